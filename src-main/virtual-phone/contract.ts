@@ -1,0 +1,127 @@
+/** What tests can read from the phone and do to it, over its control port. */
+import type { Fault } from './faults';
+import type { Size } from './profiles';
+
+/** What the apps on one display hold. Ids are resource ids without the package prefix. */
+export interface AppState {
+  package: string;
+  /** The simple class name, such as `WifiActivity`. */
+  activity: string;
+  /** The id of the text field or, after a D-pad key, of the control that has focus. */
+  focused: string | null;
+  keyboard: boolean;
+  fields: Record<string, string>;
+  toggles: Record<string, boolean>;
+  /** How far each list has been scrolled, in display pixels. */
+  scroll: Record<string, number>;
+  /** Every control that was clicked: its id, and its first label. */
+  clicks: { id: string; label: string; long: boolean }[];
+  /** Every toast so far. */
+  toasts: string[];
+  dialog: string | null;
+  shop: { signedInAs: string | null; cart: string[]; orders: string[][] };
+  canvas: { hits: string[]; strokes: number; zoom: number };
+  factoryResets: number;
+}
+
+/** Width and height are logical pixels in the current rotation. */
+export interface DisplayState extends AppState, Size {
+  id: number;
+  rotation: number;
+  density: number;
+}
+
+/** The first display's state, with what belongs to the whole phone. */
+export interface PhoneState extends DisplayState {
+  displays: DisplayState[];
+  screenOn: boolean;
+  clipboard: string;
+  volume: number;
+  packages: string[];
+}
+
+export type InputSource = 'scrcpy' | 'input' | 'uiautomator2';
+export type TouchAction = 'down' | 'move' | 'up';
+
+/** Positions are display pixels. `input tap` is a down and an up. */
+export type Input =
+  | { kind: 'touch'; action: TouchAction; pointer: number; x: number; y: number }
+  | { kind: 'scroll'; x: number; y: number; horizontal: number; vertical: number }
+  | { kind: 'key'; action: 'down' | 'up'; keycode: number; meta: number }
+  | { kind: 'text'; text: string; replace?: boolean }
+  | { kind: 'paste'; text: string };
+
+export type ReceivedInput = Input & {
+  source: InputSource;
+  display: number;
+  /** Milliseconds since the epoch, with a fraction. */
+  time: number;
+};
+
+/** Input that arrived and had no effect. */
+export type DroppedInput = ReceivedInput & { reason: 'size-mismatch' | 'inject-denied' | 'no-such-display' };
+
+/** What hosts have left on the phone. */
+export interface Resources {
+  connections: number;
+  /** Command lines that are still running. */
+  processes: string[];
+  /** The service names of open ADB streams. */
+  sockets: string[];
+  reverses: string[];
+  files: string[];
+  pointersDown: { display: number; pointer: number; x: number; y: number }[];
+}
+
+export interface ShellReply {
+  stdout?: string | Uint8Array;
+  stderr?: string;
+  exitCode?: number;
+  delayMs?: number;
+  /** Keeps running after the output, until the host closes the stream. */
+  hang?: boolean;
+}
+
+export interface LogLine {
+  message: string;
+  level?: 'V' | 'D' | 'I' | 'W' | 'E' | 'F';
+  tag?: string;
+  /** Logs with the pid of this package's process, which is started if need be. */
+  package?: string;
+  pid?: number;
+  secondsAgo?: number;
+}
+
+export interface PhoneControl {
+  /** Answers once all input received so far has taken effect. */
+  state(): PhoneState;
+  inputs(): ReceivedInput[];
+  droppedInputs(): DroppedInput[];
+  clearInputs(): void;
+  resources(): Resources;
+  /** Every shell line as the host sent it. */
+  shellHistory(): string[];
+  /** Runs a line on the phone itself, with no ADB connection and no entry in the history. */
+  shell(line: string): { stdout: string; stderr: string; exitCode: number };
+  /** Back to the state at start: apps, geometry, faults, scripts, records. Connections stay. */
+  reset(): void;
+  setFault(name: Fault, on: boolean): void;
+  /** Shows an activity by its simple class name, such as `CatalogActivity`. */
+  open(activity: string, display?: number): void;
+  /** Quarter turns from the natural orientation, 0 to 3. */
+  rotate(rotation: number, display?: number): void;
+  /** As `wm size`; null removes the override. */
+  setSize(size: Size | null, display?: number): void;
+  /** Serves another captured screen and tree. */
+  replay(picture: string, tree: string): void;
+  /** Drops every connection and refuses new ones. */
+  unplug(): void;
+  plug(): void;
+  putFile(path: string, content: string | Uint8Array): void;
+  readFile(path: string): Uint8Array | null;
+  setClipboard(text: string): void;
+  log(lines: (string | LogLine)[]): void;
+  crash(packageName: string, kind?: 'java' | 'native' | 'anr'): void;
+  /** How long a dump waits for a busy screen; ten seconds, as on a phone, until set. */
+  setIdleTimeout(milliseconds: number): void;
+}

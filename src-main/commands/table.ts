@@ -1,0 +1,85 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import type { Phone } from '@main/device/phone';
+import type { Audience, CommandSpec } from '@shared/commands/spec';
+import { TapscopeError } from '@shared/errors';
+import type { EventSink } from '@shared/ports';
+import type { Caller, Command, CommandContext } from './command';
+
+/** Stands between every call and its handler, so that no command can forget to ask. */
+export type Guard = (command: Command, args: unknown, context: CommandContext) => unknown;
+
+export interface TableNeeds {
+  phone(caller: Caller): Promise<Phone>;
+  events(): EventSink;
+  guard: Guard;
+}
+
+/** Every capability of Tapscope. The window, the command line, MCP, HTTP and planners all call it. */
+export class CommandTable {
+  readonly #commands = new Map<string, Command>();
+  readonly #needs: TableNeeds;
+
+  constructor(needs: TableNeeds) {
+    this.#needs = needs;
+  }
+
+  add(commands: Command[]): void {
+    for (const command of commands) {
+      if (this.#commands.has(command.spec.name)) {
+        throw new TapscopeError('usage', `There is already a command named "${command.spec.name}".`, {
+          cure: 'Choose another name.',
+        });
+      }
+      this.#commands.set(command.spec.name, command);
+    }
+  }
+
+  remove(name: string): void {
+    this.#commands.delete(name);
+  }
+
+  specs(audience?: Audience): CommandSpec[] {
+    const specs = [...this.#commands.values()].map(({ spec }) => spec);
+    return audience ? specs.filter(({ offeredTo }) => offeredTo.includes(audience)) : specs;
+  }
+
+  call<Args extends z.ZodObject, Result>(
+    spec: CommandSpec<Args, Result>,
+    args: z.input<Args>,
+    caller: Caller,
+  ): Promise<Result> {
+    return this.callByName(spec.name, args, caller) as Promise<Result>;
+  }
+
+  /** With an audience, a command that is not offered to it does not exist. */
+  async callByName(name: string, args: unknown, caller: Caller, audience?: Audience): Promise<unknown> {
+    const command = this.#commands.get(name);
+    if (!command || (audience && !command.spec.offeredTo.includes(audience))) {
+      const known = this.specs(audience).map((spec) => spec.name);
+      throw new TapscopeError('usage', `There is no command "${name}".`, {
+        cure: `Use one of: ${known.join(', ')}.`,
+      });
+    }
+    const parsed = command.spec.args.safeParse(args ?? {});
+    if (!parsed.success) {
+      const problems = parsed.error.issues.map(({ path, message }) =>
+        path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message,
+      );
+      throw new TapscopeError('usage', `Wrong arguments for ${name}. ${problems.join('; ')}.`);
+    }
+    caller.signal.throwIfAborted();
+    return await this.#needs.guard(command, parsed.data, this.#context(caller));
+  }
+
+  #context(caller: Caller): CommandContext {
+    return {
+      ...caller,
+      events: caller.events ?? this.#needs.events(),
+      progress: caller.progress ?? ((): void => {}),
+      phone: () => this.#needs.phone(caller),
+      path: (path) => resolve(caller.cwd, path),
+      call: (spec, args, changes) => this.call(spec, args, { ...caller, step: undefined, ...changes }),
+    };
+  }
+}

@@ -1,0 +1,103 @@
+import type { AdbLink } from '@main/adb/link';
+import type { DisplayGeometry, Point, Size } from '@shared/geometry/spaces';
+import type { ForegroundApp, Observation, Picture } from '@shared/observation';
+import type { Unsubscribe } from '@shared/topics';
+import type { TreeSource, UiTree } from '@shared/tree/model';
+import type { VideoPacket, VideoQuality, VideoState } from '@shared/video';
+
+export interface InputOptions {
+  /** The geometry epoch that the points were made in. Input is refused when it has passed. */
+  epoch?: number;
+  signal?: AbortSignal;
+}
+
+/** Where a finger is, `at` milliseconds into a gesture. It goes down at the first and up at the last. */
+export type FingerPath = Array<{ point: Point<'input'>; at: number }>;
+
+export interface PhoneInput {
+  /** One event of a finger that a person is moving. Events are sent in the order of the calls. */
+  touch(
+    phase: 'down' | 'move' | 'up',
+    finger: number,
+    point: Point<'input'>,
+    options?: InputOptions,
+  ): Promise<void>;
+  tap(point: Point<'input'>, options?: InputOptions): Promise<void>;
+  /** Moves between the points of each path. However it ends, every finger is lifted. */
+  gesture(fingers: FingerPath[], options?: InputOptions): Promise<void>;
+  /** In notches; positive is right and down. */
+  wheel(point: Point<'input'>, horizontal: number, vertical: number, options?: InputOptions): Promise<void>;
+  key(
+    keyCode: number,
+    options?: { phase?: 'down' | 'up'; meta?: number; signal?: AbortSignal },
+  ): Promise<void>;
+  /** Sends exactly this text, or refuses before anything is typed. A secret is not left on the clipboard. */
+  text(text: string, options?: { secret?: boolean; signal?: AbortSignal }): Promise<void>;
+  /** Null when the clipboard holds no text. */
+  readClipboard(): Promise<string | null>;
+  writeClipboard(text: string): Promise<void>;
+  rotate(): Promise<void>;
+  liftFingers(): Promise<void>;
+}
+
+export interface VideoWatcher {
+  /** Begins with a configuration and a keyframe, and again after every restart. */
+  packet(packet: VideoPacket): void;
+  state?(state: VideoState): void;
+}
+
+export interface PhoneVideo {
+  readonly state: VideoState;
+  /** The stream runs at the best quality that any watcher asks for. */
+  watch(watcher: VideoWatcher, quality: VideoQuality): Unsubscribe;
+  requestKeyframe(): void;
+  /** Tries scrcpy again after a fallback. */
+  retry(): void;
+}
+
+export interface CaptureOptions {
+  /** Stretches the whole display to this size. */
+  size?: Size;
+  mime?: Picture['mime'];
+  /** Skips the video, whose frames are lossy and may be smaller than the display. */
+  lossless?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface PhoneTrees {
+  /** Throws only when stopped: a reading that fails is a tree whose status says so. */
+  read(options?: { source?: Exclude<TreeSource, 'file'>; signal?: AbortSignal }): Promise<UiTree>;
+  /** The newest tree of the current geometry, of any age. */
+  readonly latest: UiTree | null;
+  close(): Promise<void>;
+}
+
+/** One display of one device. It stays valid across rotations and reconnections. */
+export interface Phone {
+  readonly serial: string;
+  readonly displayId: number;
+  readonly adb: AdbLink;
+  readonly input: PhoneInput;
+  readonly video: PhoneVideo;
+  readonly trees: PhoneTrees;
+  /** When the picture last changed or input was last sent; null while no video tells. */
+  readonly changedAt: number | null;
+  geometry(): Promise<DisplayGeometry>;
+  onGeometry(listener: (geometry: DisplayGeometry) => void): Unsubscribe;
+  /** Called each time the picture comes to rest. */
+  onSettled(listener: () => void): Unsubscribe;
+  /** Waits until the picture rests after the last input. `changed` is null when that cannot be told. */
+  settle(options?: {
+    timeoutMs?: number;
+    signal?: AbortSignal;
+  }): Promise<{ settled: boolean; changed: boolean | null }>;
+  /** Never a picture from before the last input. */
+  capture(options?: CaptureOptions): Promise<Picture>;
+  foreground(signal?: AbortSignal): Promise<ForegroundApp | null>;
+  /** Reuses the latest tree when the picture has not changed since it was read. */
+  observe(options?: {
+    picture?: CaptureOptions | false;
+    tree?: boolean;
+    signal?: AbortSignal;
+  }): Promise<Observation>;
+}

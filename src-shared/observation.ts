@@ -1,0 +1,30 @@
+import type { DisplayGeometry, Size } from './geometry/spaces';
+import type { UiTree } from './tree/model';
+
+export type BlankCause = 'secure-window' | 'screen-off' | 'wrong-display' | 'stalled-stream' | 'unknown';
+
+export interface Picture {
+  bytes: Uint8Array;
+  mime: 'image/png' | 'image/jpeg';
+  /** Read from the picture itself. It always shows the whole display. */
+  size: Size;
+  source: 'video' | 'screencap' | 'screencap-file' | 'yadb' | 'file';
+  capturedAt: number;
+  blank: { cause: BlankCause } | null;
+}
+
+export interface ForegroundApp {
+  package: string;
+  activity: string | null;
+}
+
+/** What one display showed at one moment. A part that was not asked for is null. */
+export interface Observation {
+  id: string;
+  serial: string;
+  at: number;
+  geometry: DisplayGeometry;
+  picture: Picture | null;
+  tree: UiTree | null;
+  foreground: ForegroundApp | null;
+}

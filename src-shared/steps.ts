@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import type { ErrorInfo } from './errors';
+import type { Conversion } from './geometry/spaces';
+import type { Observation } from './observation';
+import type { UiNode } from './tree/model';
+import { selectorSchema } from './tree/selector';
+
+const pair = z.tuple([z.number(), z.number()]);
+
+/** Where an action lands: a selector, a node's number, input pixels or unit coordinates. */
+export const targetSchema = selectorSchema.extend({
+  node: z.int().min(0).optional().describe('The number of a node in the tree last seen'),
+  point: pair.optional().describe('Input pixels'),
+  unit: pair.optional().describe('0 to 1 of the screen'),
+});
+
+export type Target = z.infer<typeof targetSchema>;
+
+export const checkSchema = z.strictObject({
+  screenChanged: z.boolean().optional(),
+  package: z.string().optional().describe('This app is in front'),
+  textPresent: z.string().optional(),
+  textAbsent: z.string().optional(),
+  timeoutMs: z.int().min(0).max(600_000).optional(),
+});
+
+export type Check = z.infer<typeof checkSchema>;
+
+export interface CheckResult {
+  description: string;
+  /** Null when the phone could not tell. */
+  passed: boolean | null;
+  detail: string | null;
+}
+
+export interface ResolvedTarget {
+  by: 'tree' | 'vision' | 'point' | 'operator';
+  conversion: Conversion;
+  /** Null for a bare point, which needs no observation. */
+  observationId: string | null;
+  /** The matched node, or the one under the point. */
+  node: UiNode | null;
+  match: { score: number; reasons: string[] } | null;
+}
+
+/** What a planner or a flow knows about a step, beyond its arguments. */
+export interface StepOptions {
+  stepId?: string;
+  caption?: string;
+  /** What the step was planned on. Node numbers refer to its tree. */
+  observation?: Observation;
+  /** How a model's answer became the point of each target, in the order of the arguments. */
+  vision?: Conversion[];
+  modelCallIds?: string[];
+}
+
+export interface StepResult {
+  stepId: string;
+  action: string;
+  status: 'done' | 'failed' | 'skipped' | 'stopped';
+  /** Input left for the phone. Android acknowledges none, so this says nothing of its effect. */
+  sent: boolean;
+  /** Whether the step's checks held. Null when there were none, or the phone could not tell. */
+  verified: boolean | null;
+  targets: ResolvedTarget[];
+  checks: CheckResult[];
+  warnings: string[];
+  error: ErrorInfo | null;
+  durationMs: number;
+  value?: unknown;
+}

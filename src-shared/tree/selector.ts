@@ -1,0 +1,14 @@
+import { z } from 'zod';
+
+/** Finds one node. Every field that is given must hold. */
+export const selectorSchema = z.strictObject({
+  text: z.string().min(1).optional().describe('A visible label or description'),
+  desc: z.string().min(1).optional().describe('The exact content description'),
+  id: z.string().min(1).optional().describe('The resource id'),
+  class: z.string().min(1).optional().describe('The class name'),
+  xpath: z.string().min(1).optional(),
+  kind: z.enum(['button', 'input', 'toggle', 'text', 'image']).optional().describe('The kind to prefer'),
+  nth: z.int().min(0).optional().describe('Which of several equal matches, from 0'),
+});
+
+export type Selector = z.infer<typeof selectorSchema>;

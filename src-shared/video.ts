@@ -1,0 +1,27 @@
+import type { Size } from './geometry/spaces';
+
+export const qualityPresets = {
+  light: { maxSize: 1024, maxFps: 30, bitRate: 2_000_000 },
+  balanced: { maxSize: 1600, maxFps: 60, bitRate: 8_000_000 },
+  full: { maxSize: 0, maxFps: 60, bitRate: 16_000_000 },
+} as const;
+
+export interface VideoQuality {
+  /** The long side in pixels; 0 leaves it uncapped. */
+  maxSize: number;
+  maxFps: number;
+  bitRate: number;
+}
+
+/** H.264 in Annex B. `config` holds the SPS and PPS. */
+export type VideoPacket =
+  | { type: 'config'; data: Uint8Array; size: Size; codec: string }
+  | { type: 'frame'; data: Uint8Array; keyframe: boolean; pts: number };
+
+export type VideoState =
+  | { mode: 'starting' }
+  | { mode: 'live' }
+  /** The device is gone, and the stream resumes when it is back. */
+  | { mode: 'waiting'; reason: string }
+  /** scrcpy cannot run, so pictures come from screencap and touches go through `input`. */
+  | { mode: 'fallback'; reason: string };

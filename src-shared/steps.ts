@@ -18,9 +18,21 @@ export type Target = z.infer<typeof targetSchema>;
 
 export const checkSchema = z.strictObject({
   screenChanged: z.boolean().optional(),
-  package: z.string().optional().describe('This app is in front'),
-  textPresent: z.string().optional(),
-  textAbsent: z.string().optional(),
+  package: z.string().min(1).optional().describe('This app is in front'),
+  textPresent: z.string().min(1).optional().describe('This text is on the screen'),
+  textAbsent: z.string().min(1).optional().describe('This text is not on the screen'),
+  element: selectorSchema.optional().describe('This element is on the screen'),
+  state: z
+    .strictObject({
+      absent: z.boolean().optional(),
+      text: z.string().optional(),
+      checked: z.boolean().optional(),
+      enabled: z.boolean().optional(),
+      selected: z.boolean().optional(),
+      focused: z.boolean().optional(),
+    })
+    .optional()
+    .describe('What else holds of the element'),
   timeoutMs: z.int().min(0).max(600_000).optional(),
 });
 
@@ -68,4 +80,21 @@ export interface StepResult {
   error: ErrorInfo | null;
   durationMs: number;
   value?: unknown;
+}
+
+/** What came of a step, for a person to read. It keeps "sent" apart from "verified". */
+export function describeStep(result: StepResult): string {
+  const places = result.targets.map(({ by, conversion: { input }, node }) => {
+    const label = node && by === 'tree' ? ` ${JSON.stringify(node.text || node.desc || node.id)}` : '';
+    return ` ${input.x},${input.y} (${by}${label})`;
+  });
+  const proof = result.verified === null ? 'unverified' : result.verified ? 'verified' : 'check failed';
+  const outcome = [result.status, ...(result.sent ? ['sent'] : []), proof].join(', ');
+  const { error, value } = result;
+  return [
+    `${result.action}${places.join(' to')}: ${outcome}`,
+    ...(typeof value === 'string' && value !== '' ? [value.trimEnd()] : []),
+    ...result.warnings.map((warning) => `Warning: ${warning}`),
+    ...(error ? [[error.message, error.cure].filter(Boolean).join(' ')] : []),
+  ].join('\n');
 }

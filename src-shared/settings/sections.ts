@@ -1,7 +1,9 @@
 import { appearanceSettings } from './appearance';
+import { controlSettings } from './control';
 import type { SettingsSection } from './section';
 
 export const settingsSections: SettingsSection[] = [
   // One line for each key of the settings file.
   appearanceSettings,
+  controlSettings,
 ];

@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { defineSettings } from './section';
+
+export const controlModes = ['approve', 'guarded', 'automatic'] as const;
+export type ControlMode = (typeof controlModes)[number];
+
+export const controlSettings = defineSettings(
+  'control',
+  z.object({
+    mode: z.enum(controlModes).default('guarded'),
+    /** Labels that are guarded besides the built-in ones. */
+    guardedWords: z.array(z.string().min(1)).default([]),
+    /** How long a planned tap shows in the window before it lands. */
+    previewMs: z.int().min(0).max(5000).default(250),
+  }),
+);

@@ -1,0 +1,36 @@
+import { randomUUID } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import type { AdbLink } from '@main/adb/link';
+import { scrcpyServerPath } from '@main/mirror/server-file';
+import { TapscopeError } from '@shared/errors';
+
+/** Labels by package, or null when the output is no list. A long label pushes its package to the next line. */
+export function parseAppLabels(output: string): Map<string, string> | null {
+  const [, list] = output.replaceAll('\r', '').split('List of apps:');
+  if (list === undefined) return null;
+  const labels = new Map<string, string>();
+  for (const row of list.split(/\n(?= [*-] |\[server\])/)) {
+    if (!/^ [*-] /.test(row)) continue;
+    const words = row.slice(3).trimEnd();
+    const gap = words.lastIndexOf(' ');
+    if (gap > 0) labels.set(words.slice(gap + 1), words.slice(0, gap).trim());
+  }
+  return labels;
+}
+
+/** No shell tool prints labels, so scrcpy's server is asked. */
+export async function readAppLabels(adb: AdbLink, signal?: AbortSignal): Promise<Map<string, string>> {
+  // The server deletes its jar as it starts, so the video's copy must not be used.
+  const jar = `/data/local/tmp/tapscope-apps-${randomUUID()}.jar`;
+  try {
+    await adb.push(jar, await readFile(scrcpyServerPath()), { signal });
+    const server = ['app_process', '/', 'com.genymobile.scrcpy.Server', '3.3.3', 'list_apps=true'];
+    const { stdout, stderr } = await adb.run(['env', `CLASSPATH=${jar}`, ...server], { signal });
+    const labels = parseAppLabels(stdout);
+    if (labels) return labels;
+    throw new TapscopeError('no-labels', `scrcpy could not list the apps: ${(stderr || stdout).trim()}`);
+  } catch (error) {
+    await adb.run(['rm', '-f', jar]).catch(() => {});
+    throw error;
+  }
+}

@@ -1,0 +1,86 @@
+import type { AdbLink, ShellResult } from '@main/adb/link';
+import { TapscopeError } from '@shared/errors';
+
+export interface StartOptions {
+  displayId?: number;
+  signal?: AbortSignal;
+}
+
+const main = ['-a', 'android.intent.action.MAIN'];
+const launcher = 'android.intent.category.LAUNCHER';
+const tvLauncher = 'android.intent.category.LEANBACK_LAUNCHER';
+
+const printed = ({ stdout, stderr }: ShellResult): string => `${stdout}\n${stderr}`.trim();
+
+/** `am` exits 0 on most failures, so its words decide. */
+function failureOf(result: ShellResult): string | null {
+  const errors = printed(result).match(/^(Error:|Security exception|java\.lang\.\w+).*/gm);
+  return errors?.join(' ').trim() ?? (result.exitCode ? printed(result) : null);
+}
+
+async function start(adb: AdbLink, what: string, intent: string[], options: StartOptions): Promise<void> {
+  const display = options.displayId ? ['--display', String(options.displayId)] : [];
+  const failure = failureOf(await adb.run(['am', 'start', ...display, ...intent], options));
+  if (failure === null) return;
+  throw new TapscopeError('launch-failed', `Android did not open ${what}. ${failure}`, {
+    cure: 'Check that an installed, enabled app handles it.',
+  });
+}
+
+async function resolveActivity(
+  adb: AdbLink,
+  name: string,
+  category: string,
+  signal?: AbortSignal,
+): Promise<string | undefined> {
+  const words = ['cmd', 'package', 'resolve-activity', '--brief', ...main, '-c', category, name];
+  const { stdout } = await adb.run(words, { signal });
+  // An app with two launcher entries resolves to the system's chooser, which is of another package.
+  return stdout.split(/\s+/).find((word) => word.startsWith(`${name}/`));
+}
+
+export async function launchApp(adb: AdbLink, name: string, options: StartOptions = {}): Promise<void> {
+  for (const category of [launcher, tvLauncher]) {
+    const component = await resolveActivity(adb, name, category, options.signal);
+    if (component) return start(adb, name, [...main, '-c', category, '-n', component], options);
+  }
+  // monkey comes last: it turns auto-rotate on, and knows only the default display.
+  if (!options.displayId) {
+    const words = ['monkey', '-p', name, '-c', launcher, '-c', tvLauncher, '--pct-syskeys', '0', '1'];
+    if (/Events injected: 1/.test(printed(await adb.run(words, options)))) return;
+  }
+  throw new TapscopeError('launch-failed', `${name} has no launcher screen that Android can open here.`, {
+    cure: 'Enable the app if it is disabled, or open one of its deep links.',
+  });
+}
+
+export function openLink(
+  adb: AdbLink,
+  url: string,
+  options: StartOptions & { package?: string } = {},
+): Promise<void> {
+  const handler = options.package ? ['-p', options.package] : [];
+  return start(adb, url, ['-a', 'android.intent.action.VIEW', '-d', url, ...handler], options);
+}
+
+export async function stopApp(adb: AdbLink, name: string, signal?: AbortSignal): Promise<void> {
+  const failure = failureOf(await adb.run(['am', 'force-stop', name], { signal }));
+  if (failure !== null) throw new TapscopeError('stop-failed', `Android did not stop ${name}. ${failure}`);
+}
+
+async function manage(adb: AdbLink, verb: string, name: string, signal?: AbortSignal): Promise<void> {
+  const output = printed(await adb.run(['pm', verb, name], { signal, timeoutMs: 120_000 }));
+  if (/^Success/m.test(output)) return;
+  const reason = /^java\.lang\..*/m.exec(output)?.[0] ?? output;
+  throw new TapscopeError(`${verb}-failed`, `Android refused to ${verb} ${name}: ${reason}`, {
+    cure: "System and device-admin apps are protected. Try it from the app's page in the phone's Settings.",
+  });
+}
+
+export function clearApp(adb: AdbLink, name: string, signal?: AbortSignal): Promise<void> {
+  return manage(adb, 'clear', name, signal);
+}
+
+export function uninstallApp(adb: AdbLink, name: string, signal?: AbortSignal): Promise<void> {
+  return manage(adb, 'uninstall', name, signal);
+}

@@ -1,9 +1,11 @@
+import { agentSettings } from './agent';
 import { appearanceSettings } from './appearance';
 import { controlSettings } from './control';
 import type { SettingsSection } from './section';
 
 export const settingsSections: SettingsSection[] = [
   // One line for each key of the settings file.
+  agentSettings,
   appearanceSettings,
   controlSettings,
 ];

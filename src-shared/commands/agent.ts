@@ -1,0 +1,164 @@
+import { z } from 'zod';
+import type { ErrorInfo } from '../errors';
+import type { Audit, RunOutcome, TokenUsage } from '../events';
+import type { Conversion } from '../geometry/spaces';
+import { describeStep, type StepResult, type Target } from '../steps';
+import { defineTopic } from '../topics';
+import type { UiNode } from '../tree/model';
+import { defineCommand, type CommandSpec } from './spec';
+
+export const maxPromptLength = 100_000;
+
+export const policies = ['tree-first', 'tree-only', 'vision-only'] as const;
+export type Policy = (typeof policies)[number];
+
+/** Where a visual target comes from: the plan itself, a second call, or a second call on an enlarged crop. */
+export const locateModes = ['plan', 'second-call', 'deep'] as const;
+export type LocateMode = (typeof locateModes)[number];
+
+const policy = z.enum(policies).optional().describe('Where targets may come from');
+const wording = z.string().trim().min(1).max(10_000);
+
+/** What a run may set for itself. Whatever is absent comes from the settings. */
+export const agentOptions = {
+  planner: z.enum(['literal', 'model']).optional().describe('By default the model, when one is set up'),
+  policy,
+  locate: z.enum(locateModes).optional().describe('How visual targets are found'),
+  strict: z.boolean().optional().describe('Fail the run when the policy is breached'),
+  maxSteps: z.int().min(1).max(10_000).optional().describe('The most steps to take'),
+  maxSeconds: z.number().gt(0).max(86_400).optional().describe('The most time to take'),
+  maxTokens: z.int().min(1).optional().describe('The most model tokens to spend'),
+  cache: z.boolean().optional().describe('Replay a prompt that passed before, with no model calls'),
+  context: z.string().max(maxPromptLength).optional().describe('Background for the model'),
+};
+
+export interface AgentRunResult {
+  outcome: RunOutcome;
+  summary: string;
+  error: ErrorInfo | null;
+  runId: string | null;
+  /** Null when the prompt ran inside another run, such as a flow's. */
+  folder: string | null;
+  /** `literal`, or the model's name. */
+  planner: string;
+  steps: StepResult[];
+  audit: Audit;
+  usage: TokenUsage & { calls: number };
+  /** How many of the steps came from the plan cache. */
+  cachedSteps: number;
+}
+
+export function describeOutcome(outcome: RunOutcome): string {
+  return { passed: 'passed', unverified: 'done, unverified', failed: 'failed', stopped: 'stopped' }[outcome];
+}
+
+export function describeAudit({ steps, byTree, byVision, treeMisses, breaches }: Audit): string {
+  return `steps ${steps}, by tree ${byTree}, by vision ${byVision}, tree misses ${treeMisses}, breaches ${breaches.length}`;
+}
+
+export function describeAgentRun(result: AgentRunResult): string {
+  return [
+    ...result.steps.map((step, index) => `${index + 1}. ${describeStep(step).split('\n')[0]}`),
+    `${describeOutcome(result.outcome)}: ${[result.summary, result.error?.cure].filter(Boolean).join(' ')}`,
+    `Planner: ${result.planner}. Audit: ${describeAudit(result.audit)}.`,
+    ...result.audit.breaches.map((breach) => `Breach: ${breach}`),
+    ...(result.folder ? [`Run: ${result.folder}`] : []),
+  ].join('\n');
+}
+
+/** A run that fails or is stopped is a result; only a wrong call throws. */
+export const runAgent = defineCommand<AgentRunResult>()({
+  name: 'agent.run',
+  description: 'Carry out a prompt on the phone, step by step',
+  args: z.strictObject({
+    prompt: z.string().trim().min(1).max(maxPromptLength).describe('What to do'),
+    ...agentOptions,
+  }),
+  risk: 'input',
+  offeredTo: ['api'],
+  cli: { text: describeAgentRun, failed: ({ outcome }) => outcome === 'failed' || outcome === 'stopped' },
+});
+
+export interface Located {
+  by: 'tree' | 'vision';
+  /** Ready for any action. For vision, pass `[conversion]` as the step's `vision` as well. */
+  target: Target;
+  conversion: Conversion;
+  /** The matched node, or the one under the visual point. */
+  node: UiNode | null;
+  /** Where the tree and the model disagree. */
+  warnings: string[];
+  modelCallIds: string[];
+}
+
+/** Throws `not-found` when neither the tree nor the model finds it. */
+export const locateElement = defineCommand<Located>()({
+  name: 'locate',
+  description: 'Find an element from its description: in the tree first, then by vision',
+  args: z.strictObject({
+    description: wording.describe('A label, or what the element looks like'),
+    deep: z.boolean().optional().describe('Look again at an enlarged crop'),
+    policy,
+  }),
+  risk: 'read',
+  offeredTo: ['cli', 'api'],
+  cli: {
+    positionals: ['description'],
+    text: ({ by, conversion: { input }, warnings }) =>
+      [`${input.x},${input.y} (${by})`, ...warnings.map((warning) => `Warning: ${warning}`)].join('\n'),
+  },
+});
+
+const stepPresentation = { text: describeStep, failed: ({ status }: StepResult) => status !== 'done' };
+
+export const judge = defineCommand<StepResult>()({
+  name: 'judge',
+  description: 'Have the model check a statement about the screen, when no exact text can',
+  args: z.strictObject({
+    statement: wording.describe('What must be true'),
+    timeoutMs: z.int().min(0).max(600_000).default(0).describe('Keep looking this long, to wait for it'),
+  }),
+  risk: 'read',
+  offeredTo: ['planner', 'cli', 'api'],
+  sample: { statement: 'The chart shows three bars' },
+  cli: { ...stepPresentation, positionals: ['statement'] },
+});
+
+/** The answer is the step's `value`. */
+export const query = defineCommand<StepResult>()({
+  name: 'query',
+  description: 'Read data from the screen',
+  args: z.strictObject({
+    question: wording.describe('What to read'),
+    schema: z.record(z.string(), z.unknown()).optional().describe('A JSON Schema that the answer must fit'),
+  }),
+  risk: 'read',
+  offeredTo: ['planner', 'cli', 'api'],
+  sample: { question: 'The total price', schema: { type: 'number' } },
+  cli: {
+    ...stepPresentation,
+    positionals: ['question'],
+    text: (result) => (result.status === 'done' ? JSON.stringify(result.value) : describeStep(result)),
+  },
+});
+
+export const watch = defineCommand<StepResult>()({
+  name: 'watch',
+  description: 'Watch for something that vanishes, such as a toast, and check the frames that changed',
+  args: z.strictObject({
+    text: z.string().min(1).optional().describe('This text appears'),
+    statement: wording.optional().describe('The model finds this true of the frames'),
+    ms: z.int().min(100).max(600_000).default(4000).describe('How long to watch, in milliseconds'),
+  }),
+  risk: 'read',
+  offeredTo: ['planner', 'cli', 'api'],
+  sample: { text: 'Saved' },
+  cli: { ...stepPresentation, positionals: ['text'] },
+});
+
+export const agentSpecs: CommandSpec[] = [locateElement, judge, query, watch];
+
+/** A model's reasoning as it streams. The whole of it is in the `model-call` event that follows. */
+export const reasoningStream = defineTopic<{ runId: string | null; callId: string; text: string }>(
+  'agent-reasoning',
+);

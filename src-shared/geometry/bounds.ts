@@ -1,0 +1,52 @@
+import { point, type Bounds, type Point, type Size } from './spaces';
+
+/** Zero for inverted bounds, which real trees contain. */
+export function boundsSize([left, top, right, bottom]: Bounds): Size {
+  return { width: Math.max(0, right - left), height: Math.max(0, bottom - top) };
+}
+
+export function area(bounds: Bounds): number {
+  const { width, height } = boundsSize(bounds);
+  return width * height;
+}
+
+/** The middle pixel, as Android's `Rect.centerX` gives it. It lies inside any bounds that have an area. */
+export function centre([left, top, right, bottom]: Bounds): Point<'input'> {
+  return point('input', Math.floor((left + right) / 2), Math.floor((top + bottom) / 2));
+}
+
+export function contains([left, top, right, bottom]: Bounds, { x, y }: Point<'input'>): boolean {
+  return x >= left && x < right && y >= top && y < bottom;
+}
+
+/** Null when the two share no pixel. */
+export function intersect(a: Bounds, b: Bounds): Bounds | null {
+  const shared: Bounds = [
+    Math.max(a[0], b[0]),
+    Math.max(a[1], b[1]),
+    Math.min(a[2], b[2]),
+    Math.min(a[3], b[3]),
+  ];
+  return area(shared) > 0 ? shared : null;
+}
+
+export function wholeScreen({ width, height }: Size): Bounds {
+  return [0, 0, width, height];
+}
+
+export function clamp(value: number, lowest: number, highest: number): number {
+  return Math.min(Math.max(value, lowest), highest);
+}
+
+/** The nearest pixel of the screen. */
+export function nearestPixel(x: number, y: number, screen: Size): Point<'input'> {
+  return point(
+    'input',
+    clamp(Math.round(x), 0, screen.width - 1),
+    clamp(Math.round(y), 0, screen.height - 1),
+  );
+}
+
+export function distance(a: { x: number; y: number }, b: { x: number; y: number }): number {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}

@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { describeError, TapscopeError } from '@shared/errors';
+import type { AssetName, RunEvent } from '@shared/events';
+import type { Observation } from '@shared/observation';
+import { parseStoredTree } from '@shared/runs/event-schema';
+import type { RunSummary, StoredRun } from '@shared/runs/model';
+import type { UiTree } from '@shared/tree/model';
+import { parseLog, runFiles } from './run-folder';
+
+export type AssetReader = (name: AssetName) => Promise<Uint8Array>;
+
+/** Whether another living process is writing this run. */
+export async function hasOtherWriter(folder: string): Promise<boolean> {
+  try {
+    const pid = Number(await readFile(join(folder, runFiles.writer), 'utf8'));
+    return pid > 0 && pid !== process.pid && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+function summarise(folder: string, events: RunEvent[], running: boolean): RunSummary {
+  const start = events.find((event) => event.type === 'run-start');
+  const end = events.find((event) => event.type === 'run-end');
+  const startedAt = events[0]?.at ?? 0;
+  return {
+    id: basename(folder),
+    kind: start?.kind ?? 'flow',
+    title: start?.title ?? basename(folder),
+    serial: start?.serial ?? '',
+    planner: start?.planner ?? null,
+    status: end?.outcome ?? (running ? 'running' : 'interrupted'),
+    summary:
+      end?.summary ?? (running ? '' : 'The log has no end: Tapscope was killed, or the disk was full.'),
+    startedAt,
+    durationMs: (events.at(-1)?.at ?? startedAt) - startedAt,
+    steps: events.filter(({ type }) => type === 'step-start').length,
+    incidents: events.filter(({ type }) => type === 'incident').length,
+    pinned: existsSync(join(folder, runFiles.pinned)),
+    imported: existsSync(join(folder, runFiles.imported)),
+  };
+}
+
+/** A log that cannot be read at all gives an `unreadable` run, which can still be listed and removed. */
+export async function readRun(folder: string, writtenHere: boolean): Promise<StoredRun> {
+  const running = writtenHere || (await hasOtherWriter(folder));
+  try {
+    const { events, damage } = parseLog(await readFile(join(folder, runFiles.events), 'utf8'));
+    return { summary: summarise(folder, events, running), events, damage: running ? null : damage };
+  } catch (error) {
+    const damage = describeError(error);
+    const summary: RunSummary = { ...summarise(folder, [], false), status: 'unreadable', summary: damage };
+    return { summary, events: [], damage };
+  }
+}
+
+export async function readTree(name: AssetName, asset: AssetReader): Promise<UiTree> {
+  const bytes = await asset(name);
+  try {
+    return parseStoredTree(JSON.parse(Buffer.from(bytes).toString()));
+  } catch (cause) {
+    throw new TapscopeError('run-unreadable', `The stored tree ${name} is damaged.`, { cause });
+  }
+}
+
+export async function readObservation(
+  events: RunEvent[],
+  id: string,
+  asset: AssetReader,
+): Promise<Observation> {
+  const event = events.find((each) => each.type === 'observation' && each.observation.id === id);
+  if (event?.type !== 'observation') {
+    throw new TapscopeError('not-found', 'That screen is not in the log any more.', {
+      cure: 'Outside runs only the newest screens are kept.',
+    });
+  }
+  const { picture, tree, ...rest } = event.observation;
+  let loaded = null;
+  if (picture) {
+    const { asset: name, ...facts } = picture;
+    loaded = { ...facts, bytes: await asset(name) };
+  }
+  return { ...rest, picture: loaded, tree: tree === null ? null : await readTree(tree, asset) };
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import type { RunEvent } from '../events';
+import type { Observation } from '../observation';
+import { assetNameSchema } from '../runs/event-schema';
+import type { RunSummary, StoredRun } from '../runs/model';
+import { defineCommand } from './spec';
+
+const runId = z.string().describe('The id of a run, as `runs list` shows it');
+const runOrOutside = z.string().nullable().describe('Null for what happened outside runs');
+
+export const listRuns = defineCommand<RunSummary[]>()({
+  name: 'runs.list',
+  description: 'List the stored runs, newest first',
+  args: z.strictObject({
+    search: z.string().default('').describe('Words from a title, step, error, incident, device or status'),
+  }),
+  risk: 'read',
+  offeredTo: ['cli'],
+  cli: {
+    text: (runs) =>
+      runs
+        .map(({ id, status, pinned, title }) => `${id}  ${status.padEnd(11)} ${pinned ? '*' : ' '} ${title}`)
+        .join('\n') || 'No runs.',
+  },
+});
+
+export const readRun = defineCommand<StoredRun>()({
+  name: 'runs.show',
+  description: 'Show a run with its events',
+  args: z.strictObject({ runId }),
+  risk: 'read',
+  offeredTo: ['cli'],
+  cli: { positionals: ['runId'] },
+});
+
+export const loadEvents = defineCommand<RunEvent[]>()({
+  name: 'runs.events',
+  description: 'The events of a run so far',
+  args: z.strictObject({ runId: runOrOutside }),
+  risk: 'read',
+  offeredTo: [],
+});
+
+export const loadAsset = defineCommand<Uint8Array>()({
+  name: 'runs.asset',
+  description: 'A stored picture, tree or text',
+  args: z.strictObject({ runId: runOrOutside, name: assetNameSchema }),
+  risk: 'read',
+  offeredTo: [],
+});
+
+export const loadObservation = defineCommand<Observation>()({
+  name: 'runs.observation',
+  description: 'A stored observation with its picture and tree',
+  args: z.strictObject({ runId: runOrOutside, observationId: z.string() }),
+  risk: 'read',
+  offeredTo: [],
+});
+
+export const pinRun = defineCommand()({
+  name: 'runs.pin',
+  description: 'Keep a run whatever the retention setting',
+  args: z.strictObject({ runId, off: z.boolean().default(false).describe('Unpin it') }),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: { positionals: ['runId'] },
+});
+
+export const removeRun = defineCommand()({
+  name: 'runs.remove',
+  description: 'Delete a run that is not pinned',
+  args: z.strictObject({ runId }),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: { positionals: ['runId'] },
+});
+
+export const pruneRuns = defineCommand<{ removed: number; usedBytes: number }>()({
+  name: 'runs.prune',
+  description: 'Apply the retention setting now',
+  args: z.strictObject({}),
+  risk: 'host',
+  offeredTo: ['cli'],
+});
+
+export const runsUsage = defineCommand<{ usedBytes: number; folder: string }>()({
+  name: 'runs.usage',
+  description: 'The disk space that runs take',
+  args: z.strictObject({}),
+  risk: 'read',
+  offeredTo: [],
+});
+
+export const runsSpecs = [listRuns, readRun, pinRun, removeRun, pruneRuns];

@@ -65,8 +65,7 @@ export class RunStore {
     return existsSync(join(this.root, id)) ? this.newId() : id;
   }
 
-  start(info: RunInfo): Run {
-    const id = this.newId();
+  start(info: RunInfo, id = this.newId()): Run {
     const folder = join(this.root, id);
     let run: Run;
     try {

@@ -1,6 +1,7 @@
 import { agentSettings } from './agent';
 import { appearanceSettings } from './appearance';
 import { controlSettings } from './control';
+import { runsSettings } from './runs';
 import type { SettingsSection } from './section';
 
 export const settingsSections: SettingsSection[] = [
@@ -8,4 +9,5 @@ export const settingsSections: SettingsSection[] = [
   agentSettings,
   appearanceSettings,
   controlSettings,
+  runsSettings,
 ];

@@ -41,3 +41,21 @@ export interface UiTree {
   /** The geometry epoch that the bounds belong to. */
   epoch: number;
 }
+
+/** What a parser knows of a tree. */
+export type ParsedTree = Pick<UiTree, 'status' | 'reason' | 'nodes'>;
+
+export function failedTree(reason: string): ParsedTree {
+  return { status: 'failed', reason, nodes: [] };
+}
+
+export function completeTree(nodes: UiNode[]): ParsedTree {
+  if (nodes.length > 0) return { status: 'ok', reason: null, nodes };
+  const reason = 'The tree was read and holds no nodes. Wake and unlock the phone, or use the picture.';
+  return { status: 'empty', reason, nodes };
+}
+
+/** A tree that came from no device. */
+export function fileTree(parsed: ParsedTree): UiTree {
+  return { ...parsed, source: 'file', capturedAt: Date.now(), durationMs: 0, epoch: 0 };
+}

@@ -12,3 +12,12 @@ export const selectorSchema = z.strictObject({
 });
 
 export type Selector = z.infer<typeof selectorSchema>;
+
+/** Such as `"Sign in"` or `id "email" (nth 1)`. */
+export function describeSelector({ text, kind, nth, ...rest }: Selector): string {
+  const fields = (['id', 'desc', 'class', 'xpath'] as const).flatMap((field) =>
+    rest[field] === undefined ? [] : `${field} ${JSON.stringify(rest[field])}`,
+  );
+  if (text !== undefined) fields.unshift(JSON.stringify(text));
+  return (fields.join(' with ') || `any ${kind ?? 'element'}`) + (nth === undefined ? '' : ` (nth ${nth})`);
+}

@@ -1,0 +1,78 @@
+import { randomUUID } from 'node:crypto';
+import type { AdbLink, ShellResult } from '@main/adb/link';
+import { OVER_LIMIT, TREE_LIMITS } from '@shared/tree/limits';
+import { failedTree } from '@shared/tree/model';
+import { parseTreeXml } from '@shared/tree/parse-xml';
+import { findHolder, heldReason } from './holder';
+import type { Reading, Source } from './source';
+
+/** The command itself gives up on a busy screen after ten seconds. */
+const DUMP_TIMEOUT_MS = 20_000;
+
+/** `uiautomator dump`. It exits 0 on most failures and leaves the old file, so each dump gets a new name. */
+export class DumpSource implements Source {
+  readonly #adb: AdbLink;
+  /** Files that may still be on the phone, as after a dropped connection. */
+  readonly #files = new Set<string>();
+
+  constructor(adb: AdbLink) {
+    this.#adb = adb;
+  }
+
+  async read(displayId: number, signal: AbortSignal): Promise<Reading> {
+    const file = `/data/local/tmp/tapscope-tree-${randomUUID()}.xml`;
+    const secondary = displayId !== 0;
+    this.#files.add(file);
+    try {
+      const words = ['uiautomator', 'dump', ...(secondary ? ['--windows'] : []), file];
+      const dump = await this.#adb.run(words, { signal, timeoutMs: DUMP_TIMEOUT_MS });
+      const failure = await this.#recognise(dump, signal);
+      if (failure) return failure;
+      const content = await this.#adb.run(['cat', file], { signal, maxBytes: TREE_LIMITS.bytes });
+      if (content.cut) return failedTree(OVER_LIMIT.bytes);
+      if (content.stdout.includes('<'))
+        return parseTreeXml(content.stdout, secondary ? displayId : undefined);
+      const said = JSON.stringify(`${dump.stdout}${dump.stderr}`.trim().slice(0, 200));
+      return failedTree(
+        `uiautomator dump wrote no file. It said ${said}. Check that the phone has free storage.`,
+      );
+    } finally {
+      await this.cleanUp();
+    }
+  }
+
+  async cleanUp(): Promise<void> {
+    const files = [...this.#files];
+    if (files.length === 0 || !this.#adb.connected) return;
+    try {
+      await this.#adb.run(['rm', '-f', ...files], { timeoutMs: 2000 });
+      for (const file of files) this.#files.delete(file);
+    } catch {
+      // They stay listed, and go with the next reading.
+    }
+  }
+
+  async #recognise({ stdout, stderr, exitCode }: ShellResult, signal: AbortSignal): Promise<Reading | null> {
+    const output = `${stdout}\n${stderr}`;
+    const error = /ERROR:.*/.exec(output)?.[0].trim();
+    if (error?.includes('idle state')) {
+      return failedTree(
+        `The screen never came to rest (${error}) Pause the animation or video, or use the UiAutomator2 source, which does not wait.`,
+      );
+    }
+    if (error?.includes('null root')) {
+      return {
+        ...failedTree(`No window was there to read (${error}) Wake the phone, then read again.`),
+        transient: true,
+      };
+    }
+    if (error) return failedTree(`uiautomator dump failed (${error}). Read again.`);
+    if (exitCode === 137 || /^Killed|already registered/m.test(output)) {
+      return failedTree(heldReason(await findHolder(this.#adb, signal)));
+    }
+    if (exitCode === 127 || /uiautomator: .*not found/.test(output)) {
+      return failedTree('This device has no uiautomator command. Use another tree source, or the picture.');
+    }
+    return null;
+  }
+}

@@ -1,0 +1,31 @@
+import type { AdbLink } from '@main/adb/link';
+
+const CLIENTS: Array<[RegExp, string]> = [
+  [/io\.appium\.uiautomator2/, "Appium's UiAutomator2 server"],
+  [/dev\.mobile\.maestro/, 'Maestro'],
+  [/com\.github\.uiautomator|com\.wetest\.uia2/, "Python's uiautomator2"],
+  [/com\.ysbing\.yadb/, 'yadb'],
+  [/\buiautomator\b/, 'another uiautomator command'],
+  [/\binstrument\b/, 'an instrumented test'],
+];
+
+/** Names a running program that is known to hold UiAutomation. */
+export async function findHolder(adb: AdbLink, signal: AbortSignal): Promise<string | null> {
+  let listing = await adb.run(['ps', '-A', '-o', 'PID,ARGS'], { signal, timeoutMs: 5000 });
+  // Before Android 8, ps takes no options and lists everything.
+  if (listing.stdout.trim().split('\n').length < 2)
+    listing = await adb.run(['ps'], { signal, timeoutMs: 5000 });
+  const lines = listing.stdout.split('\n');
+  for (const [pattern, name] of CLIENTS) {
+    const line = lines.find((each) => pattern.test(each));
+    if (line) return `${name} (process ${/(?:^|\s)(\d+)\s/.exec(line)?.[1] ?? 'unknown'})`;
+  }
+  return null;
+}
+
+export function heldReason(holder: string | null): string {
+  const cause = holder
+    ? `UiAutomation is held by ${holder}`
+    : 'The reading was killed, which usually means that another program holds UiAutomation';
+  return `${cause}, and Android allows one client at a time. Tapscope ends nobody's session: read again when it has finished.`;
+}

@@ -1,0 +1,11 @@
+import type { ParsedTree } from '@shared/tree/model';
+
+export interface Reading extends ParsedTree {
+  /** The screen was between two windows, so another try may do better. */
+  transient?: boolean;
+}
+
+/** One way to read a device's tree. Calls never overlap. */
+export interface Source {
+  read(displayId: number, signal: AbortSignal): Promise<Reading>;
+}

@@ -1,0 +1,85 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { AdbLink } from '@main/adb/link';
+import type { PhoneTrees } from '@main/device/phone';
+import { describeError } from '@shared/errors';
+import type { DisplayGeometry } from '@shared/geometry/spaces';
+import { inspectorSettings } from '@shared/settings/inspector';
+import type { Settings } from '@shared/settings/section';
+import type { Unsubscribe } from '@shared/topics';
+import { failedTree, type UiTree } from '@shared/tree/model';
+import { sourcesOf, type LiveSource } from './device-sources';
+import type { Reading } from './source';
+
+const RETRY_EVERY_MS = 150;
+const RETRY_FOR_MS = 2000;
+
+export interface TreesOptions {
+  adb: AdbLink;
+  displayId: number;
+  geometry(): Promise<DisplayGeometry>;
+  /** Lets `latest` be dropped the moment that the geometry changes. */
+  onGeometry?(listener: (geometry: DisplayGeometry) => void): Unsubscribe;
+  settings: Settings;
+}
+
+export function createTrees(options: TreesOptions): PhoneTrees {
+  const { adb, displayId, settings } = options;
+  const sources = sourcesOf(adb, settings);
+  const closing = new AbortController();
+  let latest: UiTree | null = null;
+  const unsubscribe = options.onGeometry?.(({ epoch }) => {
+    if (latest?.epoch !== epoch) latest = null;
+  });
+
+  async function attempt(source: LiveSource, signal: AbortSignal): Promise<UiTree & Reading> {
+    const capturedAt = Date.now();
+    let epoch = -1;
+    let reading: Reading;
+    try {
+      ({ epoch } = await options.geometry());
+      reading = await sources.read(source, displayId, signal);
+      if ((await options.geometry()).epoch !== epoch) {
+        reading = {
+          ...failedTree('The screen turned or changed size while it was read. Read again.'),
+          transient: true,
+        };
+      }
+    } catch (error) {
+      signal.throwIfAborted();
+      reading = failedTree(`The tree could not be read. ${describeError(error)}`);
+    }
+    return { ...reading, source, capturedAt, durationMs: Date.now() - capturedAt, epoch };
+  }
+
+  async function readThroughTransition(source: LiveSource, signal: AbortSignal): Promise<UiTree> {
+    // Counted from the first failure, since one dump can itself take two seconds.
+    let deadline: number | undefined;
+    for (;;) {
+      const { transient, ...tree } = await attempt(source, signal);
+      deadline ??= Date.now() + RETRY_FOR_MS;
+      if (!(transient || tree.status === 'empty') || Date.now() + RETRY_EVERY_MS > deadline) {
+        latest = tree.status === 'failed' ? null : tree;
+        return tree;
+      }
+      await sleep(RETRY_EVERY_MS, undefined, { signal });
+    }
+  }
+
+  return {
+    get latest() {
+      return latest;
+    },
+    read({ source = settings.get(inspectorSettings).source, signal } = {}) {
+      return sources.queue.share(
+        `${displayId} ${source}`,
+        (shared) => readThroughTransition(source, shared),
+        signal ? AbortSignal.any([signal, closing.signal]) : closing.signal,
+      );
+    },
+    async close() {
+      closing.abort();
+      unsubscribe?.();
+      await sources.release();
+    },
+  };
+}

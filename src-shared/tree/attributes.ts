@@ -1,0 +1,77 @@
+import type { Bounds } from '../geometry/spaces';
+import type { UiNode } from './model';
+import { formatBounds } from './rectangles';
+
+const FIELD_ATTRIBUTES = new Set([
+  ...['text', 'content-desc', 'resource-id', 'class', 'package', 'hint', 'bounds'],
+  ...['clickable', 'long-clickable', 'scrollable', 'checkable', 'checked'],
+  ...['enabled', 'focusable', 'focused', 'selected', 'password'],
+]);
+
+const BOUNDS = /^\[(-?\d{1,10}), ?(-?\d{1,10})\] ?\[(-?\d{1,10}), ?(-?\d{1,10})\]$/;
+
+export type Attributes = Record<string, string | undefined>;
+
+export function nodeFromAttributes(
+  attributes: Attributes,
+  place: Pick<UiNode, 'index' | 'parent' | 'depth'>,
+): UiNode {
+  const extra: Record<string, string> = {};
+  for (const name in attributes) {
+    if (!FIELD_ATTRIBUTES.has(name)) extra[name] = attributes[name] ?? '';
+  }
+  const bounds = parseBounds(attributes.bounds ?? '');
+  if (!bounds && attributes.bounds) extra['unreadable-bounds'] = attributes.bounds;
+  return {
+    index: place.index,
+    parent: place.parent,
+    depth: place.depth,
+    text: attributes.text ?? '',
+    desc: attributes['content-desc'] ?? '',
+    id: attributes['resource-id'] ?? '',
+    class: attributes.class ?? '',
+    package: attributes.package ?? '',
+    hint: attributes.hint ?? '',
+    bounds: bounds ?? [0, 0, 0, 0],
+    clickable: attributes.clickable === 'true',
+    longClickable: attributes['long-clickable'] === 'true',
+    scrollable: attributes.scrollable === 'true',
+    checkable: attributes.checkable === 'true',
+    checked: attributes.checked === 'true',
+    enabled: attributes.enabled !== 'false',
+    focusable: attributes.focusable === 'true',
+    focused: attributes.focused === 'true',
+    selected: attributes.selected === 'true',
+    password: attributes.password === 'true',
+    extra,
+  };
+}
+
+/** A node's attributes under Android's own names. */
+export function attributesOf(node: UiNode): Record<string, string> {
+  return {
+    text: node.text,
+    'content-desc': node.desc,
+    'resource-id': node.id,
+    class: node.class,
+    package: node.package,
+    hint: node.hint,
+    bounds: formatBounds(node.bounds),
+    clickable: String(node.clickable),
+    'long-clickable': String(node.longClickable),
+    scrollable: String(node.scrollable),
+    checkable: String(node.checkable),
+    checked: String(node.checked),
+    enabled: String(node.enabled),
+    focusable: String(node.focusable),
+    focused: String(node.focused),
+    selected: String(node.selected),
+    password: String(node.password),
+    ...node.extra,
+  };
+}
+
+function parseBounds(text: string): Bounds | null {
+  const match = BOUNDS.exec(text);
+  return match && [Number(match[1]), Number(match[2]), Number(match[3]), Number(match[4])];
+}

@@ -1,0 +1,88 @@
+import type { UiNode } from './model';
+import { isShown, type Nodes } from './nodes';
+
+export interface LabelFit {
+  score: number;
+  exact: boolean;
+  reason: string;
+}
+
+const SCORES = {
+  text: { exact: 120, prefix: 100, substring: 92 },
+  description: { exact: 118, prefix: 112, substring: 90 },
+  hint: { exact: 116, prefix: 98, substring: 90 },
+} as const;
+const VERBS = { exact: 'equals', prefix: 'starts with', substring: 'contains' } as const;
+const OTHER_CASE = 3;
+
+/** Letters of scripts that put spaces between words. */
+const WORD_LETTER = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]/u;
+
+/** Evens out what people cannot see or type: Android's own "Wi‑Fi" has a non-breaking hyphen. */
+export function normalizeLabel(label: string): string {
+  return label
+    .normalize('NFKC')
+    .replace(/\p{Cf}/gu, '')
+    .replace(/[\u2010-\u2015\u2212]/g, '-')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+/** How well the node's text, description or hint fits a normalised label. */
+export function fitLabel(node: UiNode, wanted: string): LabelFit | null {
+  const fields = [
+    ['text', node.text],
+    ['description', node.desc],
+    ['hint', node.hint],
+  ] as const;
+  let best: LabelFit | null = null;
+  for (const [field, raw] of fields) {
+    if (!raw || !wanted) continue;
+    const value = normalizeLabel(raw);
+    for (const sameCase of [true, false]) {
+      const how = sameCase
+        ? placeIn(value, wanted, wanted.length >= 4)
+        : placeIn(value.toLowerCase(), wanted.toLowerCase(), false);
+      if (!how) continue;
+      const score = SCORES[field][how] - (sameCase ? 0 : OTHER_CASE);
+      if (best && best.score >= score) continue;
+      const reason = `${field} ${VERBS[how]} the label${sameCase ? '' : ' in another case'} (${score})`;
+      best = { score, exact: how === 'exact', reason };
+    }
+  }
+  return best;
+}
+
+/**
+ * The shown nodes whose text, description or hint holds this text, in any case. "Connected" is not in
+ * "Disconnected", nor "Item 1" in "Item 10". A toast has no bounds and counts too.
+ */
+export function nodesWithText(tree: Nodes, text: string): UiNode[] {
+  const wanted = normalizeLabel(text).toLowerCase();
+  if (!wanted) return [];
+  return tree.nodes.filter(
+    (node) =>
+      (isShown(node) || node.class === 'android.widget.Toast') &&
+      [node.text, node.desc, node.text ? '' : node.hint].some(
+        (value) => value && placeIn(normalizeLabel(value).toLowerCase(), wanted, false),
+      ),
+  );
+}
+
+export function hasText(tree: Nodes, text: string): boolean {
+  return nodesWithText(tree, text).length > 0;
+}
+
+function placeIn(value: string, wanted: string, midWord: boolean): keyof typeof VERBS | null {
+  if (value === wanted) return 'exact';
+  for (let at = value.indexOf(wanted); at >= 0; at = value.indexOf(wanted, at + 1)) {
+    const joins = (kind: RegExp, edge: number): boolean =>
+      kind.test(value.charAt(edge - 1)) && kind.test(value.charAt(edge));
+    if (joins(/\d/, at) || joins(/\d/, at + wanted.length)) continue;
+    if (at === 0) return 'prefix';
+    if (midWord || !joins(WORD_LETTER, at)) return 'substring';
+  }
+  return null;
+}

@@ -1,0 +1,273 @@
+import { TapscopeError } from '../errors';
+import type { Point } from '../geometry/spaces';
+import { reach, type Reach, type Screen } from './hit-test';
+import { controlLabelledBy } from './labelled-control';
+import { fitLabel, normalizeLabel } from './labels';
+import type { ParsedTree, UiNode } from './model';
+import { describeNode, hasUsableLabels, isInside, isKind, shortClass, shortId, tapOwner } from './nodes';
+import { sameBounds } from './rectangles';
+import { describeSelector, type Selector } from './selector';
+import { selectByXPath } from './xpath';
+
+export interface Match {
+  outcome: 'match';
+  node: UiNode;
+  /** Visible, uncovered and inside the node's own bounds. */
+  point: Point<'input'>;
+  score: number;
+  reasons: string[];
+  warnings: string[];
+}
+
+interface Failure<Outcome, Code> {
+  outcome: Outcome;
+  code: Code;
+  message: string;
+  cure: string;
+  candidates: UiNode[];
+}
+
+/** A miss: the tree is whole and shows no such element. A refusal: it cannot be told, or not be tapped. */
+export type NoMatch =
+  | Failure<'miss', 'not-found' | 'off-screen' | 'no-labels' | 'tree-empty'>
+  | Failure<'refused', 'ambiguous' | 'covered' | 'tree-truncated' | 'tree-failed'>;
+
+export type MatchResult = Match | NoMatch;
+
+interface Candidate {
+  node: UiNode;
+  score: number;
+  exact: boolean;
+  reasons: string[];
+}
+
+const CLICKABLE_CREDIT = 8;
+const KIND_CREDIT = 10;
+/** A field's own text or hint beats a label beside another field. */
+const LABELLED_COST = 5;
+const LISTED = 8;
+
+/** Throws only for a wrong call: an empty selector or invalid XPath. */
+export function findNode(tree: ParsedTree, selector: Selector, screen: Screen | null): MatchResult {
+  const wanted = describeSelector(selector);
+  const all = scoreNodes(tree, selector);
+  if (tree.status === 'failed') {
+    return refuse(
+      'tree-failed',
+      `The tree could not be read, so ${wanted} was not looked for.`,
+      tree.reason ?? '',
+      [],
+    );
+  }
+  if (tree.status === 'truncated') {
+    const message = `The tree is truncated, so a better match for ${wanted} may be missing.`;
+    return refuse('tree-truncated', message, tree.reason ?? '', all);
+  }
+  if (all.length === 0) return missing(tree, wanted);
+
+  const { best, covered } = bestReachable(tree, all, screen);
+  if (best.length === 0 && covered) {
+    const keyboard = covered.by === 'keyboard';
+    const cover = covered.by === 'keyboard' ? 'the keyboard' : describeNode(covered.by);
+    const cure = keyboard
+      ? 'Close the keyboard, or scroll.'
+      : 'Close what covers it, scroll, or tap a point.';
+    return refuse('covered', `${wanted} is covered by ${cover}.`, cure, [covered]);
+  }
+  if (best.length === 0) {
+    return miss(
+      'off-screen',
+      `${wanted} is in the tree, but no part of it is on the screen.`,
+      'Scroll to it.',
+      all,
+    );
+  }
+  if (best.length > 1 && selector.nth === undefined) {
+    const cure = 'Add an id or a kind, or choose one with nth, counted from 0.';
+    return refuse('ambiguous', `${best.length} elements match ${wanted} equally well.`, cure, best);
+  }
+  const chosen = best[selector.nth ?? 0];
+  if (!chosen) {
+    return miss('not-found', `There are not that many matches for ${wanted}.`, 'nth counts from 0.', best);
+  }
+  const warnings = tapWarnings(tree, chosen.node, chosen.reach);
+  if (!chosen.exact)
+    warnings.unshift(`${wanted} is only a part of the label of ${describeNode(chosen.node)}.`);
+  const reasons = chosen.reach.moved
+    ? [...chosen.reasons, 'aimed at its visible, free part']
+    : chosen.reasons;
+  return {
+    outcome: 'match',
+    node: chosen.node,
+    point: chosen.reach.point,
+    score: chosen.score,
+    reasons,
+    warnings,
+  };
+}
+
+export function matchError({ code, message, cure, candidates }: NoMatch): TapscopeError {
+  const listed = candidates
+    .slice(0, LISTED)
+    .map(({ text, desc, id, class: className, bounds, index, password }) => ({
+      index,
+      text: password ? '' : text,
+      desc,
+      id,
+      class: className,
+      bounds,
+    }));
+  return new TapscopeError(code, message, { cure, details: { candidates: listed } });
+}
+
+/** As `findNode`, with a miss or a refusal thrown. */
+export function requireNode(tree: ParsedTree, selector: Selector, screen: Screen | null): Match {
+  const result = findNode(tree, selector, screen);
+  if (result.outcome !== 'match') throw matchError(result);
+  return result;
+}
+
+type Free = Extract<Reach, { state: 'free' }>;
+
+/** Why a tap on this node may do nothing. */
+export function tapWarnings(tree: ParsedTree, node: UiNode, { through }: Free): string[] {
+  const owner = through ?? tapOwner(tree, node);
+  if (!node.enabled || owner?.enabled === false) return [`${describeNode(node)} is disabled.`];
+  if (through) return [`The tap goes to ${describeNode(through)}, which lies over the label.`];
+  return owner ? [] : [`${describeNode(node)} is not clickable, nor inside anything clickable.`];
+}
+
+/** Every node that the selector fits, the best first. */
+function scoreNodes(tree: ParsedTree, selector: Selector): Candidate[] {
+  const { text, desc, id, class: className, xpath, kind } = selector;
+  if ([text, desc, id, className, xpath, kind].every((field) => field === undefined)) {
+    throw new TapscopeError('usage', 'The selector is empty.', {
+      cure: 'Give a text, desc, id, class or xpath.',
+    });
+  }
+  const onPath = xpath === undefined ? null : new Set(selectByXPath(tree, xpath));
+  const label = text === undefined ? null : normalizeLabel(text);
+  const given = (['id', 'desc', 'class', 'xpath'] as const).filter((field) => selector[field] !== undefined);
+  const holds = (node: UiNode): boolean =>
+    (id === undefined ||
+      node.id === id ||
+      shortId(node) === id ||
+      (node.id !== '' && id.endsWith(`:id/${node.id}`))) &&
+    (desc === undefined ||
+      node.desc === desc ||
+      normalizeLabel(node.desc) === (normalizeLabel(desc) || desc)) &&
+    (className === undefined || node.class === className || shortClass(node) === className) &&
+    (onPath?.has(node) ?? true) &&
+    // Alone, the kind is all that there is to go by.
+    (label !== null || given.length > 0 || !kind || isKind(node, kind));
+
+  const found = new Map<UiNode, Candidate>();
+  const add = (node: UiNode, score: number, exact: boolean, reasons: string[]): void => {
+    if (!holds(node)) return;
+    reasons.push(...given.map((field) => `${field} matches`));
+    const owner = tapOwner(tree, node);
+    // Nodes with one id or path are equal, clickable or not.
+    if (owner && label !== null) {
+      score += CLICKABLE_CREDIT;
+      reasons.push(
+        `${owner === node ? 'clickable' : `inside a clickable ${shortClass(owner)}`} (+${CLICKABLE_CREDIT})`,
+      );
+    }
+    if (kind && (isKind(node, kind) || (kind === 'button' && owner && isKind(owner, kind)))) {
+      score += KIND_CREDIT;
+      reasons.push(`kind is ${kind} (+${KIND_CREDIT})`);
+    }
+    if (score > (found.get(node)?.score ?? 0)) found.set(node, { node, score, exact, reasons });
+  };
+
+  for (const node of tree.nodes) {
+    if (label === null) {
+      add(node, 120, true, []);
+      continue;
+    }
+    const fit = fitLabel(node, label);
+    if (!fit) continue;
+    const control =
+      (kind === 'input' || kind === 'toggle') && !isKind(node, kind) && controlLabelledBy(tree, node, kind);
+    if (control && holds(control)) {
+      add(control, fit.score - LABELLED_COST, fit.exact, [
+        `labelled by a ${shortClass(node)} whose ${fit.reason} (−${LABELLED_COST})`,
+      ]);
+    } else add(node, fit.score, fit.exact, [fit.reason]);
+  }
+  return [...found.values()].sort(
+    (a, b) => b.score - a.score || Number(b.exact) - Number(a.exact) || a.node.index - b.node.index,
+  );
+}
+
+/** The equal best among those that can be tapped. A covered exact match is never traded for a partial one. */
+function bestReachable(
+  tree: ParsedTree,
+  ranked: Candidate[],
+  screen: Screen | null,
+): { best: Array<Candidate & { reach: Free }>; covered: (Candidate & { by: UiNode | 'keyboard' }) | null } {
+  const best: Array<Candidate & { reach: Free }> = [];
+  let covered: (Candidate & { by: UiNode | 'keyboard' }) | null = null;
+  let exactOutOfReach = false;
+  for (const candidate of ranked) {
+    const last = best.at(-1);
+    if (last && (candidate.score < last.score || candidate.exact !== last.exact)) break;
+    if (exactOutOfReach && !candidate.exact) continue;
+    const way = reach(tree, candidate.node, screen);
+    if (way.state === 'covered') {
+      covered ??= { ...candidate, by: way.by };
+      exactOutOfReach ||= candidate.exact;
+    }
+    if (way.state !== 'free') continue;
+    // A control and the label inside it are one element.
+    if (
+      last &&
+      (isInside(tree, candidate.node, last.node) || sameBounds(candidate.node.bounds, last.node.bounds))
+    )
+      best.pop();
+    best.push({ ...candidate, reach: way });
+  }
+  return { best, covered };
+}
+
+function missing(tree: ParsedTree, wanted: string): NoMatch {
+  const cure = 'Tap a point, or use a vision model.';
+  if (tree.status === 'empty')
+    return miss('tree-empty', `The tree is empty, so ${wanted} is not in it.`, cure, []);
+  if (!hasUsableLabels(tree)) {
+    return miss(
+      'no-labels',
+      `This screen has no usable labels, so ${wanted} cannot be found in its tree.`,
+      cure,
+      [],
+    );
+  }
+  return miss(
+    'not-found',
+    `Nothing on the screen matches ${wanted}.`,
+    'Check the spelling, or scroll to it.',
+    [],
+  );
+}
+
+function miss(
+  code: Extract<NoMatch, { outcome: 'miss' }>['code'],
+  message: string,
+  cure: string,
+  found: Candidate[],
+): NoMatch {
+  return { outcome: 'miss', code, message, cure, candidates: found.map(({ node }) => node) };
+}
+
+function refuse(
+  code: Extract<NoMatch, { outcome: 'refused' }>['code'],
+  message: string,
+  cure: string,
+  found: Candidate[],
+): NoMatch {
+  const candidates = found.map(({ node }) => node);
+  const listed = candidates.slice(0, LISTED).map((node, nth) => `${nth}: ${describeNode(node)}`);
+  if (candidates.length > LISTED) listed.push(`and ${candidates.length - LISTED} more`);
+  const list = listed.length > 0 && code !== 'covered' ? ` Candidates: ${listed.join('; ')}.` : '';
+  return { outcome: 'refused', code, message: message + list, cure, candidates };
+}

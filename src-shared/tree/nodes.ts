@@ -1,0 +1,142 @@
+import type { UiNode, UiTree } from './model';
+import { area, formatBounds } from './rectangles';
+import type { Selector } from './selector';
+
+/** Enough of a tree to walk it. */
+export type Nodes = Pick<UiTree, 'nodes'>;
+
+export function isEditable(node: UiNode): boolean {
+  return (
+    /EditText|AutoComplete|TextField/.test(node.class) || node.password || node.extra.editable === 'true'
+  );
+}
+
+/** Whether the node reacts to a tap itself. */
+export function takesTaps(node: UiNode): boolean {
+  return node.clickable || node.longClickable || node.checkable || isEditable(node);
+}
+
+export function isInteractive(node: UiNode): boolean {
+  return takesTaps(node) || node.scrollable;
+}
+
+export function isShown(node: UiNode): boolean {
+  return (
+    area(node.bounds) > 0 && node.extra.displayed !== 'false' && node.extra['visible-to-user'] !== 'false'
+  );
+}
+
+export function isKind(node: UiNode, kind: NonNullable<Selector['kind']>): boolean {
+  const toggle = node.checkable || /Switch|CheckBox|RadioButton|ToggleButton/.test(node.class);
+  switch (kind) {
+    case 'input':
+      return isEditable(node);
+    case 'toggle':
+      return toggle;
+    case 'button':
+      return !toggle && !isEditable(node) && (node.clickable || node.class.endsWith('Button'));
+    case 'image':
+      return node.class.includes('Image');
+    case 'text':
+      return node.text !== '' && !takesTaps(node);
+  }
+}
+
+/** What a person would call the node. Never the text of a password field. */
+export function labelOf(node: UiNode): string {
+  return (node.password ? '' : node.text.trim()) || node.desc.trim() || node.hint.trim();
+}
+
+/** Icon fonts put private-use characters where a label would be. */
+export function isReadable(label: string): boolean {
+  return /[^\s\p{Co}\p{Cf}\uFFFC\uFFFD]/u.test(label);
+}
+
+/** False for a canvas, a game or a view that hides its content from accessibility. */
+export function hasUsableLabels(tree: Nodes): boolean {
+  // The status bar's clock says nothing of the app under it.
+  const app = tree.nodes.filter((node) => node.package !== 'com.android.systemui');
+  return (app.length > 0 ? app : tree.nodes).some(
+    (node) => isShown(node) && [node.text, node.desc, node.hint].some(isReadable),
+  );
+}
+
+export function shortClass(node: UiNode): string {
+  return node.class.slice(node.class.lastIndexOf('.') + 1) || 'Element';
+}
+
+/** The resource id without its package. */
+export function shortId(node: UiNode): string {
+  const at = node.id.indexOf(':id/');
+  return at < 0 ? node.id : node.id.slice(at + 4);
+}
+
+/** Such as `Button "Sign in" #submit [48,900][1032,1044]`. */
+export function describeNode(node: UiNode): string {
+  const label = labelOf(node);
+  const shown = label.length > 60 ? `${label.slice(0, 59)}…` : label;
+  return [
+    shortClass(node),
+    label && JSON.stringify(shown),
+    node.id && `#${shortId(node)}`,
+    formatBounds(node.bounds),
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function parentOf(tree: Nodes, node: UiNode): UiNode | null {
+  return node.parent === null ? null : (tree.nodes[node.parent] ?? null);
+}
+
+/** The parent first. */
+export function ancestorsOf(tree: Nodes, node: UiNode): UiNode[] {
+  const ancestors: UiNode[] = [];
+  for (let each = parentOf(tree, node); each; each = parentOf(tree, each)) ancestors.push(each);
+  return ancestors;
+}
+
+const subtreeEnds = new WeakMap<UiNode[], Int32Array>();
+
+/** The index after the node's last descendant. */
+export function subtreeEnd({ nodes }: Nodes, node: UiNode): number {
+  let ends = subtreeEnds.get(nodes);
+  if (!ends) {
+    ends = Int32Array.from(nodes, ({ index }) => index + 1);
+    for (const { index, parent } of nodes.toReversed()) {
+      if (parent !== null) ends[parent] = Math.max(ends[parent] ?? 0, ends[index] ?? 0);
+    }
+    subtreeEnds.set(nodes, ends);
+  }
+  return ends[node.index] ?? node.index + 1;
+}
+
+export function descendantsOf(tree: Nodes, node: UiNode): UiNode[] {
+  return tree.nodes.slice(node.index + 1, subtreeEnd(tree, node));
+}
+
+export function isInside(tree: Nodes, node: UiNode, ancestor: UiNode): boolean {
+  return node.index > ancestor.index && node.index < subtreeEnd(tree, ancestor);
+}
+
+/** The node that a tap on this one goes to: itself, or its nearest ancestor that takes taps. */
+export function tapOwner(tree: Nodes, node: UiNode): UiNode | null {
+  let each: UiNode | null = node;
+  while (each && !takesTaps(each)) each = parentOf(tree, each);
+  return each;
+}
+
+/** The node's own label, or else the first one inside it. */
+export function captionOf(tree: Nodes, node: UiNode): string {
+  const end = subtreeEnd(tree, node);
+  for (let index = node.index; index < end; index++) {
+    const each = tree.nodes[index];
+    if (each && isReadable(labelOf(each))) return labelOf(each);
+  }
+  return '';
+}
+
+/** The innermost node with input focus. On a TV it is where the D-pad is. */
+export function focusedNode(tree: Nodes): UiNode | null {
+  return tree.nodes.findLast((node) => node.focused) ?? null;
+}

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { nodeFromAttributes, type Attributes } from './attributes';
+import { OVER_LIMIT, TREE_LIMITS } from './limits';
+import { completeTree, failedTree, type ParsedTree, type UiNode } from './model';
+
+const text = z.string().optional();
+const elementSchema = z
+  .object({
+    text,
+    'content-desc': text,
+    contentDesc: text,
+    'resource-id': text,
+    resourceId: text,
+    center: text,
+    bounds: text,
+    interactions: z.array(z.string()).default([]),
+    state: z.array(z.string()).default([]),
+    'off-screen': z.boolean().optional(),
+  })
+  .refine((element) => element.center ?? element.bounds ?? element['off-screen'], 'it has no center');
+
+/** Reads what `android layout` prints: a flat list, in which most elements have a centre and no size. */
+export function parseLayout(output: string): ParsedTree {
+  if (output.length > TREE_LIMITS.bytes) return failedTree(OVER_LIMIT.bytes);
+  let list: unknown;
+  try {
+    list = JSON.parse(output.slice(Math.max(0, layoutStart(output)), output.lastIndexOf(']') + 1));
+  } catch {
+    const said = JSON.stringify(output.trim().slice(0, 160));
+    return failedTree(`android layout gave no whole list of elements: ${said}. Run it again.`);
+  }
+  if (Array.isArray(list) && list.length > TREE_LIMITS.nodes) return failedTree(OVER_LIMIT.nodes);
+  const elements = z.array(elementSchema).safeParse(list);
+  if (elements.success) return completeTree(elements.data.map(toNode));
+  const [issue] = elements.error.issues;
+  return failedTree(
+    `This is not a list from android layout (at ${issue?.path.join('.')}: ${issue?.message}).`,
+  );
+}
+
+/** Where the list begins, or -1. Notices may be printed before it. */
+export function layoutStart(output: string): number {
+  return output.search(/^\[\s*[{\]]/m);
+}
+
+/** Whether the node's bounds are only the pixel at its centre. */
+export function hasCentreOnly(node: UiNode): boolean {
+  return node.extra['bounds-from'] === 'center';
+}
+
+function toNode(element: z.output<typeof elementSchema>, index: number): UiNode {
+  const attributes: Attributes = {
+    text: element.text,
+    'content-desc': element['content-desc'] ?? element.contentDesc,
+    'resource-id': element['resource-id'] ?? element.resourceId,
+    bounds: element.bounds,
+  };
+  for (const flag of [...element.interactions, ...element.state]) attributes[flag] ??= 'true';
+  if (element['off-screen']) attributes.displayed = 'false';
+  const centre = /^\[(-?\d{1,9}), ?(-?\d{1,9})\]$/.exec(element.center ?? '');
+  if (centre && !element.bounds) {
+    const [x, y] = [Number(centre[1]), Number(centre[2])];
+    attributes.bounds = `[${x},${y}][${x + 1},${y + 1}]`;
+    attributes['bounds-from'] = 'center';
+  }
+  return nodeFromAttributes(attributes, { index, parent: null, depth: 0 });
+}

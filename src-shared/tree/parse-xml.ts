@@ -1,0 +1,106 @@
+import { XMLParser } from 'fast-xml-parser';
+import { nodeFromAttributes, type Attributes } from './attributes';
+import { OVER_LIMIT, TREE_LIMITS } from './limits';
+import { completeTree, failedTree, type ParsedTree, type UiNode } from './model';
+
+/** The parser's ordered form: one key names the tag and holds its children. */
+type Element = Record<string, Element[]> & { ':@'?: Attributes };
+
+/** `uiautomator dump --windows` wraps its hierarchies in displays and windows. */
+const WRAPPERS = new Set(['displays', 'display', 'window', 'hierarchy']);
+
+const parser = new XMLParser({
+  preserveOrder: true,
+  ignoreAttributes: false,
+  attributeNamePrefix: '',
+  trimValues: false,
+  parseTagValue: false,
+  // Turns on numeric references, which carry line breaks, emoji and icon glyphs.
+  htmlEntities: true,
+  jPath: false,
+  maxNestedTags: TREE_LIMITS.depth + WRAPPERS.size,
+});
+
+/**
+ * Reads `uiautomator dump` and Appium page sources, ignoring whatever is printed around the XML.
+ * With `displayId`, only a dump that names its displays will do.
+ */
+export function parseTreeXml(text: string, displayId?: number): ParsedTree {
+  if (text.length > TREE_LIMITS.bytes) return failedTree(OVER_LIMIT.bytes);
+  const opening = /<(hierarchy|displays)[\s/>]/.exec(text);
+  if (!opening) return failedTree(describeNoXml(text));
+  const { xml, whole } = cutOut(text.slice(opening.index), opening[1] ?? '');
+  // Tags are counted first, so that an oversized tree is refused before it is built.
+  if (countTags(xml) > TREE_LIMITS.nodes + 100) return failedTree(OVER_LIMIT.nodes);
+
+  let elements: Element[];
+  try {
+    elements = parser.parse(xml) as Element[];
+  } catch (error) {
+    const message = error instanceof Error ? error.message : String(error);
+    if (/nested tags/i.test(message)) return failedTree(OVER_LIMIT.depth);
+    return failedTree(`The tree's XML is damaged (${message.slice(0, 160)}). Read or save it again.`);
+  }
+  if (displayId !== undefined) {
+    elements = (elements[0]?.displays ?? []).filter((each) => each[':@']?.id === String(displayId));
+    if (elements.length === 0) {
+      return failedTree(
+        `uiautomator dump on this device cannot serve display ${displayId}. Use the UiAutomator2 source, or the picture.`,
+      );
+    }
+  }
+
+  const nodes: UiNode[] = [];
+  collect(elements, null, nodes);
+  if (nodes.length > TREE_LIMITS.nodes) return failedTree(OVER_LIMIT.nodes);
+  if (nodes.some((node) => node.depth >= TREE_LIMITS.depth)) return failedTree(OVER_LIMIT.depth);
+  if (whole) return completeTree(nodes);
+  if (nodes.length === 0) return failedTree('The XML ends before its first node. Read or save it again.');
+  const reason = `The XML ends early, after ${nodes.length} nodes, so others may be missing. Read or save it again.`;
+  return { status: 'truncated', reason, nodes };
+}
+
+/** The root element, or as many whole tags of it as there are. */
+function cutOut(text: string, root: string): { xml: string; whole: boolean } {
+  const closing = new RegExp(`^<${root}[^<>]*/>|</${root}\\s*>`).exec(text);
+  if (closing) return { xml: text.slice(0, closing.index + closing[0].length), whole: true };
+  const last = text.lastIndexOf('<');
+  // A `>` inside a quoted value does not end the tag.
+  const lastTag = /^<(?:[^">]|"[^"]*")*>/.exec(text.slice(last, last + 100_000));
+  return { xml: text.slice(0, last + (lastTag?.[0].length ?? 0)), whole: false };
+}
+
+function countTags(xml: string): number {
+  let count = 0;
+  for (let at = xml.indexOf('<'); at >= 0; at = xml.indexOf('<', at + 1)) {
+    if (xml[at + 1] !== '/') count++;
+  }
+  return count;
+}
+
+function collect(elements: Element[], parent: UiNode | null, nodes: UiNode[]): void {
+  for (const element of elements) {
+    const [tag = ''] = Object.keys(element);
+    const children = element[tag];
+    if (!Array.isArray(children) || tag.startsWith('?')) continue;
+    if (!parent && WRAPPERS.has(tag)) {
+      collect(children, null, nodes);
+      continue;
+    }
+    const node = nodeFromAttributes(element[':@'] ?? {}, {
+      index: nodes.length,
+      parent: parent?.index ?? null,
+      depth: parent ? parent.depth + 1 : 0,
+    });
+    if (!node.class && tag !== 'node') node.class = tag;
+    nodes.push(node);
+    collect(children, node, nodes);
+  }
+}
+
+function describeNoXml(text: string): string {
+  const start = text.slice(0, 4000).trim();
+  if (!start) return 'There is no tree: the text is empty. Dump the screen again.';
+  const [line = ''] = /ERROR:.*/.exec(start) ?? start.split(/\r?\n/, 1);
+  return `There is no <hierarchy> element, only ${JSON.stringify(line.slice(0, 160))}. Give the XML that uiautomator dump or Appium wrote.`;
+}

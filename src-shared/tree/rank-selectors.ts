@@ -1,0 +1,113 @@
+import type { Screen } from './hit-test';
+import { controlLabelledBy } from './labelled-control';
+import { findNode } from './match';
+import type { ParsedTree, UiNode } from './model';
+import {
+  ancestorsOf,
+  descendantsOf,
+  isEditable,
+  isInside,
+  isReadable,
+  labelOf,
+  tapOwner,
+  takesTaps,
+  type Nodes,
+} from './nodes';
+import { sameBounds } from './rectangles';
+import type { Selector } from './selector';
+import { tagOf, xpathLiteral } from './xpath';
+
+/** A longer text is content rather than a name. */
+const LONGEST_LABEL = 80;
+
+/** Selectors that could name the node, the one most likely to survive a new build first. */
+export function candidateSelectors(tree: Nodes, node: UiNode): Selector[] {
+  const usable = (label: string): boolean => isReadable(label) && label.length <= LONGEST_LABEL;
+  // A field's text is its value, which changes.
+  const text = !isEditable(node) && usable(node.text) ? node.text : '';
+  const desc = usable(node.desc) ? node.desc : '';
+  const { id } = node;
+  const selectors: Array<Selector | ''> = [
+    id && { id },
+    desc && { desc },
+    text && { text },
+    id && text && { id, text },
+    id && desc && { id, desc },
+    text && node.class && { text, class: node.class },
+    desc && node.class && { desc, class: node.class },
+  ];
+  return selectors.filter((selector) => selector !== '');
+}
+
+/** A path from the nearest ancestor with an id of its own, or else from the root. */
+export function pathTo(tree: Nodes, node: UiNode): string {
+  let path = '';
+  for (const each of [node, ...ancestorsOf(tree, node)]) {
+    if (each.id && !tree.nodes.some((other) => other.id === each.id && other !== each)) {
+      return `//${tagOf(each)}[@resource-id=${xpathLiteral(each.id)}]${path}`;
+    }
+    const like = tree.nodes.filter((other) => other.parent === each.parent && tagOf(other) === tagOf(each));
+    path = `/${tagOf(each)}${like.length > 1 ? `[${like.indexOf(each) + 1}]` : ''}${path}`;
+  }
+  return `/hierarchy${path}`;
+}
+
+/**
+ * The selectors that `findNode` resolves to this node, or to the label inside it, best first. Labels come before
+ * ids, since people read flows; those that count matches or follow a path come last.
+ */
+export function uniqueSelectors(tree: ParsedTree, node: UiNode, screen: Screen | null = null): Selector[] {
+  return [...resolving(tree, node, screen)];
+}
+
+/** Null when the node cannot be tapped, or the tree is not whole. */
+export function bestSelector(tree: ParsedTree, node: UiNode, screen: Screen | null = null): Selector | null {
+  for (const selector of resolving(tree, node, screen)) return selector;
+  return null;
+}
+
+function* resolving(tree: ParsedTree, node: UiNode, screen: Screen | null): Generator<Selector> {
+  const isIt = (found: UiNode): boolean =>
+    found.index === node.index ||
+    (isInside(tree, found, node) && tapOwner(tree, found) === tapOwner(tree, node)) ||
+    (isInside(tree, node, found) && sameBounds(found.bounds, node.bounds));
+  const own = candidateSelectors(tree, node);
+  const byLabel = own.filter((selector) => !selector.id && !selector.class);
+  const selectors = isEditable(node)
+    ? [...own, ...fieldLabels(tree, node)]
+    : [...byLabel.toReversed(), ...innerLabels(tree, node), ...own.filter((each) => !byLabel.includes(each))];
+
+  const counted: Selector[] = [];
+  for (const selector of selectors) {
+    const result = findNode(tree, selector, screen);
+    if (result.outcome === 'match' && isIt(result.node)) yield selector;
+    if (result.outcome === 'refused' && result.code === 'ambiguous') {
+      const nth = result.candidates.findIndex(isIt);
+      if (nth >= 0) counted.push({ ...selector, nth });
+    }
+  }
+  yield* counted.slice(0, 1);
+  const byPath = { xpath: pathTo(tree, node) };
+  if (findNode(tree, byPath, screen).outcome === 'match') yield byPath;
+}
+
+function innerLabels(tree: Nodes, node: UiNode): Selector[] {
+  if (!takesTaps(node)) return [];
+  return descendantsOf(tree, node)
+    .map(labelOf)
+    .filter((label) => isReadable(label) && label.length <= LONGEST_LABEL)
+    .slice(0, 2)
+    .map((text) => ({ text }));
+}
+
+function fieldLabels(tree: Nodes, field: UiNode): Selector[] {
+  const label = tree.nodes.find(
+    (other) =>
+      !isEditable(other) &&
+      isReadable(labelOf(other)) &&
+      controlLabelledBy(tree, other, 'input')?.index === field.index,
+  );
+  return [field.hint, label ? labelOf(label) : '']
+    .filter(isReadable)
+    .map((text) => ({ text, kind: 'input' }));
+}

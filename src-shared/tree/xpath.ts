@@ -1,0 +1,72 @@
+import { DOMImplementation, type Document, type Element } from '@xmldom/xmldom';
+import xpath from 'xpath';
+import { TapscopeError } from '../errors';
+import { attributesOf } from './attributes';
+import type { UiNode } from './model';
+import type { Nodes } from './nodes';
+
+interface Page {
+  document: Document;
+  nodes: Map<unknown, UiNode>;
+}
+
+const pages = { node: new WeakMap<UiNode[], Page>(), class: new WeakMap<UiNode[], Page>() };
+
+/** XPath 1.0. Elements are named by class, as in Appium, unless the expression names `node`, as in a dump. */
+export function selectByXPath(tree: Nodes, expression: string): UiNode[] {
+  const bare = expression.replace(/"[^"]*"|'[^']*'/g, '');
+  const tags = /(^|[/:[(|\s])node(?![\w.(-])/.test(bare) ? 'node' : 'class';
+  const page = pages[tags].get(tree.nodes) ?? buildPage(tree, tags);
+  pages[tags].set(tree.nodes, page);
+
+  let found: unknown;
+  try {
+    found = xpath.select(expression, page.document as unknown as Node);
+  } catch (cause) {
+    throw invalid(expression, `is not valid XPath 1.0 (${cause instanceof Error ? cause.message : ''})`);
+  }
+  if (!Array.isArray(found)) throw invalid(expression, 'gives a value, not nodes');
+  const nodes = (found as Array<{ ownerElement?: unknown }>).flatMap(
+    (each) => page.nodes.get(each.ownerElement ?? each) ?? [],
+  );
+  return [...new Set(nodes)];
+}
+
+/** The element name that Appium gives a class. */
+export function tagOf(node: UiNode): string {
+  const tag = node.class
+    .replace(/[$@#&]/g, '.')
+    .replace(/[^\w.-]/g, '_')
+    .replace(/\.+/g, '.')
+    .replace(/^\.|\.$/g, '');
+  return /^[a-z_]/i.test(tag) ? tag : 'android.view.View';
+}
+
+/** XPath 1.0 has no escapes: a text with both kinds of quote is joined from parts. */
+export function xpathLiteral(text: string): string {
+  if (!text.includes('"')) return `"${text}"`;
+  if (!text.includes("'")) return `'${text}'`;
+  return `concat("${text.split('"').join(`", '"', "`)}")`;
+}
+
+function buildPage(tree: Nodes, tags: 'node' | 'class'): Page {
+  const document = new DOMImplementation().createDocument(null, 'hierarchy');
+  const elements: Element[] = [];
+  const nodes = new Map<unknown, UiNode>();
+  for (const node of tree.nodes) {
+    const element = document.createElement(tags === 'node' ? 'node' : tagOf(node));
+    for (const [name, value] of Object.entries(attributesOf(node))) {
+      if (/^[a-z][\w-]*$/i.test(name)) element.setAttribute(name, value);
+    }
+    (elements[node.parent ?? -1] ?? document.documentElement)?.appendChild(element);
+    elements.push(element);
+    nodes.set(element, node);
+  }
+  return { document, nodes };
+}
+
+function invalid(expression: string, problem: string): TapscopeError {
+  return new TapscopeError('usage', `${JSON.stringify(expression)} ${problem}.`, {
+    cure: 'Write a path such as //*[@text="Sign in"].',
+  });
+}

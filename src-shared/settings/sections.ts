@@ -2,12 +2,14 @@ import { agentSettings } from './agent';
 import { appearanceSettings } from './appearance';
 import { controlSettings } from './control';
 import { runsSettings } from './runs';
+import { inspectorSettings } from './inspector';
 import type { SettingsSection } from './section';
 
 export const settingsSections: SettingsSection[] = [
   // One line for each key of the settings file.
   agentSettings,
   appearanceSettings,
+  inspectorSettings,
   controlSettings,
   runsSettings,
 ];

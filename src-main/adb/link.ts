@@ -40,7 +40,7 @@ export interface AdbLink {
   /** A raw line, for the guarded shell action alone. */
   runLine(line: string, options?: ShellOptions): Promise<ShellResult>;
   /** The output of a long-lived command. Leaving the loop, or the signal, ends the command. */
-  stream(words: string[], signal: AbortSignal): AsyncIterable<Uint8Array>;
+  stream(words: string[], signal: AbortSignal, env?: Record<string, string>): AsyncIterable<Uint8Array>;
   push(
     path: string,
     content: Uint8Array | AsyncIterable<Uint8Array>,
@@ -49,4 +49,6 @@ export interface AdbLink {
   pull(path: string, options?: TransferOptions): AsyncIterable<Uint8Array>;
   /** Opens a service such as `tcp:6790`. */
   open(service: string): Promise<DeviceSocket>;
+  /** Deletes a temporary file now or, if the device is away, when it is back. Never throws. */
+  discard(path: string): Promise<void>;
 }

@@ -1,0 +1,52 @@
+import type { AdbSocket } from '@yume-chan/adb';
+import { ReadableStream } from '@yume-chan/stream-extra';
+import type { DeviceSocket } from './link';
+import { unless } from './waiting';
+
+/** Tango drops the chunks that are still unread when the device closes a stream, so we read this far ahead. */
+const READ_AHEAD_BYTES = 32 * 1024 * 1024;
+
+export interface OpenSocket extends DeviceSocket {
+  readable: ReadableStream<Uint8Array>;
+}
+
+/** Makes a Tango socket fail, where it would wait for ever, once `lost` aborts. */
+export function deviceSocket(socket: AdbSocket, lost: AbortSignal): OpenSocket {
+  const reader = socket.readable.getReader();
+  const writer = socket.writable.getWriter();
+  let closed = false;
+  const close = async (): Promise<void> => {
+    if (closed) return;
+    closed = true;
+    reader.cancel().catch(() => {});
+    await unless(Promise.resolve(socket.close()), lost).catch(() => {});
+  };
+  let end = (): void => {};
+  const readable = new ReadableStream<Uint8Array>(
+    {
+      start(controller) {
+        end = () => controller.close();
+      },
+      async pull(controller) {
+        const { done, value } = await unless(reader.read(), lost);
+        if (closed) return;
+        if (done) controller.close();
+        else controller.enqueue(value);
+      },
+      cancel: close,
+    },
+    { highWaterMark: READ_AHEAD_BYTES, size: (chunk) => chunk.length },
+  );
+  return {
+    readable,
+    write: (bytes) => unless(writer.write(bytes), lost),
+    close() {
+      try {
+        end();
+      } catch {
+        // It had ended already.
+      }
+      return close();
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import { createPrivateKey, generateKeyPair } from 'node:crypto';
+import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import type { AdbCredentialStore, AdbPrivateKey } from '@yume-chan/adb';
+import { TapscopeError } from '@shared/errors';
+
+async function readKey(path: string): Promise<AdbPrivateKey | null> {
+  try {
+    const key = createPrivateKey(await readFile(path));
+    if (key.asymmetricKeyDetails?.modulusLength !== 2048) return null;
+    return { buffer: key.export({ type: 'pkcs8', format: 'der' }), name: `tapscope@${hostname()}` };
+  } catch {
+    return null;
+  }
+}
+
+/** adb's key comes first, so that a phone that trusts adb does not ask again. It is only ever read. */
+export function credentialStore(userHome: string, dataFolder: string): AdbCredentialStore {
+  const ownPath = join(dataFolder, 'adbkey');
+  return {
+    async *iterateKeys() {
+      for (const path of [join(userHome, '.android', 'adbkey'), ownPath]) {
+        const key = await readKey(path);
+        if (key) yield key;
+      }
+    },
+    async generateKey() {
+      const { privateKey } = await promisify(generateKeyPair)('rsa', { modulusLength: 2048 });
+      const draft = `${ownPath}.${crypto.randomUUID()}`;
+      await mkdir(dirname(ownPath), { recursive: true });
+      try {
+        await writeFile(draft, privateKey.export({ type: 'pkcs8', format: 'pem' }), { mode: 0o600 });
+        // Unlike a rename, this fails when another connection got there first, whose key then serves both.
+        await link(draft, ownPath).catch(() => {});
+      } finally {
+        await rm(draft, { force: true });
+      }
+      const key = await readKey(ownPath);
+      if (key) return key;
+      throw new TapscopeError('bad-key', `The ADB key ${ownPath} cannot be read.`, {
+        cure: 'Delete it, and Tapscope makes a new one.',
+      });
+    },
+  };
+}

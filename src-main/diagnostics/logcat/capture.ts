@@ -1,0 +1,70 @@
+import type { AdbLink } from '@main/adb/link';
+import { describeError } from '@shared/errors';
+import type { Incident } from '@shared/events';
+import { formatLogEntry } from '@shared/logs';
+import { IncidentFinder } from './incidents';
+import { ProcessNames } from './process-names';
+import { LogTail } from './tail';
+
+const maxCharacters = 8 * 1024 * 1024;
+const catchUpMs = 2000;
+
+export interface CapturedLog {
+  /** Redacted, in the threadtime format. */
+  text: string;
+  lines: number;
+  /** The oldest lines, given up to stay within the limit. Their incidents were still reported. */
+  dropped: number;
+}
+
+export interface CaptureListener {
+  onIncident(incident: Incident): void;
+  onWarning?(text: string): void;
+}
+
+/** Follows the log from now until `finish`. Neither waits for logcat to start, and neither throws. */
+export function captureLog(adb: AdbLink, listener: CaptureListener): { finish(): Promise<CapturedLog> } {
+  const following = new AbortController();
+  const names = new ProcessNames();
+  const finder = new IncidentFinder((incident) => listener.onIncident(incident));
+  let lines: string[] = [];
+  let characters = 0;
+  let dropped = 0;
+
+  const tail = new LogTail(adb, {
+    entry(entry) {
+      names.label(entry);
+      finder.add(entry, Date.now());
+      const line = formatLogEntry(entry);
+      lines.push(line);
+      characters += line.length;
+      if (characters <= maxCharacters) return;
+      const surplus = Math.ceil(lines.length / 4);
+      dropped += surplus;
+      lines = lines.slice(surplus);
+      characters = lines.reduce((sum, { length }) => sum + length, 0);
+    },
+  });
+  let warned = false;
+  const warn = (error: unknown): void => {
+    if (!warned)
+      listener.onWarning?.(`The log is incomplete, so a crash may be missing. ${describeError(error)}`);
+    warned = true;
+  };
+  const begun = tail.begin().catch(() => {});
+  void begun.then(() => tail.follow(following.signal)).catch(warn);
+  const timer = setInterval(() => finder.closeQuiet(Date.now()), 100).unref();
+
+  return {
+    async finish() {
+      following.abort();
+      clearInterval(timer);
+      const deadline = AbortSignal.timeout(catchUpMs);
+      await Promise.race([begun, new Promise((resolve) => deadline.addEventListener('abort', resolve))]);
+      if (tail.startedAt === null) warn('The device did not tell its time.');
+      await tail.catchUp(deadline).catch(warn);
+      finder.closeAll();
+      return { text: lines.map((line) => `${line}\n`).join(''), lines: lines.length, dropped };
+    },
+  };
+}

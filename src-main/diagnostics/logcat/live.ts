@@ -1,0 +1,76 @@
+import type { AdbLink } from '@main/adb/link';
+import type { LogBatch } from '@shared/logs';
+import { listProcesses } from '../processes';
+import { isEarlier } from './clock';
+import { IncidentFinder } from './incidents';
+import { ProcessNames } from './process-names';
+import { LogTail } from './tail';
+
+const backlog = 1000;
+const batchMs = 100;
+const maxBatchLines = 10_000;
+const processListEveryMs = 2000;
+
+type Batch = Omit<LogBatch, 'followId'>;
+
+/** Sends the live log in batches until the signal ends it, so that the cost follows time and not lines. */
+export async function followLog(
+  adb: AdbLink,
+  signal: AbortSignal,
+  send: (batch: Batch) => void,
+): Promise<void> {
+  const names = new ProcessNames();
+  const askedPids = new Set<number>();
+  let listedAt = 0;
+  let strangers = true;
+  let pending: Pick<Batch, 'entries' | 'incidents' | 'dropped'> = { entries: [], incidents: [], dropped: 0 };
+  let connected = true;
+  let sentConnected: boolean | null = null;
+
+  const finder = new IncidentFinder((incident) => {
+    const past = isEarlier(incident.time ?? '', tail.startedAt ?? '');
+    pending.incidents.push({ ...incident, past });
+  });
+  const tail: LogTail = new LogTail(adb, {
+    entry(entry) {
+      names.label(entry);
+      finder.add(entry, Date.now());
+      if (entry.process === null && !askedPids.has(entry.pid)) {
+        askedPids.add(entry.pid);
+        strangers = true;
+      }
+      if (pending.entries.length < maxBatchLines) pending.entries.push(entry);
+      else pending.dropped += 1;
+    },
+    connection(now) {
+      connected = now;
+      // The device may have restarted, and given every pid to another process.
+      askedPids.clear();
+      strangers = true;
+    },
+  });
+
+  const flush = (): void => {
+    // Some makers do not log the start of a process.
+    if (strangers && connected && Date.now() - listedAt >= processListEveryMs) {
+      [strangers, listedAt] = [false, Date.now()];
+      listProcesses(adb, signal).then(
+        (processes) => names.learn(processes),
+        () => {},
+      );
+    }
+    finder.closeQuiet(Date.now());
+    const named = names.takeLearned();
+    const news = pending.entries.length + pending.incidents.length + Object.keys(named).length;
+    if (news === 0 && sentConnected === connected) return;
+    send({ ...pending, named, connected });
+    pending = { entries: [], incidents: [], dropped: 0 };
+    sentConnected = connected;
+  };
+  const timer = setInterval(flush, batchMs);
+  try {
+    await tail.follow(signal, backlog);
+  } finally {
+    clearInterval(timer);
+  }
+}

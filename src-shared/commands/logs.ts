@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { packageNamePattern } from '../apps';
+import type { Incident } from '../events';
+import { describeIncident, formatLogEntry, type LogEntry, logLevels } from '../logs';
+import { defineCommand } from './spec';
+
+export const maxQueryLines = 500;
+
+export interface LogResult {
+  entries: LogEntry[];
+  incidents: Incident[];
+  /** More lines matched than are given. */
+  limit_reached: boolean;
+  /** Where the period begins, by the device's clock. */
+  since: string | null;
+  /** Lines that were no log entries. */
+  unparsed: number;
+}
+
+const query = z.strictObject({
+  seconds: z.int().min(1).max(86_400).optional().describe("The last N seconds, by the device's clock"),
+  package: z.string().regex(packageNamePattern, 'Not a package name').optional().describe("One app's lines"),
+  pid: z.int().min(0).optional().describe("One process's lines"),
+  level: z.enum(logLevels).optional().describe('This level and above'),
+  tag: z.string().optional().describe('Part of the tag'),
+  text: z.string().optional().describe('Part of the message'),
+  lines: z.int().min(1).max(maxQueryLines).optional().describe(`The newest N; ${maxQueryLines} at most`),
+});
+
+const oneOwner = [
+  (args: { package?: string; pid?: number }): boolean => args.package === undefined || args.pid === undefined,
+  'Give a package or a pid, not both',
+] as const;
+
+function printLog({ entries, incidents, limit_reached: limited, unparsed }: LogResult): string {
+  return [
+    ...(entries.length > 0 ? entries.map(formatLogEntry) : ['No line matched.']),
+    ...(limited ? [`The limit was reached: these are ${entries.length} of more lines.`] : []),
+    ...(unparsed > 0 ? [`${unparsed} lines were no log entries.`] : []),
+    ...incidents.map((incident) => [incident.time, describeIncident(incident)].filter(Boolean).join(' ')),
+  ].join('\n');
+}
+
+export const queryLog = defineCommand<LogResult>()({
+  name: 'logs.query',
+  description: 'Read recent logcat lines, with the crashes and ANRs among them',
+  args: query.refine(...oneOwner),
+  risk: 'read',
+  offeredTo: ['api', 'planner'],
+  sample: { seconds: 60, level: 'E', lines: 50 },
+});
+
+export const readLog = defineCommand<LogResult>()({
+  name: 'logcat',
+  description: "Read the device's recent log or a saved one, and find its crashes and ANRs",
+  args: query
+    .extend({ from: z.string().min(1).optional().describe('A saved log, in place of the device') })
+    .refine(...oneOwner)
+    .refine(({ from, seconds }) => !from || !seconds, 'A saved log has no clock to count seconds from'),
+  risk: 'read',
+  offeredTo: ['cli'],
+  cli: { text: printLog },
+});
+
+export const followLog = defineCommand()({
+  name: 'logs.follow',
+  description: 'Publish the live log in batches until cancelled',
+  args: z.strictObject({ followId: z.string() }),
+  risk: 'read',
+  offeredTo: [],
+});
+
+export const exportLog = defineCommand()({
+  name: 'logs.export',
+  description: 'Write log lines to a file',
+  args: z.strictObject({ out: z.string().min(1), text: z.string() }),
+  risk: 'host',
+  offeredTo: [],
+});

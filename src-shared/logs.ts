@@ -1,0 +1,80 @@
+import type { Incident } from './events';
+import { defineTopic } from './topics';
+
+export const logLevels = ['V', 'D', 'I', 'W', 'E', 'F'] as const;
+export type LogLevel = (typeof logLevels)[number];
+
+export interface LogEntry {
+  /** As printed, by the device's clock. The brief format has none. */
+  time: string | null;
+  uid: string | null;
+  pid: number;
+  tid: number | null;
+  level: LogLevel;
+  tag: string;
+  /** Of several lines only in the long format. */
+  message: string;
+  /** The name of the pid's process at that moment, where it is known. */
+  process: string | null;
+}
+
+export interface LogFilter {
+  /** This level and above. */
+  level?: LogLevel;
+  tag?: string;
+  text?: string;
+  package?: string;
+  pid?: number;
+}
+
+/** What the live log gained since the last batch. */
+export interface LogBatch {
+  followId: string;
+  entries: LogEntry[];
+  /** `past` ones happened before following began. */
+  incidents: Array<Incident & { past: boolean }>;
+  /** Pids that were named only after some of their lines had been sent. */
+  named: Record<number, string>;
+  /** Lines left out because they came faster than they can be shown. */
+  dropped: number;
+  connected: boolean;
+}
+
+export const logBatches = defineTopic<LogBatch>('log-batches');
+
+export const incidentNames: Record<Incident['kind'], string> = {
+  'java-crash': 'Java crash',
+  'native-crash': 'Native crash',
+  anr: 'ANR',
+};
+
+/** An app's other processes are named `package:suffix`. */
+export function packageOfProcess(process: string): string {
+  return process.split(':', 1)[0] ?? process;
+}
+
+export function createLogFilter(filter: LogFilter): (entry: LogEntry) => boolean {
+  const lowest = logLevels.indexOf(filter.level ?? 'V');
+  const tag = filter.tag?.toLowerCase();
+  const text = filter.text?.toLowerCase();
+  return (entry) =>
+    logLevels.indexOf(entry.level) >= lowest &&
+    (filter.pid === undefined || entry.pid === filter.pid) &&
+    (!filter.package || (entry.process !== null && packageOfProcess(entry.process) === filter.package)) &&
+    (!tag || entry.tag.toLowerCase().includes(tag)) &&
+    (!text || entry.message.toLowerCase().includes(text));
+}
+
+/** In logcat's threadtime form, or in the nearest form that the entry has the fields for. */
+export function formatLogEntry({ time, pid, tid, level, tag, message }: LogEntry): string {
+  const column = (id: number): string => String(id).padStart(5);
+  const head =
+    time !== null && tid !== null
+      ? `${time} ${column(pid)} ${column(tid)} ${level} ${tag.padEnd(8)}: `
+      : `${time === null ? '' : `${time} `}${level}/${tag.padEnd(8)}(${column(pid)}): `;
+  return head + message.replaceAll('\n', () => `\n${head}`);
+}
+
+export function describeIncident({ kind, package: name, summary }: Incident): string {
+  return `${incidentNames[kind]}${name ? ` in ${name}` : ''}: ${summary}`;
+}

@@ -1,4 +1,9 @@
+import { writeFile } from 'atomically';
+import * as archive from '@main/runs/archive';
+import { htmlReport } from '@main/runs/report/html-report';
 import {
+  exportRun,
+  importRun,
   listRuns,
   loadAsset,
   loadEvents,
@@ -7,6 +12,7 @@ import {
   pruneRuns,
   readRun,
   removeRun,
+  reportRuns,
   runsUsage,
 } from '@shared/commands/runs';
 import { implement, type Command } from './command';
@@ -23,5 +29,14 @@ export function createRunsCommands({ runs }: Services): Command[] {
     implement(removeRun, ({ runId }) => runs.remove(runId)),
     implement(pruneRuns, async () => ({ removed: await runs.prune(), usedBytes: await runs.usedBytes() })),
     implement(runsUsage, async () => ({ usedBytes: await runs.usedBytes(), folder: runs.root })),
+    implement(exportRun, async ({ runId, out }, context) => {
+      await archive.exportRun(runs, runId, context.path(out));
+      return { file: context.path(out) };
+    }),
+    implement(importRun, ({ file }, context) => archive.importRun(runs, context.path(file))),
+    implement(reportRuns, async ({ runIds, out }, context) => {
+      await writeFile(context.path(out), await htmlReport(runs, runIds));
+      return { file: context.path(out) };
+    }),
   ];
 }

@@ -111,6 +111,14 @@ export class RunStore {
     return readRun(this.folder(runId), this.#active.has(runId));
   }
 
+  /** For whatever leaves this computer: until a run ends, it may hold a password that is not yet known as one. */
+  async readEnded(runId: string): Promise<StoredRun> {
+    const run = await this.read(runId);
+    if (run.summary.status === 'unreadable') throw new TapscopeError('run-unreadable', run.summary.summary);
+    if (run.summary.status !== 'running') return run;
+    throw new TapscopeError('busy', 'The run is still going.', { cure: 'Wait for it to end, or stop it.' });
+  }
+
   async events(runId: string | null): Promise<RunEvent[]> {
     return runId === null ? [...this.#memory.events] : (await this.read(runId)).events;
   }

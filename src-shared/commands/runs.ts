@@ -91,4 +91,34 @@ export const runsUsage = defineCommand<{ usedBytes: number; folder: string }>()(
   offeredTo: [],
 });
 
-export const runsSpecs = [listRuns, readRun, pinRun, removeRun, pruneRuns];
+export const exportRun = defineCommand<{ file: string }>()({
+  name: 'runs.export',
+  description: 'Write a run as one file that another Tapscope opens',
+  args: z.strictObject({ runId, out: z.string().min(1).describe('The file to write, such as bug.tapscope') }),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: { positionals: ['runId'], text: ({ file }) => file },
+});
+
+export const importRun = defineCommand<RunSummary>()({
+  name: 'runs.import',
+  description: 'Add an exported run to the stored runs',
+  args: z.strictObject({ file: z.string().min(1).describe('A file written by `runs export`') }),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: { positionals: ['file'] },
+});
+
+export const reportRuns = defineCommand<{ file: string }>()({
+  name: 'runs.report',
+  description: 'Write one self-contained HTML report of these runs',
+  args: z.strictObject({
+    runIds: z.array(runId).min(1).describe('The ids of runs, as `runs list` shows them'),
+    out: z.string().min(1).describe('The HTML file to write'),
+  }),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: { positionals: ['runIds'], text: ({ file }) => file },
+});
+
+export const runsSpecs = [listRuns, readRun, pinRun, removeRun, pruneRuns, exportRun, importRun, reportRuns];

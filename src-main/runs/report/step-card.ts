@@ -1,0 +1,78 @@
+import type { AssetName, Incident, ModelCall, StoredObservation } from '@shared/events';
+import { formatStageValue } from '@shared/geometry/trace';
+import { formatDuration, incidentLabels, stepVerdict, type TimelineStep } from '@shared/runs/timeline';
+import type { CheckResult, ResolvedTarget } from '@shared/steps';
+import { markup, type Content, type Markup } from './markup';
+
+/** The element id of each picture that the page holds. */
+export type Pictures = Map<AssetName, string>;
+
+/** Drawn in input pixels, which the view box scales along with the picture. */
+function marks(targets: ResolvedTarget[]): Content {
+  const points = targets.map(({ conversion: { input } }) => `${input.x},${input.y}`);
+  return [
+    targets.length > 1 && markup`<polyline class="mark" points="${points.join(' ')}"/>`,
+    targets.map(({ by, node, conversion: { input } }) => {
+      const [left, top, right, bottom] = node?.bounds ?? [0, 0, 0, 0];
+      return [
+        by === 'tree' &&
+          right > left &&
+          bottom > top &&
+          markup`<rect class="mark" x="${left}" y="${top}" width="${right - left}" height="${bottom - top}"/>`,
+        markup`<circle class="mark" cx="${input.x}" cy="${input.y}" r="2.5%"/>`,
+      ];
+    }),
+  ];
+}
+
+function shot(label: string, seen: StoredObservation | null, pictures: Pictures, drawn: Content): Content {
+  if (!seen?.picture) return null;
+  const { width, height } = seen.geometry.input;
+  const id = pictures.get(seen.picture.asset);
+  if (!id) return markup`<figure>${label}: the picture is missing or damaged</figure>`;
+  const blank = seen.picture.blank && ` (blank: ${seen.picture.blank.cause})`;
+  return markup`<figure tabindex="0" class="${width > height && 'wide'}"><svg role="img" aria-label="${label}" viewBox="0 0 ${width} ${height}"><use href="#${id}" width="${width}" height="${height}"/>${drawn}</svg><figcaption>${label}${blank}</figcaption></figure>`;
+}
+
+function target({ by, conversion: { input, stages }, match }: ResolvedTarget): Markup {
+  const rows = stages.map(
+    (stage) => markup`<tr><td>${stage.label}<td>${formatStageValue(stage)}<td>${stage.formula}</tr>`,
+  );
+  const score = match && `, score ${Number(match.score.toFixed(2))} (${match.reasons.join(', ')})`;
+  return markup`<details><summary>At ${input.x},${input.y} by ${by}${score}</summary><table>${rows}</table></details>`;
+}
+
+function check({ description, passed, detail }: CheckResult): Markup {
+  const [tone, word] = passed === null ? ['warning', 'Unknown'] : passed ? ['passed', 'Held'] : ['failed', 'Failed'];
+  return markup`<p><span class="${tone}">${word}:</span> ${description} <span class="muted">${detail}</span></p>`;
+}
+
+export function modelCall({ role, model, reasoning, reply, error, usage, durationMs }: ModelCall): Markup {
+  const tokens = usage && `, ${usage.input} + ${usage.output} tokens`;
+  return markup`<details><summary>Raw reply of ${model} (${role}, ${formatDuration(durationMs)}${tokens})</summary>${
+    reasoning && markup`<pre class="muted">${reasoning}</pre>`
+  }<pre>${reply}</pre>${error && markup`<p class="failed">${error.message}</p>`}</details>`;
+}
+
+export function incidentCard({ kind, package: app, time, summary, stack }: Incident, id: string): Markup {
+  return markup`<div class="card alarm" id="${id}"><h3><span class="failed">${incidentLabels[kind]}</span> in ${app ?? 'an unknown process'}</h3>
+<p>${summary} <span class="muted">${time}</span></p><pre>${stack.join('\n')}</pre></div>`;
+}
+
+export function stepCard(step: TimelineStep, pictures: Pictures, id: string): Markup {
+  const { result } = step;
+  const failed = !result || result.status === 'failed';
+  const tone = failed ? 'failed' : result.verified ? 'verified' : 'muted';
+  const facts = [step.action, `by ${step.actor}`, result && formatDuration(result.durationMs)].filter(Boolean);
+  const value = typeof result?.value === 'string' ? result.value : JSON.stringify(result?.value, null, 2);
+  return markup`<div class="card step ${failed && 'alarm'}" id="${id}"><div>
+<h3>${step.number}. ${step.caption} <span class="badge ${tone}">${stepVerdict(step)}</span></h3>
+<p class="muted">${facts.join(' · ')}</p>
+${result?.error && markup`<p class="failed">${result.error.message} ${result.error.cure}</p>`}
+${result?.warnings.map((warning) => markup`<p class="warning">${warning}</p>`)}
+${result?.checks.map(check)}${value && markup`<pre>${value}</pre>`}
+${step.targets.map(target)}${step.modelCalls.map(modelCall)}
+</div><div class="shots">${shot('Before', step.before, pictures, marks(step.targets))}${
+    step.after?.id !== step.before?.id && shot('After', step.after, pictures, null)
+  }</div></div>`;
+}

@@ -1,0 +1,121 @@
+import type { Actor, Audit, AssetName, Incident, ModelCall, RunEvent, StoredObservation } from '../events';
+import type { ResolvedTarget, StepResult } from '../steps';
+import type { RunStatus } from './model';
+
+export interface TimelineStep {
+  type: 'step';
+  at: number;
+  number: number;
+  stepId: string;
+  actor: Actor;
+  action: string;
+  args: unknown;
+  caption: string;
+  targets: ResolvedTarget[];
+  /** Null while the step runs, and when the log ends inside it. */
+  result: StepResult | null;
+  before: StoredObservation | null;
+  after: StoredObservation | null;
+  modelCalls: ModelCall[];
+}
+
+export type TimelineEntry =
+  | TimelineStep
+  | { type: 'incident'; at: number; incident: Incident }
+  | { type: 'note'; at: number; level: 'info' | 'warning'; text: string }
+  /** A call that led to no step, such as an unreadable reply. */
+  | { type: 'model-call'; at: number; call: ModelCall };
+
+export interface Timeline {
+  entries: TimelineEntry[];
+  steps: TimelineStep[];
+  logcat: { asset: AssetName; lines: number } | null;
+  audits: Audit[];
+}
+
+/** The one reading of a run's events, for the Runs pane, the reports and the making of flows. */
+export function buildTimeline(events: RunEvent[]): Timeline {
+  const timeline: Timeline = { entries: [], steps: [], logcat: null, audits: [] };
+  const observations = new Map<string | null, StoredObservation>();
+  const calls = new Map<string, ModelCall>();
+  for (const event of events) {
+    if (event.type === 'observation') observations.set(event.observation.id, event.observation);
+    if (event.type === 'model-call') calls.set(event.call.callId, event.call);
+  }
+  const claimed = new Set(events.flatMap((event) => (event.type === 'step-start' ? event.modelCallIds : [])));
+  const steps = new Map<string, TimelineStep>();
+  const aim = (step: TimelineStep, targets: ResolvedTarget[]): void => {
+    if (targets.length > 0) step.targets = targets;
+    step.before = observations.get(step.targets[0]?.observationId ?? null) ?? null;
+  };
+
+  for (const event of events) {
+    const { at } = event;
+    if (event.type === 'step-start') {
+      const { stepId, actor, action, args, caption } = event;
+      const step: TimelineStep = {
+        ...{ type: 'step', at, number: timeline.steps.length + 1, stepId, actor, action, args, caption },
+        ...{ targets: [], result: null, before: null, after: null },
+        modelCalls: event.modelCallIds.flatMap((id) => calls.get(id) ?? []),
+      };
+      steps.set(stepId, step);
+      timeline.steps.push(step);
+      timeline.entries.push(step);
+    } else if (event.type === 'step-target') {
+      const step = steps.get(event.stepId);
+      if (step) aim(step, event.targets);
+    } else if (event.type === 'step-end') {
+      const step = steps.get(event.result.stepId);
+      if (!step) continue;
+      aim(step, event.result.targets);
+      step.result = event.result;
+      step.before = observations.get(event.before) ?? step.before;
+      step.after = observations.get(event.after) ?? null;
+    } else if (event.type === 'incident') {
+      timeline.entries.push({ type: 'incident', at, incident: event.incident });
+    } else if (event.type === 'note') {
+      timeline.entries.push({ type: 'note', at, level: event.level, text: event.text });
+    } else if (event.type === 'model-call' && !claimed.has(event.call.callId)) {
+      timeline.entries.push({ type: 'model-call', at, call: event.call });
+    } else if (event.type === 'logcat') {
+      timeline.logcat = { asset: event.asset, lines: event.lines };
+    } else if (event.type === 'audit') {
+      timeline.audits.push(event.audit);
+    }
+  }
+  return timeline;
+}
+
+export const statusLabels: Record<RunStatus, string> = {
+  passed: 'Passed',
+  unverified: 'Done, unverified',
+  failed: 'Failed',
+  stopped: 'Stopped',
+  running: 'Running',
+  interrupted: 'Interrupted',
+  unreadable: 'Unreadable',
+};
+
+export const incidentLabels: Record<Incident['kind'], string> = {
+  'java-crash': 'Java crash',
+  'native-crash': 'Native crash',
+  anr: 'Not responding',
+};
+
+/** Keeps "sent" apart from "verified". */
+export function stepVerdict({ result }: TimelineStep): string {
+  if (!result) return 'unfinished';
+  if (result.status !== 'done') return result.sent ? `sent, ${result.status}` : result.status;
+  if (result.verified) return 'verified';
+  return result.sent ? 'sent' : 'done';
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
+  return `${Math.floor(ms / 60_000)} min ${Math.floor((ms % 60_000) / 1000)} s`;
+}
+
+export function countOf(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -19,6 +19,8 @@ export interface CliPresentation<Result> {
   positionals?: string[];
   /** What is printed without `--json`. By default the result as YAML. */
   text?(result: Result): string;
+  /** It runs until stopped, so its process becomes the host when there is none. */
+  endless?: boolean;
   /** Whether this result means exit code 1. */
   failed?(result: Result): boolean;
 }

@@ -1,0 +1,9 @@
+#!/usr/bin/env node
+import { existsSync } from 'node:fs';
+
+const entry = new URL('../out/main/cli.js', import.meta.url);
+if (!existsSync(entry)) {
+  console.error('Tapscope is not built. Run `npm install` in its folder.');
+  process.exit(1);
+}
+await import(entry.href);

@@ -1,0 +1,120 @@
+import { copyFileSync, existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeFile } from 'atomically';
+import { z } from 'zod';
+import { settingsState } from '@shared/commands/settings';
+import { describeError, TapscopeError, type ErrorInfo } from '@shared/errors';
+import type { Settings, SettingsSection } from '@shared/settings/section';
+import { settingsSections } from '@shared/settings/sections';
+import { decodeText } from '@shared/text';
+import type { Bus } from '@shared/topics';
+
+const formatVersion = 1;
+const fileSchema = z.looseObject({ version: z.int().min(1) });
+
+/** `settings.json` in the data folder. What cannot be read is reported and kept, never overwritten. */
+export class SettingsFile implements Settings {
+  readonly #path: string;
+  readonly #bus: Bus;
+  readonly #parsed = new Map<string, unknown>();
+  /** As on disk, with any keys that this version does not know. */
+  #stored: Record<string, unknown> = {};
+  #problem: ErrorInfo | null = null;
+  #writing: Promise<unknown> = Promise.resolve();
+
+  constructor(home: string, bus: Bus) {
+    this.#path = join(home, 'settings.json');
+    this.#bus = bus;
+    if (existsSync(this.#path)) this.#load();
+    this.#publish();
+  }
+
+  get problem(): ErrorInfo | null {
+    return this.#problem;
+  }
+
+  get<Schema extends z.ZodObject>(section: SettingsSection<Schema>): z.output<Schema> {
+    if (!this.#parsed.has(section.name)) this.#parsed.set(section.name, this.#parse(section));
+    return this.#parsed.get(section.name) as z.output<Schema>;
+  }
+
+  update<Schema extends z.ZodObject>(
+    section: SettingsSection<Schema>,
+    patch: Partial<z.input<Schema>>,
+  ): Promise<void> {
+    const written = this.#writing.then(() => this.#write(section, patch));
+    this.#writing = written.catch(() => {});
+    return written;
+  }
+
+  #load(): void {
+    try {
+      const { version, ...stored } = fileSchema.parse(JSON.parse(decodeText(readFileSync(this.#path))));
+      if (version <= formatVersion) this.#stored = stored;
+      else {
+        this.#problem = {
+          code: 'newer-format',
+          message: `${this.#path} has format version ${version}, and this Tapscope reads ${formatVersion}.`,
+          cure: 'Update Tapscope, or set TAPSCOPE_HOME to another folder.',
+        };
+      }
+    } catch (error) {
+      this.#damaged(error instanceof z.ZodError ? 'it has no "version" number' : describeError(error));
+    }
+  }
+
+  /** A wrong field falls back to its default, and the rest of its section stands. */
+  #parse(section: SettingsSection): unknown {
+    const stored = this.#stored[section.name] ?? {};
+    const whole = section.schema.safeParse(stored);
+    if (whole.success) return whole.data;
+    const { issues } = whole.error;
+    this.#damaged(
+      issues
+        .map(({ path, message }) => `${z.core.toDotPath([section.name, ...path])}: ${message}`)
+        .join('; '),
+    );
+    const sound = Object.entries(stored).filter(([key]) => !issues.some(({ path }) => path[0] === key));
+    return section.schema.safeParse(Object.fromEntries(sound)).data ?? section.schema.parse({});
+  }
+
+  #damaged(cause: string): void {
+    this.#problem ??= {
+      code: 'settings-damaged',
+      message: `${this.#path} cannot be read in full (${cause}), so defaults stand in.`,
+      cure: 'Correct the file and start again, or change any setting: the old file is then kept beside the new one.',
+    };
+  }
+
+  async #write(section: SettingsSection, patch: object): Promise<void> {
+    if (this.#problem?.code === 'newer-format') throw TapscopeError.from(this.#problem);
+    const next = section.schema.safeParse({ ...this.get(section), ...patch });
+    if (!next.success) throw new TapscopeError('usage', z.prettifyError(next.error));
+    const mended = this.#problem ? Object.fromEntries(this.#parsed) : {};
+    const stored = { ...this.#stored, ...mended, [section.name]: next.data };
+    try {
+      if (this.#problem) copyFileSync(this.#path, `${this.#path}.damaged-${Date.now()}`);
+      await writeFile(this.#path, `${JSON.stringify({ version: formatVersion, ...stored }, null, 2)}\n`, {
+        mode: 0o600,
+      });
+    } catch (cause) {
+      throw new TapscopeError(
+        'settings-unwritable',
+        `The settings were not saved: ${describeError(cause)}.`,
+        {
+          cure: 'Free some disk space, or set TAPSCOPE_HOME to a folder that can be written.',
+          cause,
+        },
+      );
+    }
+    this.#stored = stored;
+    this.#problem = null;
+    this.#parsed.set(section.name, next.data);
+    this.#publish();
+  }
+
+  #publish(): void {
+    const sections = Object.fromEntries(settingsSections.map((section) => [section.name, this.get(section)]));
+    this.#bus.publish(settingsState, { sections, problem: this.#problem });
+  }
+}

@@ -1,0 +1,83 @@
+import { stringify } from 'yaml';
+import { describeError, TapscopeError, toErrorInfo } from '@shared/errors';
+import type { RemoteCaller } from '../host/socket-client';
+
+export interface GlobalOptions {
+  device?: string[];
+  display?: number;
+  yes?: boolean;
+  json?: boolean;
+}
+
+function withBase64(this: Record<string, unknown>, key: string, value: unknown): unknown {
+  const original = this[key];
+  return original instanceof Uint8Array ? Buffer.from(original).toString('base64') : value;
+}
+
+/** Text from a phone or a model must not be able to drive the terminal. */
+function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, (control) => (control === '\r' ? '' : '\uFFFD'));
+}
+
+/** One call of the command line: its global options, its output and its exit code. */
+export class Invocation {
+  options: GlobalOptions = {};
+  exitCode = 0;
+  readonly #stop = new AbortController();
+  #json: boolean;
+
+  constructor(argv: string[]) {
+    // Known before parsing, so that a wrong call is answered in JSON too.
+    this.#json = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
+  }
+
+  /** The first Ctrl+C stops the call cleanly, and the second ends the process. */
+  get signal(): AbortSignal {
+    for (const name of ['SIGINT', 'SIGTERM'] as const) {
+      if (!process.listeners(name).includes(this.#abort) && !this.#stop.signal.aborted)
+        process.once(name, this.#abort);
+    }
+    return this.#stop.signal;
+  }
+
+  readonly #abort = (): void => this.#stop.abort();
+
+  /** The one device named, if any. */
+  get device(): string | undefined {
+    const [device, another] = this.options.device ?? [];
+    if (another !== undefined) {
+      throw new TapscopeError('usage', 'This command works on one device.', { cure: 'Give --device once.' });
+    }
+    return device;
+  }
+
+  caller(device: string | undefined): RemoteCaller {
+    const { display, yes } = this.options;
+    return {
+      surface: 'cli',
+      actor: 'person',
+      device,
+      display,
+      yes,
+      cwd: process.cwd(),
+      env: { ...process.env },
+      signal: this.signal,
+      progress: (text) => void process.stderr.write(`${printable(text)}\n`),
+    };
+  }
+
+  print(value: unknown, text?: () => string): void {
+    const json = JSON.stringify(value ?? null, withBase64);
+    const output = this.#json
+      ? json
+      : printable(text?.() ?? (value === undefined ? '' : stringify(JSON.parse(json))));
+    if (output) process.stdout.write(`${output.trimEnd()}\n`);
+  }
+
+  fail(error: unknown): void {
+    const info = toErrorInfo(error);
+    this.exitCode = info.code === 'usage' ? 2 : 1;
+    if (this.#json) this.print({ error: info });
+    process.stderr.write(`${printable(describeError(error))}\n`);
+  }
+}

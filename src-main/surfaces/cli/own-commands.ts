@@ -1,0 +1,61 @@
+import { once } from 'node:events';
+import type { Command } from 'commander';
+import { TapscopeError } from '@shared/errors';
+import { launchVirtualPhone } from '../virtual/launch';
+import type { Invocation } from './invocation';
+
+interface VirtualOptions {
+  port: string;
+  profile: string;
+  replay?: string[];
+  fault?: string[];
+}
+
+async function runVirtualPhone(
+  { port, profile, replay, fault = [] }: VirtualOptions,
+  invocation: Invocation,
+): Promise<void> {
+  if (replay && replay.length !== 2) {
+    throw new TapscopeError('usage', '--replay takes two files.', { cure: 'Give a picture, then its tree.' });
+  }
+  const stopped = once(invocation.signal, 'abort');
+  const phone = await launchVirtualPhone([
+    '--port',
+    port,
+    '--profile',
+    profile,
+    ...(replay ? ['--replay', ...replay] : []),
+    ...fault.flatMap((name) => ['--fault', name]),
+  ]);
+  const { address, controlPort } = phone;
+  invocation.print(
+    { address, port: phone.port, controlPort },
+    () => `A virtual phone is listening. Use --device ${address}, and Ctrl+C to end it.`,
+  );
+  const crashed = await Promise.race([stopped.then(() => false), phone.exited.then((code) => code !== 0)]);
+  await phone.stop();
+  if (crashed && !invocation.signal.aborted) {
+    process.stderr.write('The virtual phone ended unexpectedly.\n');
+    invocation.exitCode = 1;
+  }
+}
+
+/** Commands that belong to this process, and so are not in the command table. */
+export function addOwnCommands(program: Command, invocation: Invocation): void {
+  program
+    .command('virtual')
+    .description('Run a virtual phone')
+    .option('--port <number>', 'The loopback port of its adbd; 0 takes any', '0')
+    .option('--profile <name>', 'phone, tall, override, tablet or dual', 'phone')
+    .option('--replay <files...>', 'A captured picture and its tree, to serve as the screen')
+    .option('--fault <names...>', 'Faults to switch on')
+    .action((options: VirtualOptions) => runVirtualPhone(options, invocation));
+
+  program
+    .command('setup')
+    .description('Fetch the Electron runtime and the scrcpy server, and check the system libraries')
+    .action(async () => {
+      const { setUp } = await import('../setup/set-up');
+      invocation.print(await setUp({ display: false }), () => 'Tapscope is ready.');
+    });
+}

@@ -1,0 +1,24 @@
+import * as actions from '@shared/commands/actions';
+import * as agent from '@shared/commands/agent';
+import * as control from '@shared/commands/control';
+import * as runs from '@shared/commands/runs';
+import type { CommandSpec } from '@shared/commands/spec';
+
+/** The command line reads the declarations alone, so a forwarded call loads none of the handlers. */
+const modules: object[] = [
+  // One line for each file that declares a command offered to `cli`.
+  actions,
+  agent,
+  control,
+  runs,
+];
+
+function isSpec(value: unknown): value is CommandSpec {
+  return typeof value === 'object' && value !== null && 'offeredTo' in value && 'args' in value;
+}
+
+export const cliSpecs: CommandSpec[] = [
+  ...new Set(modules.flatMap((module): unknown[] => Object.values(module))),
+]
+  .filter(isSpec)
+  .filter(({ offeredTo }) => offeredTo.includes('cli'));

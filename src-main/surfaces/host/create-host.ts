@@ -1,0 +1,80 @@
+import { createControlCommands } from '@main/commands/control/commands';
+import { Control } from '@main/commands/control/control';
+import { createRunsCommands } from '@main/commands/runs';
+import type { Services } from '@main/commands/services';
+import { createSettingsCommands } from '@main/commands/settings/commands';
+import { SettingsFile } from '@main/commands/settings/settings-file';
+import { CommandTable } from '@main/commands/table';
+import { Phones } from '@main/device/phones';
+import { RunStore } from '@main/runs/run-store';
+import { TapscopeError } from '@shared/errors';
+import type { Secrets } from '@shared/settings/section';
+import { Bus } from '@shared/topics';
+import { createVirtualCommands } from '../virtual/commands';
+
+export interface Host extends Services {
+  close(this: void): Promise<void>;
+}
+
+export interface HostOptions {
+  home: string;
+  secrets?: Secrets;
+  hasWindow?: () => boolean;
+}
+
+const noSecrets: Secrets = {
+  get: () => null,
+  set: () =>
+    Promise.reject(
+      new TapscopeError('no-keychain', 'Keys can be saved only in the console.', {
+        cure: 'Set TAPSCOPE_MODEL_API_KEY instead.',
+      }),
+    ),
+};
+
+/** Builds the command table and all that it works on. Nothing is connected until a command asks. */
+export function createHost({
+  home,
+  secrets = noSecrets,
+  hasWindow = (): boolean => false,
+}: HostOptions): Host {
+  const bus = new Bus();
+  const settings = new SettingsFile(home, bus);
+  const phones = new Phones({ home, bus, settings });
+  const runs = new RunStore({ home, bus, settings });
+  const control = new Control({ bus, settings, hasWindow });
+  const table = new CommandTable({
+    phone: ({ device, display }) => phones.get(device, display),
+    events: () => runs.outside,
+    guard: control.guard,
+  });
+  const cleanUps: Array<() => Promise<void> | void> = [() => phones.close(), () => runs.close()];
+  const onClose: Services['onClose'] = (cleanUp) => void cleanUps.push(cleanUp);
+  const services: Services = {
+    home,
+    bus,
+    settings,
+    secrets,
+    table,
+    phones,
+    runs,
+    control,
+    hasWindow,
+    onClose,
+  };
+
+  table.add(createSettingsCommands(services));
+  table.add(createControlCommands(services));
+  table.add(createRunsCommands(services));
+  table.add(createVirtualCommands(services));
+
+  return {
+    ...services,
+    async close() {
+      control.stop();
+      // One clean-up that fails, on a phone that is gone, must not keep the others from running.
+      for (const cleanUp of cleanUps.splice(0).reverse())
+        await Promise.allSettled([Promise.resolve().then(cleanUp)]);
+    },
+  };
+}

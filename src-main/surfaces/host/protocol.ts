@@ -1,0 +1,80 @@
+import { createHash } from 'node:crypto';
+import { lstatSync, mkdirSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import { createInterface } from 'node:readline';
+import { z } from 'zod';
+import { TapscopeError, type ErrorInfo } from '@shared/errors';
+
+export const requestSchema = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('call'),
+    id: z.int(),
+    name: z.string(),
+    args: z.unknown(),
+    audience: z.enum(['cli', 'api']).optional(),
+    caller: z.object({
+      surface: z.enum(['cli', 'mcp', 'http']),
+      actor: z.enum(['person', 'flow', 'outside-agent']),
+      device: z.string().optional(),
+      display: z.int().optional(),
+      yes: z.boolean().optional(),
+      cwd: z.string(),
+      env: z.record(z.string(), z.string()),
+    }),
+  }),
+  z.object({ type: z.literal('cancel'), id: z.int() }),
+  /** A console is opening. A host without a window makes way; a console shows itself instead. */
+  z.object({ type: z.literal('make-way'), id: z.int(), device: z.string().optional() }),
+]);
+
+export type Request = z.infer<typeof requestSchema>;
+
+export type Reply =
+  | { type: 'result'; id: number; value: unknown }
+  | { type: 'error'; id: number; error: ErrorInfo }
+  | { type: 'progress'; id: number; text: string; fraction?: number };
+
+/**
+ * Named after the data folder, in a folder that only the user can enter. It does not follow TMPDIR, which
+ * MCP hosts drop from the environment of the servers that they start.
+ */
+export function socketPath(home: string): string {
+  const name = createHash('sha256').update(home).digest('hex').slice(0, 24);
+  if (!process.getuid) return `\\\\.\\pipe\\tapscope-${name}`;
+  const folder = `/tmp/tapscope-${process.getuid()}`;
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const stats = lstatSync(folder);
+  if (!stats.isDirectory() || stats.uid !== process.getuid() || (stats.mode & 0o077) !== 0) {
+    throw new TapscopeError('unsafe-socket', `${folder} is open to other users.`, {
+      cure: 'Remove that folder.',
+    });
+  }
+  return `${folder}/${name}.sock`;
+}
+
+/** One JSON value a line. Bytes travel as `{"$bytes": base64}`. */
+export function send(socket: Socket, message: Request | Reply): void {
+  const line = JSON.stringify(message, function (this: Record<string, unknown>, key, value: unknown) {
+    const original = this[key];
+    return original instanceof Uint8Array ? { $bytes: Buffer.from(original).toString('base64') } : value;
+  });
+  if (socket.writable) socket.write(`${line}\n`);
+}
+
+function revive(_: string, value: unknown): unknown {
+  const encoded = (value as { $bytes?: unknown } | null)?.$bytes;
+  return typeof encoded === 'string' ? Buffer.from(encoded, 'base64') : value;
+}
+
+/** A line that is not a message ends the connection. */
+export function receive(socket: Socket, listener: (message: unknown) => void): void {
+  createInterface({ input: socket })
+    .on('error', () => socket.destroy())
+    .on('line', (line) => {
+      try {
+        listener(JSON.parse(line, revive));
+      } catch {
+        socket.destroy();
+      }
+    });
+}

@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import type { ErrorInfo } from '../errors';
+import { defineTopic } from '../topics';
+import { defineCommand } from './spec';
+
+export interface SettingsState {
+  sections: Record<string, unknown>;
+  /** What was wrong with the settings file, if anything. */
+  problem: ErrorInfo | null;
+}
+
+export const settingsState = defineTopic<SettingsState>('settings', { retained: true });
+
+export const updateSettings = defineCommand()({
+  name: 'settings.update',
+  description: 'Change fields of one section of the settings',
+  args: z.strictObject({ section: z.string(), patch: z.record(z.string(), z.unknown()) }),
+  risk: 'host',
+  offeredTo: [],
+});

@@ -1,0 +1,39 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { z } from 'zod';
+import type { Caller } from '@main/commands/command';
+import { createHost, type HostOptions } from '@main/surfaces/host/create-host';
+import type { CommandSpec } from '@shared/commands/spec';
+import { isolatedEnv } from './environment';
+
+/** The real command table in this process, with a data folder of its own, called as the command line would. */
+export function startHost({ device, ...options }: Partial<HostOptions> & { device?: string } = {}) {
+  const home = options.home ?? mkdtempSync(join(tmpdir(), 'tapscope-test-'));
+  process.env.ADB_SERVER_SOCKET ??= isolatedEnv(home).ADB_SERVER_SOCKET;
+  const host = createHost({ ...options, home });
+  const caller = (changes: Partial<Caller> = {}): Caller => ({
+    surface: 'cli',
+    actor: 'person',
+    device,
+    cwd: home,
+    env: {},
+    signal: new AbortController().signal,
+    ...changes,
+  });
+  return {
+    ...host,
+    caller,
+    call: <Args extends z.ZodObject, Result>(
+      spec: CommandSpec<Args, Result>,
+      args: z.input<Args>,
+      changes?: Partial<Caller>,
+    ) => host.table.call(spec, args, caller(changes)),
+    async close() {
+      await host.close();
+      if (!options.home) rmSync(home, { recursive: true, force: true });
+    },
+  };
+}
+
+export type TestHost = ReturnType<typeof startHost>;

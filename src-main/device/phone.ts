@@ -66,7 +66,12 @@ export interface CaptureOptions {
 
 export interface PhoneTrees {
   /** Throws only when stopped: a reading that fails is a tree whose status says so. */
-  read(options?: { source?: Exclude<TreeSource, 'file'>; signal?: AbortSignal }): Promise<UiTree>;
+  read(options?: {
+    source?: Exclude<TreeSource, 'file'>;
+    /** A reading begun after this time will do. Otherwise it begins after the call. */
+    notBefore?: number;
+    signal?: AbortSignal;
+  }): Promise<UiTree>;
   /** The newest tree of the current geometry, of any age. */
   readonly latest: UiTree | null;
   close(): Promise<void>;

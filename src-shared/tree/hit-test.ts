@@ -11,7 +11,7 @@ import {
   type Nodes,
 } from './nodes';
 import { hasCentreOnly } from './parse-layout';
-import { area, around, centre, contains, intersect, overlaps, sameBounds } from './rectangles';
+import { area, around, centre, contains, clip, overlaps, sameBounds } from './rectangles';
 
 export type Screen = Pick<DisplayGeometry, 'input' | 'systemAreas'>;
 
@@ -47,7 +47,7 @@ export function visibleBounds(tree: Nodes, node: UiNode, screen: Screen | null):
   const { width, height } = screen?.input ?? { width: Infinity, height: Infinity };
   return ancestorsOf(tree, node)
     .filter((ancestor) => ancestor.scrollable && area(ancestor.bounds) > 0)
-    .reduce((shown, list) => intersect(shown, list.bounds), intersect(node.bounds, [0, 0, width, height]));
+    .reduce((shown, list) => clip(shown, list.bounds), clip(node.bounds, [0, 0, width, height]));
 }
 
 /** Where to tap the node: inside its own bounds, on the screen, and under no other control or the keyboard. */
@@ -79,7 +79,7 @@ export function reach(tree: Nodes, node: UiNode, screen: Screen | null): Reach {
 
   const point = freePoint(visible, [...hard, ...soft]) ?? freePoint(visible, hard);
   if (!point) {
-    const hidden = (other: UiNode): number => area(intersect(other.bounds, visible));
+    const hidden = (other: UiNode): number => area(clip(other.bounds, visible));
     return { state: 'covered', by: covers.toSorted((a, b) => hidden(b) - hidden(a))[0] ?? 'keyboard' };
   }
   const middle = centre(node.bounds);
@@ -106,7 +106,7 @@ function isTouchAreaOf(tree: Nodes, control: UiNode, label: UiNode): boolean {
   return (
     (!takesTaps(label) || sameBounds(control.bounds, label.bounds)) &&
     contains(control.bounds, centre(label.bounds)) &&
-    area(intersect(control.bounds, label.bounds)) * 2 > area(label.bounds) &&
+    area(clip(control.bounds, label.bounds)) * 2 > area(label.bounds) &&
     height(control) <= height(label) * 6 &&
     (control.parent === null || isInside(tree, label, tree.nodes[control.parent] ?? control)) &&
     ['', labelOf(label)].includes(captionOf(tree, control))

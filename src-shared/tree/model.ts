@@ -1,6 +1,16 @@
 import type { Bounds } from '../geometry/spaces';
 
-export type TreeSource = 'dump' | 'uiautomator2' | 'layout' | 'file';
+export const LIVE_SOURCES = ['dump', 'uiautomator2', 'layout'] as const;
+
+export type LiveSource = (typeof LIVE_SOURCES)[number];
+export type TreeSource = LiveSource | 'file';
+
+export const SOURCE_NAMES: Record<TreeSource, string> = {
+  dump: 'uiautomator dump',
+  uiautomator2: 'UiAutomator2',
+  layout: 'android layout',
+  file: 'file',
+};
 
 export interface UiNode {
   /** Position in `UiTree.nodes`, which is in document order. */

@@ -1,11 +1,10 @@
-import { point, type Bounds, type Point } from '../geometry/spaces';
+import { area } from '../geometry/bounds';
+import type { Bounds } from '../geometry/spaces';
 
-/** Zero for inverted bounds. */
-export function area([left, top, right, bottom]: Bounds): number {
-  return Math.max(0, right - left) * Math.max(0, bottom - top);
-}
+export { area, centre, contains } from '../geometry/bounds';
 
-export function intersect(a: Bounds, b: Bounds): Bounds {
+/** Inverted, and so without area, when the two share no pixel. */
+export function clip(a: Bounds, b: Bounds): Bounds {
   return [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])];
 }
 
@@ -13,16 +12,8 @@ export function overlaps(a: Bounds, b: Bounds): boolean {
   return Math.max(a[0], b[0]) < Math.min(a[2], b[2]) && Math.max(a[1], b[1]) < Math.min(a[3], b[3]);
 }
 
-export function contains(bounds: Bounds, { x, y }: Point<'input'>): boolean {
-  return x >= bounds[0] && x < bounds[2] && y >= bounds[1] && y < bounds[3];
-}
-
 export function sameBounds(a: Bounds, b: Bounds): boolean {
   return a[0] === b[0] && a[1] === b[1] && a[2] === b[2] && a[3] === b[3];
-}
-
-export function centre([left, top, right, bottom]: Bounds): Point<'input'> {
-  return point('input', left + Math.floor((right - left - 1) / 2), top + Math.floor((bottom - top - 1) / 2));
 }
 
 /** The largest rectangles of `whole` beside, above and below `hole`. They overlap each other. */

@@ -5,20 +5,26 @@ interface Job<Result> {
 }
 
 /**
- * Runs one job at a time. Callers with the same key share a job that has not begun, and never one that has:
- * it could show the screen from before their action. A job is cancelled when its last caller leaves.
+ * Runs one job at a time. Callers with the same key share a job that has not begun. One that has could show
+ * the screen from before their action, so it is shared only if it began after `notBefore`.
+ * A job is cancelled when its last caller leaves.
  */
 export class ReadQueue<Result> {
   readonly #notBegun = new Map<string, Job<Result>>();
+  #running: { key: string; job: Job<Result>; begunAt: number } | null = null;
   #tail: Promise<unknown> = Promise.resolve();
 
   async share(
     key: string,
     work: (signal: AbortSignal) => Promise<Result>,
     signal: AbortSignal,
+    notBefore = Infinity,
   ): Promise<Result> {
     signal.throwIfAborted();
-    const job = this.#notBegun.get(key) ?? this.#enqueue(key, work);
+    const running = this.#running;
+    const joinable =
+      running?.key === key && running.begunAt > notBefore && !running.job.controller.signal.aborted;
+    const job = joinable ? running.job : (this.#notBegun.get(key) ?? this.#enqueue(key, work));
     job.waiting++;
     return new Promise((resolve, reject) => {
       const leave = (): void => {
@@ -41,10 +47,11 @@ export class ReadQueue<Result> {
 
   #enqueue(key: string, work: (signal: AbortSignal) => Promise<Result>): Job<Result> {
     const controller = new AbortController();
-    const result = this.alone(() => {
+    const result: Promise<Result> = this.alone(() => {
       controller.signal.throwIfAborted();
       this.#notBegun.delete(key);
-      return work(controller.signal);
+      this.#running = { key, job, begunAt: Date.now() };
+      return work(controller.signal).finally(() => (this.#running = null));
     });
     const job = { result, controller, waiting: 0 };
     this.#notBegun.set(key, job);

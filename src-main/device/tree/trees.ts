@@ -6,8 +6,8 @@ import type { DisplayGeometry } from '@shared/geometry/spaces';
 import { inspectorSettings } from '@shared/settings/inspector';
 import type { Settings } from '@shared/settings/section';
 import type { Unsubscribe } from '@shared/topics';
-import { failedTree, type UiTree } from '@shared/tree/model';
-import { sourcesOf, type LiveSource } from './device-sources';
+import { failedTree, type LiveSource, type UiTree } from '@shared/tree/model';
+import { sourcesOf } from './device-sources';
 import type { Reading } from './source';
 
 const RETRY_EVERY_MS = 150;
@@ -69,11 +69,14 @@ export function createTrees(options: TreesOptions): PhoneTrees {
     get latest() {
       return latest;
     },
-    read({ source = settings.get(inspectorSettings).source, signal } = {}) {
+    read({ source = settings.get(inspectorSettings).source, signal, notBefore } = {}) {
+      if (latest?.source === source && latest.capturedAt > (notBefore ?? Infinity))
+        return Promise.resolve(latest);
       return sources.queue.share(
         `${displayId} ${source}`,
         (shared) => readThroughTransition(source, shared),
         signal ? AbortSignal.any([signal, closing.signal]) : closing.signal,
+        notBefore,
       );
     },
     async close() {

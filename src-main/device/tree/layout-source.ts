@@ -1,0 +1,56 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { OVER_LIMIT, TREE_LIMITS } from '@shared/tree/limits';
+import { failedTree } from '@shared/tree/model';
+import { parseLayout } from '@shared/tree/parse-layout';
+import type { Reading, Source } from './source';
+
+/** `android layout`, from Google's Android CLI on this computer. It reaches the phone through an adb server. */
+export class LayoutSource implements Source {
+  readonly #serial: string;
+  readonly #program: () => string;
+
+  constructor(serial: string, program: () => string) {
+    this.#serial = serial;
+    this.#program = program;
+  }
+
+  async read(displayId: number, signal: AbortSignal): Promise<Reading> {
+    if (displayId !== 0) {
+      return failedTree(
+        `android layout cannot serve display ${displayId}. Use the UiAutomator2 source, or the picture.`,
+      );
+    }
+    const program = this.#program();
+    try {
+      const options = { signal, timeout: 30_000, maxBuffer: TREE_LIMITS.bytes, windowsHide: true };
+      const { stdout, stderr } = await promisify(execFile)(
+        program,
+        ['layout', '--device', this.#serial, '--pretty'],
+        options,
+      );
+      return {
+        ...parseLayout(stdout.trim() ? stdout : stderr),
+        transient: `${stdout}${stderr}`.includes('ERROR: null root'),
+      };
+    } catch (error) {
+      signal.throwIfAborted();
+      const {
+        code,
+        killed,
+        stdout = '',
+        stderr = '',
+      } = error as { code?: unknown; killed?: boolean; stdout?: string; stderr?: string };
+      if (code === 'ENOENT') {
+        return failedTree(
+          `The program "${program}" was not found. Install Google's Android CLI, or give its path in Settings, under Inspector.`,
+        );
+      }
+      if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') return failedTree(OVER_LIMIT.bytes);
+      const how = killed
+        ? 'did not end in 30 s'
+        : `failed (${String(code)}): ${JSON.stringify((stderr || stdout).trim().slice(0, 200))}`;
+      return failedTree(`android layout ${how}. Check that "adb devices" lists ${this.#serial}.`);
+    }
+  }
+}

@@ -1,0 +1,194 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import type { AdbLink } from '@main/adb/link';
+import { TapscopeError } from '@shared/errors';
+import { failedTree } from '@shared/tree/model';
+import { parseTreeXml } from '@shared/tree/parse-xml';
+import { requestJson, type DeviceRequest } from './device-http';
+import { findHolder, heldReason } from './holder';
+import type { Reading, Source } from './source';
+import { installServer, SERVER_PACKAGE, TEST_PACKAGE } from './uiautomator2-install';
+
+const PORT = 6790;
+const START_TIMEOUT_MS = 30_000;
+/** The server looks for a root window for ten seconds. */
+const REQUEST_TIMEOUT_MS = 15_000;
+/** The server drops deeper nodes without a word. Its default is 70. */
+const MAX_DEPTH = 200;
+
+const replySchema = z.object({ sessionId: z.string().nullish(), value: z.unknown().optional() });
+const errorSchema = z.object({ error: z.string(), message: z.string().default('') });
+
+interface Instrumentation {
+  controller: AbortController;
+  ended: Promise<void>;
+  running: boolean;
+  output: string;
+}
+
+/** Appium's UiAutomator2 server: fast, and it does not wait for the screen to rest. */
+export class UiAutomator2Source implements Source {
+  readonly #adb: AdbLink;
+  #instrumentation: Instrumentation | null = null;
+  #session: string | null = null;
+  #displayId: number | null = null;
+  #apiLevel = 0;
+  /** False after an exchange broke off: the next reading starts a new server. */
+  #healthy = false;
+
+  constructor(adb: AdbLink) {
+    this.#adb = adb;
+  }
+
+  async read(displayId: number, signal: AbortSignal): Promise<Reading> {
+    if (!this.#healthy || !this.#instrumentation?.running) await this.#start(signal);
+    // Before Android 11 the server takes the setting and still reads the default display.
+    if (displayId !== 0 && this.#apiLevel < 30) {
+      return failedTree(`UiAutomator2 cannot serve display ${displayId} before Android 11. Use the picture.`);
+    }
+    if (this.#displayId !== displayId) await this.#configure(displayId, signal);
+    const { value } = await this.#call('GET', `/session/${this.#session}/source`, signal);
+    const tree = parseTreeXml(typeof value === 'string' ? value : '');
+    if (!tree.nodes.some((node) => node.depth + 1 >= MAX_DEPTH)) return tree;
+    const reason = `UiAutomator2 stops at ${MAX_DEPTH} levels, so deeper nodes may be missing. Use uiautomator dump.`;
+    return { ...tree, status: 'truncated', reason };
+  }
+
+  /** Gives UiAutomation back. Deleting the session ends the server, and works on our own session alone. */
+  async stop(): Promise<void> {
+    const instrumentation = this.#instrumentation;
+    if (this.#adb.connected) {
+      const signal = AbortSignal.timeout(3000);
+      if (this.#session) {
+        await this.#call('DELETE', `/session/${this.#session}`, signal).catch(() => undefined);
+        await Promise.race([instrumentation?.ended, sleep(2000, undefined, { ref: false })]);
+      }
+      // While our command runs, the server is ours: another's start would have ended the command.
+      if (instrumentation?.running) {
+        await this.#adb.run(['am', 'force-stop', SERVER_PACKAGE], { timeoutMs: 3000 }).catch(() => undefined);
+      }
+      this.#session = null;
+    }
+    instrumentation?.controller.abort();
+    await instrumentation?.ended;
+    this.#instrumentation = null;
+    this.#displayId = null;
+  }
+
+  async #start(signal: AbortSignal): Promise<void> {
+    await this.stop();
+    this.#apiLevel = Number((await this.#adb.run(['getprop', 'ro.build.version.sdk'], { signal })).stdout);
+    if (this.#apiLevel > 0 && this.#apiLevel < 26) {
+      throw new TapscopeError('unsupported', 'UiAutomator2 needs Android 8.', {
+        cure: 'Use uiautomator dump.',
+      });
+    }
+    // Installing or starting would end a running server, which may be the user's own test suite.
+    const holder =
+      (await findHolder(this.#adb, signal)) ??
+      ((await this.#answers(signal)) ? `a server on port ${PORT}` : null);
+    if (holder) throw new TapscopeError('uiautomation-held', heldReason(holder));
+    await installServer(this.#adb, signal);
+
+    const instrumentation = (this.#instrumentation = this.#instrument());
+    try {
+      const deadline = Date.now() + START_TIMEOUT_MS;
+      while (!(await this.#answers(signal))) {
+        if (!instrumentation.running || Date.now() > deadline) throw startFailure(instrumentation);
+        await sleep(150, undefined, { signal });
+      }
+      const { sessionId } = await this.#call('POST', '/session', signal, { capabilities: {} });
+      if (!sessionId) throw startFailure(instrumentation);
+      this.#session = encodeURIComponent(sessionId);
+      this.#healthy = true;
+    } catch (error) {
+      await this.stop();
+      throw error;
+    }
+  }
+
+  #instrument(): Instrumentation {
+    const controller = new AbortController();
+    const words = [
+      ...['am', 'instrument', '-w', '-e', 'disableAnalytics', 'true'],
+      // Otherwise TalkBack and other accessibility services stop while the server runs.
+      ...['-e', 'DISABLE_SUPPRESS_ACCESSIBILITY_SERVICES', 'true'],
+      `${TEST_PACKAGE}/androidx.test.runner.AndroidJUnitRunner`,
+    ];
+    const drain = async (): Promise<void> => {
+      for await (const chunk of this.#adb.stream(words, controller.signal)) {
+        instrumentation.output = (instrumentation.output + Buffer.from(chunk).toString()).slice(0, 2000);
+      }
+    };
+    const ended = drain()
+      .catch(() => undefined)
+      .then(() => void (instrumentation.running = false));
+    const instrumentation: Instrumentation = { controller, ended, running: true, output: '' };
+    return instrumentation;
+  }
+
+  async #configure(displayId: number, signal: AbortSignal): Promise<void> {
+    this.#displayId = null;
+    // The display is honoured only together with all its windows.
+    const settings = {
+      waitForIdleTimeout: 0,
+      snapshotMaxDepth: MAX_DEPTH,
+      enableMultiWindows: displayId !== 0,
+      currentDisplayId: displayId,
+    };
+    await this.#call('POST', `/session/${this.#session}/appium/settings`, signal, { settings });
+    this.#displayId = displayId;
+  }
+
+  async #answers(signal: AbortSignal): Promise<boolean> {
+    try {
+      await this.#call('GET', '/status', AbortSignal.any([signal, AbortSignal.timeout(2000)]));
+      return true;
+    } catch {
+      signal.throwIfAborted();
+      return false;
+    }
+  }
+
+  async #call(
+    method: DeviceRequest['method'],
+    path: string,
+    stop: AbortSignal,
+    body?: unknown,
+  ): Promise<z.output<typeof replySchema>> {
+    const timeout = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
+    let reply: z.output<typeof replySchema>;
+    try {
+      const signal = AbortSignal.any([stop, timeout]);
+      reply = replySchema.parse(await requestJson(this.#adb, { port: PORT, method, path, body, signal }));
+    } catch (cause) {
+      stop.throwIfAborted();
+      this.#healthy = false;
+      if (cause instanceof TapscopeError) throw cause;
+      const problem = timeout.aborted ? 'did not answer in 15 s' : 'gave no readable answer';
+      throw new TapscopeError('uiautomator2', `The UiAutomator2 server ${problem}.`, {
+        cure: 'Read again.',
+        cause,
+      });
+    }
+    const failure = errorSchema.safeParse(reply.value).data;
+    if (!failure) return reply;
+    if (failure.error === 'invalid session id') {
+      // Somebody has opened a session of their own on the server, so it is no longer ours to end.
+      this.#session = null;
+      this.#instrumentation = null;
+    }
+    const message = `The UiAutomator2 server said: ${failure.error}: ${failure.message.slice(0, 240)}`;
+    throw new TapscopeError('uiautomator2', message, { cure: 'Read again, or use uiautomator dump.' });
+  }
+}
+
+function startFailure({ running, output }: Instrumentation): TapscopeError {
+  if (output.includes('already registered')) return new TapscopeError('uiautomation-held', heldReason(null));
+  const how = running
+    ? 'did not answer in 30 s'
+    : `ended at once: ${JSON.stringify(output.trim().slice(0, 240))}`;
+  return new TapscopeError('uiautomator2', `The UiAutomator2 server ${how}.`, {
+    cure: 'Use uiautomator dump.',
+  });
+}

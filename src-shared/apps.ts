@@ -1,3 +1,5 @@
+import { z } from 'zod';
+
 export interface InstalledApp {
   package: string;
   /** Null for a package without a launcher entry, and wherever labels cannot be read. */
@@ -11,7 +13,10 @@ export interface AppList {
   labelsMissing: string | null;
 }
 
-export const packageNamePattern = /^[A-Za-z]\w*(\.\w+)*$/;
+export const packageSchema = z
+  .string()
+  .max(255)
+  .regex(/^[A-Za-z]\w*(\.\w+)*$/, 'Not a package name');
 
 export function describeApp(app: InstalledApp): string {
   return app.label ? `${app.label} (${app.package})` : app.package;

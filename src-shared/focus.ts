@@ -1,5 +1,6 @@
 import type { Bounds } from './geometry/spaces';
 import type { UiNode, UiTree } from './tree/model';
+import { descendantsOf, focusedNode, isShown } from './tree/nodes';
 
 const maxFocusLabels = 16;
 const maxVisibleLabels = 40;
@@ -24,16 +25,12 @@ function labelsOf(nodes: UiNode[], limit: number): Labels {
   return { labels: labels.slice(0, limit), cut: labels.length > limit };
 }
 
-export function summarizeFocus({ status, reason, nodes }: UiTree): FocusSummary {
-  const shown = nodes.filter(({ bounds: [left, top, right, bottom] }) => {
-    return right > Math.max(left, 0) && bottom > Math.max(top, 0);
-  });
-  const visible = labelsOf(shown, maxVisibleLabels);
-  // A web view reports focus on itself and on the element inside it.
-  const node = nodes.findLast(({ focused }) => focused);
+export function summarizeFocus(tree: UiTree): FocusSummary {
+  const { status, reason } = tree;
+  const visible = labelsOf(tree.nodes.filter(isShown), maxVisibleLabels);
+  const node = focusedNode(tree);
   if (!node) return { status, reason, focused: null, visible };
-  const end = nodes.findIndex(({ index, depth }) => index > node.index && depth <= node.depth);
-  const labels = labelsOf(nodes.slice(node.index, end < 0 ? undefined : end), maxFocusLabels);
+  const labels = labelsOf([node, ...descendantsOf(tree, node)], maxFocusLabels);
   const { index, id, class: className, package: name, bounds } = node;
   return {
     status,

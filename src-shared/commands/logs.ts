@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { packageNamePattern } from '../apps';
+import { packageSchema } from '../apps';
 import type { Incident } from '../events';
 import { describeIncident, formatLogEntry, type LogEntry, logLevels } from '../logs';
 import { defineCommand } from './spec';
@@ -19,7 +19,7 @@ export interface LogResult {
 
 const query = z.strictObject({
   seconds: z.int().min(1).max(86_400).optional().describe("The last N seconds, by the device's clock"),
-  package: z.string().regex(packageNamePattern, 'Not a package name').optional().describe("One app's lines"),
+  package: packageSchema.optional().describe("One app's lines"),
   pid: z.int().min(0).optional().describe("One process's lines"),
   level: z.enum(logLevels).optional().describe('This level and above'),
   tag: z.string().optional().describe('Part of the tag'),

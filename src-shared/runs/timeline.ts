@@ -96,12 +96,6 @@ export const statusLabels: Record<RunStatus, string> = {
   unreadable: 'Unreadable',
 };
 
-export const incidentLabels: Record<Incident['kind'], string> = {
-  'java-crash': 'Java crash',
-  'native-crash': 'Native crash',
-  anr: 'Not responding',
-};
-
 /** Keeps "sent" apart from "verified". */
 export function stepVerdict({ result }: TimelineStep): string {
   if (!result) return 'unfinished';

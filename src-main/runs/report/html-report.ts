@@ -1,8 +1,9 @@
 import { loadSharp } from '@main/device/images';
 import { describeAudit } from '@shared/commands/agent';
 import type { AssetName } from '@shared/events';
+import { incidentNames } from '@shared/logs';
 import type { StoredRun } from '@shared/runs/model';
-import { buildTimeline, countOf, formatDuration, incidentLabels, statusLabels } from '@shared/runs/timeline';
+import { buildTimeline, countOf, formatDuration, statusLabels } from '@shared/runs/timeline';
 import type { Timeline } from '@shared/runs/timeline';
 import type { RunStore } from '../run-store';
 import { markup, type Content, type Markup } from './markup';
@@ -15,7 +16,11 @@ const maxLogLines = 5000;
 type Assets = (name: AssetName) => Promise<Uint8Array>;
 
 /** Each picture stands in the page once, however many steps show it. */
-async function embedPictures({ steps }: Timeline, asset: Assets, prefix: string): Promise<[Pictures, Markup]> {
+async function embedPictures(
+  { steps }: Timeline,
+  asset: Assets,
+  prefix: string,
+): Promise<[Pictures, Markup]> {
   const sharp = await loadSharp();
   const pictures: Pictures = new Map();
   const symbols: Markup[] = [];
@@ -59,14 +64,18 @@ async function section(run: StoredRun, asset: Assets, id: string): Promise<Marku
   const jumps: Markup[] = [];
   const cards = timeline.entries.map((entry, index) => {
     const anchor = `${id}-${index}`;
-    if (entry.type === 'note') return markup`<p class="${entry.level === 'warning' ? 'warning' : 'muted'}">${entry.text}</p>`;
+    if (entry.type === 'note')
+      return markup`<p class="${entry.level === 'warning' ? 'warning' : 'muted'}">${entry.text}</p>`;
     if (entry.type === 'model-call') return markup`<div class="card">${modelCall(entry.call)}</div>`;
     if (entry.type === 'incident') {
       const { kind, package: app } = entry.incident;
-      jumps.push(markup`<p><a href="#${anchor}">${incidentLabels[kind]} in ${app ?? 'an unknown process'}</a></p>`);
+      jumps.push(
+        markup`<p><a href="#${anchor}">${incidentNames[kind]} in ${app ?? 'an unknown process'}</a></p>`,
+      );
       return incidentCard(entry.incident, anchor);
     }
-    if (entry.result?.status === 'failed') jumps.push(markup`<p><a href="#${anchor}">Step ${entry.number} failed</a></p>`);
+    if (entry.result?.status === 'failed')
+      jumps.push(markup`<p><a href="#${anchor}">Step ${entry.number} failed</a></p>`);
     return stepCard(entry, pictures, anchor);
   });
   const started = `${new Date(summary.startedAt).toISOString().slice(0, 19).replace('T', ' ')} UTC`;

@@ -1,6 +1,6 @@
 import { XMLBuilder } from 'fast-xml-parser';
 import type { FlowResult } from '@shared/commands/flows';
-import { incidentLabels } from '@shared/runs/timeline';
+import { describeIncident } from '@shared/logs';
 
 /** XML 1.0 cannot hold these, even as references. */
 // oxlint-disable-next-line no-control-regex
@@ -24,10 +24,7 @@ function totals(results: FlowResult[]): Record<string, unknown> {
 function testCase(result: FlowResult): Record<string, unknown> {
   const { name, file, serial, summary, error, folder, incidents, logError } = result;
   const problem = problemOf(result);
-  const crashes = incidents.flatMap(({ kind, package: app, summary: what, stack }) => [
-    `${incidentLabels[kind]} in ${app ?? 'an unknown process'}: ${what}`,
-    ...stack,
-  ]);
+  const crashes = incidents.flatMap((incident) => [describeIncident(incident), ...incident.stack]);
   return {
     '@_name': name,
     '@_classname': serial,
@@ -40,7 +37,9 @@ function testCase(result: FlowResult): Record<string, unknown> {
         '#text': [summary, error?.cure].filter(Boolean).join('\n'),
       },
     }),
-    'system-out': [summary, ...result.warnings, logError, folder && `Run: ${folder}`].filter(Boolean).join('\n'),
+    'system-out': [summary, ...result.warnings, logError, folder && `Run: ${folder}`]
+      .filter(Boolean)
+      .join('\n'),
     ...(crashes.length > 0 && { 'system-err': crashes.join('\n') }),
   };
 }

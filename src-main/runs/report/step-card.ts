@@ -1,6 +1,7 @@
 import type { AssetName, Incident, ModelCall, StoredObservation } from '@shared/events';
 import { formatStageValue } from '@shared/geometry/trace';
-import { formatDuration, incidentLabels, stepVerdict, type TimelineStep } from '@shared/runs/timeline';
+import { incidentNames } from '@shared/logs';
+import { formatDuration, stepVerdict, type TimelineStep } from '@shared/runs/timeline';
 import type { CheckResult, ResolvedTarget } from '@shared/steps';
 import { markup, type Content, type Markup } from './markup';
 
@@ -43,7 +44,8 @@ function target({ by, conversion: { input, stages }, match }: ResolvedTarget): M
 }
 
 function check({ description, passed, detail }: CheckResult): Markup {
-  const [tone, word] = passed === null ? ['warning', 'Unknown'] : passed ? ['passed', 'Held'] : ['failed', 'Failed'];
+  const [tone, word] =
+    passed === null ? ['warning', 'Unknown'] : passed ? ['passed', 'Held'] : ['failed', 'Failed'];
   return markup`<p><span class="${tone}">${word}:</span> ${description} <span class="muted">${detail}</span></p>`;
 }
 
@@ -55,7 +57,7 @@ export function modelCall({ role, model, reasoning, reply, error, usage, duratio
 }
 
 export function incidentCard({ kind, package: app, time, summary, stack }: Incident, id: string): Markup {
-  return markup`<div class="card alarm" id="${id}"><h3><span class="failed">${incidentLabels[kind]}</span> in ${app ?? 'an unknown process'}</h3>
+  return markup`<div class="card alarm" id="${id}"><h3><span class="failed">${incidentNames[kind]}</span> in ${app ?? 'an unknown process'}</h3>
 <p>${summary} <span class="muted">${time}</span></p><pre>${stack.join('\n')}</pre></div>`;
 }
 
@@ -63,7 +65,9 @@ export function stepCard(step: TimelineStep, pictures: Pictures, id: string): Ma
   const { result } = step;
   const failed = !result || result.status === 'failed';
   const tone = failed ? 'failed' : result.verified ? 'verified' : 'muted';
-  const facts = [step.action, `by ${step.actor}`, result && formatDuration(result.durationMs)].filter(Boolean);
+  const facts = [step.action, `by ${step.actor}`, result && formatDuration(result.durationMs)].filter(
+    Boolean,
+  );
   const value = typeof result?.value === 'string' ? result.value : JSON.stringify(result?.value, null, 2);
   return markup`<div class="card step ${failed && 'alarm'}" id="${id}"><div>
 <h3>${step.number}. ${step.caption} <span class="badge ${tone}">${stepVerdict(step)}</span></h3>

@@ -1,0 +1,116 @@
+import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, type Document } from 'yaml';
+import { markVariables, restoreDollars, unmarkVariables } from './variables';
+
+const maxItems = 200_000;
+const maxDepth = 40;
+
+/** Something wrong at one line of a flow. */
+export class LineError extends Error {
+  readonly line: number;
+
+  constructor(line: number, message: string) {
+    super(unmarkVariables(message));
+    this.line = line;
+  }
+}
+
+export interface Entry {
+  key: string;
+  line: number;
+  item: Item;
+}
+
+/** A scalar keeps its text, so that `007` and `1.50` are typed as they were written. */
+export type Item = { line: number } & (
+  | { kind: 'empty' }
+  | { kind: 'scalar'; text: string; value: unknown }
+  | { kind: 'list'; items: Item[] }
+  | { kind: 'map'; entries: Entry[] }
+);
+
+/** `Wait For`, `wait_for`, `waitFor` and `wait-for` are one name. */
+export function plainName(name: string): string {
+  return name.toLowerCase().replace(/[\s._-]/g, '');
+}
+
+export function findName(names: string[], wanted: string): string | undefined {
+  return names.includes(wanted) ? wanted : names.find((name) => plainName(name) === plainName(wanted));
+}
+
+export function entryOf(item: Item, key: string): Entry | undefined {
+  return item.kind === 'map'
+    ? item.entries.find((entry) => plainName(entry.key) === plainName(key))
+    : undefined;
+}
+
+export function mapOf(line: number, entries: Entry[]): Item {
+  return { kind: 'map', line, entries };
+}
+
+export function listOf({ key, line, item }: Entry): Item[] {
+  if (item.kind === 'list') return item.items;
+  if (item.kind === 'empty') return [];
+  throw new LineError(line, `"${key}" must be a list: begin each of its items with "- ".`);
+}
+
+export function toPlain(item: Item): unknown {
+  if (item.kind === 'list') return item.items.map(toPlain);
+  if (item.kind === 'map')
+    return Object.fromEntries(item.entries.map((entry) => [entry.key, toPlain(entry.item)]));
+  return item.kind === 'scalar' ? item.value : null;
+}
+
+/** With its variables marked. Throws the first syntax error. */
+export function parseYaml(source: string, lines = new LineCounter()): Document {
+  const document = parseDocument(markVariables(source).replace(/\r\n?/g, '\n'), {
+    lineCounter: lines,
+    prettyErrors: false,
+  });
+  const [error] = document.errors;
+  if (!error) return document;
+  const messages: Record<string, string> = {
+    MULTIPLE_DOCS: 'A flow is one YAML document, and a second begins here. Maestro flows are not read',
+    BLOCK_AS_IMPLICIT_KEY: `${error.message}. Check the indentation, and put quotes around text that holds ": "`,
+  };
+  throw new LineError(lines.linePos(error.pos[0]).line, `${messages[error.code] ?? error.message}.`);
+}
+
+/** JSON is YAML too. */
+export function readDocument(source: string): Item {
+  const lines = new LineCounter();
+  const document = parseYaml(source, lines);
+  const lineOf = (node: unknown, fallback: number): number => {
+    const start = (node as { range?: number[] } | null)?.range?.[0];
+    return start === undefined ? fallback : lines.linePos(start).line;
+  };
+  const anchors = new Map<string, unknown>();
+  const targets = new Map<unknown, unknown>();
+  let count = 0;
+
+  const convert = (node: unknown, near: number, depth: number): Item => {
+    const line = lineOf(node, near);
+    if (++count > maxItems) throw new LineError(line, `The flow expands to more than ${maxItems} values.`);
+    if (depth > maxDepth) throw new LineError(line, `The flow nests more than ${maxDepth} levels deep.`);
+    if (isAlias(node)) {
+      if (!targets.has(node)) targets.set(node, anchors.get(node.source));
+      if (!targets.get(node)) throw new LineError(line, `Text that begins with "*" needs quotes around it.`);
+      return convert(targets.get(node), line, depth + 1);
+    }
+    if ((isSeq(node) || isMap(node) || isScalar(node)) && node.anchor) anchors.set(node.anchor, node);
+    if (isSeq(node))
+      return { kind: 'list', line, items: node.items.map((item) => convert(item, line, depth + 1)) };
+    if (isMap(node)) {
+      const entries = node.items.map(({ key, value }) => {
+        const keyLine = lineOf(key, line);
+        if (!isScalar(key))
+          throw new LineError(keyLine, 'A key must be a word. Text with braces needs quotes.');
+        return { key: key.source ?? '', line: keyLine, item: convert(value, keyLine, depth + 1) };
+      });
+      return { kind: 'map', line, entries };
+    }
+    if (!isScalar(node) || (node.value === null && !node.source)) return { kind: 'empty', line: near };
+    const text = restoreDollars(node.source ?? '');
+    return { kind: 'scalar', line, text, value: typeof node.value === 'string' ? text : node.value };
+  };
+  return convert(document.contents, 1, 0);
+}

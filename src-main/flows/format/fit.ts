@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import type { FlowProblem } from '@shared/commands/flows';
+import { entryOf, findName, LineError, toPlain, type Item } from './document';
+import { fill, variablesIn, type Values } from './variables';
+
+type Shape = z.core.JSONSchema.JSONSchema;
+
+const shapes = new WeakMap<z.ZodType, Shape>();
+
+export function shapeOf(schema: z.ZodType): Shape {
+  const shape = shapes.get(schema) ?? z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+  shapes.set(schema, shape);
+  return shape;
+}
+
+function asShape(shape: unknown): Shape {
+  return typeof shape === 'object' && shape !== null ? (shape as Shape) : {};
+}
+
+function lineAt(item: Item, [key, ...rest]: PropertyKey[]): number {
+  if (key === undefined) return item.line;
+  const inner = item.kind === 'list' ? item.items[Number(key)] : entryOf(item, String(key))?.item;
+  return inner ? lineAt(inner, rest) : item.line;
+}
+
+/** Reads parts of a document by their schemas, and collects every problem so that one attempt names them all. */
+export class Reader {
+  readonly problems: FlowProblem[] = [];
+  /** The variables that were needed at once, as numbers and choices are. */
+  readonly used = new Set<string>();
+  values: Values;
+
+  constructor(values: Values) {
+    this.values = values;
+  }
+
+  attempt<Result>(read: () => Result): Result | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof LineError)) throw error;
+      this.problems.push({ line: error.line, message: error.message });
+      return undefined;
+    }
+  }
+
+  /** The schema decides what a scalar is. Keys and choices match in any letter case. Defaults are left out. */
+  fit<Schema extends z.ZodType>(item: Item, schema: Schema, subject: string): z.input<Schema> {
+    const value = this.#coerce(item, shapeOf(schema), subject) ?? {};
+    const issue = schema.safeParse(value, { reportInput: true }).error?.issues[0];
+    if (!issue) return value as z.input<Schema>;
+    const path = z.core.toDotPath(issue.path);
+    const place = path ? `"${path}" of ${subject}` : subject;
+    const message =
+      issue.input === undefined && path ? `${subject} needs "${path}"` : `${place}: ${issue.message}`;
+    throw new LineError(lineAt(item, issue.path), `${message}.`);
+  }
+
+  /** Text with its variables filled in now. */
+  now(text: string, line: number): string {
+    const names = variablesIn(text);
+    for (const name of names) this.used.add(name);
+    const missing = names.find((name) => this.values(name) === undefined);
+    if (missing) throw new LineError(line, `The variable ${missing} is not set.`);
+    return fill(text, this.values);
+  }
+
+  #coerce(item: Item, given: Shape, subject: string): unknown {
+    if (item.kind === 'empty') return undefined;
+    const wanted = { map: 'object', list: 'array', scalar: 'string' }[item.kind];
+    const shape = given.anyOf
+      ? (given.anyOf.find(({ type }) => type === wanted) ?? given.anyOf[0] ?? {})
+      : given;
+    if (item.kind === 'list') {
+      return item.items.map((inner, index) =>
+        this.#coerce(inner, asShape(shape.prefixItems?.[index] ?? shape.items), subject),
+      );
+    }
+    if (item.kind === 'map')
+      return shape.type === 'object' ? this.#object(item, shape, subject) : toPlain(item);
+    if (shape.type === undefined) return item.value;
+    if (shape.type === 'string' && !shape.enum) return item.text;
+    if (item.value === null) return undefined;
+    // Where an element is wanted, text alone is its label.
+    if (shape.properties?.xpath) return { text: item.text };
+    const text = this.now(item.text, item.line).trim();
+    if (shape.enum) return findName(shape.enum.map(String), text) ?? text;
+    if (shape.type === 'boolean')
+      return /^(true|yes|on)$/i.test(text) || (/^(false|no|off)$/i.test(text) ? false : text);
+    if (shape.type !== 'number' && shape.type !== 'integer') return text;
+    if (text !== '' && Number.isFinite(Number(text))) return Number(text);
+    throw new LineError(
+      item.line,
+      `${subject} needs a plain number here, such as 1500 or 0.5, not "${item.text}".`,
+    );
+  }
+
+  #object({ entries }: Item & { kind: 'map' }, shape: Shape, subject: string): unknown {
+    const known = Object.keys(shape.properties ?? {});
+    const fields = new Map<string, unknown>();
+    for (const { key, line, item } of entries) {
+      const name = findName(known, key);
+      if (name === undefined && shape.additionalProperties === false) {
+        const offer = known.length > 0 ? `It takes ${known.join(', ')}.` : 'It takes no keys.';
+        throw new LineError(line, `"${key}" is not supported in ${subject}. ${offer}`);
+      }
+      if (fields.has(name ?? key)) throw new LineError(line, `"${key}" is given twice.`);
+      const inner = asShape(name === undefined ? shape.additionalProperties : shape.properties?.[name]);
+      const value = this.#coerce(item, inner, subject);
+      if (value !== undefined) fields.set(name ?? key, value);
+    }
+    return Object.fromEntries(fields);
+  }
+}

@@ -1,0 +1,272 @@
+import { z } from 'zod';
+import type { FlowStep, FlowTarget } from '../flow';
+import { findName, LineError, mapOf, type Entry, type Item } from './document';
+import type { Reader } from './fit';
+
+type Steps = Array<Omit<FlowStep, 'line'>>;
+
+interface Verb {
+  shape: z.ZodObject;
+  /** The key that the verb's own text stands for. */
+  main: string;
+  steps(fields: unknown, line: number): Steps;
+}
+
+function verbOf<Shape extends z.ZodRawShape>(
+  main: keyof Shape & string,
+  shape: Shape,
+  steps: (fields: z.input<z.ZodObject<Shape>>, line: number) => Steps,
+): Verb {
+  return { main, shape: z.strictObject(shape), steps };
+}
+
+const text = z.string().optional();
+const flag = z.boolean().optional();
+const positive = z.number().gt(0).optional();
+const duration = z.int().min(1).max(60_000).optional();
+const timeout = z.int().min(1).max(600_000).optional();
+const direction = z.enum(['down', 'up', 'left', 'right']).optional();
+const locateOptions = { prompt: text, deepLocate: flag, deepThink: flag, cacheable: flag };
+const place = z.union([z.string(), z.strictObject(locateOptions)]).optional();
+const locating = { ...locateOptions, locate: place };
+// The model always gets the picture and the tree.
+const reading = {
+  prompt: z.string().min(1),
+  name: text,
+  domIncluded: z.unknown().optional(),
+  screenshotIncluded: flag,
+};
+
+type Locating = z.input<z.ZodObject<typeof locating>>;
+
+function targetOf({ prompt, locate, deepLocate, deepThink }: Locating): FlowTarget | undefined {
+  const inner = typeof locate === 'string' ? { prompt: locate } : locate;
+  const describe = (inner?.prompt ?? prompt)?.trim();
+  const deep = deepLocate ?? deepThink ?? inner?.deepLocate ?? inner?.deepThink;
+  return describe ? { describe, deep } : undefined;
+}
+
+function needed<Value>(value: Value | undefined, line: number, what: string): Value {
+  if (value === undefined) throw new LineError(line, `This step needs ${what}.`);
+  return value;
+}
+
+function touch(action: string): Verb {
+  return verbOf('prompt', locating, (fields, line) => [
+    { action, args: { target: needed(targetOf(fields), line, 'a description of its element') } },
+  ]);
+}
+
+function query(schema?: object): Verb {
+  return verbOf('prompt', reading, ({ prompt, name }) => [
+    { action: 'query', args: { question: prompt, schema }, saveAs: name ?? '' },
+  ]);
+}
+
+function button(key: string): Verb {
+  return verbOf('prompt', { prompt: text }, () => [{ action: 'key', args: { key } }]);
+}
+
+const act = verbOf(
+  'prompt',
+  { ...locateOptions, instruction: text, aiActionProgressTips: z.unknown().optional() },
+  (fields, line) => {
+    const prompt = needed(fields.instruction || fields.prompt, line, 'a prompt');
+    const locate = fields.deepLocate ? 'deep' : undefined;
+    return [
+      { action: 'ai', args: { prompt, locate, cache: fields.cacheable === false ? false : undefined } },
+    ];
+  },
+);
+
+const input = verbOf(
+  'prompt',
+  {
+    ...locating,
+    value: text,
+    mode: z.enum(['replace', 'clear', 'typeOnly', 'append']).optional(),
+    autoDismissKeyboard: flag,
+  },
+  (fields, line) => {
+    const given = fields.locate ? fields.prompt || (fields.value ?? fields.prompt) : fields.value;
+    const typed = fields.mode === 'clear' ? '' : needed(given, line, '"value"');
+    const mode = fields.mode === 'typeOnly' || fields.mode === 'append' ? 'append' : 'replace';
+    const args = { text: typed, mode, target: targetOf(fields) };
+    return [{ action: 'input', args, closeKeyboard: fields.autoDismissKeyboard }];
+  },
+);
+
+const keyboardPress = verbOf('prompt', { ...locating, keyName: text }, (fields, line) => {
+  const target = fields.locate || fields.keyName ? targetOf(fields) : undefined;
+  const key = needed(fields.keyName ?? fields.prompt, line, '"keyName"');
+  return [...(target ? [{ action: 'tap', args: { target } }] : []), { action: 'key', args: { key } }];
+});
+
+const ends = {
+  scrollToBottom: 'down',
+  scrollToTop: 'up',
+  scrollToLeft: 'left',
+  scrollToRight: 'right',
+  untilBottom: 'down',
+  untilTop: 'up',
+  untilLeft: 'left',
+  untilRight: 'right',
+};
+
+const scrollType = z.enum(['singleAction', 'once', ...Object.keys(ends)]).optional();
+
+const scroll = verbOf('prompt', { ...locating, direction, scrollType, distance: positive }, (fields) => {
+  const target = targetOf(fields);
+  const end = new Map(Object.entries(ends)).get(fields.scrollType ?? '');
+  if (end) return [{ action: 'scroll-until', args: { direction: end, target } }];
+  return [
+    { action: 'scroll', args: { direction: fields.direction ?? 'down', target }, pixels: fields.distance },
+  ];
+});
+
+const repeat = z.int().min(1, 'Swiping without end is not supported: give a count').max(100).optional();
+
+const swipe = verbOf(
+  'start',
+  { start: place, end: place, direction, distance: positive, duration, repeat },
+  (fields, line) => {
+    const [from, to] = [targetOf({ locate: fields.start }), targetOf({ locate: fields.end })];
+    const ms = fields.duration ?? 300;
+    const step = to
+      ? { action: 'drag', args: { from: from ?? { unit: [0.5, 0.5] }, to, ms } }
+      : {
+          action: 'swipe',
+          args: { direction: needed(fields.direction, line, '"direction" or "end"'), target: from, ms },
+          pixels: fields.distance,
+        };
+    return Array.from({ length: fields.repeat ?? 1 }, () => step);
+  },
+);
+
+const pull = verbOf(
+  'prompt',
+  { ...locating, direction: z.enum(['up', 'down']), distance: positive, duration },
+  (fields) => [
+    {
+      action: 'swipe',
+      args: { direction: fields.direction, target: targetOf(fields), ms: fields.duration ?? 800 },
+      pixels: fields.distance,
+    },
+  ],
+);
+
+const pinch = verbOf(
+  'prompt',
+  { ...locating, direction: z.enum(['in', 'out']), distance: positive, duration },
+  (fields) => [
+    {
+      action: 'pinch',
+      args: { scale: fields.direction === 'out' ? 2 : 0.5, target: targetOf(fields), ms: fields.duration },
+      pixels: fields.distance,
+    },
+  ],
+);
+
+const longPress = verbOf('prompt', { ...locating, duration }, (fields, line) => [
+  {
+    action: 'long-press',
+    args: { target: needed(targetOf(fields), line, 'a description of its element'), ms: fields.duration },
+  },
+]);
+
+const drag = verbOf('from', { from: place, to: place }, (fields, line) => {
+  const [from, to] = [fields.from, fields.to].map((locate) =>
+    needed(targetOf({ locate }), line, '"from" and "to"'),
+  );
+  return [{ action: 'drag', args: { from, to } }];
+});
+
+const clear = verbOf('prompt', locating, (fields) => [
+  { action: 'input', args: { text: '', mode: 'replace', target: targetOf(fields) } },
+]);
+
+const capture = verbOf('title', { title: text, content: text }, ({ title, content }) => [
+  { action: 'capture', args: { title: [title, content].filter(Boolean).join(': ') || undefined } },
+]);
+
+const uri = { uri: z.string().min(1), name: text };
+
+/** Each verb under the name that scripts use, then under the name of its action in Midscene. */
+const verbs = new Map<string, Verb>(
+  Object.entries({
+    'ai aiAct aiAction': act,
+    'aiTap Tap': touch('tap'),
+    'aiDoubleClick DoubleClick': touch('double-tap'),
+    'aiLongPress LongPress': longPress,
+    'aiClearInput ClearInput': clear,
+    'aiInput Input': input,
+    'aiKeyboardPress KeyboardPress': keyboardPress,
+    'aiScroll Scroll': scroll,
+    'aiDragAndDrop DragAndDrop': drag,
+    'aiPinch Pinch': pinch,
+    Swipe: swipe,
+    PullGesture: pull,
+    aiAssert: verbOf('prompt', { ...reading, errorMessage: text }, ({ prompt, errorMessage, name }) => [
+      { action: 'judge', args: { statement: prompt }, message: errorMessage, saveAs: name },
+    ]),
+    aiWaitFor: verbOf(
+      'prompt',
+      { ...reading, timeout, timeoutMs: timeout, checkIntervalMs: timeout },
+      (fields) => [
+        {
+          action: 'judge',
+          args: { statement: fields.prompt, timeoutMs: fields.timeout ?? fields.timeoutMs ?? 15_000 },
+        },
+      ],
+    ),
+    aiQuery: query(),
+    aiBoolean: query({ type: 'boolean' }),
+    aiNumber: query({ type: 'number' }),
+    'aiString aiAsk': query({ type: 'string' }),
+    aiLocate: verbOf('prompt', { ...locating, name: text }, (fields, line) => {
+      const { describe, deep } = needed(targetOf(fields), line, 'a description of its element');
+      return [{ action: 'locate', args: { description: describe, deep }, saveAs: fields.name ?? '' }];
+    }),
+    runAdbShell: verbOf('command', { command: z.string().min(1), timeout, name: text }, (fields) => [
+      {
+        action: 'shell',
+        args: { line: fields.command, timeoutMs: fields.timeout },
+        saveAs: fields.name ?? '',
+      },
+    ]),
+    sleep: verbOf('timeMs', { timeMs: z.int().min(0).max(600_000) }, ({ timeMs }) => [
+      { action: 'wait', args: { ms: timeMs } },
+    ]),
+    launch: verbOf('uri', uri, (fields) => [{ action: 'launch', args: { app: fields.uri } }]),
+    terminate: verbOf('uri', uri, (fields) => [
+      { action: 'stop-app', args: { app: fields.uri.split('/')[0] } },
+    ]),
+    'recordToReport logScreenshot': capture,
+    AndroidBackButton: button('BACK'),
+    AndroidHomeButton: button('HOME'),
+    AndroidRecentAppsButton: button('APP_SWITCH'),
+  }).flatMap(([names, each]) => names.split(' ').map((name): [string, Verb] => [name, each])),
+);
+
+/** A verb's options are its siblings, or lie inside it. */
+export function readMidsceneItem(given: Item, reader: Reader): FlowStep[] {
+  const { line } = given;
+  if (given.kind === 'empty' || given.kind === 'list')
+    throw new LineError(line, 'Write a step as "- aiTap: the button".');
+  const entries: Entry[] =
+    given.kind === 'map' ? given.entries : [{ key: given.text, line, item: { kind: 'empty', line } }];
+  const names = [...verbs.keys()];
+  const first = entries.find(({ key }) => findName(names, key));
+  const verb = verbs.get(findName(names, first?.key ?? '') ?? '');
+  if (!first || !verb) {
+    const offered = names.filter((name) => /^[a-z]|^Android|^Swipe/.test(name)).join(', ');
+    throw new LineError(
+      line,
+      `"${entries[0]?.key.slice(0, 100)}" is not supported. The Midscene steps that run are: ${offered}.`,
+    );
+  }
+  const blank = first.item.kind === 'empty' || (first.item.kind === 'scalar' && first.item.value === null);
+  const own = first.item.kind === 'map' ? first.item.entries : blank ? [] : [{ ...first, key: verb.main }];
+  const fields = mapOf(line, [...own, ...entries.filter((entry) => entry !== first)]);
+  return verb.steps(reader.fit(fields, verb.shape, first.key), line).map((step) => ({ ...step, line }));
+}

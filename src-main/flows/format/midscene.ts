@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { emptyFlow, type Flow, type FlowStep } from '../flow';
+import { entryOf, LineError, listOf, type Item } from './document';
+import type { Reader } from './fit';
+import { readMidsceneItem } from './midscene-steps';
+
+/** Options that tune Midscene's own machinery. A script means the same without them. */
+function tuning(names: string): Record<string, z.ZodOptional<z.ZodUnknown>> {
+  return Object.fromEntries(names.split(/\s+/).map((name) => [name, z.unknown().optional()]));
+}
+
+const deviceTuning = tuning(`androidAdbPath imeStrategy screenshotStrategy usePhysicalDisplayIdForScreenshot
+  usePhysicalDisplayIdForDisplayLookup exposeRunAdbShellAction screenshotResizeScale alwaysRefreshScreenInfo
+  minScreenshotBufferSize scrcpyConfig keyboardDismissStrategy keyboardTypeDelay unstableLogContent`);
+
+const agentTuning = tuning(`testId groupDescription generateReport persistExecutionDump autoPrintReportMsg
+  reportFileName screenshotShrinkFactor`);
+
+const text = z.string().optional();
+
+const scriptSchema = z.strictObject({
+  android: z
+    .strictObject({
+      deviceId: text,
+      launch: text,
+      output: text,
+      displayId: z.int().min(0).optional(),
+      remoteAdbHost: text,
+      remoteAdbPort: z.int().min(1).max(65_535).optional(),
+      autoDismissKeyboard: z.boolean().optional(),
+      ...deviceTuning,
+    })
+    .optional(),
+  agent: z
+    .strictObject({
+      aiActContext: text,
+      aiActionContext: text,
+      groupName: text,
+      replanningCycleLimit: z.int().min(1).max(10_000).optional(),
+      cache: z.unknown().optional(),
+      ...agentTuning,
+    })
+    .optional(),
+  config: z.strictObject({ output: text, ...tuning('unstableLogContent') }).optional(),
+  tasks: z.unknown().optional(),
+});
+
+const taskSchema = z.strictObject({
+  name: text,
+  continueOnError: z.boolean().optional(),
+  flow: z.unknown().optional(),
+});
+
+function readTask(item: Item, reader: Reader): FlowStep[] {
+  const head = reader.attempt(() => reader.fit(item, taskSchema, 'a task'));
+  const flow = entryOf(item, 'flow');
+  if (!flow && head) throw new LineError(item.line, 'A task needs "flow", the list of its steps.');
+  const task = { name: head?.name ?? '', continueOnError: head?.continueOnError ?? false };
+  const steps = (flow ? listOf(flow) : []).flatMap(
+    (each) => reader.attempt(() => readMidsceneItem(each, reader)) ?? [],
+  );
+  return steps.map((step) => ({ ...step, task }));
+}
+
+export function readMidscene(root: Item, name: string, reader: Reader): Flow {
+  const {
+    android = {},
+    agent = {},
+    config,
+  } = reader.attempt(() => reader.fit(root, scriptSchema, 'a Midscene Android script')) ?? {};
+  const line = entryOf(root, 'android')?.line ?? 1;
+  const now = (value: string | undefined): string | undefined =>
+    value ? reader.attempt(() => reader.now(value, line)) : undefined;
+  const tasks = entryOf(root, 'tasks');
+  const steps = (tasks ? listOf(tasks) : []).flatMap(
+    (task) => reader.attempt(() => readTask(task, reader)) ?? [],
+  );
+  for (const step of steps) {
+    if (step.action === 'input') step.closeKeyboard ??= android.autoDismissKeyboard ?? true;
+  }
+  const idle = Object.keys({ ...android, ...agent }).filter(
+    (key) => key in deviceTuning || key in agentTuning,
+  );
+  const remote = android.remoteAdbHost ?? android.remoteAdbPort;
+  return {
+    ...emptyFlow(agent.groupName ?? name, 'midscene'),
+    steps: [...(android.launch ? [{ line, action: 'launch', args: { app: android.launch } }] : []), ...steps],
+    device: now(android.deviceId),
+    display: android.displayId,
+    adbServer: remote
+      ? `${now(android.remoteAdbHost) ?? '127.0.0.1'}:${android.remoteAdbPort ?? 5037}`
+      : undefined,
+    output: now(android.output ?? config?.output),
+    agent: {
+      context: agent.aiActContext ?? agent.aiActionContext,
+      maxSteps: agent.replanningCycleLimit,
+      cache: agent.cache === undefined ? undefined : Boolean(agent.cache),
+    },
+    warnings:
+      idle.length > 0 ? [`These options tune Midscene itself and do nothing here: ${idle.join(', ')}.`] : [],
+  };
+}

@@ -1,0 +1,64 @@
+import { isCollection, isMap, isScalar, isSeq, Document, type YAMLMap } from 'yaml';
+import { actionSpecs } from '@shared/commands/actions';
+import { describeError, TapscopeError } from '@shared/errors';
+import { flowVersion, type StepDraft } from '../flow';
+import { parseYaml, plainName } from './document';
+import { shapeOf } from './fit';
+import { mapStrings, protectDollars, unmarkVariables } from './variables';
+import { mainArgument } from './vocabulary';
+
+function print(document: Document): string {
+  return unmarkVariables(document.toString({ lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true }));
+}
+
+/** The shortest form that reads back as the same step. */
+function shortForm({ action, args }: StepDraft): Record<string, unknown> {
+  const spec = actionSpecs.find(({ name }) => name === action);
+  if (!spec) return { [action]: args };
+  const defaults = shapeOf(spec.args).properties ?? {};
+  const main = mainArgument(spec) ?? '';
+  const fields = new Map<string, unknown>();
+  for (const [key, value] of Object.entries(args)) {
+    const fallback =
+      key === 'mode' ? 'replace' : (defaults[key] as { default?: unknown } | undefined)?.default;
+    if (value === undefined || (value === fallback && key !== main)) continue;
+    const isLabel =
+      ['target', 'from', 'to', 'element'].includes(key) && Object.keys(value as object).join() === 'text';
+    fields.set(key, isLabel ? (value as { text: string }).text : value);
+  }
+  if (!fields.has(main) || main === 'from') return { [action]: Object.fromEntries(fields) };
+  const own = fields.get(main);
+  fields.delete(main);
+  return { [action]: own, ...Object.fromEntries(fields) };
+}
+
+export function newFlowText(name: string): string {
+  return print(new Document({ version: flowVersion, name: protectDollars(name), steps: [] }));
+}
+
+/** Keeps the comments and the wording of what is there. */
+export function appendSteps(source: string, drafts: StepDraft[]): string {
+  const cure = 'Correct the flow, or begin a new one.';
+  let document: Document;
+  try {
+    document = parseYaml(source);
+  } catch (error) {
+    throw new TapscopeError('usage', `Steps cannot be added to this flow. ${describeError(error)}`, { cure });
+  }
+  const pairs = isMap(document.contents) ? document.contents.items : [];
+  const pair = pairs.find(({ key }) => isScalar(key) && plainName(String(key.value)) === 'steps');
+  if (!pair)
+    throw new TapscopeError('usage', 'Steps can be added only to a Tapscope flow, which has "steps".', {
+      cure,
+    });
+  const steps = isSeq(pair.value) ? pair.value : document.createNode<unknown[]>([]);
+  pair.value = steps;
+  steps.flow = false;
+  for (const draft of drafts) {
+    const node = document.createNode(mapStrings(shortForm(draft), protectDollars)) as YAMLMap;
+    for (const { value } of node.items) if (isCollection(value)) value.flow = true;
+    if (draft.comment) node.commentBefore = ` ${draft.comment.replace(/\s+/g, ' ')}`;
+    steps.items.push(node);
+  }
+  return print(document);
+}

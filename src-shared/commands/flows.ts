@@ -1,0 +1,286 @@
+import { z } from 'zod';
+import type { ErrorInfo } from '../errors';
+import type { Incident, RunOutcome } from '../events';
+import { countOf, formatDuration, statusLabels } from '../runs/timeline';
+import { defineTopic } from '../topics';
+import { assert } from './actions';
+import { agentOptions, describeAgentRun, type AgentRunResult } from './agent';
+import { defineCommand, type CommandSpec } from './spec';
+
+export const maxFlowBytes = 2 ** 20;
+
+export interface FlowProblem {
+  line: number;
+  message: string;
+}
+
+export interface FlowOutline {
+  name: string;
+  format: 'tapscope' | 'midscene' | 'preset' | null;
+  steps: Array<{ line: number; label: string }>;
+  /** `set` tells whether the environment or the flow's own default gives it a value. */
+  variables: Array<{ name: string; secret: boolean; set: boolean }>;
+  problems: FlowProblem[];
+  warnings: string[];
+}
+
+export interface FlowStepReport {
+  line: number;
+  label: string;
+  status: 'done' | 'failed' | 'skipped' | 'stopped';
+  /** The step of the run's timeline, when it came to one. */
+  stepId: string | null;
+}
+
+export interface FlowResult {
+  name: string;
+  file: string | null;
+  serial: string;
+  outcome: RunOutcome;
+  summary: string;
+  error: ErrorInfo | null;
+  /** Null when the flow could not begin, as with an absent device. */
+  runId: string | null;
+  folder: string | null;
+  durationMs: number;
+  steps: FlowStepReport[];
+  /** What the steps read, by the names that the flow gave. */
+  values: Record<string, unknown>;
+  warnings: string[];
+  incidents: Incident[];
+  logError: string | null;
+}
+
+export interface Reports {
+  junit: string | null;
+  report: string | null;
+}
+
+export interface BatchResult extends Reports {
+  outcome: RunOutcome;
+  summary: string;
+  /** The first run that did not pass, or else the last. */
+  folder: string | null;
+  runs: FlowResult[];
+}
+
+export const isBad = ({ outcome }: { outcome: RunOutcome }): boolean =>
+  outcome === 'failed' || outcome === 'stopped';
+
+function describeFlow(run: FlowResult): string {
+  const details = [
+    [run.summary, isBad(run) && run.error?.cure].filter(Boolean).join(' '),
+    ...run.warnings.map((warning) => `Warning: ${warning}`),
+    run.incidents.length > 0 && `${countOf(run.incidents.length, 'incident')}: ${run.incidents[0]?.summary}`,
+    ...Object.entries(run.values).map(([name, value]) => `${name}: ${JSON.stringify(value)}`),
+    run.logError,
+    run.folder && `Run: ${run.folder}`,
+  ];
+  const head = `${statusLabels[run.outcome]}: ${run.name} on ${run.serial} (${formatDuration(run.durationMs)})`;
+  return [head, ...details.filter(Boolean)].join('\n  ');
+}
+
+function describeRun(result: BatchResult | (AgentRunResult & Reports)): string {
+  return [
+    ...('runs' in result ? [...result.runs.map(describeFlow), result.summary] : [describeAgentRun(result)]),
+    ...(result.junit ? [`JUnit: ${result.junit}`] : []),
+    ...(result.report ? [`Report: ${result.report}`] : []),
+  ].join('\n');
+}
+
+export const run = defineCommand<BatchResult | (AgentRunResult & Reports)>()({
+  name: 'run',
+  description: 'Carry out a prompt, or run flows on one device or several at once',
+  args: z.strictObject({
+    what: z.array(z.string().min(1)).default([]).describe('A prompt in quotes, or flow files and folders'),
+    prompt: z.string().optional().describe('A prompt that could be mistaken for a path'),
+    devices: z.array(z.string().min(1)).default([]).describe('Every flow runs on each of these'),
+    shard: z
+      .string()
+      .regex(/^[1-9]\d*\/[1-9]\d*$/, 'Write it as i/n, such as 1/3')
+      .optional()
+      .describe('Run part i of n of the flows, written i/n'),
+    junit: z.string().min(1).optional().describe("The JUnit XML file; by default in the run's folder"),
+    report: z.string().min(1).optional().describe("The HTML report; by default in the run's folder"),
+    actions: z
+      .string()
+      .min(1)
+      .optional()
+      .describe('Of a JSON preset: the actions to run, with commas between'),
+    ...agentOptions,
+  }),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: { positionals: ['what'], text: describeRun, failed: isBad },
+});
+
+export const checkFlows = defineCommand<Array<FlowOutline & { file: string }>>()({
+  name: 'flows.check',
+  description: 'Read flows without running them, and name what is wrong with its line',
+  args: z.strictObject({ paths: z.array(z.string().min(1)).min(1).describe('Flow files and folders') }),
+  risk: 'read',
+  offeredTo: ['cli'],
+  cli: {
+    positionals: ['paths'],
+    failed: (flows) => flows.some(({ problems }) => problems.length > 0),
+    text: (flows) =>
+      flows
+        .flatMap(({ file, problems, steps, warnings }) => [
+          ...problems.map(({ line, message }) => `${file}:${line}: ${message}`),
+          ...(problems.length > 0 ? [] : [`${file}: ${countOf(steps.length, 'step')}`]),
+          ...warnings.map((warning) => `  Warning: ${warning}`),
+        ])
+        .join('\n'),
+  },
+});
+
+const exportFormat = z.enum(['maestro', 'webdriverio']).describe('The tool to write for');
+export type ExportFormat = z.infer<typeof exportFormat>;
+
+export interface Exported {
+  text: string;
+  /** Where the other tool will behave differently. */
+  warnings: string[];
+}
+
+export const exportFlow = defineCommand<Exported & { file: string | null }>()({
+  name: 'flows.export',
+  description: 'Write a flow as Maestro YAML or as a WebdriverIO test',
+  args: z.strictObject({
+    file: z.string().min(1).describe('The flow'),
+    to: exportFormat,
+    out: z.string().min(1).optional().describe('The file to write; by default it is printed'),
+  }),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: { positionals: ['file'], text: ({ file, text }) => file ?? text.trimEnd() },
+});
+
+export const flowFromRun = defineCommand<{ text: string; file: string | null }>()({
+  name: 'flows.from-run',
+  description: 'Make a flow that repeats a passed run with no model',
+  args: z.strictObject({
+    runId: z.string().describe('The id of a run, as `runs list` shows it'),
+    out: z.string().min(1).optional().describe('The file to write; by default it is printed'),
+  }),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: { positionals: ['runId'], text: ({ file, text }) => file ?? text.trimEnd() },
+});
+
+export interface Preset {
+  /** The file's name without `.json`. */
+  map: string;
+  actions: Array<{ name: string; type: string; comment: string }>;
+  /** Why the file cannot run. */
+  problem: string | null;
+}
+
+export const listPresets = defineCommand<{ folder: string; presets: Preset[] }>()({
+  name: 'presets.list',
+  description: 'List the JSON action presets in the data folder',
+  args: z.strictObject({}),
+  risk: 'read',
+  offeredTo: ['cli', 'api'],
+});
+
+export const runPreset = defineCommand<FlowResult>()({
+  name: 'presets.run',
+  description: 'Run named actions of a JSON preset, in order',
+  args: z.strictObject({
+    names: z.array(z.string().min(1)).min(1).max(1000).describe('The actions to run'),
+    map: z.string().min(1).optional().describe('The preset; by default the first that has these actions'),
+  }),
+  risk: 'input',
+  offeredTo: ['cli', 'api'],
+  cli: { positionals: ['names'], text: describeFlow, failed: isBad },
+});
+
+export const flowSpecs = [run, checkFlows, exportFlow, flowFromRun, listPresets, runPreset];
+
+// The Flows pane works on the text in its editor, which need not be saved.
+
+const text = z.string().max(maxFlowBytes);
+const path = z.string().min(1);
+const variables = z.record(z.string(), z.string()).default({});
+
+function paneCommand<Result = void>(): <Shape extends z.ZodRawShape>(
+  name: string,
+  description: string,
+  shape: Shape,
+) => CommandSpec<z.ZodObject<Shape, z.core.$strict>, Result> {
+  return (name, description, shape) => ({
+    name,
+    description,
+    args: z.strictObject(shape),
+    risk: 'host',
+    offeredTo: [],
+  });
+}
+
+export const outlineFlow = paneCommand<FlowOutline>()('flows.outline', 'Read the text of a flow', {
+  text,
+  variables,
+});
+export const openFlow = paneCommand<string>()('flows.open', 'Read a flow file', { path });
+export const saveFlow = paneCommand()('flows.save', 'Write a flow file', { path, text });
+export const exampleFlow = paneCommand<string>()(
+  'flows.example',
+  'The example flow for the virtual shop',
+  {},
+);
+
+export const exportFlowText = paneCommand<Exported>()('flows.export-text', 'Export the text of a flow', {
+  text,
+  to: exportFormat,
+  path,
+});
+
+export const playFlow = paneCommand<FlowResult>()('flows.play', 'Run the text of a flow', {
+  text,
+  variables,
+  name: z.string(),
+  stepwise: z.boolean().default(false),
+});
+
+export const advanceFlow = paneCommand()('flows.advance', 'Let a waiting flow take one step, or all', {
+  runId: z.string(),
+  stepwise: z.boolean(),
+});
+
+export const addAssertion = paneCommand<string>()('flows.add-assertion', 'Add a check to the end of a flow', {
+  text,
+  check: assert.args,
+});
+
+export const startRecording = paneCommand()('recorder.start', 'Add what the person does to this flow', {
+  text,
+});
+export const stopRecording = paneCommand<string>()(
+  'recorder.stop',
+  'End the recording, and give its flow',
+  {},
+);
+
+export interface FlowProgress {
+  runId: string;
+  steps: FlowStepReport[];
+  /** The line of the step that is running, or that waits to be let through. */
+  line: number;
+  waiting: boolean;
+}
+
+/** Of the flow that the Flows pane plays. */
+export const flowProgress = defineTopic<FlowProgress | null>('flow-progress', { retained: true });
+
+export interface RecorderState {
+  runId: string;
+  serial: string;
+  recording: boolean;
+  /** False while the screen's tree is being read: a touch made then may be kept as a position only. */
+  ready: boolean;
+  text: string;
+  warnings: string[];
+}
+
+export const recorderState = defineTopic<RecorderState | null>('recorder-state', { retained: true });

@@ -1,0 +1,130 @@
+import { writeFile } from 'atomically';
+import {
+  compareTreeSources,
+  diffTreeFiles,
+  findNodes,
+  followTree,
+  openSnapshot,
+  readTree,
+  saveSnapshot,
+  takeSnapshot,
+  type SavedSnapshot,
+} from '@shared/commands/inspector';
+import { describeError, TapscopeError } from '@shared/errors';
+import type { DisplayGeometry } from '@shared/geometry/spaces';
+import type { Observation } from '@shared/observation';
+import { auditTree } from '@shared/tree/audit';
+import { compareSources, diffTrees } from '@shared/tree/diff';
+import { exportSelectors } from '@shared/tree/export-selectors';
+import { SOURCE_NAMES, type LiveSource, type UiTree } from '@shared/tree/model';
+import { searchTree } from '@shared/tree/search';
+import { encodeSnapshot } from '@shared/tree/snapshot';
+import { implement, type Command, type CommandContext } from '../command';
+import type { Services } from '../services';
+import { follow } from './follow';
+import { openFiles, readTreeFile } from './saved-files';
+
+export function createInspectorCommands(services: Services): Command[] {
+  return [
+    implement(readTree, async (origin, context) => (await load(origin, context)).tree),
+
+    implement(findNodes, async ({ query, format, flagged, limit, ...origin }, context) => {
+      const { tree, geometry } = await load(origin, context);
+      if (tree.status === 'failed') throw unusable(tree);
+      const density = geometry?.density ?? null;
+      const flags = auditTree(tree, density);
+      const nodes = searchTree(tree, query).filter((node) => !flagged || flags.has(node.index));
+      const found = nodes.slice(0, limit).map((node) => ({
+        node,
+        selectors: exportSelectors(tree, node, format, geometry),
+        flags: flags.get(node.index) ?? [],
+      }));
+      const unjudged = flagged && density === null ? 'The density is unknown, so no size was judged.' : null;
+      return { status: tree.status, reason: tree.reason ?? unjudged, total: nodes.length, found };
+    }),
+
+    implement(diffTreeFiles, async ({ before, after }, context) =>
+      diffTrees(await loadWhole({ from: before }, context), await loadWhole({ from: after }, context)),
+    ),
+
+    implement(compareTreeSources, async ({ first, second }, context) => {
+      const phone = await context.phone();
+      const one = await loadWhole({ source: first }, context);
+      const other = await loadWhole({ source: second }, context);
+      const screenChanged = phone.changedAt === null ? null : phone.changedAt > one.capturedAt;
+      return { ...compareSources(one, other), screenChanged };
+    }),
+
+    implement(takeSnapshot, async ({ out }, context) => {
+      const phone = await context.phone();
+      const observation = await phone.observe({
+        picture: { lossless: true },
+        tree: true,
+        signal: context.signal,
+      });
+      const saved = await save(observation, context.path(out));
+      const { tree, picture } = observation;
+      if (tree && picture && (phone.changedAt ?? 0) > Math.min(tree.capturedAt, picture.capturedAt)) {
+        saved.warnings.push('The screen changed meanwhile, so the tree may not fit the picture.');
+      }
+      return saved;
+    }),
+
+    implement(saveSnapshot, ({ out, observation }, context) => save(observation, context.path(out))),
+    implement(openSnapshot, ({ paths }, context) => openFiles(paths.map((path) => context.path(path)))),
+    implement(followTree, async ({ fresh }, context) =>
+      follow(services, await context.phone(), fresh, context.signal),
+    ),
+  ];
+}
+
+interface Origin {
+  from?: string;
+  source?: LiveSource;
+}
+
+async function load(
+  { from, source }: Origin,
+  context: CommandContext,
+): Promise<{ tree: UiTree; geometry: DisplayGeometry | null }> {
+  if (from !== undefined && source !== undefined) {
+    throw new TapscopeError('usage', 'A saved tree has no source to choose.', {
+      cure: 'Give --from or --source, not both.',
+    });
+  }
+  if (from !== undefined) {
+    const { tree, opened } = await readTreeFile(context.path(from));
+    return { tree, geometry: opened?.geometry ?? null };
+  }
+  const phone = await context.phone();
+  const tree = await phone.trees.read({ source, signal: context.signal });
+  return { tree, geometry: tree.status === 'failed' ? null : await phone.geometry() };
+}
+
+/** Nodes missing from a cut tree would be reported as differences. */
+async function loadWhole(origin: Origin, context: CommandContext): Promise<UiTree> {
+  const { tree } = await load(origin, context);
+  if (tree.status === 'failed' || tree.status === 'truncated') throw unusable(tree, origin.from);
+  return tree;
+}
+
+function unusable({ status, source, reason }: UiTree, name = SOURCE_NAMES[source]): TapscopeError {
+  return new TapscopeError(`tree-${status}`, `No whole tree came from ${name}. ${reason}`);
+}
+
+async function save(observation: Observation, path: string): Promise<SavedSnapshot> {
+  try {
+    await writeFile(path, encodeSnapshot(observation));
+  } catch (cause) {
+    throw new TapscopeError('unwritable-file', `${path} cannot be written (${describeError(cause)}).`, {
+      cure: 'Choose another place.',
+      cause,
+    });
+  }
+  const { tree, picture } = observation;
+  const warnings = [
+    ...(tree?.reason ? [`The tree is saved as ${tree.status}. ${tree.reason}`] : []),
+    ...(picture?.blank ? [`The picture is blank (${picture.blank.cause}).`] : []),
+  ];
+  return { path, nodes: tree?.nodes.length ?? 0, warnings };
+}

@@ -1,0 +1,135 @@
+import { randomUUID } from 'node:crypto';
+import { readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { loadSharp } from '@main/device/images';
+import type { OpenedSnapshot } from '@shared/commands/inspector';
+import { describeError, TapscopeError } from '@shared/errors';
+import { plainGeometry } from '@shared/geometry/display';
+import { formatSize, scaleSize } from '@shared/geometry/sizes';
+import type { Size } from '@shared/geometry/spaces';
+import type { Picture } from '@shared/observation';
+import { decodeText } from '@shared/text';
+import { OVER_LIMIT } from '@shared/tree/limits';
+import { failedTree, fileTree, type UiTree } from '@shared/tree/model';
+import { isShown } from '@shared/tree/nodes';
+import { parseTree } from '@shared/tree/parse';
+import { decodeSnapshot, SNAPSHOT_MAX_BYTES } from '@shared/tree/snapshot';
+
+const PICTURE_NAME = /\.(png|jpe?g|webp)$/i;
+
+async function readWhole(path: string): Promise<Buffer> {
+  try {
+    if ((await stat(path)).size <= SNAPSHOT_MAX_BYTES) return await readFile(path);
+  } catch (cause) {
+    throw new TapscopeError('unreadable-file', `${path} cannot be read (${describeError(cause)}).`, {
+      cure: 'Check the path.',
+      cause,
+    });
+  }
+  throw new TapscopeError('too-large', `${basename(path)} is over 128 MB. ${OVER_LIMIT.bytes}`);
+}
+
+function isSnapshot(bytes: Buffer): boolean {
+  return bytes.toString('latin1', 0, 4) === 'PK\x03\x04';
+}
+
+/** The tree of an XML, a layout list or a snapshot. A file that cannot be read gives a failed tree. */
+export async function readTreeFile(
+  path: string,
+): Promise<{ tree: UiTree; opened: OpenedSnapshot['observation'] | null }> {
+  try {
+    const bytes = await readWhole(path);
+    if (!isSnapshot(bytes)) return { tree: fileTree(parseTree(decodeText(bytes))), opened: null };
+    const opened = decodeSnapshot(bytes);
+    return { tree: opened.tree ?? fileTree(failedTree('The snapshot was saved without a tree.')), opened };
+  } catch (error) {
+    return { tree: fileTree(failedTree(describeError(error))), opened: null };
+  }
+}
+
+/** One snapshot, or a picture and a tree, either of which may be missing. */
+export async function openFiles(paths: string[]): Promise<OpenedSnapshot> {
+  const [picturePath, ...otherPictures] = paths.filter((path) => PICTURE_NAME.test(path));
+  const [treePath, ...otherTrees] = paths.filter((path) => !PICTURE_NAME.test(path));
+  if (otherPictures.length > 0 || otherTrees.length > 0) {
+    throw new TapscopeError('usage', `These ${paths.length} files are not one screen.`, {
+      cure: 'Open one snapshot, or one picture with one tree.',
+    });
+  }
+  const bytes = treePath === undefined ? null : await readWhole(treePath);
+  if (bytes && isSnapshot(bytes)) {
+    const warnings = picturePath
+      ? [`${basename(picturePath)} was left out: a snapshot has its own picture.`]
+      : [];
+    return { observation: decodeSnapshot(bytes), warnings, likelyScreen: null };
+  }
+  const tree = bytes && fileTree(parseTree(decodeText(bytes)));
+  const picture = picturePath === undefined ? null : await readPicture(picturePath);
+  const extent = tree && extentOf(tree);
+  const screen = picture?.size ?? extent;
+  if (!screen) {
+    throw new TapscopeError(
+      'bad-tree',
+      `${basename(treePath ?? '')} shows nothing. ${tree?.reason ?? 'No node has an area.'}`,
+    );
+  }
+  const { mtimeMs: at } = await stat(treePath ?? picturePath ?? '');
+  const observation = {
+    id: randomUUID(),
+    serial: '',
+    at,
+    geometry: plainGeometry(screen),
+    picture,
+    tree: tree && { ...tree, capturedAt: at },
+    foreground: null,
+  };
+  return { observation, ...checkFit(picture?.size ?? null, extent) };
+}
+
+async function readPicture(path: string): Promise<Picture> {
+  const file = await readWhole(path);
+  const sharp = await loadSharp();
+  try {
+    // Written again as PNG, which applies a JPEG's orientation and proves that the whole file decodes.
+    const { data, info } = await sharp(file)
+      .autoOrient()
+      .png({ compressionLevel: 3 })
+      .toBuffer({ resolveWithObject: true });
+    const size = { width: info.width, height: info.height };
+    return { bytes: data, mime: 'image/png', size, source: 'file', capturedAt: Date.now(), blank: null };
+  } catch (cause) {
+    throw new TapscopeError('bad-picture', `${basename(path)} is not a whole picture.`, {
+      cure: 'A redirect in PowerShell damages binary output: save it on the phone with screencap, then adb pull it.',
+      cause,
+    });
+  }
+}
+
+/** How far the windows reach. That is at most the screen, and often less. */
+function extentOf({ nodes }: UiTree): Size | null {
+  const roots = nodes.filter((node) => node.parent === null && isShown(node));
+  const reach = (side: 2 | 3): number => roots.reduce((most, node) => Math.max(most, node.bounds[side]), 0);
+  return reach(2) > 0 && reach(3) > 0 ? { width: reach(2), height: reach(3) } : null;
+}
+
+function checkFit(picture: Size | null, extent: Size | null): Omit<OpenedSnapshot, 'observation'> {
+  if (!picture) {
+    return {
+      warnings: [
+        'There is no picture, so the screen size is unknown and unit coordinates are not to be trusted.',
+      ],
+      likelyScreen: null,
+    };
+  }
+  if (!extent || (extent.width <= picture.width && extent.height <= picture.height))
+    return { warnings: [], likelyScreen: null };
+  const scaled = scaleSize(picture, extent.width / picture.width);
+  const fits = scaled.height >= extent.height - 2 && scaled.height < extent.height * 1.2;
+  const cause = fits
+    ? 'The picture looks like a scaled copy.'
+    : 'They may be of different screens or rotations.';
+  return {
+    warnings: [`The tree reaches ${formatSize(extent)}, beyond the ${formatSize(picture)} picture. ${cause}`],
+    likelyScreen: fits ? { width: extent.width, height: Math.max(scaled.height, extent.height) } : null,
+  };
+}

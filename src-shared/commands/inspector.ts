@@ -1,0 +1,148 @@
+import { z } from 'zod';
+import type { Size } from '../geometry/spaces';
+import type { Observation } from '../observation';
+import { defineTopic } from '../topics';
+import type { Flag } from '../tree/audit';
+import type { TreeDifferences } from '../tree/diff';
+import { SELECTOR_FORMATS, type ExportedSelector } from '../tree/export-selectors';
+import { formatDifferences, formatNode, formatTree } from '../tree/format';
+import { LIVE_SOURCES, type UiNode, type UiTree } from '../tree/model';
+import { observationSchema } from '../tree/snapshot';
+import { defineCommand } from './spec';
+
+const source = z.enum(LIVE_SOURCES);
+const path = z.string().min(1);
+const origin = {
+  from: path.optional().describe('Read a saved XML, layout JSON or snapshot, with no device'),
+  source: source.optional().describe('The tree source, when not the one in Settings'),
+};
+
+export const readTree = defineCommand<UiTree>()({
+  name: 'tree',
+  description: 'Print the UI tree: every node, in document order',
+  args: z.strictObject(origin),
+  risk: 'read',
+  offeredTo: ['cli'],
+  cli: { text: formatTree, failed: ({ status }) => status === 'failed' },
+});
+
+export interface FoundNodes extends Pick<UiTree, 'status' | 'reason'> {
+  found: Array<{ node: UiNode; selectors: ExportedSelector[]; flags: Flag[] }>;
+  total: number;
+}
+
+function formatFound({ found, total, reason }: FoundNodes): string {
+  const lines = found.flatMap(({ node, selectors, flags }) => [
+    formatNode(node),
+    ...flags.map(({ message }) => `    ! ${message}`),
+    ...selectors.slice(0, 1).map(({ code }) => code.replace(/^/gm, '    ')),
+  ]);
+  const shown = total > found.length ? `, ${found.length} shown` : '';
+  return [...lines, `${total} found${shown}. ${reason ?? ''}`.trim()].join('\n');
+}
+
+export const findNodes = defineCommand<FoundNodes>()({
+  name: 'inspect.find',
+  description: 'Search the tree, and give ranked selectors and accessibility flags',
+  args: z.strictObject({
+    query: z.string().default('').describe('A part of a text, id or class, or an XPath'),
+    format: z.enum(SELECTOR_FORMATS).default('tapscope').describe('The tool that the selectors are for'),
+    flagged: z.boolean().default(false).describe('Only small touch targets and unlabelled controls'),
+    limit: z.int().min(1).max(500).default(50).describe('The most nodes to show'),
+    ...origin,
+  }),
+  risk: 'read',
+  offeredTo: ['cli'],
+  cli: { positionals: ['query'], text: formatFound },
+});
+
+export const diffTreeFiles = defineCommand<TreeDifferences>()({
+  name: 'inspect.diff',
+  description: 'Show what changed between two trees',
+  args: z.strictObject({
+    before: path.describe('A saved tree or snapshot'),
+    after: path.optional().describe("Another; the device's tree when absent"),
+  }),
+  risk: 'read',
+  offeredTo: ['cli'],
+  cli: { positionals: ['before', 'after'], text: formatDifferences },
+});
+
+export interface SourceComparison extends TreeDifferences {
+  /** The picture changed between the two readings, so a difference may not be the sources' doing. */
+  screenChanged: boolean | null;
+}
+
+export const compareTreeSources = defineCommand<SourceComparison>()({
+  name: 'inspect.compare',
+  description: 'Show where two tree sources disagree on bounds, text and id',
+  args: z.strictObject({ first: source.describe('A tree source'), second: source.describe('Another') }),
+  risk: 'read',
+  offeredTo: ['cli'],
+  cli: {
+    positionals: ['first', 'second'],
+    text: (result) =>
+      formatDifferences(result) + (result.screenChanged ? ' The screen changed between the readings.' : ''),
+  },
+});
+
+export interface SavedSnapshot {
+  path: string;
+  nodes: number;
+  warnings: string[];
+}
+
+export const takeSnapshot = defineCommand<SavedSnapshot>()({
+  name: 'snapshot.take',
+  description: 'Save the picture, tree and geometry as one file that opens with no device',
+  args: z.strictObject({ out: path.describe('The file to write, ending in .tapsnap') }),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: {
+    name: 'snapshot',
+    text: (saved) => [...saved.warnings, `Saved ${saved.nodes} nodes to ${saved.path}.`].join('\n'),
+  },
+});
+
+export const saveSnapshot = defineCommand<SavedSnapshot>()({
+  name: 'snapshot.save',
+  description: 'Save an observation that the window holds',
+  args: z.strictObject({ out: path, observation: observationSchema }),
+  risk: 'host',
+  offeredTo: [],
+});
+
+export interface OpenedSnapshot {
+  observation: Observation;
+  warnings: string[];
+  /** The screen that would make the tree fit, when the picture looks like a scaled copy. */
+  likelyScreen: Size | null;
+}
+
+export const openSnapshot = defineCommand<OpenedSnapshot>()({
+  name: 'snapshot.open',
+  description: 'Open a snapshot, or a picture and a tree',
+  args: z.strictObject({ paths: z.array(path).min(1) }),
+  risk: 'read',
+  offeredTo: [],
+});
+
+export interface TreeNews {
+  serial: string;
+  displayId: number;
+  /** Absent when the tree is the one last sent. Null when the geometry has changed under it. */
+  tree?: UiTree | null;
+  reading: boolean;
+  /** Whether the picture has changed since the reading began. Null while no video tells. */
+  stale: boolean | null;
+}
+
+export const treeNews = defineTopic<TreeNews>('tree.news');
+
+export const followTree = defineCommand()({
+  name: 'tree.follow',
+  description: 'Read the tree now and whenever the picture settles, until cancelled',
+  args: z.strictObject({ fresh: z.boolean().default(false) }),
+  risk: 'read',
+  offeredTo: [],
+});

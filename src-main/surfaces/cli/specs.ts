@@ -1,6 +1,7 @@
 import * as actions from '@shared/commands/actions';
 import * as agent from '@shared/commands/agent';
 import * as control from '@shared/commands/control';
+import * as inspector from '@shared/commands/inspector';
 import * as runs from '@shared/commands/runs';
 import type { CommandSpec } from '@shared/commands/spec';
 
@@ -10,6 +11,7 @@ const modules: object[] = [
   actions,
   agent,
   control,
+  inspector,
   runs,
 ];
 

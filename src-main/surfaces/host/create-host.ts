@@ -1,5 +1,6 @@
 import { createControlCommands } from '@main/commands/control/commands';
 import { Control } from '@main/commands/control/control';
+import { createInspectorCommands } from '@main/commands/inspector/commands';
 import { createRunsCommands } from '@main/commands/runs';
 import type { Services } from '@main/commands/services';
 import { createSettingsCommands } from '@main/commands/settings/commands';
@@ -65,6 +66,7 @@ export function createHost({
 
   table.add(createSettingsCommands(services));
   table.add(createControlCommands(services));
+  table.add(createInspectorCommands(services));
   table.add(createRunsCommands(services));
   table.add(createVirtualCommands(services));
 

@@ -3,11 +3,14 @@ import type { ErrorInfo } from './errors';
 import type { Conversion } from './geometry/spaces';
 import type { Observation } from './observation';
 import type { UiNode } from './tree/model';
-import { selectorSchema } from './tree/selector';
+import { describeSelector, selectorSchema } from './tree/selector';
 
 const pair = z.tuple([z.number(), z.number()]);
 
-/** Where an action lands: a selector, a node's number, input pixels or unit coordinates. */
+/**
+ * Where an action lands: a selector, a node's number, input pixels or unit coordinates.
+ * A text beside a point says what is expected there, and the tree is asked whether it agrees.
+ */
 export const targetSchema = selectorSchema.extend({
   node: z.int().min(0).optional().describe('The number of a node in the tree last seen'),
   point: pair.optional().describe('Input pixels'),
@@ -15,6 +18,12 @@ export const targetSchema = selectorSchema.extend({
 });
 
 export type Target = z.infer<typeof targetSchema>;
+
+export function describeTarget({ node, point, unit, ...selector }: Target): string {
+  const place = point ?? unit;
+  if (Object.keys(selector).length > 0) return describeSelector(selector);
+  return place ? `at ${place.join(',')}` : `node ${node}`;
+}
 
 export const checkSchema = z.strictObject({
   screenChanged: z.boolean().optional(),
@@ -64,6 +73,8 @@ export interface StepOptions {
   /** How a model's answer became the point of each target, in the order of the arguments. */
   vision?: Conversion[];
   modelCallIds?: string[];
+  /** How long to wait for a selector's element to appear. By default it is looked for once. */
+  findTimeoutMs?: number;
 }
 
 export interface StepResult {

@@ -222,6 +222,17 @@ export const shell = defineAction(
   { risk: 'shell', positionals: ['line'] },
 );
 
+export const ask = defineAction(
+  'ask',
+  'Ask the operator a question, or to do something on the phone that you must not',
+  {
+    question: z.string().min(1).max(2000),
+    choices: z.array(z.string().min(1).max(200)).max(8).optional(),
+  },
+  { question: 'Which account should I use?' },
+  { risk: 'read', offeredTo: ['planner', 'api'] },
+);
+
 export const actionSpecs: CommandSpec[] = [
   tap,
   doubleTap,
@@ -240,4 +251,5 @@ export const actionSpecs: CommandSpec[] = [
   assert,
   waitFor,
   shell,
+  ask,
 ];

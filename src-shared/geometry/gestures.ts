@@ -1,5 +1,6 @@
 /** The paths of fingers, in input pixels. */
-import { point, type Bounds, type Point, type Size } from './spaces';
+import { clamp, nearestPixel } from './bounds';
+import type { Bounds, Point, Size } from './spaces';
 
 export type Path = Array<{ point: Point<'input'>; at: number }>;
 export type Heading = 'up' | 'down' | 'left' | 'right';
@@ -14,20 +15,6 @@ const edgeShare = 0.1;
 /** A shorter stroke could stay within the touch slop, and so be a tap. */
 const minStrokeShare = 0.04;
 const maxStrokeShare = 0.7;
-
-const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
-
-function onScreen(x: number, y: number, { width, height }: Size): Point<'input'> {
-  return point('input', clamp(Math.round(x), 0, width - 1), clamp(Math.round(y), 0, height - 1));
-}
-
-export function wholeScreen({ width, height }: Size): Bounds {
-  return [0, 0, width, height];
-}
-
-export function middleOf([left, top, right, bottom]: Bounds): Point<'input'> {
-  return point('input', Math.floor((left + right) / 2), Math.floor((top + bottom) / 2));
-}
 
 export function pressPath(at: Point<'input'>, ms: number): Path {
   return [
@@ -71,8 +58,8 @@ export function strokeThrough(
   const centre = clamp(middle, low + length / 2, high - length / 2);
   const [x, y] = dx === 0 ? [through.x, centre] : [centre, through.y];
   return [
-    onScreen(x - (dx * length) / 2, y - (dy * length) / 2, screen),
-    onScreen(x + (dx * length) / 2, y + (dy * length) / 2, screen),
+    nearestPixel(x - (dx * length) / 2, y - (dy * length) / 2, screen),
+    nearestPixel(x + (dx * length) / 2, y + (dy * length) / 2, screen),
   ];
 }
 
@@ -80,7 +67,10 @@ export function strokeThrough(
 export function strokeFrom(from: Point<'input'>, heading: Heading, share: number, screen: Size): Stroke {
   const [dx, dy] = vectors[heading];
   const reach = Math.max(share, minStrokeShare);
-  return [from, onScreen(from.x + dx * reach * screen.width, from.y + dy * reach * screen.height, screen)];
+  return [
+    from,
+    nearestPixel(from.x + dx * reach * screen.width, from.y + dy * reach * screen.height, screen),
+  ];
 }
 
 /** Splits a distance in screens into equal strokes that each fit on one. */
@@ -98,7 +88,7 @@ export function pinchPaths(centre: Point<'input'>, scale: number, ms: number, sc
   const [dx, dy] = roomAcross >= wide ? [1, 0] : [0, 1];
   return [-1, 1].map((side) => {
     const at = (radius: number): Point<'input'> =>
-      onScreen(centre.x + side * dx * radius, centre.y + side * dy * radius, screen);
+      nearestPixel(centre.x + side * dx * radius, centre.y + side * dy * radius, screen);
     return dragPath(at(first), at(last), ms);
   });
 }

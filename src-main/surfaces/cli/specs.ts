@@ -1,3 +1,4 @@
+import * as actionShorthands from '@shared/commands/action-shorthands';
 import * as actions from '@shared/commands/actions';
 import * as agent from '@shared/commands/agent';
 import * as control from '@shared/commands/control';
@@ -8,6 +9,7 @@ import type { CommandSpec } from '@shared/commands/spec';
 /** The command line reads the declarations alone, so a forwarded call loads none of the handlers. */
 const modules: object[] = [
   // One line for each file that declares a command offered to `cli`.
+  actionShorthands,
   actions,
   agent,
   control,

@@ -1,6 +1,8 @@
+import { createActionCommands } from '@main/commands/actions';
 import { createControlCommands } from '@main/commands/control/commands';
 import { Control } from '@main/commands/control/control';
 import { createInspectorCommands } from '@main/commands/inspector/commands';
+import { createManualCommands } from '@main/commands/manual';
 import { createRunsCommands } from '@main/commands/runs';
 import type { Services } from '@main/commands/services';
 import { createSettingsCommands } from '@main/commands/settings/commands';
@@ -67,6 +69,8 @@ export function createHost({
   table.add(createSettingsCommands(services));
   table.add(createControlCommands(services));
   table.add(createInspectorCommands(services));
+  table.add(createActionCommands(services));
+  table.add(createManualCommands(services));
   table.add(createRunsCommands(services));
   table.add(createVirtualCommands(services));
 

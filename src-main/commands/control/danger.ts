@@ -1,0 +1,93 @@
+import type { Point } from '@shared/geometry/spaces';
+import { tapReceiverAt, nodesAt } from '@shared/tree/hit-test';
+import { normalizeLabel } from '@shared/tree/labels';
+import type { UiNode } from '@shared/tree/model';
+import {
+  descendantsOf,
+  isEditable,
+  isShown,
+  labelOf,
+  shortId,
+  takesTaps,
+  tapOwner,
+  type Nodes,
+} from '@shared/tree/nodes';
+import type { Hazard } from './gate';
+
+const spacedWords = [
+  'delete|erase|wipe|remove|discard|uninstall|reset|empty (?:trash|bin)|clear (?:all )?(?:data|storage|history)',
+  'format (?:sd|card|storage|disk|drive)|(?:close|deactivate) (?:my )?account',
+  '(?<!(?:google|samsung|apple|g) )pay|buy|purchase|place (?:your |my )?order|order now|transfer|withdraw|donate',
+  'send money|(?:confirm|submit|complete|make) (?:a |the )?(?:payment|order)',
+  'löschen|entfernen|zurücksetzen|deinstallieren|bezahlen|kaufen',
+  'supprimer|effacer|réinitialiser|désinstaller|payer|acheter',
+  'eliminar|borrar|restablecer|desinstalar|pagar|comprar|excluir|apagar|elimina|paga|acquista',
+  'удалить|стереть|сбросить|оплатить|купить',
+].join('|');
+
+const unspacedWords = [
+  '[删刪]除|清除|清空|卸[载載]|解除安裝|重置|重設|恢复出厂|格式化|注销|支付(?![宝寶]|方式)|(?<!待)付款|[购購][买買]|转账|轉帳|提交订单|下单',
+  '削除|消去|初期化|リセット|アンインストール|購入|支払う|삭제|초기화|결제|구매',
+].join('|');
+
+const dangerous = new RegExp(
+  `(?<![\\p{L}\\p{N}])(?:${spacedWords})(?![\\p{L}\\p{N}])|${unspacedWords}`,
+  'iu',
+);
+const assent =
+  /^(?:ok|okay|yes|confirm|continue|proceed|accept|ja|oui|sí|sim|да|确定|确认|確定|確認|是|はい|확인)[.!]?$/iu;
+
+/** A card that holds more labels than this is content, and its words say nothing of what a tap does. */
+const maxControlLabels = 4;
+/** A screen with no more labels than this is taken for a dialog. */
+const maxDialogLabels = 8;
+
+function quote(label: string): string {
+  return JSON.stringify(label.length > 80 ? `${label.slice(0, 79)}…` : label);
+}
+
+/** Why activating these nodes may lose data or spend money; null when nothing suggests it. */
+export function hazardOfNodes(tree: Nodes, touched: UiNode[], moreWords: string[]): Hazard | null {
+  const warns = (label: string): boolean => {
+    const plain = normalizeLabel(label).toLowerCase();
+    return (
+      dangerous.test(plain) || moreWords.some((word) => plain.includes(normalizeLabel(word).toLowerCase()))
+    );
+  };
+  const labelsOf = (nodes: UiNode[]): string[] =>
+    nodes.filter((node) => !isEditable(node)).flatMap(({ text, desc }) => [text, desc].filter(Boolean));
+  const found = (reason: string): Hazard => ({ kind: 'destructive', reason });
+
+  for (const node of touched.filter((each) => !isEditable(each))) {
+    const control = tapOwner(tree, node) ?? node;
+    const inside = descendantsOf(tree, control).filter(
+      (each) => labelOf(each) && tapOwner(tree, each) === control,
+    );
+    const labels = labelsOf([node, control, ...(inside.length <= maxControlLabels ? inside : [])]);
+    const label = labels.find(warns);
+    if (label) return found(`it touches ${quote(label)}.`);
+
+    // An icon has no label, but its id often says what it does.
+    const id = shortId(control)
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .replace(/[_-]/g, ' ');
+    if (labels.length === 0 && takesTaps(control) && warns(id))
+      return found(`it touches #${shortId(control)}.`);
+
+    if (!labels.some((each) => assent.test(normalizeLabel(each)))) continue;
+    const around = labelsOf(tree.nodes.filter((each) => each.package === node.package && isShown(each)));
+    const question = around.length <= maxDialogLabels ? around.find(warns) : undefined;
+    if (question) return found(`it confirms ${quote(question)}.`);
+  }
+  return null;
+}
+
+/** A point is judged by the control that would get the touch and by the label under it. */
+export function hazardAt(tree: Nodes, at: Point<'input'>, moreWords: string[]): Hazard | null {
+  const touched = [tapReceiverAt(tree, at), nodesAt(tree, at).find((node) => labelOf(node) !== '')];
+  return hazardOfNodes(
+    tree,
+    touched.flatMap((node) => node ?? []),
+    moreWords,
+  );
+}

@@ -1,0 +1,57 @@
+import type { Phone } from '@main/device/phone';
+import type { Observation } from '@shared/observation';
+import type { EventSink } from '@shared/ports';
+
+/** The last step's "after" is the next one's "before" while the screen has not changed. */
+const lastSeen = new WeakMap<Phone, { observation: Observation; changedAt: number }>();
+
+/** The tree that an outside agent was last given, which its node numbers refer to. */
+export const lastInspected = new WeakMap<Phone, Observation>();
+
+/** Whether the video says that nothing has changed since the tree was read. */
+export function isCurrent(phone: Phone, { at, tree }: Observation): boolean {
+  return phone.changedAt !== null && phone.changedAt < Math.min(at, tree?.capturedAt ?? at);
+}
+
+/** What a step sees. In a run every look has a picture, because it is evidence. */
+export class Sight {
+  readonly inRun: boolean;
+  readonly #phone: Phone;
+  readonly #events: EventSink;
+  readonly #signal: AbortSignal;
+
+  constructor(phone: Phone, events: EventSink, signal: AbortSignal) {
+    this.inRun = events.runId !== null;
+    this.#phone = phone;
+    this.#events = events;
+    this.#signal = signal;
+  }
+
+  /** With `afresh`, the tree is read again even when the video shows no change. */
+  async look({ tree = true, picture = this.inRun, afresh = false } = {}): Promise<Observation> {
+    const phone = this.#phone;
+    const signal = this.#signal;
+    const last = lastSeen.get(phone);
+    const fits =
+      last && (!tree || last.observation.tree?.status === 'ok') && last.changedAt === phone.changedAt;
+    if (this.inRun && !afresh && fits && isCurrent(phone, last.observation)) return last.observation;
+    if (afresh && tree) await phone.trees.read({ signal });
+    return this.remember(await phone.observe({ tree, picture: picture && { mime: 'image/jpeg' }, signal }));
+  }
+
+  remember(observation: Observation): Observation {
+    const { changedAt } = this.#phone;
+    if (observation.picture && changedAt !== null) lastSeen.set(this.#phone, { observation, changedAt });
+    return observation;
+  }
+
+  forget(): void {
+    lastSeen.delete(this.#phone);
+  }
+
+  /** Logs it and gives the id that events refer to. */
+  log(observation: Observation | null): string | null {
+    if (observation) this.#events.observed(observation);
+    return observation?.id ?? null;
+  }
+}

@@ -14,7 +14,6 @@ export default defineConfig({
         input: {
           desktop: 'src-main/desktop/main.ts',
           cli: 'src-main/surfaces/cli/main.ts',
-          setup: 'src-main/surfaces/setup/main.ts',
         },
       },
     },

@@ -23,6 +23,8 @@ export interface Settings {
 
 /** Keys kept by the operating system. They are written from the window and never read back by it. */
 export interface Secrets {
+  /** False where the system has no keychain. A key then lasts only until the console closes. */
+  readonly lasting: boolean;
   get(name: string): string | null;
   set(name: string, value: string | null): Promise<void>;
 }

@@ -1,11 +1,16 @@
 import { once } from 'node:events';
-import { describeError } from '@shared/errors';
+import { describeError, TapscopeError } from '@shared/errors';
 import { exitWhenFlushed, runCommandLine, type ConsoleRequest } from './program';
 
 async function openConsole({ device, display, switches }: ConsoleRequest): Promise<number> {
   const { spawnElectron } = await import('../setup/electron-process');
-  const { setUp } = await import('../setup/set-up');
-  await setUp({ display: false, quiet: true });
+  const { setUpForWindow } = await import('../setup/set-up');
+  await setUpForWindow();
+  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+    throw new TapscopeError('no-display', 'There is no display to open the console on.', {
+      cure: 'Run it on a desktop or under `xvfb-run`. The commands in `tapscope --help` need no display.',
+    });
+  }
   const child = spawnElectron(
     [
       ...(device === undefined ? [] : [`--device=${device}`]),

@@ -26,6 +26,7 @@ export interface HostOptions {
 }
 
 const noSecrets: Secrets = {
+  lasting: false,
   get: () => null,
   set: () =>
     Promise.reject(

@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import { app, dialog, nativeTheme, session, type BrowserWindow } from 'electron';
+import type { ConsoleRequest } from '@main/surfaces/cli/program';
+import { createHost } from '@main/surfaces/host/create-host';
+import { dataFolder } from '@main/surfaces/host/home';
+import { SocketClient } from '@main/surfaces/host/socket-client';
+import { SocketServer } from '@main/surfaces/host/socket-server';
+import { requestedDevice } from '@shared/commands/desktop';
+import { settingsState } from '@shared/commands/settings';
+import { describeError } from '@shared/errors';
+import { appearanceSettings } from '@shared/settings/appearance';
+import { createDesktopCommands } from './commands';
+import { Feeds } from './feeds';
+import { connectWindow } from './ipc';
+import { KeychainSecrets } from './secrets';
+import { createWindow } from './window';
+
+/** Whether this process may be the host. A console that is open already is brought to the front instead. */
+async function takeOverHosting(home: string, device: string | undefined): Promise<boolean> {
+  const other = await SocketClient.connect(home);
+  if (!other) return true;
+  return other
+    .makeWay(device)
+    .catch(() => true)
+    .finally(() => other.close());
+}
+
+function bringToFront(window: BrowserWindow): void {
+  if (window.isMinimized()) window.restore();
+  window.show();
+}
+
+async function start(home: string, { device, display }: ConsoleRequest): Promise<void> {
+  session.defaultSession.setPermissionRequestHandler((_contents, _permission, decide) => decide(false));
+  const host = createHost({ home, secrets: new KeychainSecrets(home), hasWindow: () => true });
+  const { bus, table, settings, phones } = host;
+  bus.subscribe(settingsState, () => (nativeTheme.themeSource = settings.get(appearanceSettings).theme));
+  if (device !== undefined) bus.publish(requestedDevice, { device, display });
+
+  const window = createWindow(bus);
+  const feeds = new Feeds(phones);
+  phones.frameSource = feeds;
+  table.add(createDesktopCommands(window, bus));
+  connectWindow(window.webContents, host, feeds);
+
+  const server = await SocketServer.listen(home, {
+    table,
+    makeWay(asked) {
+      if (asked !== undefined) bus.publish(requestedDevice, { device: asked });
+      bringToFront(window);
+      return false;
+    },
+  });
+
+  // The phones are let go first: no finger stays down, and no server of ours stays on them.
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    server?.stopListening();
+    feeds.close();
+    setTimeout(() => app.exit(), 10_000);
+    void host.close().finally(() => app.exit());
+  });
+  app.on('window-all-closed', () => app.quit());
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => app.quit());
+}
+
+export async function openConsole(request: ConsoleRequest): Promise<void> {
+  const home = dataFolder();
+  app.setName('Tapscope');
+  app.setPath('userData', join(home, 'window'));
+  if (!(await takeOverHosting(home, request.device))) return app.exit();
+  // Electron would answer these with a dialog that blocks the main process, and the phone with it.
+  process.on('uncaughtException', (error) => console.error(error));
+  app
+    .whenReady()
+    .then(() => start(home, request))
+    .catch((error: unknown) => {
+      dialog.showErrorBox('Tapscope cannot start', describeError(error));
+      app.exit(1);
+    });
+}

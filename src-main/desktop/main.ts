@@ -1,0 +1,23 @@
+/** The app's entry: the console, a command of the command line, or the virtual phone. */
+import { pathToFileURL } from 'node:url';
+import { installedPath } from '@main/adb/installation';
+import { virtualPhoneRole } from '@main/surfaces/virtual/launch';
+
+const args = process.argv.slice(1);
+// Without a package, Electron's first argument that is no switch names the app.
+if (process.defaultApp)
+  args.splice(
+    args.findIndex((word) => !word.startsWith('-')),
+    1,
+  );
+
+if (args[0] === virtualPhoneRole) {
+  process.argv = process.argv.filter((word) => word !== virtualPhoneRole);
+  await import(/* @vite-ignore */ pathToFileURL(installedPath('out/virtual-phone/main.js')).href);
+} else {
+  // Electron opens the display only once this module has run, so a command that ends in here needs none.
+  const { exitWhenFlushed, runCommandLine } = await import('@main/surfaces/cli/program');
+  const outcome = await runCommandLine(args);
+  if (typeof outcome === 'number') await exitWhenFlushed(outcome);
+  else await (await import('./console')).openConsole(outcome);
+}

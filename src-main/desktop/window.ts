@@ -1,0 +1,46 @@
+import { BrowserWindow, nativeTheme } from 'electron';
+import { installedPath } from '@main/adb/installation';
+import { desktopNotice } from '@shared/commands/desktop';
+import type { Bus } from '@shared/topics';
+
+/** A page that crashes again this soon would only loop, so its reload waits. */
+const crashLoopMs = 3000;
+
+export function createWindow(bus: Bus): BrowserWindow {
+  const window = new BrowserWindow({
+    title: 'Tapscope',
+    width: 1440,
+    height: 900,
+    minWidth: 960,
+    minHeight: 600,
+    icon: installedPath('resources/icon.png'),
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#0e1116' : '#eef0f4',
+    webPreferences: {
+      preload: installedPath('out/preload/bridge.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      spellcheck: false,
+      // The agent takes its pictures from this window's decoder, also while the window is hidden.
+      backgroundThrottling: false,
+    },
+  });
+  const { webContents } = window;
+  webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  webContents.on('will-frame-navigate', (event) => event.preventDefault());
+
+  let crashedAt = 0;
+  const load = (): void => {
+    if (!window.isDestroyed()) window.loadFile(installedPath('out/renderer/index.html')).catch(console.error);
+  };
+  webContents.on('render-process-gone', (_, { reason }) => {
+    if (reason === 'clean-exit') return;
+    bus.publish(
+      desktopNotice,
+      `The window's process ended (${reason}) and was restarted. What it had started was stopped; its runs are kept.`,
+    );
+    setTimeout(load, Math.max(0, crashedAt + crashLoopMs - Date.now()));
+    crashedAt = Date.now();
+  });
+  load();
+  return window;
+}

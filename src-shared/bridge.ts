@@ -1,0 +1,74 @@
+/** All that crosses between the window and the main process. Main validates what the window sends. */
+import { z } from 'zod';
+import type { ErrorInfo } from './errors';
+import type { DisplayGeometry } from './geometry/spaces';
+import type { Picture } from './observation';
+import type { FrameRequest } from './ports';
+import type { VideoPacket, VideoState } from './video';
+
+export const windowCallSchema = z.strictObject({
+  id: z.int(),
+  name: z.string(),
+  args: z.unknown(),
+  device: z.string().optional(),
+  display: z.int().min(0).optional(),
+});
+
+export type WindowCall = z.infer<typeof windowCallSchema>;
+export type CallOutcome = { value: unknown } | { error: ErrorInfo };
+
+export type WindowMessage =
+  | { type: 'topic'; name: string; retained: boolean; value: unknown }
+  | { type: 'progress'; id: number; text: string; fraction?: number };
+
+export interface Bridge {
+  call(call: WindowCall): Promise<CallOutcome>;
+  cancel(id: number): void;
+  /** Starts the flow of messages, with the retained topics first. */
+  listen(listener: (message: WindowMessage) => void): void;
+  pathOf(file: File): string;
+}
+
+const sizeSchema = z.object({ width: z.int().positive(), height: z.int().positive() });
+
+/** Posted to the page's own window, with a port, to open a video feed. */
+export const feedRequestSchema = z.strictObject({
+  type: z.literal('open-feed'),
+  serial: z.string(),
+  display: z.int().min(0),
+  quality: z.strictObject({ maxSize: z.int().min(0), maxFps: z.int().min(0), bitRate: z.int().positive() }),
+  /** A preview does not supply pictures to the agent. */
+  preview: z.boolean(),
+});
+
+export type FeedRequest = z.infer<typeof feedRequestSchema>;
+
+export type FeedMessage =
+  | { type: 'packet'; packet: VideoPacket }
+  | { type: 'picture'; picture: Picture }
+  | { type: 'state'; state: VideoState }
+  | { type: 'geometry'; geometry: DisplayGeometry }
+  | { type: 'settled' }
+  | { type: 'failed'; error: ErrorInfo }
+  | ({ type: 'frame-request'; id: number } & Omit<FrameRequest, 'signal'>);
+
+export const feedReplySchema = z.discriminatedUnion('type', [
+  /** How many frames the decoder has finished with, in all. */
+  z.object({ type: z.literal('decoded'), frames: z.int() }),
+  z.object({ type: z.literal('decoder-error'), message: z.string() }),
+  z.object({ type: z.literal('retry') }),
+  z.object({
+    type: z.literal('frame'),
+    id: z.int(),
+    frame: z
+      .object({
+        bytes: z.instanceof(Uint8Array),
+        size: sizeSchema,
+        videoSize: sizeSchema,
+        spread: z.number(),
+      })
+      .nullable(),
+  }),
+]);
+
+export type FeedReply = z.infer<typeof feedReplySchema>;

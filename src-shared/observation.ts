@@ -8,7 +8,8 @@ export interface Picture {
   mime: 'image/png' | 'image/jpeg';
   /** Read from the picture itself. It always shows the whole display. */
   size: Size;
-  source: 'video' | 'screencap' | 'screencap-file' | 'yadb' | 'file';
+  /** `withheld` is a black stand-in for a picture that the phone refused; `blank` then says why. */
+  source: 'video' | 'screencap' | 'screencap-file' | 'yadb' | 'file' | 'withheld';
   capturedAt: number;
   blank: { cause: BlankCause } | null;
 }

@@ -25,3 +25,9 @@ export type VideoState =
   | { mode: 'waiting'; reason: string }
   /** scrcpy cannot run, so pictures come from screencap and touches go through `input`. */
   | { mode: 'fallback'; reason: string };
+
+export interface VideoWatcher {
+  /** Begins with a configuration and a keyframe, and again after every restart. */
+  packet(packet: VideoPacket): void;
+  state?(state: VideoState): void;
+}

@@ -1,3 +1,4 @@
+/// <reference types="w3c-web-usb" />
 import type { AdbCredentialStore } from '@yume-chan/adb';
 import type { AdbDaemonWebUsbDevice } from '@yume-chan/adb-daemon-webusb';
 import { toErrorInfo } from '@shared/errors';

@@ -1,9 +1,9 @@
 import type { AdbLink } from '@main/adb/link';
 import type { DisplayGeometry, Point, Size } from '@shared/geometry/spaces';
-import type { ForegroundApp, Observation, Picture } from '@shared/observation';
+import type { BlankCause, ForegroundApp, Observation, Picture } from '@shared/observation';
 import type { Unsubscribe } from '@shared/topics';
 import type { TreeSource, UiTree } from '@shared/tree/model';
-import type { VideoPacket, VideoQuality, VideoState } from '@shared/video';
+import type { VideoQuality, VideoState, VideoWatcher } from '@shared/video';
 
 export interface InputOptions {
   /** The geometry epoch that the points were made in. Input is refused when it has passed. */
@@ -40,11 +40,7 @@ export interface PhoneInput {
   liftFingers(): Promise<void>;
 }
 
-export interface VideoWatcher {
-  /** Begins with a configuration and a keyframe, and again after every restart. */
-  packet(packet: VideoPacket): void;
-  state?(state: VideoState): void;
-}
+export type { VideoWatcher };
 
 export interface PhoneVideo {
   readonly state: VideoState;
@@ -87,7 +83,12 @@ export interface Phone {
   readonly trees: PhoneTrees;
   /** When the picture last changed or input was last sent; null while no video tells. */
   readonly changedAt: number | null;
+  /** Starts the servers that make input quick and let `settle` see its effect. `observe` and `watch` do so too. */
+  warm(): Promise<void>;
+  /** Tells `settle` and `capture` of something done to the screen by other means, such as `am start`. */
+  noteInput(): void;
   geometry(): Promise<DisplayGeometry>;
+  /** Also called when only the system's areas change, as when the keyboard opens. The epoch then stays. */
   onGeometry(listener: (geometry: DisplayGeometry) => void): Unsubscribe;
   /** Called each time the picture comes to rest. */
   onSettled(listener: () => void): Unsubscribe;
@@ -98,6 +99,8 @@ export interface Phone {
   }): Promise<{ settled: boolean; changed: boolean | null }>;
   /** Never a picture from before the last input. */
   capture(options?: CaptureOptions): Promise<Picture>;
+  /** Why the video shows a flat picture. Null when the screen really looks like that. */
+  blankCause(signal?: AbortSignal): Promise<BlankCause | null>;
   foreground(signal?: AbortSignal): Promise<ForegroundApp | null>;
   /** Reuses the latest tree when the picture has not changed since it was read. */
   observe(options?: {

@@ -1,3 +1,4 @@
+import { deviceSettings } from './devices';
 import { agentSettings } from './agent';
 import { appearanceSettings } from './appearance';
 import { controlSettings } from './control';
@@ -9,6 +10,7 @@ export const settingsSections: SettingsSection[] = [
   // One line for each key of the settings file.
   agentSettings,
   appearanceSettings,
+  deviceSettings,
   inspectorSettings,
   controlSettings,
   runsSettings,

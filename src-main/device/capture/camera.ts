@@ -1,0 +1,181 @@
+import type { AdbLink } from '@main/adb/link';
+import { unless, within } from '@main/adb/waiting';
+import type { VideoFeed } from '@main/mirror/video-feed';
+import { TapscopeError, toErrorInfo } from '@shared/errors';
+import { turnSize } from '@shared/geometry/sizes';
+import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
+import type { BlankCause, Picture } from '@shared/observation';
+import type { Frame, FrameSource } from '@shared/ports';
+import { deviceSettings } from '@shared/settings/devices';
+import type { Settings } from '@shared/settings/section';
+import type { DisplayState, GeometryTracker } from '../displays/geometry-tracker';
+import type { CaptureOptions } from '../phone';
+import { askWhyBlank } from './blank';
+import {
+  black,
+  decode,
+  encode,
+  FLAT_SPREAD,
+  fromPanel,
+  isBlackWhereAppsDraw,
+  isFlat,
+  type Pixels,
+  sameShape,
+} from './pixels';
+import { screencap, screencapFile, type SourceRequest, yadb } from './sources';
+import { Strikes } from './strikes';
+
+const FRAME_MS = 2000;
+/** A frame that arrives sooner than this after input may have been on its way before it. */
+const IN_FLIGHT_MS = 80;
+/** Video sizes are rounded to 8, which bends a small video's shape by this much. */
+const VIDEO_SHAPE_TOLERANCE = 0.03;
+
+export interface CameraNeeds {
+  adb: AdbLink;
+  displayId: number;
+  video: VideoFeed;
+  tracker: GeometryTracker;
+  settings: Settings;
+  frameSource(): FrameSource | null;
+}
+
+type Shot = { pixels: Pixels; source: Picture['source']; cause: BlankCause | null; capturedAt: number };
+
+/** Takes a picture by the first path that gives a valid one, and names the cause when it shows nothing. */
+export class Camera {
+  readonly #needs: CameraNeeds;
+  readonly #strikes = new Strikes<Picture['source']>();
+
+  constructor(needs: CameraNeeds) {
+    this.#needs = needs;
+  }
+
+  async capture({ size, mime = 'image/png', lossless, signal }: CaptureOptions = {}): Promise<Picture> {
+    const capturedAt = Date.now();
+    const frame = lossless ? null : await this.#fromVideo({ size, mime, signal });
+    // A flat frame is checked against a screenshot: the stream may be at fault, and not the screen.
+    if (frame && frame.spread > FLAT_SPREAD) {
+      return { bytes: frame.bytes, mime, size: frame.size, source: 'video', capturedAt, blank: null };
+    }
+    const { pixels, source, cause, capturedAt: shotAt } = await this.#shoot(signal);
+    const { width, height } = size ?? pixels;
+    const bytes = await encode(pixels, { width, height }, mime);
+    return { bytes, mime, size: { width, height }, source, capturedAt: shotAt, blank: cause && { cause } };
+  }
+
+  async blankCause(signal?: AbortSignal): Promise<BlankCause | null> {
+    const { pixels, cause } = await this.#shoot(signal);
+    if (cause) return cause;
+    // The screen shows something. Is the video's flatness only that of an app with an empty middle?
+    const [left, top] = [Math.floor(pixels.width * 0.1), Math.floor(pixels.height * 0.1)];
+    if (isFlat(pixels, { left, top, width: pixels.width - 2 * left, height: pixels.height - 2 * top }))
+      return null;
+    const frame = await this.#frame({
+      mime: 'image/png',
+      size: { width: pixels.width, height: pixels.height },
+      signal,
+    });
+    if (!frame || !isFlat(await decode(frame.bytes))) return null;
+    this.#needs.video.requestKeyframe();
+    return 'stalled-stream';
+  }
+
+  async #frame(request: { size?: Size; mime: Picture['mime']; signal?: AbortSignal }): Promise<Frame | null> {
+    const { adb, displayId, video } = this.#needs;
+    const source = this.#needs.frameSource();
+    if (!source || !video.live || !video.watched || this.#strikes.isSkipped('video')) return null;
+    try {
+      const frame = await within(
+        FRAME_MS,
+        unless(source.frame(adb.serial, displayId, request), request.signal),
+        () => {
+          throw new TapscopeError('timeout', 'The decoder did not answer.');
+        },
+      );
+      if (frame?.bytes.length === 0) throw new TapscopeError('bad-picture', 'The decoder gave no bytes.');
+      this.#strikes.worked('video');
+      return frame;
+    } catch {
+      request.signal?.throwIfAborted();
+      this.#strikes.failed('video');
+      return null;
+    }
+  }
+
+  async #fromVideo(request: {
+    size?: Size;
+    mime: Picture['mime'];
+    signal?: AbortSignal;
+  }): Promise<Frame | null> {
+    const { frameAt, inputAt } = this.#needs.video.activity;
+    // With no frame since the input, a screen that did not change and a stream that stalled look alike.
+    const frame = frameAt > inputAt + IN_FLIGHT_MS ? await this.#frame(request) : null;
+    if (!frame) return null;
+    const { geometry } = await unless(this.#needs.tracker.current(), request.signal);
+    return sameShape(frame.videoSize, geometry.input, VIDEO_SHAPE_TOLERANCE) ? frame : null;
+  }
+
+  async #shoot(signal?: AbortSignal): Promise<Shot> {
+    const { adb, displayId, tracker } = this.#needs;
+    let state = await unless(tracker.latest(), signal);
+    for (let attempt = 1; ; attempt++) {
+      const capturedAt = Date.now();
+      const shot = await this.#firstPicture(state, signal);
+      const fitted = await fit(shot.pixels, (await unless(tracker.latest(), signal)).geometry);
+      if (shot.source === 'withheld') return { ...shot, capturedAt };
+      if (fitted) {
+        const flat = isFlat(fitted);
+        const asked =
+          flat || isBlackWhereAppsDraw(fitted) ? await unless(askWhyBlank(adb, displayId), signal) : null;
+        return { ...shot, pixels: fitted, capturedAt, cause: asked ?? (flat ? 'unknown' : null) };
+      }
+      // The screen may have turned since it was last read. If not, this is some other display's picture.
+      const { epoch } = state.geometry;
+      state = await unless(tracker.reread(), signal);
+      if (state.geometry.epoch === epoch || attempt === 3)
+        return { ...shot, capturedAt, cause: 'wrong-display' };
+    }
+  }
+
+  async #firstPicture(reading: DisplayState, signal?: AbortSignal): Promise<Omit<Shot, 'capturedAt'>> {
+    const { adb, displayId, settings } = this.#needs;
+    const { yadbPath } = settings.get(deviceSettings);
+    const paths = new Map<Picture['source'], (request: SourceRequest) => Promise<Uint8Array>>([
+      ['screencap', screencap],
+      ['screencap-file', screencapFile],
+    ]);
+    if (yadbPath) paths.set('yadb', (request) => yadb(request, yadbPath));
+    // A resting path is still better than no picture, so it goes last.
+    const order = [...paths].sort(
+      ([a], [b]) => Number(this.#strikes.isSkipped(a)) - Number(this.#strikes.isSkipped(b)),
+    );
+    const failures: string[] = [];
+    for (const [source, take] of order) {
+      try {
+        const pixels = await decode(await take({ adb, reading, signal }));
+        this.#strikes.worked(source);
+        return { pixels, source, cause: null };
+      } catch (error) {
+        const { code, message } = toErrorInfo(error);
+        if (signal?.aborted || !adb.connected || code === 'disconnected') throw error;
+        this.#strikes.failed(source);
+        failures.push(`${source}: ${message.replace(/\.$/, '')}`);
+      }
+    }
+    const cause = await unless(askWhyBlank(adb, displayId), signal);
+    if (cause) return { pixels: black(reading.geometry.input), source: 'withheld', cause };
+    throw new TapscopeError('capture-failed', `No picture could be taken (${failures.join('; ')}).`, {
+      cure: 'Unlock the phone and try again, or run `tapscope doctor`.',
+    });
+  }
+}
+
+/** The picture as the display's own, or null when it cannot be of this display. */
+async function fit(
+  pixels: Pixels,
+  { input, panel, rotation, override }: DisplayGeometry,
+): Promise<Pixels | null> {
+  if (sameShape(pixels, input)) return pixels;
+  return override && sameShape(pixels, turnSize(panel, rotation)) ? fromPanel(pixels, input) : null;
+}

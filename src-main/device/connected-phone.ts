@@ -1,0 +1,204 @@
+import type { DeviceLink } from '@main/adb/device-link';
+import { disconnectedError } from '@main/adb/problems';
+import { unless, within } from '@main/adb/waiting';
+import { VideoFeed } from '@main/mirror/video-feed';
+import { TapscopeError } from '@shared/errors';
+import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
+import type { BlankCause, ForegroundApp, Observation, Picture } from '@shared/observation';
+import type { FrameSource } from '@shared/ports';
+import type { Settings } from '@shared/settings/section';
+import type { Unsubscribe } from '@shared/topics';
+import type { UiTree } from '@shared/tree/model';
+import { Camera } from './capture/camera';
+import { screencap } from './capture/sources';
+import { GeometryTracker } from './displays/geometry-tracker';
+import { DeviceInput } from './input/device-input';
+import { InputRoute } from './input/input-route';
+import type { CaptureOptions, Phone, PhoneTrees, PhoneVideo } from './phone';
+import { settleByPictures, settleByVideo, type Settling } from './settle';
+import { createTrees } from './tree/trees';
+
+const SETTLE_MS = 3000;
+const VIDEO_START_MS = 5000;
+/** A tree can change with no change of the picture, so even a still screen's is read again after this. */
+const TREE_REUSE_MS = 10_000;
+const OBSERVE_ATTEMPTS = 3;
+
+export interface PhoneNeeds {
+  adb: DeviceLink;
+  displayId: number;
+  settings: Settings;
+  frameSource(): FrameSource | null;
+}
+
+export class ConnectedPhone implements Phone {
+  readonly serial: string;
+  readonly displayId: number;
+  readonly adb: DeviceLink;
+  readonly input: DeviceInput;
+  readonly video: PhoneVideo;
+  readonly trees: PhoneTrees;
+  readonly #feed: VideoFeed;
+  readonly #tracker: GeometryTracker;
+  readonly #route: InputRoute;
+  readonly #camera: Camera;
+  readonly #stopListening: Unsubscribe;
+
+  constructor(needs: PhoneNeeds) {
+    const { adb, displayId, settings } = needs;
+    const feed = new VideoFeed(adb, displayId);
+    this.serial = adb.serial;
+    this.displayId = displayId;
+    this.adb = adb;
+    this.#feed = feed;
+    this.#tracker = new GeometryTracker(adb, displayId, feed, () => this.#pictureSize());
+    this.#route = new InputRoute(adb, displayId, feed);
+    this.#camera = new Camera({ ...needs, video: feed, tracker: this.#tracker });
+    this.input = new DeviceInput(adb, this.#route, this.#tracker);
+    this.video = {
+      get state() {
+        return feed.state;
+      },
+      watch: (watcher, quality) => {
+        const stop = feed.watch(watcher, quality);
+        this.#route.warm();
+        return stop;
+      },
+      requestKeyframe: () => feed.requestKeyframe(),
+      retry: () => feed.retry(),
+    };
+    this.trees = createTrees({
+      adb,
+      displayId,
+      settings,
+      geometry: () => this.geometry(),
+      onGeometry: (listener) => this.onGeometry(listener),
+    });
+
+    let lastEpoch = 0;
+    this.onGeometry(({ epoch }) => {
+      if (epoch !== lastEpoch) this.input.endStale((lastEpoch = epoch));
+    });
+    this.#stopListening = adb.changes.listen(() => {
+      if (!adb.connected) return;
+      // A finger that was down when the link dropped is still down on the phone.
+      void this.input.liftFingers();
+      if (feed.watched) this.#route.warm();
+    });
+  }
+
+  get changedAt(): number | null {
+    const { changedAt, inputAt } = this.#feed.activity;
+    return this.#feed.live ? Math.max(changedAt, inputAt) : null;
+  }
+
+  async warm(): Promise<void> {
+    this.#route.warm();
+    await Promise.all([this.#videoStarted(), this.#route.anyChannel()]);
+  }
+
+  noteInput(): void {
+    this.#feed.noteInput();
+  }
+
+  async geometry(): Promise<DisplayGeometry> {
+    return (await this.#tracker.current()).geometry;
+  }
+
+  onGeometry(listener: (geometry: DisplayGeometry) => void): Unsubscribe {
+    return this.#tracker.changes.listen(() => this.#tracker.known && listener(this.#tracker.known.geometry));
+  }
+
+  onSettled(listener: () => void): Unsubscribe {
+    return this.#feed.activity.rests.listen(listener);
+  }
+
+  async settle({
+    timeoutMs = SETTLE_MS,
+    signal,
+  }: { timeoutMs?: number; signal?: AbortSignal } = {}): Promise<Settling> {
+    this.#feed.track();
+    await this.#videoStarted(signal);
+    const deadline = Date.now() + timeoutMs;
+    // A screen that cannot be captured gives equal, empty pictures; `capture` is where that is reported.
+    const take = (): Promise<Uint8Array> =>
+      screencap({ adb: this.adb, reading: this.#tracker.known, signal }).catch(() => new Uint8Array());
+    const settling = this.#feed.live
+      ? await settleByVideo(this.#feed, deadline, signal)
+      : await settleByPictures(take, this.#feed.activity.inputAt, deadline, signal);
+    if (!this.adb.connected) throw disconnectedError(this.serial);
+    this.#route.throwIfDenied();
+    return settling;
+  }
+
+  capture(options?: CaptureOptions): Promise<Picture> {
+    return this.#camera.capture(options);
+  }
+
+  blankCause(signal?: AbortSignal): Promise<BlankCause | null> {
+    return this.#camera.blankCause(signal);
+  }
+
+  async foreground(signal?: AbortSignal): Promise<ForegroundApp | null> {
+    return (await unless(this.#tracker.complete(), signal)).windows.foreground;
+  }
+
+  async observe({
+    picture = {},
+    tree = true,
+    signal,
+  }: Parameters<Phone['observe']>[0] = {}): Promise<Observation> {
+    this.#route.warm();
+    for (let attempt = 0; attempt < OBSERVE_ATTEMPTS; attempt++) {
+      const at = Date.now();
+      const { epoch } = await unless(this.geometry(), signal);
+      const [shot, nodes] = await Promise.all([
+        picture === false ? null : this.capture({ signal, ...picture }),
+        tree ? this.#tree(epoch, signal) : null,
+        unless(this.#tracker.complete(), signal),
+      ]);
+      const { geometry, windows } = await unless(this.#tracker.complete(), signal);
+      if (geometry.epoch !== epoch) continue;
+      const { serial } = this;
+      return {
+        id: crypto.randomUUID(),
+        serial,
+        at,
+        geometry,
+        picture: shot,
+        tree: nodes,
+        foreground: windows.foreground,
+      };
+    }
+    throw new TapscopeError('stale-geometry', 'The screen keeps turning or changing size.', {
+      cure: 'Let the phone lie still, or turn off auto-rotate.',
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#stopListening();
+    await within(2000, this.input.liftFingers(), () => {});
+    await Promise.allSettled([this.trees.close(), this.#route.close(), this.#feed.close()]);
+    this.#tracker.close();
+  }
+
+  async #videoStarted(signal?: AbortSignal): Promise<void> {
+    const decided = (): boolean => !this.adb.connected || /live|fallback/.test(this.#feed.state.mode);
+    await this.#feed.changes.until(decided, VIDEO_START_MS, signal);
+  }
+
+  async #tree(epoch: number, signal?: AbortSignal): Promise<UiTree> {
+    const { latest } = this.trees;
+    const current =
+      latest?.status === 'ok' && latest.epoch === epoch && latest.capturedAt > (this.changedAt ?? Infinity);
+    return current && Date.now() - latest.capturedAt < TREE_REUSE_MS ? latest : this.trees.read({ signal });
+  }
+
+  async #pictureSize(): Promise<Size | null> {
+    const png = await screencap({ adb: this.adb }).then(
+      (bytes) => Buffer.from(bytes),
+      () => null,
+    );
+    return png && png.length > 24 ? { width: png.readUInt32BE(16), height: png.readUInt32BE(20) } : null;
+  }
+}

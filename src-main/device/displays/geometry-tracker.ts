@@ -1,0 +1,144 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { AdbLink } from '@main/adb/link';
+import { Changes } from '@main/adb/waiting';
+import type { VideoFeed } from '@main/mirror/video-feed';
+import { sameSize, turnSize } from '@shared/geometry/sizes';
+import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
+import { type DisplayReading, readDisplay, readWindowState } from './read-display';
+
+/** With no stream to announce a change, a reading is trusted only for as long as one call takes. */
+const UNWATCHED_TRUST_MS = 250;
+const MIN_CHECK_INTERVAL_MS = 1000;
+
+export interface DisplayState extends DisplayReading {
+  geometry: DisplayGeometry;
+}
+
+/** Keeps a display's geometry current, so that a tap needs no shell command before it. */
+export class GeometryTracker {
+  /** Announces each change of the geometry, of the system's areas too. */
+  readonly changes = new Changes();
+  readonly #adb: AdbLink;
+  readonly #displayId: number;
+  readonly #video: VideoFeed;
+  readonly #pictureSize: () => Promise<Size | null>;
+  #state: DisplayState | undefined;
+  #readAt = 0;
+  #checkedAt = 0;
+  #suspect = true;
+  #reading: Promise<DisplayState> | undefined;
+  #checking: Promise<DisplayState> | undefined;
+  #checkTimer: NodeJS.Timeout | undefined;
+
+  constructor(adb: AdbLink, displayId: number, video: VideoFeed, pictureSize: () => Promise<Size | null>) {
+    this.#adb = adb;
+    this.#displayId = displayId;
+    this.#video = video;
+    this.#pictureSize = pictureSize;
+    // A configuration packet follows every change of size, but states only the video's own, rounded size.
+    video.configurations.listen(() => void this.reread().catch(() => {}));
+    // A half turn sends none, nor does the keyboard. Both move the picture.
+    video.activity.rests.listen(() => this.#checkSoon());
+  }
+
+  /** The last reading, of any age. */
+  get known(): DisplayState | undefined {
+    return this.#state;
+  }
+
+  /** Size and rotation are current. */
+  current(): Promise<DisplayState> {
+    if (this.#reading) return this.#reading;
+    const recent =
+      Date.now() - this.#readAt < UNWATCHED_TRUST_MS && this.#readAt > this.#video.activity.inputAt;
+    const trusted = !this.#suspect && (this.#video.live || recent);
+    return this.#state && trusted ? Promise.resolve(this.#state) : this.reread();
+  }
+
+  /** For the middle of a drag: waits for a reading that is under way, and starts none. */
+  latest(): Promise<DisplayState> {
+    return this.#reading ?? (this.#state ? Promise.resolve(this.#state) : this.reread());
+  }
+
+  /** The foreground app and the keyboard are current too. */
+  async complete(): Promise<DisplayState> {
+    if (!this.#video.live) return this.current();
+    await this.#checking?.catch(() => {});
+    const state = await this.current();
+    const { changedAt, inputAt } = this.#video.activity;
+    return this.#checkedAt > Math.max(changedAt, inputAt) ? state : this.#check();
+  }
+
+  reread(): Promise<DisplayState> {
+    this.#suspect = true;
+    return (this.#reading ??= this.#readUntilSure().finally(() => (this.#reading = undefined)));
+  }
+
+  close(): void {
+    clearTimeout(this.#checkTimer);
+  }
+
+  /** A change that is announced during a reading may have been missed by it. */
+  async #readUntilSure(): Promise<DisplayState> {
+    try {
+      for (;;) {
+        this.#suspect = false;
+        const began = Date.now();
+        const reading = await readDisplay(this.#adb, this.#displayId, this.#pictureSize);
+        if (this.#suspect) continue;
+        this.#readAt = Date.now();
+        this.#checkedAt = began;
+        return this.#adopt(reading);
+      }
+    } catch (error) {
+      this.#suspect = true;
+      throw error;
+    }
+  }
+
+  #checkSoon(): void {
+    if (this.#checkTimer) return;
+    const wait = Math.max(0, this.#checkedAt + MIN_CHECK_INTERVAL_MS - Date.now());
+    this.#checkTimer = setTimeout(() => {
+      this.#checkTimer = undefined;
+      if (this.#video.live) this.complete().catch(() => {});
+    }, wait).unref();
+  }
+
+  #check(): Promise<DisplayState> {
+    const check = async (): Promise<DisplayState> => {
+      const began = Date.now();
+      const windows = await readWindowState(this.#adb, this.#displayId);
+      const state = await this.latest();
+      if (this.#checkedAt > began) return state;
+      const { rotation, size } = state.display;
+      const moved = (windows.rotation ?? rotation) !== rotation || !sameSize(windows.size ?? size, size);
+      if (moved) return this.reread();
+      this.#checkedAt = began;
+      return this.#adopt({ ...state, windows });
+    };
+    return (this.#checking ??= check().finally(() => (this.#checking = undefined)));
+  }
+
+  #adopt({ display, displays, windows }: DisplayReading): DisplayState {
+    const before = this.#state?.geometry;
+    const { size: input, rotation, panel, density } = display;
+    const natural = turnSize(input, rotation);
+    const same =
+      before && sameSize(before.input, input) && before.rotation === rotation && before.density === density;
+    const fresh: DisplayGeometry = {
+      displayId: this.#displayId,
+      input,
+      panel,
+      override: sameSize(natural, panel) ? null : natural,
+      rotation,
+      density,
+      systemAreas: windows.systemAreas,
+      epoch: (before?.epoch ?? 0) + (same ? 0 : 1),
+    };
+    const geometry = before && isDeepStrictEqual(before, fresh) ? before : fresh;
+    this.#state = { display, displays, windows, geometry };
+    if (geometry !== before) this.changes.announce();
+    return this.#state;
+  }
+}

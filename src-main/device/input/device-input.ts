@@ -1,0 +1,291 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { DeviceLink } from '@main/adb/device-link';
+import type { ControlChannel, TouchPhase } from '@main/mirror/control-channel';
+import { TapscopeError } from '@shared/errors';
+import { contains, nearestPixel, wholeScreen } from '@shared/geometry/bounds';
+import { formatSize } from '@shared/geometry/sizes';
+import type { DisplayGeometry, Point } from '@shared/geometry/spaces';
+import type { GeometryTracker } from '../displays/geometry-tracker';
+import type { FingerPath, InputOptions, PhoneInput } from '../phone';
+import { Fingers, MAX_FINGERS, timeline } from './fingers';
+import type { InputRoute } from './input-route';
+import { canPaste, EMPTY_CLIPBOARD_MS, paste, requireSendable, setClipboard } from './paste';
+
+/** Longer text is pasted: a key press a character is slow, and gives the keyboard app more to rewrite. */
+const MAX_KEYED_LENGTH = 300;
+const NOTCH_SHARE = 0.08;
+
+function staleError(): TapscopeError {
+  return new TapscopeError(
+    'stale-geometry',
+    'The screen turned or changed size after this point was chosen.',
+    {
+      cure: 'Look at the screen again, then repeat the action.',
+    },
+  );
+}
+
+function pixelOn(
+  point: Point<'input'>,
+  { input, epoch }: DisplayGeometry,
+  options: InputOptions,
+): Point<'input'> {
+  options.signal?.throwIfAborted();
+  if ((options.epoch ?? epoch) !== epoch) throw staleError();
+  if (contains(wholeScreen(input), point)) return nearestPixel(point.x, point.y, input);
+  throw new TapscopeError(
+    'out-of-range',
+    `(${point.x}, ${point.y}) is outside the ${formatSize(input)} screen.`,
+  );
+}
+
+/** A finger that a person holds. Without scrcpy its path is kept, and played when it is released. */
+interface Drag {
+  epoch: number;
+  channel: ControlChannel | null;
+  path: FingerPath;
+}
+
+export class DeviceInput implements PhoneInput {
+  readonly #adb: DeviceLink;
+  readonly #route: InputRoute;
+  readonly #tracker: GeometryTracker;
+  readonly #fingers = new Fingers();
+  readonly #drags = new Map<number, Drag>();
+  readonly #heldKeys = new Set<number>();
+  #gesture: AbortController | undefined;
+  #canPaste: boolean | undefined;
+
+  constructor(adb: DeviceLink, route: InputRoute, tracker: GeometryTracker) {
+    this.#adb = adb;
+    this.#route = route;
+    this.#tracker = tracker;
+  }
+
+  touch(phase: TouchPhase, finger: number, point: Point<'input'>, options: InputOptions = {}): Promise<void> {
+    const at = performance.now();
+    return this.#route.inOrder(async () => {
+      if (phase === 'down') return this.#press(finger, point, at, options);
+      const drag = this.#drags.get(finger);
+      // The drag has been ended, by a rotation or by Stop, and the hand has not noticed yet.
+      if (!drag) return;
+      if (phase === 'up') this.#drags.delete(finger);
+      const { input, epoch } = (await this.#tracker.latest()).geometry;
+      if (epoch !== drag.epoch || drag.channel?.ended.aborted) {
+        await this.#lift();
+        throw drag.channel?.ended.reason ?? staleError();
+      }
+      const pixel = nearestPixel(point.x, point.y, input);
+      if (!drag.channel) drag.path.push({ point: pixel, at });
+      if (!drag.channel && phase === 'move') return;
+      await this.#route.send(
+        drag.channel,
+        (channel) => this.#fingers.send(channel, [{ phase, finger, point: pixel }], input),
+        (shell) => shell.stroke(drag.path),
+      );
+      if (phase === 'up') this.#route.throwIfDenied();
+    });
+  }
+
+  tap(point: Point<'input'>, options: InputOptions = {}): Promise<void> {
+    const { signal } = options;
+    return this.#route.inOrder(async () => {
+      const channel = await this.#route.channel({ simple: true, signal });
+      const { geometry } = await this.#tracker.current();
+      const pixel = pixelOn(point, geometry, options);
+      if (this.#drags.size > 0) await this.#lift();
+      const touches = (['down', 'up'] as const).map((phase) => ({ phase, finger: 0, point: pixel }));
+      await this.#route.send(
+        channel,
+        (open) => this.#fingers.send(open, touches, geometry.input),
+        (shell) => shell.tap(pixel, signal),
+      );
+    }, signal);
+  }
+
+  gesture(fingers: FingerPath[], options: InputOptions = {}): Promise<void> {
+    const { signal } = options;
+    return this.#route.inOrder(async () => {
+      if (fingers.length > MAX_FINGERS)
+        throw new TapscopeError('usage', `Android takes at most ${MAX_FINGERS} fingers.`);
+      const channel = await this.#route.channel({ signal });
+      const { geometry } = await this.#tracker.current();
+      const paths = fingers.map((path) =>
+        path.map(({ point, at }) => ({ at, point: pixelOn(point, geometry, options) })),
+      );
+      if (!channel && paths.length > 1) throw this.#route.unavailable('A gesture of several fingers');
+      if (this.#drags.size > 0) await this.#lift();
+      await this.#route.send(
+        channel,
+        (open) => this.#play(open, paths, geometry, signal),
+        (shell) => shell.stroke(paths[0] ?? [], signal),
+      );
+    }, signal);
+  }
+
+  wheel(
+    point: Point<'input'>,
+    horizontal: number,
+    vertical: number,
+    options: InputOptions = {},
+  ): Promise<void> {
+    const { signal } = options;
+    return this.#route.inOrder(async () => {
+      if (horizontal === 0 && vertical === 0) return;
+      const channel = await this.#route.channel({ signal });
+      const { geometry } = await this.#tracker.current();
+      const from = pixelOn(point, geometry, options);
+      // Never less than a notch: a shorter swipe would be taken for a tap.
+      const reach = (notches: number): number =>
+        Math.sign(notches) * Math.max(1, Math.abs(notches)) * NOTCH_SHARE * geometry.input.height;
+      const to = nearestPixel(from.x - reach(horizontal), from.y - reach(vertical), geometry.input);
+      await this.#route.send(
+        channel,
+        (open) => open.wheel(from, geometry.input, horizontal, vertical),
+        (shell) => shell.scroll(from, to, signal),
+      );
+    }, signal);
+  }
+
+  key(keyCode: number, { phase, meta = 0, signal }: Parameters<PhoneInput['key']>[1] = {}): Promise<void> {
+    return this.#route.inOrder(async () => {
+      const channel = await this.#route.channel({ simple: !phase && !meta, signal });
+      if (!channel && phase === 'up') return;
+      signal?.throwIfAborted();
+      if (channel && phase === 'down') this.#heldKeys.add(keyCode);
+      else this.#heldKeys.delete(keyCode);
+      await this.#route.send(
+        channel,
+        (open) => open.key(keyCode, phase ? [phase] : ['down', 'up'], meta),
+        (shell) => shell.key(keyCode, meta, signal),
+      );
+    }, signal);
+  }
+
+  text(text: string, options: { secret?: boolean; signal?: AbortSignal } = {}): Promise<void> {
+    const { secret, signal } = options;
+    return this.#route.inOrder(async () => {
+      if (text === '') return;
+      requireSendable(text);
+      const ascii = /^[ -~]*$/.test(text);
+      const keyed = ascii && (secret || text.length <= MAX_KEYED_LENGTH);
+      // A secret stays off the command line, where other processes on the phone can read it, if it can.
+      const channel = await this.#route.channel({ simple: keyed && !secret, signal });
+      const pasting = !keyed && !!channel && (this.#canPaste ??= await canPaste(this.#adb));
+      if (!ascii && !channel) throw this.#route.unavailable('Text beyond plain ASCII', 'text-refused');
+      if (!ascii && !pasting) {
+        throw new TapscopeError(
+          'text-refused',
+          'Text beyond plain ASCII needs Android 7 or newer. Nothing was typed.',
+        );
+      }
+      signal?.throwIfAborted();
+      await this.#route.send(
+        channel,
+        (open) => (pasting ? paste(open, text, options) : open.type(text)),
+        (shell) => shell.text(text, signal),
+      );
+    }, signal);
+  }
+
+  readClipboard(): Promise<string | null> {
+    return this.#route.inOrder(
+      async () => (await (await this.#clipboardChannel()).getClipboard(EMPTY_CLIPBOARD_MS)) || null,
+    );
+  }
+
+  writeClipboard(text: string): Promise<void> {
+    return this.#route.inOrder(async () => {
+      requireSendable(text);
+      await setClipboard(await this.#clipboardChannel(), text);
+    });
+  }
+
+  rotate(): Promise<void> {
+    return this.#route.inOrder(async () => {
+      const channel = await this.#route.anyChannel();
+      const { rotation } = (await this.#tracker.current()).geometry;
+      await this.#route.send(
+        channel,
+        (open) => open.rotate(),
+        (shell) => shell.rotate(rotation % 2 === 0 ? 1 : 0),
+      );
+    });
+  }
+
+  /** Also releases held keys. Fingers that cannot be reached now are lifted when the device is back. */
+  liftFingers(reason?: Error): Promise<void> {
+    this.#gesture?.abort(reason);
+    return this.#route.inOrder(() => this.#lift());
+  }
+
+  /** Ends whatever was begun in an earlier geometry. */
+  endStale(epoch: number): void {
+    this.#gesture?.abort(staleError());
+    void this.#route.inOrder(async () => {
+      if ([...this.#drags.values()].some((drag) => drag.epoch !== epoch)) await this.#lift();
+    });
+  }
+
+  async #press(finger: number, point: Point<'input'>, at: number, options: InputOptions): Promise<void> {
+    const channel = await this.#route.channel({ signal: options.signal });
+    const { geometry } = await this.#tracker.current();
+    const pixel = pixelOn(point, geometry, options);
+    if (this.#drags.has(finger)) await this.#lift();
+    if (!channel && this.#drags.size > 0) {
+      this.#drags.clear();
+      throw this.#route.unavailable('A gesture of several fingers');
+    }
+    if (channel) {
+      this.#route.noteInput();
+      await this.#fingers.send(channel, [{ phase: 'down', finger, point: pixel }], geometry.input);
+    }
+    this.#drags.set(finger, { epoch: geometry.epoch, channel, path: [{ point: pixel, at }] });
+  }
+
+  async #play(
+    channel: ControlChannel,
+    paths: FingerPath[],
+    geometry: DisplayGeometry,
+    stop?: AbortSignal,
+  ): Promise<void> {
+    this.#gesture = new AbortController();
+    const signal = AbortSignal.any([this.#gesture.signal, ...(stop ? [stop] : [])]);
+    let began = performance.now();
+    try {
+      for (const { at, ...touch } of timeline(paths, geometry.input)) {
+        const early = began + at - performance.now();
+        if (early >= 1) await sleep(early, undefined, { signal }).catch(() => {});
+        // Catching up in a burst would read as a fling, so a late gesture takes longer instead.
+        else if (early < -50) began -= early;
+        await this.#tracker.latest();
+        signal.throwIfAborted();
+        await this.#fingers.send(channel, [touch], geometry.input);
+      }
+    } finally {
+      this.#gesture = undefined;
+      await this.#lift();
+    }
+  }
+
+  async #lift(): Promise<void> {
+    this.#drags.clear();
+    const screen = this.#tracker.known?.geometry.input;
+    if (!this.#fingers.any && this.#heldKeys.size === 0) return;
+    try {
+      const channel = await this.#route.anyChannel();
+      if (!channel) return;
+      if (screen) await this.#fingers.lift(channel, screen);
+      for (const keyCode of this.#heldKeys) await channel.key(keyCode, ['up'], 0);
+      this.#heldKeys.clear();
+    } catch {
+      // They stay noted, and are lifted before the next touch or when the device is back.
+    }
+  }
+
+  async #clipboardChannel(): Promise<ControlChannel> {
+    const channel = await this.#route.anyChannel();
+    if (channel) return channel;
+    throw this.#route.unavailable('The clipboard');
+  }
+}

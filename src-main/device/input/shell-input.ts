@@ -1,0 +1,115 @@
+import type { AdbLink } from '@main/adb/link';
+import { TapscopeError } from '@shared/errors';
+import { distance } from '@shared/geometry/bounds';
+import type { Point, Rotation } from '@shared/geometry/spaces';
+import { KEY, META } from '@shared/keys';
+import type { FingerPath } from '../phone';
+
+/** Android's own thresholds: a finger that stays within the slop has not moved. */
+const SLOP_PIXELS = 16;
+const TAP_MS = 300;
+/** Old devices take at most 4 KiB in a command, and quoting can make a character four. */
+const TEXT_CHUNK = 800;
+const MODIFIER_KEYS = [
+  [META.ctrl, KEY.CTRL_LEFT],
+  [META.alt, KEY.ALT_LEFT],
+  [META.shift, KEY.SHIFT_LEFT],
+  [META.meta, KEY.META_LEFT],
+] as const;
+
+export function deniedError(): TapscopeError {
+  return new TapscopeError('input-denied', 'The phone refuses injected input (INJECT_EVENTS permission).', {
+    cure: 'In Developer options turn on "USB debugging (Security settings)", then reboot the phone.',
+  });
+}
+
+/** `input text` turns "%s" into a space and has no escape for it, so the two characters go in separate calls. */
+export function inputTextArguments(text: string): string[] {
+  return text
+    .split(/(?<=%)(?=s)/)
+    .flatMap((part) => part.match(new RegExp(`.{1,${TEXT_CHUNK}}`, 'gs')) ?? [])
+    .map((part) => part.replaceAll(' ', '%s'));
+}
+
+/** Android's `input` command: slow and one finger only, but on every device, and it reports a refusal. */
+export class ShellInput {
+  readonly #adb: AdbLink;
+  readonly #displayId: number;
+
+  constructor(adb: AdbLink, displayId: number) {
+    this.#adb = adb;
+    this.#displayId = displayId;
+  }
+
+  tap({ x, y }: Point<'input'>, signal?: AbortSignal): Promise<void> {
+    return this.#input(['tap', x, y], signal);
+  }
+
+  /** The nearest that `input` has to a path: a tap, a press, a hold and drag, or a straight swipe. */
+  async stroke(path: FingerPath, signal?: AbortSignal): Promise<void> {
+    const [first, last] = [path[0], path.at(-1)];
+    if (!first || !last) return;
+    const duration = Math.max(1, Math.round(last.at - first.at));
+    const moved = path.some(({ point }) => distance(point, first.point) > SLOP_PIXELS);
+    if (!moved && duration < TAP_MS) return this.tap(first.point, signal);
+    const end = moved ? last.point : first.point;
+    const held = path.some(({ point, at }) => at - first.at >= 500 && distance(point, first.point) === 0);
+    const line = [first.point.x, first.point.y, end.x, end.y];
+    // Ending `input` halfway would leave its finger down, so a stroke that has begun runs to its end.
+    signal?.throwIfAborted();
+    const verb = moved && held ? 'draganddrop' : 'swipe';
+    await this.#input([verb, ...line, duration], undefined, duration + 30_000);
+  }
+
+  /** Stands in for the wheel. At the screen's edge there may be no room, and a press would click. */
+  async scroll(from: Point<'input'>, to: Point<'input'>, signal?: AbortSignal): Promise<void> {
+    if (distance(from, to) > 2 * SLOP_PIXELS)
+      await this.#input(['swipe', from.x, from.y, to.x, to.y, 200], signal);
+  }
+
+  key(keyCode: number, meta: number, signal?: AbortSignal): Promise<void> {
+    const held = MODIFIER_KEYS.filter(([bit]) => meta & bit).map(([, key]) => key);
+    return this.#input([held.length > 0 ? 'keycombination' : 'keyevent', ...held, keyCode], signal);
+  }
+
+  async text(text: string, signal?: AbortSignal): Promise<void> {
+    for (const part of inputTextArguments(text)) await this.#input(['text', part], signal, 120_000);
+  }
+
+  async rotate(rotation: Rotation): Promise<void> {
+    if (this.#displayId !== 0)
+      throw new TapscopeError('unsupported', 'Without scrcpy only the main display can be rotated.');
+    for (const setting of [
+      ['accelerometer_rotation', '0'],
+      ['user_rotation', String(rotation)],
+    ]) {
+      const { stdout, stderr, exitCode } = await this.#adb.run(['settings', 'put', 'system', ...setting]);
+      if (exitCode || stdout.trim()) {
+        throw new TapscopeError(
+          'unsupported',
+          `The phone cannot be rotated from here: ${(stderr || stdout).trim()}`,
+          {
+            cure: 'Turn it by hand.',
+          },
+        );
+      }
+    }
+  }
+
+  async #input(words: Array<string | number>, signal?: AbortSignal, timeoutMs?: number): Promise<void> {
+    // Versions before Android 10 do not know `-d`, and have no use for it.
+    const display = this.#displayId === 0 ? [] : ['-d', this.#displayId];
+    signal?.throwIfAborted();
+    const result = await this.#adb.run(['input', ...display, ...words].map(String), { timeoutMs });
+    const output = `${result.stderr}\n${result.stdout}`;
+    if (output.includes('INJECT_EVENT')) throw deniedError();
+    const complaint = /^.*(Error|Exception|Unknown command|Usage:|not found).*$/m.exec(
+      output.slice(0, 4000),
+    )?.[0];
+    if (!complaint && !result.exitCode) return;
+    // What `input text` prints can quote the text, which may be a password.
+    const detail =
+      complaint && words[0] !== 'text' ? complaint.trim() : `exit code ${result.exitCode ?? 'unknown'}`;
+    throw new TapscopeError('input-failed', `"input ${words[0]}" failed on the phone: ${detail}.`);
+  }
+}

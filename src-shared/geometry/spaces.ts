@@ -55,7 +55,20 @@ export interface TraceStage {
   formula: string;
 }
 
+/** How the picture that a model is sent was made from the screen. */
+export interface ModelImage {
+  screen: Size;
+  /** The part of the screen that it shows. */
+  region: Bounds;
+  /** That part's size in the picture, at the top left. */
+  content: Size;
+  /** With the padding. */
+  size: Size;
+}
+
 export interface Conversion {
   input: Point<'input'>;
   stages: TraceStage[];
+  /** Present when the point came from a model's answer. */
+  image?: ModelImage;
 }

@@ -4,6 +4,7 @@ import { appearanceSettings } from './appearance';
 import { controlSettings } from './control';
 import { runsSettings } from './runs';
 import { inspectorSettings } from './inspector';
+import { modelSettings } from './models';
 import type { SettingsSection } from './section';
 
 export const settingsSections: SettingsSection[] = [
@@ -13,5 +14,6 @@ export const settingsSections: SettingsSection[] = [
   deviceSettings,
   inspectorSettings,
   controlSettings,
+  modelSettings,
   runsSettings,
 ];

@@ -1,0 +1,159 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { ModelMessage } from 'ai';
+import { TapscopeError } from '@shared/errors';
+import type { TokenUsage } from '@shared/events';
+import { traceAnswer } from '@shared/geometry/answer';
+import type { Bounds, Conversion, DisplayGeometry, ModelImage, Size } from '@shared/geometry/spaces';
+import type { Picture } from '@shared/observation';
+import type { ModelConfig } from './config';
+import type { Failure } from './failures';
+import type { Family } from './families';
+import { planPicture, renderPicture, type ModelPicture } from './picture';
+
+export type MessagePart = string | { bytes: Uint8Array; mime: string };
+
+export type Message = { role: 'user'; content: MessagePart[] } | { role: 'assistant'; content: string };
+
+export interface ModelRequest {
+  system?: string;
+  messages: Message[];
+  maxOutputTokens?: number;
+  signal?: AbortSignal;
+  onText?(delta: string): void;
+  onReasoning?(delta: string): void;
+  /** What was streamed before a retry is void. */
+  onRetry?(reason: string, waitMs: number): void;
+}
+
+export interface ModelReply {
+  /** As the model wrote it, with any `<think>` tags. */
+  text: string;
+  reasoning: string;
+  usage: TokenUsage | null;
+  /** The reply was cut off at the token limit. */
+  truncated: boolean;
+  durationMs: number;
+  /** The request as JSON, without the key or the bytes of pictures. */
+  request: string;
+}
+
+const longestWaitMs = 120_000;
+
+function toSdkMessage(message: Message): ModelMessage {
+  if (message.role === 'assistant') return message;
+  const content = message.content.map((part) =>
+    typeof part === 'string'
+      ? { type: 'text' as const, text: part }
+      : { type: 'image' as const, image: part.bytes, mediaType: part.mime },
+  );
+  return { role: 'user', content };
+}
+
+export class ModelClient {
+  readonly #config: ModelConfig;
+
+  constructor(config: ModelConfig) {
+    this.#config = config;
+  }
+
+  get name(): string {
+    return this.#config.name;
+  }
+
+  get family(): Family {
+    return this.#config.family;
+  }
+
+  /** The picture to send of a screen, or of a region of it for a closer look. */
+  prepare(picture: Pick<Picture, 'bytes' | 'size'>, screen: Size, region?: Bounds): Promise<ModelPicture> {
+    return renderPicture(picture, planPicture(this.#config, screen, region));
+  }
+
+  /** Reads a point or box that the model gave for a prepared picture. */
+  locate(answer: unknown, image: ModelImage, geometry: DisplayGeometry): Conversion {
+    return traceAnswer(answer, this.family.convention, image, geometry);
+  }
+
+  /** A failure is a `TapscopeError` whose `details.request` is what was sent; an abort throws its reason. */
+  async ask(request: ModelRequest): Promise<ModelReply> {
+    const { retries, retryIntervalMs } = this.#config;
+    const started = performance.now();
+    for (let attempt = 0; ; attempt++) {
+      const result = await this.#attempt(request);
+      if ('text' in result) return { ...result, durationMs: Math.round(performance.now() - started) };
+      const { code, message, cure, retryable, details } = result;
+      const waitMs = result.waitMs ?? Math.min(retryIntervalMs * 2 ** attempt, longestWaitMs);
+      if (!retryable || attempt >= retries || waitMs > longestWaitMs) {
+        const asked = waitMs > longestWaitMs ? ` It asks to wait ${Math.ceil(waitMs / 1000)} s.` : '';
+        const tried = attempt > 0 ? ` Tried ${attempt + 1} times.` : '';
+        throw new TapscopeError(code, message + asked + tried, { cure, details });
+      }
+      request.onRetry?.(message, waitMs);
+      await delay(waitMs, undefined, { signal: request.signal }).catch(() =>
+        request.signal?.throwIfAborted(),
+      );
+    }
+  }
+
+  async #attempt(request: ModelRequest): Promise<Omit<ModelReply, 'durationMs'> | Failure> {
+    // The SDKs take a good part of a second to load, which commands that ask no model should not pay.
+    const [{ streamText }, { createProviderModel }, { createTransport }, { explainFailure, maskKeys }] =
+      await Promise.all([import('ai'), import('./providers'), import('./transport'), import('./failures')]);
+    request.signal?.throwIfAborted();
+    // The SDK would print its warnings into the output of --json.
+    globalThis.AI_SDK_LOG_WARNINGS = false;
+    const config = this.#config;
+    const transport = createTransport(config);
+    const timeout = config.timeoutMs > 0 ? AbortSignal.timeout(config.timeoutMs) : undefined;
+    const abortSignal = AbortSignal.any([request.signal, timeout].filter((signal) => signal !== undefined));
+    try {
+      const { fullStream } = streamText({
+        ...createProviderModel(config, transport.fetch),
+        system: request.system,
+        messages: request.messages.map(toSdkMessage),
+        maxOutputTokens: request.maxOutputTokens,
+        temperature: config.temperature,
+        maxRetries: 0,
+        abortSignal,
+        // Errors arrive as parts of the stream. Without this the SDK also prints them, request and all.
+        onError: () => {},
+      });
+      let text = '';
+      let reasoning = '';
+      for await (const part of fullStream) {
+        if (part.type === 'error') throw part.error;
+        if (part.type === 'text-delta') {
+          text += part.text;
+          request.onText?.(part.text);
+        } else if (part.type === 'reasoning-delta') {
+          reasoning += part.text;
+          request.onReasoning?.(part.text);
+        } else if (part.type === 'finish' && part.rawFinishReason !== undefined) {
+          const { inputTokens: input, outputTokens: output = 0 } = part.totalUsage;
+          return {
+            text,
+            reasoning,
+            usage: input === undefined ? null : { input, output },
+            truncated: part.finishReason === 'length',
+            request: maskKeys(transport.request(), config),
+          };
+        }
+      }
+      throw new Error('the stream ended early');
+    } catch (error) {
+      request.signal?.throwIfAborted();
+      const details = { request: maskKeys(transport.request(), config) };
+      if (timeout?.aborted) {
+        const message = `The model "${config.name}" did not finish its reply in ${config.timeoutMs / 1000} s.`;
+        const cure = 'Raise the time-out or the shrink in Settings, under Models.';
+        return { code: 'model-timeout', message, cure, retryable: false, details };
+      }
+      const sentPicture = request.messages.some(
+        ({ role, content }) => role === 'user' && content.some((part) => typeof part !== 'string'),
+      );
+      return { ...explainFailure(error, config, sentPicture), details };
+    } finally {
+      await transport.close();
+    }
+  }
+}

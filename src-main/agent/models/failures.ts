@@ -1,0 +1,103 @@
+/** Turns what an endpoint or the network said into a cause and a cure. */
+import { APICallError } from 'ai';
+import type { ErrorInfo } from '@shared/errors';
+import type { ModelConfig } from './config';
+
+export interface Failure extends ErrorInfo {
+  retryable: boolean;
+  /** What `Retry-After` asked for. */
+  waitMs?: number;
+}
+
+const aboutKey = /api[ _-]?key|unauthori[sz]ed|authenticat/i;
+const aboutPictures = /image|vision|multi-?modal|mmproj|\bvlm\b/i;
+const unsupported =
+  /not (be )?support|unsupported|only supported|not an? |unknown variant|no endpoints|missing data|not enabled|text[- ]only/i;
+const unknownModel = /not[ _]found|not exist|unknown|invalid[ _]model|no such|not a valid|not loaded/i;
+
+function retryAfter(headers: Record<string, string> = {}): number | undefined {
+  const header = headers['retry-after'] ?? '';
+  const inMilliseconds = parseFloat(headers['retry-after-ms'] ?? '');
+  const waits = [inMilliseconds, parseFloat(header) * 1000, Date.parse(header) - Date.now()];
+  const wait = waits.find(Number.isFinite);
+  return wait === undefined ? undefined : Math.max(0, wait);
+}
+
+function innermost(error: unknown): { message?: string; code?: unknown } {
+  const { cause } = Object(error) as { cause?: unknown };
+  return cause ? innermost(cause) : typeof error === 'string' ? { message: error } : Object(error);
+}
+
+/** Endpoints quote a rejected key in their messages. */
+export function maskKeys(text: string, { apiKey, headers }: ModelConfig): string {
+  // Local servers take placeholders such as "x", and masking those would ruin the text.
+  const keys = [apiKey ?? '', ...Object.values(headers)].filter((key) => key.length >= 8);
+  return keys.reduce((masked, key) => masked.replaceAll(key, '•••'), text);
+}
+
+export function explainFailure(error: unknown, config: ModelConfig, sentPicture: boolean): Failure {
+  const { host } = new URL(config.baseUrl);
+  const answered = APICallError.isInstance(error) && (error.statusCode ?? 200) >= 300 ? error : null;
+  const status = answered?.statusCode ?? 0;
+  const body = answered?.responseBody ?? '';
+  const inner = innermost(error);
+  const words = answered ? (answered.data ? answered.message : body || answered.message) : inner.message;
+  const said = maskKeys(words || String(inner.code), config)
+    .replace(/\s+/g, ' ')
+    .slice(0, 300);
+  const text = `${said} ${body.slice(0, 2000)}`;
+  const failure = (code: string, cause: string, cure: string, retryable = false): Failure => ({
+    code,
+    message: `${cause} (${status ? `HTTP ${status}: ` : ''}${said}).`,
+    cure,
+    retryable,
+    waitMs: retryAfter(answered?.responseHeaders),
+  });
+
+  if (status === 401 || ((status === 400 || status === 403) && aboutKey.test(text))) {
+    const cause = config.apiKey
+      ? `${host} rejected the API key`
+      : `${host} needs an API key, and none is set`;
+    return failure(
+      'model-key',
+      cause,
+      'Enter the key in Settings, under Models, or set TAPSCOPE_MODEL_API_KEY.',
+    );
+  }
+  if (sentPicture && aboutPictures.test(text) && unsupported.test(text)) {
+    const cure = 'Choose a vision model (llama.cpp also needs --mmproj), or run with the policy "tree only".';
+    return failure('model-no-vision', `The model "${config.name}" does not take pictures`, cure);
+  }
+  if ([400, 403, 404, 422].includes(status) && /model/i.test(text) && unknownModel.test(text)) {
+    const cure = 'Check the name against the provider’s list. A local server must have the model downloaded.';
+    return failure('model-name', `${host} has no model "${config.name}"`, cure);
+  }
+  if (status === 403) {
+    return failure('model-key', `${host} refused access`, 'Check that the API key may use this model.');
+  }
+  if (status === 404 || status === 405 || (status >= 300 && status < 400)) {
+    const cure = 'Check the address, which usually ends in /v1, the wire format and the model’s name.';
+    return failure('model-address', `There is no model API at ${config.baseUrl}`, cure);
+  }
+  if (status === 429) {
+    const cure = 'Wait a while, or check the quota of the account.';
+    return failure('model-busy', `${host} is limiting requests`, cure, !/insufficient_quota/.test(text));
+  }
+  if (status >= 500 || status === 408 || (!status && /overloaded/i.test(text))) {
+    return failure('model-server', `${host} failed`, 'Try again later, or look at the server’s log.', true);
+  }
+  if (status) return failure('model-request', `${host} refused the request`, 'Check the model’s settings.');
+  if (typeof inner.code === 'string' && /^(E[A-Z_]+$|UND_ERR)|CERT/.test(inner.code)) {
+    const route = config.proxy ? ` through the proxy ${new URL(config.proxy).host}` : '';
+    const dropped = inner.code === 'ECONNRESET' || inner.code === 'UND_ERR_SOCKET';
+    const cause = dropped ? `The connection to ${host}${route} broke` : `Cannot reach ${host}${route}`;
+    return failure(
+      'model-unreachable',
+      cause,
+      'Check that the server runs, and the address and proxy.',
+      dropped,
+    );
+  }
+  const cure = 'Check the address and the wire format, and look at the server’s log.';
+  return failure('model-reply', `${host} sent no complete reply`, cure);
+}

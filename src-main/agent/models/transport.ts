@@ -1,0 +1,63 @@
+/** The HTTP under the SDK: the proxy, the user's additions to a request, and a copy of it for the log. */
+import { Agent, EnvHttpProxyAgent, fetch as undiciFetch, ProxyAgent, type Dispatcher } from 'undici';
+import type { ModelConfig } from './config';
+
+export interface Transport {
+  fetch: typeof fetch;
+  /** The last request as it was sent, without its headers or the bytes of its pictures. */
+  request(): string;
+  close(): Promise<void>;
+}
+
+function createDispatcher({ proxy, baseUrl }: ModelConfig): Dispatcher {
+  // The client has its own time-out, and a model on a CPU can be silent for longer than undici's.
+  const patient = { headersTimeout: 0, bodyTimeout: 0 };
+  if (proxy) return new ProxyAgent({ uri: proxy, ...patient });
+  const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(baseUrl).hostname);
+  return local ? new Agent(patient) : new EnvHttpProxyAgent(patient);
+}
+
+function withoutPictures(key: string, value: unknown): unknown {
+  if (typeof value !== 'string') return value;
+  const isPicture = (key === 'url' && value.startsWith('data:')) || (key === 'data' && value.length > 64);
+  if (!isPicture) return value;
+  return `<picture, ${Buffer.byteLength(value.slice(value.indexOf(',') + 1), 'base64')} bytes>`;
+}
+
+/** Some OpenAI-compatible gateways answer in one piece although a stream was asked for. */
+async function asOneEvent(response: Response): Promise<Response> {
+  const whole = (await response.json()) as { choices?: Array<{ message?: unknown; finish_reason?: string }> };
+  const choices = whole.choices?.map(({ message, finish_reason }) => ({
+    delta: message,
+    finish_reason: finish_reason ?? 'stop',
+  }));
+  return new Response(`data: ${JSON.stringify({ ...whole, choices })}\n\n`);
+}
+
+export function createTransport(config: ModelConfig): Transport {
+  const dispatcher = createDispatcher(config);
+  let request = '';
+  return {
+    async fetch(address, init) {
+      const url = new URL(address instanceof Request ? address.url : address);
+      const body = { ...(JSON.parse(init?.body as string) as object), ...config.extraBody };
+      request = JSON.stringify({ url: url.href, body }, withoutPictures, 2);
+      for (const [name, value] of Object.entries(config.query)) url.searchParams.set(name, value);
+      const response = (await undiciFetch(url, {
+        method: 'POST',
+        headers: init?.headers as Record<string, string>,
+        body: JSON.stringify(body),
+        signal: init?.signal,
+        // A redirect would carry a key in a header of the provider's own to another server.
+        redirect: 'manual',
+        dispatcher,
+      })) as unknown as Response;
+      const type = response.headers.get('content-type') ?? '';
+      return config.provider === 'openai' && response.ok && type.includes('json')
+        ? asOneEvent(response)
+        : response;
+    },
+    request: () => request,
+    close: () => dispatcher.destroy(),
+  };
+}

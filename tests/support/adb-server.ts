@@ -47,7 +47,13 @@ export async function startAdbServer(options: { port?: number } = {}): Promise<A
   const socket = `tcp:127.0.0.1:${port}`;
   const env = { HOME: home, ADB_SERVER_SOCKET: socket, ANDROID_ADB_SERVER_PORT: String(port) };
   // Left alone, the server looks for emulators on ports 5555 and up, and for phones on the network.
-  const isolated = { ADB_LOCAL_TRANSPORT_MAX_PORT: '0', ADB_EMU: '0', ADB_MDNS: '0', TMPDIR: home };
+  const isolated = {
+    ADB_LOCAL_TRANSPORT_MAX_PORT: '0',
+    ADB_EMU: '0',
+    ADB_MDNS: '0',
+    ADB_USB: '0',
+    TMPDIR: home,
+  };
   const server = spawn('adb', ['-L', `tcp:${port}`, 'server', 'nodaemon'], {
     env: { ...process.env, ...env, ...isolated },
     stdio: 'ignore',

@@ -1,0 +1,87 @@
+import { Readable } from 'node:stream';
+import { littleEndian } from '../bytes';
+
+export type Command = 'CNXN' | 'AUTH' | 'OPEN' | 'OKAY' | 'WRTE' | 'CLSE';
+
+export interface Link {
+  readonly maxPayload: number;
+  /** Whether the two sides count bytes, in place of one acknowledgement a packet. */
+  readonly delayedAck: boolean;
+  send(command: Command, arg0: number, arg1: number, payload?: Uint8Array): void;
+}
+
+/** One ADB stream. Writes wait for the host's acknowledgements, and are dropped once it is closed. */
+export class AdbStream {
+  readonly service: string;
+  readonly input = new Readable({ read() {} });
+  readonly #link: Link;
+  readonly #localId: number;
+  readonly #closing = new AbortController();
+  #remoteId = 0;
+  #credit = 0;
+  #wake: (() => void) | undefined;
+  #writing = Promise.resolve();
+
+  constructor(link: Link, localId: number, service: string) {
+    this.#link = link;
+    this.#localId = localId;
+    this.service = service;
+  }
+
+  get closed(): AbortSignal {
+    return this.#closing.signal;
+  }
+
+  write(data: Uint8Array | string): Promise<void> {
+    const bytes = typeof data === 'string' ? Buffer.from(data) : data;
+    this.#writing = this.#writing.then(async () => {
+      for (let at = 0; at < bytes.length; at += this.#link.maxPayload) {
+        await this.ready();
+        if (this.closed.aborted) return;
+        const chunk = bytes.subarray(at, at + this.#link.maxPayload);
+        this.#credit = this.#link.delayedAck ? this.#credit - chunk.length : 0;
+        this.#link.send('WRTE', this.#localId, this.#remoteId, chunk);
+      }
+    });
+    return this.#writing;
+  }
+
+  /** Resolves when the host can take more, or has closed the stream. */
+  async ready(): Promise<void> {
+    while (this.#credit <= 0 && !this.closed.aborted) await new Promise<void>((wake) => (this.#wake = wake));
+  }
+
+  /** Closes after what was written. */
+  async end(): Promise<void> {
+    await this.#writing;
+    this.close();
+  }
+
+  close(): void {
+    if (this.closed.aborted) return;
+    this.#link.send('CLSE', this.#localId, this.#remoteId);
+    this.abandon();
+  }
+
+  abandon(): void {
+    if (this.closed.aborted) return;
+    this.input.push(null);
+    this.#closing.abort();
+    this.#wake?.();
+  }
+
+  acknowledged(remoteId: number, bytes: number): void {
+    this.#remoteId = remoteId;
+    this.#credit = this.#link.delayedAck ? this.#credit + bytes : 1;
+    this.#wake?.();
+  }
+
+  acknowledge(bytes: number): void {
+    this.#link.send(
+      'OKAY',
+      this.#localId,
+      this.#remoteId,
+      this.#link.delayedAck ? littleEndian(bytes) : undefined,
+    );
+  }
+}

@@ -1,0 +1,52 @@
+/** The apps that come with the phone. The first activity of each is the one that the launcher starts. */
+export const LAUNCHER = 'com.android.launcher3';
+
+export const APPS = [
+  { package: LAUNCHER, label: 'Launcher', system: true, activities: ['Launcher', 'RecentsActivity'] },
+  {
+    package: 'com.android.settings',
+    label: 'Settings',
+    system: true,
+    activities: ['Settings', 'WifiActivity', 'SubSettings'],
+  },
+  {
+    package: 'com.example.shop',
+    label: 'Shop',
+    system: false,
+    activities: [
+      'SignInActivity',
+      'CatalogActivity',
+      'ProductActivity',
+      'DealsActivity',
+      'CartActivity',
+      'CheckoutActivity',
+      'OrderActivity',
+      'AccountActivity',
+      'TrackingActivity',
+    ],
+  },
+  { package: 'com.example.notes', label: 'Notes', system: false, activities: ['NoteActivity'] },
+  { package: 'com.example.sketch', label: 'Sketch', system: false, activities: ['CanvasActivity'] },
+  { package: 'com.example.vault', label: 'Vault', system: false, activities: ['VaultActivity'] },
+] as const;
+
+export type App = (typeof APPS)[number];
+export type Activity = App['activities'][number];
+
+export const SECURE_ACTIVITY: Activity = 'VaultActivity';
+
+/** Heights in dp. */
+export const STATUS_BAR = 32;
+export const NAVIGATION_BAR = 48;
+
+export function findActivity(name: string): Activity | undefined {
+  return APPS.flatMap((app) => app.activities).find((activity) => activity === name);
+}
+
+export function findApp(packageName: string): App | undefined {
+  return APPS.find((app) => app.package === packageName);
+}
+
+export function appOf(activity: Activity): App {
+  return APPS.find((app) => app.activities.some((name) => name === activity)) ?? APPS[0];
+}

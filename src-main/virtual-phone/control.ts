@@ -1,0 +1,95 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import type { Adbd } from './adbd/adbd';
+import { APPS, findActivity } from './apps';
+import { join } from './bytes';
+import type { PhoneControl, ShellReply } from './contract';
+import { isFault } from './faults';
+import type { Handlers } from './rpc';
+import { runCaptured } from './shell/run';
+import { socketRpc } from './socket-rpc';
+import { crash } from './system/crashes';
+import type { Display } from './system/display';
+import type { Phone } from './system/phone';
+import { loadReplay } from './system/replay';
+
+function controls(phone: Phone, adbd: Adbd): Handlers<PhoneControl> {
+  const display = (id = 0): Display => {
+    const found = phone.display(id);
+    if (!found) throw new Error(`The virtual phone has no display ${id}.`);
+    return found;
+  };
+  return {
+    async state() {
+      const displays = await Promise.all(phone.displays.map((each) => each.state()));
+      const { screenOn, clipboard, volume } = phone;
+      const first = displays[0] ?? (await display().state());
+      return { ...first, displays, screenOn, clipboard, volume, packages: phone.packages.names() };
+    },
+    inputs: () => phone.input.received,
+    droppedInputs: () => phone.input.dropped,
+    clearInputs: () => phone.input.clearRecords(),
+    resources: () => ({
+      ...adbd.resources(),
+      processes: phone.processes.commands().map((command) => command.line),
+      files: phone.files.paths(),
+      pointersDown: phone.input.pointersDown(),
+    }),
+    shellHistory: () => phone.shellHistory,
+    shell: (line) => runCaptured(phone, line),
+    async reset() {
+      await phone.reset();
+      await adbd.plug();
+    },
+    setFault(name, on) {
+      if (!isFault(name)) throw new Error(`There is no fault "${String(name)}".`);
+      return phone.setFault(name, on);
+    },
+    open(name, id) {
+      const activity = findActivity(name);
+      if (activity) return display(id).page.open(activity);
+      throw new Error(
+        `No activity "${name}". Choose from ${APPS.flatMap((app) => app.activities).join(', ')}.`,
+      );
+    },
+    rotate: (rotation, id) => display(id).change({ rotation: rotation & 3 }),
+    setSize: (size, id) => display(id).change({ size }),
+    replay: (picture, tree) =>
+      display().change({ replay: loadReplay(picture, tree), size: null, rotation: 0 }),
+    unplug: () => adbd.unplug(),
+    plug: () => adbd.plug(),
+    putFile: (path, content) => phone.files.write(path, join(content), { makeFolders: true }),
+    readFile: (path) => phone.files.stat(path)?.content ?? null,
+    setClipboard: (text) => phone.setClipboard(text),
+    log(lines) {
+      for (const line of lines) {
+        const {
+          package: name,
+          secondsAgo = 0,
+          ...entry
+        } = typeof line === 'string' ? { message: line } : line;
+        const pid = name ? phone.processes.startApp(name) : entry.pid;
+        phone.log.write({ tag: 'Test', ...entry, pid, time: phone.now() - secondsAgo * 1000 });
+      }
+    },
+    crash: (packageName, kind = 'java') => crash(phone, packageName, kind),
+    setIdleTimeout: (milliseconds) => void (phone.idleTimeout = milliseconds),
+  };
+}
+
+/** Listens for tests on a loopback port of its own, and returns that port. */
+export async function serveControl(phone: Phone, adbd: Adbd): Promise<number> {
+  const server = createServer((socket) => {
+    const { remote } = socketRpc<{ runScript(id: number, argv: string[]): ShellReply | undefined }>(socket, {
+      ...controls(phone, adbd),
+      script(source: string, flags: string, id: number): void {
+        phone.scripts.unshift({
+          pattern: new RegExp(source, flags),
+          run: (argv) => remote.runScript(id, argv),
+        });
+      },
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return (server.address() as AddressInfo).port;
+}

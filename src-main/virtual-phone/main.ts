@@ -1,0 +1,51 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { app, session } from 'electron';
+import { Adbd } from './adbd/adbd';
+import { serveControl } from './control';
+import { type Options, readOptions } from './options';
+import { Phone } from './system/phone';
+
+const userData = mkdtempSync(join(tmpdir(), 'tapscope-phone-'));
+
+function exit(code: number, message?: string): void {
+  if (message) process.stderr.write(`${message}\n`);
+  rmSync(userData, { recursive: true, force: true, maxRetries: 3 });
+  app.exit(code);
+}
+
+async function start(options: Options): Promise<void> {
+  await app.whenReady();
+  app.dock?.hide();
+  session.defaultSession.setDisplayMediaRequestHandler(({ frame }, answer) =>
+    answer(frame ? { video: frame } : {}),
+  );
+  const phone = new Phone(options);
+  const adbd = new Adbd(phone);
+  await phone.reset();
+  const port = await adbd.listen(options.port);
+  process.stdout.write(`${JSON.stringify({ port, controlPort: await serveControl(phone, adbd) })}\n`);
+}
+
+app.setPath('userData', userData);
+// Window pixels must be display pixels on any monitor, and pictures must not depend on a GPU.
+app.commandLine.appendSwitch('force-device-scale-factor', '1');
+app.commandLine.appendSwitch('force-color-profile', 'srgb');
+app.commandLine.appendSwitch('disable-lcd-text');
+app.commandLine.appendSwitch('log-level', '3');
+app.disableHardwareAcceleration();
+app.on('render-process-gone', (_event, _page, { reason }) =>
+  exit(1, `The virtual phone's screen is gone: ${reason}.`),
+);
+// Electron turns SIGINT and SIGTERM into a quit.
+app.on('before-quit', () => exit(0));
+process.on('uncaughtException', (error) => exit(1, `The virtual phone failed: ${error.stack}`));
+
+try {
+  const options = readOptions(process.argv.slice(1));
+  if (options.exitWithStdin) process.stdin.on('close', () => exit(0)).resume();
+  start(options).catch((error: Error) => exit(1, error.message));
+} catch (error) {
+  exit(2, (error as Error).message);
+}

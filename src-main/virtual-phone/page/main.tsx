@@ -1,0 +1,134 @@
+import { flushSync } from 'react-dom';
+import { createRoot } from 'react-dom/client';
+import { appOf } from '../apps';
+import type { AppState, ReceivedInput } from '../contract';
+import { keyName, META_SHIFT } from '../keycodes';
+import type { PageApi } from '../page-contract';
+import type { Handlers } from '../rpc';
+import { insert, select } from './editing';
+import { clearDpadFocus, pressKey } from './keys';
+import { Screen } from './Screen';
+import {
+  changes,
+  clearData,
+  commit,
+  device,
+  forceStop,
+  launch,
+  open,
+  reset,
+  scale,
+  state,
+  top,
+} from './store';
+import './style.css';
+import { connect } from './system';
+import { cancelGestures, isFlinging, touch, wheel } from './touch';
+import { windows } from './tree';
+import { startVideo, stopVideo } from './video';
+
+const root = createRoot(document.getElementById('root') ?? document.body);
+let version = 0;
+changes.addEventListener('change', () => {
+  version++;
+  flushSync(() => root.render(<Screen key={state.generation} />));
+});
+
+const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame);
+const isIdle = (): boolean => !isFlinging() && !(top() === 'TrackingActivity' && device.screenOn);
+
+function committing<Args extends unknown[]>(change: (...args: Args) => unknown): (...args: Args) => void {
+  return (...args) => {
+    change(...args);
+    commit();
+  };
+}
+
+function receive(input: ReceivedInput): void {
+  version++;
+  if (input.kind === 'touch') {
+    clearDpadFocus();
+    return touch(input, input.time);
+  }
+  if (input.kind === 'scroll') return wheel(input.x, input.y, input.vertical);
+  if (input.kind === 'key') {
+    if (input.action === 'up') return;
+    pressKey(keyName(input.keycode, input.meta), (input.meta & META_SHIFT) !== 0);
+  } else if (input.kind === 'paste' || input.source === 'uiautomator2') {
+    if (input.kind === 'text' && input.replace) select(0, Infinity);
+    insert(input.text);
+  } else {
+    // Typed text is key presses, and these two are keys of their own.
+    for (const part of input.text.split(/([\n\t])/)) {
+      if (part === '\n' || part === '\t') committing(pressKey)(part === '\n' ? 'ENTER' : 'TAB');
+      else if (part) insert(part);
+    }
+  }
+  commit();
+}
+
+function appState(): AppState {
+  const { focused, keyboard, fields, toggles, clicks, toasts, shop, canvas, factoryResets } = state;
+  const lists = [...document.querySelectorAll<HTMLElement>('.list')];
+  return {
+    package: appOf(top()).package,
+    activity: top(),
+    dialog: state.dialog?.title ?? null,
+    scroll: Object.fromEntries(
+      lists.map((list) => [list.dataset.id ?? '', Math.round(list.scrollTop * scale())]),
+    ),
+    focused,
+    keyboard,
+    fields,
+    toggles,
+    clicks,
+    toasts,
+    shop,
+    canvas,
+    factoryResets,
+  };
+}
+
+let drawnVersion = -1;
+
+const handlers: Handlers<PageApi> = {
+  async setUp(setup) {
+    if (setup.width !== device.width || setup.height !== device.height) cancelGestures();
+    Object.assign(device, setup);
+    commit();
+    await document.querySelector('img')?.decode();
+    // The window takes its new size a moment after it is told to. A size that the system refuses never comes.
+    const deadline = performance.now() + 10_000;
+    while (innerWidth !== device.width || innerHeight !== device.height) {
+      if (performance.now() > deadline) throw new Error(`The window stays at ${innerWidth}x${innerHeight}.`);
+      await nextFrame();
+    }
+    commit();
+  },
+  async drawn() {
+    if (!isIdle()) version++;
+    const current = version;
+    if (current !== drawnVersion) await nextFrame().then(nextFrame);
+    drawnVersion = current;
+    // A picture of something that moves is never the same as a later one.
+    if (!isIdle()) version++;
+    return current;
+  },
+  reset: committing(() => {
+    cancelGestures();
+    reset();
+  }),
+  setPackages: committing((packages) => (device.packages = packages)),
+  open: committing((activity) => open(activity)),
+  launch: committing(launch),
+  forceStop: committing(forceStop),
+  clearData: committing(clearData),
+  input: receive,
+  state: appState,
+  windows,
+  isIdle,
+  startVideo,
+  stopVideo,
+};
+
+window.addEventListener('message', ({ ports: [port] }) => port && connect(port, handlers), { once: true });

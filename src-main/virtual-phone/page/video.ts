@@ -1,0 +1,127 @@
+/** Captures this page and encodes it as Android's encoder would: on change, and ten repeats after. */
+import type { VideoSettings } from '../page-contract';
+import { device } from './store';
+import { system } from './system';
+
+declare class MediaStreamTrackProcessor {
+  constructor(init: { track: MediaStreamTrack | undefined });
+  readonly readable: ReadableStream<VideoFrame>;
+}
+
+const REPEATS = 10;
+const REPEAT_MS = 100;
+const KEYFRAME_MS = 10_000;
+
+/** Where the first slice starts in an Annex B keyframe: what comes before is SPS and PPS. */
+function sliceOffset(data: Uint8Array): number {
+  const at = data.findIndex(
+    (byte, i) => byte === 0 && data[i + 1] === 0 && data[i + 2] === 1 && ((data[i + 3] ?? 0) & 0x1f) === 5,
+  );
+  return data[at - 1] === 0 ? at - 1 : at;
+}
+
+class VideoStream {
+  readonly #id: number;
+  readonly #settings: VideoSettings;
+  readonly #encoder: VideoEncoder;
+  #track: MediaStreamTrack | undefined;
+  #frame: VideoFrame | undefined;
+  #timer: number | undefined;
+  #repeatsLeft = 0;
+  #encoding = false;
+  #isFresh = false;
+  #configSent = false;
+  #lastKeyframe = -Infinity;
+
+  constructor(id: number, settings: VideoSettings) {
+    this.#id = id;
+    this.#settings = settings;
+    this.#encoder = new VideoEncoder({
+      output: (chunk) => this.#send(chunk),
+      error: (error) => void system().encoderFailed(id, error.message),
+    });
+  }
+
+  async run(): Promise<void> {
+    const { width, height, bitRate, maxFps } = this.#settings;
+    const frameRate = Math.min(maxFps || 60, 60);
+    this.#encoder.configure({
+      codec: 'avc1.42E034',
+      width,
+      height,
+      bitrate: bitRate,
+      framerate: 30,
+      latencyMode: 'realtime',
+      avc: { format: 'annexb' },
+    });
+    // The encoder scales: a capture at the video's size would be letterboxed, where scrcpy stretches.
+    const video = { width: device.width, height: device.height, frameRate, cursor: 'never' };
+    [this.#track] = (await navigator.mediaDevices.getDisplayMedia({ video })).getVideoTracks();
+    if (this.#encoder.state === 'closed') return this.stop();
+    for await (const frame of new MediaStreamTrackProcessor({ track: this.#track }).readable) {
+      this.#frame?.close();
+      this.#frame = frame;
+      this.#isFresh = true;
+      this.#repeatsLeft = REPEATS;
+      this.#encode();
+    }
+    this.#frame?.close();
+    this.#frame = undefined;
+  }
+
+  stop(): void {
+    clearTimeout(this.#timer);
+    this.#track?.stop();
+    if (this.#encoder.state !== 'closed') this.#encoder.close();
+  }
+
+  /** One frame at a time, always the newest, so that a slow machine drops frames and adds no delay. */
+  #encode(): void {
+    if (this.#encoding || !this.#frame || this.#encoder.state !== 'configured') return;
+    clearTimeout(this.#timer);
+    const now = performance.now();
+    const keyFrame = now - this.#lastKeyframe > KEYFRAME_MS;
+    if (keyFrame) this.#lastKeyframe = now;
+    const frame = new VideoFrame(this.#frame, { timestamp: Math.round(now * 1000) });
+    this.#encoding = true;
+    this.#isFresh = false;
+    this.#encoder.encode(frame, { keyFrame });
+    frame.close();
+    // A hardware encoder may hold a frame back or drop it, so its output is not waited for.
+    void this.#encoder.flush().then(
+      () => this.#next(),
+      () => {},
+    );
+  }
+
+  #next(): void {
+    this.#encoding = false;
+    if (this.#isFresh) this.#encode();
+    else if (this.#repeatsLeft-- > 0) this.#timer = window.setTimeout(() => this.#encode(), REPEAT_MS);
+  }
+
+  #send(chunk: EncodedVideoChunk): void {
+    let data = new Uint8Array(chunk.byteLength);
+    chunk.copyTo(data);
+    if (!this.#configSent) {
+      const offset = sliceOffset(data);
+      void system().packet(this.#id, { kind: 'config', pts: 0, data: data.slice(0, offset) });
+      data = data.slice(offset);
+      this.#configSent = true;
+    }
+    void system().packet(this.#id, { kind: chunk.type, pts: chunk.timestamp, data });
+  }
+}
+
+const streams = new Map<number, VideoStream>();
+
+export function startVideo(id: number, settings: VideoSettings): void {
+  const stream = new VideoStream(id, settings);
+  streams.set(id, stream);
+  stream.run().catch((error: unknown) => system().encoderFailed(id, String(error)));
+}
+
+export function stopVideo(id: number): void {
+  streams.get(id)?.stop();
+  streams.delete(id);
+}

@@ -1,0 +1,106 @@
+import type { DroppedInput, Input, InputSource, ReceivedInput, Resources } from '../contract';
+import { keyName } from '../keycodes';
+import type { PageApi } from '../page-contract';
+import type { Remote } from '../rpc';
+
+/** The part of the phone that input acts on. */
+interface Target {
+  readonly screenOn: boolean;
+  readonly clipboard: string;
+  volume: number;
+  has(fault: 'inject-denied'): boolean;
+  display(id: number): { page: Remote<PageApi> } | undefined;
+  setAwake(awake: boolean): Promise<void>;
+}
+
+export interface Origin {
+  source: InputSource;
+  display: number;
+  /** The process that injects. */
+  pid: number;
+}
+
+export const INJECT_DENIED =
+  'java.lang.SecurityException: Injecting input events requires the caller (or the source of the ' +
+  'instrumentation, if any) to have the INJECT_EVENTS permission.';
+
+const RECORDS_KEPT = 100_000;
+
+/** What a key map can type: ASCII, and Latin letters that a dead key makes. */
+export function isTypable(character: string): boolean {
+  return /^([\n\t -~]|[a-z][\u0300-\u0303\u0308]|c\u0327)$/i.test(character.normalize('NFD'));
+}
+
+/** Records all input and passes it to the display's apps. */
+export class InputRouter {
+  received: ReceivedInput[] = [];
+  dropped: DroppedInput[] = [];
+  readonly #phone: Target;
+  #down: (Resources['pointersDown'][number] & { pid: number })[] = [];
+
+  constructor(phone: Target) {
+    this.#phone = phone;
+  }
+
+  clearRecords(): void {
+    this.received = [];
+    this.dropped = [];
+  }
+
+  reset(): void {
+    this.clearRecords();
+    this.#down = [];
+  }
+
+  pointersDown(): Resources['pointersDown'] {
+    return this.#down.map(({ display, pointer, x, y }) => ({ display, pointer, x, y }));
+  }
+
+  drop(input: Input, origin: Origin, reason: DroppedInput['reason']): void {
+    this.dropped.push({ ...stamp(input, origin), reason });
+  }
+
+  /** Returns false when the system refuses. */
+  inject(input: Input, origin: Origin): boolean {
+    const phone = this.#phone;
+    const page = phone.display(origin.display)?.page;
+    const denied = phone.has('inject-denied') && origin.source !== 'uiautomator2';
+    if (denied || !page) {
+      this.drop(input, origin, denied ? 'inject-denied' : 'no-such-display');
+      return !denied;
+    }
+    const event = stamp(input, origin);
+    if (this.received.push(event) > 2 * RECORDS_KEPT) this.received.splice(0, RECORDS_KEPT);
+    if (input.kind === 'touch') this.#track(input, origin);
+    const key = input.kind === 'key' && input.action === 'down' ? keyName(input.keycode, input.meta) : '';
+    if (key === 'PASTE') return this.inject({ kind: 'paste', text: phone.clipboard }, origin);
+    if (phone.screenOn) void page.input(event);
+    if (key === 'POWER') void phone.setAwake(!phone.screenOn);
+    if (key === 'WAKEUP' || key === 'SLEEP') void phone.setAwake(key === 'WAKEUP');
+    if (key === 'VOLUME_UP') phone.volume = Math.min(phone.volume + 1, 15);
+    if (key === 'VOLUME_DOWN') phone.volume = Math.max(phone.volume - 1, 0);
+    return true;
+  }
+
+  press(keycode: number, origin: Origin, meta = 0): boolean {
+    return (['down', 'up'] as const).every((action) =>
+      this.inject({ kind: 'key', action, keycode, meta }, origin),
+    );
+  }
+
+  /** A finger stays down when its process dies, until it is lifted or another process starts a gesture. */
+  #track({ action, pointer, x, y }: Extract<Input, { kind: 'touch' }>, { display, pid }: Origin): void {
+    const before = this.#down;
+    this.#down = before.filter(
+      (finger) =>
+        finger.display !== display ||
+        (finger.pointer !== pointer && (action !== 'down' || finger.pid === pid)),
+    );
+    const stays = action === 'down' || (action === 'move' && before.length > this.#down.length);
+    if (stays) this.#down.push({ display, pointer, x, y, pid });
+  }
+}
+
+function stamp(input: Input, { source, display }: Origin): ReceivedInput {
+  return { ...input, source, display, time: performance.timeOrigin + performance.now() };
+}

@@ -1,0 +1,155 @@
+import { EventEmitter } from 'node:events';
+import type { AdbStream } from '../adbd/stream';
+import { appOf, LAUNCHER } from '../apps';
+import type { ShellReply } from '../contract';
+import type { Fault } from '../faults';
+import type { Options } from '../options';
+import { type Panel, PROFILES } from '../profiles';
+import { crash, type CrashRecord } from './crashes';
+import { Display } from './display';
+import { Files } from './files';
+import { InputRouter } from './input';
+import { Log } from './log';
+import { Packages } from './packages';
+import { Processes } from './processes';
+import { defaultSettings, type Settings } from './properties';
+
+export interface Script {
+  pattern: RegExp;
+  run(argv: string[]): Promise<ShellReply | undefined>;
+}
+
+const CLOCK_SKEW_MS = 3 * 3600_000;
+
+/** Everything that outlives a command. Emits `fault` when one is switched, and `clipboard`. */
+export class Phone extends EventEmitter<{ fault: []; clipboard: [text: string] }> {
+  readonly displays: Display[];
+  readonly files = new Files(() => this.now());
+  readonly log = new Log(() => this.now());
+  readonly processes = new Processes(this.log);
+  readonly packages = new Packages();
+  readonly input = new InputRouter(this);
+  /** Who accepts ADB streams to a socket on the phone, such as `tcp:6790`. */
+  readonly sockets = new Map<string, (stream: AdbStream) => void>();
+  /** Sockets on the phone that lead to a host. */
+  readonly reverses = new Map<string, { local: string; owner: object; dial(): Promise<AdbStream> }>();
+  settings: Settings = defaultSettings();
+  scripts: Script[] = [];
+  shellHistory: string[] = [];
+  crashes: CrashRecord[] = [];
+  clipboard = '';
+  volume = 0;
+  idleTimeout = 0;
+  /** Whether one of this phone's own commands has UiAutomation. */
+  uiAutomationInUse = false;
+  readonly #options: Options;
+  #faults = new Set<Fault>();
+  #awake = true;
+
+  constructor(options: Options) {
+    super();
+    this.setMaxListeners(0);
+    this.#options = options;
+    const panels: Panel[] = PROFILES[options.profile];
+    this.displays = panels.map(
+      (panel) =>
+        new Display(panel, {
+          copy: (text) => this.setClipboard(text),
+          crash: (packageName) => void crash(this, packageName, 'java'),
+          resumed: (activity) => {
+            const packageName = appOf(activity).package;
+            this.processes.startApp(packageName, activity);
+            const message = `Displayed ${packageName}/.${activity} for user 0`;
+            this.log.write({ tag: 'ActivityTaskManager', message });
+          },
+        }),
+    );
+  }
+
+  get screenOn(): boolean {
+    return this.#awake && !this.has('screen-off');
+  }
+
+  now(): number {
+    return Date.now() + (this.has('clock-skew') ? CLOCK_SKEW_MS : 0);
+  }
+
+  has(fault: Fault): boolean {
+    return this.#faults.has(fault);
+  }
+
+  display(id: number): Display | undefined {
+    return this.displays.find((display) => display.id === id);
+  }
+
+  async reset(): Promise<void> {
+    const { faults, replay } = this.#options;
+    this.#faults = new Set(faults);
+    this.#awake = true;
+    this.settings = defaultSettings();
+    Object.assign(this, {
+      scripts: [],
+      shellHistory: [],
+      crashes: [],
+      clipboard: '',
+      volume: 8,
+      idleTimeout: 10_000,
+    });
+    for (const part of [this.files, this.log, this.processes, this.packages, this.input]) part.reset();
+    this.processes.startApp(LAUNCHER, 'Launcher');
+    await Promise.all(
+      this.displays.map(async (display) => {
+        await display.change({
+          ...display.defaults(),
+          ...(replay && display.id === 0 && { replay, size: null }),
+        });
+        await display.page.reset();
+      }),
+    );
+    await this.showPackages();
+    await this.#applyFaults();
+  }
+
+  async setFault(fault: Fault, on: boolean): Promise<void> {
+    if (on) this.#faults.add(fault);
+    else this.#faults.delete(fault);
+    await this.#applyFaults();
+  }
+
+  /** Resolves at once unless the fault is on. */
+  async whileFault(fault: Fault): Promise<void> {
+    while (this.has(fault)) await new Promise<void>((resolve) => this.once('fault', resolve));
+  }
+
+  async setAwake(awake: boolean): Promise<void> {
+    this.#awake = awake;
+    await this.#updateScreens();
+  }
+
+  setClipboard(text: string): void {
+    if (text === this.clipboard) return;
+    this.clipboard = text;
+    this.emit('clipboard', text);
+  }
+
+  async forceStop(packageName: string): Promise<void> {
+    await Promise.all(this.displays.map((display) => display.page.forceStop(packageName)));
+    if (packageName !== LAUNCHER) this.processes.stopApp(packageName);
+  }
+
+  async showPackages(): Promise<void> {
+    await Promise.all(this.displays.map((display) => display.page.setPackages(this.packages.names())));
+  }
+
+  async #applyFaults(): Promise<void> {
+    this.log.flood(this.has('logcat-flood'));
+    this.processes.setForeignAppium(this.has('uiautomation-held'));
+    this.emit('fault');
+    await this.#updateScreens();
+  }
+
+  async #updateScreens(): Promise<void> {
+    const change = { screenOn: this.screenOn, rewritesText: this.has('keyboard-rewrites') };
+    await Promise.all(this.displays.map((display) => display.change(change)));
+  }
+}

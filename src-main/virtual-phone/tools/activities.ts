@@ -1,0 +1,78 @@
+import { type Activity, appOf, findActivity, findApp, LAUNCHER } from '../apps';
+import { type Arguments, type Call, Failure, lines, readArguments, type Tool } from '../shell/tool';
+import { crash } from '../system/crashes';
+import { instrument } from './appium-server';
+
+const INTENTS: Record<string, Activity> = {
+  'android.settings.SETTINGS': 'Settings',
+  'android.settings.WIFI_SETTINGS': 'WifiActivity',
+  'shop://catalog': 'CatalogActivity',
+  'shop://deals': 'DealsActivity',
+  'shop://cart': 'CartActivity',
+  'shop://account': 'AccountActivity',
+};
+
+export const INTENT_OPTIONS = '-a -c -d -n -p -t -f --display --user';
+
+/** The activity that an intent leads to, if its app is installed. */
+export function resolveIntent(given: Arguments, { phone }: Call): Activity | undefined {
+  const [packageName = '', className] = (
+    given.value('-n') ??
+    given.value('-p') ??
+    given.words[0] ??
+    ''
+  ).split('/');
+  const data = given.value('-d') ?? given.words.find((word) => word.includes('://'));
+  const isHome = given.options.get('-c')?.includes('android.intent.category.HOME');
+  let activity: Activity | undefined;
+  if (data) activity = INTENTS[data.replace(/\/?(\?.*)?$/, '')];
+  else if (className)
+    activity = findApp(packageName)?.activities.find((name) => className.endsWith(`.${name}`));
+  else activity = INTENTS[given.value('-a') ?? ''] ?? findApp(isHome ? LAUNCHER : packageName)?.activities[0];
+  return activity && phone.packages.get(appOf(activity).package) && findActivity(activity);
+}
+
+async function start(args: string[], call: Call): Promise<string> {
+  const given = readArguments(args, INTENT_OPTIONS);
+  const component = given.value('-n') ?? given.words.find((word) => /^[\w.]+\//.test(word));
+  const fields = { act: given.value('-a'), dat: given.value('-d'), cmp: component };
+  const intent = `Intent { ${Object.entries(fields)
+    .flatMap(([name, value]) => (value ? `${name}=${value} ` : []))
+    .join('')}}`;
+  await call.out(`Starting: ${intent}\n`);
+  const activity = resolveIntent(given, call);
+  const display = call.phone.display(Number(given.value('--display') ?? 0));
+  if (!activity && component)
+    throw new Failure(`Error type 3\nError: Activity class {${component}} does not exist.`);
+  // The real tool reports this one and exits 0.
+  if (!activity || !display) throw new Failure(`Error: Activity not started, unable to resolve ${intent}`, 0);
+  const app = appOf(activity);
+  if (given.options.has('-S')) await call.phone.forceStop(app.package);
+  await (activity === app.activities[0] ? display.page.launch(app.package) : display.page.open(activity));
+  return given.options.has('-W')
+    ? lines(['Status: ok', `Activity: ${app.package}/.${activity}`, 'Complete'])
+    : '';
+}
+
+export const am: Tool = ([command = '', ...args], call) => {
+  const target = args.at(-1) ?? '';
+  if (command === 'start' || command === 'start-activity') return start(args, call);
+  if (command === 'force-stop') return call.phone.forceStop(target);
+  if (command === 'crash') return crash(call.phone, target, 'java');
+  if (command === 'instrument') return instrument(target, call);
+  if (command === 'get-standby-bucket') return call.phone.processes.pidOf(target) ? '10\n' : '40\n';
+  if (command === 'broadcast') return 'Broadcast completed: result=0\n';
+  throw new Failure(`Unknown command: ${command}`, 255);
+};
+
+export const monkey: Tool = async (args, { phone, out }) => {
+  const packageName = readArguments(args, '-p -c --pct-syskeys').value('-p') ?? '';
+  await out(lines(args.map((word) => `  bash arg: ${word}`)));
+  if (!findApp(packageName) || !phone.packages.get(packageName)) {
+    await out('** No activities found to run, monkey aborted.\n');
+    return 252;
+  }
+  await phone.display(0)?.page.launch(packageName);
+  phone.settings.get('system')?.set('accelerometer_rotation', '1');
+  return 'Events injected: 1\n';
+};

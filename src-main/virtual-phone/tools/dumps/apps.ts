@@ -1,0 +1,2 @@
+import type { Tool } from '../../shell/tool';
+export const APP_DUMPS: Record<string, Tool> = {};

@@ -1,0 +1,2 @@
+import type { Tool } from '../../shell/tool';
+export const DEVICE_DUMPS: Record<string, Tool> = {};

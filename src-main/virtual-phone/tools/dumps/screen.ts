@@ -1,0 +1,188 @@
+/** The services that describe displays and windows. */
+import { NAVIGATION_BAR, SECURE_ACTIVITY, STATUS_BAR } from '../../apps';
+import type { DisplayState } from '../../contract';
+import type { Size } from '../../profiles';
+import { lines, type Tool } from '../../shell/tool';
+import { type Display, turn } from '../../system/display';
+import type { Phone } from '../../system/phone';
+
+interface Screen extends DisplayState {
+  display: Display;
+  component: string;
+  window: string;
+  record: string;
+}
+
+function screens(phone: Phone): Promise<Screen[]> {
+  return Promise.all(
+    phone.displays.map(async (display) => {
+      const state = await display.state();
+      const replayed = /\spackage="([\w.]+)"/.exec(String(display.config.replay?.tree))?.[1];
+      const [name, activity] = replayed ? [replayed, 'MainActivity'] : [state.package, state.activity];
+      const component = `${name}/.${activity}`;
+      const window = `Window{a1b2c${state.id} u0 ${name}/${name}.${activity}}`;
+      return {
+        ...state,
+        display,
+        component,
+        window,
+        record: `ActivityRecord{d4e5f${state.id} u0 ${component} t${state.id + 7}}`,
+      };
+    }),
+  );
+}
+
+/** A dump with a heading and then a part for each display. */
+function perDisplay(
+  heading: string,
+  part: (screen: Screen, phone: Phone) => string,
+): (phone: Phone) => Promise<string> {
+  return async (phone) => lines([heading, ...(await screens(phone)).map((screen) => part(screen, phone))]);
+}
+
+function displayInfo(
+  { panel }: Display,
+  size: Size,
+  rotation: number,
+  density: number,
+  power: string,
+): string {
+  const pixels = `${size.width} x ${size.height}`;
+  return (
+    `DisplayInfo{"${panel.name}", displayId ${panel.id}, displayGroupId 0, FLAG_SECURE, FLAG_TRUSTED, real ${pixels}, ` +
+    `largest app ${pixels}, smallest app ${pixels}, mode 1, defaultMode 1, ` +
+    `supportedModes [{id=1, width=${panel.width}, height=${panel.height}, fps=60.0}], rotation ${rotation}, state ${power}, ` +
+    `type ${panel.id === 0 ? 'INTERNAL' : 'EXTERNAL'}, uniqueId "local:${panel.physicalId}", app ${pixels}, ` +
+    `density ${density} (${panel.density}.0 x ${panel.density}.0) dpi, layerStack ${panel.id}, removeMode 0}`
+  );
+}
+
+const display: Tool = (_args, { phone }) => {
+  const power = phone.screenOn ? 'ON' : 'OFF';
+  const logical = phone.displays.map(
+    (each) => `  Display ${each.id}:
+    mDisplayId=${each.id}
+    mLayerStack=${each.id}
+    mHasContent=true
+    mPrimaryDisplayDevice=${each.panel.name}
+    mBaseDisplayInfo=${displayInfo(each, each.panel, 0, each.panel.density, power)}
+    mOverrideDisplayInfo=${displayInfo(each, each.size, each.config.rotation, each.density, power)}`,
+  );
+  return lines([
+    'DISPLAY MANAGER (dumpsys display)\n  mSafeMode=false\n',
+    `Logical Displays: size=${logical.length}`,
+    ...logical,
+    `\nDisplay Power State:\n  mScreenState=${power}`,
+  ]);
+};
+
+function bars({ width, height, density }: Screen): Record<'statusBars' | 'navigationBars', string> {
+  const pixels = (dp: number): number => Math.round((dp * density) / 160);
+  return {
+    statusBars: `[0,0][${width},${pixels(STATUS_BAR)}]`,
+    navigationBars: `[0,${height - pixels(NAVIGATION_BAR)}][${width},${height}]`,
+  };
+}
+
+const windowDisplays = perDisplay(
+  'WINDOW MANAGER DISPLAY CONTENTS (dumpsys window displays)',
+  (screen, phone) => {
+    const { id, width, height, rotation, density, display } = screen;
+    const { panel, config } = display;
+    const base = config.size ? ` base=${config.size.width}x${config.size.height} ${density}dpi` : '';
+    const sources = Object.entries(bars(screen)).map(
+      ([type, frame], index) =>
+        `        InsetsSource id=46e9000${index} type=${type} frame=${frame} visible=true flags= sideHint=${index ? 'BOTTOM' : 'TOP'}`,
+    );
+    return `  Display: mDisplayId=${id} (organized)
+    init=${panel.width}x${panel.height} ${panel.density}dpi${base} cur=${width}x${height} app=${width}x${height}
+  mCurrentFocus=${phone.screenOn ? screen.window : 'null'}
+  mFocusedApp=${screen.record}
+
+  DisplayFrames w=${width} h=${height} r=${rotation}
+
+  DisplayPolicy
+    mAwake=${phone.screenOn} mScreenOnEarly=${phone.screenOn} mScreenOnFully=${phone.screenOn}
+
+  DisplayRotation
+    mRotation=${rotation} mDeferredRotationPauseCount=0
+
+  WindowInsetsStateController
+    InsetsState
+      mDisplayFrame=Rect(0, 0 - ${width}, ${height})
+${lines(sources)}`;
+  },
+);
+
+const windowWindows = perDisplay('WINDOW MANAGER WINDOWS (dumpsys window windows)', (screen, phone) => {
+  const whole = `[0,0][${screen.width},${screen.height}]`;
+  const { statusBars, navigationBars } = bars(screen);
+  const keyboardTop =
+    screen.height -
+    Math.round(
+      (NAVIGATION_BAR * screen.density) / 160 + Math.min((216 * screen.density) / 160, screen.height * 0.4),
+    );
+  const windows: [title: string, type: string, frame: string, isShown: boolean][] = [
+    ['Window{b01 u0 NavigationBar0}', 'NAVIGATION_BAR', navigationBars, true],
+    ['Window{b02 u0 StatusBar}', 'STATUS_BAR', statusBars, true],
+    [
+      'Window{b03 u0 InputMethod}',
+      'INPUT_METHOD',
+      `[0,${keyboardTop}][${screen.width},${screen.height}]`,
+      screen.keyboard,
+    ],
+    [screen.window, 'BASE_APPLICATION', whole, true],
+  ];
+  const describe = ([title, type, frame, isShown]: (typeof windows)[number], index: number): string => {
+    const isApp = title === screen.window;
+    const isVisible = isShown && phone.screenOn;
+    return `  Window #${index} ${title}:
+    mDisplayId=${screen.id} rootTaskId=1
+    mOwnerUid=10100 showForAllUsers=false package=${isApp ? screen.component.split('/')[0] : 'com.android.systemui'} appop=NONE
+    mAttrs={(0,0)(fillxfill) sim={adjust=resize} ty=${type}
+      fl=LAYOUT_IN_SCREEN ${isApp && screen.activity === SECURE_ACTIVITY ? 'SECURE ' : ''}SPLIT_TOUCH HARDWARE_ACCELERATED
+      bhv=DEFAULT}
+    mHasSurface=${isVisible} isReadyForDisplay()=${isVisible} mWindowRemovalAllowed=false
+    Frames: parent=${whole} display=${whole} frame=${frame} last=${frame} insetsChanged=false
+    isOnScreen=${isVisible}
+    isVisible=${isVisible}`;
+  };
+  return windows.map(describe).join('\n');
+});
+
+const activities = perDisplay(
+  'ACTIVITY MANAGER ACTIVITIES (dumpsys activity activities)',
+  ({ id, record, component }) => `Display #${id} (activities from top to bottom):
+  * Task{c3d4e${id} #${id + 7} type=standard I=${component} U=0 visible=true mode=fullscreen sz=1}
+    topResumedActivity=${record}
+    * Hist  #0: ${record}
+
+  ResumedActivity: ${record}`,
+);
+
+const viewports = perDisplay('INPUT MANAGER (dumpsys input)\n\nInput Reader State:', (screen) => {
+  const { id, width, height, rotation, display } = screen;
+  const panel = turn(display.panel, rotation);
+  return `  Viewport ${id === 0 ? 'INTERNAL' : 'EXTERNAL'}: displayId=${id}, uniqueId=local:${display.panel.physicalId}, port=${id}, orientation=${rotation}, logicalFrame=[0, 0, ${width}, ${height}], deviceSize=[${panel.width}, ${panel.height}], isActive=[1]
+  SurfaceOrientation: ${rotation}`;
+});
+
+export const SCREEN_DUMPS: Record<string, Tool> = {
+  activity: (_args, { phone }) => activities(phone),
+  display,
+  input: (_args, { phone }) => viewports(phone),
+  input_method: async (_args, { phone }) =>
+    `Current Input Method Manager state:\n  mCurMethodId=com.android.inputmethod.latin/.LatinIME\n  mInputShown=${(await screens(phone)).some((screen) => screen.keyboard)}\n`,
+  power: (_args, { phone }) =>
+    `POWER MANAGER (dumpsys power)\n\nPower Manager State:\n  mWakefulness=${phone.screenOn ? 'Awake' : 'Asleep'}\n  mIsPowered=true\n`,
+  SurfaceFlinger: (_args, { phone }) =>
+    lines(
+      phone.displays.map(
+        ({ panel }, port) =>
+          `Display ${panel.physicalId} (HWC display ${port}): port=${port} pnpId=TAP displayName="${panel.name}"`,
+      ),
+    ),
+  window: async ([part], { phone }) =>
+    (part === 'windows' ? '' : await windowDisplays(phone)) +
+    (part === 'displays' ? '' : await windowWindows(phone)),
+};

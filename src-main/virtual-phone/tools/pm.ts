@@ -1,0 +1,106 @@
+import { randomInt } from 'node:crypto';
+import { APPS, appOf, LAUNCHER } from '../apps';
+import { ByteReader } from '../bytes';
+import { type Arguments, type Call, Failure, hasFlag, lines, readArguments, type Tool } from '../shell/tool';
+import { InstallError } from '../system/packages';
+import { INTENT_OPTIONS, resolveIntent } from './activities';
+
+export const apkPath = (packageName: string): string => `/data/app/${packageName}-1/base.apk`;
+
+async function readApk(path: string | undefined, given: Arguments, { phone, stdin }: Call): Promise<Buffer> {
+  if (!path || path === '-') return new ByteReader(stdin).read(Number(given.value('-S') ?? 0));
+  const content = phone.files.stat(path)?.content;
+  if (!content) throw new Failure(`Error: Unable to open file: ${path}`, 255);
+  return content;
+}
+
+async function install(apks: Buffer[], { phone, out }: Call): Promise<string | number> {
+  try {
+    if (phone.has('refuse-installs') || phone.has('common-commands-only')) {
+      throw new InstallError('INSTALL_FAILED_USER_RESTRICTED: Install canceled by user');
+    }
+    phone.packages.install(apks);
+  } catch (error) {
+    if (!(error instanceof InstallError)) throw error;
+    await out(`Failure [${error.message}]\n`);
+    return 1;
+  }
+  await phone.showPackages();
+  return 'Success\n';
+}
+
+async function session(command: string, given: Arguments, call: Call): Promise<string | number> {
+  const { sessions } = call.phone.packages;
+  if (command === 'install-create') {
+    const id = randomInt(1, 2 ** 31);
+    sessions.set(id, []);
+    return `Success: created install session [${id}]\n`;
+  }
+  const id = Number(given.words[0]);
+  const apks = sessions.get(id);
+  if (!apks) throw new Failure(`java.lang.SecurityException: Caller has no access to session ${id}`, 255);
+  if (command === 'install-write') {
+    const apk = await readApk(given.words[2], given, call);
+    apks.push(apk);
+    return `Success: streamed ${apk.length} bytes\n`;
+  }
+  sessions.delete(id);
+  return command === 'install-commit' ? install(apks, call) : 'Success\n';
+}
+
+function listPackages(given: Arguments, { phone }: Call): string {
+  const filter = given.words.slice(1).find((word) => word !== '-3') ?? '';
+  const suffix = given.options.has('--show-versioncode') ? ' versionCode:1' : '';
+  return lines(
+    phone.packages
+      .all()
+      .filter(
+        ({ name, system }) =>
+          name.includes(filter) && !(system ? given.words.includes('-3') : hasFlag(given, 's')),
+      )
+      .map(({ name }) => `package:${hasFlag(given, 'f') ? `${apkPath(name)}=` : ''}${name}${suffix}`),
+  );
+}
+
+export const pm: Tool = async ([command = '', ...args], call) => {
+  const { phone } = call;
+  const given = readArguments(args, command.includes('-activit') ? INTENT_OPTIONS : '-S --user');
+  const name = given.words.at(-1) ?? '';
+  if (/^install-(create|write|commit|abandon)$/.test(command)) return session(command, given, call);
+  switch (command) {
+    case 'list':
+      return given.words[0] === 'packages' ? listPackages(given, call) : '';
+    case 'path':
+      return phone.packages.get(name) ? `package:${apkPath(name)}\n` : 1;
+    case 'resolve-activity': {
+      const activity = resolveIntent(given, call);
+      if (!activity) return 'No activity found\n';
+      return `priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true\n${appOf(activity).package}/.${activity}\n`;
+    }
+    case 'query-activities': {
+      const apps = APPS.filter((app) => app.package !== LAUNCHER && phone.packages.get(app.package));
+      const entries = apps.map(
+        (app, index) => `  Activity #${index}:\n    ${app.package}/.${app.activities[0]}`,
+      );
+      return lines([`${apps.length} activities found:`, ...entries]);
+    }
+    case 'install':
+      return install([await readApk(given.words.at(-1), given, call)], call);
+    case 'clear':
+    case 'uninstall':
+      if (command === 'clear' && !phone.packages.get(name)) throw new Failure('Failed');
+      if (command === 'uninstall' && !phone.packages.uninstall(name)) {
+        await call.out('Failure [DELETE_FAILED_INTERNAL_ERROR]\n');
+        return 1;
+      }
+      await phone.forceStop(name);
+      await Promise.all(phone.displays.map((display) => display.page.clearData(name)));
+      await phone.showPackages();
+      return 'Success\n';
+    case 'grant':
+    case 'revoke':
+      return 0;
+    default:
+      throw new Failure(`Unknown command: ${command}`, 255);
+  }
+};

@@ -35,7 +35,7 @@ export function parseTreeXml(text: string, displayId?: number): ParsedTree {
 
   let elements: Element[];
   try {
-    elements = parser.parse(xml) as Element[];
+    elements = parser.parse(joinSurrogates(xml)) as Element[];
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);
     if (/nested tags/i.test(message)) return failedTree(OVER_LIMIT.depth);
@@ -68,6 +68,13 @@ function cutOut(text: string, root: string): { xml: string; whole: boolean } {
   // A `>` inside a quoted value does not end the tag.
   const lastTag = /^<(?:[^">]|"[^"]*")*>/.exec(text.slice(last, last + 100_000));
   return { xml: text.slice(0, last + (lastTag?.[0].length ?? 0)), whole: false };
+}
+
+/** Android's older serialiser writes an emoji as two references, which XML forbids and the parser drops. */
+function joinSurrogates(xml: string): string {
+  return xml.replace(/&#(5[56]\d{3});&#(5[67]\d{3});/g, (_pair, high, low) =>
+    String.fromCharCode(Number(high), Number(low)),
+  );
 }
 
 function countTags(xml: string): number {

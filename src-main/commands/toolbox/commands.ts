@@ -1,0 +1,19 @@
+import type { Command } from '../command';
+import type { Services } from '../services';
+import { appCommands } from './apps';
+import { diagnosticCommands } from './diagnostics';
+import { fileCommands } from './files';
+import { createLogCommands } from './logs';
+import { createRecordingCommands } from './recording';
+import { createTraceCommands } from './traces';
+
+export function createToolboxCommands(services: Services): Command[] {
+  return [
+    ...appCommands,
+    ...fileCommands,
+    ...diagnosticCommands,
+    ...createLogCommands(services),
+    ...createRecordingCommands(services),
+    ...createTraceCommands(services),
+  ];
+}

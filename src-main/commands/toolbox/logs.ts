@@ -1,0 +1,38 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { followLog as follow } from '@main/diagnostics/logcat/live';
+import { queryDeviceLog, querySavedLog } from '@main/diagnostics/logcat/query';
+import { exportLog, followLog, maxQueryLines, queryLog, readLog } from '@shared/commands/logs';
+import { TapscopeError } from '@shared/errors';
+import { logBatches } from '@shared/logs';
+import { decodeText } from '@shared/text';
+import { type Command, implement } from '../command';
+import type { Services } from '../services';
+import { requireFile } from './host-files';
+
+const maxSavedLogBytes = 128 * 1024 * 1024;
+
+export function createLogCommands({ bus }: Services): Command[] {
+  return [
+    implement(queryLog, async ({ lines = maxQueryLines, ...query }, context) => {
+      return queryDeviceLog((await context.phone()).adb, { ...query, lines }, context.signal);
+    }),
+
+    implement(readLog, async ({ from, ...query }, context) => {
+      if (from === undefined) return context.call(queryLog, query);
+      const path = context.path(from);
+      if (requireFile(path) > maxSavedLogBytes) {
+        throw new TapscopeError('file-too-large', `${path} is larger than 128 MiB.`, {
+          cure: 'Split it, and read the parts.',
+        });
+      }
+      return querySavedLog(decodeText(await readFile(path)), path, query);
+    }),
+
+    implement(followLog, async ({ followId }, context) => {
+      const { adb } = await context.phone();
+      await follow(adb, context.signal, (batch) => bus.publish(logBatches, { followId, ...batch }));
+    }),
+
+    implement(exportLog, ({ out, text }, context) => writeFile(context.path(out), text)),
+  ];
+}

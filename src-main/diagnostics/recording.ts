@@ -1,0 +1,164 @@
+import { open, rm, stat } from 'node:fs/promises';
+import { EncodedPacket, EncodedVideoPacketSource, FilePathTarget, Mp4OutputFormat, Output } from 'mediabunny';
+import type { PhoneVideo } from '@main/device/phone';
+import type { RecordedVideo } from '@shared/commands/recording';
+import { describeError, TapscopeError } from '@shared/errors';
+import type { Unsubscribe } from '@shared/topics';
+import type { VideoPacket, VideoQuality, VideoState } from '@shared/video';
+
+const firstFrameTimeoutMs = 20_000;
+const shortestFrame = 0.001;
+/** How far the device's times may run ahead of ours, when frames were held up and arrive together. */
+const slackSeconds = 1;
+
+type Config = Extract<VideoPacket, { type: 'config' }>;
+type Frame = Extract<VideoPacket, { type: 'frame' }>;
+
+/**
+ * Puts the device's own H.264 into one MP4. Every keyframe carries its SPS, so that a player follows a
+ * rotation and can seek across it. While the device is away or its screen still, the last frame stays.
+ */
+export class VideoRecorder {
+  readonly file: string;
+  /** Resolves when the recording can go no further, and `finish` should be called. */
+  readonly broken: Promise<void>;
+  readonly #source = new EncodedVideoPacketSource('avc');
+  readonly #output: Output;
+  readonly #warnings = new Set<string>();
+  readonly #now: () => number;
+  #break = (): void => {};
+  #unwatch: Unsubscribe = () => {};
+  #writing: Promise<void>;
+  #config: Config | null = null;
+  #restarted = true;
+  #beganAt = 0;
+  /** A frame's duration is known only when the next one comes. */
+  #held: { frame: Frame; config: Config; time: number } | null = null;
+  #frames = 0;
+  #failed = false;
+  #finished: Promise<RecordedVideo> | null = null;
+
+  private constructor(file: string, now: () => number) {
+    this.file = file;
+    this.#now = now;
+    this.broken = new Promise((resolve) => (this.#break = resolve));
+    this.#output = new Output({ format: new Mp4OutputFormat(), target: new FilePathTarget(file) });
+    this.#output.addVideoTrack(this.#source);
+    this.#writing = this.#output.start().catch((error: unknown) => this.#fail(error));
+  }
+
+  /** Resolves with the first frame. The file must be new. */
+  static async start(
+    video: Pick<PhoneVideo, 'watch' | 'state'>,
+    file: string,
+    {
+      quality,
+      signal,
+      now = (): number => performance.now(),
+    }: { quality: VideoQuality; signal: AbortSignal; now?: () => number },
+  ): Promise<VideoRecorder> {
+    await (await open(file, 'wx')).close();
+    const recorder = new VideoRecorder(file, now);
+    try {
+      await recorder.#watch(video, quality, signal);
+      return recorder;
+    } catch (error) {
+      recorder.#unwatch();
+      await recorder.#writing;
+      await recorder.#output.cancel();
+      await rm(file, { force: true });
+      throw error;
+    }
+  }
+
+  finish(): Promise<RecordedVideo> {
+    return (this.#finished ??= this.#finish());
+  }
+
+  #watch(
+    video: Pick<PhoneVideo, 'watch' | 'state'>,
+    quality: VideoQuality,
+    signal: AbortSignal,
+  ): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const refuse = (reason: string): void => {
+        const cure = '`tapscope doctor` tells why the device sends no video.';
+        reject(new TapscopeError('no-video', `There is no video to record. ${reason}`, { cure }));
+      };
+      const state = (now: VideoState): void => {
+        if (now.mode === 'waiting')
+          this.#warnings.add('The device was away for a time; its last frame fills the gap.');
+        if (now.mode !== 'fallback') return;
+        this.#warnings.add(`The video stopped; its last frame fills the gap. ${now.reason}`);
+        refuse(now.reason);
+      };
+      const packet = (packet: VideoPacket): void => {
+        this.#receive(packet);
+        if (this.#held) resolve();
+      };
+      signal.throwIfAborted();
+      signal.addEventListener('abort', () => reject(signal.reason as Error));
+      setTimeout(() => refuse('No frame arrived.'), firstFrameTimeoutMs).unref();
+      this.#unwatch = video.watch({ packet, state }, quality);
+      state(video.state);
+    });
+  }
+
+  #receive(packet: VideoPacket): void {
+    if (packet.type === 'config') [this.#config, this.#restarted] = [packet, true];
+    if (packet.type === 'config' || !this.#config || (this.#restarted && !packet.keyframe)) return;
+    const held = this.#held;
+    if (!held) this.#beganAt = this.#now();
+    let time = 0;
+    if (held) {
+      // The device's clock gives the rhythm, but begins anew with each encoder.
+      const byDevice = held.time + (packet.pts - held.frame.pts) / 1e6;
+      const elapsed = this.#elapsed();
+      const trusted = !this.#restarted && Math.abs(byDevice - elapsed) <= slackSeconds;
+      time = Math.max(trusted ? byDevice : elapsed, held.time + shortestFrame);
+      this.#write(time);
+    }
+    this.#held = { frame: packet, config: this.#config, time };
+    this.#restarted = false;
+  }
+
+  #elapsed(): number {
+    return (this.#now() - this.#beganAt) / 1000;
+  }
+
+  #write(until: number): void {
+    if (!this.#held) return;
+    const { frame, config, time } = this.#held;
+    const data = frame.keyframe ? Buffer.concat([config.data, frame.data]) : frame.data;
+    const packet = new EncodedPacket(data, frame.keyframe ? 'key' : 'delta', time, until - time);
+    const decoderConfig = {
+      codec: config.codec,
+      codedWidth: config.size.width,
+      codedHeight: config.size.height,
+    };
+    this.#writing = this.#writing
+      .then(async () => {
+        if (this.#failed) return;
+        await this.#source.add(packet, { decoderConfig });
+        this.#frames += 1;
+      })
+      .catch((error: unknown) => this.#fail(error));
+  }
+
+  #fail(error: unknown): void {
+    this.#failed = true;
+    this.#warnings.add(`The recording ended early. ${describeError(error)}`);
+    this.#break();
+  }
+
+  async #finish(): Promise<RecordedVideo> {
+    this.#unwatch();
+    const end = Math.max(this.#elapsed(), (this.#held?.time ?? 0) + shortestFrame);
+    this.#write(end);
+    await this.#writing;
+    await this.#output.finalize();
+    const { size } = await stat(this.file);
+    const durationMs = Math.round(end * 1000);
+    return { file: this.file, bytes: size, frames: this.#frames, durationMs, warnings: [...this.#warnings] };
+  }
+}

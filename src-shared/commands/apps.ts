@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { type AppList, packageSchema } from '../apps';
+import { defineCommand } from './spec';
+
+const exactPackage = z.strictObject({ package: packageSchema.describe('The exact package') });
+
+export const listInstalledApps = defineCommand<AppList>()({
+  name: 'apps.list',
+  description: 'List the apps that have a launcher entry or were installed by the user',
+  args: z.strictObject({
+    search: z.string().optional().describe('Part of a label or package; looks at all packages'),
+    all: z.boolean().optional().describe('Every package of the system too'),
+  }),
+  risk: 'read',
+  offeredTo: ['cli', 'api', 'planner'],
+  sample: { search: 'shop' },
+  cli: {
+    positionals: ['search'],
+    text: ({ apps, labelsMissing }) =>
+      [
+        ...apps.map((app) => `${app.package.padEnd(44)} ${app.label ?? ''}`.trimEnd()),
+        ...(apps.length === 0 ? ['No app matches.'] : []),
+        ...(labelsMissing ? [`No labels: ${labelsMissing}`] : []),
+      ].join('\n'),
+  },
+});
+
+export const openDeepLink = defineCommand<{ url: string }>()({
+  name: 'apps.open-link',
+  description: 'Open a deep link or web address',
+  args: z.strictObject({
+    url: z
+      .string()
+      .max(8000)
+      .regex(/^[a-z][a-z\d+.-]*:/i, 'Begin with a scheme, such as https:')
+      .describe('The link'),
+    package: packageSchema.optional().describe('The app that is to open it'),
+  }),
+  risk: 'input',
+  offeredTo: ['cli', 'api', 'planner'],
+  sample: { url: 'https://example.com' },
+  cli: { positionals: ['url'], text: ({ url }) => `Android accepted ${url}.` },
+});
+
+export const clearAppData = defineCommand<{ package: string }>()({
+  name: 'apps.clear',
+  description: "Delete all of an app's data",
+  args: exactPackage,
+  risk: 'destructive',
+  offeredTo: ['cli', 'api', 'planner'],
+  sample: { package: 'com.example.app' },
+  cli: { positionals: ['package'], text: (app) => `Cleared the data of ${app.package}.` },
+});
+
+export const removeApp = defineCommand<{ package: string }>()({
+  name: 'apps.uninstall',
+  description: 'Uninstall an app, with its data',
+  args: exactPackage,
+  risk: 'destructive',
+  offeredTo: ['cli', 'api', 'planner'],
+  sample: { package: 'com.example.app' },
+  cli: { positionals: ['package'], text: (app) => `Uninstalled ${app.package}.` },
+});
+
+export const installApp = defineCommand<{ files: string[]; bytes: number }>()({
+  name: 'apps.install',
+  description: 'Install or update an app from an APK, or from its base and split APKs',
+  args: z.strictObject({
+    files: z.array(z.string().min(1)).min(1).max(200).describe('The APKs of one app'),
+    downgrade: z.boolean().optional().describe('Allow an older version of a debug build'),
+  }),
+  risk: 'input',
+  offeredTo: ['cli'],
+  cli: { positionals: ['files'], text: ({ files }) => `Installed ${files.join(', ')}.` },
+});

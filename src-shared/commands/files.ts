@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { defineCommand } from './spec';
+
+export interface DeviceFile {
+  name: string;
+  kind: 'folder' | 'file' | 'link' | 'other';
+  /** Of a file alone. */
+  bytes: number | null;
+  modified: string;
+}
+
+export interface FolderListing {
+  path: string;
+  files: DeviceFile[];
+  /** Lines of the listing that describe no file, as they came. */
+  unread: string[];
+  cut: boolean;
+}
+
+export interface Transfer {
+  from: string;
+  to: string;
+  bytes: number;
+}
+
+const devicePath = z.string().max(1024).startsWith('/', 'A path on the device begins with /');
+const printTransfer = ({ from, to, bytes }: Transfer): string => `Copied ${from} to ${to} (${bytes} bytes).`;
+
+export const listFiles = defineCommand<FolderListing>()({
+  name: 'files.list',
+  description: 'List a folder on the device',
+  args: z.strictObject({ path: devicePath.default('/sdcard').describe('The folder') }),
+  risk: 'read',
+  offeredTo: ['cli', 'api'],
+  cli: {
+    positionals: ['path'],
+    text: ({ files, unread, cut }) =>
+      [
+        ...files.map(
+          ({ name, kind, bytes, modified }) => `${modified} ${String(bytes ?? kind).padStart(12)} ${name}`,
+        ),
+        ...unread.map((line) => `Not understood: ${line}`),
+        ...(cut ? ['Cut at the limit.'] : []),
+      ].join('\n') || 'The folder is empty.',
+  },
+});
+
+export const pushToDevice = defineCommand<Transfer>()({
+  name: 'files.push',
+  description: 'Copy a file to the device',
+  args: z.strictObject({
+    file: z.string().min(1).describe('The file here'),
+    to: devicePath.default('/sdcard/Download/').describe('A file or folder on the device'),
+    replace: z.boolean().optional().describe('Overwrite a file that is there'),
+  }),
+  risk: 'input',
+  offeredTo: ['cli'],
+  cli: { positionals: ['file', 'to'], text: printTransfer },
+});
+
+export const pullFromDevice = defineCommand<Transfer>()({
+  name: 'files.pull',
+  description: 'Copy a file from the device',
+  args: z.strictObject({
+    file: devicePath.describe('The file on the device'),
+    to: z.string().min(1).default('.').describe('A file or folder here'),
+    replace: z.boolean().optional().describe('Overwrite a file that is here'),
+  }),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: { positionals: ['file', 'to'], text: printTransfer },
+});
+
+export const saveCopy = defineCommand()({
+  name: 'files.save-copy',
+  description: 'Copy a recording or trace out of the data folder',
+  args: z.strictObject({ file: z.string().min(1), to: z.string().min(1) }),
+  risk: 'host',
+  offeredTo: [],
+});

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { defineTopic } from '../topics';
+import { defineCommand } from './spec';
+
+export const maxRecordingSeconds = 3600;
+
+export interface Recording {
+  serial: string;
+  displayId: number;
+  file: string;
+  startedAt: number;
+  /** It reached its limit or failed, and `video.stop` tells which. */
+  over: boolean;
+}
+
+export interface RecordedVideo {
+  file: string;
+  bytes: number;
+  frames: number;
+  durationMs: number;
+  warnings: string[];
+}
+
+export const recordings = defineTopic<Recording[]>('recordings', { retained: true });
+
+const quality = z.enum(['light', 'balanced', 'full']).default('balanced').describe('At least this quality');
+const seconds = z
+  .number()
+  .positive()
+  .max(maxRecordingSeconds)
+  .default(maxRecordingSeconds)
+  .describe('End after this long');
+
+export const startVideo = defineCommand<Recording>()({
+  name: 'video.start',
+  description: 'Start recording the screen to an MP4 in the data folder',
+  args: z.strictObject({ quality, seconds }),
+  risk: 'host',
+  offeredTo: ['api'],
+});
+
+export const stopVideo = defineCommand<RecordedVideo>()({
+  name: 'video.stop',
+  description: 'Finish the screen recording, and tell where its file is',
+  args: z.strictObject({}),
+  risk: 'host',
+  offeredTo: ['api'],
+});
+
+export const recordVideo = defineCommand<RecordedVideo>()({
+  name: 'video.record',
+  description: 'Record the screen to an MP4, until Ctrl+C or the time is up',
+  args: z.strictObject({ out: z.string().min(1).describe('The MP4 file'), quality, seconds }),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: {
+    text: ({ file, frames, durationMs, warnings }) =>
+      [`Saved ${file}: ${frames} frames, ${(durationMs / 1000).toFixed(1)} s.`, ...warnings].join('\n'),
+  },
+});

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { AdbLink } from '@main/adb/link';
-import { scrcpyServerPath } from '@main/mirror/server-file';
+import { scrcpyServerPath, scrcpyVersion } from '@main/mirror/server-file';
 import { TapscopeError } from '@shared/errors';
 
 /** Labels by package, or null when the output is no list. A long label pushes its package to the next line. */
@@ -24,13 +24,13 @@ export async function readAppLabels(adb: AdbLink, signal?: AbortSignal): Promise
   const jar = `/data/local/tmp/tapscope-apps-${randomUUID()}.jar`;
   try {
     await adb.push(jar, await readFile(scrcpyServerPath()), { signal });
-    const server = ['app_process', '/', 'com.genymobile.scrcpy.Server', '3.3.3', 'list_apps=true'];
+    const server = ['app_process', '/', 'com.genymobile.scrcpy.Server', scrcpyVersion, 'list_apps=true'];
     const { stdout, stderr } = await adb.run(['env', `CLASSPATH=${jar}`, ...server], { signal });
     const labels = parseAppLabels(stdout);
     if (labels) return labels;
     throw new TapscopeError('no-labels', `scrcpy could not list the apps: ${(stderr || stdout).trim()}`);
   } catch (error) {
-    await adb.run(['rm', '-f', jar]).catch(() => {});
+    await adb.discard(jar);
     throw error;
   }
 }

@@ -104,7 +104,7 @@ export class TraceStore {
   async #fetch(adb: AdbLink, id: string, signal: AbortSignal): Promise<void> {
     await stopSession(adb, id, signal);
     await pullFile(adb, devicePathOf(id), this.fileOf(id), { signal });
-    await adb.run(['rm', '-f', devicePathOf(id)]).catch(() => {});
+    await adb.discard(devicePathOf(id));
   }
 
   /** The newest first. */

@@ -4,6 +4,12 @@ import * as agent from '@shared/commands/agent';
 import * as control from '@shared/commands/control';
 import * as inspector from '@shared/commands/inspector';
 import * as runs from '@shared/commands/runs';
+import * as apps from '@shared/commands/apps';
+import * as diagnostics from '@shared/commands/diagnostics';
+import * as files from '@shared/commands/files';
+import * as logs from '@shared/commands/logs';
+import * as recording from '@shared/commands/recording';
+import * as traces from '@shared/commands/traces';
 import type { CommandSpec } from '@shared/commands/spec';
 
 /** The command line reads the declarations alone, so a forwarded call loads none of the handlers. */
@@ -15,6 +21,12 @@ const modules: object[] = [
   control,
   inspector,
   runs,
+  apps,
+  diagnostics,
+  files,
+  logs,
+  recording,
+  traces,
 ];
 
 function isSpec(value: unknown): value is CommandSpec {

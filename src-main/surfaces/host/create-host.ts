@@ -8,6 +8,7 @@ import type { Services } from '@main/commands/services';
 import { createSettingsCommands } from '@main/commands/settings/commands';
 import { SettingsFile } from '@main/commands/settings/settings-file';
 import { CommandTable } from '@main/commands/table';
+import { createToolboxCommands } from '@main/commands/toolbox/commands';
 import { Phones } from '@main/device/phones';
 import { RunStore } from '@main/runs/run-store';
 import { TapscopeError } from '@shared/errors';
@@ -73,6 +74,7 @@ export function createHost({
   table.add(createActionCommands(services));
   table.add(createManualCommands(services));
   table.add(createRunsCommands(services));
+  table.add(createToolboxCommands(services));
   table.add(createVirtualCommands(services));
 
   return {

@@ -10,6 +10,7 @@ import type { Settings } from '@shared/settings/section';
 import type { Unsubscribe } from '@shared/topics';
 import type { UiTree } from '@shared/tree/model';
 import { Camera } from './capture/camera';
+import { pngSize } from './capture/pixels';
 import { screencap } from './capture/sources';
 import { GeometryTracker } from './displays/geometry-tracker';
 import { DeviceInput } from './input/device-input';
@@ -194,11 +195,7 @@ export class ConnectedPhone implements Phone {
     return current && Date.now() - latest.capturedAt < TREE_REUSE_MS ? latest : this.trees.read({ signal });
   }
 
-  async #pictureSize(): Promise<Size | null> {
-    const png = await screencap({ adb: this.adb }).then(
-      (bytes) => Buffer.from(bytes),
-      () => null,
-    );
-    return png && png.length > 24 ? { width: png.readUInt32BE(16), height: png.readUInt32BE(20) } : null;
+  #pictureSize(): Promise<Size | null> {
+    return screencap({ adb: this.adb }).then(pngSize).catch(() => null);
   }
 }

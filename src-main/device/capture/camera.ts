@@ -21,6 +21,7 @@ import {
   isFlat,
   type Pixels,
   sameShape,
+  VIDEO_SHAPE_TOLERANCE,
 } from './pixels';
 import { screencap, screencapFile, type SourceRequest, yadb } from './sources';
 import { Strikes } from './strikes';
@@ -28,8 +29,6 @@ import { Strikes } from './strikes';
 const FRAME_MS = 2000;
 /** A frame that arrives sooner than this after input may have been on its way before it. */
 const IN_FLIGHT_MS = 80;
-/** Video sizes are rounded to 8, which bends a small video's shape by this much. */
-const VIDEO_SHAPE_TOLERANCE = 0.03;
 
 export interface CameraNeeds {
   adb: AdbLink;

@@ -17,6 +17,8 @@ interface Region extends Size {
 
 /** Channel values this close are one colour. Video compression alone differs by a few. */
 export const FLAT_SPREAD = 6;
+/** Video sizes are rounded to 8, which bends a small video's shape by this much. */
+export const VIDEO_SHAPE_TOLERANCE = 0.03;
 const BLACK = 12;
 const MAX_PIXELS = 64_000_000;
 const PNG_START = Buffer.from('89504e470d0a1a0a', 'hex');
@@ -34,6 +36,11 @@ export function extractPng(output: Uint8Array): Buffer {
     .trim();
   const instead = bytes.length === 0 ? 'zero bytes' : `no picture ("${text}")`;
   throw new TapscopeError('bad-picture', `it gave ${start >= 0 ? 'a picture that is cut short' : instead}`);
+}
+
+export function pngSize(png: Uint8Array): Size {
+  const header = new DataView(png.buffer, png.byteOffset, png.length);
+  return { width: header.getUint32(16), height: header.getUint32(20) };
 }
 
 export async function decode(png: Uint8Array): Promise<Pixels> {

@@ -1,0 +1,107 @@
+import { parseAddress } from '@main/adb/tcp';
+import { connectThroughServer, pair, requireAddress } from '@main/adb/wireless';
+import { readDisplays } from '@main/device/displays/read-display';
+import {
+  askBlankCause,
+  checkDevice,
+  connectDevice,
+  disconnectDevice,
+  followDevices,
+  listDevices,
+  listDisplays,
+  pairDevice,
+  selectDevice,
+  takeShot,
+} from '@shared/commands/devices';
+import type { DeviceInfo } from '@shared/devices';
+import { TapscopeError, toErrorInfo } from '@shared/errors';
+import { deviceSettings } from '@shared/settings/devices';
+import { type Command, implement } from '../command';
+import type { Services } from '../services';
+import { examine } from './doctor';
+import { writeOutput } from './write-output';
+
+/** A phone that already trusts the key, or accepts it unasked, has answered by then. */
+const PROMPT_GRACE_MS = 1000;
+const RECENT_ADDRESSES = 8;
+
+export function createDeviceCommands(services: Services): Command[] {
+  const { phones, settings, control } = services;
+  const { directory } = phones;
+  const { server } = directory;
+
+  /** A phone that is still asking its user counts as reached: its entry says what to do. */
+  async function reach(serial: string): Promise<DeviceInfo> {
+    await phones.connect(serial, PROMPT_GRACE_MS).catch((error: unknown) => {
+      if (toErrorInfo(error).code !== 'unauthorised') throw error;
+    });
+    return directory.link(serial).info;
+  }
+
+  return [
+    implement(listDevices, async (_, { device }) => {
+      const failure = device && (await reach(device).then(() => null, toErrorInfo));
+      const list = await directory.list();
+      if (!failure || list.devices.some(({ serial }) => serial === device)) return list;
+      const problem = { message: failure.message, cure: failure.cure ?? '' };
+      const named: DeviceInfo = { serial: device, state: 'offline', model: null, transport: null, problem };
+      return { ...list, devices: [...list.devices, named] };
+    }),
+    implement(followDevices, async () => {
+      directory.follow();
+      await directory.list();
+    }),
+    implement(selectDevice, ({ serial, displayId }) => {
+      phones.current = serial === null ? null : { serial, displayId };
+      if (serial !== null) directory.link(serial);
+    }),
+    implement(connectDevice, async (args, { signal }) => {
+      const address = /^([\w.-]+|\[.+\])$/.test(args.address) ? `${args.address}:5555` : args.address;
+      requireAddress(address);
+      await server.attach();
+      if (server.running && !directory.has(address)) await connectThroughServer(server, address, { signal });
+      const info = await reach(address);
+      const others = settings.get(deviceSettings).recentAddresses.filter((other) => other !== address);
+      const recentAddresses = [address, ...others].slice(0, RECENT_ADDRESSES);
+      // The phone is connected even when the list of suggestions cannot be saved.
+      await settings.update(deviceSettings, { recentAddresses }).catch(() => {});
+      return info;
+    }),
+    implement(disconnectDevice, async ({ serial }) => {
+      await server.attach();
+      const listed = server.find(serial);
+      if (!listed && !directory.has(serial)) {
+        throw new TapscopeError('no-device', `There is no device "${serial}".`, { cure: 'See `tapscope devices`.' });
+      }
+      control.stop(serial);
+      await phones.disconnect(serial);
+      if (listed && (parseAddress(serial) || serial.includes('._adb-tls-connect.'))) {
+        await server.ask(`host:disconnect:${serial}`, 5000);
+      }
+      return { serial };
+    }),
+    implement(pairDevice, async ({ address, code, connectPort }, { signal, progress }) =>
+      reach(await pair(server, address, code, { connectPort, signal, onStage: progress })),
+    ),
+    implement(listDisplays, async (_, context) => {
+      // The display that the caller is on may be the one that has just gone.
+      const phone = await phones.get(context.device, 0);
+      const displays = (await readDisplays(phone.adb)).filter((display) => !display.private);
+      if (displays.length > 0) return displays.map(({ id, name, size, rotation, on }) => ({ id, name, size, rotation, on }));
+      const { input: size, rotation } = await phone.geometry();
+      return [{ id: 0, name: 'Screen', size, rotation, on: true }];
+    }),
+    implement(takeShot, async ({ out }, context) => {
+      const file = context.path(out);
+      const mime = /\.jpe?g$/i.test(file) ? 'image/jpeg' : 'image/png';
+      const phone = await context.phone();
+      const { bytes, size, source, blank } = await phone.capture({ mime, lossless: true, signal: context.signal });
+      await writeOutput(file, bytes);
+      return { file, ...size, size, source, blank };
+    }),
+    implement(askBlankCause, async (_, context) => ({
+      cause: await (await context.phone()).blankCause(context.signal),
+    })),
+    implement(checkDevice, (args, context) => examine(services, args, context)),
+  ];
+}

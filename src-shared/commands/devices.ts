@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { type DeviceInfo, type DeviceList, type DisplayInfo, isVirtual } from '../devices';
+import type { DoctorReport } from '../doctor';
+import { formatSize } from '../geometry/sizes';
+import type { Size } from '../geometry/spaces';
+import type { BlankCause, Picture } from '../observation';
+import { defineCommand } from './spec';
+
+const address = z.string().trim().min(1).max(300);
+
+function describeDevice(device: DeviceInfo): string {
+  const { serial, state, transport, model, problem } = device;
+  const facts = [serial.padEnd(22), state.padEnd(13), (transport ?? '-').padEnd(6), model ?? ''];
+  const line = `${facts.join(' ').trimEnd()}${isVirtual(device) ? ' [Virtual]' : ''}`;
+  return problem ? `${line}\n  ${problem.message} ${problem.cure}` : line;
+}
+
+export const listDevices = defineCommand<DeviceList>()({
+  name: 'devices',
+  description: 'List the devices and their states',
+  args: z.strictObject({}),
+  risk: 'read',
+  offeredTo: ['cli', 'api'],
+  cli: {
+    text: ({ devices }) =>
+      devices.map(describeDevice).join('\n') ||
+      'No devices. Plug in a phone with USB debugging on, or try `tapscope virtual`.',
+  },
+});
+
+export const followDevices = defineCommand()({
+  name: 'devices.follow',
+  description: 'Keep the published device list current',
+  args: z.strictObject({}),
+  risk: 'read',
+  offeredTo: [],
+});
+
+export const selectDevice = defineCommand()({
+  name: 'devices.select',
+  description: 'Make a device and display the one that calls mean when they name none',
+  args: z.strictObject({ serial: address.nullable(), displayId: z.int().min(0).default(0) }),
+  risk: 'host',
+  offeredTo: [],
+});
+
+export const connectDevice = defineCommand<DeviceInfo>()({
+  name: 'devices.connect',
+  description: 'Connect to a phone on the network, through the adb server if one runs',
+  args: z.strictObject({ address: address.describe('host:port; the port is 5555 unless given') }),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: { name: 'connect', positionals: ['address'], text: describeDevice, failed: ({ state }) => state !== 'ready' },
+});
+
+export const disconnectDevice = defineCommand<{ serial: string }>()({
+  name: 'devices.disconnect',
+  description: 'Let go of a device, and stop reconnecting to it',
+  args: z.strictObject({ serial: address.describe('A serial or host:port') }),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: { name: 'disconnect', positionals: ['serial'], text: ({ serial }) => `Disconnected ${serial}.` },
+});
+
+export const pairDevice = defineCommand<DeviceInfo>()({
+  name: 'devices.pair',
+  description: 'Pair by code for Wireless debugging, then connect',
+  args: z.strictObject({
+    address: address.describe('The host:port shown beside the pairing code'),
+    code: z.string().trim().regex(/^\d{6}$/, 'The pairing code has six digits').describe('The pairing code'),
+    connectPort: z.int().min(1).max(65_535).optional().describe('The port to connect on, where mDNS does not find it'),
+  }),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: { name: 'pair', positionals: ['address', 'code'], text: describeDevice, failed: ({ state }) => state !== 'ready' },
+});
+
+export const listDisplays = defineCommand<DisplayInfo[]>()({
+  name: 'displays',
+  description: "List a device's displays",
+  args: z.strictObject({}),
+  risk: 'read',
+  offeredTo: ['cli', 'api'],
+  cli: {
+    text: (displays) =>
+      displays.map(({ id, size, name, on }) => `${id}  ${formatSize(size)}  ${name}${on ? '' : ' (off)'}`).join('\n'),
+  },
+});
+
+export interface Shot extends Size, Pick<Picture, 'size' | 'source' | 'blank'> {
+  file: string;
+}
+
+export const takeShot = defineCommand<Shot>()({
+  name: 'shot',
+  description: 'Save a screenshot',
+  args: z.strictObject({ out: z.string().min(1).describe('The file to write: PNG, or JPEG if it ends in .jpg') }),
+  risk: 'read',
+  offeredTo: ['cli'],
+  cli: {
+    text: ({ file, size, source, blank }) =>
+      `${file}: ${formatSize(size)} from ${source}${blank ? `, blank (${blank.cause})` : ''}`,
+  },
+});
+
+export const askBlankCause = defineCommand<{ cause: BlankCause | null }>()({
+  name: 'screen.blankCause',
+  description: 'Say why the video is flat; null when the screen really looks like that',
+  args: z.strictObject({}),
+  risk: 'read',
+  offeredTo: [],
+});
+
+export const checkDevice = defineCommand<DoctorReport>()({
+  name: 'doctor',
+  description: 'Check the whole chain on a device, and print a report to paste into a bug',
+  args: z.strictObject({
+    selfTest: z.boolean().default(false).describe('Also open Settings, rotate and back, and tap empty spots'),
+    out: z.string().min(1).optional().describe('Write the report here; a self-test writes one in any case'),
+  }),
+  risk: 'read',
+  offeredTo: ['cli'],
+  cli: { text: ({ report, file }) => (file ? `${report}\n\nWritten to ${file}` : report), failed: ({ passed }) => !passed },
+});

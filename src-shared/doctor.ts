@@ -21,6 +21,8 @@ const MARKS = { ok: 'ok', warning: 'WARN', failed: 'FAIL', unknown: '?' };
 
 export function formatFindings(title: string, findings: Finding[]): string {
   const width = Math.max(...findings.map(({ name }) => name.length));
-  const lines = findings.map(({ name, status, detail }) => `${MARKS[status].padEnd(4)}  ${name.padEnd(width)}  ${detail}`);
+  const lines = findings.map(
+    ({ name, status, detail }) => `${MARKS[status].padEnd(4)}  ${name.padEnd(width)}  ${detail}`,
+  );
   return [title, '', ...lines].join('\n');
 }

@@ -196,6 +196,8 @@ export class ConnectedPhone implements Phone {
   }
 
   #pictureSize(): Promise<Size | null> {
-    return screencap({ adb: this.adb }).then(pngSize).catch(() => null);
+    return screencap({ adb: this.adb })
+      .then(pngSize)
+      .catch(() => null);
   }
 }

@@ -50,7 +50,12 @@ export const connectDevice = defineCommand<DeviceInfo>()({
   args: z.strictObject({ address: address.describe('host:port; the port is 5555 unless given') }),
   risk: 'host',
   offeredTo: ['cli'],
-  cli: { name: 'connect', positionals: ['address'], text: describeDevice, failed: ({ state }) => state !== 'ready' },
+  cli: {
+    name: 'connect',
+    positionals: ['address'],
+    text: describeDevice,
+    failed: ({ state }) => state !== 'ready',
+  },
 });
 
 export const disconnectDevice = defineCommand<{ serial: string }>()({
@@ -67,12 +72,26 @@ export const pairDevice = defineCommand<DeviceInfo>()({
   description: 'Pair by code for Wireless debugging, then connect',
   args: z.strictObject({
     address: address.describe('The host:port shown beside the pairing code'),
-    code: z.string().trim().regex(/^\d{6}$/, 'The pairing code has six digits').describe('The pairing code'),
-    connectPort: z.int().min(1).max(65_535).optional().describe('The port to connect on, where mDNS does not find it'),
+    code: z
+      .string()
+      .trim()
+      .regex(/^\d{6}$/, 'The pairing code has six digits')
+      .describe('The pairing code'),
+    connectPort: z
+      .int()
+      .min(1)
+      .max(65_535)
+      .optional()
+      .describe('The port to connect on, where mDNS does not find it'),
   }),
   risk: 'host',
   offeredTo: ['cli'],
-  cli: { name: 'pair', positionals: ['address', 'code'], text: describeDevice, failed: ({ state }) => state !== 'ready' },
+  cli: {
+    name: 'pair',
+    positionals: ['address', 'code'],
+    text: describeDevice,
+    failed: ({ state }) => state !== 'ready',
+  },
 });
 
 export const listDisplays = defineCommand<DisplayInfo[]>()({
@@ -83,7 +102,9 @@ export const listDisplays = defineCommand<DisplayInfo[]>()({
   offeredTo: ['cli', 'api'],
   cli: {
     text: (displays) =>
-      displays.map(({ id, size, name, on }) => `${id}  ${formatSize(size)}  ${name}${on ? '' : ' (off)'}`).join('\n'),
+      displays
+        .map(({ id, size, name, on }) => `${id}  ${formatSize(size)}  ${name}${on ? '' : ' (off)'}`)
+        .join('\n'),
   },
 });
 
@@ -94,7 +115,9 @@ export interface Shot extends Size, Pick<Picture, 'size' | 'source' | 'blank'> {
 export const takeShot = defineCommand<Shot>()({
   name: 'shot',
   description: 'Save a screenshot',
-  args: z.strictObject({ out: z.string().min(1).describe('The file to write: PNG, or JPEG if it ends in .jpg') }),
+  args: z.strictObject({
+    out: z.string().min(1).describe('The file to write: PNG, or JPEG if it ends in .jpg'),
+  }),
   risk: 'read',
   offeredTo: ['cli'],
   cli: {
@@ -120,5 +143,8 @@ export const checkDevice = defineCommand<DoctorReport>()({
   }),
   risk: 'read',
   offeredTo: ['cli'],
-  cli: { text: ({ report, file }) => (file ? `${report}\n\nWritten to ${file}` : report), failed: ({ passed }) => !passed },
+  cli: {
+    text: ({ report, file }) => (file ? `${report}\n\nWritten to ${file}` : report),
+    failed: ({ passed }) => !passed,
+  },
 });

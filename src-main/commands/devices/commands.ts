@@ -71,7 +71,9 @@ export function createDeviceCommands(services: Services): Command[] {
       await server.attach();
       const listed = server.find(serial);
       if (!listed && !directory.has(serial)) {
-        throw new TapscopeError('no-device', `There is no device "${serial}".`, { cure: 'See `tapscope devices`.' });
+        throw new TapscopeError('no-device', `There is no device "${serial}".`, {
+          cure: 'See `tapscope devices`.',
+        });
       }
       control.stop(serial);
       await phones.disconnect(serial);
@@ -87,7 +89,8 @@ export function createDeviceCommands(services: Services): Command[] {
       // The display that the caller is on may be the one that has just gone.
       const phone = await phones.get(context.device, 0);
       const displays = (await readDisplays(phone.adb)).filter((display) => !display.private);
-      if (displays.length > 0) return displays.map(({ id, name, size, rotation, on }) => ({ id, name, size, rotation, on }));
+      if (displays.length > 0)
+        return displays.map(({ id, name, size, rotation, on }) => ({ id, name, size, rotation, on }));
       const { input: size, rotation } = await phone.geometry();
       return [{ id: 0, name: 'Screen', size, rotation, on: true }];
     }),
@@ -95,7 +98,11 @@ export function createDeviceCommands(services: Services): Command[] {
       const file = context.path(out);
       const mime = /\.jpe?g$/i.test(file) ? 'image/jpeg' : 'image/png';
       const phone = await context.phone();
-      const { bytes, size, source, blank } = await phone.capture({ mime, lossless: true, signal: context.signal });
+      const { bytes, size, source, blank } = await phone.capture({
+        mime,
+        lossless: true,
+        signal: context.signal,
+      });
       await writeOutput(file, bytes);
       return { file, ...size, size, source, blank };
     }),

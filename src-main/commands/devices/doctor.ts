@@ -19,7 +19,13 @@ export async function examine(
   const { server } = phones.directory;
   const found: { phone?: Phone } = {};
   const computer: Check[] = [
-    ['Tapscope', () => ['ok', `${version}, Node ${process.versions.node}, ${process.platform} ${release()} ${process.arch}`]],
+    [
+      'Tapscope',
+      () => [
+        'ok',
+        `${version}, Node ${process.versions.node}, ${process.platform} ${release()} ${process.arch}`,
+      ],
+    ],
     [
       'scrcpy server',
       () =>
@@ -31,7 +37,10 @@ export async function examine(
       'adb server',
       async () => {
         await server.attach();
-        return ['ok', server.running ? `running at ${server.address}` : 'none; USB and TCP are used directly'];
+        return [
+          'ok',
+          server.running ? `running at ${server.address}` : 'none; USB and TCP are used directly',
+        ];
       },
     ],
     [
@@ -41,7 +50,10 @@ export async function examine(
         const { state, transport, problem } = phones.directory.link(phone.serial).info;
         if (state !== 'ready') return ['failed', `${problem?.message} ${problem?.cure}`];
         found.phone = phone;
-        return ['ok', `${phone.serial} by ${transport === 'server' ? 'the adb server' : `direct ${transport?.toUpperCase()}`}`];
+        return [
+          'ok',
+          `${phone.serial} by ${transport === 'server' ? 'the adb server' : `direct ${transport?.toUpperCase()}`}`,
+        ];
       },
     ],
   ];
@@ -51,9 +63,18 @@ export async function examine(
   if (phone && selfTest) {
     const { actor, surface, progress } = context;
     const { serial } = phone;
-    const lease = control.acquire({ serial, title: 'Self-test', actor, surface, runId: null, signal: context.signal });
+    const lease = control.acquire({
+      serial,
+      title: 'Self-test',
+      actor,
+      surface,
+      runId: null,
+      signal: context.signal,
+    });
     try {
-      checks.push(...(await runChecks(selfTestChecks(phone, lease.signal), { signal: lease.signal, progress })));
+      checks.push(
+        ...(await runChecks(selfTestChecks(phone, lease.signal), { signal: lease.signal, progress })),
+      );
     } finally {
       lease.release();
     }

@@ -60,7 +60,9 @@ export async function videoSize(phone: Phone, signal: AbortSignal): Promise<Size
 function compare(reported: Size | null | undefined, expected: Size, detail = ''): Verdict {
   if (!reported) return ['unknown', 'not reported by this device'];
   const text = `${formatSize(reported)}${detail}`;
-  return sameSize(reported, expected) ? ['ok', text] : ['failed', `${text}, but ${formatSize(expected)} was expected`];
+  return sameSize(reported, expected)
+    ? ['ok', text]
+    : ['failed', `${text}, but ${formatSize(expected)} was expected`];
 }
 
 function geometryChecks(phone: Phone): Check[] {
@@ -70,9 +72,14 @@ function geometryChecks(phone: Phone): Check[] {
       'Displays',
       async () => {
         const displays = (await readDisplays(adb)).filter((display) => !display.private);
-        const listed = displays.map(({ id, name, size, on }) => `${id} "${name}" ${formatSize(size)}${on ? '' : ' off'}`);
+        const listed = displays.map(
+          ({ id, name, size, on }) => `${id} "${name}" ${formatSize(size)}${on ? '' : ' off'}`,
+        );
         if (listed.length === 0) return ['unknown', 'not listed by this device; using display 0'];
-        return [displays.find(({ id }) => id === displayId)?.on ? 'ok' : 'warning', `${listed.join(', ')}; using ${displayId}`];
+        return [
+          displays.find(({ id }) => id === displayId)?.on ? 'ok' : 'warning',
+          `${listed.join(', ')}; using ${displayId}`,
+        ];
       },
     ],
     [
@@ -87,7 +94,9 @@ function geometryChecks(phone: Phone): Check[] {
       'Size: wm',
       async () => {
         const { input, rotation } = await phone.geometry();
-        const wm = parseWmSize(await printed(adb, 'wm', 'size', ...(displayId ? ['-d', String(displayId)] : [])));
+        const wm = parseWmSize(
+          await printed(adb, 'wm', 'size', ...(displayId ? ['-d', String(displayId)] : [])),
+        );
         return compare(wm?.override ?? wm?.panel, turnSize(input, rotation), ', before rotation');
       },
     ],
@@ -96,8 +105,12 @@ function geometryChecks(phone: Phone): Check[] {
       async () => {
         const { input, rotation } = await phone.geometry();
         const state = await readWindowState(adb, displayId);
-        if ((state.rotation ?? rotation) === rotation) return compare(state.size, input, `, rotation ${rotation * 90}°`);
-        return ['failed', `it says rotation ${(state.rotation ?? 0) * 90}°, the display manager ${rotation * 90}°`];
+        if ((state.rotation ?? rotation) === rotation)
+          return compare(state.size, input, `, rotation ${rotation * 90}°`);
+        return [
+          'failed',
+          `it says rotation ${(state.rotation ?? 0) * 90}°, the display manager ${rotation * 90}°`,
+        ];
       },
     ],
     [
@@ -105,7 +118,10 @@ function geometryChecks(phone: Phone): Check[] {
       async () => {
         const { systemAreas } = await phone.geometry();
         if (!systemAreas) return ['unknown', 'not reported by this device'];
-        return ['ok', systemAreas.map(({ kind, bounds }) => `${kind} [${bounds.join(',')}]`).join(', ') || 'none'];
+        return [
+          'ok',
+          systemAreas.map(({ kind, bounds }) => `${kind} [${bounds.join(',')}]`).join(', ') || 'none',
+        ];
       },
     ],
     [
@@ -117,7 +133,10 @@ function geometryChecks(phone: Phone): Check[] {
         try {
           const size = pngSize(extractPng(bytes));
           if (sameSize(size, input)) return ['ok', formatSize(size)];
-          return ['warning', `${formatSize(size)}: tools that tap at screenshot pixels will miss on this device`];
+          return [
+            'warning',
+            `${formatSize(size)}: tools that tap at screenshot pixels will miss on this device`,
+          ];
         } catch (error) {
           return ['warning', describeError(error)];
         }
@@ -134,8 +153,12 @@ export function chainChecks(phone: Phone, signal: AbortSignal): Check[] {
       'Android',
       async () => {
         const names = ['product.manufacturer', 'product.model', 'build.version.release', 'build.version.sdk'];
-        const results = await Promise.all(names.map((name) => adb.run(['getprop', `ro.${name}`], { signal })));
-        const [maker, model, release, sdk] = results.map(({ stdout, exitCode }) => (!exitCode && stdout.trim()) || '?');
+        const results = await Promise.all(
+          names.map((name) => adb.run(['getprop', `ro.${name}`], { signal })),
+        );
+        const [maker, model, release, sdk] = results.map(
+          ({ stdout, exitCode }) => (!exitCode && stdout.trim()) || '?',
+        );
         const shell = results[0]?.exitCode === null ? 'no shell_v2' : 'shell_v2';
         return ['ok', `${maker} ${model}, Android ${release} (API ${sdk}), ${shell}`];
       },
@@ -156,16 +179,21 @@ export function chainChecks(phone: Phone, signal: AbortSignal): Check[] {
         const size = await videoSize(phone, signal);
         if (typeof size === 'string') return ['warning', `${size} Falling back to screencap.`];
         const fits = sameShape(size, (await phone.geometry()).input, VIDEO_SHAPE_TOLERANCE);
-        return fits ? ['ok', `H.264 at ${formatSize(size)}`] : ['failed', `${formatSize(size)} is not the display's shape`];
+        return fits
+          ? ['ok', `H.264 at ${formatSize(size)}`]
+          : ['failed', `${formatSize(size)} is not the display's shape`];
       },
     ],
     [
       'Tree',
       async () => {
         const tree = await phone.trees.read({ signal });
-        if (tree.status !== 'ok') return [tree.status === 'failed' ? 'failed' : 'warning', `${tree.status}: ${tree.reason}`];
+        if (tree.status !== 'ok')
+          return [tree.status === 'failed' ? 'failed' : 'warning', `${tree.status}: ${tree.reason}`];
         const facts = `${tree.nodes.length} nodes from ${tree.source} in ${tree.durationMs} ms, root [${tree.nodes[0]?.bounds.join(',')}]`;
-        return hasUsableLabels(tree) ? ['ok', facts] : ['warning', `${facts}; no usable labels on this screen`];
+        return hasUsableLabels(tree)
+          ? ['ok', facts]
+          : ['warning', `${facts}; no usable labels on this screen`];
       },
     ],
     [

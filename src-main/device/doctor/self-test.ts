@@ -22,28 +22,40 @@ export function lastTouch(dump: string): { x: number; y: number } | null {
 /** Spots far apart that no control and no system area takes, on odd pixels, which a scaled video would miss. */
 function emptySpots({ nodes }: UiTree, { input, systemAreas }: DisplayGeometry): Array<Point<'input'>> {
   const taken = [
-    ...nodes.filter((node) => node.clickable || node.checkable || node.longClickable).map(({ bounds }) => bounds),
+    ...nodes
+      .filter((node) => node.clickable || node.checkable || node.longClickable)
+      .map(({ bounds }) => bounds),
     ...(systemAreas ?? []).map(({ bounds }) => bounds),
   ];
   const free = Array.from({ length: 17 * 9 }, (_, index) => {
-    const [x, y] = [(input.width * ((index % 9) + 1)) / 10, (input.height * (Math.floor(index / 9) + 2)) / 20];
+    const [x, y] = [
+      (input.width * ((index % 9) + 1)) / 10,
+      (input.height * (Math.floor(index / 9) + 2)) / 20,
+    ];
     return nearestPixel(x | 1, y | 1, input);
   }).filter((spot) => !taken.some((bounds) => contains(bounds, spot)));
-  return [...new Set(Array.from({ length: SPOTS }, (_, index) => free[Math.floor((index * (free.length - 1)) / (SPOTS - 1))]))].filter(
-    (spot) => spot !== undefined,
-  );
+  return [
+    ...new Set(
+      Array.from(
+        { length: SPOTS },
+        (_, index) => free[Math.floor((index * (free.length - 1)) / (SPOTS - 1))],
+      ),
+    ),
+  ].filter((spot) => spot !== undefined);
 }
 
 async function exactTaps(phone: Phone, signal: AbortSignal): Promise<Verdict> {
   const { tree, geometry } = await phone.observe({ picture: false, signal });
   const spots = tree?.status === 'ok' ? emptySpots(tree, geometry) : [];
-  if (spots.length === 0) return ['unknown', 'no spot on this screen is known to be empty, so nothing was tapped'];
+  if (spots.length === 0)
+    return ['unknown', 'no spot on this screen is known to be empty, so nothing was tapped'];
   await phone.warm();
   for (const spot of spots) {
     await phone.input.tap(spot, { epoch: geometry.epoch, signal });
     await phone.settle({ signal });
     const seen = lastTouch(await printed(phone.adb, 'dumpsys', 'input'));
-    if (!seen) return ['unknown', 'this build does not report touches; turn on "Pointer location" and compare by eye'];
+    if (!seen)
+      return ['unknown', 'this build does not report touches; turn on "Pointer location" and compare by eye'];
     // From Android 12 the queue holds unrotated positions.
     if (![spot, inputToPanel(spot, geometry)].some(({ x, y }) => x === seen.x && y === seen.y)) {
       return ['failed', `a tap at (${spot.x}, ${spot.y}) arrived at (${seen.x}, ${seen.y})`];
@@ -52,8 +64,16 @@ async function exactTaps(phone: Phone, signal: AbortSignal): Promise<Verdict> {
   return ['ok', `${spots.map(({ x, y }) => `(${x}, ${y})`).join(', ')} each arrived on its pixel`];
 }
 
-async function turnedFrom(phone: Phone, { epoch }: DisplayGeometry, signal?: AbortSignal): Promise<DisplayGeometry | null> {
-  for (const deadline = Date.now() + TURN_MS; Date.now() < deadline; await sleep(100, undefined, { signal })) {
+async function turnedFrom(
+  phone: Phone,
+  { epoch }: DisplayGeometry,
+  signal?: AbortSignal,
+): Promise<DisplayGeometry | null> {
+  for (
+    const deadline = Date.now() + TURN_MS;
+    Date.now() < deadline;
+    await sleep(100, undefined, { signal })
+  ) {
     const geometry = await phone.geometry();
     if (geometry.epoch !== epoch) return geometry;
   }
@@ -62,27 +82,35 @@ async function turnedFrom(phone: Phone, { epoch }: DisplayGeometry, signal?: Abo
 
 async function rotation(phone: Phone, signal: AbortSignal): Promise<Verdict> {
   if (phone.displayId !== 0) return ['unknown', 'only the main display is rotated'];
-  const setting = async (...words: string[]): Promise<string> => (await printed(phone.adb, 'settings', ...words)).trim();
+  const setting = async (...words: string[]): Promise<string> =>
+    (await printed(phone.adb, 'settings', ...words)).trim();
   const names = ['user_rotation', 'accelerometer_rotation'];
   const saved = await Promise.all(names.map((name) => setting('get', 'system', name)));
-  if (!saved.every((value) => /^(\d|null)$/.test(value))) return ['unknown', 'this device has no rotation setting to change'];
+  if (!saved.every((value) => /^(\d|null)$/.test(value)))
+    return ['unknown', 'this device has no rotation setting to change'];
   const before = await phone.geometry();
   let after: DisplayGeometry | null = null;
   try {
     await setting('put', 'system', 'accelerometer_rotation', '0');
     await setting('put', 'system', 'user_rotation', before.rotation % 2 === 0 ? '1' : '0');
     after = await turnedFrom(phone, before, signal);
-    if (!after) return ['unknown', 'the screen did not turn; this device or app may have a fixed orientation'];
+    if (!after)
+      return ['unknown', 'the screen did not turn; this device or app may have a fixed orientation'];
     const { input } = after;
-    if (!sameSize(input, turnSize(before.input, 1))) return ['failed', `after a quarter turn the size is ${formatSize(input)}`];
+    if (!sameSize(input, turnSize(before.input, 1)))
+      return ['failed', `after a quarter turn the size is ${formatSize(input)}`];
     await phone.settle({ signal });
     const video = await videoSize(phone, signal);
     if (typeof video !== 'string' && !sameShape(video, input, VIDEO_SHAPE_TOLERANCE)) {
       return ['failed', `the display is ${formatSize(input)} but the video ${formatSize(video)}`];
     }
     const { size } = await phone.capture({ lossless: true, signal });
-    if (!sameShape(size, input)) return ['failed', `the display is ${formatSize(input)} but a screenshot ${formatSize(size)}`];
-    return ['ok', `input, screenshot${typeof video === 'string' ? '' : ' and video'} followed to ${formatSize(input)}`];
+    if (!sameShape(size, input))
+      return ['failed', `the display is ${formatSize(input)} but a screenshot ${formatSize(size)}`];
+    return [
+      'ok',
+      `input, screenshot${typeof video === 'string' ? '' : ' and video'} followed to ${formatSize(input)}`,
+    ];
   } finally {
     for (const [index, name] of names.entries()) {
       const value = saved[index] ?? 'null';
@@ -107,7 +135,9 @@ export function selfTestChecks(phone: Phone, signal: AbortSignal): Check[] {
         await phone.settle({ signal });
         const app = await phone.foreground(signal);
         opened = app?.package.includes('settings') === true;
-        return opened ? ['ok', 'it is in front'] : ['unknown', `in front is ${app?.package ?? 'unknown'}; unlock the phone`];
+        return opened
+          ? ['ok', 'it is in front']
+          : ['unknown', `in front is ${app?.package ?? 'unknown'}; unlock the phone`];
       },
     ],
     ['Exact taps', () => (opened ? exactTaps(phone, signal) : skipped)],

@@ -2,6 +2,7 @@ import * as actionShorthands from '@shared/commands/action-shorthands';
 import * as actions from '@shared/commands/actions';
 import * as agent from '@shared/commands/agent';
 import * as control from '@shared/commands/control';
+import * as devices from '@shared/commands/devices';
 import * as inspector from '@shared/commands/inspector';
 import * as runs from '@shared/commands/runs';
 import * as apps from '@shared/commands/apps';
@@ -19,6 +20,7 @@ const modules: object[] = [
   actions,
   agent,
   control,
+  devices,
   inspector,
   runs,
   apps,

@@ -1,6 +1,7 @@
 import { createActionCommands } from '@main/commands/actions';
 import { createControlCommands } from '@main/commands/control/commands';
 import { Control } from '@main/commands/control/control';
+import { createDeviceCommands } from '@main/commands/devices/commands';
 import { createInspectorCommands } from '@main/commands/inspector/commands';
 import { createManualCommands } from '@main/commands/manual';
 import { createRunsCommands } from '@main/commands/runs';
@@ -70,6 +71,7 @@ export function createHost({
 
   table.add(createSettingsCommands(services));
   table.add(createControlCommands(services));
+  table.add(createDeviceCommands(services));
   table.add(createInspectorCommands(services));
   table.add(createActionCommands(services));
   table.add(createManualCommands(services));

@@ -114,7 +114,9 @@ export function resolveModel(role: ModelRole, { settings, secrets, env }: ModelS
   const family = findFamily(familyName, custom);
   const proxy = take('HTTP_PROXY') ?? take('SOCKS_PROXY') ?? (server?.proxy.trim() || null);
   if (proxy) checkAddress(proxy, 'proxy', ['http:', 'https:', 'socks:', 'socks5:'], 'http://127.0.0.1:8888');
-  const init = take('INIT_CONFIG_JSON', ofServer);
+  // A calibrated model has the family `custom`, and still rejects what its own family rejects.
+const ownTemperature = family.ownTemperature ?? findFamily(guessFamilyName(name)).ownTemperature;
+const init = take('INIT_CONFIG_JSON', ofServer);
   return {
     provider,
     baseUrl,
@@ -127,7 +129,7 @@ export function resolveModel(role: ModelRole, { settings, secrets, env }: ModelS
     timeoutMs: take('TIMEOUT') ?? Math.round(all.timeoutSeconds * 1000),
     retries: take('RETRY_COUNT') ?? all.retries,
     retryIntervalMs: take('RETRY_INTERVAL') ?? 1000,
-    temperature: take('TEMPERATURE', ofModel) ?? (family.ownTemperature ? undefined : 0),
+    temperature: take('TEMPERATURE', ofModel) ?? (ownTemperature ? undefined : 0),
     reasoning: {
       enabled: take('REASONING_ENABLED', ofModel),
       effort: take('REASONING_EFFORT', ofModel),

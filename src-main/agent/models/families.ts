@@ -120,9 +120,10 @@ export const families: Family[] = [
 
 export const familyNames = [...families.flatMap(({ name, aliases = [] }) => [name, ...aliases]), 'custom'];
 
-function customFamily({ shape, padTo, ...convention }: CustomFamily): Family {
+function customFamily({ shape, padTo, replies, ...convention }: CustomFamily): Family {
   const resizing = typeof convention.range === 'number' ? [] : hosted;
-  return { name: 'custom', key: shape === 'box' ? 'bbox' : 'point', convention, padTo, resizing };
+  const native = replies === 'json' ? undefined : replies;
+return { name: 'custom', key: shape === 'box' ? 'bbox' : 'point', convention, padTo, resizing, native };
 }
 
 /** `custom` is the user's own declaration: pixels, x first, unless it says otherwise. */

@@ -1,0 +1,56 @@
+import { calibrateModel } from '@main/agent/models/calibrate';
+import { requireModel, resolveModel, type ModelSources } from '@main/agent/models/config';
+import { testConnection } from '@main/agent/models/connection-test';
+import { describeFamily, families } from '@main/agent/models/families';
+import { calibrate, modelStatus, setModelKey, testModel, type ModelStatus, type ModelSummary } from '@shared/commands/models';
+import { toErrorInfo } from '@shared/errors';
+import { modelKeyName, modelSettings, type ModelRole } from '@shared/settings/models';
+import { implement, type Command } from './command';
+import type { Services } from './services';
+
+function readStatus(sources: ModelSources): ModelStatus {
+  const { settings, secrets } = sources;
+  let problem: ModelStatus['problem'] = null;
+  const summarise = (role: ModelRole): ModelSummary | null => {
+    try {
+      const config = resolveModel(role, sources);
+      if (!config) return null;
+      const { name, baseUrl, family, apiKey, variables } = config;
+      return { name, baseUrl, family: family.name, hasKey: apiKey !== null, variables };
+    } catch (error) {
+      problem ??= toErrorInfo(error);
+      return null;
+    }
+  };
+  const saved = settings.get(modelSettings);
+  const hasKey = (baseUrl: string): boolean => secrets.get(modelKeyName(baseUrl)) !== null;
+  return {
+    planner: summarise('planner'),
+    locator: summarise('locator'),
+    problem,
+    savedKeys: { planner: hasKey(saved.planner.baseUrl), locator: hasKey(saved.locator.baseUrl) },
+    keysLast: secrets.lasting,
+    families: families.map((family) => ({
+      name: family.name,
+      aliases: family.aliases ?? [],
+      convention: describeFamily(family),
+    })),
+  };
+}
+
+export function createModelCommands({ settings, secrets }: Services): Command[] {
+  return [
+    implement(modelStatus, (_, { env }) => readStatus({ settings, secrets, env })),
+    implement(setModelKey, ({ baseUrl, key }) => secrets.set(modelKeyName(baseUrl), key)),
+    implement(testModel, ({ role }, { env, signal }) =>
+      testConnection(requireModel(role, { settings, secrets, env }), signal),
+    ),
+    implement(calibrate, async ({ role, save, ...options }, { env, signal, progress }) => {
+      const config = requireModel(role, { settings, secrets, env });
+      const result = await calibrateModel(config, { ...options, signal, progress });
+      if (!save || !result.proposal) return result;
+      await settings.update(modelSettings, { [result.proposal.slot]: result.proposal.endpoint });
+      return { ...result, saved: true };
+    }),
+  ];
+}

@@ -23,7 +23,7 @@ export interface Flag {
 /** Android's accessibility guidelines ask for this much each way. */
 const SMALLEST_TARGET_DP = 48;
 /** A control's label is looked for among this many nodes on either side of it. */
-const NEIGHBOURS = 12;
+const NEIGHBOURS = 8;
 
 /** Flags by node index. Without a density, no size is judged. */
 export function auditTree(tree: Nodes, density: number | null): Map<number, Flag[]> {

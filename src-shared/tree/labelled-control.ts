@@ -2,6 +2,7 @@ import type { UiNode } from './model';
 import {
   ancestorsOf,
   descendantsOf,
+  isInside,
   isKind,
   isReadable,
   isShown,
@@ -13,6 +14,8 @@ import { centre, contains } from './rectangles';
 
 /** How many levels above a label its control is looked for. */
 const LEVELS = 3;
+/** And among how many nodes on either side of it, which keeps the work linear on a long flat page. */
+const NEIGHBOURS = 24;
 
 /** The field or toggle that a label names: around it, inside it, on its line, or just below it. */
 export function controlLabelledBy(tree: Nodes, label: UiNode, kind: 'input' | 'toggle'): UiNode | null {
@@ -24,10 +27,11 @@ export function controlLabelledBy(tree: Nodes, label: UiNode, kind: 'input' | 't
   if (only) return second ? null : only;
   if (takesTaps(label)) return null;
 
+  const near = tree.nodes.slice(Math.max(0, label.index - NEIGHBOURS), label.index + NEIGHBOURS);
   const groups =
     label.parent === null
-      ? [tree.nodes]
-      : ancestors.slice(0, LEVELS).map((each) => descendantsOf(tree, each));
+      ? [near]
+      : ancestors.slice(0, LEVELS).map((each) => near.filter((node) => isInside(tree, node, each)));
   for (const group of groups) {
     const [nearest] = group
       .filter(fits)

@@ -1,4 +1,4 @@
-import { DOMImplementation, type Document, type Element } from '@xmldom/xmldom';
+import { DOMImplementation, Node as DomNode, type Document, type Element } from '@xmldom/xmldom';
 import xpath from 'xpath';
 import { TapscopeError } from '../errors';
 import { attributesOf } from './attributes';
@@ -53,12 +53,21 @@ function buildPage(tree: Nodes, tags: 'node' | 'class'): Page {
   const document = new DOMImplementation().createDocument(null, 'hierarchy');
   const elements: Element[] = [];
   const nodes = new Map<unknown, UiNode>();
+  // The library sorts each step's nodes, and the DOM's own comparison walks all the siblings each time.
+  function compareByIndex(this: Element, other: DomNode): number {
+    const [mine, theirs] = [nodes.get(this), nodes.get(other)];
+    if (!mine || !theirs) return DomNode.prototype.compareDocumentPosition.call(this, other);
+    return theirs.index > mine.index
+      ? DomNode.DOCUMENT_POSITION_FOLLOWING
+      : DomNode.DOCUMENT_POSITION_PRECEDING;
+  }
   for (const node of tree.nodes) {
     const element = document.createElement(tags === 'node' ? 'node' : tagOf(node));
     for (const [name, value] of Object.entries(attributesOf(node))) {
       if (/^[a-z][\w-]*$/i.test(name)) element.setAttribute(name, value);
     }
     (elements[node.parent ?? -1] ?? document.documentElement)?.appendChild(element);
+    element.compareDocumentPosition = compareByIndex;
     elements.push(element);
     nodes.set(element, node);
   }

@@ -3,7 +3,7 @@ import type { AdbLink, ShellResult } from '@main/adb/link';
 import { OVER_LIMIT, TREE_LIMITS } from '@shared/tree/limits';
 import { failedTree } from '@shared/tree/model';
 import { parseTreeXml } from '@shared/tree/parse-xml';
-import { findHolder, heldReason } from './holder';
+import { findHolder, heldReason, OTHER_DUMP } from './holder';
 import type { Reading, Source } from './source';
 
 /** The command itself gives up on a busy screen after ten seconds. */
@@ -68,7 +68,9 @@ export class DumpSource implements Source {
     }
     if (error) return failedTree(`uiautomator dump failed (${error}). Read again.`);
     if (exitCode === 137 || /^Killed|already registered/m.test(output)) {
-      return failedTree(heldReason(await findHolder(this.#adb, signal)));
+      const holder = await findHolder(this.#adb, signal);
+      // Another dump, such as one that was just cancelled, lets go by itself.
+      return { ...failedTree(heldReason(holder)), transient: !holder || holder.startsWith(OTHER_DUMP) };
     }
     if (exitCode === 127 || /uiautomator: .*not found/.test(output)) {
       return failedTree('This device has no uiautomator command. Use another tree source, or the picture.');

@@ -1,11 +1,13 @@
 import type { AdbLink } from '@main/adb/link';
 
+export const OTHER_DUMP = 'another uiautomator command';
+
 const CLIENTS: Array<[RegExp, string]> = [
   [/io\.appium\.uiautomator2/, "Appium's UiAutomator2 server"],
   [/dev\.mobile\.maestro/, 'Maestro'],
   [/com\.github\.uiautomator|com\.wetest\.uia2/, "Python's uiautomator2"],
   [/com\.ysbing\.yadb/, 'yadb'],
-  [/\buiautomator\b/, 'another uiautomator command'],
+  [/\buiautomator\b/, OTHER_DUMP],
   [/\binstrument\b/, 'an instrumented test'],
 ];
 

@@ -7,6 +7,7 @@ import { clearAppData, installApp, listInstalledApps, openDeepLink, removeApp } 
 import { TapscopeError } from '@shared/errors';
 import { type Command, implement } from '../command';
 import { requireFile } from './host-files';
+import { transferProgress } from './progress';
 
 export const appCommands: Command[] = [
   implement(listInstalledApps, async ({ search, all }, context) => {
@@ -21,8 +22,9 @@ export const appCommands: Command[] = [
   }),
 
   implement(openDeepLink, async ({ url, package: name }, context) => {
-    const { adb, displayId } = await context.phone();
-    await openLink(adb, url, { package: name, displayId, signal: context.signal });
+    const phone = await context.phone();
+    await openLink(phone.adb, url, { package: name, displayId: phone.displayId, signal: context.signal });
+    phone.noteInput();
     return { url };
   }),
 
@@ -48,7 +50,7 @@ export const appCommands: Command[] = [
         cure: 'Give .apk files. Unzip an .apks or .xapk first; make APKs of an .aab with bundletool.',
       });
     }
-    const { signal, progress } = context;
+    const [signal, progress] = [context.signal, transferProgress(context)];
     await installApks((await context.phone()).adb, apks, { downgrade, signal, progress });
     return { files: apks.map(({ path }) => path), bytes: apks.reduce((sum, { bytes }) => sum + bytes, 0) };
   }),

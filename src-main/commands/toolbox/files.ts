@@ -6,6 +6,7 @@ import { listFiles, pullFromDevice, pushToDevice, saveCopy } from '@shared/comma
 import { TapscopeError } from '@shared/errors';
 import { type Command, implement } from '../command';
 import { isFolder, requireFile, requireFolderOf } from './host-files';
+import { transferProgress } from './progress';
 
 function alreadyThere(path: string): TapscopeError {
   return new TapscopeError('file-exists', `${path} already exists.`, {
@@ -19,7 +20,7 @@ export const fileCommands: Command[] = [
   ),
 
   implement(pushToDevice, async ({ file, to: target, replace }, context) => {
-    const { signal } = context;
+    const [signal, progress] = [context.signal, transferProgress(context)];
     const from = context.path(file);
     const bytes = requireFile(from);
     const { adb } = await context.phone();
@@ -28,13 +29,13 @@ export const fileCommands: Command[] = [
     if (!replace && (await statPath(adb, to, signal))) throw alreadyThere(to);
     await pushFile(adb, from, to, {
       signal,
-      onProgress: (done) => context.progress('Sending', done / (bytes || 1)),
+      onProgress: (done) => progress('Sending', done / (bytes || 1)),
     });
     return { from, to, bytes };
   }),
 
   implement(pullFromDevice, async ({ file: from, to: target, replace }, context) => {
-    const { signal } = context;
+    const [signal, progress] = [context.signal, transferProgress(context)];
     const place = context.path(target);
     // A name that Android allows may hold what Windows takes for a separator.
     const to = isFolder(place) ? join(place, basename(posix.basename(from))) : place;
@@ -48,7 +49,7 @@ export const fileCommands: Command[] = [
     requireFolderOf(to);
     if (!replace && existsSync(to)) throw alreadyThere(to);
     const onProgress = (done: number): void =>
-      context.progress('Receiving', found?.bytes ? done / found.bytes : undefined);
+      progress('Receiving', found?.bytes ? done / found.bytes : undefined);
     return { from, to, bytes: await pullFile(adb, from, to, { signal, onProgress }) };
   }),
 

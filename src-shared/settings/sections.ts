@@ -1,5 +1,6 @@
 import { deviceSettings } from './devices';
 import { agentSettings } from './agent';
+import { apiSettings, httpSettings } from './api';
 import { appearanceSettings } from './appearance';
 import { controlSettings } from './control';
 import { runsSettings } from './runs';
@@ -14,6 +15,8 @@ export const settingsSections: SettingsSection[] = [
   deviceSettings,
   inspectorSettings,
   controlSettings,
+  apiSettings,
+  httpSettings,
   modelSettings,
   runsSettings,
 ];

@@ -31,7 +31,7 @@ export function createDeviceActionCommands(services: Services): Command[] {
         const name = await findPackage(adb, app, step.context.signal);
         step.value = name;
         await step.clear();
-        await step.send(({ signal }) => launchApp(adb, name, { displayId, signal }));
+        await step.sendCommand((signal) => launchApp(adb, name, { displayId, signal }));
         await awaitFront(step, name);
       },
     }),
@@ -41,14 +41,14 @@ export function createDeviceActionCommands(services: Services): Command[] {
         const name = await findPackage(step.phone.adb, app, step.context.signal);
         step.value = name;
         await step.clear();
-        await step.send(({ signal }) => forceStop(step.phone.adb, name, signal));
+        await step.sendCommand((signal) => forceStop(step.phone.adb, name, signal));
       },
     }),
     implementStep(services, shell, {
       caption: () => 'Run a shell line',
       run: async ({ line, timeoutMs }, step) => {
         let exitCode: number | null = null;
-        await step.send(async ({ signal }) => {
+        await step.sendCommand(async (signal) => {
           const result = await step.phone.adb.runLine(line, { timeoutMs, maxBytes: maxShellBytes, signal });
           step.value = result.stdout + result.stderr;
           exitCode = result.exitCode;

@@ -19,7 +19,7 @@ import { aim } from '../steps/aiming';
 import { implementStep, type Step } from '../steps/step';
 
 /** Android wants 40 to 300 ms between the taps of a double tap. */
-const doubleTapGapMs = 80;
+const doubleTapGapMs = 60;
 
 export function pointOf(step: Step, index = 0): Point<'input'> {
   const target = step.targets[index];
@@ -62,9 +62,17 @@ export function createTouchCommands(services: Services): Command[] {
       caption: ({ target }) => `Double-tap ${describeTarget(target)}`,
       run: async ({ target }, step) => {
         await aim(step, [target]);
-        await sendTap(step, pointOf(step));
-        await sleep(doubleTapGapMs, undefined, { signal: step.context.signal });
-        await sendTap(step, pointOf(step));
+        // A server that started between the two taps would pull them apart.
+        await step.phone.warm();
+        const at = pointOf(step);
+        await step.send(
+          async (options) => {
+            await step.phone.input.tap(at, options);
+            await sleep(doubleTapGapMs, undefined, options);
+            await step.phone.input.tap(at, options);
+          },
+          [at],
+        );
       },
     }),
     implementStep(services, longPress, {

@@ -31,7 +31,7 @@ export function createActionSpace(services: Services, context: CommandContext): 
         if (spec.risk === 'read' || spec.risk === 'host') return call();
         // Not inside `send`, whose turn a nested action would wait for.
         await call();
-        await step.send(() => Promise.resolve());
+        await step.sendCommand(() => Promise.resolve());
       },
     });
   }

@@ -166,6 +166,14 @@ export class Step {
     await turn;
   }
 
+  /** For what changes the screen without being input, such as a launch, so that settling waits for it too. */
+  sendCommand(act: (signal: AbortSignal) => Promise<unknown>): Promise<void> {
+    return this.send(async () => {
+      await act(this.context.signal);
+      this.phone.noteInput();
+    });
+  }
+
   async settle(): Promise<void> {
     if (!this.#unsettled) return;
     this.#unsettled = false;

@@ -7,6 +7,7 @@ import { dataFolder } from '../host/home';
 import { deriveArguments, parseNumber } from './derive';
 import { Invocation } from './invocation';
 import { addOwnCommands } from './own-commands';
+import { addServerCommands } from './server-commands';
 import { cliSpecs } from './specs';
 
 export interface ConsoleRequest {
@@ -65,6 +66,7 @@ function createProgram(invocation: Invocation): Command {
     .hook('preAction', () => void (invocation.options = program.opts()));
   for (const spec of cliSpecs) addTableCommand(program, spec, invocation);
   addOwnCommands(program, invocation);
+  addServerCommands(program, invocation);
   for (const group of program.commands.filter((command) => !command.description())) {
     group.description(group.commands.map((command) => command.name()).join(', '));
   }

@@ -1,6 +1,8 @@
 import * as actionShorthands from '@shared/commands/action-shorthands';
 import * as actions from '@shared/commands/actions';
 import * as agent from '@shared/commands/agent';
+import * as clipboard from '@shared/commands/clipboard';
+import * as longshot from '@shared/commands/longshot';
 import * as control from '@shared/commands/control';
 import * as devices from '@shared/commands/devices';
 import * as inspector from '@shared/commands/inspector';
@@ -19,8 +21,10 @@ const modules: object[] = [
   actionShorthands,
   actions,
   agent,
+  clipboard,
   control,
   devices,
+  longshot,
   inspector,
   runs,
   apps,

@@ -1,8 +1,10 @@
 import { createActionCommands } from '@main/commands/actions';
+import { createClipboardCommands } from '@main/commands/clipboard';
 import { createControlCommands } from '@main/commands/control/commands';
 import { Control } from '@main/commands/control/control';
 import { createDeviceCommands } from '@main/commands/devices/commands';
 import { createInspectorCommands } from '@main/commands/inspector/commands';
+import { createLongshotCommands } from '@main/commands/longshot';
 import { createManualCommands } from '@main/commands/manual';
 import { createRunsCommands } from '@main/commands/runs';
 import type { Services } from '@main/commands/services';
@@ -15,6 +17,8 @@ import { RunStore } from '@main/runs/run-store';
 import { TapscopeError } from '@shared/errors';
 import type { Secrets } from '@shared/settings/section';
 import { Bus } from '@shared/topics';
+import { createHttpCommands } from '../http/commands';
+import { createToolCommands } from '../tools/commands';
 import { createVirtualCommands } from '../virtual/commands';
 
 export interface Host extends Services {
@@ -75,6 +79,10 @@ export function createHost({
   table.add(createInspectorCommands(services));
   table.add(createActionCommands(services));
   table.add(createManualCommands(services));
+  table.add(createLongshotCommands(services));
+  table.add(createClipboardCommands());
+  table.add(createToolCommands(services));
+  table.add(createHttpCommands(services));
   table.add(createRunsCommands(services));
   table.add(createToolboxCommands(services));
   table.add(createVirtualCommands(services));

@@ -1,0 +1,114 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { loadSharp } from '@main/device/images';
+import type { Pixels } from '@main/device/longshot/overlap';
+import { Stitcher } from '@main/device/longshot/stitcher';
+import { decodePixels, encodeTiles } from '@main/device/longshot/tiles';
+import { scrollUntil } from '@shared/commands/actions';
+import { saveLongshot, takeLongshot, type Image, type LongshotFacts } from '@shared/commands/longshot';
+import { describeError, TapscopeError } from '@shared/errors';
+import { scrollOnce } from './actions/scrolling';
+import { implement, type Command } from './command';
+import type { Services } from './services';
+import { runStep, type Step } from './steps/step';
+
+/** Half of the list stays in view, which leaves enough overlap under any sticky header. */
+const scrollShare = 0.5;
+
+const endings = {
+  end: [],
+  limit: ['The limit of scrolls was reached, so the list may go on. Raise maxSteps for more.'],
+  lost: [
+    'Two screens had nothing in common, so the picture ends there. Moving or reloading content does that.',
+  ],
+};
+
+async function capturePixels({ phone, context }: Step): Promise<Pixels> {
+  const picture = await phone.capture({ lossless: true, signal: context.signal });
+  if (!picture.blank) return decodePixels(picture);
+  throw new TapscopeError(
+    'blank-screen',
+    `The picture is blank (${picture.blank.cause}), so there is nothing to stitch.`,
+  );
+}
+
+async function stitch(
+  step: Step,
+  maxSteps: number,
+): Promise<{ stitcher: Stitcher; ended: LongshotFacts['ended'] }> {
+  await step.clear();
+  const seen = await step.sight.look();
+  const stitcher = new Stitcher(await capturePixels(step));
+  for (let scrolls = 0; scrolls < maxSteps; scrolls++) {
+    step.context.progress(`Screen ${stitcher.screens}`);
+    const expected = await scrollOnce(step, 'down', scrollShare, seen);
+    await step.settle();
+    let outcome = stitcher.add(await capturePixels(step), expected);
+    // A list stretches at its end and springs back, and it may be loading more, so look once more.
+    if (outcome !== 'scrolled') outcome = stitcher.add(await capturePixels(step), expected);
+    if (outcome !== 'scrolled') return { stitcher, ended: outcome === 'still' ? 'end' : 'lost' };
+  }
+  return { stitcher, ended: 'limit' };
+}
+
+/** `shot.png`, or `shot-01.png`, `shot-02.png` and so on. */
+export async function writeTiles(tiles: Image[], path: string): Promise<string[]> {
+  const files = tiles.map((_, index) =>
+    tiles.length === 1 ? path : path.replace(/(\.png)?$/i, `-${String(index + 1).padStart(2, '0')}.png`),
+  );
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await Promise.all(tiles.map(({ bytes }, index) => writeFile(files[index] ?? path, bytes)));
+  } catch (cause) {
+    throw new TapscopeError('unwritable', `${path} was not saved: ${describeError(cause)}.`, {
+      cure: 'Choose another place.',
+    });
+  }
+  return files;
+}
+
+async function previewOf({ bytes }: Image): Promise<Image> {
+  const sharp = await loadSharp();
+  const { data, info } = await sharp(bytes, { limitInputPixels: false })
+    .resize({ width: 320 })
+    .png()
+    .toBuffer({ resolveWithObject: true });
+  return { bytes: data, mime: 'image/png', width: info.width, height: info.height };
+}
+
+export function createLongshotCommands(services: Services): Command[] {
+  return [
+    implement(takeLongshot, async (args, context) => {
+      if (args.fromTop) {
+        const { error } = await context.call(scrollUntil, { direction: 'up' });
+        if (error) throw TapscopeError.from(error);
+      }
+      let taken: Awaited<ReturnType<typeof stitch>> | undefined;
+      const { error, warnings } = await runStep(services, context, takeLongshot, args, {
+        caption: () => 'Take a long screenshot',
+        run: async ({ maxSteps }, step) => void (taken = await stitch(step, maxSteps)),
+      });
+      if (error || !taken)
+        throw TapscopeError.from(error ?? { code: 'unexpected', message: 'No picture was taken.' });
+      const { stitcher, ended } = taken;
+      const whole = stitcher.join();
+      return {
+        width: whole.width,
+        height: whole.height,
+        screens: stitcher.screens,
+        ended,
+        warnings: [...warnings, ...endings[ended]],
+        tiles: await encodeTiles(whole, args.tileHeight),
+      };
+    }),
+    implement(saveLongshot, async ({ out, ...args }, context) => {
+      const { tiles, ...facts } = await context.call(takeLongshot, args);
+      const files = await writeTiles(tiles, context.path(out));
+      return {
+        ...facts,
+        files,
+        ...(context.surface === 'window' && tiles[0] && { preview: await previewOf(tiles[0]) }),
+      };
+    }),
+  ];
+}

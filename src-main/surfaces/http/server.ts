@@ -1,0 +1,41 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import type { Services } from '@main/commands/services';
+import { describeError, TapscopeError } from '@shared/errors';
+import { createApp, type Defaults } from './app';
+
+export interface HttpServer {
+  url: string;
+  close(): Promise<void>;
+}
+
+export async function startHttpServer(
+  services: Services,
+  port: number,
+  token: string,
+  defaults: Defaults,
+): Promise<HttpServer> {
+  services.runs.secret(token);
+  // The model clients in this process need the platform's own Request and Response.
+  const listener = getRequestListener(createApp(services, token, defaults).fetch, {
+    overrideGlobalObjects: false,
+  });
+  const server = createServer((request, response) => void listener(request, response));
+  try {
+    await once(server.listen(port, '127.0.0.1'), 'listening');
+  } catch (cause) {
+    throw new TapscopeError('port-unavailable', `Port ${port} cannot be opened: ${describeError(cause)}.`, {
+      cure: 'Choose another port.',
+    });
+  }
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    async close() {
+      const closed = once(server.close(), 'close');
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}

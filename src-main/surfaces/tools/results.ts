@@ -1,0 +1,42 @@
+import type { ToolResult } from '@shared/commands/phone-tools';
+import type { ErrorInfo } from '@shared/errors';
+import type { ResolvedTarget, StepResult } from '@shared/steps';
+import { labelOf } from '@shared/tree/nodes';
+
+function isStepResult(value: unknown): value is StepResult {
+  return (
+    typeof value === 'object' && value !== null && 'stepId' in value && 'sent' in value && 'targets' in value
+  );
+}
+
+export function roundUnit(value: number): number {
+  return Number(value.toFixed(4));
+}
+
+function summariseTarget({ by, conversion: { input, stages }, node }: ResolvedTarget): object {
+  const at = stages.find(({ space }) => space === 'unit')?.value.map(roundUnit);
+  return {
+    by,
+    at,
+    point: [input.x, input.y],
+    element: node && { label: labelOf(node), id: node.id, class: node.class },
+  };
+}
+
+/** A step without its coordinate traces, which the console shows and a model would pay for. */
+export function summariseStep(result: StepResult): ToolResult {
+  return { ok: result.status === 'done', ...result, targets: result.targets.map(summariseTarget) };
+}
+
+/** Any command's result as an outside caller gets it, and the reason when it is a failure. */
+export function present(result: unknown): { body: unknown; error: ErrorInfo | null } {
+  const body = isStepResult(result) && !('ok' in result) ? summariseStep(result) : (result ?? { ok: true });
+  const { ok, outcome, error, summary } = body as {
+    ok?: boolean;
+    outcome?: string;
+    error?: ErrorInfo;
+    summary?: string;
+  };
+  const failed = ok === false || outcome === 'failed' || outcome === 'stopped';
+  return { body, error: failed ? (error ?? { code: 'failed', message: summary ?? 'It failed.' }) : null };
+}

@@ -1,0 +1,187 @@
+/** The twelve tools that outside agents get over MCP and HTTP. Every coordinate is 0 to 1 of the screen. */
+import { z } from 'zod';
+import { checkSchema } from '../steps';
+import { maxTextLength } from './actions';
+import { longshotArgs } from './longshot';
+import { defineCommand, type CommandSpec, type Risk } from './spec';
+
+export type ToolResult = Record<string, unknown>;
+export type ToolSpec<Shape extends z.ZodRawShape> = CommandSpec<
+  z.ZodObject<Shape, z.core.$strict>,
+  ToolResult
+>;
+
+function defineTool<Shape extends z.ZodRawShape>(
+  name: string,
+  risk: Risk,
+  description: string,
+  shape: Shape,
+): ToolSpec<Shape> {
+  return defineCommand<ToolResult>()({
+    name: `phone.${name}`,
+    description,
+    args: z.strictObject(shape),
+    risk,
+    offeredTo: ['api'],
+  });
+}
+
+const unitPoint = z.array(z.number()).length(2);
+const text = z.string().max(maxTextLength);
+const appName = z.string().min(1).max(500);
+const check = checkSchema.optional().describe('What must hold afterwards');
+const human = z
+  .boolean()
+  .optional()
+  .describe('Accepted, and has no effect: only the console makes a caller a person');
+
+export const phoneStatus = defineTool(
+  'status',
+  'read',
+  'The devices, and of this one its model, Android version, resolution, app in front, video session and who has control',
+  {},
+);
+
+export const phoneApps = defineTool(
+  'apps',
+  'read',
+  'List installed apps, by default those that the user installed',
+  {
+    filter: z.string().max(500).optional().describe('A part of the label or package'),
+    system: z.boolean().default(false).describe('Include system apps'),
+    launchable: z.boolean().default(false).describe('Only apps with a launcher icon, system apps among them'),
+  },
+);
+
+export const phoneOpen = defineTool('open', 'input', 'Bring an app to the front', {
+  package: appName.optional().describe("A package or an app's name; by default launchPkg of the settings"),
+  waitMs: z.int().min(0).max(60_000).default(0).describe('Wait this long afterwards'),
+  human,
+});
+
+export const phoneScreenshot = defineTool('screenshot', 'read', 'One picture of the whole screen', {
+  scale: z
+    .number()
+    .min(0.05)
+    .max(1)
+    .optional()
+    .describe('By default what keeps the long side within 1568 pixels'),
+  format: z.enum(['png', 'jpeg']).default('png'),
+});
+
+export const phoneLongshot = defineTool(
+  'longshot',
+  'input',
+  'Scroll down and stitch the screens into one picture, which can be cut into tiles',
+  longshotArgs.shape,
+);
+
+export const phoneInspect = defineTool(
+  'inspect',
+  'read',
+  'The elements on the screen, each with text, desc, id, clickable, bounds in pixels, and "at": its middle from 0 to 1',
+  {
+    filter: z.string().max(500).optional().describe('A part of a text, description or id'),
+    all: z.boolean().default(false).describe('Also containers with no label that take no input'),
+  },
+);
+
+export const phoneAction = defineTool(
+  'action',
+  'input',
+  'Act on the phone. Coordinates run from 0 to 1. "sent" says that input left; "verified" that a check held, and is null when unknown',
+  {
+    action: z.enum([
+      'tap',
+      'double_tap',
+      'long_press',
+      'drag',
+      'scroll',
+      'wheel',
+      'key',
+      'text',
+      'wait',
+      'launch',
+    ]),
+    at: unitPoint.optional().describe('[x, y] for tap, long_press, scroll and wheel'),
+    nx: z.number().optional().describe('With ny, in place of at'),
+    ny: z.number().optional(),
+    label: z.string().min(1).optional().describe("An element's text, in place of at"),
+    node: z.int().min(0).optional().describe('A node of the last phone_inspect, in place of at'),
+    from: unitPoint.optional().describe('For drag'),
+    to: unitPoint.optional().describe('For drag'),
+    ms: z.int().min(0).max(600_000).optional().describe('For long_press (600), drag (300) and wait'),
+    pages: z.number().optional().describe('For scroll: screens, positive is down (1)'),
+    notches: z.number().optional().describe('For wheel: positive is down'),
+    key: z
+      .union([z.string(), z.int()])
+      .optional()
+      .describe('BACK, HOME, ENTER, APP_SWITCH, WAKEUP and so on'),
+    text: text.optional().describe('For text: typed at the cursor'),
+    package: appName.optional().describe('For launch'),
+    check,
+    human,
+  },
+);
+
+export const phoneKeyboard = defineTool(
+  'keyboard',
+  'input',
+  'Type any text into the field that has focus, and read it back',
+  {
+    text,
+    mode: z
+      .enum(['cursor', 'replace', 'append'])
+      .default('cursor')
+      .describe('At the cursor, in place of the content, or after it'),
+    submit: z.boolean().optional().describe('Press Enter afterwards'),
+    secret: z.boolean().optional().describe('Mask the text in logs'),
+    check,
+    human,
+  },
+);
+
+export const phoneClipboard = defineTool(
+  'clipboard',
+  'input',
+  "Read the phone's clipboard, or with a text write it",
+  {
+    action: z.enum(['get', 'set', 'read', 'write']).optional(),
+    text: text.optional(),
+  },
+);
+
+export const qualityFields = {
+  maxSize: z.int().min(0).max(8192).optional().describe('The long side in pixels; 0 leaves it uncapped'),
+  maxFps: z.int().min(1).max(240).optional(),
+  bitRate: z.int().min(100_000).max(100_000_000).optional().describe('Bits a second'),
+};
+
+export const phoneStream = defineTool(
+  'stream',
+  'host',
+  'Start or stop the video session, or change its quality',
+  {
+    action: z.enum(['start', 'stop', 'quality', 'status']).default('start'),
+    quality: z.enum(['light', 'balanced', 'full']).optional(),
+    ...qualityFields,
+  },
+);
+
+export const phonePreset = defineTool(
+  'preset',
+  'input',
+  'Run actions of a JSON preset in order, or with no name list the presets',
+  {
+    map: z.string().min(1).optional().describe('The preset file, without .json'),
+    name: z.string().min(1).optional().describe('One action'),
+    names: z.array(z.string().min(1)).optional().describe('Several actions'),
+  },
+);
+
+export const phoneTakeover = defineTool(
+  'takeover',
+  'host',
+  'Claim the device (ai) or give it up (human). It cannot be taken from a person who has control in the console',
+  { owner: z.enum(['ai', 'human']).optional().describe('Leave it out to ask who has control') },
+);

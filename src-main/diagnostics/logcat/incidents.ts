@@ -150,6 +150,7 @@ export class IncidentFinder {
       if (first.tag !== 'libc' || first.pid !== Number(pid)) continue;
       Object.assign(report, { first, order, lines: [...lines, ...report.lines] });
       this.#open.delete(writer);
+      return;
     }
   }
 

@@ -10,7 +10,7 @@ export type FlowTarget = Target & { describe?: string; deep?: boolean };
 
 export interface FlowStep {
   line: number;
-  /** A command of the table, or `ai` for a prompt and `capture` for a picture in the report. */
+  /** A command of the table, or one of `ai`, `capture` and `close-keyboard`. */
   action: string;
   /** Text may hold variables: see `variables.ts`. */
   args: Record<string, unknown>;
@@ -23,6 +23,7 @@ export interface FlowStep {
   optional?: boolean;
   /** The distance of a scroll or swipe, which becomes a share of whatever screen it runs on. */
   pixels?: number;
+  /** Close the keyboard afterwards. */
   closeKeyboard?: boolean;
   /** After a failure the rest of the task is left out, and the next one runs if the task says so. */
   task?: { name: string; continueOnError: boolean };

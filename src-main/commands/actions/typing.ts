@@ -29,7 +29,8 @@ const selectAll = parseKey('ctrl+a');
 const pressingKeys: number[] = [KEY.ENTER, KEY.NUMPAD_ENTER, KEY.DPAD_CENTER, KEY.SPACE];
 /** A paste is acknowledged before it lands. */
 const readBackMs = 800;
-const soundsSecret = /pass(word|code|phrase)|passwd|\b(pin|cvv|cvc)\b|密[码碼]|パスワード|비밀번호|пароль/i;
+export const soundsSecret =
+  /pass(word|code|phrase)|passwd|\b(pin|cvv|cvc)\b|密[码碼]|パスワード|비밀번호|пароль/i;
 
 function focusedField(tree: UiTree | null | undefined): UiNode | null {
   return tree?.nodes.findLast((node) => node.focused && isEditable(node)) ?? null;

@@ -8,9 +8,14 @@ import { hazardOf, stepSpecs } from '../control/control';
 import type { Services } from '../services';
 import { runStep } from './step';
 
-/** The planner's view of the command table. It acts as `context.actor`. */
-export function createActionSpace(services: Services, context: CommandContext): ActionSpace {
+/** The planner's view of the command table, or a flow's, which is all of it. It acts as `context.actor`. */
+export function createActionSpace(
+  services: Services,
+  context: CommandContext,
+  view: 'planner' | 'flow' = 'planner',
+): ActionSpace {
   const { table } = services;
+  const audience = view === 'planner' ? view : undefined;
 
   /** A command that is not a step, such as a user's own action, is logged, gated and settled as one. */
   function wrap(spec: CommandSpec, args: unknown, caller: CommandContext): Promise<StepResult> {
@@ -22,7 +27,7 @@ export function createActionSpace(services: Services, context: CommandContext): 
             spec.name,
             args,
             { ...caller, step: { stepId: step.id } },
-            'planner',
+            audience,
           );
         };
         // The table's guard asks about a destructive command.
@@ -67,13 +72,13 @@ export function createActionSpace(services: Services, context: CommandContext): 
   }
 
   return {
-    actions: () => table.specs('planner'),
+    actions: () => table.specs(audience),
     async perform(name, args, options = {}) {
       const caller = { ...context, step: options };
-      const spec = table.specs('planner').find((each) => each.name === name);
+      const spec = table.specs(audience).find((each) => each.name === name);
       try {
         if (spec && !stepSpecs.has(spec)) return await wrap(spec, args, caller);
-        return (await table.callByName(name, args, caller, 'planner')) as StepResult;
+        return (await table.callByName(name, args, caller, audience)) as StepResult;
       } catch (error) {
         return refused(name, options, error);
       }

@@ -25,7 +25,7 @@ const has = (schema: z.ZodObject, key: string): boolean =>
   findName(Object.keys(schema.shape), key) !== undefined;
 
 /** The verb's own value is its main argument, or a map of its arguments, or the fields of its target. */
-function ownArguments({ key, line, item }: Entry, { args, main }: Verb): Entry[] {
+function ownArguments({ key, line, item }: Entry, { main }: Verb): Entry[] {
   if (item.kind === 'empty') return [];
   if (item.kind !== 'map') {
     if (main === undefined) throw new LineError(line, `${key} takes no value of its own.`);

@@ -117,7 +117,11 @@ export function readFlow(source: string, name: string, vocabulary: Vocabulary, v
     problems: reader.problems.toSorted((a, b) => a.line - b.line),
     warnings: flow.warnings,
   };
-  const foreign = root !== undefined && format === null && !entryOf(root, 'version');
+  // A flow with a mistyped key must fail the job, and not be left out of it.
+  const resembles =
+    ['version', 'name', 'android'].some((key) => root && entryOf(root, key)) || root?.kind === 'list';
+  const foreign =
+    root !== undefined && format === null && (!resembles || entryOf(root, 'files') !== undefined);
   return { flow, outline, values: reader.values, foreign };
 }
 

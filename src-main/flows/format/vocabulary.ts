@@ -43,6 +43,7 @@ const verbs = new WeakMap<CommandSpec, Verb>();
 const ownVerbs: Array<[string, Verb]> = [
   ['ai', { args: runAgent.args, main: 'prompt' }],
   ['capture', { args: z.strictObject({ title: z.string().optional() }), main: 'title' }],
+  ['close-keyboard', { args: z.strictObject({}), main: undefined }],
 ];
 
 function isFlowCommand(spec: CommandSpec): boolean {

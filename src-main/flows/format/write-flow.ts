@@ -1,4 +1,4 @@
-import { isCollection, isMap, isScalar, isSeq, Document, type YAMLMap } from 'yaml';
+import { isCollection, isMap, isScalar, isSeq, Document } from 'yaml';
 import { actionSpecs } from '@shared/commands/actions';
 import { describeError, TapscopeError } from '@shared/errors';
 import { flowVersion, type StepDraft } from '../flow';
@@ -12,7 +12,8 @@ function print(document: Document): string {
 }
 
 /** The shortest form that reads back as the same step. */
-function shortForm({ action, args }: StepDraft): Record<string, unknown> {
+function shortForm({ action, args }: StepDraft): unknown {
+  if (Object.keys(args).length === 0) return action;
   const spec = actionSpecs.find(({ name }) => name === action);
   if (!spec) return { [action]: args };
   const defaults = shapeOf(spec.args).properties ?? {};
@@ -55,8 +56,8 @@ export function appendSteps(source: string, drafts: StepDraft[]): string {
   pair.value = steps;
   steps.flow = false;
   for (const draft of drafts) {
-    const node = document.createNode(mapStrings(shortForm(draft), protectDollars)) as YAMLMap;
-    for (const { value } of node.items) if (isCollection(value)) value.flow = true;
+    const node = document.createNode(mapStrings(shortForm(draft), protectDollars));
+    for (const { value } of isMap(node) ? node.items : []) if (isCollection(value)) value.flow = true;
     if (draft.comment) node.commentBefore = ` ${draft.comment.replace(/\s+/g, ' ')}`;
     steps.items.push(node);
   }

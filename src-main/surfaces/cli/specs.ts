@@ -5,6 +5,7 @@ import * as clipboard from '@shared/commands/clipboard';
 import * as longshot from '@shared/commands/longshot';
 import * as control from '@shared/commands/control';
 import * as devices from '@shared/commands/devices';
+import * as flows from '@shared/commands/flows';
 import * as inspector from '@shared/commands/inspector';
 import * as runs from '@shared/commands/runs';
 import * as apps from '@shared/commands/apps';
@@ -25,6 +26,7 @@ const modules: object[] = [
   control,
   devices,
   longshot,
+  flows,
   inspector,
   runs,
   apps,

@@ -13,6 +13,8 @@ import { SettingsFile } from '@main/commands/settings/settings-file';
 import { CommandTable } from '@main/commands/table';
 import { createToolboxCommands } from '@main/commands/toolbox/commands';
 import { Phones } from '@main/device/phones';
+import { createFlowCommands } from '@main/flows/commands';
+import { createPaneCommands } from '@main/flows/pane-commands';
 import { RunStore } from '@main/runs/run-store';
 import { TapscopeError } from '@shared/errors';
 import type { Secrets } from '@shared/settings/section';
@@ -85,6 +87,7 @@ export function createHost({
   table.add(createHttpCommands(services));
   table.add(createRunsCommands(services));
   table.add(createToolboxCommands(services));
+  table.add([...createFlowCommands(services), ...createPaneCommands(services)]);
   table.add(createVirtualCommands(services));
 
   return {

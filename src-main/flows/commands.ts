@@ -1,0 +1,62 @@
+import { writeFile } from 'atomically';
+import { implement, type Command, type CommandContext } from '@main/commands/command';
+import type { Services } from '@main/commands/services';
+import * as specs from '@shared/commands/flows';
+import { TapscopeError } from '@shared/errors';
+import { runFromCommandLine } from './batch';
+import { exportFlow } from './export/export-flow';
+import { loadFlow, loadFlows, valuesOf } from './files';
+import { missingVariables, refuseProblems } from './format/read-flow';
+import { vocabularyOf } from './format/vocabulary';
+import { flowFromRun } from './from-run';
+import { actionNames, chooseActions, describePreset, loadPresets, presetFolder } from './presets';
+import { playFlow } from './runner';
+
+async function writeIfAsked(
+  text: string,
+  out: string | undefined,
+  context: CommandContext,
+): Promise<string | null> {
+  if (out === undefined) return null;
+  await writeFile(context.path(out), text);
+  return context.path(out);
+}
+
+export function createFlowCommands(services: Services): Command[] {
+  return [
+    implement(specs.run, (args, context) => runFromCommandLine(services, context, args)),
+    implement(specs.checkFlows, async ({ paths }, context) =>
+      (await loadFlows(services, context, paths)).map(({ file, outline }) => ({ file, ...outline })),
+    ),
+    implement(specs.exportFlow, async ({ file, to, out }, context) => {
+      const read = await loadFlow(services, context.path(file), valuesOf(context.env));
+      const exported = exportFlow(read, file, to);
+      for (const warning of exported.warnings) context.progress(`Warning: ${warning}`);
+      return { ...exported, file: await writeIfAsked(exported.text, out, context) };
+    }),
+    implement(specs.flowFromRun, async ({ runId, out }, context) => {
+      const text = await flowFromRun(services.runs, runId, vocabularyOf(services.table.specs()));
+      return { text, file: await writeIfAsked(text, out, context) };
+    }),
+    implement(specs.listPresets, async () => ({
+      folder: presetFolder(services),
+      presets: (await loadPresets(services)).map(describePreset),
+    })),
+    implement(specs.runPreset, async ({ names, map }, context) => {
+      const presets = (await loadPresets(services)).filter(
+        ({ flow }) => map === undefined || flow.name === map,
+      );
+      const read =
+        presets.find((each) => names.every((name) => actionNames(each).includes(name))) ?? presets[0];
+      if (!read) {
+        throw new TapscopeError('usage', `There is no preset${map ? ` "${map}"` : ''}.`, {
+          cure: `Put its JSON file in ${presetFolder(services)}.`,
+        });
+      }
+      refuseProblems([
+        { file: `${read.flow.name}.json`, problems: [...read.outline.problems, ...missingVariables(read)] },
+      ]);
+      return playFlow(services, context, chooseActions(read, names));
+    }),
+  ];
+}

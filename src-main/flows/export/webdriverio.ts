@@ -1,0 +1,235 @@
+import { parseKey } from '@shared/keys';
+import type { Check } from '@shared/steps';
+import { xpathLiteral } from '@shared/tree/xpath';
+import type { FlowStep, FlowTarget } from '../flow';
+import { splitVariables, variablesIn } from '../format/variables';
+import { isPackage, unsupported, type Exporting } from './exporter';
+
+const refuse = (step: FlowStep, what: string): never => unsupported(step, what, 'a WebdriverIO test');
+
+/** Each is written into the test only when a step uses it. */
+const helpers = {
+  variable: `function variable(name) {
+  const value = process.env[name] ?? defaults[name];
+  if (value === undefined) throw new Error('The variable ' + name + ' is not set.');
+  return value;
+}`,
+  quoted: `function quoted(text) {
+  return 'concat("", "' + text.split('"').join('", \\'"\\', "') + '")';
+}`,
+  find: `async function find(xpath) {
+  const element = await $(xpath);
+  await element.waitForDisplayed({ timeout });
+  return element;
+}`,
+  middleOf: `async function middleOf(element) {
+  const { x, y, width, height } = await driver.getElementRect(element.elementId);
+  return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
+}`,
+  at: `async function at(x, y) {
+  const { width, height } = await driver.getWindowSize();
+  return { x: Math.min(width - 1, Math.round(x * width)), y: Math.min(height - 1, Math.round(y * height)) };
+}`,
+  touch: `async function touch(from, to = from, duration = 0, hold = 50) {
+  const finger = driver.action('pointer', { parameters: { pointerType: 'touch' } });
+  await finger.move(from).down().pause(hold).move({ ...to, duration }).up().perform();
+}`,
+};
+
+/** Where a finger that moves this way begins and ends. */
+const strokes: Record<string, string> = {
+  up: 'await at(0.5, 0.75), await at(0.5, 0.25)',
+  down: 'await at(0.5, 0.25), await at(0.5, 0.75)',
+  left: 'await at(0.8, 0.5), await at(0.2, 0.5)',
+  right: 'await at(0.2, 0.5), await at(0.8, 0.5)',
+};
+const opposite: Record<string, string> = { up: 'down', down: 'up', left: 'right', right: 'left' };
+
+/** A JavaScript expression for text that may hold variables. */
+function js(text: unknown): string {
+  const parts = splitVariables(String(text)).flatMap((part, index) =>
+    index % 2 ? `variable('${part}')` : part ? JSON.stringify(part) : [],
+  );
+  return parts.join(' + ') || '""';
+}
+
+/** An expression for an XPath whose `%s` stand for these texts. */
+function xpath(template: string, texts: string[]): string {
+  const pieces = template.split('%s').flatMap((piece, index) => {
+    const text = texts[index];
+    if (text === undefined) return [JSON.stringify(piece)];
+    return variablesIn(text).length > 0
+      ? [JSON.stringify(piece), `quoted(${js(text)})`]
+      : [JSON.stringify(piece + xpathLiteral(text))];
+  });
+  return pieces.reduce((all, piece) =>
+    all.endsWith('"') && piece.startsWith('"') ? all.slice(0, -1) + piece.slice(1) : `${all} + ${piece}`,
+  );
+}
+
+function locator(step: FlowStep, target: FlowTarget, exporting: Exporting): string {
+  if (target.xpath) return js(target.nth ? `(${target.xpath})[${target.nth + 1}]` : target.xpath);
+  const { desc, id, class: className } = target;
+  const label = target.text ?? target.describe;
+  if (target.describe) exporting.warn(step, 'The description is taken for an exact label.');
+  const conditions: Array<[string, string] | undefined | ''> = [
+    label && ['(@text=%s or @content-desc=%s or @hint=%s)', label],
+    desc && ['@content-desc=%s', desc],
+    id && [
+      id.includes(':id/')
+        ? '@resource-id=%s'
+        : "(@resource-id=%s or substring-after(@resource-id, ':id/')=%s)",
+      id,
+    ],
+    className && ['contains(@class, %s)', className],
+  ];
+  const given = conditions.filter((condition) => Array.isArray(condition));
+  if (given.length === 0) refuse(step, 'A selector of a kind alone');
+  const path = `//*[${given.map(([condition]) => condition).join(' and ')}]`;
+  const texts = given.flatMap(([condition, text]) =>
+    condition
+      .split('%s')
+      .slice(1)
+      .map(() => text),
+  );
+  return xpath(target.nth ? `(${path})[${target.nth + 1}]` : path, texts);
+}
+
+function spot(step: FlowStep, given: unknown, exporting: Exporting): string {
+  const target = given as FlowTarget;
+  if (target.unit) return `await at(${target.unit.join(', ')})`;
+  if (target.point) return `{ x: ${target.point[0]}, y: ${target.point[1]} }`;
+  return `await middleOf(await find(${locator(step, target, exporting)}))`;
+}
+
+function checks(step: FlowStep, check: Check, exporting: Exporting): string[] {
+  const { textPresent, textAbsent, element, state: { absent, ...state } = {} } = check;
+  if (check.screenChanged !== undefined) refuse(step, 'A check that the screen changed');
+  const timeout = check.timeoutMs === undefined ? 'timeout' : `timeout: ${check.timeoutMs}`;
+  const exists = (path: string, wanted: boolean): string =>
+    `await $(${path}).waitForExist({ ${timeout}${wanted ? '' : ', reverse: true'} });`;
+  const holding = (text: string): string =>
+    xpath('//*[contains(@text, %s) or contains(@content-desc, %s)]', [text, text]);
+  const until = (actual: string, expected: unknown): string =>
+    `await driver.waitUntil(async () => (await ${actual}) === ${js(expected)}, { ${timeout} });`;
+  const path = element && locator(step, element, exporting);
+  return [
+    ...(check.package ? [until('driver.getCurrentPackage()', check.package)] : []),
+    ...(textPresent ? [exists(holding(textPresent), true)] : []),
+    ...(textAbsent ? [exists(holding(textAbsent), false)] : []),
+    ...(path
+      ? [
+          exists(path, !absent),
+          ...Object.entries(state).map(([name, value]) => until(`$(${path}).getAttribute('${name}')`, value)),
+        ]
+      : []),
+  ];
+}
+
+function lines(step: FlowStep, exporting: Exporting): string[] {
+  const { action, args } = step;
+  const target = args.target as FlowTarget | undefined;
+  const named = target && !target.unit && !target.point;
+  const element = (): string =>
+    `(await find(${named ? locator(step, target, exporting) : `'//*[@focused="true"]'`}))`;
+  const where = (): string => spot(step, target, exporting);
+  const ms = (fallback: number): number => (args.ms as number | undefined) ?? fallback;
+  const direction = (args.direction as string | undefined) ?? 'down';
+  const app = (): string =>
+    isPackage(String(args.app))
+      ? js(args.app)
+      : refuse(step, 'An app named by its label, and not its package,');
+  const link = (url: unknown): string[] => [`await driver.execute('mobile: deepLink', { url: ${js(url)} });`];
+  const scroll = `await touch(${strokes[opposite[direction] ?? '']}, 600);`;
+  switch (action) {
+    case 'tap':
+      return [named ? `await ${element()}.click();` : `await touch(${where()});`];
+    case 'double-tap':
+      return [`await driver.execute('mobile: doubleClickGesture', ${where()});`];
+    case 'long-press':
+      return [`await touch(${where()}, undefined, 0, ${ms(800)});`];
+    case 'drag':
+      return [
+        `await touch(${spot(step, args.from, exporting)}, ${spot(step, args.to, exporting)}, ${ms(600)}, ${(args.holdMs as number | undefined) ?? 0});`,
+      ];
+    case 'input':
+      return [
+        ...(target && !named
+          ? [`await touch(${where()});`]
+          : named && args.submit
+            ? [`await ${element()}.click();`]
+            : []),
+        `await ${element()}.${args.mode === 'replace' ? 'setValue' : 'addValue'}(${js(args.text)});`,
+        ...(args.submit ? ['await driver.pressKeyCode(66);'] : []),
+      ];
+    case 'key': {
+      const { keyCode, meta } =
+        variablesIn(args.key).length > 0
+          ? refuse(step, 'A key named by a variable')
+          : parseKey(String(args.key));
+      return [`await driver.pressKeyCode(${keyCode}${meta ? `, ${meta}` : ''});`];
+    }
+    case 'close-keyboard':
+      return ['if (await driver.isKeyboardShown()) await driver.hideKeyboard();'];
+    case 'launch':
+      return String(args.app).includes('://') ? link(args.app) : [`await driver.activateApp(${app()});`];
+    case 'stop-app':
+      return [`await driver.terminateApp(${app()});`];
+    case 'apps.clear':
+      return [`await driver.execute('mobile: clearApp', { appId: ${js(args.package)} });`];
+    case 'apps.open-link':
+      return link(args.url);
+    case 'scroll':
+    case 'swipe':
+      if (target) exporting.warn(step, 'The stroke goes through the middle of the screen.');
+      return [action === 'scroll' ? scroll : `await touch(${strokes[direction]}, ${ms(200)});`];
+    case 'scroll-until': {
+      if (!args.text && !args.id) refuse(step, 'Scrolling to the end');
+      const path = locator(
+        step,
+        { text: args.text as string | undefined, id: args.id as string | undefined },
+        exporting,
+      );
+      const limit = (args.maxScrolls as number | undefined) ?? 40;
+      return [
+        `for (let left = ${limit}; left > 0 && !(await $(${path}).isExisting()); left--) {`,
+        `  ${scroll}`,
+        '}',
+        `await find(${path});`,
+      ];
+    }
+    case 'wait':
+      return [`await driver.pause(${ms(0)});`];
+    case 'assert':
+    case 'wait-for':
+      return checks(step, args, exporting);
+    case 'capture':
+      return [`await driver.saveScreenshot('line-${step.line}.png');`];
+    default:
+      return refuse(step, `"${action}"`);
+  }
+}
+
+/** A Mocha-style spec for Appium's UiAutomator2 driver. */
+export function toWebdriverIo(exporting: Exporting): string {
+  const { flow } = exporting;
+  const body = exporting.each((step) => {
+    const all = [
+      ...lines(step, exporting),
+      ...(step.args.check ? checks(step, step.args.check, exporting) : []),
+    ];
+    return step.optional
+      ? ['try {', ...all.map((line) => `  ${line}`), '} catch {', '  // The step is optional.', '}']
+      : all;
+  });
+  const test = [
+    `describe(${js(flow.name)}, () => {`,
+    "  it('passes', async () => {",
+    ...body.map((line) => `    ${line}`),
+    '  });',
+    '});',
+  ].join('\n');
+  const used = Object.entries(helpers).filter(([name]) => test.includes(`${name}(`));
+  const constants = `const timeout = ${flow.timeoutMs};\nconst defaults = ${JSON.stringify(flow.defaults)};`;
+  return `${[constants, test, ...used.map(([, source]) => source)].join('\n\n')}\n`;
+}

@@ -1,0 +1,68 @@
+import { inputToUnit } from '@shared/geometry/display';
+import type { Point } from '@shared/geometry/spaces';
+import type { Observation } from '@shared/observation';
+import type { Target } from '@shared/steps';
+import { nodesAt, tapReceiverAt } from '@shared/tree/hit-test';
+import type { UiNode } from '@shared/tree/model';
+import { descendantsOf, isEditable, labelOf } from '@shared/tree/nodes';
+import { bestSelector } from '@shared/tree/rank-selectors';
+import { variable } from './format/variables';
+
+export interface Portable {
+  target: Target;
+  node: UiNode | null;
+  /** Why it may not carry over to another screen. */
+  warning: string | null;
+}
+
+type Seen = Pick<Observation, 'tree' | 'geometry'>;
+
+export function byPosition(at: Point<'input'>, { geometry }: Pick<Seen, 'geometry'>, why: string): Portable {
+  const { x, y } = inputToUnit(at, geometry.input);
+  return {
+    target: { unit: [Number(x.toFixed(4)), Number(y.toFixed(4))] },
+    node: null,
+    warning: `${why}, so this is kept as a position and may miss on another screen.`,
+  };
+}
+
+/** The control that a touch there went to, or else the label under it. */
+function touchedNode({ tree }: Seen, at: Point<'input'>): UiNode | null {
+  if (!tree) return null;
+  const receiver = tapReceiverAt(tree, at);
+  const label = nodesAt(tree, at).find((node) => labelOf(node) !== '');
+  if (!receiver) return label ?? null;
+  // In a map, a slider or a clickable page, it matters where the touch was.
+  const isSurface = /SeekBar|Slider|RatingBar|WebView|MapView|SurfaceView|TextureView/.test(receiver.class);
+  const isPage = !isEditable(receiver) && (receiver.scrollable || receiver.parent === null);
+  if (!isSurface && !isPage) return receiver;
+  return label && descendantsOf(tree, receiver).includes(label) ? label : null;
+}
+
+/** Names what was touched in a way that holds on a screen of another size. */
+export function portableTarget(seen: Seen, at: Point<'input'>, known: UiNode | null = null): Portable {
+  const { tree, geometry } = seen;
+  if (tree?.status !== 'ok') return byPosition(at, seen, 'The screen had no usable tree');
+  const node = known ?? touchedNode(seen, at);
+  const selector = node && bestSelector(tree, node, geometry);
+  if (!selector) return byPosition(at, seen, 'No element could be named there');
+  const counted = selector.nth !== undefined || selector.xpath !== undefined;
+  return {
+    target: selector,
+    node,
+    warning: counted
+      ? 'The element has no label or id of its own, so it is found by its place in the tree.'
+      : null,
+  };
+}
+
+/** Gives each different password a variable: PASSWORD, PASSWORD_2 and so on. */
+export class PasswordVariables {
+  readonly #known: unknown[] = [];
+
+  of(identity: unknown): string {
+    if (!this.#known.includes(identity)) this.#known.push(identity);
+    const position = this.#known.indexOf(identity);
+    return variable(position === 0 ? 'PASSWORD' : `PASSWORD_${position + 1}`);
+  }
+}

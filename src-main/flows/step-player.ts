@@ -1,0 +1,214 @@
+import type { CommandContext } from '@main/commands/command';
+import type { Services } from '@main/commands/services';
+import { createActionSpace } from '@main/commands/steps/action-space';
+import { Sight } from '@main/commands/steps/sight';
+import { targetKeys } from '@shared/commands/actions';
+import { locateElement, runAgent, type Located } from '@shared/commands/agent';
+import type { FlowStepReport } from '@shared/commands/flows';
+import { toErrorInfo, type ErrorInfo } from '@shared/errors';
+import { inputToUnit } from '@shared/geometry/display';
+import { point } from '@shared/geometry/spaces';
+import type { ActionSpace } from '@shared/ports';
+import type { Check, StepOptions, StepResult } from '@shared/steps';
+import type { z } from 'zod';
+import { selectorOf, type Flow, type FlowStep, type FlowTarget } from './flow';
+import { fill, fillShellLine, mapStrings, type Values } from './format/variables';
+import { hasKeyboard, reveal, type Wanted } from './reveal';
+
+export type AgentOptions = Omit<z.input<typeof runAgent.args>, 'prompt'>;
+
+export interface Played extends Pick<FlowStepReport, 'status' | 'stepId'> {
+  error: ErrorInfo | null;
+  /** A check that the flow states has held. An action's own read-back proves the action, and not the flow. */
+  checked: boolean;
+  warnings: string[];
+  value?: unknown;
+}
+
+const checking = ['assert', 'wait-for', 'judge', 'watch'];
+/** What is left for the step's own look once the search has used up the time. */
+const lastLookMs = 200;
+
+function definedOnly<Fields extends object>(fields: Fields): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
+}
+
+function wantedBy(action: string, args: Record<string, unknown>): Wanted | null {
+  if (action === 'assert') {
+    const { element, state, textPresent } = args as Check;
+    if (element && !state?.absent) return { element };
+    return textPresent ? { text: textPresent } : null;
+  }
+  const selector = selectorOf(args.target ?? args.from);
+  return selector && { touch: action === 'input' ? { kind: 'input', ...selector } : selector };
+}
+
+/** Turns one step of a flow into calls of the command table. */
+export class StepPlayer {
+  readonly #flow: Flow;
+  readonly #values: Values;
+  readonly #agent: AgentOptions;
+  readonly #context: CommandContext;
+  readonly #actions: ActionSpace;
+
+  constructor(services: Services, context: CommandContext, flow: Flow, values: Values, agent: AgentOptions) {
+    this.#flow = flow;
+    this.#values = values;
+    this.#agent = { ...this.#fill(flow.agent ?? {}), ...definedOnly(agent) };
+    this.#context = { ...context, actor: 'flow' };
+    this.#actions = createActionSpace(services, this.#context, 'flow');
+  }
+
+  /** A failure is a result. */
+  async play(step: FlowStep): Promise<Played> {
+    try {
+      const played = await this.#play(step);
+      if (step.closeKeyboard && played.status === 'done') await this.#closeKeyboard();
+      return played;
+    } catch (thrown) {
+      const { signal, events } = this.#context;
+      const error = toErrorInfo(thrown);
+      if (!signal.aborted)
+        events.emit({ type: 'note', level: 'warning', text: `Line ${step.line}: ${error.message}` });
+      return {
+        status: signal.aborted ? 'stopped' : 'failed',
+        stepId: null,
+        error,
+        checked: false,
+        warnings: [],
+      };
+    }
+  }
+
+  #fill<Value>(value: Value): Value {
+    return mapStrings(value, (text) => fill(text, this.#values));
+  }
+
+  async #play(step: FlowStep): Promise<Played> {
+    const args = this.#fill(step.args);
+    const options: StepOptions = { caption: step.name && this.#fill(step.name) };
+    switch (step.action) {
+      case 'ai':
+        return this.#prompt(args);
+      case 'close-keyboard':
+        return (
+          (await this.#closeKeyboard()) ?? {
+            status: 'done',
+            stepId: null,
+            error: null,
+            checked: false,
+            warnings: [],
+          }
+        );
+      case 'capture':
+        return this.#perform(
+          'wait',
+          { ms: 0 },
+          { caption: (args.title as string | undefined) ?? 'Capture the screen' },
+        );
+      case 'shell':
+        return this.#perform(
+          'shell',
+          { ...args, line: fillShellLine(step.args.line as string, this.#values) },
+          options,
+        );
+      case 'launch':
+        if (!(args.app as string).includes('://')) break;
+        return this.#perform(
+          'apps.open-link',
+          { url: args.app },
+          { caption: options.caption ?? `Open ${args.app as string}` },
+        );
+    }
+    if (step.pixels !== undefined) Object.assign(args, await this.#extent(step, step.pixels));
+    const started = Date.now();
+    const wanted = wantedBy(step.action, args);
+    if (wanted) await reveal(wanted, this.#flow, this.#context, this.#actions);
+    const timeoutMs = Math.max(lastLookMs, this.#flow.timeoutMs - (Date.now() - started));
+    if (step.action === 'assert') return this.#perform('wait-for', { ...args, timeoutMs }, options);
+    const located = await this.#locate(args);
+    const seen = located.filter(({ by }) => by === 'vision');
+    const played = await this.#perform(step.action, args, {
+      ...options,
+      findTimeoutMs: timeoutMs,
+      vision: seen.length > 0 ? seen.map(({ conversion }) => conversion) : undefined,
+      modelCallIds: located.flatMap(({ modelCallIds }) => modelCallIds),
+    });
+    return {
+      ...played,
+      warnings: [...new Set([...located.flatMap(({ warnings }) => warnings), ...played.warnings])],
+    };
+  }
+
+  async #perform(action: string, args: Record<string, unknown>, options: StepOptions): Promise<Played> {
+    const { status, stepId, error, verified, warnings, value }: StepResult = await this.#actions.perform(
+      action,
+      args,
+      options,
+    );
+    const checked = verified === true && (checking.includes(action) || args.check !== undefined);
+    return {
+      status,
+      stepId,
+      error,
+      checked,
+      warnings,
+      value: value ?? (action === 'judge' ? verified : undefined),
+    };
+  }
+
+  async #prompt(args: Record<string, unknown>): Promise<Played> {
+    const given = { ...this.#agent, ...args } as z.input<typeof runAgent.args>;
+    const { outcome, summary, error, steps } = await this.#context.call(runAgent, given);
+    const bad = outcome === 'failed' || outcome === 'stopped';
+    return {
+      status: bad ? outcome : 'done',
+      stepId: steps.at(-1)?.stepId ?? null,
+      error: bad ? (error ?? { code: outcome, message: summary }) : null,
+      checked: outcome === 'passed',
+      warnings: [],
+      value: summary,
+    };
+  }
+
+  /** Back would leave the screen if no keyboard were showing. */
+  async #closeKeyboard(): Promise<Played | null> {
+    const { events, signal } = this.#context;
+    const seen = await new Sight(await this.#context.phone(), events, signal).look({
+      tree: false,
+      picture: false,
+    });
+    return hasKeyboard(seen)
+      ? this.#perform('key', { key: 'BACK' }, { caption: 'Close the keyboard' })
+      : null;
+  }
+
+  /** Puts a target in the place of each description. */
+  async #locate(args: Record<string, unknown>): Promise<Located[]> {
+    const found: Located[] = [];
+    for (const key of targetKeys) {
+      const { describe, deep } = (args[key] ?? {}) as FlowTarget;
+      if (!describe) continue;
+      const located = await this.#context.call(locateElement, {
+        description: describe,
+        deep,
+        policy: this.#agent.policy,
+      });
+      args[key] = located.target;
+      found.push(located);
+    }
+    return found;
+  }
+
+  async #extent({ action, args }: FlowStep, pixels: number): Promise<Record<string, number>> {
+    const { input } = await (await this.#context.phone()).geometry();
+    const { x, y } = inputToUnit(point('input', pixels, pixels), input);
+    if (action === 'pinch') {
+      // Midscene's fingers begin a quarter of the short side apart from the middle.
+      const scale = Math.min(10, 1 + 4 * Math.max(x, y));
+      return { scale: (args.scale as number) > 1 ? scale : 1 / scale };
+    }
+    const share = args.direction === 'left' || args.direction === 'right' ? x : y;
+    return action === 'scroll' ? { pages: share } : { distance: Math.min(1, share) };
+  }
+}

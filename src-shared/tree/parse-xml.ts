@@ -91,7 +91,8 @@ function collect(elements: Element[], parent: UiNode | null, nodes: UiNode[]): v
     const children = element[tag];
     if (!Array.isArray(children) || tag.startsWith('?')) continue;
     if (!parent && WRAPPERS.has(tag)) {
-      collect(children, null, nodes);
+      // Windows are listed from the top down, and nodes from the bottom up.
+      collect(tag === 'display' ? children.toReversed() : children, null, nodes);
       continue;
     }
     const node = nodeFromAttributes(element[':@'] ?? {}, {

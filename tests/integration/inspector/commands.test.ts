@@ -1,0 +1,124 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { loadSharp } from '@main/device/images';
+import { diffTreeFiles, findNodes, openSnapshot, readTree, takeSnapshot } from '@shared/commands/inspector';
+import { cli } from '../../support/cli';
+import { startHost, type TestHost } from '../../support/host';
+import { startVirtualPhone, type VirtualPhone } from '../../support/virtual-phone';
+import { button, row, screenXml } from '../../unit/tree/build';
+
+let virtual: VirtualPhone;
+let host: TestHost;
+
+beforeAll(async () => {
+  virtual = await startVirtualPhone();
+  host = startHost({ device: virtual.address });
+});
+afterAll(async () => {
+  await host.close();
+  await virtual.stop();
+});
+
+function file(name: string, content: string | Uint8Array) {
+  writeFileSync(join(host.home, name), content);
+  return join(host.home, name);
+}
+
+const dump = screenXml(button('登录 é', row(1), { 'resource-id': 'app:id/go', 'content-desc': 'Go' }));
+const powerShell = Buffer.from(
+  `\ufeffnoise\r\n${dump.replaceAll('><', '>\r\n<')}\r\nUI hierchary dumped to: /dev/tty\r\n`,
+  'utf16le',
+);
+
+describe('tapscope tree', () => {
+  test('reads a file saved by PowerShell, with no device', async () => {
+    const { code, json } = await cli(['tree', '--from', file('dump.xml', powerShell), '--json']);
+    expect(code).toBe(0);
+    expect(json()).toMatchObject({
+      status: 'ok',
+      nodes: [
+        {},
+        {
+          text: '登录 é',
+          desc: 'Go',
+          id: 'app:id/go',
+          class: 'android.widget.Button',
+          bounds: [0, 200, 1080, 400],
+        },
+      ],
+    });
+  });
+
+  test('T1: a failed dump is status failed and exit 1', async () => {
+    await virtual.setFault('dump-error', true);
+    const { code, json } = await cli(['tree', '--device', virtual.address, '--json']);
+    await virtual.setFault('dump-error', false);
+    expect([code, json()]).toMatchObject([
+      1,
+      { status: 'failed', nodes: [], reason: expect.stringContaining('idle') },
+    ]);
+    expect(await host.call(readTree, { from: 'absent.xml' })).toMatchObject({
+      status: 'failed',
+      reason: expect.stringContaining('absent.xml'),
+    });
+  });
+});
+
+test('a snapshot keeps the screen, and is searched and diffed with no device', async () => {
+  await virtual.open('DealsActivity');
+  const { path } = await host.call(takeSnapshot, { out: 'deals.tapsnap' });
+  const nowhere = { device: 'no-such-device' };
+  const { observation } = await host.call(openSnapshot, { paths: [path] }, nowhere);
+  expect(observation).toMatchObject({
+    geometry: { input: { width: 1080, height: 2400 } },
+    foreground: { package: 'com.example.shop' },
+  });
+  expect(await (await loadSharp())(observation.picture!.bytes).metadata()).toMatchObject({
+    width: 1080,
+    height: 2400,
+  });
+
+  const { found } = await host.call(findNodes, { from: path, flagged: true }, nowhere);
+  expect(found.map(({ flags }) => flags.map(({ kind }) => kind))).toContainEqual([
+    'small-target',
+    'unlabelled',
+  ]);
+  expect((await host.call(diffTreeFiles, { before: path })).differences).toEqual([]);
+  await virtual.open('SignInActivity');
+  const { differences } = await host.call(diffTreeFiles, { before: path });
+  expect(differences.map(({ before }) => before?.text)).toContain('Sold out');
+});
+
+describe('a picture with an XML', () => {
+  const picture = async (name: string, width: number, height: number) =>
+    file(
+      name,
+      await (
+        await loadSharp()
+      )({ create: { width, height, channels: 3, background: 'teal' } })
+        .jpeg()
+        .toBuffer(),
+    );
+
+  test('takes its size from the picture, in either order', async () => {
+    const paths = [file('a.txt', powerShell), await picture('a.JPG', 1080, 2520)];
+    expect(await host.call(openSnapshot, { paths })).toMatchObject({
+      warnings: [],
+      observation: {
+        geometry: { input: { width: 1080, height: 2520 }, density: null },
+        tree: { status: 'ok' },
+      },
+    });
+  });
+
+  test('a scaled or damaged picture is named', async () => {
+    const half = await picture('half.jpg', 540, 1200);
+    expect(await host.call(openSnapshot, { paths: [half, file('b.xml', dump)] })).toMatchObject({
+      warnings: [expect.stringContaining('scaled copy')],
+      likelyScreen: { width: 1080, height: 2400 },
+    });
+    const cut = file('cut.jpg', readFileSync(half).subarray(0, 900));
+    await expect(host.call(openSnapshot, { paths: [cut] })).rejects.toThrow('cut.jpg is not a whole picture');
+  });
+});

@@ -1,9 +1,9 @@
-import { clipboard, dialog, nativeImage, shell, type BrowserWindow } from 'electron';
+import { clipboard, dialog, shell, type BrowserWindow } from 'electron';
 import { implement, type Command } from '@main/commands/command';
 import {
   chooseFiles,
   chooseSavePath,
-  copyScreenshot,
+  takeScreenshot,
   copyText,
   menuChoice,
   revealFile,
@@ -35,9 +35,9 @@ export function createDesktopCommands(window: BrowserWindow, bus: Bus): Command[
     }),
     implement(revealFile, ({ path }) => shell.showItemInFolder(path)),
     implement(copyText, ({ text }) => clipboard.writeText(text)),
-    implement(copyScreenshot, async (_, context) => {
-      const { bytes } = await (await context.phone()).capture({ lossless: true, signal: context.signal });
-      clipboard.writeImage(nativeImage.createFromBuffer(Buffer.from(bytes)));
+    implement(takeScreenshot, async (_, context) => {
+      const phone = await context.phone();
+      return phone.capture({ lossless: true, mime: 'image/png', signal: context.signal });
     }),
     implement(setMenu, ({ items }) => showMenu(items, (id) => bus.publish(menuChoice, id))),
   ];

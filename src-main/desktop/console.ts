@@ -31,7 +31,9 @@ function bringToFront(window: BrowserWindow): void {
 }
 
 async function start(home: string, { device, display }: ConsoleRequest): Promise<void> {
-  session.defaultSession.setPermissionRequestHandler((_contents, _permission, decide) => decide(false));
+  session.defaultSession.setPermissionRequestHandler((_contents, permission, decide) =>
+    decide(permission === 'clipboard-sanitized-write'),
+  );
   const host = createHost({ home, secrets: new KeychainSecrets(home), hasWindow: () => true });
   const { bus, table, settings, phones } = host;
   bus.subscribe(settingsState, () => (nativeTheme.themeSource = settings.get(appearanceSettings).theme));

@@ -1,5 +1,6 @@
 /** What the window asks of the desktop around it. */
 import { z } from 'zod';
+import type { Picture } from '../observation';
 import { defineTopic } from '../topics';
 import { defineCommand, type CommandSpec } from './spec';
 
@@ -36,9 +37,9 @@ export const revealFile = desktopCommand()('desktop.reveal', 'Show a file in the
 });
 export const copyText = desktopCommand()('desktop.copy-text', 'Copy text', { text: z.string() });
 
-export const copyScreenshot = desktopCommand()(
-  'desktop.copy-screenshot',
-  "Copy a picture of the phone's screen",
+export const takeScreenshot = desktopCommand<Picture>()(
+  'desktop.screenshot',
+  'Take a PNG for the clipboard',
   {},
 );
 

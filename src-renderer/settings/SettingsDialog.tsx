@@ -1,0 +1,36 @@
+import './settings.css';
+import type { ReactNode } from 'react';
+import { settingsState } from '@shared/commands/settings';
+import { useTopic } from '../bridge';
+import { useFeatures } from '../shell/feature';
+import { Contained } from '../shell/Slot';
+import { closeDialog, openSettings } from '../shell/workspace';
+import { Dialog, ErrorNotice } from '../ui';
+
+export function SettingsDialog({ page }: { page?: string }): ReactNode {
+  const pages = useFeatures().flatMap(({ settings }) => (settings ? [settings] : []));
+  const current = pages.find(({ id }) => id === page) ?? pages[0];
+  const problem = useTopic(settingsState)?.problem;
+  return (
+    <Dialog title="Settings" onClose={closeDialog} className="settings">
+      <nav aria-label="Settings pages">
+        {pages.map(({ id, title, icon: Icon }) => (
+          <button
+            key={id}
+            type="button"
+            className="list-row"
+            aria-current={id === current?.id}
+            onClick={() => openSettings(id)}
+          >
+            <Icon size={14} aria-hidden />
+            {title}
+          </button>
+        ))}
+      </nav>
+      <div className="settings-page" key={current?.id}>
+        {problem && <ErrorNotice error={problem} />}
+        <Contained>{current && <current.Page />}</Contained>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,48 @@
+import { Palette } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
+import { settingsState } from '@shared/commands/settings';
+import { appearanceSettings } from '@shared/settings/appearance';
+import { useSettings, useTopic } from '../bridge';
+import type { Feature } from '../shell/feature';
+import { attempt, Section, Segmented, toast } from '../ui';
+
+const themes = [
+  { value: 'system', label: 'As the system' },
+  { value: 'light', label: 'Light' },
+  { value: 'dark', label: 'Dark' },
+] as const;
+
+function AppearancePage(): ReactNode {
+  const [{ theme }, update] = useSettings(appearanceSettings);
+  return (
+    <Section title="Theme">
+      <div>
+        <Segmented
+          label="Theme"
+          value={theme}
+          options={themes}
+          onChange={(next) => attempt(() => update({ theme: next }))}
+        />
+      </div>
+    </Section>
+  );
+}
+
+function SettingsEffects(): ReactNode {
+  const [{ theme }] = useSettings(appearanceSettings);
+  const problem = useTopic(settingsState)?.problem;
+  const warning = problem && `${problem.message} ${problem.cure}`;
+  useEffect(() => {
+    document.documentElement.style.colorScheme = theme === 'system' ? '' : theme;
+  }, [theme]);
+  useEffect(() => {
+    if (warning) toast(warning, 'warning');
+  }, [warning]);
+  return null;
+}
+
+export const feature: Feature = {
+  order: 90,
+  settings: { id: 'appearance', title: 'Appearance', icon: Palette, Page: AppearancePage },
+  Root: SettingsEffects,
+};

@@ -1,0 +1,54 @@
+import { Activity, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useFeatures } from './feature';
+import { Contained } from './Slot';
+import { showTab, useWorkspace } from './workspace';
+
+export function Tabs(): ReactNode {
+  const tabs = useFeatures().flatMap(({ tab }) => (tab ? [tab] : []));
+  const current = useWorkspace(({ tab }) => tab);
+  const [opened, setOpened] = useState([current]);
+  if (!opened.includes(current)) setOpened([...opened, current]);
+
+  const onKeyDown = (event: KeyboardEvent, index: number): void => {
+    const step = { ArrowRight: 1, ArrowLeft: tabs.length - 1 }[event.key];
+    const next = step === undefined ? undefined : tabs[(index + step) % tabs.length];
+    if (!next) return;
+    showTab(next.id);
+    document.getElementById(`tab-${next.id}`)?.focus();
+  };
+
+  return (
+    <div className="tabs">
+      <div role="tablist" aria-label="Panes">
+        {tabs.map(({ id, title, icon: Icon }, index) => (
+          <button
+            key={id}
+            id={`tab-${id}`}
+            type="button"
+            role="tab"
+            title={title}
+            aria-label={title}
+            aria-selected={id === current}
+            tabIndex={id === current ? 0 : -1}
+            onClick={() => showTab(id)}
+            onKeyDown={(event) => onKeyDown(event, index)}
+          >
+            <Icon size={14} aria-hidden />
+            <span>{title}</span>
+          </button>
+        ))}
+      </div>
+      {tabs
+        .filter(({ id }) => opened.includes(id))
+        .map(({ id, Pane }) => (
+          <Activity key={id} mode={id === current ? 'visible' : 'hidden'}>
+            <div role="tabpanel" aria-labelledby={`tab-${id}`}>
+              <Contained>
+                <Pane />
+              </Contained>
+            </div>
+          </Activity>
+        ))}
+    </div>
+  );
+}

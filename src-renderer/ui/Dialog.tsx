@@ -1,0 +1,43 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { IconButton } from './buttons';
+
+interface DialogProps {
+  title: string;
+  onClose: () => void;
+  className?: string;
+  /** Without the title bar and the padding. */
+  bare?: boolean;
+  children: ReactNode;
+}
+
+function open(dialog: HTMLDialogElement | null): void {
+  if (!dialog || dialog.open) return;
+  dialog.showModal();
+  (dialog.querySelector<HTMLElement>('input:not([type=checkbox]), textarea') ?? dialog).focus();
+}
+
+/** A modal dialog, open for as long as it is mounted. */
+export function Dialog({ title, onClose, className = '', bare, children }: DialogProps): ReactNode {
+  return (
+    <dialog
+      ref={open}
+      className={`dialog ${className}`}
+      aria-label={title}
+      closedby="any"
+      onClose={(event) => event.target === event.currentTarget && onClose()}
+    >
+      {bare ? (
+        children
+      ) : (
+        <>
+          <header>
+            <h2>{title}</h2>
+            <IconButton icon={X} label="Close" onClick={onClose} />
+          </header>
+          <div className="dialog-body">{children}</div>
+        </>
+      )}
+    </dialog>
+  );
+}

@@ -1,0 +1,105 @@
+import { CircleAlert, CircleCheck, Info, LoaderCircle, TriangleAlert, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { toErrorInfo, type ErrorInfo } from '@shared/errors';
+
+export type Tone = 'neutral' | 'accent' | 'success' | 'warning' | 'danger';
+
+const toneIcons = {
+  neutral: Info,
+  accent: Info,
+  success: CircleCheck,
+  warning: TriangleAlert,
+  danger: CircleAlert,
+};
+
+export function Badge({
+  tone = 'neutral',
+  title,
+  children,
+}: {
+  tone?: Tone;
+  title?: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <span className="badge" data-tone={tone} title={title}>
+      {children}
+    </span>
+  );
+}
+
+export function Notice({
+  tone = 'neutral',
+  action,
+  children,
+}: {
+  tone?: Tone;
+  action?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  const Icon = toneIcons[tone];
+  return (
+    <div className="notice" data-tone={tone} role={tone === 'danger' ? 'alert' : 'status'}>
+      <Icon size={14} aria-hidden />
+      <div className="grow">{children}</div>
+      {action}
+    </div>
+  );
+}
+
+function isErrorInfo(error: unknown): error is ErrorInfo {
+  return typeof error === 'object' && error !== null && 'code' in error && 'message' in error;
+}
+
+/** The cause and the cure of a thrown error or an `ErrorInfo`. Children are what can be done about it. */
+export function ErrorNotice({ error, children }: { error: unknown; children?: ReactNode }): ReactNode {
+  const { message, cure } = isErrorInfo(error) ? error : toErrorInfo(error);
+  return (
+    <Notice tone="danger" action={children}>
+      {message} {cure && <span className="muted">{cure}</span>}
+    </Notice>
+  );
+}
+
+interface EmptyStateProps {
+  icon: LucideIcon;
+  title: string;
+  /** What to do next. */
+  children?: ReactNode;
+  actions?: ReactNode;
+}
+
+export function EmptyState({ icon: Icon, title, children, actions }: EmptyStateProps): ReactNode {
+  return (
+    <div className="empty-state">
+      <Icon size={24} strokeWidth={1.5} aria-hidden />
+      <h3>{title}</h3>
+      {children && <p>{children}</p>}
+      {actions && <div className="row wrap">{actions}</div>}
+    </div>
+  );
+}
+
+export function Section({
+  title,
+  actions,
+  children,
+}: {
+  title: string;
+  actions?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <section className="section" aria-label={title}>
+      <header>
+        <h3>{title}</h3>
+        {actions}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+export function Spinner({ label = 'Working', size = 14 }: { label?: string; size?: number }): ReactNode {
+  return <LoaderCircle className="spinner" size={size} aria-label={label} />;
+}

@@ -1,0 +1,94 @@
+import { _electron, expect, type Page } from '@playwright/test';
+import { electronPath } from './virtual-phone';
+import { isolatedEnv, repository, temporaryFolder } from './environment';
+
+export interface ConsoleOptions {
+  device?: string;
+  home?: string;
+  env?: Record<string, string>;
+  size?: { width: number; height: number };
+  args?: string[];
+}
+
+/** Opens the built app. With a device, it resolves once that device's picture is on the stage. */
+export async function openConsole({
+  device,
+  home = temporaryFolder(),
+  env,
+  size,
+  args = [],
+}: ConsoleOptions = {}) {
+  const app = await _electron.launch({
+    executablePath: electronPath,
+    args: [
+      repository,
+      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+      ...(device ? ['--device', device] : []),
+      ...args,
+    ],
+    env: isolatedEnv(home, env),
+  });
+  /** What the page threw or logged as an error, and all that the main process wrote to standard error. */
+  const problems: string[] = [];
+  const output = { stderr: '' };
+  app.process().stderr?.on('data', (chunk) => (output.stderr += chunk));
+  const page = await app.firstWindow();
+  page.on('pageerror', (error) => problems.push(error.stack ?? error.message));
+  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+
+  const resize = async (width: number, height: number) => {
+    await app.evaluate(
+      ({ BrowserWindow }, [w, h]) => BrowserWindow.getAllWindows()[0]?.setContentSize(w, h),
+      [width, height] as const,
+    );
+    await expect.poll(() => page.evaluate(() => innerWidth)).toBe(width);
+  };
+  if (size) await resize(size.width, size.height);
+  if (device) await expect(picture(page)).toHaveAttribute('data-showing', 'true', { timeout: 60_000 });
+
+  return {
+    app,
+    page,
+    home,
+    problems,
+    output,
+    resize,
+    /** The native file dialogs answer with these paths from now on. */
+    answerDialogs: (...paths: string[]) =>
+      app.evaluate(({ dialog }, filePaths) => {
+        Object.assign(dialog, {
+          showOpenDialog: async () => ({ canceled: false, filePaths }),
+          showSaveDialog: async () => ({ canceled: false, filePath: filePaths[0] }),
+        });
+      }, paths),
+    clipboardText: () => app.evaluate(({ clipboard }) => clipboard.readText()),
+    close: () => app.close(),
+  };
+}
+
+export type OpenConsole = Awaited<ReturnType<typeof openConsole>>;
+
+/** The element that is exactly the phone's picture. */
+export function picture(page: Page) {
+  return page.getByTestId('picture');
+}
+
+/** Where on the page an input pixel is shown, for `page.mouse`. */
+export async function pagePoint(page: Page, x: number, y: number): Promise<[number, number]> {
+  const box = await picture(page).boundingBox();
+  const [width, height] = ((await picture(page).getAttribute('data-input-size')) ?? '')
+    .split('x')
+    .map(Number);
+  if (!box || !width || !height) throw new Error('The stage shows no picture.');
+  return [box.x + (x * box.width) / width, box.y + (y * box.height) / height];
+}
+
+/** Drops files from disk on the window, as the file manager would. */
+export async function dropFiles(page: Page, ...files: string[]) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+    await session.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
+  }
+  await session.detach();
+}

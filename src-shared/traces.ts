@@ -71,7 +71,7 @@ export function printTraceAnalysis(analysis: TraceAnalysis): string {
     `File: ${analysis.file}`,
     `Read: ${counts.join(', ')}`,
     ...analysis.missing.map((source) => `Missing: ${source}`),
-    ...analysis.unsupported.map((source) => `Not read: ${source}`),
+    ...analysis.unsupported.map((source) => `Unsupported: ${source}`),
     ...analysis.checks.flatMap(({ title, status, found, measured, note, unit, examples }) => [
       '',
       `${title}: ${status === 'no-data' ? 'no data' : `${found} of ${measured}`}. ${note}`,

@@ -38,6 +38,7 @@ export const SECURE_ACTIVITY: Activity = 'VaultActivity';
 /** Heights in dp. */
 export const STATUS_BAR = 32;
 export const NAVIGATION_BAR = 48;
+export const KEYBOARD = { height: 216, largestShare: 0.4 };
 
 export function findActivity(name: string): Activity | undefined {
   return APPS.flatMap((app) => app.activities).find((activity) => activity === name);

@@ -92,6 +92,15 @@ export interface LogLine {
   secondsAgo?: number;
 }
 
+/** H.264 made elsewhere, for measuring a host without an encoder beside it. */
+export interface Clip extends Size {
+  fps: number;
+  /** SPS and PPS. */
+  config: Uint8Array;
+  /** Annex B access units; the first is a keyframe. */
+  frames: Uint8Array[];
+}
+
 export interface PhoneControl {
   /** Answers once all input received so far has taken effect. */
   state(): PhoneState;
@@ -124,4 +133,8 @@ export interface PhoneControl {
   crash(packageName: string, kind?: 'java' | 'native' | 'anr'): void;
   /** How long a dump waits for a busy screen; ten seconds, as on a phone, until set. */
   setIdleTimeout(milliseconds: number): void;
+  /** Makes scrcpy's video loop over a clip, or show the screen again. */
+  playClip(clip: Clip | null): void;
+  /** Which frames of the clip were sent since the last call, and when. */
+  takeSentFrames(): { index: number; time: number }[];
 }

@@ -72,6 +72,8 @@ function controls(phone: Phone, adbd: Adbd): Handlers<PhoneControl> {
         phone.log.write({ tag: 'Test', ...entry, pid, time: phone.now() - secondsAgo * 1000 });
       }
     },
+    playClip: (clip) => phone.playClip(clip),
+    takeSentFrames: () => phone.sentFrames.splice(0),
     crash: (packageName, kind = 'java') => crash(phone, packageName, kind),
     setIdleTimeout: (milliseconds) => void (phone.idleTimeout = milliseconds),
   };

@@ -5,6 +5,7 @@ import { app, session } from 'electron';
 import { Adbd } from './adbd/adbd';
 import { serveControl } from './control';
 import { type Options, readOptions } from './options';
+import { PARTITION } from './system/display';
 import { Phone } from './system/phone';
 
 const userData = mkdtempSync(join(tmpdir(), 'tapscope-phone-'));
@@ -18,9 +19,9 @@ function exit(code: number, message?: string): void {
 async function start(options: Options): Promise<void> {
   await app.whenReady();
   app.dock?.hide();
-  session.defaultSession.setDisplayMediaRequestHandler(({ frame }, answer) =>
-    answer(frame ? { video: frame } : {}),
-  );
+  session
+    .fromPartition(PARTITION)
+    .setDisplayMediaRequestHandler(({ frame }, answer) => answer(frame ? { video: frame } : {}));
   const phone = new Phone(options);
   const adbd = new Adbd(phone);
   await phone.reset();
@@ -33,7 +34,6 @@ app.setPath('userData', userData);
 app.commandLine.appendSwitch('force-device-scale-factor', '1');
 app.commandLine.appendSwitch('force-color-profile', 'srgb');
 app.commandLine.appendSwitch('disable-lcd-text');
-app.commandLine.appendSwitch('log-level', '3');
 app.disableHardwareAcceleration();
 app.on('render-process-gone', (_event, _page, { reason }) =>
   exit(1, `The virtual phone's screen is gone: ${reason}.`),

@@ -49,6 +49,7 @@ export function spawnVirtualPhone(args: string[]) {
   if (!existsSync(mainPath)) throw new Error('The virtual phone is not built. Run `npm run build:phone`.');
   const { ELECTRON_RUN_AS_NODE: _runAsNode, ...env } = process.env;
   const switches = [
+    '--log-level=3',
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ...(process.platform === 'linux' ? ['--ozone-platform=headless'] : []),
   ];

@@ -1,6 +1,6 @@
 import { BatteryFull, Circle, Plane, Play, Signal, Square, Wifi } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { type Activity, appOf, NAVIGATION_BAR, SECURE_ACTIVITY, STATUS_BAR } from '../apps';
+import { type Activity, appOf, KEYBOARD, NAVIGATION_BAR, SECURE_ACTIVITY, STATUS_BAR } from '../apps';
 import { Launcher, RecentsActivity } from './apps/Launcher';
 import { NoteActivity, VaultActivity } from './apps/Notes';
 import * as settings from './apps/Settings';
@@ -82,7 +82,12 @@ export function Screen(): ReactElement {
     // The other screens shrink for the keyboard; this one stays under it.
     resized: state.keyboard && top() !== 'CatalogActivity',
   };
-  const style = { zoom: scale(), '--status': `${STATUS_BAR}px`, '--navigation': `${NAVIGATION_BAR}px` };
+  const style = {
+    zoom: scale(),
+    '--status': `${STATUS_BAR}px`,
+    '--navigation': `${NAVIGATION_BAR}px`,
+    '--keys': `min(${KEYBOARD.height}px, ${KEYBOARD.largestShare * 100}%)`,
+  };
   return (
     <div
       className={Object.entries(classes)

@@ -101,7 +101,7 @@ const handlers: Handlers<PageApi> = {
     const deadline = performance.now() + 10_000;
     while (innerWidth !== device.width || innerHeight !== device.height) {
       if (performance.now() > deadline) throw new Error(`The window stays at ${innerWidth}x${innerHeight}.`);
-      await nextFrame();
+      await new Promise((resolve) => setTimeout(resolve, 5));
     }
     commit();
   },

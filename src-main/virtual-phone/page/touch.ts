@@ -21,6 +21,8 @@ const VELOCITY_WINDOW_MS = 100;
 /** In dp a millisecond. */
 const FLING_SPEED = { least: 0.4, most: 4 };
 const FLING_DECAY_MS = 160;
+/** A timer, since animation frames come once a second while nothing captures the page. */
+const FRAME_MS = 16;
 const WHEEL_NOTCH_DP = 64;
 
 let gesture: Gesture | undefined;
@@ -31,7 +33,7 @@ let fling: number | undefined;
 export const isFlinging = (): boolean => fling !== undefined;
 
 export function cancelGestures(): void {
-  if (fling !== undefined) cancelAnimationFrame(fling);
+  clearTimeout(fling);
   clearTimeout(gesture?.longPress);
   gesture = canvas = fling = undefined;
 }
@@ -63,9 +65,9 @@ function startFling(list: HTMLElement, speed: number): void {
     const offset = startOffset + speed * FLING_DECAY_MS * (left < 0.02 ? 1 : 1 - left);
     list.scrollTop = offset;
     const atEnd = Math.abs(list.scrollTop - offset) > 2;
-    fling = left < 0.02 || atEnd ? undefined : requestAnimationFrame(step);
+    fling = left < 0.02 || atEnd ? undefined : window.setTimeout(step, FRAME_MS);
   };
-  fling = requestAnimationFrame(step);
+  fling = window.setTimeout(step, FRAME_MS);
 }
 
 function press({ pointer, x, y }: Touch, time: number): void {

@@ -32,6 +32,7 @@ class VideoStream {
   #isFresh = false;
   #configSent = false;
   #lastKeyframe = -Infinity;
+  #pts = 0;
 
   constructor(id: number, settings: VideoSettings) {
     this.#id = id;
@@ -82,7 +83,11 @@ class VideoStream {
     const now = performance.now();
     const keyFrame = now - this.#lastKeyframe > KEYFRAME_MS;
     if (keyFrame) this.#lastKeyframe = now;
-    const frame = new VideoFrame(this.#frame, { timestamp: Math.round(now * 1000) });
+    // Android stamps a repeat with exactly the repeat interval, whenever it is really sent.
+    this.#pts = this.#isFresh
+      ? Math.max(Math.round(now * 1000), this.#pts + 1)
+      : this.#pts + REPEAT_MS * 1000;
+    const frame = new VideoFrame(this.#frame, { timestamp: this.#pts });
     this.#encoding = true;
     this.#isFresh = false;
     this.#encoder.encode(frame, { keyFrame });

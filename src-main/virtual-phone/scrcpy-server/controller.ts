@@ -37,7 +37,9 @@ export class Controller {
 
   async run(): Promise<void> {
     const session = this.#session;
-    const onCopy = (): void => void (!this.#isSettingClipboard && this.#sendClipboard());
+    const onCopy = (): void => {
+      if (!this.#isSettingClipboard) this.#sendClipboard();
+    };
     if (session.flag('clipboard_autosync', true)) this.#phone.on('clipboard', onCopy);
     if (session.flag('power_on', true) && !this.#phone.screenOn) void this.#phone.setAwake(true);
     try {
@@ -88,7 +90,8 @@ export class Controller {
         return this.#setClipboard(await read(9), await this.#readText(4));
       // The backlight, which no capture shows.
       case 10:
-        return void (await read(1));
+        await read(1);
+        return;
       case 11:
         return display?.change({ rotation: (display.config.rotation & 1) ^ 1 });
       case 16:

@@ -67,7 +67,9 @@ async function serve(call: Call, session: Session): Promise<number> {
   const kinds = ['video', 'audio', 'control'].filter((kind) => session.flag(kind, true));
   const streams: AdbStream[] = [];
   const killed = new AbortController();
-  const checkFault = (): void => void (phone.has('scrcpy-exits') && killed.abort());
+  const checkFault = (): void => {
+    if (phone.has('scrcpy-exits')) killed.abort();
+  };
   phone.on('fault', checkFault);
   signal.addEventListener('abort', () => {
     phone.off('fault', checkFault);

@@ -1,5 +1,6 @@
 import type { AdbStream } from '../adbd/stream';
 import { bigEndian, join } from '../bytes';
+import type { Clip } from '../contract';
 import type { VideoPacket } from '../page-contract';
 import type { Size } from '../profiles';
 import { untilAborted } from '../shell/tool';
@@ -60,9 +61,11 @@ export class VideoSender {
     this.#display = display;
     const restart = (): void => this.restart();
     display.on('resize', restart);
+    phone.on('clip', restart);
     restart();
     await untilAborted(AbortSignal.any([signal, this.#stream.closed, this.#failed.signal]));
     display.off('resize', restart);
+    phone.off('clip', restart);
     this.#display = undefined;
     this.#stop?.();
   }
@@ -72,8 +75,10 @@ export class VideoSender {
     const display = this.#display;
     if (!display) return;
     this.#stop?.();
-    const video = videoSize(display.size, this.#maxSize);
+    const { clip } = this.#session.call.phone;
+    const video = clip ?? videoSize(display.size, this.#maxSize);
     this.mapping = { video, display: display.size };
+    if (clip) return this.#play(clip);
     const bitRate = this.#session.number('video_bit_rate', 8_000_000);
     this.#stop = display.startVideo(
       { ...video, bitRate, maxFps: this.#session.number('max_fps', 0) },
@@ -85,6 +90,25 @@ export class VideoSender {
             .then(() => this.#failed.abort()),
       },
     );
+  }
+
+  #play({ fps, config, frames }: Clip): void {
+    const start = performance.now();
+    let count = 0;
+    const sendNext = (): void => {
+      const index = count++ % frames.length;
+      const now = performance.now();
+      const timer = setTimeout(sendNext, start + (count * 1000) / fps - now);
+      this.#stop = () => clearTimeout(timer);
+      this.#session.call.phone.sentFrames.push({ index, time: performance.timeOrigin + now });
+      void this.#send({
+        kind: index === 0 ? 'key' : 'delta',
+        pts: Math.round(now * 1000),
+        data: frames[index] ?? join(),
+      });
+    };
+    void this.#send({ kind: 'config', pts: 0, data: config });
+    sendNext();
   }
 
   async #send({ kind, pts, data }: VideoPacket): Promise<void> {

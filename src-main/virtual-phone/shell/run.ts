@@ -84,7 +84,9 @@ class Shell {
   async #pipe(left: Statement, right: Statement, io: Io): Promise<number> {
     const pipe = new PassThrough();
     const broken = new AbortController();
-    const out: Output = async (data) => void (pipe.writable && pipe.write(data));
+    const out: Output = async (data) => {
+      if (pipe.writable) pipe.write(data);
+    };
     const signal = AbortSignal.any([io.signal, broken.signal]);
     const [, exitCode] = await Promise.all([
       this.#execute(left, { ...io, out, signal }).finally(() => pipe.end()),

@@ -21,6 +21,11 @@ export interface VideoSink {
 }
 
 export const LARGEST_SIDE = 4096;
+/** A session that is kept in memory. The default one writes files as the process ends. */
+export const PARTITION = 'phone';
+
+const ONE_PIXEL = { x: 0, y: 0, width: 1, height: 1 };
+const PATIENCE_MS = 40;
 
 // The bundle is one file, with the page beside it.
 const pageFile = (name: string): string => fileURLToPath(new URL(`page/${name}`, import.meta.url));
@@ -54,7 +59,12 @@ export class Display extends EventEmitter<{ resize: [] }> {
       roundedCorners: false,
       useContentSize: true,
       enableLargerThanScreen: true,
-      webPreferences: { preload: pageFile('preload.cjs'), backgroundThrottling: false, spellcheck: false },
+      webPreferences: {
+        partition: PARTITION,
+        preload: pageFile('preload.cjs'),
+        backgroundThrottling: false,
+        spellcheck: false,
+      },
     });
     const { port1, port2 } = new MessageChannelMain();
     const rpc = new Rpc<PageApi>((message) => port1.postMessage(message), {
@@ -139,11 +149,18 @@ export class Display extends EventEmitter<{ resize: [] }> {
 
   async capture(): Promise<NativeImage> {
     await this.steady();
-    const version = await this.page.drawn();
+    const version = await this.#drawn();
     if (this.#picture?.version === version) return this.#picture.image;
-    const image = await this.#window.webContents.capturePage(undefined, { stayHidden: false });
+    const image = await this.#window.webContents.capturePage();
     this.#picture = { version, image };
     return image;
+  }
+
+  /** Chromium draws a page that nobody looks at once a second; capturing one pixel counts as a look. */
+  async #drawn(): Promise<number> {
+    const look = (): void => void this.#window.webContents.capturePage(ONE_PIXEL).catch(() => {});
+    const timer = setTimeout(look, PATIENCE_MS);
+    return this.page.drawn().finally(() => clearTimeout(timer));
   }
 
   /** Encodes the display until the returned function is called. */
@@ -151,7 +168,7 @@ export class Display extends EventEmitter<{ resize: [] }> {
     const id = this.#nextVideo++;
     this.#videos.set(id, sink);
     void this.steady().then(async () => {
-      await this.page.drawn();
+      await this.#drawn();
       if (this.#videos.has(id)) await this.page.startVideo(id, settings);
     });
     return () => {

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { AdbStream } from '../adbd/stream';
 import { appOf, LAUNCHER } from '../apps';
-import type { ShellReply } from '../contract';
+import type { Clip, ShellReply } from '../contract';
 import type { Fault } from '../faults';
 import type { Options } from '../options';
 import { type Panel, PROFILES } from '../profiles';
@@ -21,8 +21,8 @@ export interface Script {
 
 const CLOCK_SKEW_MS = 3 * 3600_000;
 
-/** Everything that outlives a command. Emits `fault` when one is switched, and `clipboard`. */
-export class Phone extends EventEmitter<{ fault: []; clipboard: [text: string] }> {
+/** Everything that outlives a command. Emits `fault` when one is switched, `clip` and `clipboard`. */
+export class Phone extends EventEmitter<{ fault: []; clip: []; clipboard: [text: string] }> {
   readonly displays: Display[];
   readonly files = new Files(() => this.now());
   readonly log = new Log(() => this.now());
@@ -37,6 +37,8 @@ export class Phone extends EventEmitter<{ fault: []; clipboard: [text: string] }
   scripts: Script[] = [];
   shellHistory: string[] = [];
   crashes: CrashRecord[] = [];
+  clip: Clip | null = null;
+  readonly sentFrames: { index: number; time: number }[] = [];
   clipboard = '';
   volume = 0;
   idleTimeout = 0;
@@ -86,6 +88,7 @@ export class Phone extends EventEmitter<{ fault: []; clipboard: [text: string] }
     const { faults, replay } = this.#options;
     this.#faults = new Set(faults);
     this.#awake = true;
+    if (this.clip) this.playClip(null);
     this.settings = defaultSettings();
     Object.assign(this, {
       scripts: [],
@@ -124,6 +127,11 @@ export class Phone extends EventEmitter<{ fault: []; clipboard: [text: string] }
   async setAwake(awake: boolean): Promise<void> {
     this.#awake = awake;
     await this.#updateScreens();
+  }
+
+  playClip(clip: Clip | null): void {
+    this.clip = clip;
+    this.emit('clip');
   }
 
   setClipboard(text: string): void {

@@ -133,7 +133,9 @@ export async function instrument(component: string, call: Call): Promise<string>
     server.emit('connection', asSocket(stream));
   });
   const pid = phone.processes.startApp(APPIUM_SERVER);
-  const onStop = (stopped: number): void => void (stopped === pid && ended.abort());
+  const onStop = (stopped: number): void => {
+    if (stopped === pid) ended.abort();
+  };
   phone.processes.on('stop', onStop);
   await untilAborted(AbortSignal.any([signal, ended.signal]));
 

@@ -62,7 +62,9 @@ export const logcat: Tool = async (args, { phone, out, signal }) => {
   const follows = !given.options.has('-d') && !given.options.has('-t');
   const own = log.entries.filter(({ pid }) => pid === Number(given.value('--pid') ?? pid));
   const waiting = start ? since(start, own, phone.now()) : own;
-  const add = (entry: LogEntry): void => void (waiting.length < BACKLOG && waiting.push(entry));
+  const add = (entry: LogEntry): void => {
+    if (waiting.length < BACKLOG) waiting.push(entry);
+  };
   log.on('entry', add);
   signal.addEventListener('abort', () => log.off('entry', add));
 

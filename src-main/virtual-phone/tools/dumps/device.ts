@@ -1,2 +1,61 @@
-import type { Tool } from '../../shell/tool';
-export const DEVICE_DUMPS: Record<string, Tool> = {};
+/** The services that describe the hardware. Their shapes are Android's; their figures are made up. */
+import type { Call, Tool } from '../../shell/tool';
+
+const hasWifi = async ({ phone }: Call): Promise<boolean> =>
+  Boolean((await phone.display(0)?.state())?.toggles.wifi);
+
+const temperatures = (cpu: number): string => `\tTemperature{mValue=${cpu}, mType=0, mName=CPU, mStatus=0}
+\tTemperature{mValue=29.5, mType=2, mName=BATTERY, mStatus=0}
+\tTemperature{mValue=31.2, mType=3, mName=SKIN, mStatus=0}`;
+
+export const DEVICE_DUMPS: Record<string, Tool> = {
+  battery: () => `Current Battery Service state:
+  AC powered: false
+  USB powered: true
+  Wireless powered: false
+  status: 5
+  health: 2
+  present: true
+  level: 100
+  scale: 100
+  voltage: 4350
+  temperature: 295
+  technology: Li-ion
+`,
+  connectivity: async (_args, call) =>
+    (await hasWifi(call))
+      ? `Active default network: 100
+
+Current Networks:
+  NetworkAgentInfo{network{100}  handle{432902426637}  ni{WIFI CONNECTED extra: } Score(Policies : EVER_VALIDATED&IS_VALIDATED ; KeepConnected : 0)  lp{{InterfaceName: wlan0 LinkAddresses: [ 192.0.2.15/24 ] DnsAddresses: [ /192.0.2.1 ] Domains: null MTU: 1500 }}  nc{[ Transports: WIFI Capabilities: NOT_METERED&INTERNET&NOT_RESTRICTED&TRUSTED&NOT_VPN&VALIDATED ]}}
+`
+      : 'Active default network: none\n\nCurrent Networks:\n',
+  deviceidle: ([part], { phone }) =>
+    part === 'whitelist'
+      ? 'system,com.android.shell,2000\nsystem,com.android.settings,1000\n'
+      : `  Whitelist system apps:
+    com.android.shell
+    com.android.settings
+  mLightEnabled=true  mDeepEnabled=true
+  mForceIdle=false
+  mScreenOn=${phone.screenOn}
+  mScreenLocked=false
+  mCharging=true
+  mState=ACTIVE mLightState=ACTIVE
+`,
+  thermalservice: () => `IsStatusOverride: false
+Thermal Status: 0
+Cached temperatures:
+${temperatures(41.5)}
+HAL Ready: true
+Current temperatures from HAL:
+${temperatures(38.4)}
+Current cooling devices from HAL:
+`,
+  wifi: async (_args, call) =>
+    (await hasWifi(call))
+      ? `Wi-Fi is enabled
+mWifiInfo SSID: "Home network", BSSID: 02:00:00:00:00:01, MAC: 02:00:00:00:00:00, IP: /192.0.2.15, Security type: 2, Supplicant state: COMPLETED, Wi-Fi standard: 11ax, RSSI: -48, Link speed: 866Mbps, Frequency: 5180MHz, Net ID: 0
+`
+      : 'Wi-Fi is disabled\n',
+};

@@ -1,5 +1,5 @@
 /** The services that describe displays and windows. */
-import { NAVIGATION_BAR, SECURE_ACTIVITY, STATUS_BAR } from '../../apps';
+import { KEYBOARD, NAVIGATION_BAR, SECURE_ACTIVITY, STATUS_BAR } from '../../apps';
 import type { DisplayState } from '../../contract';
 import type { Size } from '../../profiles';
 import { lines, type Tool } from '../../shell/tool';
@@ -76,11 +76,15 @@ const display: Tool = (_args, { phone }) => {
   ]);
 };
 
-function bars({ width, height, density }: Screen): Record<'statusBars' | 'navigationBars', string> {
+function bars({ width, height, density }: Screen): Record<'statusBars' | 'navigationBars' | 'ime', string> {
   const pixels = (dp: number): number => Math.round((dp * density) / 160);
+  const navigationTop = height - pixels(NAVIGATION_BAR);
+  const keyboardTop =
+    navigationTop - Math.min(pixels(KEYBOARD.height), Math.round(height * KEYBOARD.largestShare));
   return {
     statusBars: `[0,0][${width},${pixels(STATUS_BAR)}]`,
-    navigationBars: `[0,${height - pixels(NAVIGATION_BAR)}][${width},${height}]`,
+    navigationBars: `[0,${navigationTop}][${width},${height}]`,
+    ime: `[0,${keyboardTop}][${width},${height}]`,
   };
 }
 
@@ -92,7 +96,7 @@ const windowDisplays = perDisplay(
     const base = config.size ? ` base=${config.size.width}x${config.size.height} ${density}dpi` : '';
     const sources = Object.entries(bars(screen)).map(
       ([type, frame], index) =>
-        `        InsetsSource id=46e9000${index} type=${type} frame=${frame} visible=true flags= sideHint=${index ? 'BOTTOM' : 'TOP'}`,
+        `        InsetsSource id=46e9000${index} type=${type} frame=${frame} visible=${type !== 'ime' || screen.keyboard} flags= sideHint=${index ? 'BOTTOM' : 'TOP'}`,
     );
     return `  Display: mDisplayId=${id} (organized)
     init=${panel.width}x${panel.height} ${panel.density}dpi${base} cur=${width}x${height} app=${width}x${height}
@@ -116,21 +120,11 @@ ${lines(sources)}`;
 
 const windowWindows = perDisplay('WINDOW MANAGER WINDOWS (dumpsys window windows)', (screen, phone) => {
   const whole = `[0,0][${screen.width},${screen.height}]`;
-  const { statusBars, navigationBars } = bars(screen);
-  const keyboardTop =
-    screen.height -
-    Math.round(
-      (NAVIGATION_BAR * screen.density) / 160 + Math.min((216 * screen.density) / 160, screen.height * 0.4),
-    );
+  const { statusBars, navigationBars, ime } = bars(screen);
   const windows: [title: string, type: string, frame: string, isShown: boolean][] = [
     ['Window{b01 u0 NavigationBar0}', 'NAVIGATION_BAR', navigationBars, true],
     ['Window{b02 u0 StatusBar}', 'STATUS_BAR', statusBars, true],
-    [
-      'Window{b03 u0 InputMethod}',
-      'INPUT_METHOD',
-      `[0,${keyboardTop}][${screen.width},${screen.height}]`,
-      screen.keyboard,
-    ],
+    ['Window{b03 u0 InputMethod}', 'INPUT_METHOD', ime, screen.keyboard],
     [screen.window, 'BASE_APPLICATION', whole, true],
   ];
   const describe = ([title, type, frame, isShown]: (typeof windows)[number], index: number): string => {
@@ -167,10 +161,27 @@ const viewports = perDisplay('INPUT MANAGER (dumpsys input)\n\nInput Reader Stat
   SurfaceOrientation: ${rotation}`;
 });
 
+/** The last touches, with their positions, as a debuggable build prints them. */
+function recentQueue(phone: Phone): string {
+  const now = performance.timeOrigin + performance.now();
+  const events = phone.input.received
+    .filter((event) => event.kind === 'touch')
+    .slice(-10)
+    .map(
+      ({ display, action, x, y, time }) =>
+        `    MotionEvent(deviceId=-1, source=0x00001002, displayId=${display}, action=${action.toUpperCase()}, pointers=[0: (${x.toFixed(1)}, ${y.toFixed(1)})]), policyFlags=0x0, age=${Math.round(now - time)}ms`,
+    );
+  return lines([
+    '\nInput Dispatcher State:',
+    `  RecentQueue: ${events.length > 0 ? `length=${events.length}` : '<empty>'}`,
+    ...events,
+  ]);
+}
+
 export const SCREEN_DUMPS: Record<string, Tool> = {
   activity: (_args, { phone }) => activities(phone),
   display,
-  input: (_args, { phone }) => viewports(phone),
+  input: async (_args, { phone }) => (await viewports(phone)) + recentQueue(phone),
   input_method: async (_args, { phone }) =>
     `Current Input Method Manager state:\n  mCurMethodId=com.android.inputmethod.latin/.LatinIME\n  mInputShown=${(await screens(phone)).some((screen) => screen.keyboard)}\n`,
   power: (_args, { phone }) =>

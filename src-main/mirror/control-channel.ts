@@ -8,14 +8,14 @@ import { type Channel, type ScrcpyServer, startServer } from './server';
 export type TouchPhase = 'down' | 'move' | 'up';
 
 export interface Touch {
-  phase: TouchPhase;
+  phase: TouchPhase | 'cancel';
   finger: number;
   point: Point<'input'>;
 }
 
 /** What fits in one message of the server's, 256 KiB with its header. */
 export const MAX_CLIPBOARD_BYTES = 2 ** 18 - 14;
-const ACTIONS = { down: 0, up: 1, move: 2 } as const;
+const ACTIONS = { down: 0, up: 1, move: 2, cancel: 3 } as const;
 const MAX_NOTCHES = 16;
 const ANSWER_MS = 10_000;
 

@@ -163,8 +163,8 @@ export class VideoFeed {
       this.#failedAt = Date.now();
       if (!this.#adb.connected) return true;
       if (liveAt && this.#failedAt - liveAt > PROVEN_MS) this.#failures = 0;
-      // A server that never gave a picture will not give one next time. A dropped link may not be noticed yet.
-      const hopeless = !liveAt && toErrorInfo(error).code !== 'disconnected';
+      // A server that exits before its first picture will do so again.
+      const hopeless = !liveAt && toErrorInfo(error).code === 'scrcpy-exited';
       this.#failures += hopeless ? MAX_FAILURES : 1;
       if (this.#failures >= MAX_FAILURES) this.#setState({ mode: 'fallback', reason: describeError(error) });
       return true;

@@ -12,6 +12,7 @@ export interface WindowState {
   secureWindow: string | null;
 }
 
+export const KEYBOARD_INSET = /InsetsSource (?:id=\w+ )?type=(?:ime|I?TYPE_IME) /;
 const FLAG_SECURE = 0x2000;
 /** Android 14 names an inset by its type; 11 to 13 by a constant. */
 const INSET_KINDS: Array<[RegExp, SystemArea['kind']]> = [
@@ -110,6 +111,13 @@ function windowAreas(windows: string[]): SystemArea[] {
   });
 }
 
+function systemAreas(section: string, windows: string[]): SystemArea[] | null {
+  const insets = insetAreas(section);
+  if (!insets) return windows.length > 0 ? windowAreas(windows) : null;
+  if (KEYBOARD_INSET.test(section)) return insets;
+  return [...insets, ...windowAreas(windows).filter(({ kind }) => kind === 'keyboard')];
+}
+
 /** Reads `dumpsys window`, or its parts `displays` and `windows`, alone or joined. */
 export function parseWindowState(text: string, displayId: number): WindowState {
   const section = displaySection(text, displayId);
@@ -122,7 +130,7 @@ export function parseWindowState(text: string, displayId: number): WindowState {
     size: sizeOf(/\bcur=(\d+)x(\d+)/.exec(section) ?? /DisplayFrames w=(\d+) h=(\d+)/.exec(section)),
     rotation: turn && quarterTurns(Number(turn[1])),
     foreground: foregroundOf(section),
-    systemAreas: insetAreas(section) ?? (windows.length > 0 ? windowAreas(windows) : null),
+    systemAreas: systemAreas(section, windows),
     secureWindow:
       secure === undefined ? null : (/^Window\{\S+ (?:u\d+ )?([^\s}]+)/.exec(secure)?.[1] ?? 'a window'),
   };

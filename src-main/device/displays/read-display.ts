@@ -9,7 +9,7 @@ import {
   parseWmDensity,
   parseWmSize,
 } from './dumpsys-display';
-import { parseWindowState, type WindowState } from './dumpsys-window';
+import { KEYBOARD_INSET, parseWindowState, type WindowState } from './dumpsys-window';
 
 /** What a command prints, or nothing where the device lacks it. Only a lost or silent device is an error. */
 export async function printed(adb: AdbLink, ...words: string[]): Promise<string> {
@@ -29,7 +29,7 @@ export async function readWindowState(
 ): Promise<WindowState> {
   const displays = await printed(adb, 'dumpsys', 'window', 'displays');
   const state = parseWindowState(displays, displayId);
-  if (!withFlags && state.systemAreas && displays.includes('mCurrentFocus')) return state;
+  if (!withFlags && KEYBOARD_INSET.test(displays) && displays.includes('mCurrentFocus')) return state;
   const windows = await printed(adb, 'dumpsys', 'window', 'windows');
   return parseWindowState(`${displays}\n${windows}`, displayId);
 }

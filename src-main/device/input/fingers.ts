@@ -37,7 +37,9 @@ export class Fingers {
       finger,
       point: nearestPixel(x, y, screen),
     }));
-    await this.send(channel, releases, screen);
+    // A release alone would click whatever is under the finger. A cancel alone would not free the server's pointer.
+    const cancel = releases.slice(0, 1).map((touch): Touch => ({ ...touch, phase: 'cancel' }));
+    await this.send(channel, [...cancel, ...releases], screen);
   }
 }
 

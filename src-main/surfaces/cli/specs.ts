@@ -6,7 +6,9 @@ import * as longshot from '@shared/commands/longshot';
 import * as control from '@shared/commands/control';
 import * as devices from '@shared/commands/devices';
 import * as flows from '@shared/commands/flows';
+import * as coordinates from '@shared/commands/coordinates';
 import * as inspector from '@shared/commands/inspector';
+import * as models from '@shared/commands/models';
 import * as runs from '@shared/commands/runs';
 import * as apps from '@shared/commands/apps';
 import * as diagnostics from '@shared/commands/diagnostics';
@@ -27,7 +29,9 @@ const modules: object[] = [
   devices,
   longshot,
   flows,
+  coordinates,
   inspector,
+  models,
   runs,
   apps,
   diagnostics,

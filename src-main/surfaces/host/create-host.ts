@@ -3,6 +3,8 @@ import { createClipboardCommands } from '@main/commands/clipboard';
 import { createControlCommands } from '@main/commands/control/commands';
 import { Control } from '@main/commands/control/control';
 import { createDeviceCommands } from '@main/commands/devices/commands';
+import { createCoordinatesCommands } from '@main/commands/coordinates';
+import { createModelCommands } from '@main/commands/models';
 import { createInspectorCommands } from '@main/commands/inspector/commands';
 import { createLongshotCommands } from '@main/commands/longshot';
 import { createManualCommands } from '@main/commands/manual';
@@ -86,6 +88,8 @@ export function createHost({
   table.add(createToolCommands(services));
   table.add(createHttpCommands(services));
   table.add(createRunsCommands(services));
+  table.add(createCoordinatesCommands(services));
+  table.add(createModelCommands(services));
   table.add(createToolboxCommands(services));
   table.add([...createFlowCommands(services), ...createPaneCommands(services)]);
   table.add(createVirtualCommands(services));

@@ -11,9 +11,9 @@ import { implement, type Command } from './command';
 import type { Services } from './services';
 
 /** An argument with no point in it is a wrong call, where the same reply from a model is a failed step. */
-function numbersOfArgument(answer: unknown): number[] {
+function checkReadable(answer: unknown): void {
   try {
-    return readAnswerNumbers(answer);
+    readAnswerNumbers(answer);
   } catch (error) {
     throw TapscopeError.from({ ...toErrorInfo(error), code: 'usage' });
   }
@@ -22,9 +22,10 @@ function numbersOfArgument(answer: unknown): number[] {
 export function createCoordinatesCommands({ settings }: Services): Command[] {
   return [
     implement(convert, ({ family, screen, density, custom, answer, ...rest }) => {
+      checkReadable(answer);
       const models = settings.get(modelSettings);
       const declared = custom ?? models[models.separateLocator ? 'locator' : 'planner'].custom;
-      const request = { ...rest, answer: numbersOfArgument(answer), geometry: plainGeometry(screen, density) };
+      const request = { ...rest, answer, geometry: plainGeometry(screen, density) };
       if (family !== 'all') return convertAnswer(findFamily(family, declared), request);
       return { readings: readEveryWay([...families, findFamily('custom', declared)], request) };
     }),

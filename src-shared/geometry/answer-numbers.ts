@@ -1,6 +1,9 @@
 /** Finds the two or four numbers of a point or box in whatever a model wrapped them in. */
 import { jsonrepair } from 'jsonrepair';
 import { TapscopeError } from '../errors';
+import type { Convention } from './convention';
+
+type Order = Convention['order'];
 
 export const maxAnswerLength = 100_000;
 
@@ -20,13 +23,18 @@ const keyInText = new RegExp(`\\b(?:${answerKeys.join('|')})\\b["']?\\s*[=:>]`, 
 const numberInText = /(?<![\w.])-?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|NaN|Infinity|null)/g;
 const deepestNesting = 16;
 
-function numbersInText(text: string, depth: number): number[] {
+function numbersInText(text: string, order: Order, depth: number): number[] {
+  try {
+    return collect(JSON.parse(text), order, depth + 1);
+  } catch {
+    // Not JSON as a whole, though some may be inside.
+  }
   const json = /\[\s*\{[^]*\}\s*\]|\{[^]*\}/y;
   json.lastIndex = Math.max(0, text.search(/\[\s*\{|\{/));
   const object = json.exec(text)?.[0];
   if (object) {
     try {
-      return collect(JSON.parse(jsonrepair(object)), depth + 1);
+      return collect(JSON.parse(jsonrepair(object)), order, depth + 1);
     } catch {
       // Braces in prose: read it as text.
     }
@@ -38,13 +46,13 @@ function numbersInText(text: string, depth: number): number[] {
   return (value?.match(numberInText) ?? []).map(Number);
 }
 
-function collect(value: unknown, depth: number): number[] {
+function collect(value: unknown, order: Order, depth: number): number[] {
   if (depth > deepestNesting) return [];
   if (typeof value === 'number') return [value];
-  if (typeof value === 'string') return numbersInText(value, depth);
+  if (typeof value === 'string') return numbersInText(value, order, depth);
   if (Array.isArray(value)) {
     return value.flatMap((item) => {
-      const numbers = collect(item, depth + 1);
+      const numbers = collect(item, order, depth + 1);
       // Dropping an item that is no number would make a point of a broken box.
       return numbers.length > 0 ? numbers : [NaN];
     });
@@ -52,22 +60,26 @@ function collect(value: unknown, depth: number): number[] {
   if (typeof value !== 'object' || value === null) return [];
   const fields = value as Record<string, unknown>;
   const keyed = answerKeys
-    .map((key) => collect(fields[key], depth + 1))
+    .map((key) => collect(fields[key], order, depth + 1))
     .find((numbers) => numbers.length > 0);
   if (keyed) return keyed;
+  // Named axes are listed in the order that the reader expects, so that they are not swapped.
+  if ('x' in fields && 'y' in fields && !('width' in fields)) {
+    return collect(order === 'xy' ? [fields.x, fields.y] : [fields.y, fields.x], order, depth + 1);
+  }
   const inner = Object.values(fields).filter((item) => typeof item === 'object' && !Array.isArray(item));
-  return inner.flatMap((item) => collect(item, depth + 1));
+  return inner.flatMap((item) => collect(item, order, depth + 1));
 }
 
 /** Reads `[x, y]`, `{"bbox_2d": […]}`, `"<point>x y</point>"`, `[[x1, y1], [x2, y2]]`, fenced JSON and the like. */
-export function readAnswerNumbers(answer: unknown): number[] {
+export function readAnswerNumbers(answer: unknown, order: Order = 'xy'): number[] {
   const text = typeof answer === 'string' ? answer : (JSON.stringify(answer) ?? 'nothing');
   const refuse = (problem: string): TapscopeError =>
     new TapscopeError('unreadable-answer', `The answer ${text.slice(0, 120)} ${problem}.`, {
       cure: 'Give one point or one box, such as [540, 1200] or {"bbox": [90, 300, 210, 420]}.',
     });
   if (text.length > maxAnswerLength) throw refuse(`… is longer than ${maxAnswerLength} characters`);
-  const numbers = collect(answer, 0);
+  const numbers = collect(answer, order, 0);
   if (numbers.length === 0) throw refuse('holds no point or box');
   if (!numbers.every(Number.isFinite)) throw refuse('holds a value that is not a finite number');
   if (numbers.length !== 2 && numbers.length !== 4) {

@@ -78,7 +78,7 @@ export function traceAnswer(
   image: ModelImage,
   geometry: DisplayGeometry,
 ): Conversion {
-  const numbers = readAnswerNumbers(answer);
+  const numbers = readAnswerNumbers(answer, convention.order);
   const problem = objection(numbers, convention, image.size);
   if (problem) throw refusal(numbers, problem, convention, image);
 

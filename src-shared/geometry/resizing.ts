@@ -8,7 +8,9 @@ function capShortSide(size: Size, shortSide: number): Size {
 
 function capPatches(size: Size, patch: number, count: number): Size {
   const patches = ({ width, height }: Size): number => Math.ceil(width / patch) * Math.ceil(height / patch);
-  let longSide = Math.max(size.width, size.height);
+  const fullSide = Math.max(size.width, size.height);
+  const byArea = fullSide * patch * Math.sqrt(count / (size.width * size.height));
+  let longSide = Math.min(fullSide, Math.ceil(byArea) + patch);
   while (patches(capLongSide(size, longSide)) > count) longSide--;
   return capLongSide(size, longSide);
 }

@@ -30,9 +30,9 @@ interface Round {
 /** A median miss beyond this share of the screen's short side is more than a finger is wide. */
 const usableMiss = 0.06;
 
-function numbersOf(reply: string): number[] {
+function numbersOf(reply: string, { order }: Convention): number[] {
   try {
-    return readAnswerNumbers(reply.split('</think>').at(-1));
+    return readAnswerNumbers(reply.split('</think>').at(-1), order);
   } catch {
     return [];
   }
@@ -52,7 +52,10 @@ async function measure(config: ModelConfig, options: CalibrationOptions, second:
   const question = `Find the red circle. Reply with JSON only: {${field}}. ${meaning}`;
   const sightings: Round['sightings'] = [];
   for (let index = 0; index < targets; index++) {
-    options.progress(`${second ? 'Checking the correction' : 'Measuring'}: target ${index + 1} of ${targets}`, index / targets);
+    options.progress(
+      `${second ? 'Checking the correction' : 'Measuring'}: target ${index + 1} of ${targets}`,
+      index / targets,
+    );
     const target = targetPlace(second ? targets + index : index, screen);
     const picture = await client.prepare(await drawTarget(target, screen), screen);
     const { text, durationMs } = await client.ask({
@@ -60,7 +63,12 @@ async function measure(config: ModelConfig, options: CalibrationOptions, second:
       maxOutputTokens: 4096,
       signal,
     });
-    sightings.push({ target, numbers: numbersOf(text), reply: text.slice(0, 2000), latencyMs: durationMs });
+    sightings.push({
+      target,
+      numbers: numbersOf(text, config.family.convention),
+      reply: text.slice(0, 2000),
+      latencyMs: durationMs,
+    });
   }
   const readable = sightings.filter(({ numbers }) => numbers.length > 0);
   const round: Round = { image, sightings, found: null };
@@ -77,7 +85,12 @@ function endpointFor(config: ModelConfig, convention: Convention, maxLongSide: n
     return { ...saved.endpoint, family: family.name, maxLongSide };
   }
   const shape = family.key === 'point' ? 'point' : 'box';
-  const custom = { ...convention, shape, padTo: family.padTo ?? 1, replies: family.native ?? 'json' } as const;
+  const custom = {
+    ...convention,
+    shape,
+    padTo: family.padTo ?? 1,
+    replies: family.native ?? 'json',
+  } as const;
   return { ...saved.endpoint, family: 'custom', custom, maxLongSide };
 }
 
@@ -86,7 +99,12 @@ function longSide({ width, height }: Size): number {
 }
 
 /** Tries the plain convention at a size that should be left alone, and offers only what that round bore out. */
-async function propose(config: ModelConfig, first: Round, found: Convention, options: CalibrationOptions): Promise<Calibration['proposal']> {
+async function propose(
+  config: ModelConfig,
+  first: Round,
+  found: Convention,
+  options: CalibrationOptions,
+): Promise<Calibration['proposal']> {
   const seen = longSide(seenSize(first.image.size, found));
   const shrunk = seen >= 256 && seen < 0.97 * longSide(first.image.size);
   const maxLongSide = shrunk ? seen : config.maxLongSide;
@@ -115,7 +133,9 @@ export async function calibrateModel(config: ModelConfig, options: CalibrationOp
   const override = config.variables.find((name) => name.endsWith('_FAMILY'));
   const warnings = [
     unreadable > 0 && `${unreadable} of ${sightings.length} replies held no point or box.`,
-    verdict === 'differs' && !proposal && 'A second round did not bear out any correction, so none is offered.',
+    verdict === 'differs' &&
+      !proposal &&
+      'A second round did not bear out any correction, so none is offered.',
     override &&
       proposal &&
       proposal.endpoint.family !== config.family.name &&

@@ -1,6 +1,6 @@
 /** Names the cause of taps that miss, from where they were meant to go and where they went. */
 import { TapscopeError } from '../../errors';
-import { contains, wholeScreen } from '../bounds';
+import { clamp, contains, wholeScreen } from '../bounds';
 import { formatNumber, formatSize } from '../sizes';
 import { point } from '../spaces';
 import type { Cause, OffsetFacts, TapPair } from './cause';
@@ -63,7 +63,10 @@ const otherOffset: Cause = {
     if (aimed.length === 0) return [];
     const mean = (axis: 0 | 1): number => aimed.reduce((sum, at) => sum + at[axis], 0) / aimed.length;
     const [meanX, meanY] = [mean(0), mean(1)];
-    const shifts: Array<[number, number]> = [[-width, width], [-height, height]];
+    const shifts: Array<[number, number]> = [
+      [-width, width],
+      [-height, height],
+    ];
     return [
       { ranges: shifts, make: ([x = 0, y = 0]) => ({ detail: 'a constant shift', mapping: shifting(x, y) }) },
       {
@@ -84,9 +87,13 @@ function checkPairs(pairs: TapPair[], { screen }: OffsetFacts): void {
   }
   const outside = pairs.find(({ intended }) => !contains(wholeScreen(screen), point('input', ...intended)));
   if (!outside) return;
-  throw new TapscopeError('usage', `The intended point ${outside.intended.join(',')} is outside the ${formatSize(screen)} screen.`, {
-    cure: 'Check the screen size, and that each pair gives the intended point first.',
-  });
+  throw new TapscopeError(
+    'usage',
+    `The intended point ${outside.intended.join(',')} is outside the ${formatSize(screen)} screen.`,
+    {
+      cure: 'Check the screen size, and that each pair gives the intended point first.',
+    },
+  );
 }
 
 function summarise(verdict: Diagnosis['verdict'], tied: Fit[], error: number, next: Pair | null): string {
@@ -108,33 +115,48 @@ export function diagnoseOffset(pairs: TapPair[], facts: OffsetFacts): Diagnosis 
   checkPairs(pairs, facts);
   const { screen, noise = defaultNoise } = facts;
   const withinNoise = pairs.every(
-    ({ intended, actual }) => actual && actual.every((value, axis) => Math.abs(value - (intended[axis] ?? 0)) <= noise),
+    ({ intended, actual }) =>
+      actual && actual.every((value, axis) => Math.abs(value - (intended[axis] ?? 0)) <= noise),
   );
   const misses = pairs.flatMap(({ intended, actual }) => (actual ? [gap(intended, actual) ** 2] : []));
   const error = Math.sqrt(misses.reduce((sum, square) => sum + square, 0) / Math.max(1, misses.length));
   const fits = [noOffset, ...screenCauses, ...modelCauses, otherOffset]
     .flatMap((cause) => fitCause(cause, pairs, facts) ?? [])
-    .map((fit) => (fit.cause === noOffset ? { ...fit, cost: withinNoise ? -Infinity : fit.cost - burdenOfProof } : fit))
+    .map((fit) =>
+      fit.cause === noOffset ? { ...fit, cost: withinNoise ? -Infinity : fit.cost - burdenOfProof } : fit,
+    )
     .sort((a, b) => a.cost - b.cost);
 
   const best = fits[0] as Fit;
   const explains = (fit: Fit): boolean =>
-    fit.contradictions === 0 && fit.unexplained <= Math.max(2 * noise, error / 4);
+    fit.contradictions === 0 && fit.unexplained <= clamp(error / 4, 2 * noise + 1, 5 * noise + 1);
   const named = (fit: Fit): boolean => fit.cause !== noOffset && fit.cause !== otherOffset;
   // One or two large misses are no evidence of scatter.
-  const scatter = best.cause === noOffset && best.contradictions === 0 && (pairs.length >= 3 || explains(best));
-  const tied = scatter ? [] : fits.filter((fit) => named(fit) && explains(fit) && fit.cost - best.cost <= tieCost);
+  const scatter =
+    best.cause === noOffset && best.contradictions === 0 && (pairs.length >= 3 || explains(best));
+  const tied = scatter
+    ? []
+    : fits.filter((fit) => named(fit) && explains(fit) && fit.cost - best.cost <= tieCost);
   const verdict = scatter ? 'none' : tied.length === 0 ? 'unexplained' : tied.length === 1 ? 'cause' : 'tie';
-  const next = verdict === 'tie' ? separatingPoint(tied.map(({ variant }) => variant), screen, noise) : null;
+  const next =
+    verdict === 'tie'
+      ? separatingPoint(
+          tied.map(({ variant }) => variant),
+          screen,
+          noise,
+        )
+      : null;
   const landing = ({ variant }: Fit, at: Pair): Pair | null =>
     (predict(variant, at, screen)?.map(Math.round) as Pair | undefined) ?? null;
 
-  const rest = fits.filter((fit) => !tied.includes(fit) && (scatter || fit.cause !== noOffset));
+  const leading =
+    verdict === 'unexplained' ? fits.filter((fit) => fit.cause === otherOffset && explains(fit)) : tied;
+  const rest = fits.filter((fit) => !leading.includes(fit) && (scatter || fit.cause !== noOffset));
   return {
     verdict,
     summary: summarise(verdict, tied, error, next),
     error,
-    causes: [...tied, ...rest].map((fit) => ({
+    causes: [...leading, ...rest].map((fit) => ({
       id: fit.cause.id,
       name: fit.cause.name,
       detail: fit.variant.detail,
@@ -146,7 +168,10 @@ export function diagnoseOffset(pairs: TapPair[], facts: OffsetFacts): Diagnosis 
       correction: fit.variant.mapping === unchanged ? null : describeMapping(invert(fit.variant.mapping)),
       cure: fit.cause.cure,
     })),
-    nextPoint: next && { at: next, landings: tied.map((fit) => ({ id: fit.cause.id, at: landing(fit, next) })) },
+    nextPoint: next && {
+      at: next,
+      landings: tied.map((fit) => ({ id: fit.cause.id, at: landing(fit, next) })),
+    },
   };
 }
 
@@ -165,6 +190,8 @@ export function describeDiagnosis({ verdict, summary, causes }: Diagnosis): stri
     summary,
     '',
     ...shown.map((cause, index) => `${index + 1}. ${cause.tied ? '(tied) ' : ''}${describeCause(cause)}`),
-    ...(advice ? ['', ...(advice.correction ? [`Correction: send ${advice.correction}.`] : []), advice.cure] : []),
+    ...(advice
+      ? ['', ...(advice.correction ? [`Correction: send ${advice.correction}.`] : []), advice.cure]
+      : []),
   ].join('\n');
 }

@@ -12,6 +12,8 @@ export const defaultNoise = 3;
 
 /** The cost of a tap that arrived where the cause says that it is lost, or the other way round. */
 const contradictionCost = 14;
+/** A tap beyond the edge is often refused or held there, so it explains a lost tap less well than a zone does. */
+const offScreenCost = 2;
 
 export interface Fit {
   cause: Cause;
@@ -29,14 +31,20 @@ export function predict({ mapping, swallows = [] }: Variant, intended: Pair, scr
   return within(wholeScreen(screen)) && !swallows.some(within) ? landed : null;
 }
 
-function weigh(variant: Variant, pairs: TapPair[], facts: OffsetFacts): Omit<Fit, 'cause'> & { spread: number } {
+function weigh(
+  variant: Variant,
+  pairs: TapPair[],
+  facts: OffsetFacts,
+): Omit<Fit, 'cause'> & { spread: number } {
   const { screen, noise = defaultNoise } = facts;
   let squares = 0;
   let arrived = 0;
   let contradictions = 0;
+  let offScreen = 0;
   for (const { intended, actual } of pairs) {
     const lost = predict(variant, intended, screen) === null;
     if (actual ? lost && variant.swallows : !lost) contradictions++;
+    if (!actual && lost && !variant.swallows) offScreen++;
     if (!actual) continue;
     const landed = applyMapping(variant.mapping, intended);
     // Many tools hold a point that leaves the screen at its edge.
@@ -47,7 +55,11 @@ function weigh(variant: Variant, pairs: TapPair[], facts: OffsetFacts): Omit<Fit
   // Marks may be rougher than stated, so the spread is taken from them where they show more.
   const least = Math.max(0.5, 0.7 * noise);
   const spread = Math.max(least, Math.sqrt(squares / Math.max(1, 2 * arrived)));
-  const cost = squares / (2 * spread ** 2) + 2 * arrived * Math.log(spread / least) + contradictions * contradictionCost;
+  const cost =
+    squares / (2 * spread ** 2) +
+    2 * arrived * Math.log(spread / least) +
+    contradictions * contradictionCost +
+    offScreen * offScreenCost;
   return { variant, cost, spread, contradictions, unexplained: Math.sqrt(squares / Math.max(1, arrived)) };
 }
 
@@ -79,7 +91,11 @@ export function fitCause(cause: Cause, pairs: TapPair[], facts: OffsetFacts): Fi
     const { variant, reach } = 'ranges' in each ? settle(each, pairs) : { variant: each, reach: [] };
     const { spread, ...fit } = weigh(variant, pairs, facts);
     const freedom = reach.map((pixels) => Math.log(Math.max(1, pixels / (spread * Math.sqrt(2 * Math.PI)))));
-    return { ...fit, cause, cost: freedom.reduce((sum, cost) => sum + cost, fit.cost + Math.log(variants.length)) };
+    return {
+      ...fit,
+      cause,
+      cost: freedom.reduce((sum, cost) => sum + cost, fit.cost + Math.log(variants.length)),
+    };
   });
   return fits.sort((a, b) => a.cost - b.cost)[0] ?? null;
 }

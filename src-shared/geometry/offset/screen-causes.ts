@@ -9,7 +9,13 @@ import { invert, scaling, shifting, unchanged, type Mapping } from './mapping';
 const commonDensities = [120, 213, 240, 280, 320, 360, 400, 420, 440, 450, 480, 520, 560, 600, 640];
 const commonVideoSides = [640, 720, 800, 1024, 1080, 1280, 1440, 1600, 1920, 2048, 2560];
 const commonPanelSides = [720, 1080, 1220, 1260, 1440];
-const commonDisplays = [[1920, 1080], [1280, 720], [3840, 2160], [1080, 1920], [720, 1280]] as const;
+const commonDisplays = [
+  [1920, 1080],
+  [1280, 720],
+  [3840, 2160],
+  [1080, 1920],
+  [720, 1280],
+] as const;
 const barPixels: [number, number] = [16, 340];
 
 /** A mix-up of two sizes can run either way. */
@@ -49,20 +55,29 @@ function along(axis: 'x' | 'y', value: number, neutral: number): [number, number
 /** scrcpy cuts the long side to a multiple of 8 and rounds the short one. */
 function videoSize(screen: Size, longSide: number): Size {
   const { width, height } = capLongSide(screen, longSide);
-  const snap = (side: number, other: number): number => 8 * (side >= other ? Math.floor : Math.round)(side / 8);
+  const snap = (side: number, other: number): number =>
+    8 * (side >= other ? Math.floor : Math.round)(side / 8);
   return { width: Math.max(8, snap(width, height)), height: Math.max(8, snap(height, width)) };
 }
 
-function gestureZones({ screen, density, systemAreas }: OffsetFacts): Variant[] {
+function gestureZones({ screen, density, systemAreas }: OffsetFacts, lost: TapPair[]): Variant[] {
   const { width, height } = screen;
   const edge = density ? dpToPixels(30, density) : 0.08 * Math.min(width, height);
-  // Some systems take more of the bottom than they report: 7% on Flyme.
-  const bottom: Bounds = [0, Math.floor(height * 0.93), width, height];
-  const edges: Bounds[] = [bottom, [0, 0, edge, height], [width - edge, 0, width, height], [0, 0, width, edge]];
+  // Some systems take more of the bottom than they report (7% on Flyme), so the marks say how much.
+  const low = lost.map(({ intended: [, y] }) => y).filter((y) => y >= height * 0.9);
+  const bottom: Bounds = [0, Math.min(height - 1, ...low), width, height];
+  const edges: Bounds[] = [
+    bottom,
+    [0, 0, edge, height],
+    [width - edge, 0, width, height],
+    [0, 0, width, edge],
+  ];
   const reported = (systemAreas ?? []).filter(({ kind }) => kind !== 'keyboard').map(({ bounds }) => bounds);
   return [
-    ...(reported.length > 0 ? [{ detail: 'the lost taps lie in areas that the system reserves', swallows: reported }] : []),
-    { detail: 'the lost taps lie in the bottom 7% of the screen', swallows: [bottom] },
+    ...(reported.length > 0
+      ? [{ detail: 'the lost taps lie in areas that the system reserves', swallows: reported }]
+      : []),
+    { detail: 'the lost taps lie along the bottom of the screen', swallows: [bottom] },
     { detail: 'the lost taps lie along the edges of the screen', swallows: edges },
   ].map((zone) => ({ ...zone, mapping: unchanged }));
 }
@@ -126,8 +141,8 @@ export const screenCauses: Cause[] = [
     cure: 'Scale by screen size ÷ video size, for x and y separately.',
     variants: ({ screen, video }) =>
       // The tool that missed may have had a video of its own.
-      [...(video ? [video] : []), ...commonVideoSides.map((side) => videoSize(screen, side))].flatMap((size) =>
-        eitherWay(size, screen, `a ${formatSize(size)} video`),
+      [...(video ? [video] : []), ...commonVideoSides.map((side) => videoSize(screen, side))].flatMap(
+        (size) => eitherWay(size, screen, `a ${formatSize(size)} video`),
       ),
   },
   {
@@ -135,7 +150,10 @@ export const screenCauses: Cause[] = [
     name: 'Size override',
     cure: 'Use the "Override size" line of wm size. Some phones still take screenshots at the panel’s size.',
     variants: ({ screen, panel }) =>
-      (panel ? [panel] : commonPanelSides.map((side) => scaleSize(screen, side / Math.min(screen.width, screen.height))))
+      (panel
+        ? [panel]
+        : commonPanelSides.map((side) => scaleSize(screen, side / Math.min(screen.width, screen.height)))
+      )
         .filter((size) => !sameSize(size, screen))
         .flatMap((size) => {
           const what = `the ${formatSize(size)} panel`;
@@ -149,15 +167,26 @@ export const screenCauses: Cause[] = [
         }),
   },
   // A quarter turn mirrors about either side, depending on the size that the tool held, or works in fractions.
-  rotation(90, (w, h) => [[0, -1, h - 1, 1, 0, 0], [0, -1, w - 1, 1, 0, 0], [0, -w / h, w - 1, h / w, 0, 0]]),
+  rotation(90, (w, h) => [
+    [0, -1, h - 1, 1, 0, 0],
+    [0, -1, w - 1, 1, 0, 0],
+    [0, -w / h, w - 1, h / w, 0, 0],
+  ]),
   rotation(180, (w, h) => [[-1, 0, w - 1, 0, -1, h - 1]]),
-  rotation(270, (w, h) => [[0, 1, 0, -1, 0, w - 1], [0, 1, 0, -1, 0, h - 1], [0, w / h, 0, -h / w, 0, h - 1]]),
+  rotation(270, (w, h) => [
+    [0, 1, 0, -1, 0, w - 1],
+    [0, 1, 0, -1, 0, h - 1],
+    [0, w / h, 0, -h / w, 0, h - 1],
+  ]),
   {
     id: 'stale-orientation',
     name: 'Size from before a rotation',
     cure: 'Read the size again after every turn. wm size ignores rotation.',
     variants: ({ screen: { width, height } }) => [
-      { detail: `the screen was taken for ${height}×${width}`, mapping: scaling(height / width, width / height) },
+      {
+        detail: `the screen was taken for ${height}×${width}`,
+        mapping: scaling(height / width, width / height),
+      },
     ],
   },
   {
@@ -169,8 +198,8 @@ export const screenCauses: Cause[] = [
         ? []
         : [
             { detail: 'no tap reaches this display', mapping: unchanged, swallows: [wholeScreen(screen)] },
-            ...(otherDisplays ?? commonDisplays.map(([width, height]) => ({ width, height }))).flatMap((size) =>
-              eitherWay(size, screen, `a ${formatSize(size)} display`),
+            ...(otherDisplays ?? commonDisplays.map(([width, height]) => ({ width, height }))).flatMap(
+              (size) => eitherWay(size, screen, `a ${formatSize(size)} display`),
             ),
           ],
   },
@@ -178,6 +207,9 @@ export const screenCauses: Cause[] = [
     id: 'gesture-zone',
     name: 'A system gesture zone swallows the tap',
     cure: 'Tap a part of the element further from the edge, or scroll it inwards first.',
-    variants: (facts, pairs) => (pairs.some(({ actual }) => actual === null) ? gestureZones(facts) : []),
+    variants(facts, pairs) {
+      const lost = pairs.filter(({ actual }) => actual === null);
+      return lost.length > 0 ? gestureZones(facts, lost) : [];
+    },
   },
 ];

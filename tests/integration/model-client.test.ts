@@ -1,0 +1,308 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { connect, type AddressInfo } from 'node:net';
+import { afterAll, describe, expect, test } from 'vitest';
+import { ModelClient, type ModelRequest } from '@main/agent/models/client';
+import { requireModel, resolveModel } from '@main/agent/models/config';
+import { drawColour } from '@main/agent/models/targets';
+import { modelStatus, setModelKey, testModel } from '@shared/commands/models';
+import { modelSettings } from '@shared/settings/models';
+import { startHost } from '../support/host';
+import { startModelEndpoint, type ScriptedReply } from '../support/model-endpoint';
+
+const keys = new Map<string, string | null>();
+const secrets = {
+  lasting: true,
+  get: (name: string) => keys.get(name) ?? null,
+  set: async (name: string, value: string | null) => void keys.set(name, value),
+};
+const host = startHost({ secrets });
+const endpoint = await startModelEndpoint();
+const picture = { bytes: (await drawColour('red')).bytes, mime: 'image/png' };
+const key = endpoint.env().TAPSCOPE_MODEL_API_KEY;
+afterAll(() => Promise.all([host.close(), endpoint.close()]));
+
+function ask(
+  script: Array<string | ScriptedReply>,
+  variables: Record<string, string> = {},
+  more: Partial<ModelRequest> = {},
+) {
+  endpoint.play(script);
+  const own = Object.entries(variables).map(([name, value]) => [`TAPSCOPE_MODEL_${name}`, value]);
+  const config = requireModel('planner', { ...host, env: { ...endpoint.env(), ...Object.fromEntries(own) } });
+  return new ModelClient(config).ask({
+    system: 'Be brief.',
+    messages: [{ role: 'user', content: ['Where?', picture] }],
+    ...more,
+  });
+}
+
+describe.each([
+  {
+    PROVIDER: 'openai',
+    path: '/v1/chat/completions',
+    header: ['authorization', `Bearer ${key}`],
+    image: '"image_url":{"url":"data:image/png;base64,',
+  },
+  {
+    PROVIDER: 'anthropic',
+    path: '/v1/messages',
+    header: ['x-api-key', key],
+    image: '"source":{"type":"base64","media_type":"image/png"',
+  },
+  {
+    PROVIDER: 'gemini',
+    path: '/v1/models/scripted:streamGenerateContent?alt=sse',
+    header: ['x-goog-api-key', key],
+    image: '"inlineData":{"mimeType":"image/png"',
+  },
+])('$PROVIDER', ({ PROVIDER, path, header, image }) => {
+  test('sends the picture and the key, streams reasoning, and logs neither key nor bytes', async () => {
+    const streamed: string[] = [];
+    const reasoning = 'The button is near the top, 你好.';
+    const reply = await ask(
+      [{ text: '{"point": [10, 20]}', reasoning }],
+      { PROVIDER },
+      { onReasoning: (piece) => streamed.push(piece) },
+    );
+    expect(reply).toMatchObject({
+      text: '{"point": [10, 20]}',
+      reasoning,
+      usage: { input: 100, output: 20 },
+      truncated: false,
+    });
+    expect(streamed.length).toBeGreaterThan(1);
+    const seen = endpoint.requests[0]!;
+    expect([seen.path, seen.headers[header[0]!], seen.text.split('\n').sort()]).toEqual([
+      path,
+      header[1],
+      ['Be brief.', 'Where?'],
+    ]);
+    expect(JSON.stringify(seen.body)).toContain(image);
+    expect(seen.images[0]!.equals(picture.bytes)).toBe(true);
+    expect(reply.request).toContain(`<picture, ${picture.bytes.length} bytes>`);
+    expect(reply.request).not.toContain(key);
+  });
+
+  test('a reply that stops half way is a failure, and one cut at the limit says so', async () => {
+    await expect(ask([{ text: '{"action": "fini', unfinished: 'end' }], { PROVIDER })).rejects.toMatchObject({
+      code: 'model-reply',
+    });
+    expect(await ask([{ text: 'abc', truncated: true }], { PROVIDER })).toMatchObject({ truncated: true });
+  });
+
+  test('M5: Stop aborts the request', async () => {
+    const stop = new AbortController();
+    const asking = ask(
+      [{ text: 'Thinking', unfinished: 'hang' }],
+      { PROVIDER },
+      { signal: stop.signal, onText: () => stop.abort() },
+    );
+    await expect(asking).rejects.toMatchObject({ name: 'AbortError' });
+    await expect.poll(() => endpoint.requests[0]!.aborted).toBe(true);
+  });
+});
+
+test('429, 5xx and a dropped connection are retried, after what Retry-After asks', async () => {
+  const waits: number[] = [];
+  const script: Array<string | ScriptedReply> = [
+    { status: 429, headers: { 'retry-after': '0.05' } },
+    { status: 503 },
+    { text: 'par', unfinished: 'drop' },
+    'whole',
+  ];
+  expect(await ask(script, {}, { onRetry: (_, waitMs) => waits.push(waitMs) })).toMatchObject({
+    text: 'whole',
+  });
+  expect(waits).toEqual([50, 2, 4]);
+  await expect(ask([{ status: 500 }], { RETRY_COUNT: '1' })).rejects.toThrow('Tried 2 times');
+  await expect(ask([{ status: 429, headers: { 'retry-after': '3600' } }])).rejects.toThrow(
+    'asks to wait 3600 s',
+  );
+});
+
+test('Stop ends the wait before a retry', async () => {
+  const stop = new AbortController();
+  const asking = ask(
+    [{ status: 429, headers: { 'retry-after': '100' } }],
+    {},
+    { signal: stop.signal, onRetry: () => stop.abort() },
+  );
+  await expect(asking).rejects.toMatchObject({ name: 'AbortError' });
+});
+
+test('a silent model times out', () =>
+  expect(ask([{ unfinished: 'hang' }], { TIMEOUT: '200' })).rejects.toMatchObject({ code: 'model-timeout' }));
+
+test('a gateway that does not stream is read too', async () => {
+  expect(await ask([{ text: 'in one piece', whole: true }])).toMatchObject({
+    text: 'in one piece',
+    usage: null,
+  });
+});
+
+test.each([
+  ['openai', 401, { error: { message: `Incorrect API key provided: ${key}` } }, 'model-key'],
+  [
+    'anthropic',
+    401,
+    { type: 'error', error: { type: 'authentication_error', message: 'invalid x-api-key' } },
+    'model-key',
+  ],
+  [
+    'gemini',
+    400,
+    { error: { code: 400, message: 'API key not valid.', status: 'INVALID_ARGUMENT' } },
+    'model-key',
+  ],
+  [
+    'openai',
+    404,
+    { error: { message: 'The model `scripted` does not exist', code: 'model_not_found' } },
+    'model-name',
+  ],
+  ['openai', 404, { error: 'model "scripted" not found, try pulling it first' }, 'model-name'],
+  [
+    'anthropic',
+    404,
+    { type: 'error', error: { type: 'not_found_error', message: 'model: scripted' } },
+    'model-name',
+  ],
+  [
+    'openai',
+    400,
+    { error: { message: 'Invalid content type. image_url is only supported by certain models.' } },
+    'model-no-vision',
+  ],
+  [
+    'openai',
+    500,
+    { error: { message: 'image input is not supported - hint: you may need to provide the mmproj' } },
+    'model-no-vision',
+  ],
+  ['openai', 400, { error: { message: 'Unsupported parameter: temperature' } }, 'model-request'],
+  ['openai', 429, { error: { message: 'Quota exceeded', code: 'insufficient_quota' } }, 'model-busy'],
+  ['openai', 404, '404 page not found', 'model-address'],
+  ['openai', 200, '<html>Sign in to the network</html>', 'model-reply'],
+])('%s %i %j is %s, at once and without the key', async (PROVIDER, status, body, code) => {
+  const error = await ask([{ status, body }], { PROVIDER }).catch((thrown) => thrown);
+  expect(error).toMatchObject({
+    code,
+    cure: expect.any(String),
+    details: { request: expect.stringContaining('Where?') },
+  });
+  expect(JSON.stringify([error.message, error.details, error.cause])).not.toContain(key);
+  expect(endpoint.requests).toHaveLength(1);
+});
+
+test('a server that is not running is named', async () => {
+  const gone = await startModelEndpoint();
+  await gone.close();
+  await expect(ask([], { BASE_URL: gone.baseUrl })).rejects.toMatchObject({ code: 'model-unreachable' });
+});
+
+test('requests go through the proxy', async () => {
+  const tunnels: string[] = [];
+  const proxy = createServer().on('connect', (request, client) => {
+    tunnels.push(request.url!);
+    const server = connect(Number(new URL(endpoint.baseUrl).port), '127.0.0.1', () =>
+      client.write('HTTP/1.1 200 OK\r\n\r\n'),
+    );
+    client
+      .on('error', () => server.destroy())
+      .pipe(server.on('error', () => client.destroy()))
+      .pipe(client);
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  const reply = await ask(['proxied'], {
+    HTTP_PROXY: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`,
+  });
+  proxy.close();
+  expect([reply.text, tunnels]).toEqual(['proxied', [new URL(endpoint.baseUrl).host]]);
+});
+
+test('extra fields, headers and reasoning switches reach the request', async () => {
+  await ask(
+    ['OK'],
+    {
+      FAMILY: 'qwen3-vl',
+      REASONING_ENABLED: 'false',
+      EXTRA_BODY_JSON: '{"top_k":1}',
+      INIT_CONFIG_JSON: '{"defaultHeaders":{"x-team":"qa"}}',
+    },
+    { maxOutputTokens: 9 },
+  );
+  expect(endpoint.requests[0]).toMatchObject({
+    headers: { 'x-team': 'qa' },
+    body: { enable_thinking: false, top_k: 1, temperature: 0, max_tokens: 9 },
+  });
+  await ask(['OK'], { NAME: 'gpt-5', REASONING_EFFORT: 'low' }, { maxOutputTokens: 9 });
+  expect(endpoint.requests[0]!.body).toMatchObject({ reasoning_effort: 'low', max_completion_tokens: 9 });
+  expect(
+    Object.keys(endpoint.requests[0]!.body).filter((name) => /^(temperature|max_tokens)$/.test(name)),
+  ).toEqual([]);
+});
+
+describe('configuration', () => {
+  const other = 'http://127.0.0.1:9/v1';
+  const resolve = (role: 'planner' | 'locator', env = {}) => resolveModel(role, { ...host, env });
+
+  test('nothing set is no model; half a model or a bad variable is an error', () => {
+    expect(resolve('planner', { OPENAI_API_KEY: 'stray', OPENAI_BASE_URL: other })).toBeNull();
+    expect(() => resolve('planner', { TAPSCOPE_MODEL_BASE_URL: other })).toThrow('no name');
+    expect(() => resolve('planner', endpoint.env('gpt5'))).toThrow('no model family "gpt5"');
+    expect(() => resolve('planner', { ...endpoint.env(), MIDSCENE_MODEL_TIMEOUT: 'soon' })).toThrow(
+      'MIDSCENE_MODEL_TIMEOUT',
+    );
+  });
+
+  test('Midscene’s variables give a planner and a locator, and ours win', () => {
+    const env = {
+      MIDSCENE_MODEL_NAME: 'eyes',
+      MIDSCENE_MODEL_FAMILY: 'qwen3-vl',
+      OPENAI_BASE_URL: other,
+      OPENAI_API_KEY: 'legacy',
+      MIDSCENE_PLANNING_MODEL_NAME: 'gpt-5',
+      MIDSCENE_PLANNING_MODEL_BASE_URL: endpoint.baseUrl,
+    };
+    expect(resolve('locator', env)).toMatchObject({
+      name: 'eyes',
+      baseUrl: other,
+      apiKey: 'legacy',
+      family: { name: 'qwen3-vl' },
+    });
+    expect(resolve('planner', env)).toMatchObject({
+      name: 'gpt-5',
+      baseUrl: endpoint.baseUrl,
+      apiKey: null,
+      family: { name: 'gpt-5' },
+    });
+    expect(resolve('planner', { ...env, ...endpoint.env() })).toMatchObject({
+      name: 'scripted',
+      apiKey: key,
+    });
+  });
+
+  test('a saved key goes to its own server alone, and is never read back', async () => {
+    await host.settings.update(modelSettings, {
+      planner: { baseUrl: endpoint.baseUrl, name: 'claude-x' },
+      locator: { baseUrl: other, name: 'glm-4.6v' },
+      separateLocator: true,
+    });
+    await host.call(setModelKey, { baseUrl: endpoint.baseUrl, key: ' sk-saved-secret\n' });
+    expect(resolve('planner')?.apiKey).toBe('sk-saved-secret');
+    expect(resolve('planner', { TAPSCOPE_MODEL_BASE_URL: other })?.apiKey).toBeNull();
+    const status = await host.call(modelStatus, {});
+    expect(status).toMatchObject({
+      planner: { family: 'claude', hasKey: true },
+      locator: { family: 'glm-v', hasKey: false },
+    });
+    expect(JSON.stringify(status)).not.toContain('sk-saved');
+  });
+
+  test('the connection test notices a server that drops the picture', async () => {
+    endpoint.play(['Green.', 'I see no picture.']);
+    expect(await host.call(testModel, {}, { env: endpoint.env() })).toMatchObject({ sawPicture: true });
+    expect(await host.call(testModel, {}, { env: endpoint.env() })).toMatchObject({ sawPicture: false });
+  });
+});

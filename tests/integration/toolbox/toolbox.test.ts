@@ -301,7 +301,7 @@ describe('diagnostics', () => {
   });
 
   test('the focus summary follows the D-pad', async () => {
-    await phone.open('SettingsActivity');
+    await phone.open('Settings');
     await phone.shell('input keyevent 20');
     const first = await host.call(readFocus, {});
     await phone.shell('input keyevent 20');

@@ -138,8 +138,8 @@ test('scrambled logs give entries or the error that names the format', () => {
     fc.property(fc.array(fc.oneof(fc.constantFrom(...pieces), fc.string()), { maxLength: 40 }), (parts) => {
       const text = parts.join('');
       const { entries, unparsed } = parseLog(text);
-      if (entries.length === 0 && unparsed > 0) return expect(() => read([text])).toThrow('logcat entry');
-      for (const incident of read([text]).incidents) expect(incident.stack.length).toBeGreaterThan(0);
+      if (entries.length === 0 && unparsed > 0) expect(() => read([text])).toThrow('logcat entry');
+      else for (const incident of read([text]).incidents) expect(incident.stack.length).toBeGreaterThan(0);
     }),
     { seed: 6, numRuns: 1000 },
   );

@@ -7,11 +7,13 @@ import { runsSettings } from './runs';
 import { inspectorSettings } from './inspector';
 import { modelSettings } from './models';
 import type { SettingsSection } from './section';
+import { stageSettings } from './stage';
 
 export const settingsSections: SettingsSection[] = [
   // One line for each key of the settings file.
   agentSettings,
   appearanceSettings,
+  stageSettings,
   deviceSettings,
   inspectorSettings,
   controlSettings,

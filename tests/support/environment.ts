@@ -24,6 +24,7 @@ export function isolatedEnv(home: string, more: Record<string, string> = {}): Re
     ...(Object.fromEntries(inherited) as Record<string, string>),
     HOME: home,
     TAPSCOPE_HOME: home,
+    TAPSCOPE_USB: '0',
     ADB_SERVER_SOCKET: `localfilesystem:${join(home, 'no-adb-server')}`,
     ...more,
   };

@@ -11,6 +11,7 @@ import { isolatedEnv } from './environment';
 export function startHost({ device, ...options }: Partial<HostOptions> & { device?: string } = {}) {
   const home = options.home ?? mkdtempSync(join(tmpdir(), 'tapscope-test-'));
   process.env.ADB_SERVER_SOCKET ??= isolatedEnv(home).ADB_SERVER_SOCKET;
+  process.env.TAPSCOPE_USB = '0';
   const host = createHost({ ...options, home });
   const caller = (changes: Partial<Caller> = {}): Caller => ({
     surface: 'cli',

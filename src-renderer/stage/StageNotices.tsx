@@ -1,0 +1,104 @@
+import { useEffect, useState, type ReactNode } from 'react';
+import { askBlankCause } from '@shared/commands/devices';
+import { KEY } from '@shared/keys';
+import type { BlankCause } from '@shared/observation';
+import { call } from '../bridge';
+import { Slot } from '../shell/Slot';
+import { Button, ErrorNotice, Notice } from '../ui';
+import { livePlayer } from './live';
+import { unfreeze, useStage } from './store';
+import { pressKey } from './touches';
+
+const blankCauses: Record<BlankCause, string> = {
+  'secure-window':
+    'A secure window is in front, so Android sends a black picture. The tree and touches still work.',
+  'screen-off': 'The screen is off.',
+  'wrong-display': 'This display shows nothing. Choose another one in the device list.',
+  'stalled-stream': 'The video has stalled, though the screen itself is not blank.',
+  unknown: 'The picture is blank, and the device gives no reason.',
+};
+
+function retry(): void {
+  livePlayer()?.retry();
+}
+
+function BlankNotice(): ReactNode {
+  const [cause, setCause] = useState<BlankCause | null>(null);
+  const settledAt = useStage((stage) => stage.settledAt);
+  useEffect(() => {
+    const asking = new AbortController();
+    call(askBlankCause, {}, { signal: asking.signal }).then(
+      (answer) => setCause(answer.cause),
+      () => asking.signal.aborted || setCause('unknown'),
+    );
+    return () => asking.abort();
+  }, [settledAt]);
+  if (!cause) return null;
+  const actions: Partial<Record<BlankCause, ReactNode>> = {
+    'screen-off': (
+      <Button small onClick={() => pressKey(KEY.WAKEUP)}>
+        Wake
+      </Button>
+    ),
+    'stalled-stream': (
+      <Button small onClick={retry}>
+        Restart video
+      </Button>
+    ),
+  };
+  return (
+    <Notice tone="warning" action={actions[cause]}>
+      {blankCauses[cause]}
+    </Notice>
+  );
+}
+
+function LiveNotices(): ReactNode {
+  const video = useStage((stage) => stage.video);
+  const failure = useStage((stage) => (stage.geometry ? stage.failure : null));
+  const flat = useStage((stage) => stage.flat);
+  if (video.mode === 'waiting') return <Notice tone="warning">{video.reason}</Notice>;
+  return (
+    <>
+      {video.mode === 'fallback' && (
+        <Notice
+          tone="warning"
+          action={
+            <Button small onClick={retry}>
+              Retry video
+            </Button>
+          }
+        >
+          Showing screenshots instead of video. <span className="muted">{video.reason}</span>
+        </Notice>
+      )}
+      {failure && <ErrorNotice error={failure} />}
+      {flat && <BlankNotice />}
+    </>
+  );
+}
+
+/** Above the picture, never over it. */
+export function StageNotices({ hasDevice }: { hasDevice: boolean }): ReactNode {
+  const frozen = useStage((stage) => stage.frozen);
+  const blank = frozen?.observation.picture?.blank;
+  return (
+    <div className="stage-notices">
+      {frozen ? (
+        <Notice
+          tone="accent"
+          action={
+            <Button small onClick={unfreeze}>
+              {hasDevice ? 'Back to live' : 'Close'}
+            </Button>
+          }
+        >
+          {frozen.title} {blank && <span className="muted">{blankCauses[blank.cause]}</span>}
+        </Notice>
+      ) : (
+        <LiveNotices />
+      )}
+      <Slot name="StageNotice" />
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import { Cable, FileSearch, Play, Smartphone } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { startVirtualPhone } from '@shared/commands/virtual';
+import { call } from '../bridge';
+import { showDevice } from '../shell/workspace';
+import { Button, ErrorNotice, Select, Spinner } from '../ui';
+
+const profiles = [
+  { value: 'phone', label: 'Phone, 1080×2400' },
+  { value: 'tall', label: 'Phone, 1220×2712' },
+  { value: 'override', label: 'Size override' },
+  { value: 'tablet', label: 'Landscape tablet' },
+  { value: 'dual', label: 'Two displays' },
+];
+
+export const examplePrompt = 'open Settings, tap "Wi-Fi", type "hello" into "Name", press back';
+
+export async function showVirtualPhone(profile = 'phone'): Promise<void> {
+  showDevice((await call(startVirtualPhone, { profile })).serial);
+}
+
+/** The first screen, while no device is on the stage. */
+export function Welcome(): ReactNode {
+  const [profile, setProfile] = useState('phone');
+  const [starting, setStarting] = useState(false);
+  const [error, setError] = useState<unknown>(null);
+  const start = (): void => {
+    setStarting(true);
+    setError(null);
+    showVirtualPhone(profile)
+      .catch(setError)
+      .finally(() => setStarting(false));
+  };
+  return (
+    <div className="stage-welcome">
+      <div className="stage-welcome-mark">
+        <Smartphone size={30} strokeWidth={1.5} aria-hidden />
+      </div>
+      <h2>No phone on the stage</h2>
+      <p className="muted">Try everything on a virtual one: live video, the tree, coordinates and prompts.</p>
+      <div className="row wrap">
+        <Button variant="primary" icon={starting ? undefined : Play} disabled={starting} onClick={start}>
+          {starting && <Spinner label="Starting" />}
+          Start a virtual phone
+        </Button>
+        <Select label="Profile" value={profile} options={profiles} onChange={setProfile} />
+      </div>
+      {error !== null && <ErrorNotice error={error} />}
+      <p className="hint">
+        Then ask it to <code>{examplePrompt}</code>
+      </p>
+      <ul>
+        <li>
+          <Cable size={16} aria-hidden />
+          <span>
+            Or plug in a phone with USB debugging on. It appears in the device list, where you can also
+            connect over Wi-Fi.
+          </span>
+        </li>
+        <li>
+          <FileSearch size={16} aria-hidden />
+          <span>Or drop a snapshot, a run, or a screenshot with its XML on this window.</span>
+        </li>
+      </ul>
+    </div>
+  );
+}

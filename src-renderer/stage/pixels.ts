@@ -1,0 +1,28 @@
+import type { Point, Size } from '@shared/geometry/spaces';
+import { inputToVideo } from '@shared/geometry/view';
+import type { Picture } from '@shared/observation';
+import { livePlayer } from './live';
+import { pixelsAround } from './player/stills';
+import { useStage } from './store';
+
+let decoded: { picture: Picture; bitmap: Promise<ImageBitmap> } | null = null;
+
+/** The size of the picture that the stage shows, frozen or live. */
+export function shownSize(): Size | null {
+  const { frozen, videoSize } = useStage.getState();
+  return frozen ? (frozen.observation.picture?.size ?? null) : videoSize;
+}
+
+/** The pixels of the shown picture around an input point: a square with sides of 2 × radius + 1. */
+export async function samplePixels(at: Point<'input'>, radius: number): Promise<ImageData | null> {
+  const { frozen, geometry } = useStage.getState();
+  const size = shownSize();
+  if (!geometry || !size) return null;
+  const centre = inputToVideo(at, geometry.input, size);
+  const picture = frozen?.observation.picture;
+  if (!picture) return (await livePlayer()?.sample(centre, radius)) ?? null;
+  if (decoded?.picture !== picture) {
+    decoded = { picture, bitmap: createImageBitmap(new Blob([picture.bytes as BlobPart])) };
+  }
+  return pixelsAround(await decoded.bitmap, centre.x, centre.y, radius);
+}

@@ -1,0 +1,114 @@
+/** Decodes and draws off the page's thread, so that a busy pane cannot slow the video. */
+import type { FeedMessage, FeedReply } from '@shared/bridge';
+import { sameSize } from '@shared/geometry/sizes';
+import type { Size } from '@shared/geometry/spaces';
+import { Decoder } from './decoder';
+import type { PlayerCommand, PlayerEvent } from './messages';
+import { Screen } from './screen';
+import { encodeFrame, pixelsAround, sizeOf, spreadOf } from './stills';
+
+const flatSpread = 8;
+const statsIntervalMs = 1000;
+/** Main needs to know only roughly how far the decoder is. */
+const progressStride = 4;
+
+let port: MessagePort | undefined;
+let screen: Screen | undefined;
+let showing: Size | undefined;
+let reported = 0;
+let tally: { frames: number; bytes: number; since: number } | null = null;
+
+const tell = (event: PlayerEvent): void => postMessage(event);
+const reply = (message: FeedReply): void => port?.postMessage(message);
+
+const decoder = new Decoder({
+  frame: (frame) => screen?.show(frame),
+  progress(frames) {
+    if (frames - reported >= progressStride) reply({ type: 'decoded', frames: (reported = frames) });
+  },
+  error: (message) => reply({ type: 'decoder-error', message }),
+});
+
+function tellFlatness(): void {
+  if (screen?.source) tell({ type: 'flat', flat: spreadOf(screen.source) <= flatSpread });
+}
+
+/** Reports once a second while anything arrives. A still screen leaves no timer running. */
+function count(frames: number, bytes: number): void {
+  if (!tally) {
+    tally = { frames: 0, bytes: 0, since: performance.now() };
+    setTimeout(report, statsIntervalMs);
+  }
+  tally.frames += frames;
+  tally.bytes += bytes;
+}
+
+function report(): void {
+  if (!tally) return;
+  const { frames, bytes, since } = tally;
+  const seconds = (performance.now() - since) / 1000;
+  tell({ type: 'stats', fps: frames / seconds, bitsPerSecond: (8 * bytes) / seconds });
+  tally = null;
+  if (frames + bytes === 0) return;
+  tellFlatness();
+  count(0, 0);
+}
+
+async function answer({ id, ...request }: FeedMessage & { type: 'frame-request' }): Promise<void> {
+  const source = (await decoder.caughtUp()) ? screen?.source : null;
+  const frame = source ? await encodeFrame(source, request).catch(() => null) : null;
+  reply({ type: 'frame', id, frame: frame as Extract<FeedReply, { type: 'frame' }>['frame'] });
+}
+
+async function receive(message: FeedMessage): Promise<void> {
+  switch (message.type) {
+    case 'packet':
+      count(0, message.packet.data.length);
+      return decoder.push(message.packet);
+    case 'picture':
+      count(0, message.picture.bytes.length);
+      showing = undefined;
+      return screen?.show(await createImageBitmap(new Blob([message.picture.bytes as BlobPart])));
+    case 'frame-request':
+      return answer(message);
+    case 'state':
+    case 'geometry':
+    case 'settled':
+    case 'failed':
+      return tell(message);
+  }
+}
+
+function start({ canvas, port: feed }: PlayerCommand & { type: 'start' }): void {
+  screen = new Screen(canvas, (source) => {
+    count(1, 0);
+    const size = sizeOf(source);
+    if (!showing || !sameSize(size, showing)) tell({ type: 'showing', size: (showing = size) });
+  });
+  port = feed;
+  port.onmessage = ({ data }: MessageEvent<FeedMessage>): void => void receive(data);
+}
+
+onmessage = ({ data: command }: MessageEvent<PlayerCommand>): void => {
+  switch (command.type) {
+    case 'start':
+      return start(command);
+    case 'resize':
+      return screen?.resize(command.size);
+    case 'sample': {
+      const { id, x, y, radius } = command;
+      return tell({
+        type: 'sample',
+        id,
+        pixels: screen?.source ? pixelsAround(screen.source, x, y, radius) : null,
+      });
+    }
+    case 'retry':
+      return reply({ type: 'retry' });
+    case 'close':
+      decoder.close();
+      screen?.source?.close();
+      port?.close();
+      return close();
+  }
+};

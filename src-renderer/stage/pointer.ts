@@ -1,0 +1,42 @@
+import { point, type Conversion } from '@shared/geometry/spaces';
+import { traceViewPoint } from '@shared/geometry/trace';
+import { samplePixels, shownSize } from './pixels';
+import { useStage } from './store';
+
+export interface ClientPosition {
+  clientX: number;
+  clientY: number;
+}
+
+/** The one conversion of a pointer position, used by the readout and by the touch alike. */
+export function convertPointer(picture: Element, { clientX, clientY }: ClientPosition): Conversion | null {
+  const { geometry } = useStage.getState();
+  if (!geometry) return null;
+  const { left, top, width, height } = picture.getBoundingClientRect();
+  const frame = { view: { width, height }, video: shownSize() ?? geometry.input, geometry };
+  return traceViewPoint(point('view', clientX - left, clientY - top), frame);
+}
+
+let sampling = false;
+
+/** One sample at a time: a fast pointer skips to where it is now. */
+async function sampleColour(): Promise<void> {
+  const asked = useStage.getState().pointer;
+  if (sampling || !asked) return;
+  sampling = true;
+  const pixels = await samplePixels(asked.conversion.input, 0).catch(() => null);
+  sampling = false;
+  const { pointer } = useStage.getState();
+  if (!pointer) return;
+  const channels = pixels && [...pixels.data.slice(0, 3)].map((value) => value.toString(16).padStart(2, '0'));
+  useStage.setState({ pointer: { ...pointer, colour: channels && `#${channels.join('').toUpperCase()}` } });
+  if (pointer.conversion !== asked.conversion) await sampleColour();
+}
+
+export function followPointer(picture: Element, position: ClientPosition): void {
+  const conversion = convertPointer(picture, position);
+  useStage.setState(({ pointer }) => ({
+    pointer: conversion && { conversion, colour: pointer?.colour ?? null },
+  }));
+  void sampleColour();
+}

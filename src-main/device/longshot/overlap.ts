@@ -5,7 +5,7 @@ export interface Pixels {
   height: number;
 }
 
-/** Each row of a picture as the mean brightness of `columns` stretches of it. */
+/** Each row of a picture as the mean brightness of at least `columns` stretches of it. */
 export type RowPrints = Uint8Array[];
 
 export type Overlap =
@@ -27,7 +27,7 @@ const stillShare = 0.12;
 
 export function printRows({ data, width, height }: Pixels): RowPrints {
   const stretch = Math.max(1, Math.floor((width * usedWidth) / columns));
-  const count = Math.min(columns, Math.floor(width / stretch));
+  const count = Math.floor((width * usedWidth) / stretch);
   return Array.from({ length: height }, (_, y) => {
     const row = new Uint8Array(count);
     for (let column = 0, at = y * width * 3; column < count; column++) {

@@ -39,7 +39,7 @@ export class VideoSessions {
             session.bytes += packet.data.length;
             if (packet.type === 'config') session.size = packet.size;
             else session.frames++;
-            resolve();
+            if (packet.type === 'frame') resolve();
           },
           state: ({ mode }) => {
             if (mode === 'fallback' || mode === 'waiting') resolve();

@@ -1,0 +1,46 @@
+import { ArrowDownToLine, ArrowUpFromLine, Copy } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { readClipboard, writeClipboard } from '@shared/commands/clipboard';
+import { call } from '../bridge';
+import { attempt, Button, copy, Dialog } from '../ui';
+
+export function ClipboardDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const [text, setText] = useState('');
+  const [status, setStatus] = useState("Read the phone's clipboard, or write a text and send it.");
+
+  async function read(): Promise<void> {
+    const found = (await call(readClipboard, {})).text;
+    if (found !== null) setText(found);
+    setStatus(found === null ? "The phone's clipboard holds no text." : 'Read from the phone.');
+  }
+
+  async function write(): Promise<void> {
+    const { verified } = await call(writeClipboard, { text });
+    setStatus(verified ? "It is on the phone's clipboard." : 'Sent, but it could not be read back.');
+  }
+
+  return (
+    <Dialog title="Phone clipboard" className="control-dialog" onClose={onClose}>
+      <div className="stack">
+        <textarea
+          aria-label="Clipboard text"
+          rows={6}
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+        />
+        <div className="row wrap">
+          <Button icon={ArrowDownToLine} onClick={() => attempt(read)}>
+            Read from phone
+          </Button>
+          <Button icon={ArrowUpFromLine} onClick={() => attempt(write)}>
+            Send to phone
+          </Button>
+          <Button icon={Copy} disabled={text === ''} onClick={() => copy(text, 'the text')}>
+            Copy
+          </Button>
+        </div>
+        <output className="hint">{status}</output>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,71 @@
+import './control.css';
+import { Bot, Hand, Pause, Play, Square } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { handBack, pauseControl, stopControl, takeOver, type DeviceControl } from '@shared/commands/control';
+import { call } from '../bridge';
+import { useWorkspace } from '../shell/workspace';
+import { attempt, Badge, Button, IconButton } from '../ui';
+import { useDeviceControl } from './use-control';
+
+function nameOf({ actor, title, runId }: NonNullable<DeviceControl['driver']>): string {
+  if (runId === null) return title;
+  return actor === 'flow' ? 'Flow' : 'Agent';
+}
+
+/** Who drives the device on the stage, and the ways to change that. */
+export function OwnerBadge(): ReactNode {
+  const device = useWorkspace((workspace) => workspace.device);
+  const { driver = null, takenOver = false, paused = false } = useDeviceControl() ?? {};
+  if (device === null) return null;
+  const other = driver && (driver.actor !== 'person' || driver.runId === null) ? driver : null;
+  const driving = other && !takenOver ? other : null;
+  const owner = driving
+    ? `${nameOf(driving)} ${paused ? 'paused' : 'driving'}`
+    : takenOver
+      ? 'You have control'
+      : 'You';
+  const Icon = driving ? Bot : Hand;
+  return (
+    <fieldset className="control-owner" aria-label="Control">
+      <output aria-label="Owner">
+        <Badge
+          tone={takenOver || paused ? 'warning' : driving ? 'accent' : 'neutral'}
+          title={other?.title ?? 'Nobody else is driving'}
+        >
+          <Icon size={11} aria-hidden />
+          {owner}
+        </Badge>
+      </output>
+      {takenOver && (
+        <Button small variant="primary" onClick={() => attempt(() => call(handBack, {}))}>
+          Hand back
+        </Button>
+      )}
+      {driving && (
+        <>
+          <IconButton
+            small
+            icon={Hand}
+            label="Take control"
+            onClick={() => attempt(() => call(takeOver, {}))}
+          />
+          <IconButton
+            small
+            icon={paused ? Play : Pause}
+            label={paused ? 'Resume' : 'Pause'}
+            onClick={() => attempt(() => call(pauseControl, { paused: !paused }))}
+          />
+        </>
+      )}
+      {other && (driving || other.runId !== null) && (
+        <IconButton
+          small
+          icon={Square}
+          className="control-stop"
+          label="End it now"
+          onClick={() => attempt(() => call(stopControl, {}))}
+        />
+      )}
+    </fieldset>
+  );
+}

@@ -1,0 +1,127 @@
+import './control.css';
+import { Check, MessageCircleQuestion, ShieldAlert, ShieldCheck, SkipForward, Square } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { answerRequest, controlState, stopControl, type OperatorRequest } from '@shared/commands/control';
+import { call, useTopic } from '../bridge';
+import { showDevice, useWorkspace } from '../shell/workspace';
+import { attempt, Button } from '../ui';
+import { actorNames } from './use-control';
+
+function answer({ id }: OperatorRequest, decision: 'approve' | 'skip', text?: string): void {
+  attempt(() => call(answerRequest, { id, decision, text }));
+}
+
+function AnswerForm({ request }: { request: OperatorRequest }): ReactNode {
+  const [text, setText] = useState('');
+  return (
+    <>
+      {request.choices.length > 0 && (
+        <div className="row wrap">
+          {request.choices.map((choice) => (
+            <Button key={choice} small onClick={() => answer(request, 'approve', choice)}>
+              {choice}
+            </Button>
+          ))}
+        </div>
+      )}
+      <form
+        className="row"
+        onSubmit={(event) => {
+          event.preventDefault();
+          answer(request, 'approve', text.trim() || 'Done.');
+        }}
+      >
+        <input
+          className="grow"
+          aria-label="Your answer"
+          placeholder="Your answer"
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+        />
+        <Button type="submit" variant="primary">
+          {text.trim() ? 'Answer' : 'Done'}
+        </Button>
+        <Button onClick={() => answer(request, 'skip')}>Skip</Button>
+      </form>
+    </>
+  );
+}
+
+function Decision({ request, movable }: { request: OperatorRequest; movable: boolean }): ReactNode {
+  const device = request.serial ?? undefined;
+  return (
+    <div className="row wrap">
+      <Button variant="primary" icon={Check} onClick={() => answer(request, 'approve')}>
+        Approve
+      </Button>
+      <Button icon={SkipForward} onClick={() => answer(request, 'skip')}>
+        {request.actor === 'person' ? 'Cancel' : 'Skip'}
+      </Button>
+      {request.actor !== 'person' && (
+        <Button
+          variant="quiet"
+          icon={Square}
+          onClick={() => attempt(() => call(stopControl, {}, { device }))}
+        >
+          Stop
+        </Button>
+      )}
+      {movable && <span className="hint">Drag the marker to move the tap.</span>}
+    </div>
+  );
+}
+
+/** The oldest approval or question that waits, from whichever device and caller. */
+export function RequestCard(): ReactNode {
+  const { requests = [], planned = [] } = useTopic(controlState) ?? {};
+  const device = useWorkspace((workspace) => workspace.device);
+  const [request] = requests;
+  if (!request) return null;
+  const { id, kind, guarded, actor, serial, text, reason, detail, warnings } = request;
+  const isQuestion = kind === 'question';
+  const Icon = isQuestion ? MessageCircleQuestion : guarded ? ShieldAlert : ShieldCheck;
+  const elsewhere = serial !== null && serial !== device;
+  const heading = isQuestion
+    ? `${actorNames[actor]} asks`
+    : actor === 'person'
+      ? 'Confirm'
+      : `${actorNames[actor]} wants to`;
+  return (
+    // Keyed, so that a key held on Approve does not approve the next request too.
+    <section
+      key={id}
+      className="control-request"
+      data-guarded={guarded}
+      aria-label={isQuestion ? 'Question' : 'Approval'}
+    >
+      <div className="control-request-text" role="alert">
+        <Icon size={16} aria-hidden />
+        <div className="grow">
+          <span className="muted">{heading}: </span>
+          <strong>{text}</strong>
+          {requests.length > 1 && <span className="muted"> ({requests.length - 1} more waiting)</span>}
+          {reason && <p>Guarded, because {reason}</p>}
+          {detail && <pre className="mono">{detail}</pre>}
+          {warnings.map((warning) => (
+            <p key={warning} className="control-warning">
+              {warning}
+            </p>
+          ))}
+        </div>
+        {elsewhere && (
+          <Button small onClick={() => showDevice(serial)}>
+            Show {serial}
+          </Button>
+        )}
+      </div>
+      {isQuestion ? (
+        <AnswerForm request={request} />
+      ) : (
+        <Decision
+          request={request}
+          movable={!elsewhere && planned.some(({ stepId }) => stepId === request.stepId)}
+        />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,93 @@
+import './control.css';
+import { Clipboard, ScrollText, ShieldCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import { handBack, pauseControl, stopControl, takeOver } from '@shared/commands/control';
+import { call } from '../bridge';
+import type { Feature } from '../shell/feature';
+import { useWorkspace } from '../shell/workspace';
+import { IconButton } from '../ui';
+import { ClipboardDialog } from './ClipboardDialog';
+import { ControlPage } from './ControlPage';
+import { LongshotDialog } from './LongshotDialog';
+import { OwnerBadge } from './OwnerBadge';
+import { RequestCard } from './RequestCard';
+import { TouchLayer } from './TouchLayer';
+import { useDeviceControl } from './use-control';
+
+type Tool = 'longshot' | 'clipboard' | null;
+
+const useOpenTool = create<{ tool: Tool }>(() => ({ tool: null }));
+const open = (tool: Tool): void => useOpenTool.setState({ tool });
+
+function StageTools(): ReactNode {
+  const disabled = useWorkspace((workspace) => workspace.device === null);
+  return (
+    <>
+      <IconButton
+        icon={ScrollText}
+        label="Long screenshot"
+        disabled={disabled}
+        onClick={() => open('longshot')}
+      />
+      <IconButton
+        icon={Clipboard}
+        label="Phone clipboard"
+        disabled={disabled}
+        onClick={() => open('clipboard')}
+      />
+    </>
+  );
+}
+
+function ToolDialogs(): ReactNode {
+  const { tool } = useOpenTool();
+  if (tool === 'longshot') return <LongshotDialog onClose={() => open(null)} />;
+  return tool === 'clipboard' && <ClipboardDialog onClose={() => open(null)} />;
+}
+
+/** Presentation mode shows these only when a run cannot go on without them. */
+function Caption(): ReactNode {
+  const control = useDeviceControl();
+  return (
+    <>
+      <RequestCard />
+      {(control?.takenOver || control?.paused) && <OwnerBadge />}
+    </>
+  );
+}
+
+export const feature: Feature = {
+  order: 80,
+  settings: { id: 'control', title: 'Control and APIs', icon: ShieldCheck, Page: ControlPage },
+  Layer: TouchLayer,
+  PresentedLayer: TouchLayer,
+  StageHeader: OwnerBadge,
+  StageTools,
+  Caption,
+  Root: ToolDialogs,
+  actions: [
+    {
+      id: 'control.stop',
+      title: 'Stop whatever is driving',
+      menu: 'Device',
+      shortcut: 'Mod+.',
+      run: () => call(stopControl, {}),
+    },
+    {
+      id: 'control.pause',
+      title: 'Pause before the next step',
+      menu: 'Device',
+      run: () => call(pauseControl, { paused: true }),
+    },
+    {
+      id: 'control.take-over',
+      title: 'Take control from agents',
+      menu: 'Device',
+      run: () => call(takeOver, {}),
+    },
+    { id: 'control.hand-back', title: 'Hand back or resume', menu: 'Device', run: () => call(handBack, {}) },
+    { id: 'longshot', title: 'Long screenshot…', menu: 'Device', run: () => open('longshot') },
+    { id: 'clipboard', title: 'Phone clipboard…', menu: 'Device', run: () => open('clipboard') },
+  ],
+};

@@ -5,7 +5,7 @@ import type { AppState, ReceivedInput } from '../contract';
 import { keyName, META_SHIFT } from '../keycodes';
 import type { PageApi } from '../page-contract';
 import type { Handlers } from '../rpc';
-import { insert, select } from './editing';
+import { focusedField, insert, select } from './editing';
 import { clearDpadFocus, pressKey } from './keys';
 import { Screen } from './Screen';
 import {
@@ -32,6 +32,7 @@ let version = 0;
 changes.addEventListener('change', () => {
   version++;
   flushSync(() => root.render(<Screen key={state.generation} />));
+  if (state.keyboard) focusedField()?.scrollIntoView({ block: 'nearest' });
 });
 
 const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame);

@@ -4,16 +4,18 @@ import { APPS } from '../apps';
 export interface Package {
   name: string;
   label: string;
+  version: string;
   system: boolean;
 }
 
 export class InstallError extends Error {}
 
 const START_ELEMENT = 0x0102;
+const STRING_TYPE = 3;
 const UTF8_FLAG = 0x100;
 
-/** The `package` attribute of the first element of a compiled manifest. */
-function readBinaryManifest(xml: Buffer): string | undefined {
+/** The text attributes of the first element of a compiled manifest. */
+function readBinaryManifest(xml: Buffer): string {
   const pool = 8;
   const string = (index: number): string => {
     const at = pool + xml.readUInt32LE(pool + 20) + xml.readUInt32LE(pool + 28 + index * 4);
@@ -23,22 +25,25 @@ function readBinaryManifest(xml: Buffer): string | undefined {
   };
   let chunk = pool;
   while (xml.readUInt16LE(chunk) !== START_ELEMENT) chunk += Math.max(xml.readUInt32LE(chunk + 4), 8);
-  for (let index = 0; index < xml.readUInt16LE(chunk + 28); index++) {
-    const attribute = chunk + 36 + index * 20;
-    if (string(xml.readUInt32LE(attribute + 4)) === 'package')
-      return string(xml.readUInt32LE(attribute + 16));
-  }
-  return undefined;
+  const attributes = Array.from(
+    { length: xml.readUInt16LE(chunk + 28) },
+    (_, index) => chunk + 36 + index * 20,
+  );
+  return attributes
+    .filter((at) => xml.readUInt8(at + 15) === STRING_TYPE)
+    .map((at) => `${string(xml.readUInt32LE(at + 4))}="${string(xml.readUInt32LE(at + 16))}"`)
+    .join(' ');
 }
 
 /** Takes a compiled manifest or, so that tests can make an APK, one in plain text. */
-function packageNameOf(apk: Buffer): string {
+function readApk(apk: Buffer): Package {
   try {
-    const name = 'AndroidManifest.xml';
-    const manifest = Buffer.from(unzipSync(apk, { filter: (file) => file.name === name })[name] ?? []);
-    const found =
-      manifest[0] === 3 ? readBinaryManifest(manifest) : /package="(.+?)"/.exec(String(manifest))?.[1];
-    if (found) return found;
+    const file = 'AndroidManifest.xml';
+    const manifest = Buffer.from(unzipSync(apk, { filter: ({ name }) => name === file })[file] ?? []);
+    const text = manifest[0] === 3 ? readBinaryManifest(manifest) : String(manifest);
+    const name = /package="(.+?)"/.exec(text)?.[1];
+    const version = /versionName="(.+?)"/.exec(text)?.[1] ?? '1.0';
+    if (name) return { name, version, label: name.split('.').at(-1) ?? name, system: false };
   } catch {
     // Not a zip, or a damaged manifest: the installer says the same of both.
   }
@@ -53,7 +58,8 @@ export class Packages {
   reset(): void {
     this.sessions.clear();
     this.#installed.clear();
-    for (const { package: name, label, system } of APPS) this.#installed.set(name, { name, label, system });
+    for (const { package: name, label, system } of APPS)
+      this.#installed.set(name, { name, label, system, version: '1.0' });
   }
 
   all(): Package[] {
@@ -69,15 +75,14 @@ export class Packages {
   }
 
   install(apks: Buffer[]): void {
-    const [name, ...others] = new Set(apks.map(packageNameOf));
-    if (!name) throw new InstallError('INSTALL_FAILED_INVALID_APK: No packages staged');
-    if (others.length > 0) {
-      throw new InstallError(`INSTALL_FAILED_INVALID_APK: package ${others[0]} inconsistent with ${name}`);
-    }
-    this.#installed.set(
-      name,
-      this.get(name) ?? { name, label: name.split('.').at(-1) ?? name, system: false },
-    );
+    const [base, ...splits] = apks.map(readApk);
+    if (!base) throw new InstallError('INSTALL_FAILED_INVALID_APK: No packages staged');
+    const stranger = splits.find(({ name }) => name !== base.name);
+    if (stranger)
+      throw new InstallError(
+        `INSTALL_FAILED_INVALID_APK: package ${stranger.name} inconsistent with ${base.name}`,
+      );
+    this.#installed.set(base.name, { ...(this.get(base.name) ?? base), version: base.version });
   }
 
   uninstall(name: string): boolean {

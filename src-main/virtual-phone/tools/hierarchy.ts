@@ -23,10 +23,12 @@ function attributes(values: Record<string, string | number | boolean | undefined
     .join('');
 }
 
+const boundsOf = ({ bounds: [left, top, right, bottom] }: UiNode): string =>
+  `[${left},${top}][${right},${bottom}]`;
+
 function element(node: UiNode, windowId?: number): string {
   const isAppium = windowId !== undefined;
   const optional = (value: string): string | undefined => (isAppium && !value ? undefined : value);
-  const [left, top, right, bottom] = node.bounds;
   const tag = isAppium ? node.class : 'node';
   const values = {
     index: node.index,
@@ -36,7 +38,7 @@ function element(node: UiNode, windowId?: number): string {
     package: node.package,
     'content-desc': optional(node.desc),
     ...Object.fromEntries(FLAGS.map((flag) => [flag, node.flags.includes(flag)])),
-    bounds: `[${left},${top}][${right},${bottom}]`,
+    bounds: boundsOf(node),
     hint: optional(node.hint),
     ...(isAppium && { displayed: true, 'window-id': windowId }),
   };
@@ -64,14 +66,38 @@ export function hasRoot(phone: Phone): boolean {
   return phone.screenOn && !phone.has('null-root');
 }
 
-export async function dumpXml(phone: Phone, display: Display, allWindows: boolean): Promise<string | Buffer> {
-  const { replay, rotation } = display.config;
-  if (replay) return replay.tree;
-  const { active, others } = await display.page.windows();
+const hierarchy = (root: UiNode, { config }: Display): string =>
+  `<hierarchy rotation="${config.rotation}">${element(root)}</hierarchy>`;
+
+/** The active window of one display. */
+export async function dumpXml(phone: Phone, display: Display): Promise<string | Buffer> {
+  if (display.config.replay) return display.config.replay.tree;
+  const { active } = await display.page.windows();
   if (phone.has('short-root'))
     active.bounds[3] = Math.min(active.bounds[3], display.size.height - SHORT_ROOT_PX);
-  const roots = [active, ...(allWindows ? others : [])].map((root) => element(root));
-  return `${DECLARATION}<hierarchy rotation="${rotation}">${roots.join('')}</hierarchy>`;
+  return DECLARATION + hierarchy(active, display);
+}
+
+/** Every window of every display, topmost first. */
+export async function windowsXml(phone: Phone): Promise<string> {
+  const displays = phone.displays.map(async (display) => {
+    const { active, others } = await display.page.windows();
+    const windows = [...others, active].map((root, index, all) => {
+      const isApp = root === active;
+      const type = isApp ? 'APPLICATION' : root.package.includes('inputmethod') ? 'INPUT_METHOD' : 'SYSTEM';
+      const values = {
+        index,
+        bounds: boundsOf(root),
+        active: isApp,
+        focused: isApp,
+        layer: all.length - 1 - index,
+        type: `TYPE_${type}`,
+      };
+      return `<window${attributes(values)}>${hierarchy(root, display)}</window>`;
+    });
+    return `<display id="${display.id}">${windows.join('')}</display>`;
+  });
+  return `${DECLARATION}<displays>${(await Promise.all(displays)).join('')}</displays>`;
 }
 
 export async function appiumXml(display: Display, allWindows: boolean): Promise<string> {

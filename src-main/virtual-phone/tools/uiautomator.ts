@@ -1,7 +1,7 @@
 import { join } from '../bytes';
 import { type Call, Failure, lines, readArguments, type Tool } from '../shell/tool';
 import { FileError } from '../system/files';
-import { dumpXml, hasRoot, waitForIdle } from './hierarchy';
+import { dumpXml, hasRoot, waitForIdle, windowsXml } from './hierarchy';
 
 const NOISE = lines([
   'java.io.FileNotFoundException: /data/system/theme_config/theme_compatibility.xml: open failed: ENOENT',
@@ -36,7 +36,9 @@ export const uiautomator: Tool = async ([command, ...args], call) => {
   }
   if (!hasRoot(phone)) throw new Failure('ERROR: null root node returned by UiTestAutomationBridge.', 0);
 
-  const xml = await dumpXml(phone, display, given.options.has('--windows'));
+  const xml = await (given.options.has('--windows') && !display.config.replay
+    ? windowsXml(phone)
+    : dumpXml(phone, display));
   call.signal.throwIfAborted();
   try {
     if (path === '/dev/tty' || path === '/dev/stdout') await out(call.hasTerminal ? xml : '');

@@ -160,6 +160,9 @@ describe('the displays', () => {
       'Launcher',
       'WifiActivity',
     ]);
+    expect(await output('uiautomator dump --windows; cat /sdcard/window_dump.xml')).toMatch(
+      /<display id="2"><window .*text="Use Wi-Fi"/,
+    );
     const id = /(\d+) \(HWC display 1/.exec(await output('dumpsys SurfaceFlinger --display-id'))![1];
     expect(await (await picture(`-d ${id}`)).metadata()).toMatchObject({ width: 1280, height: 720 });
   });

@@ -88,6 +88,9 @@ describe.skipIf(!hasAdb)('the virtual phone, through the real adb', () => {
     const { version } = JSON.parse(await readFile(join(apks, '../package.json'), 'utf8'));
     await adb('install', join(apks, `appium-uiautomator2-server-v${version}.apk`));
     await adb('install', join(apks, 'appium-uiautomator2-server-debug-androidTest.apk'));
+    expect((await adb('shell', 'dumpsys package io.appium.uiautomator2.server')).stdout).toContain(
+      `versionName=${version}`,
+    );
     const running = adb(
       'shell',
       'am instrument -w io.appium.uiautomator2.server.test/androidx.test.runner.AndroidJUnitRunner',

@@ -62,7 +62,7 @@ export function RecentsActivity(): ReactElement {
     home();
   };
   return (
-    <View id="overview_panel" className="centred">
+    <View id="overview_panel" className="centred overview">
       <Text className="headline">{running.length > 0 ? 'Recent apps' : 'No recent items'}</Text>
       {running.length > 0 && (
         <>

@@ -67,7 +67,7 @@ const packageDump: Tool = ([name = ''], { phone }) => {
     appId=${10_000 + appId(name)}
     codePath=${apkPath(name).replace('/base.apk', '')}
     versionCode=1 minSdk=26 targetSdk=34
-    versionName=1.0
+    versionName=${found.version}
     flags=[ ${found.system ? 'SYSTEM ' : ''}HAS_CODE ALLOW_CLEAR_USER_DATA ]
     lastUpdateTime=2024-01-01 09:30:00
     requested permissions:

@@ -1,4 +1,4 @@
-import { isCollection, isMap, isScalar, isSeq, Document } from 'yaml';
+import { isCollection, isMap, isScalar, isSeq, visit, Document } from 'yaml';
 import { actionSpecs } from '@shared/commands/actions';
 import { describeError, TapscopeError } from '@shared/errors';
 import { flowVersion, type StepDraft } from '../flow';
@@ -46,6 +46,13 @@ export function appendSteps(source: string, drafts: StepDraft[]): string {
   } catch (error) {
     throw new TapscopeError('usage', `Steps cannot be added to this flow. ${describeError(error)}`, { cure });
   }
+  // The library would print 007 as 7.
+  visit(document, {
+    Scalar: (_, node) => {
+      if (typeof node.value !== 'string' && node.source && node.source !== String(node.value))
+        node.value = node.source;
+    },
+  });
   const pairs = isMap(document.contents) ? document.contents.items : [];
   const pair = pairs.find(({ key }) => isScalar(key) && plainName(String(key.value)) === 'steps');
   if (!pair)

@@ -1,0 +1,304 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import * as flows from '@shared/commands/flows';
+import { manualKey, manualText, manualTouch } from '@shared/commands/manual';
+import { exportRun, importRun } from '@shared/commands/runs';
+import { KEY } from '@shared/keys';
+import { buildTimeline } from '@shared/runs/timeline';
+import { requireNode } from '@shared/tree/match';
+import type { Selector } from '@shared/tree/selector';
+import { cli, cliPath, spawnCli } from '../../support/cli';
+import { isolatedEnv, repository, temporaryFolder } from '../../support/environment';
+import { startHost, type TestHost } from '../../support/host';
+import { startVirtualPhone, type VirtualPhone } from '../../support/virtual-phone';
+import { textsIn } from './support';
+
+let phone: VirtualPhone;
+let host: TestHost;
+let recorder: flows.RecorderState | null = null;
+const byHand = { surface: 'window' } as const;
+
+beforeAll(async () => {
+  phone = await startVirtualPhone();
+  host = startHost({ device: phone.address });
+  host.bus.subscribe(flows.recorderState, (state) => (recorder = state));
+});
+beforeEach(() => phone.reset());
+afterAll(async () => {
+  await host.close();
+  await phone.stop();
+});
+
+function write(folder: string, name: string, text: string) {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
+  writeFileSync(join(folder, name), text);
+  return name;
+}
+
+async function play(text: string, env: Record<string, string> = {}) {
+  const result = await host.call(
+    flows.run,
+    { what: [write(host.home, 'flow.yaml', text)] },
+    { env, yes: true },
+  );
+  return { ...(result as flows.BatchResult), ...(result as flows.BatchResult).runs[0]! };
+}
+
+const ready = () => expect.poll(() => recorder?.recording && recorder.ready).toBe(true);
+
+async function touch(...points: Array<[number, number]>) {
+  const { epoch } = await (await host.phones.get(phone.address)).geometry();
+  const events = [['down', points[0]!], ...points.slice(1).map((at) => ['move', at]), ['up', points.at(-1)!]];
+  for (const [phase, point] of events as Array<['down', [number, number]]>) {
+    await host.call(manualTouch, { phase, finger: 0, point, epoch }, byHand);
+  }
+  recorder = null;
+}
+
+/** As a person does: looks at the screen and touches a pixel. */
+async function tapByHand(selector: Selector) {
+  await ready();
+  const connected = await host.phones.get(phone.address);
+  const { tree, geometry } = await connected.observe({ picture: false });
+  const { x, y } = requireNode(tree!, selector, geometry).point;
+  await touch([x, y]);
+}
+
+async function typeByHand(text: string) {
+  for (const character of text) await host.call(manualText, { text: character }, byHand);
+  recorder = null;
+}
+
+test('a recording replays on two other screens at once, breaks, and opens from the exported file', async () => {
+  const others = Promise.all([
+    startVirtualPhone({ profile: 'override' }),
+    startVirtualPhone({ profile: 'tablet' }),
+  ]);
+  await host.call(flows.startRecording, { text: '' }, byHand);
+  await tapByHand({ text: 'Shop' });
+  await tapByHand({ id: 'email' });
+  await typeByHand('ada@example.comm');
+  await host.call(manualKey, { keyCode: KEY.DEL }, byHand);
+  await tapByHand({ id: 'password' });
+  await typeByHand('tr0ub4dor');
+  await tapByHand({ text: 'Sign in' });
+  await ready();
+  // The last row that this screen shows is below the fold on the other two.
+  const { tree } = await (await host.phones.get(phone.address)).observe({ picture: false });
+  const last = tree!.nodes.filter(({ id }) => id.endsWith('/add')).at(-2)!.desc;
+  await tapByHand({ desc: last });
+  await tapByHand({ text: 'Cart' });
+  await tapByHand({ text: 'Checkout' });
+  await tapByHand({ id: 'address' });
+  await typeByHand('1 Main St');
+  await tapByHand({ text: 'Pay' });
+  await ready();
+  await host.call(flows.addAssertion, { text: '', check: { textPresent: 'Order placed' } }, byHand);
+  const recorded = await host.call(flows.stopRecording, {}, byHand);
+
+  expect(recorded).toBe(`version: 1
+name: New flow
+steps:
+  - launch: com.example.shop
+  - input: ada@example.com
+    target: { id: com.example.shop:id/email }
+  - input: \${PASSWORD}
+    target: { id: com.example.shop:id/password }
+    secret: true
+  - tap: Sign in
+  - tap: { desc: ${last} }
+  - tap: Cart
+  - tap: Checkout
+  - input: 1 Main St
+    target: { id: com.example.shop:id/address }
+  - tap: Pay
+  - assert: Order placed
+`);
+  const recording = buildTimeline(await host.runs.events(recorder!.runId));
+  expect(recording.steps.filter(({ before, result }) => before?.tree && result)).toHaveLength(12);
+  expect(textsIn(host.runs.root)).not.toContain('tr0ub4dor');
+
+  const [small, tablet] = await others;
+  try {
+    const home = temporaryFolder();
+    const options = { home, env: { PASSWORD: 'tr0ub4dor' } };
+    write(home, 'flows/checkout.yaml', recorded);
+    const devices = ['--device', small.address, '--device', tablet.address];
+    const replay = await cli(['run', 'flows/', ...devices, '--yes', '--json'], options);
+    expect(replay.json()).toMatchObject({ outcome: 'passed', summary: 'Passed: 2.' });
+    expect(replay.code).toBe(0);
+    for (const other of [small, tablet]) {
+      expect((await other.state()).shop).toMatchObject({
+        signedInAs: 'ada@example.com',
+        orders: [[last.slice(4)]],
+      });
+    }
+    const reader = startHost({ home });
+    const [second, first] = await reader.runs.list();
+    await reader.close();
+    expect(second!.startedAt).toBeLessThan(first!.startedAt + first!.durationMs);
+    expect(readFileSync(replay.json().junit, 'utf8')).toMatch(/<testsuites [^>]*tests="2" failures="0"/);
+    expect(readFileSync(replay.json().report, 'utf8')).toContain('to find desc');
+    expect(textsIn(home) + replay.stdout + replay.stderr).not.toContain('tr0ub4dor');
+
+    await tablet.reset();
+    write(home, 'flows/checkout.yaml', `timeoutMs: 0\n${recorded.replace('Sign in', 'Log in')}`);
+    const broken = await cli(
+      ['run', 'flows', '--device', tablet.address, '--junit', 'out/junit.xml', '--json'],
+      options,
+    );
+    expect([broken.code, broken.json().outcome]).toEqual([1, 'failed']);
+    expect(readFileSync(join(home, 'out/junit.xml'), 'utf8')).toMatch(
+      /<failure message="Line 11 \(tap Log in\)/,
+    );
+    await cli(['runs', 'export', broken.json().runs[0].runId, '--out', 'bug.tapscope'], options);
+
+    const { id, status } = await host.call(importRun, { file: join(home, 'bug.tapscope') });
+    const failed = buildTimeline(await host.runs.events(id)).steps.at(-1)!;
+    expect([status, failed.result?.error?.code]).toEqual(['failed', 'not-found']);
+    const screen = await host.runs.observation(id, failed.before!.id);
+    expect(screen.picture?.size).toEqual({ width: 1920, height: 1200 });
+    expect(screen.tree?.nodes.map(({ text }) => text)).toContain('Sign in');
+  } finally {
+    await Promise.all([small.stop(), tablet.stop()]);
+  }
+}, 280_000);
+
+test('a touch where the tree has nothing is recorded as a position, with a warning', async () => {
+  await phone.open('CanvasActivity');
+  await host.call(flows.startRecording, { text: 'steps:\n  - wait: 1\n' }, byHand);
+  await ready();
+  await touch([540, 480]);
+  const text = await host.call(flows.stopRecording, {}, byHand);
+  expect(text).toMatch(/# .*kept as a position.*\n {2}- tap: \{ unit: \[ ?0.5, 0.2 ?\] \}/);
+  expect(recorder?.warnings).toHaveLength(1);
+  expect((await play(text)).outcome).toBe('unverified');
+  expect((await phone.state()).canvas.hits).toEqual(['Green', 'Green']);
+});
+
+test('a crash during a run is in the timeline, the report and the JUnit file', async () => {
+  await phone.open('AccountActivity');
+  const result = await play('steps:\n  - tap: Crash the app');
+  const { entries, logcat } = buildTimeline(await host.runs.events(result.runId));
+  expect(entries).toMatchObject([
+    { type: 'step' },
+    { incident: { kind: 'java-crash', package: 'com.example.shop' } },
+  ]);
+  expect(Buffer.from(await host.runs.asset(result.runId, logcat!.asset)).toString()).toContain(
+    'FATAL EXCEPTION',
+  );
+  for (const file of [result.report, result.junit]) {
+    expect(readFileSync(file!, 'utf8')).toMatch(/Java crash in com.example.shop[^]*at com.example.shop/);
+  }
+});
+
+test('a Midscene script runs with no model, and goes on after a task that may fail', async () => {
+  const example = readFileSync(join(repository, 'resources/flows/settings-midscene.yaml'), 'utf8');
+  const more = `  - name: Optional
+    continueOnError: true
+    flow: [aiTap: the purple unicorn, AndroidHomeButton]
+  - name: Read
+    flow:
+      - runAdbShell: echo \${WORDS}
+        name: words
+config: { output: out/values.json }`;
+  const result = await play(example + more, { WORDS: 'a; echo "b"' });
+  expect(result.steps.map(({ status }) => status).join(' ')).toBe('done done done done done failed done');
+  expect(result).toMatchObject({ outcome: 'failed', summary: expect.stringContaining('purple unicorn') });
+  expect(JSON.parse(readFileSync(join(host.home, 'out/values.json'), 'utf8'))).toEqual({
+    words: 'a; echo "b"\n',
+  });
+  expect(await phone.state()).toMatchObject({
+    activity: 'SettingsActivity',
+    fields: { name: 'Analytical Engine' },
+  });
+});
+
+test('a passed prompt becomes a flow that repeats it, with its password as a variable', async () => {
+  await phone.open('SignInActivity');
+  const prompt = 'type "a@b.c" into Email, then type "swordfish" into Password, then tap "Sign in"';
+  const { runId } = (await host.call(flows.run, { what: [prompt] })) as { runId: string };
+  expect(textsIn(host.runs.folder(runId))).not.toContain('swordfish');
+  const { text } = await host.call(flows.flowFromRun, { runId });
+  await phone.reset();
+  await phone.open('SignInActivity');
+  await expect(play(text)).rejects.toThrow(/line \d+: The variable PASSWORD is not set/);
+  await play(text, { PASSWORD: 'swordfish' });
+  expect((await phone.state()).shop.signedInAs).toBe('a@b.c');
+});
+
+test('presets in the data folder run by name', async () => {
+  write(
+    host.home,
+    'actions/navigation.json',
+    readFileSync(join(repository, 'resources/flows/navigation.json'), 'utf8'),
+  );
+  expect((await host.call(flows.listPresets, {})).presets).toMatchObject([
+    { map: 'navigation', problem: null },
+  ]);
+  await host.call(flows.runPreset, { names: ['settings'] });
+  expect((await phone.state()).package).toBe('com.android.settings');
+});
+
+test('wrong calls exit 2 before the phone is touched, and an absent device is an error in JUnit', async () => {
+  const home = temporaryFolder();
+  write(home, 'flows/a.yaml', 'steps:\n  - launch: Shop');
+  write(home, 'flows/b.yaml', 'tasks:\n  - flow:\n      - aiHover: Cart');
+  const call = (...args: string[]) => cli(['run', ...args, '--device', phone.address, '--json'], { home });
+  const [missing, unsupported] = await Promise.all([call('missing.yaml'), call('flows')]);
+  expect([missing.code, unsupported.code]).toEqual([2, 2]);
+  expect(missing.stdout).toContain('There is no flow file');
+  expect(unsupported.stdout).toMatch(/b.yaml, line 3: \\"aiHover\\" is not supported/);
+  expect((await phone.state()).activity).toBe('Launcher');
+
+  const args = { what: [join(home, 'flows/a.yaml')], devices: ['absent'], junit: 'junit.xml' };
+  expect(await host.call(flows.run, args)).toMatchObject({ outcome: 'failed', folder: null });
+  expect(readFileSync(join(host.home, 'junit.xml'), 'utf8')).toContain('errors="1"');
+});
+
+test('after kill -9 the run opens as interrupted, and can be exported', async () => {
+  const home = temporaryFolder();
+  const file = write(home, 'slow.yaml', 'steps:\n  - launch: Shop\n  - wait: 600000');
+  const { child, done } = spawnCli(['run', file, '--device', phone.address], { home });
+  const reader = startHost({ home });
+  await expect.poll(() => reader.runs.list()).toMatchObject([{ status: 'running', steps: 2 }]);
+  child.kill('SIGKILL');
+  await done;
+  const [{ id, status } = { id: '', status: '' }] = await reader.runs.list();
+  const { steps } = buildTimeline(await reader.runs.events(id));
+  expect([status, ...steps.map(({ result }) => result?.status)]).toEqual(['interrupted', 'done', undefined]);
+  expect((await reader.runs.observation(id, steps[0]!.after!.id)).foreground?.package).toBe(
+    'com.example.shop',
+  );
+  const { file: exported } = await reader.call(exportRun, { runId: id, out: 'cut.tapscope' });
+  expect(await host.call(importRun, { file: exported })).toMatchObject({ status: 'interrupted' });
+  await reader.close();
+});
+
+test.skipIf(process.platform === 'win32')(
+  'when the disk takes no more, the flow goes on and says that its log stops',
+  async () => {
+    const home = temporaryFolder();
+    const file = write(home, 'flow.yaml', 'steps:\n  - launch: Shop');
+    // The system refuses every write beyond 4 KiB of a file, which cuts the first picture short.
+    const args = [process.execPath, cliPath, 'run', file, '--device', phone.address, '--json'];
+    const child = spawn('sh', ['-c', 'ulimit -f 8; exec "$@"', 'sh', ...args], {
+      cwd: home,
+      env: isolatedEnv(home),
+    });
+    const [output] = await Promise.all([child.stdout.toArray(), once(child, 'close')]);
+    expect(JSON.parse(output.join('')).runs[0].logError).toMatch(/log stops early.*Free some disk space/);
+    expect((await phone.state()).package).toBe('com.example.shop');
+    const reader = startHost({ home });
+    const { summary, events } = await reader.runs.read(readdirSync(reader.runs.root)[0]!);
+    expect([summary.status, ...events.map(({ type }) => type)]).toEqual([
+      'interrupted',
+      'run-start',
+      'step-start',
+    ]);
+    await reader.close();
+  },
+);

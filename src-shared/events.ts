@@ -31,6 +31,8 @@ export interface ModelCall {
   /** The pictures exactly as they were sent. */
   images: Array<{ asset: AssetName; size: Size }>;
   request: AssetName;
+  /** What was asked, apart from any family's wording, so that another model can be asked the same. */
+  task?: unknown;
   reply: string;
   reasoning: string;
   /** Null when the endpoint reported none. */

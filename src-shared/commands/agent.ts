@@ -156,9 +156,87 @@ export const watch = defineCommand<StepResult>()({
   cli: { ...stepPresentation, positionals: ['text'] },
 });
 
-export const agentSpecs: CommandSpec[] = [locateElement, judge, query, watch];
+export interface RetryResult {
+  model: string;
+  family: string;
+  thought: string;
+  reply: string;
+  action: string;
+  args: Record<string, unknown>;
+  /** Where it would have touched. `distance` is in input pixels, from where the stored step did. */
+  targets: Array<{
+    by: 'tree' | 'vision';
+    conversion: Conversion;
+    node: UiNode | null;
+    distance: number | null;
+  }>;
+  observationId: string;
+}
 
-/** A model's reasoning as it streams. The whole of it is in the `model-call` event that follows. */
+export function describeRetry({ model, family, action, args, targets }: RetryResult): string {
+  const places = targets.map(({ by, conversion: { input }, distance }) => {
+    const apart = distance === null ? '' : `, ${distance} px from the stored step`;
+    return `at ${input.x},${input.y} (${by}${apart})`;
+  });
+  return `${model} (${family}) would ${action} ${places.join(' and ') || JSON.stringify(args)}`;
+}
+
+export const retryStep = defineCommand<RetryResult>()({
+  name: 'retry',
+  description: 'Ask another model or family for a stored step, without the phone',
+  args: z.strictObject({
+    runId: z.string().min(1).describe('The id of a run, as `runs list` shows it'),
+    step: z.string().min(1).describe('The number of the step, from 1, or its id'),
+    model: z.string().min(1).optional().describe('The model; by default the one that is set up'),
+    family: z.string().min(1).optional().describe('Its family'),
+    policy,
+  }),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: { positionals: ['runId', 'step'], text: describeRetry },
+});
+
+/** `model` is null when prompts go to the literal planner; `problem` says what is wrong with a model's set-up. */
+export const plannerStatus = defineCommand<{
+  model: string | null;
+  policy: Policy;
+  problem: string | null;
+}>()({
+  name: 'agent.planner',
+  description: 'Which planner takes prompts',
+  args: z.strictObject({}),
+  risk: 'host',
+  offeredTo: [],
+});
+
+export const checkUserActions = defineCommand<string[]>()({
+  name: 'agent.actions',
+  description: 'Load the module of your own actions, and list them',
+  args: z.strictObject({}),
+  risk: 'host',
+  offeredTo: ['cli'],
+});
+
+export const clearPlanCache = defineCommand()({
+  name: 'agent.clear-cache',
+  description: 'Forget every cached plan',
+  args: z.strictObject({}),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: { text: () => 'The plan cache is empty.' },
+});
+
+export const agentSpecs: CommandSpec[] = [
+  locateElement,
+  judge,
+  query,
+  watch,
+  retryStep,
+  checkUserActions,
+  clearPlanCache,
+];
+
+/** The end of a model's reasoning so far, from the moment it is asked. The whole of it is in the `model-call` event that follows. */
 export const reasoningStream = defineTopic<{ runId: string | null; callId: string; text: string }>(
   'agent-reasoning',
 );

@@ -1,5 +1,6 @@
 import { createActionCommands } from '@main/commands/actions';
 import { createClipboardCommands } from '@main/commands/clipboard';
+import { createAgentCommands } from '@main/commands/agent';
 import { createControlCommands } from '@main/commands/control/commands';
 import { Control } from '@main/commands/control/control';
 import { createDeviceCommands } from '@main/commands/devices/commands';
@@ -82,6 +83,7 @@ export function createHost({
   table.add(createDeviceCommands(services));
   table.add(createInspectorCommands(services));
   table.add(createActionCommands(services));
+  table.add(createAgentCommands(services));
   table.add(createManualCommands(services));
   table.add(createLongshotCommands(services));
   table.add(createClipboardCommands());

@@ -1,0 +1,178 @@
+/** From what a model or a flow says of an element to a target: the tree first, then one look at the picture. */
+import type { Policy } from '@shared/commands/agent';
+import { TapscopeError } from '@shared/errors';
+import { contains } from '@shared/geometry/bounds';
+import type { Conversion } from '@shared/geometry/spaces';
+import { traceNodePoint } from '@shared/geometry/trace';
+import type { Observation } from '@shared/observation';
+import type { Target } from '@shared/steps';
+import { reach, tapReceiverAt } from '@shared/tree/hit-test';
+import { fitLabel, normalizeLabel } from '@shared/tree/labels';
+import { findNode, matchError, type Match } from '@shared/tree/match';
+import type { UiNode } from '@shared/tree/model';
+import { captionOf, describeNode, isEditable, shortId, tapOwner } from '@shared/tree/nodes';
+import { describeSelector, type Selector } from '@shared/tree/selector';
+import { locateByVision, lookCloser, type LocatorNeeds, type Sighting } from './locator';
+import { blankReasons, shorten, treeProblem } from './screen-text';
+
+/** Any of three ways to name an element. */
+export interface Wish {
+  node?: UiNode;
+  selector?: Selector;
+  /** Where the planner itself saw it. */
+  seenAt?: Conversion;
+}
+
+export interface Grounded {
+  by: 'tree' | 'vision';
+  target: Target;
+  conversion: Conversion;
+  node: UiNode | null;
+  /** Why the tree could not give it. */
+  miss: string | null;
+  warnings: string[];
+  callIds: string[];
+}
+
+export interface GroundingNeeds {
+  policy: Policy;
+  deep: boolean;
+  /** Null when no model is set up. */
+  locator: LocatorNeeds | null;
+  onMiss(reason: string): void;
+}
+
+/** The tree has the element, and vision would only tap what covers it or guess among equals. */
+const noCaseForVision = new Set(['ambiguous', 'covered', 'off-screen']);
+
+function byTree(
+  node: UiNode,
+  target: Target,
+  { tree, geometry }: Observation,
+  warnings: string[] = [],
+): Grounded {
+  const way = tree && reach(tree, node, geometry);
+  if (way?.state !== 'free') {
+    const why =
+      way?.state === 'covered'
+        ? `covered${way.by === 'keyboard' ? ' by the keyboard' : ''}`
+        : 'not on the screen';
+    throw new TapscopeError('covered', `${describeNode(node)} is ${why}.`, {
+      cure: 'Close what covers it, or scroll.',
+    });
+  }
+  const conversion = traceNodePoint(node.bounds, way.point, geometry);
+  return { by: 'tree', target, conversion, node, miss: null, warnings, callIds: [] };
+}
+
+/** The name beside the number is for the step's caption. */
+function numbered(node: UiNode, { tree }: Observation): Target {
+  const label = isEditable(node)
+    ? node.desc || node.hint
+    : node.scrollable || !tree
+      ? ''
+      : captionOf(tree, node);
+  return { node: node.index, ...(label ? { text: shorten(label, 80) } : node.id && { id: shortId(node) }) };
+}
+
+/** The tree's answer, or why it has none. */
+function askTree(
+  selector: Selector,
+  seenAt: Conversion | undefined,
+  observation: Observation,
+): Grounded | string {
+  const { tree, geometry } = observation;
+  if (!tree) return 'The tree was not read.';
+  const found = findNode(tree, selector, geometry);
+  const pointedAt = (node: UiNode): boolean =>
+    !!seenAt && contains((tapOwner(tree, node) ?? node).bounds, seenAt.input);
+  if (found.outcome !== 'match') {
+    const meant = found.code === 'ambiguous' ? found.candidates.find(pointedAt) : undefined;
+    if (meant) return byTree(meant, numbered(meant, observation), observation);
+    if (noCaseForVision.has(found.code)) throw matchError(found);
+    return found.message;
+  }
+  if (!seenAt || pointedAt(found.node)) return byTree(found.node, selector, observation, found.warnings);
+  if (!isExact(found, selector))
+    return `${describeSelector(selector)} is only a part of another element's label.`;
+  const { x, y } = seenAt.input;
+  const warning = `Vision and the tree disagree: the model saw it at ${x},${y}, and the tree has ${describeNode(found.node)}.`;
+  return byTree(found.node, selector, observation, [warning]);
+}
+
+export function isExact({ node }: Match, { text }: Selector): boolean {
+  // A field that is found by the label beside it has no fit of its own.
+  return text === undefined || (fitLabel(node, normalizeLabel(text))?.exact ?? true);
+}
+
+/** Bare coordinates are a miss only where the tree names nothing. */
+function missAt({ input }: Conversion, { tree }: Observation): string | null {
+  const problem = treeProblem(tree);
+  if (problem || !tree) return problem;
+  const receiver = tapReceiverAt(tree, input);
+  return receiver && (captionOf(tree, receiver) || isEditable(receiver))
+    ? null
+    : `The tree names nothing at ${input.x},${input.y}.`;
+}
+
+async function sight(
+  { selector, seenAt }: Wish,
+  observation: Observation,
+  { locator, deep }: GroundingNeeds,
+): Promise<Sighting> {
+  const description = selector?.text ?? selector?.desc ?? selector?.id;
+  if (!locator || !description || (seenAt && !deep)) return { conversion: seenAt ?? null, callIds: [] };
+  return seenAt
+    ? lookCloser(locator, description, observation, seenAt)
+    : locateByVision(locator, description, observation, deep);
+}
+
+/** Throws `not-found`, `ambiguous`, `covered` or `off-screen` when there is nothing to aim at. */
+export async function ground(wish: Wish, observation: Observation, needs: GroundingNeeds): Promise<Grounded> {
+  const { node, selector, seenAt } = wish;
+  const { policy } = needs;
+  const { tree, picture } = observation;
+  if (node) return byTree(node, numbered(node, observation), observation);
+
+  let miss: string | null = null;
+  if (policy !== 'vision-only') {
+    const found = selector
+      ? askTree(selector, seenAt, observation)
+      : seenAt
+        ? missAt(seenAt, observation)
+        : null;
+    if (found && typeof found !== 'string') return found;
+    miss = found;
+    if (miss) needs.onMiss(miss);
+  }
+  const { conversion, callIds } =
+    policy === 'tree-only' ? { conversion: null, callIds: [] } : await sight(wish, observation, needs);
+  if (!conversion) {
+    const [why, cure] =
+      policy === 'tree-only'
+        ? ['The policy allows no vision.', 'Scroll to it, or use another label.']
+        : !needs.locator
+          ? ['No model is set up to look for it.', 'Use its exact label, or set up a model in Settings.']
+          : picture?.blank
+            ? [
+                `The picture is blank: ${blankReasons[picture.blank.cause]}.`,
+                'Use a label that the tree has.',
+              ]
+            : [
+                `The model does not see ${describeSelector(selector ?? {})} in the picture.`,
+                'Scroll to it, or describe it another way.',
+              ];
+    throw new TapscopeError('not-found', [miss, why].filter(Boolean).join(' '), { cure });
+  }
+  const { x, y } = conversion.input;
+  const target: Target = { ...(selector?.text && { text: selector.text }), point: [x, y] };
+  return {
+    by: 'vision',
+    target,
+    conversion,
+    node: tree && tapReceiverAt(tree, conversion.input),
+    miss,
+    warnings: [],
+    callIds,
+  };
+}

@@ -1,0 +1,180 @@
+import { randomUUID } from 'node:crypto';
+import { TapscopeError, toErrorInfo } from '@shared/errors';
+import type { ModelCall, TokenUsage } from '@shared/events';
+import type { Observation } from '@shared/observation';
+import type { EventSink } from '@shared/ports';
+import type { Message, ModelClient, ModelReply } from './models/client';
+import type { ModelPicture } from './models/picture';
+import { thoughtIn } from './replies/json';
+import { malformed } from './replies/proposal';
+import { shorten } from './screen-text';
+
+/** How often a reply that cannot be read is asked for again. */
+export const maxRepairs = 2;
+const maxReplyLength = 200_000;
+const streamEveryMs = 80;
+const streamedLength = 2000;
+const repairable = new Set(['malformed-reply', 'unreadable-answer']);
+
+export interface Question {
+  role: ModelCall['role'];
+  system?: string;
+  messages: Message[];
+  observation: Observation;
+  /** The pictures among the messages. */
+  pictures: ModelPicture[];
+  task?: unknown;
+}
+
+export interface Answer<Value> {
+  value: Value;
+  reply: string;
+  callIds: string[];
+}
+
+export interface CallNeeds {
+  events: EventSink;
+  signal: AbortSignal;
+  maxTokens: number;
+  stream(callId: string, reasoning: string): void;
+}
+
+/** For an endpoint that reports no usage, so that the token limit still binds. */
+function estimateTokens({ system = '', messages, pictures }: Question, reply: ModelReply): number {
+  const texts = messages.flatMap(({ content }) =>
+    [content].flat().filter((part) => typeof part === 'string'),
+  );
+  const pixels = pictures.reduce((sum, { image: { size } }) => sum + size.width * size.height, 0);
+  return Math.ceil([system, ...texts, reply.text, reply.reasoning].join('').length / 4 + pixels / 750);
+}
+
+/** Every question to a model goes through here: logged, streamed, counted, and asked again when unreadable. */
+export class ModelCalls {
+  readonly usage: TokenUsage & { calls: number } = { input: 0, output: 0, calls: 0 };
+  readonly #needs: CallNeeds;
+  #spent = 0;
+
+  constructor(needs: CallNeeds) {
+    this.#needs = needs;
+  }
+
+  /** `read` throws `malformed` for a reply that cannot be used. */
+  async ask<Value>(
+    client: ModelClient,
+    question: Question,
+    read: (reply: string) => Value,
+  ): Promise<Answer<Value>> {
+    const callIds: string[] = [];
+    let { messages } = question;
+    for (;;) {
+      const callId = randomUUID();
+      callIds.push(callId);
+      const asked = { ...question, messages };
+      const reply = await this.#send(client, asked, callId);
+      try {
+        if (reply.text.length > maxReplyLength) throw malformed('The reply is far too long.');
+        const value = read(reply.text);
+        this.#log(client, asked, callId, reply, null);
+        return { value, reply: reply.text, callIds };
+      } catch (error) {
+        this.#log(client, asked, callId, reply, error);
+        const { code, message } = toErrorInfo(error);
+        if (!repairable.has(code)) throw error;
+        if (callIds.length > maxRepairs) {
+          const cause = `${client.name} gave no usable reply in ${callIds.length} tries. ${message}`;
+          throw new TapscopeError('malformed-reply', cause, {
+            cure: 'Look at its raw replies in the run, check the model family, or use a stronger model.',
+          });
+        }
+        messages = [
+          ...question.messages,
+          { role: 'assistant', content: shorten(reply.text.trim(), 1000) || '(nothing)' },
+          {
+            role: 'user',
+            content: [`Nothing was done. ${message} Reply again, in the format you were given.`],
+          },
+        ];
+      }
+    }
+  }
+
+  async #send(client: ModelClient, question: Question, callId: string): Promise<ModelReply> {
+    const { events, signal, maxTokens } = this.#needs;
+    if (this.#spent >= maxTokens) {
+      throw new TapscopeError(
+        'token-limit',
+        `The limit of ${maxTokens} tokens was reached: ${this.#spent} are spent.`,
+        {
+          cure: 'Raise the limit with --max-tokens or in Settings.',
+        },
+      );
+    }
+    const started = performance.now();
+    const partial = { text: '', reasoning: '' };
+    let streamedAt = 0;
+    const append = (field: keyof typeof partial) => (delta: string) => {
+      partial[field] += delta;
+      if (performance.now() - streamedAt < streamEveryMs) return;
+      streamedAt = performance.now();
+      this.#needs.stream(callId, (partial.reasoning || thoughtIn(partial.text)).slice(-streamedLength));
+    };
+    this.#needs.stream(callId, '');
+    this.usage.calls++;
+    try {
+      const reply = await client.ask({
+        system: question.system,
+        messages: question.messages,
+        signal,
+        onText: append('text'),
+        onReasoning: append('reasoning'),
+        onRetry: (reason, waitMs) => {
+          Object.assign(partial, { text: '', reasoning: '' });
+          events.emit({
+            type: 'note',
+            level: 'warning',
+            text: `${reason} Trying again in ${Math.ceil(waitMs / 1000)} s.`,
+          });
+        },
+      });
+      this.usage.input += reply.usage?.input ?? 0;
+      this.usage.output += reply.usage?.output ?? 0;
+      this.#spent += reply.usage ? reply.usage.input + reply.usage.output : estimateTokens(question, reply);
+      return reply;
+    } catch (error) {
+      const { details, ...info } = toErrorInfo(error);
+      const { request = '' } = Object(details) as { request?: string };
+      const durationMs = Math.round(performance.now() - started);
+      const failure = TapscopeError.from(info);
+      this.#log(
+        client,
+        question,
+        callId,
+        { ...partial, usage: null, truncated: true, durationMs, request },
+        failure,
+      );
+      throw failure;
+    }
+  }
+
+  #log(client: ModelClient, question: Question, callId: string, reply: ModelReply, error: unknown): void {
+    const { events } = this.#needs;
+    const { role, observation, pictures, task } = question;
+    events.observed(observation);
+    const call: ModelCall = {
+      callId,
+      role,
+      model: client.name,
+      family: client.family.name,
+      observationId: observation.id,
+      images: pictures.map(({ bytes, image }) => ({ asset: events.attach(bytes, 'jpg'), size: image.size })),
+      request: events.attach(reply.request || '{}', 'json'),
+      task,
+      reply: reply.text.slice(0, maxReplyLength),
+      reasoning: reply.reasoning || thoughtIn(reply.text),
+      usage: reply.usage,
+      durationMs: reply.durationMs,
+      error: error ? toErrorInfo(error) : null,
+    };
+    events.emit({ type: 'model-call', call });
+  }
+}

@@ -1,0 +1,140 @@
+import type { Policy } from '@shared/commands/agent';
+import { TapscopeError } from '@shared/errors';
+import type { Audit } from '@shared/events';
+import type { Observation } from '@shared/observation';
+import type { ActionSpace, EventSink } from '@shared/ports';
+import type { Verdict } from '@shared/runs/model';
+import type { StepOptions, StepResult } from '@shared/steps';
+import { findNode } from '@shared/tree/match';
+import { auditOf, breachOf, isVerified, type ExecutedStep } from './audit';
+import { isExact } from './grounding';
+
+export interface PlannedStep {
+  action: string;
+  args: Record<string, unknown>;
+  options?: StepOptions;
+  afterMiss?: boolean;
+  /** It completes the step before it, or proves the goal, so the limit on steps does not keep it out. */
+  closing?: boolean;
+}
+
+export interface SessionNeeds {
+  actions: ActionSpace;
+  events: EventSink;
+  signal: AbortSignal;
+  policy: Policy;
+  strict: boolean;
+  maxSteps: number;
+  /** Waits while the operator has paused the run or taken the phone. Resolves to whether it had to. */
+  ready: () => Promise<boolean>;
+  /** The screen with its picture. It is the last step's own while nothing has changed since. */
+  look(options: { tree: boolean }): Promise<Observation>;
+  progress(text: string): void;
+}
+
+/** One prompt being carried out. Every planner acts through it, so that limits and the audit bind them all. */
+export class Session {
+  readonly needs: SessionNeeds;
+  readonly steps: ExecutedStep[] = [];
+  #misses = 0;
+  #treeFails = false;
+  #refused: string[] = [];
+
+  constructor(needs: SessionNeeds) {
+    this.needs = needs;
+  }
+
+  get audit(): Audit {
+    const audit = auditOf(this.steps, this.needs.policy, this.#misses);
+    return { ...audit, breaches: [...audit.breaches, ...this.#refused] };
+  }
+
+  async look(): Promise<Observation> {
+    // Under "vision only" the tree only cross-checks, which is not worth waiting out a failure at every step.
+    const observation = await this.needs.look({
+      tree: !(this.#treeFails && this.needs.policy === 'vision-only'),
+    });
+    this.#treeFails ||= observation.tree?.status === 'failed';
+    return observation;
+  }
+
+  /** Throws when the run must end: stopped, out of steps, or in breach of a strict policy. */
+  async perform({ action, args, options, afterMiss = false, closing }: PlannedStep): Promise<StepResult> {
+    const { actions, signal, policy, strict, maxSteps } = this.needs;
+    signal.throwIfAborted();
+    if (this.steps.length >= maxSteps && !closing) throw outOfSteps(maxSteps);
+    const foreseen =
+      strict && options?.vision?.length ? breachOf(policy, action, ['vision'], afterMiss) : null;
+    if (foreseen) this.#refused.push(`Step ${this.steps.length + 1}, not sent: ${foreseen}.`);
+    this.#enforcePolicy();
+
+    const result = await actions.perform(action, args, options);
+    this.steps.push({ args, result, afterMiss, observation: options?.observation });
+    this.needs.progress(`Step ${this.steps.length}: ${action} ${result.status}`);
+    signal.throwIfAborted();
+    if (result.status === 'stopped') throw new TapscopeError('stopped', result.error?.message ?? 'Stopped.');
+    this.#enforcePolicy();
+    return result.error?.code === 'no-such-app' && action === 'launch'
+      ? this.#openOnScreen(args, options, result)
+      : result;
+  }
+
+  /** What is not an installed app may be a shortcut, a folder or a row, if the screen has exactly that label. */
+  async #openOnScreen(
+    { app, check }: PlannedStep['args'],
+    options: StepOptions | undefined,
+    failed: StepResult,
+  ): Promise<StepResult> {
+    if (this.needs.policy === 'vision-only') return failed;
+    const target = { text: String(app) };
+    const observation = await this.look();
+    const found = observation.tree && findNode(observation.tree, target, observation.geometry);
+    if (found?.outcome !== 'match' || !isExact(found, target)) return failed;
+    this.note(`No app is called ${JSON.stringify(app)}, so that label is tapped on the screen.`);
+    const args = { target, ...(check !== undefined && { check }) };
+    return this.perform({
+      action: 'tap',
+      args,
+      options: { observation, modelCallIds: options?.modelCallIds },
+      closing: true,
+    });
+  }
+
+  /** The tree could not give a target, and no step was made of the attempt. */
+  missed(reason: string): void {
+    this.#misses++;
+    this.note(`Tree miss. ${reason}`);
+  }
+
+  note(text: string, level: 'info' | 'warning' = 'info'): void {
+    this.needs.events.emit({ type: 'note', level, text });
+  }
+
+  /** A planner has nothing left to do. Only a check makes that a pass. */
+  done(summary: string): Verdict {
+    return { outcome: isVerified(this.steps) ? 'passed' : 'unverified', summary };
+  }
+
+  #enforcePolicy(): void {
+    const [breach] = this.needs.strict ? this.audit.breaches : [];
+    if (!breach) return;
+    throw new TapscopeError('policy-breach', `The policy was breached. ${breach}`, {
+      cure: 'Choose another policy, or run without strict.',
+    });
+  }
+}
+
+export function outOfSteps(maxSteps: number): TapscopeError {
+  return new TapscopeError(
+    'step-limit',
+    `The limit of ${maxSteps} steps was reached before the prompt was done.`,
+    {
+      cure: 'Raise the limit with --max-steps or in Settings, or split the prompt.',
+    },
+  );
+}
+
+export function stepFailure(number: number, { action, error }: StepResult): TapscopeError {
+  const message = `Step ${number} (${action}) failed: ${error?.message ?? 'no reason was given.'}`;
+  return TapscopeError.from({ code: 'step-failed', ...error, message });
+}

@@ -114,8 +114,11 @@ describe('keys', () => {
     const { phones, home } = open();
     await phones.get(virtual.address);
     expect(statSync(join(home, 'adbkey')).mode & 0o077).toBe(0);
-    await virtual.setFault('unauthorised', true);
-    expect((await open({ home }).phones.get(virtual.address)).adb.connected).toBe(true);
+    const later = open({ home });
+    const states = new Set();
+    later.directory.changes.listen(() => states.add(later.devices()[0]?.state));
+    await later.phones.get(virtual.address);
+    expect([...states]).toEqual(['connecting', 'ready']);
   });
 
   test("adb's key is reused, and an open prompt is waited out with its cure shown", async () => {

@@ -117,22 +117,14 @@ describe.skipIf(!hasCaptures)('real output', () => {
     expect(parseWmSize(real('wm_size'))).toEqual({ panel: { width: 1080, height: 1920 }, override: null });
     expect(parseWmSize(real('wm_size_override'))?.override).toEqual({ width: 480, height: 1024 });
     expect([real('wm_density'), real('wm_density_override')].map(parseWmDensity)).toEqual([420, 160]);
-    expect(captures('dumpsys', /^input_/).map((path) => parseInputRotation(readFileSync(path, 'utf8'), 0)))
-      .toMatchInlineSnapshot(`
-      [
-        0,
-        0,
-        0,
-      ]
-    `);
-    expect(captures('dumpsys', /^input_/).map((path) => lastTouch(readFileSync(path, 'utf8'))))
-      .toMatchInlineSnapshot(`
-      [
-        null,
-        null,
-        null,
-      ]
-    `);
+    expect(
+      captures('dumpsys', /^input_/).map((path) => parseInputRotation(readFileSync(path, 'utf8'), 0)),
+    ).toEqual([0, 0, 0]);
+    expect(captures('dumpsys', /^input_/).map((path) => lastTouch(readFileSync(path, 'utf8')))).toEqual([
+      null,
+      null,
+      null,
+    ]);
     expect(parseSurfaceIds(real('surfaceflinger_display_id_physical_virtual')).map(({ id }) => id)).toEqual([
       '4619827259835644672',
       '11529215049243506835',

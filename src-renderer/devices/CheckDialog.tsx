@@ -1,0 +1,67 @@
+import { Copy } from 'lucide-react';
+import { useCallback, useEffect, useState, type ReactNode } from 'react';
+import { checkDevice } from '@shared/commands/devices';
+import type { DoctorReport } from '@shared/doctor';
+import { call } from '../bridge';
+import { Badge, Button, copy, Dialog, ErrorNotice, Spinner } from '../ui';
+import { showDeviceDialog } from './store';
+import { useTask } from './use-task';
+
+const tones = { ok: 'success', warning: 'warning', failed: 'danger', unknown: 'neutral' } as const;
+
+export function CheckDialog(): ReactNode {
+  const [result, setResult] = useState<DoctorReport | null>(null);
+  const { stage, error, start } = useTask();
+  const check = useCallback(
+    (selfTest: boolean) =>
+      start('Checking', async (options) => setResult(await call(checkDevice, { selfTest }, options))),
+    [start],
+  );
+  useEffect(() => check(false), [check]);
+  return (
+    <Dialog title="Device check" className="devices-check" onClose={() => showDeviceDialog(null)}>
+      <div className="stack">
+        {error !== null && <ErrorNotice error={error} />}
+        {result && (
+          <table aria-label="Checks" aria-busy={stage !== null}>
+            <tbody>
+              {result.checks.map(({ name, status, detail }) => (
+                <tr key={name}>
+                  <th scope="row">{name}</th>
+                  <td>
+                    <Badge tone={tones[status]}>{status}</Badge>
+                  </td>
+                  <td>{detail}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        )}
+        <div className="row devices-check-actions">
+          <output className="row grow muted">
+            {stage && <Spinner />}
+            {stage ?? (result && (result.passed ? 'Nothing failed.' : 'Something failed.'))}
+          </output>
+          <Button
+            disabled={stage !== null}
+            title="Opens Settings, taps empty spots, rotates the screen and turns it back"
+            onClick={() => check(true)}
+          >
+            Run self-test
+          </Button>
+          <Button disabled={stage !== null} onClick={() => check(false)}>
+            Check again
+          </Button>
+          <Button
+            variant="primary"
+            icon={Copy}
+            disabled={!result}
+            onClick={() => result && copy(result.report, 'the report')}
+          >
+            Copy report
+          </Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,64 @@
+import { expect, test } from '@playwright/test';
+import { freePort } from '../support/adb-server';
+import { openConsole, pagePoint, picture } from '../support/console';
+import { startVirtualPhone } from '../support/virtual-phone';
+
+test('G7, C3: connect by address, allow it, pick a display, check the device, and lose and regain it', async () => {
+  const phone = await startVirtualPhone({ profile: 'dual', faults: ['unauthorised'] });
+  const { page, close, clipboardText, problems } = await openConsole({ size: { width: 1280, height: 720 } });
+  try {
+    const pane = page.getByRole('navigation', { name: 'Devices' });
+    const dialog = page.getByRole('dialog');
+    await pane.getByRole('button', { name: 'Connect or pair' }).click();
+    await dialog.getByRole('button', { name: 'Pair by code' }).click();
+    await dialog.getByLabel('Address').fill(phone.address);
+    await dialog.getByLabel('Pairing code').fill('123456');
+    await dialog.getByRole('button', { name: 'Pair', exact: true }).click();
+    await expect(dialog.getByRole('alert')).toContainText('Pairing needs an adb server');
+
+    await dialog.getByRole('button', { name: 'By address' }).click();
+    await dialog.getByLabel('Address').fill(`127.0.0.1:${await freePort()}`);
+    await page.keyboard.press('Enter');
+    await expect(dialog.getByRole('alert')).toContainText('refused the connection');
+    await page.screenshot({ path: '/tmp/device-1.png' });
+    await dialog.getByLabel('Address').fill(phone.address);
+    await page.keyboard.press('Enter');
+    await expect(pane).toContainText('Allow USB debugging');
+    await page.screenshot({ path: '/tmp/device-2.png' });
+    await phone.setFault('unauthorised', false);
+    await expect(pane.getByText('Virtual', { exact: true })).toBeVisible();
+    await expect(picture(page)).toHaveAttribute('data-input-size', '1080x2400');
+
+    await pane.getByRole('button', { name: 'Check device' }).click();
+    await expect(dialog).toContainText('Nothing failed.', { timeout: 60_000 });
+    await page.screenshot({ path: '/tmp/device-3.png' });
+    await dialog.getByRole('button', { name: 'Copy report' }).click();
+    await expect.poll(clipboardText).toMatch(/ok +Input space +1080×2400/);
+    await page.keyboard.press('Escape');
+
+    await pane.getByLabel('Display').selectOption('2');
+    await expect(picture(page)).toHaveAttribute('data-input-size', '1280x720');
+    await phone.unplug();
+    await expect(pane).toContainText('Offline');
+    await phone.plug();
+    await expect(pane).toContainText('Ready');
+    await expect(picture(page)).toHaveAttribute('data-showing', 'true');
+    await phone.clearInputs();
+    await page.mouse.click(...(await pagePoint(page, 640, 500)));
+    await expect
+      .poll(() => phone.inputs())
+      .toMatchObject([
+        { display: 2, action: 'down' },
+        { display: 2, action: 'up' },
+      ]);
+    await page.screenshot({ path: '/tmp/device-4.png' });
+
+    await pane.getByRole('button', { name: 'Disconnect Virtual Phone' }).click();
+    await expect(pane).toContainText('None yet');
+    await expect.poll(() => phone.resources()).toMatchObject({ connections: 0, processes: [] });
+    expect(problems).toEqual([]);
+  } finally {
+    await close();
+    await phone.stop();
+  }
+});

@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import type { DoctorReport } from '@shared/doctor';
+import { cli } from '../support/cli';
+import { NOTHING_LEFT } from '../support/phones';
+import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
+
+let phone: VirtualPhone;
+let files: string[];
+
+beforeAll(async () => {
+  phone = await startVirtualPhone({ profile: 'override' });
+  ({ files } = await phone.resources());
+});
+afterAll(() => phone.stop());
+beforeEach(() => phone.reset());
+afterEach(() => expect.poll(() => phone.resources()).toEqual({ ...NOTHING_LEFT, files }));
+
+const run = (...args: string[]) => cli([...args, '--device', phone.address, '--json']);
+const statuses = ({ checks }: DoctorReport) =>
+  Object.fromEntries(checks.map(({ name, status }) => [name, status]));
+
+test('devices and shot work on a device with only the common commands', async () => {
+  await phone.setFault('common-commands-only', true);
+  await phone.setFault('no-shell-v2', true);
+  const [listed, shot] = await Promise.all([run('devices'), run('shot', '--out', 'new/a.jpg')]);
+  expect(listed.json().devices).toMatchObject([{ serial: phone.address, state: 'ready', transport: 'tcp' }]);
+  expect(shot.json()).toMatchObject({
+    size: { width: 1080, height: 1920 },
+    source: 'screencap',
+    blank: null,
+  });
+  expect(await sharp(join(shot.home, 'new/a.jpg')).metadata()).toMatchObject({ format: 'jpeg', width: 1080 });
+});
+
+test('G3: the self-test shows the override, reads its taps back, and leaves the phone as it was', async () => {
+  const result = await run('doctor', '--self-test');
+  const report: DoctorReport = result.json();
+  expect(report.checks.filter(({ status }) => status !== 'ok')).toEqual([]);
+  expect(statuses(report)).toMatchObject({ Video: 'ok', Tree: 'ok', 'Exact taps': 'ok', Rotation: 'ok' });
+  expect(result.code).toBe(0);
+  expect(readFileSync(report.file!, 'utf8')).toContain('panel 1440×3120, override 1080×1920');
+  expect(await phone.state()).toMatchObject({ rotation: 0, clicks: [] });
+});
+
+test('C4: the doctor names each broken link and exits 1', async () => {
+  for (const fault of ['inject-denied', 'dump-error', 'no-scrcpy', 'screencap-panel-size'] as const)
+    await phone.setFault(fault, true);
+  const result = await run('doctor');
+  expect(result.code).toBe(1);
+  expect(statuses(result.json())).toMatchObject({
+    'Input permission': 'failed',
+    Tree: 'failed',
+    Video: 'warning',
+    'Size: screencap': 'warning',
+    Capture: 'ok',
+  });
+  expect(result.json().report).toContain('USB debugging (Security settings)');
+});

@@ -20,18 +20,15 @@ test('G7, C3: connect by address, allow it, pick a display, check the device, an
     await dialog.getByLabel('Address').fill(`127.0.0.1:${await freePort()}`);
     await page.keyboard.press('Enter');
     await expect(dialog.getByRole('alert')).toContainText('refused the connection');
-    await page.screenshot({ path: '/tmp/device-1.png' });
     await dialog.getByLabel('Address').fill(phone.address);
     await page.keyboard.press('Enter');
     await expect(pane).toContainText('Allow USB debugging');
-    await page.screenshot({ path: '/tmp/device-2.png' });
     await phone.setFault('unauthorised', false);
     await expect(pane.getByText('Virtual', { exact: true })).toBeVisible();
     await expect(picture(page)).toHaveAttribute('data-input-size', '1080x2400');
 
     await pane.getByRole('button', { name: 'Check device' }).click();
     await expect(dialog).toContainText('Nothing failed.', { timeout: 60_000 });
-    await page.screenshot({ path: '/tmp/device-3.png' });
     await dialog.getByRole('button', { name: 'Copy report' }).click();
     await expect.poll(clipboardText).toMatch(/ok +Input space +1080×2400/);
     await page.keyboard.press('Escape');
@@ -51,7 +48,6 @@ test('G7, C3: connect by address, allow it, pick a display, check the device, an
         { display: 2, action: 'down' },
         { display: 2, action: 'up' },
       ]);
-    await page.screenshot({ path: '/tmp/device-4.png' });
 
     await pane.getByRole('button', { name: 'Disconnect Virtual Phone' }).click();
     await expect(pane).toContainText('None yet');

@@ -10,6 +10,7 @@ export const inspectorSettings = defineSettings(
     releaseAfterSeconds: z.number().min(1).max(3600).default(30),
     /** The `android` program, when it is not on the PATH. */
     androidCli: z.string().default(''),
+    selectorFormat: z.enum(['tapscope', 'appium', 'uiselector', 'maestro']).default('tapscope'),
     autoRefresh: z.boolean().default(true),
   }),
 );

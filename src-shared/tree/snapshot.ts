@@ -64,7 +64,7 @@ const treeSchema = z.object({
 const pictureSchema = z.object({
   mime: z.enum(['image/png', 'image/jpeg']),
   size,
-  source: z.enum(['video', 'screencap', 'screencap-file', 'yadb', 'file']),
+  source: z.enum(['video', 'screencap', 'screencap-file', 'yadb', 'file', 'withheld']),
   capturedAt: z.number(),
   blank: z
     .object({ cause: z.enum(['secure-window', 'screen-off', 'wrong-display', 'stalled-stream', 'unknown']) })

@@ -1,0 +1,78 @@
+import './inspector.css';
+import { FolderOpen, RefreshCw, Save } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { formatSize } from '@shared/geometry/sizes';
+import { useWorkspace } from '../shell/workspace';
+import { useStage } from '../stage/store';
+import { attempt, Button, IconButton, Notice, Segmented } from '../ui';
+import { CompareView } from './CompareView';
+import { DiffView } from './DiffView';
+import { assumeScreen, chooseSnapshot, saveShown } from './snapshots';
+import { SourcePicker } from './sources';
+import { refresh, useInspector } from './store';
+import { TreeStatus } from './TreeStatus';
+import { TreeView } from './TreeView';
+
+const views = [
+  { value: 'tree', label: 'Tree' },
+  { value: 'diff', label: 'Diff' },
+  { value: 'compare', label: 'Sources' },
+] as const;
+
+function FileWarnings(): ReactNode {
+  const opened = useInspector((state) => state.opened);
+  const shown = useStage(({ frozen }) => frozen?.observation);
+  if (!opened || opened.observation !== shown) return null;
+  const { warnings, likelyScreen } = opened;
+  const action = likelyScreen && (
+    <Button small onClick={() => assumeScreen(likelyScreen)}>
+      Read it as {formatSize(likelyScreen)}
+    </Button>
+  );
+  return warnings.map((warning) => (
+    <Notice key={warning} tone="warning" action={action}>
+      {warning}
+    </Notice>
+  ));
+}
+
+export function InspectorPane(): ReactNode {
+  const view = useInspector((state) => state.view);
+  const frozen = useStage((stage) => stage.frozen !== null);
+  const device = useWorkspace((workspace) => workspace.device);
+  const display = useWorkspace((workspace) => workspace.display);
+  const epoch = useStage(({ geometry }) => geometry?.epoch);
+  return (
+    <div className="inspector">
+      <div className="toolbar">
+        <Segmented
+          label="Inspector view"
+          value={view}
+          options={views}
+          onChange={(next) => useInspector.setState({ view: next })}
+        />
+        <TreeStatus />
+        {!frozen && <SourcePicker />}
+        <span className="inspector-buttons">
+          <IconButton
+            icon={RefreshCw}
+            label="Read the tree again"
+            disabled={frozen || !device}
+            onClick={refresh}
+          />
+          <IconButton icon={FolderOpen} label="Open a snapshot" onClick={() => attempt(chooseSnapshot)} />
+          <IconButton
+            icon={Save}
+            label="Save a snapshot"
+            disabled={!frozen && !device}
+            onClick={() => attempt(saveShown)}
+          />
+        </span>
+      </div>
+      <FileWarnings />
+      {view === 'tree' && <TreeView />}
+      {view === 'diff' && <DiffView />}
+      {view === 'compare' && <CompareView key={`${device} ${display} ${epoch} ${frozen}`} />}
+    </div>
+  );
+}

@@ -1,0 +1,114 @@
+import { ChevronLeft, ChevronRight, X } from 'lucide-react';
+import { Fragment, useMemo, type ReactNode } from 'react';
+import { boundsSize } from '@shared/geometry/bounds';
+import { pixelsToDp } from '@shared/geometry/display';
+import { formatSize } from '@shared/geometry/sizes';
+import type { DisplayGeometry } from '@shared/geometry/spaces';
+import { attributesOf } from '@shared/tree/attributes';
+import { reach, type Reach } from '@shared/tree/hit-test';
+import type { UiNode, UiTree } from '@shared/tree/model';
+import { describeNode } from '@shared/tree/nodes';
+import { hasCentreOnly } from '@shared/tree/parse-layout';
+import { useStage } from '../stage/store';
+import { Badge, copy, IconButton, Notice } from '../ui';
+import { NodeName } from './NodeName';
+import { NodeSelectors } from './NodeSelectors';
+import { select, stepOverlap, useInspector } from './store';
+
+function describeSize(node: UiNode, geometry: DisplayGeometry | null): string {
+  if (hasCentreOnly(node)) return 'not reported by this source';
+  const size = boundsSize(node.bounds);
+  const density = geometry?.density;
+  if (!density) return `${formatSize(size)} px`;
+  const [width, height] = [size.width, size.height].map((side) => Math.round(pixelsToDp(side, density)));
+  return `${formatSize(size)} px, ${width}×${height} dp`;
+}
+
+function describeReach(way: Reach): string {
+  if (way.state === 'free')
+    return `${way.point.x},${way.point.y}${way.moved ? ' (the centre is not free)' : ''}`;
+  if (way.state === 'hidden') return 'none: no part of it is on the screen';
+  return `none: covered by ${way.by === 'keyboard' ? 'the keyboard' : describeNode(way.by)}`;
+}
+
+function OverlapStepper({ node }: { node: UiNode }): ReactNode {
+  const overlapping = useInspector((state) => state.overlapping);
+  if (overlapping.length < 2) return null;
+  return (
+    <span className="overlap-stepper muted">
+      <IconButton
+        small
+        icon={ChevronLeft}
+        label="Previous node at this point"
+        onClick={() => stepOverlap(-1)}
+      />
+      {overlapping.indexOf(node) + 1} of {overlapping.length} here
+      <IconButton small icon={ChevronRight} label="Next node at this point" onClick={() => stepOverlap(1)} />
+    </span>
+  );
+}
+
+export function NodeDetails({ tree, node }: { tree: UiTree; node: UiNode }): ReactNode {
+  const geometry = useStage((stage) => stage.geometry);
+  const flags = useInspector((state) => state.flags.get(node.index));
+  const way = useMemo(() => reach(tree, node, geometry), [tree, node, geometry]);
+  const attributes = Object.entries(attributesOf(node));
+  const values = attributes.filter(([, value]) => !['', 'true', 'false'].includes(value));
+  const named = (name: string): boolean => ['text', 'content-desc', 'hint'].includes(name);
+  const states = attributes.filter(
+    ([name, value]) => !named(name) && (value === 'true' || value === 'false'),
+  );
+  const rows = [
+    ...attributes.filter(([name, value]) => named(name) && value !== ''),
+    ['tap point', describeReach(way)],
+    ['size', describeSize(node, geometry)],
+    ...values.filter(([name]) => !named(name)),
+  ];
+  return (
+    <section className="node-details" aria-label="Selected node">
+      <header className="row">
+        <h3 className="row grow">
+          <NodeName node={node} />
+        </h3>
+        <OverlapStepper node={node} />
+        <IconButton small icon={X} label="Clear the selection" onClick={() => select(null)} />
+      </header>
+      <div className="scroll stack">
+        {flags?.map(({ kind, message }) => (
+          <Notice key={kind} tone="warning">
+            {message}
+          </Notice>
+        ))}
+        <NodeSelectors tree={tree} node={node} />
+        <dl aria-label="Attributes">
+          {rows.map(([name = '', value = '']) => (
+            <Fragment key={name}>
+              <dt>{name}</dt>
+              <dd>
+                <button type="button" className="mono" title="Copy" onClick={() => copy(value)}>
+                  {value}
+                </button>
+              </dd>
+            </Fragment>
+          ))}
+          <dt>is</dt>
+          <dd className="row wrap">
+            {states.map(
+              ([name, value]) =>
+                value === 'true' && (
+                  <Badge key={name} tone="accent">
+                    {name}
+                  </Badge>
+                ),
+            )}
+            {!node.enabled && <Badge tone="warning">disabled</Badge>}
+          </dd>
+          <dt>is not</dt>
+          <dd className="muted">
+            {states.flatMap(([name, value]) => (value === 'false' ? name : [])).join(', ')}
+          </dd>
+        </dl>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,74 @@
+import { Copy } from 'lucide-react';
+import { useDeferredValue, useMemo, type ReactNode } from 'react';
+import { inspectorSettings } from '@shared/settings/inspector';
+import { exportSelectors, type ExportedSelector } from '@shared/tree/export-selectors';
+import type { UiNode, UiTree } from '@shared/tree/model';
+import { useSettings } from '../bridge';
+import { useStage } from '../stage/store';
+import { attempt, Badge, copy, IconButton, Segmented } from '../ui';
+
+const formats = [
+  { value: 'tapscope', label: 'Tapscope' },
+  { value: 'appium', label: 'Appium' },
+  { value: 'uiselector', label: 'UiSelector' },
+  { value: 'maestro', label: 'Maestro' },
+] as const;
+
+function Uniqueness({
+  selector: { matches, positional },
+  whole,
+}: {
+  selector: ExportedSelector;
+  whole: boolean;
+}): ReactNode {
+  if (matches > 1) return <Badge tone="danger">{matches} matches</Badge>;
+  if (!whole) return <Badge title="The tree is truncated, so other matches may be missing">unchecked</Badge>;
+  if (!positional) return <Badge tone="success">unique</Badge>;
+  return (
+    <Badge tone="warning" title="Unique now, but it breaks when the layout changes">
+      by position
+    </Badge>
+  );
+}
+
+export function NodeSelectors({ tree, node }: { tree: UiTree; node: UiNode }): ReactNode {
+  const [{ selectorFormat }, update] = useSettings(inspectorSettings);
+  const geometry = useStage((stage) => stage.geometry);
+  // Holding an arrow key must not wait for each node's selectors.
+  const shown = useDeferredValue(useMemo(() => ({ tree, node }), [tree, node]));
+  const selectors = useMemo(
+    () => exportSelectors(shown.tree, shown.node, selectorFormat, geometry),
+    [shown, selectorFormat, geometry],
+  );
+  return (
+    <section className="node-selectors" aria-label="Selectors">
+      <Segmented
+        label="Selector format"
+        value={selectorFormat}
+        options={formats}
+        onChange={(next) => attempt(() => update({ selectorFormat: next }))}
+      />
+      {selectors.length === 0 && (
+        <p className="muted">
+          {selectorFormat === 'tapscope'
+            ? 'No selector can tap this node: it is covered or off the screen, or the tree is truncated.'
+            : 'This node has nothing that the tool could find it by. Pick a labelled node in it or around it.'}
+        </p>
+      )}
+      <ul>
+        {selectors.map((selector) => (
+          <li key={selector.code} className="row">
+            <code className="grow">{selector.code}</code>
+            <Uniqueness selector={selector} whole={tree.status === 'ok'} />
+            <IconButton
+              small
+              icon={Copy}
+              label="Copy the selector"
+              onClick={() => copy(selector.code, 'the selector')}
+            />
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,128 @@
+import { useLayoutEffect, useRef, useSyncExternalStore, type MouseEvent, type ReactNode } from 'react';
+import { useShallow } from 'zustand/shallow';
+import { boundsSize } from '@shared/geometry/bounds';
+import { capLongSide, formatSize, scaleSize } from '@shared/geometry/sizes';
+import { point, type Bounds, type Point } from '@shared/geometry/spaces';
+import { boundsToView, viewToInput } from '@shared/geometry/view';
+import { labelOf, shortClass } from '@shared/tree/nodes';
+import type { StageLayerProps } from '../shell/feature';
+import { showTab, useWorkspace } from '../shell/workspace';
+import { drawBoxes } from './draw-boxes';
+import { hover, passesFilters, pick, pickableAt, useInspector, useStale } from './store';
+
+/** A zoomed picture would otherwise need a canvas of fifty megapixels. */
+const LONGEST_CANVAS_SIDE = 4096;
+
+/** Moving the window to another monitor changes the ratio and nothing else. */
+function watchPixelRatio(changed: () => void): () => void {
+  const stop = new AbortController();
+  const listen = (): void =>
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener(
+      'change',
+      () => {
+        changed();
+        listen();
+      },
+      { once: true, signal: stop.signal },
+    );
+  listen();
+  return () => stop.abort();
+}
+
+function BoxCanvas({ geometry, view }: StageLayerProps): ReactNode {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const shown = useInspector(
+    useShallow(({ tree, flags, interactiveOnly, flaggedOnly }) => ({
+      tree,
+      flags,
+      interactiveOnly,
+      flaggedOnly,
+    })),
+  );
+  const stale = useStale();
+  const pixelRatio = useSyncExternalStore(watchPixelRatio, () => devicePixelRatio);
+  const { width, height } = capLongSide(scaleSize(view, pixelRatio), LONGEST_CANVAS_SIDE);
+  const screen = geometry.input;
+
+  useLayoutEffect(() => {
+    if (!canvas.current) return;
+    const nodes = shown.tree?.nodes.filter((node) => passesFilters(node, shown)) ?? [];
+    drawBoxes(
+      canvas.current,
+      { nodes, flagged: shown.flags, stale, screen },
+      Math.max(1, Math.round(pixelRatio)),
+    );
+  }, [shown, stale, screen, width, height, pixelRatio]);
+
+  return <canvas ref={canvas} width={width} height={height} data-testid="tree-boxes" />;
+}
+
+function Highlights({ geometry, view, mode }: StageLayerProps): ReactNode {
+  const { selected, hovered, ghost } = useInspector(
+    useShallow(({ selected, hovered, ghost }) => ({ selected, hovered, ghost })),
+  );
+  const paneOpen = useWorkspace(({ tab }) => tab === 'inspector');
+  const box = (kind: string, bounds: Bounds): ReactNode => (
+    <div
+      className={`node-box ${kind}`}
+      data-testid={`${kind}-box`}
+      style={boundsToView(bounds, geometry.input, view)}
+    />
+  );
+  const place = hovered && boundsToView(hovered.bounds, geometry.input, view);
+  return (
+    <>
+      {selected && (paneOpen || mode === 'inspect') && box('selected', selected.bounds)}
+      {ghost && box('ghost', ghost)}
+      {hovered && box('hovered', hovered.bounds)}
+      {hovered && place && (
+        <div
+          className="node-tag truncate"
+          style={{
+            top: place.top >= 22 ? place.top - 20 : Math.min(place.top + place.height + 2, view.height - 20),
+            ...(place.left < view.width / 2
+              ? { left: Math.max(0, place.left) }
+              : { right: Math.max(0, view.width - place.left - place.width) }),
+          }}
+        >
+          <b>{shortClass(hovered)}</b> {formatSize(boundsSize(hovered.bounds))}{' '}
+          {labelOf(hovered).slice(0, 40)}
+        </div>
+      )}
+    </>
+  );
+}
+
+export function Overlay(props: StageLayerProps): ReactNode {
+  const { geometry, mode } = props;
+  const hasTree = useInspector(({ tree }) => tree !== null);
+  const alwaysBoxes = useInspector((state) => state.alwaysBoxes);
+  const stale = useStale();
+  const inspecting = mode === 'inspect';
+
+  const inputPoint = ({ currentTarget, clientX, clientY }: MouseEvent): Point<'input'> => {
+    const picture = currentTarget.getBoundingClientRect();
+    return viewToInput(point('view', clientX - picture.left, clientY - picture.top), picture, geometry.input);
+  };
+
+  if (!hasTree) return null;
+  // The pane's tree does by keyboard all that the pointer does here.
+  return (
+    <div
+      className="tree-overlay"
+      aria-hidden
+      data-inspecting={inspecting}
+      data-stale={stale}
+      onPointerMove={(event) => hover(pickableAt(inputPoint(event))[0] ?? null)}
+      onPointerLeave={() => hover(null)}
+      onClick={(event) => {
+        pick(inputPoint(event));
+        useInspector.setState({ view: 'tree' });
+        if (useWorkspace.getState().tab !== 'coordinates') showTab('inspector');
+      }}
+    >
+      {(inspecting || alwaysBoxes) && <BoxCanvas {...props} />}
+      <Highlights {...props} />
+    </div>
+  );
+}

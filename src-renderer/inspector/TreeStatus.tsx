@@ -1,0 +1,64 @@
+import { useEffect, useState, type ReactNode } from 'react';
+import { hasUsableLabels } from '@shared/tree/nodes';
+import { useStage } from '../stage/store';
+import { Badge, Spinner } from '../ui';
+import { useInspector, useStale } from './store';
+
+function Age({ since }: { since: number }): ReactNode {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  const seconds = Math.max(0, now - since) / 1000;
+  if (seconds >= 120) return `${Math.floor(seconds / 60)} min old`;
+  return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s old`;
+}
+
+/** The tree's state in the pane's toolbar. */
+export function TreeStatus(): ReactNode {
+  const tree = useInspector((state) => state.tree);
+  const reading = useInspector(({ live }) => live.reading);
+  const frozen = useStage((stage) => stage.frozen !== null);
+  const stale = useStale();
+  return (
+    <div className="row grow muted" data-testid="tree-status">
+      {tree && tree.status !== 'ok' && (
+        <Badge tone={tree.status === 'failed' ? 'danger' : 'warning'}>{tree.status}</Badge>
+      )}
+      {tree?.status === 'ok' && !hasUsableLabels(tree) && <Badge tone="warning">no usable labels</Badge>}
+      {tree && stale && (
+        <Badge tone="warning" title="The picture has changed since this tree was read">
+          stale
+        </Badge>
+      )}
+      {tree && tree.status !== 'failed' && (
+        <span className="truncate" title={`Read in ${tree.durationMs} ms`}>
+          {tree.nodes.length.toLocaleString('en')} nodes
+          {!frozen && (
+            <>
+              {' · '}
+              <Age key={tree.capturedAt} since={tree.capturedAt} />
+            </>
+          )}
+        </span>
+      )}
+      {reading && !frozen && <Spinner label="Reading the tree" size={12} />}
+    </div>
+  );
+}
+
+/** The same in a few words, under the picture. */
+export function TreeAge(): ReactNode {
+  const tree = useInspector((state) => state.tree);
+  const frozen = useStage((stage) => stage.frozen !== null);
+  const stale = useStale();
+  if (!tree || frozen) return null;
+  if (tree.status === 'failed') return <span className="tree-warning">tree failed</span>;
+  return (
+    <span className={stale || tree.status !== 'ok' ? 'tree-warning' : undefined}>
+      {stale && 'stale '}
+      {tree.status !== 'ok' && `${tree.status} `}tree <Age key={tree.capturedAt} since={tree.capturedAt} />
+    </span>
+  );
+}

@@ -1,0 +1,162 @@
+import {
+  CircleAlert,
+  Focus,
+  FolderOpen,
+  ListTree,
+  MousePointerClick,
+  SearchX,
+  TriangleAlert,
+} from 'lucide-react';
+import type { KeyboardEvent, ReactNode } from 'react';
+import { describeError } from '@shared/errors';
+import { NO_LABELS } from '@shared/tree/format';
+import { focusedNode, hasUsableLabels } from '@shared/tree/nodes';
+import { useWorkspace } from '../shell/workspace';
+import { useStage } from '../stage/store';
+import { attempt, Button, EmptyState, IconButton, Notice } from '../ui';
+import { NodeDetails } from './NodeDetails';
+import { NodeTree } from './NodeTree';
+import { useRows, type Rows } from './rows';
+import { chooseSnapshot } from './snapshots';
+import { refresh, select, setFollowFocus, useInspector, useStale } from './store';
+
+export const SEARCH_FIELD_ID = 'tree-search';
+
+function NoNodes(): ReactNode {
+  const tree = useInspector((state) => state.tree);
+  const failure = useInspector((state) => state.failure);
+  const reading = useInspector(({ live }) => live.reading);
+  const frozen = useStage((stage) => stage.frozen !== null);
+  const device = useWorkspace((workspace) => workspace.device);
+  const open = (
+    <Button icon={FolderOpen} onClick={() => attempt(chooseSnapshot)}>
+      Open a snapshot
+    </Button>
+  );
+  const again = frozen ? (
+    open
+  ) : (
+    <Button disabled={reading} onClick={refresh}>
+      Read again
+    </Button>
+  );
+
+  if (tree ?? (failure && !frozen)) {
+    const title = tree?.status === 'empty' ? 'The tree is empty' : 'The tree could not be read';
+    return (
+      <EmptyState icon={CircleAlert} title={title} actions={again}>
+        {tree ? tree.reason : describeError(failure)}
+      </EmptyState>
+    );
+  }
+  if (frozen) {
+    return (
+      <EmptyState icon={ListTree} title="This picture has no tree" actions={open}>
+        Drop its XML on the window to inspect it.
+      </EmptyState>
+    );
+  }
+  if (!device) {
+    return (
+      <EmptyState icon={ListTree} title="Nothing to inspect yet" actions={open}>
+        Connect a device, or drop a snapshot, or a picture with its XML.
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState
+      icon={ListTree}
+      title={reading ? 'Reading the tree' : 'No tree yet'}
+      actions={!reading && again}
+    >
+      {reading
+        ? 'A dump waits for the screen to rest, which takes about two seconds.'
+        : 'It is read once the device shows a picture.'}
+    </EmptyState>
+  );
+}
+
+function SearchBar({ rows }: { rows: Rows }): ReactNode {
+  const query = useInspector((state) => state.query);
+  const interactiveOnly = useInspector((state) => state.interactiveOnly);
+  const flaggedOnly = useInspector((state) => state.flaggedOnly);
+  const followFocus = useInspector((state) => state.followFocus);
+  const flagged = useInspector(({ flags }) => flags.size);
+  const onKeyDown = ({ key, shiftKey, nativeEvent }: KeyboardEvent): void => {
+    if (key !== 'Enter' || nativeEvent.isComposing) return;
+    const { selected } = useInspector.getState();
+    const at = selected ? rows.nodes.indexOf(selected) : -1;
+    select(rows.nodes.at((shiftKey ? Math.max(at, 0) - 1 : at + 1) % rows.nodes.length) ?? null);
+  };
+  return (
+    <div className="toolbar">
+      <input
+        id={SEARCH_FIELD_ID}
+        className="grow"
+        type="search"
+        aria-label="Search the tree"
+        placeholder="Text, id or //xpath"
+        spellCheck={false}
+        value={query}
+        onChange={({ target }) => useInspector.setState({ query: target.value })}
+        onKeyDown={onKeyDown}
+      />
+      {rows.flat && <output className="muted">{rows.nodes.length} found</output>}
+      <IconButton
+        icon={MousePointerClick}
+        label="Only interactive nodes"
+        pressed={interactiveOnly}
+        onClick={() => useInspector.setState({ interactiveOnly: !interactiveOnly })}
+      />
+      <IconButton
+        icon={TriangleAlert}
+        label={`Only small or unlabelled controls (${flagged})`}
+        pressed={flaggedOnly}
+        onClick={() => useInspector.setState({ flaggedOnly: !flaggedOnly })}
+      />
+      <IconButton
+        icon={Focus}
+        label="Follow the focused node"
+        pressed={followFocus}
+        onClick={() => setFollowFocus(!followFocus)}
+      />
+    </div>
+  );
+}
+
+export function TreeView(): ReactNode {
+  const tree = useInspector((state) => state.tree);
+  const selected = useInspector((state) => state.selected);
+  const followFocus = useInspector((state) => state.followFocus);
+  const flaggedOnly = useInspector((state) => state.flaggedOnly);
+  const densityKnown = useStage(({ geometry }) => Boolean(geometry?.density));
+  const stale = useStale();
+  const rows = useRows();
+  const hasNodes = tree !== null && tree.nodes.length > 0;
+  return (
+    <>
+      <SearchBar rows={rows} />
+      {!hasNodes && <NoNodes />}
+      {hasNodes && tree.status === 'truncated' && <Notice tone="warning">{tree.reason}</Notice>}
+      {hasNodes && tree.status === 'ok' && !hasUsableLabels(tree) && <Notice>{NO_LABELS}</Notice>}
+      {hasNodes && followFocus && !focusedNode(tree) && (
+        <Notice>No node has focus. Press a D-pad key.</Notice>
+      )}
+      {hasNodes && flaggedOnly && !densityKnown && (
+        <Notice>The density is unknown, so no size is judged.</Notice>
+      )}
+      {hasNodes && (
+        <div className="tree-body" data-stale={stale}>
+          {rows.nodes.length > 0 ? (
+            <NodeTree tree={tree} rows={rows} />
+          ) : (
+            <EmptyState icon={SearchX} title={rows.error ? 'That XPath cannot be used' : 'No node matches'}>
+              {rows.error ? describeError(rows.error) : 'Change the search, or switch a filter off.'}
+            </EmptyState>
+          )}
+          {selected && <NodeDetails tree={tree} node={selected} />}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import { ListTree, SquareDashed } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { flushSync } from 'react-dom';
+import type { Feature } from '../shell/feature';
+import { showTab } from '../shell/workspace';
+import { IconButton } from '../ui';
+import { InspectorPane } from './InspectorPane';
+import { Overlay } from './Overlay';
+import { chooseSnapshot, dropSnapshot, saveShown } from './snapshots';
+import { ConsentDialog, InspectorSettings } from './sources';
+import { refresh, stepOverlap, useInspector } from './store';
+import { TreeFollower } from './TreeFollower';
+import { TreeAge } from './TreeStatus';
+import { SEARCH_FIELD_ID } from './TreeView';
+
+function toggleBoxes(): void {
+  useInspector.setState(({ alwaysBoxes }) => ({ alwaysBoxes: !alwaysBoxes }));
+}
+
+function focusSearch(): void {
+  flushSync(() => {
+    showTab('inspector');
+    useInspector.setState({ view: 'tree' });
+  });
+  document.getElementById(SEARCH_FIELD_ID)?.focus();
+}
+
+function BoxesToggle(): ReactNode {
+  const pressed = useInspector((state) => state.alwaysBoxes);
+  return (
+    <IconButton
+      icon={SquareDashed}
+      label="Show boxes while driving"
+      pressed={pressed}
+      onClick={toggleBoxes}
+    />
+  );
+}
+
+function Root(): ReactNode {
+  return (
+    <>
+      <TreeFollower />
+      <ConsentDialog />
+    </>
+  );
+}
+
+export const feature: Feature = {
+  order: 10,
+  tab: { id: 'inspector', title: 'Inspector', icon: ListTree, Pane: InspectorPane },
+  settings: { id: 'inspector', title: 'Inspector', icon: ListTree, Page: InspectorSettings },
+  Layer: Overlay,
+  StageTools: BoxesToggle,
+  StageStatus: TreeAge,
+  Root,
+  drop: dropSnapshot,
+  actions: [
+    { id: 'snapshot.open', title: 'Open a snapshot…', menu: 'File', shortcut: 'Mod+O', run: chooseSnapshot },
+    { id: 'snapshot.save', title: 'Save a snapshot…', menu: 'File', shortcut: 'Mod+S', run: saveShown },
+    { id: 'tree.refresh', title: 'Read the tree again', menu: 'View', shortcut: 'Mod+Shift+T', run: refresh },
+    { id: 'tree.search', title: 'Search the tree', menu: 'View', shortcut: 'Mod+F', run: focusSearch },
+    { id: 'tree.boxes', title: 'Show boxes while driving', menu: 'View', run: toggleBoxes },
+    {
+      id: 'tree.next',
+      title: 'Next node at this point',
+      menu: 'View',
+      shortcut: 'Mod+]',
+      run: () => stepOverlap(1),
+    },
+    {
+      id: 'tree.previous',
+      title: 'Previous node at this point',
+      menu: 'View',
+      shortcut: 'Mod+[',
+      run: () => stepOverlap(-1),
+    },
+  ],
+};

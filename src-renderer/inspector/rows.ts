@@ -1,0 +1,48 @@
+import { useDeferredValue, useMemo } from 'react';
+import { useShallow } from 'zustand/shallow';
+import type { UiNode } from '@shared/tree/model';
+import { subtreeEnd } from '@shared/tree/nodes';
+import { searchTree } from '@shared/tree/search';
+import { passesFilters, useInspector } from './store';
+
+export interface Rows {
+  nodes: UiNode[];
+  /** A search or a filter gives a list, not a tree. */
+  flat: boolean;
+  error: unknown;
+}
+
+export function useRows(): Rows {
+  const state = useInspector(
+    useShallow(({ tree, collapsed, flags, interactiveOnly, flaggedOnly }) => ({
+      tree,
+      collapsed,
+      flags,
+      interactiveOnly,
+      flaggedOnly,
+    })),
+  );
+  const query = useDeferredValue(useInspector((each) => each.query.trim()));
+  return useMemo(() => {
+    const { tree, collapsed, interactiveOnly, flaggedOnly } = state;
+    const flat = query !== '' || interactiveOnly || flaggedOnly;
+    const nodes: UiNode[] = [];
+    if (!tree) return { nodes, flat, error: null };
+    if (flat) {
+      try {
+        const found = query ? searchTree(tree, query) : tree.nodes;
+        return { nodes: found.filter((node) => passesFilters(node, state)), flat, error: null };
+      } catch (error) {
+        return { nodes, flat, error };
+      }
+    }
+    for (
+      let node = tree.nodes[0];
+      node;
+      node = tree.nodes[collapsed.has(node.index) ? subtreeEnd(tree, node) : node.index + 1]
+    ) {
+      nodes.push(node);
+    }
+    return { nodes, flat, error: null };
+  }, [state, query]);
+}

@@ -1,0 +1,159 @@
+import { create } from 'zustand';
+import type { OpenedSnapshot } from '@shared/commands/inspector';
+import type { Bounds, Point } from '@shared/geometry/spaces';
+import { auditTree, type Flag } from '@shared/tree/audit';
+import { nodesAt } from '@shared/tree/hit-test';
+import { sameElement } from '@shared/tree/identity';
+import type { UiNode, UiTree } from '@shared/tree/model';
+import { ancestorsOf, focusedNode, isInteractive } from '@shared/tree/nodes';
+import { useStage } from '../stage/store';
+
+export type InspectorView = 'tree' | 'diff' | 'compare';
+
+export interface InspectorState {
+  /** The device's tree. `stale` is null while no video tells. */
+  live: { tree: UiTree | null; reading: boolean; stale: boolean | null };
+  /** Why the device's tree is not being followed. */
+  failure: unknown;
+  /** Grows each time that a new reading is asked for. */
+  refreshes: number;
+  /** The tree of what the stage shows, frozen or live. */
+  tree: UiTree | null;
+  flags: Map<number, Flag[]>;
+  selected: UiNode | null;
+  hovered: UiNode | null;
+  /** Where a differing node was, or where the other source puts it. */
+  ghost: Bounds | null;
+  /** The nodes under the point last picked. */
+  overlapping: UiNode[];
+  collapsed: ReadonlySet<number>;
+  query: string;
+  interactiveOnly: boolean;
+  flaggedOnly: boolean;
+  /** Selects the focused node of each new tree, for a TV. */
+  followFocus: boolean;
+  /** Keeps the boxes on the stage outside Inspect mode. */
+  alwaysBoxes: boolean;
+  view: InspectorView;
+  baseline: { title: string; tree: UiTree } | null;
+  /** The files last opened, with what is doubtful about them. */
+  opened: OpenedSnapshot | null;
+}
+
+export const noLiveTree = { tree: null, reading: false, stale: null };
+
+export const useInspector = create<InspectorState>(() => ({
+  live: noLiveTree,
+  failure: null,
+  refreshes: 0,
+  tree: null,
+  flags: new Map(),
+  selected: null,
+  hovered: null,
+  ghost: null,
+  overlapping: [],
+  collapsed: new Set(),
+  query: '',
+  interactiveOnly: false,
+  flaggedOnly: false,
+  followFocus: false,
+  alwaysBoxes: false,
+  view: 'tree',
+  baseline: null,
+  opened: null,
+}));
+
+/** Takes the tree that belongs to the stage's picture. A tree of another geometry is never shown. */
+export function syncTree(): void {
+  const { frozen, geometry } = useStage.getState();
+  const { live, tree: before, selected, collapsed, followFocus } = useInspector.getState();
+  const fits = live.tree?.status === 'failed' || live.tree?.epoch === geometry?.epoch;
+  const tree = frozen ? frozen.observation.tree : fits ? live.tree : null;
+  if (tree === before) return;
+  const carry = (node: UiNode | null | undefined): UiNode | null =>
+    before && tree && node ? sameElement(before, node, tree) : null;
+  useInspector.setState({
+    tree,
+    flags: tree ? auditTree(tree, geometry?.density ?? null) : new Map(),
+    selected: null,
+    hovered: null,
+    overlapping: [],
+    collapsed: new Set([...collapsed].flatMap((index) => carry(before?.nodes[index])?.index ?? [])),
+  });
+  select(followFocus && tree ? focusedNode(tree) : carry(selected));
+}
+
+export function select(node: UiNode | null): void {
+  useInspector.setState(({ tree, collapsed, overlapping }) => {
+    const above = new Set(tree && node ? ancestorsOf(tree, node).map(({ index }) => index) : []);
+    const stillCollapsed = [...collapsed].filter((index) => !above.has(index));
+    return {
+      selected: node,
+      collapsed: stillCollapsed.length === collapsed.size ? collapsed : new Set(stillCollapsed),
+      overlapping: node && overlapping.includes(node) ? overlapping : [],
+    };
+  });
+}
+
+export function hover(hovered: UiNode | null, ghost: Bounds | null = null): void {
+  const state = useInspector.getState();
+  if (state.hovered !== hovered || state.ghost !== ghost) useInspector.setState({ hovered, ghost });
+}
+
+export function pickableAt(at: Point<'input'>): UiNode[] {
+  const state = useInspector.getState();
+  return state.tree ? nodesAt(state.tree, at).filter((node) => passesFilters(node, state)) : [];
+}
+
+/** Picking the same stack again goes one node down it. */
+export function pick(at: Point<'input'>): void {
+  const stack = pickableAt(at);
+  const { overlapping } = useInspector.getState();
+  if (
+    stack.length > 0 &&
+    stack.length === overlapping.length &&
+    stack.every((node, index) => node === overlapping[index])
+  ) {
+    return stepOverlap(1);
+  }
+  useInspector.setState({ overlapping: stack });
+  select(stack[0] ?? null);
+}
+
+export function stepOverlap(step: 1 | -1): void {
+  const { overlapping, selected } = useInspector.getState();
+  const next = selected && overlapping.at((overlapping.indexOf(selected) + step) % overlapping.length);
+  if (next) select(next);
+}
+
+export function setCollapsed(node: UiNode, collapse: boolean): void {
+  const collapsed = new Set(useInspector.getState().collapsed);
+  collapsed[collapse ? 'add' : 'delete'](node.index);
+  useInspector.setState({ collapsed });
+}
+
+export function setFollowFocus(followFocus: boolean): void {
+  useInspector.setState({ followFocus });
+  const { tree } = useInspector.getState();
+  if (followFocus && tree) select(focusedNode(tree));
+}
+
+export function refresh(): void {
+  useInspector.setState(({ refreshes }) => ({ refreshes: refreshes + 1 }));
+}
+
+export function passesFilters(
+  node: UiNode,
+  { interactiveOnly, flaggedOnly, flags }: Pick<InspectorState, 'interactiveOnly' | 'flaggedOnly' | 'flags'>,
+): boolean {
+  // A TV's controls take focus, and often no taps.
+  return (
+    (!interactiveOnly || isInteractive(node) || node.focusable) && (!flaggedOnly || flags.has(node.index))
+  );
+}
+
+/** Whether the picture has changed since the shown tree was read. */
+export function useStale(): boolean {
+  const frozen = useStage((stage) => stage.frozen !== null);
+  return useInspector(({ live }) => live.stale === true) && !frozen;
+}

@@ -9,6 +9,7 @@ import { saveLongshot, takeLongshot, type Image, type LongshotFacts } from '@sha
 import { describeError, TapscopeError } from '@shared/errors';
 import { scrollOnce } from './actions/scrolling';
 import { implement, type Command } from './command';
+import { stepSpecs } from './control/control';
 import type { Services } from './services';
 import { runStep, type Step } from './steps/step';
 
@@ -77,6 +78,7 @@ async function previewOf({ bytes }: Image): Promise<Image> {
 }
 
 export function createLongshotCommands(services: Services): Command[] {
+  stepSpecs.add(takeLongshot);
   return [
     implement(takeLongshot, async (args, context) => {
       if (args.fromTop) {

@@ -1,5 +1,5 @@
 import './control.css';
-import { Bot, Hand, Pause, Play, Square } from 'lucide-react';
+import { Bot, Hand, Lock, Pause, Play, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { handBack, pauseControl, stopControl, takeOver, type DeviceControl } from '@shared/commands/control';
 import { call } from '../bridge';
@@ -41,21 +41,21 @@ export function OwnerBadge(): ReactNode {
           Hand back
         </Button>
       )}
+      {!takenOver && (driving || !driver) && (
+        <IconButton
+          small
+          icon={Lock}
+          label="Take control, and keep agents out"
+          onClick={() => attempt(() => call(takeOver, {}))}
+        />
+      )}
       {driving && (
-        <>
-          <IconButton
-            small
-            icon={Hand}
-            label="Take control"
-            onClick={() => attempt(() => call(takeOver, {}))}
-          />
-          <IconButton
-            small
-            icon={paused ? Play : Pause}
-            label={paused ? 'Resume' : 'Pause'}
-            onClick={() => attempt(() => call(pauseControl, { paused: !paused }))}
-          />
-        </>
+        <IconButton
+          small
+          icon={paused ? Play : Pause}
+          label={paused ? 'Resume' : 'Pause'}
+          onClick={() => attempt(() => call(pauseControl, { paused: !paused }))}
+        />
       )}
       {other && (driving || other.runId !== null) && (
         <IconButton

@@ -80,6 +80,9 @@ export class Control {
     const call: Call = { controller: new AbortController(), serial: null, touches };
     const { signal } = call.controller;
     const abort = (): void => call.controller.abort(context.signal.reason);
+    const isUnattended = context.actor === 'outside-agent' && context.events.runId === null;
+    const passesGate = !isStep && (hazardOf(spec) !== null || isUnattended);
+    let approval: Promise<void> | undefined;
     let leave: (() => void) | undefined;
     const guarded: CommandContext = {
       ...context,
@@ -90,14 +93,15 @@ export class Control {
         signal.throwIfAborted();
         call.serial = phone.serial;
         if (touches) leave ??= this.#seat(phone.serial).admit(context);
+        if (passesGate) await (approval ??= this.#approveCommand(spec, args, phone.serial, guarded));
         return phone;
       },
     };
     context.signal.addEventListener('abort', abort);
     this.#calls.add(call);
     try {
-      const hazard = isStep ? null : hazardOf(spec);
-      if (hazard) await this.#approveCommand(spec, args, hazard, guarded);
+      // Asked up front, whether or not the handler would go on to ask for the phone.
+      if (passesGate && hazardOf(spec)) await guarded.phone();
       return await command.handle(args, guarded);
     } finally {
       context.signal.removeEventListener('abort', abort);
@@ -109,10 +113,10 @@ export class Control {
   async #approveCommand(
     spec: CommandSpec,
     args: unknown,
-    hazard: Hazard,
+    serial: string,
     context: CommandContext,
   ): Promise<void> {
-    const { serial } = await context.phone();
+    const hazard = hazardOf(spec);
     const approval = {
       serial,
       text: spec.name,
@@ -203,11 +207,13 @@ export class Control {
 
   /** A person touched the stage. That takes the device only when somebody else was driving it. */
   touched(serial: string): void {
-    if (this.#seat(serial).driven) this.takeOver(serial);
+    const seat = this.#seat(serial);
+    seat.touchedAt = Date.now();
+    if (seat.driven) this.takeOver(serial);
   }
 
   handBack(serial: string): void {
-    Object.assign(this.#seat(serial), { takenOver: false, paused: false });
+    Object.assign(this.#seat(serial), { takenOver: false, paused: false, touchedAt: 0 });
     this.#publish();
   }
 

@@ -7,6 +7,9 @@ import type { Caller } from '../command';
 /** An outside agent thinks between its calls, and owns the device for this long after each. */
 const lingerMs = 30_000;
 
+/** An outside agent may not cut in this soon after the person's last touch, even when it was not driving. */
+const handsOnMs = 2000;
+
 const visitorTitles = { cli: 'Command line', mcp: 'MCP agent', http: 'HTTP client', window: 'Console' };
 
 export interface LeaseRequest {
@@ -37,6 +40,7 @@ export class Seat {
   lease: (LeaseRequest & { controller: AbortController }) | null = null;
   takenOver = false;
   paused = false;
+  touchedAt = 0;
   #visitor: Pick<Caller, 'actor' | 'surface'> | null = null;
   #visits = 0;
   #linger: NodeJS.Timeout | undefined;
@@ -88,6 +92,11 @@ export class Seat {
     }
     if (this.lease && (this.lease.actor !== 'person' || actor !== 'person')) throw this.busyError();
     if (surface === 'window') return nothing;
+    if (isOutside(surface) && Date.now() - this.touchedAt < handsOnMs) {
+      throw new TapscopeError('taken-over', 'A person is using this device in the console.', {
+        cure: 'Try again in a few seconds.',
+      });
+    }
 
     clearTimeout(this.#linger);
     this.#visits++;

@@ -8,18 +8,20 @@ import type { UiTree } from '@shared/tree/model';
 import { hazardAt, hazardOfNodes } from '../control/danger';
 import type { Hazard } from '../control/gate';
 import { pollScreen } from './checks';
-import { isCurrent, lastInspected } from './sight';
+import { isCurrent, lastInspected, shownOutside } from './sight';
 import type { Step } from './step';
 import { aimAtPoint, aimByTree, confirmTarget, isPoint, requireSameGeometry } from './targets';
 
 /**
- * Whether the gate must know what lies under a point. A person knows what they tap. A script on the HTTP API
- * with no console open is judged by the tree last read, so that its taps stay immediate.
+ * Whether the gate must know what lies under a point. A person knows what they tap. An HTTP client with no
+ * console open that taps without having looked is a script: it is judged by the tree last read, so that its
+ * taps stay immediate.
  */
 export function gateLooks({ context, services, phone }: Step, isHazard: (tree: UiTree) => boolean): boolean {
   const { actor, surface, yes, events } = context;
   if (actor === 'person' || yes || services.control.modeOf(phone.serial) === 'automatic') return false;
   if (surface !== 'http' || services.hasWindow() || events.runId !== null) return true;
+  if (shownOutside.delete(phone)) return true;
   const { latest } = phone.trees;
   return latest !== null && isHazard(latest);
 }

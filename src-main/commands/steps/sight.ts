@@ -8,6 +8,9 @@ const lastSeen = new WeakMap<Phone, { observation: Observation; changedAt: numbe
 /** The tree that an outside agent was last given, which its node numbers refer to. */
 export const lastInspected = new WeakMap<Phone, Observation>();
 
+/** Displays that an outside caller has looked at since the gate last did. */
+export const shownOutside = new WeakSet<Phone>();
+
 /** Whether the video says that nothing has changed since the tree was read. */
 export function isCurrent(phone: Phone, { at, tree }: Observation): boolean {
   return phone.changedAt !== null && phone.changedAt < Math.min(at, tree?.capturedAt ?? at);

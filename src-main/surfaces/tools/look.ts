@@ -1,5 +1,5 @@
 import { implement, type Command } from '@main/commands/command';
-import { lastInspected } from '@main/commands/steps/sight';
+import { lastInspected, shownOutside } from '@main/commands/steps/sight';
 import { listApps } from '@main/device/apps/app-index';
 import { mask } from '@main/runs/masker';
 import { searchApps } from '@shared/apps';
@@ -44,6 +44,7 @@ export function createLookingTools(): Command[] {
       const screen = (await phone.geometry()).input;
       const size = scale === undefined ? capLongSide(screen, modelLongSide) : scaleSize(screen, scale);
       const picture = await phone.capture({ size, mime: `image/${format}`, signal: context.signal });
+      shownOutside.add(phone);
       const image = { bytes: picture.bytes, mime: picture.mime, ...picture.size };
       // A model would describe a black picture as if it were the screen.
       if (picture.blank && context.surface === 'mcp') {
@@ -63,6 +64,7 @@ export function createLookingTools(): Command[] {
       const { tree, geometry, foreground } = observation;
       if (!tree || tree.status === 'failed')
         throw new TapscopeError('tree-failed', tree?.reason ?? 'The tree could not be read.');
+      shownOutside.add(phone);
       lastInspected.set(phone, observation);
       const plain = (text: string): string => normalizeLabel(text).toLowerCase();
       const nodes = tree.nodes

@@ -1,0 +1,133 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { expect, test } from '@playwright/test';
+import { cliPath } from '../support/cli';
+import { openConsole, pagePoint, type OpenConsole } from '../support/console';
+import { isolatedEnv } from '../support/environment';
+import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
+
+let phone: VirtualPhone;
+let window: OpenConsole;
+let mcp: Client;
+
+async function tool(name: string, args: Record<string, unknown>) {
+  const { content } = (await mcp.callTool({ name, arguments: args })) as any;
+  return JSON.parse(content[0].text);
+}
+
+test.describe.configure({ mode: 'serial' });
+
+test.beforeAll(async () => {
+  phone = await startVirtualPhone();
+  window = await openConsole({
+    device: phone.address,
+    size: { width: 1280, height: 720 },
+    env: { TAPSCOPE_TOKEN: 'e2e' },
+  });
+  mcp = new Client({ name: 'test', version: '1' });
+  await mcp.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [cliPath, 'mcp'],
+      env: isolatedEnv(window.home),
+    }),
+  );
+});
+
+test.afterAll(async () => {
+  await mcp?.close();
+  await window?.close();
+  await phone?.stop();
+});
+
+test.afterEach(() => expect(window.problems).toEqual([]));
+
+test("an outside agent's tap on Pay waits for the operator, who skips one and moves the next", async () => {
+  const { page } = window;
+  await phone.open('CheckoutActivity');
+  const card = page.getByRole('region', { name: 'Approval' });
+
+  let step = tool('phone_action', { action: 'tap', label: 'Pay' });
+  await expect(card).toContainText('it touches "Pay');
+  await expect(page.getByLabel('Owner')).toHaveText('MCP agent driving');
+  await page.screenshot({ path: test.info().outputPath('approval.png') });
+  await card.getByRole('button', { name: 'Skip' }).click();
+  expect(await step).toMatchObject({ status: 'skipped', sent: false });
+
+  step = tool('phone_action', { action: 'tap', label: 'Pay' });
+  await expect(card).toBeVisible();
+  const marker = page.getByRole('button', { name: /^Planned touch/ });
+  const planned = await marker.getAttribute('aria-label');
+  await marker.hover();
+  await page.mouse.down();
+  await page.mouse.move(...(await pagePoint(page, 300, 1500)));
+  await page.mouse.up();
+  await expect(marker).not.toHaveAttribute('aria-label', planned!);
+  expect(await phone.inputs()).toEqual([]);
+  await card.getByRole('button', { name: 'Approve' }).click();
+  const [{ by, point }] = (await step).targets;
+  expect(by).toBe('operator');
+  expect(Math.hypot(point[0] - 300, point[1] - 1500)).toBeLessThan(10);
+  expect(await phone.taps()).toEqual([{ x: point[0], y: point[1] }]);
+  expect((await phone.state()).shop.orders).toEqual([]);
+});
+
+test('touching the stage takes control from MCP and HTTP until it is handed back', async () => {
+  const { page } = window;
+  await page.getByRole('button', { name: 'Settings', exact: true }).first().click();
+  await page.getByText('Control and APIs').click();
+  await page.getByLabel('Port', { exact: true }).fill('0');
+  await page.getByRole('switch', { name: 'Serve the HTTP API' }).click();
+  const url = await page.getByText(/^http:\/\/127\.0\.0\.1:\d+\/api$/).textContent();
+  await page.screenshot({ path: test.info().outputPath('settings.png') });
+  await page.keyboard.press('Escape');
+  const post = (path: string, body: object) =>
+    fetch(`${url}${path}`, {
+      method: 'POST',
+      headers: { Authorization: 'Bearer e2e' },
+      body: JSON.stringify(body),
+    });
+
+  await tool('phone_takeover', { owner: 'ai' });
+  await page.mouse.click(...(await pagePoint(page, 300, 1500)));
+  await expect(page.getByLabel('Owner')).toHaveText('You have control');
+  await expect.poll(async () => (await phone.inputs()).length).toBe(4);
+  await phone.clearInputs();
+  const refused = { error: { code: 'taken-over' } };
+  const home = { action: 'key', key: 'HOME', human: true };
+  expect(await tool('phone_takeover', { owner: 'ai' })).toMatchObject(refused);
+  expect(await tool('phone_action', home)).toMatchObject(refused);
+  expect((await post('/action', home)).status).toBe(409);
+  expect(await (await post('/owner', {})).json()).toMatchObject({ owner: 'human' });
+  expect(await phone.inputs()).toEqual([]);
+
+  await page.getByRole('button', { name: 'Hand back' }).click();
+  await expect(page.getByLabel('Owner')).not.toHaveText('You have control');
+  expect((await post('/action', home)).status).toBe(200);
+  await expect.poll(async () => (await phone.state()).activity).toBe('Launcher');
+});
+
+test('the console takes a long screenshot and works the clipboard', async () => {
+  const { page } = window;
+  await phone.open('Settings');
+  const file = join(window.home, 'long.png');
+  await window.answerDialogs(file);
+  await page.getByRole('button', { name: 'Long screenshot' }).click();
+  await page.getByRole('button', { name: 'Capture…' }).click();
+  await expect(page.getByRole('img', { name: 'The long screenshot' })).toBeVisible({ timeout: 60_000 });
+  await page.screenshot({ path: test.info().outputPath('longshot.png') });
+  const scrolled = Math.max(...Object.values((await phone.state()).scroll));
+  expect(Math.abs(readFileSync(file).readUInt32BE(20) - 2400 - scrolled)).toBeLessThanOrEqual(1);
+  await page.keyboard.press('Escape');
+
+  await page.getByRole('button', { name: 'Phone clipboard' }).click();
+  await page.getByLabel('Clipboard text').fill('to the phone');
+  await page.getByRole('button', { name: 'Send to phone' }).click();
+  await expect(page.getByText("It is on the phone's clipboard.")).toBeVisible();
+  expect((await phone.state()).clipboard).toBe('to the phone');
+  await phone.setClipboard('and back');
+  await page.getByRole('button', { name: 'Read from phone' }).click();
+  await expect(page.getByLabel('Clipboard text')).toHaveValue('and back');
+});

@@ -1,0 +1,264 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, type Page } from '@playwright/test';
+import sharp from 'sharp';
+import { KEY } from '@shared/keys';
+import { capture, hasCaptures } from '../support/captures';
+import { cli } from '../support/cli';
+import { openConsole, pagePoint, picture, type OpenConsole } from '../support/console';
+import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
+
+let phone: VirtualPhone;
+let app: OpenConsole;
+let page: Page;
+
+test.beforeAll(async () => {
+  phone = await startVirtualPhone();
+  app = await openConsole({ device: phone.address, size: { width: 1280, height: 720 } });
+  page = app.page;
+});
+test.afterAll(async () => {
+  await app?.close();
+  await phone?.stop();
+});
+test.beforeEach(async () => {
+  await phone.reset();
+  await expect(picture(page)).toHaveAttribute('data-input-size', '1080x2400');
+});
+test.afterEach(() => expect(app.problems.splice(0)).toEqual([]));
+
+const keysDown = async () =>
+  (await phone.inputs()).flatMap((input) =>
+    input.kind === 'key' && input.action === 'down' ? [input.keycode] : [],
+  );
+
+/** The picture as the window really shows it, small and grey. */
+const small = (image: Buffer | string) =>
+  sharp(image).resize(24, 48, { fit: 'fill' }).greyscale().removeAlpha().raw().toBuffer();
+async function distanceFrom(reference: Buffer | string) {
+  const [shown, wanted] = await Promise.all([small(await picture(page).screenshot()), small(reference)]);
+  return shown.reduce((sum, value, index) => sum + Math.abs(value - wanted[index]!), 0) / shown.length;
+}
+async function expectStageToShowThePhone() {
+  await expect
+    .poll(async () => {
+      await phone.shell('screencap -p /sdcard/now.png');
+      return distanceFrom(Buffer.from((await phone.readFile('/sdcard/now.png'))!));
+    })
+    .toBeLessThan(6);
+}
+
+test('the page is sandboxed, cannot navigate, and main refuses what is not a call', async () => {
+  expect(await page.evaluate(() => [typeof require, typeof process])).toEqual(['undefined', 'undefined']);
+  const answers = await page.evaluate(async () => {
+    const { call } = (window as any).tapscope;
+    return [await call({ id: 'x' }), await call({ id: 1e6, name: 'manual.key', args: { keyCode: 'four' } })];
+  });
+  expect(answers.map(({ error }) => error.code)).toEqual(['usage', 'usage']);
+  const violated = await page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        addEventListener('securitypolicyviolation', (event) => resolve(event.violatedDirective), {
+          once: true,
+        });
+        document.head.append(
+          Object.assign(document.createElement('script'), { textContent: 'window.ran = 1' }),
+        );
+      }),
+  );
+  expect(violated).toContain('script-src');
+  expect(await page.evaluate(() => window.open('about:blank'))).toBeNull();
+  await expect
+    .poll(() => app.problems.splice(0))
+    .toEqual([expect.stringContaining('Content Security Policy')]);
+});
+
+test('a drag follows the pointer and scrolls the list', async () => {
+  await phone.open('CatalogActivity');
+  await expectStageToShowThePhone();
+  await page.mouse.move(...(await pagePoint(page, 540, 1800)));
+  await page.mouse.down();
+  await page.mouse.move(...(await pagePoint(page, 540, 900)), { steps: 6 });
+  // The button is still held.
+  await expect
+    .poll(async () => Math.max(0, ...Object.values((await phone.state()).scroll)))
+    .toBeGreaterThan(600);
+  expect(await phone.pointersDown()).toMatchObject([
+    { x: expect.closeTo(540, -1), y: expect.closeTo(900, -1) },
+  ]);
+  await page.mouse.up();
+  await expect.poll(() => phone.pointersDown()).toEqual([]);
+  await expectStageToShowThePhone();
+});
+
+test('the wheel scrolls, and Alt+drag pinches', async () => {
+  await phone.open('CatalogActivity');
+  await page.mouse.move(...(await pagePoint(page, 540, 1200)));
+  await page.mouse.wheel(0, 300);
+  await expect
+    .poll(async () => Math.max(0, ...Object.values((await phone.state()).scroll)))
+    .toBeGreaterThan(0);
+
+  await phone.open('CanvasActivity');
+  await page.keyboard.down('Alt');
+  await page.mouse.move(...(await pagePoint(page, 640, 1300)));
+  await page.mouse.down();
+  await page.mouse.move(...(await pagePoint(page, 840, 1500)), { steps: 4 });
+  await expect.poll(() => phone.pointersDown()).toHaveLength(2);
+  await page.mouse.up();
+  await page.keyboard.up('Alt');
+  await expect.poll(async () => (await phone.state()).canvas.zoom).toBeGreaterThan(2);
+});
+
+test('K1: typed keys and IME compositions arrive as exact text', async () => {
+  await phone.open('NoteActivity');
+  await page.mouse.click(...(await pagePoint(page, 540, 900)));
+  await expect.poll(async () => (await phone.state()).focused).not.toBeNull();
+  const text = async () => {
+    const { fields, focused } = await phone.state();
+    return fields[focused!];
+  };
+  await page.keyboard.type(`O'N "x" $a%sz`);
+  await page.keyboard.press('Backspace');
+  const session = await page.context().newCDPSession(page);
+  await session.send('Input.imeSetComposition', { text: 'nihao', selectionStart: 5, selectionEnd: 5 });
+  await session.send('Input.insertText', { text: '你好' });
+  await page.keyboard.insertText(' é😀');
+  await expect.poll(text).toBe(`O'N "x" $a%s你好 é😀`);
+});
+
+test("the rail, the shortcuts and the palette press the phone's keys", async () => {
+  for (const name of ['Back', 'Home', 'Volume up', 'D-pad', 'D-pad down']) {
+    await page
+      .getByRole('group', { name: 'Phone buttons' })
+      .getByRole('button', { name, exact: true })
+      .click();
+  }
+  await page.getByRole('button', { name: 'D-pad', exact: true }).click();
+  await page.keyboard.press('Control+e');
+  await page.keyboard.press('Control+k');
+  await page.getByLabel('Search commands').and(page.locator('input')).fill('volume down');
+  await page.keyboard.press('Enter');
+  await expect
+    .poll(keysDown)
+    .toEqual([KEY.BACK, KEY.HOME, KEY.VOLUME_UP, KEY.DPAD_DOWN, KEY.APP_SWITCH, KEY.VOLUME_DOWN]);
+
+  await app.app.evaluate(({ Menu }) => {
+    const device = Menu.getApplicationMenu()?.items.find(({ label }) => label === 'Device');
+    device?.submenu?.items.find(({ label }) => label === 'Back')?.click();
+  });
+  await expect.poll(async () => (await keysDown()).slice(6)).toEqual([KEY.BACK]);
+});
+
+test('G1: a rotation ends the drag, and the next tap uses the new geometry', async () => {
+  await page.mouse.move(...(await pagePoint(page, 300, 1200)));
+  await page.mouse.down();
+  await expect.poll(() => phone.pointersDown()).toHaveLength(1);
+  await phone.rotate(1);
+  await expect(picture(page)).toHaveAttribute('data-input-size', '2400x1080');
+  await expect.poll(() => phone.pointersDown()).toEqual([]);
+  await page.mouse.up();
+  await phone.clearInputs();
+  await page.mouse.click(...(await pagePoint(page, 2000, 300)));
+  await expect
+    .poll(() => phone.taps())
+    .toEqual([{ x: expect.closeTo(2000, -1), y: expect.closeTo(300, -1) }]);
+});
+
+test('with the console open, the command line goes through it', async () => {
+  // No --device: only the console knows which phone is meant.
+  const tapped = await cli(['tap', '1079', '1201', '--json'], { home: app.home });
+  expect(tapped.code, tapped.stderr).toBe(0);
+  await expect.poll(() => phone.taps()).toEqual([{ x: 1079, y: 1201 }]);
+  expect((await phone.resources()).connections).toBe(1);
+
+  const shot = await cli(['shot', '--out', 'shot.jpg', '--json'], { home: app.home });
+  expect(await sharp(join(app.home, 'shot.jpg')).metadata()).toMatchObject({
+    ...shot.json().size,
+    format: 'jpeg',
+  });
+  expect(app.output.stderr).not.toMatch(/GLib|assertion/);
+});
+
+test('a screenshot goes to a file and to the clipboard', async () => {
+  const file = join(app.home, 'saved.png');
+  await app.answerDialogs(file);
+  await page.getByRole('button', { name: 'Save a screenshot' }).click();
+  await expect(page.getByText(`Saved ${file}`)).toBeVisible();
+  expect(await sharp(file).metadata()).toMatchObject({ width: 1080, height: 2400 });
+  await page.getByRole('button', { name: 'Copy a screenshot' }).click();
+  await expect(page.getByText('Copied a screenshot')).toBeVisible();
+});
+
+test('P1: a secure window is named above the picture', async () => {
+  await phone.open('VaultActivity');
+  const notice = page.getByText('A secure window is in front');
+  await expect(notice).toBeVisible();
+  const [above, below] = [await notice.boundingBox(), await picture(page).boundingBox()];
+  expect(above!.y + above!.height).toBeLessThan(below!.y);
+  await phone.open('CatalogActivity');
+  await expect(notice).toBeHidden();
+});
+
+test("a real phone's H.264 stream decodes to the picture that ffmpeg gets", async () => {
+  test.skip(!hasCaptures, 'The real captures are absent.');
+  const file = capture('video', 'screenrecord_annexb.h264');
+  const stream = readFileSync(file);
+  const probe = execFileSync('ffprobe', [
+    '-v',
+    'error',
+    '-of',
+    'json',
+    '-show_entries',
+    'stream=width,height:packet=pos,size',
+    file,
+  ]);
+  const { streams, packets } = JSON.parse(probe.toString());
+  const units: Buffer[] = packets.map(({ pos, size }: any) => stream.subarray(+pos, +pos + +size));
+  const keyframeAt = units[0]!.indexOf(Buffer.from([0, 0, 0, 1, 0x65]));
+  const frames = [units[0]!.subarray(keyframeAt), ...units.slice(1, 10)];
+  const reference = execFileSync('ffmpeg', [
+    '-v',
+    'error',
+    '-i',
+    file,
+    '-vf',
+    'select=eq(n\\,9),scale=240:-1',
+    '-frames:v',
+    '1',
+    '-f',
+    'apng',
+    '-',
+  ]);
+
+  expect(await distanceFrom(reference)).toBeGreaterThan(15);
+  await phone.playClip({ ...streams[0], fps: 10, config: units[0]!.subarray(0, keyframeAt), frames });
+  await expect.poll(() => distanceFrom(reference)).toBeLessThan(6);
+  await phone.playClip(null);
+});
+
+test('without scrcpy it shows screenshots, says why, and recovers on retry', async () => {
+  await phone.setFault('no-scrcpy', true);
+  await phone.unplug();
+  await phone.plug();
+  await expect(page.getByText('Showing screenshots instead of video.')).toBeVisible();
+  await phone.open('CatalogActivity');
+  await expectStageToShowThePhone();
+  await page.mouse.click(...(await pagePoint(page, 300, 1200)));
+  await expect
+    .poll(() => phone.inputs())
+    .toContainEqual(expect.objectContaining({ kind: 'touch', source: 'input' }));
+
+  await phone.setFault('no-scrcpy', false);
+  await page.getByRole('button', { name: 'Retry video' }).click();
+  await expect(page.getByText('Showing screenshots instead of video.')).toBeHidden();
+  await phone.open('CanvasActivity');
+  await expectStageToShowThePhone();
+});
+
+test('the grid previews the device and leads back to it', async () => {
+  await page.getByRole('button', { name: 'All devices' }).click();
+  await page.locator('.stage-preview[data-showing=true]').click();
+  await expectStageToShowThePhone();
+});

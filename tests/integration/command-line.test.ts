@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { cliSpecs } from '@main/surfaces/cli/specs';
+import { cli, spawnCli } from '../support/cli';
+import { startHost } from '../support/host';
+
+test('every command offered to the command line is on it, and has a handler', async () => {
+  const host = startHost();
+  const names = (specs: Array<{ name: string }>) => specs.map(({ name }) => name).sort();
+  expect(names(cliSpecs)).toEqual(names(host.table.specs('cli')));
+  await host.close();
+});
+
+test.each([
+  [['devise'], /unknown command 'devise'.*devices/],
+  [['shot'], /--out/],
+  [['tap', 'ten', '20'], /Give a number/],
+  [['devices', '--device', 'a', '--device', 'b'], /one device/],
+  [['virtual', '--profile', 'watch'], /no profile "watch".*tablet/],
+])('a wrong call exits 2 with one JSON value: %j', async (words, message) => {
+  const result = await cli([...words, '--json']);
+  expect(result.code).toBe(2);
+  expect(result.json().error).toMatchObject({ code: 'usage', message: expect.stringMatching(message) });
+});
+
+test('a failed action exits 1 and names the cure', async () => {
+  const result = await cli(['tap', '1', '2']);
+  expect(result.code).toBe(1);
+  expect(result.stdout + result.stderr).toMatch(/No device is connected\..*tapscope virtual/s);
+});
+
+test('`virtual` runs a phone that the other commands drive, until it is ended', async () => {
+  const { child, output, done } = spawnCli(['virtual', '--profile', 'tablet', '--json']);
+  try {
+    await expect.poll(() => output.stdout, { timeout: 90_000 }).toContain('\n');
+    const shot = await cli([
+      'shot',
+      '--out',
+      'a.png',
+      '--json',
+      '--device',
+      JSON.parse(output.stdout).address,
+    ]);
+    expect(shot.json().size.width).toBeGreaterThan(shot.json().size.height);
+  } finally {
+    child.kill('SIGTERM');
+  }
+  expect((await done).code).toBe(0);
+});

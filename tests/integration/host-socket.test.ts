@@ -1,0 +1,125 @@
+import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { afterEach, describe, expect, test } from 'vitest';
+import { z } from 'zod';
+import { implement } from '@main/commands/command';
+import { Gateway } from '@main/surfaces/host/gateway';
+import { socketPath } from '@main/surfaces/host/protocol';
+import { SocketClient } from '@main/surfaces/host/socket-client';
+import { SocketServer } from '@main/surfaces/host/socket-server';
+import { listRuns } from '@shared/commands/runs';
+import { defineCommand } from '@shared/commands/spec';
+import { TapscopeError } from '@shared/errors';
+import { cli, spawnCli } from '../support/cli';
+import { temporaryFolder } from '../support/environment';
+import { startHost } from '../support/host';
+
+const probe = defineCommand<unknown>()({
+  name: 'probe',
+  description: 'For this test',
+  args: z.object({ end: z.enum(['answer', 'fail', 'hang']) }),
+  risk: 'read',
+  offeredTo: ['cli'],
+});
+
+const cleanUps: Array<() => unknown> = [];
+afterEach(async () => {
+  for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
+});
+
+const caller = (more = {}) =>
+  ({
+    surface: 'cli',
+    actor: 'person',
+    cwd: '/somewhere',
+    env: {},
+    signal: new AbortController().signal,
+    ...more,
+  }) as const;
+
+async function startConsoleHost(home = temporaryFolder()) {
+  const host = startHost({ home });
+  const hanging: AbortSignal[] = [];
+  host.table.add([
+    implement(probe, async (args, context) => {
+      context.progress('half way', 0.5);
+      if (args.end === 'fail') throw new TapscopeError('jammed', 'It jammed.', { cure: 'Unjam it.' });
+      if (args.end === 'answer') return { path: context.path('a.png'), bytes: Uint8Array.of(0, 255) };
+      hanging.push(context.signal);
+      return new Promise(() => {});
+    }),
+  ]);
+  const server = await SocketServer.listen(home, { table: host.table, makeWay: () => false });
+  cleanUps.push(
+    () => host.close(),
+    () => server?.close(),
+  );
+  return { home, server, hanging };
+}
+
+describe('the one host', () => {
+  test("a forwarded call keeps the caller's folder, and brings back bytes, progress and cures", async () => {
+    const { home } = await startConsoleHost();
+    const gateway = new Gateway(home, { longLived: false });
+    const progress: unknown[] = [];
+    const result = await gateway.call(
+      probe,
+      { end: 'answer' },
+      caller({ progress: (...told: unknown[]) => progress.push(told) }),
+    );
+    expect(result).toEqual({ path: '/somewhere/a.png', bytes: Buffer.of(0, 255) });
+    expect(progress).toEqual([['half way', 0.5]]);
+    await expect(gateway.call(probe, { end: 'fail' }, caller())).rejects.toMatchObject({
+      code: 'jammed',
+      cure: 'Unjam it.',
+    });
+    await expect(gateway.callByName('probe', { end: 'answer' }, caller(), 'api')).rejects.toMatchObject({
+      code: 'usage',
+    });
+    expect(statSync(dirname(socketPath(home))).mode & 0o777).toBe(0o700);
+  });
+
+  test('a caller that goes away stops its call', async () => {
+    const { home, hanging } = await startConsoleHost();
+    const client = (await SocketClient.connect(home))!;
+    const call = client.call('probe', { end: 'hang' }, caller(), 'cli');
+    await expect.poll(() => hanging).toHaveLength(1);
+    client.close();
+    await expect(call).rejects.toMatchObject({ code: 'host-closed' });
+    await expect.poll(() => hanging[0]?.aborted).toBe(true);
+  });
+
+  test('nobody can pass for the window', async () => {
+    const { home } = await startConsoleHost();
+    const client = (await SocketClient.connect(home))!;
+    await expect(
+      client.call('probe', { end: 'answer' }, caller({ surface: 'window' }), 'cli'),
+    ).rejects.toMatchObject({ code: 'host-closed' });
+  });
+
+  test('a host without a window makes way for a console, and hosts again after it', async () => {
+    const home = temporaryFolder();
+    const gateway = new Gateway(home, { longLived: true });
+    cleanUps.push(() => gateway.close());
+    expect(await gateway.call(listRuns, {}, caller())).toEqual([]);
+    expect((await startConsoleHost(home)).server).toBeNull();
+
+    const client = (await SocketClient.connect(home))!;
+    expect(await client.makeWay(undefined)).toBe(true);
+    const { server } = await startConsoleHost(home);
+    expect(await gateway.call(probe, { end: 'answer' }, caller())).toHaveProperty('path');
+
+    server!.close();
+    await expect(gateway.call(probe, { end: 'answer' }, caller())).rejects.toMatchObject({ code: 'usage' });
+    expect((await startConsoleHost(home)).server).toBeNull();
+  });
+
+  test('the socket of a killed host is passed over, then replaced', async () => {
+    const { child, done, home } = spawnCli(['serve', '--port', '0']);
+    await expect.poll(() => statSync(socketPath(home), { throwIfNoEntry: false })).toBeDefined();
+    child.kill('SIGKILL');
+    await done;
+    expect((await cli(['devices', '--json'], { home })).json().devices).toEqual([]);
+    expect((await startConsoleHost(home)).server).not.toBeNull();
+  });
+});

@@ -1,0 +1,55 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { SettingsFile } from '@main/commands/settings/settings-file';
+import { appearanceSettings } from '@shared/settings/appearance';
+import { stageSettings } from '@shared/settings/stage';
+import { Bus } from '@shared/topics';
+import { temporaryFolder } from '../support/environment';
+
+function open(content: string | Buffer) {
+  const home = temporaryFolder();
+  const path = join(home, 'settings.json');
+  writeFileSync(path, content);
+  return { home, path, settings: new SettingsFile(home, new Bus()) };
+}
+
+test('changes made at once are all kept, with keys that this version does not know', async () => {
+  const { home, path, settings } = open(Buffer.from('\uFEFF{"version":1,"later":{"a":1}}', 'utf16le'));
+  await Promise.all([
+    settings.update(appearanceSettings, { theme: 'dark' }),
+    settings.update(stageSettings, { quality: 'full' }),
+  ]);
+  const reopened = new SettingsFile(home, new Bus());
+  expect([reopened.get(appearanceSettings).theme, reopened.get(stageSettings).quality]).toEqual([
+    'dark',
+    'full',
+  ]);
+  expect(JSON.parse(readFileSync(path, 'utf8'))).toMatchObject({ version: 1, later: { a: 1 } });
+});
+
+test('a wrong field is named, and the rest stands', () => {
+  const { settings } = open('{"version":1,"appearance":{"theme":"pink"},"stage":{"quality":"light"}}');
+  expect(settings.problem?.message).toContain('appearance.theme');
+  expect([settings.get(appearanceSettings).theme, settings.get(stageSettings).quality]).toEqual([
+    'system',
+    'light',
+  ]);
+});
+
+test('a damaged file is kept beside its replacement', async () => {
+  const { home, settings } = open('{"version":1,"appea');
+  expect(settings.problem?.code).toBe('settings-damaged');
+  await settings.update(appearanceSettings, { theme: 'light' });
+  const kept = readdirSync(home).find((name) => name.includes('damaged'));
+  expect(readFileSync(join(home, kept!), 'utf8')).toBe('{"version":1,"appea');
+  expect(new SettingsFile(home, new Bus()).problem).toBeNull();
+});
+
+test('a newer format is never overwritten', async () => {
+  const { path, settings } = open('{"version":2}');
+  await expect(settings.update(appearanceSettings, { theme: 'dark' })).rejects.toMatchObject({
+    code: 'newer-format',
+  });
+  expect(readFileSync(path, 'utf8')).toBe('{"version":2}');
+});

@@ -16,6 +16,7 @@ interface DifferenceListProps {
 /** Pointing at a row outlines both places on the stage. */
 export function DifferenceList({ result: { same, differences }, names }: DifferenceListProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
+  // oxlint-disable-next-line react/incompatible-library -- React Compiler is not used.
   const list = useVirtualizer({
     count: differences.length,
     getScrollElement: () => scroller.current,

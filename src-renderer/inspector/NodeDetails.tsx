@@ -9,6 +9,7 @@ import { reach, type Reach } from '@shared/tree/hit-test';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { describeNode } from '@shared/tree/nodes';
 import { hasCentreOnly } from '@shared/tree/parse-layout';
+import { Slot } from '../shell/Slot';
 import { useStage } from '../stage/store';
 import { Badge, copy, IconButton, Notice } from '../ui';
 import { NodeName } from './NodeName';
@@ -71,6 +72,7 @@ export function NodeDetails({ tree, node }: { tree: UiTree; node: UiNode }): Rea
           <NodeName node={node} />
         </h3>
         <OverlapStepper node={node} />
+        <Slot name="NodeActions" />
         <IconButton small icon={X} label="Clear the selection" onClick={() => select(null)} />
       </header>
       <div className="scroll stack">

@@ -58,7 +58,9 @@ export function NodeSelectors({ tree, node }: { tree: UiTree; node: UiNode }): R
       <ul>
         {selectors.map((selector) => (
           <li key={selector.code} className="row">
-            <code className="grow">{selector.code}</code>
+            <code className="grow" title={selector.code}>
+              {selector.code}
+            </code>
             <Uniqueness selector={selector} whole={tree.status === 'ok'} />
             <IconButton
               small

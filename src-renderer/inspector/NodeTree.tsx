@@ -57,11 +57,14 @@ export function NodeTree({ tree, rows: { nodes, flat } }: { tree: UiTree; rows: 
   const scroller = useRef<HTMLDivElement>(null);
   const selected = useInspector((state) => state.selected);
   const collapsed = useInspector((state) => state.collapsed);
+  // oxlint-disable-next-line react/incompatible-library -- React Compiler is not used.
   const list = useVirtualizer({
     count: nodes.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
     overscan: 6,
+    scrollPaddingStart: ROW_HEIGHT,
+    scrollPaddingEnd: ROW_HEIGHT,
   });
   // Real trees are thirty levels deep, and their labels are at the bottom.
   const step = useMemo(

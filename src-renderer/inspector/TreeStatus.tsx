@@ -34,12 +34,10 @@ export function TreeStatus(): ReactNode {
       )}
       {tree && tree.status !== 'failed' && (
         <span className="truncate" title={`Read in ${tree.durationMs} ms`}>
-          {tree.nodes.length.toLocaleString('en')} nodes
-          {!frozen && (
-            <>
-              {' · '}
-              <Age key={tree.capturedAt} since={tree.capturedAt} />
-            </>
+          {stale ? (
+            <Age key={tree.capturedAt} since={tree.capturedAt} />
+          ) : (
+            `${tree.nodes.length.toLocaleString('en')} nodes`
           )}
         </span>
       )}

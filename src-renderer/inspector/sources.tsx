@@ -49,14 +49,13 @@ export function ConsentDialog(): ReactNode {
   );
 }
 
-export function SourcePicker({ disabled }: { disabled?: boolean }): ReactNode {
+export function SourcePicker(): ReactNode {
   const [{ source }, update] = useSettings(inspectorSettings);
   return (
     <Select
       label="Tree source"
       value={source}
-      options={sourceOptions}
-      disabled={disabled}
+      options={sourceOptions.with(0, { value: 'dump', label: 'Dump' })}
       onChange={(next) => withConsent([next], () => update({ source: next }))}
     />
   );

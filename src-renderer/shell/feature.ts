@@ -46,6 +46,8 @@ export interface Feature {
   StageStatus?: ComponentType;
   /** A strip above the picture, which it never covers. */
   StageNotice?: ComponentType;
+  /** Small buttons for the Inspector's selected node. */
+  NodeActions?: ComponentType;
   /** Beside the phone in presentation mode. */
   Caption?: ComponentType;
   /** Always mounted: for effects and dialogs. */

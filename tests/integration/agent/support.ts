@@ -1,0 +1,48 @@
+import { afterAll, beforeAll, beforeEach } from 'vitest';
+import type { z } from 'zod';
+import type { Caller } from '@main/commands/command';
+import { runAgent } from '@shared/commands/agent';
+import { startHost, type TestHost } from '../../support/host';
+import { startModelEndpoint, type ModelEndpoint } from '../../support/model-endpoint';
+import { startVirtualPhone, type VirtualPhone } from '../../support/virtual-phone';
+
+export * from '../../support/agent-script';
+
+/** One phone, host and scripted model for a whole file. */
+export function useAgentRig() {
+  const rig = {
+    phone: undefined as unknown as VirtualPhone,
+    host: undefined as unknown as TestHost,
+    model: undefined as unknown as ModelEndpoint,
+    literal: (prompt: string, options = {}) => rig.host.call(runAgent, { prompt, ...options }),
+    run(
+      script: Parameters<ModelEndpoint['play']>[0],
+      options: Partial<z.input<typeof runAgent.args>> = {},
+      { family = 'qwen3-vl', ...caller }: Partial<Caller> & { family?: string } = {},
+    ) {
+      rig.model.play(script);
+      return rig.host.call(
+        runAgent,
+        { prompt: 'Do it', ...options },
+        { env: rig.model.env(family), ...caller },
+      );
+    },
+    async show(activity: string) {
+      await rig.phone.open(activity);
+      const phone = await rig.host.phones.get(rig.phone.address);
+      phone.noteInput();
+      await phone.settle();
+    },
+  };
+  beforeAll(async () => {
+    [rig.phone, rig.model] = await Promise.all([startVirtualPhone(), startModelEndpoint()]);
+    rig.host = startHost({ device: rig.phone.address });
+    await (await rig.host.phones.get(rig.phone.address)).warm();
+  });
+  beforeEach(() => rig.phone.reset());
+  afterAll(async () => {
+    await rig.host.close();
+    await Promise.all([rig.phone.stop(), rig.model.close()]);
+  });
+  return rig;
+}

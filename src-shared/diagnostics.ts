@@ -49,7 +49,7 @@ export const sectionStatusNames: Record<Exclude<ReportSection['status'], 'ok'>, 
   failed: 'Failed',
 };
 
-export function printReport(report: Report): string {
+export function printReport(report: Pick<Report, 'package' | 'sections'>): string {
   const pairs = (values: Findings['facts'] = {}): string[] =>
     Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : [`${name}: ${value}`]));
   const sections = report.sections.map(({ title, command, status, cut, facts, rows = [], note, raw }) =>

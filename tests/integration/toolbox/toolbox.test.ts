@@ -346,10 +346,10 @@ describe.skipIf(!hasFfprobe)('recording', () => {
     let [width, seen] = [0, ''];
     const unwatch = video.watch(
       {
-        packet: (packet) =>
-          void (packet.type === 'config'
-            ? (width = packet.size.width)
-            : (seen = width > 1000 ? 'wide' : 'tall')),
+        packet(packet) {
+          if (packet.type === 'config') width = packet.size.width;
+          else seen = width > 1000 ? 'wide' : 'tall';
+        },
       },
       qualityPresets.light,
     );

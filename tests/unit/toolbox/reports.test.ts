@@ -126,7 +126,7 @@ test('output that no parser knows gives nothing, never zeros', () => {
 describe.skipIf(!hasCaptures)('real dumps', () => {
   const real = (name: string) => readFileSync(capture('dumpsys', `${name}.txt`), 'utf8').replaceAll('\r', '');
 
-  test.each(cases)('%s %#', (file, parse, name, facts, rows = undefined, first = {}) => {
+  test.each(cases)('%s %#', (...[file, parse, name, facts, rows, first = {}]) => {
     const findings = parse(real(file), name);
     expect(findings).not.toBeNull();
     expect(findings?.facts ?? {}).toMatchObject(facts);

@@ -1,0 +1,89 @@
+import { CircleStop, Video, X } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { create } from 'zustand';
+import { revealFile } from '@shared/commands/desktop';
+import {
+  type RecordedVideo,
+  type Recording,
+  recordings,
+  startVideo,
+  stopVideo,
+} from '@shared/commands/recording';
+import { formatDuration } from '@shared/runs/timeline';
+import { call, subscribe, useTopic } from '../bridge';
+import { useWorkspace } from '../shell/workspace';
+import { attempt, Badge, Button, IconButton, Notice } from '../ui';
+import { formatBytes } from './store';
+import { saveAs } from './transfers';
+
+const useFinished = create<{ video: RecordedVideo | null }>(() => ({ video: null }));
+
+function stagedAmong(
+  all: Recording[] = [],
+  { device, display } = useWorkspace.getState(),
+): Recording | undefined {
+  return all.find(({ serial, displayId }) => serial === device && displayId === display);
+}
+
+function useRecording(): Recording | undefined {
+  return stagedAmong(useTopic(recordings), useWorkspace());
+}
+
+export async function toggleRecording(): Promise<void> {
+  let current: Recording | undefined;
+  subscribe(recordings, (all) => (current = stagedAmong(all)))();
+  if (current) useFinished.setState({ video: await call(stopVideo, {}) });
+  else await call(startVideo, {});
+}
+
+export function RecordButton(): ReactNode {
+  const recording = useRecording();
+  return (
+    <IconButton
+      className={recording && 'tools-recording'}
+      icon={recording ? CircleStop : Video}
+      label={recording ? 'Finish the video' : 'Record a video'}
+      onClick={() => attempt(toggleRecording)}
+    />
+  );
+}
+
+export function RecordingTime(): ReactNode {
+  const recording = useRecording();
+  const [now, setNow] = useState(0);
+  useEffect(() => {
+    if (!recording) return;
+    const timer = setInterval(() => setNow(Date.now()), 500);
+    return () => clearInterval(timer);
+  }, [recording]);
+  if (!recording) return null;
+  if (recording.over) return <Badge tone="warning">Recording ended</Badge>;
+  const clock = new Date(Math.max(0, now - recording.startedAt)).toISOString().slice(14, 19);
+  return <Badge tone="danger">REC {clock}</Badge>;
+}
+
+export function RecordedNotice(): ReactNode {
+  const { video } = useFinished();
+  if (!video) return null;
+  const actions = (
+    <>
+      <Button small onClick={() => attempt(() => saveAs(video.file))}>
+        Save as…
+      </Button>
+      <Button small onClick={() => attempt(() => call(revealFile, { path: video.file }))}>
+        Show
+      </Button>
+      <IconButton
+        small
+        icon={X}
+        label="Dismiss the video"
+        onClick={() => useFinished.setState({ video: null })}
+      />
+    </>
+  );
+  return (
+    <Notice tone={video.warnings.length > 0 ? 'warning' : 'success'} action={actions}>
+      Recorded {formatDuration(video.durationMs)}, {formatBytes(video.bytes)}. {video.warnings.join(' ')}
+    </Notice>
+  );
+}

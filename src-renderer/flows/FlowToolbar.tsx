@@ -1,0 +1,95 @@
+import { CircleDot, FilePlus, FolderOpen, Play, Save, Share, Square, StepForward } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { advanceFlow, type ExportFormat, type FlowProgress } from '@shared/commands/flows';
+import { call } from '../bridge';
+import { useWorkspace } from '../shell/workspace';
+import { attempt, Button, Dialog, IconButton } from '../ui';
+import {
+  exportFlow,
+  fileName,
+  isUnsaved,
+  newFlow,
+  openFlow,
+  playFlow,
+  saveFlow,
+  toggleRecording,
+  useFlows,
+} from './store';
+
+function ExportDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const choose = (to: ExportFormat | 'copy'): void => {
+    onClose();
+    attempt(() => (to === 'copy' ? saveFlow({ as: true }) : exportFlow(to)));
+  };
+  return (
+    <Dialog title="Export the flow" onClose={onClose}>
+      <div className="stack">
+        <p className="muted">
+          Variables stay variables. A step that the other tool cannot take is named with its line.
+        </p>
+        <div className="row wrap">
+          <Button onClick={() => choose('maestro')}>Maestro YAML</Button>
+          <Button onClick={() => choose('webdriverio')}>WebdriverIO test</Button>
+          <Button onClick={() => choose('copy')}>Save as…</Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}
+
+export function FlowToolbar({
+  valid,
+  progress,
+}: {
+  valid: boolean;
+  progress: FlowProgress | null;
+}): ReactNode {
+  const state = useFlows();
+  const { playing, recording } = state;
+  const device = useWorkspace((workspace) => workspace.device);
+  const [exporting, setExporting] = useState(false);
+  const busy = recording || playing !== null;
+  const canGo = playing ? progress?.waiting : valid && device !== null && !recording;
+  const title = device ? undefined : 'Connect a device first';
+  const go = (stepwise: boolean): void =>
+    attempt(() => (progress ? call(advanceFlow, { runId: progress.runId, stepwise }) : playFlow(stepwise)));
+  return (
+    <div className="toolbar flows-toolbar">
+      {playing ? (
+        <Button icon={Square} variant="danger" onClick={() => playing.abort()}>
+          Stop
+        </Button>
+      ) : (
+        <Button
+          icon={recording ? Square : CircleDot}
+          variant={recording ? 'danger' : undefined}
+          title={title}
+          disabled={!device && !recording}
+          onClick={() => attempt(toggleRecording)}
+        >
+          {recording ? 'Finish' : 'Record'}
+        </Button>
+      )}
+      <Button icon={Play} variant="primary" title={title} disabled={!canGo} onClick={() => go(false)}>
+        Run
+      </Button>
+      <Button icon={StepForward} title={title} disabled={!canGo} onClick={() => go(true)}>
+        Step
+      </Button>
+      <span className="grow truncate hint flows-name" title={state.path ?? undefined}>
+        {fileName(state)}
+        {isUnsaved(state) && ' · edited'}
+      </span>
+      <IconButton icon={FilePlus} label="New flow" disabled={busy} onClick={newFlow} />
+      <IconButton
+        icon={FolderOpen}
+        label="Open a flow"
+        disabled={busy}
+        onClick={() => attempt(() => openFlow())}
+      />
+      <IconButton icon={Save} label="Save the flow" onClick={() => attempt(saveFlow)} />
+      <IconButton icon={Share} label="Export the flow" disabled={!valid} onClick={() => setExporting(true)} />
+      {exporting && <ExportDialog onClose={() => setExporting(false)} />}
+    </div>
+  );
+}

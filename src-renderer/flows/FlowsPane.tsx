@@ -1,0 +1,171 @@
+import { CircleDot, FolderOpen, ListChecks } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import {
+  flowProgress,
+  outlineFlow,
+  recorderState,
+  type FlowOutline,
+  type FlowResult,
+} from '@shared/commands/flows';
+import { statusLabels } from '@shared/runs/timeline';
+import { call, useTopic } from '../bridge';
+import { statusTones } from '../runs/StatusBadge';
+import { openRun } from '../runs/store';
+import { useWorkspace } from '../shell/workspace';
+import { attempt, Button, Dialog, EmptyState, Notice } from '../ui';
+import { FlowEditor, type LineMark } from './FlowEditor';
+import { FlowToolbar } from './FlowToolbar';
+import {
+  fileName,
+  keepDraft,
+  newFlow,
+  openExample,
+  openFlow,
+  replaceDraft,
+  setVariable,
+  toggleRecording,
+  useFlows,
+} from './store';
+
+const checkAfterMs = 200;
+
+function useOutline(text: string, variables: Record<string, string>): FlowOutline | null {
+  const [outline, setOutline] = useState<FlowOutline | null>(null);
+  useEffect(() => {
+    const stale = new AbortController();
+    const check = async (): Promise<void> => {
+      const read = await call(outlineFlow, { text, variables });
+      if (!stale.signal.aborted) setOutline(read);
+    };
+    const timer = setTimeout(() => attempt(check), checkAfterMs);
+    return () => {
+      stale.abort();
+      clearTimeout(timer);
+    };
+  }, [text, variables]);
+  return outline;
+}
+
+function Variables({ outline }: { outline: FlowOutline }): ReactNode {
+  const variables = useFlows((state) => state.variables);
+  return (
+    <div className="flows-variables">
+      {outline.variables.map(({ name, secret, set }) => (
+        <label key={name} className="row">
+          <code>{name}</code>
+          <input
+            className="grow"
+            type={secret ? 'password' : 'text'}
+            placeholder={set ? 'Has a value' : 'Needs a value'}
+            aria-invalid={!set}
+            value={Object.hasOwn(variables, name) ? variables[name] : ''}
+            onChange={({ target }) => setVariable(name, target.value)}
+          />
+        </label>
+      ))}
+    </div>
+  );
+}
+
+function Result({ result }: { result: FlowResult }): ReactNode {
+  const { outcome, summary, error, runId, warnings, logError } = result;
+  const open = runId && (
+    <Button small onClick={() => openRun(runId)}>
+      Open the run
+    </Button>
+  );
+  return (
+    <Notice tone={statusTones[outcome]} action={open}>
+      <strong>{statusLabels[outcome]}.</strong> {summary}{' '}
+      <span className="muted">{[error?.cure, logError, ...warnings].filter(Boolean).join(' ')}</span>
+    </Notice>
+  );
+}
+
+function OpenFlow({ text }: { text: string }): ReactNode {
+  const { variables, playing, recording, result } = useFlows();
+  const progress = useTopic(flowProgress) ?? null;
+  const recorder = useTopic(recorderState);
+  const outline = useOutline(text, variables);
+  const problems = recording ? [] : (outline?.problems ?? []);
+  const marks = new Map<number, LineMark>([
+    ...((progress ?? result)?.steps ?? []).map(({ line, status }) => [line, status] as const),
+    ...problems.map(({ line }) => [line, 'problem'] as const),
+    ...(progress ? [[progress.line, 'current'] as const] : []),
+  ]);
+  const follow = recording ? text.split('\n').length : (progress?.line ?? result?.steps.at(-1)?.line);
+  const warnings = recorder?.text === text ? recorder.warnings : result ? [] : (outline?.warnings ?? []);
+  return (
+    <>
+      <FlowToolbar valid={outline?.problems.length === 0} progress={progress} />
+      <FlowEditor text={text} marks={marks} readOnly={recording || playing !== null} follow={follow} />
+      <div className="flows-foot">
+        {recording && (
+          <Notice tone="accent">
+            Drive the phone. To add a check, pick an element in Inspect mode and press “Assert this”.
+          </Notice>
+        )}
+        {progress?.waiting && (
+          <Notice tone="accent">Waiting at line {progress.line}. Step takes it; Run takes the rest.</Notice>
+        )}
+        {result && <Result result={result} />}
+        {problems.slice(0, 20).map(({ line, message }, index) => (
+          <Notice key={index} tone="danger">
+            Line {line}: {message}
+          </Notice>
+        ))}
+        {warnings.map((warning, index) => (
+          <Notice key={index} tone="warning">
+            {warning}
+          </Notice>
+        ))}
+        {outline && outline.variables.length > 0 && !recording && <Variables outline={outline} />}
+      </div>
+    </>
+  );
+}
+
+function NoFlow(): ReactNode {
+  const device = useWorkspace((workspace) => workspace.device);
+  const actions = (
+    <>
+      <Button icon={CircleDot} variant="primary" disabled={!device} onClick={() => attempt(toggleRecording)}>
+        Record
+      </Button>
+      <Button icon={FolderOpen} onClick={() => attempt(() => openFlow())}>
+        Open…
+      </Button>
+      <Button onClick={newFlow}>Write one</Button>
+      <Button onClick={() => attempt(openExample)}>Example</Button>
+    </>
+  );
+  return (
+    <EmptyState icon={ListChecks} title="Turn what you do into a test" actions={actions}>
+      {device ? 'Record while you drive the phone' : 'Connect a device to record'}, or open a flow, a Midscene
+      script or a JSON preset.
+    </EmptyState>
+  );
+}
+
+export function FlowsPane(): ReactNode {
+  const state = useFlows();
+  const { text, replacement } = state;
+  return (
+    <>
+      {text === null ? <NoFlow /> : <OpenFlow text={text} />}
+      {replacement && (
+        <Dialog title="Discard the changes?" onClose={keepDraft}>
+          <div className="stack">
+            <p>{fileName(state)} has changes that are not saved.</p>
+            <div className="row">
+              <Button variant="danger" onClick={() => replaceDraft(replacement)}>
+                Discard
+              </Button>
+              <Button onClick={keepDraft}>Keep editing</Button>
+            </div>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

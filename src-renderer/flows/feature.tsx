@@ -1,0 +1,38 @@
+import './flows.css';
+import { ListChecks } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { recorderState } from '@shared/commands/flows';
+import { pathOf, useTopic } from '../bridge';
+import type { Feature } from '../shell/feature';
+import { attempt, Badge } from '../ui';
+import { AssertButton } from './AssertButton';
+import { FlowsPane } from './FlowsPane';
+import { openFlow, saveFlow, toggleRecording } from './store';
+
+/** A touch made before the screen has been read may be kept as a position, so the person is told when to wait. */
+function RecorderStatus(): ReactNode {
+  const recorder = useTopic(recorderState);
+  if (!recorder?.recording) return null;
+  return (
+    <Badge tone={recorder.ready ? 'success' : 'warning'}>
+      {recorder.ready ? 'Recorder ready' : 'Reading the screen…'}
+    </Badge>
+  );
+}
+
+export const feature: Feature = {
+  order: 40,
+  tab: { id: 'flows', title: 'Flows', icon: ListChecks, Pane: FlowsPane },
+  NodeActions: AssertButton,
+  StageStatus: RecorderStatus,
+  actions: [
+    { id: 'flows.open', title: 'Open a flow…', menu: 'File', run: () => openFlow() },
+    { id: 'flows.save', title: 'Save the flow', menu: 'File', run: () => saveFlow() },
+    { id: 'flows.record', title: 'Record a flow, or finish recording', menu: 'Device', run: toggleRecording },
+  ],
+  drop(files) {
+    const flow = files.find(({ name }) => /\.ya?ml$/i.test(name));
+    if (flow) attempt(() => openFlow(pathOf(flow)));
+    return flow !== undefined;
+  },
+};

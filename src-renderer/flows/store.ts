@@ -1,0 +1,154 @@
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { z } from 'zod';
+import * as specs from '@shared/commands/flows';
+import { call, pickOpen, pickSave, subscribe } from '../bridge';
+import { showTab } from '../shell/workspace';
+import { setMode, unfreeze } from '../stage/store';
+import { attempt, toast } from '../ui';
+
+interface Draft {
+  /** Null while no flow is open. */
+  text: string | null;
+  path: string | null;
+  /** The text as it was opened or last saved. */
+  saved: string;
+}
+
+export interface FlowsState extends Draft {
+  /** Typed in the pane, and never stored. */
+  variables: Record<string, string>;
+  playing: AbortController | null;
+  recording: boolean;
+  /** Of the text as it is now. */
+  result: specs.FlowResult | null;
+  /** Waits for the user to give up unsaved changes. */
+  replacement: Draft | null;
+}
+
+/** The draft outlives the window, so that closing it loses no recording. */
+export const useFlows = create<FlowsState>()(
+  persist(
+    (): FlowsState => ({
+      ...{ text: null, path: null, saved: '', variables: {} },
+      ...{ playing: null, recording: false, result: null, replacement: null },
+    }),
+    { name: 'flow-draft', version: 1, partialize: ({ text, path, saved }) => ({ text, path, saved }) },
+  ),
+);
+
+subscribe(specs.recorderState, (state) => {
+  if (state && (state.recording || useFlows.getState().recording)) {
+    useFlows.setState({ text: state.text, recording: state.recording, result: null });
+  }
+});
+
+const flowFiles = [{ name: 'Flow', extensions: ['yaml', 'yml', 'json'] }];
+
+export function fileName({ path }: Draft): string {
+  return path?.split(/[/\\]/).at(-1) ?? 'Untitled';
+}
+
+export function isUnsaved({ text, saved }: Draft): boolean {
+  return text !== null && text.trim() !== '' && text !== saved;
+}
+
+export function edit(text: string): void {
+  useFlows.setState({ text, result: null });
+}
+
+export function replaceDraft(draft: Draft): void {
+  useFlows.setState({ ...draft, variables: {}, result: null, replacement: null });
+}
+
+export function keepDraft(): void {
+  useFlows.setState({ replacement: null });
+}
+
+export function setVariable(name: string, value: string): void {
+  const { [name]: _old, ...others } = useFlows.getState().variables;
+  useFlows.setState({ variables: value === '' ? others : { ...others, [name]: value } });
+}
+
+function show(text: string | null, path: string | null, saved: string): void {
+  const state = useFlows.getState();
+  showTab('flows');
+  if (state.recording || state.playing) toast('Finish the recording or the run first.', 'warning');
+  else if (isUnsaved(state)) useFlows.setState({ replacement: { text, path, saved } });
+  else replaceDraft({ text, path, saved });
+}
+
+export function newFlow(): void {
+  const text = 'version: 1\nname: New flow\nsteps:\n';
+  show(text, null, text);
+}
+
+export async function openExample(): Promise<void> {
+  const text = await call(specs.exampleFlow, {});
+  show(text, null, text);
+}
+
+export async function openFlow(given?: string): Promise<void> {
+  const path = given ?? (await pickOpen({ title: 'Open a flow', filters: flowFiles }))[0];
+  if (!path) return;
+  // A text area holds no carriage returns, and the flow would look changed.
+  const text = (await call(specs.openFlow, { path })).replace(/\r\n?/g, '\n');
+  show(text, path, text);
+}
+
+export function openRunAsFlow(runId: string): void {
+  attempt(async () => show((await call(specs.flowFromRun, { runId })).text, null, ''));
+}
+
+export async function saveFlow({ as = false } = {}): Promise<void> {
+  const { text, path: known } = useFlows.getState();
+  if (text === null) return;
+  const path =
+    (!as && known) ||
+    (await pickSave({ title: 'Save the flow', defaultName: 'flow.yaml', filters: flowFiles }));
+  if (!path) return;
+  await call(specs.saveFlow, { path, text });
+  useFlows.setState({ path, saved: text });
+}
+
+export async function exportFlow(to: specs.ExportFormat): Promise<void> {
+  const state = useFlows.getState();
+  const stem = fileName(state).replace(/\.\w+$/, '');
+  const path = await pickSave({
+    title: 'Export the flow',
+    defaultName: `${stem}.${to === 'maestro' ? 'maestro.yaml' : 'e2e.js'}`,
+  });
+  if (!path) return;
+  const { warnings } = await call(specs.exportFlowText, { text: state.text ?? '', to, path });
+  toast([`Saved ${path}`, ...warnings].join(' '), warnings.length > 0 ? 'warning' : 'success');
+}
+
+/** Adds a check to the end of the open flow, or of the recording. */
+export function addAssertion(check: z.input<typeof specs.addAssertion.args>['check']): void {
+  attempt(async () => {
+    edit(await call(specs.addAssertion, { text: useFlows.getState().text ?? '', check }));
+    toast('Added a check to the flow.');
+  });
+}
+
+export async function toggleRecording(): Promise<void> {
+  const { recording, text } = useFlows.getState();
+  showTab('flows');
+  if (recording) return edit(await call(specs.stopRecording, {}));
+  await call(specs.startRecording, { text: text ?? '' });
+  unfreeze();
+  setMode('drive');
+}
+
+export async function playFlow(stepwise: boolean): Promise<void> {
+  const state = useFlows.getState();
+  const playing = new AbortController();
+  useFlows.setState({ playing, result: null });
+  unfreeze();
+  try {
+    const args = { text: state.text ?? '', name: fileName(state), variables: state.variables, stepwise };
+    useFlows.setState({ result: await call(specs.playFlow, args, { signal: playing.signal }) });
+  } finally {
+    useFlows.setState({ playing: null });
+  }
+}

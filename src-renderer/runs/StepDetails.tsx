@@ -1,0 +1,104 @@
+import { Route, ScanSearch, Stethoscope } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { loadObservation } from '@shared/commands/runs';
+import { formatNumber } from '@shared/geometry/sizes';
+import type { TimelineStep } from '@shared/runs/timeline';
+import type { CheckResult, ResolvedTarget } from '@shared/steps';
+import { call } from '../bridge';
+import { showTab } from '../shell/workspace';
+import { setMode } from '../stage/store';
+import { attempt, Badge, Button, ErrorNotice, Notice, Segmented } from '../ui';
+import { ModelReply } from './ModelReply';
+import { selectStep, type Side } from './store';
+
+const sides = [
+  { value: 'before', label: 'Before' },
+  { value: 'after', label: 'After' },
+] as const;
+
+function CheckLine({ check: { description, passed, detail } }: { check: CheckResult }): ReactNode {
+  return (
+    <p>
+      <Badge tone={passed === null ? 'warning' : passed ? 'success' : 'danger'}>
+        {passed === null ? 'Unknown' : passed ? 'Held' : 'Failed'}
+      </Badge>{' '}
+      {description} <span className="muted">{detail}</span>
+    </p>
+  );
+}
+
+function TargetLine({
+  runId,
+  step,
+  target,
+}: {
+  runId: string;
+  step: TimelineStep;
+  target: ResolvedTarget;
+}): ReactNode {
+  const { by, conversion, match, node } = target;
+  return (
+    <div className="row">
+      <span className="grow">
+        At {conversion.input.x},{conversion.input.y} by {by}
+        {match && (
+          <span className="muted">
+            , score {formatNumber(match.score)}: {match.reasons.join(', ')}
+          </span>
+        )}
+      </span>
+    </div>
+  );
+}
+
+function inspect(): void {
+  setMode('inspect');
+  showTab('inspector');
+}
+
+export function StepDetails({
+  runId,
+  step,
+  side,
+}: {
+  runId: string;
+  step: TimelineStep;
+  side: Side;
+}): ReactNode {
+  const { result } = step;
+  const value = typeof result?.value === 'string' ? result.value : JSON.stringify(result?.value, null, 2);
+  return (
+    <div className="runs-details">
+      <div className="row">
+        <Segmented
+          label="Screen"
+          value={side}
+          options={sides}
+          onChange={(chosen) => selectStep(step, chosen)}
+        />
+        <span className="grow hint">
+          {step[side] ? `${step.action} by ${step.actor}` : `No screen from ${side} this step is stored.`}
+        </span>
+        <Button small icon={ScanSearch} disabled={!step[side]?.tree} onClick={inspect}>
+          Inspect
+        </Button>
+      </div>
+      {result?.error && <ErrorNotice error={result.error} />}
+      {result?.warnings.map((warning, index) => (
+        <Notice key={index} tone="warning">
+          {warning}
+        </Notice>
+      ))}
+      {step.targets.map((target, index) => (
+        <TargetLine key={index} runId={runId} step={step} target={target} />
+      ))}
+      {result?.checks.map((check, index) => (
+        <CheckLine key={index} check={check} />
+      ))}
+      {value && <pre>{value}</pre>}
+      {step.modelCalls.map((modelCall, index) => (
+        <ModelReply key={index} runId={runId} modelCall={modelCall} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,83 @@
+import { useEffect, useRef, type ReactNode } from 'react';
+import { describeAudit } from '@shared/commands/agent';
+import { describeIncident } from '@shared/logs';
+import {
+  formatDuration,
+  stepVerdict,
+  type Timeline,
+  type TimelineEntry,
+  type TimelineStep,
+} from '@shared/runs/timeline';
+import { Badge, Notice, type Tone } from '../ui';
+import { ModelReply } from './ModelReply';
+import { StepDetails } from './StepDetails';
+import { deselect, selectStep, useRuns } from './store';
+
+function toneOf({ result }: TimelineStep): Tone {
+  if (result?.status === 'failed') return 'danger';
+  if (result?.status !== 'done' || result.warnings.length > 0) return 'warning';
+  return result.verified ? 'success' : 'neutral';
+}
+
+function StepRow({ runId, step }: { runId: string; step: TimelineStep }): ReactNode {
+  const side = useRuns(({ selected }) => (selected?.step.stepId === step.stepId ? selected.side : null));
+  const row = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (side) row.current?.scrollIntoView({ block: 'nearest' });
+  }, [side]);
+  return (
+    <div ref={row}>
+      <button
+        type="button"
+        className="list-row"
+        aria-current={side !== null}
+        aria-expanded={side !== null}
+        onClick={() =>
+          side ? deselect() : selectStep(step, step.before || !step.after ? 'before' : 'after')
+        }
+      >
+        <span className="runs-number">{step.number}</span>
+        <span className="grow truncate" title={step.caption}>
+          {step.caption}
+        </span>
+        {step.result && step.result.durationMs > 0 && (
+          <span className="hint">{formatDuration(step.result.durationMs)}</span>
+        )}
+        <Badge tone={toneOf(step)}>{stepVerdict(step)}</Badge>
+      </button>
+      {side && <StepDetails runId={runId} step={step} side={side} />}
+    </div>
+  );
+}
+
+function Entry({ runId, entry }: { runId: string; entry: TimelineEntry }): ReactNode {
+  if (entry.type === 'step') return <StepRow runId={runId} step={entry} />;
+  if (entry.type === 'model-call') return <ModelReply runId={runId} modelCall={entry.call} />;
+  if (entry.type === 'note')
+    return <Notice tone={entry.level === 'warning' ? 'warning' : 'neutral'}>{entry.text}</Notice>;
+  return (
+    <Notice tone="danger">
+      <details className="runs-more">
+        <summary>{describeIncident(entry.incident)}</summary>
+        <pre>{entry.incident.stack.join('\n')}</pre>
+      </details>
+    </Notice>
+  );
+}
+
+export function TimelineList({ runId, timeline }: { runId: string; timeline: Timeline }): ReactNode {
+  return (
+    <ol className="runs-timeline" aria-label="Steps and incidents">
+      {timeline.entries.map((entry, index) => (
+        <li key={index} data-entry={entry.type}>
+          <Entry runId={runId} entry={entry} />
+        </li>
+      ))}
+      {timeline.audits.map((audit, index) => (
+        <li key={`audit ${index}`} className="hint" data-entry="audit">
+          Audit: {describeAudit(audit)}. {audit.breaches.join(' ')}
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,90 @@
+import { create } from 'zustand';
+import * as specs from '@shared/commands/runs';
+import type { Observation } from '@shared/observation';
+import type { RunSummary } from '@shared/runs/model';
+import { buildTimeline, type TimelineStep } from '@shared/runs/timeline';
+import { call, pickOpen, pickSave } from '../bridge';
+import { showTab } from '../shell/workspace';
+import { freeze, unfreeze, useStage } from '../stage/store';
+import { attempt, toast } from '../ui';
+
+export type Side = 'before' | 'after';
+
+export interface RunsState {
+  /** The run that is open; the list shows when there is none. */
+  runId: string | null;
+  selected: { step: TimelineStep; side: Side } | null;
+  /** What the stage shows of the selected step. Null while it loads, and when no screen is stored. */
+  shown: Observation | null;
+}
+
+export const useRuns = create<RunsState>(() => ({ runId: null, selected: null, shown: null }));
+
+const runFiles = [{ name: 'Tapscope run', extensions: ['tapscope'] }];
+
+export function deselect(): void {
+  const { shown } = useRuns.getState();
+  if (shown && useStage.getState().frozen?.observation === shown) unfreeze();
+  useRuns.setState({ selected: null, shown: null });
+}
+
+/** Puts one side of a step on the stage, where the inspector and the readout work on it. */
+export function selectStep(step: TimelineStep, side: Side): void {
+  const selected = { step, side };
+  const { runId } = useRuns.getState();
+  const stored = step[side];
+  // Another step's screen must not stand in for one that is not stored.
+  if (!stored) deselect();
+  useRuns.setState({ selected });
+  if (!stored) return;
+  attempt(async () => {
+    const isWanted = (): boolean => useRuns.getState().selected === selected;
+    const shown = await call(specs.loadObservation, { runId, observationId: stored.id }).catch(
+      (error: unknown) => {
+        if (isWanted()) deselect();
+        throw error;
+      },
+    );
+    if (!isWanted()) return;
+    useRuns.setState({ shown });
+    freeze(`Step ${step.number}, ${side}: ${step.caption}`, shown);
+  });
+}
+
+/** Shows the run at this step, or else at the one that failed it. */
+export function openRun(runId: string, stepId?: string): void {
+  deselect();
+  useRuns.setState({ runId });
+  showTab('runs');
+  attempt(async () => {
+    const { summary, events } = await call(specs.readRun, { runId });
+    const { steps } = buildTimeline(events);
+    const failure =
+      summary.status === 'failed' && steps.findLast(({ result }) => result?.status === 'failed');
+    const step = stepId ? steps.find((each) => each.stepId === stepId) : failure;
+    if (step && useRuns.getState().runId === runId) selectStep(step, step.before ? 'before' : 'after');
+  });
+}
+
+export function closeRun(): void {
+  deselect();
+  useRuns.setState({ runId: null });
+}
+
+export async function importRuns(paths?: string[]): Promise<void> {
+  for (const file of paths ??
+    (await pickOpen({ title: 'Open an exported run', filters: runFiles, multiple: true }))) {
+    openRun((await call(specs.importRun, { file })).id);
+  }
+}
+
+export async function exportRun({ id }: RunSummary): Promise<void> {
+  const out = await pickSave({ title: 'Export the run', defaultName: `${id}.tapscope`, filters: runFiles });
+  if (out) toast(`Saved ${(await call(specs.exportRun, { runId: id, out })).file}`);
+}
+
+export async function saveReport({ id }: RunSummary): Promise<void> {
+  const filters = [{ name: 'Web page', extensions: ['html'] }];
+  const out = await pickSave({ title: 'Save the report', defaultName: `${id}.html`, filters });
+  if (out) toast(`Saved ${(await call(specs.reportRuns, { runIds: [id], out })).file}`);
+}

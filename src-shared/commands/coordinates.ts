@@ -4,6 +4,7 @@ import { describeDiagnosis, type Diagnosis } from '../geometry/offset/doctor';
 import { formatNumber, formatSize } from '../geometry/sizes';
 import type { ModelImage, TraceStage } from '../geometry/spaces';
 import { formatStageValue } from '../geometry/trace';
+import type { Picture } from '../observation';
 import { customFamilySchema, shrinkSchema } from '../settings/models';
 import { defineCommand } from './spec';
 
@@ -105,4 +106,12 @@ export const diagnosePairs = defineCommand<Diagnosis>()({
   risk: 'read',
   offeredTo: ['cli', 'api'],
   cli: { positionals: ['pairs'], text: describeDiagnosis },
+});
+
+export const takeThumbnail = defineCommand<Picture>()({
+  name: 'coordinates.thumbnail',
+  description: 'A small picture of the screen, to draw a trace on',
+  args: z.strictObject({}),
+  risk: 'read',
+  offeredTo: [],
 });

@@ -3,6 +3,7 @@ import { TapscopeError } from '../errors';
 import { readAnswerNumbers } from './answer-numbers';
 import { boundsSize, nearestPixel } from './bounds';
 import { commonConventions, describeConvention, seenSize, type Convention } from './convention';
+import { boxAtStage } from './figure';
 import { imageToInput } from './model-image';
 import { formatNumber, formatSize, ratio, sameSize } from './sizes';
 import type { Bounds, Conversion, DisplayGeometry, ModelImage, Size, TraceStage } from './spaces';
@@ -148,12 +149,8 @@ export function traceAnswer(
 }
 
 /** The model's box in input pixels. A point gives one pixel. */
-export function answerBounds({ stages, image, input }: Conversion): Bounds {
-  const stage = stages.findLast(({ space, value }) => space === 'model-image' && value.length === 4);
-  if (!stage?.size || !image) return [input.x, input.y, input.x + 1, input.y + 1];
-  const [left, top, right, bottom] = asBox(stage.value, 'xy');
-  const { x, y } = ratio(stage.size, image.size);
-  const from = imageToInput(left * x, top * y, image).map(Math.round);
-  const to = imageToInput((right + 1) * x, (bottom + 1) * y, image).map(Math.round);
-  return [...from, ...to] as Box;
+export function answerBounds(conversion: Conversion): Bounds {
+  const { x, y } = conversion.input;
+  const box = boxAtStage(conversion, conversion.stages.length);
+  return box ? (box.map(Math.round) as Box) : [x, y, x + 1, y + 1];
 }

@@ -1,0 +1,78 @@
+import type { ReactNode } from 'react';
+import { isModelSpace } from '@shared/geometry/figure';
+import { formatNumber, formatSize, sameSize } from '@shared/geometry/sizes';
+import type { ModelImage, TraceStage } from '@shared/geometry/spaces';
+import { formatStageValue } from '@shared/geometry/trace';
+import { describeNode } from '@shared/tree/nodes';
+import { Figure } from './Figure';
+import type { Trace } from './store';
+import { TraceMarks } from './TraceMarks';
+
+function describeFactor({ factor }: TraceStage): string {
+  if (!factor || (factor.x === 1 && factor.y === 1)) return '';
+  const [x, y] = [factor.x, factor.y].map((value) => Number(value.toPrecision(4)));
+  return x === y ? `× ${x}` : `× ${x}, ${y}`;
+}
+
+function describeSize({ size }: TraceStage): string {
+  return size ? `${formatNumber(size.width, 1)}×${formatNumber(size.height, 1)}` : '';
+}
+
+function captionOf(stage: TraceStage, image: ModelImage | undefined): string {
+  if (!image || !isModelSpace(stage.space)) return `${stage.label}, ${describeSize(stage)}`;
+  const padding = sameSize(image.content, image.size) ? '' : ' with its padding in yellow';
+  return `What the model saw, ${formatSize(image.size)}${padding}`;
+}
+
+interface TraceDetailProps {
+  trace: Trace;
+  stage: number;
+  onStage: (stage: number) => void;
+  children?: ReactNode;
+}
+
+/** Every stage in a column, beside a drawing of the selected one. */
+export function TraceDetail({ trace, stage: selected, onStage, children }: TraceDetailProps): ReactNode {
+  const { conversion, geometry, observation, node, hadTree } = trace;
+  const current = conversion.stages[selected];
+  const hub = conversion.stages.findLastIndex(({ space }) => space === 'input');
+  return (
+    <div className="coordinates-split">
+      <div className="stack grow">
+        <ol className="coordinates-stages" aria-label="Stages">
+          {conversion.stages.map((stage, index) => (
+            <li key={stage.label} data-role={index === hub ? 'hub' : index > hub ? 'shown' : 'step'}>
+              <button type="button" aria-current={index === selected} onClick={() => onStage(index)}>
+                <strong>{stage.label}</strong>
+                <code>{formatStageValue(stage)}</code>
+                <span className="hint">{describeSize(stage)}</span>
+                <span className="hint formula">{stage.formula}</span>
+                <span className="hint">{describeFactor(stage)}</span>
+              </button>
+            </li>
+          ))}
+        </ol>
+        <p className="coordinates-node">
+          <span className="coordinates-swatch" data-mark="node" />
+          {node
+            ? `${describeNode(node)} [${node.bounds.join(',')}]`
+            : hadTree
+              ? 'No node lies under this point.'
+              : 'No current tree, so the node under this point is unknown.'}
+        </p>
+        {children}
+      </div>
+      {current && (
+        <Figure
+          space={current.space}
+          image={conversion.image}
+          geometry={geometry}
+          observation={observation}
+          caption={captionOf(current, conversion.image)}
+        >
+          <TraceMarks trace={trace} stage={selected} />
+        </Figure>
+      )}
+    </div>
+  );
+}

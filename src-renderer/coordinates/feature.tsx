@@ -1,0 +1,35 @@
+import './coordinates.css';
+import { Crosshair } from 'lucide-react';
+import type { Feature } from '../shell/feature';
+import { CoordinatesLayer } from './CoordinatesLayer';
+import { CoordinatesPane } from './CoordinatesPane';
+import { MarkingNotice } from './doctor/MarkingNotice';
+import { MeasureStatus } from './measure/MeasureMarks';
+import { Readout } from './Readout';
+import { TouchFollower } from './recent';
+import { showView } from './store';
+
+export const feature: Feature = {
+  order: 20,
+  tab: { id: 'coordinates', title: 'Coordinates', icon: Crosshair, Pane: CoordinatesPane },
+  Layer: CoordinatesLayer,
+  Footer: Readout,
+  StageNotice: MarkingNotice,
+  StageStatus: MeasureStatus,
+  Root: TouchFollower,
+  actions: [
+    { id: 'coordinates.trace', title: 'Trace the last tap', menu: 'View', run: () => showView('trace') },
+    {
+      id: 'coordinates.workbench',
+      title: 'See where a model’s answer lands',
+      menu: 'View',
+      run: () => showView('workbench'),
+    },
+    {
+      id: 'coordinates.doctor',
+      title: 'Find out why a tap missed',
+      menu: 'View',
+      run: () => showView('doctor'),
+    },
+  ],
+};

@@ -1,0 +1,62 @@
+import { useEffect, useRef, type PointerEvent, type ReactNode } from 'react';
+import { distance } from '@shared/geometry/bounds';
+import type { Pair } from '@shared/geometry/offset/mapping';
+import { point, type Conversion } from '@shared/geometry/spaces';
+import { traceViewPoint } from '@shared/geometry/trace';
+import type { StageLayerProps } from '../../shell/feature';
+import { useStage } from '../../stage/store';
+import { copy } from '../../ui';
+import { mark, useDoctor } from '../doctor/store';
+import { openTrace } from '../store';
+import { Loupe } from './Loupe';
+import { straighten, useRuler } from './ruler';
+
+/** A pointer that moves less than this, in CSS pixels, is clicking. */
+const dragStart = 4;
+
+/** A drag measures. A click traces and copies its point, or makes the mark that the doctor waits for. */
+export function MeasureSurface({ geometry, view }: StageLayerProps): ReactNode {
+  const press = useRef<{ x: number; y: number; conversion: Conversion; dragged: boolean } | null>(null);
+  useEffect(() => () => useRuler.setState({ ruler: null }), [geometry.epoch, geometry.displayId]);
+
+  const trace = ({ currentTarget, clientX, clientY }: PointerEvent): Conversion => {
+    const { left, top } = currentTarget.getBoundingClientRect();
+    const { frozen, videoSize } = useStage.getState();
+    const video = (frozen ? frozen.observation.picture?.size : videoSize) ?? geometry.input;
+    return traceViewPoint(point('view', clientX - left, clientY - top), { view, video, geometry });
+  };
+  const pairOf = ({ input }: Conversion): Pair => [input.x, input.y];
+
+  return (
+    <>
+      <div
+        className="coordinates-surface"
+        onPointerDown={(event) => {
+          if (event.button !== 0) return;
+          event.currentTarget.setPointerCapture(event.pointerId);
+          press.current = { x: event.clientX, y: event.clientY, conversion: trace(event), dragged: false };
+        }}
+        onPointerMove={(event) => {
+          const down = press.current;
+          if (!down || useDoctor.getState().marking) return;
+          down.dragged ||= distance(down, { x: event.clientX, y: event.clientY }) >= dragStart;
+          const [from, to] = [pairOf(down.conversion), pairOf(trace(event))];
+          if (down.dragged)
+            useRuler.setState({ ruler: { from, to: event.shiftKey ? straighten(from, to) : to } });
+        }}
+        onPointerUp={() => {
+          const down = press.current;
+          press.current = null;
+          if (!down || down.dragged) return;
+          const at = pairOf(down.conversion);
+          useRuler.setState({ ruler: null });
+          if (useDoctor.getState().marking) return mark(at, geometry);
+          openTrace({ title: `Point ${at.join(',')}`, conversion: down.conversion });
+          copy(at.join(','));
+        }}
+        onPointerCancel={() => (press.current = null)}
+      />
+      <Loupe screen={geometry.input} view={view} />
+    </>
+  );
+}

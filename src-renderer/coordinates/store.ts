@@ -1,0 +1,100 @@
+import { create } from 'zustand';
+import { plainGeometry } from '@shared/geometry/display';
+import { isModelSpace } from '@shared/geometry/figure';
+import { sameSize } from '@shared/geometry/sizes';
+import type { Conversion, DisplayGeometry } from '@shared/geometry/spaces';
+import type { Observation } from '@shared/observation';
+import { nodesAt } from '@shared/tree/hit-test';
+import type { UiNode, UiTree } from '@shared/tree/model';
+import { showTab } from '../shell/workspace';
+import { freeze, useStage } from '../stage/store';
+import { awaitIntended } from './doctor/store';
+
+/** What another part of the window hands over to be explained. */
+export interface TraceRequest {
+  title: string;
+  conversion: Conversion;
+  /** The screen that the point was made on. Without one, it is the screen on the stage. */
+  observation?: Observation | null;
+  /** The node that was aimed at. Without one, the node under the point is looked up. */
+  node?: UiNode | null;
+  geometry?: DisplayGeometry | null;
+}
+
+export interface Trace extends Required<TraceRequest> {
+  geometry: DisplayGeometry;
+  /** Whether there was a tree to look in, so that no node means none and not unknown. */
+  hadTree: boolean;
+}
+
+/** A touch of a step or of a person, kept for a while so that it can be picked. */
+export interface RecentTouch extends Trace {
+  id: string;
+  failed: boolean;
+  stored: { runId: string | null; observationId: string } | null;
+}
+
+export type CoordinatesView = 'trace' | 'workbench' | 'doctor';
+
+interface CoordinatesState {
+  view: CoordinatesView;
+  trace: Trace | null;
+  /** The index of the stage that is drawn. */
+  stage: number;
+  recent: RecentTouch[];
+  /** Null unless it is known to match the live picture. */
+  liveTree: UiTree | null;
+}
+
+export const useCoordinates = create<CoordinatesState>(() => ({
+  view: 'trace',
+  trace: null,
+  stage: 0,
+  recent: [],
+  liveTree: null,
+}));
+
+export function makeTrace({ title, conversion, node, ...given }: TraceRequest): Trace {
+  const { frozen, geometry: shown } = useStage.getState();
+  const observation = given.observation === undefined ? (frozen?.observation ?? null) : given.observation;
+  const screen = conversion.stages.find(({ space }) => space === 'input')?.size ?? { width: 1, height: 1 };
+  const fallback = shown && sameSize(shown.input, screen) ? shown : plainGeometry(screen);
+  const geometry = given.geometry ?? observation?.geometry ?? fallback;
+  const onStage = geometry === useStage.getState().liveGeometry;
+  const tree = observation ? observation.tree : onStage ? useCoordinates.getState().liveTree : null;
+  const under = node ?? (tree && nodesAt(tree, conversion.input)[0]) ?? null;
+  return { title, conversion, observation, geometry, node: under, hadTree: Boolean(tree?.nodes.length) };
+}
+
+/** A model's trace opens on what the model saw; any other on the input pixel. */
+export function openingStage({ stages }: Conversion): number {
+  const first = stages.findIndex(({ space }) => isModelSpace(space));
+  return first >= 0 ? first + 1 : stages.findLastIndex(({ space }) => space === 'input');
+}
+
+export function showTrace(trace: Trace): void {
+  useCoordinates.setState({ trace, stage: openingStage(trace.conversion) });
+}
+
+export function showView(view: CoordinatesView): void {
+  useCoordinates.setState({ view });
+  showTab('coordinates');
+}
+
+export function putOnStage({ title, observation }: Trace): void {
+  if (observation?.picture && observation.id !== useStage.getState().frozen?.observation.id)
+    freeze(title, observation);
+}
+
+export function openTrace(request: TraceRequest): void {
+  showTrace(makeTrace(request));
+  showView('trace');
+}
+
+/** The trace's point is where the tap went. The doctor then asks where it should have gone. */
+export function sendToDoctor(request: TraceRequest): void {
+  const trace = makeTrace(request);
+  putOnStage(trace);
+  awaitIntended([trace.conversion.input.x, trace.conversion.input.y], trace.geometry);
+  showView('doctor');
+}

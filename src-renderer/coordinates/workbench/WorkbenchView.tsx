@@ -1,0 +1,185 @@
+import { FlaskConical } from 'lucide-react';
+import { useEffect, useMemo, type ReactNode } from 'react';
+import { convert, type ConvertResult, type Reading } from '@shared/commands/coordinates';
+import { formatNumber } from '@shared/geometry/sizes';
+import { point, type DisplayGeometry } from '@shared/geometry/spaces';
+import { completeTrace } from '@shared/geometry/trace';
+import { call } from '../../bridge';
+import { useModelStatus } from '../../models/use-model-status';
+import { useStage } from '../../stage/store';
+import { Button, EmptyState, ErrorNotice, Field, Notice, Select, Toggle } from '../../ui';
+import { Figure } from '../Figure';
+import { geometryOf, screenAdvice, ScreenFields } from '../ScreenFields';
+import { makeTrace, useCoordinates } from '../store';
+import { TraceDetail } from '../TraceDetail';
+import { useWorkbench, type WorkbenchResult } from './store';
+import { letterOf, WorkbenchMarks } from './WorkbenchMarks';
+
+const { setState } = useWorkbench;
+const example = '{"bbox": [90, 300, 210, 420]}';
+
+function toResult(converted: ConvertResult, geometry: DisplayGeometry): WorkbenchResult {
+  if ('readings' in converted) return { kind: 'all', readings: converted.readings, geometry };
+  const { input, stages, image, throughDp } = converted;
+  // The command knows only a size, and the window also knows the rotation and the panel.
+  const traced = completeTrace(
+    stages.filter(({ space }) => space !== 'panel'),
+    point('input', ...input),
+    geometry,
+  );
+  const observation = geometry.input === useStage.getState().geometry?.input ? undefined : null;
+  return {
+    kind: 'one',
+    throughDp,
+    trace: makeTrace({ title: 'Workbench', conversion: { ...traced, image }, geometry, observation }),
+  };
+}
+
+function Readings({ readings, geometry }: { readings: Reading[]; geometry: DisplayGeometry }): ReactNode {
+  const observation = useStage(({ frozen }) =>
+    frozen?.observation.geometry.input === geometry.input ? frozen.observation : null,
+  );
+  return (
+    <div className="coordinates-split">
+      <ul className="grow" aria-label="Conventions">
+        {readings.map(({ families, convention, landing, refusal }, index) => (
+          <li key={families[0]}>
+            <button
+              type="button"
+              className="list-row coordinates-reading"
+              title={refusal?.message}
+              onClick={() => setState({ family: families[0], stage: 1 })}
+            >
+              <span className="coordinates-letter" data-refused={!landing}>
+                {letterOf(index)}
+              </span>
+              <span className="grow">
+                {convention}
+                <span className="hint">{families.join(', ')}</span>
+              </span>
+              {landing ? <code>{landing.input.join(',')}</code> : <span className="muted">refused</span>}
+            </button>
+          </li>
+        ))}
+      </ul>
+      <Figure
+        space="input"
+        geometry={geometry}
+        observation={observation}
+        caption="Where each convention lands"
+      >
+        <WorkbenchMarks />
+      </Figure>
+    </div>
+  );
+}
+
+export function WorkbenchView(): ReactNode {
+  const { answer, family, shrink, asSent, screen, result, stage } = useWorkbench();
+  const shown = useStage((state) => state.geometry);
+  const liveTree = useCoordinates((state) => state.liveTree);
+  const geometry = useMemo(() => geometryOf(screen, shown), [screen, shown]);
+  const [status] = useModelStatus();
+
+  useEffect(() => {
+    if (answer.trim() === '' || !geometry) {
+      setState({ result: null });
+      return undefined;
+    }
+    let current = true;
+    const { input, density } = geometry;
+    call(convert, {
+      family,
+      answer,
+      asSent,
+      shrink: Number(shrink || 1),
+      screen: `${input.width}x${input.height}`,
+      density: density ?? undefined,
+    })
+      .then(
+        (converted) => toResult(converted, geometry),
+        (error: unknown): WorkbenchResult => ({ kind: 'refused', error }),
+      )
+      .then((next) => {
+        const last = next.kind === 'one' ? next.trace.conversion.stages.length - 1 : 1;
+        if (current) setState((state) => ({ result: next, stage: Math.min(state.stage, last) }));
+      }, reportError);
+    return () => void (current = false);
+  }, [answer, family, shrink, asSent, geometry, liveTree]);
+
+  const names = [...(status?.families.map(({ name }) => name) ?? []), 'custom'];
+  return (
+    <>
+      <textarea
+        className="mono"
+        rows={1}
+        aria-label="The model’s answer"
+        placeholder={`Paste a model’s answer, such as ${example}`}
+        spellCheck={false}
+        value={answer}
+        onChange={({ target }) => setState({ answer: target.value })}
+      />
+      <div className="coordinates-fields">
+        <Field label="Family">
+          <Select
+            label="Family"
+            value={family}
+            options={[
+              { value: 'all', label: 'Every convention' },
+              ...names.map((name) => ({ value: name, label: name })),
+            ]}
+            onChange={(next) => setState({ family: next })}
+          />
+        </Field>
+        <Field label="Shrink">
+          <input
+            type="number"
+            min={1}
+            max={16}
+            step="any"
+            value={shrink}
+            onChange={({ target }) => setState({ shrink: target.value })}
+          />
+        </Field>
+        <ScreenFields value={screen} shown={shown} onChange={(next) => setState({ screen: next })} />
+      </div>
+      {!geometry && <Notice tone="warning">{screenAdvice}</Notice>}
+      {result?.kind === 'refused' && (
+        <ErrorNotice error={result.error}>
+          {family !== 'all' && (
+            <Button small onClick={() => setState({ family: 'all' })}>
+              Try every convention
+            </Button>
+          )}
+        </ErrorNotice>
+      )}
+      {result?.kind === 'all' && <Readings {...result} />}
+      {result?.kind === 'one' && (
+        <TraceDetail trace={result.trace} stage={stage} onStage={(index) => setState({ stage: index })}>
+          <p className="coordinates-node">
+            <span className="coordinates-swatch" data-mark="guess" />
+            {result.throughDp
+              ? `A tool that rounds through dp lands on ${result.throughDp.input.join(',')}, ${formatNumber(result.throughDp.error, 1)} px away.`
+              : 'Give a density to see where a tool that rounds through dp lands.'}
+          </p>
+        </TraceDetail>
+      )}
+      {result && (
+        <Toggle
+          label="Use the image size that Tapscope’s agent sends"
+          checked={asSent}
+          onChange={(next) => setState({ asSent: next })}
+        />
+      )}
+      {answer.trim() === '' && (
+        <EmptyState
+          icon={FlaskConical}
+          title="See where an answer lands"
+          actions={<Button onClick={() => setState({ answer: example })}>Try an example</Button>}
+        >
+          A point or a box, as JSON or as the model wrote it. Nothing is tapped.
+        </EmptyState>
+      )}
+    </>
+  );
+}

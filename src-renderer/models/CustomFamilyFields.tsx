@@ -1,0 +1,85 @@
+import type { ReactNode } from 'react';
+import { z } from 'zod';
+import { describeConvention } from '@shared/geometry/convention';
+import { customFamilySchema, type CustomFamily } from '@shared/settings/models';
+import { Button, Field, Notice, Select } from '../ui';
+import { NumberField } from './NumberField';
+
+const orders = [
+  { value: 'xy', label: 'x first' },
+  { value: 'yx', label: 'y first' },
+] as const;
+const shapes = [
+  { value: 'box', label: 'A box' },
+  { value: 'point', label: 'A point' },
+] as const;
+const replies = [
+  { value: 'json', label: 'JSON' },
+  { value: 'ui-tars', label: 'UI-TARS' },
+  { value: 'auto-glm', label: 'AutoGLM' },
+] as const;
+const rangeSchema = z.number().positive().nullable();
+
+export function CustomFamilyFields({
+  value,
+  onChange,
+}: {
+  value: CustomFamily;
+  onChange: (value: CustomFamily) => void;
+}): ReactNode {
+  const change = (patch: Partial<CustomFamily>): void => onChange({ ...value, ...patch });
+  return (
+    <>
+      <div className="models-custom">
+        <Field label="Order">
+          <Select
+            label="Order"
+            value={value.order}
+            options={orders}
+            onChange={(order) => change({ order })}
+          />
+        </Field>
+        <NumberField
+          label="Range, 0 to"
+          placeholder="pixels"
+          schema={rangeSchema}
+          value={typeof value.range === 'number' ? value.range : null}
+          onChange={(range) => change({ range: range ?? 'pixels' })}
+        />
+        <Field label="Ask for">
+          <Select
+            label="Ask for"
+            value={value.shape}
+            options={shapes}
+            onChange={(shape) => change({ shape })}
+          />
+        </Field>
+        <NumberField
+          label="Pad to"
+          schema={customFamilySchema.shape.padTo}
+          value={value.padTo}
+          onChange={(padTo) => change({ padTo })}
+        />
+        <Field label="Replies in">
+          <Select
+            label="Replies in"
+            value={value.replies}
+            options={replies}
+            onChange={(next) => change({ replies: next })}
+          />
+        </Field>
+      </div>
+      {(value.scale ?? value.resizedBy) && (
+        <Notice
+          action={
+            <Button small onClick={() => change({ scale: undefined, resizedBy: undefined })}>
+              Forget
+            </Button>
+          }
+        >
+          Calibration found answers in {describeConvention(value)}.
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,135 @@
+import type { ReactNode } from 'react';
+import type { ModelStatus } from '@shared/commands/models';
+import { endpointSchema, modelPresets, type Endpoint } from '@shared/settings/models';
+import { Field, Notice, Select } from '../ui';
+import { CustomFamilyFields } from './CustomFamilyFields';
+import { KeyField } from './KeyField';
+import { NumberField } from './NumberField';
+
+const formats = [
+  { value: 'openai', label: 'OpenAI-compatible' },
+  { value: 'anthropic', label: 'Anthropic' },
+  { value: 'gemini', label: 'Gemini' },
+] as const;
+
+interface EndpointFieldsProps {
+  slot: 'planner' | 'locator';
+  value: Endpoint;
+  status: ModelStatus;
+  onChange: (value: Endpoint) => void;
+  onKeySaved: () => void;
+}
+
+export function EndpointFields({
+  slot,
+  value,
+  status,
+  onChange,
+  onKeySaved,
+}: EndpointFieldsProps): ReactNode {
+  const change = (patch: Partial<Endpoint>): void => onChange({ ...value, ...patch });
+  const preset = modelPresets.find(({ baseUrl }) => baseUrl === value.baseUrl);
+  const inEffect = status[slot];
+  const familyName = value.family || inEffect?.family;
+  const family = status.families.find(({ name }) => name === familyName);
+  const unrecognised = value.family === '' && familyName === 'custom';
+  const familyHint = unrecognised
+    ? 'The name is not a known one, so pixels are asked for. Calibrate to check.'
+    : family && `${family.name}: ${family.convention}`;
+  return (
+    <>
+      {inEffect && inEffect.variables.length > 0 && (
+        <Notice tone="warning">
+          The environment overrides these settings: {inEffect.variables.join(', ')}. In effect:{' '}
+          {inEffect.name} at {inEffect.baseUrl}.
+        </Notice>
+      )}
+      <div className="models-grid">
+        <Field label="Preset">
+          <Select
+            label="Preset"
+            value={preset?.label ?? ''}
+            options={[
+              { value: '', label: 'Another server' },
+              ...modelPresets.map(({ label }) => ({ value: label, label })),
+            ]}
+            onChange={(label) => {
+              const chosen = modelPresets.find((each) => each.label === label);
+              change({
+                provider: chosen?.provider ?? 'openai',
+                baseUrl: chosen?.baseUrl ?? '',
+                maxLongSide: null,
+              });
+            }}
+          />
+        </Field>
+        <Field label="Wire format">
+          <Select
+            label="Wire format"
+            value={value.provider}
+            options={formats}
+            onChange={(provider) => change({ provider })}
+          />
+        </Field>
+        <Field label="Address">
+          <input
+            spellCheck={false}
+            maxLength={2000}
+            placeholder="http://127.0.0.1:11434/v1"
+            value={value.baseUrl}
+            onChange={({ target }) => change({ baseUrl: target.value })}
+          />
+        </Field>
+        <Field label="Model name">
+          <input
+            spellCheck={false}
+            maxLength={500}
+            placeholder={preset && `such as ${preset.example}`}
+            value={value.name}
+            onChange={({ target }) => change({ name: target.value })}
+          />
+        </Field>
+        <KeyField
+          baseUrl={value.baseUrl.trim()}
+          saved={status.savedKeys[slot]}
+          lasting={status.keysLast}
+          onSaved={onKeySaved}
+        />
+        <Field label="Family" hint={familyHint}>
+          <Select
+            label="Family"
+            value={value.family}
+            options={[
+              { value: '', label: 'From the model’s name' },
+              ...status.families.map(({ name, aliases }) => ({
+                value: name,
+                label: [name, ...aliases].join(', '),
+              })),
+              { value: 'custom', label: 'User-defined' },
+            ]}
+            onChange={(next) => change({ family: next })}
+          />
+        </Field>
+        <Field label="Proxy">
+          <input
+            spellCheck={false}
+            maxLength={2000}
+            placeholder="http://host:port or socks5://host:port"
+            value={value.proxy}
+            onChange={({ target }) => change({ proxy: target.value })}
+          />
+        </Field>
+        <NumberField
+          label="Longest side of a picture"
+          placeholder="What the provider leaves alone"
+          schema={endpointSchema.shape.maxLongSide}
+          value={value.maxLongSide}
+          onChange={(maxLongSide) => change({ maxLongSide })}
+        />
+      </div>
+      {value.family === 'custom' && (
+        <CustomFamilyFields value={value.custom} onChange={(custom) => change({ custom })} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,42 @@
+import { useState, type ReactNode } from 'react';
+import { setModelKey } from '@shared/commands/models';
+import { call } from '../bridge';
+import { attempt, Button, Field } from '../ui';
+
+interface KeyFieldProps {
+  baseUrl: string;
+  saved: boolean;
+  lasting: boolean;
+  onSaved: () => void;
+}
+
+/** A key goes one way: once it is saved, the window knows only that there is one. */
+export function KeyField({ baseUrl, saved, lasting, onSaved }: KeyFieldProps): ReactNode {
+  const [typed, setTyped] = useState('');
+  const store = (key: string | null): void =>
+    attempt(async () => {
+      await call(setModelKey, { baseUrl, key });
+      setTyped('');
+      onSaved();
+    });
+  const storeTyped = (): void => void (typed.trim() !== '' && store(typed));
+  const keeping = lasting
+    ? 'Kept by the system’s keychain, for this server alone.'
+    : 'This system has no keychain, so the key is kept until Tapscope closes.';
+  return (
+    <div className="models-key">
+      <Field label="API key" hint={keeping}>
+        <input
+          type="password"
+          autoComplete="off"
+          placeholder={saved ? 'Saved. Type another to replace it' : 'None. Local servers need none'}
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+          onBlur={storeTyped}
+          onKeyDown={({ key }) => key === 'Enter' && storeTyped()}
+        />
+      </Field>
+      {saved && <Button onClick={() => store(null)}>Forget</Button>}
+    </div>
+  );
+}

@@ -1,0 +1,88 @@
+import { useState, type ReactNode } from 'react';
+import { modelSettings, type ModelSettings } from '@shared/settings/models';
+import { useSettings } from '../bridge';
+import { attempt, ErrorNotice, Section, Spinner, Toggle } from '../ui';
+import { EndpointFields } from './EndpointFields';
+import { ModelChecks } from './ModelChecks';
+import { NumberField } from './NumberField';
+import { useModelStatus } from './use-model-status';
+
+const { shape } = modelSettings.schema;
+
+export function ModelsPage(): ReactNode {
+  const [stored, update] = useSettings(modelSettings);
+  // The stored value comes back a moment after each key press, which would move the caret.
+  const [edits, setEdits] = useState<Partial<ModelSettings>>({});
+  const [status, refresh] = useModelStatus();
+  if (!status) return <Spinner label="Loading" />;
+  const settings = { ...stored, ...edits };
+  const save = (patch: Partial<ModelSettings>): Promise<void> => {
+    setEdits((before) => ({ ...before, ...patch }));
+    return update(patch);
+  };
+  const change = (patch: Partial<ModelSettings>): void => attempt(() => save(patch));
+
+  const endpoint = (slot: 'planner' | 'locator'): ReactNode => (
+    <>
+      <EndpointFields
+        slot={slot}
+        value={settings[slot]}
+        status={status}
+        onChange={(value) => change({ [slot]: value })}
+        onKeySaved={refresh}
+      />
+      <ModelChecks
+        key={`${settings[slot].baseUrl} ${settings[slot].name}`}
+        slot={slot}
+        onCorrect={(proposal) => save({ [proposal.slot]: proposal.endpoint })}
+      />
+    </>
+  );
+  return (
+    <>
+      <Section title={settings.separateLocator ? 'Planner' : 'Model'}>
+        {!status.planner && !status.problem && (
+          <p className="muted">
+            With no model, prompts go to the literal planner, which follows plain instructions by the tree.
+          </p>
+        )}
+        {endpoint('planner')}
+        {status.problem && <ErrorNotice error={status.problem} />}
+      </Section>
+      <Section title="Locator">
+        <Toggle
+          label="Locate with another model"
+          hint="The planner says what to tap, and this one finds it in the picture."
+          checked={settings.separateLocator}
+          onChange={(separateLocator) => change({ separateLocator })}
+        />
+        {settings.separateLocator && endpoint('locator')}
+      </Section>
+      <Section title="Requests">
+        <div className="models-custom">
+          <NumberField
+            label="Shrink"
+            hint="Divides a picture’s sides. Fewer tokens, coarser aim."
+            schema={shape.shrink}
+            value={settings.shrink}
+            onChange={(shrink) => change({ shrink })}
+          />
+          <NumberField
+            label="Time-out, seconds"
+            hint="For one whole reply."
+            schema={shape.timeoutSeconds}
+            value={settings.timeoutSeconds}
+            onChange={(timeoutSeconds) => change({ timeoutSeconds })}
+          />
+          <NumberField
+            label="Retries"
+            hint="After 429, 5xx or a broken connection."
+            schema={shape.retries}
+            value={settings.retries}
+            onChange={(retries) => change({ retries })}
+          />
+        </div>
+      </Section>
+    </>
+  );
+}

@@ -11,13 +11,15 @@ const outer = { width: 106, height: 124, gap: 18 };
 
 /** The picture's own pixels around the pointer, enlarged. */
 export function Loupe({ screen, view }: { screen: Size; view: Size }): ReactNode {
-  const pointer = useStage((stage) => stage.pointer);
+  const input = useStage(({ pointer }) => pointer?.conversion.input);
   const canvas = useRef<HTMLCanvasElement>(null);
-  const input = pointer?.conversion.input;
+
   useEffect(() => {
-    const pixels = input && samplePixels(input, radius);
-    if (pixels) canvas.current?.getContext('2d')?.putImageData(pixels, 0, 0);
-  }, [input, pointer]);
+    if (!input) return;
+    void samplePixels(input, radius).then((pixels) => {
+      if (pixels) canvas.current?.getContext('2d')?.putImageData(pixels, 0, 0);
+    });
+  }, [input]);
   if (!input) return null;
   const { x, y } = inputToView(input, screen, view);
   const left = x + outer.gap + outer.width > view.width ? x - outer.gap - outer.width : x + outer.gap;

@@ -4,7 +4,7 @@ import type { Pair } from '@shared/geometry/offset/mapping';
 import { point, type Conversion } from '@shared/geometry/spaces';
 import { traceViewPoint } from '@shared/geometry/trace';
 import type { StageLayerProps } from '../../shell/feature';
-import { useStage } from '../../stage/store';
+import { shownSize } from '../../stage/pixels';
 import { copy } from '../../ui';
 import { mark, useDoctor } from '../doctor/store';
 import { openTrace } from '../store';
@@ -21,8 +21,8 @@ export function MeasureSurface({ geometry, view }: StageLayerProps): ReactNode {
 
   const trace = ({ currentTarget, clientX, clientY }: PointerEvent): Conversion => {
     const { left, top } = currentTarget.getBoundingClientRect();
-    const { frozen, videoSize } = useStage.getState();
-    const video = (frozen ? frozen.observation.picture?.size : videoSize) ?? geometry.input;
+
+    const video = shownSize() ?? geometry.input;
     return traceViewPoint(point('view', clientX - left, clientY - top), { view, video, geometry });
   };
   const pairOf = ({ input }: Conversion): Pair => [input.x, input.y];

@@ -3,7 +3,7 @@ import { boundsSize, wholeScreen } from '../bounds';
 import { baseDensity, dpToPixels } from '../display';
 import { capLongSide, fitInside, formatSize, ratio, sameSize, scaleSize } from '../sizes';
 import type { Bounds, Size } from '../spaces';
-import type { Cause, OffsetFacts, OpenVariant, Variant } from './cause';
+import type { Cause, OffsetFacts, OpenVariant, TapPair, Variant } from './cause';
 import { invert, scaling, shifting, unchanged, type Mapping } from './mapping';
 
 const commonDensities = [120, 213, 240, 280, 320, 360, 400, 420, 440, 450, 480, 520, 560, 600, 640];

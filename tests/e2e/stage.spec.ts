@@ -216,7 +216,7 @@ test("a real phone's H.264 stream decodes to the picture that ffmpeg gets", asyn
   ]);
   const { streams, packets } = JSON.parse(probe.toString());
   const units: Buffer[] = packets.map(({ pos, size }: any) => stream.subarray(+pos, +pos + +size));
-  const keyframeAt = units[0]!.indexOf(Buffer.from([0, 0, 0, 1, 0x65]));
+  const keyframeAt = units[0]!.indexOf(Buffer.from([0, 0, 1, 0x65]));
   const frames = [units[0]!.subarray(keyframeAt), ...units.slice(1, 10)];
   const reference = execFileSync('ffmpeg', [
     '-v',

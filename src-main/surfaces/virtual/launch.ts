@@ -18,7 +18,10 @@ export interface RunningPhone {
 /** The phone ends with this process, however that ends, because it watches its standard input. */
 export async function launchVirtualPhone(args: string[]): Promise<RunningPhone> {
   const headless = process.platform === 'linux' ? ['--ozone-platform=headless'] : [];
-  const child = spawnElectron([virtualPhoneRole, ...headless, '--exit-with-stdin', ...args], 'pipe');
+  const child = spawnElectron(
+    [virtualPhoneRole, ...headless, '--log-level=3', '--exit-with-stdin', ...args],
+    'pipe',
+  );
   const { stdin, stdout, stderr } = child;
   if (!stdin || !stdout || !stderr) throw new Error('The virtual phone has no pipes.');
   let complaints = '';

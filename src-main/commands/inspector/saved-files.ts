@@ -96,7 +96,15 @@ async function readPicture(path: string): Promise<Picture> {
       .png({ compressionLevel: 3 })
       .toBuffer({ resolveWithObject: true });
     const size = { width: info.width, height: info.height };
-    return { bytes: data, mime: 'image/png', size, source: 'file', capturedAt: Date.now(), blank: null };
+    // The WebAssembly build answers in shared memory, which cannot be sent to the window.
+    return {
+      bytes: new Uint8Array(data),
+      mime: 'image/png',
+      size,
+      source: 'file',
+      capturedAt: Date.now(),
+      blank: null,
+    };
   } catch (cause) {
     throw new TapscopeError('bad-picture', `${basename(path)} is not a whole picture.`, {
       cure: 'A redirect in PowerShell damages binary output: save it on the phone with screencap, then adb pull it.',

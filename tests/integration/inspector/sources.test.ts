@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { version } from 'appium-uiautomator2-server';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import type { Phone } from '@main/device/phone';
 import { compareTreeSources, readTree } from '@shared/commands/inspector';
@@ -109,6 +108,15 @@ describe('uiautomator dump', () => {
     expect(await commands(/^uiautomator/)).toHaveLength(2);
   });
 
+  test('G7: a second display gives its own tree', async () => {
+    await virtual.open('SignInActivity', 2);
+    const trees = await Promise.all([host.call(readTree, {}), host.call(readTree, {}, { display: 2 })]);
+    expect(trees.map((tree) => [tree.status, hasText(tree, 'Continue as guest')])).toEqual([
+      ['ok', false],
+      ['ok', true],
+    ]);
+  });
+
   test('G7: a dump that names no displays is never passed off as the second one', async () => {
     await virtual.onShell('cat', '<hierarchy rotation="0"><node text="First display"/></hierarchy>');
     expect(await host.call(readTree, {}, { display: 2 })).toMatchObject({
@@ -138,7 +146,6 @@ describe('UiAutomator2', () => {
     expect(hasText(await phone.trees.read({ source }), 'Sketch')).toBe(true);
     expect(hasText(await host.call(readTree, { source }, { display: 2 }), 'Continue as guest')).toBe(true);
     expect(await commands(/instrument/)).toHaveLength(1);
-    await virtual.onShell('dumpsys package io.appium', `    versionName=${version}\n`);
     await virtual.setFault('never-idle', false);
     const { same, differences } = await host.call(compareTreeSources, { first: source, second: 'dump' });
     expect([same > 5, differences]).toEqual([true, []]);

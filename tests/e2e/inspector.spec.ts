@@ -1,0 +1,236 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { expect, test, type Page } from '@playwright/test';
+import { captures, hasCaptures } from '../support/captures';
+import { dropFiles, openConsole, pagePoint, picture, type OpenConsole } from '../support/console';
+import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
+
+let phone: VirtualPhone;
+let app: OpenConsole;
+let page: Page;
+
+test.describe.configure({ mode: 'serial' });
+test.beforeAll(async () => {
+  phone = await startVirtualPhone();
+  app = await openConsole({ device: phone.address, size: { width: 1400, height: 860 } });
+  ({ page } = app);
+  await button('Inspect').click();
+});
+test.afterEach(() => expect(app.problems).toEqual([]));
+test.afterAll(async () => {
+  await app.close();
+  await phone.stop();
+});
+
+const button = (name: string) => page.getByRole('button', { name, exact: true });
+const search = () => page.getByRole('searchbox', { name: 'Search the tree' });
+const row = (text: string) => page.getByRole('treeitem').filter({ hasText: text });
+const details = () => page.getByRole('region', { name: 'Selected node' });
+const status = () => page.getByTestId('tree-status');
+
+/** Opens a screen and waits until the pane has its tree. */
+async function show(activity: string, label: string) {
+  await phone.open(activity);
+  await search().fill(label);
+  await expect(row(label).first()).toBeVisible();
+  await expect(status()).toHaveText(/^[\d,]+ nodes$/);
+  await search().fill('');
+}
+
+/** Read on the phone's side, so that it owes nothing to our parser. */
+async function boundsOnPhone(attribute: string) {
+  const { stdout } = await phone.shell(
+    'uiautomator dump /sdcard/t.xml >/dev/null; cat /sdcard/t.xml; rm /sdcard/t.xml',
+  );
+  return new RegExp(`${attribute}[^>]*bounds="\\[(\\d+),(\\d+)]\\[(\\d+),(\\d+)]"`)
+    .exec(stdout)!
+    .slice(1)
+    .map(Number);
+}
+const middle = ([l, t, r, b]: number[]) => pagePoint(page, (l + r) / 2, (t + b) / 2);
+
+/** The selection, and the line drawn on the canvas, both lie on these bounds. */
+async function expectBoxOn([l, t, r, b]: number[]) {
+  await expect(async () => {
+    const box = (await page.getByTestId('selected-box').boundingBox())!;
+    const wanted = [...(await pagePoint(page, l, t)), ...(await pagePoint(page, r, b))];
+    const found = [box.x, box.y, box.x + box.width, box.y + box.height];
+    expect(Math.max(...found.map((value, side) => Math.abs(value - wanted[side])))).toBeLessThan(1);
+    const drawn = await page.getByTestId('tree-boxes').evaluate((canvas: HTMLCanvasElement, [left, top]) => {
+      const shown = canvas.getBoundingClientRect();
+      const scale = canvas.width / shown.width;
+      const { data } = canvas
+        .getContext('2d')!
+        .getImageData((left - shown.left) * scale - 1, (top - shown.top) * scale - 1, 4, 4);
+      return Math.max(...data) > 0 && scale > devicePixelRatio * 0.98;
+    }, wanted);
+    expect(drawn).toBe(true);
+  }).toPass();
+}
+
+test('hover and selection are linked both ways, and a selector is copied', async () => {
+  await show('DealsActivity', 'Sold out');
+  const bounds = await boundsOnPhone('text="Sold out"');
+  await page.mouse.move(...(await middle(bounds)));
+  await expect(row('Sold out')).toHaveAttribute('data-hovered', 'true');
+  await page.mouse.click(...(await middle(bounds)));
+  await expect(row('Sold out')).toHaveAttribute('aria-selected', 'true');
+  await expect(details()).toContainText(`[${bounds[0]},${bounds[1]}][${bounds[2]},${bounds[3]}]`);
+  await expect(details()).toContainText('disabled');
+  await button('Appium').click();
+  await expect(details()).toContainText('AppiumBy');
+  await button('Copy the selector').first().click();
+  await expect.poll(() => app.clipboardText()).toBe('AppiumBy.id("com.example.shop:id/sold_out")');
+
+  await row('Mystery box').hover();
+  await expect(page.locator('.node-tag')).toContainText('Mystery box');
+  await row('Mystery box').click();
+  await expectBoxOn(await boundsOnPhone('text="Mystery box"'));
+  await page.keyboard.press('ArrowLeft');
+  await page.keyboard.press('ArrowLeft');
+  await expect(row('Mystery box')).toHaveCount(0);
+  await page.keyboard.press('ArrowDown');
+  await expect(row('Sold out')).toHaveAttribute('aria-selected', 'true');
+  expect(await phone.taps()).toEqual([]);
+});
+
+test('T4: an element under another is stepped to, and said to be covered', async () => {
+  const at = await middle(await boundsOnPhone('text="Hidden offer"'));
+  await page.mouse.click(...at);
+  await expect(details()).toContainText(/covered by Button "Spin to win"/);
+  await page.mouse.click(...at);
+  await expect(details().getByRole('heading')).toContainText('Spin to win');
+  await button('Previous node at this point').click();
+  await expect(details().getByRole('heading')).toContainText('Hidden offer');
+});
+
+test('XPath and the filters narrow the list', async () => {
+  await search().fill('//*[@text="Claim"]');
+  await expect(page.getByRole('treeitem')).toHaveCount(2);
+  await search().fill('//*[');
+  await expect(page.getByText('That XPath cannot be used')).toBeVisible();
+  await search().fill('Mystery');
+  await button('Only interactive nodes').click();
+  await expect(page.getByText('No node matches')).toBeVisible();
+  await button('Only interactive nodes').click();
+  await search().fill('');
+  await page.getByRole('button', { name: /Only small or unlabelled/ }).click();
+  await page
+    .getByRole('treeitem')
+    .filter({ has: page.getByLabel('small-target, unlabelled') })
+    .click();
+  await expect(details()).toContainText('Android asks for 48×48');
+  await page.getByRole('button', { name: /Only small or unlabelled/ }).click();
+});
+
+test('G4, G5: a bottom tab keeps its box under a short root, resizing, zoom and another monitor scale', async () => {
+  await phone.setFault('short-root', true);
+  await show('CatalogActivity', 'Alpine Mug');
+  const bounds = await boundsOnPhone('text="Account"');
+  await page.mouse.click(...(await middle(bounds)));
+  await expectBoxOn(bounds);
+  await app.resize(1280, 720);
+  await expectBoxOn(bounds);
+  await button('Zoom in').click();
+  await expectBoxOn(bounds);
+  const session = await page.context().newCDPSession(page);
+  await session.send('Emulation.setDeviceMetricsOverride', {
+    width: 0,
+    height: 0,
+    deviceScaleFactor: 1.5,
+    mobile: false,
+  });
+  await expect.poll(() => page.evaluate(() => devicePixelRatio)).toBe(1.5);
+  await expectBoxOn(bounds);
+  await session.send('Emulation.clearDeviceMetricsOverride');
+  await button('Zoom out').click();
+  await app.resize(1400, 860);
+  await phone.setFault('short-root', false);
+});
+
+test('T1, T2, G1: a tree goes stale, is dropped by a rotation, fails with its reason, and comes back', async () => {
+  await phone.setFault('never-idle', true);
+  await phone.setIdleTimeout(600_000);
+  await phone.open('SignInActivity');
+  await expect(status()).toContainText(/stale.*s old/);
+  await phone.rotate(1);
+  await expect(picture(page)).toHaveAttribute('data-input-size', '2400x1080');
+  await expect(page.getByTestId('tree-boxes')).toHaveCount(0);
+  await expect(page.getByRole('treeitem')).toHaveCount(0);
+
+  await phone.setIdleTimeout(50);
+  await button('Read the tree again').click();
+  await expect(status()).toContainText('failed');
+  await expect(page.getByText(/never came to rest/)).toBeVisible();
+  await phone.setFault('never-idle', false);
+  await button('Read the tree again').click();
+  await show('SignInActivity', 'Email');
+  const bounds = await boundsOnPhone('id/email"');
+  await page.mouse.click(...(await middle(bounds)));
+  await expectBoxOn(bounds);
+  await phone.rotate(0);
+  await phone.open('CanvasActivity');
+  await expect(status()).toContainText('no usable labels');
+});
+
+test('the focused node is followed, and a diff lists what changed', async () => {
+  await show('SettingsActivity', 'Bluetooth');
+  await button('Diff').click();
+  await button('Keep this tree').click();
+  await expect(page.getByText(/No differences/)).toBeVisible();
+  await phone.shell('input keyevent KEYCODE_DPAD_DOWN');
+  await expect(page.getByRole('list', { name: 'Differences' })).toContainText('focused false → true');
+  await button('Tree').click();
+  await button('Follow the focused node').click();
+  await expect(page.getByRole('treeitem', { selected: true })).toContainText('focused');
+  const first = await details().getByLabel('Attributes').textContent();
+  await phone.shell('input keyevent KEYCODE_DPAD_DOWN');
+  await expect(details().getByLabel('Attributes')).not.toHaveText(first!);
+  await button('Follow the focused node').click();
+});
+
+test('two sources are compared, once UiAutomator2 is agreed to', async () => {
+  const { stdout } = await phone.shell('uiautomator dump /sdcard/t.xml >/dev/null; cat /sdcard/t.xml');
+  await phone.onShell(
+    'cat /data/local/tmp/tapscope-tree',
+    stdout.replace('text="Bluetooth"', 'text="Bluetoof"'),
+  );
+  await button('Sources').click();
+  await button('Compare').click();
+  await expect(page.getByRole('dialog')).toContainText('installs two APKs');
+  expect((await phone.state()).packages.join()).not.toContain('appium');
+  await button('Install and use').click();
+  await expect(page.getByRole('list', { name: 'Differences' })).toContainText('text Bluetoof → Bluetooth');
+  await button('Tree').click();
+  await phone.onShell('cat /data/local/tmp/tapscope-tree', () => undefined);
+});
+
+test('a snapshot is saved, and opens after the phone has moved on', async () => {
+  const file = join(app.home, 'settings.tapsnap');
+  await app.answerDialogs(file);
+  await button('Save a snapshot').click();
+  await expect(page.getByText('Saved settings.tapsnap')).toBeVisible();
+  const bounds = await boundsOnPhone('text="Airplane mode"');
+  await phone.unplug();
+  await button('Open a snapshot').first().click();
+  await expect(page.getByAltText('settings.tapsnap')).toBeVisible();
+  await page.mouse.click(...(await middle(bounds)));
+  await expect(details()).toContainText(/Airplane mode.* dp/);
+  await expectBoxOn(bounds);
+});
+
+test('real screens, dropped with an XML saved by PowerShell, have their boxes on their elements', async () => {
+  test.skip(!hasCaptures);
+  for (const image of captures('screens', /_(001|010|014|021)_.*\.(png|jpg)$/)) {
+    const xml = readFileSync(image.replace(/\.\w+$/, '.xml'), 'utf8');
+    const saved = join(app.home, 'dump.xml');
+    writeFileSync(saved, `\ufeff${xml}\r\nUI hierchary dumped to: /dev/tty\r\n`, 'utf16le');
+    await dropFiles(page, image, saved);
+    await expect(page.getByAltText(basename(image))).toBeVisible();
+    const [, text, ...bounds] = / text="([^"&]+)"[^>]*bounds="\[(\d+),(\d+)]\[(\d+),([1-9]\d+)]"/.exec(xml)!;
+    await search().fill(`//*[@text="${text}"]`);
+    await row(text).first().click();
+    await search().fill('');
+    await expectBoxOn(bounds.map(Number));
+  }
+});

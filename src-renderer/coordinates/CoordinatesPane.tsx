@@ -7,6 +7,7 @@ import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
 import { Badge, Segmented } from '../ui';
 import { DoctorView } from './doctor/DoctorView';
+import { followSelectedNode } from './node-trace';
 import { showView, useCoordinates } from './store';
 import { TraceView } from './TraceView';
 import { WorkbenchView } from './workbench/WorkbenchView';
@@ -41,6 +42,7 @@ export function CoordinatesPane(): ReactNode {
   const live = useStage(({ liveGeometry, frozen }) => liveGeometry !== null && !frozen);
   const source = useWorkspace(({ device, display }) => `${device} ${display}`);
   const needsTree = live && view !== 'doctor';
+  useEffect(followSelectedNode, []);
   useEffect(() => {
     if (!needsTree) return undefined;
     const stop = new AbortController();

@@ -5,6 +5,7 @@ import { CoordinatesLayer } from './CoordinatesLayer';
 import { CoordinatesPane } from './CoordinatesPane';
 import { MarkingNotice } from './doctor/MarkingNotice';
 import { MeasureStatus } from './measure/MeasureMarks';
+import { TraceNodeButton } from './node-trace';
 import { Readout } from './Readout';
 import { TouchFollower } from './recent';
 import { showView } from './store';
@@ -17,6 +18,7 @@ export const feature: Feature = {
   StageNotice: MarkingNotice,
   StageStatus: MeasureStatus,
   Root: TouchFollower,
+  NodeActions: TraceNodeButton,
   actions: [
     { id: 'coordinates.trace', title: 'Trace the last tap', menu: 'View', run: () => showView('trace') },
     {

@@ -100,7 +100,10 @@ export function describeStep(result: StepResult): string {
     return ` ${input.x},${input.y} (${by}${label})`;
   });
   const proof = result.verified === null ? 'unverified' : result.verified ? 'verified' : 'check failed';
-  const outcome = [result.status, ...(result.sent ? ['sent'] : []), proof].join(', ');
+  const untried = !result.sent && result.verified === null && result.status !== 'done';
+  const outcome = [result.status, ...(result.sent ? ['sent'] : []), untried ? 'nothing sent' : proof].join(
+    ', ',
+  );
   const { error, value } = result;
   return [
     `${result.action}${places.join(' to')}: ${outcome}`,

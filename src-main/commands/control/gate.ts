@@ -40,5 +40,7 @@ export function refusal(text: string, hazard: Hazard, { actor, surface }: Caller
       : surface === 'cli'
         ? 'Pass --yes to approve it, or open the console.'
         : 'Open the console and approve it there, or start the server with --yes.';
-  return new TapscopeError('needs-approval', `${text} needs approval: ${hazard.reason}`, { cure });
+  return new TapscopeError('needs-approval', `${text}: this needs approval, because ${hazard.reason}`, {
+    cure,
+  });
 }

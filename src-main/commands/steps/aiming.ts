@@ -115,9 +115,10 @@ export async function clearTargets(step: Step, activates: boolean): Promise<void
   const seen = step.before;
   const points = step.targets.map(({ conversion: { input } }): [number, number] => [input.x, input.y]);
   const hazard = activates ? hazardOfTargets(step, seen?.tree, step.targets) : null;
-  step.logTargets();
-
   const watched = services.hasWindow();
+  // The result repeats the targets, so a bare tap that nobody watches is not held up for this.
+  if (watched || seen) step.logTargets();
+
   const previewed = watched && context.actor !== 'person' && (sight.inRun || context.surface === 'mcp');
   let waited: boolean;
   let left = points;

@@ -111,12 +111,14 @@ export class ModelCalls {
     }
     const started = performance.now();
     const partial = { text: '', reasoning: '' };
-    let streamedAt = 0;
+    let flush: NodeJS.Timeout | undefined;
     const append = (field: keyof typeof partial) => (delta: string) => {
       partial[field] += delta;
-      if (performance.now() - streamedAt < streamEveryMs) return;
-      streamedAt = performance.now();
-      this.#needs.stream(callId, (partial.reasoning || thoughtIn(partial.text)).slice(-streamedLength));
+      flush ??= setTimeout(() => {
+        flush = undefined;
+        const reasoning = partial.reasoning || thoughtIn(partial.text.slice(0, maxReplyLength));
+        this.#needs.stream(callId, reasoning.slice(-streamedLength));
+      }, streamEveryMs);
     };
     this.#needs.stream(callId, '');
     this.usage.calls++;
@@ -153,6 +155,8 @@ export class ModelCalls {
         failure,
       );
       throw failure;
+    } finally {
+      clearTimeout(flush);
     }
   }
 

@@ -196,19 +196,6 @@ export const retryStep = defineCommand<RetryResult>()({
   cli: { positionals: ['runId', 'step'], text: describeRetry },
 });
 
-/** `model` is null when prompts go to the literal planner; `problem` says what is wrong with a model's set-up. */
-export const plannerStatus = defineCommand<{
-  model: string | null;
-  policy: Policy;
-  problem: string | null;
-}>()({
-  name: 'agent.planner',
-  description: 'Which planner takes prompts',
-  args: z.strictObject({}),
-  risk: 'host',
-  offeredTo: [],
-});
-
 export const checkUserActions = defineCommand<string[]>()({
   name: 'agent.actions',
   description: 'Load the module of your own actions, and list them',

@@ -1,0 +1,145 @@
+import { useEffect, useState, type ReactNode } from 'react';
+import { checkUserActions, clearPlanCache } from '@shared/commands/agent';
+import { agentSettings, type AgentSettings } from '@shared/settings/agent';
+import { call, pickOpen, useSettings } from '../bridge';
+import { attempt, Button, ErrorNotice, Field, Notice, Section, Select, toast, Toggle } from '../ui';
+
+const policies = [
+  {
+    value: 'tree-first',
+    label: 'Tree first',
+    hint: 'Targets come from the tree. After a miss the picture is tried once.',
+  },
+  { value: 'tree-only', label: 'Tree only', hint: 'No picture is sent, so a text model will do.' },
+  { value: 'vision-only', label: 'Vision only', hint: 'The model sees only the picture.' },
+] as const;
+
+const locateModes = [
+  { value: 'plan', label: 'In the plan', hint: 'The planner gives the coordinates itself.' },
+  { value: 'second-call', label: 'By a second call', hint: 'The planner describes, and the locator finds.' },
+  { value: 'deep', label: 'Deeply', hint: 'A first guess is cropped, enlarged twice and located again.' },
+] as const;
+
+const limits = [
+  ['maxSteps', 'Steps'],
+  ['maxSeconds', 'Seconds'],
+  ['maxTokens', 'Tokens'],
+] as const;
+
+function OwnActions({ path, save }: { path: string; save: (path: string) => void }): ReactNode {
+  const [loaded, setLoaded] = useState<{ names?: string[]; error?: unknown }>({});
+  useEffect(() => {
+    call(checkUserActions, {}).then(
+      (names) => setLoaded({ names }),
+      (error: unknown) => setLoaded({ error }),
+    );
+  }, [path]);
+  const choose = async (): Promise<void> => {
+    const [chosen] = await pickOpen({
+      title: 'Choose a module of actions',
+      filters: [{ name: 'JavaScript', extensions: ['mjs', 'js', 'cjs'] }],
+    });
+    if (chosen) save(chosen);
+  };
+  return (
+    <Section
+      title="Your own actions"
+      actions={
+        <Button small onClick={() => attempt(choose)}>
+          Choose a module…
+        </Button>
+      }
+    >
+      <Field label="Module" hint="It runs with your rights on this computer. docs/agent.md has an example.">
+        <input
+          key={path}
+          placeholder="/path/to/actions.mjs"
+          defaultValue={path}
+          onBlur={({ target }) => save(target.value.trim())}
+        />
+      </Field>
+      {loaded.error !== undefined && <ErrorNotice error={loaded.error} />}
+      {path && loaded.names && (
+        <Notice tone="success">Loaded: {loaded.names.join(', ') || 'no actions'}.</Notice>
+      )}
+    </Section>
+  );
+}
+
+export function AgentPage(): ReactNode {
+  const [settings, update] = useSettings(agentSettings);
+  const save = (patch: Partial<AgentSettings>): void => attempt(() => update(patch));
+  const emptyCache = async (): Promise<void> => {
+    await call(clearPlanCache, {});
+    toast('The plan cache is empty.');
+  };
+  return (
+    <>
+      <Section title="Finding targets">
+        <Field label="Policy" hint={policies.find(({ value }) => value === settings.policy)?.hint}>
+          <Select
+            label="Policy"
+            value={settings.policy}
+            options={policies}
+            onChange={(policy) => save({ policy })}
+          />
+        </Field>
+        <Field
+          label="Locate visual targets"
+          hint={locateModes.find(({ value }) => value === settings.locate)?.hint}
+        >
+          <Select
+            label="Locate visual targets"
+            value={settings.locate}
+            options={locateModes}
+            onChange={(locate) => save({ locate })}
+          />
+        </Field>
+        <Toggle
+          label="Strict"
+          hint="A breach of the policy fails the run."
+          checked={settings.strict}
+          onChange={(strict) => save({ strict })}
+        />
+      </Section>
+      <Section title="Limits of a model’s run">
+        <div className="agent-limits">
+          {limits.map(([name, label]) => (
+            <Field key={name} label={label}>
+              <input
+                type="number"
+                min={1}
+                defaultValue={settings[name]}
+                onBlur={({ target }) => save({ [name]: Number(target.value) })}
+              />
+            </Field>
+          ))}
+        </div>
+      </Section>
+      <Section
+        title="Planning"
+        actions={
+          <Button small onClick={() => attempt(emptyCache)}>
+            Empty the cache
+          </Button>
+        }
+      >
+        <Field label="Background" hint="Sent to the model with every prompt.">
+          <textarea
+            rows={3}
+            placeholder="Close any cookie banner first."
+            defaultValue={settings.context}
+            onBlur={({ target }) => save({ context: target.value })}
+          />
+        </Field>
+        <Toggle
+          label="Cache plans"
+          hint="A prompt that passed is replayed with no model calls, for as long as it fits the screen."
+          checked={settings.cache}
+          onChange={(cache) => save({ cache })}
+        />
+      </Section>
+      <OwnActions path={settings.actionsModule} save={(actionsModule) => save({ actionsModule })} />
+    </>
+  );
+}

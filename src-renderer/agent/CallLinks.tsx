@@ -1,0 +1,99 @@
+import { Copy } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { loadAsset } from '@shared/commands/runs';
+import type { AssetName, ModelCall } from '@shared/events';
+import { formatSize } from '@shared/geometry/sizes';
+import { countOf, formatDuration } from '@shared/runs/timeline';
+import { call as callCommand } from '../bridge';
+import { Button, copy, Dialog, ErrorNotice, Segmented, useImageUrl } from '../ui';
+
+const sides = [
+  { value: 'request', label: 'Raw request' },
+  { value: 'reply', label: 'Raw reply' },
+] as const;
+
+type Side = (typeof sides)[number]['value'];
+
+interface CallProps {
+  call: ModelCall;
+  runId: string | null;
+}
+
+/** Null when no endpoint reported any. */
+export function tokensOf(calls: ModelCall[]): number | null {
+  const counts = calls.flatMap(({ usage }) => (usage ? [usage.input + usage.output] : []));
+  return counts.length > 0 ? counts.reduce((sum, count) => sum + count) : null;
+}
+
+function useAsset(runId: string | null, name: AssetName): { bytes?: Uint8Array; error?: unknown } {
+  const [loaded, setLoaded] = useState({});
+  useEffect(() => {
+    callCommand(loadAsset, { runId, name }).then(
+      (bytes) => setLoaded({ bytes }),
+      (error: unknown) => setLoaded({ error }),
+    );
+  }, [runId, name]);
+  return loaded;
+}
+
+function SentPicture({
+  runId,
+  image,
+}: {
+  runId: string | null;
+  image: ModelCall['images'][number];
+}): ReactNode {
+  return (
+    <figure>
+      <img src={useImageUrl(useAsset(runId, image.asset).bytes)} alt="The screen as it was sent" />
+      <figcaption className="hint">{formatSize(image.size)}</figcaption>
+    </figure>
+  );
+}
+
+function CallDialog({
+  call,
+  runId,
+  side,
+  onSide,
+}: CallProps & { side: Side; onSide: (side: Side | null) => void }): ReactNode {
+  const { bytes, error = call.error } = useAsset(runId, call.request);
+  const text = side === 'reply' ? call.reply : new TextDecoder().decode(bytes);
+  const usage = call.usage
+    ? `${countOf(call.usage.input, 'token')} in, ${call.usage.output} out`
+    : 'no usage reported';
+  return (
+    <Dialog title={`${call.model} (${call.family})`} className="agent-call" onClose={() => onSide(null)}>
+      <div className="stack">
+        <div className="row">
+          <Segmented label="Side" value={side} options={sides} onChange={onSide} />
+          <span className="hint grow">{`${call.role} · ${formatDuration(call.durationMs)} · ${usage}`}</span>
+          <Button small icon={Copy} onClick={() => copy(text, `the ${side}`)}>
+            Copy
+          </Button>
+        </div>
+        {error !== null && <ErrorNotice error={error} />}
+        {side === 'reply' && call.reasoning && <p className="muted agent-reasoning">{call.reasoning}</p>}
+        <div className="agent-call-body">
+          <pre>{text || '(empty)'}</pre>
+          {side === 'request' &&
+            call.images.map((image) => <SentPicture key={image.asset} runId={runId} image={image} />)}
+        </div>
+      </div>
+    </Dialog>
+  );
+}
+
+export function CallLinks({ call, runId }: CallProps): ReactNode {
+  const [side, setSide] = useState<Side | null>(null);
+  return (
+    <span className="agent-links">
+      {sides.map(({ value, label }) => (
+        <button key={value} type="button" onClick={() => setSide(value)}>
+          {label}
+        </button>
+      ))}
+      {side && <CallDialog call={call} runId={runId} side={side} onSide={setSide} />}
+    </span>
+  );
+}

@@ -1,0 +1,143 @@
+import { History, ListPlus } from 'lucide-react';
+import { memo, useMemo, type ReactNode } from 'react';
+import { describeAudit } from '@shared/commands/agent';
+import type { RunOutcome } from '@shared/events';
+import {
+  buildTimeline,
+  countOf,
+  formatDuration,
+  statusLabels,
+  type Timeline,
+  type TimelineEntry,
+} from '@shared/runs/timeline';
+import { openRunAsFlow } from '../flows/store';
+import { openRun } from '../runs/store';
+import { attempt, Badge, Button, Spinner, type Tone } from '../ui';
+import { CallLinks, tokensOf } from './CallLinks';
+import { StepRow } from './StepRow';
+import type { Feed } from './store';
+
+const shownEntries = 200;
+
+export const outcomeTones: Record<RunOutcome, Tone> = {
+  passed: 'success',
+  unverified: 'warning',
+  failed: 'danger',
+  stopped: 'neutral',
+};
+
+function Entry({ entry, runId }: { entry: TimelineEntry; runId: string | null }): ReactNode {
+  switch (entry.type) {
+    case 'step':
+      return <StepRow step={entry} runId={runId} />;
+    case 'note':
+      return (
+        <li className="agent-aside" data-tone={entry.level}>
+          {entry.text}
+        </li>
+      );
+    case 'incident':
+      return (
+        <li
+          className="agent-aside"
+          data-tone="danger"
+        >{`${entry.incident.kind} in ${entry.incident.package ?? 'the system'}: ${entry.incident.summary}`}</li>
+      );
+    case 'model-call': {
+      const { call } = entry;
+      const problem = call.error?.code === 'stopped' ? null : call.error?.message;
+      return (
+        <li className="agent-aside" data-tone={problem ? 'warning' : 'info'}>
+          <span className="agent-clamp">{problem ?? (call.reasoning || `Asked ${call.model}.`)}</span>
+          <CallLinks call={call} runId={runId} />
+        </li>
+      );
+    }
+  }
+}
+
+function Ending({
+  feed: { start, end, runId, events },
+  timeline,
+}: {
+  feed: Feed;
+  timeline: Timeline;
+}): ReactNode {
+  if (!start || !end || !runId) return null;
+  const tokens = tokensOf(events.flatMap((event) => (event.type === 'model-call' ? [event.call] : [])));
+  const facts = [formatDuration(end.at - start.at), tokens !== null && countOf(tokens, 'token')];
+  const saveable =
+    start.kind === 'agent' &&
+    (end.outcome === 'passed' || end.outcome === 'unverified') &&
+    timeline.steps.length > 0;
+  return (
+    <div className="agent-ending">
+      <p>
+        <Badge tone={outcomeTones[end.outcome]}>{statusLabels[end.outcome]}</Badge>{' '}
+        {end.outcome !== 'stopped' && end.summary}{' '}
+        {end.error?.cure && <span className="muted">{end.error.cure}</span>}
+      </p>
+      {timeline.audits.map((audit, index) => (
+        <div key={index}>
+          <p className="hint">Audit: {describeAudit(audit)}</p>
+          {audit.breaches.map((breach) => (
+            <p key={breach} className="agent-problem" data-tone="warning">
+              {breach}
+            </p>
+          ))}
+        </div>
+      ))}
+      <div className="row wrap">
+        <span className="hint grow">{facts.filter(Boolean).join(' · ')}</span>
+        {saveable && (
+          <Button small icon={ListPlus} onClick={() => attempt(() => openRunAsFlow(runId))}>
+            Save as flow
+          </Button>
+        )}
+        <Button small icon={History} onClick={() => attempt(() => openRun(runId))}>
+          Open run
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+export const FeedView = memo(function FeedView({ feed }: { feed: Feed }): ReactNode {
+  const { start, runId, events, thinking } = feed;
+  const timeline = useMemo(() => buildTimeline(events), [events]);
+  const skipped = Math.max(0, timeline.entries.length - shownEntries);
+  const by = !start
+    ? null
+    : start.kind === 'flow'
+      ? 'Flow'
+      : start.planner === 'literal'
+        ? 'Literal planner'
+        : start.planner;
+  return (
+    <article className="agent-feed">
+      <header>
+        <h3 className="agent-clamp grow" title={start?.title}>
+          {start?.title ?? 'Outside agent'}
+        </h3>
+        {by && <span className="hint truncate">{by}</span>}
+      </header>
+      <ol>
+        {skipped > 0 && <li className="agent-aside">{countOf(skipped, 'earlier line')} not shown.</li>}
+        {timeline.entries.slice(skipped).map((entry, index) => (
+          <Entry key={entry.type === 'step' ? entry.stepId : skipped + index} entry={entry} runId={runId} />
+        ))}
+        {thinking && (
+          <li className="agent-thinking" aria-live="off">
+            <Spinner label="The model is thinking" size={13} />
+            <span>
+              {thinking.text.length > 400
+                ? `…${thinking.text.slice(-400)}`
+                : thinking.text || 'Waiting for the model…'}
+            </span>
+          </li>
+        )}
+      </ol>
+      <Ending feed={feed} timeline={timeline} />
+    </article>
+  );
+});

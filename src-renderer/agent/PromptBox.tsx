@@ -1,0 +1,71 @@
+import { Play, Square } from 'lucide-react';
+import type { KeyboardEvent, ReactNode } from 'react';
+import { stopControl } from '@shared/commands/control';
+import { call } from '../bridge';
+import { useDeviceControl } from '../control/use-control';
+import { useWorkspace } from '../shell/workspace';
+import { attempt, Button } from '../ui';
+import { submitPrompt, useAgent } from './store';
+
+const promptId = 'agent-prompt';
+
+export function focusPrompt(): void {
+  document.getElementById(promptId)?.focus();
+}
+
+/** The arrow keys walk through earlier prompts, as in a shell, while nothing new has been typed. */
+function recall(step: number): boolean {
+  const { draft, sent } = useAgent.getState();
+  const at = draft === '' ? sent.length : sent.indexOf(draft);
+  if (at < 0 || at + step < 0 || draft.includes('\n')) return false;
+  useAgent.setState({ draft: sent[at + step] ?? '' });
+  return true;
+}
+
+export function PromptBox(): ReactNode {
+  const device = useWorkspace((workspace) => workspace.device);
+  const draft = useAgent((state) => state.draft);
+  const pending = useAgent((state) => device !== null && state.pending.includes(device));
+  const driver = useDeviceControl()?.driver;
+  const running = pending || Boolean(driver?.runId && driver.actor !== 'person');
+  const stop = (): void => attempt(() => call(stopControl, {}));
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.nativeEvent.isComposing || event.shiftKey) return;
+    if (event.key === 'Escape' && running) stop();
+    else if (event.key === 'Enter') {
+      if (!running) void submitPrompt(draft);
+    } else if (!['ArrowUp', 'ArrowDown'].includes(event.key) || !recall(event.key === 'ArrowUp' ? -1 : 1))
+      return;
+    event.preventDefault();
+  };
+
+  return (
+    <div className="agent-prompt">
+      <textarea
+        id={promptId}
+        aria-label="Prompt"
+        placeholder="What should I do on this phone?"
+        spellCheck={false}
+        value={draft}
+        onChange={({ target }) => useAgent.setState({ draft: target.value })}
+        onKeyDown={onKeyDown}
+      />
+      {running ? (
+        <Button variant="danger" icon={Square} title="Stop (Esc)" onClick={stop}>
+          Stop
+        </Button>
+      ) : (
+        <Button
+          variant="primary"
+          icon={Play}
+          title={device === null ? 'Put a phone on the stage first' : 'Run (Enter)'}
+          disabled={device === null || draft.trim() === ''}
+          onClick={() => void submitPrompt(draft)}
+        >
+          Run
+        </Button>
+      )}
+    </div>
+  );
+}

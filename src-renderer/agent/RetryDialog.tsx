@@ -1,0 +1,105 @@
+import { useEffect, useState, type ReactNode } from 'react';
+import { describeRetry, retryStep, type RetryResult } from '@shared/commands/agent';
+import type { TimelineStep } from '@shared/runs/timeline';
+import { call } from '../bridge';
+import { useModelStatus } from '../models/use-model-status';
+import { Button, Dialog, ErrorNotice, Field, Notice, Select, Spinner } from '../ui';
+import { showTrace } from './show-trace';
+
+interface RetryProps {
+  step: Pick<TimelineStep, 'stepId' | 'caption'>;
+  runId: string;
+  onClose: () => void;
+}
+
+export function RetryDialog({ step, runId, onClose }: RetryProps): ReactNode {
+  const [status] = useModelStatus();
+  const families = status?.families.map(({ name }) => name) ?? [];
+  const [model, setModel] = useState('');
+  const [family, setFamily] = useState('');
+  const [asking, setAsking] = useState<AbortController | null>(null);
+  const [outcome, setOutcome] = useState<{ result?: RetryResult; error?: unknown }>({});
+
+  useEffect(() => () => asking?.abort(), [asking]);
+
+  const ask = (): void => {
+    const controller = new AbortController();
+    setAsking(controller);
+    setOutcome({});
+    const args = { runId, step: step.stepId, model: model.trim() || undefined, family: family || undefined };
+    call(retryStep, args, { signal: controller.signal })
+      .then(
+        (result) => setOutcome({ result }),
+        (error: unknown) => setOutcome({ error }),
+      )
+      .finally(() => setAsking(null));
+  };
+
+  const { result, error } = outcome;
+  return (
+    <Dialog title="Try another model" className="agent-retry" onClose={onClose}>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          ask();
+        }}
+      >
+        <p>
+          {step.caption}.{' '}
+          <span className="muted">
+            The stored screen goes to the server that is set up. The phone is not touched.
+          </span>
+        </p>
+        <Field label="Model">
+          <input
+            placeholder={status?.planner?.name}
+            value={model}
+            onChange={({ target }) => setModel(target.value)}
+          />
+        </Field>
+        <Field label="Family">
+          <Select
+            label="Family"
+            value={family}
+            options={[
+              { value: '', label: 'Automatic' },
+              ...families.map((name) => ({ value: name, label: name })),
+            ]}
+            onChange={setFamily}
+          />
+        </Field>
+        <div className="row">
+          <Button type="submit" variant="primary" disabled={asking !== null}>
+            Ask
+          </Button>
+          {asking && <Spinner label="Asking" />}
+        </div>
+        {error !== undefined && <ErrorNotice error={error} />}
+        {result && (
+          <>
+            <Notice tone="accent">{describeRetry(result)}</Notice>
+            {result.reply && <pre>{result.reply}</pre>}
+            <span className="agent-links">
+              {result.targets.map((target, index) => (
+                <button
+                  key={index}
+                  type="button"
+                  onClick={() => {
+                    showTrace(`${result.model}: ${step.caption}`, runId, {
+                      ...target,
+                      observationId: result.observationId,
+                    });
+                    onClose();
+                  }}
+                >
+                  Trace of {target.conversion.input.x},{target.conversion.input.y}
+                </button>
+              ))}
+            </span>
+          </>
+        )}
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,126 @@
+import { Check, CheckCheck, CircleSlash, SkipForward, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { formatDuration, stepVerdict, type TimelineStep } from '@shared/runs/timeline';
+import { openRun } from '../runs/store';
+import { attempt, Badge, Spinner } from '../ui';
+import { CallLinks, tokensOf } from './CallLinks';
+import { RetryDialog } from './RetryDialog';
+import { showTrace } from './show-trace';
+
+interface StepProps {
+  step: TimelineStep;
+  runId: string | null;
+}
+
+const statusIcons = { done: Check, failed: X, skipped: SkipForward, stopped: CircleSlash };
+
+export function StepIcon({ step, size = 13 }: { step: TimelineStep; size?: number }): ReactNode {
+  const { result } = step;
+  if (!result) return <Spinner label="Running" size={size} />;
+  const verified = result.status === 'done' && result.verified;
+  const Icon = verified ? CheckCheck : statusIcons[result.status];
+  return (
+    <Icon
+      className="agent-status"
+      data-status={verified ? 'verified' : result.status}
+      size={size}
+      aria-hidden
+    />
+  );
+}
+
+function Details({ step, runId }: StepProps): ReactNode {
+  const [retrying, setRetrying] = useState(false);
+  const { result, targets, modelCalls, caption } = step;
+  const value = result?.value;
+  return (
+    <div className="agent-details">
+      {modelCalls.map((each) => (
+        <div key={each.callId}>
+          <p className="muted agent-reasoning">{each.error?.message ?? each.reasoning}</p>
+          <span className="hint">{`${each.role} · ${each.model} · ${formatDuration(each.durationMs)} `}</span>
+          <CallLinks call={each} runId={runId} />
+        </div>
+      ))}
+      {result?.checks.map(({ description, passed, detail }) => (
+        <p key={description}>
+          <Badge tone={passed ? 'success' : passed === null ? 'warning' : 'danger'}>
+            {passed ? 'Holds' : passed === null ? 'Unknown' : 'Fails'}
+          </Badge>{' '}
+          {description} <span className="muted">{detail}</span>
+        </p>
+      ))}
+      {value !== undefined && (
+        <pre>{(typeof value === 'string' ? value : JSON.stringify(value, null, 1)).slice(0, 4000)}</pre>
+      )}
+      <span className="agent-links">
+        {targets.map((target, index) => (
+          <button key={index} type="button" onClick={() => showTrace(caption, runId, target)}>
+            Trace of {target.conversion.input.x},{target.conversion.input.y}
+          </button>
+        ))}
+        {runId && (
+          <button type="button" onClick={() => attempt(() => openRun(runId, step.stepId))}>
+            Before and after
+          </button>
+        )}
+        {runId && result && (modelCalls.length > 0 || targets.length > 0) && (
+          <button type="button" onClick={() => setRetrying(true)}>
+            Try another model
+          </button>
+        )}
+      </span>
+      {retrying && runId && <RetryDialog step={step} runId={runId} onClose={() => setRetrying(false)} />}
+    </div>
+  );
+}
+
+export function StepRow({ step, runId }: StepProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  const { number, caption, targets, result, modelCalls } = step;
+  const tokens = tokensOf(modelCalls);
+  const thoughtMs = modelCalls.reduce((sum, { durationMs }) => sum + durationMs, 0);
+  const sources = [...new Set(targets.map(({ by }) => by))];
+  const split =
+    result && thoughtMs > 0
+      ? `Model ${formatDuration(thoughtMs)}, phone ${formatDuration(result.durationMs)}`
+      : undefined;
+  return (
+    <li className="agent-step">
+      <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <span className="agent-number">{number}</span>
+        <StepIcon step={step} />
+        <span className="grow truncate" title={caption}>
+          {caption}
+        </span>
+        {sources.map((source) => (
+          <Badge key={source} tone={source === 'tree' ? 'neutral' : 'accent'}>
+            {source}
+          </Badge>
+        ))}
+        {result && (
+          <span className="hint" title={split}>
+            {[
+              stepVerdict(step),
+              formatDuration(result.durationMs + thoughtMs),
+              tokens !== null && `${tokens} tok`,
+            ]
+              .filter(Boolean)
+              .join(' · ')}
+          </span>
+        )}
+      </button>
+      {result?.status === 'failed' && (
+        <p className="agent-problem" data-tone="danger">
+          {result.error?.message}
+        </p>
+      )}
+      {result?.warnings.map((warning) => (
+        <p key={warning} className="agent-problem" data-tone="warning">
+          {warning}
+        </p>
+      ))}
+      {open && <Details step={step} runId={runId} />}
+    </li>
+  );
+}

@@ -1,0 +1,142 @@
+import { create } from 'zustand';
+import { reasoningStream, runAgent } from '@shared/commands/agent';
+import { loadEvents } from '@shared/commands/runs';
+import { runEvents, type RunEvent } from '@shared/events';
+import { runsChanged } from '@shared/runs/model';
+import type { Unsubscribe } from '@shared/topics';
+import { call, subscribe } from '../bridge';
+import { useWorkspace } from '../shell/workspace';
+
+const keptFeeds = 10;
+const keptOutsideEvents = 600;
+
+/** The events of one run, or of a stretch of what outside agents did between runs. */
+export interface Feed {
+  key: string;
+  runId: string | null;
+  start: Extract<RunEvent, { type: 'run-start' }> | null;
+  end: Extract<RunEvent, { type: 'run-end' }> | null;
+  events: RunEvent[];
+  /** The model call that is under way. */
+  thinking: { callId: string; text: string } | null;
+}
+
+interface AgentState {
+  feeds: Feed[];
+  draft: string;
+  /** What was sent before, oldest first. It is kept in memory alone, since a prompt may hold a password. */
+  sent: string[];
+  /** The devices that a prompt from this window is running on. */
+  pending: string[];
+  /** Why the last prompt could not begin. */
+  error: unknown;
+}
+
+export const useAgent = create<AgentState>(() => ({
+  feeds: [],
+  draft: '',
+  sent: [],
+  pending: [],
+  error: null,
+}));
+
+/** What concerns the device on the stage. */
+export function useFeeds(): Feed[] {
+  const device = useWorkspace((workspace) => workspace.device);
+  return useAgent((state) => state.feeds).filter(({ start }) => !start || start.serial === device);
+}
+
+function change(key: string | null | undefined, update: (feed: Feed) => Partial<Feed>): void {
+  useAgent.setState(({ feeds }) => ({
+    feeds: feeds.map((feed) => (feed.key === key ? { ...feed, ...update(feed) } : feed)),
+  }));
+}
+
+function open(event: RunEvent): void {
+  const { runId, sequence } = event;
+  const start = event.type === 'run-start' ? event : null;
+  const feed = { key: runId ?? `outside-${sequence}`, runId, start, end: null, events: [], thinking: null };
+  useAgent.setState(({ feeds }) => ({
+    feeds: [
+      ...feeds.filter((old, index) => index > feeds.length - keptFeeds || (old.start && !old.end)),
+      feed,
+    ],
+  }));
+}
+
+function receiveOutside(event: RunEvent): void {
+  if (event.type === 'step-start') {
+    // What a person does by hand needs no telling.
+    if (event.actor === 'person') return;
+    if (useAgent.getState().feeds.at(-1)?.runId !== null) open(event);
+  } else if (event.type !== 'step-target' && event.type !== 'step-end') return;
+  const key = useAgent.getState().feeds.findLast(({ runId }) => runId === null)?.key;
+  const stepId = event.type === 'step-end' ? event.result.stepId : event.stepId;
+  change(key, ({ events }) => {
+    const known =
+      event.type === 'step-start' ||
+      events.some((each) => each.type === 'step-start' && each.stepId === stepId);
+    return known ? { events: [...events.slice(-keptOutsideEvents), event] } : {};
+  });
+}
+
+function receive(event: RunEvent): void {
+  if (event.runId === null) return receiveOutside(event);
+  if (event.type === 'run-start' && event.kind !== 'recording') open(event);
+  change(event.runId, ({ events }) => ({
+    events: [...events, event],
+    ...(event.type === 'model-call' && { thinking: null }),
+    ...(event.type === 'run-end' && { end: event, thinking: null }),
+  }));
+}
+
+/** A password that came to light in the middle of a run is masked in what was logged before. */
+async function reread(runId: string): Promise<void> {
+  const stored = await call(loadEvents, { runId });
+  const last = stored.at(-1)?.sequence ?? -1;
+  change(runId, ({ events, start }) => ({
+    events: [...stored, ...events.filter(({ sequence }) => sequence > last)],
+    start: stored.find((event) => event.type === 'run-start') ?? start,
+  }));
+}
+
+function forget(runId: string): void {
+  useAgent.setState(({ feeds }) => ({ feeds: feeds.filter((feed) => feed.runId !== runId || !feed.end) }));
+}
+
+export function followRuns(): Unsubscribe {
+  const subscriptions = [
+    subscribe(runEvents, receive),
+    subscribe(reasoningStream, ({ runId, ...thinking }) => change(runId, () => ({ thinking }))),
+    subscribe(runsChanged, ({ runId }) => {
+      if (runId && useAgent.getState().feeds.some((feed) => feed.runId === runId))
+        reread(runId).catch(() => forget(runId));
+    }),
+  ];
+  return () => subscriptions.forEach((unsubscribe) => unsubscribe());
+}
+
+export function clearFeeds(): void {
+  useAgent.setState(({ feeds }) => ({ feeds: feeds.filter(({ start, end }) => start && !end), error: null }));
+}
+
+export async function submitPrompt(prompt: string): Promise<void> {
+  const { device } = useWorkspace.getState();
+  if (device === null || prompt.trim() === '' || useAgent.getState().pending.includes(device)) return;
+  useAgent.setState(({ sent, pending }) => ({
+    draft: '',
+    error: null,
+    sent: [...sent.filter((each) => each !== prompt), prompt].slice(-50),
+    pending: [...pending, device],
+  }));
+  const giveBack = (): void => useAgent.setState(({ draft }) => ({ draft: draft || prompt }));
+  try {
+    const { outcome, steps } = await call(runAgent, { prompt }, { device });
+    if (outcome === 'failed' && steps.length === 0) giveBack();
+  } catch (error) {
+    useAgent.setState({ error });
+    giveBack();
+  } finally {
+    useAgent.setState(({ pending }) => ({ pending: pending.filter((serial) => serial !== device) }));
+  }
+}

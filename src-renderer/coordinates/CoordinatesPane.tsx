@@ -1,9 +1,6 @@
 import { useEffect, type ReactNode } from 'react';
-import { followTree } from '@shared/commands/inspector';
 import { formatSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
-import { call } from '../bridge';
-import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
 import { Badge, Segmented } from '../ui';
 import { DoctorView } from './doctor/DoctorView';
@@ -39,17 +36,7 @@ function ScreenFacts({
 export function CoordinatesPane(): ReactNode {
   const view = useCoordinates((state) => state.view);
   const geometry = useStage((stage) => stage.geometry);
-  const live = useStage(({ liveGeometry, frozen }) => liveGeometry !== null && !frozen);
-  const source = useWorkspace(({ device, display }) => `${device} ${display}`);
-  const needsTree = live && view !== 'doctor';
   useEffect(followSelectedNode, []);
-  useEffect(() => {
-    if (!needsTree) return undefined;
-    const stop = new AbortController();
-    // Without a tree the trace says that the node is unknown, and the Inspector says why.
-    call(followTree, {}, { signal: stop.signal }).catch(() => {});
-    return () => stop.abort();
-  }, [needsTree, source]);
 
   return (
     <>

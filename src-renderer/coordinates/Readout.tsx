@@ -29,8 +29,12 @@ function useHeldPointer(): { pointer: StageState['pointer']; pinned: boolean } {
       if (pointer) setHeld({ pointer, pinned: true });
     };
     const unsubscribe = useStage.subscribe(({ pointer }, before) => {
-      if (!pointer && before.pointer)
-        setHeld((now) => (now.pinned ? now : { pointer: before.pointer, pinned: false }));
+      const seen = pointer ?? before.pointer;
+      if (!seen || pointer === before.pointer) return;
+      // The colour of a clicked point can arrive after the click.
+      setHeld((now) =>
+        now.pinned && now.pointer?.conversion !== seen.conversion ? now : { ...now, pointer: seen },
+      );
     });
     window.addEventListener('pointerup', pin, true);
     return () => {

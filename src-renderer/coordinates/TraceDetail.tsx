@@ -10,8 +10,9 @@ import { TraceMarks } from './TraceMarks';
 
 function describeFactor({ factor }: TraceStage): string {
   if (!factor || (factor.x === 1 && factor.y === 1)) return '';
-  const [x, y] = [factor.x, factor.y].map((value) => Number(value.toPrecision(4)));
-  return x === y ? `× ${x}` : `× ${x}, ${y}`;
+  const tiny = factor.x < 0.01;
+  const [x, y] = [factor.x, factor.y].map((value) => Number((tiny ? 1 / value : value).toPrecision(4)));
+  return `${tiny ? '÷' : '×'} ${x === y ? x : `${x}, ${y}`}`;
 }
 
 function describeSize({ size }: TraceStage): string {
@@ -55,7 +56,7 @@ export function TraceDetail({ trace, stage: selected, onStage, children }: Trace
         <p className="coordinates-node">
           <span className="coordinates-swatch" data-mark="node" />
           {node
-            ? `${describeNode(node)} [${node.bounds.join(',')}]`
+            ? describeNode(node)
             : hadTree
               ? 'No node lies under this point.'
               : 'No current tree, so the node under this point is unknown.'}

@@ -1,10 +1,9 @@
 import { useEffect } from 'react';
-import { treeNews } from '@shared/commands/inspector';
 import { loadObservation } from '@shared/commands/runs';
 import { runEvents } from '@shared/events';
+import type { UiTree } from '@shared/tree/model';
 import { call, subscribe } from '../bridge';
-import { useWorkspace } from '../shell/workspace';
-import { makeTrace, showTrace, useCoordinates, type RecentTouch, type Trace } from './store';
+import { freshTree, makeTrace, showTrace, useCoordinates, type RecentTouch, type Trace } from './store';
 
 const touchesKept = 50;
 
@@ -17,16 +16,24 @@ export async function withScreen(touch: RecentTouch): Promise<Trace> {
 
 function followSteps(): () => void {
   let started: { stepId: string; caption: string } | null = null;
-  return subscribe(runEvents, (event) => {
+  // A tap is logged when it is over, by which time it has changed the screen.
+  let treeAtPress: UiTree | null = null;
+  const remember = (): void => void (treeAtPress = freshTree());
+  window.addEventListener('pointerdown', remember, true);
+  const unsubscribe = subscribe(runEvents, (event) => {
     if (event.type === 'step-start') started = event;
     if (event.type !== 'step-end') return;
     const { stepId, action, targets, status } = event.result;
     const caption = started?.stepId === stepId ? started.caption : action;
     const touches = targets.map(({ conversion, node, observationId }, index): RecentTouch => {
       const end = targets.length > 1 ? ` (point ${index + 1} of ${targets.length})` : '';
+      const byHand = conversion.stages[0]?.space === 'view';
       const stored = observationId ?? event.before;
       return {
-        ...makeTrace({ title: caption + end, conversion, node, observation: null }),
+        ...makeTrace(
+          { title: caption + end, conversion, node, observation: null },
+          byHand ? treeAtPress : null,
+        ),
         id: `${stepId} ${index}`,
         failed: status === 'failed',
         stored: stored === null ? null : { runId: event.runId, observationId: stored },
@@ -37,25 +44,14 @@ function followSteps(): () => void {
     useCoordinates.setState(({ recent }) => ({ recent: [...touches, ...recent].slice(0, touchesKept) }));
     showTrace(first);
   });
-}
-
-function followLiveTree(): () => void {
-  let tree = useCoordinates.getState().liveTree;
-  return subscribe(treeNews, (news) => {
-    const { device, display } = useWorkspace.getState();
-    if (news.serial !== device || news.displayId !== display) return;
-    if (news.tree !== undefined) tree = news.tree;
-    useCoordinates.setState({ liveTree: news.stale ? null : tree });
-  });
+  return () => {
+    unsubscribe();
+    window.removeEventListener('pointerdown', remember, true);
+  };
 }
 
 /** Always mounted, so that the pane can explain a tap that was made while it was closed. */
 export function TouchFollower(): null {
-  const source = useWorkspace(({ device, display }) => `${device} ${display}`);
   useEffect(followSteps, []);
-  useEffect(() => {
-    useCoordinates.setState({ liveTree: null });
-    return followLiveTree();
-  }, [source]);
   return null;
 }

@@ -6,6 +6,7 @@ import type { Conversion, DisplayGeometry } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
 import { nodesAt } from '@shared/tree/hit-test';
 import type { UiNode, UiTree } from '@shared/tree/model';
+import { useInspector, type InspectorState } from '../inspector/store';
 import { showTab } from '../shell/workspace';
 import { freeze, useStage } from '../stage/store';
 import { awaitIntended } from './doctor/store';
@@ -42,8 +43,6 @@ interface CoordinatesState {
   /** The index of the stage that is drawn. */
   stage: number;
   recent: RecentTouch[];
-  /** Null unless it is known to match the live picture. */
-  liveTree: UiTree | null;
 }
 
 export const useCoordinates = create<CoordinatesState>(() => ({
@@ -51,17 +50,24 @@ export const useCoordinates = create<CoordinatesState>(() => ({
   trace: null,
   stage: 0,
   recent: [],
-  liveTree: null,
 }));
 
-export function makeTrace({ title, conversion, node, ...given }: TraceRequest): Trace {
+/** The device's tree, unless the picture has changed since it was read. */
+export function freshTree({ live }: InspectorState = useInspector.getState()): UiTree | null {
+  return live.stale ? null : live.tree;
+}
+
+export function makeTrace(
+  { title, conversion, node, ...given }: TraceRequest,
+  liveTree = freshTree(),
+): Trace {
   const { frozen, geometry: shown } = useStage.getState();
   const observation = given.observation === undefined ? (frozen?.observation ?? null) : given.observation;
   const screen = conversion.stages.find(({ space }) => space === 'input')?.size ?? { width: 1, height: 1 };
   const fallback = shown && sameSize(shown.input, screen) ? shown : plainGeometry(screen);
   const geometry = given.geometry ?? observation?.geometry ?? fallback;
   const onStage = geometry === useStage.getState().liveGeometry;
-  const tree = observation ? observation.tree : onStage ? useCoordinates.getState().liveTree : null;
+  const tree = observation ? observation.tree : onStage ? liveTree : null;
   const under = node ?? (tree && nodesAt(tree, conversion.input)[0]) ?? null;
   return { title, conversion, observation, geometry, node: under, hadTree: Boolean(tree?.nodes.length) };
 }

@@ -15,7 +15,11 @@ export function TreeFollower(): null {
   const refreshes = useInspector((state) => state.refreshes);
   const [{ source, allowUiAutomator2 }] = useSettings(inspectorSettings);
   const wanted =
-    device !== null && live && !presentation && !grid && (tab === 'inspector' || inspecting || alwaysBoxes);
+    device !== null &&
+    live &&
+    !presentation &&
+    !grid &&
+    (tab === 'inspector' || tab === 'coordinates' || inspecting || alwaysBoxes);
   const served = useRef(refreshes);
 
   useEffect(

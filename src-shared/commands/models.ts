@@ -45,7 +45,11 @@ export const setModelKey = defineCommand()({
   description: 'Save or forget the API key of a server',
   args: z.strictObject({
     baseUrl: z.url({ protocol: /^https?$/, error: 'Enter the server’s address before its key' }),
-    key: z.string().trim().regex(/^[!-~]{1,8192}$/, 'A key is printable ASCII, without spaces').nullable(),
+    key: z
+      .string()
+      .trim()
+      .regex(/^[!-~]{1,8192}$/, 'A key is printable ASCII, without spaces')
+      .nullable(),
   }),
   risk: 'host',
   offeredTo: [],
@@ -107,19 +111,28 @@ export interface Calibration {
 
 export function calibrationFacts(result: Calibration): Array<[label: string, value: string]> {
   const { found, resizedTo, sent, error, proposal } = result;
-  const miss = (pixels: number | null): string => (pixels === null ? 'answers refused' : `${formatNumber(pixels, 1)} px`);
+  const miss = (pixels: number | null): string =>
+    pixels === null ? 'most answers refused' : `${formatNumber(pixels, 1)} px`;
   const like = found?.families.length ? ` (as ${found.families.join(', ')})` : '';
-  const resizing = resizedTo ? `${formatSize(sent)} is seen as ${formatSize(resizedTo)}` : `none seen at ${formatSize(sent)}`;
+  const resizing = resizedTo
+    ? `${formatSize(sent)} is seen as ${formatSize(resizedTo)}`
+    : `none seen at ${formatSize(sent)}`;
   const facts: Array<[string, string]> = [
     ['Convention', found ? found.description + like : 'none fits the answers'],
     ['Resizing', found ? resizing : 'unknown'],
-    ['Median error', `${miss(error.asConfigured)} as ${result.family}, on a ${formatSize(result.screen)} screen`],
+    [
+      'Median error',
+      `as ${result.family}, on a ${formatSize(result.screen)} screen: ${miss(error.asConfigured)}`,
+    ],
     ['Median latency', `${result.latencyMs} ms`],
   ];
   if (!proposal) return facts;
   const { family, maxLongSide } = proposal.endpoint;
   const limit = maxLongSide ? `, pictures of at most ${maxLongSide} px` : '';
-  return [...facts, ['Correction', `family ${family || result.family}${limit}: ${miss(proposal.error)} in a second round`]];
+  return [
+    ...facts,
+    ['Correction', `family ${family || result.family}${limit}: ${miss(proposal.error)} in a second round`],
+  ];
 }
 
 export const calibrationVerdicts: Record<Calibration['verdict'], string> = {
@@ -130,7 +143,8 @@ export const calibrationVerdicts: Record<Calibration['verdict'], string> = {
 
 export const calibrate = defineCommand<Calibration>()({
   name: 'calibrate',
-  description: 'Measure a model’s convention, resizing, error and latency on generated targets, with no phone',
+  description:
+    'Measure a model’s convention, resizing, error and latency on generated targets, with no phone',
   args: z.strictObject({
     role: z.enum(modelRoles).default('locator').describe('Which model. With one model, both are the same'),
     screen: sizeText
@@ -147,7 +161,9 @@ export const calibrate = defineCommand<Calibration>()({
       [
         `${result.model}: ${calibrationVerdicts[result.verdict]}`,
         ...calibrationFacts(result).map(([label, value]) => `  ${label.padEnd(16)}${value}`),
-        ...(result.proposal ? [result.saved ? 'Saved.' : 'To save the correction, run this again with --save.'] : []),
+        ...(result.proposal
+          ? [result.saved ? 'Saved.' : 'To save the correction, run this again with --save.']
+          : []),
         ...result.warnings.map((warning) => `Warning: ${warning}`),
       ].join('\n'),
     failed: ({ verdict }) => verdict === 'unreliable',

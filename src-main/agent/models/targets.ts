@@ -18,7 +18,7 @@ async function draw(size: Size, background: string, shapes: string): Promise<Tar
 /** Spread evenly over the screen and off its diagonal, so that scale and order both show. */
 export function targetPlace(index: number, screen: Size): Point<'input'> {
   const spread = (start: number, step: number): number => 0.12 + 0.76 * ((start + index * step) % 1);
-  return nearestPixel(spread(0.95, 0.7549) * screen.width, spread(0.15, 0.5698) * screen.height, screen);
+  return nearestPixel(spread(0.95, 0.618) * screen.width, spread(0.1, 0.732) * screen.height, screen);
 }
 
 /** A red disc, with a blue square half a screen away to show that the model chooses. */

@@ -1,10 +1,9 @@
-import { useEffect, useRef, type PointerEvent, type ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { distance } from '@shared/geometry/bounds';
 import type { Pair } from '@shared/geometry/offset/mapping';
-import { point, type Conversion } from '@shared/geometry/spaces';
-import { traceViewPoint } from '@shared/geometry/trace';
+import type { Conversion } from '@shared/geometry/spaces';
 import type { StageLayerProps } from '../../shell/feature';
-import { shownSize } from '../../stage/pixels';
+import { useStage } from '../../stage/store';
 import { copy } from '../../ui';
 import { mark, useDoctor } from '../doctor/store';
 import { openTrace } from '../store';
@@ -19,12 +18,6 @@ export function MeasureSurface({ geometry, view }: StageLayerProps): ReactNode {
   const press = useRef<{ x: number; y: number; conversion: Conversion; dragged: boolean } | null>(null);
   useEffect(() => () => useRuler.setState({ ruler: null }), [geometry.epoch, geometry.displayId]);
 
-  const trace = ({ currentTarget, clientX, clientY }: PointerEvent): Conversion => {
-    const { left, top } = currentTarget.getBoundingClientRect();
-
-    const video = shownSize() ?? geometry.input;
-    return traceViewPoint(point('view', clientX - left, clientY - top), { view, video, geometry });
-  };
   const pairOf = ({ input }: Conversion): Pair => [input.x, input.y];
 
   return (
@@ -32,15 +25,17 @@ export function MeasureSurface({ geometry, view }: StageLayerProps): ReactNode {
       <div
         className="coordinates-surface"
         onPointerDown={(event) => {
-          if (event.button !== 0) return;
+          const conversion = useStage.getState().pointer?.conversion;
+          if (event.button !== 0 || !conversion) return;
           event.currentTarget.setPointerCapture(event.pointerId);
-          press.current = { x: event.clientX, y: event.clientY, conversion: trace(event), dragged: false };
+          press.current = { x: event.clientX, y: event.clientY, conversion, dragged: false };
         }}
         onPointerMove={(event) => {
           const down = press.current;
-          if (!down || useDoctor.getState().marking) return;
+          const now = useStage.getState().pointer?.conversion;
+          if (!down || !now || useDoctor.getState().marking) return;
           down.dragged ||= distance(down, { x: event.clientX, y: event.clientY }) >= dragStart;
-          const [from, to] = [pairOf(down.conversion), pairOf(trace(event))];
+          const [from, to] = [pairOf(down.conversion), pairOf(now)];
           if (down.dragged)
             useRuler.setState({ ruler: { from, to: event.shiftKey ? straighten(from, to) : to } });
         }}

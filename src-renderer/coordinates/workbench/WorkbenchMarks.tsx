@@ -33,8 +33,8 @@ export function WorkbenchMarks({ tagged }: { tagged?: boolean }): ReactNode {
     const letters = landings.filter((other) => groupOf(other.at) === index).map((other) => other.letter);
     return (
       <g key={letter}>
-        <Dot at={at} tone="tap" name="reading" />
-        {letters.length > 0 && <Tag at={at} tone="tap" text={letters.join('')} />}
+        {tagged && <Dot at={at} tone="tap" name="reading" />}
+        {letters.length > 0 && <Tag at={at} tone="tap" text={letters.join('')} centred={!tagged} />}
       </g>
     );
   });

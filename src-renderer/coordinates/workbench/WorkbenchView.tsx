@@ -5,12 +5,13 @@ import { formatNumber } from '@shared/geometry/sizes';
 import { point, type DisplayGeometry } from '@shared/geometry/spaces';
 import { completeTrace } from '@shared/geometry/trace';
 import { call } from '../../bridge';
+import { useInspector } from '../../inspector/store';
 import { useModelStatus } from '../../models/use-model-status';
 import { useStage } from '../../stage/store';
 import { Button, EmptyState, ErrorNotice, Field, Notice, Select, Toggle } from '../../ui';
 import { Figure } from '../Figure';
 import { geometryOf, screenAdvice, ScreenFields } from '../ScreenFields';
-import { makeTrace, useCoordinates } from '../store';
+import { freshTree, makeTrace } from '../store';
 import { TraceDetail } from '../TraceDetail';
 import { useWorkbench, type WorkbenchResult } from './store';
 import { letterOf, WorkbenchMarks } from './WorkbenchMarks';
@@ -77,7 +78,7 @@ function Readings({ readings, geometry }: { readings: Reading[]; geometry: Displ
 export function WorkbenchView(): ReactNode {
   const { answer, family, shrink, asSent, screen, result, stage } = useWorkbench();
   const shown = useStage((state) => state.geometry);
-  const liveTree = useCoordinates((state) => state.liveTree);
+  const liveTree = useInspector(freshTree);
   const geometry = useMemo(() => geometryOf(screen, shown), [screen, shown]);
   const [status] = useModelStatus();
 

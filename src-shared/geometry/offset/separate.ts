@@ -3,7 +3,8 @@ import type { Variant } from './cause';
 import { predict } from './fit';
 import { gap, type Pair } from './mapping';
 
-const steps = [0.04, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.96];
+/** From the middle outwards: a point near an edge is asked for only when it is clearly better. */
+const steps = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0.9, 0.04, 0.96];
 
 /** The point at which the variants disagree most, or null when they agree within the noise everywhere. */
 export function separatingPoint(variants: Variant[], screen: Size, noise: number): Pair | null {
@@ -19,7 +20,8 @@ export function separatingPoint(variants: Variant[], screen: Size, noise: number
         .flatMap((landing, index) => landings.slice(index + 1).map((other) => apart(landing, other)))
         .filter((pixels) => pixels > visible);
       const margin = Math.min(...gaps);
-      const better = gaps.length > best.separated || (gaps.length === best.separated && margin > best.margin);
+      const better =
+        gaps.length > best.separated || (gaps.length === best.separated && margin > 1.1 * best.margin);
       if (gaps.length > 0 && better) best = { at, separated: gaps.length, margin };
     }
   }

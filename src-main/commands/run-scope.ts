@@ -1,4 +1,5 @@
-import { captureLog } from '@main/diagnostics/logcat/capture';
+import { captureLog, type CapturedLog } from '@main/diagnostics/logcat/capture';
+import { Masker } from '@main/runs/masker';
 import type { Run } from '@main/runs/run';
 import { toErrorInfo } from '@shared/errors';
 import type { Actor, Incident, RunKind } from '@shared/events';
@@ -22,6 +23,10 @@ export interface RunScope {
 }
 
 const drivers: Record<RunKind, Actor> = { agent: 'model', flow: 'flow', recording: 'person' };
+
+const logEveryMs = 2000;
+/** Beyond this, only the end of the log is added, when the run ends. */
+const maxLogCharacters = 32 * 2 ** 20;
 
 export function verdictOf(error: unknown, signal: AbortSignal): Verdict {
   if (signal.aborted) return { outcome: 'stopped', summary: 'Stopped.', error: toErrorInfo(signal.reason) };
@@ -50,9 +55,13 @@ export async function openRun(
   const id = runs.newId();
   const { surface } = context;
   const actor = drivers[info.kind];
+  // The title is shown to whoever finds the device busy.
+  const masker = new Masker();
+  for (const secret of secrets) masker.learn(secret);
+  const title = masker.text(info.title);
   const lease = control.acquire({
     serial,
-    title: info.title,
+    title,
     actor,
     runId: id,
     signal: context.signal,
@@ -61,7 +70,7 @@ export async function openRun(
   });
   let run: Run;
   try {
-    run = runs.start({ ...info, serial }, id);
+    run = runs.start({ ...info, title, serial }, id);
   } catch (error) {
     lease.release();
     throw error;
@@ -76,6 +85,18 @@ export async function openRun(
     },
     onWarning: (text) => run.emit({ type: 'note', level: 'warning', text }),
   });
+  let logged = 0;
+  const keep = ({ text, lines, dropped }: CapturedLog): void => {
+    if (dropped > 0)
+      run.emit({
+        type: 'note',
+        level: 'warning',
+        text: `${dropped} logcat lines did not fit and are not kept.`,
+      });
+    if (lines > 0) run.emit({ type: 'logcat', asset: run.attach(text, 'txt'), lines });
+    logged += text.length;
+  };
+  const logging = setInterval(() => logged < maxLogCharacters && keep(log.take()), logEveryMs).unref();
   const scoped = { events: run, signal: lease.signal, device: serial, display: displayId };
   return {
     run,
@@ -87,15 +108,8 @@ export async function openRun(
     },
     close: async (verdict) => {
       try {
-        const { text, lines, dropped } = await log.finish();
-        if (dropped > 0) {
-          run.emit({
-            type: 'note',
-            level: 'warning',
-            text: `${dropped} logcat lines did not fit and are not kept.`,
-          });
-        }
-        run.emit({ type: 'logcat', asset: run.attach(text, 'txt'), lines });
+        clearInterval(logging);
+        keep(await log.finish());
         run.end(verdict.outcome, verdict.summary, verdict.error);
       } finally {
         lease.release();

@@ -98,12 +98,23 @@ async function writeReports(
   results: FlowResult[],
   { junit, report }: Reports,
 ): Promise<Reports> {
-  if (junit) await writeFile(junit, junitReport(results));
+  const write = (path: string, text: string): Promise<void> =>
+    writeFile(path, text).catch((cause: unknown) => {
+      const outcomes = results.map(({ name, outcome }) => `${name}: ${outcome}`).join(', ');
+      throw new TapscopeError(
+        'report-unwritable',
+        `${path} cannot be written: ${toErrorInfo(cause).message}. The runs are stored (${outcomes}).`,
+        {
+          cure: 'Choose another place. `tapscope runs report` writes the HTML report of stored runs.',
+        },
+      );
+    });
+  if (junit) await write(junit, junitReport(results));
   if (report) {
     const notRun = results.flatMap(({ runId, name, serial, summary }) =>
       runId ? [] : { title: name, serial, reason: summary },
     );
-    await writeFile(
+    await write(
       report,
       await htmlReport(
         services.runs,

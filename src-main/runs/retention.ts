@@ -1,13 +1,18 @@
-import { existsSync } from 'node:fs';
-import { readdir, rm, stat } from 'node:fs/promises';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { runFiles } from './run-folder';
 
-export async function folderBytes(folder: string): Promise<number> {
-  // Another process may be removing the same run.
-  const names = await readdir(folder, { recursive: true }).catch(() => []);
-  const entries = await Promise.all(names.map((name) => stat(join(folder, name)).catch(() => null)));
-  return entries.reduce((sum, entry) => sum + (entry?.isFile() ? entry.size : 0), 0);
+/** Synchronous, because every run is measured and a promise for each file adds up. */
+export function folderBytes(folder: string): number {
+  try {
+    const names = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+    const entries = names.map((name) => statSync(join(folder, name), { throwIfNoEntry: false }));
+    return entries.reduce((sum, entry) => sum + (entry?.isFile() ? entry.size : 0), 0);
+  } catch {
+    // Another process has removed the run.
+    return 0;
+  }
 }
 
 export interface KeptRun {

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
-import { readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeError, TapscopeError } from '@shared/errors';
 import { runEvents, type AssetName, type RunEvent } from '@shared/events';
@@ -20,7 +20,6 @@ interface Indexed {
   summary: RunSummary;
   /** What a search looks through, in lower case. */
   words: string;
-  bytes: number;
 }
 
 function searchableText({ summary, events }: StoredRun): string {
@@ -43,6 +42,7 @@ export class RunStore {
   readonly #active = new Map<string, Run>();
   readonly #secrets = new Set<string>();
   readonly #index = new Map<string, Indexed & { stamp: string }>();
+  readonly #sizes = new Map<string, { stamp: string; bytes: number }>();
   readonly #holds = new Set<Set<string>>();
   readonly #logNeeds: LogNeeds = {
     publish: (event) => this.#bus.publish(runEvents, event),
@@ -136,6 +136,14 @@ export class RunStore {
     return readObservation(await this.events(runId), id, (name) => this.asset(runId, name));
   }
 
+  /** The pieces of the phone's log, joined. */
+  async logcat(runId: string): Promise<string> {
+    const pieces: Uint8Array[] = [];
+    const names = (await this.events(runId)).flatMap((event) => (event.type === 'logcat' ? event.asset : []));
+    for (const name of new Set(names)) pieces.push(await this.asset(runId, name));
+    return Buffer.concat(pieces).toString();
+  }
+
   /** Newest first. Every word of the search must occur in the run. */
   async list(search = ''): Promise<RunSummary[]> {
     const wanted = search.toLowerCase().split(/\s+/);
@@ -144,7 +152,7 @@ export class RunStore {
   }
 
   async usedBytes(): Promise<number> {
-    return (await this.#indexed()).reduce((sum, { bytes }) => sum + bytes, 0);
+    return (await this.#kept()).reduce((sum, { bytes }) => sum + bytes, 0);
   }
 
   async pin(runId: string, pinned: boolean): Promise<void> {
@@ -176,15 +184,10 @@ export class RunStore {
   /** Applies the retention setting, oldest run first. The newest run always stays. */
   prune(): Promise<number> {
     const pruned = this.#pruning.then(async () => {
-      const runs: KeptRun[] = [];
-      const indexed = await this.#indexed();
-      for (const [position, { summary, bytes }] of indexed.entries()) {
-        const folder = join(this.root, summary.id);
-        const held = this.#active.has(summary.id) || [...this.#holds].some((hold) => hold.has(summary.id));
-        const inUse = held || position === indexed.length - 1 || (await hasOtherWriter(folder));
-        runs.push({ folder, bytes, inUse });
-      }
-      const removed = await removeBeyond(this.#settings.get(runsSettings).maxMegabytes * 2 ** 20, runs);
+      const removed = await removeBeyond(
+        this.#settings.get(runsSettings).maxMegabytes * 2 ** 20,
+        await this.#kept(),
+      );
       if (removed.length > 0) this.changed(null);
       return removed.length;
     });
@@ -209,23 +212,43 @@ export class RunStore {
     void this.prune();
   }
 
-  /** Oldest first. A finished run is read again only when its folder changes. */
-  async #indexed(): Promise<Indexed[]> {
+  /** Oldest first. The stamp changes when a run ends, is pinned or gets a report. */
+  async #folders(): Promise<Array<{ id: string; folder: string; stamp: string }>> {
     const names = existsSync(this.root) ? await readdir(this.root) : [];
-    const all: Indexed[] = [];
-    for (const id of names.filter((name) => runIdSchema.safeParse(name).success).sort()) {
+    const ids = names.filter((name) => runIdSchema.safeParse(name).success).sort();
+    const folders = ids.map(async (id) => {
       const folder = join(this.root, id);
-      const changedAt = (await stat(folder).catch(() => null))?.mtimeMs;
-      if (changedAt === undefined) continue;
-      const stamp = `${changedAt} ${existsSync(join(folder, runFiles.pinned))}`;
+      const files = await readdir(folder).catch(() => null);
+      return files ? { id, folder, stamp: files.join() } : [];
+    });
+    return (await Promise.all(folders)).flat();
+  }
+
+  async #indexed(): Promise<Indexed[]> {
+    const all: Indexed[] = [];
+    for (const { id, folder, stamp } of await this.#folders()) {
       let entry = this.#index.get(id);
       if (entry?.stamp !== stamp || entry.summary.status === 'running') {
         const run = await readRun(folder, this.#active.has(id));
-        entry = { stamp, summary: run.summary, words: searchableText(run), bytes: await folderBytes(folder) };
+        entry = { stamp, summary: run.summary, words: searchableText(run) };
         this.#index.set(id, entry);
       }
       all.push(entry);
     }
     return all;
+  }
+
+  async #kept(): Promise<KeptRun[]> {
+    const folders = await this.#folders();
+    const kept: KeptRun[] = [];
+    for (const { id, folder, stamp } of folders) {
+      const running = this.#active.has(id) || (await hasOtherWriter(folder));
+      const known = this.#sizes.get(id);
+      const bytes = known?.stamp === stamp ? known.bytes : folderBytes(folder);
+      if (!running) this.#sizes.set(id, { stamp, bytes });
+      const held = id === folders.at(-1)?.id || [...this.#holds].some((hold) => hold.has(id));
+      kept.push({ folder, bytes, inUse: running || held });
+    }
+    return kept;
   }
 }

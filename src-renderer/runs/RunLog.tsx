@@ -1,8 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ScrollText } from 'lucide-react';
 import { useCallback, useMemo, useRef, type ReactNode } from 'react';
-import { loadAsset } from '@shared/commands/runs';
-import type { AssetName } from '@shared/events';
+import { loadLogcat } from '@shared/commands/runs';
 import { call } from '../bridge';
 import { EmptyState, ErrorNotice } from '../ui';
 import { useStored } from './use-stored';
@@ -10,19 +9,8 @@ import { useStored } from './use-stored';
 const lineHeight = 18;
 
 /** The logcat of the run's period. */
-export function RunLog({
-  runId,
-  asset,
-  filter,
-}: {
-  runId: string;
-  asset: AssetName;
-  filter: string;
-}): ReactNode {
-  const load = useCallback(
-    async () => new TextDecoder().decode(await call(loadAsset, { runId, name: asset })),
-    [runId, asset],
-  );
+export function RunLog({ runId, filter }: { runId: string; filter: string }): ReactNode {
+  const load = useCallback(() => call(loadLogcat, { runId }), [runId]);
   const { value: text, error } = useStored(load, runId);
   const lines = useMemo(
     () =>
@@ -38,10 +26,7 @@ export function RunLog({
   if (error !== undefined) return <ErrorNotice error={error} />;
   if (text !== undefined && lines.length === 0) {
     return (
-      <EmptyState
-        icon={ScrollText}
-        title={filter ? 'No line matches' : 'The phone logged nothing during this run'}
-      />
+      <EmptyState icon={ScrollText} title={filter ? 'No line matches' : 'No logcat is stored for this run'} />
     );
   }
   return (

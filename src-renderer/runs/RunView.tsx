@@ -1,11 +1,11 @@
-import { ArrowLeft, FileCode, ListPlus, ScrollText, Share, Trash2 } from 'lucide-react';
+import { ArrowLeft, FileCode, ListPlus, Share, Trash2 } from 'lucide-react';
 import { useCallback, useMemo, useState, type ReactNode } from 'react';
 import { readRun, removeRun } from '@shared/commands/runs';
 import type { RunSummary } from '@shared/runs/model';
 import { buildTimeline } from '@shared/runs/timeline';
 import { call } from '../bridge';
 import { openRunAsFlow } from '../flows/store';
-import { attempt, Button, Dialog, EmptyState, ErrorNotice, IconButton, Notice, Segmented } from '../ui';
+import { attempt, Button, Dialog, ErrorNotice, IconButton, Notice, Segmented } from '../ui';
 import { factsOf, PinButton } from './RunList';
 import { RunLog } from './RunLog';
 import { Scrubber } from './Scrubber';
@@ -114,14 +114,7 @@ export function RunView({ runId }: { runId: string }): ReactNode {
           <TimelineList runId={runId} timeline={timeline} />
         </div>
       )}
-      {view === 'logcat' &&
-        (timeline.logcat ? (
-          <RunLog runId={runId} asset={timeline.logcat.asset} filter={filter} />
-        ) : (
-          <EmptyState icon={ScrollText} title="No logcat is stored">
-            It is stored when a run ends. The Logs pane shows the live one.
-          </EmptyState>
-        ))}
+      {view === 'logcat' && <RunLog runId={runId} filter={filter} />}
     </>
   );
 }

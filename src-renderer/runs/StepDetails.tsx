@@ -5,6 +5,7 @@ import { formatNumber } from '@shared/geometry/sizes';
 import type { TimelineStep } from '@shared/runs/timeline';
 import type { CheckResult, ResolvedTarget } from '@shared/steps';
 import { call } from '../bridge';
+import { openTrace, sendToDoctor } from '../coordinates/store';
 import { showTab } from '../shell/workspace';
 import { setMode } from '../stage/store';
 import { attempt, Badge, Button, ErrorNotice, Notice, Segmented } from '../ui';
@@ -37,6 +38,12 @@ function TargetLine({
   target: ResolvedTarget;
 }): ReactNode {
   const { by, conversion, match, node } = target;
+  const explain = async (open: typeof openTrace): Promise<void> => {
+    const observation =
+      step.before && (await call(loadObservation, { runId, observationId: step.before.id }));
+    selectStep(step, 'before');
+    open({ title: `Step ${step.number}: ${step.caption}`, conversion, node, observation });
+  };
   return (
     <div className="row">
       <span className="grow">
@@ -47,6 +54,12 @@ function TargetLine({
           </span>
         )}
       </span>
+      <Button small icon={Route} onClick={() => attempt(() => explain(openTrace))}>
+        Trace
+      </Button>
+      <Button small icon={Stethoscope} onClick={() => attempt(() => explain(sendToDoctor))}>
+        Offset doctor
+      </Button>
     </div>
   );
 }

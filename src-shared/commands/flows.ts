@@ -196,8 +196,6 @@ export const runPreset = defineCommand<FlowResult>()({
   cli: { positionals: ['names'], text: describeFlow, failed: isBad },
 });
 
-export const flowSpecs = [run, checkFlows, exportFlow, flowFromRun, listPresets, runPreset];
-
 // The Flows pane works on the text in its editor, which need not be saved.
 
 const text = z.string().max(maxFlowBytes);

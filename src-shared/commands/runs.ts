@@ -57,6 +57,15 @@ export const loadObservation = defineCommand<Observation>()({
   offeredTo: [],
 });
 
+export const loadLogcat = defineCommand<string>()({
+  name: 'runs.logcat',
+  description: "Print the phone's log for the period of a run",
+  args: z.strictObject({ runId }),
+  risk: 'read',
+  offeredTo: ['cli'],
+  cli: { positionals: ['runId'], text: (log) => log.trimEnd() },
+});
+
 export const pinRun = defineCommand()({
   name: 'runs.pin',
   description: 'Keep a run whatever the retention setting',
@@ -120,5 +129,3 @@ export const reportRuns = defineCommand<{ file: string }>()({
   offeredTo: ['cli'],
   cli: { positionals: ['runIds'], text: ({ file }) => file },
 });
-
-export const runsSpecs = [listRuns, readRun, pinRun, removeRun, pruneRuns, exportRun, importRun, reportRuns];

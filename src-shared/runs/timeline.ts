@@ -1,4 +1,4 @@
-import type { Actor, Audit, AssetName, Incident, ModelCall, RunEvent, StoredObservation } from '../events';
+import type { Actor, Audit, Incident, ModelCall, RunEvent, StoredObservation } from '../events';
 import type { ResolvedTarget, StepResult } from '../steps';
 import type { RunStatus } from './model';
 
@@ -29,13 +29,12 @@ export type TimelineEntry =
 export interface Timeline {
   entries: TimelineEntry[];
   steps: TimelineStep[];
-  logcat: { asset: AssetName; lines: number } | null;
   audits: Audit[];
 }
 
 /** The one reading of a run's events, for the Runs pane, the reports and the making of flows. */
 export function buildTimeline(events: RunEvent[]): Timeline {
-  const timeline: Timeline = { entries: [], steps: [], logcat: null, audits: [] };
+  const timeline: Timeline = { entries: [], steps: [], audits: [] };
   const observations = new Map<string | null, StoredObservation>();
   const calls = new Map<string, ModelCall>();
   for (const event of events) {
@@ -77,8 +76,6 @@ export function buildTimeline(events: RunEvent[]): Timeline {
       timeline.entries.push({ type: 'note', at, level: event.level, text: event.text });
     } else if (event.type === 'model-call' && !claimed.has(event.call.callId)) {
       timeline.entries.push({ type: 'model-call', at, call: event.call });
-    } else if (event.type === 'logcat') {
-      timeline.logcat = { asset: event.asset, lines: event.lines };
     } else if (event.type === 'audit') {
       timeline.audits.push(event.audit);
     }

@@ -22,8 +22,15 @@ export interface CaptureListener {
   onWarning?(text: string): void;
 }
 
+export interface LogCapture {
+  /** What has come since the last call. */
+  take(): CapturedLog;
+  /** The rest. */
+  finish(): Promise<CapturedLog>;
+}
+
 /** Follows the log from now until `finish`. Neither waits for logcat to start, and neither throws. */
-export function captureLog(adb: AdbLink, listener: CaptureListener): { finish(): Promise<CapturedLog> } {
+export function captureLog(adb: AdbLink, listener: CaptureListener): LogCapture {
   const following = new AbortController();
   const names = new ProcessNames();
   const finder = new IncidentFinder((incident) => listener.onIncident(incident));
@@ -55,7 +62,14 @@ export function captureLog(adb: AdbLink, listener: CaptureListener): { finish():
   void begun.then(() => tail.follow(following.signal)).catch(warn);
   const timer = setInterval(() => finder.closeQuiet(Date.now()), 100).unref();
 
+  const take = (): CapturedLog => {
+    const taken = { text: lines.map((line) => `${line}\n`).join(''), lines: lines.length, dropped };
+    [lines, characters, dropped] = [[], 0, 0];
+    return taken;
+  };
+
   return {
+    take,
     async finish() {
       following.abort();
       clearInterval(timer);
@@ -64,7 +78,7 @@ export function captureLog(adb: AdbLink, listener: CaptureListener): { finish():
       if (tail.startedAt === null) warn('The device did not tell its time.');
       await tail.catchUp(deadline).catch(warn);
       finder.closeAll();
-      return { text: lines.map((line) => `${line}\n`).join(''), lines: lines.length, dropped };
+      return take();
     },
   };
 }

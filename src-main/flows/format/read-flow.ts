@@ -84,6 +84,21 @@ function variablesOf(flow: Flow, reader: Reader): FlowOutline['variables'] {
   }));
 }
 
+const slips: Array<[RegExp, string]> = [
+  [/^\s*```/, 'This is a Markdown fence. Remove it.'],
+  [/^\s*\/[/*]/, 'A comment begins with "#" in YAML, and JSON has none.'],
+  [/^[ -]*([\w-]+:)?[\u00a0\u3000]/, 'This has a non-breaking or full-width space. Type a plain one.'],
+  [/^[ -]*[\w-]+\uff1a/, 'This has a full-width colon. Type a plain one.'],
+];
+
+/** What copying from a chat or a page leaves behind, which the parser reports in its own terms and elsewhere. */
+function slipsIn(source: string): FlowProblem[] {
+  return source.split(/\r\n?|\n/).flatMap((text, index) => {
+    const message = slips.find(([pattern]) => pattern.test(text))?.[1];
+    return message ? { line: index + 1, message } : [];
+  });
+}
+
 /** Never throws for what the text holds: that comes back as the outline's problems. */
 export function readFlow(source: string, name: string, vocabulary: Vocabulary, values: Values): ReadFlow {
   const reader = new Reader(values);
@@ -109,6 +124,7 @@ export function readFlow(source: string, name: string, vocabulary: Vocabulary, v
   for (const step of flow.steps) reader.attempt(() => checkStep(step, vocabulary));
   if (flow.steps.length === 0 && reader.problems.length === 0)
     reader.problems.push({ line: 1, message: 'The flow has no steps.' });
+  if (reader.problems.length > 0) reader.problems.unshift(...slipsIn(source).slice(0, 20));
   const outline = {
     name: unmarkVariables(flow.name),
     format,

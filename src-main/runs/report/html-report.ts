@@ -45,10 +45,10 @@ async function embedPictures(
   return [pictures, markup`<svg class="defs" aria-hidden="true">${symbols}</svg>`];
 }
 
-async function logcat({ logcat: log }: Timeline, asset: Assets): Promise<Content> {
-  const bytes = log && (await asset(log.asset).catch(() => null));
-  if (!bytes) return markup`<p class="muted">No logcat is stored for this run.</p>`;
-  const lines = Buffer.from(bytes).toString().split('\n').filter(Boolean);
+function logcat(text: string | null): Content {
+  if (!text)
+    return markup`<p class="muted">${text === null ? 'Part of the stored logcat is missing.' : 'No logcat is stored for this run.'}</p>`;
+  const lines = text.split('\n').filter(Boolean);
   const extent = lines.length > maxLogLines ? `the last ${maxLogLines} of ` : '';
   return markup`<details class="card"><summary>Logcat, ${extent}${countOf(lines.length, 'line')}</summary><pre>${lines.slice(-maxLogLines).join('\n')}</pre></details>`;
 }
@@ -57,8 +57,10 @@ function badge({ summary: { status } }: StoredRun): Markup {
   return markup`<span class="badge ${status}">${statusLabels[status]}</span>`;
 }
 
-async function section(run: StoredRun, asset: Assets, id: string): Promise<Markup> {
+async function section(store: RunStore, run: StoredRun, id: string): Promise<Markup> {
   const { summary } = run;
+  const asset: Assets = (name) => store.asset(summary.id, name);
+  const log = await store.logcat(summary.id).catch(() => null);
   const timeline = buildTimeline(run.events);
   const [pictures, symbols] = await embedPictures(timeline, asset, id);
   const jumps: Markup[] = [];
@@ -86,7 +88,7 @@ async function section(run: StoredRun, asset: Assets, id: string): Promise<Marku
   ]);
   return markup`<section id="${id}">${symbols}<h2>${summary.title} ${badge(run)}</h2>
 <p class="muted">${facts.filter(Boolean).join(' · ')}</p><p>${summary.summary}</p>
-${run.damage && markup`<p class="failed">${run.damage}</p>`}${audits}${jumps}${cards}${await logcat(timeline, asset)}</section>`;
+${run.damage && markup`<p class="failed">${run.damage}</p>`}${audits}${jumps}${cards}${logcat(log)}</section>`;
 }
 
 /** A flow that could not begin, and so has no run. */
@@ -101,7 +103,7 @@ export async function htmlReport(store: RunStore, runIds: string[], notRun: NotR
   const runs = await Promise.all(runIds.map((runId) => store.readEnded(runId)));
   const sections: Markup[] = [];
   for (const [index, run] of runs.entries()) {
-    sections.push(await section(run, (name) => store.asset(run.summary.id, name), `run-${index}`));
+    sections.push(await section(store, run, `run-${index}`));
   }
   const rows = [
     runs.map((run, index) => {

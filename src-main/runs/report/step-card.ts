@@ -77,6 +77,8 @@ ${result?.warnings.map((warning) => markup`<p class="warning">${warning}</p>`)}
 ${result?.checks.map(check)}${value && markup`<pre>${value}</pre>`}
 ${step.targets.map(target)}${step.modelCalls.map(modelCall)}
 </div><div class="shots">${shot('Before', step.before, pictures, marks(step.targets))}${
-    step.after?.id !== step.before?.id && shot('After', step.after, pictures, null)
+    step.after?.picture?.asset !== step.before?.picture?.asset || step.result?.sent
+      ? shot('After', step.after, pictures, null)
+      : null
   }</div></div>`;
 }

@@ -181,15 +181,15 @@ test('a touch where the tree has nothing is recorded as a position, with a warni
 
 test('a crash during a run is in the timeline, the report and the JUnit file', async () => {
   await phone.open('AccountActivity');
-  const result = await play('steps:\n  - tap: Crash the app');
-  const { entries, logcat } = buildTimeline(await host.runs.events(result.runId));
+  const result = await play(
+    'steps:\n  - tap: Crash the app\n    check: { textAbsent: Profile, timeoutMs: 60000 }',
+  );
+  const { entries } = buildTimeline(await host.runs.events(result.runId));
   expect(entries).toMatchObject([
     { type: 'step' },
     { incident: { kind: 'java-crash', package: 'com.example.shop' } },
   ]);
-  expect(Buffer.from(await host.runs.asset(result.runId, logcat!.asset)).toString()).toContain(
-    'FATAL EXCEPTION',
-  );
+  expect(await host.runs.logcat(result.runId!)).toContain('FATAL EXCEPTION');
   for (const file of [result.report, result.junit]) {
     expect(readFileSync(file!, 'utf8')).toMatch(/Java crash in com.example.shop[^]*at com.example.shop/);
   }
@@ -265,6 +265,10 @@ test('after kill -9 the run opens as interrupted, and can be exported', async ()
   const { child, done } = spawnCli(['run', file, '--device', phone.address], { home });
   const reader = startHost({ home });
   await expect.poll(() => reader.runs.list()).toMatchObject([{ status: 'running', steps: 2 }]);
+  await phone.log(['the last words']);
+  await expect
+    .poll(async () => reader.runs.logcat((await reader.runs.list())[0]!.id))
+    .toContain('the last words');
   child.kill('SIGKILL');
   await done;
   const [{ id, status } = { id: '', status: '' }] = await reader.runs.list();
@@ -294,7 +298,7 @@ test.skipIf(process.platform === 'win32')(
     expect((await phone.state()).package).toBe('com.example.shop');
     const reader = startHost({ home });
     const { summary, events } = await reader.runs.read(readdirSync(reader.runs.root)[0]!);
-    expect([summary.status, ...events.map(({ type }) => type)]).toEqual([
+    expect([summary.status, ...events.map(({ type }) => type).filter((type) => type !== 'logcat')]).toEqual([
       'interrupted',
       'run-start',
       'step-start',

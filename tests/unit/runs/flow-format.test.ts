@@ -81,6 +81,8 @@ describe('Tapscope flows', () => {
   test.each([
     ['version: 2\nsteps: [scroll]', /^1: .*version 2.*Update Tapscope/],
     ['steps:\n\t- scroll', /^2: Tabs/],
+    ['```yaml\nsteps: [scroll]\n```', /^1: .*Markdown fence/],
+    ['steps:\n  - tap:\u00a0A', /^2: .*non-breaking/],
     ['steps: []', /no steps/],
     ['', /not a flow/],
     ['appId: a\n---\n- tapOn: A', /Maestro/],

@@ -1,0 +1,185 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test, type Page } from '@playwright/test';
+import { dropFiles, openConsole, pagePoint, picture, type OpenConsole } from '../support/console';
+import { temporaryFolder } from '../support/environment';
+import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
+
+test.describe.configure({ mode: 'serial' });
+
+const files = temporaryFolder();
+const size = { width: 1280, height: 720 };
+let phone: VirtualPhone;
+let session: OpenConsole;
+let page: Page;
+
+const pane = () => page.getByRole('tabpanel');
+const button = (name: string) => pane().getByRole('button', { name, exact: true });
+const editor = () => pane().getByRole('textbox', { name: 'Flow', exact: true });
+const showTab = (name: string) => page.getByRole('tab', { name }).click();
+const recorderReady = () => expect(page.getByText('Recorder ready')).toBeVisible();
+const look = (name: string, of = page) =>
+  process.env.LOOK && of.screenshot({ path: `${process.env.LOOK}/${name}.png` });
+
+/** Clicks the middle of a node, which is found on the phone's side. */
+async function click(id: string) {
+  const { stdout } = await phone.shell('uiautomator dump /sdcard/t.xml; cat /sdcard/t.xml');
+  const bounds = new RegExp(`:id/${id}"[^>]*bounds="\\[(\\d+),(\\d+)\\]\\[(\\d+),(\\d+)\\]`).exec(stdout)!;
+  const [left, top, right, bottom] = bounds.slice(1).map(Number) as [number, number, number, number];
+  await page.mouse.click(...(await pagePoint(page, (left + right) / 2, (top + bottom) / 2)));
+}
+
+test.beforeAll(async () => {
+  phone = await startVirtualPhone();
+  session = await openConsole({ device: phone.address, size });
+  page = session.page;
+});
+test.afterEach(() => expect(session.problems).toEqual([]));
+test.afterAll(async () => {
+  await session.close();
+  await phone.stop();
+});
+
+test('driving the stage records a flow, and the inspector adds its check', async () => {
+  await phone.open('SignInActivity');
+  await showTab('Flows');
+  await look('empty');
+  await button('Record').click();
+  for (const [id, text] of [
+    ['email', 'ada@example.com'],
+    ['password', 'tr0ub4dor'],
+  ] as const) {
+    await recorderReady();
+    await click(id);
+    await expect.poll(async () => (await phone.state()).focused).toBe(id);
+    await page.keyboard.type(text);
+    await expect.poll(async () => (await phone.state()).fields[id]).toBe(text);
+  }
+  await recorderReady();
+  await click('sign_in');
+  await expect(editor()).toHaveValue(/tap: Sign in/);
+  await recorderReady();
+  await look('recording');
+  await showTab('Inspector');
+  await pane().getByRole('searchbox').fill('Alpine Mug');
+  await pane()
+    .getByRole('treeitem', { name: /TextView.*Alpine Mug/ })
+    .click();
+  await button('Assert this in the flow').click();
+  await showTab('Flows');
+  await button('Finish').click();
+  await expect(button('Record')).toBeVisible();
+  await expect(editor()).toHaveValue(
+    /launch: com.example.shop[^]*input: ada@example.com[^]*input: \$\{PASSWORD\}[^]*assert: .*Alpine Mug/,
+  );
+});
+
+test('a flow is stepped through, run to its end and exported', async () => {
+  await phone.reset();
+  await pane().getByLabel('PASSWORD').fill('tr0ub4dor');
+  await button('Step').click();
+  await expect(pane().getByText('Waiting at line 4')).toBeVisible();
+  expect((await phone.state()).activity).toBe('Launcher');
+  await button('Step').click();
+  await expect(pane().getByText('Waiting at line 5')).toBeVisible();
+  expect(await phone.state()).toMatchObject({ activity: 'SignInActivity', fields: {} });
+  await look('stepping');
+  await button('Run').click();
+  await expect(pane().getByText('Passed.')).toBeVisible({ timeout: 90_000 });
+  expect((await phone.state()).shop.signedInAs).toBe('ada@example.com');
+
+  await session.answerDialogs(join(files, 'maestro.yaml'));
+  await button('Export the flow').click();
+  await button('Maestro YAML').click();
+  await expect(page.getByText(/Saved .*maestro.yaml/)).toBeVisible();
+  expect(readFileSync(join(files, 'maestro.yaml'), 'utf8')).toContain('inputText: ${PASSWORD}');
+});
+
+test('a problem is named with its line, and unsaved work is not replaced unasked', async () => {
+  await editor().fill('steps:\n  - tap: A\n  - key: bak\n');
+  await expect(pane().getByRole('alert')).toContainText('Line 3: There is no key "bak"');
+  await expect(button('Run')).toBeDisabled();
+  await look('problem');
+  const flow = `name: Crash <b>on purpose</b>
+timeoutMs: 2000
+steps:
+  - tap: Account
+  - tap: Crash the app
+    check: { textAbsent: Profile, timeoutMs: 60000 }
+  - assert: Profile`;
+  writeFileSync(join(files, 'crash.yaml'), flow);
+  await dropFiles(page, join(files, 'crash.yaml'));
+  await expect(editor()).toHaveValue(/bak/);
+  await button('Discard').click();
+  await expect(editor()).toHaveValue(flow);
+});
+
+test('a crash during a run shows in the timeline, and in the report in a browser', async () => {
+  await button('Run').click();
+  await button('Open the run').click({ timeout: 90_000 });
+  await expect(pane().getByRole('heading', { name: 'Crash <b>on purpose</b>' })).toBeVisible();
+  await pane().getByText('Java crash in com.example.shop').click();
+  await expect(pane().getByText(/at com\.example\.shop/)).toBeVisible();
+  await look('crash');
+  await button('Logcat').click();
+  await pane().getByRole('searchbox').fill('fatal');
+  await expect(pane().getByText('FATAL EXCEPTION')).toBeVisible();
+
+  for (const [action, name] of [
+    ['Export the run', 'bug.tapscope'],
+    ['Save an HTML report', 'report.html'],
+  ] as const) {
+    await session.answerDialogs(join(files, name));
+    await button(action).click();
+    await expect(page.getByText(new RegExp(`Saved .*${name}`))).toBeVisible();
+  }
+  const opened = session.app.waitForEvent('window');
+  await session.app.evaluate(
+    ({ BrowserWindow }, url) =>
+      new BrowserWindow({ width: 1100, height: 800, webPreferences: { partition: 'report' } }).loadURL(url),
+    pathToFileURL(join(files, 'report.html')).href,
+  );
+  const report = await opened;
+  await expect(report.getByRole('heading', { level: 2 })).toHaveText('Crash <b>on purpose</b> Failed');
+  await expect(report.getByRole('heading', { name: 'Java crash in com.example.shop' })).toBeVisible();
+  await expect(report.locator('circle.mark')).toHaveCount(2);
+  if (process.env.LOOK) await report.screenshot({ path: `${process.env.LOOK}/report.png`, fullPage: true });
+  await report.close();
+});
+
+test('runs are searched and pinned', async () => {
+  await button('All runs').click();
+  const rows = pane().getByRole('list', { name: 'Runs' }).getByRole('listitem');
+  await expect(rows).toHaveCount(3);
+  await look('list');
+  await pane().getByRole('searchbox').fill('java-crash');
+  await expect(rows).toHaveCount(1);
+  await rows.getByRole('button', { name: /^Pin/ }).click();
+  await rows.getByRole('button', { name: /on purpose/ }).click();
+  await expect(button('Delete the run')).toBeDisabled();
+});
+
+test('another console with no device opens the exported failure, with inspector, trace and doctor', async () => {
+  await session.close();
+  session = await openConsole({ size });
+  page = session.page;
+  await showTab('Runs');
+  await expect(pane().getByText('No runs yet')).toBeVisible();
+  await dropFiles(page, join(files, 'bug.tapscope'));
+  await expect(pane().getByText('Step 3 of 3, before')).toBeVisible();
+  await expect(picture(page)).toHaveAttribute('data-input-size', '1080x2400');
+
+  await pane().getByRole('slider', { name: 'Timeline' }).fill('2');
+  await expect(page.locator('.runs-marks circle')).toHaveCount(1);
+  await look('runs');
+  await button('Inspect').click();
+  await expect(pane().getByRole('treeitem', { name: /Crash the app/ })).toBeVisible();
+  for (const name of ['Trace', 'Offset doctor']) {
+    await showTab('Runs');
+    await button(name).click();
+    await expect(page.getByRole('tab', { name: 'Coordinates' })).toHaveAttribute('aria-selected', 'true');
+    await expect(pane().getByText('Step 2: Tap "Crash the app"').first()).toBeVisible();
+    await look(name);
+  }
+});

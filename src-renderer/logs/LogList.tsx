@@ -1,3 +1,4 @@
+/* oxlint-disable jsx-a11y/prefer-tag-over-role -- A native select cannot be virtualised. */
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { Copy, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
@@ -47,6 +48,7 @@ export function LogList({ entries, following }: LogListProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const pinnedAt = useRef(0);
   const [selected, setSelected] = useState<LogEntry | null>(null);
+  // oxlint-disable-next-line react/incompatible-library -- React Compiler is not used.
   const virtualizer = useVirtualizer({
     count: following ? 0 : entries.length,
     getScrollElement: () => scroller.current,
@@ -114,7 +116,7 @@ export function LogList({ entries, following }: LogListProps): ReactNode {
                   style={{ top: index * rowHeight, height: rowHeight }}
                   onPointerDown={() => select(index)}
                 >
-                  <span className="muted">
+                  <span className="logs-time muted">
                     {/\d\d:\d\d:\d\d\.\d{3}/.exec(entry.time ?? '')?.[0] ?? entry.time}
                   </span>
                   <b>{entry.level}</b>

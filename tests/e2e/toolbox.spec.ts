@@ -109,13 +109,13 @@ test('dropped splits are installed, a refusal gives its reason, and uninstalling
   await button('Dismiss Install base.apk').click();
   await phone.setFault('refuse-installs', false);
   await dropFiles(desk.page, apk('base.apk'), apk('split.apk'));
-  await button('Uninstall com.example.new').click();
+  await button('Uninstall new').click();
   expect((await phone.state()).packages).toContain('com.example.new');
   await desk.page
     .getByRole('button', { name: /^Approve/ })
     .first()
     .click();
-  await expect(button('Uninstall com.example.new')).toHaveCount(0);
+  await expect(button('Uninstall new')).toHaveCount(0);
   expect((await phone.state()).packages).not.toContain('com.example.new');
 });
 

@@ -39,7 +39,7 @@ function judge({
 }: Pick<TraceAnalysis, 'checks' | 'missing' | 'unsupported'>): Pick<TraceAnalysis, 'verdict' | 'summary'> {
   const blind = checks.filter(({ status }) => status === 'no-data').length;
   const found = checks.filter(({ status }) => status === 'found');
-  const caveat = blind > 0 ? ` ${blind} of ${checks.length} checks had no data.` : '';
+  const caveat = blind > 0 ? ` No data for ${blind} of ${checks.length} checks.` : '';
   if (blind === checks.length) {
     return {
       verdict: 'no-data',
@@ -47,8 +47,8 @@ function judge({
     };
   }
   if (found.length > 0) {
-    const list = found.map(({ title, found: count }) => `${title}: ${count}.`).join(' ');
-    return { verdict: 'found', summary: list + caveat };
+    const list = found.map(({ title, found: count }) => `${title} (${count})`).join(', ');
+    return { verdict: 'found', summary: `${list}.${caveat}` };
   }
   if (blind + missing.length + unsupported.length > 0) {
     return {

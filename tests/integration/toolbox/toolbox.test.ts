@@ -151,11 +151,11 @@ describe('logs', () => {
   test("a query counts seconds by the device's clock, keeps to one package and redacts", async () => {
     await phone.setFault('clock-skew', true);
     await phone.log([
-      { message: 'old', package: shop, tag: 'T', secondsAgo: 600 },
-      { message: 'password=hunter2', package: shop, tag: 'T' },
-      { message: 'foreign', tag: 'T' },
+      { message: 'old', package: shop, tag: 'Probe', secondsAgo: 600 },
+      { message: 'password=hunter2', package: shop, tag: 'Probe' },
+      { message: 'foreign', tag: 'Probe' },
     ]);
-    const result = await host.call(queryLog, { seconds: 300, package: shop, tag: 'T' });
+    const result = await host.call(queryLog, { seconds: 300, package: shop, tag: 'Probe' });
     expect(result.entries.map(({ message }) => message)).toEqual(['password=[redacted]']);
     expect(result.limit_reached).toBe(false);
   });
@@ -170,20 +170,20 @@ describe('logs', () => {
   });
 
   test('a capture has each line of its own period once, across an unplug, and a crash at its very end', async () => {
-    await phone.log([{ message: 'before', tag: 'T', secondsAgo: 1 }]);
+    await phone.log([{ message: 'before', tag: 'Probe', secondsAgo: 1 }]);
     const incidents: Incident[] = [];
     const capture = captureLog(await link(), { onIncident: (incident) => incidents.push(incident) });
     await expect.poll(async () => (await phone.resources()).processes.join()).toContain('logcat');
     await phone.crash(shop, 'native');
     await phone.log([
-      { message: 'twin', tag: 'T' },
-      { message: 'twin', tag: 'T' },
+      { message: 'twin', tag: 'Probe' },
+      { message: 'twin', tag: 'Probe' },
     ]);
     await expect.poll(() => incidents).toHaveLength(1);
-    await replug(() => phone.log([{ message: 'away', tag: 'T' }]));
+    await replug(() => phone.log([{ message: 'away', tag: 'Probe' }]));
     await phone.crash(shop, 'anr');
     const { text } = await capture.finish();
-    expect([...text.matchAll(/ T +: (\w+)/g)].map(([, word]) => word)).toEqual(['twin', 'twin', 'away']);
+    expect([...text.matchAll(/ Probe +: (\w+)/g)].map(([, word]) => word)).toEqual(['twin', 'twin', 'away']);
     expect(incidents).toMatchObject([
       { kind: 'native-crash', package: shop },
       { kind: 'anr', package: shop },
@@ -199,16 +199,16 @@ describe('logs', () => {
     const tagged = (tag: string) =>
       batches.flatMap(({ entries }) => entries).filter((entry) => entry.tag === tag);
     await expect.poll(async () => (await phone.resources()).processes.join()).toContain('logcat');
-    await phone.log([{ message: 'first life', package: shop, tag: 'T' }]);
+    await phone.log([{ message: 'first life', package: shop, tag: 'Probe' }]);
     await phone.crash(shop);
-    await phone.log([{ message: 'second life', package: shop, tag: 'T' }]);
+    await phone.log([{ message: 'second life', package: shop, tag: 'Probe' }]);
     await phone.log(Array.from({ length: 5000 }, (_, index) => ({ tag: 'Burst', message: String(index) })));
     await expect.poll(() => tagged('Burst').length).toBe(5000);
     await expect
       .poll(() => batches.flatMap(({ incidents }) => incidents))
       .toMatchObject([{ kind: 'java-crash', past: false }]);
-    expect(tagged('T').map(({ process }) => process)).toEqual([shop, shop]);
-    expect(new Set(tagged('T').map(({ pid }) => pid)).size).toBe(2);
+    expect(tagged('Probe').map(({ process }) => process)).toEqual([shop, shop]);
+    expect(new Set(tagged('Probe').map(({ pid }) => pid)).size).toBe(2);
     stop.abort();
     await following;
     unsubscribe();
@@ -226,9 +226,8 @@ describe('logs', () => {
 
   test('a crash during a run is in its timeline and its report', async () => {
     await phone.open('AccountActivity');
-    const { folder } = (
-      await cli(['run', 'tap "Crash the app"', '--json', '--device', phone.address])
-    ).json();
+    const run = await cli(['run', 'tap "Crash the app"', '--json', '--device', phone.address]);
+    const { folder, runId } = run.json();
     const events = readFileSync(join(folder, 'events.jsonl'), 'utf8')
       .trim()
       .split('\n')
@@ -236,7 +235,8 @@ describe('logs', () => {
     expect(events.filter(({ type }) => type === 'incident')).toMatchObject([
       { incident: { kind: 'java-crash', package: shop } },
     ]);
-    expect(readFileSync(join(folder, 'report.html'), 'utf8')).toContain('AccountActivity.showOrders');
+    await cli(['runs', 'report', runId, '--out', 'report.html'], { home: run.home });
+    expect(readFileSync(join(run.home, 'report.html'), 'utf8')).toContain('AccountActivity.showOrders');
   });
 });
 

@@ -74,7 +74,7 @@ async function previewOf({ bytes }: Image): Promise<Image> {
     .resize({ width: 320 })
     .png()
     .toBuffer({ resolveWithObject: true });
-  return { bytes: data, mime: 'image/png', width: info.width, height: info.height };
+  return { bytes: new Uint8Array(data), mime: 'image/png', width: info.width, height: info.height };
 }
 
 export function createLongshotCommands(services: Services): Command[] {

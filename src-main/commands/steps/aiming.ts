@@ -1,7 +1,8 @@
 /** From a step's targets to points that have passed the gate and are still on their elements. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { TapscopeError } from '@shared/errors';
+import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
+import type { Observation } from '@shared/observation';
 import { controlSettings } from '@shared/settings/control';
 import type { ResolvedTarget, Target } from '@shared/steps';
 import type { UiTree } from '@shared/tree/model';
@@ -44,6 +45,16 @@ function hazardOfTargets(
   return hazards.find(Boolean) ?? null;
 }
 
+/** Whether another look could find what this one did not. */
+function isMissing(targets: Target[], seen: Observation): boolean {
+  try {
+    for (const target of targets) aimByTree(target, seen);
+    return false;
+  } catch (error) {
+    return !['usage', 'ambiguous'].includes(toErrorInfo(error).code);
+  }
+}
+
 async function findInTree(step: Step, targets: Target[], geometry: DisplayGeometry): Promise<void> {
   const { phone, context, sight } = step;
   if (context.actor === 'outside-agent' && targets.some(({ node }) => node !== undefined)) {
@@ -56,17 +67,16 @@ async function findInTree(step: Step, targets: Target[], geometry: DisplayGeomet
   const timeoutMs = context.step?.findTimeoutMs;
   if (!timeoutMs) {
     if (!step.before?.tree) step.before = await sight.look();
+    // A tree is reused while the video shows no change, and the video lags: only a new reading proves a miss.
+    const reused =
+      step.before !== context.step?.observation && (step.before.tree?.capturedAt ?? 0) < step.startedAt;
+    const bySelector = targets.every(({ node }) => node === undefined);
+    if (reused && bySelector && isMissing(targets, step.before))
+      step.before = await sight.look({ afresh: true });
     return;
   }
   const options = { tree: true, picture: sight.inRun, timeoutMs, signal: context.signal };
-  step.before = await pollScreen(phone, options, (now) => {
-    try {
-      for (const target of targets) aimByTree(target, now);
-      return true;
-    } catch (error) {
-      return error instanceof TapscopeError && ['usage', 'ambiguous'].includes(error.code);
-    }
-  });
+  step.before = await pollScreen(phone, options, (now) => !isMissing(targets, now));
 }
 
 /** `activates` says that a touch there works like a tap, and so is judged by the gate. */

@@ -99,6 +99,8 @@ export interface Clip extends Size {
   config: Uint8Array;
   /** Annex B access units; the first is a keyframe. */
   frames: Uint8Array[];
+  /** In frames. */
+  keyframeInterval: number;
 }
 
 export interface PhoneControl {

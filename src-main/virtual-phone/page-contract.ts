@@ -37,6 +37,7 @@ export interface Windows {
 export interface VideoSettings extends Size {
   bitRate: number;
   maxFps: number;
+  keyframeSeconds: number;
 }
 
 export interface VideoPacket {

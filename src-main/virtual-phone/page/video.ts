@@ -10,7 +10,6 @@ declare class MediaStreamTrackProcessor {
 
 const REPEATS = 10;
 const REPEAT_MS = 100;
-const KEYFRAME_MS = 10_000;
 
 /** Where the first slice starts in an Annex B keyframe: what comes before is SPS and PPS. */
 function sliceOffset(data: Uint8Array): number {
@@ -81,7 +80,7 @@ class VideoStream {
     if (this.#encoding || !this.#frame || this.#encoder.state !== 'configured') return;
     clearTimeout(this.#timer);
     const now = performance.now();
-    const keyFrame = now - this.#lastKeyframe > KEYFRAME_MS;
+    const keyFrame = now - this.#lastKeyframe >= this.#settings.keyframeSeconds * 1000;
     if (keyFrame) this.#lastKeyframe = now;
     // Android stamps a repeat with exactly the repeat interval, whenever it is really sent.
     this.#pts = this.#isFresh

@@ -80,8 +80,16 @@ export class VideoSender {
     this.mapping = { video, display: display.size };
     if (clip) return this.#play(clip);
     const bitRate = this.#session.number('video_bit_rate', 8_000_000);
+    const interval = /i-frame-interval(?::\w+)?=([\d.]+)/.exec(
+      this.#session.options.get('video_codec_options') ?? '',
+    );
     this.#stop = display.startVideo(
-      { ...video, bitRate, maxFps: this.#session.number('max_fps', 0) },
+      {
+        ...video,
+        bitRate,
+        keyframeSeconds: Number(interval?.[1] ?? 10),
+        maxFps: this.#session.number('max_fps', 0),
+      },
       {
         packet: (packet) => void this.#send(packet),
         failed: (reason) =>
@@ -92,7 +100,7 @@ export class VideoSender {
     );
   }
 
-  #play({ fps, config, frames }: Clip): void {
+  #play({ fps, config, frames, keyframeInterval }: Clip): void {
     const start = performance.now();
     let count = 0;
     const sendNext = (): void => {
@@ -102,7 +110,7 @@ export class VideoSender {
       this.#stop = () => clearTimeout(timer);
       this.#session.call.phone.sentFrames.push({ index, time: performance.timeOrigin + now });
       void this.#send({
-        kind: index === 0 ? 'key' : 'delta',
+        kind: index % keyframeInterval === 0 ? 'key' : 'delta',
         pts: Math.round(now * 1000),
         data: frames[index] ?? join(),
       });

@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import sharp from 'sharp';
+import { makeClip } from '../clip';
+import { faster, type Figure, sample } from '../figures';
+import { withMidscene } from '../midscene';
+import { type Rig, SCREEN } from '../rig';
+
+/** The encoder repeats a still picture for a second. */
+const REPEATS_MS = 3000;
+
+async function check(base64: string) {
+  const found = await sharp(Buffer.from(base64, 'base64')).metadata();
+  if (found.format !== 'jpeg' || found.width !== SCREEN.width || found.height !== SCREEN.height) {
+    throw new Error(
+      `Expected a full-size JPEG, and got a ${found.format} of ${found.width}×${found.height}.`,
+    );
+  }
+}
+
+export async function jpeg(rig: Rig): Promise<Figure[]> {
+  const { phone } = rig;
+  const moving = await makeClip(rig);
+  // Midscene asks the phone for ten keyframes a second, and decodes one of them.
+  const keyframes = await makeClip(rig, 10, 1, 16);
+  await phone.open('CatalogActivity');
+
+  // The pauses vary, so that requests do not keep step with the frames.
+  const series = (picture: () => Promise<number>) =>
+    sample(rig.quick ? 6 : 30, (index) => sleep(100 + ((index * 37) % 100)).then(picture));
+  const both = async (clip: typeof moving, picture: () => Promise<number>) => {
+    await picture();
+    await sleep(REPEATS_MS);
+    const still = await series(picture);
+    await phone.playClip(clip);
+    await sleep(1000);
+    const result = { still, moving: await series(picture) };
+    await phone.playClip(null);
+    return result;
+  };
+
+  const window = await rig.console();
+  const ours = await both(moving, async () => {
+    // Timed in the page, so the way from main and back is included, and Playwright's is not.
+    const { milliseconds, outcome, base64 } = await window.page.evaluate(async (device) => {
+      const call = { id: -1, name: 'phone.screenshot', args: { scale: 1, format: 'jpeg' }, device };
+      const start = performance.now();
+      const { value, error } = await (globalThis as any).tapscope.call(call);
+      const milliseconds = performance.now() - start;
+      return { milliseconds, outcome: error?.message ?? value.source, base64: value?.image.bytes.toBase64() };
+    }, phone.address);
+    if (outcome !== 'video') throw new Error(`The picture is not from the video: ${outcome}`);
+    await check(base64);
+    return milliseconds;
+  });
+  await window.close();
+
+  const theirs = await withMidscene(rig, { video: true }, (peer) =>
+    both(keyframes, async () => {
+      const { milliseconds, dataUrl } = await peer.screenshot();
+      await check(dataUrl.split(',')[1]!);
+      return milliseconds;
+    }),
+  );
+  return [
+    faster(
+      'A 1080×2400 JPEG from the video, moving screen',
+      ours.moving,
+      'Midscene',
+      theirs?.moving ?? null,
+      2,
+    ),
+    faster('The same, still screen', ours.still, 'Midscene', theirs?.still ?? null, 10),
+  ];
+}

@@ -1,0 +1,85 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect } from '@playwright/test';
+import { tap as tapAction } from '@shared/commands/actions';
+import { startHost } from '../../support/host';
+import { faster, type Figure, now, sample } from '../figures';
+import { withMidscene } from '../midscene';
+import { type Rig, SCREEN } from '../rig';
+
+/** Lets the previous tap's work end before the next is timed. */
+const PAUSE_MS = 50;
+
+/** Spread over the screen, and the same in every run. */
+const pointAt = (index: number) => ({ x: 20 + ((index * 397) % 1040), y: 20 + ((index * 911) % 2360) });
+
+type Tapper = (x: number, y: number) => Promise<unknown>;
+
+/** A tapper may return when it began, if it knows better. */
+function measure(rig: Rig, tapper: Tapper) {
+  return sample(rig.quick ? 8 : 40, async (index) => {
+    const { x, y } = pointAt(index);
+    await rig.phone.clearInputs();
+    await sleep(PAUSE_MS);
+    const called = now();
+    const began = await tapper(x, y);
+    // Input is never acknowledged, so a call may return first. Asking now would compete with it for a core.
+    await sleep(PAUSE_MS);
+    await expect.poll(() => rig.phone.taps(), { message: `the tap at ${x},${y}` }).toHaveLength(1);
+    const down = (await rig.phone.inputs()).find(
+      (input) => input.kind === 'touch' && input.action === 'down',
+    );
+    if (down?.kind !== 'touch') throw new Error(`The tap at ${x},${y} did not arrive.`);
+    return {
+      delay: down.time - (typeof began === 'number' ? began : called),
+      error: Math.max(Math.abs(down.x - x), Math.abs(down.y - y)),
+    };
+  });
+}
+
+const delays = async (rig: Rig, tapper: Tapper) => (await measure(rig, tapper)).map(({ delay }) => delay);
+
+async function withTapscope<T>(rig: Rig, work: (tapper: Tapper) => Promise<T>): Promise<T> {
+  process.env.ADB_SERVER_SOCKET = rig.server.socket;
+  const host = startHost({ device: rig.phone.address });
+  try {
+    return await work((x, y) => host.call(tapAction, { target: { point: [x, y] } }));
+  } finally {
+    await host.close();
+  }
+}
+
+export async function tap(rig: Rig): Promise<Figure[]> {
+  await rig.freeze();
+  const ours = await withTapscope(rig, (tapper) => delays(rig, tapper));
+  const midscene = await withMidscene(rig, { video: false }, (peer) => delays(rig, peer.click));
+  const http = await rig.serve();
+  const at = (x: number, y: number) => [x / (SCREEN.width - 1), y / (SCREEN.height - 1)];
+  const served = await delays(rig, (x, y) => http.post('/action', { action: 'tap', at: at(x, y) }));
+  await http.close();
+  const adb = await delays(rig, (x, y) => rig.server.adb('shell', `input tap ${x} ${y}`));
+  return [
+    faster('Tap call until the device has the touch', ours, 'Midscene', midscene, 10),
+    faster('The same through HTTP', served, '`adb shell input`', adb, 5),
+  ];
+}
+
+export async function pixels(rig: Rig): Promise<Figure[]> {
+  await rig.freeze();
+  const errors = async (tapper: Tapper) => (await measure(rig, tapper)).map(({ error }) => error);
+  const describe = (all: number[]) =>
+    `${all.filter((error) => error === 0).length} of ${all.length} exact, up to ${Math.max(...all)} px`;
+  const ours = await withTapscope(rig, errors);
+  const theirs = await withMidscene(rig, { video: false, waitAfterAction: 0 }, (peer) =>
+    errors(peer.tapPixel),
+  );
+  const peer = `Midscene: ${theirs ? describe(theirs) : 'not installed'}`;
+  return [
+    {
+      work: 'Error of a tap given in pixels',
+      ours: describe(ours),
+      peer,
+      target: '0 px',
+      met: Math.max(...ours) === 0,
+    },
+  ];
+}

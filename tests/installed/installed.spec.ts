@@ -90,7 +90,7 @@ test('the Linux directory build', async () => {
   test.skip(process.platform !== 'linux', 'The other systems have their own builds.');
   await npm(repository, 'run', 'dist', '--', '--dir');
   const folder = temporaryFolder();
-  cpSync(join(repository, 'dist/linux-unpacked'), folder, { recursive: true });
+  cpSync(join(repository, 'dist/linux-unpacked'), folder, { recursive: true, verbatimSymlinks: true });
   await smokeTest(join(folder, 'tapscope'));
 });
 

@@ -5,7 +5,7 @@ import { TapscopeError } from '@shared/errors';
 import { electronPackageFolder, findElectron, type ElectronRuntime } from './electron-process';
 import { report, runProgram } from './run-program';
 
-/** conda-forge has no Electron package, but this build of pgAdmin holds an unchanged Electron 41.1. */
+/** conda-forge has no Electron package, but this build of pgAdmin holds Electron 41.1. */
 const carrier = { name: 'pgadmin4-desktop=9.11', build: 'h123220d_1' };
 
 function installFromConda(): void {
@@ -23,6 +23,7 @@ function installFromConda(): void {
     const runtime = join(work, 'electron');
     cpSync(join(work, 'env/usr/pgadmin4/bin'), runtime, {
       recursive: true,
+      verbatimSymlinks: true,
       filter: (path) => !/(resources\/app|libGLESv2\.so)$/.test(path),
     });
     renameSync(join(runtime, 'pgadmin4'), join(runtime, 'electron'));

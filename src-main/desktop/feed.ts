@@ -6,6 +6,7 @@ import { toErrorInfo } from '@shared/errors';
 import type { Frame, FrameRequest } from '@shared/ports';
 import type { Unsubscribe } from '@shared/topics';
 import type { VideoPacket, VideoState } from '@shared/video';
+import { cloneable } from './cloneable';
 
 /** A decoder this far behind skips to a new keyframe, so that delay cannot build up. */
 const maxFramesBehind = 20;
@@ -172,7 +173,8 @@ export class Feed {
     const { signal } = this.#closed;
     while (this.#phone && this.#state.mode === 'fallback' && !signal.aborted) {
       try {
-        this.#post({ type: 'picture', picture: await this.#phone.capture({ lossless: true, signal }) });
+        const picture = await this.#phone.capture({ lossless: true, signal });
+        this.#post({ type: 'picture', picture: cloneable(picture) });
         await delay(this.#request.preview ? reconnectPauseMs : pollPauseMs);
       } catch (error) {
         this.#post({ type: 'failed', error: toErrorInfo(error) });

@@ -3,6 +3,7 @@ import type { Services } from '@main/commands/services';
 import { feedRequestSchema, windowCallSchema, type CallOutcome, type WindowMessage } from '@shared/bridge';
 import { toErrorInfo } from '@shared/errors';
 import type { Unsubscribe } from '@shared/topics';
+import { cloneable } from './cloneable';
 import type { Feeds } from './feeds';
 
 /** The window's whole reach into the main process: calls of the command table, topics and video feeds. */
@@ -52,7 +53,7 @@ export function connectWindow(contents: WebContents, { table, bus }: Services, f
         signal: controller.signal,
         progress: (text, fraction) => post({ type: 'progress', id, text, fraction }),
       });
-      return { value };
+      return { value: cloneable(value) };
     } catch (error) {
       return { error: toErrorInfo(error) };
     } finally {

@@ -37,13 +37,18 @@ async function show(activity: string, label: string) {
   await search().fill('');
 }
 
-/** Read on the phone's side, so that it owes nothing to our parser. */
+/** Read on the phone's side, so that it owes nothing to our parser. It waits its turn for UiAutomation. */
+async function xmlOnPhone() {
+  await expect
+    .poll(async () => (await phone.shell('uiautomator dump /sdcard/t.xml')).stdout)
+    .toContain('dumped');
+  return (await phone.shell('cat /sdcard/t.xml')).stdout;
+}
+
 async function boundsOnPhone(attribute: string) {
-  const { stdout } = await phone.shell(
-    'uiautomator dump /sdcard/t.xml >/dev/null; cat /sdcard/t.xml; rm /sdcard/t.xml',
-  );
-  return new RegExp(`${attribute}[^>]*bounds="\\[(\\d+),(\\d+)]\\[(\\d+),(\\d+)]"`)
-    .exec(stdout)!
+  const pattern = new RegExp(`${attribute}[^>]*bounds="\\[(\\d+),(\\d+)]\\[(\\d+),(\\d+)]"`);
+  return pattern
+    .exec(await xmlOnPhone())!
     .slice(1)
     .map(Number);
 }
@@ -174,7 +179,7 @@ test('T1, T2, G1: a tree goes stale, is dropped by a rotation, fails with its re
 });
 
 test('the focused node is followed, and a diff lists what changed', async () => {
-  await show('SettingsActivity', 'Bluetooth');
+  await show('Settings', 'Bluetooth');
   await button('Diff').click();
   await button('Keep this tree').click();
   await expect(page.getByText(/No differences/)).toBeVisible();
@@ -190,10 +195,10 @@ test('the focused node is followed, and a diff lists what changed', async () => 
 });
 
 test('two sources are compared, once UiAutomator2 is agreed to', async () => {
-  const { stdout } = await phone.shell('uiautomator dump /sdcard/t.xml >/dev/null; cat /sdcard/t.xml');
+  const xml = await xmlOnPhone();
   await phone.onShell(
     'cat /data/local/tmp/tapscope-tree',
-    stdout.replace('text="Bluetooth"', 'text="Bluetoof"'),
+    xml.replace('text="Bluetooth"', 'text="Bluetoof"'),
   );
   await button('Sources').click();
   await button('Compare').click();
@@ -202,7 +207,8 @@ test('two sources are compared, once UiAutomator2 is agreed to', async () => {
   await button('Install and use').click();
   await expect(page.getByRole('list', { name: 'Differences' })).toContainText('text Bluetoof → Bluetooth');
   await button('Tree').click();
-  await phone.onShell('cat /data/local/tmp/tapscope-tree', () => undefined);
+  // A dump makes the server let go at once.
+  await button('Read the tree again').click();
 });
 
 test('a snapshot is saved, and opens after the phone has moved on', async () => {

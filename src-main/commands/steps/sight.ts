@@ -37,7 +37,11 @@ export class Sight {
     const last = lastSeen.get(phone);
     const fits =
       last && (!tree || last.observation.tree?.status === 'ok') && last.changedAt === phone.changedAt;
-    if (this.inRun && !afresh && fits && isCurrent(phone, last.observation)) return last.observation;
+    // The video can lag, so a tree that was read since then outranks its word.
+    const superseded =
+      tree && (phone.trees.latest?.capturedAt ?? 0) > (last?.observation.tree?.capturedAt ?? 0);
+    if (this.inRun && !afresh && fits && !superseded && isCurrent(phone, last.observation))
+      return last.observation;
     if (afresh && tree) await phone.trees.read({ signal });
     return this.remember(await phone.observe({ tree, picture: picture && { mime: 'image/jpeg' }, signal }));
   }

@@ -1,9 +1,10 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, test } from '@playwright/test';
-import { cliPath } from '../support/cli';
+import { cliPath, spawnCli } from '../support/cli';
 import { openConsole, pagePoint, type OpenConsole } from '../support/console';
 import { isolatedEnv } from '../support/environment';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
@@ -130,4 +131,24 @@ test('the console takes a long screenshot and works the clipboard', async () => 
   await phone.setClipboard('and back');
   await page.getByRole('button', { name: 'Read from phone' }).click();
   await expect(page.getByLabel('Clipboard text')).toHaveValue('and back');
+});
+
+test('`tapscope serve` moves into a console that opens later, and out again when it closes', async () => {
+  const serve = spawnCli(['serve', '--port', '0', '--json', '--device', phone.address]);
+  try {
+    await once(serve.child.stdout, 'data');
+    const { url, token } = JSON.parse(serve.output.stdout);
+    const throughConsole = () =>
+      fetch(`${url}/api/owner`, { method: 'POST', headers: { Authorization: `Bearer ${token}` } }).then(
+        async (response) => ((await response.json()) as any).console,
+        () => 'unreachable',
+      );
+    expect(await throughConsole()).toBe(false);
+    const later = await openConsole({ home: serve.home });
+    await expect.poll(throughConsole).toBe(true).finally(later.close);
+    await expect.poll(throughConsole).toBe(false);
+  } finally {
+    serve.child.kill();
+  }
+  expect((await serve.done).code).toBe(0);
 });

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
+import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
@@ -249,6 +250,28 @@ describe('MCP, through the host that is already running', () => {
       images: [],
       error: { message: expect.stringContaining('secure-window') },
     });
+  });
+
+  test('it runs a prompt and a preset', async () => {
+    const run = await tool('agent_run', { prompt: 'open Settings, expect "Bluetooth"' });
+    expect(run).toMatchObject({ isError: false, outcome: 'passed' });
+    expect((await phone.state()).package).toBe('com.android.settings');
+    const { folder } = await tool('phone_preset');
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(
+      join(folder, 'demo.json'),
+      JSON.stringify({ actions: { middle: { type: 'tap', at: [0.5, 0.05] } } }),
+    );
+    expect(await tool('phone_preset', { name: 'middle' })).toMatchObject({ isError: false });
+    expect(await phone.taps()).toEqual([{ x: 540, y: 120 }]);
+  });
+
+  test('`tapscope stop` ends a forwarded call', async () => {
+    const call = tool('phone_action', { action: 'long_press', at: [0.5, 0.7], ms: 60_000 });
+    await expect.poll(() => phone.pointersDown()).toHaveLength(1);
+    expect((await cli(['stop'], { home })).stdout).toBe('Stopped.\n');
+    expect(await call).toMatchObject({ isError: true, status: 'stopped' });
+    await expect.poll(() => phone.pointersDown()).toEqual([]);
   });
 
   test('a cancelled call lifts its finger', async () => {

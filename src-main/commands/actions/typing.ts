@@ -57,6 +57,12 @@ function focusHazard(step: Step, tree: UiTree | null | undefined): Hazard | null
     : null;
 }
 
+function focusMoved(): TapscopeError {
+  return new TapscopeError('target-changed', 'The focus has moved, so the keys were not sent.', {
+    cure: 'Look at the screen again.',
+  });
+}
+
 /** After a wait, keys must still go where they were meant to. */
 async function confirmFocus(step: Step): Promise<void> {
   const before = step.before?.tree;
@@ -70,9 +76,16 @@ async function confirmFocus(step: Step): Promise<void> {
     focusedNode(tree) === (was ? sameElement(before, was, tree) : null)
   )
     return;
-  throw new TapscopeError('target-changed', 'The focus has moved, so nothing was sent.', {
-    cure: 'Look at the screen again.',
-  });
+  throw focusMoved();
+}
+
+/** A person who took over may have left the focus in another field. */
+async function holdOnField(step: Step, field: UiNode | null): Promise<void> {
+  if (!(await step.hold())) return;
+  const now = focusedField((await step.sight.look({ afresh: true })).tree);
+  const identity = (node: UiNode | null): string =>
+    JSON.stringify(node && [node.package, node.id, node.hint, node.password]);
+  if (identity(now) !== identity(field)) throw focusMoved();
 }
 
 /** Taps the target and gives the field that has focus then. */
@@ -172,10 +185,10 @@ async function type(request: TypingRequest, step: Step): Promise<void> {
   }
   noteField(field);
   const typing = { text, mode, secret, field };
-  await step.hold();
+  await holdOnField(step, field);
   await sendText(step, typing);
   if ((await verifyText(step, typing, tree)) === false || !submit) return;
-  await step.hold();
+  await holdOnField(step, field);
   await step.send(({ signal }) => step.phone.input.key(KEY.ENTER, { signal }));
 }
 

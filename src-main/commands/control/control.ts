@@ -34,7 +34,8 @@ export const stepSpecs = new WeakSet<CommandSpec>();
 interface Call {
   controller: AbortController;
   serial: string | null;
-  touches: boolean;
+  /** It acts on the phone, and not for the person in the window. */
+  yields: boolean;
 }
 
 export function hazardOf({ risk, description }: CommandSpec): Hazard | null {
@@ -77,7 +78,8 @@ export class Control {
     // A person's live input must reach its handler in the order it came, so nothing is awaited on this path.
     if (!touches && !isStep) return command.handle(args, context);
 
-    const call: Call = { controller: new AbortController(), serial: null, touches };
+    const byOperator = context.surface === 'window' && context.actor === 'person';
+    const call: Call = { controller: new AbortController(), serial: null, yields: touches && !byOperator };
     const { signal } = call.controller;
     const abort = (): void => call.controller.abort(context.signal.reason);
     const isUnattended = context.actor === 'outside-agent' && context.events.runId === null;
@@ -93,6 +95,7 @@ export class Control {
         signal.throwIfAborted();
         call.serial = phone.serial;
         if (touches) leave ??= this.#seat(phone.serial).admit(context);
+        if (touches && isStep && byOperator) this.touched(phone.serial);
         if (passesGate) await (approval ??= this.#approveCommand(spec, args, phone.serial, guarded));
         return phone;
       },
@@ -200,7 +203,7 @@ export class Control {
     if (seat.takenOver || seat.lease?.actor === 'person') return;
     seat.takenOver = true;
     for (const call of seat.lease ? [] : this.#calls) {
-      if (call.serial === serial && call.touches && seat.driven) call.controller.abort(takenOverError());
+      if (call.serial === serial && call.yields && seat.driven) call.controller.abort(takenOverError());
     }
     this.#publish();
   }

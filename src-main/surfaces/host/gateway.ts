@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import { settingsState } from '@shared/commands/settings';
 import type { CommandSpec } from '@shared/commands/spec';
@@ -5,6 +6,8 @@ import { describeError, TapscopeError, toErrorInfo } from '@shared/errors';
 import type { Host } from './create-host';
 import { SocketClient, type RemoteAudience, type RemoteCaller } from './socket-client';
 import { SocketServer } from './socket-server';
+
+const consoleStartMs = 30_000;
 
 interface OwnHost {
   host: Host;
@@ -22,6 +25,7 @@ export class Gateway {
   readonly #home: string;
   readonly #longLived: boolean;
   #own: Promise<OwnHost> | null = null;
+  #consoleDue = 0;
   #retiring: Promise<unknown> = Promise.resolve();
 
   /** A long-lived process that finds no host becomes it. */
@@ -72,7 +76,7 @@ export class Gateway {
     audience: RemoteAudience,
     endless: boolean,
   ): Promise<unknown> {
-    const client = this.#own ? null : await SocketClient.connect(this.#home);
+    const client = this.#own ? null : await this.#connect(caller.signal);
     if (client) return client.call(name, args, caller, audience).finally(() => client.close());
 
     const { host, calls, retired } = await (this.#own ??= this.#host());
@@ -84,6 +88,16 @@ export class Gateway {
     if (endless && retired.signal.aborted)
       throw new TapscopeError('host-closed', 'A console has taken over.');
     return call;
+  }
+
+  /** A console asks for the socket some time before it listens, and must not find it taken again. */
+  async #connect(signal: AbortSignal): Promise<SocketClient | null> {
+    for (;;) {
+      const client = await SocketClient.connect(this.#home);
+      if (client) this.#consoleDue = 0;
+      if (client || Date.now() >= this.#consoleDue) return client;
+      await sleep(50, undefined, { signal });
+    }
   }
 
   async #host(): Promise<OwnHost> {
@@ -105,6 +119,7 @@ export class Gateway {
   /** Calls under way finish here; later ones go to the console. */
   #retire({ host, server, calls, retired }: OwnHost): true {
     this.#own = null;
+    this.#consoleDue = Date.now() + consoleStartMs;
     server?.stopListening();
     retired.abort();
     this.#retiring = Promise.allSettled(calls).then(async () => {

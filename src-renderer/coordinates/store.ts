@@ -101,6 +101,6 @@ export function openTrace(request: TraceRequest): void {
 export function sendToDoctor(request: TraceRequest): void {
   const trace = makeTrace(request);
   putOnStage(trace);
-  awaitIntended([trace.conversion.input.x, trace.conversion.input.y], trace.geometry);
+  awaitIntended(trace.conversion, trace.geometry);
   showView('doctor');
 }

@@ -105,6 +105,11 @@ test('a lost tap at the bottom is a gesture zone; lost everywhere is the wrong d
   expect(diagnose('300,300 -> lost; 540,1200 -> lost; 200,900 -> lost').causes[0]!.id).toBe('wrong-display');
 });
 
+test('0–1000 read as pixels of a shrunk picture is named when that picture is known', () => {
+const result = diagnose('540,1800 -> 765,1148; 200,600 -> 283,383', { modelImage: { width: 706, height: 1568 } });
+expect([result.verdict, result.causes[0]!.id]).toEqual(['cause', 'range-1000']);
+});
+
 test('what the device rules out is not offered', () => {
   const ids = diagnose('540,2000 -> 540,1875', { panel: screen, otherDisplays: [] }).causes.map(
     ({ id }) => id,

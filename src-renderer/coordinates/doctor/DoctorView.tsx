@@ -45,7 +45,7 @@ function deviceFacts({ panel, rotation, systemAreas }: DisplayGeometry): Partial
 }
 
 export function DoctorView(): ReactNode {
-  const { text, markedOn, screen, noise, marking } = useDoctor();
+  const { text, markedOn, modelImage, screen, noise, marking } = useDoctor();
   const shown = useStage((state) => state.geometry);
   const frozen = useStage((state) => state.frozen);
   const video = useStage((state) => state.videoSize);
@@ -67,7 +67,7 @@ export function DoctorView(): ReactNode {
     try {
       const pairs = readPairs(settledText);
       const facts = {
-        ...known,
+        ...known, modelImage,
         screen: geometry.input,
         density: geometry.density,
         noise: noise === '' ? usualNoise : Math.abs(Number(noise)),
@@ -76,7 +76,7 @@ export function DoctorView(): ReactNode {
     } catch (error) {
       return { error };
     }
-  }, [settledText, geometry, screen.size, base, frozen, video, otherDisplays, noise, usualNoise]);
+  }, [settledText, geometry, screen.size, base, frozen, video, otherDisplays, modelImage, noise, usualNoise]);
   const outcome = result?.outcome ?? null;
   useEffect(() => setState({ outcome }), [outcome]);
 
@@ -156,7 +156,7 @@ export function DoctorView(): ReactNode {
           setState({
             text: target.value,
             selected: null,
-            ...(target.value.trim() === '' ? { markedOn: null } : {}),
+            ...(target.value.trim() === '' ? { markedOn: null, modelImage: null } : {}),
           })
         }
       />

@@ -1,8 +1,9 @@
 import { create } from 'zustand';
+import { boundsSize } from '@shared/geometry/bounds';
 import { sameSize } from '@shared/geometry/sizes';
 import type { Diagnosis } from '@shared/geometry/offset/doctor';
 import type { Pair } from '@shared/geometry/offset/mapping';
-import type { DisplayGeometry } from '@shared/geometry/spaces';
+import type { Conversion, DisplayGeometry, Size } from '@shared/geometry/spaces';
 import { setMode, useStage, type StageMode } from '../../stage/store';
 import type { TapPair } from '@shared/geometry/offset/cause';
 import type { TypedScreen } from '../ScreenFields';
@@ -20,7 +21,9 @@ interface DoctorState {
   text: string;
   /** The screen that the marks were made on. It holds through a later rotation. */
   markedOn: DisplayGeometry | null;
-  screen: TypedScreen;
+  /** Of the step that was last sent here, if a model saw the whole screen. */
+modelImage: Size | null;
+screen: TypedScreen;
   noise: string;
   marking: Marking | null;
   /** The id of the cause that is drawn; the first when null. */
@@ -28,7 +31,7 @@ interface DoctorState {
   outcome: { pairs: TapPair[]; diagnosis: Diagnosis; geometry: DisplayGeometry } | null;
 }
 
-const empty = { text: '', markedOn: null, noise: '', selected: null, outcome: null };
+const empty = { text: '', markedOn: null, modelImage: null, noise: '', selected: null, outcome: null };
 
 export const useDoctor = create<DoctorState>(() => ({
   ...empty,
@@ -57,9 +60,10 @@ export function acceptsMarksOn(geometry: DisplayGeometry): boolean {
   return !markedOn || text.trim() === '' || sameSize(markedOn.input, geometry.input);
 }
 
-export function awaitIntended(actual: Pair, geometry: DisplayGeometry): void {
-  if (acceptsMarksOn(geometry)) useDoctor.setState({ markedOn: geometry });
-  startMarking({ actual });
+export function awaitIntended({ input, image }: Conversion, geometry: DisplayGeometry): void {
+const modelImage = image && sameSize(boundsSize(image.region), image.screen) ? image.content : null;
+if (acceptsMarksOn(geometry)) useDoctor.setState({ markedOn: geometry, modelImage });
+startMarking({ actual: [input.x, input.y] });
 }
 
 export function addPair({ intended, actual }: TapPair, geometry: DisplayGeometry): void {

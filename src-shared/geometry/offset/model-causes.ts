@@ -7,6 +7,7 @@ import type { Cause, Variant } from './cause';
 import { invert, scaling, type Mapping } from './mapping';
 import { eitherWay } from './screen-causes';
 
+const thousand = { width: 1000, height: 1000 };
 const commonShrinks = [1.25, 1.5, 2, 2.5, 3, 4];
 
 function paddings(screen: Size): Variant[] {
@@ -33,8 +34,7 @@ export const modelCauses: Cause[] = [
     id: 'shrink',
     name: 'Shrink not undone',
     cure: 'Multiply the answer by screen size ÷ the size of the picture that was sent, exactly once.',
-    variants: () =>
-      commonShrinks.flatMap((shrink) => [
+    variants: ({ screen, modelImage }) => modelImage && !sameSize(modelImage, screen) ? eitherWay(modelImage, screen, `the ${formatSize(modelImage)} picture`) : commonShrinks.flatMap((shrink) => [
         { detail: `the picture was shrunk by ${shrink}`, mapping: scaling(1 / shrink) },
         { detail: `a shrink of ${shrink} was undone twice`, mapping: scaling(shrink) },
       ]),
@@ -52,7 +52,11 @@ export const modelCauses: Cause[] = [
     id: 'range-1000',
     name: '0–1000 against pixels',
     cure: 'Choose the family that matches the model’s range. "tapscope calibrate" measures it.',
-    variants: ({ screen }) => eitherWay({ width: 1000, height: 1000 }, screen, '0–1000'),
+    variants: ({ screen, modelImage }) => [
+...eitherWay(thousand, screen, '0–1000'),
+...eitherWay(thousand, modelImage ?? scaleSize(screen, 1 / 2), '0–1000').map(({ mapping }) => ({
+detail: `0–1000 was mixed up with pixels of a ${formatSize(modelImage ?? scaleSize(screen, 1 / 2))} picture`, mapping })),
+],
   },
   {
     id: 'range-1',

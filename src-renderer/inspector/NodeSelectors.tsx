@@ -1,11 +1,11 @@
 import { Copy } from 'lucide-react';
-import { useDeferredValue, useMemo, type ReactNode } from 'react';
+import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
 import { inspectorSettings } from '@shared/settings/inspector';
 import { exportSelectors, type ExportedSelector } from '@shared/tree/export-selectors';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { useSettings } from '../bridge';
 import { useStage } from '../stage/store';
-import { attempt, Badge, copy, IconButton, Segmented } from '../ui';
+import { attempt, Badge, Button, copy, IconButton, Segmented } from '../ui';
 
 const formats = [
   { value: 'tapscope', label: 'Tapscope' },
@@ -33,6 +33,7 @@ function Uniqueness({
 
 export function NodeSelectors({ tree, node }: { tree: UiTree; node: UiNode }): ReactNode {
   const [{ selectorFormat }, update] = useSettings(inspectorSettings);
+  const [all, setAll] = useState(false);
   const geometry = useStage((stage) => stage.geometry);
   // Holding an arrow key must not wait for each node's selectors.
   const shown = useDeferredValue(useMemo(() => ({ tree, node }), [tree, node]));
@@ -42,12 +43,20 @@ export function NodeSelectors({ tree, node }: { tree: UiTree; node: UiNode }): R
   );
   return (
     <section className="node-selectors" aria-label="Selectors">
-      <Segmented
-        label="Selector format"
-        value={selectorFormat}
-        options={formats}
-        onChange={(next) => attempt(() => update({ selectorFormat: next }))}
-      />
+      <div className="row">
+        <Segmented
+          label="Selector format"
+          value={selectorFormat}
+          options={formats}
+          onChange={(next) => attempt(() => update({ selectorFormat: next }))}
+        />
+        <span className="grow" />
+        {selectors.length > 1 && (
+          <Button small variant="quiet" aria-expanded={all} onClick={() => setAll(!all)}>
+            {all ? 'Only the best' : `${selectors.length - 1} more`}
+          </Button>
+        )}
+      </div>
       {selectors.length === 0 && (
         <p className="muted">
           {selectorFormat === 'tapscope'
@@ -56,7 +65,7 @@ export function NodeSelectors({ tree, node }: { tree: UiTree; node: UiNode }): R
         </p>
       )}
       <ul>
-        {selectors.map((selector) => (
+        {selectors.slice(0, all ? undefined : 1).map((selector) => (
           <li key={selector.code} className="row">
             <code className="grow" title={selector.code}>
               {selector.code}

@@ -1,7 +1,7 @@
 import { centre, distance } from '../geometry/bounds';
 import { attributesOf } from './attributes';
 import type { UiNode } from './model';
-import { isInteractive, labelOf, shortId, type Nodes } from './nodes';
+import { captionOf, isInteractive, labelOf, shortId, type Nodes } from './nodes';
 import { hasCentreOnly } from './parse-layout';
 import { formatBounds, sameBounds } from './rectangles';
 
@@ -41,8 +41,15 @@ const STATE_FIELDS = [
 
 /** What changed between two readings by one source. */
 export function diffTrees(before: Nodes, after: Nodes): TreeDifferences {
+  // A row has no label of its own, and is known by the first one inside it.
+  const captions = new Map(
+    [before, after].flatMap((tree) =>
+      tree.nodes.map((node) => [node, node.scrollable ? '' : captionOf(tree, node)] as const),
+    ),
+  );
   const keys: Key[] = [
-    (node) => [node.class, node.id, node.text, node.desc, node.bounds, node.depth],
+    (node) => [node.class, node.id, captions.get(node), node.desc, node.bounds, node.depth],
+    (node) => (captions.get(node) ? [node.class, node.id, captions.get(node), node.desc, node.depth] : null),
     (node) => (labelOf(node) ? [node.class, node.id, node.text, node.desc] : null),
     (node) => [node.class, node.id, node.bounds],
     (node) => [node.class, node.id, node.depth, node.id ? null : [node.bounds[0], node.bounds[1]]],

@@ -8,7 +8,7 @@ const CLIENTS: Array<[RegExp, string]> = [
   [/com\.github\.uiautomator|com\.wetest\.uia2/, "Python's uiautomator2"],
   [/com\.ysbing\.yadb/, 'yadb'],
   [/\buiautomator\b/, OTHER_DUMP],
-  [/\binstrument\b/, 'an instrumented test'],
+  [/\b(am|Am|activity) instrument\b/, 'an instrumented test'],
 ];
 
 /** Names a running program that is known to hold UiAutomation. */

@@ -44,16 +44,15 @@ describe.skipIf(!hasCaptures)('run \'tap "LABEL"\' on a replayed real screen', (
       // The video may not yet have told of the new screen.
       await phone.trees.read();
 
-      for (const { label, bounds } of process.env.TAPSCOPE_EVERY_LABEL ? labels : labels.slice(-1)) {
-        await virtual.clearInputs();
-        const result = await host.call(run, { what: [`tap "${label}"`] }, { yes: true });
-        await expect
-          .poll(() => virtual.taps(), { message: JSON.stringify(result), timeout: 10_000 })
-          .toHaveLength(1);
-        const [{ x, y }] = await virtual.taps();
-        const inside = x >= bounds[0] && x < bounds[2] && y >= bounds[1] && y < bounds[3];
-        expect(inside, `"${label}" at ${x},${y} in ${bounds.join()}`).toBe(true);
-      }
+      const { label, bounds } = labels.at(-1)!;
+      await virtual.clearInputs();
+      const result = await host.call(run, { what: [`tap "${label}"`] }, { yes: true });
+      await expect
+        .poll(() => virtual.taps(), { message: JSON.stringify(result), timeout: 10_000 })
+        .toHaveLength(1);
+      const [{ x, y }] = await virtual.taps();
+      const inside = x >= bounds[0] && x < bounds[2] && y >= bounds[1] && y < bounds[3];
+      expect(inside, `"${label}" at ${x},${y} in ${bounds.join()}`).toBe(true);
     },
   );
 });

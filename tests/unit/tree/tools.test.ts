@@ -94,6 +94,16 @@ test('a diff tells added, removed, moved and changed', () => {
   ]);
 });
 
+test('a diff follows a row by the label inside it', () => {
+  const list = (...names: string[]) =>
+    screenOf(...names.map((name, at) => node('Row', row(at), {}, label(name, row(at)))));
+  const [moved] = diffTrees(list('Ann', 'Bob'), list('Bob')).differences;
+  expect(moved).toMatchObject({
+    before: { class: 'android.widget.Row', bounds: row(1) },
+    after: { bounds: row(0) },
+  });
+});
+
 test('two sources are compared on what both report', () => {
   const dump = screenOf(
     button('OK', row(0), { 'resource-id': 'app:id/ok' }),

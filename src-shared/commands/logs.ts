@@ -47,7 +47,7 @@ export const queryLog = defineCommand<LogResult>()({
   args: query.refine(...oneOwner),
   risk: 'read',
   offeredTo: ['api', 'planner'],
-  sample: { seconds: 60, level: 'E', lines: 50 },
+  sample: { seconds: 60, level: 'E' },
 });
 
 export const readLog = defineCommand<LogResult>()({

@@ -10,11 +10,21 @@ import type { Services } from '../services';
 import { requireFile } from './host-files';
 
 const maxSavedLogBytes = 128 * 1024 * 1024;
+/** A planner is shown only the start of a result, so it gets fewer lines, and the incidents first. */
+const plannerLines = 20;
 
 export function createLogCommands({ bus }: Services): Command[] {
   return [
-    implement(queryLog, async ({ lines = maxQueryLines, ...query }, context) => {
-      return queryDeviceLog((await context.phone()).adb, { ...query, lines }, context.signal);
+    implement(queryLog, async (query, context) => {
+      const forPlanner = context.actor === 'model';
+      const lines = query.lines ?? (forPlanner ? plannerLines : maxQueryLines);
+      const result = await queryDeviceLog((await context.phone()).adb, { ...query, lines }, context.signal);
+      if (!forPlanner) return result;
+      const { entries, incidents, ...rest } = result;
+      const brief = incidents
+        .slice(-3)
+        .map((incident) => ({ ...incident, stack: incident.stack.slice(0, 10) }));
+      return { ...rest, incidents: brief, entries };
     }),
 
     implement(readLog, async ({ from, ...query }, context) => {

@@ -1,4 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
+import { setImmediate } from 'node:timers/promises';
 import { TapscopeError } from '@shared/errors';
 import { packageOfProcess } from '@shared/logs';
 import { maxTraceBytes, type TraceAnalysis } from '@shared/traces';
@@ -66,8 +67,10 @@ export async function analyzeTraceBytes(
   signal?: AbortSignal,
 ): Promise<TraceAnalysis> {
   const trace = await decodeTrace(bytes, file, signal);
+  const pause = (): Promise<void> => setImmediate(undefined, { signal });
+  await pause();
   const pids = targetPids(trace, options);
-  const { checks, chart, durationMs } = runChecks(trace, findSlices(trace), pids, options);
+  const { checks, chart, durationMs } = await runChecks(trace, findSlices(trace), pids, options, pause);
   const missing = missingSources(trace);
   if (pids?.length === 0) missing.push(`a process of ${options.package}`);
   const unsupported = [...trace.unsupported];

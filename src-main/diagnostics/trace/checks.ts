@@ -1,5 +1,5 @@
 import type { FramePoint, TraceAnalysis, TraceCheck, TraceExample } from '@shared/traces';
-import type { DecodedTrace } from './decode';
+import type { DecodedTrace, TraceEvent } from './decode';
 import { findTimelineFrames, findTransactions, findWaits, type Interval, type Slice } from './intervals';
 
 const maxExamples = 10;
@@ -56,16 +56,19 @@ function countWakeUps({ events, counts }: DecodedTrace): { byThread: Map<number,
   for (const event of events) {
     if (event.kind === kind) byThread.set(event.tid, (byThread.get(event.tid) ?? 0) + 1);
   }
-  const scheduling = events.filter((event) => event.kind === kind || event.kind === 'switch');
-  return { byThread, seconds: ((scheduling.at(-1)?.at ?? 0) - (scheduling[0]?.at ?? 0)) / 1e9 };
+  const isScheduling = (event: TraceEvent): boolean => event.kind === kind || event.kind === 'switch';
+  const span = (events.findLast(isScheduling)?.at ?? 0) - (events.find(isScheduling)?.at ?? 0);
+  return { byThread, seconds: span / 1e9 };
 }
 
-export function runChecks(
+/** `pause` is awaited between the passes over the events, each of which can take a noticeable time. */
+export async function runChecks(
   trace: DecodedTrace,
   slices: Slice[],
   pids: number[] | null,
   { thresholdMs, frameBudgetMs }: Limits,
-): Pick<TraceAnalysis, 'checks' | 'chart' | 'durationMs'> {
+  pause: () => Promise<void>,
+): Promise<Pick<TraceAnalysis, 'checks' | 'chart' | 'durationMs'>> {
   const { events, pidOfThread, processNames, threadNames } = trace;
   const start = events[0]?.at ?? 0;
   const isTarget = (tid: number): boolean => pids?.includes(pidOfThread.get(tid) ?? tid) ?? true;
@@ -95,16 +98,20 @@ export function runChecks(
   );
   for (const { tid } of doFrames) if (pidOfThread.get(tid) === tid) mains.add(tid);
 
+  await pause();
   const waits = findWaits(events, (tid) => mains.has(tid) || (isRender(tid) && isTarget(tid)));
+  await pause();
   const mainWaits = waits.filter(({ tid }) => mains.has(tid));
   const rendering = [
     ...waits.filter(({ tid }) => !mains.has(tid)),
     ...own.filter(({ tid, depth }) => depth === 0 && isRender(tid)),
   ];
   const timeline = findTimelineFrames(events).filter(({ pid }) => pids?.includes(pid) ?? true);
+  await pause();
   const transactions = findTransactions(events)
     .filter(({ tid, receiver }) => isTarget(tid) || isTarget(receiver))
     .map((transaction) => ({ ...transaction, detail: `to ${nameOf(transaction.receiver)}` }));
+  await pause();
   const { byThread, seconds } = countWakeUps(trace);
   const rates = [...(seconds > 0 ? byThread : [])]
     .filter(([tid]) => isTarget(tid))
@@ -115,6 +122,7 @@ export function runChecks(
     }));
   const unseen = byThread.size === 0 ? ' Without wake-up events, the delay after a sleep is not seen.' : '';
 
+  await pause();
   const checks = [
     check(
       {

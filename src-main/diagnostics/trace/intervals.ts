@@ -39,7 +39,7 @@ export function findWaits(events: TraceEvent[], isWanted: (tid: number) => boole
   const running = new Set<number>();
   const end = (tid: number, at: number): void => {
     const wait = waiting.get(tid);
-    if (wait && isWanted(tid)) waits.push({ ...wait, tid, length: at - wait.at });
+    if (wait && isWanted(tid)) waits.push({ at: wait.at, detail: wait.detail, tid, length: at - wait.at });
     waiting.delete(tid);
   };
   for (const event of events) {

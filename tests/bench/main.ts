@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import type { Figure } from './figures';
 import { Rig } from './rig';
 import { jpeg } from './rows/jpeg';
+import { logs } from './rows/logs';
 import { memory, still } from './rows/resources';
 import { run } from './rows/run';
 import { pixels, tap } from './rows/taps';
@@ -15,6 +16,7 @@ const rows: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   pixels,
   jpeg,
   video,
+  logs,
   run,
   tree,
   still,

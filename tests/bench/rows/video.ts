@@ -16,7 +16,7 @@ const WARM_UP_MS = 4000;
 const GROWTH_ALLOWED_MS = 17;
 
 /** Reads the number of the frame in `box` off the X server's own pixels, about every millisecond. */
-async function watch(rig: Rig, box: Box, pid: number) {
+export async function watch(rig: Rig, box: Box, pid: number) {
   const display = await rig.display();
   const read = () => readFrameNumber(display.row(box.x, box.y + (box.height >> 1), box.width));
   for (const deadline = now() + 30_000; read() === undefined; await sleep(50)) {

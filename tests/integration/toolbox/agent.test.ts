@@ -1,14 +1,12 @@
 import { expect, test } from 'vitest';
 import { jankyTrace, scriptPerfetto } from '../../support/perfetto';
-import { useAgentRig } from '../agent/support';
+import { act, finish, useAgentRig } from '../agent/support';
 
 const rig = useAgentRig();
-const step = (action: string, args: object) => JSON.stringify({ thought: '', action, args });
-const finish = step('finish', { success: true, message: 'Done' });
 
 test('an agent that starts a trace is given the analysis before it may finish', async () => {
   const running = await scriptPerfetto(rig.phone, jankyTrace());
-  const { steps } = await rig.run([step('trace.start', { seconds: 1 }), finish]);
+  const { steps } = await rig.run([act('trace.start', { seconds: 1 }), finish()]);
   expect(steps.map(({ action, status }) => `${action} ${status}`)).toEqual([
     'trace.start done',
     'trace.stop done',
@@ -22,6 +20,6 @@ test('an agent that reads a busy log is shown the crash and the newest line', as
   await rig.phone.log(
     Array.from({ length: 600 }, (_, index) => ({ tag: 'Probe', message: `line ${index}` })),
   );
-  await rig.run([step('logs.query', { tag: 'Probe' }), finish]);
+  await rig.run([act('logs.query', { tag: 'Probe' }), finish()]);
   expect(rig.model.requests.at(-1)?.text).toMatch(/Could not load the order history.*line 599/s);
 });

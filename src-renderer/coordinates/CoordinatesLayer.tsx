@@ -44,7 +44,7 @@ export function CoordinatesLayer(props: StageLayerProps): ReactNode {
   return (
     <>
       <svg
-        className="marks coordinates-layer"
+        className="coordinates-layer"
         width={view.width}
         height={view.height}
         data-testid="coordinates-layer"

@@ -1,8 +1,9 @@
-import { useId, type ReactNode } from 'react';
+import { useId, useState, type ReactNode } from 'react';
 import { isModelSpace, layOutFigure } from '@shared/geometry/figure';
 import type { Rectangle } from '@shared/geometry/sizes';
-import type { DisplayGeometry, ModelImage, Space } from '@shared/geometry/spaces';
+import type { DisplayGeometry, ModelImage, Size, Space } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
+import { Dialog } from '../ui';
 import { Canvas } from './shapes';
 import { usePicture } from './use-picture';
 
@@ -16,43 +17,69 @@ interface FigureProps {
   children: ReactNode;
 }
 
-const room = { width: 150, height: 250 };
+const smallRoom = { width: 150, height: 250 };
 
 function place({ left, top, width, height }: Rectangle): Record<string, number> {
   return { x: left, y: top, width, height };
 }
 
-/** The screen as one space holds it: shrunk, cropped and padded for a model, or turned onto the panel. */
-export function Figure({ space, image, geometry, observation, caption, children }: FigureProps): ReactNode {
+function Drawing({
+  space,
+  image,
+  geometry,
+  caption,
+  children,
+  url,
+  room,
+}: FigureProps & { url?: string; room: Size }): ReactNode {
   const { frame, content, screen, degrees } = layOutFigure(space, image, geometry, room);
-  const { url, live } = usePicture(observation, geometry.input);
   const clip = useId();
   const turn = `rotate(${degrees} ${frame.width / 2} ${frame.height / 2})`;
   return (
-    <figure className="coordinates-figure" style={{ width: room.width }}>
-      <svg
-        className="marks"
-        width={frame.width}
-        height={frame.height}
-        data-space={space}
-        aria-label={caption}
+    <svg
+      className="coordinates-drawing"
+      width={frame.width}
+      height={frame.height}
+      data-space={space}
+      aria-label={caption}
+    >
+      <clipPath id={clip}>
+        <rect {...place(content)} />
+      </clipPath>
+      <rect className={isModelSpace(space) ? 'padding' : 'unlit'} width="100%" height="100%" />
+      <rect className="content" data-name="content" {...place(content)} />
+      <g clipPath={`url(#${clip})`}>
+        {url && <image href={url} {...place(screen)} transform={turn} preserveAspectRatio="none" />}
+      </g>
+      <g transform={`${turn} translate(${screen.left} ${screen.top})`}>
+        <Canvas value={{ screen: geometry.input, view: screen }}>{children}</Canvas>
+      </g>
+    </svg>
+  );
+}
+
+/** The screen as one space holds it: shrunk, cropped and padded for a model, or turned onto the panel. */
+export function Figure(props: FigureProps): ReactNode {
+  const { url, live } = usePicture(props.observation, props.geometry.input);
+  const [enlarged, setEnlarged] = useState<Size | null>(null);
+  return (
+    <figure className="coordinates-figure" style={{ width: smallRoom.width }}>
+      <button
+        type="button"
+        aria-label="Enlarge the drawing"
+        onClick={() => setEnlarged({ width: innerWidth - 160, height: innerHeight - 140 })}
       >
-        <clipPath id={clip}>
-          <rect {...place(content)} />
-        </clipPath>
-        <rect className={isModelSpace(space) ? 'padding' : 'unlit'} width="100%" height="100%" />
-        <rect className="content" data-name="content" {...place(content)} />
-        <g clipPath={`url(#${clip})`}>
-          {url && <image href={url} {...place(screen)} transform={turn} preserveAspectRatio="none" />}
-        </g>
-        <g transform={`${turn} translate(${screen.left} ${screen.top})`}>
-          <Canvas value={{ screen: geometry.input, view: screen }}>{children}</Canvas>
-        </g>
-      </svg>
+        <Drawing {...props} url={url} room={smallRoom} />
+      </button>
       <figcaption className="hint">
-        {caption}
+        {props.caption}
         {url && live && ', on the screen as it is now'}
       </figcaption>
+      {enlarged && (
+        <Dialog title={props.caption} className="coordinates-enlarged" onClose={() => setEnlarged(null)}>
+          <Drawing {...props} url={url} room={enlarged} />
+        </Dialog>
+      )}
     </figure>
   );
 }

@@ -15,15 +15,11 @@ const separators: Partial<Record<Space, string>> = { view: '', video: '→', inp
  */
 function useHeldPointer(): { pointer: StageState['pointer']; pinned: boolean } {
   const live = useStage((stage) => stage.pointer);
-  const screen = useStage(
-    ({ geometry, frozen }) => `${geometry?.displayId} ${geometry?.epoch} ${frozen?.observation.id}`,
-  );
   const [held, setHeld] = useState<{ pointer: StageState['pointer']; pinned: boolean }>({
     pointer: null,
     pinned: false,
   });
   useEffect(() => {
-    setHeld({ pointer: null, pinned: false });
     const pin = (): void => {
       const { pointer } = useStage.getState();
       if (pointer) setHeld({ pointer, pinned: true });
@@ -41,11 +37,11 @@ function useHeldPointer(): { pointer: StageState['pointer']; pinned: boolean } {
       unsubscribe();
       window.removeEventListener('pointerup', pin, true);
     };
-  }, [screen]);
+  }, []);
   return live ? { pointer: live, pinned: false } : held;
 }
 
-export function Readout(): ReactNode {
+function PointReadout(): ReactNode {
   const { pointer, pinned } = useHeldPointer();
   const hasPicture = useStage(({ geometry }) => geometry !== null);
   if (!pointer) {
@@ -95,4 +91,12 @@ export function Readout(): ReactNode {
       )}
     </section>
   );
+}
+
+/** A held point is void on another screen, so each screen gets a readout of its own. */
+export function Readout(): ReactNode {
+  const screen = useStage(
+    ({ geometry, frozen }) => `${geometry?.displayId} ${geometry?.epoch} ${frozen?.observation.id}`,
+  );
+  return <PointReadout key={screen} />;
 }

@@ -19,7 +19,9 @@ export function KeyField({ baseUrl, saved, lasting, onSaved }: KeyFieldProps): R
       setTyped('');
       onSaved();
     });
-  const storeTyped = (): void => void (typed.trim() !== '' && store(typed));
+  const storeTyped = (): void => {
+    if (typed.trim() !== '') store(typed);
+  };
   const keeping = lasting
     ? 'Kept by the system’s keychain, for this server alone.'
     : 'This system has no keychain, so the key is kept until Tapscope closes.';

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, type Page } from '@playwright/test';
 import sharp from 'sharp';
@@ -150,6 +151,10 @@ test('a model’s step is traced on what the model saw, and goes to the doctor',
   expect((await phone.taps()).at(-1)).toEqual({ x: 1000, y: 1500 });
   await expect(stage('Input').locator('code')).toHaveText('1000,1500');
 
+  await button('Enlarge the drawing').click();
+  await expect(page.getByRole('dialog').locator('[data-name="point"]')).toBeVisible();
+  await page.keyboard.press('Escape');
+
   await button('It missed').click();
   await expect(page.getByText('Click where the tap should have gone.')).toBeVisible();
   await click(540, 1800);
@@ -248,4 +253,7 @@ test('Settings tests a model, keeps its key out of the page, calibrates it and s
   await expect
     .poll(async () => (await cli(['models', 'status', '--json'], { home: window.home })).json().planner)
     .toMatchObject({ family: 'custom', hasKey: true });
+  expect(readFileSync(join(window.home, 'settings.json'), 'utf8') + window.output.stderr).not.toContain(
+    'sk-typed',
+  );
 });

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { connect, type AddressInfo } from 'node:net';
+import { connect, createServer as createTcpServer, type AddressInfo } from 'node:net';
 import { afterAll, describe, expect, test } from 'vitest';
 import { ModelClient, type ModelRequest } from '@main/agent/models/client';
 import { requireModel, resolveModel } from '@main/agent/models/config';
@@ -134,7 +134,11 @@ test('Stop ends the wait before a retry', async () => {
 test('a silent model times out', () =>
   expect(ask([{ unfinished: 'hang' }], { TIMEOUT: '200' })).rejects.toMatchObject({ code: 'model-timeout' }));
 
-test('a gateway that does not stream is read too', async () => {
+test('gateways that do not stream, or give no finish reason, are read too', async () => {
+  const body = 'data: {"choices":[{"delta":{"content":"terse"}}]}\n\ndata: [DONE]\n\n';
+  expect(await ask([{ status: 200, headers: { 'content-type': 'text/event-stream' }, body }])).toMatchObject({
+    text: 'terse',
+  });
   expect(await ask([{ text: 'in one piece', whole: true }])).toMatchObject({
     text: 'in one piece',
     usage: null,
@@ -219,6 +223,31 @@ test('requests go through the proxy', async () => {
   });
   proxy.close();
   expect([reply.text, tunnels]).toEqual(['proxied', [new URL(endpoint.baseUrl).host]]);
+});
+
+test('requests go through a SOCKS5 proxy', async () => {
+  const asked: number[] = [];
+  const proxy = createTcpServer((client) =>
+    client.once('data', () => {
+      client.write(Buffer.from([5, 0]));
+      client.once('data', (request) => {
+        asked.push(request.readUInt16BE(request.length - 2));
+        const server = connect(asked[0]!, '127.0.0.1', () =>
+          client.write(Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0])),
+        );
+        client
+          .on('error', () => server.destroy())
+          .pipe(server.on('error', () => client.destroy()))
+          .pipe(client);
+      });
+    }),
+  );
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  const reply = await ask(['proxied'], {
+    SOCKS_PROXY: `socks5://127.0.0.1:${(proxy.address() as AddressInfo).port}`,
+  });
+  proxy.close();
+  expect([reply.text, asked]).toEqual(['proxied', [Number(new URL(endpoint.baseUrl).port)]]);
 });
 
 test('extra fields, headers and reasoning switches reach the request', async () => {

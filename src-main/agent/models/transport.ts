@@ -34,6 +34,29 @@ async function asOneEvent(response: Response): Promise<Response> {
   return new Response(`data: ${JSON.stringify({ ...whole, choices })}\n\n`);
 }
 
+/** Some gateways end a stream with `[DONE]` and no finish reason, which the SDK takes for a broken one. */
+function withFinishReason(response: Response): Response {
+  const finish = `data: ${JSON.stringify({ choices: [{ delta: {}, finish_reason: 'stop' }] })}\n\n`;
+  let recent = '';
+  let finished = false;
+  const watch = new TransformStream<string, string>({
+    transform(text, stream) {
+      recent = recent.slice(-64) + text;
+      finished ||= /"finish_reason"\s*:\s*"/.test(recent);
+      stream.enqueue(text);
+    },
+    flush(stream) {
+      if (!finished && /data: ?\[DONE\]\s*$/.test(recent)) stream.enqueue(`\n\n${finish}`);
+    },
+  });
+  return new Response(
+    response.body
+      ?.pipeThrough(new TextDecoderStream())
+      .pipeThrough(watch)
+      .pipeThrough(new TextEncoderStream()),
+  );
+}
+
 export function createTransport(config: ModelConfig): Transport {
   const dispatcher = createDispatcher(config);
   let request = '';
@@ -52,10 +75,9 @@ export function createTransport(config: ModelConfig): Transport {
         redirect: 'manual',
         dispatcher,
       })) as unknown as Response;
-      const type = response.headers.get('content-type') ?? '';
-      return config.provider === 'openai' && response.ok && type.includes('json')
-        ? asOneEvent(response)
-        : response;
+      if (config.provider !== 'openai' || !response.ok) return response;
+      const inOnePiece = response.headers.get('content-type')?.includes('json');
+      return inOnePiece ? asOneEvent(response) : withFinishReason(response);
     },
     request: () => request,
     close: () => dispatcher.destroy(),

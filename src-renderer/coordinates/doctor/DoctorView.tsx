@@ -1,6 +1,7 @@
 import { Copy, MousePointerClick, SlidersHorizontal, Stethoscope, Trash2 } from 'lucide-react';
 import { useDeferredValue, useEffect, useMemo, useState, type ReactNode } from 'react';
 import { listDisplays } from '@shared/commands/devices';
+import type { DisplayInfo } from '@shared/devices';
 import type { OffsetFacts } from '@shared/geometry/offset/cause';
 import { describeDiagnosis, diagnoseOffset } from '@shared/geometry/offset/doctor';
 import { defaultNoise } from '@shared/geometry/offset/fit';
@@ -28,16 +29,20 @@ const tones = { none: 'success', cause: 'accent', tie: 'warning', unexplained: '
 /** Undefined while they are not known. */
 function useOtherDisplays(): Size[] | undefined {
   const { device, display } = useWorkspace();
-  const [others, setOthers] = useState<Size[]>();
+  const [listed, setListed] = useState<{ device: string; displays: DisplayInfo[] } | null>(null);
   useEffect(() => {
-    setOthers(undefined);
-    if (!device) return;
-    call(listDisplays, {}).then(
-      (all) => setOthers(all.filter(({ id }) => id !== display).map(({ size }) => size)),
-      () => {},
-    );
-  }, [device, display]);
-  return others;
+    // The doctor tries common sizes when the list cannot be had.
+    if (device)
+      call(listDisplays, {}).then(
+        (displays) => setListed({ device, displays }),
+        () => {},
+      );
+  }, [device]);
+  const displays = listed?.device === device ? listed.displays : undefined;
+  return useMemo(
+    () => displays?.filter(({ id }) => id !== display).map(({ size }) => size),
+    [displays, display],
+  );
 }
 
 function deviceFacts({ panel, rotation, systemAreas }: DisplayGeometry): Partial<OffsetFacts> {
@@ -67,7 +72,8 @@ export function DoctorView(): ReactNode {
     try {
       const pairs = readPairs(settledText);
       const facts = {
-        ...known, modelImage,
+        ...known,
+        modelImage,
         screen: geometry.input,
         density: geometry.density,
         noise: noise === '' ? usualNoise : Math.abs(Number(noise)),

@@ -11,7 +11,9 @@ export function MarkingNotice(): ReactNode {
   useEffect(() => {
     if (!marking) return undefined;
     if (!measuring) stopMarking();
-    const cancel = ({ key }: KeyboardEvent): void => void (key === 'Escape' && stopMarking());
+    const cancel = ({ key }: KeyboardEvent): void => {
+      if (key === 'Escape') stopMarking();
+    };
     window.addEventListener('keydown', cancel);
     return () => window.removeEventListener('keydown', cancel);
   }, [marking, measuring]);

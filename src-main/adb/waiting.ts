@@ -48,8 +48,13 @@ export class Changes {
   async until(holds: () => boolean, milliseconds: number, ...signals: Signals): Promise<boolean> {
     if (holds()) return true;
     let stopListening = (): void => {};
-    const held = new Promise<true>((resolve) => {
-      stopListening = this.listen(() => holds() && resolve(true));
+    const held = new Promise<boolean>((resolve) => {
+      const stop = this.listen(() => holds() && resolve(true));
+      // Settling it also takes the listeners off the signals.
+      stopListening = () => {
+        stop();
+        resolve(false);
+      };
     });
     try {
       const waiting = unless(held, ...signals);

@@ -9,6 +9,7 @@ import type { UiTree } from '@shared/tree/model';
 import { describeNode } from '@shared/tree/nodes';
 import { describeSelector, type Selector } from '@shared/tree/selector';
 import { isTelling, screensDiffer } from './compare';
+import { renewTree } from './sight';
 
 const pollMs = 100;
 const baseTimeoutMs = 3000;
@@ -116,7 +117,7 @@ export async function pollScreen(
     await sleep(pollMs, undefined, { signal });
     last = Date.now() >= deadline;
     // A tree can change under a still picture, as on a secure screen.
-    if (tree) await phone.trees.read({ signal });
+    if (tree) await renewTree(phone, signal);
     now = await phone.observe({ tree, picture, signal });
   }
   return now;

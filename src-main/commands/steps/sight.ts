@@ -5,6 +5,8 @@ import type { EventSink } from '@shared/ports';
 /** The last step's "after" is the next one's "before" while the screen has not changed. */
 const lastSeen = new WeakMap<Phone, { observation: Observation; changedAt: number }>();
 
+const runsThatLooked = new WeakSet<EventSink>();
+
 /** The tree that an outside agent was last given, which its node numbers refer to. */
 export const lastInspected = new WeakMap<Phone, Observation>();
 
@@ -14,6 +16,11 @@ export const shownOutside = new WeakSet<Phone>();
 /** Whether the video says that nothing has changed since the tree was read. */
 export function isCurrent(phone: Phone, { at, tree }: Observation): boolean {
   return phone.changedAt !== null && phone.changedAt < Math.min(at, tree?.capturedAt ?? at);
+}
+
+/** Makes the next observation's tree a new one. Without video, none is ever reused. */
+export async function renewTree(phone: Phone, signal: AbortSignal): Promise<void> {
+  if (phone.changedAt !== null) await phone.trees.read({ signal });
 }
 
 /** What a step sees. In a run every look has a picture, because it is evidence. */
@@ -35,6 +42,9 @@ export class Sight {
     const phone = this.#phone;
     const signal = this.#signal;
     const last = lastSeen.get(phone);
+    // What was seen before a run began may be of a screen that the video has not caught up with.
+    afresh ||= this.inRun && !runsThatLooked.has(this.#events);
+    runsThatLooked.add(this.#events);
     const fits =
       last && (!tree || last.observation.tree?.status === 'ok') && last.changedAt === phone.changedAt;
     // The video can lag, so a tree that was read since then outranks its word.
@@ -42,7 +52,7 @@ export class Sight {
       tree && (phone.trees.latest?.capturedAt ?? 0) > (last?.observation.tree?.capturedAt ?? 0);
     if (this.inRun && !afresh && fits && !superseded && isCurrent(phone, last.observation))
       return last.observation;
-    if (afresh && tree) await phone.trees.read({ signal });
+    if (afresh && tree) await renewTree(phone, signal);
     return this.remember(await phone.observe({ tree, picture: picture && { mime: 'image/jpeg' }, signal }));
   }
 

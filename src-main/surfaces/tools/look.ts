@@ -1,5 +1,5 @@
 import { implement, type Command } from '@main/commands/command';
-import { lastInspected, shownOutside } from '@main/commands/steps/sight';
+import { lastInspected, renewTree, shownOutside } from '@main/commands/steps/sight';
 import { listApps } from '@main/device/apps/app-index';
 import { mask } from '@main/runs/masker';
 import { searchApps } from '@shared/apps';
@@ -60,6 +60,7 @@ export function createLookingTools(): Command[] {
     }),
     implement(phoneInspect, async ({ filter = '', all }, context) => {
       const phone = await context.phone();
+      await renewTree(phone, context.signal);
       const observation = await phone.observe({ picture: false, tree: true, signal: context.signal });
       const { tree, geometry, foreground } = observation;
       if (!tree || tree.status === 'failed')

@@ -30,7 +30,8 @@ export interface LogFilter {
 /** What the live log gained since the last batch. */
 export interface LogBatch {
   followId: string;
-  entries: LogEntry[];
+  /** `LogEntry[]` as JSON: the bridge copies one string far faster than thousands of objects. */
+  entries: string;
   /** `past` ones happened before following began. */
   incidents: Array<Incident & { past: boolean }>;
   /** Pids that were named only after some of their lines had been sent. */

@@ -56,8 +56,8 @@ export function LogList({ entries, following }: LogListProps): ReactNode {
     overscan: 12,
   });
 
-  // The virtualizer measures every row when the count changes, which ten times a second would cost frames.
-  const tail = Math.min(entries.length, Math.ceil((virtualizer.scrollRect?.height ?? 0) / rowHeight) + 12);
+  // The virtualizer measures every row when the count changes, which at every batch would cost frames.
+  const tail = Math.min(entries.length, Math.ceil((virtualizer.scrollRect?.height ?? 0) / rowHeight) + 2);
   const indexes = following
     ? Array.from({ length: tail }, (_, row) => entries.length - tail + row)
     : virtualizer.getVirtualItems().map(({ index }) => index);

@@ -29,7 +29,10 @@ export function LogsPane(): ReactNode {
   const { live, paused, saved, filter, discarded, connected, error } = useLogs();
   const [packages, setPackages] = useState<string[]>([]);
   const all = saved?.entries ?? paused ?? live.entries;
-  const shown = useMemo(() => all.filter(createLogFilter(filter)), [all, filter]);
+  const shown = useMemo(
+    () => (Object.values(filter).some(Boolean) ? all.filter(createLogFilter(filter)) : all),
+    [all, filter],
+  );
   const open = (): void => attempt(() => openSavedLog());
 
   if (!device && !saved) {

@@ -52,12 +52,13 @@ export const useLogs = create<LogsState>(() => ({
 }));
 
 export function receive(batch: LogBatch): void {
+  const entries = JSON.parse(batch.entries) as LogEntry[];
   useLogs.setState((state) => {
-    const all = state.live.entries.concat(batch.entries);
+    const all = state.live.entries.concat(entries);
     if (Object.keys(batch.named).length > 0) {
       for (const entry of all) entry.process ??= batch.named[entry.pid] ?? null;
     }
-    let characters = batch.entries.reduce((sum, { message }) => sum + message.length, state.characters);
+    let characters = entries.reduce((sum, { message }) => sum + message.length, state.characters);
     let surplus = 0;
     while (all.length - surplus > maxLines || characters > maxCharacters) {
       characters -= all[surplus++]?.message.length ?? characters;

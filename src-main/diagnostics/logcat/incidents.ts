@@ -8,6 +8,7 @@ const maxOpenReports = 64;
 /** How long a report may pause. A native crash is dumped by another process, which needs time to unwind. */
 const patienceMs: Record<Incident['kind'], number> = { 'java-crash': 250, anr: 250, 'native-crash': 3000 };
 
+const reportingTags = /^(AndroidRuntime$|libc$|DEBUG$|ActivityManager|Anr)/;
 const tombstoneStart = /^\*\*\* \*\*\* \*\*\*/;
 const tombstoneOwner = /^pid: (\d+), tid: \d+.*>>> (.*) <<</;
 
@@ -99,6 +100,7 @@ export class IncidentFinder {
   }
 
   add(entry: LogEntry, now = 0): void {
+    if (!reportingTags.test(entry.tag)) return;
     const writer = `${entry.pid} ${entry.tid} ${entry.tag}`;
     for (const line of entry.message.split('\n')) {
       const kind = kindStartedBy(entry, line);

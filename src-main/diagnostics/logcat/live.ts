@@ -1,5 +1,5 @@
 import type { AdbLink } from '@main/adb/link';
-import type { LogBatch } from '@shared/logs';
+import type { LogBatch, LogEntry } from '@shared/logs';
 import { listProcesses } from '../processes';
 import { isEarlier } from './clock';
 import { IncidentFinder } from './incidents';
@@ -8,7 +8,9 @@ import { LogTail } from './tail';
 
 const backlog = 1000;
 const batchMs = 100;
-const maxBatchLines = 10_000;
+/** Nobody can read a log this fast, so it is drawn less often, which leaves the time to the video. */
+const flood = { lines: 100, batchMs: 450 };
+const maxBatchLines = 20_000;
 const processListEveryMs = 2000;
 
 type Batch = Omit<LogBatch, 'followId'>;
@@ -23,7 +25,12 @@ export async function followLog(
   const askedPids = new Set<number>();
   let listedAt = 0;
   let strangers = true;
-  let pending: Pick<Batch, 'entries' | 'incidents' | 'dropped'> = { entries: [], incidents: [], dropped: 0 };
+  let pending: Pick<Batch, 'incidents' | 'dropped'> & { entries: LogEntry[] } = {
+    entries: [],
+    incidents: [],
+    dropped: 0,
+  };
+  let sentAt = 0;
   let connected = true;
   let sentConnected: boolean | null = null;
 
@@ -60,10 +67,12 @@ export async function followLog(
       );
     }
     finder.closeQuiet(Date.now());
+    if (pending.entries.length > flood.lines && Date.now() - sentAt < flood.batchMs) return;
     const named = names.takeLearned();
     const news = pending.entries.length + pending.incidents.length + Object.keys(named).length;
     if (news === 0 && sentConnected === connected) return;
-    send({ ...pending, named, connected });
+    send({ ...pending, entries: JSON.stringify(pending.entries), named, connected });
+    sentAt = Date.now();
     pending = { entries: [], incidents: [], dropped: 0 };
     sentConnected = connected;
   };

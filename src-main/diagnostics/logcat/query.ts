@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { AdbLink } from '@main/adb/link';
 import type { LogResult } from '@shared/commands/logs';
 import { TapscopeError } from '@shared/errors';
@@ -37,7 +38,8 @@ function select(
 }
 
 export function querySavedLog(text: string, name: string, query: LogQuery = {}): LogResult {
-  const { entries, unparsed } = parseLog(text);
+  // `-v color` leaves escape codes, and a copy from a web page no-break spaces.
+  const { entries, unparsed } = parseLog(stripVTControlCharacters(text).replaceAll('\u00A0', ' '));
   if (entries.length === 0 && unparsed > 0) {
     throw new TapscopeError('unknown-format', `None of the ${unparsed} lines of ${name} is a logcat entry.`, {
       cure: 'Save the log with `adb logcat -v threadtime`; time, brief and long are read too.',

@@ -15,7 +15,7 @@ import { startVideo, stopVideo } from '@shared/commands/recording';
 import { startTrace, stopTrace } from '@shared/commands/traces';
 import { type ReportTopic, reportTopics } from '@shared/diagnostics';
 import type { Incident } from '@shared/events';
-import { type LogBatch, logBatches } from '@shared/logs';
+import { type LogBatch, type LogEntry, logBatches } from '@shared/logs';
 import { qualityPresets } from '@shared/video';
 import { cli, spawnCli } from '../../support/cli';
 import { temporaryFolder } from '../../support/environment';
@@ -197,7 +197,7 @@ describe('logs', () => {
     const stop = new AbortController();
     const following = host.call(followLog, { followId: 'a' }, { signal: stop.signal });
     const tagged = (tag: string) =>
-      batches.flatMap(({ entries }) => entries).filter((entry) => entry.tag === tag);
+      batches.flatMap(({ entries }): LogEntry[] => JSON.parse(entries)).filter((entry) => entry.tag === tag);
     await expect.poll(async () => (await phone.resources()).processes.join()).toContain('logcat');
     await phone.log([{ message: 'first life', package: shop, tag: 'Probe' }]);
     await phone.crash(shop);

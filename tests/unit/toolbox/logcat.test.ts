@@ -28,6 +28,7 @@ test.each([
   ],
   ['epoch', stack.map((line) => `         1767323045.678    42    42 E AndroidRuntime: ${line}`)],
   ['time', stack.map((line) => `01-02 03:04:05.678 E/AndroidRuntime(   42): ${line}\r\r`)],
+  ['coloured', stack.map((line) => `\x1b[38;5;196mE/AndroidRuntime(\u00A042): ${line}\x1b[0m`)],
   ['brief', stack.map((line) => `E/AndroidRuntime(10007:   42): ${line}`)],
   ['long', ['[ 01-02 03:04:05.678    42:   42 E/AndroidRuntime ]', ...stack, '']],
 ])('a crash is found in the %s format', (_, lines) => {

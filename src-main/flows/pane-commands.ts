@@ -4,7 +4,7 @@ import { installedPath } from '@main/adb/installation';
 import { implement, type Command } from '@main/commands/command';
 import { openRun } from '@main/commands/run-scope';
 import type { Services } from '@main/commands/services';
-import * as specs from '@shared/commands/flows';
+import * as specs from '@shared/commands/flows-pane';
 import { TapscopeError } from '@shared/errors';
 import { exportFlow } from './export/export-flow';
 import { readFlowText, valuesOf } from './files';

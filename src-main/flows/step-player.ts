@@ -1,6 +1,7 @@
 import type { CommandContext } from '@main/commands/command';
 import type { Services } from '@main/commands/services';
 import { createActionSpace } from '@main/commands/steps/action-space';
+import { describeCheck } from '@main/commands/steps/checks';
 import { Sight } from '@main/commands/steps/sight';
 import { targetKeys } from '@shared/commands/actions';
 import { locateElement, runAgent, type Located } from '@shared/commands/agent';
@@ -123,9 +124,19 @@ export class StepPlayer {
     if (step.pixels !== undefined) Object.assign(args, await this.#extent(step, step.pixels));
     const started = Date.now();
     const wanted = wantedBy(step.action, args);
-    if (wanted) await reveal(wanted, this.#flow, this.#context, this.#actions);
-    const timeoutMs = Math.max(lastLookMs, this.#flow.timeoutMs - (Date.now() - started));
-    if (step.action === 'assert') return this.#perform('wait-for', { ...args, timeoutMs }, options);
+    // What may rightly be absent, such as a dialog, is not worth scrolling the screen for.
+    const search = {
+      timeoutMs: this.#flow.timeoutMs,
+      scrollToFind: this.#flow.scrollToFind && !step.optional,
+    };
+    if (wanted) await reveal(wanted, search, this.#context, this.#actions);
+    const timeoutMs = step.optional
+      ? lastLookMs
+      : Math.max(lastLookMs, search.timeoutMs - (Date.now() - started));
+    if (step.action === 'assert') {
+      const caption = options.caption ?? `Check that ${describeCheck(args).join(' and ')}`;
+      return this.#perform('wait-for', { ...args, timeoutMs }, { caption });
+    }
     const located = await this.#locate(args);
     const seen = located.filter(({ by }) => by === 'vision');
     const played = await this.#perform(step.action, args, {

@@ -1,5 +1,5 @@
 import { createReadStream, writeFileSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { create, Parser, type ReadEntry } from 'tar';
 import { describeError, TapscopeError } from '@shared/errors';
@@ -15,6 +15,9 @@ export interface ArchiveLimits {
 }
 
 const defaultLimits: ArchiveLimits = { files: 50_000, fileBytes: 128 * 2 ** 20, totalBytes: 2 * 2 ** 30 };
+
+const stagingPrefix = '.import-';
+const stagingMs = 3_600_000;
 
 function isRunFile(path: string): boolean {
   const prefix = `${runFiles.assets}/`;
@@ -54,7 +57,13 @@ async function unpack(file: string, folder: string, limits: ArchiveLimits): Prom
       failure = error;
     }
   };
-  const parser = new Parser({ strict: true, onReadEntry: (entry): void => attempt(() => accept(entry)) });
+  if ((await stat(file)).size > limits.totalBytes) throw new Error(`it is over ${limits.totalBytes} bytes`);
+  const parser = new Parser({
+    strict: true,
+    brotli: false,
+    zstd: false,
+    onReadEntry: (entry): void => attempt(() => accept(entry)),
+  });
   parser.on('error', (error) => (failure ??= error));
   parser.on('ignoredEntry', () => (failure ??= new Error('it holds something that is not a file')));
   // The parser works synchronously, so small chunks bound what is expanded before a limit is noticed.
@@ -66,10 +75,19 @@ async function unpack(file: string, folder: string, limits: ArchiveLimits): Prom
   if (failure) throw failure;
 }
 
+/** What an import that was killed left behind. A young folder may be another process's. */
+async function clearStaging(root: string): Promise<void> {
+  for (const name of (await readdir(root)).filter((each) => each.startsWith(stagingPrefix))) {
+    const changedAt = (await stat(join(root, name)).catch(() => null))?.mtimeMs ?? Infinity;
+    if (Date.now() - changedAt > stagingMs) await rm(join(root, name), { recursive: true, force: true });
+  }
+}
+
 /** The run gets a new id, and appears only once all of it has been checked. */
 export async function importRun(store: RunStore, file: string, limits = defaultLimits): Promise<RunSummary> {
   await mkdir(store.root, { recursive: true, mode: 0o700 });
-  const staging = await mkdtemp(join(store.root, '.import-'));
+  await clearStaging(store.root);
+  const staging = await mkdtemp(join(store.root, stagingPrefix));
   try {
     await mkdir(join(staging, runFiles.assets));
     await unpack(file, staging, limits);

@@ -1,6 +1,7 @@
 import { CircleDot, FilePlus, FolderOpen, Play, Save, Share, Square, StepForward } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { advanceFlow, type ExportFormat, type FlowProgress } from '@shared/commands/flows';
+import type { ExportFormat } from '@shared/commands/flows';
+import { advanceFlow, type FlowProgress } from '@shared/commands/flows-pane';
 import { call } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { attempt, Button, Dialog, IconButton } from '../ui';

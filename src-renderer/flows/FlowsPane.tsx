@@ -1,12 +1,7 @@
 import { CircleDot, FolderOpen, ListChecks } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import {
-  flowProgress,
-  outlineFlow,
-  recorderState,
-  type FlowOutline,
-  type FlowResult,
-} from '@shared/commands/flows';
+import type { FlowOutline, FlowResult } from '@shared/commands/flows';
+import { flowProgress, outlineFlow, recorderState } from '@shared/commands/flows-pane';
 import { statusLabels } from '@shared/runs/timeline';
 import { call, useTopic } from '../bridge';
 import { statusTones } from '../runs/StatusBadge';

@@ -1,7 +1,7 @@
 import './flows.css';
 import { ListChecks } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { recorderState } from '@shared/commands/flows';
+import { recorderState } from '@shared/commands/flows-pane';
 import { pathOf, useTopic } from '../bridge';
 import type { Feature } from '../shell/feature';
 import { attempt, Badge } from '../ui';

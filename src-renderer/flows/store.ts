@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { z } from 'zod';
-import * as specs from '@shared/commands/flows';
+import { flowFromRun, type ExportFormat, type FlowResult } from '@shared/commands/flows';
+import * as specs from '@shared/commands/flows-pane';
 import { call, pickOpen, pickSave, subscribe } from '../bridge';
 import { showTab } from '../shell/workspace';
 import { setMode, unfreeze } from '../stage/store';
@@ -21,7 +22,7 @@ export interface FlowsState extends Draft {
   playing: AbortController | null;
   recording: boolean;
   /** Of the text as it is now. */
-  result: specs.FlowResult | null;
+  result: FlowResult | null;
   /** Waits for the user to give up unsaved changes. */
   replacement: Draft | null;
 }
@@ -97,7 +98,7 @@ export async function openFlow(given?: string): Promise<void> {
 }
 
 export function openRunAsFlow(runId: string): void {
-  attempt(async () => show((await call(specs.flowFromRun, { runId })).text, null, ''));
+  attempt(async () => show((await call(flowFromRun, { runId })).text, null, ''));
 }
 
 export async function saveFlow({ as = false } = {}): Promise<void> {
@@ -111,7 +112,7 @@ export async function saveFlow({ as = false } = {}): Promise<void> {
   useFlows.setState({ path, saved: text });
 }
 
-export async function exportFlow(to: specs.ExportFormat): Promise<void> {
+export async function exportFlow(to: ExportFormat): Promise<void> {
   const state = useFlows.getState();
   const stem = fileName(state).replace(/\.\w+$/, '');
   const path = await pickSave({

@@ -6,7 +6,7 @@ import { countOf, formatDuration } from '@shared/runs/timeline';
 import { call } from '../bridge';
 import { attempt, Badge, Button, EmptyState, ErrorNotice, IconButton } from '../ui';
 import { StatusBadge } from './StatusBadge';
-import { importRuns, openRun } from './store';
+import { importRuns, openRun, setSearch, useRuns } from './store';
 import { useStored } from './use-stored';
 
 const pageSize = 200;
@@ -61,7 +61,7 @@ function Row({ run }: { run: RunSummary }): ReactNode {
 }
 
 export function RunList(): ReactNode {
-  const [search, setSearch] = useState('');
+  const search = useRuns((state) => state.search);
   const [limit, setLimit] = useState(pageSize);
   const { value: runs, error } = useStored(useCallback(() => call(listRuns, { search }), [search]));
   return (

@@ -18,6 +18,7 @@ export function RunLog({ runId, filter }: { runId: string; filter: string }): Re
     [text, filter],
   );
   const scroller = useRef<HTMLElement>(null);
+  // oxlint-disable-next-line react/incompatible-library -- React Compiler is not used.
   const rows = useVirtualizer({
     count: lines.length,
     getScrollElement: () => scroller.current,

@@ -13,12 +13,13 @@ export type Side = 'before' | 'after';
 export interface RunsState {
   /** The run that is open; the list shows when there is none. */
   runId: string | null;
+  search: string;
   selected: { step: TimelineStep; side: Side } | null;
   /** What the stage shows of the selected step. Null while it loads, and when no screen is stored. */
   shown: Observation | null;
 }
 
-export const useRuns = create<RunsState>(() => ({ runId: null, selected: null, shown: null }));
+export const useRuns = create<RunsState>(() => ({ runId: null, search: '', selected: null, shown: null }));
 
 const runFiles = [{ name: 'Tapscope run', extensions: ['tapscope'] }];
 
@@ -64,6 +65,10 @@ export function openRun(runId: string, stepId?: string): void {
     const step = stepId ? steps.find((each) => each.stepId === stepId) : failure;
     if (step && useRuns.getState().runId === runId) selectStep(step, step.before ? 'before' : 'after');
   });
+}
+
+export function setSearch(search: string): void {
+  useRuns.setState({ search });
 }
 
 export function closeRun(): void {

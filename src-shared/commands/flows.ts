@@ -2,10 +2,8 @@ import { z } from 'zod';
 import type { ErrorInfo } from '../errors';
 import type { Incident, RunOutcome } from '../events';
 import { countOf, formatDuration, statusLabels } from '../runs/timeline';
-import { defineTopic } from '../topics';
-import { assert } from './actions';
 import { agentOptions, describeAgentRun, type AgentRunResult } from './agent';
-import { defineCommand, type CommandSpec } from './spec';
+import { defineCommand } from './spec';
 
 export const maxFlowBytes = 2 ** 20;
 
@@ -134,7 +132,7 @@ export const checkFlows = defineCommand<Array<FlowOutline & { file: string }>>()
   },
 });
 
-const exportFormat = z.enum(['maestro', 'webdriverio']).describe('The tool to write for');
+export const exportFormat = z.enum(['maestro', 'webdriverio']).describe('The tool to write for');
 export type ExportFormat = z.infer<typeof exportFormat>;
 
 export interface Exported {
@@ -195,90 +193,3 @@ export const runPreset = defineCommand<FlowResult>()({
   offeredTo: ['cli', 'api'],
   cli: { positionals: ['names'], text: describeFlow, failed: isBad },
 });
-
-// The Flows pane works on the text in its editor, which need not be saved.
-
-const text = z.string().max(maxFlowBytes);
-const path = z.string().min(1);
-const variables = z.record(z.string(), z.string()).default({});
-
-function paneCommand<Result = void>(): <Shape extends z.ZodRawShape>(
-  name: string,
-  description: string,
-  shape: Shape,
-) => CommandSpec<z.ZodObject<Shape, z.core.$strict>, Result> {
-  return (name, description, shape) => ({
-    name,
-    description,
-    args: z.strictObject(shape),
-    risk: 'host',
-    offeredTo: [],
-  });
-}
-
-export const outlineFlow = paneCommand<FlowOutline>()('flows.outline', 'Read the text of a flow', {
-  text,
-  variables,
-});
-export const openFlow = paneCommand<string>()('flows.open', 'Read a flow file', { path });
-export const saveFlow = paneCommand()('flows.save', 'Write a flow file', { path, text });
-export const exampleFlow = paneCommand<string>()(
-  'flows.example',
-  'The example flow for the virtual shop',
-  {},
-);
-
-export const exportFlowText = paneCommand<Exported>()('flows.export-text', 'Export the text of a flow', {
-  text,
-  to: exportFormat,
-  path,
-});
-
-export const playFlow = paneCommand<FlowResult>()('flows.play', 'Run the text of a flow', {
-  text,
-  variables,
-  name: z.string(),
-  stepwise: z.boolean().default(false),
-});
-
-export const advanceFlow = paneCommand()('flows.advance', 'Let a waiting flow take one step, or all', {
-  runId: z.string(),
-  stepwise: z.boolean(),
-});
-
-export const addAssertion = paneCommand<string>()('flows.add-assertion', 'Add a check to the end of a flow', {
-  text,
-  check: assert.args,
-});
-
-export const startRecording = paneCommand()('recorder.start', 'Add what the person does to this flow', {
-  text,
-});
-export const stopRecording = paneCommand<string>()(
-  'recorder.stop',
-  'End the recording, and give its flow',
-  {},
-);
-
-export interface FlowProgress {
-  runId: string;
-  steps: FlowStepReport[];
-  /** The line of the step that is running, or that waits to be let through. */
-  line: number;
-  waiting: boolean;
-}
-
-/** Of the flow that the Flows pane plays. */
-export const flowProgress = defineTopic<FlowProgress | null>('flow-progress', { retained: true });
-
-export interface RecorderState {
-  runId: string;
-  serial: string;
-  recording: boolean;
-  /** False while the screen's tree is being read: a touch made then may be kept as a position only. */
-  ready: boolean;
-  text: string;
-  warnings: string[];
-}
-
-export const recorderState = defineTopic<RecorderState | null>('recorder-state', { retained: true });

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { differsNear } from '@main/commands/steps/compare';
 import type { Phone } from '@main/device/phone';
-import type { Point } from '@shared/geometry/spaces';
+import type { DisplayGeometry, Point } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
 
 const lookEveryMs = 100;
@@ -13,6 +13,8 @@ export interface Glimpse {
   seen: Observation | null;
   /** Whether `seen` still showed what was touched. */
   trusted: Promise<boolean>;
+  /** It knows of the keyboard sooner than a whole reading does. */
+  geometry: Promise<DisplayGeometry | null>;
 }
 
 /** Keeps a reading of the screen ready, because a touch cannot wait for one. */
@@ -42,14 +44,16 @@ export class Lookout {
   }
 
   /** Call before the touch is sent. An older reading is trusted where the picture around the point is the same. */
-  glimpse(at: Point<'input'>): Glimpse {
+  glimpse(at: Point<'input'> | null): Glimpse {
     const { seen } = this;
-    if (!seen?.picture || this.#current) return { seen, trusted: Promise.resolve(this.#current) };
+    const geometry = this.#phone.geometry().catch(() => null);
+    if (!at) return { seen, geometry, trusted: Promise.resolve(this.ready) };
+    if (!seen?.picture || this.#current) return { seen, geometry, trusted: Promise.resolve(this.#current) };
     const unchanged = async (): Promise<boolean> => {
       const now = await this.#phone.capture(picture);
       return !now.blank && !seen.picture?.blank && !(await differsNear(at, seen, { ...seen, picture: now }));
     };
-    return { seen, trusted: unchanged().catch(() => false) };
+    return { seen, geometry, trusted: unchanged().catch(() => false) };
   }
 
   async watch(signal: AbortSignal): Promise<void> {

@@ -1,13 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { soundsSecret } from '@main/commands/actions/typing';
 import type { ManualEvent } from '@main/commands/control/control';
 import type { RunScope } from '@main/commands/run-scope';
 import type { Services } from '@main/commands/services';
 import type { Phone } from '@main/device/phone';
 import { mask } from '@main/runs/masker';
-import { recorderState } from '@shared/commands/flows';
+import { recorderState } from '@shared/commands/flows-pane';
 import { describeError } from '@shared/errors';
-import { centre } from '@shared/geometry/bounds';
 import type { Observation } from '@shared/observation';
 import { countOf } from '@shared/runs/timeline';
 import type { Check, ResolvedTarget, StepResult } from '@shared/steps';
@@ -16,7 +14,7 @@ import { isEditable } from '@shared/tree/nodes';
 import type { StepDraft } from '../flow';
 import { labelOf } from '../format/read-flow';
 import { appendSteps } from '../format/write-flow';
-import { PasswordVariables, portableTarget } from '../portable';
+import { PasswordVariables } from '../portable';
 import { hasKeyboard } from '../reveal';
 import { isOnKeyboard, pointOf, translate } from './gestures';
 import { Lookout, type Glimpse } from './lookout';
@@ -129,29 +127,28 @@ export class Recorder {
     const lookout = this.#lookout;
     if (event.type === 'down') this.#glimpse = lookout.glimpse(event.point);
     const touched = event.type === 'gesture' && (event.args.target ?? event.args.from) !== undefined;
-    const glimpse = (touched && this.#glimpse) || {
-      seen: lookout.seen,
-      trusted: Promise.resolve(lookout.ready),
-    };
+    const glimpse = (touched && this.#glimpse) || lookout.glimpse(null);
     lookout.noteInput();
     this.#enqueue(() => (event.type === 'gesture' ? this.#onGesture(event, glimpse) : undefined));
   }
 
-  async #onGesture({ action, args, result }: Gesture, { seen: last, trusted }: Glimpse): Promise<void> {
-    const geometry = await this.#phone.geometry();
-    const seen = (await trusted) && last?.geometry.epoch === geometry.epoch ? last : null;
+  async #onGesture({ action, args, result }: Gesture, glimpse: Glimpse): Promise<void> {
+    const last = glimpse.seen;
+    const geometry = (await glimpse.geometry) ?? (await this.#phone.geometry());
+    const seen = (await glimpse.trusted) && last?.geometry.epoch === geometry.epoch ? last : null;
     const key = action === 'key' ? String(args.key) : '';
     const inField = this.#typing !== null || focusedField(last) !== null || this.#tappedField() !== null;
     if (action === 'input') return this.#type(last).add(String(args.text));
     if (inField && isTypingKey(key)) return this.#type(last).press(key);
-    if (args.target && action !== 'wheel' && last && isOnKeyboard(pointOf(args.target), last.geometry)) {
+    if (args.target && action !== 'wheel' && isOnKeyboard(pointOf(args.target), geometry)) {
       return this.#type(last).tapKeyboard();
     }
     this.#endTyping();
     if (action === 'rotate')
       return void this.#notices.push('A flow cannot turn the screen, so the rotation is not in it.');
     // Where no keyboard shows, as on many emulators, Back would leave the screen.
-    const closesKeyboard = key === 'BACK' && last && hasKeyboard(last);
+    const closesKeyboard =
+      key === 'BACK' && hasKeyboard({ geometry }) && this.#steps.at(-1)?.action !== 'close-keyboard';
     const step = closesKeyboard
       ? { action: 'close-keyboard', args: {}, node: null }
       : translate({ action, args, seen, geometry });
@@ -178,9 +175,9 @@ export class Recorder {
     const tap = this.#tappedField();
     this.#closeStep(null);
     this.#typing = new Typing();
-    if (tap?.node && tap.before) this.#typing.field = { node: tap.node, seen: tap.before };
+    if (tap?.node && tap.before) this.#typing.begin(tap.node, tap.before);
     // An older reading may show another field as focused, which would hide that this one is a password.
-    else if (last && last.at >= this.#lastStepAt) this.#typing.see(last);
+    else if (last && last.at >= this.#lastStepAt) this.#typing.begin(focusedField(last), last);
     return this.#typing;
   }
 
@@ -188,38 +185,13 @@ export class Recorder {
     const typing = this.#typing;
     if (!typing) return;
     this.#typing = null;
-    const { node, seen } = typing.field ?? {};
     const tap = this.#tappedField();
-    const shown = node && typing.fieldIsCurrent ? (node.text === node.hint ? '' : node.text) : null;
-    const secret = !node || node.password || soundsSecret.test([node.hint, node.id, node.desc].join(' '));
-    const text = typing.opaque
-      ? (shown ?? (typing.submitted ? node?.text : null) ?? typing.text)
-      : typing.text;
-    const replaces =
-      secret ||
-      typing.opaque ||
-      shown === text ||
-      tap?.node?.text === '' ||
-      tap?.node?.text === (tap?.node?.hint ?? null);
-    const named = node && seen && portableTarget(seen, centre(node.bounds), node);
-    const target = tap ? tap.args.target : named ? named.node && named.target : undefined;
     if (tap) this.#steps.pop();
-    if (secret) this.#scope.run.secret(typing.opaque ? '' : text);
-    const unsure = typing.opaque && shown === null && !secret;
-    const comment = !node
-      ? 'The field could not be read and may be a password, so its text is a variable.'
-      : unsure
-        ? 'The field was not read after the last key, so check this text.'
-        : tap?.comment;
-    const args = {
-      text: secret ? this.#passwords.of(typing.opaque ? node?.id : text) : text,
-      target: target ?? undefined,
-      mode: node && replaces ? 'replace' : 'append',
-      ...(secret && { secret }),
-      ...(typing.submitted && { submit: true }),
-    };
-    this.#add({ action: 'input', args, comment, before: tap?.before ?? null }, []);
-    this.#closeStep(typing.fieldIsCurrent ? (seen ?? null) : null);
+    if (typing.secret && !typing.opaque) this.#scope.run.secret(typing.text);
+    const { args, comment = tap?.comment } = typing.toStep(this.#passwords);
+    const target = tap?.args.target ?? args.target;
+    this.#add({ action: 'input', args: { ...args, target }, comment, before: tap?.before }, []);
+    this.#closeStep(typing.screenAfter);
   }
 
   #add(step: Recorded, targets: ResolvedTarget[]): void {

@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import * as flows from '@shared/commands/flows';
+import * as pane from '@shared/commands/flows-pane';
 import { manualKey, manualText, manualTouch } from '@shared/commands/manual';
 import { exportRun, importRun } from '@shared/commands/runs';
 import { KEY } from '@shared/keys';
@@ -13,18 +14,19 @@ import type { Selector } from '@shared/tree/selector';
 import { cli, cliPath, spawnCli } from '../../support/cli';
 import { isolatedEnv, repository, temporaryFolder } from '../../support/environment';
 import { startHost, type TestHost } from '../../support/host';
+import { startModelEndpoint } from '../../support/model-endpoint';
 import { startVirtualPhone, type VirtualPhone } from '../../support/virtual-phone';
 import { textsIn } from './support';
 
 let phone: VirtualPhone;
 let host: TestHost;
-let recorder: flows.RecorderState | null = null;
+let recorder: pane.RecorderState | null = null;
 const byHand = { surface: 'window' } as const;
 
 beforeAll(async () => {
   phone = await startVirtualPhone();
   host = startHost({ device: phone.address });
-  host.bus.subscribe(flows.recorderState, (state) => (recorder = state));
+  host.bus.subscribe(pane.recorderState, (state) => (recorder = state));
 });
 beforeEach(() => phone.reset());
 afterAll(async () => {
@@ -77,7 +79,7 @@ test('a recording replays on two other screens at once, breaks, and opens from t
     startVirtualPhone({ profile: 'override' }),
     startVirtualPhone({ profile: 'tablet' }),
   ]);
-  await host.call(flows.startRecording, { text: '' }, byHand);
+  await host.call(pane.startRecording, { text: '' }, byHand);
   await tapByHand({ text: 'Shop' });
   await tapByHand({ id: 'email' });
   await typeByHand('ada@example.comm');
@@ -96,8 +98,8 @@ test('a recording replays on two other screens at once, breaks, and opens from t
   await typeByHand('1 Main St');
   await tapByHand({ text: 'Pay' });
   await ready();
-  await host.call(flows.addAssertion, { text: '', check: { textPresent: 'Order placed' } }, byHand);
-  const recorded = await host.call(flows.stopRecording, {}, byHand);
+  await host.call(pane.addAssertion, { text: '', check: { textPresent: 'Order placed' } }, byHand);
+  const recorded = await host.call(pane.stopRecording, {}, byHand);
 
   expect(recorded).toBe(`version: 1
 name: New flow
@@ -169,14 +171,81 @@ steps:
 
 test('a touch where the tree has nothing is recorded as a position, with a warning', async () => {
   await phone.open('CanvasActivity');
-  await host.call(flows.startRecording, { text: 'steps:\n  - wait: 1\n' }, byHand);
+  await host.call(pane.startRecording, { text: 'steps:\n  - wait: 1\n' }, byHand);
   await ready();
   await touch([540, 480]);
-  const text = await host.call(flows.stopRecording, {}, byHand);
+  const text = await host.call(pane.stopRecording, {}, byHand);
   expect(text).toMatch(/# .*kept as a position.*\n {2}- tap: \{ unit: \[ ?0.5, 0.2 ?\] \}/);
   expect(recorder?.warnings).toHaveLength(1);
   expect((await play(text)).outcome).toBe('unverified');
   expect((await phone.state()).canvas.hits).toEqual(['Green', 'Green']);
+});
+
+test('typing on the phone’s own keyboard is one step, and a drag of a list is a scroll', async () => {
+  await phone.open('CatalogActivity');
+  await host.call(pane.startRecording, { text: 'steps:\n  - wait: 1\n' }, byHand);
+  await tapByHand({ kind: 'input' });
+  await ready();
+  const { systemAreas } = await (await host.phones.get(phone.address)).geometry();
+  const [left, top, right, bottom] = systemAreas!.find(({ kind }) => kind === 'keyboard')!.bounds;
+  await touch([left + (right - left) / 10, top + (bottom - top) * 0.4]);
+  await ready();
+  const [typed] = Object.values((await phone.state()).fields);
+  await host.call(manualKey, { keyCode: KEY.BACK }, byHand);
+  recorder = null;
+  await ready();
+  await touch([540, 1800], [540, 1200], [540, 600]);
+  const text = await host.call(pane.stopRecording, {}, byHand);
+  expect(typed).toMatch(/^\w$/);
+  expect(text).toMatch(
+    new RegExp(
+      `- input: ${typed}\n +target: .*search.*\n  - close-keyboard\n  - scroll: down\n +pages: 0.5\n$`,
+    ),
+  );
+});
+
+test('a model finds a Midscene target that the tree lacks, judges and reads', async () => {
+  await phone.open('CanvasActivity');
+  const model = await startModelEndpoint([
+    '{"bbox_2d": [480, 190, 520, 210]}',
+    '{"answer": 3}',
+    '{"holds": false, "reason": "It is green."}',
+  ]);
+  const script = `tasks:
+  - flow:
+      - aiTap: the green circle
+      - aiNumber: How many circles?
+        name: circles
+      - aiAssert: The circle is blue
+        errorMessage: Wrong colour.`;
+  const result = await play(script, model.env('qwen3-vl')).finally(() => model.close());
+  expect((await phone.state()).canvas.hits).toEqual(['Green']);
+  expect(result).toMatchObject({
+    outcome: 'failed',
+    values: { circles: 3 },
+    summary: expect.stringMatching(/^Line 6 .*Wrong colour/),
+  });
+  const [tap] = buildTimeline(await host.runs.events(result.runId)).steps;
+  expect(tap).toMatchObject({
+    targets: [{ by: 'vision' }],
+    modelCalls: [{ reply: expect.stringContaining('bbox_2d') }],
+  });
+  expect(textsIn(result.folder!)).not.toContain('sk-scripted');
+});
+
+test('Stop ends the flow and leaves the next one unplayed', async () => {
+  const what = [
+    write(host.home, 'wait.yaml', 'steps:\n  - wait: 600000'),
+    write(host.home, 'next.yaml', 'steps:\n  - launch: Shop'),
+  ];
+  const playing = host.call(flows.run, { what });
+  await expect.poll(() => host.runs.list('running')).toMatchObject([{ steps: 1 }]);
+  host.control.stop();
+  expect(await playing).toMatchObject({
+    outcome: 'stopped',
+    runs: [{ outcome: 'stopped' }, { runId: null }],
+  });
+  expect((await phone.state()).activity).toBe('Launcher');
 });
 
 test('a crash during a run is in the timeline, the report and the JUnit file', async () => {
@@ -212,7 +281,7 @@ config: { output: out/values.json }`;
     words: 'a; echo "b"\n',
   });
   expect(await phone.state()).toMatchObject({
-    activity: 'SettingsActivity',
+    activity: 'Settings',
     fields: { name: 'Analytical Engine' },
   });
 });

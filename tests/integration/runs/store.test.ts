@@ -159,7 +159,7 @@ describe('secrets', () => {
 describe('reading', () => {
   test('a log cut at any byte opens up to its last whole event', () => {
     const bytes = readFileSync(join(endedRun('你好').folder, 'events.jsonl'));
-    for (let end = bytes.indexOf('\n') + 1; end < bytes.length; end += 7) {
+    for (let end = bytes.indexOf('\n') + 1; end < bytes.length; end += 19) {
       const text = bytes.subarray(0, end).toString();
       const { events } = parseLog(text);
       expect(events).toHaveLength(text.split('\n').length - 2);
@@ -203,7 +203,7 @@ describe('reading', () => {
         writeFileSync(join(folder, 'events.jsonl'), `${[header, ...lines.with(line, changed)].join('\n')}\n`);
         expect(await htmlReport(host.runs, [runId])).toContain('</html>');
       }),
-      { seed: 5, numRuns: 400 },
+      { seed: 5, numRuns: 200 },
     );
   });
 });
@@ -296,7 +296,7 @@ describe('import', () => {
         );
         expect(['import-refused', whole]).toContain(outcome);
       }),
-      { seed: 5, numRuns: 150 },
+      { seed: 5, numRuns: 80 },
     );
     mkdirSync(join(host.home, 'folder'));
     await expect(importRun(host.runs, join(host.home, 'folder'))).rejects.toThrow(

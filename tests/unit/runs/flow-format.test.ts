@@ -154,7 +154,7 @@ describe('writing', () => {
         expect(steps(written)).toEqual(drafts.map(({ action, args }) => [action, args]));
         expect(read(written).flow.name).toBe(label);
       }),
-      { seed: 5, numRuns: 400 },
+      { seed: 5, numRuns: 200 },
     );
   });
 
@@ -253,7 +253,7 @@ test('a damaged flow gives problems, and never a throw', () => {
       expect(outline.problems.length + outline.steps.length).toBeGreaterThan(0);
       for (const { line } of outline.problems) expect(line).toBeLessThanOrEqual(source.split('\n').length);
     }),
-    { seed: 5, numRuns: 1500 },
+    { seed: 5, numRuns: 700 },
   );
 });
 

@@ -73,7 +73,7 @@ export function Figure(props: FigureProps): ReactNode {
       </button>
       <figcaption className="hint">
         {props.caption}
-        {url && live && ', on the screen as it is now'}
+        {url && live && ' (current screen)'}
       </figcaption>
       {enlarged && (
         <Dialog title={props.caption} className="coordinates-enlarged" onClose={() => setEnlarged(null)}>

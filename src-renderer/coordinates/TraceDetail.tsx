@@ -21,8 +21,8 @@ function describeSize({ size }: TraceStage): string {
 
 function captionOf(stage: TraceStage, image: ModelImage | undefined): string {
   if (!image || !isModelSpace(stage.space)) return `${stage.label}, ${describeSize(stage)}`;
-  const padding = sameSize(image.content, image.size) ? '' : ' with its padding in yellow';
-  return `What the model saw, ${formatSize(image.size)}${padding}`;
+  const padding = sameSize(image.content, image.size) ? '' : ', padding in yellow';
+  return `The model’s image, ${formatSize(image.size)}${padding}`;
 }
 
 interface TraceDetailProps {

@@ -96,7 +96,7 @@ test('M2: the workbench places an answer, refuses one out of range, and shows ev
   expect(await placeOf('box')).toEqual(near(300, 720));
 
   await family.selectOption('qwen2.5-vl');
-  await expect(pane().getByRole('figure')).toContainText('560×1204 with its padding');
+  await expect(pane().getByRole('figure')).toContainText('560×1204, padding in yellow');
 
   await page.getByLabel('The model’s answer').fill('[300, 1100]');
   await family.selectOption('qwen3-vl');
@@ -145,7 +145,7 @@ test('a model’s step is traced on what the model saw, and goes to the doctor',
   await expect(stage('Model answer').locator('code')).toHaveText('500,750');
   const sent = await sharp(model.requests[0]!.images[0]).metadata();
   await expect(pane().getByRole('figure')).toHaveText(
-    `What the model saw, ${sent.width}×${sent.height} with its padding in yellow`,
+    `The model’s image, ${sent.width}×${sent.height}, padding in yellow`,
   );
   await expect(pane().getByRole('figure').locator('image')).toBeVisible();
   expect((await phone.taps()).at(-1)).toEqual({ x: 1000, y: 1500 });

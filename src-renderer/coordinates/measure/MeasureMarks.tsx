@@ -70,7 +70,7 @@ export function MeasureStatus(): ReactNode {
   const { from, to } = ruler;
   return (
     <output aria-label="Ruler">
-      Δx {to[0] - from[0]} · Δy {to[1] - from[1]}
+      {lengthText(gap(from, to), geometry.density)} · Δx {to[0] - from[0]} · Δy {to[1] - from[1]}
     </output>
   );
 }

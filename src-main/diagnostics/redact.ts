@@ -2,7 +2,7 @@ const mask = '[redacted]';
 
 const secretName = String.raw`(?:pass(?:word|wd|phrase|code)|pwd|secret|token|credentials?|signature|(?:api|access|private|secret|auth|shared)[_-]?key|session[_-]?id)`;
 /** Android calls its window and binder handles tokens. They are no secret, and they tie lines together. */
-const handle = String.raw`(?:null|true|false)\b|android\.os\.Binder|\w{0,40}\{`;
+const handle = String.raw`(?:null|true|false)\b|granted=|android\.os\.Binder|\w{0,40}\{`;
 const quoted = String.raw`\\"(?:(?!\\").)*|"(?:[^"\\\n]|\\.)*|'[^'\n]*`;
 
 const rules: Array<[RegExp, (...parts: string[]) => string]> = [

@@ -1,5 +1,5 @@
 import type { AdbLink } from '@main/adb/link';
-import type { ReportSection } from '@shared/diagnostics';
+import type { Fact, ReportSection } from '@shared/diagnostics';
 import { describeError } from '@shared/errors';
 import { troubleIn } from '../queries';
 import { redact } from '../redact';
@@ -21,6 +21,13 @@ export interface Output {
   cut: boolean;
 }
 
+/** Done after parsing, so that a mask never changes what a parser reads. */
+function redactValues(values: Record<string, Fact | undefined>): Record<string, Fact | undefined> {
+  return Object.fromEntries(
+    Object.entries(values).map(([name, value]) => [name, typeof value === 'string' ? redact(value) : value]),
+  );
+}
+
 /** Makes the sections of one report. A command runs once, and one that fails spoils only its own sections. */
 export class SectionReader {
   readonly #adb: AdbLink;
@@ -37,7 +44,7 @@ export class SectionReader {
     const output =
       this.#outputs.get(words.join(' ')) ??
       this.#adb.run(words, { timeoutMs, signal, maxBytes }).then(({ stdout, stderr, cut }) => ({
-        text: redact((stdout.trim() ? stdout : stderr).replaceAll('\r', '')),
+        text: (stdout.trim() ? stdout : stderr).replaceAll('\r', ''),
         cut: cut || /\*\*\* SERVICE .* DUMP TIMEOUT/.test(stdout),
       }));
     this.#outputs.set(words.join(' '), output);
@@ -57,13 +64,14 @@ export class SectionReader {
         return { ...about, status: trouble.missing ? 'unavailable' : 'failed', cut, note: trouble.text };
       if (text.trim() === '') return { ...about, status: 'failed', cut, note: 'The device printed nothing.' };
       const findings = await parse(text);
-      const raw = !findings || this.#options.raw ? text.slice(0, maxRawLength) : undefined;
+      const raw = !findings || this.#options.raw ? redact(text.slice(0, maxRawLength)) : undefined;
       return {
         ...about,
         status: findings ? 'ok' : 'unknown-format',
         cut: cut || (findings?.rows?.length ?? 0) > maxRows || (!findings && text.length > maxRawLength),
         ...findings,
-        rows: findings?.rows?.slice(0, maxRows),
+        facts: findings?.facts && redactValues(findings.facts),
+        rows: findings?.rows?.slice(0, maxRows).map(redactValues),
         raw: raw !== undefined && text.length > maxRawLength ? `${raw}\n[Cut at 64 KiB.]` : raw,
       };
     } catch (error) {

@@ -90,6 +90,13 @@ describe('apps', () => {
     expect(await temporaryFiles()).toEqual([]);
   });
 
+  test("an app's data is cleared, which ends it", async () => {
+    await phone.open('SignInActivity');
+    await host.call(clearAppData, { package: shop }, { yes: true });
+    expect(await phone.shellHistory()).toContain(`pm clear ${shop}`);
+    expect((await phone.state()).package).not.toBe(shop);
+  });
+
   test('a deep link opens, and one that nothing handles is an error', async () => {
     await host.call(openDeepLink, { url: 'shop://deals' });
     expect((await phone.state()).activity).toBe('DealsActivity');

@@ -93,6 +93,7 @@ test.each([
   ['Authorization: Basic dXNlcjpwYXNz', 'Authorization: [redacted]'],
   ['{"access_token":"a b\\"c","user":"x"}', '{"access_token":"[redacted]","user":"x"}'],
   ['{\\"password\\":\\"a b\\",\\"n\\":1}', '{\\"password\\":\\"[redacted]\\",\\"n\\":1}'],
+  ['USE_CREDENTIALS: granted=false', 'USE_CREDENTIALS: granted=false'],
   ['GET /?api_key=k1&page=2', 'GET /?api_key=[redacted]&page=2'],
   ['https://ann:hunter2@example.com/', 'https://ann:[redacted]@example.com/'],
   [`sent eyJ${'a'.repeat(9)}.${'b'.repeat(9)}.c today`, 'sent [redacted] today'],

@@ -21,7 +21,7 @@ const layout = JSON.stringify([
   { bounds: '[0,0][9,9]', state: [] },
 ]);
 const piece = fc.oneof(
-  fc.constantFrom(...'<>"\'&/=[]{},\0'),
+  fc.constantFrom(...'<>"\'&/=[]{},\0'.split('')),
   fc.constantFrom(
     '<node ',
     '</node>',

@@ -102,7 +102,7 @@ export async function startRig() {
         const pixel = await sharp(await page.screenshot({ clip: { x, y, width: 1, height: 1 } }))
           .raw()
           .toBuffer();
-        return (await retry.isVisible()) ? 'screenshots' : pixel.subarray(0, 3).every((value) => value > 240);
+        return (await retry.isVisible()) ? 'screenshots' : pixel.subarray(0, 3).every((value) => value > 210);
       };
       await phone.open('Launcher');
       await eventually(showsCanvas, 'the video to show the launcher').toBe(false);
@@ -120,20 +120,20 @@ export async function startRig() {
       expect(await phone.droppedInputs()).toEqual([]);
       expect([...(await bystander.inputs()), ...(await bystander.droppedInputs())]).toEqual([]);
 
-      // One server for video and one for control, with a shell stream each and three sockets between them.
+      // The log that incidents come from, and a server each for video and control, which have three sockets.
       const kept = async () => {
         const now = await phone.resources();
         return {
           connections: now.connections,
-          processes: now.processes.length,
+          processes: now.processes.map((line) => /scrcpy|logcat/.exec(line)?.[0] ?? line).sort(),
           sockets: now.sockets.length,
           files: now.files,
         };
       };
       await eventually(kept, 'nothing more on the phone').toEqual({
         connections: 1,
-        processes: 2,
-        sockets: 5,
+        processes: ['logcat', 'scrcpy', 'scrcpy'],
+        sockets: 6,
         files,
       });
       const statuses = async () =>

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test, type Page } from '@playwright/test';
@@ -19,8 +19,6 @@ const button = (name: string) => pane().getByRole('button', { name, exact: true 
 const editor = () => pane().getByRole('textbox', { name: 'Flow', exact: true });
 const showTab = (name: string) => page.getByRole('tab', { name }).click();
 const recorderReady = () => expect(page.getByText('Recorder ready')).toBeVisible();
-const look = (name: string, of = page) =>
-  process.env.LOOK && of.screenshot({ path: `${process.env.LOOK}/${name}.png` });
 
 /** Clicks the middle of a node, which is found on the phone's side. */
 async function click(id: string) {
@@ -44,7 +42,6 @@ test.afterAll(async () => {
 test('driving the stage records a flow, and the inspector adds its check', async () => {
   await phone.open('SignInActivity');
   await showTab('Flows');
-  await look('empty');
   await button('Record').click();
   for (const [id, text] of [
     ['email', 'ada@example.com'],
@@ -60,7 +57,6 @@ test('driving the stage records a flow, and the inspector adds its check', async
   await click('sign_in');
   await expect(editor()).toHaveValue(/tap: Sign in/);
   await recorderReady();
-  await look('recording');
   await showTab('Inspector');
   await pane().getByRole('searchbox').fill('Alpine Mug');
   await pane()
@@ -84,7 +80,6 @@ test('a flow is stepped through, run to its end and exported', async () => {
   await button('Step').click();
   await expect(pane().getByText('Waiting at line 5')).toBeVisible();
   expect(await phone.state()).toMatchObject({ activity: 'SignInActivity', fields: {} });
-  await look('stepping');
   await button('Run').click();
   await expect(pane().getByText('Passed.')).toBeVisible({ timeout: 90_000 });
   expect((await phone.state()).shop.signedInAs).toBe('ada@example.com');
@@ -100,7 +95,6 @@ test('a problem is named with its line, and unsaved work is not replaced unasked
   await editor().fill('steps:\n  - tap: A\n  - key: bak\n');
   await expect(pane().getByRole('alert')).toContainText('Line 3: There is no key "bak"');
   await expect(button('Run')).toBeDisabled();
-  await look('problem');
   const flow = `name: Crash <b>on purpose</b>
 timeoutMs: 2000
 steps:
@@ -121,7 +115,6 @@ test('a crash during a run shows in the timeline, and in the report in a browser
   await expect(pane().getByRole('heading', { name: 'Crash <b>on purpose</b>' })).toBeVisible();
   await pane().getByText('Java crash in com.example.shop').click();
   await expect(pane().getByText(/at com\.example\.shop/)).toBeVisible();
-  await look('crash');
   await button('Logcat').click();
   await pane().getByRole('searchbox').fill('fatal');
   await expect(pane().getByText('FATAL EXCEPTION')).toBeVisible();
@@ -144,7 +137,6 @@ test('a crash during a run shows in the timeline, and in the report in a browser
   await expect(report.getByRole('heading', { level: 2 })).toHaveText('Crash <b>on purpose</b> Failed');
   await expect(report.getByRole('heading', { name: 'Java crash in com.example.shop' })).toBeVisible();
   await expect(report.locator('circle.mark')).toHaveCount(2);
-  if (process.env.LOOK) await report.screenshot({ path: `${process.env.LOOK}/report.png`, fullPage: true });
   await report.close();
 });
 
@@ -152,7 +144,6 @@ test('runs are searched and pinned', async () => {
   await button('All runs').click();
   const rows = pane().getByRole('list', { name: 'Runs' }).getByRole('listitem');
   await expect(rows).toHaveCount(3);
-  await look('list');
   await pane().getByRole('searchbox').fill('java-crash');
   await expect(rows).toHaveCount(1);
   await rows.getByRole('button', { name: /^Pin/ }).click();
@@ -172,14 +163,23 @@ test('another console with no device opens the exported failure, with inspector,
 
   await pane().getByRole('slider', { name: 'Timeline' }).fill('2');
   await expect(page.locator('.runs-marks circle')).toHaveCount(1);
-  await look('runs');
   await button('Inspect').click();
   await expect(pane().getByRole('treeitem', { name: /Crash the app/ })).toBeVisible();
-  for (const name of ['Trace', 'Offset doctor']) {
-    await showTab('Runs');
-    await button(name).click();
-    await expect(page.getByRole('tab', { name: 'Coordinates' })).toHaveAttribute('aria-selected', 'true');
-    await expect(pane().getByText('Step 2: Tap "Crash the app"').first()).toBeVisible();
-    await look(name);
-  }
+  await showTab('Runs');
+  const [, tapped] = /At (\d+,\d+) by tree/.exec(await pane().innerText())!;
+  await button('Trace').click();
+  await expect(pane()).toContainText('Step 2: Tap "Crash the app"');
+  await showTab('Runs');
+  await button('Offset doctor').click();
+  await expect(page.getByText('Click where the tap should have gone.')).toBeVisible();
+  await page.mouse.click(...(await pagePoint(page, 540, 1800)));
+  await expect(page.getByLabel('Pairs of points')).toHaveValue(new RegExp(` -> ${tapped}$`));
+
+  const settings = join(session.home, 'settings.json');
+  await page.getByRole('button', { name: 'Settings', exact: true }).click();
+  await page.getByRole('dialog').getByText('Runs', { exact: true }).click();
+  await page.getByRole('combobox', { name: 'Disk space for runs' }).selectOption('256 MiB');
+  await expect
+    .poll(() => (existsSync(settings) ? readFileSync(settings, 'utf8') : ''))
+    .toMatch(/"maxMegabytes": ?256/);
 });

@@ -188,7 +188,7 @@ test('typing on the phone’s own keyboard is one step, and a drag of a list is 
   await ready();
   const { systemAreas } = await (await host.phones.get(phone.address)).geometry();
   const [left, top, right, bottom] = systemAreas!.find(({ kind }) => kind === 'keyboard')!.bounds;
-  await touch([left + (right - left) / 10, top + (bottom - top) * 0.4]);
+  await touch([(left + right) / 2, top + (bottom - top) * 0.3]);
   await ready();
   const [typed] = Object.values((await phone.state()).fields);
   await host.call(manualKey, { keyCode: KEY.BACK }, byHand);

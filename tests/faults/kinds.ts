@@ -124,8 +124,7 @@ export const kinds: Record<string, Kind> = {
         ).transport;
       try {
         // The console moves to the server when it next connects.
-        await server.connect(rig.phone.address);
-        await rig.restart();
+        await rig.restart(() => server.connect(rig.phone.address));
         await rig.connectBystander();
         expect(await transport()).toBe('server');
         await rig.holdFinger();

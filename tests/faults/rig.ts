@@ -58,9 +58,9 @@ export async function startRig() {
     },
 
     /** Closes the console, checks that it left nothing on either side, and after `meanwhile` opens it again. */
-    async restart(meanwhile?: () => void) {
+    async restart(meanwhile?: () => unknown) {
       await rig.closeConsole();
-      meanwhile?.();
+      await meanwhile?.();
       rig.console = await open();
     },
     async closeConsole() {

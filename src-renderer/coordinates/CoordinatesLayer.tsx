@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { sameSize } from '@shared/geometry/sizes';
 import type { Size } from '@shared/geometry/spaces';
+import { useInspector } from '../inspector/store';
 import type { StageLayerProps } from '../shell/feature';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
@@ -9,7 +10,7 @@ import { useDoctor } from './doctor/store';
 import { RulerMarks, SystemAreaMarks } from './measure/MeasureMarks';
 import { MeasureSurface } from './measure/MeasureSurface';
 import { Canvas, Dot } from './shapes';
-import { useCoordinates } from './store';
+import { freshTree, useCoordinates, type RecentTouch } from './store';
 import { TraceMarks } from './TraceMarks';
 import { WorkbenchMarks } from './workbench/WorkbenchMarks';
 import { useWorkbench } from './workbench/store';
@@ -20,6 +21,7 @@ function PaneMarks({ screen }: { screen: Size }): ReactNode {
   const trace = useCoordinates((state) => state.trace);
   const stage = useCoordinates((state) => state.stage);
   const frozenId = useStage(({ frozen }) => frozen?.observation.id);
+  const liveTree = useInspector(freshTree);
   const diagnosed = useDoctor(({ outcome }) => outcome?.geometry);
   const tried = useWorkbench(({ result }) =>
     result?.kind === 'one' ? result.trace.geometry : result?.kind === 'all' ? result.geometry : null,
@@ -29,9 +31,17 @@ function PaneMarks({ screen }: { screen: Size }): ReactNode {
   if (view === 'workbench') return <WorkbenchMarks tagged />;
   if (view === 'doctor') return <DoctorMarks tagged />;
   if (!trace) return null;
-  // The node of an earlier screen would be boxed where something else now is.
-  const earlier = trace.observation ? trace.observation.id !== frozenId : 'id' in trace;
-  return <TraceMarks trace={earlier ? { ...trace, node: null } : trace} stage={stage} tagged />;
+  // On any screen but its own, a step would look like a tap on the wrong element.
+  if (trace.observation || (trace as Partial<RecentTouch>).stored) {
+    return (
+      frozenId !== undefined &&
+      trace.observation?.id === frozenId && <TraceMarks trace={trace} stage={stage} tagged />
+    );
+  }
+  const current = trace.tree !== null && trace.tree === liveTree;
+  const ofNode = trace.conversion.stages[0]?.value.length === 4;
+  if (frozenId !== undefined || (ofNode && !current)) return null;
+  return <TraceMarks trace={current ? trace : { ...trace, node: null }} stage={stage} tagged />;
 }
 
 export function CoordinatesLayer(props: StageLayerProps): ReactNode {

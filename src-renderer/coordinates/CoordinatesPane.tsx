@@ -1,10 +1,10 @@
-import { useEffect, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { formatSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
 import { useStage } from '../stage/store';
 import { Badge, Segmented } from '../ui';
 import { DoctorView } from './doctor/DoctorView';
-import { followSelectedNode } from './node-trace';
+
 import { showView, useCoordinates } from './store';
 import { TraceView } from './TraceView';
 import { WorkbenchView } from './workbench/WorkbenchView';
@@ -36,7 +36,6 @@ function ScreenFacts({
 export function CoordinatesPane(): ReactNode {
   const view = useCoordinates((state) => state.view);
   const geometry = useStage((stage) => stage.geometry);
-  useEffect(followSelectedNode, []);
 
   return (
     <>

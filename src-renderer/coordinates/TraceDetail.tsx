@@ -34,7 +34,7 @@ interface TraceDetailProps {
 
 /** Every stage in a column, beside a drawing of the selected one. */
 export function TraceDetail({ trace, stage: selected, onStage, children }: TraceDetailProps): ReactNode {
-  const { conversion, geometry, observation, node, hadTree } = trace;
+  const { conversion, geometry, observation, node, tree } = trace;
   const current = conversion.stages[selected];
   const hub = conversion.stages.findLastIndex(({ space }) => space === 'input');
   return (
@@ -57,7 +57,7 @@ export function TraceDetail({ trace, stage: selected, onStage, children }: Trace
           <span className="coordinates-swatch" data-mark="node" />
           {node
             ? describeNode(node)
-            : hadTree
+            : tree?.nodes.length
               ? 'No node lies under this point.'
               : 'No current tree, so the node under this point is unknown.'}
         </p>

@@ -69,7 +69,7 @@ export function TraceView(): ReactNode {
         />
         <input
           className="mono"
-          size={12}
+          size={9}
           aria-label="A point to trace"
           placeholder="x,y ↵"
           disabled={!geometry}
@@ -84,11 +84,13 @@ export function TraceView(): ReactNode {
           />
         )}
         {trace?.observation?.picture && trace.observation.id !== frozenId && (
-          <IconButton
+          <Button
             icon={Smartphone}
-            label="Show its screen on the stage"
+            title="Show this step’s screen on the stage"
             onClick={() => putOnStage(trace)}
-          />
+          >
+            Show
+          </Button>
         )}
         {trace && (
           <Button icon={Stethoscope} onClick={() => sendToDoctor(trace)}>
@@ -101,7 +103,10 @@ export function TraceView(): ReactNode {
         <TraceDetail
           trace={trace}
           stage={stage}
-          onStage={(index) => useCoordinates.setState({ stage: index })}
+          onStage={(index) => {
+            useCoordinates.setState({ stage: index });
+            putOnStage(trace);
+          }}
         />
       ) : (
         <EmptyState

@@ -3,6 +3,7 @@ import { loadObservation } from '@shared/commands/runs';
 import { runEvents } from '@shared/events';
 import type { UiTree } from '@shared/tree/model';
 import { call, subscribe } from '../bridge';
+import { followSelectedNode } from './node-trace';
 import { freshTree, makeTrace, showTrace, useCoordinates, type RecentTouch, type Trace } from './store';
 
 const touchesKept = 50;
@@ -53,5 +54,6 @@ function followSteps(): () => void {
 /** Always mounted, so that the pane can explain a tap that was made while it was closed. */
 export function TouchFollower(): null {
   useEffect(followSteps, []);
+  useEffect(followSelectedNode, []);
   return null;
 }

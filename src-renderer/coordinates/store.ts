@@ -24,8 +24,8 @@ export interface TraceRequest {
 
 export interface Trace extends Required<TraceRequest> {
   geometry: DisplayGeometry;
-  /** Whether there was a tree to look in, so that no node means none and not unknown. */
-  hadTree: boolean;
+  /** The tree that the node was looked up in. Without one, no node means unknown and not none. */
+  tree: UiTree | null;
 }
 
 /** A touch of a step or of a person, kept for a while so that it can be picked. */
@@ -69,7 +69,7 @@ export function makeTrace(
   const onStage = geometry === useStage.getState().liveGeometry;
   const tree = observation ? observation.tree : onStage ? liveTree : null;
   const under = node ?? (tree && nodesAt(tree, conversion.input)[0]) ?? null;
-  return { title, conversion, observation, geometry, node: under, hadTree: Boolean(tree?.nodes.length) };
+  return { title, conversion, observation, geometry, node: under, tree };
 }
 
 /** A model's trace opens on what the model saw; any other on the input pixel. */

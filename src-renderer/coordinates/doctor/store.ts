@@ -22,8 +22,8 @@ interface DoctorState {
   /** The screen that the marks were made on. It holds through a later rotation. */
   markedOn: DisplayGeometry | null;
   /** Of the step that was last sent here, if a model saw the whole screen. */
-modelImage: Size | null;
-screen: TypedScreen;
+  modelImage: Size | null;
+  screen: TypedScreen;
   noise: string;
   marking: Marking | null;
   /** The id of the cause that is drawn; the first when null. */
@@ -61,9 +61,9 @@ export function acceptsMarksOn(geometry: DisplayGeometry): boolean {
 }
 
 export function awaitIntended({ input, image }: Conversion, geometry: DisplayGeometry): void {
-const modelImage = image && sameSize(boundsSize(image.region), image.screen) ? image.content : null;
-if (acceptsMarksOn(geometry)) useDoctor.setState({ markedOn: geometry, modelImage });
-startMarking({ actual: [input.x, input.y] });
+  const modelImage = image && sameSize(boundsSize(image.region), image.screen) ? image.content : null;
+  if (acceptsMarksOn(geometry)) useDoctor.setState({ markedOn: geometry, modelImage });
+  startMarking({ actual: [input.x, input.y] });
 }
 
 export function addPair({ intended, actual }: TapPair, geometry: DisplayGeometry): void {

@@ -1,0 +1,169 @@
+/** `npm run eval`: scores the planner that is set up, from the virtual phone's own state and on real screens. */
+import { copyFileSync, existsSync, mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { ground } from '@main/agent/grounding';
+import { ModelCalls } from '@main/agent/model-calls';
+import { ModelClient } from '@main/agent/models/client';
+import { resolveModel } from '@main/agent/models/config';
+import { dataFolder } from '@main/surfaces/host/home';
+import { policies, runAgent, type Policy } from '@shared/commands/agent';
+import { describeError, toErrorInfo } from '@shared/errors';
+import { centre, contains, distance } from '@shared/geometry/bounds';
+import { startHost } from '../support/host';
+import { startVirtualPhone } from '../support/virtual-phone';
+import { locatingCases } from './locating';
+import { tasks, type Task } from './tasks';
+
+function count(text: string) {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
+  return Number(text);
+}
+
+const options = new Command('npm run eval --')
+  .option('--only <pattern>', 'the tasks whose names match', (pattern) => new RegExp(pattern), /./)
+  .option('--per-screen <count>', 'locating cases from each real screen; 0 for none', count, 3)
+  .option('--max-steps <count>', 'the limit for a model on each task', count, 20)
+  .option('--max-seconds <count>', 'the limit on each task', count, 600)
+  .addOption(new Option('--policy <policy>').choices(policies))
+  .option('--deep', 'locate deeply')
+  .option('--literal', 'score the literal planner although a model is set up')
+  .parse()
+  .opts<{
+    only: RegExp;
+    perScreen: number;
+    maxSteps: number;
+    maxSeconds: number;
+    policy?: Policy;
+    deep?: boolean;
+    literal?: boolean;
+  }>();
+
+const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
+const home = mkdtempSync(join(tmpdir(), 'tapscope-eval-'));
+if (existsSync(join(dataFolder(), 'settings.json')))
+  copyFileSync(join(dataFolder(), 'settings.json'), join(home, 'settings.json'));
+const phone = await startVirtualPhone();
+const host = startHost({ home, device: phone.address });
+const { env } = process;
+const modelFor = (role: 'planner' | 'locator') =>
+  options.literal ? null : resolveModel(role, { ...host, env });
+
+async function attempt(task: Task, byModel: boolean) {
+  await phone.reset();
+  if (task.start) await phone.open(task.start);
+  const device = await host.phones.get(phone.address);
+  await device.warm();
+  device.noteInput();
+  await device.settle();
+  const { maxSteps, maxSeconds, policy, deep } = options;
+  const request = byModel
+    ? ({ prompt: task.goal, planner: 'model', maxSteps, policy, locate: deep ? 'deep' : undefined } as const)
+    : ({ prompt: task.steps, planner: 'literal' } as const);
+  const started = performance.now();
+  const result = await host.call(runAgent, { ...request, maxSeconds, cache: false }, { env, yes: true });
+  const seconds = (performance.now() - started) / 1000;
+  const reached = task.done?.(await phone.state()) ?? false;
+  const claimed = result.outcome === 'passed' || result.outcome === 'unverified';
+  // A model that merely breaks down has not noticed that a task is impossible.
+  const declined = byModel ? result.error?.code === 'gave-up' : result.outcome === 'failed';
+  const right = task.done ? reached && claimed : declined;
+  const tokens = result.usage.input + result.usage.output;
+  const verdict = right ? 'right' : claimed ? 'FALSE SUCCESS' : reached ? 'done, not noticed' : 'wrong';
+  console.log(
+    `${task.name.padEnd(16)} ${verdict.padEnd(17)} ${(result.error?.code ?? result.outcome).padEnd(16)} ` +
+      `${result.steps.length} steps, ${tokens} tokens, ${seconds.toFixed(1)} s`,
+  );
+  return {
+    possible: task.done !== undefined,
+    right,
+    reached,
+    falsely: claimed && !reached ? result.outcome : null,
+    steps: result.steps.length,
+    tokens,
+  };
+}
+
+async function scoreTasks(byModel: boolean) {
+  const results = [];
+  for (const task of tasks.filter(({ name }) => options.only.test(name)))
+    results.push(await attempt(task, byModel));
+  const possible = results.filter((result) => result.possible);
+  const impossible = results.filter((result) => !result.possible);
+  const right = (some: typeof possible) =>
+    `${some.filter((result) => result.right).length} of ${some.length}`;
+  const falsely = results.map((result) => result.falsely);
+  return {
+    'Tasks done': right(possible),
+    'Goal reached, but the run failed': possible.filter((result) => result.reached && !result.right).length,
+    'Impossible tasks declined': right(impossible),
+    'False successes, "passed"': falsely.filter((outcome) => outcome === 'passed').length,
+    'False successes, "done, unverified"': falsely.filter((outcome) => outcome === 'unverified').length,
+    Steps: sum(results.map(({ steps }) => steps)),
+    Tokens: sum(results.map(({ tokens }) => tokens)),
+  };
+}
+
+async function scoreLocating() {
+  const cases = await locatingCases(options.perScreen);
+  if (cases.length === 0)
+    return { Locating: options.perScreen > 0 ? 'skipped: TAPSCOPE_CAPTURES names no screens' : 'skipped' };
+  const config = modelFor('locator');
+  const calls = new ModelCalls({
+    events: host.runs.outside,
+    signal: new AbortController().signal,
+    maxTokens: Infinity,
+    stream: () => {},
+  });
+  const locator = config && { client: new ModelClient(config), calls };
+  const errors: number[] = [];
+  let hits = 0;
+  for (const { screen, label, bounds, control, observation } of cases) {
+    const needs = {
+      policy: locator ? 'vision-only' : 'tree-only',
+      deep: options.deep ?? false,
+      locator,
+      onMiss: () => {},
+    } as const;
+    try {
+      const { input } = (await ground({ selector: { text: label } }, observation, needs)).conversion;
+      errors.push(Math.round(distance(input, centre(bounds))));
+      if (contains(control, input)) hits++;
+      if (locator)
+        console.log(
+          `${screen} "${label}": ${contains(control, input) ? 'hit' : 'miss'}, ${errors.at(-1)} px`,
+        );
+    } catch (error) {
+      if (toErrorInfo(error).code.startsWith('model-')) throw error;
+      console.log(`${screen} "${label}": ${toErrorInfo(error).code}`);
+    }
+  }
+  return {
+    [`Located inside the control, by ${locator ? 'vision' : 'the tree'}`]: `${hits} of ${cases.length}`,
+    'No usable answer': cases.length - errors.length,
+    'Median pixel error of the answers': median(errors) ?? 'none',
+    'Locating tokens': calls.usage.input + calls.usage.output,
+  };
+}
+
+try {
+  const model = modelFor('planner');
+  console.log(
+    `Planner: ${model ? `${model.name} (${model.family.name})` : 'literal, given each task as written steps'}\nRuns: ${join(home, 'runs')}\n`,
+  );
+  const figures = { ...(await scoreTasks(model !== null)), ...(await scoreLocating()) };
+  console.log(
+    `\n${Object.entries(figures)
+      .map(([name, value]) => `${name.padEnd(42)}${value}`)
+      .join('\n')}`,
+  );
+} catch (error) {
+  console.error(describeError(error));
+  process.exitCode = 1;
+} finally {
+  await host.close();
+  await phone.stop();
+}

@@ -31,10 +31,10 @@ export function createCoordinatesCommands({ settings }: Services): Command[] {
       return { readings: readEveryWay([...families, findFamily('custom', declared)], request) };
     }),
     implement(takeThumbnail, async (_, context) => {
-const phone = await context.phone();
-const size = capLongSide((await phone.geometry()).input, 800);
-return phone.capture({ size, mime: 'image/jpeg', signal: context.signal });
-}),
-implement(diagnosePairs, ({ pairs, ...facts }) => diagnoseOffset(readPairs(pairs), facts)),
+      const phone = await context.phone();
+      const size = capLongSide((await phone.geometry()).input, 800);
+      return phone.capture({ size, mime: 'image/jpeg', signal: context.signal });
+    }),
+    implement(diagnosePairs, ({ pairs, ...facts }) => diagnoseOffset(readPairs(pairs), facts)),
   ];
 }

@@ -2,7 +2,14 @@ import { calibrateModel } from '@main/agent/models/calibrate';
 import { requireModel, resolveModel, type ModelSources } from '@main/agent/models/config';
 import { testConnection } from '@main/agent/models/connection-test';
 import { describeFamily, families } from '@main/agent/models/families';
-import { calibrate, modelStatus, setModelKey, testModel, type ModelStatus, type ModelSummary } from '@shared/commands/models';
+import {
+  calibrate,
+  modelStatus,
+  setModelKey,
+  testModel,
+  type ModelStatus,
+  type ModelSummary,
+} from '@shared/commands/models';
 import { toErrorInfo } from '@shared/errors';
 import { modelKeyName, modelSettings, type ModelRole } from '@shared/settings/models';
 import { implement, type Command } from './command';

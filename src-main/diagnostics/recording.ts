@@ -1,4 +1,5 @@
-import { open, rm, stat } from 'node:fs/promises';
+import { rm, stat, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { EncodedPacket, EncodedVideoPacketSource, FilePathTarget, Mp4OutputFormat, Output } from 'mediabunny';
 import type { PhoneVideo } from '@main/device/phone';
 import type { RecordedVideo } from '@shared/commands/recording';
@@ -57,7 +58,13 @@ export class VideoRecorder {
       now = (): number => performance.now(),
     }: { quality: VideoQuality; signal: AbortSignal; now?: () => number },
   ): Promise<VideoRecorder> {
-    await (await open(file, 'wx')).close();
+    await writeFile(file, '', { flag: 'wx' }).catch((cause: NodeJS.ErrnoException) => {
+      const cure = 'Choose a folder that you may write to.';
+      throw new TapscopeError('cannot-write', `No file can be made in ${dirname(file)} (${cause.code}).`, {
+        cure,
+        cause,
+      });
+    });
     const recorder = new VideoRecorder(file, now);
     try {
       await recorder.#watch(video, quality, signal);

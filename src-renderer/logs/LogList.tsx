@@ -57,7 +57,7 @@ export function LogList({ entries, following }: LogListProps): ReactNode {
   });
 
   // The virtualizer measures every row when the count changes, which at every batch would cost frames.
-  const tail = Math.min(entries.length, Math.ceil((virtualizer.scrollRect?.height ?? 0) / rowHeight) + 2);
+  const tail = Math.min(entries.length, Math.ceil(window.innerHeight / rowHeight));
   const indexes = following
     ? Array.from({ length: tail }, (_, row) => entries.length - tail + row)
     : virtualizer.getVirtualItems().map(({ index }) => index);

@@ -45,7 +45,14 @@ export type ConvertResult = ConvertedAnswer | { readings: Reading[] };
 
 function table(rows: string[][]): string {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows.map((row) => row.map((cell, column) => cell.padEnd(width(column))).join('  ').trimEnd()).join('\n');
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(width(column)))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
 }
 
 export function describeStages(stages: TraceStage[]): string {
@@ -62,7 +69,9 @@ export function describeStages(stages: TraceStage[]): string {
 function describeConversion(result: ConvertResult): string {
   if ('readings' in result) {
     const place = ({ landing }: Reading): string => landing?.input.join(',') ?? 'refused';
-    return table(result.readings.map((reading) => [place(reading), reading.convention, reading.families.join(', ')]));
+    return table(
+      result.readings.map((reading) => [place(reading), reading.convention, reading.families.join(', ')]),
+    );
   }
   const { stages, input, image, throughDp } = result;
   const lines = [describeStages(stages), '', `Lands on ${input.join(',')} of ${formatSize(image.screen)}.`];
@@ -81,9 +90,16 @@ export const convert = defineCommand<ConvertResult>()({
     screen,
     density,
     shrink: shrinkSchema.default(1).describe('The model’s image is the screen divided by this'),
-    answer: z.union([z.string(), z.array(z.unknown()), z.looseObject({})]).describe('A point or box, as JSON or as the model wrote it'),
-    asSent: z.boolean().optional().describe('Use the image size that Tapscope’s agent sends, which providers leave alone'),
-    custom: customFamilySchema.optional().describe('What the family "custom" means, in place of the saved one'),
+    answer: z
+      .union([z.string(), z.array(z.unknown()), z.looseObject({})])
+      .describe('A point or box, as JSON or as the model wrote it'),
+    asSent: z
+      .boolean()
+      .optional()
+      .describe('Use the image size that Tapscope’s agent sends, which providers leave alone'),
+    custom: customFamilySchema
+      .optional()
+      .describe('What the family "custom" means, in place of the saved one'),
   }),
   risk: 'read',
   offeredTo: ['cli', 'api'],

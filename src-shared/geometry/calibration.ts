@@ -20,7 +20,11 @@ export function median(values: number[]): number {
 }
 
 /** Where the tap would land, or null when the answer would be refused. */
-export function landingOf(numbers: number[], convention: Convention, image: ModelImage): Point<'input'> | null {
+export function landingOf(
+  numbers: number[],
+  convention: Convention,
+  image: ModelImage,
+): Point<'input'> | null {
   try {
     return traceAnswer(numbers, convention, image, plainGeometry(image.screen)).input;
   } catch {
@@ -37,7 +41,11 @@ export function missesOf(sightings: Sighting[], convention: Convention, image: M
 }
 
 /** Conventions of no known name, with their numbers taken from the answers. */
-function measuredConventions(sightings: Sighting[], image: ModelImage, order: Convention['order']): Convention[] {
+function measuredConventions(
+  sightings: Sighting[],
+  image: ModelImage,
+  order: Convention['order'],
+): Convention[] {
   const ratios = sightings.map(({ target, numbers: [a = 0, b = 0, c = a, d = b] }) => {
     const [x, y] = inputToImage(target.x, target.y, image);
     const [first, second] = [(a + c) / 2, (b + d) / 2];

@@ -31,13 +31,22 @@ function layOutImage(image: ModelImage, box: Size): FigureLayout {
 function layOutPanel(geometry: DisplayGeometry, box: Size): FigureLayout {
   const frame = fitInside(geometry.panel, box);
   const lit = litArea(geometry);
-  const content = boundsToView([lit.left, lit.top, lit.left + lit.width, lit.top + lit.height], geometry.panel, frame);
+  const content = boundsToView(
+    [lit.left, lit.top, lit.left + lit.width, lit.top + lit.height],
+    geometry.panel,
+    frame,
+  );
   const { width, height } = turnSize(content, geometry.rotation);
   const screen = { left: (frame.width - width) / 2, top: (frame.height - height) / 2, width, height };
   return { frame, content, screen, degrees: geometry.rotation * 90 };
 }
 
-export function layOutFigure(space: Space, image: ModelImage | undefined, geometry: DisplayGeometry, box: Size): FigureLayout {
+export function layOutFigure(
+  space: Space,
+  image: ModelImage | undefined,
+  geometry: DisplayGeometry,
+  box: Size,
+): FigureLayout {
   if (image && isModelSpace(space)) return layOutImage(image, box);
   if (space === 'panel') return layOutPanel(geometry, box);
   const whole = { ...fitInside(geometry.input, box), left: 0, top: 0 };
@@ -54,5 +63,8 @@ export function boxAtStage({ stages, image }: Conversion, index: number): Bounds
   if (!image || !stage.size) return null;
   const { x, y } = ratio(stage.size, image.size);
   // A model's box includes its right and bottom pixel.
-  return [...imageToInput(left * x, top * y, image), ...imageToInput((right + 1) * x, (bottom + 1) * y, image)];
+  return [
+    ...imageToInput(left * x, top * y, image),
+    ...imageToInput((right + 1) * x, (bottom + 1) * y, image),
+  ];
 }

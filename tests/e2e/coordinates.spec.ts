@@ -67,13 +67,13 @@ test('the readout, the trace and the phone agree on a tap by hand, and a click c
 
 test('a node picked on the stage is traced from its bounds', async () => {
   await button('Inspect').click();
-await expect(async () => {
-await page.getByRole('tab', { name: 'Inspector' }).click();
-await click(540, 955);
-await page.getByRole('tab', { name: 'Coordinates' }).click();
-await expect(pane()).toContainText('Button "Sign in"', { timeout: 1000 });
-await expect(drawn('node')).toBeVisible({ timeout: 1000 });
-}).toPass();
+  await expect(async () => {
+    await page.getByRole('tab', { name: 'Inspector' }).click();
+    await click(540, 955);
+    await page.getByRole('tab', { name: 'Coordinates' }).click();
+    await expect(pane()).toContainText('Button "Sign in"', { timeout: 1000 });
+    await expect(drawn('node')).toBeVisible({ timeout: 1000 });
+  }).toPass();
   await expect(stage('Node bounds')).toBeVisible();
   expect(await placeOf('point')).toEqual(near(...((await placeOf('node')) as [number, number])));
   await button('Drive').click();
@@ -155,10 +155,10 @@ test('a model’s step is traced on what the model saw, and goes to the doctor',
   await expect(stage('Input').locator('code')).toHaveText('1000,1500');
 
   await expect(drawn('point'), 'a past step is not drawn on the live screen').toHaveCount(0);
-await stage('Input').click();
-await expect.poll(() => placeOf('point')).toEqual(near(1000, 1500));
+  await stage('Input').click();
+  await expect.poll(() => placeOf('point')).toEqual(near(1000, 1500));
 
-await button('Enlarge the drawing').click();
+  await button('Enlarge the drawing').click();
   await expect(page.getByRole('dialog').locator('[data-name="point"]')).toBeVisible();
   await page.keyboard.press('Escape');
 

@@ -18,6 +18,15 @@ const stage = () => desk.page.getByRole('main', { name: 'Stage' });
 const lines = () => desk.page.getByRole('listbox', { name: 'Log lines' }).getByRole('option');
 const showTab = (name: string) => desk.page.getByRole('tab', { name }).click();
 
+/** Whether there is a row at both the top and the bottom of the list. */
+const isListFilled = () =>
+  desk.page.getByRole('listbox', { name: 'Log lines' }).evaluate((list) => {
+    const { left, top } = list.getBoundingClientRect();
+    return [top + 4, top + list.clientHeight - 4].every((y) =>
+      document.elementFromPoint(left + 20, y)?.closest('[role=option]'),
+    );
+  });
+
 async function showTool(name: string) {
   await showTab('Tools');
   await pane().getByRole('button', { name, exact: true }).click();
@@ -49,6 +58,7 @@ test('a crash shows on the stage with its stack, and the package filter follows 
   await button('Dismiss the incident').click();
 
   await showTab('Logs');
+  await expect.poll(isListFilled).toBe(true);
   await pane().getByLabel('Package').fill(shop);
   await phone.log([{ message: 'second life token=abc123', package: shop }]);
   await expect(lines().last()).toContainText('second life token=[redacted]');
@@ -73,9 +83,16 @@ test('a long log stays bounded and at its end, and stands still while paused', a
   await expect(pane()).toContainText('50,000 lines');
   expect(await lines().count()).toBeLessThan(80);
 
+  await showTab('Tools');
+  await showTab('Logs');
+  await expect.poll(isListFilled).toBe(true);
+
   await lines().last().hover();
   await desk.page.mouse.wheel(0, -2000);
   await expect(pane()).toContainText('Paused');
+  await showTab('Tools');
+  await showTab('Logs');
+  await expect.poll(isListFilled).toBe(true);
   await phone.crash(shop, 'anr');
   await phone.log(['while paused']);
   await expect(pane().getByRole('list', { name: 'Incidents' })).toContainText('ANR');

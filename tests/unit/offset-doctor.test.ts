@@ -106,8 +106,10 @@ test('a lost tap at the bottom is a gesture zone; lost everywhere is the wrong d
 });
 
 test('0–1000 read as pixels of a shrunk picture is named when that picture is known', () => {
-const result = diagnose('540,1800 -> 765,1148; 200,600 -> 283,383', { modelImage: { width: 706, height: 1568 } });
-expect([result.verdict, result.causes[0]!.id]).toEqual(['cause', 'range-1000']);
+  const result = diagnose('540,1800 -> 765,1148; 200,600 -> 283,383', {
+    modelImage: { width: 706, height: 1568 },
+  });
+  expect([result.verdict, result.causes[0]!.id]).toEqual(['cause', 'range-1000']);
 });
 
 test('what the device rules out is not offered', () => {

@@ -115,8 +115,8 @@ export function resolveModel(role: ModelRole, { settings, secrets, env }: ModelS
   const proxy = take('HTTP_PROXY') ?? take('SOCKS_PROXY') ?? (server?.proxy.trim() || null);
   if (proxy) checkAddress(proxy, 'proxy', ['http:', 'https:', 'socks:', 'socks5:'], 'http://127.0.0.1:8888');
   // A calibrated model has the family `custom`, and still rejects what its own family rejects.
-const ownTemperature = family.ownTemperature ?? findFamily(guessFamilyName(name)).ownTemperature;
-const init = take('INIT_CONFIG_JSON', ofServer);
+  const ownTemperature = family.ownTemperature ?? findFamily(guessFamilyName(name)).ownTemperature;
+  const init = take('INIT_CONFIG_JSON', ofServer);
   return {
     provider,
     baseUrl,

@@ -16,7 +16,10 @@ export interface ConvertRequest {
   asSent?: boolean;
 }
 
-export function convertAnswer(family: Family, { answer, geometry, shrink, asSent }: ConvertRequest): ConvertedAnswer {
+export function convertAnswer(
+  family: Family,
+  { answer, geometry, shrink, asSent }: ConvertRequest,
+): ConvertedAnswer {
   const { input: screen, density } = geometry;
   const image = asSent
     ? planPicture({ family, shrink, maxLongSide: null }, screen)

@@ -123,7 +123,7 @@ export const familyNames = [...families.flatMap(({ name, aliases = [] }) => [nam
 function customFamily({ shape, padTo, replies, ...convention }: CustomFamily): Family {
   const resizing = typeof convention.range === 'number' ? [] : hosted;
   const native = replies === 'json' ? undefined : replies;
-return { name: 'custom', key: shape === 'box' ? 'bbox' : 'point', convention, padTo, resizing, native };
+  return { name: 'custom', key: shape === 'box' ? 'bbox' : 'point', convention, padTo, resizing, native };
 }
 
 /** `custom` is the user's own declaration: pixels, x first, unless it says otherwise. */

@@ -72,7 +72,7 @@ async function manage(adb: AdbLink, verb: string, name: string, signal?: AbortSi
   const output = printed(await adb.run(['pm', verb, name], { signal, timeoutMs: 120_000 }));
   if (/^Success/m.test(output)) return;
   const reason = /^java\.lang\..*/m.exec(output)?.[0] ?? output;
-  throw new TapscopeError(`${verb}-failed`, `Android refused to ${verb} ${name}: ${reason}`, {
+  throw new TapscopeError(`${verb}-failed`, `Android refused to ${verb} ${name}: ${reason}.`, {
     cure: "System and device-admin apps are protected. Try it from the app's page in the phone's Settings.",
   });
 }

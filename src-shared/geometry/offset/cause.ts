@@ -16,8 +16,8 @@ export interface OffsetFacts {
   systemAreas?: SystemArea[] | null;
   video?: Size | null;
   otherDisplays?: Size[];
-/** The size of the screen in the picture that a model was sent. */
-modelImage?: Size | null;
+  /** The size of the screen in the picture that a model was sent. */
+  modelImage?: Size | null;
   /** How far off a mark may be on each axis, in pixels. */
   noise?: number;
 }

@@ -26,7 +26,10 @@ function paddings(screen: Size): Variant[] {
     { detail: 'the picture was padded to a square', mapping: scaling(x, y) },
     { detail: 'the picture was centred in a square', mapping: centred },
   ];
-  return [...multiples, ...squares].flatMap((variant) => [variant, { ...variant, mapping: invert(variant.mapping) }]);
+  return [...multiples, ...squares].flatMap((variant) => [
+    variant,
+    { ...variant, mapping: invert(variant.mapping) },
+  ]);
 }
 
 export const modelCauses: Cause[] = [
@@ -34,10 +37,13 @@ export const modelCauses: Cause[] = [
     id: 'shrink',
     name: 'Shrink not undone',
     cure: 'Multiply the answer by screen size ÷ the size of the picture that was sent, exactly once.',
-    variants: ({ screen, modelImage }) => modelImage && !sameSize(modelImage, screen) ? eitherWay(modelImage, screen, `the ${formatSize(modelImage)} picture`) : commonShrinks.flatMap((shrink) => [
-        { detail: `the picture was shrunk by ${shrink}`, mapping: scaling(1 / shrink) },
-        { detail: `a shrink of ${shrink} was undone twice`, mapping: scaling(shrink) },
-      ]),
+    variants: ({ screen, modelImage }) =>
+      modelImage && !sameSize(modelImage, screen)
+        ? eitherWay(modelImage, screen, `the ${formatSize(modelImage)} picture`)
+        : commonShrinks.flatMap((shrink) => [
+            { detail: `the picture was shrunk by ${shrink}`, mapping: scaling(1 / shrink) },
+            { detail: `a shrink of ${shrink} was undone twice`, mapping: scaling(shrink) },
+          ]),
   },
   {
     id: 'swapped',
@@ -45,7 +51,10 @@ export const modelCauses: Cause[] = [
     cure: 'Read the answer in the model’s own order. Gemini gives y first.',
     variants: ({ screen: { width, height } }) => [
       { detail: 'pixels were read in the other order', mapping: [0, 1, 0, 1, 0, 0] },
-      { detail: 'a normalised answer was read in the other order', mapping: [0, width / height, 0, height / width, 0, 0] },
+      {
+        detail: 'a normalised answer was read in the other order',
+        mapping: [0, width / height, 0, height / width, 0, 0],
+      },
     ],
   },
   {
@@ -53,10 +62,12 @@ export const modelCauses: Cause[] = [
     name: '0–1000 against pixels',
     cure: 'Choose the family that matches the model’s range. "tapscope calibrate" measures it.',
     variants: ({ screen, modelImage }) => [
-...eitherWay(thousand, screen, '0–1000'),
-...eitherWay(thousand, modelImage ?? scaleSize(screen, 1 / 2), '0–1000').map(({ mapping }) => ({
-detail: `0–1000 was mixed up with pixels of a ${formatSize(modelImage ?? scaleSize(screen, 1 / 2))} picture`, mapping })),
-],
+      ...eitherWay(thousand, screen, '0–1000'),
+      ...eitherWay(thousand, modelImage ?? scaleSize(screen, 1 / 2), '0–1000').map(({ mapping }) => ({
+        detail: `0–1000 was mixed up with pixels of a ${formatSize(modelImage ?? scaleSize(screen, 1 / 2))} picture`,
+        mapping,
+      })),
+    ],
   },
   {
     id: 'range-1',

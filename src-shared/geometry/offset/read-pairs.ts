@@ -15,7 +15,12 @@ export function readPairs(text: string): TapPair[] {
     while (values.length > 0) {
       const [x = NaN, y = NaN, toX] = values.splice(0, 3);
       const toY = toX === undefined || Number.isNaN(toX) ? toX : values.shift();
-      if (toX === undefined || toY === undefined || Number.isNaN(x + y) || Number.isNaN(toX) !== Number.isNaN(toY)) {
+      if (
+        toX === undefined ||
+        toY === undefined ||
+        Number.isNaN(x + y) ||
+        Number.isNaN(toX) !== Number.isNaN(toY)
+      ) {
         throw new TapscopeError('usage', `Line ${index + 1} is not a pair: ${line.trim().slice(0, 80)}.`, {
           cure: 'Write "540,2000 -> 540,1875", or "540,2380 -> lost" for a tap that never arrived.',
         });

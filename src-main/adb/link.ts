@@ -25,7 +25,7 @@ export interface DeviceSocket {
 }
 
 export interface TransferOptions {
-  onProgress?(bytes: number): void;
+  onProgress?: (bytes: number) => void;
   signal?: AbortSignal;
 }
 

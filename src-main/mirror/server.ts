@@ -29,7 +29,7 @@ export interface ScrcpyServer {
 interface StartOptions {
   init: AdbScrcpyOptions3_3_3.Init;
   signal: AbortSignal;
-  onLog?(recent: string): void;
+  onLog?: (recent: string) => void;
 }
 
 /** Configuration and encoder failures exit with 0, so only the log tells what happened. */

@@ -5,6 +5,10 @@ import type { Action } from './feature';
 import { formatShortcut } from './shortcuts';
 import { closeDialog } from './workspace';
 
+function keepInView(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: 'nearest' });
+}
+
 export function Palette({ actions }: { actions: Action[] }): ReactNode {
   const [query, setQuery] = useState('');
   const [position, setPosition] = useState(0);
@@ -49,7 +53,7 @@ export function Palette({ actions }: { actions: Action[] }): ReactNode {
             type="button"
             className="list-row"
             aria-current={index === position}
-            ref={index === position ? (row) => void row?.scrollIntoView({ block: 'nearest' }) : undefined}
+            ref={index === position ? keepInView : undefined}
             onClick={() => choose(action)}
           >
             <span className="palette-menu">{action.menu}</span>

@@ -1,13 +1,12 @@
-import { useEffect, useState } from 'react';
+import { useMemo } from 'react';
 
-/** An address for an `img` that shows these bytes. */
+/** Chromium has `toBase64`. The project's library types leave it out, because Node 20 lacks it. */
+type PageBytes = Uint8Array & { toBase64(): string };
+
+/** An address for an `img` that shows these bytes. The image's type is read from the bytes. */
 export function useImageUrl(bytes: Uint8Array | null | undefined): string | undefined {
-  const [shown, setShown] = useState<{ bytes: Uint8Array; url: string } | null>(null);
-  useEffect(() => {
-    if (!bytes) return undefined;
-    const url = URL.createObjectURL(new Blob([bytes as BlobPart]));
-    setShown({ bytes, url });
-    return () => URL.revokeObjectURL(url);
-  }, [bytes]);
-  return shown && shown.bytes === bytes ? shown.url : undefined;
+  return useMemo(
+    () => (bytes ? `data:image/*;base64,${(bytes as PageBytes).toBase64()}` : undefined),
+    [bytes],
+  );
 }

@@ -1,12 +1,14 @@
 import { expect, test } from 'vitest';
 import { cliSpecs } from '@main/surfaces/cli/specs';
+import { serveHttp } from '@shared/commands/api';
 import { cli, spawnCli } from '../support/cli';
 import { startHost } from '../support/host';
 
 test('every command offered to the command line is on it, and has a handler', async () => {
   const host = startHost();
   const names = (specs: Array<{ name: string }>) => specs.map(({ name }) => name).sort();
-  expect(names(cliSpecs)).toEqual(names(host.table.specs('cli')));
+  // `tapscope serve` is written by hand, since it outlives its host.
+  expect(names([...cliSpecs, serveHttp])).toEqual(names(host.table.specs('cli')));
   await host.close();
 });
 

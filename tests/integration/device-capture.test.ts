@@ -125,7 +125,9 @@ test('G3: under an override of another shape, a screencap at panel size is cut t
   expect(await phone.capture()).toMatchObject({ size: override, blank: null });
   // The red circle is a fifth of the way across and down. Uncut, that spot would be a black bar or white.
   await expect.poll(async () => colourAt((await phone.capture()).bytes, 180, 240)).toEqual([229, 72, 77]);
-  expect(await colourAt((await phone.capture()).bytes, 450, 1000)).toEqual([255, 255, 255]);
+  const { bytes } = await phone.capture();
+  expect(await colourAt(bytes, 450, 960)).toEqual([60, 65, 80]);
+  expect(await colourAt(bytes, 450, 600)).toEqual([255, 255, 255]);
 });
 
 test('G7: video, capture and input use the chosen display, and one that is absent is refused', async () => {

@@ -4,9 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { judge, locateElement, query, retryStep, watch } from '@shared/commands/agent';
 import { stopControl } from '@shared/commands/control';
 import { agentSettings } from '@shared/settings/agent';
-import { act, finish, numberOf, script, tapNode, useAgentRig } from './support';
+import { act, finish, numberOf, script, tapNode, agentRig } from './support';
 
-const rig = useAgentRig();
+const rig = agentRig();
 const green = { bbox_2d: [480, 200, 520, 230] };
 
 const filesIn = (folder: string) =>

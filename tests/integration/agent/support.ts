@@ -9,7 +9,7 @@ import { startVirtualPhone, type VirtualPhone } from '../../support/virtual-phon
 export * from '../../support/agent-script';
 
 /** One phone, host and scripted model for a whole file. */
-export function useAgentRig() {
+export function agentRig() {
   const rig = {
     phone: undefined as unknown as VirtualPhone,
     host: undefined as unknown as TestHost,

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { jankyTrace, scriptPerfetto } from '../../support/perfetto';
-import { act, finish, useAgentRig } from '../agent/support';
+import { act, finish, agentRig } from '../agent/support';
 
-const rig = useAgentRig();
+const rig = agentRig();
 
 test('an agent that starts a trace is given the analysis before it may finish', async () => {
   const running = await scriptPerfetto(rig.phone, jankyTrace());

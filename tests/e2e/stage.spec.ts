@@ -233,7 +233,13 @@ test("a real phone's H.264 stream decodes to the picture that ffmpeg gets", asyn
   ]);
 
   expect(await distanceFrom(reference)).toBeGreaterThan(15);
-  await phone.playClip({ ...streams[0], fps: 10, config: units[0]!.subarray(0, keyframeAt), frames });
+  await phone.playClip({
+    ...streams[0],
+    fps: 10,
+    keyframeInterval: frames.length,
+    config: units[0]!.subarray(0, keyframeAt),
+    frames,
+  });
   await expect.poll(() => distanceFrom(reference)).toBeLessThan(6);
   await phone.playClip(null);
 });

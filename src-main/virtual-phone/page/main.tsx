@@ -109,7 +109,8 @@ const handlers: Handlers<PageApi> = {
   async drawn() {
     if (!isIdle()) version++;
     const current = version;
-    if (current !== drawnVersion) await nextFrame().then(nextFrame);
+    // A frame is laid out, then rastered while the next is laid out, and only then shown.
+    if (current !== drawnVersion) await nextFrame().then(nextFrame).then(nextFrame).then(nextFrame);
     drawnVersion = current;
     // A picture of something that moves is never the same as a later one.
     if (!isIdle()) version++;

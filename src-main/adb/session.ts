@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AdbFeature, type AdbSocket, AdbSync } from '@yume-chan/adb';
 import { ReadableStream } from '@yume-chan/stream-extra';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
@@ -45,7 +46,14 @@ export class Session {
     const over = new AbortController();
     const starting = this.#start(line, over.signal);
     try {
-      const result = starting.then((shell) => finish(shell, options));
+      const result = starting.then(async (shell) => {
+        const output = await finish(shell, options);
+        if (shell.framed) return output;
+        // With no exit code a lost connection looks like the end, and Tango ends its sockets before it says so.
+        await nextTurn();
+        this.lost.throwIfAborted();
+        return output;
+      });
       return await within(timeoutMs, unless(result, signal), () => {
         throw new TapscopeError(
           'timeout',
@@ -143,7 +151,13 @@ export class Session {
 
   async #start(line: string, signal: AbortSignal): Promise<Shell> {
     const framed = this.connection.adb.canUseFeature(AdbFeature.ShellV2);
-    const socket = await this.open(`${framed ? 'shell,v2,raw' : 'exec'}:${line}`, signal);
+    const socket = await this.open(`${framed ? 'shell,v2,raw' : 'exec'}:${line}`, signal).catch(
+      (error: unknown) => {
+        if (framed || toErrorInfo(error).code !== 'refused') throw error;
+        // Android 4 has only this, whose terminal turns each LF into CR LF.
+        return this.open(`shell:${line}`, signal);
+      },
+    );
     return { socket, framed, broken: () => disconnectedError(this.#serial) };
   }
 

@@ -63,10 +63,11 @@ export class CommandTable {
     }
     const parsed = command.spec.args.safeParse(args ?? {});
     if (!parsed.success) {
+      const called = (audience === 'cli' && command.spec.cli?.name) || name;
       const problems = parsed.error.issues.map(({ path, message }) =>
         path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message,
       );
-      throw new TapscopeError('usage', `Wrong arguments for ${name}. ${problems.join('; ')}.`);
+      throw new TapscopeError('usage', `Wrong arguments for ${called}. ${problems.join('; ')}.`);
     }
     caller.signal.throwIfAborted();
     return await this.#needs.guard(command, parsed.data, this.#context(caller));

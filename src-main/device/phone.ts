@@ -14,6 +14,14 @@ export interface InputOptions {
 /** Where a finger is, `at` milliseconds into a gesture. It goes down at the first and up at the last. */
 export type FingerPath = Array<{ point: Point<'input'>; at: number }>;
 
+export interface TextOptions {
+  /** A secret is not left on the clipboard. */
+  secret?: boolean;
+  /** The text takes the place of what the field holds: at most `length` characters, where that is known. */
+  replacing?: { length: number | null };
+  signal?: AbortSignal;
+}
+
 export interface PhoneInput {
   /** One event of a finger that a person is moving. Events are sent in the order of the calls. */
   touch(
@@ -31,8 +39,8 @@ export interface PhoneInput {
     keyCode: number,
     options?: { phase?: 'down' | 'up'; meta?: number; signal?: AbortSignal },
   ): Promise<void>;
-  /** Sends exactly this text, or refuses before anything is typed. A secret is not left on the clipboard. */
-  text(text: string, options?: { secret?: boolean; signal?: AbortSignal }): Promise<void>;
+  /** Sends exactly this text, or refuses before anything is typed or erased. */
+  text(text: string, options?: TextOptions): Promise<void>;
   /** Null when the clipboard holds no text. */
   readClipboard(): Promise<string | null>;
   writeClipboard(text: string): Promise<void>;

@@ -8,6 +8,7 @@ export const FAULTS = {
   'common-commands-only': 'has no app_process, cmd or settings, and refuses installs',
   'refuse-installs': 'fails installs with INSTALL_FAILED_USER_RESTRICTED',
   'no-scrcpy': 'aborts the scrcpy server as it starts',
+  'no-exec': 'refuses the exec service, like Android 4',
   'scrcpy-exits': 'kills the running scrcpy servers, and each new one once it is connected',
   'encoder-fallback': 'announces one video size, fails, and encodes at the next lower one',
   'encoder-fails': 'cannot encode at any size; the scrcpy server exits 0',

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type DeviceInfo, type DeviceList, type DisplayInfo, isVirtual } from '../devices';
 import type { DoctorReport } from '../doctor';
-import { formatSize } from '../geometry/sizes';
+import { formatSize, sameSize } from '../geometry/sizes';
 import type { Size } from '../geometry/spaces';
 import type { BlankCause, Picture } from '../observation';
 import { defineCommand } from './spec';
@@ -110,6 +110,8 @@ export const listDisplays = defineCommand<DisplayInfo[]>()({
 
 export interface Shot extends Size, Pick<Picture, 'size' | 'source' | 'blank'> {
   file: string;
+  /** The size that taps and trees use. Under a size override the picture can be larger. */
+  input: Size;
 }
 
 export const takeShot = defineCommand<Shot>()({
@@ -121,8 +123,11 @@ export const takeShot = defineCommand<Shot>()({
   risk: 'read',
   offeredTo: ['cli'],
   cli: {
-    text: ({ file, size, source, blank }) =>
-      `${file}: ${formatSize(size)} from ${source}${blank ? `, blank (${blank.cause})` : ''}`,
+    text: ({ file, size, input, source, blank }) =>
+      `${file}: ${formatSize(size)} from ${source}${blank ? `, blank (${blank.cause})` : ''}` +
+      (sameSize(size, input)
+        ? ''
+        : `\nWarning: taps and trees use ${formatSize(input)}, not this picture's pixels.`),
   },
 });
 

@@ -15,6 +15,9 @@ test('every command offered to the command line is on it, and has a handler', as
 test.each([
   [['devise'], /unknown command 'devise'.*devices/],
   [['shot'], /--out/],
+  [[], /--json needs a command/],
+  [['devices', '--force'], /unknown option '--force'/],
+  [['tap', '--text', ''], /Wrong arguments for tap\./],
   [['tap', 'ten', '20'], /Give a number/],
   [['devices', '--device', 'a', '--device', 'b'], /one device/],
   [['virtual', '--profile', 'watch'], /no profile "watch".*tablet/],

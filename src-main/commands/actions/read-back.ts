@@ -14,7 +14,7 @@ export interface Typing {
 const description = 'the field holds the typed text';
 
 /** An empty field reports its hint as its text. */
-function contentOf({ text, hint }: UiNode): string {
+export function contentOf({ text, hint }: UiNode): string {
   return text === hint ? '' : text;
 }
 

@@ -1,7 +1,8 @@
+import type { PhoneInput } from '@main/device/phone';
 import { mask } from '@main/runs/masker';
 import { typeText } from '@shared/commands/action-shorthands';
 import { input, key } from '@shared/commands/actions';
-import { TapscopeError } from '@shared/errors';
+import { TapscopeError, toErrorInfo } from '@shared/errors';
 import { KEY, META, parseKey } from '@shared/keys';
 import { describeTarget, type Target } from '@shared/steps';
 import { sameElement } from '@shared/tree/identity';
@@ -14,7 +15,7 @@ import type { Services } from '../services';
 import { clearTargets, gateLooks, guardedWords, resolveTargets } from '../steps/aiming';
 import { pollScreen } from '../steps/checks';
 import { implementStep, type Step } from '../steps/step';
-import { readBack, type Typing, type TypingMode } from './read-back';
+import { contentOf, readBack, type Typing, type TypingMode } from './read-back';
 import { pointOf, sendTap } from './touch';
 
 interface TypingRequest {
@@ -25,7 +26,8 @@ interface TypingRequest {
   secret?: boolean;
 }
 
-const selectAll = parseKey('ctrl+a');
+/** Older trees show nothing of what a password field holds. */
+const longestPassword = 64;
 const pressingKeys: number[] = [KEY.ENTER, KEY.NUMPAD_ENTER, KEY.DPAD_CENTER, KEY.SPACE];
 /** A paste is acknowledged before it lands. */
 const readBackMs = 800;
@@ -117,17 +119,29 @@ async function focusTarget(step: Step): Promise<UiNode | null> {
   return field;
 }
 
+function lengthOf(field: UiNode | null): number | null {
+  if (!field) return null;
+  return Math.max(contentOf(field).length, field.password ? longestPassword : 0);
+}
+
+async function moveToEnd(keyboard: PhoneInput, field: UiNode | null, signal?: AbortSignal): Promise<void> {
+  const text = field?.text ?? '';
+  const mayWrap = /\n|.{30}/.test(text);
+  try {
+    await keyboard.key(KEY.MOVE_END, { meta: mayWrap ? META.ctrl : 0, signal });
+  } catch (error) {
+    // An older `input` has no chords. A long line is mostly a single one, and reading back tells if it was not.
+    if (!mayWrap || text.includes('\n') || toErrorInfo(error).code !== 'input-failed') throw error;
+    await keyboard.key(KEY.MOVE_END, { signal });
+  }
+}
+
 async function sendText(step: Step, { text, mode, secret, field }: Typing): Promise<void> {
   const { input: keyboard } = step.phone;
   await step.send(async ({ signal }) => {
-    // The new text overwrites a selection, so a text that is refused has erased nothing.
-    if (mode === 'replace') await keyboard.key(selectAll.keyCode, { meta: selectAll.meta, signal });
-    if (mode === 'append') {
-      const severalLines = /\n|.{30}/.test(field?.text ?? '');
-      await keyboard.key(KEY.MOVE_END, { meta: severalLines ? META.ctrl : 0, signal });
-    }
-    if (text !== '') await keyboard.text(text, { secret, signal });
-    else if (mode === 'replace') await keyboard.key(KEY.DEL, { signal });
+    if (mode === 'append') await moveToEnd(keyboard, field, signal);
+    const replacing = mode === 'replace' ? { length: lengthOf(field) } : undefined;
+    await keyboard.text(text, { secret, replacing, signal });
   });
 }
 
@@ -137,7 +151,8 @@ async function verifyText(
   seen: UiTree | null | undefined,
 ): Promise<boolean | null> {
   let check = readBack(typing, null);
-  if (seen?.status !== 'failed') {
+  if (seen?.status === 'failed') check.detail = seen.reason;
+  else {
     await step.settle();
     const options = {
       tree: true,
@@ -151,6 +166,7 @@ async function verifyText(
       const isOther =
         field && typing.field && (field.id !== typing.field.id || field.password !== typing.field.password);
       check = readBack(typing, isOther ? null : field);
+      if (tree?.status === 'failed') check.detail = tree.reason;
       return check.passed === true || !field || (field.password && check.passed === null);
     });
   }

@@ -34,6 +34,7 @@ export function createWaitingCommands(services: Services): Command[] {
       run: async ({ ms }, step) => {
         await step.clear();
         await sleep(ms, undefined, { signal: step.context.signal });
+        step.sight.forget();
       },
     }),
     implementStep(services, assert, {

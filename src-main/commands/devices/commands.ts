@@ -103,8 +103,9 @@ export function createDeviceCommands(services: Services): Command[] {
         lossless: true,
         signal: context.signal,
       });
+      const { input } = await phone.geometry();
       await writeOutput(file, bytes);
-      return { file, ...size, size, source, blank };
+      return { file, ...size, size, input, source, blank };
     }),
     implement(askBlankCause, async (_, context) => ({
       cause: await (await context.phone()).blankCause(context.signal),

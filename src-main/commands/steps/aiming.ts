@@ -9,7 +9,7 @@ import type { UiTree } from '@shared/tree/model';
 import { hazardAt, hazardOfNodes } from '../control/danger';
 import type { Hazard } from '../control/gate';
 import { pollScreen } from './checks';
-import { isCurrent, lastInspected, shownOutside } from './sight';
+import { isCurrent, isJustRead, lastInspected, shownOutside } from './sight';
 import type { Step } from './step';
 import { aimAtPoint, aimByTree, confirmTarget, isPoint, requireSameGeometry } from './targets';
 
@@ -156,7 +156,8 @@ export async function clearTargets(step: Step, activates: boolean): Promise<void
 
   // What this step read itself a moment ago is not read again.
   const isOld = (seen?.tree ? seen.tree.capturedAt : (seen?.at ?? 0)) < step.startedAt;
-  const stale = seen !== null && isOld && !isCurrent(phone, seen);
+  const byModel = (context.step?.modelCallIds ?? []).length > 0;
+  const stale = seen !== null && isOld && !isCurrent(phone, seen) && (byModel || !isJustRead(phone, seen));
   if (!waited && !stale) return;
   const now = await sight.look({
     tree: Boolean(seen?.tree),

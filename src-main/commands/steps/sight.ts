@@ -3,7 +3,10 @@ import type { Observation } from '@shared/observation';
 import type { EventSink } from '@shared/ports';
 
 /** The last step's "after" is the next one's "before" while the screen has not changed. */
-const lastSeen = new WeakMap<Phone, { observation: Observation; changedAt: number }>();
+const lastSeen = new WeakMap<Phone, { observation: Observation; changedAt: number | null }>();
+
+const JUST_READ_MS = 500;
+const readAt = new WeakMap<Observation, number>();
 
 const runsThatLooked = new WeakSet<EventSink>();
 
@@ -16,6 +19,15 @@ export const shownOutside = new WeakSet<Phone>();
 /** Whether the video says that nothing has changed since the tree was read. */
 export function isCurrent(phone: Phone, { at, tree }: Observation): boolean {
   return phone.changedAt !== null && phone.changedAt < Math.min(at, tree?.capturedAt ?? at);
+}
+
+/**
+ * Without video nothing tells that a screen has stayed the same. But when its reading has only just ended,
+ * another would take seconds and be no newer at its end.
+ */
+export function isJustRead(phone: Phone, observation: Observation): boolean {
+  if (phone.changedAt !== null || observation.tree?.status !== 'ok') return false;
+  return Date.now() - (readAt.get(observation) ?? 0) < JUST_READ_MS;
 }
 
 /** Makes the next observation's tree a new one. Without video, none is ever reused. */
@@ -50,15 +62,16 @@ export class Sight {
     // The video can lag, so a tree that was read since then outranks its word.
     const superseded =
       tree && (phone.trees.latest?.capturedAt ?? 0) > (last?.observation.tree?.capturedAt ?? 0);
-    if (this.inRun && !afresh && fits && !superseded && isCurrent(phone, last.observation))
-      return last.observation;
+    const holds = fits && (isCurrent(phone, last.observation) || isJustRead(phone, last.observation));
+    if (this.inRun && !afresh && holds && !superseded) return last.observation;
     if (afresh && tree) await renewTree(phone, signal);
     return this.remember(await phone.observe({ tree, picture: picture && { mime: 'image/jpeg' }, signal }));
   }
 
   remember(observation: Observation): Observation {
     const { changedAt } = this.#phone;
-    if (observation.picture && changedAt !== null) lastSeen.set(this.#phone, { observation, changedAt });
+    if (!readAt.has(observation)) readAt.set(observation, Date.now());
+    if (observation.picture) lastSeen.set(this.#phone, { observation, changedAt });
     return observation;
   }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
+import { InterruptedInput, markingInterruption } from '@main/device/input/interrupted';
 import type { InputOptions, Phone } from '@main/device/phone';
 import { targetKeys } from '@shared/commands/actions';
 import { touchesSent } from '@shared/commands/control';
@@ -151,6 +152,14 @@ export class Step {
       try {
         await act({ epoch: this.geometry?.epoch, signal });
         this.#sent = true;
+      } catch (error) {
+        if (error instanceof InterruptedInput) {
+          this.#sent = true;
+          this.warnings.push(
+            'It was under way and may have taken effect. Look at the screen before repeating it.',
+          );
+        }
+        throw error;
       } finally {
         // Stopped in the middle, part of it has left.
         this.#sent ||= signal.aborted;
@@ -169,7 +178,7 @@ export class Step {
   /** For what changes the screen without being input, such as a launch, so that settling waits for it too. */
   sendCommand(act: (signal: AbortSignal) => Promise<unknown>): Promise<void> {
     return this.send(async () => {
-      await act(this.context.signal);
+      await markingInterruption(this.phone.adb, () => act(this.context.signal));
       this.phone.noteInput();
     });
   }

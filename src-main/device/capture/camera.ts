@@ -1,4 +1,5 @@
 import type { AdbLink } from '@main/adb/link';
+import { disconnectedError } from '@main/adb/problems';
 import { unless, within } from '@main/adb/waiting';
 import type { VideoFeed } from '@main/mirror/video-feed';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
@@ -157,7 +158,8 @@ export class Camera {
         return { pixels, source, cause: null };
       } catch (error) {
         const { code, message } = toErrorInfo(error);
-        if (signal?.aborted || !adb.connected || code === 'disconnected') throw error;
+        if (signal?.aborted || code === 'disconnected') throw error;
+        if (!adb.connected) throw disconnectedError(adb.serial);
         this.#strikes.failed(source);
         failures.push(`${source}: ${message.replace(/\.$/, '')}`);
       }

@@ -22,12 +22,16 @@ export const VIDEO_SHAPE_TOLERANCE = 0.03;
 const BLACK = 12;
 const MAX_PIXELS = 64_000_000;
 const PNG_START = Buffer.from('89504e470d0a1a0a', 'hex');
+/** How it begins after the terminal of Android 4's shell has turned each LF into CR LF. */
+const PNG_START_CRLF = Buffer.from('89504e470d0d0a1a0d0a', 'hex');
 const PNG_END = Buffer.from('49454e44ae426082', 'hex');
 
 /** Cuts the picture out of a command's output, which may have warnings before and after it. */
 export function extractPng(output: Uint8Array): Buffer {
   const bytes = Buffer.from(output.buffer, output.byteOffset, output.length);
   const start = bytes.indexOf(PNG_START);
+  if (start < 0 && bytes.includes(PNG_START_CRLF))
+    return extractPng(Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
   const end = bytes.lastIndexOf(PNG_END);
   if (start >= 0 && end > start) return bytes.subarray(start, end + PNG_END.length);
   const text = bytes

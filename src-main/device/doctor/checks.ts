@@ -157,10 +157,13 @@ export function chainChecks(phone: Phone, signal: AbortSignal): Check[] {
           names.map((name) => adb.run(['getprop', `ro.${name}`], { signal })),
         );
         const [maker, model, release, sdk] = results.map(
-          ({ stdout, exitCode }) => (!exitCode && stdout.trim()) || '?',
+          ({ stdout, exitCode }) => (!exitCode && !stdout.includes('getprop:') && stdout.trim()) || '?',
         );
         const shell = results[0]?.exitCode === null ? 'no shell_v2' : 'shell_v2';
-        return ['ok', `${maker} ${model}, Android ${release} (API ${sdk}), ${shell}`];
+        return [
+          sdk === '?' ? 'unknown' : 'ok',
+          `${maker} ${model}, Android ${release} (API ${sdk}), ${shell}`,
+        ];
       },
     ],
     ...geometryChecks(phone),
@@ -177,7 +180,8 @@ export function chainChecks(phone: Phone, signal: AbortSignal): Check[] {
       'Video',
       async () => {
         const size = await videoSize(phone, signal);
-        if (typeof size === 'string') return ['warning', `${size} Falling back to screencap.`];
+        if (typeof size === 'string')
+          return ['warning', `${size.replace(/\.$/, '')}. Falling back to screencap.`];
         const fits = sameShape(size, (await phone.geometry()).input, VIDEO_SHAPE_TOLERANCE);
         return fits
           ? ['ok', `H.264 at ${formatSize(size)}`]

@@ -55,7 +55,10 @@ async function exactTaps(phone: Phone, signal: AbortSignal): Promise<Verdict> {
     await phone.settle({ signal });
     const seen = lastTouch(await printed(phone.adb, 'dumpsys', 'input'));
     if (!seen)
-      return ['unknown', 'this build does not report touches; turn on "Pointer location" and compare by eye'];
+      return [
+        'unknown',
+        `tapped (${spot.x}, ${spot.y}), but this build does not report touches; turn on "Pointer location" and compare by eye`,
+      ];
     // From Android 12 the queue holds unrotated positions.
     if (![spot, inputToPanel(spot, geometry)].some(({ x, y }) => x === seen.x && y === seen.y)) {
       return ['failed', `a tap at (${spot.x}, ${spot.y}) arrived at (${seen.x}, ${seen.y})`];
@@ -123,7 +126,7 @@ async function rotation(phone: Phone, signal: AbortSignal): Promise<Verdict> {
 /** Works in Settings, which every phone has and which turns with it, and leaves every setting as it was. */
 export function selfTestChecks(phone: Phone, signal: AbortSignal): Check[] {
   let opened = false;
-  const skipped: Verdict = ['unknown', 'skipped, since Settings is not in front'];
+  const skipped: Verdict = ['unknown', 'skipped, since Settings is not known to be in front'];
   return [
     [
       'Open Settings',
@@ -135,9 +138,11 @@ export function selfTestChecks(phone: Phone, signal: AbortSignal): Check[] {
         await phone.settle({ signal });
         const app = await phone.foreground(signal);
         opened = app?.package.includes('settings') === true;
-        return opened
-          ? ['ok', 'it is in front']
-          : ['unknown', `in front is ${app?.package ?? 'unknown'}; unlock the phone`];
+        if (opened) return ['ok', 'it is in front'];
+        return [
+          'unknown',
+          app ? `${app.package} is in front; unlock the phone` : 'the device names no app in front',
+        ];
       },
     ],
     ['Exact taps', () => (opened ? exactTaps(phone, signal) : skipped)],

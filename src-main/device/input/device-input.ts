@@ -5,8 +5,9 @@ import { TapscopeError } from '@shared/errors';
 import { contains, nearestPixel, wholeScreen } from '@shared/geometry/bounds';
 import { formatSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry, Point } from '@shared/geometry/spaces';
+import { KEY, parseKey } from '@shared/keys';
 import type { GeometryTracker } from '../displays/geometry-tracker';
-import type { FingerPath, InputOptions, PhoneInput } from '../phone';
+import type { FingerPath, InputOptions, PhoneInput, TextOptions } from '../phone';
 import { Fingers, MAX_FINGERS, timeline } from './fingers';
 import type { InputRoute } from './input-route';
 import { canPaste, EMPTY_CLIPBOARD_MS, paste, requireSendable, setClipboard } from './paste';
@@ -14,6 +15,7 @@ import { canPaste, EMPTY_CLIPBOARD_MS, paste, requireSendable, setClipboard } fr
 /** Longer text is pasted: a key press a character is slow, and gives the keyboard app more to rewrite. */
 const MAX_KEYED_LENGTH = 300;
 const NOTCH_SHARE = 0.08;
+const SELECT_ALL = parseKey('ctrl+a');
 
 function staleError(): TapscopeError {
   return new TapscopeError(
@@ -162,28 +164,36 @@ export class DeviceInput implements PhoneInput {
     }, signal);
   }
 
-  text(text: string, options: { secret?: boolean; signal?: AbortSignal } = {}): Promise<void> {
-    const { secret, signal } = options;
+  text(text: string, options: TextOptions = {}): Promise<void> {
+    const { secret, replacing, signal } = options;
     return this.#route.inOrder(async () => {
-      if (text === '') return;
+      if (text === '' && !replacing) return;
       requireSendable(text);
       const ascii = /^[ -~]*$/.test(text);
       const keyed = ascii && (secret || text.length <= MAX_KEYED_LENGTH);
       // A secret stays off the command line, where other processes on the phone can read it, if it can.
-      const channel = await this.#route.channel({ simple: keyed && !secret, signal });
+      const channel = await this.#route.channel({ simple: keyed && !secret && !replacing, signal });
       const pasting = !keyed && !!channel && (this.#canPaste ??= await canPaste(this.#adb));
-      if (!ascii && !channel) throw this.#route.unavailable('Text beyond plain ASCII', 'text-refused');
-      if (!ascii && !pasting) {
-        throw new TapscopeError(
-          'text-refused',
-          'Text beyond plain ASCII needs Android 7 or newer. Nothing was typed.',
-        );
-      }
+      const kind = /[\n\r\t]/.test(text) ? 'Text with line breaks or tabs' : 'Text beyond plain ASCII';
+      if (!ascii && !channel) throw this.#route.unavailable(kind, 'text-refused');
+      if (!ascii && !pasting)
+        throw new TapscopeError('text-refused', `${kind} needs Android 7 or newer. Nothing was typed.`);
       signal?.throwIfAborted();
       await this.#route.send(
         channel,
-        (open) => (pasting ? paste(open, text, options) : open.type(text)),
-        (shell) => shell.text(text, signal),
+        async (open) => {
+          if (replacing) await open.key(SELECT_ALL.keyCode, ['down', 'up'], SELECT_ALL.meta);
+          signal?.throwIfAborted();
+          if (text === '') await open.key(KEY.DEL, ['down', 'up'], 0);
+          else await (pasting ? paste(open, text, options) : open.type(text));
+        },
+        async (shell) => {
+          if (replacing?.length === null) {
+            await shell.key(SELECT_ALL.keyCode, SELECT_ALL.meta, signal);
+            await shell.key(KEY.DEL, 0, signal);
+          } else if (replacing) await shell.erase(replacing.length, signal);
+          await shell.text(text, signal);
+        },
       );
     }, signal);
   }

@@ -5,6 +5,7 @@ import type { ControlChannel } from '@main/mirror/control-channel';
 import { ControlServer } from '@main/mirror/control-server';
 import type { VideoFeed } from '@main/mirror/video-feed';
 import { TapscopeError } from '@shared/errors';
+import { markingInterruption } from './interrupted';
 import { deniedError, ShellInput } from './shell-input';
 
 /** Input is never acknowledged. The first through each server waits this long for a refusal in its log. */
@@ -71,9 +72,10 @@ export class InputRoute {
   /** The error for what only scrcpy can do. */
   unavailable(what: string, code = 'unsupported'): TapscopeError {
     if (this.#denied) return deniedError();
+    const { failure } = this.#server;
     return new TapscopeError(
       code,
-      `${what} needs scrcpy, which does not run here. ${this.#server.failure ?? ''}`.trim(),
+      `${what} needs scrcpy, which does not run here${failure ? ` (${failure.replace(/\.$/, '')})` : ''}.`,
       {
         cure:
           code === 'text-refused'
@@ -99,12 +101,12 @@ export class InputRoute {
   ): Promise<void> {
     this.#video.noteInput();
     if (!channel) {
-      await byShell(this.shell);
+      await markingInterruption(this.#adb, () => byShell(this.shell));
       this.#video.activity.inputEnded();
       this.#denied = false;
       return;
     }
-    await byScrcpy(channel);
+    await markingInterruption(this.#adb, () => byScrcpy(channel));
     this.#video.activity.inputEnded();
     if (this.#proven === channel) return;
     await this.#server.denials.until(() => this.#denied, REFUSAL_MS, channel.ended);

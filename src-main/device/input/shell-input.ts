@@ -10,6 +10,10 @@ const SLOP_PIXELS = 16;
 const TAP_MS = 300;
 /** Old devices take at most 4 KiB in a command, and quoting can make a character four. */
 const TEXT_CHUNK = 800;
+const KEYS_CHUNK = 400;
+/** Without `shell_v2` there is no exit code, and these words are all that tells a failure. */
+const COMPLAINT =
+  /^.*(Error|Exception|Unknown command|Usage:|not found|Permission denied|Can't find service|Failure calling|Killed|Aborted|Segmentation fault).*$/m;
 const MODIFIER_KEYS = [
   [META.ctrl, KEY.CTRL_LEFT],
   [META.alt, KEY.ALT_LEFT],
@@ -72,6 +76,15 @@ export class ShellInput {
     return this.#input([held.length > 0 ? 'keycombination' : 'keyevent', ...held, keyCode], signal);
   }
 
+  /** Deletes on both sides of the cursor. `input` has no Ctrl+A before Android 13. */
+  async erase(length: number, signal?: AbortSignal): Promise<void> {
+    if (length === 0) return;
+    const presses = (key: number): number[] => Array.from({ length }, () => key);
+    const keys = [KEY.MOVE_END, ...presses(KEY.DEL), ...presses(KEY.FORWARD_DEL)];
+    for (let at = 0; at < keys.length; at += KEYS_CHUNK)
+      await this.#input(['keyevent', ...keys.slice(at, at + KEYS_CHUNK)], signal, 120_000);
+  }
+
   async text(text: string, signal?: AbortSignal): Promise<void> {
     for (const part of inputTextArguments(text)) await this.#input(['text', part], signal, 120_000);
   }
@@ -103,13 +116,16 @@ export class ShellInput {
     const result = await this.#adb.run(['input', ...display, ...words].map(String), { timeoutMs });
     const output = `${result.stderr}\n${result.stdout}`;
     if (output.includes('INJECT_EVENT')) throw deniedError();
-    const complaint = /^.*(Error|Exception|Unknown command|Usage:|not found).*$/m.exec(
-      output.slice(0, 4000),
-    )?.[0];
+    const complaint = COMPLAINT.exec(output.slice(0, 4000))?.[0];
     if (!complaint && !result.exitCode) return;
     // What `input text` prints can quote the text, which may be a password.
     const detail =
       complaint && words[0] !== 'text' ? complaint.trim() : `exit code ${result.exitCode ?? 'unknown'}`;
-    throw new TapscopeError('input-failed', `"input ${words[0]}" failed on the phone: ${detail}.`);
+    throw new TapscopeError('input-failed', `"input ${words[0]}" failed on the phone: ${detail}.`, {
+      cure:
+        words[0] === 'keycombination'
+          ? 'Without scrcpy, a chord of keys needs Android 13 or newer.'
+          : 'Run `tapscope doctor` to check that the phone takes input.',
+    });
   }
 }

@@ -46,7 +46,7 @@ export function createTrees(options: TreesOptions): PhoneTrees {
       }
     } catch (error) {
       signal.throwIfAborted();
-      reading = failedTree(`The tree could not be read. ${describeError(error)}`);
+      reading = failedTree(describeError(error));
     }
     return { ...reading, source, capturedAt, durationMs: Date.now() - capturedAt, epoch };
   }

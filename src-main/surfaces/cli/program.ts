@@ -18,7 +18,7 @@ export interface ConsoleRequest {
 }
 
 const chromiumSwitch =
-  /^--(no-sandbox|(inspect|remote-debugging|ozone|force|enable|disable)\b[\w-]*|user-data-dir)(=|$)/;
+  /^--(no-sandbox|inspect(-[\w-]+)?|(remote-debugging|ozone|force|enable|disable)-[\w-]+|user-data-dir)(=|$)/;
 
 function commandAt(program: Command, words: string[]): Command {
   return words.reduce(
@@ -88,6 +88,11 @@ export async function runCommandLine(argv: string[]): Promise<number | ConsoleRe
     if (probe.operands.length === 0 && probe.unknown.length === 0) {
       program.parseOptions(words);
       invocation.options = program.opts();
+      if (invocation.options.json) {
+        throw new TapscopeError('usage', 'Wrong call: --json needs a command.', {
+          cure: 'Give one from `tapscope --help`, or leave out --json to open the console.',
+        });
+      }
       return {
         device: invocation.device,
         display: invocation.options.display,

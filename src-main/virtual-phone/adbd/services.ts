@@ -84,6 +84,7 @@ export function findService(name: string, phone: Phone, host: Host): Service | u
       return isModern ? (stream) => shellV2(phone, remember(rest), stream) : undefined;
     }
     case 'exec':
+      if (phone.has('no-exec')) return undefined;
       return (stream) => rawShell(phone, remember(rest), stream, false);
     case 'abb_exec': {
       const words = rest.split('\0').map((word) => `'${word.replaceAll("'", String.raw`'\''`)}'`);

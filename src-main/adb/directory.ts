@@ -8,7 +8,8 @@ import { credentialStore } from './keys';
 import { isTrouble, troubleError } from './problems';
 import { AdbServer, type ServerDevice } from './server';
 import { connectTcp, parseAddress } from './tcp';
-import { systemUsb, type UsbBus, UsbDevices } from './usb';
+import { systemUsb, UsbDevices } from './usb';
+import type { UsbBus } from './usb-bus';
 import { Changes, unless } from './waiting';
 
 const SCAN_MS = 1000;

@@ -1,12 +1,21 @@
 import { once } from 'node:events';
 import { connect, type NetConnectOpts, type Socket } from 'node:net';
-import { Adb, ADB_SERVER_DEFAULT_FEATURES, AdbBanner, AdbServerClient } from '@yume-chan/adb';
+import {
+  Adb,
+  ADB_SERVER_DEFAULT_FEATURES,
+  AdbBanner,
+  AdbFeature,
+  AdbServerClient,
+  type AdbServerStream,
+} from '@yume-chan/adb';
 import { TapscopeError } from '@shared/errors';
 import { type Connection, socketStreams } from './connection';
 import { parseAddress } from './tcp';
 import { Changes, within } from './waiting';
 
 const ANSWER_MS = 3000;
+/** What adbd takes before Android 7. The server aborts on a request that is longer than its device takes. */
+const OLD_MAX_PAYLOAD = 4096;
 
 export interface ServerDevice {
   serial: string;
@@ -44,6 +53,14 @@ function locate(env: Environment): { address: string; target: NetConnectOpts; lo
   throw new TapscopeError('usage', `"${address}" is not the address of an adb server.`, {
     cure: 'Set ADB_SERVER_SOCKET to tcp:PORT, tcp:HOST:PORT or localfilesystem:PATH.',
   });
+}
+
+/** Newer servers accept a request to pair, and then send a second status if it fails. */
+async function readAnswer(stream: AdbServerStream): Promise<string> {
+  const head = Buffer.from(await stream.readExactly(4)).toString();
+  if (head === 'FAIL') throw new Error(await stream.readString());
+  const length = Number.parseInt(head, 16);
+  return length > 0 ? Buffer.from(await stream.readExactly(length)).toString() : '';
 }
 
 function noReverseTunnels(): never {
@@ -95,9 +112,7 @@ export class AdbServer {
   /** One request with a text for an answer. Null when the answer is late. */
   async ask(request: string, milliseconds: number, signal?: AbortSignal): Promise<string | null> {
     const own = new Set<Socket>();
-    const answer = this.#client(own)
-      .createConnection(request, { signal })
-      .then((stream) => stream.readString());
+    const answer = this.#client(own).createConnection(request, { signal }).then(readAnswer);
     try {
       return await within(milliseconds, answer, () => null);
     } finally {
@@ -126,7 +141,7 @@ export class AdbServer {
     };
     const adb = new Adb({
       serial,
-      maxPayloadSize: 1024 * 1024,
+      maxPayloadSize: features.split(',').includes(AdbFeature.ShellV2) ? 1024 * 1024 : OLD_MAX_PAYLOAD,
       banner: AdbBanner.parse(`device::ro.product.model=${model ?? ''};features=${features}`),
       clientFeatures: ADB_SERVER_DEFAULT_FEATURES,
       disconnected: ended,

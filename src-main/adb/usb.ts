@@ -1,51 +1,25 @@
 /// <reference types="w3c-web-usb" />
 import type { AdbCredentialStore } from '@yume-chan/adb';
-import type { AdbDaemonWebUsbDevice } from '@yume-chan/adb-daemon-webusb';
 import { toErrorInfo } from '@shared/errors';
 import type { Connection, DialOptions } from './connection';
 import { connectDaemon } from './daemon';
 import { troubleError } from './problems';
+import type { UsbBus } from './usb-bus';
+import { within } from './waiting';
 
-export interface UsbBus {
-  webUsb: USB;
-  /** Names for the phones that this user may not open, which WebUSB leaves out of its list. */
-  forbidden(): string[];
-}
+const FAREWELL_MS = 500;
 
 /** Loaded on first need: the native module costs start-up time, and most calls never touch USB. */
 export async function systemUsb(): Promise<UsbBus> {
-  const { WebUSB, getDeviceList, usb } = await import('usb');
-  const webUsb = new WebUSB({ allowAllDevices: true });
-  return {
-    webUsb,
-    forbidden: () =>
-      getDeviceList().flatMap((device) => {
-        const offersAdb = device.allConfigDescriptors
-          .flatMap(({ interfaces }) => interfaces.flat())
-          .some(
-            (it) =>
-              it.bInterfaceClass === 0xff && it.bInterfaceSubClass === 0x42 && it.bInterfaceProtocol === 1,
-          );
-        // `interfaces` is set while a device is open, and closing it then would cut a live connection.
-        if (!offersAdb || device.interfaces) return [];
-        try {
-          device.open();
-          device.close();
-          return [];
-        } catch (error) {
-          const { errno } = error as { errno?: number };
-          const denied = errno === usb.LIBUSB_ERROR_ACCESS || errno === usb.LIBUSB_ERROR_NOT_SUPPORTED;
-          return denied ? [`usb-${device.busNumber}-${device.deviceAddress}`] : [];
-        }
-      }),
-  };
+  return new (await import('./usb-bus')).UsbBus();
 }
 
 /** `usb` throws plain errors, which Tango does not turn into its `DeviceBusyError`. */
-function explain(serial: string, error: unknown): Error {
+export function explainUsbError(serial: string, error: unknown, platform = process.platform): Error {
   const { message } = toErrorInfo(error);
-  // macOS and Windows report an interface that is taken as an access error at the claim.
-  if (/BUSY|claimInterface.*ACCESS|already in use/i.test(message)) return troubleError('busy', serial);
+  // A phone that is taken gives an access error too: on macOS at the claim, and on Windows as it is opened.
+  const taken = message.includes('ACCESS') && (platform === 'win32' || message.includes('claimInterface'));
+  if (taken || message.includes('BUSY')) return troubleError('busy', serial);
   if (/ACCESS|NOT_SUPPORTED/.test(message)) return troubleError('no-permission', serial);
   return troubleError('offline', serial, message);
 }
@@ -54,8 +28,8 @@ function explain(serial: string, error: unknown): Error {
 export class UsbDevices {
   readonly #load: () => Promise<UsbBus>;
   #bus: Promise<UsbBus> | undefined;
-  #devices = new Map<string, AdbDaemonWebUsbDevice>();
-  #forbidden: string[] = [];
+  #phones = new Map<string, { device: USBDevice } | { error: unknown }>();
+  readonly #names = new WeakMap<USBDevice, string>();
   #scanning: Promise<void> | undefined;
 
   constructor(load: () => Promise<UsbBus>) {
@@ -63,7 +37,7 @@ export class UsbDevices {
   }
 
   get serials(): string[] {
-    return [...this.#devices.keys(), ...this.#forbidden];
+    return [...this.#phones.keys()];
   }
 
   scan(): Promise<void> {
@@ -72,32 +46,40 @@ export class UsbDevices {
   }
 
   async connect(serial: string, credentials: AdbCredentialStore, options: DialOptions): Promise<Connection> {
-    const device = this.#devices.get(serial);
-    if (!device) throw troubleError('no-permission', serial);
-    const release = (): Promise<void> => device.raw.close().catch(() => {});
-    const packets = await device.connect().catch(async (error: unknown) => {
-      await release();
-      throw explain(serial, error);
+    const phone = this.#phones.get(serial);
+    if (!phone) throw troubleError('offline', serial);
+    if ('error' in phone) throw explainUsbError(serial, phone.error);
+    const { openUsbWire } = await import('./usb-wire');
+    const wire = await openUsbWire(serial, phone.device).catch((error: unknown) => {
+      throw explainUsbError(serial, error);
     });
+    const connection = await connectDaemon(wire, credentials, options);
     const close = async (): Promise<void> => {
-      await release();
-      // Tango stops listening for this device's removal only once its stream has been closed.
-      if (!packets.readable.locked) await packets.readable.cancel().catch(() => {});
+      // adbd cannot tell that the interface was released, so a command runs on until its stream is closed.
+      const farewell = connection.adb.close().catch(() => {});
+      await within(FAREWELL_MS, farewell, () => {});
+      await wire.close();
     };
-    return connectDaemon({ serial, transport: 'usb', packets, close }, credentials, options);
+    return { ...connection, close };
   }
 
   async #scan(): Promise<void> {
-    try {
-      const bus = await (this.#bus ??= this.#load());
-      const { AdbDaemonWebUsbDeviceManager } = await import('@yume-chan/adb-daemon-webusb');
-      const found = await new AdbDaemonWebUsbDeviceManager(bus.webUsb).getDevices();
-      this.#devices = new Map(found.map((device) => [device.serial, device]));
-      this.#forbidden = bus.forbidden();
-    } catch {
-      // A machine with no USB bus throws here. That is "no phones on USB".
-      this.#devices.clear();
-      this.#forbidden = [];
+    // A machine with no USB bus throws here. That is "no phones on USB".
+    const found = await (this.#bus ??= this.#load()).then((bus) => bus.phones()).catch(() => []);
+    const taken = new Set(
+      found.map((phone) => ('device' in phone ? this.#names.get(phone.device) : undefined)),
+    );
+    this.#phones = new Map();
+    for (const phone of found) {
+      let name = phone.place;
+      if ('device' in phone) {
+        // Some phones have no serial, and some makers give all theirs the same one.
+        const serial = phone.device.serialNumber;
+        name = this.#names.get(phone.device) ?? (serial && !taken.has(serial) ? serial : phone.place);
+        this.#names.set(phone.device, name);
+        taken.add(name);
+      }
+      this.#phones.set(name, phone);
     }
   }
 }

@@ -101,7 +101,7 @@ export async function pair(
     );
   }
   options.onStage?.('Pairing');
-  // Tango's `pair` ignores the answer, and so takes a wrong code for a success.
+  // Older servers report a wrong code in the text alone, which Tango's `pair` ignores.
   const answer = await server.ask(`host:pair:${code}:${address}`, stageMs, signal).catch((error: unknown) => {
     signal?.throwIfAborted();
     const { message } = toErrorInfo(error);

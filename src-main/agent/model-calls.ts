@@ -73,6 +73,7 @@ export class ModelCalls {
       const reply = await this.#send(client, asked, callId);
       try {
         if (reply.text.length > maxReplyLength) throw malformed('The reply is far too long.');
+        if (reply.truncated) throw malformed('The reply was cut off at the token limit. Keep it short.');
         const value = read(reply.text);
         this.#log(client, asked, callId, reply, null);
         return { value, reply: reply.text, callIds };

@@ -18,6 +18,7 @@ export const MAX_CLIPBOARD_BYTES = 2 ** 18 - 14;
 const ACTIONS = { down: 0, up: 1, move: 2, cancel: 3 } as const;
 const MAX_NOTCHES = 16;
 const ANSWER_MS = 10_000;
+const FIRST_SDK_WITH_DISPLAY_INPUT = 29;
 
 /** A scrcpy server with no video. It takes display pixels as they are, where one with video scales and rounds. */
 export class ControlChannel {
@@ -35,6 +36,15 @@ export class ControlChannel {
     signal: AbortSignal,
     onDenied: () => void,
   ): Promise<ControlChannel> {
+    if (displayId !== 0) {
+      // On an older Android the server starts, and drops all input for such a display.
+      const { stdout } = await adb.run(['getprop', 'ro.build.version.sdk'], { signal });
+      if (Number.parseInt(stdout) < FIRST_SDK_WITH_DISPLAY_INPUT) {
+        throw new TapscopeError('unsupported', `Input on display ${displayId} needs Android 10 or newer.`, {
+          cure: 'Use the main display.',
+        });
+      }
+    }
     const onLog = (text: string): void => {
       if (/INJECT_EVENTS? permission/.test(text)) onDenied();
     };

@@ -35,10 +35,15 @@ interface StartOptions {
 /** Configuration and encoder failures exit with 0, so only the log tells what happened. */
 function exitError(log: string): TapscopeError {
   const lines = log.split('\n').map((line) => line.trim());
+  const last = lines.findLastIndex((line) => line.includes('ERROR:'));
+  const error = lines[last]?.replace(/^\[server\] ERROR: /, '');
+  // An error such as "Exception on thread …" has its cause on the next line, which begins a stack trace.
+  const cause = lines[last + 1]?.match(/^[\w.$]+(?:Exception|Error)\b.*/)?.[0];
   const telling =
-    lines.findLast((line) => line.includes('ERROR')) ??
-    lines.findLast((line) => line && !line.includes('INFO:'));
-  const detail = telling?.replace(/^\[server\] ERROR: /, '').slice(0, 300);
+    error === undefined
+      ? lines.findLast((line) => line && !line.includes('INFO:'))
+      : error + (cause && !cause.includes(error) ? `: ${cause}` : '');
+  const detail = telling?.slice(0, 300);
   return new TapscopeError('scrcpy-exited', `The scrcpy server exited${detail ? `: ${detail}` : '.'}`);
 }
 

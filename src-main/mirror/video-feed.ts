@@ -45,6 +45,7 @@ export class VideoFeed {
   #session: VideoSession | undefined;
   #failures = 0;
   #failedAt = 0;
+  #failedQuality: VideoQuality | undefined;
   #tracking: NodeJS.Timeout | undefined;
   #linger: NodeJS.Timeout | undefined;
   #silence: NodeJS.Timeout | undefined;
@@ -70,7 +71,10 @@ export class VideoFeed {
 
   watch(watcher: VideoWatcher, quality: VideoQuality): Unsubscribe {
     this.#watchers.set(watcher, { quality, joined: false });
-    watcher.state?.(this.#state);
+    // An encoder may refuse one size and take another. The server tries none below 800 pixels by itself.
+    if (this.#state.mode === 'fallback' && this.#wanted?.maxSize !== this.#failedQuality?.maxSize)
+      this.retry();
+    else watcher.state?.(this.#state);
     this.#adjust();
     this.requestKeyframe();
     return () => {
@@ -161,6 +165,7 @@ export class VideoFeed {
       return false;
     } catch (error) {
       this.#failedAt = Date.now();
+      this.#failedQuality = quality;
       if (!this.#adb.connected) return true;
       if (liveAt && this.#failedAt - liveAt > PROVEN_MS) this.#failures = 0;
       // A server that exits before its first picture will do so again.

@@ -4,7 +4,7 @@ export const FAULTS = {
   unauthorised: 'asks for RSA authentication and leaves the prompt open until switched off',
   'never-answers': 'accepts connections and holds every ADB packet until switched off',
   'corrupt-adb': 'answers each new request with a damaged ADB header',
-  'no-shell-v2': 'offers no ADB features to new connections, like Android 6',
+  'no-shell-v2': 'offers no ADB features and packets of 4 KiB to new connections, like Android 6',
   'common-commands-only': 'has no app_process, cmd or settings, and refuses installs',
   'refuse-installs': 'fails installs with INSTALL_FAILED_USER_RESTRICTED',
   'no-scrcpy': 'aborts the scrcpy server as it starts',

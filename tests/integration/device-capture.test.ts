@@ -206,7 +206,7 @@ test('P3: a minute without a packet leaves the stream live, and a late watcher g
 
 test.each([
   ['no-scrcpy', /Aborted/],
-  ['encoder-fails', /ncod/],
+  ['encoder-fails', /CodecException: Error 0xfffffff4/],
   ['oversized-packet', /announced a packet/],
 ] as const)('%s: the video falls back, says why, and a retry brings it back', async (fault, reason) => {
   const phone = await phoneWith(fault);
@@ -217,5 +217,13 @@ test.each([
   expect((await phone.capture()).source).toBe('screencap');
   await virtual.setFault(fault, false);
   phone.video.retry();
+  await expect.poll(video.keyframes).toBeGreaterThan(0);
+});
+
+test('an encoder that refuses the small tracking stream is tried again at the size that a watcher wants', async () => {
+  const phone = await phoneWith('encoder-fallback');
+  await phone.warm();
+  await expect.poll(() => phone.video.state.mode).toBe('fallback');
+  const video = watchVideo(phone, { maxSize: 1024, maxFps: 10, bitRate: 500_000 });
   await expect.poll(video.keyframes).toBeGreaterThan(0);
 });

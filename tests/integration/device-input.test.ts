@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import type { Phones } from '@main/device/phones';
+import { ControlChannel } from '@main/mirror/control-channel';
 import { point } from '@shared/geometry/spaces';
 import { KEY } from '@shared/keys';
 import { NOTHING_LEFT, openPhones, watchVideo } from '../support/phones';
@@ -182,6 +183,14 @@ test('G6: after the encoder falls back to a smaller size, touches still arrive o
   await phone.input.tap(at(1077, 1203));
   await expect.poll(() => virtual.taps()).toEqual([{ x: 1077, y: 1203 }]);
   expect(await virtual.droppedInputs()).toEqual([]);
+});
+
+test('before Android 10, no input server is started for a second display', async () => {
+  const { adb } = await phones.get(virtual.address);
+  await virtual.onShell('getprop', '28\n');
+  await expect(ControlChannel.start(adb, 2, new AbortController().signal, () => {})).rejects.toThrow(
+    'needs Android 10',
+  );
 });
 
 test('a stopped gesture lifts both fingers', async () => {

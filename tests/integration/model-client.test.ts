@@ -272,6 +272,53 @@ test('extra fields, headers and reasoning switches reach the request', async () 
   ).toEqual([]);
 });
 
+const [on, off] = [{ REASONING_ENABLED: 'true' }, { REASONING_ENABLED: 'false' }];
+const both = { REASONING_EFFORT: 'high', REASONING_BUDGET: '4000' };
+test.each([
+  ['anthropic', 'claude-sonnet-4-20250514', on, { type: 'enabled', budget_tokens: 2048 }],
+  ['anthropic', 'claude-sonnet-4-5', on, { type: 'enabled', budget_tokens: 2048 }],
+  ['anthropic', 'claude-opus-4-7', on, { type: 'adaptive', display: 'summarized' }],
+  ['anthropic', 'claude-sonnet-5', off, { type: 'disabled' }],
+  ['gemini', 'gemini-2.0-flash', both, undefined],
+  ['gemini', 'gemini-2.5-flash', both, { includeThoughts: true, thinkingBudget: 4000 }],
+  ['gemini', 'gemini-2.5-flash', off, { includeThoughts: false, thinkingBudget: 0 }],
+  ['gemini', 'gemini-2.5-pro', off, { includeThoughts: false, thinkingBudget: 128 }],
+  ['gemini', 'gemini-3-pro', both, { includeThoughts: true, thinkingLevel: 'high' }],
+  ['gemini', 'gemini-3-pro', off, { includeThoughts: false, thinkingLevel: 'low' }],
+  ['openai', 'glm-4.6v', { ...off, FAMILY: 'custom' }, { type: 'disabled' }],
+])('%s %s with %j gets the thinking field that it accepts', async (PROVIDER, NAME, variables, expected) => {
+  await ask(['OK'], { PROVIDER, NAME, ...variables });
+  const { thinking, generationConfig } = endpoint.requests[0]!.body;
+  expect(thinking ?? generationConfig.thinkingConfig).toEqual(expected);
+});
+
+test("OpenAI's o models get no temperature", async () => {
+  await ask(['OK'], { NAME: 'o4-mini', FAMILY: 'custom' });
+  expect(endpoint.requests[0]!.body).not.toHaveProperty('temperature');
+});
+
+test.each(['anthropic', 'gemini'])('an effort that %s does not have is named', (PROVIDER) =>
+  expect(ask(['OK'], { PROVIDER, REASONING_EFFORT: 'none' })).rejects.toThrow('no reasoning effort "none"'),
+);
+
+test.each([
+  ['openai', 'content_filter'],
+  ['openai', 'error'],
+  ['anthropic', 'refusal'],
+  ['gemini', 'SAFETY'],
+])('a reply that %s ends with "%s" is never used', (PROVIDER, finish) =>
+  expect(ask([{ text: '{"point": [10, 2', finish }], { PROVIDER })).rejects.toMatchObject({
+    code: 'model-refused',
+    message: expect.stringContaining(finish),
+  }),
+);
+
+test('a status that a gateway gives inside the stream is retried like any other', async () => {
+  const body = 'data: {"error":{"code":502,"message":"Provider returned error"}}\n\n';
+  const relayed = { status: 200, headers: { 'content-type': 'text/event-stream' }, body };
+  expect(await ask([relayed, 'whole'])).toMatchObject({ text: 'whole' });
+});
+
 describe('configuration', () => {
   const other = 'http://127.0.0.1:9/v1';
   const resolve = (role: 'planner' | 'locator', env = {}) => resolveModel(role, { ...host, env });

@@ -14,6 +14,7 @@ import {
   test,
   vi,
 } from 'vitest';
+import { explainUsbError } from '@main/adb/usb';
 import { pair } from '@main/adb/wireless';
 import type { PhonesOptions } from '@main/device/phones';
 import { point } from '@shared/geometry/spaces';
@@ -39,6 +40,12 @@ function open(options?: Partial<PhonesOptions>) {
   };
 }
 
+function usbPhone(options?: ConstructorParameters<typeof FakeUsbDevice>[1]) {
+  const device = new FakeUsbDevice(virtual.port, options);
+  onTestFinished(() => device.unplug());
+  return device;
+}
+
 async function realServer(port?: number) {
   const server = await startAdbServer({ port });
   onTestFinished(() => server.stop());
@@ -48,7 +55,9 @@ async function realServer(port?: number) {
 /** Stands in for a newer adb server than Debian's, which cannot pair. Undefined is an answer that never comes. */
 async function scriptedServer(list: string, answer: (request: string) => string | undefined) {
   const requests: string[] = [];
-  const okay = (text: string) => `OKAY${text.length.toString(16).padStart(4, '0')}${text}`;
+  const sized = (text: string) => text.length.toString(16).padStart(4, '0') + text;
+  const okay = (text: string) =>
+    text.startsWith('FAIL') ? `OKAYFAIL${sized(text.slice(4))}` : `OKAY${sized(text)}`;
   const server = createServer((socket) => {
     socket
       .on('error', () => {})
@@ -68,7 +77,7 @@ describe.each(['tcp', 'usb', ...(hasAdb ? ['server'] : [])])('over %s', (transpo
   test('words, bytes and files cross unchanged, and a command can be cut short', async () => {
     const server = transport === 'server' ? await realServer() : undefined;
     await server?.connect(virtual.address);
-    const usb = transport === 'usb' ? fakeUsbBus(new FakeUsbDevice(virtual.port)).load : undefined;
+    const usb = transport === 'usb' ? fakeUsbBus(usbPhone()) : undefined;
     const { phones, devices } = open({ usb, env: server && { ADB_SERVER_SOCKET: server.socket } });
     const { adb } = await phones.get(transport === 'tcp' ? virtual.address : undefined);
     expect(devices()).toMatchObject([{ transport, state: 'ready', model: 'Virtual Phone' }]);
@@ -167,8 +176,8 @@ describe('USB', () => {
   test('a minute of silence, at the prompt and again when idle, keeps the one connection', async () => {
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'], shouldAdvanceTime: true });
     await virtual.setFault('unauthorised', true);
-    const device = new FakeUsbDevice(virtual.port);
-    const { directory, devices } = open({ usb: fakeUsbBus(device).load });
+    const device = usbPhone();
+    const { directory, devices } = open({ usb: fakeUsbBus(device) });
     expect((await directory.list()).devices).toMatchObject([{ serial: 'USB0001', state: 'unauthorised' }]);
     await vi.advanceTimersByTimeAsync(60_000);
     await virtual.setFault('unauthorised', false);
@@ -179,33 +188,89 @@ describe('USB', () => {
   });
 
   test('busy and forbidden phones say what to do, and the list follows the cable', async () => {
-    const device = new FakeUsbDevice(virtual.port);
-    const bus = fakeUsbBus(device);
+    const [device, forbidden] = [usbPhone(), usbPhone({ deviceAddress: 8 })];
+    const keyboard = usbPhone({ interfaceClass: 3 });
+    const unreadable = Object.assign(usbPhone(), {
+      __getAllConfigDescriptors() {
+        throw new Error('LIBUSB_ERROR_IO');
+      },
+    });
     device.claimError = 'LIBUSB_ERROR_BUSY';
-    bus.state.forbidden = ['usb-1-7'];
-    const { directory, devices } = open({ usb: bus.load });
+    forbidden.openError = 'LIBUSB_ERROR_NOT_SUPPORTED';
+    const { directory, devices } = open({ usb: fakeUsbBus(keyboard, unreadable, device, forbidden) });
     directory.follow();
     expect((await directory.list()).devices).toMatchObject([
-      { serial: 'usb-1-7', state: 'no-permission', transport: 'usb' },
+      { serial: 'usb-1-8', state: 'no-permission', transport: 'usb' },
       { serial: 'USB0001', state: 'busy', problem: { cure: expect.stringContaining('Close that program') } },
     ]);
     device.claimError = null;
-    bus.state.forbidden = [];
+    forbidden.unplug();
     await expect.poll(devices).toMatchObject([{ state: 'ready' }]);
-    await bus.unplug();
+    device.unplug();
     await expect.poll(devices).toEqual([]);
-    expect(bus.listeners()).toBe(0);
+    expect([device.opened, keyboard.opens]).toEqual([false, 0]);
   });
 
+  test.for([
+    ['linux', 'initialize', 'no-permission'],
+    ['win32', 'initialize', 'busy'],
+    ['darwin', 'claimInterface', 'busy'],
+  ] as const)('an access error on %s at %s is %s', ([platform, step, code]) => {
+    const error = new Error(`${step} error: Error: LIBUSB_ERROR_ACCESS`);
+    expect(explainUsbError('A', error, platform)).toMatchObject({ code });
+  });
+
+  test('two phones with one serial are both listed, and neither takes over the name of the other', async () => {
+    const [first, second] = [usbPhone(), usbPhone({ deviceAddress: 8 })];
+    const { directory } = open({ usb: fakeUsbBus(first, second) });
+    const serials = async () => (await directory.list()).devices.map(({ serial }) => serial);
+    expect(await serials()).toEqual(['usb-1-8', 'USB0001']);
+    first.unplug();
+    expect(await serials()).toEqual(['usb-1-8']);
+  });
+
+  test('letting go ends our commands and closes the handle, and the phone can be taken again', async () => {
+    const device = usbPhone();
+    const { directory } = open({ usb: fakeUsbBus(device) });
+    const link = directory.link('USB0001');
+    await link.whenConnected();
+    await link.open('shell,v2,raw:sleep 600');
+    await expect.poll(async () => (await virtual.resources()).processes).toHaveLength(1);
+    await directory.forget('USB0001');
+    expect(device.opened).toBe(false);
+    await expect.poll(async () => (await virtual.resources()).processes).toEqual([]);
+
+    const again = directory.link('USB0001');
+    await again.whenConnected();
+    // The request fills one USB packet exactly.
+    const word = 'x'.repeat(512 - 'shell,v2,raw:echo '.length);
+    expect((await again.run(['echo', word])).stdout).toBe(`${word}\n`);
+  });
+
+  test.for(['LIBUSB_TRANSFER_ERROR', 'LIBUSB_TRANSFER_STALL'])(
+    'a write that ends in %s drops the connection, which resumes',
+    async (error) => {
+      const device = usbPhone();
+      const link = open({ usb: fakeUsbBus(device) }).directory.link('USB0001');
+      await link.whenConnected();
+      device.nextWriteError = error;
+      await expect(link.run(['true'])).rejects.toThrow('USB0001 is disconnected');
+      await link.whenConnected();
+      expect((await link.run(['echo', 'back'])).stdout).toBe('back\n');
+    },
+  );
+
   test('C3: a phone in use stays listed while unplugged, and resumes with its video', async () => {
-    const bus = fakeUsbBus(new FakeUsbDevice(virtual.port));
-    const { phones, devices } = open({ usb: bus.load });
+    // libusb makes a new device of a phone that is plugged in again.
+    const [device, replugged] = [usbPhone(), usbPhone({ deviceAddress: 8 })];
+    replugged.plugged = false;
+    const { phones, devices } = open({ usb: fakeUsbBus(device, replugged) });
     const phone = await phones.get();
     const video = watchVideo(phone);
     await expect.poll(video.keyframes).toBe(1);
-    await bus.unplug();
+    device.unplug();
     await expect.poll(devices).toMatchObject([{ serial: 'USB0001', state: 'offline' }]);
-    bus.state.plugged = true;
+    replugged.plugged = true;
     await expect.poll(video.keyframes).toBeGreaterThan(1);
     expect(await phones.get()).toBe(phone);
   });
@@ -214,9 +279,9 @@ describe('USB', () => {
 describe.skipIf(!hasAdb)('the real adb server', () => {
   test('C1: we give the USB interface up to a server that starts, go through it, and leave it running', async () => {
     const port = await freePort();
-    const device = new FakeUsbDevice(virtual.port);
+    const device = usbPhone();
     const { phones, directory, devices } = open({
-      usb: fakeUsbBus(device).load,
+      usb: fakeUsbBus(device),
       env: { ADB_SERVER_SOCKET: `tcp:${port}` },
     });
     directory.follow();
@@ -240,6 +305,15 @@ describe.skipIf(!hasAdb)('the real adb server', () => {
     await server.stop();
     await expect.poll(devices).toMatchObject([{ state: 'ready', transport: 'tcp' }]);
     await expect.poll(video.keyframes).toBeGreaterThan(1);
+  });
+
+  test('a command too long for an Android 6 phone is refused before the server sees it', async () => {
+    await virtual.setFault('no-shell-v2', true);
+    const server = await realServer();
+    await server.connect(virtual.address);
+    const { adb } = await open({ env: { ADB_SERVER_SOCKET: server.socket } }).phones.get();
+    await expect(adb.run(['echo', 'x'.repeat(5000)])).rejects.toThrow('longer than the 4095 bytes');
+    expect((await adb.run(['echo', 'short'])).stdout).toBe('short\n');
   });
 
   test('pairing says when the server is missing, or too old', async () => {
@@ -291,6 +365,7 @@ describe('pairing', () => {
   test.for([
     [{}, /Stalled while pairing/],
     [{ pair: 'Failed: Wrong password or connection was dropped.' }, /Wrong password/],
+    [{ pair: 'FAILFailed: Unable to start pairing client.' }, /failed: Failed: Unable to start/],
     [{ pair: PAIRED, mdns: '' }, /stalled while looking for the port/],
     [{ pair: PAIRED, mdns: SERVICES }, /Connecting to 127.0.0.1:41999 stalled/],
   ] as const)('C2: a stall or a failure names its stage: %j', async ([answers, message]) => {

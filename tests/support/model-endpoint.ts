@@ -27,6 +27,8 @@ export interface ScriptedReply {
   /** Answers in one piece, as some gateways do. */
   whole?: boolean;
   truncated?: boolean;
+  /** The finish reason, in the format's own word. */
+  finish?: string;
 }
 
 type Reply = string | ScriptedReply;
@@ -34,7 +36,7 @@ export type Responder = (request: SeenRequest, index: number) => Reply | Promise
 
 const pieces = (text = '') => text.match(/[^]{1,16}/gu) ?? [];
 
-function openAiEvents({ text, reasoning, truncated }: ScriptedReply) {
+function openAiEvents({ text, reasoning, truncated, finish }: ScriptedReply) {
   const chunk = (delta: object, finish_reason: string | null = null) => ({
     id: 'chatcmpl-1',
     object: 'chat.completion.chunk',
@@ -47,14 +49,14 @@ function openAiEvents({ text, reasoning, truncated }: ScriptedReply) {
       ...pieces(text).map((piece) => chunk({ content: piece })),
     ],
     end: [
-      chunk({}, truncated ? 'length' : 'stop'),
+      chunk({}, finish ?? (truncated ? 'length' : 'stop')),
       { choices: [], usage: { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120 } },
       '[DONE]',
     ],
   };
 }
 
-function anthropicEvents({ text, reasoning, truncated }: ScriptedReply) {
+function anthropicEvents({ text, reasoning, truncated, finish }: ScriptedReply) {
   const block = (index: number, type: string, content?: string) => [
     { type: 'content_block_start', index, content_block: { type, [type]: '' } },
     ...pieces(content).map((piece) => ({
@@ -73,7 +75,7 @@ function anthropicEvents({ text, reasoning, truncated }: ScriptedReply) {
     end: [
       {
         type: 'message_delta',
-        delta: { stop_reason: truncated ? 'max_tokens' : 'end_turn' },
+        delta: { stop_reason: finish ?? (truncated ? 'max_tokens' : 'end_turn') },
         usage: { output_tokens: 20 },
       },
       { type: 'message_stop' },
@@ -81,7 +83,7 @@ function anthropicEvents({ text, reasoning, truncated }: ScriptedReply) {
   };
 }
 
-function geminiEvents({ text, reasoning, truncated }: ScriptedReply) {
+function geminiEvents({ text, reasoning, truncated, finish }: ScriptedReply) {
   const chunk = (part: object) => ({ candidates: [{ content: { role: 'model', parts: [part] } }] });
   return {
     start: [
@@ -91,7 +93,10 @@ function geminiEvents({ text, reasoning, truncated }: ScriptedReply) {
     end: [
       {
         candidates: [
-          { content: { role: 'model', parts: [] }, finishReason: truncated ? 'MAX_TOKENS' : 'STOP' },
+          {
+            content: { role: 'model', parts: [] },
+            finishReason: finish ?? (truncated ? 'MAX_TOKENS' : 'STOP'),
+          },
         ],
         usageMetadata: { promptTokenCount: 100, candidatesTokenCount: 20, totalTokenCount: 120 },
       },

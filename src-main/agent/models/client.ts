@@ -38,6 +38,8 @@ export interface ModelReply {
 }
 
 const longestWaitMs = 120_000;
+/** Finish reasons of OpenAI-compatible servers that the SDK does not know for failures. */
+const brokenOff = /^(error|network_error|sensitive)$/;
 
 function toSdkMessage(message: Message): ModelMessage {
   if (message.role === 'assistant') return message;
@@ -129,6 +131,18 @@ export class ModelClient {
           reasoning += part.text;
           request.onReasoning?.(part.text);
         } else if (part.type === 'finish' && part.rawFinishReason !== undefined) {
+          if (
+            ['content-filter', 'error'].includes(part.finishReason) ||
+            brokenOff.test(part.rawFinishReason)
+          ) {
+            return {
+              code: 'model-refused',
+              message: `The provider ended the reply of "${config.name}" with the reason "${part.rawFinishReason}".`,
+              cure: 'Try again, reword the prompt, or use another model for this screen.',
+              retryable: false,
+              details: { request: maskKeys(transport.request(), config) },
+            };
+          }
           const { inputTokens: input, outputTokens: output = 0 } = part.totalUsage;
           return {
             text,

@@ -36,11 +36,21 @@ export function maskKeys(text: string, { apiKey, headers }: ModelConfig): string
 }
 
 export function explainFailure(error: unknown, config: ModelConfig, sentPicture: boolean): Failure {
+  if ((Object(error) as { argument?: string }).argument === 'providerOptions') {
+    return {
+      code: 'model-request',
+      message: `The ${config.provider} format has no reasoning effort "${config.reasoning.effort}".`,
+      cure: 'Set TAPSCOPE_MODEL_REASONING_EFFORT to low, medium or high.',
+      retryable: false,
+    };
+  }
   const { host } = new URL(config.baseUrl);
   const answered = APICallError.isInstance(error) && (error.statusCode ?? 200) >= 300 ? error : null;
-  const status = answered?.statusCode ?? 0;
-  const body = answered?.responseBody ?? '';
   const inner = innermost(error);
+  // Gateways answer 200 before they call the model, and then give its status in an event of the stream.
+  const relayed = typeof inner.code === 'number' && inner.code >= 400 && inner.code < 600 ? inner.code : 0;
+  const status = answered?.statusCode ?? relayed;
+  const body = answered?.responseBody ?? '';
   const words = answered ? (answered.data ? answered.message : body || answered.message) : inner.message;
   const said = maskKeys(words || String(inner.code), config)
     .replace(/\s+/g, ' ')

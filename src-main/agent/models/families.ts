@@ -33,7 +33,14 @@ const qwenHosted: ResizeRule[] = [...hosted, 'qwen-megapixel'];
 
 /** The first whose `models` matches a name is its family. */
 export const families: Family[] = [
-  { name: 'gpt-5', models: /gpt-/i, key: 'bbox', convention: pixels, resizing: hosted, ownTemperature: true },
+  {
+    name: 'gpt-5',
+    models: /gpt-|(^|\/)o\d(-|$)/i,
+    key: 'bbox',
+    convention: pixels,
+    resizing: hosted,
+    ownTemperature: true,
+  },
   {
     name: 'claude',
     models: /claude/i,

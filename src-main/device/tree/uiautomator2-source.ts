@@ -17,6 +17,7 @@ const REQUEST_TIMEOUT_MS = 15_000;
 const MAX_DEPTH = 200;
 
 const replySchema = z.object({ sessionId: z.string().nullish(), value: z.unknown().optional() });
+const settingsSchema = z.object({ currentDisplayId: z.number() });
 const errorSchema = z.object({ error: z.string(), message: z.string().default('') });
 
 interface Instrumentation {
@@ -47,6 +48,11 @@ export class UiAutomator2Source implements Source {
       return failedTree(`UiAutomator2 cannot serve display ${displayId} before Android 11. Use the picture.`);
     }
     if (this.#displayId !== displayId) await this.#configure(displayId, signal);
+    if (this.#displayId !== displayId) {
+      return failedTree(
+        `UiAutomator2 cannot serve display ${displayId}, which apps cannot see. Use the picture.`,
+      );
+    }
     const { value } = await this.#call('GET', `/session/${this.#session}/source`, signal);
     const tree = parseTreeXml(typeof value === 'string' ? value : '');
     if (!tree.nodes.some((node) => node.depth + 1 >= MAX_DEPTH)) return tree;
@@ -136,8 +142,11 @@ export class UiAutomator2Source implements Source {
       enableMultiWindows: displayId !== 0,
       currentDisplayId: displayId,
     };
-    await this.#call('POST', `/session/${this.#session}/appium/settings`, signal, { settings });
-    this.#displayId = displayId;
+    const path = `/session/${this.#session}/appium/settings`;
+    await this.#call('POST', path, signal, { settings });
+    // The server reports success for a display that it does not know, and goes on reading the former one.
+    const inEffect = settingsSchema.safeParse((await this.#call('GET', path, signal)).value).data;
+    if (inEffect?.currentDisplayId === displayId) this.#displayId = displayId;
   }
 
   async #answers(signal: AbortSignal): Promise<boolean> {

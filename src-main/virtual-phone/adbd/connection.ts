@@ -9,6 +9,7 @@ import { AdbStream, type Command, type Link } from './stream';
 
 const VERSION = 0x01000001;
 const MAX_PAYLOAD = 1024 * 1024;
+const OLD_MAX_PAYLOAD = 4096;
 const RECEIVE_WINDOW = 32 * MAX_PAYLOAD;
 const AUTH = { token: 1, signature: 2, publicKey: 3 };
 const FEATURES = 'shell_v2,cmd,stat_v2,ls_v2,fixed_push_mkdir,abb_exec,sendrecv_v2,delayed_ack'.split(',');
@@ -92,7 +93,10 @@ export class Connection implements Link {
     const phone = this.#phone;
     this.#online = false;
     this.#needsChecksums = version < VERSION;
-    this.maxPayload = Math.max(1, Math.min(maxPayload, MAX_PAYLOAD));
+    this.maxPayload = Math.max(
+      1,
+      Math.min(maxPayload, phone.has('no-shell-v2') ? OLD_MAX_PAYLOAD : MAX_PAYLOAD),
+    );
     const withheld = (feature: string): boolean =>
       phone.has('no-shell-v2') ||
       (phone.has('common-commands-only') && ['cmd', 'abb_exec'].includes(feature));

@@ -9,7 +9,8 @@ import type { Session } from './session';
 
 const FALLBACK_SIZES = [2560, 1920, 1600, 1280, 1024, 800];
 const FLAGS = { config: 1n << 63n, key: 1n << 62n, delta: 0n };
-const ENCODER_ERROR = 'Capture/encoding error: android.media.MediaCodec$CodecException: Error 0xfffffff4';
+const ENCODER_EXCEPTION = 'android.media.MediaCodec$CodecException: Error 0xfffffff4';
+const ENCODER_CRASH = `Exception on thread Thread[video,5,main]\n${ENCODER_EXCEPTION}\n\tat android.media.MediaCodec.native_configure(Native Method)`;
 /** A host this far behind gets no more frames until it has caught up, and then a fresh start. */
 const BACKLOG_BYTES = 16 * 1024 * 1024;
 
@@ -51,9 +52,10 @@ export class VideoSender {
     const { width, height } = videoSize(display.size, this.#maxSize);
     if (session.sends('codec_meta')) await this.#stream.write(join('h264', bigEndian(width, height)));
     if (phone.has('encoder-fallback') || phone.has('encoder-fails')) {
-      await session.log('ERROR', ENCODER_ERROR);
+      await session.log('ERROR', `Capture/encoding error: ${ENCODER_EXCEPTION}`);
       const lower = FALLBACK_SIZES.find((size) => size < Math.max(width, height));
-      if (!lower || phone.has('encoder-fails') || !session.flag('downsize_on_error', true)) return;
+      if (!lower || phone.has('encoder-fails') || !session.flag('downsize_on_error', true))
+        return session.log('ERROR', ENCODER_CRASH);
       await session.log('INFO', `Retrying with -m${lower}...`);
       this.#maxSize = lower;
     }

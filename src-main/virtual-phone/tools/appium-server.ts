@@ -46,9 +46,14 @@ class AppiumServer {
         this.sessionId = randomUUID();
         this.#settings = DEFAULT_SETTINGS;
         return [200, { sessionId: this.sessionId, capabilities: {} }];
-      case 'POST /session/ID/appium/settings':
+      case 'POST /session/ID/appium/settings': {
+        const { currentDisplayId } = this.#settings;
         this.#settings = { ...this.#settings, ...body.settings };
+        // A value that cannot be applied is only logged.
+        if (!this.#call.phone.display(this.#settings.currentDisplayId))
+          this.#settings.currentDisplayId = currentDisplayId;
         return [200, null];
+      }
       case 'GET /session/ID/appium/settings':
         return [200, this.#settings];
       case 'GET /session/ID/source':

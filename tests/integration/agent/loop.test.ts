@@ -111,6 +111,16 @@ describe('the model planner', () => {
     expect(await rig.phone.inputs()).toEqual([]);
   });
 
+  test('a reply cut off at the token limit is not acted on, however whole it looks', async () => {
+    const text = '{"action": "tap", "args": {"target": {"point": [500, 500]}}}';
+    const result = await rig.run([{ text, truncated: true }]);
+    expect(result.error).toMatchObject({
+      code: 'malformed-reply',
+      message: expect.stringContaining('cut off'),
+    });
+    expect(await rig.phone.inputs()).toEqual([]);
+  });
+
   test('M2: pixels from a 0-1000 family are not tapped, and the likely convention is named', async () => {
     const result = await rig.run([act('tap', { target: { point: [540, 1900] } })]);
     expect(result.summary).toContain('pixels');

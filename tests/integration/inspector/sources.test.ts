@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import type { Phone } from '@main/device/phone';
+import { UiAutomator2Source } from '@main/device/tree/uiautomator2-source';
 import { compareTreeSources, readTree } from '@shared/commands/inspector';
 import { point } from '@shared/geometry/spaces';
 import { inspectorSettings } from '@shared/settings/inspector';
@@ -166,6 +167,18 @@ describe('UiAutomator2', () => {
       );
     }
     expect(await commands(/kill|force-stop|install|instrument/)).toEqual([]);
+  });
+
+  test("a display that the server does not know is never given another's tree", async () => {
+    const server = new UiAutomator2Source(phone.adb);
+    const { signal } = new AbortController();
+    const [unknown, main] = [await server.read(7, signal), await server.read(0, signal)];
+    await server.stop();
+    expect(unknown).toMatchObject({
+      status: 'failed',
+      reason: expect.stringContaining('cannot serve display 7'),
+    });
+    expect(main.status).toBe('ok');
   });
 
   test('comes back after the cable was pulled', async () => {

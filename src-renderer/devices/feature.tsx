@@ -5,7 +5,7 @@ import { deviceSettings } from '@shared/settings/devices';
 import { call, pickOpen, useSettings } from '../bridge';
 import type { Feature } from '../shell/feature';
 import { showDevice, useWorkspace } from '../shell/workspace';
-import { attempt, Button, Field } from '../ui';
+import { attempt, Button, Field, Section } from '../ui';
 import { CheckDialog } from './CheckDialog';
 import { ConnectDialog } from './ConnectDialog';
 import { DevicesPane } from './DevicesPane';
@@ -28,7 +28,7 @@ function SettingsPage(): ReactNode {
     if (path) await update({ yadbPath: path });
   };
   return (
-    <div className="stack">
+    <Section title="Screenshots">
       <Field
         label="yadb"
         hint="Tried for a screenshot when the video and screencap both fail. It is not part of Tapscope, and is removed from the phone after each use."
@@ -41,7 +41,7 @@ function SettingsPage(): ReactNode {
           Stop using it
         </Button>
       </div>
-    </div>
+    </Section>
   );
 }
 

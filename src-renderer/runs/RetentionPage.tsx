@@ -4,7 +4,7 @@ import { pruneRuns, runsUsage } from '@shared/commands/runs';
 import { countOf } from '@shared/runs/timeline';
 import { runsSettings } from '@shared/settings/runs';
 import { call, useSettings } from '../bridge';
-import { attempt, Button, Field, Select, toast } from '../ui';
+import { attempt, Button, Field, Section, Select, toast } from '../ui';
 import { useStored } from './use-stored';
 
 const choices = [256, 1024, 2048, 5120, 20_480, 102_400];
@@ -26,7 +26,7 @@ export function RetentionPage(): ReactNode {
   const { value: usage } = useStored(loadUsage);
   const sizes = [...new Set([...choices, maxMegabytes])].sort((a, b) => a - b);
   return (
-    <div className="stack">
+    <Section title="Retention">
       <Field
         label="Disk space for runs"
         hint="When a run ends, the oldest go until the rest fit. Pinned runs and the newest one always stay."
@@ -52,6 +52,6 @@ export function RetentionPage(): ReactNode {
           </Button>
         </div>
       )}
-    </div>
+    </Section>
   );
 }

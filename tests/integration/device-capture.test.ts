@@ -127,7 +127,8 @@ test('G3: under an override of another shape, a screencap at panel size is cut t
   await expect.poll(async () => colourAt((await phone.capture()).bytes, 180, 240)).toEqual([229, 72, 77]);
   const { bytes } = await phone.capture();
   expect(await colourAt(bytes, 450, 960)).toEqual([60, 65, 80]);
-  expect(await colourAt(bytes, 450, 600)).toEqual([255, 255, 255]);
+  // The canvas is transparent, so the ground of the screen shows.
+  expect(await colourAt(bytes, 450, 600)).toEqual([238, 242, 250]);
 });
 
 test('G7: video, capture and input use the chosen display, and one that is absent is refused', async () => {

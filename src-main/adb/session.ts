@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AdbFeature, type AdbSocket, AdbSync } from '@yume-chan/adb';
-import { ReadableStream } from '@yume-chan/stream-extra';
+import { MaybeConsumable, ReadableStream } from '@yume-chan/stream-extra';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { Connection } from './connection';
 import { deviceSocket, type OpenSocket } from './device-socket';
@@ -15,6 +15,16 @@ const COMMAND_MS = 30_000;
 const TRANSFER_IDLE_MS = 30_000;
 /** The server's protocol states a request's length in four hex digits. */
 const MAX_SERVICE_BYTES = 0xffff;
+
+/** Nobody awaits the last write of Tango's push, so its failure would end the process. The missing reply tells. */
+function withQuietWrites(socket: AdbSocket): AdbSocket {
+  const writer = socket.writable.getWriter();
+  const { service, readable, closed } = socket;
+  const writable = new MaybeConsumable.WritableStream<Uint8Array>({
+    write: (chunk) => writer.write(chunk).catch(() => {}),
+  });
+  return { service, readable, writable, closed, close: () => socket.close() };
+}
 
 /** The services of a device, for as long as one connection lasts. */
 export class Session {
@@ -100,6 +110,7 @@ export class Session {
     // Tango swallows a failure of the source and then waits for ever.
     const failed = new AbortController();
     const idle = setTimeout(() => failed.abort(this.#stalled(path)), TRANSFER_IDLE_MS);
+    let over = false;
     async function* counted(): AsyncGenerator<Uint8Array> {
       let sent = 0;
       try {
@@ -107,6 +118,7 @@ export class Session {
           for (let start = 0; start < chunk.length; start += 0x40000) {
             const part = chunk.subarray(start, start + 0x40000);
             yield part;
+            if (over) return;
             idle.refresh();
             onProgress?.((sent += part.length));
           }
@@ -117,13 +129,16 @@ export class Session {
       }
     }
     try {
-      const written = new AdbSync(this.connection.adb, socket)
+      const written = new AdbSync(this.connection.adb, withQuietWrites(socket))
         .write({ filename: path, file: ReadableStream.from(counted()), permission: 0o644 })
         .catch((error: unknown) => Promise.reject(this.#transferError('write', path, error)));
       await unless(written, this.lost, signal, failed.signal);
     } finally {
       clearTimeout(idle);
-      await this.#closeRaw(socket);
+      const closing = this.#closeRaw(socket);
+      // Only now, or the file that was cut short would be announced as whole.
+      over = true;
+      await closing;
     }
   }
 

@@ -58,7 +58,10 @@ export function describeAudit({ steps, byTree, byVision, treeMisses, breaches }:
 
 export function describeAgentRun(result: AgentRunResult): string {
   return [
-    ...result.steps.map((step, index) => `${index + 1}. ${describeStep(step).split('\n')[0]}`),
+    ...result.steps.flatMap((step, index) => [
+      `${index + 1}. ${describeStep(step).split('\n')[0]}`,
+      ...step.warnings.map((warning) => `   Warning: ${warning}`),
+    ]),
     `${describeOutcome(result.outcome)}: ${[result.summary, result.error?.cure].filter(Boolean).join(' ')}`,
     `Planner: ${result.planner}. Audit: ${describeAudit(result.audit)}.`,
     ...result.audit.breaches.map((breach) => `Breach: ${breach}`),

@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { tapShorthand, typeText } from '@shared/commands/action-shorthands';
 import { input, shell } from '@shared/commands/actions';
-import { runAgent } from '@shared/commands/agent';
+import { describeAgentRun, runAgent } from '@shared/commands/agent';
 import { checkDevice, takeShot } from '@shared/commands/devices';
 import { describeStep } from '@shared/steps';
 import { startHost, type TestHost } from '../support/host';
@@ -101,6 +101,12 @@ test('without video, a literal step acts on the tree that was just read', async 
   const history = await phone.shellHistory();
   const tapAt = history.findIndex((line) => line.startsWith('input tap'));
   expect(history.slice(0, tapAt).filter((line) => line.startsWith('uiautomator'))).toHaveLength(1);
+});
+
+test("a run's printed result keeps the warnings of its steps", async () => {
+  expect(describeAgentRun(await host.call(runAgent, { prompt: 'tap "Sett"' }))).toMatch(
+    /Warning: "Sett" is only a part of the label/,
+  );
 });
 
 test('the doctor does not take an error for the name of the device', async () => {

@@ -68,7 +68,8 @@ const operand = `${quoted}|[^"]+?`;
 const direction = '(?<direction>up|down|left|right)';
 const duration = '(?<amount>\\d+(?:\\.\\d+)?) ?(?<unit>ms|milliseconds?|s|secs?|seconds?|minutes?)';
 const expect = '(?:expect|assert|verify|check that)(?: that| to see)?';
-const gone = '(?:is gone|is absent|is not visible|to be gone|to be absent|to disappear|disappears)';
+const gone =
+  '(?:is gone|is absent|is not (?:visible|shown|present)|to be gone|to be absent|to disappear|disappears)';
 const shown = '(?: (?:is|to be) (?:visible|shown|present)| to appear| appears)?';
 
 const described = new RegExp(
@@ -122,6 +123,11 @@ const waited =
     return args && groups.amount ? { ...args, timeoutMs: milliseconds(groups) } : args;
   };
 
+/** "my password" and "a poem" describe a text and are not one. */
+const describing = '(?:an?|the|my|your|our|some|any) ';
+/** Bare words that make a statement, as in "Error is gone", are not a label to look for. */
+const bareLabel = '(?!not? |[^"]*\\b(?:is|are|not)\\b(?! (?:visible|shown|present)$))[^"]+?';
+
 const within = `(?: (?:for|within) ${duration})?`;
 
 /** The first rule that matches decides, so the particular stands before the general. */
@@ -140,9 +146,9 @@ const rules: Rule[] = [
   ['(?:tap|click|touch)(?: on)? (?<what>.+)', 'tap', aimed],
   ['(?:press|select|choose) (?<what>.*".*)', 'tap', aimed],
   [`(?:type|enter|input) (?<what>${quoted}) (?:into|in) (?<field>.+)`, 'input', typed('replace')],
-  ['type (?<what>[^"]+?) into (?<field>.+)', 'input', typed('replace')],
+  [`type (?!${describing})(?<what>[^"]+?) into (?<field>.+)`, 'input', typed('replace')],
   [`(?:type|enter|input|append) (?<what>${quoted})`, 'input', typed('append')],
-  ['type (?<what>(?!.*\\bin(?:to)?\\b)[^"]+)', 'input', typed('append')],
+  [`type (?!${describing})(?<what>(?!.*\\bin(?:to)?\\b)[^"]+)`, 'input', typed('append')],
   [`append (?<what>${quoted}) to (?<field>.+)`, 'input', typed('append')],
   [`fill(?: in)? (?<field>.+) with (?<what>${quoted})`, 'input', typed('replace')],
   ['clear (?<field>.*".*)', 'input', typed('replace')],
@@ -191,7 +197,7 @@ const rules: Rule[] = [
       );
     },
   ],
-  [`${expect} (?<what>${quoted}|(?!not? )[^"]+?)${shown}`, 'assert', present],
+  [`${expect} (?<what>${quoted}|${bareLabel})${shown}`, 'assert', present],
 ];
 
 const compiled = rules.map(([pattern, ...rest]) => [new RegExp(`^${pattern}$`, 'i'), ...rest] as const);

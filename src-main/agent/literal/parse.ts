@@ -13,8 +13,9 @@ const separator = new RegExp(
 
 const filler = /^(?:(?:[-*•]|\d+\)|and|then|please|first|next|finally)(?: |$))+/i;
 
-/** Bare words that hold one of these may be a label, or more instructions, or a condition. */
-const doubtful = /"|\b(?:and|then|or|if|unless|until|when|while|twice|times|into)\b/i;
+/** Bare words that hold one of these may be a label, or more instructions, or a condition. A pronoun names nothing. */
+const doubtful =
+  /"|\b(?:and|then|or|if|unless|until|when|while|twice|times|into)\b|^(?:it|this|that|them|these|those|here|there|(?:any|some|every|no)thing)$/i;
 
 /** Reads the whole prompt, or throws: no instruction runs unless all are understood. */
 export function parsePrompt(prompt: string): Instruction[] {

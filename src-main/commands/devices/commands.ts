@@ -1,4 +1,5 @@
 import { parseAddress } from '@main/adb/tcp';
+import { unless } from '@main/adb/waiting';
 import { connectThroughServer, pair, requireAddress } from '@main/adb/wireless';
 import { readDisplays } from '@main/device/displays/read-display';
 import {
@@ -98,12 +99,12 @@ export function createDeviceCommands(services: Services): Command[] {
       const file = context.path(out);
       const mime = /\.jpe?g$/i.test(file) ? 'image/jpeg' : 'image/png';
       const phone = await context.phone();
+      const { input } = await unless(phone.geometry(), context.signal);
       const { bytes, size, source, blank } = await phone.capture({
         mime,
         lossless: true,
         signal: context.signal,
       });
-      const { input } = await phone.geometry();
       await writeOutput(file, bytes);
       return { file, ...size, size, input, source, blank };
     }),

@@ -58,6 +58,8 @@ test.each([
     'assert',
     { element: { text: 'Wi-Fi', kind: 'toggle' }, state: { checked: false } },
   ],
+  ['expect "Error" is not shown', 'assert', { textAbsent: 'Error' }],
+  ['expect Cart is visible', 'assert', { textPresent: 'Cart' }],
   ['watch for "Saved"', 'watch', { text: 'Saved' }],
 ])('%s', (prompt, action, args) => {
   expect(parsePrompt(prompt)).toEqual([{ action, args }]);
@@ -101,6 +103,11 @@ test.each([
   ['do not tap "Delete"', 'do not tap'],
   ['tap OK twice', 'twice'],
   ['type hello, world', '‹world›'],
+  ['type my password', '‹type my password›'],
+  ['type a poem into "Note"', 'type a poem'],
+  ['tap it', '‹tap it›'],
+  ['check that the total is correct', 'the total is correct'],
+  ['verify Error is not visible', 'Error is not visible'],
   ['tap ""', 'tap ""'],
   ['tap "Wi-Fi', 'never closed'],
   [' , . ', 'the prompt'],

@@ -1,10 +1,11 @@
-# Signs in to the virtual phone's shop and buys a mug. Paying is guarded, so without a window it needs --yes.
+# Signs in to the virtual phone's shop and buys a mug. Clearing the app and paying are guarded, so without a window it needs --yes.
 version: 1
 name: Shop checkout
 env:
   EMAIL: ada@example.com
   SHOP_PASSWORD: lovelace1815
 steps:
+  - apps.clear: com.example.shop
   - launch: com.example.shop
   - input: ${EMAIL}
     target: { id: email }

@@ -1,4 +1,3 @@
-import { writeFile } from 'atomically';
 import * as archive from '@main/runs/archive';
 import { htmlReport } from '@main/runs/report/html-report';
 import {
@@ -17,6 +16,7 @@ import {
   runsUsage,
 } from '@shared/commands/runs';
 import { implement, type Command } from './command';
+import { writeOutput } from './devices/write-output';
 import type { Services } from './services';
 
 export function createRunsCommands({ runs }: Services): Command[] {
@@ -37,7 +37,7 @@ export function createRunsCommands({ runs }: Services): Command[] {
     }),
     implement(importRun, ({ file }, context) => archive.importRun(runs, context.path(file))),
     implement(reportRuns, async ({ runIds, out }, context) => {
-      await writeFile(context.path(out), await htmlReport(runs, runIds));
+      await writeOutput(context.path(out), await htmlReport(runs, runIds));
       return { file: context.path(out) };
     }),
   ];

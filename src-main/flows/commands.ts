@@ -1,4 +1,4 @@
-import { writeFile } from 'atomically';
+import { writeOutput } from '@main/commands/devices/write-output';
 import { implement, type Command, type CommandContext } from '@main/commands/command';
 import type { Services } from '@main/commands/services';
 import * as specs from '@shared/commands/flows';
@@ -18,7 +18,7 @@ async function writeIfAsked(
   context: CommandContext,
 ): Promise<string | null> {
   if (out === undefined) return null;
-  await writeFile(context.path(out), text);
+  await writeOutput(context.path(out), text);
   return context.path(out);
 }
 

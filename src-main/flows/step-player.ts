@@ -13,6 +13,7 @@ import type { ActionSpace } from '@shared/ports';
 import type { Check, StepOptions, StepResult } from '@shared/steps';
 import type { z } from 'zod';
 import { selectorOf, type Flow, type FlowStep, type FlowTarget } from './flow';
+import { midsceneLocation } from './format/midscene-values';
 import { fill, fillShellLine, mapStrings, type Values } from './format/variables';
 import { hasKeyboard, reveal, type Wanted } from './reveal';
 
@@ -145,6 +146,8 @@ export class StepPlayer {
       vision: seen.length > 0 ? seen.map(({ conversion }) => conversion) : undefined,
       modelCallIds: located.flatMap(({ modelCallIds }) => modelCallIds),
     });
+    if (step.action === 'locate' && this.#flow.format === 'midscene' && played.status === 'done')
+      played.value = midsceneLocation(played.value as Located);
     return {
       ...played,
       warnings: [...new Set([...located.flatMap(({ warnings }) => warnings), ...played.warnings])],

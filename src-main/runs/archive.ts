@@ -1,11 +1,12 @@
-import { createReadStream, writeFileSync } from 'node:fs';
+import { createReadStream, existsSync, writeFileSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { create, Parser, type ReadEntry } from 'tar';
 import { describeError, TapscopeError } from '@shared/errors';
+import type { AssetName, RunEvent } from '@shared/events';
 import { assetNameSchema } from '@shared/runs/event-schema';
 import type { RunSummary } from '@shared/runs/model';
-import { formatLog, parseLog, runFiles } from './run-folder';
+import { assetPath, formatLog, parseLog, runFiles } from './run-folder';
 import type { RunStore } from './run-store';
 
 export interface ArchiveLimits {
@@ -29,8 +30,28 @@ export async function exportRun(store: RunStore, runId: string, file: string): P
   await store.readEnded(runId);
   const cwd = store.folder(runId);
   const assets = (await readdir(join(cwd, runFiles.assets))).map((name) => `${runFiles.assets}/${name}`);
-  await mkdir(dirname(file), { recursive: true });
-  await create({ file, cwd, gzip: true, portable: true }, [runFiles.events, ...assets.filter(isRunFile)]);
+  try {
+    await mkdir(dirname(file), { recursive: true });
+    await create({ file, cwd, gzip: true, portable: true }, [runFiles.events, ...assets.filter(isRunFile)]);
+  } catch (cause) {
+    throw new TapscopeError('write-failed', `${file} could not be written: ${describeError(cause)}.`, {
+      cure: 'Name a file in a folder that you can write to and that has room.',
+      cause,
+    });
+  }
+}
+
+function assetsOf(event: RunEvent): AssetName[] {
+  switch (event.type) {
+    case 'observation':
+      return [event.observation.picture?.asset, event.observation.tree].flatMap((name) => name ?? []);
+    case 'model-call':
+      return [...event.call.images.map(({ asset }) => asset), event.call.request];
+    case 'logcat':
+      return [event.asset];
+    default:
+      return [];
+  }
 }
 
 /** No name from the archive reaches the file system unless it is one that a run can hold. */
@@ -39,10 +60,13 @@ async function unpack(file: string, folder: string, limits: ArchiveLimits): Prom
   let bytes = 0;
   let failure: unknown;
   const accept = (entry: ReadEntry): void => {
-    if (entry.type !== 'File' || !isRunFile(entry.path)) {
+    // `tar` adds the folder itself when a run is packed again by hand.
+    const isAssetFolder = entry.type === 'Directory' && entry.path === `${runFiles.assets}/`;
+    if (!isAssetFolder && (entry.type !== 'File' || !isRunFile(entry.path))) {
       throw new Error(`it holds ${JSON.stringify(entry.path.slice(0, 200))}, which is no part of a run`);
     }
     if (++files > limits.files) throw new Error(`it holds more than ${limits.files} files`);
+    if (isAssetFolder) return entry.resume();
     if (entry.size > limits.fileBytes) throw new Error(`${entry.path} is over ${limits.fileBytes} bytes`);
     bytes += entry.size;
     if (bytes > limits.totalBytes) throw new Error(`it expands to over ${limits.totalBytes} bytes`);
@@ -97,6 +121,8 @@ export async function importRun(store: RunStore, file: string, limits = defaultL
     const { events, damage } = parseLog(text.slice(0, text.lastIndexOf('\n') + 1));
     if (damage) throw new Error(damage);
     if (events[0]?.type !== 'run-start') throw new Error('its log does not begin with the start of a run');
+    const lost = events.flatMap(assetsOf).find((name) => !existsSync(assetPath(staging, name)));
+    if (lost) throw new Error(`its log names ${runFiles.assets}/${lost}, which it does not hold`);
     const runId = store.newId();
     await writeFile(log, formatLog(events.map((event) => ({ ...event, runId }))));
     await writeFile(join(staging, runFiles.imported), '');

@@ -31,9 +31,20 @@ function spellings(secret: string): string[] {
   ];
 }
 
+/** Captions and labels cut a long text and add an ellipsis. `piece` is what stands before one. */
+function maskCutEnd(piece: string, form: string): string {
+  if (form.length <= shortSecret) return piece;
+  const head = form.slice(0, shortSecret);
+  for (let at = piece.indexOf(head, piece.length - form.length); at >= 0; at = piece.indexOf(head, at + 1)) {
+    if (form.startsWith(piece.slice(at))) return piece.slice(0, at) + mask;
+  }
+  return piece;
+}
+
 /** Takes known secrets out of text and out of JSON values. */
 export class Masker {
   readonly #secrets = new Set<string>();
+  #forms: string[] = [];
   #pattern: RegExp | null = null;
 
   static isShort(secret: string): boolean {
@@ -48,8 +59,8 @@ export class Masker {
   learn(secret: string): boolean {
     if (secret.trim() === '' || mask.includes(secret) || this.#secrets.has(secret)) return false;
     this.#secrets.add(secret);
-    const forms = [...new Set(this.secrets.flatMap(spellings))].sort((a, b) => b.length - a.length);
-    const patterns = forms.map((form) => {
+    this.#forms = [...new Set(this.secrets.flatMap(spellings))].sort((a, b) => b.length - a.length);
+    const patterns = this.#forms.map((form) => {
       const literal = form.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
       return Masker.isShort(form) ? `(?<![A-Za-z0-9])${literal}(?![A-Za-z0-9])` : literal;
     });
@@ -58,7 +69,12 @@ export class Masker {
   }
 
   text(text: string): string {
-    return this.#pattern ? text.replace(this.#pattern, mask) : text;
+    if (!this.#pattern) return text;
+    return text
+      .replace(this.#pattern, mask)
+      .split('…')
+      .map((piece, index, { length }) => (index < length - 1 ? this.#forms.reduce(maskCutEnd, piece) : piece))
+      .join('…');
   }
 
   /** A copy. The text of a password node is masked whether or not it is known. */

@@ -140,7 +140,16 @@ export const scrollUntil = defineAction(
 export const wheel = defineAction(
   'wheel',
   'Turn the mouse wheel',
-  { notches: z.number().min(-100).max(100).describe('Positive is down'), target: area, check },
+  {
+    notches: z
+      .number()
+      .min(-100)
+      .max(100)
+      .refine((turn) => turn !== 0, 'Give a number other than 0')
+      .describe('Positive is down'),
+    target: area,
+    check,
+  },
   { notches: 3 },
   { offeredTo: ['api', 'cli'], positionals: ['notches'] },
 );

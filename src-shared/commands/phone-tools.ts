@@ -38,7 +38,7 @@ const human = z
 export const phoneStatus = defineTool(
   'status',
   'read',
-  'The devices, and of this one its model, Android version, resolution, app in front, video session and who has control',
+  'adb, the devices, and of this one its model, Android version, resolution, app in front, video session and who has control',
   {},
 );
 
@@ -152,7 +152,14 @@ export const phoneClipboard = defineTool(
 );
 
 export const qualityFields = {
-  maxSize: z.int().min(0).max(8192).optional().describe('The long side in pixels; 0 leaves it uncapped'),
+  // scrcpy floors the size to a multiple of 8, which would turn the smallest into no cap at all.
+  maxSize: z
+    .int()
+    .min(0)
+    .max(8192)
+    .refine((size) => size === 0 || size >= 64, 'Give 0, or at least 64')
+    .optional()
+    .describe('The long side in pixels; 0 leaves it uncapped'),
   maxFps: z.int().min(1).max(240).optional(),
   bitRate: z.int().min(100_000).max(100_000_000).optional().describe('Bits a second'),
 };

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
@@ -6,6 +7,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { loadSharp } from '@main/device/images';
+import { hasAdb } from '../support/adb-server';
 import { cli, cliPath, spawnCli } from '../support/cli';
 import { isolatedEnv, temporaryFolder } from '../support/environment';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
@@ -74,6 +76,34 @@ afterAll(async () => {
 });
 
 describe('HTTP', () => {
+  // It must stay the first test: the server has read no tree yet.
+  test("the gate reads the screen for a script's first tap, and says when it has not", async () => {
+    await phone.open('AccountActivity');
+    const { nodes } = (await cli(['tree', '--json', '--device', phone.address])).json();
+    const [left, top] = nodes.find(({ text }: any) => text === 'Delete account').bounds;
+    expect(await post('/action', { action: 'tap', at: [(left + 9) / 1080, (top + 9) / 2400] })).toMatchObject(
+      {
+        code: 403,
+        sent: false,
+      },
+    );
+    await phone.open('Launcher');
+    expect(await post('/action', { action: 'tap', at: [0.5, 0.01] })).toMatchObject({
+      sent: true,
+      warnings: [expect.stringContaining('the gate could not see')],
+    });
+    expect(await post('/action', { action: 'tap', label: 'Notes' })).toMatchObject({
+      sent: true,
+      warnings: [],
+    });
+  });
+
+  test.runIf(hasAdb)('status names the adb program', async () => {
+    const { adb } = (await (await get('/status')).json()) as any;
+    expect(adb).toMatchObject({ running: false, version: expect.stringMatching(/^\d+\./) });
+    expect(execFileSync(adb.path, ['version'], { encoding: 'utf8' })).toContain(adb.version);
+  });
+
   test('a tap in unit coordinates lands on its pixel', async () => {
     expect(await post('/action', { action: 'tap', at: [0.5, 0.5] })).toMatchObject({
       code: 200,
@@ -113,6 +143,9 @@ describe('HTTP', () => {
       { action: 'tap' },
       { action: 'fly' },
       { action: 'tap', at: [540, 1200] },
+      { action: 'tap', at: [0.5, 0.5], label: 'Notes' },
+      { action: 'tap', at: [0.5, 0.5], nx: 0.1, ny: 0.1 },
+      { action: 'wheel', notches: 0 },
     ]) {
       expect(await post('/action', body)).toMatchObject({
         code: 400,
@@ -157,6 +190,8 @@ describe('HTTP', () => {
       session: { running: true },
       owner: 'ai',
     });
+    expect(await post('/stream', { maxSize: 400 })).toMatchObject({ session: { size: { height: 400 } } });
+    expect(await post('/stream', { maxSize: 3 })).toMatchObject({ code: 400 });
     expect(await post('/close')).toMatchObject({ session: { running: false } });
     expect(await post('/takeover', { owner: 'ai' })).toMatchObject({ owner: 'ai', driver: 'HTTP client' });
     const snapshot = await get('/snapshot?scale=0.5');

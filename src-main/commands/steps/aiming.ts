@@ -1,5 +1,6 @@
 /** From a step's targets to points that have passed the gate and are still on their elements. */
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Phone } from '@main/device/phone';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
@@ -13,18 +14,28 @@ import { isCurrent, isJustRead, lastInspected, shownOutside } from './sight';
 import type { Step } from './step';
 import { aimAtPoint, aimByTree, confirmTarget, isPoint, requireSameGeometry } from './targets';
 
+const unreadWarning = 'The screen was not read for this step, so the gate could not see what it touches.';
+
+/** Displays that the gate has read for an HTTP script. */
+const readForScript = new WeakSet<Phone>();
+
 /**
  * Whether the gate must know what lies under a point. A person knows what they tap. An HTTP client with no
- * console open that taps without having looked is a script: it is judged by the tree last read, so that its
- * taps stay immediate.
+ * console open that goes on tapping without looking is a script: after its first touch it is judged by the tree
+ * last read, so that its taps stay immediate, and the step says so.
  */
-export function gateLooks({ context, services, phone }: Step, isHazard: (tree: UiTree) => boolean): boolean {
+export function gateLooks(step: Step, isHazard: (tree: UiTree) => boolean): boolean {
+  const { context, services, phone } = step;
   const { actor, surface, yes, events } = context;
-  if (actor === 'person' || yes || services.control.modeOf(phone.serial) === 'automatic') return false;
-  if (surface !== 'http' || services.hasWindow() || events.runId !== null) return true;
-  if (shownOutside.delete(phone)) return true;
+  const mode = services.control.modeOf(phone.serial);
+  if (actor === 'person' || yes || mode === 'automatic') return false;
+  if (surface !== 'http' || services.hasWindow() || events.runId !== null || mode === 'approve') return true;
+  const isFirst = !readForScript.has(phone);
+  readForScript.add(phone);
   const { latest } = phone.trees;
-  return latest !== null && isHazard(latest);
+  if (shownOutside.delete(phone) || isFirst || (latest !== null && isHazard(latest))) return true;
+  if (!step.before?.tree) step.warnings.push(unreadWarning);
+  return false;
 }
 
 export function guardedWords({ services }: Step): string[] {
@@ -88,9 +99,9 @@ export async function resolveTargets(step: Step, targets: Target[], activates: b
 
   const named = targets.filter((target) => !isPoint(target));
   const bare = targets.filter(isPoint).map((target) => aimAtPoint(target, geometry, null).target);
-  const looks = activates && gateLooks(step, (tree) => hazardOfTargets(step, tree, bare) !== null);
   if (named.length > 0) await findInTree(step, named, geometry);
-  else if (looks && !step.before?.tree) {
+  const looks = activates && gateLooks(step, (tree) => hazardOfTargets(step, tree, bare) !== null);
+  if (looks && !step.before?.tree) {
     const now = await sight.look();
     // The picture that the model saw stays the one that the point is held against.
     step.before = planned ? { ...now, picture: planned.picture } : now;

@@ -75,9 +75,14 @@ export async function analyzeTraceBytes(
   if (pids?.length === 0) missing.push(`a process of ${options.package}`);
   const unsupported = [...trace.unsupported];
   const { thresholdMs, frameBudgetMs } = options;
+  const { verdict, summary } = judge({ checks, missing, unsupported });
   return {
     file,
-    ...judge({ checks, missing, unsupported }),
+    verdict,
+    summary:
+      pids?.length === 0
+        ? `The trace names no process of ${options.package}, so nothing could be checked.`
+        : summary,
     durationMs,
     thresholdMs,
     frameBudgetMs,

@@ -159,7 +159,7 @@ export async function runChecks(
         id: 'frame-timeline',
         title: 'Janky frames',
         note: 'Frames that SurfaceFlinger marked as janky or dropped.',
-        lack: 'The frame timeline has no frames. It needs Android 12, and a screen that changes.',
+        lack: `The frame timeline has no frames${pids ? ' of that app' : ''}. It needs Android 12, and a screen that changes.`,
       },
       timeline.length,
       timeline

@@ -53,6 +53,13 @@ export function listOf({ key, line, item }: Entry): Item[] {
   throw new LineError(line, `"${key}" must be a list: begin each of its items with "- ".`);
 }
 
+/** To presets and to Midscene, null is an absent field. Read as text, it would be typed or looked for. */
+export function withoutNulls(item: Item): Item {
+  if (item.kind !== 'map') return item;
+  const entries = item.entries.filter((entry) => entry.item.kind !== 'scalar' || entry.item.value !== null);
+  return { ...item, entries };
+}
+
 export function toPlain(item: Item): unknown {
   if (item.kind === 'list') return item.items.map(toPlain);
   if (item.kind === 'map')

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { FlowStep, FlowTarget } from '../flow';
-import { findName, LineError, mapOf, type Entry, type Item } from './document';
+import { findName, LineError, mapOf, withoutNulls, type Entry, type Item } from './document';
 import type { Reader } from './fit';
 
 type Steps = Array<Omit<FlowStep, 'line'>>;
@@ -268,5 +268,7 @@ export function readMidsceneItem(given: Item, reader: Reader): FlowStep[] {
   const blank = first.item.kind === 'empty' || (first.item.kind === 'scalar' && first.item.value === null);
   const own = first.item.kind === 'map' ? first.item.entries : blank ? [] : [{ ...first, key: verb.main }];
   const fields = mapOf(line, [...own, ...entries.filter((entry) => entry !== first)]);
-  return verb.steps(reader.fit(fields, verb.shape, first.key), line).map((step) => ({ ...step, line }));
+  return verb
+    .steps(reader.fit(withoutNulls(fields), verb.shape, first.key), line)
+    .map((step) => ({ ...step, line }));
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { emptyFlow, type Flow, type FlowStep } from '../flow';
-import { entryOf, LineError, type Item } from './document';
+import { entryOf, LineError, withoutNulls, type Item } from './document';
 import type { Reader } from './fit';
 
 const share = z.number().min(0).max(1);
@@ -81,10 +81,10 @@ export function readPreset(root: Item, name: string, reader: Reader): Flow {
       ? actions.entries
       : actions.items.map((item, index) => ({ key: String(index + 1), item }));
   const read = (key: string, item: Item): FlowStep[] => {
-    const given = reader.fit(item, actionSchema, `action "${key}"`);
+    const given = reader.fit(withoutNulls(item), actionSchema, `action "${key}"`);
     const place = { line: item.line, task: { name: given.name ?? key, continueOnError: false } };
     const pause = given.settleMs ? [{ ...place, action: 'wait', args: { ms: given.settleMs } }] : [];
-    return [{ ...place, ...toStep(given, item.line), name: given.comment }, ...pause];
+    return [{ ...place, ...toStep(given, item.line), name: given.comment || undefined }, ...pause];
   };
   const steps = entries.flatMap(({ key, item }) =>
     (item.kind === 'list' ? item.items : [item]).flatMap(

@@ -40,13 +40,16 @@ function unit([x = NaN, y = NaN]: number[]): Target {
 
 function targetOf({ at, nx, ny, label, node }: ActionArgs): Target | undefined {
   if ((nx === undefined) !== (ny === undefined)) throw new TapscopeError('usage', 'Give nx and ny together.');
-  const place = at ?? (nx === undefined || ny === undefined ? undefined : [nx, ny]);
-  if (!place && label === undefined && node === undefined) return undefined;
-  return {
-    ...(place && unit(place)),
-    ...(label !== undefined && { text: label }),
-    ...(node !== undefined && { node }),
-  };
+  const targets = [
+    at && unit(at),
+    nx !== undefined && ny !== undefined && unit([nx, ny]),
+    label !== undefined && { text: label },
+    node !== undefined && { node },
+  ].flatMap((target): Target[] => (target ? [target] : []));
+  if (targets.length <= 1) return targets[0];
+  throw new TapscopeError('usage', 'The action names more than one place.', {
+    cure: 'Give one of "at", "nx" with "ny", "label" and "node".',
+  });
 }
 
 function perform(args: ActionArgs, context: CommandContext): Promise<StepResult> {

@@ -28,7 +28,8 @@ export class VideoSessions {
 
   /** Resolves once the stream is live, or is known not to come. */
   start(phone: Phone, quality: VideoQuality, signal: AbortSignal): Promise<void> {
-    const old = this.#sessions.get(phone);
+    // While the old quality is still asked for, the stream would keep it, and its size would be reported.
+    this.stop(phone);
     return new Promise((resolve) => {
       const session: Session = { quality, size: null, frames: 0, bytes: 0, stop: () => {} };
       this.#sessions.set(phone, session);
@@ -47,7 +48,6 @@ export class VideoSessions {
         },
         quality,
       );
-      old?.stop();
       if (phone.video.state.mode === 'fallback') resolve();
     });
   }

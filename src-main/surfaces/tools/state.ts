@@ -5,6 +5,7 @@ import type { Phone } from '@main/device/phone';
 import { phoneStatus, phoneStream, phoneTakeover, type ToolResult } from '@shared/commands/phone-tools';
 import { toErrorInfo } from '@shared/errors';
 import { qualityPresets } from '@shared/video';
+import { describeAdbProgram, type AdbProgram } from './adb-program';
 import { VideoSessions, withQuality } from './sessions';
 
 function ownership({ control, hasWindow }: Services, serial: string): ToolResult {
@@ -38,6 +39,7 @@ async function describeDevice(phone: Phone, signal: AbortSignal): Promise<ToolRe
 
 export function createStateTools(services: Services): Command[] {
   const sessions = new VideoSessions();
+  let program: Promise<AdbProgram> | undefined;
   services.onClose(() => sessions.close());
   return [
     implement(phoneStatus, async (_, context) => {
@@ -51,7 +53,8 @@ export function createStateTools(services: Services): Command[] {
         own = { device: null, problem: toErrorInfo(error) };
       }
       const { devices, server } = await services.phones.directory.list();
-      return { tapscope: version, adb: server, devices, ...own };
+      const adb = { ...server, ...(await (program ??= describeAdbProgram())) };
+      return { tapscope: version, adb, devices, ...own };
     }),
     implement(phoneStream, async ({ action, quality, ...custom }, context) => {
       const phone = await context.phone();

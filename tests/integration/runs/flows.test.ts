@@ -273,13 +273,19 @@ test('a Midscene script runs with no model, and goes on after a task that may fa
     flow:
       - runAdbShell: echo \${WORDS}
         name: words
+      - aiLocate: Wi-Fi
+        name: place
 config: { output: out/values.json }`;
   const result = await play(example + more, { WORDS: 'a; echo "b"' });
-  expect(result.steps.map(({ status }) => status).join(' ')).toBe('done done done done done failed done');
+  expect(result.steps.map(({ status }) => status).join(' ')).toBe(
+    'done done done done done failed done done',
+  );
   expect(result).toMatchObject({ outcome: 'failed', summary: expect.stringContaining('purple unicorn') });
-  expect(JSON.parse(readFileSync(join(host.home, 'out/values.json'), 'utf8'))).toEqual({
-    words: 'a; echo "b"\n',
-  });
+  const { place, ...values } = JSON.parse(readFileSync(join(host.home, 'out/values.json'), 'utf8'));
+  expect(values).toEqual({ words: 'a; echo "b"\n' });
+  const { left, top, width, height } = place.rect;
+  expect(place.center).toEqual([Math.floor(left + width / 2), Math.floor(top + height / 2)]);
+  expect(width).toBeGreaterThan(1);
   expect(await phone.state()).toMatchObject({
     activity: 'Settings',
     fields: { name: 'Analytical Engine' },

@@ -134,6 +134,18 @@ describe('secrets', () => {
     expect((await host.runs.observation(run.runId, 'o')).tree?.nodes[0]?.text).toBe('••••••');
   });
 
+  test('a long secret is masked where a caption has cut it short', async () => {
+    const token = `tok"${'0123456789'.repeat(9)}`;
+    const run = runWith('x');
+    const text = `Type ${JSON.stringify(`key ${token.slice(0, 55)}…`)}, tok… and ${token.slice(0, 9)}x…`;
+    run.emit({ type: 'note', level: 'info', text });
+    run.secret(token);
+    run.end('passed', '');
+    expect((await host.runs.read(run.runId)).events.at(-2)).toMatchObject({
+      text: 'Type "key ••••••…", tok… and tok"01234x…',
+    });
+  });
+
   test.each(['tap', 'step-end', 'passed', '1', 'a', 'json', 'tree', '30'])(
     'the password %j leaves the log readable',
     async (password) => {
@@ -248,6 +260,18 @@ describe('import', () => {
     expect(imported).toMatchObject({ title: 'Type plain', status: 'passed', imported: true });
     expect(imported.id).not.toBe(runId);
     expect(await host.runs.observation(imported.id, 'o')).toEqual(await host.runs.observation(runId, 'o'));
+  });
+
+  test('a run packed again with tar opens, unless evidence was left out', async () => {
+    await expectRefused(await archiveOf(() => {}), /its log names assets\/\w+\.png, which it does not hold/);
+    expect(await importRun(host.runs, await archiveOf(() => ['assets']))).toMatchObject({ status: 'passed' });
+  });
+
+  test('an export that cannot be written names the file', async () => {
+    await expect(exportRun(host.runs, endedRun().runId, host.home)).rejects.toMatchObject({
+      code: 'write-failed',
+      message: expect.stringContaining(host.home),
+    });
   });
 
   test('a name that leads out of the folder is refused', async () => {

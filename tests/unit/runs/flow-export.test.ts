@@ -55,7 +55,8 @@ function selects(xpath: unknown, text: string) {
 test('Maestro gets the app, the steps, and variables without their values', () => {
   const [head, commands] = maestro(shop);
   expect(head).toMatchObject({ appId: 'com.example.shop', env: { EMAIL: '${EMAIL || "ada@example.com"}' } });
-  expect(commands.slice(1, 4)).toEqual([{ tapOn: { id: 'email' } }, 'eraseText', { inputText: '${EMAIL}' }]);
+  expect(commands[0]).toEqual({ clearState: 'com.example.shop' });
+  expect(commands.slice(2, 5)).toEqual([{ tapOn: { id: 'email' } }, 'eraseText', { inputText: '${EMAIL}' }]);
   expect(commands.at(-1)).toEqual({ assertVisible: { text: '.*Order placed.*' } });
 });
 
@@ -69,9 +70,9 @@ test.each(awkward)('%j stays text for Maestro', (text) => {
 test('the WebdriverIO test makes the calls of the flow', async () => {
   const calls = await webdriverCalls(shop, { SHOP_PASSWORD: 'from-env' });
   expect(calls.map(([name]) => name).join(' ')).toBe(
-    'activateApp setValue setValue click click click click setValue click waitForExist',
+    'execute activateApp setValue setValue click click click click setValue click waitForExist',
   );
-  expect(calls.slice(1, 3).map((call) => call[2])).toEqual(['ada@example.com', 'from-env']);
+  expect(calls.slice(2, 4).map((call) => call[2])).toEqual(['ada@example.com', 'from-env']);
 });
 
 test.each(awkward)('%j stays text for WebdriverIO, written out or as a variable', async (text) => {

@@ -175,6 +175,7 @@ describe('Midscene scripts', () => {
   test.each([
     ['- aiTap: the cart\n  deepThink: true', 'tap', { target: { describe: 'the cart', deep: true } }],
     ['- aiTap:\n    locate: { prompt: the cart }', 'tap', { target: at('the cart') }],
+    ['- aiTap: the cart\n  locate: null', 'tap', { target: at('the cart') }],
     ['- aiInput: Email\n  value: 0012', 'input', { text: '0012', mode: 'replace', target: at('Email') }],
     ['- aiInput: hi\n  locate: Email', 'input', { text: 'hi', mode: 'replace', target: at('Email') }],
     ['- aiKeyboardPress: Enter', 'key', { key: 'Enter' }],
@@ -227,6 +228,13 @@ describe('JSON presets', () => {
       { direction: 'down', pages: 0.5 },
     ]);
     expect(() => chooseActions(read(table), ['toString'])).toThrow(/no action "toString"/);
+  });
+
+  test('null is an absent field, and is never typed', () => {
+    expect(problems('[{"action":"text","text":null}]')).toEqual(['1: This action needs "text".']);
+    expect(read('[{"action":"key","key":"BACK","meta":null,"comment":null}]').outline.steps).toEqual([
+      { line: 1, label: 'key BACK' },
+    ]);
   });
 
   test('a list of HTTP actions is a preset, and pixels are refused', () => {

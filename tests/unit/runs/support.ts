@@ -3,6 +3,7 @@ import { readFlow } from '@main/flows/format/read-flow';
 import { vocabularyOf } from '@main/flows/format/vocabulary';
 import { actionSpecs } from '@shared/commands/actions';
 import { agentSpecs } from '@shared/commands/agent';
+import { clearAppData } from '@shared/commands/apps';
 
 /** Text that means something to YAML, a shell, a regular expression, XPath, JavaScript or HTML. */
 export const awkward = [
@@ -18,7 +19,7 @@ export const awkward = [
   'a=b',
 ];
 
-const vocabulary = vocabularyOf([...actionSpecs, ...agentSpecs]);
+const vocabulary = vocabularyOf([...actionSpecs, ...agentSpecs, clearAppData]);
 
 export function read(source: string, env: Record<string, string> = {}) {
   return readFlow(source, 'test', vocabulary, valuesOf(env));

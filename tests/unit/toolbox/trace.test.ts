@@ -60,7 +60,8 @@ test('the threshold, the budget and the package decide what is reported', async 
 });
 
 test('a package that is not in the trace has no data', async () => {
-  const { verdict, missing } = await analyze(jankyTrace(), { package: 'com.absent' });
+  const { verdict, missing, summary } = await analyze(jankyTrace(), { package: 'com.absent' });
+  expect(summary).toContain('no process of com.absent');
   expect({ verdict, missing }).toEqual({ verdict: 'no-data', missing: ['a process of com.absent'] });
 });
 

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -162,6 +163,22 @@ describe('HTTP', () => {
     });
     expect(await phone.inputs()).toEqual([]);
     expect(server.output.stdout + server.output.stderr).not.toContain(token);
+  });
+
+  test('a body needs no Content-Length: it may be absent, or come in chunks up to the limit', async () => {
+    const { host, port } = new URL(url);
+    const statusOf = async (path: string, rest: string) => {
+      const socket = connect(Number(port), '127.0.0.1');
+      socket.write(`POST /api${path} HTTP/1.1\r\nHost: ${host}\r\nAuthorization: Bearer ${token}\r\n${rest}`);
+      const [head] = await once(socket, 'data');
+      socket.destroy();
+      return String(head).split(' ')[1];
+    };
+    const chunked = (body: string) =>
+      `Transfer-Encoding: chunked\r\n\r\n${body.length.toString(16)}\r\n${body}\r\n0\r\n\r\n`;
+    expect(await statusOf('/close', '\r\n')).toBe('200');
+    expect(await statusOf('/action', chunked('{"action":"wait","ms":0}'))).toBe('200');
+    expect(await statusOf('/close', chunked(' '.repeat(2 ** 20 + 1)))).toBe('413');
   });
 
   test('a client that has looked at the screen is gated by what lies under its point', async () => {

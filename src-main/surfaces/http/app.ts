@@ -1,7 +1,6 @@
 import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono, type Context } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { z } from 'zod';
 import type { Caller } from '@main/commands/command';
 import type { Services } from '@main/commands/services';
@@ -9,17 +8,15 @@ import type { Image } from '@shared/commands/longshot';
 import { phoneScreenshot } from '@shared/commands/phone-tools';
 import { describeError, TapscopeError, toErrorInfo, type ErrorInfo } from '@shared/errors';
 import type { Picture } from '@shared/observation';
-import { decodeText } from '@shared/text';
 import { qualityPresets } from '@shared/video';
 import { splitAddress } from '../tools/offered';
 import { present } from '../tools/results';
 import { withQuality } from '../tools/sessions';
 import { checkAccess } from './access';
+import { readBody } from './body';
 import { openApiDocument } from './openapi';
 import { routes, snapshotQuery, videoQuery } from './routes';
 import { streamVideo } from './video';
-
-export const maxBodyBytes = 1024 * 1024;
 
 export type Defaults = Pick<Caller, 'device' | 'display' | 'yes' | 'cwd' | 'env'>;
 type Env = { Bindings: HttpBindings };
@@ -44,6 +41,7 @@ function withBase64(this: Record<string, unknown>, key: string, value: unknown):
 function answer(c: Context<Env>, body: unknown, error: ErrorInfo | null): Response {
   const status = error ? (statuses.find(([, codes]) => codes.test(error.code))?.[0] ?? 422) : 200;
   if (status === 401) c.header('WWW-Authenticate', 'Bearer');
+  if (status === 413) c.header('Connection', 'close');
   const json = JSON.stringify(error ? { ...(body as object), ok: false, error } : body, withBase64);
   return c.body(json, status as 200, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' });
 }
@@ -56,7 +54,7 @@ async function argumentsOf(c: Context<Env>): Promise<Record<string, unknown>> {
       name,
       name !== 'device' && /^[\d.]+$/.test(value) ? Number(value) : value,
     ]);
-  const text = c.req.method === 'POST' ? decodeText(new Uint8Array(await c.req.arrayBuffer())) : '';
+  const text = c.req.method === 'POST' ? await readBody(c.env.incoming) : '';
   try {
     return { ...Object.fromEntries(query), ...z.looseObject({}).parse(JSON.parse(text.trim() || '{}')) };
   } catch (error) {
@@ -96,16 +94,6 @@ export function createApp({ table, phones }: Services, token: string, defaults: 
     checkAccess(c.env.incoming, token);
     await next();
   });
-  app.post(
-    '*',
-    bodyLimit({
-      maxSize: maxBodyBytes,
-      onError: (c) => {
-        c.header('Connection', 'close');
-        throw new TapscopeError('too-large', 'The body is larger than 1 MiB.');
-      },
-    }),
-  );
 
   for (const { method, path, spec, fixed } of routes) app[method](path, (c) => run(c, spec.name, fixed));
   app.post('/commands/:name', (c) => run(c, c.req.param('name'), {}, 'api'));
@@ -142,7 +130,11 @@ export function createApp({ table, phones }: Services, token: string, defaults: 
     return answer(
       c,
       {},
-      { code: 'no-route', message: `There is no ${path}.`, cure: 'GET /api/openapi.json lists the routes.' },
+      {
+        code: 'no-route',
+        message: `There is no route ${c.req.path}.`,
+        cure: 'GET /api/openapi.json lists the routes.',
+      },
     );
   });
   return app;

@@ -1,17 +1,22 @@
-import { sameSize } from '@shared/geometry/sizes';
 import type { Size } from '@shared/geometry/spaces';
-import { contextOf, sizeOf, type Drawable } from './stills';
+import { Painter, sizeOf, type Drawable } from './painter';
+
+function hasGpu(): boolean {
+  return new OffscreenCanvas(1, 1).getContext('webgl', { failIfMajorPerformanceCaveat: true }) !== null;
+}
 
 /** Holds the newest frame, and draws that one alone, no larger than it is shown. */
 export class Screen {
-  readonly #context: OffscreenCanvasRenderingContext2D;
-  readonly #drawn: (source: Drawable) => void;
+  readonly canvas: OffscreenCanvas;
+  readonly #painter: Painter;
+  readonly #drawn: (sourceSize: Size) => void;
   #source: Drawable | null = null;
   #shown: Size | null = null;
-  #scheduled = false;
+  #state: 'current' | 'due' | 'drawing' | 'outdated' = 'current';
 
-  constructor(canvas: OffscreenCanvas, drawn: (source: Drawable) => void) {
-    this.#context = contextOf(canvas, { alpha: false });
+  constructor(canvas: OffscreenCanvas, drawn: (sourceSize: Size) => void) {
+    this.canvas = canvas;
+    this.#painter = new Painter(canvas, hasGpu());
     this.#drawn = drawn;
   }
 
@@ -31,21 +36,24 @@ export class Screen {
   }
 
   #schedule(): void {
-    if (this.#scheduled) return;
-    this.#scheduled = true;
-    requestAnimationFrame(() => {
-      this.#scheduled = false;
-      this.#draw();
+    if (this.#state === 'drawing') this.#state = 'outdated';
+    if (this.#state !== 'current') return;
+    this.#state = 'due';
+    // A task of its own, so that frames which are already queued replace this one unseen.
+    setTimeout(() => {
+      this.#state = 'drawing';
+      void this.#draw().finally(() => {
+        const again = this.#state === 'outdated';
+        this.#state = 'current';
+        if (again) this.#schedule();
+      });
     });
   }
 
-  #draw(): void {
+  async #draw(): Promise<void> {
     if (!this.#source || !this.#shown) return;
     const own = sizeOf(this.#source);
-    const size = this.#shown.width < own.width ? this.#shown : own;
-    const { canvas } = this.#context;
-    if (!sameSize(canvas, size)) Object.assign(canvas, size);
-    this.#context.drawImage(this.#source, 0, 0, size.width, size.height);
-    this.#drawn(this.#source);
+    await this.#painter.paint(this.#source, this.#shown.width < own.width ? this.#shown : own);
+    this.#drawn(own);
   }
 }

@@ -1,40 +1,45 @@
 /** Pixels and pictures taken from a frame. */
+import { clamp } from '@shared/geometry/bounds';
 import type { Size } from '@shared/geometry/spaces';
 import type { Frame, FrameRequest } from '@shared/ports';
-
-export type Drawable = VideoFrame | ImageBitmap;
-
-export function sizeOf(source: Drawable): Size {
-  return source instanceof VideoFrame
-    ? { width: source.displayWidth, height: source.displayHeight }
-    : { width: source.width, height: source.height };
-}
-
-export function contextOf(
-  canvas: OffscreenCanvas,
-  settings: CanvasRenderingContext2DSettings,
-): OffscreenCanvasRenderingContext2D {
-  const context = canvas.getContext('2d', settings);
-  if (!context) throw new Error('This window cannot draw on a canvas.');
-  return context;
-}
+import { contextOf, isInMemory, Painter, sizeOf, type Drawable } from './painter';
 
 function scratch({ width, height }: Size, alpha = false): OffscreenCanvasRenderingContext2D {
   return contextOf(new OffscreenCanvas(width, height), { alpha, willReadFrequently: true });
 }
 
+/** The part of a frame that holds a square, from even coordinates as its chroma requires. */
+function cropAround(frame: VideoFrame, x: number, y: number, radius: number): DOMRect {
+  const { width, height } = sizeOf(frame);
+  const start = (middle: number, end: number): number => clamp(middle - radius, 0, end - 1) & ~1;
+  const [left, top] = [start(x, width), start(y, height)];
+  const side = 2 * radius + 2;
+  return new DOMRect(left, top, Math.min(side, width - left), Math.min(side, height - top));
+}
+
 /** The square around one pixel. What lies beyond the picture is transparent. */
-export function pixelsAround(source: Drawable, x: number, y: number, radius: number): ImageData {
+export async function pixelsAround(
+  source: Drawable,
+  x: number,
+  y: number,
+  radius: number,
+): Promise<ImageData> {
   const side = 2 * radius + 1;
   const context = scratch({ width: side, height: side }, true);
-  context.drawImage(source, radius - x, radius - y);
+  if (isInMemory(source)) {
+    // Drawing would convert the whole frame at every move of the pointer.
+    const rect = cropAround(source, x, y, radius);
+    const part = new ImageData(rect.width, rect.height);
+    await source.copyTo(part.data, { rect, format: 'RGBA' });
+    context.putImageData(part, rect.x + radius - x, rect.y + radius - y);
+  } else context.drawImage(source, radius - x, radius - y);
   return context.getImageData(0, 0, side, side);
 }
 
 const sampleSide = 96;
 
 /** Leaves out a tenth at each edge, because a secure window keeps its system bars. */
-export function spreadOf(source: Drawable | OffscreenCanvas): number {
+export function spreadOf(source: OffscreenCanvas): number {
   const context = scratch({ width: sampleSide, height: sampleSide });
   const margin = sampleSide / 8;
   context.drawImage(source, -margin, -margin, sampleSide + 2 * margin, sampleSide + 2 * margin);
@@ -51,13 +56,18 @@ export function spreadOf(source: Drawable | OffscreenCanvas): number {
   return spread;
 }
 
+/** Fresh memory for a whole picture costs as much as encoding it, so one canvas is kept for the next. */
+let spare: Painter | null = null;
+
 export async function encodeFrame(source: Drawable, request: Omit<FrameRequest, 'signal'>): Promise<Frame> {
   const videoSize = sizeOf(source);
   const size = request.size ?? videoSize;
-  const context = scratch(size);
-  if (size.width * 2 < videoSize.width) context.imageSmoothingQuality = 'medium';
-  context.drawImage(source, 0, 0, size.width, size.height);
-  const spread = spreadOf(context.canvas);
-  const blob = await context.canvas.convertToBlob({ type: request.mime, quality: 0.85 });
+  const painter = spare ?? new Painter(new OffscreenCanvas(1, 1), false);
+  spare = null;
+  await painter.paint(source, size);
+  const { canvas } = painter.context;
+  const spread = spreadOf(canvas);
+  const blob = await canvas.convertToBlob({ type: request.mime, quality: 0.85 });
+  spare = painter;
   return { bytes: new Uint8Array(await blob.arrayBuffer()), size, videoSize, spread };
 }

@@ -5,7 +5,7 @@ import type { Size } from '@shared/geometry/spaces';
 import { Decoder } from './decoder';
 import type { PlayerCommand, PlayerEvent } from './messages';
 import { Screen } from './screen';
-import { encodeFrame, pixelsAround, sizeOf, spreadOf } from './stills';
+import { encodeFrame, pixelsAround, spreadOf } from './stills';
 
 const flatSpread = 8;
 const statsIntervalMs = 1000;
@@ -30,7 +30,7 @@ const decoder = new Decoder({
 });
 
 function tellFlatness(): void {
-  if (screen?.source) tell({ type: 'flat', flat: spreadOf(screen.source) <= flatSpread });
+  if (screen && showing) tell({ type: 'flat', flat: spreadOf(screen.canvas) <= flatSpread });
 }
 
 /** Reports once a second while anything arrives. A still screen leaves no timer running. */
@@ -60,6 +60,11 @@ async function answer({ id, ...request }: FeedMessage & { type: 'frame-request' 
   reply({ type: 'frame', id, frame: frame as Extract<FeedReply, { type: 'frame' }>['frame'] });
 }
 
+async function sample({ id, x, y, radius }: PlayerCommand & { type: 'sample' }): Promise<void> {
+  const pixels = screen?.source ? await pixelsAround(screen.source, x, y, radius).catch(() => null) : null;
+  tell({ type: 'sample', id, pixels });
+}
+
 async function receive(message: FeedMessage): Promise<void> {
   switch (message.type) {
     case 'packet':
@@ -80,9 +85,8 @@ async function receive(message: FeedMessage): Promise<void> {
 }
 
 function start({ canvas, port: feed }: PlayerCommand & { type: 'start' }): void {
-  screen = new Screen(canvas, (source) => {
+  screen = new Screen(canvas, (size) => {
     count(1, 0);
-    const size = sizeOf(source);
     if (!showing || !sameSize(size, showing)) tell({ type: 'showing', size: (showing = size) });
   });
   port = feed;
@@ -95,14 +99,8 @@ onmessage = ({ data: command }: MessageEvent<PlayerCommand>): void => {
       return start(command);
     case 'resize':
       return screen?.resize(command.size);
-    case 'sample': {
-      const { id, x, y, radius } = command;
-      return tell({
-        type: 'sample',
-        id,
-        pixels: screen?.source ? pixelsAround(screen.source, x, y, radius) : null,
-      });
-    }
+    case 'sample':
+      return void sample(command);
     case 'retry':
       return reply({ type: 'retry' });
     case 'close':

@@ -10,6 +10,7 @@ declare class MediaStreamTrackProcessor {
 
 const REPEATS = 10;
 const REPEAT_MS = 100;
+const FIRST_FRAME_MS = 1000;
 
 /** Where the first slice starts in an Annex B keyframe: what comes before is SPS and PPS. */
 function sliceOffset(data: Uint8Array): number {
@@ -54,19 +55,27 @@ class VideoStream {
       latencyMode: 'realtime',
       avc: { format: 'annexb' },
     });
+    // Chromium's capture of a still page now and then gives no first frame. Android's always does.
+    while (!this.#frame && this.#encoder.state !== 'closed') await this.#capture(frameRate);
+    this.#frame?.close();
+    this.#frame = undefined;
+  }
+
+  async #capture(frameRate: number): Promise<void> {
     // The encoder scales: a capture at the video's size would be letterboxed, where scrcpy stretches.
     const video = { width: device.width, height: device.height, frameRate, cursor: 'never' };
     [this.#track] = (await navigator.mediaDevices.getDisplayMedia({ video })).getVideoTracks();
     if (this.#encoder.state === 'closed') return this.stop();
+    const silent = setTimeout(() => this.#track?.stop(), FIRST_FRAME_MS);
     for await (const frame of new MediaStreamTrackProcessor({ track: this.#track }).readable) {
+      clearTimeout(silent);
       this.#frame?.close();
       this.#frame = frame;
       this.#isFresh = true;
       this.#repeatsLeft = REPEATS;
       this.#encode();
     }
-    this.#frame?.close();
-    this.#frame = undefined;
+    clearTimeout(silent);
   }
 
   stop(): void {

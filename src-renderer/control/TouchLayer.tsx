@@ -12,7 +12,7 @@ import { useDeviceControl } from './use-control';
 
 type Frame = Pick<StageLayerProps, 'geometry' | 'view'>;
 
-const rippleMs = 700;
+const rippleMs = 450;
 const arrows: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],

@@ -1,4 +1,5 @@
 import { expect, test } from '@playwright/test';
+import sharp from 'sharp';
 import { act, finish, script, tapNode } from '../support/agent-script';
 import { openConsole, type OpenConsole } from '../support/console';
 import { startModelEndpoint, type ModelEndpoint } from '../support/model-endpoint';
@@ -19,7 +20,7 @@ async function ask(prompt: string) {
 }
 
 async function setUpModel() {
-  const patch = { planner: { baseUrl: model.baseUrl, name: 'scripted', family: 'qwen3-vl' } };
+  const patch = { planner: { baseUrl: model.baseUrl, name: 'scripted', family: 'qwen3-vl' }, shrink: 2 };
   const message = { id: 1e9, name: updateSettings.name, args: { section: 'models', patch } };
   await opened.page.evaluate((call) => (window as any).tapscope.call(call), message);
   await expect(pane().getByRole('button', { name: 'scripted' })).toBeVisible();
@@ -85,6 +86,25 @@ test('a model’s run shows source, tokens, the raw reply and captions', async (
   await pane().getByRole('button', { name: 'Present' }).click();
   await expect(page.getByRole('complementary', { name: 'Captions' })).toContainText('Tap "Green"');
   await page.getByRole('button', { name: 'Leave presentation mode' }).click();
+});
+
+test('the model gets the video’s frame at its own size, and it shows what the phone shows', async () => {
+  await setUpModel();
+  model.play(script(tapNode('Settings'), finish()));
+  await ask('Open Settings');
+  await expect(lastRun().getByText('Done, unverified')).toBeVisible({ timeout: 60_000 });
+
+  await phone.shell('screencap -p /sdcard/screen.png');
+  const [launcher, settings] = model.requests.map(({ images }) => images[0]!);
+  const { width, height, format } = await sharp(settings).metadata();
+  expect([format, width, height]).toEqual(['jpeg', 540, 1200]);
+  const pixels = (file: Uint8Array) =>
+    sharp(file).resize(width, height, { fit: 'fill' }).removeAlpha().raw().toBuffer();
+  const truth = await pixels((await phone.readFile('/sdcard/screen.png'))!);
+  const distance = async (file: Uint8Array) =>
+    (await pixels(file)).reduce((sum, value, at) => sum + Math.abs(value - truth[at]!), 0) / truth.length;
+  expect(await distance(settings!)).toBeLessThan(5);
+  expect(await distance(launcher!)).toBeGreaterThan(40);
 });
 
 test('M5: reasoning streams in, and Stop ends the request before any input', async () => {

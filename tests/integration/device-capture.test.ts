@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
+import { retakes } from '@main/device/capture/retake';
 import { SKIP_MS } from '@main/device/capture/strikes';
 import { point } from '@shared/geometry/spaces';
 import { deviceSettings } from '@shared/settings/devices';
@@ -186,6 +187,26 @@ test('the decoder serves a picture only when it is newer than the last input, an
   await virtual.setFault('stalled-video', true);
   await phone.input.tap(point('input', 5, 900));
   expect((await phone.capture()).source).toBe('screencap');
+});
+
+test('a picture from the video is had again at another size only while the screen is unchanged', async () => {
+  const phone = await phoneWith();
+  watchVideo(phone);
+  layer.phones.frameSource = {
+    frame: async (_serial, _display, { size = SCREEN }) => ({
+      bytes: Uint8Array.of(size.width / 10),
+      size,
+      videoSize: SCREEN,
+      spread: 200,
+    }),
+  };
+  const retaken = async ({ bytes }: { bytes: Uint8Array }) =>
+    retakes.get(bytes)?.({ width: 540, height: 1200 });
+  let picture = await phone.capture();
+  await expect.poll(async () => retaken((picture = await phone.capture()))).toEqual(Uint8Array.of(54));
+  await virtual.open('Settings');
+  await expect.poll(() => phone.changedAt).toBeGreaterThan(picture.capturedAt);
+  expect(await retaken(picture)).toBeNull();
 });
 
 test('P3: a minute without a packet leaves the stream live, and a late watcher gets a picture', async () => {

@@ -1,7 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
+import { retakes } from '@main/device/capture/retake';
 import { loadSharp } from '@main/device/images';
 import { boundsToView } from '@shared/geometry/view';
-import { clamp } from '@shared/geometry/bounds';
+import { clamp, wholeScreen } from '@shared/geometry/bounds';
 import { planModelImage } from '@shared/geometry/model-image';
+import { sameSize } from '@shared/geometry/sizes';
 import type { Bounds, ModelImage, Size } from '@shared/geometry/spaces';
 import type { Picture } from '@shared/observation';
 import type { ModelConfig } from './config';
@@ -13,6 +16,8 @@ export interface ModelPicture {
 }
 
 const deepEnlargement = 2;
+/** Past this, the window's quick shrinking would drop strokes of text. */
+const maxRetakeShrink = 3;
 
 /** The size to send: shrunk as set, and left alone by the provider. A region is enlarged twice instead. */
 export function planPicture(
@@ -30,19 +35,27 @@ export function planPicture(
   });
 }
 
+function isPlainShrink(from: Size, { region, screen, content, size }: ModelImage): boolean {
+  const whole = isDeepStrictEqual(region, wholeScreen(screen));
+  return whole && sameSize(content, size) && size.width * maxRetakeShrink >= from.width;
+}
+
 /** `picture` shows the whole display, at any size. */
 export async function renderPicture(
   picture: Pick<Picture, 'bytes' | 'size'>,
   image: ModelImage,
 ): Promise<ModelPicture> {
-  const sharp = await loadSharp();
   const { content, size } = image;
+  const retaken = isPlainShrink(picture.size, image) && (await retakes.get(picture.bytes)?.(size));
+  if (retaken) return { bytes: retaken, mime: 'image/jpeg', image };
+  const sharp = await loadSharp();
   const area = boundsToView(image.region, image.screen, picture.size);
   const left = clamp(Math.round(area.left), 0, picture.size.width - 1);
   const top = clamp(Math.round(area.top), 0, picture.size.height - 1);
   const width = clamp(Math.round(area.width), 1, picture.size.width - left);
   const height = clamp(Math.round(area.height), 1, picture.size.height - top);
-  const bytes = await sharp(picture.bytes)
+  // The window labels its pictures sRGB, and converting from that would double the time.
+  const bytes = await sharp(picture.bytes, { ignoreIcc: true })
     .extract({ left, top, width, height })
     .resize({ ...content, fit: 'fill' })
     .extend({ right: size.width - content.width, bottom: size.height - content.height, background: 'white' })

@@ -41,21 +41,31 @@ export function treesDiffer(before: UiTree | null, after: UiTree | null): boolea
   return isTelling(before) && isTelling(after) ? fingerprint(before) !== fingerprint(after) : null;
 }
 
+/** A run compares each of its pictures with many others. */
+const thumbnails = new WeakMap<Uint8Array, Buffer>();
+
+async function thumbnailOf({ bytes }: Picture): Promise<Buffer> {
+  const sharp = await loadSharp();
+  const greys =
+    thumbnails.get(bytes) ??
+    (await sharp(bytes, { ignoreIcc: true })
+      .resize({ ...thumbnail, fit: 'fill' })
+      .removeAlpha()
+      .greyscale()
+      .raw()
+      .toBuffer());
+  thumbnails.set(bytes, greys);
+  return greys;
+}
+
 async function changedCells(
   before: Picture | null,
   after: Picture | null,
   within: Bounds,
 ): Promise<number | null> {
   if (!before || !after || before.blank || after.blank) return null;
-  const sharp = await loadSharp();
-  const shrink = ({ bytes }: Picture): Promise<Buffer> =>
-    sharp(bytes)
-      .resize({ ...thumbnail, fit: 'fill' })
-      .removeAlpha()
-      .greyscale()
-      .raw()
-      .toBuffer();
-  const [a, b] = await Promise.all([shrink(before), shrink(after)]);
+  if (before.bytes === after.bytes) return 0;
+  const [a, b] = await Promise.all([thumbnailOf(before), thumbnailOf(after)]);
   const cell = (at: number): Point<'input'> =>
     point('input', at % thumbnail.width, Math.floor(at / thumbnail.width));
   return a.filter((grey, at) => Math.abs(grey - (b[at] ?? 0)) > greyTolerance && contains(within, cell(at)))

@@ -24,6 +24,7 @@ import {
   sameShape,
   VIDEO_SHAPE_TOLERANCE,
 } from './pixels';
+import { retakes } from './retake';
 import { screencap, screencapFile, type SourceRequest, yadb } from './sources';
 import { Strikes } from './strikes';
 
@@ -56,6 +57,7 @@ export class Camera {
     const frame = lossless ? null : await this.#fromVideo({ size, mime, signal });
     // A flat frame is checked against a screenshot: the stream may be at fault, and not the screen.
     if (frame && frame.spread > FLAT_SPREAD) {
+      retakes.set(frame.bytes, (other) => this.#retake(other, capturedAt));
       return { bytes: frame.bytes, mime, size: frame.size, source: 'video', capturedAt, blank: null };
     }
     const { pixels, source, cause, capturedAt: shotAt } = await this.#shoot(signal);
@@ -114,6 +116,13 @@ export class Camera {
     if (!frame) return null;
     const { geometry } = await unless(this.#needs.tracker.current(), request.signal);
     return sameShape(frame.videoSize, geometry.input, VIDEO_SHAPE_TOLERANCE) ? frame : null;
+  }
+
+  async #retake(size: Size, since: number): Promise<Uint8Array | null> {
+    const { activity } = this.#needs.video;
+    const unchanged = (): boolean => Math.max(activity.changedAt, activity.inputAt) < since;
+    const frame = unchanged() ? await this.#fromVideo({ size, mime: 'image/jpeg' }) : null;
+    return frame && unchanged() ? frame.bytes : null;
   }
 
   async #shoot(signal?: AbortSignal): Promise<Shot> {

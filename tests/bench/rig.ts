@@ -1,5 +1,8 @@
+import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
+import { request } from 'node:http';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { expect } from '@playwright/test';
 import { type AdbServer, startAdbServer } from '../support/adb-server';
 import { spawnCli } from '../support/cli';
@@ -36,9 +39,9 @@ export class Rig {
   /** Stops it with the rig, unless the returned function has stopped it before. */
   own(stop: () => Promise<unknown>) {
     let stopped: Promise<unknown> | undefined;
-    const once = () => (stopped ??= stop());
-    this.#stops.unshift(once);
-    return once;
+    const stopOnce = () => (stopped ??= stop());
+    this.#stops.unshift(stopOnce);
+    return stopOnce;
   }
 
   async stop() {
@@ -124,13 +127,12 @@ export class Rig {
     await expect.poll(() => output.stdout, { timeout: 60_000 }).toContain('}');
     const { url } = JSON.parse(output.stdout);
     const post = async (path: string, body: object) => {
-      const response = await fetch(`${url}/api${path}`, {
-        method: 'POST',
-        headers: { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' },
-        body: JSON.stringify(body),
-      });
-      const text = await response.text();
-      if (!response.ok) throw new Error(`${path}: ${text}`);
+      // `fetch` takes longer to send a request than the server does to act on it.
+      const headers = { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' };
+      const sent = request(`${url}/api${path}`, { method: 'POST', headers }).end(JSON.stringify(body));
+      const [response] = await once(sent, 'response');
+      const answer = await text(response);
+      if (response.statusCode !== 200) throw new Error(`${path}: ${answer}`);
     };
     return { post, close };
   }

@@ -69,6 +69,8 @@ export async function run(rig: Rig): Promise<Figure[]> {
       }),
     );
   const [vision, treeFirst] = [await ours('vision-only'), await ours('tree-first')];
+  await window.call('settings.update', { section: 'control', patch: { previewMs: 0 } });
+  const unannounced = await ours('tree-first');
   await window.close();
   const midscene = (video: boolean) =>
     withMidscene(rig, { video, modelUrl: model.baseUrl }, (peer) =>
@@ -82,5 +84,6 @@ export async function run(rig: Rig): Promise<Figure[]> {
   return [
     faster('A ten-step run with an instant model, vision only', vision, peer, theirs, 3),
     faster('The same, tree first', treeFirst, peer, theirs, 3),
+    faster('The same, with no pause to show each planned tap', unannounced, peer, theirs, 3),
   ];
 }

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@playwright/test';
+import { ControlChannel } from '@main/mirror/control-channel';
 import { tap as tapAction } from '@shared/commands/actions';
+import { point } from '@shared/geometry/spaces';
 import { startHost } from '../../support/host';
 import { faster, type Figure, now, sample } from '../figures';
 import { withMidscene } from '../midscene';
@@ -12,6 +14,7 @@ const PAUSE_MS = 50;
 /** Spread over the screen, and the same in every run. */
 const pointAt = (index: number) => ({ x: 20 + ((index * 397) % 1040), y: 20 + ((index * 911) % 2360) });
 
+type Host = ReturnType<typeof startHost>;
 type Tapper = (x: number, y: number) => Promise<unknown>;
 
 /** A tapper may return when it began, if it knows better. */
@@ -38,19 +41,31 @@ function measure(rig: Rig, tapper: Tapper) {
 
 const delays = async (rig: Rig, tapper: Tapper) => (await measure(rig, tapper)).map(({ delay }) => delay);
 
-async function withTapscope<T>(rig: Rig, work: (tapper: Tapper) => Promise<T>): Promise<T> {
+async function withTapscope<T>(rig: Rig, work: (tapper: Tapper, host: Host) => Promise<T>): Promise<T> {
   process.env.ADB_SERVER_SOCKET = rig.server.socket;
   const host = startHost({ device: rig.phone.address });
   try {
-    return await work((x, y) => host.call(tapAction, { target: { point: [x, y] } }));
+    return await work((x, y) => host.call(tapAction, { target: { point: [x, y] } }), host);
   } finally {
     await host.close();
   }
 }
 
+/** The floor: a touch written straight to scrcpy's socket, with no gate, geometry or log before it. */
+async function bareDelays(rig: Rig, host: Host) {
+  const { adb } = await host.phones.get(rig.phone.address);
+  const channel = await ControlChannel.start(adb, 0, new AbortController().signal, () => {});
+  const touches = (x: number, y: number) =>
+    (['down', 'up'] as const).map((phase) => ({ phase, finger: 0, point: point('input', x, y) }));
+  return delays(rig, (x, y) => channel.touch(touches(x, y), SCREEN)).finally(() => channel.close());
+}
+
 export async function tap(rig: Rig): Promise<Figure[]> {
   await rig.freeze();
-  const ours = await withTapscope(rig, (tapper) => delays(rig, tapper));
+  const { ours, bare } = await withTapscope(rig, async (tapper, host) => ({
+    ours: await delays(rig, tapper),
+    bare: await bareDelays(rig, host),
+  }));
   const midscene = await withMidscene(rig, { video: false }, (peer) => delays(rig, peer.click));
   const http = await rig.serve();
   const at = (x: number, y: number) => [x / (SCREEN.width - 1), y / (SCREEN.height - 1)];
@@ -59,6 +74,7 @@ export async function tap(rig: Rig): Promise<Figure[]> {
   const adb = await delays(rig, (x, y) => rig.server.adb('shell', `input tap ${x} ${y}`));
   return [
     faster('Tap call until the device has the touch', ours, 'Midscene', midscene, 10),
+    faster('The same for a bare packet, the floor', bare, 'Midscene', midscene),
     faster('The same through HTTP', served, '`adb shell input`', adb, 5),
   ];
 }

@@ -66,7 +66,8 @@ async function watchScrcpy(rig: Rig, box: Box, driver: string) {
 }
 
 export async function video(rig: Rig): Promise<Figure[]> {
-  await rig.phone.playClip(await makeClip(rig));
+  // At exactly the window's 60 Hz, every frame would wait as long for it as the first happened to.
+  await rig.phone.playClip({ ...(await makeClip(rig)), fps: 59.5 });
   const window = await rig.console();
   await window.showOverlay();
   const box = await window.pictureBox();

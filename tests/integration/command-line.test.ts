@@ -15,6 +15,7 @@ test('every command offered to the command line is on it, and has a handler', as
 test.each([
   [['devise'], /unknown command 'devise'.*devices/],
   [['shot'], /--out/],
+  [['shot', '--out', 'a.webp'], /PNG or a JPEG/],
   [[], /--json needs a command/],
   [['devices', '--force'], /unknown option '--force'/],
   [['tap', '--text', ''], /Wrong arguments for tap\./],

@@ -97,6 +97,11 @@ export function createDeviceCommands(services: Services): Command[] {
     }),
     implement(takeShot, async ({ out }, context) => {
       const file = context.path(out);
+      if (/\.(webp|gif|bmp|tiff?|avif|heic|pdf|svg)$/i.test(file)) {
+        throw new TapscopeError('usage', `A screenshot is a PNG or a JPEG, which ${out} does not name.`, {
+          cure: 'End the name with .png or .jpg.',
+        });
+      }
       const mime = /\.jpe?g$/i.test(file) ? 'image/jpeg' : 'image/png';
       const phone = await context.phone();
       const { input } = await unless(phone.geometry(), context.signal);

@@ -70,7 +70,7 @@ export class ModelCalls {
       const callId = randomUUID();
       callIds.push(callId);
       const asked = { ...question, messages };
-      const reply = await this.#send(client, asked, callId);
+      const reply = await this.#send(client, asked, callId, callIds.length > maxRepairs);
       try {
         if (reply.text.length > maxReplyLength) throw malformed('The reply is far too long.');
         if (reply.truncated) throw malformed('The reply was cut off at the token limit. Keep it short.');
@@ -99,7 +99,7 @@ export class ModelCalls {
     }
   }
 
-  async #send(client: ModelClient, question: Question, callId: string): Promise<ModelReply> {
+  async #send(client: ModelClient, question: Question, callId: string, afresh: boolean): Promise<ModelReply> {
     const { events, signal, maxTokens } = this.#needs;
     if (this.#spent >= maxTokens) {
       throw new TapscopeError(
@@ -127,6 +127,7 @@ export class ModelCalls {
       const reply = await client.ask({
         system: question.system,
         messages: question.messages,
+        afresh,
         signal,
         onText: append('text'),
         onReasoning: append('reasoning'),

@@ -18,6 +18,8 @@ export interface ModelRequest {
   system?: string;
   messages: Message[];
   maxOutputTokens?: number;
+  /** At a temperature of 0, a model that is asked again gives the same reply again. */
+  afresh?: boolean;
   signal?: AbortSignal;
   onText?(delta: string): void;
   onReasoning?(delta: string): void;
@@ -38,6 +40,7 @@ export interface ModelReply {
 }
 
 const longestWaitMs = 120_000;
+const afreshTemperature = 0.7;
 /** Finish reasons of OpenAI-compatible servers that the SDK does not know for failures. */
 const brokenOff = /^(error|network_error|sensitive)$/;
 
@@ -114,7 +117,7 @@ export class ModelClient {
         system: request.system,
         messages: request.messages.map(toSdkMessage),
         maxOutputTokens: request.maxOutputTokens,
-        temperature: config.temperature,
+        temperature: request.afresh && config.temperature === 0 ? afreshTemperature : config.temperature,
         maxRetries: 0,
         abortSignal,
         // Errors arrive as parts of the stream. Without this the SDK also prints them, request and all.

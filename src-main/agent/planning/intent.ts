@@ -100,7 +100,10 @@ export function readIntent(proposal: Proposal, facts: IntentFacts): Intent {
   const spec = [proposal.action, spelled, synonyms.get(spelled)]
     .map((name) => facts.actions.find((each) => each.name === name))
     .find(Boolean);
-  if (!spec) throw malformed(`There is no action ${JSON.stringify(proposal.action.slice(0, 60))}.`);
+  if (!spec) {
+    const given = JSON.stringify(proposal.action.slice(0, 60));
+    throw malformed(`There is no action ${given}. Use tap, launch, finish or another from the list.`);
+  }
 
   const keys = targetKeysOf(spec);
   if (keys.includes('target') && args.target === undefined) {

@@ -41,7 +41,8 @@ export function readObject(reply: string): Fields {
 export function parseJsonProposal(reply: string): Proposal {
   const { thought, notes, action, args, ...flat } = readObject(reply);
   if (typeof action !== 'string' || action.trim() === '') throw malformed('The reply names no "action".');
-  if (args !== undefined && args !== null && !isFields(args)) throw malformed('"args" must be an object.');
+  if (args !== undefined && args !== null && !isFields(args))
+    throw malformed('"args" must be an object in braces, with the fields that are listed for the action.');
   return {
     thought: typeof thought === 'string' ? thought : '',
     action: action.trim(),

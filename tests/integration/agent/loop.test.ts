@@ -104,6 +104,7 @@ describe('the model planner', () => {
       usage: { calls: 3 },
     });
     expect(rig.model.requests[1]?.text).toContain('no JSON object');
+    expect(rig.model.requests.map(({ body }) => body.temperature)).toEqual([0, 0, 0.7]);
     expect(filesIn(result.folder!)).toContain('I have finished the task successfully!');
     expect(await rig.run([act('tap', { target: { node: 9999 } }), finish()])).toMatchObject({
       outcome: 'unverified',

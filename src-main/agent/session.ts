@@ -112,6 +112,7 @@ export class Session {
 
   /** A planner has nothing left to do. Only a check makes that a pass. */
   done(summary: string): Verdict {
+    if (this.steps.length === 0) this.note('The run ends with nothing done or checked.', 'warning');
     return { outcome: isVerified(this.steps) ? 'passed' : 'unverified', summary };
   }
 

@@ -112,6 +112,12 @@ describe('the model planner', () => {
     expect(await rig.phone.inputs()).toEqual([]);
   });
 
+  test('a model that finishes at once is unverified, with a warning that it did nothing', async () => {
+    const result = await rig.run([finish()]);
+    expect(result).toMatchObject({ outcome: 'unverified', steps: [] });
+    expect(filesIn(result.folder!)).toContain('nothing done or checked');
+  });
+
   test('a reply cut off at the token limit is not acted on, however whole it looks', async () => {
     const text = '{"action": "tap", "args": {"target": {"point": [500, 500]}}}';
     const result = await rig.run([{ text, truncated: true }]);

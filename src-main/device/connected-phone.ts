@@ -153,11 +153,16 @@ export class ConnectedPhone implements Phone {
     for (let attempt = 0; attempt < OBSERVE_ATTEMPTS; attempt++) {
       const at = Date.now();
       const { epoch } = await unless(this.geometry(), signal);
-      const [shot, nodes] = await Promise.all([
-        picture === false ? null : this.capture({ signal, ...picture }),
+      const shoot = async (): Promise<Picture | null> =>
+        picture === false ? null : this.capture({ signal, ...picture });
+      const [first, nodes] = await Promise.all([
+        shoot(),
         tree ? this.#tree(epoch, signal) : null,
         unless(this.#tracker.complete(), signal),
       ]);
+      // A dump takes seconds. A tree older than its picture is noticed before acting, and the reverse is not.
+      const outdated = nodes && first?.source === 'video' && (this.changedAt ?? 0) > first.capturedAt;
+      const shot = outdated ? await shoot() : first;
       const { geometry, windows } = await unless(this.#tracker.complete(), signal);
       if (geometry.epoch !== epoch) continue;
       const { serial } = this;

@@ -89,22 +89,25 @@ test('a model’s run shows source, tokens, the raw reply and captions', async (
 });
 
 test('the model gets the video’s frame at its own size, and it shows what the phone shows', async () => {
+  const pixels = (file: Uint8Array) =>
+    sharp(file).resize(540, 1200, { fit: 'fill' }).removeAlpha().raw().toBuffer();
+  const screencap = async () => {
+    await phone.shell('screencap -p /sdcard/screen.png');
+    return pixels((await phone.readFile('/sdcard/screen.png'))!);
+  };
+  const launcher = await screencap();
   await setUpModel();
   model.play(script(tapNode('Settings'), finish()));
   await ask('Open Settings');
   await expect(lastRun().getByText('Done, unverified')).toBeVisible({ timeout: 60_000 });
 
-  await phone.shell('screencap -p /sdcard/screen.png');
-  const [launcher, settings] = model.requests.map(({ images }) => images[0]!);
-  const { width, height, format } = await sharp(settings).metadata();
-  expect([format, width, height]).toEqual(['jpeg', 540, 1200]);
-  const pixels = (file: Uint8Array) =>
-    sharp(file).resize(width, height, { fit: 'fill' }).removeAlpha().raw().toBuffer();
-  const truth = await pixels((await phone.readFile('/sdcard/screen.png'))!);
-  const distance = async (file: Uint8Array) =>
-    (await pixels(file)).reduce((sum, value, at) => sum + Math.abs(value - truth[at]!), 0) / truth.length;
-  expect(await distance(settings!)).toBeLessThan(5);
-  expect(await distance(launcher!)).toBeGreaterThan(40);
+  const sent = model.requests[1]!.images[0]!;
+  expect(await sharp(sent).metadata()).toMatchObject({ format: 'jpeg', width: 540, height: 1200 });
+  const seen = await pixels(sent);
+  const distance = (truth: Buffer) =>
+    seen.reduce((sum, value, at) => sum + Math.abs(value - truth[at]!), 0) / truth.length;
+  expect(distance(await screencap())).toBeLessThan(5);
+  expect(distance(launcher)).toBeGreaterThan(40);
 });
 
 test('M5: reasoning streams in, and Stop ends the request before any input', async () => {

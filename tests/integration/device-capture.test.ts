@@ -209,6 +209,25 @@ test('a picture from the video is had again at another size only while the scree
   expect(await retaken(picture)).toBeNull();
 });
 
+test('a screen that changes while its tree is read is pictured again', async () => {
+  const phone = await phoneWith();
+  watchVideo(phone);
+  let shown = 1;
+  layer.phones.frameSource = {
+    frame: async () => ({ bytes: Uint8Array.of(shown), size: SCREEN, videoSize: SCREEN, spread: 200 }),
+  };
+  await expect.poll(async () => (await phone.capture()).source).toBe('video');
+  const read = phone.trees.read.bind(phone.trees);
+  vi.spyOn(phone.trees, 'read').mockImplementationOnce(async (options) => {
+    const began = Date.now();
+    await virtual.open('Settings');
+    await expect.poll(() => phone.changedAt).toBeGreaterThan(began + 1);
+    shown = 2;
+    return read(options);
+  });
+  expect((await phone.observe()).picture?.bytes).toEqual(Uint8Array.of(2));
+});
+
 test('P3: a minute without a packet leaves the stream live, and a late watcher gets a picture', async () => {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'], shouldAdvanceTime: true });
   const phone = await phoneWith();

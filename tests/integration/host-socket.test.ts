@@ -1,5 +1,8 @@
+import { once } from 'node:events';
 import { statSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { implement } from '@main/commands/command';
@@ -7,6 +10,7 @@ import { Gateway } from '@main/surfaces/host/gateway';
 import { socketPath } from '@main/surfaces/host/protocol';
 import { SocketClient } from '@main/surfaces/host/socket-client';
 import { SocketServer } from '@main/surfaces/host/socket-server';
+import { serveHttp } from '@shared/commands/api';
 import { listRuns } from '@shared/commands/runs';
 import { defineCommand } from '@shared/commands/spec';
 import { TapscopeError } from '@shared/errors';
@@ -121,5 +125,40 @@ describe('the one host', () => {
     await done;
     expect((await cli(['devices', '--json'], { home })).json().devices).toEqual([]);
     expect((await startConsoleHost(home)).server).not.toBeNull();
+  });
+
+  /** `serve` runs in a host that goes, and leaves its port taken. */
+  async function serveInDyingHost() {
+    const home = temporaryFolder();
+    const holder = createServer();
+    await once(holder.listen(0, '127.0.0.1'), 'listening');
+    const url = `http://127.0.0.1:${(holder.address() as any).port}`;
+    const host = startHost({ home });
+    host.table.remove(serveHttp.name);
+    host.table.add([implement(serveHttp, (_, { progress }) => new Promise(() => progress(url)))]);
+    const server = await SocketServer.listen(home, { table: host.table, makeWay: () => false });
+    const serve = spawnCli(['serve', '--port', '0', '--json'], { home });
+    cleanUps.push(
+      () => host.close(),
+      () => holder.close(),
+      () => serve.child.kill(),
+    );
+    await once(serve.child.stdout, 'data');
+    server!.close();
+    return { ...serve, holder, url };
+  }
+
+  test('`serve` waits for a closing host to let its port go', async () => {
+    const { home, holder, url } = await serveInDyingHost();
+    await expect.poll(() => statSync(socketPath(home), { throwIfNoEntry: false })).toBeDefined();
+    await sleep(1000);
+    holder.close();
+    await expect.poll(async () => (await fetch(`${url}/api/status`)).status).toBe(401);
+  });
+
+  test('`serve` names a port that stays taken', async () => {
+    const { code, stderr } = await (await serveInDyingHost()).done;
+    expect(code).toBe(1);
+    expect(stderr).toMatch(/Port \d+ cannot be opened/);
   });
 });

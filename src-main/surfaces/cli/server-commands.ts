@@ -1,11 +1,16 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { serveHttp } from '@shared/commands/api';
+import { toErrorInfo } from '@shared/errors';
 import { defaultPort } from '@shared/settings/api';
 import { Gateway } from '../host/gateway';
 import { dataFolder } from '../host/home';
 import { apiToken } from '../http/token';
 import { parseNumber } from './derive';
 import type { Invocation } from './invocation';
+
+/** A host that exits can hold its port a little longer than its socket. */
+const portRelease = { tries: 50, everyMs: 100 };
 
 async function withGateway(
   invocation: Invocation,
@@ -27,9 +32,11 @@ function serve(port: number, invocation: Invocation): Promise<void> {
   const { token, fromEnvironment } = apiToken(dataFolder(), process.env);
   const args = { port, token };
   let announced = false;
+  let triesLeft = 0;
   const progress = (url: string): void => {
     // The server moves when a console opens or closes, and keeps its port.
     args.port = Number(new URL(url).port || 80);
+    triesLeft = portRelease.tries;
     if (announced) return;
     announced = true;
     invocation.print(
@@ -39,7 +46,16 @@ function serve(port: number, invocation: Invocation): Promise<void> {
     );
   };
   const caller = { ...invocation.caller(invocation.device), progress };
-  return withGateway(invocation, (gateway) => gateway.keepCalling(serveHttp.name, args, caller, 'cli'));
+  return withGateway(invocation, async (gateway) => {
+    for (;;) {
+      try {
+        return await gateway.keepCalling(serveHttp.name, args, caller, 'cli');
+      } catch (error) {
+        if (toErrorInfo(error).code !== 'port-unavailable' || triesLeft-- === 0) throw error;
+        await sleep(portRelease.everyMs, undefined, { signal: caller.signal });
+      }
+    }
+  });
 }
 
 export function addServerCommands(program: Command, invocation: Invocation): void {

@@ -18,6 +18,8 @@ export interface AppState {
   clicks: { id: string; label: string; long: boolean }[];
   /** Every toast so far. */
   toasts: string[];
+  /** The one on the screen now. */
+  toast: string | null;
   dialog: string | null;
   shop: { signedInAs: string | null; cart: string[]; orders: string[][] };
   canvas: { hits: string[]; strokes: number; zoom: number };

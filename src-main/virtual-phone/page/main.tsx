@@ -84,6 +84,7 @@ function appState(): AppState {
     toggles,
     clicks,
     toasts,
+    toast: state.toast,
     shop,
     canvas,
     factoryResets,

@@ -18,7 +18,6 @@ interface State extends Omit<AppState, 'package' | 'activity' | 'scroll' | 'dial
   /** The selection in the focused field, in code points. */
   selection: [start: number, end: number];
   dialog: Dialog | null;
-  toast: string | null;
   signInError: string;
   /** Counts resets, so that React builds every screen anew. */
   generation: number;

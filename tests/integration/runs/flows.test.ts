@@ -95,6 +95,8 @@ test('a recording replays on two other screens at once, breaks, and opens from t
   await tapByHand({ text: 'Cart' });
   await tapByHand({ text: 'Checkout' });
   await tapByHand({ id: 'address' });
+  // "Added to cart" goes by itself, and would outdate the reading if it went just before the next touch.
+  await expect.poll(async () => (await phone.state()).toast).toBeNull();
   await typeByHand('1 Main St');
   await tapByHand({ text: 'Pay' });
   await ready();

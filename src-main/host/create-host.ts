@@ -22,6 +22,7 @@ import { Phones } from '@main/device/phones';
 import { createFlowCommands } from '@main/commands/flows';
 import { createPaneCommands } from '@main/commands/flows-pane';
 import { RunStore } from '@main/runs/run-store';
+import { logged, openDebugLog } from '@main/support/debug-log';
 import type { SystemProxy } from '@main/support/network';
 import { TapscopeError } from '@shared/errors';
 import type { Secrets } from '@shared/settings/section';
@@ -64,6 +65,7 @@ export function createHost({
   startHttpServer,
   systemProxy,
 }: HostOptions): Host {
+  openDebugLog(home);
   const bus = new Bus();
   const settings = new SettingsFile(home, bus);
   const phones = new Phones({ home, bus, settings });
@@ -120,7 +122,7 @@ export function createHost({
       control.stop();
       // One clean-up that fails, on a phone that is gone, must not keep the others from running.
       for (const cleanUp of cleanUps.splice(0).reverse())
-        await Promise.allSettled([Promise.resolve().then(cleanUp)]);
+        await Promise.resolve().then(cleanUp).catch(logged('clean up at exit'));
     },
   };
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir, release as systemRelease } from 'node:os';
 import { join } from 'node:path';
+import { logged, recentFailures } from '@main/support/debug-log';
 import { version } from '@main/support/installation';
 import { chainChecks, type Check, noticed, runChecks } from '@main/device/doctor/checks';
 import { selfTest } from '@main/device/doctor/self-test';
@@ -53,7 +54,7 @@ export async function examine(
         const phone = await context.phone();
         const link = phones.directory.link(phone.serial);
         // A device can shake hands and then fail at its first request.
-        await link.run(['true'], { signal: context.signal }).catch(() => {});
+        await link.run(['true'], { signal: context.signal }).catch(logged('first request'));
         const { state, transport, problem } = link.info;
         if (state !== 'ready') return ['failed', `${problem?.message} ${problem?.cure}`];
         found.phone = phone;
@@ -86,7 +87,9 @@ export async function examine(
     }
   }
   const now = new Date().toISOString();
-  const text = formatFindings(`Tapscope ${isSelfTest ? 'self-test' : 'device check'}, ${now}`, checks);
+  const findings = formatFindings(`Tapscope ${isSelfTest ? 'self-test' : 'device check'}, ${now}`, checks);
+  const failures = recentFailures(20);
+  const text = failures.length > 0 ? [findings, '', 'Debug log', ...failures].join('\n') : findings;
   const report =
     phone && isSelfTest ? text.replaceAll(phone.serial, 'the phone').replaceAll(homedir(), '~') : text;
   const usual = isSelfTest ? join(home, 'reports', `self-test-${now.replaceAll(':', '-')}.txt`) : null;

@@ -1,6 +1,6 @@
 import type { Rotation, Size } from './geometry/spaces';
 import { defineTopic } from './topics';
-import type { LiveSource } from './tree/model';
+import type { PhoneSource } from './tree/model';
 
 export type Transport = 'server' | 'usb' | 'tcp';
 
@@ -40,7 +40,7 @@ export const UIAUTOMATOR2_TERMS =
 
 /** How a device's tree is read, and what stands in the way. */
 export interface TreeAccess {
-  source: LiveSource;
+  source: PhoneSource;
   allowsServer: boolean;
   /** The user has released UiAutomation for other tools. */
   released: boolean;

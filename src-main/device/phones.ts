@@ -6,7 +6,7 @@ import { TapscopeError } from '@shared/errors';
 import type { FrameSource } from '@shared/ports';
 import type { Settings } from '@shared/settings/section';
 import type { Bus, Topic } from '@shared/topics';
-import { LIVE_SOURCES, type LiveSource } from '@shared/tree/model';
+import { PHONE_SOURCES, type PhoneSource } from '@shared/tree/model';
 import { ConnectedPhone } from './connected-phone';
 import { Device } from './device';
 import type { Phone } from './phone';
@@ -29,11 +29,11 @@ export interface Selection {
   displayId: number;
 }
 
-function treeSourceOf({ TAPSCOPE_TREE_SOURCE: name }: DirectoryOptions['env']): LiveSource | undefined {
-  const source = LIVE_SOURCES.find((each) => each === name);
+function treeSourceOf({ TAPSCOPE_TREE_SOURCE: name }: DirectoryOptions['env']): PhoneSource | undefined {
+  const source = PHONE_SOURCES.find((each) => each === name);
   if (source || !name) return source;
   throw new TapscopeError('usage', `${JSON.stringify(name)} is not a tree source.`, {
-    cure: `Set --tree-source or TAPSCOPE_TREE_SOURCE to one of: ${LIVE_SOURCES.join(', ')}.`,
+    cure: `Set --tree-source or TAPSCOPE_TREE_SOURCE to one of: ${PHONE_SOURCES.join(', ')}.`,
   });
 }
 

@@ -3,12 +3,12 @@ import { create } from 'zustand';
 import { chooseTreeSource, removeUiAutomator2 } from '@shared/commands/devices';
 import { type TreeAccess, treeAccess, UIAUTOMATOR2_TERMS } from '@shared/devices';
 import { inspectorSettings } from '@shared/settings/inspector';
-import { LIVE_SOURCES, SOURCE_NAMES, type LiveSource } from '@shared/tree/model';
+import { PHONE_SOURCES, SOURCE_NAMES, type PhoneSource } from '@shared/tree/model';
 import { call, useSettings, useTopic } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { attempt, Button, Dialog, Field, Notice, Section, Select, toast, Toggle } from '../ui';
 
-const sourceOptions = LIVE_SOURCES.map((value) => ({
+const sourceOptions = PHONE_SOURCES.map((value) => ({
   value,
   label: value === 'dump' ? 'Dump' : SOURCE_NAMES[value],
 }));
@@ -23,7 +23,7 @@ export function useTreeAccess(): TreeAccess | undefined {
   return device === null ? undefined : all?.[device];
 }
 
-function choose(source: LiveSource): void {
+function choose(source: PhoneSource): void {
   attempt(() => call(chooseTreeSource, { source }));
 }
 

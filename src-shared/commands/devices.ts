@@ -13,7 +13,7 @@ import type { DoctorReport } from '../doctor';
 import { formatSize, sameSize } from '../geometry/sizes';
 import type { Size } from '../geometry/spaces';
 import type { BlankCause, Picture } from '../observation';
-import { LIVE_SOURCES } from '../tree/model';
+import { PHONE_SOURCES } from '../tree/model';
 import { describeChange } from '../setting-words';
 import { defineCommand } from './spec';
 
@@ -153,7 +153,9 @@ export const chooseTreeSource = defineCommand<TreeAccess>()({
   name: 'devices.treeSource',
   description:
     "Show or choose a device's tree source. Choosing uiautomator2 lets Tapscope install its server",
-  args: z.strictObject({ source: z.enum(LIVE_SOURCES).optional().describe('The source to use from now on') }),
+  args: z.strictObject({
+    source: z.enum(PHONE_SOURCES).optional().describe('The source to use from now on'),
+  }),
   risk: 'host',
   offeredTo: ['cli'],
   cli: {

@@ -6,13 +6,13 @@ import type { Flag } from '../tree/audit';
 import type { TreeDifferences } from '../tree/diff';
 import type { ExportedSelector } from '../tree/export-selectors';
 import { formatDifferences, formatNode, formatTree } from '../tree/format';
-import { LIVE_SOURCES, type UiNode, type UiTree } from '../tree/model';
+import { PHONE_SOURCES, type UiNode, type UiTree } from '../tree/model';
 import { observationSchema } from '../tree/snapshot';
 import { APPIUM_LANGUAGES, SELECTOR_FORMATS } from '../tree/locators/formats';
 import type { NearMiss } from '../tree/locators/nearest';
 import { defineCommand } from './spec';
 
-const source = z.enum(LIVE_SOURCES);
+const source = z.enum(PHONE_SOURCES);
 const path = z.string().min(1);
 const origin = {
   from: path.optional().describe('Read a saved XML, layout JSON or snapshot, with no device'),

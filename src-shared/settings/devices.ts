@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { TYPING_ROUTES } from '../devices';
-import { LIVE_SOURCES } from '../tree/model';
+import { PHONE_SOURCES } from '../tree/model';
 import { defineSettings } from './section';
 
 export const rememberedDevice = z.object({
   serial: z.string(),
-  treeSource: z.enum(LIVE_SOURCES).nullable().default(null),
+  treeSource: z.enum(PHONE_SOURCES).nullable().default(null),
   typingFailedAt: z.partialRecord(z.enum(TYPING_ROUTES), z.number()).default({}),
 });
 

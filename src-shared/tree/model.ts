@@ -1,16 +1,30 @@
 import type { Bounds } from '../geometry/spaces';
 
-export const LIVE_SOURCES = ['dump', 'uiautomator2', 'layout'] as const;
+export const PHONE_SOURCES = ['live', 'dump', 'uiautomator2', 'layout'] as const;
 
-export type LiveSource = (typeof LIVE_SOURCES)[number];
-export type TreeSource = LiveSource | 'file';
+export type PhoneSource = (typeof PHONE_SOURCES)[number];
+export type TreeSource = PhoneSource | 'file';
 
 export const SOURCE_NAMES: Record<TreeSource, string> = {
+  live: 'the live reader',
   dump: 'uiautomator dump',
   uiautomator2: 'UiAutomator2',
   layout: 'android layout',
   file: 'file',
 };
+
+/** A dialog is an `app` window. `system` is the notification shade, the volume panel and the like. */
+export const WINDOW_KINDS = ['app', 'popup', 'keyboard', 'system-bar', 'system'] as const;
+
+export interface UiWindow {
+  kind: (typeof WINDOW_KINDS)[number];
+  /** The window manager's title, such as `PopupWindow:5c1e0f2`. It can be empty. */
+  title: string;
+  /** Where it takes touches, which for a keyboard is less than its root's bounds. Empty under gesture navigation's bar. */
+  bounds: Bounds;
+  /** The window manager names it and the source cannot read it, so its root has no children. */
+  unread?: true;
+}
 
 export interface UiNode {
   /** Position in `UiTree.nodes`, which is in document order. */
@@ -37,6 +51,8 @@ export interface UiNode {
   password: boolean;
   /** The source's attributes that have no field above. */
   extra: Record<string, string>;
+  /** On a root, where its window is known. Such roots are ordered from the bottom window to the top one. */
+  window?: UiWindow;
 }
 
 export interface UiTree {
@@ -45,6 +61,8 @@ export interface UiTree {
   reason: string | null;
   source: TreeSource;
   nodes: UiNode[];
+  /** The words of the toasts that may still show. A toast is no node. Absent where the source cannot see them. */
+  toasts?: string[];
   /** When the reading began, in epoch milliseconds. */
   capturedAt: number;
   durationMs: number;
@@ -53,7 +71,7 @@ export interface UiTree {
 }
 
 /** What a parser knows of a tree. */
-export type ParsedTree = Pick<UiTree, 'status' | 'reason' | 'nodes'>;
+export type ParsedTree = Pick<UiTree, 'status' | 'reason' | 'nodes' | 'toasts'>;
 
 export function failedTree(reason: string): ParsedTree {
   return { status: 'failed', reason, nodes: [] };

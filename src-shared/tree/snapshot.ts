@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { TapscopeError } from '../errors';
 import type { Observation } from '../observation';
 import { TREE_LIMITS } from './limits';
-import { LIVE_SOURCES } from './model';
+import { PHONE_SOURCES, WINDOW_KINDS } from './model';
 
 export const SNAPSHOT_EXTENSION = 'tapsnap';
 export const SNAPSHOT_MAX_BYTES = 128 * 1024 * 1024;
@@ -38,12 +38,15 @@ const nodeSchema = z.object({
   selected: flag,
   password: flag,
   extra: z.record(text, text),
+  window: z
+    .object({ kind: z.enum(WINDOW_KINDS), title: text, bounds, unread: z.literal(true).optional() })
+    .optional(),
 });
 
 const treeSchema = z.object({
   status: z.enum(['ok', 'empty', 'truncated', 'failed']),
   reason: text.nullable(),
-  source: z.enum([...LIVE_SOURCES, 'file']),
+  source: z.enum([...PHONE_SOURCES, 'file']),
   nodes: z
     .array(nodeSchema)
     .max(TREE_LIMITS.nodes)
@@ -56,6 +59,7 @@ const treeSchema = z.object({
         ),
       'the nodes do not form a tree',
     ),
+  toasts: z.array(text).optional(),
   capturedAt: z.number(),
   durationMs: z.number(),
   epoch: z.int(),

@@ -18,7 +18,7 @@ import { compareSources, diffTrees } from '@shared/tree/diff';
 import { exportSelectors } from '@shared/tree/export-selectors';
 import { readLocator } from '@shared/tree/locators/locator';
 import { nearestTo } from '@shared/tree/locators/nearest';
-import { SOURCE_NAMES, type LiveSource, type UiTree } from '@shared/tree/model';
+import { SOURCE_NAMES, type PhoneSource, type UiTree } from '@shared/tree/model';
 import { searchTree } from '@shared/tree/search';
 import { encodeSnapshot } from '@shared/tree/snapshot';
 import { implement, type Command, type CommandContext } from '../command';
@@ -84,7 +84,7 @@ export function createInspectorCommands(services: Services): Command[] {
 
 interface Origin {
   from?: string;
-  source?: LiveSource;
+  source?: PhoneSource;
 }
 
 async function load(

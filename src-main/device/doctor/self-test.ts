@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { ownFiles } from '@main/adb/temporary-files';
 import type { Finding } from '@shared/doctor';
 import { compareSources } from '@shared/tree/diff';
-import { LIVE_SOURCES, type LiveSource, type UiTree } from '@shared/tree/model';
+import { PHONE_SOURCES, type PhoneSource, type UiTree } from '@shared/tree/model';
 import { findPackage } from '../apps/app-index';
 import { launchApp, stopApp } from '../apps/lifecycle';
 import { printed } from '../displays/read-display';
@@ -32,7 +32,7 @@ const FLOOD_LINES_A_SECOND = 1000;
 
 function sourceChecks({ phone, signal }: SettingsApp): Check[] {
   let first: UiTree | undefined;
-  const check = async (source: LiveSource): Promise<Verdict> => {
+  const check = async (source: PhoneSource): Promise<Verdict> => {
     if (source === 'uiautomator2' && !phone.device.sources.allowsServer)
       return ['unknown', 'not allowed on this phone; add --tree-source uiautomator2 to check it'];
     const tree = await phone.trees.read({ source, signal });
@@ -45,7 +45,7 @@ function sourceChecks({ phone, signal }: SettingsApp): Check[] {
     if (differences.length <= same) return ['ok', facts];
     return ['failed', `${facts}, of which only ${same} agree with ${first.source}`];
   };
-  return LIVE_SOURCES.map((source) => [`Tree: ${source}`, () => check(source)]);
+  return PHONE_SOURCES.map((source) => [`Tree: ${source}`, () => check(source)]);
 }
 
 async function launch({ phone, signal, package: settings }: SettingsApp): Promise<Verdict> {

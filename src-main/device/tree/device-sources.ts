@@ -4,7 +4,7 @@ import type { TreeAccess } from '@shared/devices';
 import { describeError, TapscopeError, toErrorInfo } from '@shared/errors';
 import { inspectorSettings } from '@shared/settings/inspector';
 import type { Settings } from '@shared/settings/section';
-import { failedTree, type LiveSource, type UiTree } from '@shared/tree/model';
+import { failedTree, type PhoneSource, type UiTree } from '@shared/tree/model';
 import type { DeviceMemory } from '../device-memory';
 import { readThroughSession } from './appium-session';
 import { DumpSource } from './dump-source';
@@ -37,7 +37,7 @@ export class DeviceSources {
   readonly #server: UiAutomator2Source;
   readonly #layout: LayoutSource;
   #idle: NodeJS.Timeout | undefined;
-  #unsavedChoice: LiveSource | null = null;
+  #unsavedChoice: PhoneSource | null = null;
   #released = false;
   #slow: TreeAccess['slow'] = null;
   #avoided: string | null = null;
@@ -57,7 +57,7 @@ export class DeviceSources {
   }
 
   /** The source of a reading that names none. */
-  get source(): LiveSource {
+  get source(): PhoneSource {
     return this.#choice ?? this.#settings.get(inspectorSettings).source;
   }
 
@@ -74,7 +74,7 @@ export class DeviceSources {
     return { source, allowsServer, released: this.#released, slow, avoided: this.#avoided };
   }
 
-  async choose(source: LiveSource): Promise<void> {
+  async choose(source: PhoneSource): Promise<void> {
     this.#unsavedChoice = null;
     this.#slow = null;
     await this.#memory.update({ treeSource: source }).finally(() => this.updates.announce());
@@ -82,7 +82,7 @@ export class DeviceSources {
   }
 
   /** For as long as this process has the device. */
-  chooseForNow(source: LiveSource): void {
+  chooseForNow(source: PhoneSource): void {
     if (source === this.#unsavedChoice) return;
     this.#unsavedChoice = source;
     this.updates.announce();
@@ -96,7 +96,7 @@ export class DeviceSources {
   }
 
   /** Only for a job of the queue. Somebody else's Appium session is asked where UiAutomation is not ours to take. */
-  async read(source: LiveSource, displayId: number, signal: AbortSignal): Promise<Reading> {
+  async read(source: PhoneSource, displayId: number, signal: AbortSignal): Promise<Reading> {
     const own = this.#released ? null : await this.#readOwn(source, displayId, signal);
     if (own && own.problem !== 'held') return own;
     return (await readThroughSession(this.#adb, displayId, signal)) ?? own ?? failedTree(RELEASED);
@@ -164,11 +164,11 @@ export class DeviceSources {
     });
   }
 
-  get #choice(): LiveSource | null {
+  get #choice(): PhoneSource | null {
     return this.#unsavedChoice ?? this.#memory.value.treeSource;
   }
 
-  async #readOwn(source: LiveSource, displayId: number, signal: AbortSignal): Promise<Reading> {
+  async #readOwn(source: PhoneSource, displayId: number, signal: AbortSignal): Promise<Reading> {
     if (source === 'uiautomator2' && this.allowsServer) {
       return this.#withServer(signal, () => this.#server.read(displayId, signal)).catch((error: unknown) => {
         if (toErrorInfo(error).code !== 'uiautomation-held') throw error;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PhoneTrees } from '@main/device/phone';
 import { describeError } from '@shared/errors';
-import { failedTree, type LiveSource, type UiTree } from '@shared/tree/model';
+import { failedTree, type PhoneSource, type UiTree } from '@shared/tree/model';
 import type { GeometryTracker } from '../displays/geometry-tracker';
 import type { DeviceSources } from './device-sources';
 import type { Reading } from './source';
@@ -21,7 +21,7 @@ export function createTrees(options: TreesOptions): PhoneTrees {
   const { sources, displayId, tracker, onRead } = options;
   const closing = new AbortController();
 
-  async function attempt(source: LiveSource, signal: AbortSignal): Promise<UiTree & Reading> {
+  async function attempt(source: PhoneSource, signal: AbortSignal): Promise<UiTree & Reading> {
     const began = Date.now();
     let epoch = -1;
     let reading: Reading;
@@ -42,7 +42,7 @@ export function createTrees(options: TreesOptions): PhoneTrees {
     return { ...reading, source, capturedAt, durationMs: Date.now() - capturedAt, epoch };
   }
 
-  async function readThroughTransition(source: LiveSource, signal: AbortSignal): Promise<UiTree> {
+  async function readThroughTransition(source: PhoneSource, signal: AbortSignal): Promise<UiTree> {
     // Counted from the first failure, since one dump can itself take two seconds.
     let deadline: number | undefined;
     for (;;) {

@@ -1,0 +1,31 @@
+import { SOURCE_NAMES, type TreeSource, type UiTree } from './model';
+
+interface SourceAbilities {
+  /** It answers at once, on a moving screen too. The others first wait for the screen to rest. */
+  quick: boolean;
+  toasts: boolean;
+  hints: boolean;
+}
+
+export const SOURCE_ABILITIES: Record<TreeSource, SourceAbilities> = {
+  live: { quick: true, toasts: true, hints: true },
+  // A dump has hints only from Android 15.
+  dump: { quick: false, toasts: false, hints: false },
+  uiautomator2: { quick: true, toasts: true, hints: true },
+  layout: { quick: false, toasts: false, hints: false },
+  file: { quick: false, toasts: false, hints: false },
+};
+
+/** For the message of a miss: what may be on the screen and not in this tree. Null when nothing is known to be. */
+export function describeBlindSpots({ source, nodes }: Pick<UiTree, 'source' | 'nodes'>): string | null {
+  if (source === 'file') return null;
+  const { toasts, hints } = SOURCE_ABILITIES[source];
+  const unseen = [
+    nodes.some(({ window }) => window?.unread) && 'into the pop-up that is open',
+    !toasts && 'toasts',
+    !hints && !nodes.some(({ hint }) => hint) && "a field's hint",
+  ].filter((each) => each !== false);
+  if (unseen.length === 0) return null;
+  const list = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(unseen);
+  return `This tree is from ${SOURCE_NAMES[source]}, which cannot see ${list}.`;
+}

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { monotonicNow } from '@shared/clock';
 import type { DeviceInfo, DeviceState, Transport } from '@shared/devices';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { Connection, DialOptions } from './connection';
@@ -76,7 +77,7 @@ export class DeviceLink implements AdbLink {
       Infinity,
       this.#closing.signal,
     );
-    const patience = (this.#promptedAt ?? 0) + promptMs - Date.now();
+    const patience = (this.#promptedAt ?? 0) + promptMs - monotonicNow();
     if (patience > 0) await this.changes.until(isOver, patience, this.#closing.signal);
     if (!this.connected) throw this.#failure ?? disconnectedError(this.serial);
   }
@@ -129,9 +130,9 @@ export class DeviceLink implements AdbLink {
   }
 
   async currentUser(signal?: AbortSignal): Promise<number | null> {
-    if (!this.#user || Date.now() - this.#user.at > USER_MS) {
+    if (!this.#user || monotonicNow() - this.#user.at > USER_MS) {
       const said = (await this.run(['am', 'get-current-user'], { signal })).stdout.trim();
-      this.#user = { id: /^\d+$/.test(said) ? Number(said) : null, at: Date.now() };
+      this.#user = { id: /^\d+$/.test(said) ? Number(said) : null, at: monotonicNow() };
     }
     return this.#user.id;
   }
@@ -167,9 +168,9 @@ export class DeviceLink implements AdbLink {
     const { signal } = this.#closing;
     let pause = FIRST_RETRY_MS;
     while (!signal.aborted) {
-      const began = Date.now();
+      const began = monotonicNow();
       await this.#connectOnce(signal);
-      pause = Date.now() - began > LAST_RETRY_MS ? FIRST_RETRY_MS : Math.min(pause * 2, LAST_RETRY_MS);
+      pause = monotonicNow() - began > LAST_RETRY_MS ? FIRST_RETRY_MS : Math.min(pause * 2, LAST_RETRY_MS);
       this.#promptedAt = undefined;
       this.#hurried = false;
       this.#attempts++;
@@ -180,7 +181,7 @@ export class DeviceLink implements AdbLink {
 
   async #connectOnce(signal: AbortSignal): Promise<void> {
     const onPrompt = (): void => {
-      this.#promptedAt = Date.now();
+      this.#promptedAt = monotonicNow();
       this.#failure = troubleError('unauthorised', this.serial);
       this.changes.announce();
     };

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import type { AdbCredentialStore } from '@yume-chan/adb';
+import { monotonicNow } from '@shared/clock';
 import type { DeviceInfo, DeviceList } from '@shared/devices';
 import { TapscopeError } from '@shared/errors';
 import type { Connection, DialOptions } from './connection';
@@ -156,7 +157,7 @@ export class DeviceDirectory {
       return this.server.connect(listed);
     }
     if (parseAddress(serial)) return connectTcp(serial, this.#credentials, options);
-    if (Date.now() - (this.#handedOver.get(serial) ?? 0) < HAND_OVER_MS)
+    if (monotonicNow() - (this.#handedOver.get(serial) ?? 0) < HAND_OVER_MS)
       throw troubleError('offline', serial, 'it is being handed to the adb server', 'Wait a moment.');
     await this.#scanUsb();
     if (this.#usb && this.#onUsb(serial)) return this.#usb.connect(serial, this.#credentials, options);
@@ -195,7 +196,7 @@ export class DeviceDirectory {
     for (const [serial, link] of this.#links) {
       // A server that has just started, such as Android Studio's, cannot see a phone that we hold.
       if (arrived && this.#usb?.serials.includes(serial)) {
-        this.#handedOver.set(serial, Date.now());
+        this.#handedOver.set(serial, monotonicNow());
         link.redial();
       }
       const listed = this.server.find(serial);

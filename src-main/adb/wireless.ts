@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { monotonicNow } from '@shared/clock';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { AdbServer } from './server';
 import { parseAddress } from './tcp';
@@ -54,7 +55,7 @@ async function discover(
   options: PairingOptions,
 ): Promise<string> {
   const { stageMs = STAGE_MS, signal } = options;
-  const deadline = Date.now() + stageMs;
+  const deadline = monotonicNow() + stageMs;
   do {
     const joined = server.devices.find(
       ({ serial, state }) => guid && serial.startsWith(guid) && state === 'device',
@@ -71,7 +72,7 @@ async function discover(
       [];
     if (address) return address;
     await sleep(250, undefined, { signal });
-  } while (Date.now() < deadline);
+  } while (monotonicNow() < deadline);
   throw new TapscopeError(
     'pairing-stalled',
     'Paired, but stalled while looking for the port that the phone advertises.',

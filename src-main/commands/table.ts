@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Phone } from '@main/device/phone';
 import type { SystemProxy } from '@main/support/network';
+import { monotonicNow } from '@shared/clock';
 import type { Audience, CommandSpec } from '@shared/commands/spec';
 import { TapscopeError } from '@shared/errors';
 import type { EventSink } from '@shared/ports';
@@ -84,7 +85,7 @@ export class CommandTable {
   }
 
   #context(given: Caller): CommandContext {
-    const caller = { ...given, calledAt: given.calledAt ?? Date.now() };
+    const caller = { ...given, calledAt: given.calledAt ?? monotonicNow() };
     return {
       ...caller,
       events: caller.events ?? this.#needs.events(),

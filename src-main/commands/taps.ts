@@ -3,6 +3,7 @@ import { readThroughSession } from '@main/device/tree/appium-session';
 import { openRecord, recogniseRecord } from '@main/diagnostics/taps/open-record';
 import { looksAlike } from '@main/diagnostics/taps/pictures';
 import { watchTouches, type Watcher } from '@main/diagnostics/taps/watch';
+import { monotonicNow } from '@shared/clock';
 import {
   diagnosePairs,
   listTaps,
@@ -59,7 +60,13 @@ export function createTapCommands({ bus, phones }: Services): Command[] {
       if (!phone) return;
       const { id, tool, at, durationMs } = seen;
       const points = [seen.point, seen.to].flatMap((each) => (each ? point('input', ...each) : []));
-      const mark = { id, tool: TOOL_NAMES[tool], at: at ?? Date.now(), durationMs: durationMs ?? 0, points };
+      const mark = {
+        id,
+        tool: TOOL_NAMES[tool],
+        at: at ?? monotonicNow(),
+        durationMs: durationMs ?? 0,
+        points,
+      };
       bus.publish(foreignTouches, { serial: phone.serial, displayId: phone.displayId, touch: mark });
     };
     await watchTouches(
@@ -122,7 +129,7 @@ export function createTapCommands({ bus, phones }: Services): Command[] {
 
     implement(readSessionTree, async (_, context) => {
       const phone = await context.phone();
-      const [capturedAt, { epoch }] = [Date.now(), await phone.geometry()];
+      const [capturedAt, { epoch }] = [monotonicNow(), await phone.geometry()];
       const reading = await readThroughSession(phone.adb, phone.displayId, context.signal);
       if (!reading) return null;
       const { status, reason, nodes } = reading;
@@ -132,7 +139,7 @@ export function createTapCommands({ bus, phones }: Services): Command[] {
         nodes,
         source: 'uiautomator2',
         capturedAt,
-        durationMs: Date.now() - capturedAt,
+        durationMs: monotonicNow() - capturedAt,
         epoch,
       };
       bus.publish(foreignTrees, { serial: phone.serial, displayId: phone.displayId, tree });

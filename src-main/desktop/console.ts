@@ -1,11 +1,12 @@
 import { join } from 'node:path';
-import { app, dialog, nativeTheme, session, type BrowserWindow } from 'electron';
+import { app, dialog, nativeTheme, powerMonitor, session, type BrowserWindow } from 'electron';
 import type { ConsoleRequest } from '@main/surfaces/cli/command-line';
 import { startHttpServer } from '@main/surfaces/http/start';
 import { createHost } from '@main/host/create-host';
 import { dataFolder } from '@main/host/home';
 import { SocketClient } from '@main/host/socket-client';
 import { SocketServer } from '@main/host/socket-server';
+import { advanceClockTo } from '@shared/clock';
 import { requestedDevice } from '@shared/commands/desktop';
 import { settingsState } from '@shared/commands/settings';
 import { describeError } from '@shared/errors';
@@ -36,6 +37,7 @@ async function start(home: string, { device, display }: ConsoleRequest): Promise
   session.defaultSession.setPermissionRequestHandler((_contents, permission, decide) =>
     decide(permission === 'clipboard-sanitized-write'),
   );
+  powerMonitor.on('resume', () => advanceClockTo(Date.now()));
   const host = createHost({
     home,
     secrets: new KeychainSecrets(home),

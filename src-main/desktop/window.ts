@@ -1,5 +1,6 @@
 import { BrowserWindow, nativeTheme, screen, type Rectangle } from 'electron';
 import { installedPath } from '@main/support/installation';
+import { monotonicNow } from '@shared/clock';
 import { desktopNotice } from '@shared/commands/desktop';
 import type { Bus } from '@shared/topics';
 import type { WindowState } from './window-state';
@@ -54,8 +55,8 @@ export function createWindow(bus: Bus, state: WindowState): BrowserWindow {
       desktopNotice,
       `The window's process ended (${reason}) and was restarted. What it had started was stopped; its runs are kept.`,
     );
-    setTimeout(load, Math.max(0, crashedAt + crashLoopMs - Date.now()));
-    crashedAt = Date.now();
+    setTimeout(load, Math.max(0, crashedAt + crashLoopMs - monotonicNow()));
+    crashedAt = monotonicNow();
   });
   load();
   return window;

@@ -2,6 +2,7 @@ import type { DeviceLink } from '@main/adb/device-link';
 import { disconnectedError } from '@main/adb/problems';
 import { unless, within } from '@main/support/waiting';
 import { VideoFeed } from '@main/mirror/video-feed';
+import { monotonicNow } from '@shared/clock';
 import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
 import type { BlankCause, ForegroundApp, Picture } from '@shared/observation';
 import type { FrameSource } from '@shared/ports';
@@ -129,7 +130,7 @@ export class ConnectedPhone implements Phone {
   }: { timeoutMs?: number; signal?: AbortSignal } = {}): Promise<Settling> {
     this.#feed.track();
     await this.#videoStarted(signal);
-    const deadline = Date.now() + timeoutMs;
+    const deadline = monotonicNow() + timeoutMs;
     // A screen that cannot be captured gives equal, empty pictures; `capture` is where that is reported.
     const take = (): Promise<Uint8Array> =>
       screencap({ adb: this.adb, reading: this.#tracker.known, signal }).catch(() => new Uint8Array());

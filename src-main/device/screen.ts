@@ -3,6 +3,7 @@ import type { AdbLink } from '@main/adb/link';
 import { CARET_MS } from '@main/mirror/activity';
 import type { VideoFeed } from '@main/mirror/video-feed';
 import { Changes, unless } from '@main/support/waiting';
+import { monotonicNow } from '@shared/clock';
 import { TapscopeError } from '@shared/errors';
 import type { Bounds } from '@shared/geometry/spaces';
 import type { Observation, Picture } from '@shared/observation';
@@ -76,7 +77,6 @@ interface Reading {
   animated: boolean;
 }
 
-/** Owns what is known of one display, and alone answers whether that still holds. */
 export class Screen {
   /** Announces each new reading, and whatever changes `stale` or `isReading`. */
   readonly changes = new Changes();
@@ -127,7 +127,7 @@ export class Screen {
 
   /** The present screen, read only as far as it is asked for and not known already. */
   async look(options: LookOptions = {}): Promise<Observation> {
-    const { tree = true, picture = false, since = Date.now(), fresh, forShow, signal } = options;
+    const { tree = true, picture = false, since = monotonicNow(), fresh, forShow, signal } = options;
     this.#needs.route.warm();
     if (!tree) return this.#withTree(this.#silentTree(since), picture === true, since, signal);
     const pending = this.#pending;
@@ -212,7 +212,7 @@ export class Screen {
     { timeoutMs, ...options }: LookOptions & { timeoutMs?: number },
   ): Promise<Observation> {
     const { video } = this.#needs;
-    const started = Date.now();
+    const started = monotonicNow();
     let seen = await this.look(options);
     const readingMs = seen.tree?.status === 'failed' ? 0 : (seen.tree?.durationMs ?? 0);
     const deadline = started + (timeoutMs ?? 3000 + 2 * readingMs);
@@ -222,19 +222,19 @@ export class Screen {
       // The video lags, and a tree can change under a still picture, so only a new reading proves a miss.
       if (failed || readAt >= started) {
         const changed = (): boolean => this.changedSince(readAt) !== false;
-        if (Date.now() >= deadline && (isLast || !changed())) break;
+        if (monotonicNow() >= deadline && (isLast || !changed())) break;
         const isCheap = !options.tree || (this.#isQuick && !failed);
-        const patience = Math.min(deadline - Date.now(), isCheap ? 0 : changed() ? 1000 : 3000);
+        const patience = Math.min(deadline - monotonicNow(), isCheap ? 0 : changed() ? 1000 : 3000);
         await sleep(POLL_MS, undefined, { signal: options.signal });
         await video.activity.changes.until(
           () => changed() && !video.activity.moving,
           patience,
           options.signal,
         );
-        isLast = Date.now() >= deadline;
+        isLast = monotonicNow() >= deadline;
         if (isLast && failed) break;
       }
-      seen = await this.look({ ...options, fresh: true, since: Date.now() });
+      seen = await this.look({ ...options, fresh: true, since: monotonicNow() });
     }
     return seen;
   }
@@ -248,7 +248,7 @@ export class Screen {
     const { activity } = video;
     // Input that changes nothing is followed by no frame.
     const rests = (): boolean =>
-      !activity.moving && Date.now() - activity.inputAt > (activity.reacted ? 120 : 600);
+      !activity.moving && monotonicNow() - activity.inputAt > (activity.reacted ? 120 : 600);
     while (!until.aborted && !signal.aborted) {
       let pause = POLL_MS;
       if (adb.connected && this.stale && (rests() || this.#isQuick || !this.latest) && !this.#pending) {
@@ -289,12 +289,12 @@ export class Screen {
   /** With no frame since the last input, a screen that did not change and a stalled stream look alike. */
   #isSilent(time: number): boolean {
     const { frameAt, inputAt } = this.#needs.video.activity;
-    return frameAt > inputAt && Date.now() - time < SILENCE_MS && this.changedSince(time) === false;
+    return frameAt > inputAt && monotonicNow() - time < SILENCE_MS && this.changedSince(time) === false;
   }
 
   /** Whether the video shows no change from `from` until `until`, which it takes its lag to tell. */
   async #staysSilent(from: number, until: number, signal?: AbortSignal): Promise<boolean> {
-    const lag = from >= until ? 0 : until + this.#lagMs - Date.now();
+    const lag = from >= until ? 0 : until + this.#lagMs - monotonicNow();
     if (lag > 0 && this.#isSilent(from)) await sleep(lag, undefined, { signal });
     return this.#isSilent(from);
   }
@@ -317,13 +317,14 @@ export class Screen {
     const { camera, tracker } = this.#needs;
     const last = this.#usable();
     if (!last?.heldAt || last.observation.tree !== seen.tree) return false;
-    const videoIsBehind = last.heldAt < until && Date.now() < until + this.#lagMs;
+    const videoIsBehind = last.heldAt < until && monotonicNow() < until + this.#lagMs;
     // A secure window is black in the video and in pictures, whatever it shows.
     if (seen.picture?.blank || (this.#isQuick && videoIsBehind)) return null;
     if (await this.#staysSilent(last.heldAt, until, signal)) return true;
     if (!last.reference || (areas && this.#isQuick && !camera.usesVideo)) return null;
 
-    if (camera.usesVideo) await sleep(Math.max(0, until + this.#lagMs - Date.now()), undefined, { signal });
+    if (camera.usesVideo)
+      await sleep(Math.max(0, until + this.#lagMs - monotonicNow()), undefined, { signal });
     const [now, { geometry }] = await Promise.all([
       this.#shoot({ uncovered: true, signal }),
       unless(tracker.current(), signal),
@@ -344,7 +345,7 @@ export class Screen {
   ): Promise<boolean> {
     const { tree } = last.observation;
     if (last !== this.#usable() || tree.status === 'failed') return false;
-    const justRead = tree.capturedAt >= since && Date.now() - last.arrivedAt < JUST_READ_MS;
+    const justRead = tree.capturedAt >= since && monotonicNow() - last.arrivedAt < JUST_READ_MS;
     if (justRead && !(this.stale && (forShow || (this.#isQuick && !confirmsLater)))) return true;
     return (await this.#evidence(last.observation, null, since, signal)) === true;
   }
@@ -356,7 +357,7 @@ export class Screen {
   ): Promise<boolean> {
     const { video, tracker, trees } = this.#needs;
     const { tree, picture, geometry, foreground } = last.observation;
-    const age = Date.now() - last.arrivedAt;
+    const age = monotonicNow() - last.arrivedAt;
     if (tree.status !== 'failed' || tree.durationMs < SLOW_FAILURE_MS || age > FAILURE_MS) return false;
     if (tree.source !== trees.source) return false;
     if (!fresh && tree.capturedAt >= since && age < JUST_READ_MS && !this.inputSince(tree.capturedAt))
@@ -365,7 +366,10 @@ export class Screen {
     if (windows.foreground?.activity !== foreground?.activity) return false;
     if (last.animated) return video.activity.animatedSince(last.arrivedAt);
     // A ticking label rests between its ticks, so only the look of the screen says that it is still there.
-    if (need !== 'optional' || (video.live && tree.capturedAt < since && this.#isSilent(Date.now() - 1500)))
+    if (
+      need !== 'optional' ||
+      (video.live && tree.capturedAt < since && this.#isSilent(monotonicNow() - 1500))
+    )
       return false;
     const now = this.#recentPicture(since) ?? (await this.#shoot({ signal }));
     return ((await comparePictures(picture, now, geometry))?.share ?? 1) < SMALL_SHARE;
@@ -373,7 +377,7 @@ export class Screen {
 
   async #capture(options: CaptureOptions): Promise<Picture> {
     const picture = await this.#needs.camera.capture({ mime: 'image/jpeg', ...options });
-    if (!options.uncovered) this.#lastPicture = { picture, arrivedAt: Date.now() };
+    if (!options.uncovered) this.#lastPicture = { picture, arrivedAt: monotonicNow() };
     return picture;
   }
 
@@ -389,7 +393,7 @@ export class Screen {
     if (!this.#lastPicture) return null;
     const { picture, arrivedAt } = this.#lastPicture;
     if (picture.capturedAt < since || this.inputSince(picture.capturedAt)) return null;
-    const justTaken = picture.source !== 'video' && Date.now() - arrivedAt < JUST_READ_MS;
+    const justTaken = picture.source !== 'video' && monotonicNow() - arrivedAt < JUST_READ_MS;
     return justTaken || this.#isSilent(picture.capturedAt) ? picture : null;
   }
 
@@ -415,7 +419,7 @@ export class Screen {
   ): Promise<Omit<Observation, keyof Parts> & Parts> {
     const { adb, tracker } = this.#needs;
     for (let attempt = 0; attempt < TURN_ATTEMPTS; attempt++) {
-      const started = Date.now();
+      const started = monotonicNow();
       const { epoch } = (await unless(tracker.latest(), signal)).geometry;
       const [parts, first] = await Promise.all([take(attempt), unless(tracker.complete(), signal)]);
       // Windows that were read beside a quick tree are as new as it is.
@@ -447,14 +451,14 @@ export class Screen {
     let picturedAt = 0;
     const spare = forEvidence && this.#isQuick && !camera.usesVideo ? earlier?.picture : null;
     const reading = this.#observe(async (attempt) => {
-      if (earlier && spare && attempt === 0 && Date.now() - spare.capturedAt < EVIDENCE_MS) {
+      if (earlier && spare && attempt === 0 && monotonicNow() - spare.capturedAt < EVIDENCE_MS) {
         const tree = await trees.read({ signal });
         if (treesDiffer(earlier.tree, tree) === false) return { picture: spare, tree };
       }
       let read: Promise<UiTree> | undefined;
       const readTree = (): Promise<UiTree> => (read ??= trees.read({ signal }));
       const onTaken = (): Promise<unknown> => {
-        picturedAt = Date.now();
+        picturedAt = monotonicNow();
         return readTree().catch(() => {});
       };
       const shooting = pictured
@@ -476,7 +480,7 @@ export class Screen {
         picturedAt <= readAt ||
         (wasLive &&
           video.live &&
-          Date.now() >= seenUntil &&
+          monotonicNow() >= seenUntil &&
           !video.activity.changedBetween(readAt, seenUntil, [CARET_MS, 1000]));
       // The picture of the last reading serves again only if that had the same tree.
       const before = earlier && treesDiffer(earlier.tree, tree) === false ? earlier.picture : null;
@@ -484,9 +488,9 @@ export class Screen {
       const reference = (isOfTree && picture) || before;
       const hasOlderPicture = picturedAt < capturedAt - JUST_READ_MS;
       const known = { reference, heldAt: readAt, hasOlderPicture, animated };
-      return (this.#last = { observation, arrivedAt: Date.now(), ...known });
+      return (this.#last = { observation, arrivedAt: monotonicNow(), ...known });
     });
-    const pending = (this.#pending = { startedAt: Date.now(), done: reading.catch(() => {}) });
+    const pending = (this.#pending = { startedAt: monotonicNow(), done: reading.catch(() => {}) });
     this.changes.announce();
     return reading.finally(() => {
       if (this.#pending === pending) this.#pending = null;

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { VideoFeed } from '@main/mirror/video-feed';
+import { monotonicNow } from '@shared/clock';
 
 /** How long an app is given to begin answering input. */
 const REACTION_MS = 500;
@@ -17,7 +18,7 @@ export async function settleByVideo(
   signal?: AbortSignal,
 ): Promise<Settling> {
   const wait = (holds: () => boolean, until: number): Promise<boolean> => {
-    const left = Math.min(until, deadline) - Date.now();
+    const left = Math.min(until, deadline) - monotonicNow();
     return left > 0 ? activity.changes.until(holds, left, signal) : Promise.resolve(holds());
   };
   await wait(() => activity.reacted === true, activity.inputAt + REACTION_MS);
@@ -32,9 +33,11 @@ export async function settleByPictures(
   deadline: number,
   signal?: AbortSignal,
 ): Promise<Settling> {
-  await sleep(Math.max(0, Math.min(inputAt + REACTION_MS / 2, deadline) - Date.now()), undefined, { signal });
+  await sleep(Math.max(0, Math.min(inputAt + REACTION_MS / 2, deadline) - monotonicNow()), undefined, {
+    signal,
+  });
   let previous = await take();
-  while (Date.now() < deadline) {
+  while (monotonicNow() < deadline) {
     await sleep(50, undefined, { signal });
     const next = await take();
     if (Buffer.compare(previous, next) === 0) return { settled: true, changed: null };

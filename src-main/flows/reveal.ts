@@ -1,4 +1,5 @@
 import { treesDiffer } from '@main/device/screen-changes';
+import { monotonicNow } from '@shared/clock';
 import type { Observation } from '@shared/observation';
 import type { Check } from '@shared/steps';
 import { hasText } from '@shared/tree/labels';
@@ -56,7 +57,7 @@ export async function reveal(
   const phone = await context.phone();
   const { screen } = phone;
   const options = { picture: true, forEvidence: true, since: context.calledAt, signal: context.signal };
-  const scrollAt = Date.now() + limitMs * patience;
+  const scrollAt = monotonicNow() + limitMs * patience;
   let seen = await screen.look({ ...options, confirmsLater: 'touch' in wanted });
   const hidden = (): boolean => ['missing', 'out-of-view'].includes(presence(wanted, seen));
   const act = async (name: string, args: object, caption: string): Promise<boolean> => {
@@ -70,9 +71,13 @@ export async function reveal(
     return status === 'done' && treesDiffer(before.tree, seen.tree) === true;
   };
 
-  if (hidden() && Date.now() < scrollAt && !(presence(wanted, seen) === 'out-of-view' && hasKeyboard(seen))) {
+  if (
+    hidden() &&
+    monotonicNow() < scrollAt &&
+    !(presence(wanted, seen) === 'out-of-view' && hasKeyboard(seen))
+  ) {
     const isThere = (now: Observation): boolean => presence(wanted, now) === 'there';
-    seen = await screen.waitFor(isThere, { ...options, timeoutMs: scrollAt - Date.now() });
+    seen = await screen.waitFor(isThere, { ...options, timeoutMs: scrollAt - monotonicNow() });
   }
   if (hidden() && hasKeyboard(seen) && (await phone.showsKeyboard(context.signal)))
     await act('key', { key: 'BACK' }, 'Close the keyboard');
@@ -83,7 +88,7 @@ export async function reveal(
       if (
         !hidden() ||
         !seen.tree?.nodes.some(({ scrollable }) => scrollable) ||
-        (tried && Date.now() >= deadline)
+        (tried && monotonicNow() >= deadline)
       )
         return;
       tried = true;

@@ -2,6 +2,7 @@ import type { CommandContext } from '@main/steps/caller';
 import type { Engine } from '@main/steps/engine';
 import { withRun } from '@main/steps/run-scope';
 import { writeOutput } from '@main/support/write-output';
+import { monotonicNow } from '@shared/clock';
 import type { FlowResult } from '@shared/commands/flows';
 import { describeError, TapscopeError } from '@shared/errors';
 import type { Ending } from '@main/runs/verdict';
@@ -79,7 +80,7 @@ export async function playFlow(
       },
     );
   }
-  const started = Date.now();
+  const started = monotonicNow();
   const phone = await context.phone();
   const { serial } = phone;
   await refuseLocations(phone, flow, context.signal);
@@ -114,6 +115,6 @@ export async function playFlow(
       flaky: false,
     },
     ...result,
-    durationMs: Date.now() - started,
+    durationMs: monotonicNow() - started,
   };
 }

@@ -6,6 +6,7 @@ import { createActionSpace, readsTree } from '@main/steps/action-space';
 import type { CommandContext } from '@main/steps/caller';
 import { allHold, describeCheck, evaluateCheck, needsTree } from '@main/steps/checks';
 import type { Engine } from '@main/steps/engine';
+import { monotonicNow } from '@shared/clock';
 import { runAgent, type Located } from '@shared/commands/agent';
 import type { FlowStepReport } from '@shared/commands/flows';
 import { TapscopeError, toErrorInfo, type ErrorInfo } from '@shared/errors';
@@ -88,7 +89,7 @@ export class StepPlayer {
   readonly #agent: AgentOptions;
   readonly #state: RunState;
   readonly #typed = new TypedTexts();
-  #lastInputAt = Date.now();
+  #lastInputAt = monotonicNow();
   #unnamed = 0;
   /** The step whose approval covers the requests of its scripts. */
   #current: Playing | null = null;
@@ -159,7 +160,7 @@ export class StepPlayer {
       return played;
     } finally {
       this.#current = null;
-      if (!passive.includes(step.action)) this.#lastInputAt = Date.now();
+      if (!passive.includes(step.action)) this.#lastInputAt = monotonicNow();
     }
   }
 
@@ -195,7 +196,7 @@ export class StepPlayer {
 
   #timeFor({ patienceMs }: FlowStep, scope: Scope): number {
     if (patienceMs === undefined) return scope.timeoutMs ?? defaultTimeoutMs;
-    return Math.max(0, patienceMs - (Date.now() - this.#lastInputAt));
+    return Math.max(0, patienceMs - (monotonicNow() - this.#lastInputAt));
   }
 
   #discounted(args: Args, keys = ['element']): Args {
@@ -254,13 +255,13 @@ export class StepPlayer {
     const { scope, options } = playing;
     const limitMs = (action === 'assert' && (args as Check).timeoutMs) || this.#timeFor(step, scope);
     const isOptional = step.optional ?? (step.isPart && options.optional);
-    const deadline = Date.now() + limitMs * (isOptional && step.patienceMs === undefined ? patience : 1);
+    const deadline = monotonicNow() + limitMs * (isOptional && step.patienceMs === undefined ? patience : 1);
     const wanted = wantedBy(action, args);
     // What may rightly be absent, such as a dialog, is not worth scrolling the screen for.
     const scrolls = (scope.scrollToFind ?? true) && !isOptional;
     if (wanted && step.patienceMs === undefined && action !== 'scroll-to')
       await reveal(wanted, { limitMs, deadline, scrolls }, playing);
-    const timeoutMs = Math.max(0, deadline - Date.now());
+    const timeoutMs = Math.max(0, deadline - monotonicNow());
     const exactOnly = this.#flow.format === 'midscene' || this.#flow.version === 2;
     const locating = { engine: this.#engine, context: this.#context, policy: this.#agent.policy, exactOnly };
     if (action === 'locate' && exactOnly) args.policy ??= await policyFor(String(args.description), locating);

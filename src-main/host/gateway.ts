@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
+import { monotonicNow } from '@shared/clock';
 import type { CommandSpec } from '@shared/commands/spec';
 import { toErrorInfo } from '@shared/errors';
 import type { HostOptions } from './create-host';
@@ -94,7 +95,7 @@ export class Gateway {
     for (;;) {
       const client = await SocketClient.connect(this.#options.home);
       if (client) this.#consoleDue = 0;
-      if (client || Date.now() >= this.#consoleDue) return client;
+      if (client || monotonicNow() >= this.#consoleDue) return client;
       await sleep(retry.everyMs, undefined, { signal });
     }
   }
@@ -104,7 +105,7 @@ export class Gateway {
     const { OwnHost } = await import('./own-host');
     const own: OwnHost = new OwnHost(this.#options, () => {
       this.#own = null;
-      this.#consoleDue = Date.now() + consoleStartMs;
+      this.#consoleDue = monotonicNow() + consoleStartMs;
       this.#retiring = Promise.all([this.#retiring, own.close()]);
     });
     if (!this.#longLived) this.#lasting = setTimeout(() => void own.listen().catch(() => {}), lastingMs);

@@ -1,4 +1,5 @@
 import { Changes } from '@main/support/waiting';
+import { monotonicNow } from '@shared/clock';
 import type { VideoPacket } from '@shared/video';
 
 /**
@@ -62,7 +63,7 @@ export class Activity {
 
   /** Whether one animation has run from `time` until now. */
   animatedSince(time: number): boolean {
-    return this.#movingSince < time && Date.now() - this.changedAt < ANIMATION_GAP_MS;
+    return this.#movingSince < time && monotonicNow() - this.changedAt < ANIMATION_GAP_MS;
   }
 
   /** Whether the picture changed in that time, leaving out small changes that keep one of the `beats`. */
@@ -72,13 +73,13 @@ export class Activity {
   }
 
   input(): void {
-    this.inputAt = Date.now();
+    this.inputAt = monotonicNow();
     this.reacted = this.#watching ? false : null;
   }
 
   /** For input that took time, such as a swipe. What changed meanwhile is its effect. */
   inputEnded(): void {
-    this.inputAt = Date.now();
+    this.inputAt = monotonicNow();
   }
 
   /** A keyframe that we asked for is no motion, though it may hide a change. */
@@ -86,7 +87,7 @@ export class Activity {
     const repeated = Math.abs(pts - (this.#lastPts ?? NaN) - REPEAT_MICROSECONDS) <= REPEAT_TOLERANCE;
     this.#lastPts = pts;
     if (keyframe) this.#keyframeBytes = data.length;
-    this.frameAt = Date.now();
+    this.frameAt = monotonicNow();
     if (!repeated)
       this.#remember({ at: this.frameAt, pts: pts / 1000, bytes: keyframe ? null : data.length });
     if (repeated) this.#rest();

@@ -1,5 +1,6 @@
 import type { DeviceLink } from '@main/adb/device-link';
 import { Changes } from '@main/support/waiting';
+import { monotonicNow } from '@shared/clock';
 import { describeError, toErrorInfo } from '@shared/errors';
 import { ControlChannel } from './control-channel';
 
@@ -33,7 +34,7 @@ export class ControlServer {
 
   /** Null where scrcpy cannot run. */
   channel(): Promise<ControlChannel | null> {
-    if (this.#failure && Date.now() - this.#failure.at < RETRY_MS) return Promise.resolve(null);
+    if (this.#failure && monotonicNow() - this.#failure.at < RETRY_MS) return Promise.resolve(null);
     return (this.#starting ??= this.#start());
   }
 
@@ -55,12 +56,12 @@ export class ControlServer {
       const channel = await ControlChannel.start(this.#adb, this.#displayId, signal, () =>
         this.denials.announce(),
       );
-      const startedAt = Date.now();
+      const startedAt = monotonicNow();
       this.#failure = undefined;
       channel.ended.addEventListener('abort', () => {
         this.#starting = undefined;
         this.#stopping = Promise.all([this.#stopping, channel.close()]).then(() => {});
-        this.#shortLives = Date.now() - startedAt < SHORT_LIFE_MS ? this.#shortLives + 1 : 0;
+        this.#shortLives = monotonicNow() - startedAt < SHORT_LIFE_MS ? this.#shortLives + 1 : 0;
         if (this.#shortLives >= 2) this.#fail(channel.ended.reason);
       });
       return channel;
@@ -73,6 +74,6 @@ export class ControlServer {
 
   #fail(error: unknown): void {
     if (!this.#adb.connected || toErrorInfo(error).code === 'disconnected') return;
-    this.#failure = { reason: describeError(error), at: Date.now() };
+    this.#failure = { reason: describeError(error), at: monotonicNow() };
   }
 }

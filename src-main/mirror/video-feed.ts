@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { DeviceLink } from '@main/adb/device-link';
 import { Changes } from '@main/support/waiting';
+import { monotonicNow } from '@shared/clock';
 import { describeError, toErrorInfo } from '@shared/errors';
 import type { Unsubscribe } from '@shared/topics';
 import type { VideoPacket, VideoQuality, VideoState, VideoWatcher } from '@shared/video';
@@ -89,7 +90,11 @@ export class VideoFeed {
 
   /** Keeps a stream running for a while with nobody watching, for the sake of geometry and settling. */
   track(): void {
-    if (this.#state.mode === 'fallback' && !this.watched && Date.now() - this.#failedAt > RETRY_FALLBACK_MS)
+    if (
+      this.#state.mode === 'fallback' &&
+      !this.watched &&
+      monotonicNow() - this.#failedAt > RETRY_FALLBACK_MS
+    )
       this.retry();
     if (this.#tracking) return void this.#tracking.refresh();
     this.#tracking = setTimeout(() => {
@@ -178,12 +183,12 @@ export class VideoFeed {
     this.#setState({ mode: 'starting' });
     try {
       await session.run(this.#adb, this.#displayId, (packet, requested) => {
-        if (packet.type === 'frame') liveAt ??= Date.now();
+        if (packet.type === 'frame') liveAt ??= monotonicNow();
         this.#deliver(packet, requested);
       });
       return false;
     } catch (error) {
-      this.#failedAt = Date.now();
+      this.#failedAt = monotonicNow();
       this.#failedQuality = quality;
       if (!this.#adb.connected) return true;
       if (liveAt && this.#failedAt - liveAt > PROVEN_MS) this.#failures = 0;

@@ -1,4 +1,5 @@
 import { createHmac, randomBytes } from 'node:crypto';
+import { monotonicNow } from '@shared/clock';
 import type { AssetName, EventBody, RunEvent } from '@shared/events';
 import type { Observation } from '@shared/observation';
 import type { EventSink } from '@shared/ports';
@@ -51,7 +52,7 @@ export class EventLog implements EventSink {
       ...this.masker.value(body),
       runId: this.runId,
       sequence: this.#sequence++,
-      at: Date.now(),
+      at: monotonicNow(),
     };
     this.#storage.append(event);
     this.#needs.publish(event);

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { monotonicNow } from '@shared/clock';
 import { TapscopeError } from '@shared/errors';
 import { controlSettings } from '@shared/settings/control';
 import { focusedNode } from '@shared/tree/nodes';
@@ -39,7 +40,7 @@ async function passGate(step: Step, hazard: Hazard | null): Promise<boolean> {
   if (outcome === 'skipped') throw new TapscopeError('declined', 'The operator skipped this step.');
   if (outcome === 'free') return false;
   context.events.emit({ type: 'note', level: 'info', text: `The operator approved: ${text}` });
-  step.since = Date.now();
+  step.since = monotonicNow();
   return true;
 }
 

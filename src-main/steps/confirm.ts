@@ -1,5 +1,6 @@
 /** Just before sending: is what the step aims at still there? */
 import { comparePictures, rowOf } from '@main/device/screen-changes';
+import { monotonicNow } from '@shared/clock';
 import { around } from '@shared/geometry/bounds';
 import { sameSize } from '@shared/geometry/sizes';
 import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
@@ -101,14 +102,14 @@ async function holdTargets(step: Step, planned: Observation): Promise<void> {
   const { screen } = step.phone;
   let seen = planned;
   for (let looks = 0; ; looks++) {
-    step.confirmedAt = Date.now();
+    step.confirmedAt = monotonicNow();
     const holds = await screen.holds(seen, areasOf(step, seen), step.since, step.context.signal);
     if (holds) return;
     if (looks === maxLooks) throw targetChanged('The target keeps moving');
     // Without a tree or a picture to compare, there is only the point itself to go by.
     const tree = readable(seen) !== null;
     if (!tree && !seen.picture) return;
-    const askedAt = Date.now();
+    const askedAt = monotonicNow();
     const since = holds === null ? askedAt : step.since;
     seen = await step.look({
       tree,

@@ -3,6 +3,7 @@ import { captureLog, type CapturedLog } from '@main/diagnostics/logcat/capture';
 import { Masker } from '@main/runs/masker';
 import type { Run } from '@main/runs/run';
 import { RunFacts, type Ending } from '@main/runs/verdict';
+import { monotonicNow } from '@shared/clock';
 import { toErrorInfo } from '@shared/errors';
 import type { Actor, Incident, RunKind } from '@shared/events';
 import type { RunInfo, RunResult, Verdict } from '@shared/runs/model';
@@ -131,7 +132,7 @@ export async function openRun(
     signal: lease.signal,
     device: serial,
     display: displayId,
-    calledAt: Date.now(),
+    calledAt: monotonicNow(),
   };
   return {
     run,

@@ -1,6 +1,7 @@
 import { InterruptedInput, markingInterruption } from '@main/device/input/interrupted';
 import type { InputOptions, Phone } from '@main/device/phone';
 import type { LookOptions } from '@main/device/screen';
+import { monotonicNow } from '@shared/clock';
 import { touchesSent } from '@shared/commands/control';
 import type { CommandSpec, Traits } from '@shared/commands/spec';
 import { TapscopeError, toErrorInfo, type ErrorInfo } from '@shared/errors';
@@ -50,7 +51,7 @@ export class Step {
   since: number;
   /** When the targets were last known to be in place. */
   confirmedAt: number | null = null;
-  readonly #startedAt = Date.now();
+  readonly #startedAt = monotonicNow();
   #sentAt: number | null = null;
   #unsettled = false;
 
@@ -121,7 +122,7 @@ export class Step {
   async hold(): Promise<boolean> {
     if (this.policy.operator || (this.spec.risk === 'read' && !this.policy.keepsEvidence)) return false;
     const waited = await this.engine.control.ready(this.phone.serial, this.context.signal);
-    if (waited) this.since = Date.now();
+    if (waited) this.since = monotonicNow();
     return waited;
   }
 
@@ -135,7 +136,7 @@ export class Step {
         throw targetChanged('Somebody else touched the phone');
       const points = touched.map(({ x, y }): [number, number] => [x, y]);
       if (points.length > 0) this.engine.bus.publish(touchesSent, { serial, displayId, points });
-      const at = Date.now();
+      const at = monotonicNow();
       try {
         await act({ epoch: this.geometry?.epoch, signal });
       } catch (error) {
@@ -169,7 +170,7 @@ export class Step {
     );
   }
 
-  markSent(at = Date.now()): void {
+  markSent(at = monotonicNow()): void {
     this.#sentAt ??= at;
     this.#unsettled = true;
     this.after = null;
@@ -216,7 +217,7 @@ export class Step {
       sent: this.#sentAt !== null,
       verified: cause && held ? null : held,
       ...{ targets: this.targets, checks, warnings, error },
-      durationMs: Date.now() - this.#startedAt,
+      durationMs: monotonicNow() - this.#startedAt,
       ...(this.#sentAt !== null && { sentAt: this.#sentAt }),
       ...(apps.length > 0 && { apps }),
       ...(this.value !== undefined && { value: this.value }),

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { SKIP_MS } from '@main/device/capture/strikes';
 import { point } from '@shared/geometry/spaces';
 import { deviceSettings } from '@shared/settings/devices';
@@ -96,7 +96,9 @@ test('a path that fails three times is skipped for a while', async () => {
   for (let shot = 0; shot < 4; shot++) expect((await phone.capture()).source).toBe('screencap-file');
   expect(await direct()).toBe(3);
   await virtual.setFault('screencap-file-only', false);
-  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + SKIP_MS, shouldAdvanceTime: true });
+  const real = performance.now.bind(performance);
+  const later = vi.spyOn(performance, 'now').mockImplementation(() => real() + SKIP_MS);
+  onTestFinished(() => later.mockRestore());
   expect((await phone.capture()).source).toBe('screencap');
 });
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
+import { monotonicNow } from '@shared/clock';
 import { judgeStatement } from '../questions';
 import { TapscopeError } from '@shared/errors';
 import type { ActionOf } from '@main/steps/perform';
@@ -29,7 +30,7 @@ async function keepFrames(step: Step, frames: Observation[], goesOn: () => boole
   let takenAt = 0;
   do {
     if (phone.screen.changedSince(takenAt) !== false) {
-      takenAt = Date.now();
+      takenAt = monotonicNow();
       const [picture, geometry] = await Promise.all([
         phone.capture({ mime: 'image/jpeg', signal }),
         phone.geometry(),
@@ -98,9 +99,9 @@ async function watchScreen(
   step: Step,
 ): Promise<void> {
   const { engine, context } = step;
-  const until = Date.now() + ms;
+  const until = monotonicNow() + ms;
   let over = false;
-  const goesOn = (): boolean => !over && Date.now() < until;
+  const goesOn = (): boolean => !over && monotonicNow() < until;
   // The action before may have raised it already.
   const frames: Observation[] = step.before?.picture ? [{ ...step.before, tree: null }] : [];
   const searching = async (): Promise<Finding | null> => {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Ending } from '@main/runs/verdict';
+import { monotonicNow } from '@shared/clock';
 import { isModelError, TapscopeError, toErrorInfo, type ErrorCode } from '@shared/errors';
 import type { Observation } from '@shared/observation';
 import type { Check, StepResult } from '@shared/steps';
@@ -95,7 +96,7 @@ export class ModelPlanner {
   async #round(): Promise<Ending | 'interrupted' | null> {
     const { calls, goal, context, conversation, locate, operator } = this.#needs;
     const { actions, policy, ready } = this.#session.needs;
-    await this.#followUp(Date.now());
+    await this.#followUp(monotonicNow());
     const waited = await ready();
     const observation = await this.#tell(await this.#session.lookToPlan());
     const warnings = await this.#progress.observed(observation);

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Phone } from '@main/device/phone';
+import { monotonicNow } from '@shared/clock';
 import { treeNews, type TreeNews } from '@shared/commands/inspector';
 import type { Services } from '../services';
 
@@ -46,13 +47,14 @@ export async function keepCurrent(phone: Phone, signal: AbortSignal): Promise<vo
   let same = { pauseMs: 0, at: 0 };
   const isPausing = async (): Promise<boolean> => {
     const seen = screen.latest;
-    if (!seen || Date.now() > same.at + same.pauseMs || screen.inputSince(same.at)) return false;
+    if (!seen || monotonicNow() > same.at + same.pauseMs || screen.inputSince(same.at)) return false;
     await sleep(TURN_MS, undefined, { signal });
     return (await phone.foreground(signal))?.activity === seen.foreground?.activity;
   };
   const turn = async (): Promise<void> => {
     if (!phone.adb.connected || !screen.stale || screen.isReading || (await isPausing())) return;
-    if (Date.now() - free.at > FREE_MS) free = { value: await device.sources.isFree(signal), at: Date.now() };
+    if (monotonicNow() - free.at > FREE_MS)
+      free = { value: await device.sources.isFree(signal), at: monotonicNow() };
     if (!free.value) return;
     const before = screen.latest?.tree;
     await screen.follow(AbortSignal.timeout(TURN_MS), signal);
@@ -60,7 +62,7 @@ export async function keepCurrent(phone: Phone, signal: AbortSignal): Promise<vo
     if (after === before) return;
     const isSame = isDeepStrictEqual(before?.nodes, after?.nodes) && !screen.inputSince(same.at || Infinity);
     const longer = Math.min(LAST_PAUSE_MS, Math.max(FIRST_PAUSE_MS, 2 * same.pauseMs));
-    same = { pauseMs: isSame ? longer : 0, at: Date.now() };
+    same = { pauseMs: isSame ? longer : 0, at: monotonicNow() };
   };
   // What fails here is a lost link, which the device list shows.
   for (; !signal.aborted; await pause(signal)) await turn().catch(() => {});

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { loadSharp } from '@main/device/images';
+import { monotonicNow } from '@shared/clock';
 import type { OpenedSnapshot } from '@shared/commands/inspector';
 import { describeError, TapscopeError } from '@shared/errors';
 import { plainGeometry } from '@shared/geometry/display';
@@ -103,7 +104,7 @@ async function readPicture(path: string): Promise<Picture> {
       mime: 'image/png',
       size,
       source: 'file',
-      capturedAt: Date.now(),
+      capturedAt: monotonicNow(),
       blank: null,
     };
   } catch (cause) {

@@ -1,3 +1,4 @@
+import { monotonicNow } from '@shared/clock';
 import type { CommandContext } from '../command';
 
 const quietMs = 250;
@@ -6,8 +7,8 @@ const quietMs = 250;
 export function transferProgress(context: CommandContext): (text: string, fraction?: number) => void {
   let last = { text: '', at: 0 };
   return (text, fraction) => {
-    if (text === last.text && fraction !== 1 && Date.now() - last.at < quietMs) return;
-    last = { text, at: Date.now() };
+    if (text === last.text && fraction !== 1 && monotonicNow() - last.at < quietMs) return;
+    last = { text, at: monotonicNow() };
     context.progress(fraction === undefined ? text : `${text} ${Math.floor(fraction * 100)}%`, fraction);
   };
 }

@@ -3,6 +3,7 @@ import { mkdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { VideoRecorder } from '@main/diagnostics/recording';
+import { monotonicNow } from '@shared/clock';
 import { type Recording, recordings, recordVideo, startVideo, stopVideo } from '@shared/commands/recording';
 import { TapscopeError } from '@shared/errors';
 import { qualityPresets } from '@shared/video';
@@ -67,7 +68,7 @@ export function createRecordingCommands({ home, bus, onClose }: Services): Comma
           `${new Date().toISOString().replace(/[:.]/g, '-')}-${randomUUID().slice(0, 4)}.mp4`,
         );
         const recorder = await begin(context, file, quality);
-        const recording = { serial, displayId, file, startedAt: Date.now(), over: false };
+        const recording = { serial, displayId, file, startedAt: monotonicNow(), over: false };
         const stopping = new AbortController();
         if (earlier) active.delete(earlier);
         active.set(recording, { recorder, stopping });

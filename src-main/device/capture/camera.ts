@@ -2,6 +2,7 @@ import type { AdbLink } from '@main/adb/link';
 import { disconnectedError } from '@main/adb/problems';
 import { unless, within } from '@main/support/waiting';
 import type { VideoFeed } from '@main/mirror/video-feed';
+import { monotonicNow } from '@shared/clock';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import { turnSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
@@ -68,7 +69,7 @@ export class Camera {
   }
 
   async #take({ size, mime = 'image/png', lossless, signal }: CaptureOptions): Promise<Picture> {
-    const capturedAt = Date.now();
+    const capturedAt = monotonicNow();
     const frame = lossless ? null : await this.#fromVideo({ size, mime, signal });
     // A flat frame is checked against a screenshot: the stream may be at fault, and not the screen.
     if (frame && frame.spread > FLAT_SPREAD) {
@@ -154,7 +155,7 @@ export class Camera {
     const { adb, displayId, tracker } = this.#needs;
     let state = await unless(tracker.latest(), signal);
     for (let attempt = 1; ; attempt++) {
-      const capturedAt = Date.now();
+      const capturedAt = monotonicNow();
       const shot = await this.#firstPicture(state, signal);
       const fitted = await fit(shot.pixels, (await unless(tracker.latest(), signal)).geometry);
       if (shot.source === 'withheld') return { ...shot, capturedAt };

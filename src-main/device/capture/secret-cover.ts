@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { CARET_MS } from '@main/mirror/activity';
 import type { VideoFeed } from '@main/mirror/video-feed';
 import { unless } from '@main/support/waiting';
+import { monotonicNow } from '@shared/clock';
 import { wholeScreen } from '@shared/geometry/bounds';
 import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
 import { boundsToView } from '@shared/geometry/view';
@@ -51,7 +52,7 @@ export class SecretCover {
   typing(text: string, field: UiNode | null | undefined): void {
     const into = field === undefined ? focusedField(this.#tree) : field;
     this.#secrets.add(text, into, field === undefined);
-    this.#typedAt = Date.now();
+    this.#typedAt = monotonicNow();
     this.#epoch = this.#needs.tracker.known?.geometry.epoch;
     const areas = into && !into.password ? [into.bounds] : [];
     const hidden = this.#places.hidden || into?.password === true;
@@ -61,18 +62,18 @@ export class SecretCover {
       hidden,
       emptied: false,
     };
-    this.#lastShown = into?.password ? this.#lastShown : { at: Date.now(), activity: this.#activity };
+    this.#lastShown = into?.password ? this.#lastShown : { at: monotonicNow(), activity: this.#activity };
   }
 
   /** Takes every tree of the display, whoever asked for it. */
   see(tree: UiTree): void {
-    if (tree.status !== 'ok' && tree.durationMs > SLOW_FAILURE_MS) this.#failedAt = Date.now();
+    if (tree.status !== 'ok' && tree.durationMs > SLOW_FAILURE_MS) this.#failedAt = monotonicNow();
     if (tree.status !== 'ok' || tree.capturedAt < this.#typedAt) return;
     this.#tree = tree;
     this.#epoch = tree.epoch;
     this.#failedAt = 0;
     this.#places = this.#secrets.placesIn(tree);
-    if (this.#places.areas.length > 0) this.#lastShown = { at: Date.now(), activity: this.#activity };
+    if (this.#places.areas.length > 0) this.#lastShown = { at: monotonicNow(), activity: this.#activity };
     else if (this.#places.emptied) this.#lastShown = null;
   }
 
@@ -85,7 +86,8 @@ export class SecretCover {
       await reading;
       // It has only been in a password field, and the tree of this very picture has not shown it either.
       if (reading && !this.#lastShown && this.#places.areas.length === 0) return picture;
-      if (!this.#treeHolds && Date.now() - this.#failedAt > FAILURE_MS) await this.#needs.readTree(signal);
+      if (!this.#treeHolds && monotonicNow() - this.#failedAt > FAILURE_MS)
+        await this.#needs.readTree(signal);
       const { geometry } = await unless(this.#needs.tracker.complete(), signal);
       const { areas } = this.#places;
       const stayed = isDeepStrictEqual(before.areas, areas);
@@ -118,7 +120,7 @@ export class SecretCover {
   async #mayShow(signal?: AbortSignal): Promise<boolean> {
     if (this.#places.areas.length > 0 || this.#places.hidden) return true;
     const last = this.#lastShown;
-    if (!last || Date.now() - last.at > AWAY_MS) return false;
+    if (!last || monotonicNow() - last.at > AWAY_MS) return false;
     await unless(this.#needs.tracker.complete(), signal);
     return last.activity === this.#activity;
   }

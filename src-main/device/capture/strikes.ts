@@ -1,3 +1,5 @@
+import { monotonicNow } from '@shared/clock';
+
 const MAX_STRIKES = 3;
 export const SKIP_MS = 30_000;
 
@@ -7,11 +9,11 @@ export class Strikes<Path> {
 
   isSkipped(path: Path): boolean {
     const { count = 0, at = 0 } = this.#failures.get(path) ?? {};
-    return count >= MAX_STRIKES && Date.now() - at < SKIP_MS;
+    return count >= MAX_STRIKES && monotonicNow() - at < SKIP_MS;
   }
 
   failed(path: Path): void {
-    this.#failures.set(path, { count: (this.#failures.get(path)?.count ?? 0) + 1, at: Date.now() });
+    this.#failures.set(path, { count: (this.#failures.get(path)?.count ?? 0) + 1, at: monotonicNow() });
   }
 
   worked(path: Path): void {

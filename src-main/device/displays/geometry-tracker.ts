@@ -3,6 +3,7 @@ import type { AdbLink } from '@main/adb/link';
 import { Changes } from '@main/support/waiting';
 import { CARET_MS } from '@main/mirror/activity';
 import type { VideoFeed } from '@main/mirror/video-feed';
+import { monotonicNow } from '@shared/clock';
 import { sameSize, turnSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
 import { type DisplayReading, readDisplay, readWindowState } from './read-display';
@@ -86,7 +87,7 @@ export class GeometryTracker {
   }
 
   #isYoungerThan(ms: number): boolean {
-    return Date.now() - this.#readAt < ms && this.#readAt > this.#video.activity.inputAt;
+    return monotonicNow() - this.#readAt < ms && this.#readAt > this.#video.activity.inputAt;
   }
 
   /** A change that is announced during a reading may have been missed by it. */
@@ -94,10 +95,10 @@ export class GeometryTracker {
     try {
       for (;;) {
         this.#suspect = false;
-        const began = Date.now();
+        const began = monotonicNow();
         const reading = await readDisplay(this.#adb, this.#displayId, this.#pictureSize);
         if (this.#suspect) continue;
-        this.#readAt = Date.now();
+        this.#readAt = monotonicNow();
         this.#checkedAt = began;
         return this.#adopt(reading);
       }
@@ -109,7 +110,7 @@ export class GeometryTracker {
 
   #checkSoon(): void {
     if (this.#checkTimer) return;
-    const wait = Math.max(0, this.#checkedAt + MIN_CHECK_INTERVAL_MS - Date.now());
+    const wait = Math.max(0, this.#checkedAt + MIN_CHECK_INTERVAL_MS - monotonicNow());
     this.#checkTimer = setTimeout(() => {
       this.#checkTimer = undefined;
       if (this.#video.live) this.complete().catch(() => {});
@@ -117,7 +118,7 @@ export class GeometryTracker {
   }
 
   #check(): { began: number; done: Promise<DisplayState> } {
-    const began = Date.now();
+    const began = monotonicNow();
     const check = async (): Promise<DisplayState> => {
       const windows = await readWindowState(this.#adb, this.#displayId);
       const state = await (this.#reading ?? this.latest());

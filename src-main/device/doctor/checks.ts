@@ -1,4 +1,5 @@
 import { Changes } from '@main/support/waiting';
+import { monotonicNow } from '@shared/clock';
 import type { Finding } from '@shared/doctor';
 import { describeError } from '@shared/errors';
 import { formatSize, sameSize, turnSize } from '@shared/geometry/sizes';
@@ -33,12 +34,12 @@ export async function runChecks(
   const findings: Finding[] = [];
   for (const [name, run] of checks) {
     progress(`Checking: ${name}`);
-    const began = Date.now();
+    const began = monotonicNow();
     const [status, detail] = await Promise.resolve()
       .then(run)
       .catch((error: unknown): Verdict => ['failed', describeError(error)]);
     signal.throwIfAborted();
-    findings.push({ name, status, detail, durationMs: Date.now() - began });
+    findings.push({ name, status, detail, durationMs: monotonicNow() - began });
   }
   return findings;
 }
@@ -191,9 +192,9 @@ export function chainChecks(phone: Phone, signal: AbortSignal): Check[] {
     [
       'Capture',
       async () => {
-        const began = Date.now();
+        const began = monotonicNow();
         const { size, source, blank } = await phone.capture({ lossless: true, signal });
-        const facts = `${formatSize(size)} from ${source} in ${Date.now() - began} ms`;
+        const facts = `${formatSize(size)} from ${source} in ${monotonicNow() - began} ms`;
         return blank ? ['warning', `${facts}; blank: ${blank.cause}`] : ['ok', facts];
       },
     ],

@@ -1,3 +1,4 @@
+import { monotonicNow } from '@shared/clock';
 import { contains, nearestPixel } from '@shared/geometry/bounds';
 import { inputToPanel } from '@shared/geometry/display';
 import { formatSize, sameSize, turnSize } from '@shared/geometry/sizes';
@@ -123,8 +124,8 @@ export async function turnedTo(
   rotation: Rotation,
 ): Promise<DisplayGeometry | null> {
   for (
-    const deadline = Date.now() + TURN_MS;
-    Date.now() < deadline;
+    const deadline = monotonicNow() + TURN_MS;
+    monotonicNow() < deadline;
     await sleep(100, undefined, { signal })
   ) {
     const geometry = await phone.geometry();

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { AdbLink } from '@main/adb/link';
 import { temporaryPath } from '@main/adb/temporary-files';
+import { monotonicNow } from '@shared/clock';
 import { describeError, TapscopeError } from '@shared/errors';
 import { failedTree } from '@shared/tree/model';
 import { parseTreeXml } from '@shared/tree/parse-xml';
@@ -73,7 +74,7 @@ export class UiAutomator2Source implements Source {
         `UiAutomator2 cannot serve display ${displayId}, which apps cannot see. Use the picture.`,
       );
     }
-    const capturedAt = Date.now();
+    const capturedAt = monotonicNow();
     const { value } = await this.#call('GET', `/session/${this.#session}/source`, signal);
     const xml = typeof value === 'string' ? value : '';
     this.#adb.onOutput?.(['uiautomator2', 'source'], xml);
@@ -134,9 +135,9 @@ export class UiAutomator2Source implements Source {
 
     const instrumentation = (this.#instrumentation = this.#instrument());
     try {
-      const deadline = Date.now() + START_TIMEOUT_MS;
+      const deadline = monotonicNow() + START_TIMEOUT_MS;
       while (!(await this.#answers(signal))) {
-        if (!instrumentation.running || Date.now() > deadline) throw startFailure(instrumentation);
+        if (!instrumentation.running || monotonicNow() > deadline) throw startFailure(instrumentation);
         await sleep(50, undefined, { signal });
       }
       const { sessionId } = await this.#call('POST', '/session', signal, { capabilities: {} });

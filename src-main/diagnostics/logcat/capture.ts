@@ -1,4 +1,5 @@
 import type { AdbLink } from '@main/adb/link';
+import { monotonicNow } from '@shared/clock';
 import { describeError } from '@shared/errors';
 import type { Incident } from '@shared/events';
 import { type DeviceClock, formatLogEntry } from '@shared/logs';
@@ -44,7 +45,7 @@ export function captureLog(adb: AdbLink, listener: CaptureListener): LogCapture 
 
   const wanted = new OwnLineFilter((entry) => {
     names.label(entry);
-    finder.add(entry, Date.now());
+    finder.add(entry, monotonicNow());
     const line = formatLogEntry(entry);
     lines.push(line);
     characters += line.length;
@@ -54,7 +55,7 @@ export function captureLog(adb: AdbLink, listener: CaptureListener): LogCapture 
     lines = lines.slice(surplus);
     characters = lines.reduce((sum, { length }) => sum + length, 0);
   });
-  const tail = new LogTail(adb, { entry: (entry) => wanted.add(entry, Date.now()) });
+  const tail = new LogTail(adb, { entry: (entry) => wanted.add(entry, monotonicNow()) });
   let warned = false;
   const warn = (error: unknown): void => {
     if (!warned)
@@ -64,14 +65,14 @@ export function captureLog(adb: AdbLink, listener: CaptureListener): LogCapture 
   const begun = tail.begin().then(
     () => {
       // The answer's way back is short, while the command can wait long to be started.
-      if (tail.startedAt) clock = { at: Date.now(), time: tail.startedAt };
+      if (tail.startedAt) clock = { at: monotonicNow(), time: tail.startedAt };
     },
     () => {},
   );
   void begun.then(() => tail.follow(following.signal)).catch(warn);
   const timer = setInterval(() => {
-    wanted.release(Date.now());
-    finder.closeQuiet(Date.now());
+    wanted.release(monotonicNow());
+    finder.closeQuiet(monotonicNow());
   }, 100).unref();
 
   const take = (): CapturedLog => {

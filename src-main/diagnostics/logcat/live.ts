@@ -1,4 +1,5 @@
 import type { AdbLink } from '@main/adb/link';
+import { monotonicNow } from '@shared/clock';
 import type { LogBatch, LogEntry } from '@shared/logs';
 import { listProcesses } from '../processes';
 import { isEarlier } from './clock';
@@ -46,7 +47,7 @@ export async function followLog(
   });
   const wanted = new OwnLineFilter((entry) => {
     names.label(entry);
-    finder.add(entry, Date.now());
+    finder.add(entry, monotonicNow());
     if (entry.process === null && !askedPids.has(entry.pid)) {
       askedPids.add(entry.pid);
       strangers = true;
@@ -58,7 +59,7 @@ export async function followLog(
     entry(entry) {
       const time = entry.time ?? '';
       const known = after !== undefined && !isEarlier(after, time) && isEarlier(time, tail.startedAt ?? '');
-      if (!known) wanted.add(entry, Date.now());
+      if (!known) wanted.add(entry, monotonicNow());
     },
     connection(now) {
       connected = now;
@@ -70,22 +71,22 @@ export async function followLog(
 
   const flush = (): void => {
     // Some makers do not log the start of a process.
-    if (strangers && connected && Date.now() - listedAt >= processListEveryMs) {
-      [strangers, listedAt] = [false, Date.now()];
+    if (strangers && connected && monotonicNow() - listedAt >= processListEveryMs) {
+      [strangers, listedAt] = [false, monotonicNow()];
       listProcesses(adb, signal).then(
         (processes) => names.learn(processes),
         () => {},
       );
     }
-    wanted.release(Date.now());
-    finder.closeQuiet(Date.now());
-    if (pending.entries.length > flood.lines && Date.now() - sentAt < flood.batchMs) return;
+    wanted.release(monotonicNow());
+    finder.closeQuiet(monotonicNow());
+    if (pending.entries.length > flood.lines && monotonicNow() - sentAt < flood.batchMs) return;
     const named = names.takeLearned();
     const news = pending.entries.length + pending.incidents.length + Object.keys(named).length;
     if (news === 0 && sentConnected === connected) return;
     send({ ...pending, entries: JSON.stringify(pending.entries), first, named, connected });
     first += pending.entries.length + pending.dropped;
-    sentAt = Date.now();
+    sentAt = monotonicNow();
     pending = { entries: [], incidents: [], dropped: 0 };
     sentConnected = connected;
   };

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { AdbLink } from '@main/adb/link';
+import { monotonicNow } from '@shared/clock';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { LogEntry } from '@shared/logs';
 import { redact } from '../redact';
@@ -39,7 +40,7 @@ export class LogTail {
   async follow(signal: AbortSignal, backlog = 0): Promise<void> {
     let fruitless = 0;
     for (let round = 0; !signal.aborted; round += 1) {
-      const began = Date.now();
+      const began = monotonicNow();
       let complaint: string;
       // A loose cable is back before the pause below ends, so `connected` alone would blame logcat.
       let dropped = false;
@@ -57,7 +58,7 @@ export class LogTail {
       await delay(300, null, { signal }).catch(() => {});
       if (signal.aborted) return;
       if (!this.#adb.connected) this.#listener.connection?.(false);
-      fruitless = !dropped && this.#adb.connected && Date.now() - began < 2000 ? fruitless + 1 : 0;
+      fruitless = !dropped && this.#adb.connected && monotonicNow() - began < 2000 ? fruitless + 1 : 0;
       if (fruitless >= maxFruitlessStarts) {
         throw new TapscopeError('logcat-failed', `logcat keeps ending on the device. ${complaint}`.trim(), {
           cure: 'Check that "Logger buffer sizes" is not off in the developer options.',

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Phone } from '@main/device/phone';
+import { monotonicNow } from '@shared/clock';
 import type { Incident } from '@shared/events';
 import type { LogBatch } from '@shared/logs';
 import { type Clip, type FrameGroup, type Mark, rewindMs, type StepMark } from '@shared/rewind';
@@ -67,24 +68,24 @@ export class Rewind {
   /** Fills the buffer until the returned function is called. It reads no tree itself. */
   follow(phone: Phone, quality: VideoQuality): Unsubscribe {
     const readForeground = (): void => {
-      const at = Date.now();
+      const at = monotonicNow();
       phone.foreground().then(
         (app) => this.#steppedAt < at && this.#foregrounds.push({ at, app }),
         () => {},
       );
     };
     const noteGeometry = (geometry: Clip['geometries'][number]['geometry']): void =>
-      void this.#geometries.push({ at: Date.now(), geometry });
+      void this.#geometries.push({ at: monotonicNow(), geometry });
     const stops = [
       phone.video.watch(
         {
-          packet: (packet) => this.#video.add(packet, Date.now()) || phone.video.requestKeyframe(),
-          state: ({ mode }) => mode === 'live' || this.#video.interrupt(Date.now()),
+          packet: (packet) => this.#video.add(packet, monotonicNow()) || phone.video.requestKeyframe(),
+          state: ({ mode }) => mode === 'live' || this.#video.interrupt(monotonicNow()),
         },
         quality,
       ),
       phone.onGeometry(noteGeometry),
-      phone.onSettled(() => Date.now() - this.#steppedAt < effectMs && readForeground()),
+      phone.onSettled(() => monotonicNow() - this.#steppedAt < effectMs && readForeground()),
       phone.screen.changes.listen(() => {
         const seen = phone.screen.latest;
         if (!seen || seen.tree.capturedAt <= this.#newestTreeAt) return;
@@ -97,13 +98,13 @@ export class Rewind {
     readForeground();
     return () => {
       for (const stop of stops) stop();
-      this.#video.interrupt(Date.now());
+      this.#video.interrupt(monotonicNow());
     };
   }
 
   addStep(step: StepMark, secrets: string[] = []): void {
     this.#secrets.set(step.id, secrets);
-    this.#steppedAt = Date.now();
+    this.#steppedAt = monotonicNow();
     this.#foregrounds.push({ at: this.#steppedAt, app: null });
     this.#add(step);
   }
@@ -122,13 +123,13 @@ export class Rewind {
   }
 
   addLog({ entries, incidents }: LogBatch): void {
-    this.#log.push({ at: Date.now(), entries });
+    this.#log.push({ at: monotonicNow(), entries });
     this.#logCharacters += entries.length;
     while (this.#logCharacters > maxLogCharacters) this.#dropOldestLog();
     for (const { past, positions: _, ...incident } of incidents) if (!past) this.#addIncident(incident);
   }
 
-  expire(now = Date.now()): void {
+  expire(now = monotonicNow()): void {
     const start = now - rewindMs;
     this.#video.expire(now);
     this.#geometries = stillHolding(this.#geometries, start);
@@ -140,7 +141,7 @@ export class Rewind {
   }
 
   hold(): HeldClip {
-    const to = Date.now();
+    const to = monotonicNow();
     this.expire(to);
     const { groups, frameTimes, gaps } = this.#video.copy(to);
     const { serial, displayId } = this;
@@ -177,7 +178,7 @@ export class Rewind {
   }
 
   #addIncident(incident: Incident): void {
-    this.#add({ kind: 'incident', id: randomUUID(), at: Date.now(), incident });
+    this.#add({ kind: 'incident', id: randomUUID(), at: monotonicNow(), incident });
     this.#holdTimer ??= setTimeout(() => {
       this.#holdTimer = undefined;
       this.lastIncident = this.hold();

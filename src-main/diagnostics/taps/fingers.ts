@@ -1,4 +1,5 @@
 /** Real fingers, from the kernel's input events. Injected taps never pass there. */
+import { monotonicNow } from '@shared/clock';
 import { panelToInput } from '@shared/geometry/display';
 import { digitiserToPanel, sentStage } from '@shared/geometry/foreign';
 import type { Pair } from '@shared/geometry/offset/mapping';
@@ -104,7 +105,7 @@ export class FingerReader {
     return {
       ...stroke(inInput, durationMs),
       tool: 'finger',
-      at: Date.now() - durationMs,
+      at: monotonicNow() - durationMs,
       displayId: 0,
       stages: stages ?? [],
     };

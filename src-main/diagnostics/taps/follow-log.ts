@@ -4,6 +4,7 @@ import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { monotonicNow } from '@shared/clock';
 import { describeError } from '@shared/errors';
 import type { SourceStatus } from '@shared/taps/model';
 import { logKindOf, plain, type LogKind } from './log-kinds';
@@ -83,8 +84,8 @@ export async function followLogFile(
     const writtenAfter = polled;
     polled = Date.now();
     try {
-      if (polled - newest.at >= searchEveryMs && (await stat(path)).isDirectory()) {
-        newest = { path: (await logsIn(path))[0] ?? path, at: polled };
+      if (monotonicNow() - newest.at >= searchEveryMs && (await stat(path)).isDirectory()) {
+        newest = { path: (await logsIn(path))[0] ?? path, at: monotonicNow() };
       }
       const stats = await stat(newest.path);
       if (stats.isFile()) {

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isOwnShellLine } from '@main/adb/own-lines';
 import type { Phone } from '@main/device/phone';
 import { findAppiumSession } from '@main/device/tree/appium-session';
+import { monotonicNow } from '@shared/clock';
 import { describeError } from '@shared/errors';
 import { millisecondsOf } from '@shared/logs';
 import type { SourceStatus, Touch } from '@shared/taps/model';
@@ -60,7 +61,7 @@ async function watchPhoneLog({ adb }: Phone, sink: Sink, signal: AbortSignal): P
     entry(entry) {
       if (entry.tag !== 'adbd' && entry.tag !== 'appium') return;
       const written = millisecondsOf(entry.time ?? '');
-      offset = Math.min(offset, Date.now() - written);
+      offset = Math.min(offset, monotonicNow() - written);
       logsShell ||= isShellLine(entry);
       logsAppium ||= entry.tag === 'appium';
       report();
@@ -74,7 +75,7 @@ async function watchPhoneLog({ adb }: Phone, sink: Sink, signal: AbortSignal): P
     },
   });
   await tail.begin(signal);
-  offset = Date.now() - millisecondsOf(tail.startedAt ?? '');
+  offset = monotonicNow() - millisecondsOf(tail.startedAt ?? '');
   // An Appium server logs this request, and an adbd that logs shell lines logs the one that reads them.
   await findAppiumSession(adb, signal);
   const { stdout } = await adb.run(['logcat', '-d', '-v', 'threadtime', '-T', tail.startedAt ?? '1'], {
@@ -139,7 +140,7 @@ export async function watchTouches(
     if (phone && (found.displayId ?? phone.displayId) !== phone.displayId) return;
     const screen = geometry ? { screen: geometry.input, density: geometry.density } : {};
     watcher.touch(
-      merger.add(completeTouch(source, { ...found, ...screen, at: found.at ?? Date.now() }), fromPhone),
+      merger.add(completeTouch(source, { ...found, ...screen, at: found.at ?? monotonicNow() }), fromPhone),
     );
   };
 

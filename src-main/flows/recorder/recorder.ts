@@ -4,6 +4,7 @@ import type { Engine } from '@main/steps/engine';
 import type { Phone } from '@main/device/phone';
 import { mask } from '@main/runs/masker';
 import { StepLog } from '@main/steps/step-log';
+import { monotonicNow } from '@shared/clock';
 import { around, contains } from '@shared/geometry/bounds';
 import type { DisplayGeometry, Point } from '@shared/geometry/spaces';
 import { recorderState } from '@shared/commands/flows-pane';
@@ -245,7 +246,7 @@ export class Recorder {
     const { action, before, comment } = step;
     this.#closeStep(before ?? null);
     this.#steps.push(step);
-    this.#lastStepAt = Date.now();
+    this.#lastStepAt = monotonicNow();
     const args = step.args.secret ? { ...step.args, text: mask } : step.args;
     const caption = labelOf({ ...step, line: 0 });
     const log = new StepLog(this.#scope.run, { actor: 'person', action, args, caption, serial, displayId });

@@ -1,6 +1,7 @@
 import { on } from 'node:events';
 import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads';
 import { installedPath } from '@main/support/installation';
+import { monotonicNow } from '@shared/clock';
 import { describeError, TapscopeError } from '@shared/errors';
 import { fakerCalls } from './random-text';
 
@@ -81,7 +82,7 @@ export class Sandbox {
     const late = new AbortController();
     const messages = on(worker, 'message', { signal: AbortSignal.any([signal, late.signal]) });
     let leftMs = limitMs;
-    let since = Date.now();
+    let since = monotonicNow();
     let timer = setTimeout(() => late.abort(), leftMs);
     try {
       for await (const [message] of messages as AsyncIterable<[{ request: string } | { result: string }]>) {
@@ -89,14 +90,14 @@ export class Sandbox {
         const request = JSON.parse(message.request) as Request;
         if (request.kind === 'http') {
           clearTimeout(timer);
-          leftMs -= Date.now() - since;
+          leftMs -= monotonicNow() - since;
         }
         const answer = await this.#serve(request).then(
           (value) => ({ value }),
           (error: unknown) => ({ error: describeError(error) }),
         );
         if (request.kind === 'http') {
-          since = Date.now();
+          since = monotonicNow();
           timer = setTimeout(() => late.abort(), leftMs);
         }
         answers.postMessage(JSON.stringify(answer), []);

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pushFile } from '@main/device/apps/files';
 import type { Caller } from '@main/steps/caller';
+import { monotonicNow } from '@shared/clock';
 import {
   controlLabels,
   readAppSettings,
@@ -191,10 +192,10 @@ const travel = phoneVerb<{ points: Place[]; speed?: number }>(
           each((provider) => ['set-test-provider-location', provider, '--location', place.join(',')], signal);
         for (const [index, to] of points.entries()) {
           const from = points[index - 1] ?? to;
-          const [startedAt, ms] = [Date.now(), (1000 * metresBetween(from, to)) / speed];
+          const [startedAt, ms] = [monotonicNow(), (1000 * metresBetween(from, to)) / speed];
           for (let share = 0; share < 1;) {
             await sleep(Math.min(1000, ms * (1 - share)), undefined, { signal });
-            share = ms === 0 ? 1 : Math.min(1, (Date.now() - startedAt) / ms);
+            share = ms === 0 ? 1 : Math.min(1, (monotonicNow() - startedAt) / ms);
             await goTo(
               share === 1 ? to : to.map((end, axis) => (from[axis] ?? end) * (1 - share) + end * share),
             );

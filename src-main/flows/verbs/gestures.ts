@@ -5,6 +5,7 @@ import { sendGesture } from '@main/steps/actions/touch';
 import type { Action } from '@main/steps/perform';
 import { pointOf } from '@main/steps/resolve';
 import type { Step } from '@main/steps/step';
+import { monotonicNow } from '@shared/clock';
 import type { Direction } from '@shared/commands/actions';
 import { centre, pointWithin, wholeScreen } from '@shared/geometry/bounds';
 import { flickPath, opposite } from '@shared/geometry/gestures';
@@ -148,7 +149,7 @@ const search = phoneVerb<Search>('scroll-to', 'input', { needsTree: true }, ({ l
   perform: async (args, step) => {
     const { direction = 'down', timeoutMs } = args;
     const { maxScrolls = timeoutMs === undefined ? 40 : Infinity } = args;
-    const deadline = Date.now() + (timeoutMs ?? Infinity);
+    const deadline = monotonicNow() + (timeoutMs ?? Infinity);
     const description = `${describeSelector(args.element)} is on the screen`;
     const conclude = (passed: boolean, detail: string): void =>
       void step.checks.push({ description, passed, detail, own: true });
@@ -157,7 +158,7 @@ const search = phoneVerb<Search>('scroll-to', 'input', { needsTree: true }, ({ l
     for (let scrolls = 0, centring = 0; ; scrolls++) {
       for (const label of shownLabels(seen.tree ?? { nodes: [] })) labels.add(label);
       const node = lookFor(args, seen);
-      const isLate = scrolls > 0 && Date.now() >= deadline;
+      const isLate = scrolls > 0 && monotonicNow() >= deadline;
       if (node) {
         // The end of a list cannot be brought to the middle.
         const isCentring = args.centre && moved && !isLate && centring++ < maxCentringScrolls;

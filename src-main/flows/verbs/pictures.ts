@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Step } from '@main/steps/step';
 import { writeOutput } from '@main/support/write-output';
+import { monotonicNow } from '@shared/clock';
 import { startVideo, stopVideo } from '@shared/commands/recording';
 import { TapscopeError } from '@shared/errors';
 import { intersect, pointWithin, wholeScreen } from '@shared/geometry/bounds';
@@ -100,7 +101,7 @@ const compare = phoneVerb<Comparing>('compare', 'read', { checks: true }, ({ fol
     const others = args.orOutput ? [resolve(state.output, picture), step.context.path(picture)] : [];
     const path = [own, ...others].find((each) => existsSync(each)) ?? own;
     const { events, signal } = step.context;
-    const deadline = Date.now() + (args.orOutput ? 0 : (step.options.findTimeoutMs ?? 0));
+    const deadline = monotonicNow() + (args.orOutput ? 0 : (step.options.findTimeoutMs ?? 0));
     const holds = (result: Comparison): boolean => result.similarity !== null && result.similarity >= wanted;
     if (!existsSync(path) && !state.acceptPictures)
       throw new TapscopeError('check-unknown', `There is no stored picture ${path}.`, {
@@ -110,7 +111,7 @@ const compare = phoneVerb<Comparing>('compare', 'read', { checks: true }, ({ fol
     const attempt = (): ReturnType<typeof compareOnce> => compareOnce(args, step, path);
     let result = state.acceptPictures ? await attempt().catch(() => null) : await attempt();
     // The screen may still be loading.
-    while (result && !holds(result) && Date.now() < deadline) {
+    while (result && !holds(result) && monotonicNow() < deadline) {
       await sleep(300, undefined, { signal });
       result = await attempt();
     }

@@ -5,6 +5,7 @@ import { performStep, type Action } from '@main/steps/perform';
 import { statusOf } from '@main/steps/step';
 import { StepLog } from '@main/steps/step-log';
 import { checkError } from '@main/steps/checks';
+import { monotonicNow } from '@shared/clock';
 import type { FailureDetails } from '@shared/commands/flows';
 import type { Risk, Traits } from '@shared/commands/spec';
 import { toErrorInfo } from '@shared/errors';
@@ -76,7 +77,7 @@ export async function compute(
     optional: options.optional,
   };
   const log = new StepLog(context.events, start);
-  const startedAt = Date.now();
+  const startedAt = monotonicNow();
   log.begin();
   const {
     checks = [],
@@ -94,6 +95,6 @@ export async function compute(
     verified,
     error,
     value,
-    durationMs: Date.now() - startedAt,
+    durationMs: monotonicNow() - startedAt,
   });
 }

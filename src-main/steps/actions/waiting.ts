@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { monotonicNow } from '@shared/clock';
 import type * as specs from '@shared/commands/actions';
 import { TapscopeError } from '@shared/errors';
 import type { Check } from '@shared/steps';
@@ -26,7 +27,7 @@ export const wait: ActionOf<typeof specs.wait> = {
   caption: ({ ms }) => `Wait ${ms / 1000} s`,
   perform: async ({ ms }, step) => {
     await sleep(ms, undefined, { signal: step.context.signal });
-    if (ms > 0) step.since = Date.now();
+    if (ms > 0) step.since = monotonicNow();
   },
 };
 

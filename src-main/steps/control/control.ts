@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { Phone } from '@main/device/phone';
 import { sharedAbort } from '@main/support/waiting';
+import { monotonicNow } from '@shared/clock';
 import { controlState, type DeviceControl, type OperatorRequest } from '@shared/commands/control';
 import type { CommandSpec } from '@shared/commands/spec';
 import { TapscopeError } from '@shared/errors';
@@ -219,7 +220,7 @@ export class Control {
   /** A person touched the stage. That takes the device only when somebody else was driving it. */
   touched(serial: string): void {
     const owner = this.#owner(serial);
-    owner.touchedAt = Date.now();
+    owner.touchedAt = monotonicNow();
     if (owner.driven) this.takeOver(serial);
   }
 

@@ -1,3 +1,4 @@
+import { monotonicNow } from '@shared/clock';
 import type { DeviceControl } from '@shared/commands/control';
 import { TapscopeError } from '@shared/errors';
 import type { Actor } from '@shared/events';
@@ -93,7 +94,7 @@ export class DeviceOwner {
     }
     if (this.lease && (this.lease.actor !== 'person' || actor !== 'person')) throw this.busyError();
     if (surface === 'window') return nothing;
-    if (isOutside(surface) && Date.now() - this.touchedAt < handsOnMs) {
+    if (isOutside(surface) && monotonicNow() - this.touchedAt < handsOnMs) {
       throw new TapscopeError('taken-over', 'A person is using this device in the console.', {
         cure: 'Try again in a few seconds.',
       });

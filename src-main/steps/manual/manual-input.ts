@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Phone } from '@main/device/phone';
 import { mask } from '@main/runs/masker';
+import { monotonicNow } from '@shared/clock';
 import type { manualKey, manualText, manualTouch, manualWheel } from '@shared/commands/manual';
 import { nearestPixel } from '@shared/geometry/bounds';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
@@ -84,7 +85,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     }));
     const { serial, displayId } = phone;
     const { driver } = control.stateOf(serial);
-    const facts = { targets, durationMs, sentAt: Date.now() - durationMs };
+    const facts = { targets, durationMs, sentAt: monotonicNow() - durationMs };
     // A recording logs its own steps, with the screens around them.
     if (driver?.actor !== 'person' || driver.runId === null) {
       const events = runs.active(driver?.runId ?? null) ?? runs.outside;
@@ -138,7 +139,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     const hand = handOf(phone);
     const at = nearestPixel(...args.point, geometry.input);
     if (!hand.wheel) await control.reportManual({ type: 'down', phone, point: at });
-    const began = Date.now();
+    const began = monotonicNow();
     await phone.input.wheel(at, args.horizontal, args.vertical, { epoch: args.epoch });
     const turn: NonNullable<Hand['wheel']> = (hand.wheel ??= {
       notches: 0,
@@ -156,7 +157,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
             caption,
             conversions,
           },
-          { durationMs: Date.now() - began },
+          { durationMs: monotonicNow() - began },
         );
       },
     });
@@ -186,13 +187,13 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
       inOrder(context, async (phone) => {
         const field = focusedField(phone.screen.latest?.tree);
         const secret = field !== null && isSecretField(field);
-        const began = Date.now();
+        const began = monotonicNow();
         await phone.input.text(text, { secret: secret || undefined });
         const args = { text, mode: 'append' };
         report(
           phone,
           { action: 'input', args, caption: 'Type', conversions: [] },
-          { logged: { ...args, text: mask }, durationMs: Date.now() - began },
+          { logged: { ...args, text: mask }, durationMs: monotonicNow() - began },
         );
       }),
     rotate: (_, context) =>

@@ -1,4 +1,5 @@
 import type { Writable } from 'node:stream';
+import { monotonicNow } from '@shared/clock';
 import type { VideoPacket } from '@shared/video';
 
 /** About half a second of video at the default bit rate. */
@@ -50,12 +51,12 @@ export class VideoFeed {
   #catchUp(): void {
     clearTimeout(this.#timer);
     if (!this.#skipping) return;
-    const early = this.#askedAt + keyframeGapMs - Date.now();
+    const early = this.#askedAt + keyframeGapMs - monotonicNow();
     if (early > 0) {
       this.#timer = setTimeout(() => this.#catchUp(), early);
       return;
     }
-    this.#askedAt = Date.now();
+    this.#askedAt = monotonicNow();
     this.#requestKeyframe();
   }
 }

@@ -2,6 +2,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { reportMarkdown } from '@main/diagnostics/rewind/markdown';
 import { Rewind } from '@main/diagnostics/rewind/rewind';
 import { VideoBuffer } from '@main/diagnostics/rewind/video-buffer';
+import { monotonicNow } from '@shared/clock';
 import { plainGeometry } from '@shared/geometry/display';
 import { point } from '@shared/geometry/spaces';
 import { frameIndexAt, rewindMs, type StepMark } from '@shared/rewind';
@@ -86,8 +87,8 @@ describe("a display's rewind", () => {
 
   test('forgets steps with what they typed, but keeps the minutes up to a crash for later', () => {
     const rewind = new Rewind({ serial: 'A', displayId: 0 }, () => {});
-    rewind.addStep(step(Date.now(), 'input'));
-    rewind.addTyped(`${Date.now()}`, 'hunter2');
+    rewind.addStep(step(monotonicNow(), 'input'));
+    rewind.addTyped(`${monotonicNow()}`, 'hunter2');
     rewind.addLog(batch([{ ...incident, past: true }]));
     rewind.addLog(batch([{ ...incident, past: false }]));
     vi.advanceTimersByTime(600_000);
@@ -98,8 +99,8 @@ describe("a display's rewind", () => {
 
   test('takes a touch that comes again with more detail as the same one', () => {
     const rewind = new Rewind({ serial: 'A', displayId: 0 }, () => {});
-    rewind.addStep(step(Date.now(), 'tap'));
-    rewind.addStep(step(Date.now(), 'tap', {}, [5, 6]));
+    rewind.addStep(step(monotonicNow(), 'tap'));
+    rewind.addStep(step(monotonicNow(), 'tap', {}, [5, 6]));
     expect(rewind.hold().clip.marks).toMatchObject([{ points: [{ x: 5, y: 6 }] }]);
   });
 });

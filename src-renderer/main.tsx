@@ -3,7 +3,7 @@ import './ui/theme.css';
 import './ui/controls.css';
 import { createRoot } from 'react-dom/client';
 import type { Feature } from './shell/feature';
-import { Workbench } from './shell/Workbench';
+import { Workbench } from './app/Workbench';
 
 const features = Object.values(
   import.meta.glob<Feature>('./*/feature.tsx', { eager: true, import: 'feature' }),

@@ -1,17 +1,17 @@
 import { ChevronDown, ChevronUp, Eraser, Presentation, Settings2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ModePicker } from '../control/ModePicker';
-import { RequestCard } from '../control/RequestCard';
+import { RequestCard } from './RequestCard';
 import { useModelStatus } from '../models/use-model-status';
 import { MaximiseButton } from '../shell/MaximiseButton';
-import { openSettings, useWorkspace } from '../shell/workspace';
+import { openSettings, setPresenting, useWorkspace } from '../shell/workspace';
 import { IconButton } from '../ui';
 import { Examples } from './Examples';
 import { FeedView } from './FeedView';
 import { Following } from './Following';
 import { PromptBox } from './PromptBox';
 import { PromptProblems } from './PromptProblems';
-import { clearFeeds, useAgent, useFeeds } from './store';
+import { clearFeeds, setUnfolded, useAgent, useFeeds } from './store';
 
 function Conversation({ model }: { model: string | null }): ReactNode {
   const feeds = useFeeds();
@@ -40,11 +40,7 @@ function Conversation({ model }: { model: string | null }): ReactNode {
           disabled={feeds.length === 0}
           onClick={clearFeeds}
         />
-        <IconButton
-          icon={Presentation}
-          label="Present"
-          onClick={() => useWorkspace.setState({ presentation: true })}
-        />
+        <IconButton icon={Presentation} label="Present" onClick={() => setPresenting(true)} />
         <IconButton icon={Settings2} label="Agent settings" onClick={() => openSettings('agent')} />
         <MaximiseButton pane="dock" />
       </header>
@@ -77,7 +73,7 @@ export function AgentPane(): ReactNode {
             <IconButton
               icon={idle ? ChevronUp : ChevronDown}
               label={idle ? 'Unfold the Agent pane' : 'Fold the Agent pane'}
-              onClick={() => useAgent.setState({ unfolded: idle })}
+              onClick={() => setUnfolded(idle)}
             />
           )}
         </PromptBox>

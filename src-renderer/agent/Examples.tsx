@@ -4,7 +4,7 @@ import { listInstalledApps } from '@shared/commands/apps';
 import { call } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { focusPrompt } from './PromptBox';
-import { useAgent } from './store';
+import { setDraft } from './store';
 
 const settings = 'com.android.settings';
 const shop = 'com.example.shop';
@@ -58,7 +58,7 @@ export function Examples({ hasModel }: { hasModel: boolean }): ReactNode {
               type="button"
               title={example}
               onClick={() => {
-                useAgent.setState({ draft: example });
+                setDraft(example);
                 focusPrompt();
               }}
             >

@@ -14,7 +14,7 @@ import {
 } from '@shared/runs/timeline';
 import { call as callCommand } from '../bridge';
 import { openRunAsFlow } from '../flows/store';
-import { playRun } from '../presentation/store';
+import { playRun } from '../replay/store';
 import { openRun } from '../runs/store';
 import { attempt, Badge, Button, Spinner, type Tone } from '../ui';
 import { CallLinks, tokensOf } from './CallLinks';

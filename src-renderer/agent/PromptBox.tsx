@@ -7,7 +7,7 @@ import { useDeviceControl } from '../control/use-control';
 import { useWorkspace } from '../shell/workspace';
 import { attempt, Button } from '../ui';
 import { SecretCover, SecretOffer } from './PromptSecrets';
-import { conversationOn, submitPrompt, useAgent } from './store';
+import { conversationOn, setDraft, submitPrompt, useAgent } from './store';
 
 const promptId = 'agent-prompt';
 
@@ -20,7 +20,7 @@ function recall(step: number): boolean {
   const { draft, sent } = useAgent.getState();
   const at = draft === '' ? sent.length : sent.indexOf(draft);
   if (at < 0 || at + step < 0 || draft.includes('\n')) return false;
-  useAgent.setState({ draft: sent[at + step] ?? '' });
+  setDraft(sent[at + step] ?? '');
   return true;
 }
 
@@ -57,7 +57,7 @@ export function PromptBox({ children }: { children?: ReactNode }): ReactNode {
           placeholder={continues ? 'And what next?' : 'What should I do on this phone?'}
           spellCheck={false}
           value={draft}
-          onChange={({ target }) => useAgent.setState({ draft: target.value })}
+          onChange={({ target }) => setDraft(target.value)}
           onKeyDown={onKeyDown}
           onScroll={({ currentTarget }) => cover.current?.scrollTo({ top: currentTarget.scrollTop })}
         />

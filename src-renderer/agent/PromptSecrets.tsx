@@ -4,7 +4,7 @@ import { listSecrets, setSecret } from '@shared/commands/prompts';
 import { findPlainSecrets, freeName, replaceSecrets, type PlainSecret } from '@shared/prompt-secrets';
 import { call } from '../bridge';
 import { attempt, Button } from '../ui';
-import { useAgent } from './store';
+import { setDraft, useAgent } from './store';
 
 interface CoverProps {
   text: string;
@@ -31,10 +31,9 @@ async function makeVariable({ name: wanted, text }: PlainSecret): Promise<void> 
   const { names } = await call(listSecrets, {});
   const name = freeName(wanted, (each) => names.includes(each));
   await call(setSecret, { name, value: text });
-  useAgent.setState(({ draft }) => {
-    const same = findPlainSecrets(draft).filter((secret) => secret.text === text);
-    return { draft: replaceSecrets(draft, same, () => `\${${name}}`) };
-  });
+  const { draft } = useAgent.getState();
+  const same = findPlainSecrets(draft).filter((secret) => secret.text === text);
+  setDraft(replaceSecrets(draft, same, () => `\${${name}}`));
 }
 
 export function SecretOffer({ secret }: { secret: PlainSecret }): ReactNode {

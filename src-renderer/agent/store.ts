@@ -8,6 +8,7 @@ import { runsChanged } from '@shared/runs/model';
 import { buildTimeline, type TimelineStep } from '@shared/runs/timeline';
 import type { Unsubscribe } from '@shared/topics';
 import { call, subscribe } from '../bridge';
+import { readOnly } from '../shell/read-only';
 import { useWorkspace } from '../shell/workspace';
 
 const keptFeeds = 10;
@@ -39,7 +40,7 @@ interface AgentState {
   error: unknown;
 }
 
-export const useAgent = create<AgentState>(() => ({
+const store = create<AgentState>(() => ({
   feeds: [],
   unfolded: false,
   draft: '',
@@ -48,6 +49,8 @@ export const useAgent = create<AgentState>(() => ({
   pending: [],
   error: null,
 }));
+
+export const useAgent = readOnly(store);
 
 /** What concerns the device on the stage. */
 export function useFeeds(): Feed[] {
@@ -74,7 +77,7 @@ export function useLiveStep(stepId: string | null): TimelineStep | undefined {
 }
 
 function change(key: string | null | undefined, update: (feed: Feed) => Partial<Feed>): void {
-  useAgent.setState(({ feeds }) => ({
+  store.setState(({ feeds }) => ({
     feeds: feeds.map((feed) => (feed.key === key ? { ...feed, ...update(feed) } : feed)),
   }));
 }
@@ -83,7 +86,7 @@ function open(event: RunEvent): void {
   const { runId, sequence } = event;
   const start = event.type === 'run-start' ? event : null;
   const feed = { key: runId ?? `outside-${sequence}`, runId, start, end: null, events: [], thinking: null };
-  useAgent.setState(({ feeds }) => ({
+  store.setState(({ feeds }) => ({
     unfolded: true,
     feeds: [
       ...feeds.filter((old, index) => index > feeds.length - keptFeeds || (old.start && !old.end)),
@@ -96,9 +99,9 @@ function receiveOutside(event: RunEvent): void {
   if (event.type === 'step-start') {
     // What a person does by hand needs no telling.
     if (event.actor === 'person') return;
-    if (useAgent.getState().feeds.at(-1)?.runId !== null) open(event);
+    if (store.getState().feeds.at(-1)?.runId !== null) open(event);
   } else if (event.type !== 'step-target' && event.type !== 'step-end') return;
-  const key = useAgent.getState().feeds.findLast(({ runId }) => runId === null)?.key;
+  const key = store.getState().feeds.findLast(({ runId }) => runId === null)?.key;
   const stepId = event.type === 'step-end' ? event.result.stepId : event.stepId;
   change(key, ({ events }) => {
     const known =
@@ -129,7 +132,7 @@ async function reread(runId: string): Promise<void> {
 }
 
 function forget(runId: string): void {
-  useAgent.setState(({ feeds }) => ({ feeds: feeds.filter((feed) => feed.runId !== runId || !feed.end) }));
+  store.setState(({ feeds }) => ({ feeds: feeds.filter((feed) => feed.runId !== runId || !feed.end) }));
 }
 
 export function followRuns(): Unsubscribe {
@@ -137,7 +140,7 @@ export function followRuns(): Unsubscribe {
     subscribe(runEvents, receive),
     subscribe(reasoningStream, ({ runId, ...thinking }) => change(runId, () => ({ thinking }))),
     subscribe(runsChanged, ({ runId }) => {
-      if (runId && useAgent.getState().feeds.some((feed) => feed.runId === runId))
+      if (runId && store.getState().feeds.some((feed) => feed.runId === runId))
         reread(runId).catch(() => forget(runId));
     }),
   ];
@@ -146,35 +149,43 @@ export function followRuns(): Unsubscribe {
 
 /** Also ends the conversation, which is the prompts that are shown. */
 export function clearFeeds(): void {
-  const feeds = useAgent.getState().feeds.filter(({ start, end }) => start && !end);
-  useAgent.setState({ feeds, unfolded: feeds.length > 0, error: null });
+  const feeds = store.getState().feeds.filter(({ start, end }) => start && !end);
+  store.setState({ feeds, unfolded: feeds.length > 0, error: null });
 }
 
 export async function submitPrompt(prompt: string): Promise<void> {
   const { device } = useWorkspace.getState();
-  if (device === null || prompt.trim() === '' || useAgent.getState().pending.includes(device)) return;
+  if (device === null || prompt.trim() === '' || store.getState().pending.includes(device)) return;
   if (prompt.includes(secretMask)) {
     const cure = `Type it in place of ${secretMask}, or name a saved secret as \${NAME}.`;
-    useAgent.setState({ error: new TapscopeError('usage', 'The history keeps no passwords.', { cure }) });
+    store.setState({ error: new TapscopeError('usage', 'The history keeps no passwords.', { cure }) });
     return;
   }
   const masked = replaceSecrets(prompt, findPlainSecrets(prompt), () => secretMask);
-  useAgent.setState(({ sent, pending }) => ({
+  store.setState(({ sent, pending }) => ({
     draft: '',
     error: null,
     sent: [...sent.filter((each) => each !== masked), masked].slice(-50),
     pending: [...pending, device],
   }));
-  const follows = conversationOn(useAgent.getState(), device);
-  const giveBack = (): void => useAgent.setState(({ draft }) => ({ draft: draft || prompt }));
+  const follows = conversationOn(store.getState(), device);
+  const giveBack = (): void => store.setState(({ draft }) => ({ draft: draft || prompt }));
   try {
     const { outcome, steps, runId } = await call(runAgent, { prompt, follows }, { device });
-    useAgent.setState(({ ownRuns }) => ({ ownRuns: [...ownRuns.slice(-keptFeeds), runId] }));
+    store.setState(({ ownRuns }) => ({ ownRuns: [...ownRuns.slice(-keptFeeds), runId] }));
     if (outcome === 'failed' && steps.length === 0) giveBack();
   } catch (error) {
-    useAgent.setState({ error });
+    store.setState({ error });
     giveBack();
   } finally {
-    useAgent.setState(({ pending }) => ({ pending: pending.filter((serial) => serial !== device) }));
+    store.setState(({ pending }) => ({ pending: pending.filter((serial) => serial !== device) }));
   }
+}
+
+export function setDraft(draft: string): void {
+  store.setState({ draft });
+}
+
+export function setUnfolded(unfolded: boolean): void {
+  store.setState({ unfolded });
 }

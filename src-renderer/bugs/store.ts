@@ -3,6 +3,7 @@ import { previewBugReport, readBugFacts, readBugScreen, saveBugReport } from '@s
 import { describeError } from '@shared/errors';
 import { call, type CallOptions, pickSave } from '../bridge';
 import { ClipReader } from '../rewind/clip-reader';
+import { readOnly } from '../shell/read-only';
 import { type Draft, type Screen, toReport } from './draft';
 import { makeMedia } from './media';
 import { type DraftStep, draftSteps, nameStep, pictureStep } from './steps';
@@ -18,13 +19,15 @@ export interface BugState {
   saved: { file: string; runId: string; bytes: number } | null;
 }
 
-export const useBug = create<BugState>(() => ({ draft: null, saving: null, saved: null }));
+const store = create<BugState>(() => ({ draft: null, saving: null, saved: null }));
+
+export const useBug = readOnly(store);
 
 /** What belongs to the open draft and is not drawn. */
 let open: { closing: AbortController; present: Screen | null; seeking: boolean } | null = null;
 
 export function edit(changes: Partial<Draft> | ((draft: Draft) => Partial<Draft>)): void {
-  useBug.setState(({ draft }) => ({
+  store.setState(({ draft }) => ({
     draft: draft && { ...draft, ...(typeof changes === 'function' ? changes(draft) : changes) },
     saved: null,
   }));
@@ -35,7 +38,7 @@ export function editStep(id: string, changes: Partial<DraftStep>): void {
 }
 
 function draftOf(reader: ClipReader): Draft {
-  const { draft } = useBug.getState();
+  const { draft } = store.getState();
   if (draft?.reader !== reader) throw new Error('The report was closed.');
   return draft;
 }
@@ -47,7 +50,7 @@ async function gather(reader: ClipReader, what: string, work: () => Promise<void
     () => [],
     (error: unknown) => [`${what} could not be read. ${describeError(error)}`],
   );
-  if (useBug.getState().draft?.reader !== reader) return;
+  if (store.getState().draft?.reader !== reader) return;
   edit(({ loading, problems }) => ({
     loading: loading - 1,
     problems: [...new Set([...problems, ...problem])],
@@ -103,7 +106,7 @@ export function trim(edge: 'from' | 'to', at: number): void {
       ? { from: Math.max(clip.from, Math.min(at, to - shortestMs)) }
       : { to: Math.min(clip.to, Math.max(at, from + shortestMs)) },
   );
-  const [session, reader] = [open, useBug.getState().draft?.reader];
+  const [session, reader] = [open, store.getState().draft?.reader];
   if (!session || !reader || session.seeking) return;
   session.seeking = true;
   void gather(reader, 'The video', async () => {
@@ -132,25 +135,25 @@ export function trim(edge: 'from' | 'to', at: number): void {
 }
 
 export function closeReport(): void {
-  const { draft, saving } = useBug.getState();
+  const { draft, saving } = store.getState();
   saving?.controller.abort();
   open?.closing.abort();
   open = null;
   draft?.reader.close();
-  useBug.setState({ draft: null, saving: null, saved: null });
+  store.setState({ draft: null, saving: null, saved: null });
 }
 
 /** With `incident`, the report is of the last crash or ANR, however long ago that was. */
 export async function reportBug({ incident = false } = {}): Promise<void> {
   const reader = await ClipReader.open({ incident });
-  if (useBug.getState().draft) return reader.close();
+  if (store.getState().draft) return reader.close();
   const { clip } = reader;
   const closing = new AbortController();
   const options = { device: clip.serial, display: clip.displayId, signal: closing.signal };
   open = { closing, present: null, seeking: false };
   const steps = draftSteps(clip);
   const hasVideo = clip.frameTimes.length > 0;
-  useBug.setState({
+  store.setState({
     draft: {
       ...{ reader, steps, markings: [], screen: null, glimpse: null, loading: 0, facts: {}, notes: '' },
       from: Math.max(clip.from, (steps[0]?.at ?? 0) - leadInMs),
@@ -172,7 +175,7 @@ export async function reportBug({ incident = false } = {}): Promise<void> {
 }
 
 export async function saveReport(): Promise<void> {
-  const { draft } = useBug.getState();
+  const { draft } = store.getState();
   if (!draft) return;
   const stamp = new Date(draft.to).toLocaleString('sv').replace(' ', '-').replaceAll(':', '');
   const filters = [{ name: 'Bug report', extensions: ['zip'] }];
@@ -180,7 +183,7 @@ export async function saveReport(): Promise<void> {
   if (!out) return;
   const controller = new AbortController();
   const onProgress = (fraction: number): void => {
-    if (!controller.signal.aborted) useBug.setState({ saving: { fraction, controller } });
+    if (!controller.signal.aborted) store.setState({ saving: { fraction, controller } });
   };
   onProgress(0);
   try {
@@ -188,8 +191,8 @@ export async function saveReport(): Promise<void> {
     const { captions } = await call(previewBugReport, { report });
     const media = await makeMedia(draft, captions, { signal: controller.signal, onProgress });
     if (!controller.signal.aborted)
-      useBug.setState({ saved: await call(saveBugReport, { report, media, out }) });
+      store.setState({ saved: await call(saveBugReport, { report, media, out }) });
   } finally {
-    useBug.setState({ saving: null });
+    store.setState({ saving: null });
   }
 }

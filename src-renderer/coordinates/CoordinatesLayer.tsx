@@ -9,7 +9,7 @@ import { DoctorMarks, MarkingMarks } from './doctor/DoctorMarks';
 import { useDoctor } from './doctor/store';
 import { RulerMarks, RulerReadout, SystemAreaMarks } from './measure/MeasureMarks';
 import { MeasureSurface } from './measure/MeasureSurface';
-import { MarksLayer } from './shapes';
+import { MarksLayer } from '../stage/shapes';
 import { freshTree, useCoordinates, type RecentTouch } from './store';
 import { TraceMarks } from './TraceMarks';
 import { WorkbenchMarks } from './workbench/WorkbenchMarks';

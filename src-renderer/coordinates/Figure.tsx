@@ -5,7 +5,7 @@ import type { Rectangle } from '@shared/geometry/sizes';
 import type { DisplayGeometry, ModelImage, Size, Space } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
 import { Dialog } from '../ui';
-import { Canvas } from './shapes';
+import { Canvas } from '../stage/shapes';
 import { usePicture } from './use-picture';
 
 interface FigureProps {

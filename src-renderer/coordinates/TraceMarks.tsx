@@ -4,7 +4,7 @@ import type { Pair } from '@shared/geometry/offset/mapping';
 import { sameSize } from '@shared/geometry/sizes';
 import { boundsSize } from '@shared/geometry/bounds';
 import { formatStageValue } from '@shared/geometry/trace';
-import { Box, Dot, Line, Tag } from './shapes';
+import { Box, Dot, Line, Tag } from '../stage/shapes';
 import type { Trace } from './store';
 
 /** One stage of a trace: the crop, the box, the node and the point. */

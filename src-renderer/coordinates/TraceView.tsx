@@ -8,7 +8,15 @@ import { traceInputPoint, traceUnitPoint } from '@shared/geometry/trace';
 import { setMode, useStage } from '../stage/store';
 import { Button, copy, EmptyState, ErrorNotice, IconButton, Select } from '../ui';
 import { withScreen } from './recent';
-import { openTrace, putOnStage, sendToDoctor, showTrace, useCoordinates } from './store';
+import {
+  chooseStage,
+  completeTrace,
+  openTrace,
+  putOnStage,
+  sendToDoctor,
+  showTrace,
+  useCoordinates,
+} from './store';
 import { TraceDetail } from './TraceDetail';
 
 /** Two fractions are unit coordinates; anything else is input pixels, on the screen or off it. */
@@ -36,9 +44,7 @@ export function TraceView(): ReactNode {
   // A step's picture is fetched only once somebody looks at it.
   useEffect(() => {
     if (!touch || touch !== trace) return;
-    void withScreen(touch).then((loaded) => {
-      if (useCoordinates.getState().trace === touch) useCoordinates.setState({ trace: loaded });
-    });
+    void withScreen(touch).then((loaded) => completeTrace(touch, loaded));
   }, [touch, trace]);
 
   const submit = (event: FormEvent): void => {
@@ -105,7 +111,7 @@ export function TraceView(): ReactNode {
           trace={trace}
           stage={stage}
           onStage={(index) => {
-            useCoordinates.setState({ stage: index });
+            chooseStage(index);
             putOnStage(trace);
           }}
         />

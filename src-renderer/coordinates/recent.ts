@@ -4,9 +4,7 @@ import { runEvents } from '@shared/events';
 import type { UiTree } from '@shared/tree/model';
 import { call, subscribe } from '../bridge';
 import { followSelectedNode } from './node-trace';
-import { freshTree, makeTrace, showTrace, useCoordinates, type RecentTouch, type Trace } from './store';
-
-const touchesKept = 50;
+import { addRecent, freshTree, makeTrace, showTrace, type RecentTouch, type Trace } from './store';
 
 /** The touch with the screen that it was made on, where the log still has that. */
 export async function withScreen(touch: RecentTouch): Promise<Trace> {
@@ -42,7 +40,7 @@ function followSteps(): () => void {
     });
     const [first] = touches;
     if (!first) return;
-    useCoordinates.setState(({ recent }) => ({ recent: [...touches, ...recent].slice(0, touchesKept) }));
+    addRecent(touches);
     showTrace(first);
   });
   return () => {

@@ -7,6 +7,7 @@ import type { Observation } from '@shared/observation';
 import { nodesAt } from '@shared/tree/hit-test';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { useInspector, type InspectorState } from '../inspector/store';
+import { readOnly } from '../shell/read-only';
 import { showTab } from '../shell/workspace';
 import { freeze, useStage } from '../stage/store';
 import { awaitIntended } from './doctor/store';
@@ -45,12 +46,16 @@ interface CoordinatesState {
   recent: RecentTouch[];
 }
 
-export const useCoordinates = create<CoordinatesState>(() => ({
+const touchesKept = 50;
+
+const store = create<CoordinatesState>(() => ({
   view: 'trace',
   trace: null,
   stage: 0,
   recent: [],
 }));
+
+export const useCoordinates = readOnly(store);
 
 /** The device's tree, unless the picture has changed since it was read. */
 export function freshTree({ live }: InspectorState = useInspector.getState()): UiTree | null {
@@ -79,11 +84,11 @@ export function openingStage({ stages }: Conversion): number {
 }
 
 export function showTrace(trace: Trace): void {
-  useCoordinates.setState({ trace, stage: openingStage(trace.conversion) });
+  store.setState({ trace, stage: openingStage(trace.conversion) });
 }
 
 export function showView(view: CoordinatesView): void {
-  useCoordinates.setState({ view });
+  store.setState({ view });
   showTab('coordinates');
 }
 
@@ -103,4 +108,17 @@ export function sendToDoctor(request: TraceRequest): void {
   putOnStage(trace);
   awaitIntended(trace.conversion, trace.geometry);
   showView('doctor');
+}
+
+export function chooseStage(stage: number): void {
+  store.setState({ stage });
+}
+
+export function addRecent(touches: RecentTouch[]): void {
+  store.setState(({ recent }) => ({ recent: [...touches, ...recent].slice(0, touchesKept) }));
+}
+
+/** Unless another trace has been chosen meanwhile. */
+export function completeTrace(shown: Trace, withItsScreen: Trace): void {
+  if (store.getState().trace === shown) store.setState({ trace: withItsScreen });
 }

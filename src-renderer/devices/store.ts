@@ -1,9 +1,12 @@
 import { create } from 'zustand';
+import { readOnly } from '../shell/read-only';
 
 export type DeviceDialog = 'connect' | 'pair' | 'check';
 
-export const useDeviceDialog = create<{ open: DeviceDialog | null }>(() => ({ open: null }));
+const store = create<{ open: DeviceDialog | null }>(() => ({ open: null }));
+
+export const useDeviceDialog = readOnly(store);
 
 export function showDeviceDialog(open: DeviceDialog | null): void {
-  useDeviceDialog.setState({ open });
+  store.setState({ open });
 }

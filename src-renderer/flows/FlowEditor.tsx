@@ -19,7 +19,7 @@ import { attempt } from '../ui';
 import { completeFlow } from './completion';
 import { editorTheme } from './editor-theme';
 import { lineMarks, setMarks, type LineMark } from './line-marks';
-import { edit, saveFlow, useFlows } from './store';
+import { edit, moveCursor, saveFlow, useFlows } from './store';
 
 interface FlowEditorProps {
   text: string;
@@ -75,8 +75,7 @@ function stateOf(doc: string): EditorState {
       EditorView.domEventHandlers({ beforeinput: replaceSelection }),
       EditorView.contentAttributes.of({ 'aria-label': 'Flow' }),
       EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
-        if (selectionSet)
-          useFlows.setState({ cursorLine: state.doc.lineAt(state.selection.main.head).number });
+        if (selectionSet) moveCursor(state.doc.lineAt(state.selection.main.head).number);
         if (docChanged && state.doc.toString() !== useFlows.getState().text) edit(state.doc.toString());
       }),
     ],

@@ -7,7 +7,7 @@ import { call, subscribe } from '../bridge';
 import { statusTones } from '../runs/StatusBadge';
 import { useWorkspace } from '../shell/workspace';
 import { attempt, Badge, Button, IconButton, Notice } from '../ui';
-import { openFlow, playSuite, useFlows } from './store';
+import { closeFolder, openFlow, playSuite, useFlows } from './store';
 
 function useSuite(folder: string): SuiteEntry[] | string | null {
   const [entries, setEntries] = useState<SuiteEntry[] | string | null>(null);
@@ -69,13 +69,7 @@ export function SuiteList({ folder }: { folder: string }): ReactNode {
             Run all
           </Button>
         )}
-        <IconButton
-          small
-          icon={X}
-          label="Close the folder"
-          disabled={playingSuite}
-          onClick={() => useFlows.setState({ folder: null })}
-        />
+        <IconButton small icon={X} label="Close the folder" disabled={playingSuite} onClick={closeFolder} />
       </div>
       {typeof entries === 'string' && <Notice tone="danger">{entries}</Notice>}
       <ul className="scroll">

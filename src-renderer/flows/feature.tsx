@@ -1,13 +1,14 @@
 import './flows.css';
-import { ListChecks } from 'lucide-react';
+import { ListChecks, ListPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { recorderState } from '@shared/commands/flows-pane';
+import { type RunSummary } from '@shared/runs/model';
 import { pathOf, useTopic } from '../bridge';
 import type { Feature } from '../shell/feature';
-import { attempt, Badge } from '../ui';
+import { attempt, Badge, IconButton } from '../ui';
 import { AssertButton } from './AssertButton';
 import { FlowsPane } from './FlowsPane';
-import { openFlow, openFolder, saveFlow, toggleRecording } from './store';
+import { openFlow, openFolder, openRunAsFlow, saveFlow, toggleRecording } from './store';
 
 /** A touch made before the screen has been read may be kept as a position, so the person is told when to wait. */
 function RecorderStatus(): ReactNode {
@@ -20,6 +21,12 @@ function RecorderStatus(): ReactNode {
   );
 }
 
+function MakeFlow({ run, isReport }: { run: RunSummary; isReport: boolean }): ReactNode {
+  const usable =
+    (run.kind === 'agent' || isReport) && (run.status === 'passed' || run.status === 'unverified');
+  return usable && <IconButton icon={ListPlus} label="Make a flow" onClick={() => openRunAsFlow(run.id)} />;
+}
+
 export const feature: Feature = {
   order: 40,
   tab: {
@@ -30,6 +37,7 @@ export const feature: Feature = {
     Pane: FlowsPane,
   },
   NodeActions: AssertButton,
+  RunActions: MakeFlow,
   StageStatus: RecorderStatus,
   actions: [
     {

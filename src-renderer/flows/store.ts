@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import { flowFromRun, isBad, run, type ExportFormat, type FlowResult } from '@shared/commands/flows';
 import * as specs from '@shared/commands/flows-pane';
 import { call, pickOpen, pickSave, subscribe } from '../bridge';
+import { readOnly } from '../shell/read-only';
 import { showTab } from '../shell/workspace';
 import { setMode, unfreeze } from '../stage/store';
 import { attempt, toast } from '../ui';
@@ -32,7 +33,7 @@ export interface FlowsState extends Draft {
 }
 
 /** The draft outlives the window, so that closing it loses no recording. */
-export const useFlows = create<FlowsState>()(
+const store = create<FlowsState>()(
   persist(
     (): FlowsState => ({
       ...{ text: null, path: null, saved: '', variables: {}, folder: null, cursorLine: 1 },
@@ -46,9 +47,11 @@ export const useFlows = create<FlowsState>()(
   ),
 );
 
+export const useFlows = readOnly(store);
+
 subscribe(specs.recorderState, (state) => {
-  if (state && (state.recording || useFlows.getState().recording)) {
-    useFlows.setState({ text: state.text, recording: state.recording, result: null });
+  if (state && (state.recording || store.getState().recording)) {
+    store.setState({ text: state.text, recording: state.recording, result: null });
   }
 });
 
@@ -63,27 +66,27 @@ export function isUnsaved({ text, saved }: Draft): boolean {
 }
 
 export function edit(text: string): void {
-  useFlows.setState({ text, result: null });
+  store.setState({ text, result: null });
 }
 
 export function replaceDraft(draft: Draft): void {
-  useFlows.setState({ ...draft, variables: {}, result: null, replacement: null });
+  store.setState({ ...draft, variables: {}, result: null, replacement: null });
 }
 
 export function keepDraft(): void {
-  useFlows.setState({ replacement: null });
+  store.setState({ replacement: null });
 }
 
 export function setVariable(name: string, value: string): void {
-  const { [name]: _old, ...others } = useFlows.getState().variables;
-  useFlows.setState({ variables: value === '' ? others : { ...others, [name]: value } });
+  const { [name]: _old, ...others } = store.getState().variables;
+  store.setState({ variables: value === '' ? others : { ...others, [name]: value } });
 }
 
 function show(text: string | null, path: string | null, saved: string): void {
-  const state = useFlows.getState();
+  const state = store.getState();
   showTab('flows');
   if (state.recording || state.playing) toast('Finish the recording or the run first.', 'warning');
-  else if (isUnsaved(state)) useFlows.setState({ replacement: { text, path, saved } });
+  else if (isUnsaved(state)) store.setState({ replacement: { text, path, saved } });
   else replaceDraft({ text, path, saved });
 }
 
@@ -108,7 +111,7 @@ export async function openFlow(given?: string): Promise<void> {
 export async function openFolder(): Promise<void> {
   const [folder] = await pickOpen({ title: 'Open a folder of flows', folder: true });
   if (!folder) return;
-  useFlows.setState({ folder });
+  store.setState({ folder });
   showTab('flows');
 }
 
@@ -117,18 +120,18 @@ export function openRunAsFlow(runId: string): void {
 }
 
 export async function saveFlow({ as = false } = {}): Promise<void> {
-  const { text, path: known } = useFlows.getState();
+  const { text, path: known } = store.getState();
   if (text === null) return;
   const path =
     (!as && known) ||
     (await pickSave({ title: 'Save the flow', defaultName: 'flow.yaml', filters: flowFiles }));
   if (!path) return;
   await call(specs.saveFlow, { path, text });
-  useFlows.setState({ path, saved: text });
+  store.setState({ path, saved: text });
 }
 
 export async function exportFlow(to: ExportFormat): Promise<void> {
-  const state = useFlows.getState();
+  const state = store.getState();
   const stem = fileName(state).replace(/\.\w+$/, '');
   const path = await pickSave({
     title: 'Export the flow',
@@ -147,13 +150,13 @@ export async function exportFlow(to: ExportFormat): Promise<void> {
 /** Adds a check to the end of the open flow, or of the recording. */
 export function addAssertion(check: z.input<typeof specs.addAssertion.args>['check']): void {
   attempt(async () => {
-    edit(await call(specs.addAssertion, { text: useFlows.getState().text ?? '', check }));
+    edit(await call(specs.addAssertion, { text: store.getState().text ?? '', check }));
     toast('Added a check to the flow.');
   });
 }
 
 export async function toggleRecording(): Promise<void> {
-  const { recording, text } = useFlows.getState();
+  const { recording, text } = store.getState();
   showTab('flows');
   if (recording) return edit(await call(specs.stopRecording, {}));
   await call(specs.startRecording, { text: text ?? '' });
@@ -162,9 +165,9 @@ export async function toggleRecording(): Promise<void> {
 }
 
 export async function playFlow(stepwise: boolean, fromLine?: number): Promise<void> {
-  const state = useFlows.getState();
+  const state = store.getState();
   const playing = new AbortController();
-  useFlows.setState({ playing, result: null });
+  store.setState({ playing, result: null });
   unfreeze();
   try {
     const args = {
@@ -175,21 +178,29 @@ export async function playFlow(stepwise: boolean, fromLine?: number): Promise<vo
       stepwise,
       fromLine,
     };
-    useFlows.setState({ result: await call(specs.playFlow, args, { signal: playing.signal }) });
+    store.setState({ result: await call(specs.playFlow, args, { signal: playing.signal }) });
   } finally {
-    useFlows.setState({ playing: null });
+    store.setState({ playing: null });
   }
 }
 
 export async function playSuite(folder: string): Promise<void> {
   const playing = new AbortController();
-  const env = Object.entries(useFlows.getState().variables).map(([name, value]) => `${name}=${value}`);
-  useFlows.setState({ playing, playingSuite: true, result: null });
+  const env = Object.entries(store.getState().variables).map(([name, value]) => `${name}=${value}`);
+  store.setState({ playing, playingSuite: true, result: null });
   unfreeze();
   try {
     const result = await call(run, { what: [folder], env }, { signal: playing.signal });
     toast(result.summary, isBad(result) ? 'warning' : 'success');
   } finally {
-    useFlows.setState({ playing: null, playingSuite: false });
+    store.setState({ playing: null, playingSuite: false });
   }
+}
+
+export function moveCursor(cursorLine: number): void {
+  store.setState({ cursorLine });
+}
+
+export function closeFolder(): void {
+  store.setState({ folder: null });
 }

@@ -4,17 +4,14 @@ import { diffTrees } from '@shared/tree/diff';
 import { attempt, Button, EmptyState, Notice } from '../ui';
 import { DifferenceList } from './DifferenceList';
 import { chooseBaseline } from './snapshots';
-import { useInspector } from './store';
+import { keepBaseline, useInspector } from './store';
 
 export function DiffView(): ReactNode {
   const tree = useInspector((state) => (state.tree?.status === 'failed' ? null : state.tree));
   const baseline = useInspector((state) => state.baseline);
   const result = useMemo(() => tree && baseline && diffTrees(baseline.tree, tree), [tree, baseline]);
   const keep = (): void => {
-    if (tree)
-      useInspector.setState({
-        baseline: { title: `the tree of ${new Date(tree.capturedAt).toLocaleTimeString()}`, tree },
-      });
+    if (tree) keepBaseline(`the tree of ${new Date(tree.capturedAt).toLocaleTimeString()}`, tree);
   };
   const actions = (
     <>

@@ -3,7 +3,7 @@ import { useRef, type ReactNode } from 'react';
 import type { Difference, TreeDifferences } from '@shared/tree/diff';
 import { Badge } from '../ui';
 import { NodeName } from './NodeName';
-import { hover, select, useInspector } from './store';
+import { hover, select, showInspectorView, useInspector } from './store';
 
 const LINE_HEIGHT = 20;
 
@@ -27,7 +27,7 @@ export function DifferenceList({ result: { same, differences }, names }: Differe
     if (!after || useInspector.getState().tree?.nodes[after.index] !== after) return;
     hover(null);
     select(after);
-    useInspector.setState({ view: 'tree' });
+    showInspectorView('tree');
   };
   return (
     <>

@@ -8,7 +8,7 @@ import { attempt, Button, IconButton, Notice, Segmented } from '../ui';
 import { DiffView } from './DiffView';
 import { assumeScreen, chooseSnapshot, saveShown } from './snapshots';
 import { SourceNotices, SourcePicker } from './sources';
-import { refresh, useInspector } from './store';
+import { refresh, showInspectorView, useInspector } from './store';
 import { TreeStatus } from './TreeStatus';
 import { TreeView } from './TreeView';
 
@@ -42,12 +42,7 @@ export function InspectorPane(): ReactNode {
   return (
     <div className="inspector">
       <div className="toolbar">
-        <Segmented
-          label="Inspector view"
-          value={view}
-          options={views}
-          onChange={(next) => useInspector.setState({ view: next })}
-        />
+        <Segmented label="Inspector view" value={view} options={views} onChange={showInspectorView} />
         <TreeStatus />
         {!frozen && <SourcePicker />}
         <span className="inspector-buttons">

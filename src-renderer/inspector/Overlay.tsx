@@ -8,7 +8,7 @@ import { labelOf, shortClass } from '@shared/tree/nodes';
 import type { StageLayerProps } from '../shell/feature';
 import { showTab, useWorkspace } from '../shell/workspace';
 import { drawBoxes } from './draw-boxes';
-import { hover, passesFilters, pick, pickableAt, useInspector, useStale } from './store';
+import { hover, passesFilters, pick, pickableAt, showInspectorView, useInspector, useStale } from './store';
 
 /** A zoomed picture would otherwise need a canvas of fifty megapixels. */
 const LONGEST_CANVAS_SIDE = 4096;
@@ -117,7 +117,7 @@ export function Overlay(props: StageLayerProps): ReactNode {
       onPointerLeave={() => hover(null)}
       onClick={(event) => {
         pick(inputPoint(event));
-        useInspector.setState({ view: 'tree' });
+        showInspectorView('tree');
         if (useWorkspace.getState().tab !== 'coordinates') showTab('inspector');
       }}
     >

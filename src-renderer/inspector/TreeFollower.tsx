@@ -6,7 +6,7 @@ import { call, subscribe, useSettings } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
 import { useTreeAccess } from './sources';
-import { noLiveTree, syncTree, useInspector } from './store';
+import { noLiveTree, setFailure, syncTree, updateLiveTree, useInspector } from './store';
 
 /** Shows every tree that is read, and reads only for somebody who is inspecting, since each reading takes UiAutomation from other tools. */
 export function TreeFollower(): null {
@@ -39,16 +39,12 @@ export function TreeFollower(): null {
     if (!wanted) return undefined;
     const unsubscribe = subscribe(treeNews, ({ serial, displayId, tree, reading, stale }) => {
       if (serial !== device || displayId !== display) return;
-      useInspector.setState((state) => ({
-        live: { tree: tree === undefined ? state.live.tree : tree, reading, stale },
-      }));
-      syncTree();
+      updateLiveTree({ reading, stale, ...(tree !== undefined && { tree }) });
     });
     // Nobody tells any longer whether the tree fits the picture.
     return () => {
       unsubscribe();
-      useInspector.setState({ live: noLiveTree });
-      syncTree();
+      updateLiveTree(noLiveTree);
     };
   }, [wanted, device, display]);
 
@@ -57,11 +53,11 @@ export function TreeFollower(): null {
     const stop = new AbortController();
     const fresh = served.current !== refreshes;
     served.current = refreshes;
-    useInspector.setState({ failure: null });
+    setFailure(null);
     call(followTree, { fresh }, { device, display, signal: stop.signal }).catch((failure: unknown) => {
       if (stop.signal.aborted) return;
-      useInspector.setState({ failure, live: noLiveTree });
-      syncTree();
+      setFailure(failure);
+      updateLiveTree(noLiveTree);
     });
     return () => stop.abort();
   }, [wanted, device, display, refreshes]);

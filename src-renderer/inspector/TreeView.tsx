@@ -19,7 +19,7 @@ import { NodeDetails } from './NodeDetails';
 import { NodeTree } from './NodeTree';
 import { useRows, type Rows } from './rows';
 import { chooseSnapshot } from './snapshots';
-import { refresh, select, setFollowFocus, useInspector, useStale } from './store';
+import { refresh, select, setFollowFocus, setSearch, toggleOption, useInspector, useStale } from './store';
 
 export const SEARCH_FIELD_ID = 'tree-search';
 
@@ -99,7 +99,7 @@ function SearchBar({ rows }: { rows: Rows }): ReactNode {
         placeholder="Text, id, or a locator from a test"
         spellCheck={false}
         value={query}
-        onChange={({ target }) => useInspector.setState({ query: target.value })}
+        onChange={({ target }) => setSearch(target.value)}
         onKeyDown={onKeyDown}
       />
       {rows.flat && <output className="muted">{rows.nodes.length} found</output>}
@@ -107,13 +107,13 @@ function SearchBar({ rows }: { rows: Rows }): ReactNode {
         icon={MousePointerClick}
         label="Only interactive nodes"
         pressed={interactiveOnly}
-        onClick={() => useInspector.setState({ interactiveOnly: !interactiveOnly })}
+        onClick={() => toggleOption('interactiveOnly')}
       />
       <IconButton
         icon={TriangleAlert}
         label={`Only small or unlabelled controls (${flagged})`}
         pressed={flaggedOnly}
-        onClick={() => useInspector.setState({ flaggedOnly: !flaggedOnly })}
+        onClick={() => toggleOption('flaggedOnly')}
       />
       <IconButton
         icon={Focus}

@@ -8,19 +8,19 @@ import { InspectorPane } from './InspectorPane';
 import { Overlay } from './Overlay';
 import { chooseSnapshot, dropSnapshot, saveShown } from './snapshots';
 import { ConsentDialog, InspectorSettings } from './sources';
-import { refresh, stepOverlap, useInspector } from './store';
+import { refresh, showInspectorView, stepOverlap, toggleOption, useInspector } from './store';
 import { TreeFollower } from './TreeFollower';
 import { TreeAge } from './TreeStatus';
 import { SEARCH_FIELD_ID } from './TreeView';
 
 function toggleBoxes(): void {
-  useInspector.setState(({ alwaysBoxes }) => ({ alwaysBoxes: !alwaysBoxes }));
+  toggleOption('alwaysBoxes');
 }
 
 function focusSearch(): void {
   flushSync(() => {
     showTab('inspector');
-    useInspector.setState({ view: 'tree' });
+    showInspectorView('tree');
   });
   document.getElementById(SEARCH_FIELD_ID)?.focus();
 }

@@ -4,10 +4,10 @@ import { plainGeometry } from '@shared/geometry/display';
 import type { Size } from '@shared/geometry/spaces';
 import { SNAPSHOT_EXTENSION } from '@shared/tree/snapshot';
 import { call, pathOf, pickOpen, pickSave } from '../bridge';
-import { showTab, useWorkspace } from '../shell/workspace';
+import { showGrid, showTab, useWorkspace } from '../shell/workspace';
 import { freeze, useStage } from '../stage/store';
 import { attempt, toast } from '../ui';
-import { useInspector } from './store';
+import { keepBaseline, setOpened, useInspector } from './store';
 
 const TREE_EXTENSIONS = [SNAPSHOT_EXTENSION, 'xml', 'uix', 'json', 'txt'];
 const PICTURE_EXTENSIONS = ['png', 'jpg', 'jpeg', 'webp'];
@@ -30,8 +30,8 @@ export async function openSnapshotFiles(given: string[]): Promise<void> {
   const paths = completes ? [waiting, first] : given;
   const opened = await call(openSnapshot, { paths });
   lonePath = paths.length === 1 && !first.endsWith(SNAPSHOT_EXTENSION) ? first : null;
-  useInspector.setState({ opened });
-  useWorkspace.setState({ grid: false });
+  setOpened(opened);
+  showGrid(false);
   freeze(paths.map(fileName).join(' + '), opened.observation);
   showTab('inspector');
 }
@@ -78,7 +78,7 @@ export function assumeScreen(screen: Size): void {
   const { frozen } = useStage.getState();
   if (!frozen) return;
   const observation = { ...frozen.observation, geometry: plainGeometry(screen) };
-  useInspector.setState({ opened: { observation, warnings: [], likelyScreen: null } });
+  setOpened({ observation, warnings: [], likelyScreen: null });
   freeze(frozen.title, observation);
 }
 
@@ -90,5 +90,5 @@ export async function chooseBaseline(): Promise<void> {
   if (from === undefined) return;
   const tree = await call(readTree, { from });
   if (tree.status === 'failed') throw new TapscopeError('tree-failed', tree.reason ?? '');
-  useInspector.setState({ baseline: { title: fileName(from), tree } });
+  keepBaseline(fileName(from), tree);
 }

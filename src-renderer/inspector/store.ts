@@ -6,6 +6,7 @@ import { nodesAt } from '@shared/tree/hit-test';
 import { sameElement } from '@shared/tree/identity';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { ancestorsOf, focusedNode, isInteractive } from '@shared/tree/nodes';
+import { readOnly } from '../shell/read-only';
 import { useStage } from '../stage/store';
 
 export type InspectorView = 'tree' | 'diff';
@@ -44,7 +45,7 @@ export interface InspectorState {
 
 export const noLiveTree = { tree: null, reading: false, stale: null };
 
-export const useInspector = create<InspectorState>(() => ({
+const store = create<InspectorState>(() => ({
   live: noLiveTree,
   failure: null,
   refreshes: 0,
@@ -66,17 +67,19 @@ export const useInspector = create<InspectorState>(() => ({
   opened: null,
 }));
 
+export const useInspector = readOnly(store);
+
 /** Takes the tree that belongs to the stage's picture. A tree of another geometry is never shown. */
 export function syncTree(): void {
   const { frozen, geometry } = useStage.getState();
-  const { live, tree: before, selected, held, collapsed, followFocus } = useInspector.getState();
+  const { live, tree: before, selected, held, collapsed, followFocus } = store.getState();
   const fits = live.tree?.status === 'failed' || live.tree?.epoch === geometry?.epoch;
   const tree = frozen ? frozen.observation.tree : fits ? live.tree : null;
   if (tree === before) return;
   const carry = (node: UiNode | null | undefined): UiNode | null =>
     before && tree && node ? sameElement(before, node, tree) : null;
   const last = before && selected ? { tree: before, node: selected } : held;
-  useInspector.setState({
+  store.setState({
     tree,
     held: tree?.nodes.length ? null : last,
     flags: tree ? auditTree(tree, geometry?.density ?? null) : new Map(),
@@ -89,7 +92,7 @@ export function syncTree(): void {
 }
 
 export function select(node: UiNode | null): void {
-  useInspector.setState(({ tree, collapsed, overlapping }) => {
+  store.setState(({ tree, collapsed, overlapping }) => {
     const above = new Set(tree && node ? ancestorsOf(tree, node).map(({ index }) => index) : []);
     const stillCollapsed = [...collapsed].filter((index) => !above.has(index));
     return {
@@ -101,19 +104,19 @@ export function select(node: UiNode | null): void {
 }
 
 export function hover(hovered: UiNode | null, ghost: Bounds | null = null): void {
-  const state = useInspector.getState();
-  if (state.hovered !== hovered || state.ghost !== ghost) useInspector.setState({ hovered, ghost });
+  const state = store.getState();
+  if (state.hovered !== hovered || state.ghost !== ghost) store.setState({ hovered, ghost });
 }
 
 export function pickableAt(at: Point<'input'>): UiNode[] {
-  const state = useInspector.getState();
+  const state = store.getState();
   return state.tree ? nodesAt(state.tree, at).filter((node) => passesFilters(node, state)) : [];
 }
 
 /** Picking the same stack again goes one node down it. */
 export function pick(at: Point<'input'>): void {
   const stack = pickableAt(at);
-  const { overlapping } = useInspector.getState();
+  const { overlapping } = store.getState();
   if (
     stack.length > 0 &&
     stack.length === overlapping.length &&
@@ -121,30 +124,30 @@ export function pick(at: Point<'input'>): void {
   ) {
     return stepOverlap(1);
   }
-  useInspector.setState({ overlapping: stack });
+  store.setState({ overlapping: stack });
   select(stack[0] ?? null);
 }
 
 export function stepOverlap(step: 1 | -1): void {
-  const { overlapping, selected } = useInspector.getState();
+  const { overlapping, selected } = store.getState();
   const next = selected && overlapping.at((overlapping.indexOf(selected) + step) % overlapping.length);
   if (next) select(next);
 }
 
 export function setCollapsed(node: UiNode, collapse: boolean): void {
-  const collapsed = new Set(useInspector.getState().collapsed);
+  const collapsed = new Set(store.getState().collapsed);
   collapsed[collapse ? 'add' : 'delete'](node.index);
-  useInspector.setState({ collapsed });
+  store.setState({ collapsed });
 }
 
 export function setFollowFocus(followFocus: boolean): void {
-  useInspector.setState({ followFocus });
-  const { tree } = useInspector.getState();
+  store.setState({ followFocus });
+  const { tree } = store.getState();
   if (followFocus && tree) select(focusedNode(tree));
 }
 
 export function refresh(): void {
-  useInspector.setState(({ refreshes }) => ({ refreshes: refreshes + 1 }));
+  store.setState(({ refreshes }) => ({ refreshes: refreshes + 1 }));
 }
 
 export function passesFilters(
@@ -161,4 +164,33 @@ export function passesFilters(
 export function useStale(): boolean {
   const frozen = useStage((stage) => stage.frozen !== null);
   return useInspector(({ live }) => live.stale === true) && !frozen;
+}
+
+export function showInspectorView(view: InspectorView): void {
+  store.setState({ view });
+}
+
+export function setSearch(query: string): void {
+  store.setState({ query, view: 'tree' });
+}
+
+export function toggleOption(option: 'interactiveOnly' | 'flaggedOnly' | 'alwaysBoxes'): void {
+  store.setState((state) => ({ [option]: !state[option] }));
+}
+
+export function keepBaseline(title: string, tree: UiTree): void {
+  store.setState({ baseline: { title, tree } });
+}
+
+export function setOpened(opened: OpenedSnapshot): void {
+  store.setState({ opened });
+}
+
+export function updateLiveTree(change: Partial<InspectorState['live']>): void {
+  store.setState(({ live }) => ({ live: { ...live, ...change } }));
+  syncTree();
+}
+
+export function setFailure(failure: unknown): void {
+  store.setState({ failure });
 }

@@ -6,7 +6,7 @@ import { call, subscribe, useTopic } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { IncidentDialog } from './Incidents';
 import { emptyLog, withBatch } from './live-log';
-import { followAgain, updateLive, useLogs } from './store';
+import { followAgain, setSelection, updateLive, useLogs } from './store';
 
 function Following({ serial, ready }: { serial: string; ready: boolean }): null {
   const round = useLogs(({ devices }) => devices[serial]?.round ?? 0);
@@ -42,7 +42,7 @@ export function LogFollower(): ReactNode {
   useEffect(
     () =>
       useWorkspace.subscribe((now, before) => {
-        if (now.device !== before.device && !useLogs.getState().saved) useLogs.setState({ selection: null });
+        if (now.device !== before.device && !useLogs.getState().saved) setSelection(null);
       }),
     [],
   );

@@ -15,7 +15,7 @@ import { type Columns, shorten } from './columns';
 import { firstIndex, indexFrom } from './live-log';
 import { RowCounter, rowHeight, rowsOf } from './rows';
 import { type Gesture, selectedLines, selectLine } from './selection';
-import { countLines, formatLines, setPaused, useLogs } from './store';
+import { countLines, formatLines, noteRevealed, setPaused, setSelection, useLogs } from './store';
 
 const spareRows = 12;
 
@@ -85,7 +85,7 @@ export function LogList({ lines, columns, following }: LogListProps): ReactNode 
       pinnedAt.current = list.scrollTop;
     } else if (reveal !== null) {
       list.scrollTop = topOf(indexFrom(lines, reveal)) - 2 * rowHeight;
-      useLogs.setState({ reveal: null });
+      noteRevealed();
     }
   });
 
@@ -117,7 +117,7 @@ export function LogList({ lines, columns, following }: LogListProps): ReactNode 
     const [line, list] = [lines[Math.min(lines.length - 1, Math.max(0, index))], scroller.current];
     if (!line || !list) return;
     pause();
-    useLogs.setState((logs) => ({ selection: selectLine(logs.selection, lines, line.position, gesture) }));
+    setSelection(selectLine(useLogs.getState().selection, lines, line.position, gesture));
   };
   const onPointerDown = (event: PointerEvent, index: number): void => {
     if (event.button !== 0) return;
@@ -135,7 +135,7 @@ export function LogList({ lines, columns, following }: LogListProps): ReactNode 
     else if (command === 'a') {
       choose(0, 'replace');
       choose(Infinity, 'extend');
-    } else if (event.key === 'Escape') useLogs.setState({ selection: null });
+    } else if (event.key === 'Escape') setSelection(null);
     else if (step === undefined) return;
     else {
       const from = selection ? indexFrom(lines, selection.focus) : indexAt(list.scrollTop) - Math.sign(step);

@@ -11,7 +11,17 @@ import { LogList } from './LogList';
 import { LogStatus } from './LogStatus';
 import { queryFieldId, QueryLine } from './QueryLine';
 import { SelectedLines } from './SelectedLines';
-import { followAgain, openLog, openLogFile, readQuery, setQuery, useLiveLog, useLogs } from './store';
+import {
+  followAgain,
+  openLog,
+  openLogFile,
+  readQuery,
+  setQuery,
+  showProcessColumns,
+  toggleWrap,
+  useLiveLog,
+  useLogs,
+} from './store';
 
 const noLines: LogLine[] = [];
 
@@ -99,17 +109,12 @@ export function LogsPane(): ReactNode {
     <div className="logs">
       <div className="toolbar">
         <QueryLine lines={all} invalid={!filter} />
-        <IconButton
-          icon={WrapText}
-          label="Wrap long lines"
-          pressed={wrap}
-          onClick={() => useLogs.setState({ wrap: !wrap })}
-        />
+        <IconButton icon={WrapText} label="Wrap long lines" pressed={wrap} onClick={toggleWrap} />
         <IconButton
           icon={Columns3}
           label="Show the process columns"
           pressed={withProcess}
-          onClick={() => useLogs.setState({ processColumns: !withProcess })}
+          onClick={() => showProcessColumns(!withProcess)}
         />
       </div>
       <div ref={measure} className="logs-ruler mono" aria-hidden>

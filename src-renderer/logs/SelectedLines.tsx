@@ -5,7 +5,7 @@ import { type LogLine, packageOfProcess } from '@shared/logs';
 import { attempt, Button, IconButton } from '../ui';
 import { copyLines } from './LogList';
 import { selectedLines } from './selection';
-import { addTerm, countLines, showLines, useLogs } from './store';
+import { addTerm, countLines, setSelection, showLines, useLogs } from './store';
 
 function Terms({ line: { tag, process } }: { line: LogLine }): ReactNode {
   return (
@@ -44,12 +44,7 @@ export function SelectedLines({ lines }: { lines: LogLine[] }): ReactNode {
           </Button>
         )}
         <IconButton small icon={Copy} label="Copy the selected lines" onClick={() => copyLines(selected)} />
-        <IconButton
-          small
-          icon={X}
-          label="Select no line"
-          onClick={() => useLogs.setState({ selection: null })}
-        />
+        <IconButton small icon={X} label="Select no line" onClick={() => setSelection(null)} />
       </div>
       {single && (
         <pre>

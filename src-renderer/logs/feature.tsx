@@ -9,7 +9,7 @@ import { cleared } from './live-log';
 import { LogFollower } from './LogFollower';
 import { LogsPane } from './LogsPane';
 import { queryFieldId } from './QueryLine';
-import { openLogFile, setQuery, updateLive, useLogs } from './store';
+import { openLogFile, setQuery, toggleWrap, updateLive } from './store';
 
 function focusQuery(): void {
   flushSync(() => showTab('logs'));
@@ -54,7 +54,7 @@ export const feature: Feature = {
       title: 'Wrap or unwrap log lines',
       menu: 'View',
       keywords: 'soft logcat',
-      run: () => useLogs.setState(({ wrap }) => ({ wrap: !wrap })),
+      run: toggleWrap,
     },
     {
       id: 'logs.clear',

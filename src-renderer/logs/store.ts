@@ -4,6 +4,7 @@ import { exportLog, locateInRunLog, type LogPage, readLogPage, type SavedLog } f
 import { compileLogFilter, exactTerm, type LogQuery } from '@shared/log-query';
 import { formatLogEntry, type LogLine } from '@shared/logs';
 import { call, pickOpen, pickSave } from '../bridge';
+import { readOnly } from '../shell/read-only';
 import { showTab, useWorkspace } from '../shell/workspace';
 import { toast } from '../ui';
 import { emptyLog, indexFrom, type LiveLog } from './live-log';
@@ -37,7 +38,7 @@ interface LogsState {
   processColumns: boolean | null;
 }
 
-export const useLogs = create<LogsState>()(
+const store = create<LogsState>()(
   persist(
     (): LogsState => ({
       devices: {},
@@ -51,6 +52,8 @@ export const useLogs = create<LogsState>()(
     { name: 'logs', version: 1, partialize: ({ wrap, processColumns }) => ({ wrap, processColumns }) },
   ),
 );
+
+export const useLogs = readOnly(store);
 
 const typingPauseMs = 200;
 /** Shown before the line that a jump leads to. */
@@ -68,7 +71,7 @@ export function updateLive(
   serial = useWorkspace.getState().device,
 ): void {
   if (serial === null) return;
-  useLogs.setState(({ devices }) => {
+  store.setState(({ devices }) => {
     const log = devices[serial] ?? emptyLog;
     return { devices: { ...devices, [serial]: { ...log, ...change(log) } } };
   });
@@ -76,7 +79,7 @@ export function updateLive(
 
 export function setPaused(paused: boolean): void {
   updateLive((log) => ({ paused: paused ? (log.paused ?? log.lines) : null }));
-  if (!paused) useLogs.setState({ selection: null });
+  if (!paused) store.setState({ selection: null });
 }
 
 export function followAgain(serial?: string): void {
@@ -102,12 +105,12 @@ function stopReading(): AbortSignal {
 }
 
 function updateSaved(change: Partial<Saved>): void {
-  useLogs.setState(({ saved }) => ({ saved: saved && { ...saved, ...change } }));
+  store.setState(({ saved }) => ({ saved: saved && { ...saved, ...change } }));
 }
 
 /** Resolves to whether this page is now shown. */
 export async function readPage(where: { from?: number; before?: number }): Promise<boolean> {
-  const { saved, query } = useLogs.getState();
+  const { saved, query } = store.getState();
   const signal = stopReading();
   if (!saved) return false;
   updateSaved({ loading: true, error: null });
@@ -116,7 +119,7 @@ export async function readPage(where: { from?: number; before?: number }): Promi
     signal.throwIfAborted();
     const lines = JSON.parse(page.lines) as LogLine[];
     updateSaved({ page: { ...page, lines }, loading: false });
-    useLogs.setState({
+    store.setState({
       selection: null,
       reveal: lines.at(where.from === undefined ? -1 : 0)?.position ?? null,
     });
@@ -128,8 +131,8 @@ export async function readPage(where: { from?: number; before?: number }): Promi
 }
 
 export function setQuery(query: string): void {
-  useLogs.setState({ query });
-  if (!useLogs.getState().saved) return;
+  store.setState({ query });
+  if (!store.getState().saved) return;
   const signal = stopReading();
   const readable = readQuery(query).filter !== undefined;
   updateSaved({ loading: readable });
@@ -137,12 +140,12 @@ export function setQuery(query: string): void {
 }
 
 export function addTerm(term: string): void {
-  setQuery(`${useLogs.getState().query} ${term}`.trim());
+  setQuery(`${store.getState().query} ${term}`.trim());
 }
 
 export function closeSavedLog(): void {
   stopReading();
-  useLogs.setState({ saved: null, query: '', selection: null, reveal: null });
+  store.setState({ saved: null, query: '', selection: null, reveal: null });
 }
 
 export function showLogOf(name: string): void {
@@ -154,31 +157,31 @@ export function showLogOf(name: string): void {
 
 function select(positions: number[], reveal: number): void {
   const selection = { anchor: reveal, focus: reveal, positions: new Set(positions) };
-  useLogs.setState({ selection: positions.length > 0 ? selection : null, reveal });
+  store.setState({ selection: positions.length > 0 ? selection : null, reveal });
 }
 
 /** Selects these lines of the log that is open, and shows them among their neighbours. */
 export async function showLines(positions: number[]): Promise<void> {
   const [first = 0] = positions;
-  const { saved, query } = useLogs.getState();
+  const { saved, query } = store.getState();
   const has = (lines: LogLine[] = []): boolean => lines[indexFrom(lines, first)]?.position === first;
   showTab('logs');
   if (saved) {
-    useLogs.setState({ query: '' });
+    store.setState({ query: '' });
     const shown = query === '' && !saved.loading && has(saved.page?.lines);
     if (shown || (await readPage({ from: Math.max(0, first - contextLines) }))) select(positions, first);
     return;
   }
-  const live = useLogs.getState().devices[useWorkspace.getState().device ?? ''];
+  const live = store.getState().devices[useWorkspace.getState().device ?? ''];
   const paused = [live?.lines, live?.paused ?? undefined].find(has);
   if (!paused) return toast('Those lines have given way to newer ones.', 'warning');
   updateLive(() => ({ paused }));
-  useLogs.setState({ query: '' });
+  store.setState({ query: '' });
   select(positions, first);
 }
 
 export function openLog(name: string, log: SavedLog, from = 0): Promise<boolean> {
-  useLogs.setState({
+  store.setState({
     saved: { name, log, page: null, loading: true, error: null },
     query: '',
     selection: null,
@@ -224,4 +227,20 @@ export async function exportLines(lines: LogLine[]): Promise<void> {
   if (!out) return;
   await call(exportLog, { out, text: formatLines(lines) });
   toast(`Exported ${countLines(lines.length)} to ${out}`);
+}
+
+export function setSelection(selection: Selection | null): void {
+  store.setState({ selection });
+}
+
+export function noteRevealed(): void {
+  store.setState({ reveal: null });
+}
+
+export function toggleWrap(): void {
+  store.setState(({ wrap }) => ({ wrap: !wrap }));
+}
+
+export function showProcessColumns(processColumns: boolean): void {
+  store.setState({ processColumns });
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { calibrationFacts, calibrationVerdicts, type Calibration } from '@shared/commands/models';
 import { fitInside } from '@shared/geometry/sizes';
-import { Canvas, Dot, Line } from '../coordinates/shapes';
+import { Canvas, Dot, Line } from '../stage/shapes';
 import { Button, Notice } from '../ui';
 
 const tones = { matches: 'success', differs: 'warning', unreliable: 'danger' } as const;

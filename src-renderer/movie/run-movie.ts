@@ -4,17 +4,18 @@ import { TapscopeError } from '@shared/errors';
 import type { RunEvent, StoredObservation } from '@shared/events';
 import { narrate } from '@shared/runs/narration';
 import { call, pickSave } from '../bridge';
+import { readOnly } from '../shell/read-only';
 import { toast } from '../ui';
 import { encodeMovie, type Movie } from './encode';
 
 const touchAfterMs = 900;
 const afterStepMs = 700;
 
-export const useExport = create<{ running: { fraction: number; controller: AbortController } | null }>(
-  () => ({
-    running: null,
-  }),
-);
+const store = create<{ running: { fraction: number; controller: AbortController } | null }>(() => ({
+  running: null,
+}));
+
+export const useExport = readOnly(store);
 
 function readingMs(text: string): number {
   return Math.min(7000, 1200 + 45 * text.length);
@@ -76,7 +77,7 @@ export async function saveRunVideo(runId: string): Promise<void> {
   const out = await pickSave({ title: 'Export as a video', defaultName: `${runId}.mp4`, filters });
   if (!out) return;
   const controller = new AbortController();
-  const onProgress = (fraction: number): void => useExport.setState({ running: { fraction, controller } });
+  const onProgress = (fraction: number): void => store.setState({ running: { fraction, controller } });
   onProgress(0);
   try {
     await call(saveVideo, {
@@ -84,7 +85,7 @@ export async function saveRunVideo(runId: string): Promise<void> {
       bytes: await encodeMovie(movie, { signal: controller.signal, onProgress }),
     });
   } finally {
-    useExport.setState({ running: null });
+    store.setState({ running: null });
   }
   toast(`Saved ${out}`);
 }

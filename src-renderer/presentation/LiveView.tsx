@@ -5,13 +5,13 @@ import { PromptBox } from '../agent/PromptBox';
 import { PromptProblems } from '../agent/PromptProblems';
 import { clearFeeds, useFeeds } from '../agent/store';
 import { OwnerBadge } from '../control/OwnerBadge';
-import { RequestCard } from '../control/RequestCard';
+import { RequestCard } from '../agent/RequestCard';
 import { useDeviceControl } from '../control/use-control';
 import { useModelStatus } from '../models/use-model-status';
 import { Stage } from '../stage/Stage';
 import { attempt, Button } from '../ui';
 import { Captions } from './Captions';
-import { playRun } from './store';
+import { playRun } from '../replay/store';
 
 export function LiveView(): ReactNode {
   const feed = useFeeds().at(-1);

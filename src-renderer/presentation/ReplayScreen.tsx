@@ -5,7 +5,7 @@ import { fitInside } from '@shared/geometry/sizes';
 import type { Size } from '@shared/geometry/spaces';
 import { call } from '../bridge';
 import { useImageUrl } from '../ui';
-import type { Scene } from './scenes';
+import type { Scene } from '../replay/scenes';
 import { Spotlight } from './Spotlight';
 
 /** A scene's picture and marks change together, once the picture has loaded. */

@@ -5,7 +5,7 @@ import { saveRunVideo } from '../movie/run-movie';
 import { attempt, Button, IconButton } from '../ui';
 import { Captions } from './Captions';
 import { ReplayScreen } from './ReplayScreen';
-import { changeReplay, closeReplay, type Replay } from './store';
+import { changeReplay, closeReplay, type Replay } from '../replay/store';
 
 const exampleOrigin =
   'Recorded on the virtual phone. The model answered through files, and knew this app. Waits are left out.';

@@ -7,7 +7,7 @@ import { IconButton } from '../ui';
 import { LiveView } from './LiveView';
 import { ReplayView } from './ReplayView';
 import { LiveSpotlight } from './Spotlight';
-import { leavePresentation, usePresentation } from './store';
+import { leavePresentation, usePresentation } from '../replay/store';
 
 function leaveOnEscape(event: KeyboardEvent): void {
   if (event.key !== 'Escape' || event.isComposing || document.querySelector('dialog[open]')) return;

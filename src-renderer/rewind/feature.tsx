@@ -4,7 +4,7 @@ import { keepRewind } from '@shared/commands/rewind';
 import { inputToView } from '@shared/geometry/view';
 import { stageSettings } from '@shared/settings/stage';
 import { call, useSettings } from '../bridge';
-import { TouchMarks } from '../runs/TouchMarks';
+import { TouchMarks } from '../stage/TouchMarks';
 import type { Feature, StageLayerProps } from '../shell/feature';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';

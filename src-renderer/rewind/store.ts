@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { Observation } from '@shared/observation';
 import { type Mark, rewindMarks } from '@shared/rewind';
 import { subscribe } from '../bridge';
+import { readOnly } from '../shell/read-only';
 import { useWorkspace } from '../shell/workspace';
 import { freeze, unfreeze, useStage } from '../stage/store';
 import { attempt, toast } from '../ui';
@@ -24,13 +25,15 @@ export interface RewindState {
   shown: Observation | null;
 }
 
-export const useRewind = create<RewindState>(() => ({
+const store = create<RewindState>(() => ({
   marks: {},
   reader: null,
   at: null,
   chosen: null,
   shown: null,
 }));
+
+export const useRewind = readOnly(store);
 
 export const displayKey = (serial: string | null, display: number): string => `${display} ${serial}`;
 
@@ -40,12 +43,12 @@ let scrubbing = false;
 
 function leave(): void {
   latestRequest++;
-  useRewind.getState().reader?.close();
-  useRewind.setState({ reader: null, at: null, chosen: null, shown: null });
+  store.getState().reader?.close();
+  store.setState({ reader: null, at: null, chosen: null, shown: null });
 }
 
 export function backToLive(): void {
-  const { shown } = useRewind.getState();
+  const { shown } = store.getState();
   leave();
   if (shown && useStage.getState().frozen?.observation === shown) unfreeze();
 }
@@ -54,10 +57,10 @@ export function backToLive(): void {
 export function followRewind(): () => void {
   const stops = [
     subscribe(rewindMarks, ({ serial, displayId, marks }) =>
-      useRewind.setState((state) => ({ marks: { ...state.marks, [displayKey(serial, displayId)]: marks } })),
+      store.setState((state) => ({ marks: { ...state.marks, [displayKey(serial, displayId)]: marks } })),
     ),
     useStage.subscribe(({ frozen }, before) => {
-      const { shown } = useRewind.getState();
+      const { shown } = store.getState();
       if (frozen !== before.frozen && shown && frozen?.observation !== shown) leave();
     }),
     useWorkspace.subscribe(({ device, display }, before) => {
@@ -68,12 +71,12 @@ export function followRewind(): () => void {
 }
 
 async function readerFor(at: number): Promise<ClipReader> {
-  const held = useRewind.getState().reader;
+  const held = store.getState().reader;
   if (held && at <= held.clip.to) return held;
   const reader = await (opening ??= ClipReader.open().finally(() => (opening = null)));
-  const earlier = useRewind.getState().reader;
+  const earlier = store.getState().reader;
   if (earlier !== reader) earlier?.close();
-  useRewind.setState({ reader });
+  store.setState({ reader });
   return reader;
 }
 
@@ -87,7 +90,7 @@ async function observeWithTree(reader: ClipReader, at: number): Promise<Observat
 }
 
 function show(title: string, shown: Observation): void {
-  useRewind.setState({ shown });
+  store.setState({ shown });
   freeze(title, shown);
 }
 
@@ -106,9 +109,9 @@ export async function showBefore(
   const observation = await observeWithTree(reader, at - 1);
   if (request !== latestRequest) return observation;
   if (observation) {
-    useRewind.setState({ at, chosen });
+    store.setState({ at, chosen });
     show(title, observation);
-  } else if (!useRewind.getState().shown) leave();
+  } else if (!store.getState().shown) leave();
   return observation;
 }
 
@@ -121,11 +124,11 @@ export function chooseMark(mark: Mark, words: string): void {
 
 /** Follows a drag. Moments that are passed over while one is being decoded are skipped. */
 export function scrubTo(at: number): void {
-  useRewind.setState({ at, chosen: null });
+  store.setState({ at, chosen: null });
   latestRequest++;
   if (scrubbing) return;
   scrubbing = true;
-  const wanted = (): number | null => useRewind.getState().at;
+  const wanted = (): number | null => store.getState().at;
   const follow = async (): Promise<void> => {
     for (
       let moment = wanted(), done = null;
@@ -155,7 +158,7 @@ export function scrubTo(at: number): void {
 
 /** After a drag: adds the tree, which is too slow to look for on the way. */
 export function endScrub(): void {
-  const { at, reader } = useRewind.getState();
+  const { at, reader } = store.getState();
   if (at === null || !reader?.clip.marks.some(({ kind }) => kind === 'tree')) return;
   attempt(() => showBefore(at, `Rewound to ${clockOf(at)}`));
 }

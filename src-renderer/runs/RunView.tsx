@@ -1,14 +1,14 @@
-import { ArrowLeft, Clapperboard, FileCode, ListPlus, Play, ScrollText, Share, Trash2 } from 'lucide-react';
+import { ArrowLeft, Clapperboard, FileCode, Play, ScrollText, Share, Trash2 } from 'lucide-react';
 import { useCallback, useMemo, useState, type ReactNode } from 'react';
 import { reportFiles } from '@shared/bug-report';
 import { readRun, removeRun } from '@shared/commands/runs';
 import type { RunSummary } from '@shared/runs/model';
 import { buildTimeline } from '@shared/runs/timeline';
 import { call } from '../bridge';
-import { openRunAsFlow } from '../flows/store';
 import { showRunLog } from '../logs/store';
 import { saveRunVideo } from '../movie/run-movie';
-import { playRun } from '../presentation/store';
+import { playRun } from '../replay/store';
+import { useFeatures } from '../shell/feature';
 import { attempt, Button, Dialog, ErrorNotice, IconButton, Notice, Segmented } from '../ui';
 import { ReportView, useReportFile } from './ReportView';
 import { factsOf, PinButton } from './RunList';
@@ -24,6 +24,7 @@ const views = [
 ] as const;
 
 function RunActions({ run, isReport }: { run: RunSummary; isReport: boolean }): ReactNode {
+  const features = useFeatures();
   const [deleting, setDeleting] = useState(false);
   const ended = run.status !== 'running' && run.status !== 'unreadable';
   const remove = async (): Promise<void> => {
@@ -32,8 +33,8 @@ function RunActions({ run, isReport }: { run: RunSummary; isReport: boolean }): 
   };
   return (
     <>
-      {(run.kind === 'agent' || isReport) && (run.status === 'passed' || run.status === 'unverified') && (
-        <IconButton icon={ListPlus} label="Make a flow" onClick={() => openRunAsFlow(run.id)} />
+      {features.map(
+        ({ RunActions: More }, index) => More && <More key={index} run={run} isReport={isReport} />,
       )}
       <IconButton
         icon={Play}

@@ -3,7 +3,7 @@ import { boundsToView, inputToView } from '@shared/geometry/view';
 import type { StageLayerProps } from '../shell/feature';
 import { useStage } from '../stage/store';
 import { useRuns } from './store';
-import { TouchMarks } from './TouchMarks';
+import { TouchMarks } from '../stage/TouchMarks';
 
 /** Where the selected step touched, over the screen from before it. */
 export function StepMarks({ geometry, view }: StageLayerProps): ReactNode {

@@ -4,6 +4,7 @@ import type { Observation } from '@shared/observation';
 import type { RunSummary } from '@shared/runs/model';
 import { buildTimeline, type TimelineStep } from '@shared/runs/timeline';
 import { call, pickOpen, pickSave } from '../bridge';
+import { readOnly } from '../shell/read-only';
 import { showTab } from '../shell/workspace';
 import { freeze, unfreeze, useStage } from '../stage/store';
 import { attempt, toast } from '../ui';
@@ -19,7 +20,9 @@ export interface RunsState {
   shown: Observation | null;
 }
 
-export const useRuns = create<RunsState>(() => ({ runId: null, search: '', selected: null, shown: null }));
+const store = create<RunsState>(() => ({ runId: null, search: '', selected: null, shown: null }));
+
+export const useRuns = readOnly(store);
 
 const runFiles = [{ name: 'Tapscope run', extensions: ['tapscope'] }];
 const importable = [
@@ -27,22 +30,22 @@ const importable = [
 ];
 
 export function deselect(): void {
-  const { shown } = useRuns.getState();
+  const { shown } = store.getState();
   if (shown && useStage.getState().frozen?.observation === shown) unfreeze();
-  useRuns.setState({ selected: null, shown: null });
+  store.setState({ selected: null, shown: null });
 }
 
 /** Puts one side of a step on the stage, where the inspector and the readout work on it. */
 export function selectStep(step: TimelineStep, side: Side): void {
   const selected = { step, side };
-  const { runId } = useRuns.getState();
+  const { runId } = store.getState();
   const stored = step[side];
   // Another step's screen must not stand in for one that is not stored.
   if (!stored) deselect();
-  useRuns.setState({ selected });
+  store.setState({ selected });
   if (!stored) return;
   attempt(async () => {
-    const isWanted = (): boolean => useRuns.getState().selected === selected;
+    const isWanted = (): boolean => store.getState().selected === selected;
     const shown = await call(specs.loadObservation, { runId, observationId: stored.id }).catch(
       (error: unknown) => {
         if (isWanted()) deselect();
@@ -50,7 +53,7 @@ export function selectStep(step: TimelineStep, side: Side): void {
       },
     );
     if (!isWanted()) return;
-    useRuns.setState({ shown });
+    store.setState({ shown });
     freeze(`Step ${step.number}, ${side}: ${step.caption}`, shown);
   });
 }
@@ -58,7 +61,7 @@ export function selectStep(step: TimelineStep, side: Side): void {
 /** Shows the run at this step, or else at the one that failed it. */
 export function openRun(runId: string, stepId?: string): void {
   deselect();
-  useRuns.setState({ runId });
+  store.setState({ runId });
   showTab('runs');
   attempt(async () => {
     const { summary, events } = await call(specs.readRun, { runId });
@@ -66,17 +69,17 @@ export function openRun(runId: string, stepId?: string): void {
     const failure =
       summary.status === 'failed' && steps.findLast(({ result }) => result?.status === 'failed');
     const step = stepId ? steps.find((each) => each.stepId === stepId) : failure;
-    if (step && useRuns.getState().runId === runId) selectStep(step, step.before ? 'before' : 'after');
+    if (step && store.getState().runId === runId) selectStep(step, step.before ? 'before' : 'after');
   });
 }
 
 export function setSearch(search: string): void {
-  useRuns.setState({ search });
+  store.setState({ search });
 }
 
 export function closeRun(): void {
   deselect();
-  useRuns.setState({ runId: null });
+  store.setState({ runId: null });
 }
 
 export async function importRuns(paths?: string[]): Promise<void> {

@@ -21,7 +21,10 @@ export class Contained extends Component<{ children: ReactNode }, { error: unkno
   }
 }
 
-type SlotName = Exclude<Extract<keyof Feature, Capitalize<string>>, 'Layer' | 'PresentedLayer'>;
+type SlotName = Exclude<
+  Extract<keyof Feature, Capitalize<string>>,
+  'Layer' | 'PresentedLayer' | 'RunActions'
+>;
 
 /** What every feature puts in one place of the window. */
 export function Slot({ name }: { name: SlotName }): ReactNode {

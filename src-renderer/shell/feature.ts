@@ -2,7 +2,9 @@ import type { LucideIcon } from 'lucide-react';
 import { createContext, useContext, type ComponentType } from 'react';
 import type { menuNames } from '@shared/commands/desktop';
 import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
-import type { StageMode } from '../stage/store';
+import type { RunSummary } from '@shared/runs/model';
+
+export type StageMode = 'drive' | 'inspect' | 'measure' | 'watch';
 
 export interface StageLayerProps {
   geometry: DisplayGeometry;
@@ -66,6 +68,8 @@ export interface Feature {
   NodeActions?: ComponentType;
   /** Small buttons in the notice of a crash or an ANR. */
   IncidentActions?: ComponentType;
+  /** Icon buttons for the run that is open. */
+  RunActions?: ComponentType<{ run: RunSummary; isReport: boolean }>;
   /** The whole window in presentation mode. */
   Presentation?: ComponentType;
   /** Always mounted: for effects and dialogs. */

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import { readOnly } from './read-only';
 
 export type PaneName = 'devices' | 'stage' | 'tabs' | 'dock';
 
@@ -18,7 +19,7 @@ export interface Workspace {
   dialog: { name: 'settings'; page?: string; setting?: string } | { name: 'palette' | 'shortcuts' } | null;
 }
 
-export const useWorkspace = create<Workspace>()(
+const store = create<Workspace>()(
   persist(
     (): Workspace => ({
       device: null,
@@ -34,25 +35,27 @@ export const useWorkspace = create<Workspace>()(
   ),
 );
 
+export const useWorkspace = readOnly(store);
+
 export function showDevice(device: string | null, display = 0): void {
-  useWorkspace.setState({ device, display, grid: false });
+  store.setState({ device, display, grid: false });
 }
 
 export function showTab(tab: string): void {
-  useWorkspace.setState({ tab });
+  store.setState({ tab });
   revealPane('tabs');
 }
 
 /** Leaves presentation mode, and restores any other pane that is maximised over this one. */
 export function revealPane(pane: PaneName): void {
-  useWorkspace.setState(({ maximised }) => ({
+  store.setState(({ maximised }) => ({
     presentation: false,
     maximised: maximised === pane ? pane : null,
   }));
 }
 
 export function toggleMaximised(pane: PaneName): void {
-  useWorkspace.setState(({ maximised }) => ({ maximised: maximised === pane ? null : pane }));
+  store.setState(({ maximised }) => ({ maximised: maximised === pane ? null : pane }));
 }
 
 export function isDeviceListShown({ devicesFolded, maximised }: Workspace): boolean {
@@ -60,16 +63,32 @@ export function isDeviceListShown({ devicesFolded, maximised }: Workspace): bool
 }
 
 export function toggleDevices(): void {
-  useWorkspace.setState((workspace) => ({
+  store.setState((workspace) => ({
     devicesFolded: isDeviceListShown(workspace),
     maximised: null,
   }));
 }
 
 export function openSettings(page?: string, setting?: string): void {
-  useWorkspace.setState({ dialog: { name: 'settings', page, setting } });
+  store.setState({ dialog: { name: 'settings', page, setting } });
 }
 
 export function closeDialog(): void {
-  useWorkspace.setState({ dialog: null });
+  store.setState({ dialog: null });
+}
+
+export function setPresenting(presentation: boolean): void {
+  store.setState({ presentation });
+}
+
+export function showGrid(grid: boolean): void {
+  store.setState({ grid });
+}
+
+export function openDialog(name: 'palette' | 'shortcuts'): void {
+  store.setState({ dialog: { name } });
+}
+
+export function foldDevices(devicesFolded: boolean): void {
+  store.setState({ devicesFolded });
 }

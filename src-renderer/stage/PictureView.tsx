@@ -8,7 +8,7 @@ import { DriveSurface } from './DriveSurface';
 import { liveElement } from './live';
 import { margin } from './notice-room';
 import { followPointer } from './pointer';
-import { setZoom, useStage } from './store';
+import { setPointer, setZoom, useStage } from './store';
 
 function adoptLiveVideo(holder: HTMLElement | null): void {
   holder?.append(liveElement);
@@ -57,7 +57,7 @@ export function PictureView({
     for (const type of ['pointermove', 'pointerdown'] as const) {
       picture.addEventListener(type, (event) => followPointer(picture, event), { signal, capture: true });
     }
-    picture.addEventListener('pointerleave', () => useStage.setState({ pointer: null }), { signal });
+    picture.addEventListener('pointerleave', () => setPointer(null), { signal });
     return () => {
       observer.disconnect();
       listening.abort();

@@ -1,10 +1,10 @@
 import './stage.css';
 import { Eye, Hand, LayoutGrid, Ruler, ScanSearch, Smartphone, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useFeatures } from '../shell/feature';
+import { useFeatures, type StageMode } from '../shell/feature';
 import { MaximiseButton } from '../shell/MaximiseButton';
 import { Slot } from '../shell/Slot';
-import { revealPane, useWorkspace } from '../shell/workspace';
+import { revealPane, showGrid, useWorkspace } from '../shell/workspace';
 import { EmptyState, IconButton, Segmented } from '../ui';
 import { useNoticeRoom } from './notice-room';
 import { PictureView } from './PictureView';
@@ -12,7 +12,7 @@ import { PreviewGrid } from './PreviewGrid';
 import { Rail } from './Rail';
 import { StageNotices } from './StageNotices';
 import { StatusLine } from './StatusLine';
-import { setMode, unfreeze, useStage, type StageMode } from './store';
+import { setMode, unfreeze, useStage } from './store';
 import { Welcome } from './Welcome';
 
 const modes = [
@@ -30,7 +30,7 @@ export function chooseMode(mode: StageMode): void {
 }
 
 export function toggleGrid(): void {
-  useWorkspace.setState(({ grid }) => ({ grid: !grid }));
+  showGrid(!useWorkspace.getState().grid);
 }
 
 function Connecting({ device }: { device: string }): ReactNode {

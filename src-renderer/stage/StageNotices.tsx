@@ -4,11 +4,12 @@ import { deviceList } from '@shared/devices';
 import { KEY } from '@shared/keys';
 import type { BlankCause } from '@shared/observation';
 import { call, useTopic } from '../bridge';
+import { type StageMode } from '../shell/feature';
 import { Slot } from '../shell/Slot';
 import { isDeviceListShown, useWorkspace } from '../shell/workspace';
 import { Button, ErrorNotice, Notice } from '../ui';
 import { livePlayer } from './live';
-import { unfreeze, useStage, type StageMode } from './store';
+import { unfreeze, useStage } from './store';
 import { pressKey } from './touches';
 
 const blankCauses: Record<BlankCause, string> = {

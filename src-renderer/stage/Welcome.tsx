@@ -2,7 +2,7 @@ import { Cable, FileSearch, Play, Presentation, Smartphone } from 'lucide-react'
 import { useState, type ReactNode } from 'react';
 import { startVirtualPhone } from '@shared/commands/virtual';
 import { call } from '../bridge';
-import { playExample } from '../presentation/store';
+import { playExample } from '../replay/store';
 import { showDevice } from '../shell/workspace';
 import { attempt, Button, ErrorNotice, Select, Spinner } from '../ui';
 

@@ -1,7 +1,7 @@
 import { point, type Conversion } from '@shared/geometry/spaces';
 import { traceViewPoint } from '@shared/geometry/trace';
 import { samplePixels, shownSize } from './pixels';
-import { useStage } from './store';
+import { setPointer, useStage } from './store';
 
 export interface ClientPosition {
   clientX: number;
@@ -29,14 +29,12 @@ async function sampleColour(): Promise<void> {
   const { pointer } = useStage.getState();
   if (!pointer) return;
   const channels = pixels && [...pixels.data.slice(0, 3)].map((value) => value.toString(16).padStart(2, '0'));
-  useStage.setState({ pointer: { ...pointer, colour: channels && `#${channels.join('').toUpperCase()}` } });
+  setPointer({ ...pointer, colour: channels && `#${channels.join('').toUpperCase()}` });
   if (pointer.conversion !== asked.conversion) await sampleColour();
 }
 
 export function followPointer(picture: Element, position: ClientPosition): void {
   const conversion = convertPointer(picture, position);
-  useStage.setState(({ pointer }) => ({
-    pointer: conversion && { conversion, colour: pointer?.colour ?? null },
-  }));
+  setPointer(conversion && { conversion, colour: useStage.getState().pointer?.colour ?? null });
   void sampleColour();
 }

@@ -3,8 +3,9 @@ import type { ErrorInfo } from '@shared/errors';
 import type { Conversion, DisplayGeometry, Size } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
 import type { VideoState } from '@shared/video';
-
-export type StageMode = 'drive' | 'inspect' | 'measure' | 'watch';
+import type { StageMode } from '../shell/feature';
+import { readOnly } from '../shell/read-only';
+import { type PlayerEvent } from './player/messages';
 
 export interface StageState {
   mode: StageMode;
@@ -28,7 +29,7 @@ export interface StageState {
   pointer: { conversion: Conversion; colour: string | null } | null;
 }
 
-export const noLiveVideo = {
+const noLiveVideo = {
   liveGeometry: null,
   videoSize: null,
   video: { mode: 'starting' },
@@ -38,7 +39,7 @@ export const noLiveVideo = {
   settledAt: null,
 } satisfies Partial<StageState>;
 
-export const useStage = create<StageState>(() => ({
+const store = create<StageState>(() => ({
   ...noLiveVideo,
   mode: 'drive',
   frozen: null,
@@ -47,16 +48,18 @@ export const useStage = create<StageState>(() => ({
   pointer: null,
 }));
 
+export const useStage = readOnly(store);
+
 export function setMode(mode: StageMode): void {
-  useStage.setState({ mode });
+  store.setState({ mode });
 }
 
 export function setZoom(zoom: number): void {
-  useStage.setState({ zoom: Math.min(8, Math.max(1, zoom)) });
+  store.setState({ zoom: Math.min(8, Math.max(1, zoom)) });
 }
 
-export function setLiveGeometry(liveGeometry: DisplayGeometry | null): void {
-  useStage.setState(({ frozen }) => ({
+function setLiveGeometry(liveGeometry: DisplayGeometry | null): void {
+  store.setState(({ frozen }) => ({
     liveGeometry,
     geometry: frozen?.observation.geometry ?? liveGeometry,
   }));
@@ -64,7 +67,7 @@ export function setLiveGeometry(liveGeometry: DisplayGeometry | null): void {
 
 /** A stored picture cannot be driven, so Drive gives way to Inspect. */
 export function freeze(title: string, observation: Observation): void {
-  useStage.setState(({ mode }) => ({
+  store.setState(({ mode }) => ({
     frozen: { title, observation },
     geometry: observation.geometry,
     pointer: null,
@@ -74,9 +77,39 @@ export function freeze(title: string, observation: Observation): void {
 
 /** Watch stays, because another tool may still be driving the phone. */
 export function unfreeze(): void {
-  useStage.setState(({ frozen, liveGeometry, mode }) =>
+  store.setState(({ frozen, liveGeometry, mode }) =>
     frozen
       ? { frozen: null, geometry: liveGeometry, pointer: null, mode: mode === 'watch' ? mode : 'drive' }
       : {},
   );
+}
+
+export function receivePlayerEvent(event: PlayerEvent): void {
+  switch (event.type) {
+    case 'geometry':
+      return setLiveGeometry(event.geometry);
+    case 'state':
+      return store.setState({ video: event.state, failure: null });
+    case 'failed':
+      return store.setState({ failure: event.error });
+    case 'settled':
+      return store.setState({ settledAt: Date.now() });
+    case 'showing':
+      return store.setState({ videoSize: event.size, failure: null });
+    case 'flat':
+      return store.setState({ flat: event.flat });
+    case 'stats':
+      return store.setState({ stats: event });
+    case 'sample':
+      return;
+  }
+}
+
+export function endLiveVideo(): void {
+  store.setState({ ...noLiveVideo, pointer: null });
+  setLiveGeometry(null);
+}
+
+export function setPointer(pointer: StageState['pointer']): void {
+  store.setState({ pointer });
 }

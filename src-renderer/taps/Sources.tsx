@@ -6,7 +6,7 @@ import { call, useTopic } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { attempt, Badge, Button, IconButton, Toggle } from '../ui';
 import { chooseLogToFollow } from './records';
-import { useTaps } from './store';
+import { followLogs, setReadTrees, useTaps } from './store';
 
 const tones = { working: 'success', unknown: 'warning', unavailable: 'danger' } as const;
 
@@ -66,21 +66,12 @@ export function Sources(): ReactNode {
           Follow a folder…
         </Button>
         {follow.length > 0 && (
-          <IconButton
-            small
-            icon={X}
-            label="Stop following logs"
-            onClick={() => useTaps.setState({ follow: [] })}
-          />
+          <IconButton small icon={X} label="Stop following logs" onClick={() => followLogs([])} />
         )}
       </div>
       <div className="row wrap">
         {device !== null && <PhoneMarks device={device} />}
-        <Toggle
-          label="Read trees through Appium’s session"
-          checked={readTrees}
-          onChange={(on) => useTaps.setState({ readTrees: on })}
-        />
+        <Toggle label="Read trees through Appium’s session" checked={readTrees} onChange={setReadTrees} />
       </div>
     </details>
   );

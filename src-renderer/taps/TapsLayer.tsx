@@ -6,7 +6,7 @@ import type { Touch } from '@shared/taps/model';
 import { TOOL_NAMES } from '@shared/taps/tools';
 import { PairMarks } from '../coordinates/doctor/DoctorMarks';
 import { useDoctor } from '../coordinates/doctor/store';
-import { Box, MarksLayer, Dot, Line, Tag } from '../coordinates/shapes';
+import { Box, MarksLayer, Dot, Line, Tag } from '../stage/shapes';
 import type { StageLayerProps } from '../shell/feature';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';

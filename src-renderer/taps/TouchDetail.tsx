@@ -5,7 +5,7 @@ import { Answer } from '../coordinates/doctor/Answer';
 import { clearDoctor, useDoctor } from '../coordinates/doctor/store';
 import { makeTrace } from '../coordinates/store';
 import { TraceDetail } from '../coordinates/TraceDetail';
-import { useInspector } from '../inspector/store';
+import { setSearch } from '../inspector/store';
 import { showTab } from '../shell/workspace';
 import { attempt, Button, Notice, Spinner } from '../ui';
 import { itMissed } from './it-missed';
@@ -29,7 +29,7 @@ function Stages({ scene: { touch, observation } }: { scene: Scene }): ReactNode 
 }
 
 function search(query: string): void {
-  useInspector.setState({ query, view: 'tree' });
+  setSearch(query);
   showTab('inspector');
 }
 

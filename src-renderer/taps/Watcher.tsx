@@ -1,21 +1,11 @@
 import { useEffect } from 'react';
 import { readSessionTree, watchTaps } from '@shared/commands/taps';
-import { watchNews, type Touch } from '@shared/taps/model';
+import { watchNews } from '@shared/taps/model';
 import { call, subscribe } from '../bridge';
 import { showTab, useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
 import { followTimeline } from './scenes';
-import { nothingWatched, useTaps } from './store';
-
-const touchesKept = 1000;
-const treesKept = 40;
-
-function withTouch(touches: Touch[], touch: Touch): Touch[] {
-  const known = touches.some(({ id }) => id === touch.id);
-  return known
-    ? touches.map((each) => (each.id === touch.id ? touch : each))
-    : [...touches, touch].slice(-touchesKept);
-}
+import { addNews, addTree, beginWatch, failWatch, forgetWatched, setRecord, useTaps } from './store';
 
 /** One reading at a time, each time that the picture comes to rest. */
 function followSessionTrees(signal: AbortSignal): () => void {
@@ -28,8 +18,7 @@ function followSessionTrees(signal: AbortSignal): () => void {
     const tree = await call(readSessionTree, {}, { signal }).catch(() => null);
     reading = false;
     if (signal.aborted) return;
-    if (tree?.status === 'ok')
-      useTaps.setState(({ trees }) => ({ trees: [tree, ...trees].slice(0, treesKept) }));
+    if (tree?.status === 'ok') addTree(tree);
     if (again) await read();
   };
   void read();
@@ -46,16 +35,13 @@ export function Watcher(): null {
   const follow = useTaps((state) => state.follow);
   const readTrees = useTaps((state) => state.readTrees);
 
-  useEffect(
-    () => useTaps.setState(({ record, scene }) => ({ ...nothingWatched, scene: record && scene })),
-    [device, display],
-  );
+  useEffect(forgetWatched, [device, display]);
 
   useEffect(followTimeline, []);
 
   useEffect(() => {
     if (!watching) return;
-    useTaps.setState({ record: null, scene: null, explained: null });
+    setRecord(null);
     showTab('taps');
   }, [watching]);
 
@@ -63,22 +49,15 @@ export function Watcher(): null {
     if (!watching || (device === null && follow.length === 0)) return undefined;
     const watchId = crypto.randomUUID();
     const stop = new AbortController();
-    const unsubscribe = subscribe(watchNews, ({ watchId: id, touch, sources, note }) => {
-      if (id !== watchId) return;
-      useTaps.setState((state) => ({
-        touches: touch ? withTouch(state.touches, touch) : state.touches,
-        sources: sources ?? state.sources,
-        notes: note ? [...state.notes.slice(-4), note] : state.notes,
-      }));
-    });
-    useTaps.setState({ failure: null, notes: [] });
+    const unsubscribe = subscribe(watchNews, (news) => news.watchId === watchId && addNews(news));
+    beginWatch();
     call(watchTaps, { watchId, follow }, { signal: stop.signal }).catch((failure: unknown) => {
-      if (!stop.signal.aborted) useTaps.setState({ failure });
+      if (!stop.signal.aborted) failWatch(failure);
     });
     return () => {
       stop.abort();
       unsubscribe();
-      useTaps.setState({ sources: [] });
+      addNews({ sources: [] });
     };
   }, [watching, device, display, present, follow]);
 

@@ -19,7 +19,7 @@ import {
 import { wasMoving } from '../rewind/store';
 import { useStage } from '../stage/store';
 import { showScene } from './scenes';
-import { useTaps, type Scene } from './store';
+import { setBusy, setExplained, useTaps, type Scene } from './store';
 
 /** Whether the record itself shows that the tap went outside its element. */
 export function missedItsElement({ point, element, kind }: Touch): boolean {
@@ -57,11 +57,9 @@ function namedNode({ element }: Touch, tree: UiTree | null): UiNode | null {
 
 /** `ask` is for a tap that hit what the record names, when another element was meant. */
 export async function itMissed(chosen: Scene, ask = false): Promise<void> {
-  useTaps.setState({ busy: true });
+  setBusy(true);
   const settled = !ask && chosen.caveat !== null && missedItsElement(chosen.touch);
-  const scene = await (settled ? Promise.resolve(chosen) : withTree(chosen)).finally(() =>
-    useTaps.setState({ busy: false }),
-  );
+  const scene = await (settled ? Promise.resolve(chosen) : withTree(chosen)).finally(() => setBusy(false));
   const { record, trees, touches, scene: current } = useTaps.getState();
   if (current !== chosen) return;
   const { touch, observation, caveat } = scene;
@@ -78,7 +76,7 @@ export async function itMissed(chosen: Scene, ask = false): Promise<void> {
   showScene(scene);
   const earlierTool = useDoctor.getState().subject?.tool;
   if (!acceptsMarksOn(geometry) || earlierTool !== tool) clearDoctor();
-  useTaps.setState({ explained: touch.id });
+  setExplained(touch.id);
 
   const meant = ask
     ? null

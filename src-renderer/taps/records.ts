@@ -6,14 +6,14 @@ import { showTab, useWorkspace } from '../shell/workspace';
 import { setMode, unfreeze, useStage } from '../stage/store';
 import { missedItsElement } from './it-missed';
 import { chooseTouch } from './scenes';
-import { useTaps } from './store';
+import { followLogs, setRecord, useTaps } from './store';
 
 /** Opens on the first tap that the record itself shows to have missed, or else on the last, where tests fail. */
 async function openRecord(path: string): Promise<void> {
   const record = await call(openTapRecord, { path });
   if (useStage.getState().mode === 'watch') setMode('inspect');
   clearDoctor();
-  useTaps.setState({ record, scene: null, explained: null });
+  setRecord(record);
   showTab('taps');
   const first =
     record.touches.find(missedItsElement) ?? record.touches.findLast(({ kind }) => kind !== 'swipe');
@@ -22,7 +22,7 @@ async function openRecord(path: string): Promise<void> {
 
 export function closeRecord(): void {
   const { scene } = useTaps.getState();
-  useTaps.setState({ record: null, scene: null, explained: null });
+  setRecord(null);
   if (scene && scene.observation === useStage.getState().frozen?.observation) unfreeze();
 }
 
@@ -34,7 +34,7 @@ export async function chooseRecord(folder = false): Promise<void> {
 export async function chooseLogToFollow(folder = false): Promise<void> {
   const [path] = await pickOpen({ title: 'Follow a log of Midscene, Appium or Maestro', folder });
   if (path === undefined) return;
-  useTaps.setState(({ follow }) => ({ follow: [...new Set([...follow, path])] }));
+  followLogs([...useTaps.getState().follow, path]);
   startWatching();
 }
 

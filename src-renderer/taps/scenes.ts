@@ -9,9 +9,9 @@ import { describeTouch, type StoredScreen, type Touch } from '@shared/taps/model
 import { call } from '../bridge';
 import { stopMarking } from '../coordinates/doctor/store';
 import { displayKey, showBefore, useRewind } from '../rewind/store';
-import { showTab, useWorkspace } from '../shell/workspace';
+import { showGrid, showTab, useWorkspace } from '../shell/workspace';
 import { freeze, useStage } from '../stage/store';
-import { useTaps, type Scene } from './store';
+import { setExplained, setRecord, setScene, useTaps, type Scene } from './store';
 
 function observationOf(
   touch: Touch,
@@ -60,8 +60,8 @@ async function sceneOf(touch: Touch): Promise<Scene> {
 }
 
 export function showScene(scene: Scene): void {
-  useTaps.setState({ scene });
-  useWorkspace.setState({ grid: false });
+  setScene(scene);
+  showGrid(false);
   if (useStage.getState().frozen?.observation !== scene.observation)
     freeze(describeTouch(scene.touch), scene.observation);
 }
@@ -73,7 +73,7 @@ export async function chooseTouch(touch: Touch): Promise<void> {
   stopMarking();
   const scene = await sceneOf(touch);
   if (wanted !== touch.id) return;
-  useTaps.setState({ explained: null });
+  setExplained(null);
   showScene(scene);
 }
 
@@ -82,7 +82,8 @@ export function followTimeline(): () => void {
   return useRewind.subscribe(({ shown, chosen }, before) => {
     const touch = useTaps.getState().touches.find(({ id }) => id === chosen?.id);
     if (!touch || !shown || shown === before.shown) return;
-    useTaps.setState({ record: null, explained: null, scene: { touch, observation: shown, caveat: null } });
+    setRecord(null);
+    setScene({ touch, observation: shown, caveat: null });
     showTab('taps');
   });
 }

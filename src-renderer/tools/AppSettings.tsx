@@ -4,7 +4,7 @@ import { readAppSettings, setAppLanguage, setAppPermissions } from '@shared/comm
 import { call } from '../bridge';
 import { Section, Select, Toggle } from '../ui';
 import { Answer } from './ReadingParts';
-import { changePhone, useTools } from './store';
+import { changePhone, showTool, useTools } from './store';
 import { useReading } from './use-reading';
 import { ValueField } from './ValueField';
 
@@ -63,7 +63,7 @@ export function AppSettings(): ReactNode {
           label="App"
           value={chosen}
           options={[...options].map(([value, label]) => ({ value, label }))}
-          onChange={(name) => useTools.setState({ package: name })}
+          onChange={(name) => showTool('controls', { package: name })}
         />
       }
     >

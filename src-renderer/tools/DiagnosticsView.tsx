@@ -13,7 +13,7 @@ import { useStage } from '../stage/store';
 import { copy, EmptyState, IconButton, Select } from '../ui';
 import { Answer, RefreshButton } from './ReadingParts';
 import { ReportSections } from './ReportSections';
-import { type Subject, useTools } from './store';
+import { showTool, useTools, type Subject } from './store';
 import { useReading } from './use-reading';
 
 type Query = Exclude<Subject, ReportTopic | 'focus'>;
@@ -92,7 +92,7 @@ export function DiagnosticsView(): ReactNode {
     const typed = form.querySelector('input')?.value.trim() ?? '';
     if (typed === given) reading.again();
     else if (isQuery(subject)) setLines({ ...lines, [subject]: typed });
-    else useTools.setState({ package: typed });
+    else showTool('diagnostics', { package: typed });
   };
   const copyAnswer = ({ sections, ...rest }: Sections): void => {
     const brief = sections.map((each) =>
@@ -114,7 +114,7 @@ export function DiagnosticsView(): ReactNode {
           label="Topic"
           value={subject}
           options={(Object.keys(subjects) as Subject[]).map((value) => ({ value, label: subjects[value] }))}
-          onChange={(chosen) => useTools.setState({ subject: chosen })}
+          onChange={(chosen) => showTool('diagnostics', { subject: chosen })}
         />
         {hint ? (
           <input

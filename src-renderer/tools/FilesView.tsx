@@ -15,7 +15,7 @@ import { createFolder, deleteFile, type DeviceFile, listFiles } from '@shared/co
 import { call, pathOf } from '../bridge';
 import { attempt, Button, Dialog, EmptyState, IconButton, Notice } from '../ui';
 import { Answer, RefreshButton } from './ReadingParts';
-import { changePhone, formatBytes, useTools } from './store';
+import { changePhone, formatBytes, showTool, useTools } from './store';
 import { pull, pullFolder, push, pushFolder } from './transfers';
 import { useReading } from './use-reading';
 
@@ -106,7 +106,7 @@ export function FilesView(): ReactNode {
   const reading = useReading(folder, (signal) => call(listFiles, { path: folder }, { signal }), changes);
   const open = (path: string): void => {
     const clean = `/${path.split('/').filter(Boolean).join('/')}`;
-    useTools.setState({ folder: clean });
+    showTool('files', { folder: clean });
     setTyped(null);
   };
   const onDrop = (event: DragEvent): void => {

@@ -7,7 +7,7 @@ import { AppsView } from './AppsView';
 import { ControlsView } from './ControlsView';
 import { DiagnosticsView } from './DiagnosticsView';
 import { FilesView } from './FilesView';
-import { useTools } from './store';
+import { showTool, useTools } from './store';
 import { TerminalView } from './TerminalView';
 import { TraceView } from './TraceView';
 
@@ -26,12 +26,7 @@ export function ToolsPane(): ReactNode {
   return (
     <div className="tools">
       <div className="toolbar">
-        <Segmented
-          label="Tool"
-          value={view}
-          options={views}
-          onChange={(chosen) => useTools.setState({ view: chosen })}
-        />
+        <Segmented label="Tool" value={view} options={views} onChange={(chosen) => showTool(chosen)} />
       </div>
       {views.map(({ value, View }) => (
         <Activity key={value} mode={value === view ? 'visible' : 'hidden'}>

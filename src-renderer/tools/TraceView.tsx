@@ -17,7 +17,14 @@ import {
 import { FrameChart } from './FrameChart';
 import { Facts, Rows } from './ReportSections';
 import { nameOf } from './store';
-import { openTraceFile, startTracing, stopTracing, useTrace } from './trace-store';
+import {
+  giveUpTrace,
+  openTraceFile,
+  setTraceOptions,
+  startTracing,
+  stopTracing,
+  useTrace,
+} from './trace-store';
 import { saveAs } from './transfers';
 
 const verdictTones = {
@@ -91,8 +98,7 @@ function Analysis({ analysis }: { analysis: TraceAnalysis }): ReactNode {
 export function TraceView(): ReactNode {
   const device = useWorkspace((workspace) => workspace.device);
   const { options, running, busy, analysis, error } = useTrace();
-  const set = (change: Partial<typeof options>): void =>
-    useTrace.setState({ options: { ...options, ...change } });
+
   const number = (
     label: string,
     name: 'seconds' | 'thresholdMs' | 'frameBudgetMs',
@@ -105,7 +111,7 @@ export function TraceView(): ReactNode {
         max={max}
         step="any"
         defaultValue={options[name]}
-        onChange={({ target }) => set({ [name]: Number(target.value) })}
+        onChange={({ target }) => setTraceOptions({ [name]: Number(target.value) })}
       />
     </Field>
   );
@@ -117,7 +123,7 @@ export function TraceView(): ReactNode {
             <input
               placeholder="All apps"
               value={options.package}
-              onChange={({ target }) => set({ package: target.value.trim() })}
+              onChange={({ target }) => setTraceOptions({ package: target.value.trim() })}
             />
           </Field>
           {number('Seconds', 'seconds', maxTraceSeconds)}
@@ -163,7 +169,7 @@ export function TraceView(): ReactNode {
         {error !== null && (
           <ErrorNotice error={error}>
             {running && (
-              <Button small onClick={() => useTrace.setState({ running: null, error: null })}>
+              <Button small onClick={giveUpTrace}>
                 Give up
               </Button>
             )}

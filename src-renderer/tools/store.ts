@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { ReportTopic } from '@shared/diagnostics';
 import { toErrorInfo } from '@shared/errors';
+import { readOnly } from '../shell/read-only';
 import { showTab } from '../shell/workspace';
 import { attempt } from '../ui';
 
@@ -18,7 +19,7 @@ interface ToolsState {
   changes: number;
 }
 
-export const useTools = create<ToolsState>(() => ({
+const store = create<ToolsState>(() => ({
   view: 'apps',
   subject: 'device',
   package: '',
@@ -26,13 +27,15 @@ export const useTools = create<ToolsState>(() => ({
   changes: 0,
 }));
 
+export const useTools = readOnly(store);
+
 export function showTool(view: ToolView, more: Partial<ToolsState> = {}): void {
-  useTools.setState({ view, ...more });
+  store.setState({ view, ...more });
   showTab('tools');
 }
 
 export function noteChange(): void {
-  useTools.setState(({ changes }) => ({ changes: changes + 1 }));
+  store.setState(({ changes }) => ({ changes: changes + 1 }));
 }
 
 /** Reads the lists again however it ends. A question that is answered with no is no error. */

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import { analyzeTrace, startTrace, stopTrace } from '@shared/commands/traces';
 import type { TraceAnalysis } from '@shared/traces';
 import { call, pickOpen } from '../bridge';
+import { readOnly } from '../shell/read-only';
 import { useWorkspace } from '../shell/workspace';
 import { showTool } from './store';
 
@@ -14,7 +15,7 @@ interface TraceState {
   error: unknown;
 }
 
-export const useTrace = create<TraceState>(() => ({
+const store = create<TraceState>(() => ({
   options: { seconds: 10, package: '', thresholdMs: 50, frameBudgetMs: 16.667 },
   running: null,
   busy: null,
@@ -22,21 +23,23 @@ export const useTrace = create<TraceState>(() => ({
   error: null,
 }));
 
+export const useTrace = readOnly(store);
+
 function analysisOptions(): { package?: string; thresholdMs: number; frameBudgetMs: number } {
-  const { package: name, thresholdMs, frameBudgetMs } = useTrace.getState().options;
+  const { package: name, thresholdMs, frameBudgetMs } = store.getState().options;
   return { package: name || undefined, thresholdMs, frameBudgetMs };
 }
 
 function work(busy: string, job: () => Promise<Partial<TraceState>>): void {
-  useTrace.setState({ busy, error: null });
+  store.setState({ busy, error: null });
   job().then(
-    (changes) => useTrace.setState({ ...changes, busy: null }),
-    (error: unknown) => useTrace.setState({ error, busy: null }),
+    (changes) => store.setState({ ...changes, busy: null }),
+    (error: unknown) => store.setState({ error, busy: null }),
   );
 }
 
 export function startTracing(): void {
-  const { seconds, package: name } = useTrace.getState().options;
+  const { seconds, package: name } = store.getState().options;
   const device = useWorkspace.getState().device ?? undefined;
   showTool('trace');
   work('Starting', async () => {
@@ -49,7 +52,7 @@ export function startTracing(): void {
 }
 
 export function stopTracing(): void {
-  const { running } = useTrace.getState();
+  const { running } = store.getState();
   if (!running) return;
   clearTimeout(running.timer);
   work('Fetching and analysing', async () => {
@@ -67,6 +70,14 @@ export async function openTraceFile(given?: string): Promise<void> {
   if (!file) return;
   showTool('trace');
   // Another file's analysis must not stand under this one's error.
-  useTrace.setState(({ analysis }) => ({ analysis: analysis?.file === file ? analysis : null }));
+  store.setState(({ analysis }) => ({ analysis: analysis?.file === file ? analysis : null }));
   work('Analysing', async () => ({ analysis: await call(analyzeTrace, { file, ...analysisOptions() }) }));
+}
+
+export function setTraceOptions(change: Partial<TraceState['options']>): void {
+  store.setState(({ options }) => ({ options: { ...options, ...change } }));
+}
+
+export function giveUpTrace(): void {
+  store.setState({ running: null, error: null });
 }

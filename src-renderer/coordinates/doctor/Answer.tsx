@@ -15,9 +15,9 @@ import { useSettings } from '../../bridge';
 import { useStage } from '../../stage/store';
 import { Badge, Button, copy, ErrorNotice, IconButton, Notice } from '../../ui';
 import { Figure } from '../Figure';
-import { Box } from '../shapes';
+import { Box } from '../../stage/shapes';
 import { CorrectedMarks, PairMarks } from './DoctorMarks';
-import { addPair, startMarking, useDoctor, type Outcome, type Subject } from './store';
+import { addPair, selectCause, startMarking, useDoctor, type Outcome, type Subject } from './store';
 import { useDiagnosis } from './use-diagnosis';
 
 const tones = { none: 'success', cause: 'accent', tie: 'warning', unexplained: 'warning' } as const;
@@ -62,12 +62,7 @@ function Cause({ cause, open }: { cause: RankedCause; open: boolean }): ReactNod
   const detail = describeDetail(cause);
   return (
     <li>
-      <button
-        type="button"
-        className="list-row"
-        aria-current={open}
-        onClick={() => useDoctor.setState({ selected: cause.id })}
-      >
+      <button type="button" className="list-row" aria-current={open} onClick={() => selectCause(cause.id)}>
         <span className="grow">{cause.name}</span>
         {cause.tied && <Badge tone="warning">tied</Badge>}
       </button>

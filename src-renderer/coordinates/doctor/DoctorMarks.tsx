@@ -4,7 +4,7 @@ import { hits } from '@shared/geometry/offset/doctor';
 import { gap, type Pair } from '@shared/geometry/offset/mapping';
 import { useStage } from '../../stage/store';
 import { boxOf, useRuler } from '../measure/ruler';
-import { Box, Dot, Line, Tag } from '../shapes';
+import { Box, Dot, Line, Tag } from '../../stage/shapes';
 import { controlUnder, useDoctor } from './store';
 
 const pairsDrawn = 100;

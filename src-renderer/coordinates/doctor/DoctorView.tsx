@@ -7,9 +7,8 @@ import { withScreen } from '../recent';
 import { geometryOf, screenAdvice, ScreenFields } from '../ScreenFields';
 import { sendToDoctor, useCoordinates } from '../store';
 import { Answer } from './Answer';
-import { clearDoctor, startMarking, useDoctor } from './store';
+import { clearDoctor, editPairs, setAssumptions, startMarking, useDoctor } from './store';
 
-const { setState } = useDoctor;
 const example =
   '[40,350][400,450] -> 220,375\n[700,950][1040,1050] -> 870,938\n[300,2140][780,2260] -> 540,2063';
 
@@ -64,7 +63,7 @@ export function DoctorView(): ReactNode {
       </div>
       {(optionsOpen || !shown || !geometry) && (
         <div className="coordinates-fields">
-          <ScreenFields value={screen} shown={base} onChange={(typed) => setState({ screen: typed })} />
+          <ScreenFields value={screen} shown={base} onChange={(typed) => setAssumptions({ screen: typed })} />
           <Field label="Noise, ± px">
             <input
               type="number"
@@ -72,7 +71,7 @@ export function DoctorView(): ReactNode {
               max={500}
               placeholder={String(defaultNoise)}
               value={noise}
-              onChange={({ target }) => setState({ noise: target.value })}
+              onChange={({ target }) => setAssumptions({ noise: target.value })}
             />
           </Field>
         </div>
@@ -84,14 +83,7 @@ export function DoctorView(): ReactNode {
         placeholder={'Or paste pairs, one on a line: intended -> actual\n[48,900][1032,1044] -> 540,888'}
         spellCheck={false}
         value={text}
-        onChange={({ target }) =>
-          setState({
-            text: target.value,
-            selected: null,
-            miss: null,
-            ...(target.value.trim() === '' ? { markedOn: null, modelImage: null, subject: null } : {}),
-          })
-        }
+        onChange={({ target }) => editPairs(target.value)}
       />
       {!geometry && <Notice tone="warning">{screenAdvice}</Notice>}
       <Answer />
@@ -99,7 +91,7 @@ export function DoctorView(): ReactNode {
         <EmptyState
           icon={Stethoscope}
           title="Why did the tap miss?"
-          actions={<Button onClick={() => setState({ text: example })}>Try an example</Button>}
+          actions={<Button onClick={() => editPairs(example)}>Try an example</Button>}
         >
           Mark the element that a tap was meant for, and where the tap went. Three taps, far apart, usually
           name the cause. For another tool’s taps, start in the Taps tab.

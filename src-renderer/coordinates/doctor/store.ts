@@ -17,7 +17,9 @@ import { findMiss, type Evidence, type Miss } from '@shared/taps/misses';
 import type { TapTool } from '@shared/taps/tools';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { refresh, useInspector } from '../../inspector/store';
-import { setMode, useStage, type StageMode } from '../../stage/store';
+import { type StageMode } from '../../shell/feature';
+import { readOnly } from '../../shell/read-only';
+import { setMode, useStage } from '../../stage/store';
 import type { TypedScreen } from '../ScreenFields';
 
 /** What is known of a tap that missed, apart from where it went and what it was meant for. */
@@ -82,43 +84,45 @@ const empty = {
   miss: null,
 };
 
-export const useDoctor = create<DoctorState>(() => ({
+const store = create<DoctorState>(() => ({
   ...empty,
   screen: { size: '', density: '' },
   marking: null,
 }));
 
+export const useDoctor = readOnly(store);
+
 /** In Measure mode, as in Watch mode, no click can reach the phone. */
 export function startMarking(known: Omit<Marking, 'mode'> = {}): void {
   const { mode, frozen } = useStage.getState();
   if (!frozen && !shownTree()) refresh();
-  useDoctor.setState(({ marking }) => ({ marking: { ...known, mode: marking?.mode ?? mode } }));
+  store.setState(({ marking }) => ({ marking: { ...known, mode: marking?.mode ?? mode } }));
   if (mode !== 'watch') setMode('measure');
 }
 
 export function stopMarking(): void {
-  const { marking } = useDoctor.getState();
-  useDoctor.setState({ marking: null });
+  const { marking } = store.getState();
+  store.setState({ marking: null });
   const { mode, frozen } = useStage.getState();
   if (marking && mode === 'measure' && !(frozen && marking.mode === 'drive')) setMode(marking.mode);
 }
 
 /** Whether marks made on this screen can join those that are there. */
 export function acceptsMarksOn(geometry: DisplayGeometry): boolean {
-  const { markedOn, text } = useDoctor.getState();
+  const { markedOn, text } = store.getState();
   return !markedOn || text.trim() === '' || sameSize(markedOn.input, geometry.input);
 }
 
 export function awaitIntended({ input, image }: Conversion, geometry: DisplayGeometry): void {
   const modelImage = image && sameSize(boundsSize(image.region), image.screen) ? image.content : null;
-  if (acceptsMarksOn(geometry)) useDoctor.setState({ markedOn: geometry, modelImage });
+  if (acceptsMarksOn(geometry)) store.setState({ markedOn: geometry, modelImage });
   startMarking({ actual: [input.x, input.y] });
 }
 
 /** A pair that is there already is not added again: one tap must not count as two. */
 export function addPair({ intended, actual }: TapPair, geometry: DisplayGeometry): void {
   const line = `${formatIntended(intended)} -> ${actual?.join(',') ?? 'lost'}`;
-  useDoctor.setState(({ text }) => ({
+  store.setState(({ text }) => ({
     text: [...text.split('\n').filter((each) => each.trim() !== '' && each !== line), line].join('\n'),
     markedOn: geometry,
     selected: null,
@@ -175,7 +179,7 @@ export function explain(
   const observation = useStage.getState().frozen?.observation ?? null;
   if (actual && !miss) {
     // Marking the same tap again corrects the earlier mark.
-    useDoctor.setState(({ text }) => ({
+    store.setState(({ text }) => ({
       text: text
         .split('\n')
         .filter((line) => !line.endsWith(`-> ${actual.join(',')}`))
@@ -183,7 +187,7 @@ export function explain(
     }));
     addPair({ intended, actual }, geometry);
   }
-  useDoctor.setState({
+  store.setState({
     subject: { ...context, intended, actual, observation, tree: shownTree(), node },
     miss,
     markedOn: geometry,
@@ -192,7 +196,7 @@ export function explain(
 }
 
 function markMeant(meant: UiNode | TapPair['intended'], geometry: DisplayGeometry): void {
-  const { marking } = useDoctor.getState();
+  const { marking } = store.getState();
   if (!marking || !acceptsMarksOn(geometry)) return;
   const intended = 'index' in meant ? meant.bounds : meant;
   if (marking.actual !== undefined) explain(meant, marking.actual, marking.context ?? {}, geometry);
@@ -202,7 +206,7 @@ function markMeant(meant: UiNode | TapPair['intended'], geometry: DisplayGeometr
 
 /** A person cannot point to a pixel, so a click for the intended side means the control under it. */
 export function mark(at: Pair, geometry: DisplayGeometry): void {
-  markMeant((!useDoctor.getState().marking?.intended && controlUnder(at)) || at, geometry);
+  markMeant((!store.getState().marking?.intended && controlUnder(at)) || at, geometry);
 }
 
 export function markBox(bounds: Bounds, geometry: DisplayGeometry): void {
@@ -210,5 +214,22 @@ export function markBox(bounds: Bounds, geometry: DisplayGeometry): void {
 }
 
 export function clearDoctor(): void {
-  useDoctor.setState(empty);
+  store.setState(empty);
+}
+
+export function editPairs(text: string): void {
+  const emptied = text.trim() === '' ? { markedOn: null, modelImage: null, subject: null } : {};
+  store.setState({ text, selected: null, miss: null, ...emptied });
+}
+
+export function setAssumptions(change: Partial<Pick<DoctorState, 'screen' | 'noise'>>): void {
+  store.setState(change);
+}
+
+export function selectCause(selected: string): void {
+  store.setState({ selected });
+}
+
+export function setOutcome(outcome: Outcome | null): void {
+  store.setState({ outcome });
 }

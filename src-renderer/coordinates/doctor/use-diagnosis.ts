@@ -10,7 +10,7 @@ import { call } from '../../bridge';
 import { useWorkspace } from '../../shell/workspace';
 import { useStage } from '../../stage/store';
 import { geometryOf } from '../ScreenFields';
-import { useDoctor, type Outcome } from './store';
+import { setOutcome, useDoctor, type Outcome } from './store';
 
 /** Undefined while they are not known. */
 function useOtherDisplays(): Size[] | undefined {
@@ -64,6 +64,6 @@ export function useDiagnosis(): { outcome?: Outcome; error?: unknown } {
       return { error };
     }
   }, [settledText, geometry, screen.size, base, isLive, video, otherDisplays, modelImage, noise, subject]);
-  useEffect(() => useDoctor.setState({ outcome: result.outcome ?? null }), [result]);
+  useEffect(() => setOutcome(result.outcome ?? null), [result]);
   return result;
 }

@@ -5,7 +5,7 @@ import { gap, type Pair } from '@shared/geometry/offset/mapping';
 import { formatNumber } from '@shared/geometry/sizes';
 import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
 import { useStage } from '../../stage/store';
-import { Box, Dot, Line, Tag } from '../shapes';
+import { Box, Dot, Line, Tag } from '../../stage/shapes';
 import { useRuler } from './ruler';
 
 function lengthText(pixels: number, density: number | null): string {

@@ -8,7 +8,7 @@ import { copy } from '../../ui';
 import { mark, markBox, useDoctor } from '../doctor/store';
 import { openTrace } from '../store';
 import { Loupe } from './Loupe';
-import { boxOf, straighten, useRuler } from './ruler';
+import { boxOf, setRuler, straighten, useRuler } from './ruler';
 
 /** A pointer that moves less than this, in CSS pixels, is clicking. */
 const dragStart = 4;
@@ -16,7 +16,7 @@ const dragStart = 4;
 /** A drag measures. A click traces and copies its point, and either makes the mark that the doctor waits for. */
 export function MeasureSurface({ geometry, view }: StageLayerProps): ReactNode {
   const press = useRef<{ x: number; y: number; conversion: Conversion; dragged: boolean } | null>(null);
-  useEffect(() => () => useRuler.setState({ ruler: null }), [geometry.epoch, geometry.displayId]);
+  useEffect(() => () => setRuler(null), [geometry.epoch, geometry.displayId]);
 
   const pairOf = ({ input }: Conversion): Pair => [input.x, input.y];
 
@@ -36,20 +36,19 @@ export function MeasureSurface({ geometry, view }: StageLayerProps): ReactNode {
           if (!down || !now) return;
           down.dragged ||= distance(down, { x: event.clientX, y: event.clientY }) >= dragStart;
           const [from, to] = [pairOf(down.conversion), pairOf(now)];
-          if (down.dragged)
-            useRuler.setState({ ruler: { from, to: event.shiftKey ? straighten(from, to) : to } });
+          if (down.dragged) setRuler({ from, to: event.shiftKey ? straighten(from, to) : to });
         }}
         onPointerUp={() => {
           const down = press.current;
           press.current = null;
           const { ruler } = useRuler.getState();
           if (down?.dragged && ruler && useDoctor.getState().marking) {
-            useRuler.setState({ ruler: null });
+            setRuler(null);
             return markBox(boxOf(ruler), geometry);
           }
           if (!down || down.dragged) return;
           const at = pairOf(down.conversion);
-          useRuler.setState({ ruler: null });
+          setRuler(null);
           if (useDoctor.getState().marking) return mark(at, geometry);
           openTrace({ title: `Point ${at.join(',')}`, conversion: down.conversion });
           copy(at.join(','));

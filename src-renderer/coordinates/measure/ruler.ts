@@ -1,8 +1,11 @@
 import { create } from 'zustand';
 import type { Pair } from '@shared/geometry/offset/mapping';
 import type { Bounds } from '@shared/geometry/spaces';
+import { readOnly } from '../../shell/read-only';
 
-export const useRuler = create<{ ruler: { from: Pair; to: Pair } | null }>(() => ({ ruler: null }));
+const store = create<{ ruler: { from: Pair; to: Pair } | null }>(() => ({ ruler: null }));
+
+export const useRuler = readOnly(store);
 
 /** Along whichever axis the pointer has moved more. */
 export function straighten(from: Pair, to: Pair): Pair {
@@ -17,4 +20,8 @@ export function boxOf({ from, to }: { from: Pair; to: Pair }): Bounds {
     Math.max(from[0], to[0]) + 1,
     Math.max(from[1], to[1]) + 1,
   ];
+}
+
+export function setRuler(ruler: { from: Pair; to: Pair } | null): void {
+  store.setState({ ruler });
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { gap } from '@shared/geometry/offset/mapping';
-import { Dot, Tag } from '../shapes';
+import { Dot, Tag } from '../../stage/shapes';
 import { TraceMarks } from '../TraceMarks';
 import { useWorkbench } from './store';
 

@@ -13,10 +13,9 @@ import { Figure } from '../Figure';
 import { geometryOf, screenAdvice, ScreenFields } from '../ScreenFields';
 import { freshTree, makeTrace } from '../store';
 import { TraceDetail } from '../TraceDetail';
-import { useWorkbench, type WorkbenchResult } from './store';
+import { editWorkbench, showResult, useWorkbench, type WorkbenchResult } from './store';
 import { letterOf, WorkbenchMarks } from './WorkbenchMarks';
 
-const { setState } = useWorkbench;
 const example = '{"bbox": [90, 300, 210, 420]}';
 
 function toResult(converted: ConvertResult, geometry: DisplayGeometry): WorkbenchResult {
@@ -49,7 +48,7 @@ function Readings({ readings, geometry }: { readings: Reading[]; geometry: Displ
               type="button"
               className="list-row coordinates-reading"
               title={refusal?.message}
-              onClick={() => setState({ family: families[0], stage: 1 })}
+              onClick={() => editWorkbench({ family: families[0], stage: 1 })}
             >
               <span className="coordinates-letter" data-refused={!landing}>
                 {letterOf(index)}
@@ -84,7 +83,7 @@ export function WorkbenchView(): ReactNode {
 
   useEffect(() => {
     if (answer.trim() === '' || !geometry) {
-      setState({ result: null });
+      showResult(null);
       return undefined;
     }
     let current = true;
@@ -102,8 +101,7 @@ export function WorkbenchView(): ReactNode {
         (error: unknown): WorkbenchResult => ({ kind: 'refused', error }),
       )
       .then((next) => {
-        const last = next.kind === 'one' ? next.trace.conversion.stages.length - 1 : 1;
-        if (current) setState((state) => ({ result: next, stage: Math.min(state.stage, last) }));
+        if (current) showResult(next);
       }, reportError);
     return () => void (current = false);
   }, [answer, family, shrink, asSent, geometry, liveTree]);
@@ -118,7 +116,7 @@ export function WorkbenchView(): ReactNode {
         placeholder={`Paste a model’s answer, such as ${example}`}
         spellCheck={false}
         value={answer}
-        onChange={({ target }) => setState({ answer: target.value })}
+        onChange={({ target }) => editWorkbench({ answer: target.value })}
       />
       <div className="coordinates-fields">
         <Field label="Family">
@@ -129,7 +127,7 @@ export function WorkbenchView(): ReactNode {
               { value: 'all', label: 'Every convention' },
               ...names.map((name) => ({ value: name, label: name })),
             ]}
-            onChange={(next) => setState({ family: next })}
+            onChange={(next) => editWorkbench({ family: next })}
           />
         </Field>
         <Field label="Shrink">
@@ -139,16 +137,16 @@ export function WorkbenchView(): ReactNode {
             max={16}
             step="any"
             value={shrink}
-            onChange={({ target }) => setState({ shrink: target.value })}
+            onChange={({ target }) => editWorkbench({ shrink: target.value })}
           />
         </Field>
-        <ScreenFields value={screen} shown={shown} onChange={(next) => setState({ screen: next })} />
+        <ScreenFields value={screen} shown={shown} onChange={(next) => editWorkbench({ screen: next })} />
       </div>
       {!geometry && <Notice tone="warning">{screenAdvice}</Notice>}
       {result?.kind === 'refused' && (
         <ErrorNotice error={result.error}>
           {family !== 'all' && (
-            <Button small onClick={() => setState({ family: 'all' })}>
+            <Button small onClick={() => editWorkbench({ family: 'all' })}>
               Try every convention
             </Button>
           )}
@@ -156,7 +154,7 @@ export function WorkbenchView(): ReactNode {
       )}
       {result?.kind === 'all' && <Readings {...result} />}
       {result?.kind === 'one' && (
-        <TraceDetail trace={result.trace} stage={stage} onStage={(index) => setState({ stage: index })}>
+        <TraceDetail trace={result.trace} stage={stage} onStage={(index) => editWorkbench({ stage: index })}>
           <p className="coordinates-node">
             <span className="coordinates-swatch" data-mark="guess" />
             {result.throughDp
@@ -169,14 +167,14 @@ export function WorkbenchView(): ReactNode {
         <Toggle
           label="Use the image size that Tapscope’s agent sends"
           checked={asSent}
-          onChange={(next) => setState({ asSent: next })}
+          onChange={(next) => editWorkbench({ asSent: next })}
         />
       )}
       {answer.trim() === '' && (
         <EmptyState
           icon={FlaskConical}
           title="See where an answer lands"
-          actions={<Button onClick={() => setState({ answer: example })}>Try an example</Button>}
+          actions={<Button onClick={() => editWorkbench({ answer: example })}>Try an example</Button>}
         >
           A point or a box, as JSON or as the model wrote it. Nothing is tapped.
         </EmptyState>

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Reading } from '@shared/commands/coordinates';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
+import { readOnly } from '../../shell/read-only';
 import type { TypedScreen } from '../ScreenFields';
 import type { Trace } from '../store';
 
@@ -19,7 +20,7 @@ interface WorkbenchState {
   stage: number;
 }
 
-export const useWorkbench = create<WorkbenchState>(() => ({
+const store = create<WorkbenchState>(() => ({
   answer: '',
   family: 'all',
   shrink: '1',
@@ -28,3 +29,14 @@ export const useWorkbench = create<WorkbenchState>(() => ({
   result: null,
   stage: 1,
 }));
+
+export const useWorkbench = readOnly(store);
+
+export function editWorkbench(change: Partial<Omit<WorkbenchState, 'result'>>): void {
+  store.setState(change);
+}
+
+export function showResult(result: WorkbenchResult | null): void {
+  const last = result?.kind === 'one' ? result.trace.conversion.stages.length - 1 : 1;
+  store.setState(({ stage }) => ({ result, stage: Math.min(stage, last) }));
+}

@@ -1,4 +1,5 @@
 /** Marks for an SVG that shows the whole screen. They are given in input pixels and keep their size on any view. */
+import './marks.css';
 import { createContext, useContext, type ReactNode } from 'react';
 import { clamp } from '@shared/geometry/bounds';
 import type { Pair } from '@shared/geometry/offset/mapping';
@@ -135,7 +136,7 @@ export function MarksLayer({
 }): ReactNode {
   return (
     <svg
-      className="coordinates-layer"
+      className="marks-layer"
       width={view.width}
       height={view.height}
       data-testid={`${name}-layer`}

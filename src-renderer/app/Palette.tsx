@@ -1,10 +1,10 @@
 import { Search } from 'lucide-react';
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { attempt, Dialog } from '../ui';
-import type { PaletteEntry } from './feature';
+import type { PaletteEntry } from '../shell/feature';
 import { findActions } from './find-actions';
-import { formatShortcut } from './shortcuts';
-import { closeDialog } from './workspace';
+import { formatShortcut } from '../shell/shortcuts';
+import { closeDialog } from '../shell/workspace';
 
 function keepInView(row: HTMLElement | null): void {
   row?.scrollIntoView({ block: 'nearest' });

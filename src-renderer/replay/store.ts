@@ -3,7 +3,8 @@ import { openExampleRun } from '@shared/commands/prompts';
 import { readRun } from '@shared/commands/runs';
 import type { StoredRun } from '@shared/runs/model';
 import { call } from '../bridge';
-import { useWorkspace } from '../shell/workspace';
+import { readOnly } from '../shell/read-only';
+import { setPresenting, useWorkspace } from '../shell/workspace';
 import { scenesOf, type Scene } from './scenes';
 
 export interface Replay {
@@ -16,22 +17,24 @@ export interface Replay {
   fromLive: boolean;
 }
 
-export const usePresentation = create<{ replay: Replay | null }>(() => ({ replay: null }));
+const store = create<{ replay: Replay | null }>(() => ({ replay: null }));
+
+export const usePresentation = readOnly(store);
 
 useWorkspace.subscribe(({ presentation }, before) => {
-  if (before.presentation && !presentation) usePresentation.setState({ replay: null });
+  if (before.presentation && !presentation) store.setState({ replay: null });
 });
 
 export function leavePresentation(): void {
-  useWorkspace.setState({ presentation: false });
+  setPresenting(false);
 }
 
 export function changeReplay(change: Partial<Pick<Replay, 'position' | 'playing'>>): void {
-  usePresentation.setState(({ replay }) => ({ replay: replay && { ...replay, ...change } }));
+  store.setState(({ replay }) => ({ replay: replay && { ...replay, ...change } }));
 }
 
 export function closeReplay(): void {
-  if (usePresentation.getState().replay?.fromLive) usePresentation.setState({ replay: null });
+  if (store.getState().replay?.fromLive) store.setState({ replay: null });
   else leavePresentation();
 }
 
@@ -39,10 +42,10 @@ export function closeReplay(): void {
 export async function playRun(runId: string, isExample = false): Promise<void> {
   const run = await call(readRun, { runId });
   const fromLive = useWorkspace.getState().presentation;
-  usePresentation.setState({
+  store.setState({
     replay: { run, scenes: scenesOf(run.events), position: 0, playing: true, isExample, fromLive },
   });
-  useWorkspace.setState({ presentation: true });
+  setPresenting(true);
 }
 
 export async function playExample(): Promise<void> {

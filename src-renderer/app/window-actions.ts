@@ -1,6 +1,14 @@
-import type { Action, Feature, PaletteEntry } from './feature';
-import { paneTitles } from './MaximiseButton';
-import { openSettings, showTab, toggleDevices, toggleMaximised, useWorkspace } from './workspace';
+import type { Action, Feature, PaletteEntry } from '../shell/feature';
+import { paneTitles } from '../shell/MaximiseButton';
+import {
+  openDialog,
+  openSettings,
+  setPresenting,
+  showTab,
+  toggleDevices,
+  toggleMaximised,
+  useWorkspace,
+} from '../shell/workspace';
 
 const shellActions: Action[] = [
   {
@@ -33,14 +41,14 @@ const shellActions: Action[] = [
     menu: 'View',
     shortcut: 'F5',
     keywords: 'demo present audience projector',
-    run: () => useWorkspace.setState(({ presentation }) => ({ presentation: !presentation })),
+    run: () => setPresenting(!useWorkspace.getState().presentation),
   },
   {
     id: 'palette',
     title: 'Search commands',
     menu: 'Help',
     shortcut: 'Mod+K',
-    run: () => useWorkspace.setState({ dialog: { name: 'palette' } }),
+    run: () => openDialog('palette'),
   },
   {
     id: 'shortcuts',
@@ -48,7 +56,7 @@ const shellActions: Action[] = [
     menu: 'Help',
     shortcut: 'F1',
     keywords: 'keyboard keys hotkeys help',
-    run: () => useWorkspace.setState({ dialog: { name: 'shortcuts' } }),
+    run: () => openDialog('shortcuts'),
   },
 ];
 

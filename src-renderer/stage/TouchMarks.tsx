@@ -1,3 +1,4 @@
+import './marks.css';
 import type { ReactNode } from 'react';
 import type { Rectangle } from '@shared/geometry/sizes';
 import type { Point, Size } from '@shared/geometry/spaces';

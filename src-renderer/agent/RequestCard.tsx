@@ -1,13 +1,12 @@
-import './control.css';
 import { Check, MessageCircleQuestion, ShieldAlert, ShieldCheck, SkipForward, Square } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { controlState, stopControl, type OperatorRequest } from '@shared/commands/control';
 import { narrateStep } from '@shared/runs/narration';
-import { useLiveStep } from '../agent/store';
+import { useLiveStep } from './store';
 import { call, useTopic } from '../bridge';
 import { showDevice, useWorkspace } from '../shell/workspace';
 import { attempt, Button } from '../ui';
-import { actorNames, answer, useRequests } from './use-control';
+import { actorNames, answer, useRequests } from '../control/use-control';
 
 function Choices({ request }: { request: OperatorRequest }): ReactNode {
   const { choices, choicesOnly } = request;

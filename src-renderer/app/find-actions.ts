@@ -1,4 +1,4 @@
-import type { PaletteEntry } from './feature';
+import type { PaletteEntry } from '../shell/feature';
 
 /** Without hyphens, so that "wifi" and "Wi-Fi" are one word. */
 function wordsOf(text: string): string[] {

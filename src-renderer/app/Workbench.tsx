@@ -1,18 +1,18 @@
-import './shell.css';
+import './app.css';
 import { useEffect, useMemo, type ReactNode } from 'react';
 import { desktopNotice } from '@shared/commands/desktop';
 import { onDrop, subscribe } from '../bridge';
 import { SettingsDialog } from '../settings/SettingsDialog';
 import { attempt, toast, Toasts } from '../ui';
-import { FeaturesContext, type Feature } from './feature';
+import { FeaturesContext, type Feature } from '../shell/feature';
 import { Palette } from './Palette';
 import { Panes } from './Panes';
 import { ShortcutList } from './ShortcutList';
-import { useActionBindings } from './shortcuts';
-import { Slot } from './Slot';
+import { useActionBindings } from '../shell/shortcuts';
+import { Slot } from '../shell/Slot';
 import { TitleBar } from './TitleBar';
 import { settingsActions, windowActions } from './window-actions';
-import { useWorkspace } from './workspace';
+import { useWorkspace } from '../shell/workspace';
 
 async function offerFiles(features: Feature[], files: File[]): Promise<void> {
   for (const feature of features) if (await feature.drop?.(files)) return;

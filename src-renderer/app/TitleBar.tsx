@@ -4,8 +4,15 @@ import { deviceList, isVirtual } from '@shared/devices';
 import logo from '../../resources/icon.svg';
 import { useTopic } from '../bridge';
 import { Badge, IconButton } from '../ui';
-import { formatShortcut } from './shortcuts';
-import { isDeviceListShown, openSettings, toggleDevices, useWorkspace } from './workspace';
+import { formatShortcut } from '../shell/shortcuts';
+import {
+  isDeviceListShown,
+  openDialog,
+  openSettings,
+  setPresenting,
+  toggleDevices,
+  useWorkspace,
+} from '../shell/workspace';
 
 /** Stands in for the device list while that is out of sight. */
 function StagedDevice(): ReactNode {
@@ -35,27 +42,15 @@ export function TitleBar(): ReactNode {
         label={listShown ? 'Fold the device list' : 'Show the device list'}
         onClick={toggleDevices}
       />
-      <button
-        type="button"
-        className="title-search"
-        onClick={() => useWorkspace.setState({ dialog: { name: 'palette' } })}
-      >
+      <button type="button" className="title-search" onClick={() => openDialog('palette')}>
         <Search size={13} aria-hidden />
         <span className="grow">Search commands</span>
         <kbd>{formatShortcut('Mod+K')}</kbd>
       </button>
       <div className="title-messages" />
       <div className="row">
-        <IconButton
-          icon={Presentation}
-          label="Presentation mode"
-          onClick={() => useWorkspace.setState({ presentation: true })}
-        />
-        <IconButton
-          icon={Keyboard}
-          label="Shortcuts"
-          onClick={() => useWorkspace.setState({ dialog: { name: 'shortcuts' } })}
-        />
+        <IconButton icon={Presentation} label="Presentation mode" onClick={() => setPresenting(true)} />
+        <IconButton icon={Keyboard} label="Shortcuts" onClick={() => openDialog('shortcuts')} />
         <IconButton icon={Settings} label="Settings" onClick={() => openSettings()} />
       </div>
     </header>

@@ -1,9 +1,9 @@
 import { useEffect, type ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout, usePanelRef } from 'react-resizable-panels';
 import { Stage } from '../stage/Stage';
-import { Contained, Slot } from './Slot';
+import { Contained, Slot } from '../shell/Slot';
 import { Tabs } from './Tabs';
-import { useWorkspace } from './workspace';
+import { foldDevices, useWorkspace } from '../shell/workspace';
 
 const devicesWidth = 216;
 
@@ -28,7 +28,7 @@ export function Panes(): ReactNode {
       defaultLayout={columns.defaultLayout}
       onLayoutChanged={(layout, change) => {
         columns.onLayoutChanged(layout, change);
-        if (change.isUserInteraction) useWorkspace.setState({ devicesFolded: layout.devices === 0 });
+        if (change.isUserInteraction) foldDevices(layout.devices === 0);
       }}
     >
       <Panel

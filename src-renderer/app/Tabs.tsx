@@ -1,8 +1,8 @@
 import { Activity, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { useFeatures } from './feature';
-import { MaximiseButton } from './MaximiseButton';
-import { Contained } from './Slot';
-import { showTab, useWorkspace } from './workspace';
+import { useFeatures } from '../shell/feature';
+import { MaximiseButton } from '../shell/MaximiseButton';
+import { Contained } from '../shell/Slot';
+import { showTab, useWorkspace } from '../shell/workspace';
 
 export function Tabs(): ReactNode {
   const tabs = useFeatures().flatMap(({ tab }) => (tab ? [tab] : []));

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Dialog } from '../ui';
-import type { Action } from './feature';
-import { formatShortcut } from './shortcuts';
-import { closeDialog } from './workspace';
+import type { Action } from '../shell/feature';
+import { formatShortcut } from '../shell/shortcuts';
+import { closeDialog } from '../shell/workspace';
 
 const builtIn = [
   ['Back', 'Right click'],

@@ -58,7 +58,7 @@ export async function writeTiles(tiles: Image[], path: string): Promise<string[]
   try {
     for (const [index, { bytes }] of tiles.entries()) await replaceFile(files[index] ?? path, bytes);
   } catch (cause) {
-    throw new TapscopeError('unwritable', `${path} was not saved: ${describeError(cause)}.`, {
+    throw new TapscopeError('write-failed', `${path} was not saved: ${describeError(cause)}.`, {
       cure: 'Choose another place.',
     });
   }

@@ -53,7 +53,7 @@ export class KeychainSecrets implements Secrets {
     try {
       return fileSchema.parse(JSON.parse(readFileSync(this.#path, 'utf8'))).secrets;
     } catch {
-      throw new TapscopeError('secrets-unreadable', `${this.#path} is damaged, or from a newer Tapscope.`, {
+      throw new TapscopeError('unreadable-file', `${this.#path} is damaged, or from a newer Tapscope.`, {
         cure: 'Update Tapscope, or remove the file and enter the keys again.',
       });
     }

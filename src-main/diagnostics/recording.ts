@@ -60,7 +60,7 @@ export class VideoRecorder {
   ): Promise<VideoRecorder> {
     await writeFile(file, '', { flag: 'wx' }).catch((cause: NodeJS.ErrnoException) => {
       const cure = 'Choose a folder that you may write to.';
-      throw new TapscopeError('cannot-write', `No file can be made in ${dirname(file)} (${cause.code}).`, {
+      throw new TapscopeError('write-failed', `No file can be made in ${dirname(file)} (${cause.code}).`, {
         cure,
         cause,
       });

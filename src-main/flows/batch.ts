@@ -31,7 +31,7 @@ async function writeReports(
     replaceFile(path, text).catch((cause: unknown) => {
       const outcomes = results.map(({ name, outcome }) => `${name}: ${outcome}`).join(', ');
       throw new TapscopeError(
-        'report-unwritable',
+        'write-failed',
         `${path} cannot be written: ${toErrorInfo(cause).message}. The runs are stored (${outcomes}).`,
         { cure: 'Choose another place. `tapscope runs report` writes the HTML report of stored runs.' },
       );

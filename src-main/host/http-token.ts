@@ -19,7 +19,7 @@ export async function apiToken(
     await replaceFile(path, `${prefix}${randomBytes(24).toString('base64url')}\n`, { mode: 0o600 });
   const token = readFileSync(path, 'utf8').trim();
   if (token.startsWith(prefix) && token.length > prefix.length) return { token, fromEnvironment: false };
-  throw new TapscopeError('bad-token-file', `${path} holds no token of this version of Tapscope.`, {
+  throw new TapscopeError('unreadable-file', `${path} holds no token of this version of Tapscope.`, {
     cure: 'Delete it to get a new one, or set TAPSCOPE_TOKEN.',
   });
 }

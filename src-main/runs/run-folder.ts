@@ -30,13 +30,13 @@ function checkHeader(line: string): void {
   try {
     header = z.object({ format: z.literal(runFormat.format), version: z.int() }).parse(JSON.parse(line));
   } catch (cause) {
-    throw new TapscopeError('run-unreadable', `${runFiles.events} does not begin like a Tapscope run.`, {
+    throw new TapscopeError('unreadable-file', `${runFiles.events} does not begin like a Tapscope run.`, {
       cause,
     });
   }
   if (header.version > runFormat.version) {
     throw new TapscopeError(
-      'format-too-new',
+      'newer-format',
       `The run has format version ${header.version}, and this Tapscope reads up to ${runFormat.version}.`,
       { cure: 'Update Tapscope.' },
     );

@@ -61,7 +61,7 @@ export async function readTree(name: AssetName, asset: AssetReader): Promise<UiT
   try {
     return parseStoredTree(JSON.parse(Buffer.from(bytes).toString()));
   } catch (cause) {
-    throw new TapscopeError('run-unreadable', `The stored tree ${name} is damaged.`, { cause });
+    throw new TapscopeError('unreadable-file', `The stored tree ${name} is damaged.`, { cause });
   }
 }
 

@@ -72,7 +72,7 @@ export class RunStore {
       run = new Run(id, folder, { ...this.#logNeeds, ended: (): void => this.#ended(id) });
     } catch (cause) {
       if (existsSync(folder)) rmSync(folder, { recursive: true });
-      throw new TapscopeError('run-unwritable', `A run cannot be written: ${describeError(cause)}.`, {
+      throw new TapscopeError('write-failed', `A run cannot be written: ${describeError(cause)}.`, {
         cure: 'Free some disk space, or set TAPSCOPE_HOME to a folder that can be written.',
         cause,
       });
@@ -114,7 +114,7 @@ export class RunStore {
   /** For whatever leaves this computer: until a run ends, it may hold a password that is not yet known as one. */
   async readEnded(runId: string): Promise<StoredRun> {
     const run = await this.read(runId);
-    if (run.summary.status === 'unreadable') throw new TapscopeError('run-unreadable', run.summary.summary);
+    if (run.summary.status === 'unreadable') throw new TapscopeError('unreadable-file', run.summary.summary);
     if (run.summary.status !== 'running') return run;
     throw new TapscopeError('busy', 'The run is still going.', { cure: 'Wait for it to end, or stop it.' });
   }

@@ -194,6 +194,8 @@ export const eventBodySchema = z.discriminatedUnion('type', [
     before: z.string().nullable(),
     after: z.string().nullable(),
   }),
+  /** These steps failed, and a retry or an `optional` around them has made up for it. */
+  object({ type: z.literal('recovered'), stepIds: strings }),
   object({ type: z.literal('model-call'), call: modelCallSchema }),
   object({ type: z.literal('incident'), incident: incidentSchema }),
   object({

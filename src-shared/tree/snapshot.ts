@@ -149,7 +149,7 @@ export function decodeSnapshot(file: Uint8Array): Observation {
 }
 
 function damaged(detail: string): TapscopeError {
-  return new TapscopeError('bad-snapshot', `The file is not a whole Tapscope snapshot: ${detail}.`, {
+  return new TapscopeError('unreadable-file', `The file is not a whole Tapscope snapshot: ${detail}.`, {
     cure: 'Save or copy it again.',
   });
 }

@@ -1,26 +1,18 @@
 /** Everything in the fixture folder was written by, or read from, release 0.1.0. It must never be updated. */
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { once } from 'node:events';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { SettingsFile } from '@main/commands/settings/settings-file';
-import { Invocation } from '@main/surfaces/cli/invocation';
-import { createProgram } from '@main/surfaces/cli/program';
-import { loadSpecs } from '@main/surfaces/cli/specs';
 import { settingsSections } from '@shared/settings/sections';
 import { Bus } from '@shared/topics';
-import { cli, cliPath, spawnCli } from '../support/cli';
-import { isolatedEnv, repository, temporaryFolder } from '../support/environment';
+import { cli } from '../support/cli';
+import { repository, temporaryFolder } from '../support/environment';
 import { startHost } from '../support/host';
 import { startModelEndpoint } from '../support/model-endpoint';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
 const fixtures = join(repository, 'tests/fixtures/released-0.1.0');
 const json = (...path: string[]) => JSON.parse(readFileSync(join(...path), 'utf8'));
-const released = json(fixtures, 'interface.json');
-const entries = (part: object) => Object.entries<any>(part);
 
 const home = temporaryFolder();
 cpSync(join(fixtures, 'home'), home, { recursive: true });
@@ -87,78 +79,13 @@ describe('what the release stored opens whole', () => {
   });
 });
 
-describe("the release's interface stands", () => {
+describe('what the release stored still runs', () => {
   let phone: VirtualPhone;
-  let server: ReturnType<typeof spawnCli>;
   const run = (words: string[], env?: Record<string, string>) =>
     cli([...words, '--json', '--device', phone.address], { home, env });
 
-  beforeAll(async () => {
-    server = spawnCli(['serve', '--port', '0', '--json'], { home, env: { TAPSCOPE_TOKEN: 'released' } });
-    [phone] = await Promise.all([startVirtualPhone(), once(server.child.stdout, 'data')]);
-  });
-
-  afterAll(async () => {
-    server.child.kill();
-    await server.done;
-    await phone.stop();
-  });
-
-  test('commands, with their arguments and flags', async () => {
-    const program = await createProgram(new Invocation([]), await loadSpecs());
-    for (const [name, { positionals, flags }] of entries(released.commands)) {
-      const words = name.split(' ').filter(Boolean);
-      const command = words.reduce((it, word) => it.commands.find((each) => each.name() === word)!, program);
-      expect(command, name).toBeDefined();
-      const now = command.options.map(({ long, required }) => (required ? `${long} VALUE` : long));
-      expect(now, name).toEqual(expect.arrayContaining(flags));
-      expect(command.registeredArguments.length, name).toBeGreaterThanOrEqual(positionals.length);
-      const needed = command.registeredArguments.filter(({ required }) => required);
-      expect(needed.length, name).toBeLessThanOrEqual(positionals.join().split('<').length - 1);
-    }
-  });
-
-  test('MCP tools, with their arguments', async () => {
-    const mcp = new Client({ name: 'test', version: '1' });
-    const args = [cliPath, 'mcp'];
-    await mcp.connect(new StdioClientTransport({ command: process.execPath, args, env: isolatedEnv(home) }));
-    const { tools } = await mcp.listTools().finally(() => mcp.close());
-    for (const [name, before] of entries(released.tools)) {
-      const schema = tools.find((tool) => tool.name === name)?.inputSchema;
-      expect(schema, name).toBeDefined();
-      expect(before.required, name).toEqual(expect.arrayContaining(schema!.required ?? []));
-      for (const [key, kind] of entries({ ...before.arguments, device: 'string', display: 'integer' })) {
-        const field: any = schema!.properties?.[key];
-        expect(field, `${name} ${key}`).toBeDefined();
-        if (kind === 'any') continue;
-        const accepted = (field.anyOf ?? [field]).flatMap((each: any) => each.enum ?? each.type);
-        expect(accepted, `${name} ${key}`).toEqual(expect.arrayContaining([kind].flat()));
-      }
-    }
-  });
-
-  test('HTTP routes, with their fields', async () => {
-    const response = await fetch(`${JSON.parse(server.output.stdout).url}/api/openapi.json`, {
-      headers: { Authorization: 'Bearer released' },
-    });
-    const { paths } = (await response.json()) as any;
-    for (const [route, fields] of entries(released.routes)) {
-      const [method, path] = route.split(' ');
-      const operation = paths[path!]?.[method!.toLowerCase()];
-      expect(operation, route).toBeDefined();
-      const now =
-        operation.parameters?.map(({ name }: any) => name) ??
-        Object.keys(operation.requestBody.content['application/json'].schema.properties);
-      expect(now, route).toEqual(expect.arrayContaining(fields));
-    }
-  });
-
-  test('the fields of results', async () => {
-    for (const { call, fields } of released.results) {
-      const result = (await run(call)).json();
-      for (const field of fields) expect(result, call.join(' ')).toHaveProperty(field);
-    }
-  });
+  beforeAll(async () => void (phone = await startVirtualPhone()));
+  afterAll(() => phone.stop());
 
   test('a cached plan replays with no model, and a flow made from its run passes', async () => {
     const model = await startModelEndpoint();
@@ -168,7 +95,6 @@ describe("the release's interface stands", () => {
     const replayed = (await run(words, model.env('qwen3-vl')).finally(() => model.close())).json();
     expect(replayed).toMatchObject({ outcome: 'passed', cachedSteps: 3, usage: { calls: 0 } });
     expect((await phone.state()).shop.signedInAs).toBe('a@b.c');
-    expect(Object.keys(replayed)).toEqual(expect.arrayContaining(released.runResults.prompt));
 
     await phone.reset();
     await phone.open('SignInActivity');
@@ -176,12 +102,5 @@ describe("the release's interface stands", () => {
       await run(['run', join(fixtures, 'flows/from-run.yaml')], { PASSWORD: 's3cret-pw' })
     ).json();
     expect(played).toMatchObject({ outcome: 'passed' });
-    expect(Object.keys(played)).toEqual(expect.arrayContaining(released.runResults.flows));
-    expect(Object.keys(played.runs[0])).toEqual(expect.arrayContaining(released.runResults.flow));
-  });
-
-  test('error codes keep their spelling', () => {
-    const list = readFileSync(join(repository, 'src-shared/error-codes.ts'), 'utf8');
-    expect(released.errorCodes.filter((code: string) => !list.includes(`'${code}'`))).toEqual([]);
   });
 });

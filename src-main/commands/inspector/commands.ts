@@ -123,7 +123,7 @@ async function save(observation: Observation, path: string): Promise<SavedSnapsh
   try {
     await replaceFile(path, encodeSnapshot(observation));
   } catch (cause) {
-    throw new TapscopeError('unwritable-file', `${path} cannot be written (${describeError(cause)}).`, {
+    throw new TapscopeError('write-failed', `${path} cannot be written (${describeError(cause)}).`, {
       cure: 'Choose another place.',
       cause,
     });

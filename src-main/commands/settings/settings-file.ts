@@ -121,14 +121,10 @@ export class SettingsFile implements Settings {
         mode: 0o600,
       });
     } catch (cause) {
-      throw new TapscopeError(
-        'settings-unwritable',
-        `The settings were not saved: ${describeError(cause)}.`,
-        {
-          cure: 'Free some disk space, or set TAPSCOPE_HOME to a folder that can be written.',
-          cause,
-        },
-      );
+      throw new TapscopeError('write-failed', `The settings were not saved: ${describeError(cause)}.`, {
+        cure: 'Free some disk space, or set TAPSCOPE_HOME to a folder that can be written.',
+        cause,
+      });
     }
     this.#stored = stored;
     this.#problem = null;

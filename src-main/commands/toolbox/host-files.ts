@@ -19,7 +19,7 @@ export function requireFolderOf(path: string): void {
   if (isFolder(path))
     throw new TapscopeError('usage', `${path} is a folder.`, { cure: 'Add the name of a file.' });
   if (isFolder(dirname(path))) return;
-  throw new TapscopeError('no-such-folder', `There is no folder ${dirname(path)}.`, {
+  throw new TapscopeError('no-such-file', `There is no folder ${dirname(path)}.`, {
     cure: 'Create it first.',
   });
 }

@@ -86,13 +86,9 @@ export async function listFolder(adb: AdbLink, path: string, signal: AbortSignal
   );
   const refusal = unread.find((line) => /: (No such file|Permission denied|Not a directory)/.test(line));
   if (files.length > 0 || !refusal) return { path, files, unread, cut };
-  throw new TapscopeError(
-    'no-such-folder',
-    `The device cannot list ${path}: ${refusal.split(': ').at(-1)}.`,
-    {
-      cure: "Without root, /sdcard, /data/local/tmp and a debuggable app's /data/data/PACKAGE are open.",
-    },
-  );
+  throw new TapscopeError('no-such-file', `The device cannot list ${path}: ${refusal.split(': ').at(-1)}.`, {
+    cure: "Without root, /sdcard, /data/local/tmp and a debuggable app's /data/data/PACKAGE are open.",
+  });
 }
 
 /** Null when nothing is there, or the device cannot tell. */

@@ -28,7 +28,7 @@ const kindsRead =
 
 async function readText(path: string): Promise<string> {
   if ((await stat(path)).size > maxBytes) {
-    throw new TapscopeError('file-too-large', `${basename(path)} is over 400 MB.`, {
+    throw new TapscopeError('too-large', `${basename(path)} is over 400 MB.`, {
       cure: 'Split it, and open the parts.',
     });
   }

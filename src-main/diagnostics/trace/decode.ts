@@ -133,7 +133,7 @@ export class DecodedTrace {
 }
 
 export function oversized(name: string, limit: string): TapscopeError {
-  return new TapscopeError('trace-too-large', `${name} is too large to analyse: it has more than ${limit}.`, {
+  return new TapscopeError('too-large', `${name} is too large to analyse: it has more than ${limit}.`, {
     cure: "Record a shorter trace, or open this one in Perfetto's own viewer.",
   });
 }
@@ -178,7 +178,7 @@ export async function decodeTrace(
     signal?.throwIfAborted();
     if (error instanceof TapscopeError) throw error;
     const where = `near byte ${reader.pos} of ${bytes.length}, ${toErrorInfo(error).message}`;
-    throw new TapscopeError('damaged-trace', `${name} is damaged or is no Perfetto trace: ${where}.`, {
+    throw new TapscopeError('unreadable-file', `${name} is damaged or is no Perfetto trace: ${where}.`, {
       cure: 'Unpack it if it is compressed, or copy it again with `adb pull`: a shell redirect can corrupt it.',
     });
   }

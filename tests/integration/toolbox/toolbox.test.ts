@@ -146,7 +146,7 @@ test('a file goes to the device and back, and overwrites nothing unasked', async
   ).rejects.toThrow('absent');
   expect(readdirSync(folder)).toEqual([name]);
   expect(content.equals(readFileSync(join(folder, name)))).toBe(true);
-  await expect(host.call(listFiles, { path: '/absent' })).rejects.toMatchObject({ code: 'no-such-folder' });
+  await expect(host.call(listFiles, { path: '/absent' })).rejects.toMatchObject({ code: 'no-such-file' });
 });
 
 describe('logs', () => {

@@ -92,14 +92,14 @@ test.each([
   ['cut short', jankyTrace().subarray(0, 500)],
   ['a decompression bomb', trace(message([50, deflateSync(Buffer.alloc(20 << 20))]))],
 ])('a file that is %s is refused', async (_, bytes) => {
-  await expect(analyze(bytes)).rejects.toMatchObject({ code: 'damaged-trace' });
+  await expect(analyze(bytes)).rejects.toMatchObject({ code: 'unreadable-file' });
 });
 
 test('a file over 64 MiB is refused', async () => {
   const file = join(temporaryFolder(), 'large');
   writeFileSync(file, '');
   truncateSync(file, 64 * 1024 * 1024 + 1);
-  await expect(analyzeTraceFile(file, limits)).rejects.toMatchObject({ code: 'trace-too-large' });
+  await expect(analyzeTraceFile(file, limits)).rejects.toMatchObject({ code: 'too-large' });
 });
 
 test('a trace with changed bytes is analysed or refused as damaged', async () => {
@@ -113,7 +113,7 @@ test('a trace with changed bytes is analysed or refused as damaged', async () =>
         ({ durationMs }) => Number.isFinite(durationMs),
         ({ code }) => code,
       );
-      expect([true, 'damaged-trace']).toContain(outcome);
+      expect([true, 'unreadable-file']).toContain(outcome);
     }),
     { seed: 6, numRuns: 400 },
   );

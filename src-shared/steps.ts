@@ -3,7 +3,7 @@ import type { ErrorInfo } from './errors';
 import type { Conversion } from './geometry/spaces';
 import type { Observation } from './observation';
 import type { UiNode } from './tree/model';
-import { describeSelector, selectorSchema, type Selector } from './tree/selector';
+import { selectorSchema, type Selector } from './tree/selector';
 
 const pair = z.tuple([z.number(), z.number()]);
 
@@ -18,12 +18,6 @@ export const targetSchema = selectorSchema.extend({
 });
 
 export type Target = z.infer<typeof targetSchema>;
-
-export function describeTarget({ node, point, unit, ...selector }: Target): string {
-  const place = point ?? unit;
-  if (Object.keys(selector).length > 0) return describeSelector(selector);
-  return place ? `at ${place.join(',')}` : `node ${node}`;
-}
 
 export const checkSchema = z.strictObject({
   screenChanged: z.boolean().optional(),

@@ -3,7 +3,6 @@ import * as scrolling from '@main/steps/actions/scrolling';
 import * as touch from '@main/steps/actions/touch';
 import { key, typing } from '@main/steps/actions/typing';
 import * as waiting from '@main/steps/actions/waiting';
-import { typeText } from '@shared/commands/action-shorthands';
 import * as specs from '@shared/commands/actions';
 import { createShorthandCommands } from './action-shorthands';
 import { implementStep, type Command } from './command';
@@ -21,14 +20,14 @@ export function createActionCommands(services: Services): Command[] {
     implementStep(services, specs.scrollUntil, scrolling.scrollUntil),
     implementStep(services, specs.wheel, scrolling.wheel),
     implementStep(services, specs.input, typing),
-    implementStep(services, typeText, typing),
+    implementStep(services, specs.typeText, typing),
     implementStep(services, specs.key, key),
     implementStep(services, specs.launch, device.launch),
     implementStep(services, specs.stopApp, device.stopApp),
     implementStep(services, specs.shell, device.shell),
     implementStep(services, specs.wait, waiting.wait),
-    implementStep(services, specs.assert, waiting.assert),
-    implementStep(services, specs.waitFor, waiting.waitFor),
+    implementStep(services, specs.assert, waiting.checking),
+    implementStep(services, specs.waitFor, waiting.checking),
     implementStep(services, specs.ask, waiting.ask),
     ...createShorthandCommands(),
   ];

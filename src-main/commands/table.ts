@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Phone } from '@main/device/phone';
 import type { SystemProxy } from '@main/support/network';
 import { monotonicNow } from '@shared/clock';
-import type { Audience, CommandSpec } from '@shared/commands/spec';
+import { isOffered, type Audience, type CommandSpec } from '@shared/commands/spec';
 import { TapscopeError } from '@shared/errors';
 import type { EventSink } from '@shared/ports';
 import type { Caller, Command, CommandContext } from './command';
@@ -24,8 +24,8 @@ export function parseArguments<Args extends z.ZodObject>(
   args: unknown,
   audience?: Audience,
 ): z.output<Args> {
-  const { data, error } = spec.args.safeParse(args ?? {});
-  if (!error) return data;
+  const { data, error } = ((audience === 'flow' && spec.flow?.args) || spec.args).safeParse(args ?? {});
+  if (!error) return data as z.output<Args>;
   const called = (audience === 'cli' && spec.cli?.name) || spec.name;
   const problems = error.issues.map(({ path, message }) =>
     path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message,
@@ -59,7 +59,7 @@ export class CommandTable {
 
   specs(audience?: Audience): CommandSpec[] {
     const specs = [...this.#commands.values()].map(({ spec }) => spec);
-    return audience ? specs.filter(({ offeredTo }) => offeredTo.includes(audience)) : specs;
+    return audience ? specs.filter((spec) => isOffered(spec, audience)) : specs;
   }
 
   call<Args extends z.ZodObject, Result>(
@@ -73,7 +73,7 @@ export class CommandTable {
   /** With an audience, a command that is not offered to it does not exist. */
   async callByName(name: string, args: unknown, caller: Caller, audience?: Audience): Promise<unknown> {
     const command = this.#commands.get(name);
-    if (!command || (audience && !command.spec.offeredTo.includes(audience))) {
+    if (!command || (audience && !isOffered(command.spec, audience))) {
       const known = this.specs(audience).map((spec) => spec.name);
       throw new TapscopeError('usage', `There is no command "${name}".`, {
         cure: `Use one of: ${known.join(', ')}.`,

@@ -7,25 +7,14 @@ import { asDumped, nodesWithText } from '@shared/tree/labels';
 import { findNode, toastIn } from '@shared/tree/match';
 import type { UiTree } from '@shared/tree/model';
 import { describeNode, tapOwner } from '@shared/tree/nodes';
-import { describeSelector, type Selector } from '@shared/tree/selector';
+import type { Selector } from '@shared/tree/selector';
+import { describeCheck } from '@shared/wording';
 
 type Finding = Omit<CheckResult, 'description'>;
 
 export function allHold(checks: CheckResult[]): boolean | null {
   if (checks.some(({ passed }) => passed === false)) return false;
   return checks.length > 0 && checks.every(({ passed }) => passed) ? true : null;
-}
-
-export function describeCheck(check: Check): string[] {
-  const state = Object.entries(check.state ?? {}).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
-  return [
-    check.screenChanged !== undefined && `the screen ${check.screenChanged ? 'changed' : 'did not change'}`,
-    check.package && `${check.package} is in front`,
-    check.textPresent && `${JSON.stringify(check.textPresent)} is on the screen`,
-    check.textAbsent && `${JSON.stringify(check.textAbsent)} is not on the screen`,
-    check.element &&
-      `${describeSelector(check.element)} ${state.length > 0 ? `has ${state.join(', ')}` : 'is on the screen'}`,
-  ].filter((text): text is string => Boolean(text));
 }
 
 export function validateCheck({ element, state }: Check): void {

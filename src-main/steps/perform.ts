@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { CommandSpec } from '@shared/commands/spec';
 import type { EventSink } from '@shared/ports';
 import type { Check, StepResult } from '@shared/steps';
+import { captionOf } from '@shared/wording';
 import { approve } from './approve';
 import type { CommandContext } from './caller';
 import { checkOf } from './checks';
@@ -15,7 +16,8 @@ import { Step } from './step';
 export interface Action<Args> {
   /** Throws for a wrong call, which is not a step. */
   validate?(args: Args): void;
-  caption(args: Args): string;
+  /** In place of the one that its command declares. */
+  caption?(args: Args): string;
   /** What the log says, for as long as the real arguments may hold a password. */
   masked?(args: Args, events: EventSink): { args: unknown; caption: string };
   /** Reads whatever else must be known before approval, such as which field has the focus. It sends nothing. */
@@ -24,7 +26,9 @@ export interface Action<Args> {
   perform(args: Args, step: Step): Promise<void>;
 }
 
-export type ActionOf<Spec extends CommandSpec> = Action<z.output<Spec['args']>>;
+export type ActionOf<Spec extends CommandSpec> = Action<
+  z.output<Spec extends { flow: { args: infer Wider } } ? Wider : Spec['args']>
+>;
 
 /** One step, from its target to its result. Throws only for a wrong call, and when the device is absent or in use. */
 export async function performStep<Args>(
@@ -38,7 +42,14 @@ export async function performStep<Args>(
   const check = checkOf(spec, args);
   action.validate?.(args);
   const shown = action.masked?.(args, context.events);
-  const step = new Step(engine, context, await context.phone(), spec, args, action.caption(args));
+  const step = new Step(
+    engine,
+    context,
+    await context.phone(),
+    spec,
+    args,
+    action.caption?.(args) ?? captionOf(spec, args),
+  );
   if (shown) Object.assign(step.log.start, shown);
   else step.log.begin();
   try {

@@ -58,7 +58,7 @@ function Details({ step, runId }: StepProps): ReactNode {
           <Badge tone={passed ? 'success' : passed === null ? 'warning' : 'danger'}>
             {passed ? 'Holds' : passed === null ? 'Unknown' : 'Fails'}
           </Badge>{' '}
-          {speakCheck(description)} <span className="muted">{detail}</span>
+          {speakCheck(description, step)} <span className="muted">{detail}</span>
         </p>
       ))}
       {value !== undefined && (

@@ -25,7 +25,7 @@ import { useReading } from './use-reading';
 
 function AppRow({ app }: { app: InstalledApp }): ReactNode {
   const name = app.label ?? app.package;
-  const step = (spec: typeof launch, done?: string) => (): void =>
+  const step = (spec: typeof stopApp, done?: string) => (): void =>
     attempt(async () => {
       const { error } = await call(spec, { app: app.package });
       if (error) throw TapscopeError.from(error);

@@ -1,7 +1,7 @@
 /** The command line's forms of the commonest actions, with the target as plain flags. */
 import { z } from 'zod';
 import { checkSchema, describeStep, targetSchema, type ResolvedTarget, type StepResult } from '../steps';
-import { doubleTap, longPress, maxTextLength, tap } from './actions';
+import { doubleTap, longPress, tap } from './actions';
 import { defineCommand, type CommandSpec } from './spec';
 
 const check = checkSchema.optional().describe('What must hold afterwards, as JSON');
@@ -36,18 +36,3 @@ function definePress<Args extends z.ZodObject>(
 export const tapShorthand = definePress(tap, pressArgs);
 export const doubleTapShorthand = definePress(doubleTap, pressArgs);
 export const longPressShorthand = definePress(longPress, pressArgs.extend({ ms: longPress.args.shape.ms }));
-
-export const typeText = defineCommand<StepResult>()({
-  name: 'type',
-  description: 'Type into whatever has focus, at the cursor',
-  args: z.strictObject({
-    text: z.string().min(1).max(maxTextLength).describe('What to type'),
-    submit: z.boolean().optional().describe('Press Enter afterwards'),
-    secret: z.boolean().optional().describe('Mask the text in logs, as for a password field'),
-    check,
-  }),
-  risk: 'input',
-  offeredTo: ['cli'],
-  traits: { step: true, types: true },
-  cli: { positionals: ['text'], ...printed },
-});

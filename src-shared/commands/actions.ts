@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import { checkSchema, describeStep, targetSchema, type StepResult } from '../steps';
-import { defineCommand, type Audience, type CommandSpec, type Risk, type Traits } from './spec';
+import { checkSchema, describeStep, targetSchema, type StepResult, type Target } from '../steps';
+import { selectorSchema } from '../tree/selector';
+import { describeCheck, type Wording } from '../wording';
+import type { Audience, CommandSpec, Risk, Traits } from './spec';
 
 export const maxTextLength = 100_000;
 
@@ -10,7 +12,7 @@ export const targetKeys = ['target', 'from', 'to'] as const;
 const check = checkSchema.optional().describe('What must hold afterwards');
 const target = targetSchema.describe('The element or point');
 const area = targetSchema.optional().describe('Where; by default the middle of the screen');
-const direction = z.enum(['up', 'down', 'left', 'right']);
+export const direction = z.enum(['up', 'down', 'left', 'right']);
 const duration = (fallback: number): z.ZodDefault<z.ZodInt> =>
   z.int().min(1).max(60_000).default(fallback).describe('How long it takes, in milliseconds');
 
@@ -24,131 +26,196 @@ const conditions = {
   state: checkSchema.shape.state,
 };
 
-export function defineAction<Shape extends z.ZodRawShape>(
+const flag = z.boolean().optional();
+const dp = z.number().gt(0).optional().describe('How far, in density-independent pixels');
+
+type Strict<Shape extends z.ZodRawShape> = z.ZodObject<Shape, z.core.$strict>;
+
+export type ActionSpec<Shape extends z.ZodRawShape, More extends z.ZodRawShape> = CommandSpec<
+  Strict<Shape>,
+  StepResult
+> & { flow: { args: Strict<Shape & More> } };
+
+export interface Declaration<Shape extends z.ZodRawShape, More extends z.ZodRawShape>
+  extends Traits, Pick<CommandSpec, 'tool'> {
+  args: Shape;
+  /** Further arguments that only flows give. All are optional. */
+  inFlows?: More;
+  caption?(this: void, args: z.output<Strict<Shape & More>>, say: Wording): string;
+  sample?: z.input<Strict<Shape>>;
+  /** The argument that needs no name, on the command line and in a flow. */
+  main?: keyof Shape & string;
+  verb?: string;
+  risk?: Risk;
+  offeredTo?: Audience[];
+}
+
+export function defineAction<Shape extends z.ZodRawShape, More extends z.ZodRawShape = Record<never, never>>(
   name: string,
   description: string,
-  shape: Shape,
-  sample: z.input<z.ZodObject<Shape>>,
-  {
-    risk,
+  declaration: Declaration<Shape, More>,
+): ActionSpec<Shape, More> {
+  const {
+    args,
+    inFlows,
+    caption,
+    sample,
+    main,
+    verb,
+    tool,
+    risk = 'input',
     offeredTo,
-    positionals,
     ...traits
-  }: Traits & { risk?: Risk; offeredTo?: Audience[]; positionals?: string[] },
-): CommandSpec<z.ZodObject<Shape, z.core.$strict>, StepResult> {
-  return defineCommand<StepResult>()({
+  } = declaration;
+  return {
     name,
     description,
-    args: z.strictObject(shape),
-    risk: risk ?? 'input',
+    args: z.strictObject(args),
+    risk,
     offeredTo: offeredTo ?? ['planner', 'api', 'cli'],
     traits: { step: true, ...traits },
+    caption: caption as CommandSpec['caption'],
     sample,
-    cli: { positionals, text: describeStep, failed: ({ status }) => status !== 'done' },
-  });
+    tool,
+    flow: { verb, args: z.strictObject({ ...args, ...inFlows }) as Strict<Shape & More> },
+    cli: { positionals: main && [main], text: describeStep, failed: ({ status }) => status !== 'done' },
+  };
 }
 
 /** The command line has shorter forms of these: see `action-shorthands.ts`. */
 const press = { offeredTo: ['planner', 'api'] satisfies Audience[], aims: true, activates: true };
 
-export const tap = defineAction(
-  'tap',
-  'Tap an element or a point',
-  { target, check },
-  { target: { text: 'Sign in' } },
-  press,
-);
+export const tap = defineAction('tap', 'Tap an element or a point', {
+  args: { target, check },
+  inFlows: { times: z.int().min(1).max(1000).optional(), delayMs: z.number().min(0).optional() },
+  caption: (args, say) => `Tap ${say.target(args.target)}${args.times ? ` ${args.times} times` : ''}`,
+  sample: { target: { text: 'Sign in' } },
+  tool: {},
+  ...press,
+});
 
-export const doubleTap = defineAction(
-  'double-tap',
-  'Tap twice in quick succession',
-  { target, check },
-  { target: { text: 'Photo' } },
-  press,
-);
+export const doubleTap = defineAction('double-tap', 'Tap twice in quick succession', {
+  args: { target, check },
+  caption: (args, say) => `Double-tap ${say.target(args.target)}`,
+  sample: { target: { text: 'Photo' } },
+  tool: {},
+  ...press,
+});
 
-export const longPress = defineAction(
-  'long-press',
-  'Touch and hold',
-  { target, ms: duration(800), check },
-  { target: { text: 'Photo' } },
-  press,
-);
+export const longPress = defineAction('long-press', 'Touch and hold', {
+  args: { target, ms: duration(800), check },
+  caption: (args, say) => `Long-press ${say.target(args.target)}`,
+  sample: { target: { text: 'Photo' } },
+  tool: { defaults: { ms: 600 } },
+  ...press,
+});
 
 export const drag = defineAction(
   'drag',
   'Drag from one element or point to another, and let go without a fling',
   {
-    from: target,
-    to: target,
-    ms: duration(600),
-    holdMs: z.int().min(0).max(60_000).default(0).describe('Hold this long first, to pick the element up'),
-    check,
+    args: {
+      from: target,
+      to: target,
+      ms: duration(600),
+      holdMs: z.int().min(0).max(60_000).default(0).describe('Hold this long first, to pick the element up'),
+      check,
+    },
+    caption: ({ from, to }, say) => `Drag ${say.target(from, 'from ')} to ${say.target(to, '')}`,
+    sample: { from: { text: 'Photo' }, to: { text: 'Album' } },
+    tool: { defaults: { ms: 300 } },
+    activates: true,
   },
-  { from: { text: 'Photo' }, to: { text: 'Album' } },
-  { activates: true },
 );
 
-export const swipe = defineAction(
-  'swipe',
-  'Flick a finger in a direction, as for a page or a card',
-  {
+export const swipe = defineAction('swipe', 'Flick a finger in a direction, as for a page or a card', {
+  args: {
     direction: direction.describe('The way the finger moves'),
     target: area,
     distance: z.number().gt(0).max(1).default(0.6).describe('As a share of the screen'),
     ms: duration(200),
     check,
   },
-  { direction: 'left' },
+  inFlows: { dp },
+  caption: (args, say) => `Swipe ${args.target ? `${say.target(args.target)} ` : ''}${args.direction}`,
+  sample: { direction: 'left' },
+  main: 'direction',
   // "Slide to pay" is worked by a swipe.
-  { positionals: ['direction'], activates: true },
-);
+  activates: true,
+});
 
-export const pinch = defineAction(
-  'pinch',
-  'Zoom with two fingers',
-  {
+export const pinch = defineAction('pinch', 'Zoom with two fingers', {
+  args: {
     scale: z.number().min(0.1).max(10).describe('Above 1 zooms in, below 1 zooms out'),
     target: area,
     ms: duration(400),
     check,
   },
-  { scale: 2 },
-  { positionals: ['scale'] },
-);
+  inFlows: { dp },
+  caption: ({ scale }) => `Pinch to zoom ${scale < 1 ? 'out' : 'in'}`,
+  sample: { scale: 2 },
+  main: 'scale',
+});
 
-export const scroll = defineAction(
-  'scroll',
-  'Scroll a list or page',
-  {
+export const scroll = defineAction('scroll', 'Scroll a list or page', {
+  args: {
     direction: direction.default('down').describe('"down" shows what is further down'),
     pages: z.number().gt(0).max(50).default(0.7).describe('How far, in screens'),
     target: area,
     check,
   },
-  { direction: 'down' },
-  { positionals: ['direction'] },
-);
+  inFlows: { dp },
+  caption: (args) => `Scroll ${args.direction}`,
+  sample: { direction: 'down' },
+  main: 'direction',
+  tool: { defaults: { pages: 1 } },
+});
+
+/** What a search is for. Null for the end of the list. */
+export function soughtBy({
+  element,
+  text,
+  id,
+}: Pick<Target, 'text' | 'id'> & { element?: Target }): Target | null {
+  return element ?? ((text ?? id) ? { text, id } : null);
+}
 
 export const scrollUntil = defineAction(
   'scroll-until',
   'Scroll until a text is on the screen, or with no text to the end of the list',
   {
-    text: z.string().min(1).optional().describe('The label to bring into view'),
-    id: z.string().min(1).optional().describe('The resource id to bring into view'),
-    direction: direction.default('down').describe('"down" shows what is further down'),
-    maxScrolls: z.int().min(1).max(500).default(40).describe('Give up after this many'),
-    target: area,
-    check,
+    args: {
+      text: z.string().min(1).optional().describe('The label to bring into view'),
+      id: z.string().min(1).optional().describe('The resource id to bring into view'),
+      direction: direction.default('down').describe('"down" shows what is further down'),
+      maxScrolls: z.int().min(1).max(500).default(40).describe('Give up after this many'),
+      target: area,
+      check,
+    },
+    inFlows: {
+      element: selectorSchema.optional(),
+      timeoutMs: z
+        .number()
+        .min(0)
+        .optional()
+        .describe('Go on this long, at the end too, where more may be loaded'),
+      flingMs: z.number().gt(0).optional().describe('Each stroke takes this long, and lets go while moving'),
+      whole: flag.describe('All of the element must be on the screen'),
+      centre: flag.describe('Bring it to the middle'),
+    },
+    caption: (args, say) => {
+      const sought = soughtBy(args);
+      return `Scroll ${args.direction} to ${sought ? say.target(sought) : 'the end'}`;
+    },
+    sample: { text: 'About' },
+    main: 'text',
+    needsTree: true,
+    searches: true,
   },
-  { text: 'About' },
-  { positionals: ['text'], needsTree: true },
 );
 
-export const wheel = defineAction(
-  'wheel',
-  'Turn the mouse wheel',
-  {
+export const wheel = defineAction('wheel', 'Turn the mouse wheel', {
+  args: {
     notches: z
       .number()
       .min(-100)
@@ -158,115 +225,146 @@ export const wheel = defineAction(
     target: area,
     check,
   },
-  { notches: 3 },
-  { offeredTo: ['api', 'cli'], positionals: ['notches'] },
-);
+  caption: ({ notches }) => `Turn the wheel ${notches < 0 ? 'up' : 'down'} by ${Math.abs(notches)}`,
+  sample: { notches: 3 },
+  main: 'notches',
+  offeredTo: ['api', 'cli', 'flow'],
+  tool: {},
+});
+
+function typingCaption({ text, target: field }: { text: string; target?: Target }, say: Wording): string {
+  const named = field && say.target(field, 'the field at ');
+  if (text === '') return `Clear ${named ?? 'the field'}`;
+  return `Type ${say.quote(text.length > 60 ? `${text.slice(0, 59)}…` : text)}${named ? ` into ${named}` : ''}`;
+}
+
+const typingOptions = {
+  submit: flag.describe('Press Enter afterwards'),
+  secret: flag.describe('Mask the text in logs, as for a password field'),
+  check,
+};
 
 export const input = defineAction(
   'input',
   'Type into a text field. With no target, into the field that has focus',
   {
-    text: z.string().max(maxTextLength).describe('What to type'),
-    mode: z.enum(['replace', 'append']).describe('Replace what the field holds, or add to its end'),
-    target: targetSchema.optional().describe('The field'),
-    submit: z.boolean().optional().describe('Press Enter afterwards'),
-    secret: z.boolean().optional().describe('Mask the text in logs, as for a password field'),
-    check,
+    args: {
+      text: z.string().max(maxTextLength).describe('What to type'),
+      mode: z.enum(['replace', 'append']).describe('Replace what the field holds, or add to its end'),
+      target: targetSchema.optional().describe('The field'),
+      ...typingOptions,
+    },
+    caption: typingCaption,
+    sample: { text: 'ada@example.com', mode: 'replace', target: { text: 'Email' } },
+    main: 'text',
+    tool: { name: 'text', defaults: { mode: 'append' } },
+    aims: true,
+    activates: true,
+    types: true,
   },
-  { text: 'ada@example.com', mode: 'replace', target: { text: 'Email' } },
-  { positionals: ['text'], aims: true, activates: true, types: true },
 );
 
-export const key = defineAction(
-  'key',
-  'Press a key such as BACK, HOME, ENTER or APP_SWITCH',
-  { key: z.string().min(1).max(100).describe('A key name or code'), check },
-  { key: 'BACK' },
-  { positionals: ['key'] },
-);
+export const typeText = defineAction('type', 'Type into whatever has focus, at the cursor', {
+  args: { text: z.string().min(1).max(maxTextLength).describe('What to type'), ...typingOptions },
+  caption: typingCaption,
+  main: 'text',
+  offeredTo: ['cli', 'flow'],
+  types: true,
+});
 
-const app = z.string().min(1).max(500).describe('The name or package of an installed app');
+export const key = defineAction('key', 'Press a key such as BACK, HOME, ENTER or APP_SWITCH', {
+  args: { key: z.string().min(1).max(100).describe('A key name or code'), check },
+  caption: (args, say) => `Press ${say.key(args.key)}`,
+  sample: { key: 'BACK' },
+  main: 'key',
+  tool: {},
+});
 
-export const launch = defineAction(
-  'launch',
-  'Open an app',
-  { app, check },
-  { app: 'Settings' },
-  { positionals: ['app'], anyScreen: true, namesApp: true },
-);
+const app = z.string().min(1).max(8000).describe('The name or package of an installed app');
+const onApp = { main: 'app', anyScreen: true, namesApp: true } as const;
 
-export const stopApp = defineAction(
-  'stop-app',
-  'Force an app to stop',
-  { app, check },
-  { app: 'Settings' },
-  { positionals: ['app'], anyScreen: true, namesApp: true },
-);
+export const launch = defineAction('launch', 'Open an app', {
+  args: { app, check },
+  inFlows: { extras: z.record(z.string(), z.unknown()).optional() },
+  caption: (args) => `Open ${args.app}`,
+  sample: { app: 'Settings' },
+  tool: {},
+  ...onApp,
+});
 
-export const wait = defineAction(
-  'wait',
-  'Do nothing for a while',
-  { ms: z.int().min(0).max(600_000).describe('Milliseconds'), check },
-  { ms: 1000 },
-  { risk: 'read', positionals: ['ms'] },
-);
+export const stopApp = defineAction('stop-app', 'Force an app to stop', {
+  args: { app, check },
+  caption: (args) => `Stop ${args.app}`,
+  sample: { app: 'Settings' },
+  ...onApp,
+});
+
+export const wait = defineAction('wait', 'Do nothing for a while', {
+  args: { ms: z.int().min(0).max(600_000).describe('Milliseconds'), check },
+  caption: ({ ms }) => `Wait ${ms / 1000} s`,
+  sample: { ms: 1000 },
+  main: 'ms',
+  risk: 'read',
+  tool: {},
+});
+
+const checking = { risk: 'read', main: 'textPresent', checks: true } as const;
 
 export const assert = defineAction(
   'assert',
   'Check now that a text is present or absent, an app is in front, or an element is in a state',
-  conditions,
-  { textPresent: 'Connected' },
-  { risk: 'read', positionals: ['textPresent'], checks: true },
+  {
+    args: conditions,
+    inFlows: { timeoutMs: z.number().min(0).optional() },
+    caption: (args, say) => `Check that ${describeCheck(args, say).join(' and ')}`,
+    sample: { textPresent: 'Connected' },
+    seeks: true,
+    passive: true,
+    ...checking,
+  },
 );
 
 export const waitFor = defineAction(
   'wait-for',
   'Wait until a text is present or absent, an app is in front, or an element is in a state',
-  { ...conditions, timeoutMs: z.int().min(0).max(600_000).default(15_000).describe('Milliseconds') },
-  { textPresent: 'Order placed' },
-  { risk: 'read', positionals: ['textPresent'], checks: true },
+  {
+    args: { ...conditions, timeoutMs: z.int().min(0).max(600_000).default(15_000).describe('Milliseconds') },
+    caption: (args, say) => `Wait until ${describeCheck(args, say).join(' and ')}`,
+    sample: { textPresent: 'Order placed' },
+    ...checking,
+  },
 );
 
-export const shell = defineAction(
-  'shell',
-  'Run a raw shell line on the phone. It always needs approval',
-  {
+export const shell = defineAction('shell', 'Run a raw shell line on the phone. It always needs approval', {
+  args: {
     line: z.string().min(1).max(32_000).describe('The shell line'),
     timeoutMs: z.int().min(1).max(600_000).default(30_000).describe('Milliseconds'),
     check,
   },
-  { line: 'settings get global airplane_mode_on' },
-  { risk: 'shell', positionals: ['line'], anyScreen: true },
-);
+  caption: () => 'Run a shell line',
+  sample: { line: 'settings get global airplane_mode_on' },
+  main: 'line',
+  risk: 'shell',
+  anyScreen: true,
+});
 
 export const ask = defineAction(
   'ask',
   'Ask the operator a question, or to do something on the phone that you must not',
   {
-    question: z.string().min(1).max(2000),
-    choices: z.array(z.string().min(1).max(200)).max(8).optional(),
+    args: {
+      question: z.string().min(1).max(2000),
+      choices: z.array(z.string().min(1).max(200)).max(8).optional(),
+    },
+    caption: ({ question }) => `Ask: ${question}`,
+    sample: { question: 'Which account should I use?' },
+    risk: 'read',
+    offeredTo: ['planner', 'api'],
+    needsOperator: true,
   },
-  { question: 'Which account should I use?' },
-  { risk: 'read', offeredTo: ['planner', 'api'], needsOperator: true },
 );
 
 export const actionSpecs: CommandSpec[] = [
-  tap,
-  doubleTap,
-  longPress,
-  drag,
-  swipe,
-  pinch,
-  scroll,
-  scrollUntil,
-  wheel,
-  input,
-  key,
-  launch,
-  stopApp,
-  wait,
-  assert,
-  waitFor,
-  shell,
-  ask,
+  ...[tap, doubleTap, longPress, drag, swipe, pinch, scroll, scrollUntil, wheel],
+  ...[input, typeText, key, launch, stopApp, wait, assert, waitFor, shell, ask],
 ];

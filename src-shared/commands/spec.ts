@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Wording } from '../wording';
 
 /**
  * - `read`: changes nothing.
@@ -9,8 +10,11 @@ import type { z } from 'zod';
  */
 export type Risk = 'read' | 'input' | 'destructive' | 'shell' | 'host';
 
-/** The window may call every command; the others only those offered to them. `api` is MCP and HTTP. */
-export type Audience = 'cli' | 'api' | 'planner';
+/**
+ * The window may call every command; the others only those offered to them. `api` is MCP and HTTP.
+ * A flow may also call whatever a planner may.
+ */
+export type Audience = 'cli' | 'api' | 'planner' | 'flow';
 
 export interface CliPresentation<Result> {
   /** The words after `tapscope`. By default the name, split at its dots. */
@@ -25,6 +29,15 @@ export interface CliPresentation<Result> {
   lasting?: boolean;
   /** Whether this result means exit code 1. */
   failed?(result: Result): boolean;
+}
+
+export interface FlowPresentation {
+  /** Its word in a flow. By default the name. */
+  verb?: string;
+  /** The argument that the verb's own value gives. By default the first positional, or the first required one. */
+  main?: string;
+  /** In place of `args`, with options that no model needs to be shown. */
+  args?: z.ZodObject;
 }
 
 /** What the engine, planners, flows and the verdict need to know of a command, so that none of them lists names. */
@@ -49,6 +62,16 @@ export interface Traits {
   needsModel?: boolean;
   /** It waits for a person's answer. */
   needsOperator?: boolean;
+  /** A flow brings its `element` into view first, as it does every target. */
+  seeks?: boolean;
+  /** It scrolls to its `element` by itself. */
+  searches?: boolean;
+  /** Maestro's time-outs run on through it. After any other step they begin anew. */
+  passive?: boolean;
+  /** It loses only the data of the app that `package` names, so a flow may do it to its own app unasked. */
+  resetsApp?: boolean;
+  /** The first API level that can do it. */
+  minSdk?: number;
 }
 
 export interface CommandSpec<Args extends z.ZodObject = z.ZodObject, Result = unknown> {
@@ -60,9 +83,14 @@ export interface CommandSpec<Args extends z.ZodObject = z.ZodObject, Result = un
   traits?: Traits;
   /** What the operator is asked before it runs, such as "Clear all data of com.example.shop?". */
   question?(args: z.output<Args>): string;
+  /** Its line in a timeline, such as `Tap "Sign in"`. By default the description. */
+  caption?(args: z.output<Args>, say: Wording): string;
   /** Example arguments, shown to planners. */
   sample?: unknown;
   cli?: CliPresentation<Result>;
+  flow?: FlowPresentation;
+  /** It is an action of `phone_action` and of presets, with these arguments unless they give their own. */
+  tool?: { name?: string; defaults?: object };
   /** Carries the type alone. */
   result?: Result;
 }
@@ -72,4 +100,8 @@ export function defineCommand<Result = void>(): <Args extends z.ZodObject>(
   spec: CommandSpec<Args, Result>,
 ) => CommandSpec<Args, Result> {
   return (spec) => spec;
+}
+
+export function isOffered({ offeredTo }: CommandSpec, audience: Audience): boolean {
+  return offeredTo.includes(audience) || (audience === 'flow' && offeredTo.includes('planner'));
 }

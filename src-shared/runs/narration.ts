@@ -45,10 +45,11 @@ function proofOf(steps: TimelineStep[]): string[] {
     0,
     steps.findLastIndex(({ result }) => result?.sent),
   );
-  const checks = steps.slice(lastInput).flatMap(({ result }) => result?.checks ?? []);
-  return [
-    ...new Set(checks.filter(({ passed }) => passed).map(({ description }) => speakCheck(description))),
-  ];
+  const held = (step: TimelineStep): string[] =>
+    (step.result?.checks ?? []).flatMap(({ passed, description }) =>
+      passed ? speakCheck(description, step) : [],
+    );
+  return [...new Set(steps.slice(lastInput).flatMap(held))];
 }
 
 /** A run as an audience is told it, for presentation mode, its replay and an exported video. */

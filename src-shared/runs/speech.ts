@@ -1,12 +1,12 @@
 /** Steps and checks in the words that a person would say, without selectors, node numbers or pixels. */
-import type { ResolvedTarget } from '../steps';
+import { actionSpecs, targetKeys } from '../commands/actions';
+import { checkSchema, type ResolvedTarget, type Target } from '../steps';
 import { isEditable, isReadable, labelOf, shortId } from '../tree/nodes';
+import { describeCheck, exactWording, type Wording } from '../wording';
 import type { TimelineStep } from './timeline';
 
-const quoted = String.raw`"(?:[^"\\]|\\.)*"`;
-const field = String.raw`(?:id|desc|class|xpath) ${quoted}`;
-const selector = String.raw`(?:${field}|${quoted})(?: with ${field})*(?: \(nth \d+\))?`;
-const place = String.raw`(?:(?:the field )?at )?-?[\d.]+,-?[\d.]+|\bnode \d+`;
+type Told = Pick<TimelineStep, 'action' | 'args' | 'caption' | 'targets'>;
+
 const ordinals = ['first', 'second', 'third', 'fourth', 'fifth'];
 
 const states: Record<string, [holds: string, fails: string]> = {
@@ -17,14 +17,9 @@ const states: Record<string, [holds: string, fails: string]> = {
   absent: ['gone', 'there'],
 };
 
-function quote(text: string): string {
+export function quote(text: string): string {
   const line = text.replace(/\s+/g, ' ');
   return `“${line.length > 80 ? `${line.slice(0, 79).replace(/\p{Cs}$/u, '')}…` : line}”`;
-}
-
-/** A caption may have been cut or masked inside an escape, so it is not always JSON. */
-function unquote(text: string): string {
-  return text.slice(1, -1).replace(/\\(.)/g, (_, escaped: string) => (escaped === 'n' ? ' ' : escaped));
 }
 
 function wordsOfId(id: string): string {
@@ -43,61 +38,62 @@ function nameOf(target: ResolvedTarget | undefined): string | null {
   return node.id ? `the ${wordsOfId(shortId(node))}` : null;
 }
 
-function speakSelector(text: string, target?: ResolvedTarget): string {
-  const [, key, value] = new RegExp(`^(?:(\\w+) )?(${quoted})`).exec(text) ?? [];
-  if (!value) return nameOf(target) ?? 'a spot on the screen';
-  if (key && key !== 'desc')
-    return nameOf(target) ?? (key === 'id' ? `the ${wordsOfId(unquote(value))}` : 'an element');
-  const nth = /\(nth (\d+)\)$/.exec(text)?.[1];
-  const label = quote(unquote(value));
-  if (nth === undefined) return label;
-  return ordinals[Number(nth)]
-    ? `the ${ordinals[Number(nth)]} ${label}`
-    : `${label} number ${Number(nth) + 1}`;
+function speakTarget(target: Target, resolved: ResolvedTarget | undefined): string {
+  const { text, desc, id = target.where?.maestro?.id, nth, where } = target;
+  const label = text ?? desc ?? where?.maestro?.text;
+  const unnamed = (target.point ?? target.unit) ? 'a spot on the screen' : 'an element';
+  if (label === undefined) return nameOf(resolved) ?? (id ? `the ${wordsOfId(id)}` : unnamed);
+  const row = where?.beside ? ` beside ${speakTarget(where.beside, undefined)}` : '';
+  if (nth === undefined) return quote(label) + row;
+  return (ordinals[nth] ? `the ${ordinals[nth]} ${quote(label)}` : `${quote(label)} number ${nth + 1}`) + row;
 }
 
-/** For the description of a check, such as `"Wi-Fi" has checked true`. */
-export function speakCheck(description: string): string {
-  const pattern = String.raw`(${selector})|\b(has )?(checked|enabled|selected|focused|absent) (true|false)|\b(?:has )?text (?=")`;
-  return description.replace(
-    new RegExp(pattern, 'g'),
-    (_, named?: string, has?: string, state = '', value = '') => {
-      if (named) return speakSelector(named);
-      const words = states[state as string];
-      return words ? `${has ? 'is ' : ''}${words[value === 'true' ? 0 : 1]}` : 'reads ';
-    },
-  );
+const plainWording: Wording = {
+  quote,
+  target: (target) => speakTarget(target, undefined),
+  state: (state) =>
+    Object.entries(state)
+      .map(([name, value], place) =>
+        typeof value === 'string'
+          ? `reads ${quote(value)}`
+          : `${place === 0 ? 'is ' : ''}${states[name]?.[value ? 0 : 1]}`,
+      )
+      .join(', '),
+  key: (name) =>
+    /^[A-Z_]{2,}$/.test(name)
+      ? wordsOfId(name.replace('KEYCODE_', '')).replace(/^./, (first) => first.toUpperCase())
+      : name,
+};
+
+/** The step's caption in other words. Null for another program's action, and for arguments that are not its own. */
+function reworded({ action, args, targets }: Told, say: Wording, name?: typeof speakTarget): string | null {
+  const spec = actionSpecs.find((each) => each.name === action);
+  // An imported log may hold anything.
+  const given = (spec?.flow?.args ?? spec?.args)?.safeParse(args).data;
+  if (!given) return null;
+  const aimed = targetKeys.flatMap((key) => given[key] ?? []);
+  const target = (each: Target): string => name?.(each, targets[aimed.indexOf(each)]) ?? '';
+  return spec?.caption?.(given, name ? { ...say, target } : say) ?? null;
+}
+
+/** One of the step's checks. A statement for a model is said as it was written. */
+export function speakCheck(description: string, { args }: Pick<TimelineStep, 'args'>): string {
+  const given: Record<string, unknown> = Object(args);
+  const check = checkSchema.strip().safeParse(given.check ?? given).data ?? {};
+  return describeCheck(check, plainWording)[describeCheck(check).indexOf(description)] ?? description;
 }
 
 /** A step is captioned before the operator can drag its marker, so the logged words name the old target. */
-export function movedCaption({ caption, targets }: Pick<TimelineStep, 'caption' | 'targets'>): string {
-  const [verb = ''] = new RegExp(String.raw`^(?:Type ${quoted}|\S+)`).exec(caption) ?? [];
-  const places = targets.map((target) => nameOf(target) ?? 'another spot').join(' to ');
-  return `${verb}${verb.startsWith('Type') ? ' into' : ''} ${places}, where the operator moved it`;
-}
-
-function speakAction({ action, caption, targets, moved }: TimelineStep): string {
-  if (moved) return caption;
-  if (targets.length === 0 && /^(Check that|Wait until) /.test(caption)) return speakCheck(caption);
-  // What was typed stands before the field, and a row after the element. Neither is a target.
-  const [typed = ''] = action === 'input' ? (new RegExp(`^Type ${quoted}`).exec(caption) ?? []) : [];
-  let index = 0;
-  const rest = caption
-    .slice(typed.length)
-    .replace(new RegExp(`( beside ${quoted})|${selector}|${place}`, 'g'), (text, row?: string) => {
-      if (row) return ` beside ${speakSelector(row.slice(8))}`;
-      const target = targets[index++];
-      return target || text.includes('"') ? speakSelector(text, target) : text;
-    });
-  return (typed && `Type ${quote(unquote(typed.slice(5)))}`) + rest;
+export function movedCaption(step: Told): string {
+  const caption = reworded(step, plainWording, (_, resolved) => nameOf(resolved) ?? 'another spot');
+  return caption ? `${caption}, where the operator moved it` : `${step.caption}, but the operator moved it`;
 }
 
 /** Such as `Tap “Add” beside “Alpine Lamp”`, or for a person's step `The operator presses Back`. */
 export function speakStep(step: TimelineStep): string {
-  const spoken = speakAction(step).replace(/^Press ([A-Z_]{2,})$/, (_, key: string) => {
-    const words = wordsOfId(key.toLowerCase().replace('keycode_', ''));
-    return `Press ${words.charAt(0).toUpperCase()}${words.slice(1)}`;
-  });
+  // A caption that a flow's author or a planner chose is kept.
+  const isOurs = !step.moved && reworded(step, exactWording) === step.caption;
+  const spoken = (isOurs && reworded(step, plainWording, speakTarget)) || step.caption;
   if (step.actor !== 'person') return spoken;
   return `The operator ${spoken.replace(/^\S+/, (verb) => verb.toLowerCase() + (/(s|ch|sh)$/.test(verb) ? 'es' : 's'))}`;
 }

@@ -6,7 +6,8 @@ import { implement, type CommandContext } from '@main/commands/command';
 import { withRun } from '@main/steps/run-scope';
 import { createActionSpace } from '@main/steps/action-space';
 import { loadSharp } from '@main/device/images';
-import { tapShorthand, typeText } from '@shared/commands/action-shorthands';
+import { tapShorthand } from '@shared/commands/action-shorthands';
+import { typeText } from '@shared/commands/actions';
 import * as act from '@shared/commands/actions';
 import { readClipboard, writeClipboard } from '@shared/commands/clipboard';
 import {

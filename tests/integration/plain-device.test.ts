@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
-import { tapShorthand, typeText } from '@shared/commands/action-shorthands';
+import { tapShorthand } from '@shared/commands/action-shorthands';
+import { typeText } from '@shared/commands/actions';
 import { input, shell } from '@shared/commands/actions';
 import { describeAgentRun, runAgent } from '@shared/commands/agent';
 import { checkDevice, takeShot } from '@shared/commands/devices';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { typeText } from '@shared/commands/action-shorthands';
+import { typeText } from '@shared/commands/actions';
 import { input } from '@shared/commands/actions';
 import { chooseTreeSource } from '@shared/commands/devices';
 import { temporaryFolder } from '../support/environment';

@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import { implement, type Command, type CommandContext } from '../command';
 import type { Services } from '../services';
-import { typeText } from '@shared/commands/action-shorthands';
 import {
   doubleTap,
   drag,
@@ -12,6 +11,7 @@ import {
   longPress,
   scroll,
   tap,
+  typeText,
   wait,
   wheel,
 } from '@shared/commands/actions';

@@ -12,7 +12,8 @@ import { flickPath, opposite } from '@shared/geometry/gestures';
 import { point, type Point, type Size } from '@shared/geometry/spaces';
 import { KEY } from '@shared/keys';
 import type { Observation } from '@shared/observation';
-import { describeTarget, type Target } from '@shared/steps';
+import type { Target } from '@shared/steps';
+import { exactWording } from '@shared/wording';
 import { shareOnScreen } from '@shared/tree/maestro-selector';
 import { findNode, matchError } from '@shared/tree/match';
 import type { UiNode } from '@shared/tree/model';
@@ -40,7 +41,7 @@ interface Stroke {
 /** Unlike a drag, it lets go while moving, as `input swipe` does. */
 const strokeAction = (): Action<Stroke> => ({
   caption: ({ from, to, direction }) => {
-    const ends = [`from ${describeTarget(from)}`, to && `to ${describeTarget(to)}`];
+    const ends = [`from ${exactWording.target(from)}`, to && `to ${exactWording.target(to)}`];
     return ['Swipe', direction, ...ends]
       .filter(Boolean)
       .join(' ')
@@ -64,7 +65,7 @@ const taps = phoneVerb<{ target: Target; times: number; delayMs: number }>(
   'input',
   { aims: true, activates: true },
   () => ({
-    caption: ({ target, times }) => `Tap ${describeTarget(target)} ${times} times`,
+    caption: ({ target, times }) => `Tap ${exactWording.target(target)} ${times} times`,
     prepare: (_, step) => step.phone.warm(),
     perform: ({ times, delayMs }, step) =>
       step.send(

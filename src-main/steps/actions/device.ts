@@ -31,7 +31,6 @@ export async function awaitFront(step: Step, name: string): Promise<void> {
 }
 
 export const launch: ActionOf<typeof specs.launch> = {
-  caption: ({ app }) => `Open ${app}`,
   prepare: findApp,
   perform: async (_, step) => {
     const { adb, displayId } = step.phone;
@@ -42,13 +41,11 @@ export const launch: ActionOf<typeof specs.launch> = {
 };
 
 export const stopApp: ActionOf<typeof specs.stopApp> = {
-  caption: ({ app }) => `Stop ${app}`,
   prepare: findApp,
   perform: (_, step) => step.sendCommand((signal) => forceStop(step.phone.adb, String(step.value), signal)),
 };
 
 export const shell: ActionOf<typeof specs.shell> = {
-  caption: () => 'Run a shell line',
   perform: async ({ line, timeoutMs }, step) => {
     let exitCode: number | null = null;
     await step.sendCommand(async (signal) => {

@@ -97,7 +97,6 @@ async function search(
 }
 
 export const scroll: ActionOf<typeof specs.scroll> = {
-  caption: ({ direction }) => `Scroll ${direction}`,
   // In a run the stroke goes through the list, and not through whatever lies in the middle of the screen.
   prepare: async (_, step) => {
     if (step.policy.keepsEvidence) await step.lookBefore({ tree: 'optional' });
@@ -108,14 +107,11 @@ export const scroll: ActionOf<typeof specs.scroll> = {
 };
 
 export const scrollUntil: ActionOf<typeof specs.scrollUntil> = {
-  caption: ({ text, id, direction }) =>
-    `Scroll ${direction} to ${(text ?? id) ? describeSelector({ text, id }) : 'the end'}`,
   perform: ({ text, id, direction, maxScrolls }, step) =>
     search(step, (text ?? id) ? { text, id } : null, direction, maxScrolls),
 };
 
 export const wheel: ActionOf<typeof specs.wheel> = {
-  caption: ({ notches }) => `Turn the wheel ${notches < 0 ? 'up' : 'down'} by ${Math.abs(notches)}`,
   perform: async ({ notches }, step) => {
     const { at } = await areaOf(step);
     await step.send((options) => step.phone.input.wheel(at, 0, notches, options));

@@ -12,7 +12,6 @@ import {
   type Path,
 } from '@shared/geometry/gestures';
 import type { Point, Size } from '@shared/geometry/spaces';
-import { describeTarget } from '@shared/steps';
 import type { ActionOf } from '../perform';
 import { pointOf } from '../resolve';
 import type { Step } from '../step';
@@ -37,12 +36,10 @@ export function sendTap(step: Step): Promise<void> {
 }
 
 export const tap: ActionOf<typeof specs.tap> = {
-  caption: ({ target }) => `Tap ${describeTarget(target)}`,
   perform: (_, step) => sendTap(step),
 };
 
 export const doubleTap: ActionOf<typeof specs.doubleTap> = {
-  caption: ({ target }) => `Double-tap ${describeTarget(target)}`,
   // A server that started between the two taps would pull them apart.
   prepare: (_, step) => step.phone.warm(),
   perform: (_, step) => {
@@ -58,18 +55,15 @@ export const doubleTap: ActionOf<typeof specs.doubleTap> = {
 };
 
 export const longPress: ActionOf<typeof specs.longPress> = {
-  caption: ({ target }) => `Long-press ${describeTarget(target)}`,
   perform: ({ ms }, step) => sendGesture(step, [pressPath(pointOf(step), ms)]),
 };
 
 export const drag: ActionOf<typeof specs.drag> = {
-  caption: ({ from, to }) => `Drag ${describeTarget(from)} to ${describeTarget(to).replace(/^at /, '')}`,
   perform: ({ ms, holdMs }, step) =>
     sendGesture(step, [dragPath(pointOf(step, 0), pointOf(step, 1), ms, holdMs)]),
 };
 
 export const swipe: ActionOf<typeof specs.swipe> = {
-  caption: ({ direction, target }) => `Swipe ${target ? `${describeTarget(target)} ` : ''}${direction}`,
   perform: async ({ direction, target, distance, ms }, step) => {
     const { at, screen } = await areaOf(step);
     const [from, to] = target
@@ -80,7 +74,6 @@ export const swipe: ActionOf<typeof specs.swipe> = {
 };
 
 export const pinch: ActionOf<typeof specs.pinch> = {
-  caption: ({ scale }) => `Pinch to zoom ${scale < 1 ? 'out' : 'in'}`,
   perform: async ({ scale, ms }, step) => {
     const { at, screen } = await areaOf(step);
     await sendGesture(step, pinchPaths(at, scale, ms, screen));

@@ -1,15 +1,16 @@
 import type { Typing, TypingMode } from '@main/device/input/read-back';
 import { typeAndReadBack } from '@main/device/input/typing-ladder';
 import { mask } from '@main/runs/masker';
-import type * as specs from '@shared/commands/actions';
+import * as specs from '@shared/commands/actions';
 import { TapscopeError } from '@shared/errors';
 import { KEY, parseKey } from '@shared/keys';
 import type { EventSink } from '@shared/ports';
 import { isSecretField, isSecretName } from '@shared/secrets';
-import { describeTarget, type Target } from '@shared/steps';
+import type { Target } from '@shared/steps';
 import { sameElement } from '@shared/tree/identity';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { describeNode, focusedField, focusedNode, isEditable } from '@shared/tree/nodes';
+import { captionOf } from '@shared/wording';
 import { hazardOfNodes } from '../control/hazards';
 import type { Action, ActionOf } from '../perform';
 import { targetChanged, type Step } from '../step';
@@ -28,14 +29,6 @@ interface TypingRequest {
 const pressingKeys: number[] = [KEY.ENTER, KEY.NUMPAD_ENTER, KEY.DPAD_CENTER, KEY.SPACE];
 /** A paste is acknowledged before it lands. */
 const readBackMs = 800;
-
-function captionOf({ text, target }: Pick<TypingRequest, 'text' | 'target'>): string {
-  const into = target ? ` into ${describeTarget(target).replace(/^at /, 'the field at ')}` : '';
-  const shown = text.length > 60 ? `${text.slice(0, 59)}…` : text;
-  return text === ''
-    ? `Clear${into.replace(' into', '') || ' the field'}`
-    : `Type ${JSON.stringify(shown)}${into}`;
-}
 
 /** Whether the text is secret, by the call or by the field. The log then masks it. */
 function noteSecret(
@@ -120,11 +113,10 @@ async function typeChecked(step: Step, typed: Typing): Promise<boolean | null> {
 }
 
 export const typing: Action<TypingRequest> = {
-  caption: captionOf,
   masked: (request, events) => {
     noteSecret(request, events, null);
     const args = { ...request, text: mask, secret: true };
-    return { args, caption: captionOf(args) };
+    return { args, caption: captionOf(specs.input, args) };
   },
   prepare: async (request, step) => {
     const { tree } = await step.lookBefore({ tree: 'optional', picture: 'optional' });
@@ -132,7 +124,10 @@ export const typing: Action<TypingRequest> = {
     const field = request.target ? step.targets[0]?.node : focusedField(tree);
     // The text stays out of the log unless the tree has shown that it is not going into a password field.
     if (!noteSecret(request, step.context.events, field) && tree?.status !== 'failed')
-      Object.assign(step.log.start, { args: request, caption: step.options.caption ?? captionOf(request) });
+      Object.assign(step.log.start, {
+        args: request,
+        caption: step.options.caption ?? captionOf(specs.input, request),
+      });
   },
   perform: async (request, step) => {
     const { text, mode = 'cursor', target, submit } = request;
@@ -150,7 +145,6 @@ export const typing: Action<TypingRequest> = {
 
 export const key: ActionOf<typeof specs.key> = {
   validate: ({ key: name }) => void parseKey(name),
-  caption: ({ key: name }) => `Press ${name}`,
   prepare: async ({ key: name }, step) => {
     step.aimsAtFocus = pressingKeys.includes(parseKey(name).keyCode) && step.gateReadsTree;
     if (step.aimsAtFocus) await step.lookBefore({ tree: 'optional', picture: 'optional' });

@@ -3,28 +3,22 @@ import { monotonicNow } from '@shared/clock';
 import type * as specs from '@shared/commands/actions';
 import { TapscopeError } from '@shared/errors';
 import type { Check } from '@shared/steps';
-import { describeCheck, validateCheck } from '../checks';
+import { describeCheck } from '@shared/wording';
+import { validateCheck } from '../checks';
 import type { Action, ActionOf } from '../perform';
 
-function checking(verb: string): Action<Check> {
-  return {
-    validate: (check) => {
-      validateCheck(check);
-      if (describeCheck(check).length > 0) return;
-      throw new TapscopeError('usage', 'There is nothing to check.', {
-        cure: 'Give textPresent, textAbsent, package or element.',
-      });
-    },
-    caption: (check) => `${verb} ${describeCheck(check).join(' and ')}`,
-    perform: (check, step) => step.verify(check),
-  };
-}
-
-export const assert = checking('Check that');
-export const waitFor = checking('Wait until');
+export const checking: Action<Check> = {
+  validate: (check) => {
+    validateCheck(check);
+    if (describeCheck(check).length > 0) return;
+    throw new TapscopeError('usage', 'There is nothing to check.', {
+      cure: 'Give textPresent, textAbsent, package or element.',
+    });
+  },
+  perform: (check, step) => step.verify(check),
+};
 
 export const wait: ActionOf<typeof specs.wait> = {
-  caption: ({ ms }) => `Wait ${ms / 1000} s`,
   perform: async ({ ms }, step) => {
     await sleep(ms, undefined, { signal: step.context.signal });
     if (ms > 0) step.since = monotonicNow();
@@ -32,7 +26,6 @@ export const wait: ActionOf<typeof specs.wait> = {
 };
 
 export const ask: ActionOf<typeof specs.ask> = {
-  caption: ({ question }) => `Ask: ${question}`,
   perform: async ({ question, choices = [] }, step) => {
     const { control, hasWindow } = step.engine;
     if (!hasWindow())

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { actionSpecs } from '@shared/commands/actions';
+import { captionOf, describeCheck } from '@shared/wording';
 import { movedCaption, speakCheck, speakStep } from '@shared/runs/speech';
 import { buildTimeline } from '@shared/runs/timeline';
 
@@ -11,39 +13,61 @@ const node = (fields: object) => ({
   extra: {},
   ...fields,
 });
-const say = (caption: string, targets: object[] = [], more = {}) =>
-  speakStep({ action: 'tap', actor: 'model', caption, targets, ...more } as any);
+const say = (action: string, args: object, targets: object[] = [], more = {}) => {
+  const caption = captionOf(
+    actionSpecs.find(({ name }) => name === action)!,
+    args,
+  );
+  return speakStep({ action, args, actor: 'model', caption, targets, ...more } as any);
+};
 
 test('captions name elements as a person would, never by selector', () => {
   const pay = { by: 'tree', node: node({ text: 'Pay' }) };
-  expect(say('Tap id "pay"', [pay])).toBe('Tap “Pay”');
-  expect(say('Tap node 12', [{ by: 'tree', node: node({ id: 'app:id/closeButton' }) }])).toBe(
-    'Tap the close button',
-  );
-  expect(say('Tap "Claim" (nth 1)', [pay])).toBe('Tap the second “Claim”');
-  expect(say('Tap "Add" beside "Zen Lamp"', [pay])).toBe('Tap “Add” beside “Zen Lamp”');
-  expect(say('Tap at 540,1200', [{ by: 'vision', node: null }])).toBe('Tap a spot on the screen');
-  expect(say('Type "node 1,2" into id "note"', [], { action: 'input' })).toBe(
+  const tap = (target: object, resolved: object = pay) => say('tap', { target }, [resolved]);
+  expect(tap({ id: 'pay' })).toBe('Tap “Pay”');
+  expect(tap({ node: 12 }, { node: node({ id: 'app:id/closeButton' }) })).toBe('Tap the close button');
+  expect(tap({ text: 'Claim', nth: 1 })).toBe('Tap the second “Claim”');
+  expect(tap({ text: 'Add', where: { beside: { text: 'Zen Lamp' } } })).toBe('Tap “Add” beside “Zen Lamp”');
+  expect(tap({ point: [540, 1200] }, { node: null })).toBe('Tap a spot on the screen');
+  expect(say('input', { text: 'node 1,2', mode: 'append', target: { id: 'note' } })).toBe(
     'Type “node 1,2” into the note',
   );
-  expect(speakCheck('"Wi-Fi" has checked false, enabled true')).toBe('“Wi-Fi” is off, enabled');
+  const check = { element: { text: 'Wi-Fi' }, state: { checked: false, enabled: true } };
+  expect(speakCheck(describeCheck(check)[0]!, { args: { check } })).toBe('“Wi-Fi” is off, enabled');
+});
+
+test("an author's caption, a model's statement and a damaged log are said as they stand", () => {
+  const caption = 'Open row 1,2 of node 3';
+  expect(say('tap', { target: { id: 'a' } }, [], { caption })).toBe(caption);
+  expect(speakStep({ action: 'tap', args: 7, caption, targets: [] } as any)).toBe(caption);
+  expect(speakCheck('it has checked true', { args: { statement: 'x' } })).toBe('it has checked true');
 });
 
 test("a touch is said to be moved only if it was planned elsewhere, and a person's own is not", () => {
-  const captionOf = (actor: string, ...placedBy: string[]) =>
+  const logged = (actor: string, ...placedBy: string[]) =>
     buildTimeline([
-      { type: 'step-start', stepId: 's', actor, action: 'tap', caption: 'Tap "Pay"', modelCallIds: [] },
+      {
+        type: 'step-start',
+        stepId: 's',
+        actor,
+        action: 'tap',
+        args: { target: { text: 'Pay' } },
+        caption: 'Tap "Pay"',
+        modelCallIds: [],
+      },
       ...placedBy.map((by) => ({ type: 'step-target', stepId: 's', targets: [{ by, node: null }] })),
     ] as any).steps[0]!.caption;
-  expect(captionOf('person', 'operator', 'operator')).toBe('Tap "Pay"');
-  expect(captionOf('person', 'tree', 'operator')).toBe('Tap another spot, where the operator moved it');
-  expect(captionOf('model', 'vision', 'operator')).toBe('Tap another spot, where the operator moved it');
+  expect(logged('person', 'operator', 'operator')).toBe('Tap "Pay"');
+  expect(logged('person', 'tree', 'operator')).toBe('Tap another spot, where the operator moved it');
+  expect(logged('model', 'vision', 'operator')).toBe('Tap another spot, where the operator moved it');
 });
 
 test('a caption says what the operator did', () => {
-  expect(say('Press BACK', [], { action: 'key', actor: 'person' })).toBe('The operator presses Back');
+  expect(say('key', { key: 'BACK' }, [], { actor: 'person' })).toBe('The operator presses Back');
   expect(
     movedCaption({
+      action: 'tap',
+      args: { target: { text: 'Pay' } },
       caption: 'Tap "Pay"',
       targets: [{ by: 'operator', node: node({ text: 'Cancel' }) }] as any,
     }),

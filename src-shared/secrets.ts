@@ -15,6 +15,13 @@ export function isSecretName(name: string): boolean {
   return secretWords.test(words) || (!/\s/.test(name) && secretParts.test(words));
 }
 
+/** A name for the answer to a question such as "What is the PIN?". Null when it asks for no secret. */
+export function secretAskedFor(question: string): string | null {
+  const asks =
+    isSecretName(`${question} `) || /\b(?:verification|one-time|sms|2fa|\d-digit) code/i.test(question);
+  return asks ? (/\b(?:pin|token|code)\b/i.exec(question)?.[0].toUpperCase() ?? 'PASSWORD') : null;
+}
+
 export function isSecretField({ password, hint, id, desc }: UiNode): boolean {
   return password || [hint, id, desc].some(isSecretName);
 }

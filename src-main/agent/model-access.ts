@@ -1,5 +1,5 @@
 import type { LocatorNeeds } from './locator';
-import { ModelCalls, type CallNeeds } from './model-calls';
+import { ModelCalls } from './model-calls';
 import { ModelClient } from './models/client';
 import { requireModel, resolveModel, type ModelConfig } from './models/config';
 import type { Asker } from './questions';
@@ -35,9 +35,9 @@ export function openModel(
 }
 
 export function createCalls(
-  { bus, runs }: Engine,
-  { events, signal }: CommandContext,
-  { maxTokens = Infinity, hide }: Partial<Pick<CallNeeds, 'maxTokens' | 'hide'>> = {},
+  { bus, runs, vault }: Engine,
+  { events, signal, variables }: CommandContext,
+  maxTokens = Infinity,
 ): ModelCalls {
   const { runId } = events;
   const { masker } = runs.active(runId) ?? runs.outside;
@@ -45,7 +45,7 @@ export function createCalls(
     events,
     signal,
     maxTokens,
-    hide,
+    hide: variables?.hide ?? ((text): string => vault.hide(text)),
     stream: (callId, text) => bus.publish(reasoningStream, { runId, callId, text: masker.text(text) }),
   });
 }

@@ -10,9 +10,7 @@ import { ModelPlanner } from './planning/planner';
 import { offerCalibration } from './calibration-offer';
 import { describeConversation } from './conversation';
 import { OperatorSteps } from './operator-steps';
-import { SavedSecrets } from './saved-secrets';
 import { TimeLimit } from './time-limit';
-import { PromptVariables } from './variables';
 import { PromptSession } from './session';
 import type { AgentRunResult, runAgent } from '@shared/commands/agent';
 import { describeError, TapscopeError } from '@shared/errors';
@@ -24,6 +22,8 @@ import { agentSettings, type AgentSettings } from '@shared/settings/agent';
 import type { CommandContext } from '@main/steps/caller';
 import { endingOf, withRun } from '@main/steps/run-scope';
 import type { Engine } from '@main/steps/engine';
+import { Variables } from '@main/steps/variables';
+import { findPlainSecrets, replaceSecrets, secretMask } from '@shared/prompt-secrets';
 import { createActionSpace } from '@main/steps/action-space';
 import { screensDiffer } from '@main/device/screen-changes';
 import { createCalls, findModel, locatorFor, openModel, type PromptContext } from './model-access';
@@ -32,7 +32,10 @@ type Request = z.output<typeof runAgent.args>;
 type Options = Omit<AgentSettings, 'actionsModule'> & { prompt: string };
 
 interface Brief {
-  variables: PromptVariables;
+  variables: Variables;
+  /** The prompt and its background, with a variable in place of each password that they spelled out. */
+  goal: string;
+  background: string;
   /** The earlier prompts that this one follows. */
   conversation: string;
 }
@@ -47,6 +50,8 @@ function optionsOf(
   model: ModelConfig | null,
 ): Options {
   const saved = engine.settings.get(agentSettings);
+  // A password that the settings spell out has not been shared.
+  const unshared = callerPolicyOf(context).outside ? findPlainSecrets(saved.context) : [];
   const options: Options = {
     prompt: request.prompt,
     policy: request.policy ?? saved.policy,
@@ -57,7 +62,9 @@ function optionsOf(
     maxSeconds: request.maxSeconds ?? (model ? saved.maxSeconds : 86_400),
     maxTokens: request.maxTokens ?? saved.maxTokens,
     cache: request.cache ?? saved.cache,
-    context: [saved.context, request.context].filter(Boolean).join('\n'),
+    context: [replaceSecrets(saved.context, unshared, () => secretMask), request.context]
+      .filter(Boolean)
+      .join('\n'),
   };
   if (!model) {
     if (request.policy === 'vision-only') {
@@ -105,10 +112,7 @@ class PromptRun {
     this.#engine = engine;
     this.#context = context;
     this.#options = options;
-    this.#calls = createCalls(engine, context, {
-      maxTokens: options.maxTokens,
-      hide: (text) => options.variables.hide(text),
-    });
+    this.#calls = createCalls(engine, context, options.maxTokens);
     this.#operator = new OperatorSteps(engine.runs.active(events.runId) ?? engine.runs.outside);
     this.#serial = serial;
     const within: PromptContext = { ...context, prompt: { calls: this.#calls, policy: options.policy } };
@@ -151,11 +155,11 @@ class PromptRun {
   }
 
   #plan(): Promise<Ending> {
-    const { variables, conversation, locate } = this.#options;
+    const { goal, background, conversation, locate } = this.#options;
     const [engine, context, calls] = [this.#engine, this.#context, this.#calls];
     return new ModelPlanner(this.#session, {
-      goal: variables.prompt,
-      context: variables.background,
+      goal,
+      context: background,
       conversation,
       locate,
       openModels: () => ({
@@ -214,24 +218,31 @@ export async function runPrompt(
   const conversation = model
     ? await describeConversation(request.follows ?? [], (runId) => engine.runs.events(runId))
     : '';
-  const sources = { env: caller.env, saved: new SavedSecrets(engine.secrets) };
-  const variables = new PromptVariables(request.prompt, model ? options.context : '', conversation, sources);
-  const { secrets } = variables;
+  const variables = new Variables(engine.vault, 'prompt', caller.variables);
+  const written = [request.prompt, model ? options.context : ''];
+  variables.admit(written.join(' '), caller);
+  variables.admit(conversation, caller, true);
+  const [goal = '', background = ''] = written.map((text) => variables.protect(text));
+  variables.hideEarlierSecrets(written.join(' '));
 
-  const info = { kind: 'agent' as const, title: request.prompt, planner, secrets };
+  const info = { kind: 'agent' as const, title: request.prompt, planner, variables };
   const { outcome, summary, error, runId, folder, ...work } = await withRun(
     engine,
     caller,
     info,
     async (scope) => {
-      for (const secret of secrets) scope.events.secret(secret);
       const instructions = model ? null : parsePrompt(request.prompt);
       const phone = await scope.phone();
       const limit = new TimeLimit(options.maxSeconds, engine.bus, phone.serial);
       const signal = AbortSignal.any([scope.signal, limit.signal]);
       const actor = model ? 'model' : caller.actor === 'person' ? 'flow' : caller.actor;
       const context: CommandContext = { ...scope, signal, actor };
-      const run = new PromptRun(engine, context, { ...options, variables, conversation }, phone);
+      const run = new PromptRun(
+        engine,
+        context,
+        { ...options, variables, goal, background, conversation },
+        phone,
+      );
       const ending = await run.carryOut(instructions).catch((thrown: unknown) => {
         const late = new TapscopeError(
           'time-limit',

@@ -1,6 +1,7 @@
 import type { Screen } from '@main/device/screen';
 import { rowOf } from '@main/device/screen-changes';
 import { verdictOf, type Ending } from '@main/runs/verdict';
+import type { Variables } from '@main/steps/variables';
 import type { Policy } from '@shared/commands/agent';
 import type { Traits } from '@shared/commands/spec';
 import { TapscopeError } from '@shared/errors';
@@ -13,7 +14,6 @@ import { findNode } from '@shared/tree/match';
 import { tapOwner } from '@shared/tree/nodes';
 import { auditOf, breachOf, type ExecutedStep } from './audit';
 import { isExact } from './grounding';
-import type { PromptVariables } from './variables';
 
 /** A control that is larger than this share of the screen is no row. */
 const maxRowShare = 0.2;
@@ -31,7 +31,7 @@ export interface PromptSessionNeeds {
   actions: ActionSpace;
   events: EventSink;
   signal: AbortSignal;
-  variables: PromptVariables;
+  variables: Variables;
   policy: Policy;
   strict: boolean;
   maxSteps: number;
@@ -103,7 +103,7 @@ export class PromptSession {
     this.#enforcePolicy();
 
     let { observation } = options ?? {};
-    const result = await actions.perform(action, this.#filled(args, traits), {
+    const result = await actions.perform(action, args, {
       readAhead: policy !== 'vision-only' && !closing && !screen.picturesComeFirst,
       ...options,
       onConfirmed: (confirmed) => (observation = confirmed),
@@ -126,14 +126,6 @@ export class PromptSession {
     const { bounds } = tapOwner(observation.tree, node) ?? node;
     if (area(bounds) > maxRowShare * area(wholeScreen(observation.geometry.input))) return null;
     return screen.changedOnlyIn(rowOf(bounds, observation.geometry), observation, signal);
-  }
-
-  /** A value goes into a field, a target or a check, and never into a shell line, a link or a question to a model. */
-  #filled(args: PlannedStep['args'], traits: Traits): PlannedStep['args'] {
-    const { variables } = this.needs;
-    if (!traits.step || traits.needsModel || traits.needsOperator || 'line' in args) return args;
-    const isSecret = traits.types && variables.holdsSecret(String(args.text));
-    return { ...variables.fill(args), ...(isSecret && { secret: true }) };
   }
 
   /** What is not an installed app may be a shortcut, a folder or a row, if the screen has exactly that label. */

@@ -1,7 +1,7 @@
-import { SavedSecrets } from '@main/agent/saved-secrets';
 import { importRun } from '@main/runs/archive';
+import { policyOf } from '@main/steps/caller';
 import { installedPath } from '@main/support/installation';
-import { listSecrets, openExampleRun, setSecret } from '@shared/commands/prompts';
+import { listSecrets, openExampleRun, setSecret, shareSecret } from '@shared/commands/prompts';
 import { implement, type Command } from './command';
 import type { Services } from './services';
 
@@ -9,11 +9,15 @@ import type { Services } from './services';
 const examplePrompt =
   'Sign in to Shop as ada@example.com with ${SHOP_PASSWORD}, put the cheapest lamp in the cart, and tell me what it costs.';
 
-export function createPromptCommands({ secrets, runs }: Services): Command[] {
-  const saved = new SavedSecrets(secrets);
+export function createPromptCommands({ secrets, vault, runs }: Services): Command[] {
   return [
-    implement(setSecret, ({ name, value }) => saved.set(name, value)),
-    implement(listSecrets, () => ({ names: saved.names, lasting: secrets.lasting })),
+    implement(setSecret, ({ name, value }) => vault.save(name, value)),
+    implement(shareSecret, ({ name, revoke }) => vault.share(name, !revoke)),
+    implement(listSecrets, (_, context) => ({
+      names: policyOf(context).outside ? vault.shared : vault.saved,
+      shared: vault.shared,
+      lasting: secrets.lasting,
+    })),
     implement(openExampleRun, async () => {
       const stored = (await runs.list()).find(({ imported, title }) => imported && title === examplePrompt);
       return {

@@ -1,10 +1,12 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Phone } from '@main/device/phone';
+import { policyOf } from '@main/steps/caller';
+import type { Vault } from '@main/steps/vault';
 import type { SystemProxy } from '@main/support/network';
 import { monotonicNow } from '@shared/clock';
 import { isOffered, type Audience, type CommandSpec } from '@shared/commands/spec';
-import { TapscopeError } from '@shared/errors';
+import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { EventSink } from '@shared/ports';
 import type { Caller, Command, CommandContext } from './command';
 
@@ -15,6 +17,8 @@ export interface TableNeeds {
   phone(caller: Caller): Promise<Phone>;
   events(): EventSink;
   guard: Guard;
+  /** Absent for the commands that need no host, which know no secret. */
+  vault?: Vault;
   systemProxy?: SystemProxy;
 }
 
@@ -81,7 +85,15 @@ export class CommandTable {
     }
     const parsed = parseArguments(command.spec, args, audience);
     caller.signal.throwIfAborted();
-    return await this.#needs.guard(command, parsed, this.#context(caller));
+    const { guard, vault } = this.#needs;
+    const leavesTapscope = policyOf(caller).outside && caller.calledAt === undefined;
+    if (!vault || !leavesTapscope) return await guard(command, parsed, this.#context(caller));
+    const progress: Caller['progress'] = (text, fraction) => caller.progress?.(vault.hide(text), fraction);
+    try {
+      return vault.hide(await guard(command, parsed, this.#context({ ...caller, progress })));
+    } catch (error) {
+      throw TapscopeError.from(vault.hide(toErrorInfo(error)));
+    }
   }
 
   #context(given: Caller): CommandContext {
@@ -92,6 +104,7 @@ export class CommandTable {
       progress: caller.progress ?? ((): void => {}),
       systemProxy: this.#needs.systemProxy,
       phone: () => this.#needs.phone(caller),
+      variableSources: (files) => this.#needs.vault?.sourcesFor(caller, files) ?? [caller.env, ...files],
       path: (path) => resolve(caller.cwd, path),
       call: (spec, args, changes) => this.call(spec, args, { ...caller, step: undefined, ...changes }),
     };

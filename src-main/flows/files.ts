@@ -3,7 +3,8 @@ import { readdir } from 'node:fs/promises';
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { parseEnv } from 'node:util';
-import type { CommandContext } from '@main/steps/caller';
+import type { CommandContext, Environment } from '@main/steps/caller';
+import { valueIn } from '@main/steps/vault';
 import { TapscopeError } from '@shared/errors';
 import { decodeText } from '@shared/text';
 import { isMaestro } from './format/maestro/flow';
@@ -13,8 +14,7 @@ import type { Values } from './format/variables';
 import type { Vocabulary } from './format/vocabulary';
 import { configIn, isChosen, readWorkspace, type Workspace } from './workspace';
 
-type Variables = Record<string, string | undefined>;
-type Caller = Pick<CommandContext, 'path' | 'env' | 'progress'>;
+type Caller = Pick<CommandContext, 'path' | 'progress' | 'variableSources'>;
 
 export interface LoadedFlow extends ReadFlow {
   /** The real path. Absent for text that is not saved. */
@@ -34,9 +34,8 @@ export interface Suite {
   workspace: Workspace;
 }
 
-export function valuesOf(...sources: Variables[]): Values {
-  return (name) =>
-    sources.find((source) => Object.hasOwn(source, name) && source[name] !== undefined)?.[name];
+export function valuesOf(...sources: Environment[]): Values {
+  return (name) => valueIn(sources, name);
 }
 
 /** A mistyped path must not be taken for a prompt and carried out. */
@@ -46,7 +45,7 @@ export function isPath(word: string, context: Caller): boolean {
 }
 
 /** A folder named `.env` is a Python environment. */
-function dotEnvIn(folder: string): Variables {
+function dotEnvIn(folder: string): Environment {
   const path = join(folder, '.env');
   return statSync(path, { throwIfNoEntry: false })?.isFile()
     ? parseEnv(decodeText(readFileSync(path), path))
@@ -69,7 +68,7 @@ export function loadFlow(vocabulary: Vocabulary, source: Source, caller?: Caller
   const { text, variables = {} } = source;
   const path = source.path && existsSync(source.path) ? realpathSync(source.path) : source.path;
   const folders = [path && dirname(path), source.folder, caller?.path('.')].flatMap((folder) => folder ?? []);
-  const sources = caller ? [caller.env, ...folders.map(dotEnvIn)] : [];
+  const sources = caller?.variableSources(folders.map(dotEnvIn)) ?? [];
   const stem = path && basename(path, extname(path));
   const shared = sources.toReversed().flatMap((each) => Object.entries(each));
   const maestro = shared.filter(
@@ -81,7 +80,7 @@ export function loadFlow(vocabulary: Vocabulary, source: Source, caller?: Caller
   // Version 1 knew no .env, so its own defaults come before that.
   const defaults = first.flow.version === 1 && first.flow.defaults;
   return {
-    ...(defaults ? read(valuesOf(variables, caller?.env ?? {}, defaults, ...sources)) : first),
+    ...(defaults ? read(valuesOf(variables, sources[0] ?? {}, defaults, ...sources)) : first),
     path,
     forScripts: { ...Object.fromEntries(maestro), ...variables, ...(stem && { MAESTRO_FILENAME: stem }) },
   };

@@ -10,6 +10,7 @@ import { controlSettings } from '@shared/settings/control';
 import type { Check, Target } from '@shared/steps';
 import type { Selector } from '@shared/tree/selector';
 import type { StepDraft } from './flow';
+import { markVariables } from './format/variables';
 import { appendSteps, newFlowText } from './format/write-flow';
 import type { Vocabulary } from './format/vocabulary';
 import { approvalFor, isLauncher, withKnownStart } from './known-start';
@@ -111,7 +112,9 @@ async function draftOf(
     if (warning) comments.push(warning);
   }
   if (traits.types && (args.secret === true || String(args.text).includes(mask))) {
-    Object.assign(args, { text: passwords.of(JSON.stringify(args.target ?? step.stepId)), secret: true });
+    const named = /^\$\{\w+\}$/.test(String(args.text)) && markVariables(String(args.text));
+    const text = named || passwords.of(JSON.stringify(args.target ?? step.stepId));
+    Object.assign(args, { text, secret: true });
   }
   // A package means the same app in every language.
   if (traits.namesApp && typeof result?.value === 'string') args.app = result.value;
@@ -130,8 +133,8 @@ export async function flowFromRun(engine: Engine, runId: string, vocabulary: Voc
       `Only a run that reached its goal makes a flow, and this one is "${statusLabels[summary.status]}".`,
     );
   }
-  const passwords = new PasswordVariables();
   const taken = buildTimeline(events).steps.filter(({ result }) => result?.status === 'done' || result?.sent);
+  const passwords = new PasswordVariables(JSON.stringify(taken.map(({ args }) => args)));
   const { app, steps } = fromLaunch(taken);
   const drafts: StepDraft[] = app ? [{ action: 'launch', args: { app } }] : [];
   let omitted: string[] = [];

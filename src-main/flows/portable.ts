@@ -1,6 +1,7 @@
 import { inputToUnit } from '@shared/geometry/display';
 import type { Point } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
+import { freeName } from '@shared/prompt-secrets';
 import type { Target } from '@shared/steps';
 import { elementAt } from '@shared/tree/element-at';
 import type { UiNode } from '@shared/tree/model';
@@ -44,11 +45,19 @@ export function portableTarget(seen: Seen, at: Point<'input'>, known: UiNode | n
 
 /** Gives each different password a variable: PASSWORD, PASSWORD_2 and so on. */
 export class PasswordVariables {
-  readonly #known: unknown[] = [];
+  readonly #names = new Map<unknown, string>();
+  readonly #others: string;
+
+  /** The variables that `others` names are taken. */
+  constructor(others = '') {
+    this.#others = others;
+  }
 
   of(identity: unknown): string {
-    if (!this.#known.includes(identity)) this.#known.push(identity);
-    const position = this.#known.indexOf(identity);
-    return variable(position === 0 ? 'PASSWORD' : `PASSWORD_${position + 1}`);
+    const isTaken = (name: string): boolean =>
+      [...this.#names.values()].includes(name) || this.#others.includes(`\${${name}}`);
+    const name = this.#names.get(identity) ?? freeName('PASSWORD', isTaken);
+    this.#names.set(identity, name);
+    return variable(name);
   }
 }

@@ -1,6 +1,7 @@
 import type { CommandContext } from '@main/steps/caller';
 import type { Engine } from '@main/steps/engine';
 import { withRun } from '@main/steps/run-scope';
+import { Variables } from '@main/steps/variables';
 import { writeOutput } from '@main/support/write-output';
 import { monotonicNow } from '@shared/clock';
 import type { FlowResult } from '@shared/commands/flows';
@@ -85,11 +86,14 @@ export async function playFlow(
   const { serial } = phone;
   await refuseLocations(phone, flow, context.signal);
   const known = (variable: string): string | undefined => values(variable) ?? flow.defaults?.[variable];
-  const secretNames = outline.variables.filter(({ secret }) => secret).map(({ name }) => name);
-  const secrets = [
-    ...secretNames.flatMap((name) => known(name) ?? []),
-    ...Object.entries(read.forScripts).flatMap(([name, value]) => (isSecretName(name) ? value : [])),
-  ];
+  const secretNames = outline.variables.flatMap(({ name, secret }) =>
+    secret || engine.vault.declares(name) ? name : [],
+  );
+  const variables = new Variables(engine.vault, 'flow');
+  for (const name of [...secretNames, ...Object.keys(read.forScripts).filter(isSecretName)]) {
+    const value = known(name);
+    if (value) variables.keep(name, value);
+  }
   const name = unmarkVariables(
     fill(flow.name, (variable) => (secretNames.includes(variable) ? undefined : known(variable))),
   );
@@ -97,7 +101,7 @@ export async function playFlow(
     kind: 'flow' as const,
     title: name,
     planner: null,
-    secrets,
+    variables,
     expectCrash: flow.expectCrash,
   };
   const result = await withRun(engine, context, request, (within) =>

@@ -1,4 +1,6 @@
+import type { Variables } from '@main/steps/variables';
 import { TapscopeError } from '@shared/errors';
+import type { EventSink } from '@shared/ports';
 import { isSecretName } from '@shared/secrets';
 import { scalarOf, type Item } from './format/document';
 import type { Block, FlowStep } from './flow';
@@ -18,8 +20,10 @@ export interface RunValues {
   usesSaved: boolean;
   sandbox: Sandbox;
   signal: AbortSignal;
+  /** The names that the flow declares secret. */
   secrets: string[];
-  mask(secret: string): void;
+  variables: Variables | undefined;
+  events: EventSink;
 }
 
 function asText(value: unknown): string | undefined {
@@ -98,6 +102,26 @@ export class Scope {
     });
   }
 
+  /** A text for the agent, which fills in variables too. A secret stays a name in it. */
+  async prompt(template: string): Promise<string> {
+    const { variables } = this.run;
+    let prompt = '';
+    for (const piece of template.split(/([\ufdd0\ufdd2][^\ufdd1\ufdd3]*.)/)) {
+      const text = await this.text(piece);
+      const isSecret = !isFixed(piece) && variables?.isSecret(text);
+      prompt += isSecret ? variables?.hide(text) : text.replaceAll('${', () => '${$}{');
+    }
+    // A secret that is part of a longer value, too.
+    return variables?.hide(prompt) ?? prompt;
+  }
+
+  /** A value is secret by its name, or because the flow says so. */
+  noteValue(name: string, value: string): void {
+    if (value === 'undefined' || !(isSecretName(name) || this.run.secrets.includes(name))) return;
+    this.run.variables?.keep(name, value);
+    this.run.events.secret(value);
+  }
+
   /** Every text in the value, and every key, with its variables and scripts filled in. */
   async fill<Value>(value: Value, typed = false): Promise<Value> {
     if (typeof value === 'string') return (await this.text(value, typed)) as Value;
@@ -140,15 +164,14 @@ export class Scope {
         throw new TapscopeError('usage', `\${${part}} is undefined, so nothing was typed.`, {
           cure: 'Set it with -e NAME=VALUE.',
         });
-      if (index % 2 && defined && /^[\w.]+$/.test(part.trim()) && isSecretName(part)) this.run.mask(text);
+      if (index % 2 && defined && /^[\w.]+$/.test(part.trim())) this.noteValue(part.trim(), text);
       filled += text;
     }
     return filled;
   }
 
   #define(into: Map<string, string>, name: string, value: string): void {
-    if (value !== 'undefined' && (isSecretName(name) || this.run.secrets.includes(name)))
-      this.run.mask(value);
+    this.noteValue(name, value);
     into.set(name, value);
   }
 }

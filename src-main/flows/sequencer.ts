@@ -161,9 +161,7 @@ export class Sequencer {
     { line = step.line, scope }: Within,
   ): Promise<Ending | null> {
     const { status, stepId, error } = played;
-    // A step that failed before it found its field has not told whether its text is a password.
-    const isUnsure = ['input', 'type'].includes(step.action) && status !== 'done';
-    const label = this.#mask(labelOf(isUnsure ? { ...step, args: { ...step.args, secret: true } } : step));
+    const label = this.#mask(labelOf(step));
     const report = { line, label, status, stepId };
     const place = this.#place(step);
     this.steps.push(report);

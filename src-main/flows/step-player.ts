@@ -13,7 +13,6 @@ import { TapscopeError, toErrorInfo, type ErrorInfo } from '@shared/errors';
 import { inputToUnit } from '@shared/geometry/display';
 import { point } from '@shared/geometry/spaces';
 import type { ActionSpace } from '@shared/ports';
-import { isSecretName } from '@shared/secrets';
 import type { Check, CheckResult, StepOptions, StepResult } from '@shared/steps';
 import { describeCheck } from '@shared/wording';
 import { locateDescribed, policyFor } from './descriptions';
@@ -122,7 +121,7 @@ export class StepPlayer {
         log: (text) => events.emit({ type: 'note', level: 'info', text: `Script: ${text}` }),
         http: (request) => requestFromScript(request, this.#current ?? this.#playing({ scope: this.scope })),
       }),
-      ...{ signal, secrets: flow.secrets, mask: (secret) => events.secret(secret) },
+      ...{ signal, secrets: flow.secrets, events, variables: context.variables },
     });
   }
 
@@ -154,8 +153,7 @@ export class StepPlayer {
       const played = await this.#play(step, playing);
       if (step.closeKeyboard && played.status === 'done') await this.#closeKeyboard(playing);
       if (step.saveAs !== undefined && played.value !== undefined) {
-        if (isSecretName(step.saveAs) && typeof played.value === 'string')
-          this.#context.events.secret(played.value);
+        if (typeof played.value === 'string') this.scope.noteValue(step.saveAs, played.value);
         this.scope.run.saved.set(step.saveAs || String(this.#unnamed++), played.value);
       }
       return played;
@@ -228,7 +226,8 @@ export class StepPlayer {
       types || action === 'read' ? [] : ['element', 'target'],
     );
     options.caption = step.name && (await scope.text(step.name));
-    if (action === 'ai') return this.#prompt(args, playing);
+    if (action === 'ai')
+      return this.#prompt({ ...args, prompt: await scope.prompt(String(step.args.prompt)) }, playing);
     if (action === 'close-keyboard') return this.#closeKeyboard(playing);
     if (action === 'capture')
       return this.#perform('wait', { ms: 0 }, playing, {
@@ -320,19 +319,14 @@ export class StepPlayer {
   }
 
   async #prompt(args: Args, { scope, options }: Playing): Promise<Played> {
-    // The agent fills in variables too, and these have been filled in.
-    const prompt = String(args.prompt).replaceAll('${', () => '${$}{');
     const given = {
       ...(await scope.fill(this.#flow.agent ?? {})),
       ...this.#agent,
       ...args,
-      prompt,
     } as z.input<typeof runAgent.args>;
-    const { outcome, summary, error, steps } = await this.#context.call(
-      runAgent,
-      given,
-      options.approved ? { yes: true } : {},
-    );
+    const { outcome, summary, error, steps } = await this.#context.call(runAgent, given, {
+      approved: options.approved,
+    });
     const bad = outcome === 'failed' || outcome === 'stopped';
     this.subject.add(steps.flatMap(({ apps = [] }) => apps));
     return {

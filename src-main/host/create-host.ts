@@ -3,6 +3,7 @@ import { createClipboardCommands } from '@main/commands/clipboard';
 import { createAgentCommands } from '@main/commands/agent';
 import { createControlCommands } from '@main/commands/control';
 import { Control } from '@main/steps/control/control';
+import { Vault } from '@main/steps/vault';
 import { createDeviceCommands } from '@main/commands/devices/commands';
 import { createCoordinatesCommands } from '@main/commands/coordinates';
 import { createModelCommands } from '@main/commands/models';
@@ -71,11 +72,13 @@ export function createHost({
   const phones = new Phones({ home, bus, settings });
   const runs = new RunStore({ home, bus, settings });
   const control = new Control({ bus, settings, hasWindow });
+  const vault = new Vault(secrets, settings, runs);
   const table = new CommandTable({
     phone: ({ device, display, env, surface }) =>
       phones.get(device, display, surface === 'window' ? undefined : env),
     events: () => runs.outside,
     guard: (...call) => sessions.guard(...call),
+    vault,
     systemProxy,
   });
   const cleanUps: Array<() => Promise<void> | void> = [() => phones.close(), () => runs.close()];
@@ -85,6 +88,7 @@ export function createHost({
     bus,
     settings,
     secrets,
+    vault,
     table,
     phones,
     runs,

@@ -8,7 +8,7 @@ const shortSecret = 4;
 /** Names and references that Tapscope or the app's maker chose. Masking them would break the log. */
 const structure = new Set(
   `type kind outcome status action actor role level code by space source mime asset request tree runId stepId
-  apps callId modelCallIds observationId before after id class package activity serial family cause`.split(
+  apps job callId modelCallIds observationId before after id class package activity serial family cause`.split(
     /\s+/,
   ),
 );
@@ -33,28 +33,40 @@ function spellings(secret: string): string[] {
   ];
 }
 
+/** A secret's spelling, and what stands in its place. */
+type Form = [spelling: string, standIn: string];
+
 /** By plain search: a long secret is too much for a regular expression, whose error would quote it. */
-function maskForm(text: string, form: string): string {
+function maskForm(text: string, [form, standIn]: Form): string {
   return text.replaceAll(form, (_, at: number) => {
-    const neighbours = text.charAt(at - 1) + text.charAt(at + form.length);
-    return form.length < shortSecret && /[A-Za-z0-9]/.test(neighbours) ? form : mask;
+    const [before, after] = [
+      text.slice(Math.max(0, at - 100), at),
+      text.slice(at + form.length, at + form.length + 100),
+    ];
+    // A name may hold its own value, as ${PASSWORD} does for the password "PASS".
+    if (/\$\{\w*$/.test(before) && /^\w*\}/.test(after)) return form;
+    if (form.length >= shortSecret) return standIn;
+    const neighbours = before.slice(-1) + after.charAt(0);
+    // Whoever gets the name goes on to read the text, in which a short number may be a node's or a point's.
+    const standsAlone = standIn === mask ? !/[A-Za-z0-9]/.test(neighbours) : /^("")?$/.test(neighbours);
+    return standsAlone ? standIn : form;
   });
 }
 
 /** Captions and labels cut a long text and add an ellipsis. `piece` is what stands before one. */
-function maskCutEnd(piece: string, form: string): string {
+function maskCutEnd(piece: string, [form, standIn]: Form): string {
   if (form.length <= shortSecret) return piece;
   const head = form.slice(0, shortSecret);
   for (let at = piece.indexOf(head, piece.length - form.length); at >= 0; at = piece.indexOf(head, at + 1)) {
-    if (form.startsWith(piece.slice(at))) return piece.slice(0, at) + mask;
+    if (form.startsWith(piece.slice(at))) return piece.slice(0, at) + standIn;
   }
   return piece;
 }
 
 /** Takes known secrets out of text and out of JSON values. */
 export class Masker {
-  readonly #secrets = new Set<string>();
-  #forms: string[] = [];
+  readonly #secrets = new Map<string, string>();
+  #forms: Form[] = [];
 
   /** A password that is a word or a number would mask the ordinary text of other runs. */
   static isOrdinary(secret: string): boolean {
@@ -65,14 +77,16 @@ export class Masker {
   }
 
   get secrets(): string[] {
-    return [...this.#secrets];
+    return [...this.#secrets.keys()];
   }
 
-  /** False when there was nothing new to learn. */
-  learn(secret: string): boolean {
+  /** False when there was nothing new to learn. With a `name`, that variable stands in for it. */
+  learn(secret: string, name?: string): boolean {
     if (secret.trim() === '' || mask.includes(secret) || this.#secrets.has(secret)) return false;
-    this.#secrets.add(secret);
-    this.#forms = [...new Set(this.secrets.flatMap(spellings))].sort((a, b) => b.length - a.length);
+    const standIn = name ? `\${${name}}` : mask;
+    this.#secrets.set(secret, standIn);
+    this.#forms.push(...[...new Set(spellings(secret))].map((form): Form => [form, standIn]));
+    this.#forms.sort(([a], [b]) => b.length - a.length);
     return true;
   }
 
@@ -86,8 +100,8 @@ export class Masker {
   }
 
   /** A copy. The text of a password node is masked whether or not it is known. */
-  value<Value>(value: Value): Value {
-    return this.#copy(value, false) as Value;
+  value<Value>(value: Value, keepsBytes = false): Value {
+    return this.#copy(value, false, keepsBytes) as Value;
   }
 
   json(text: string): string {
@@ -100,12 +114,12 @@ export class Masker {
     }
   }
 
-  #copy(value: unknown, free: boolean): unknown {
+  #copy(value: unknown, free: boolean, keepsBytes: boolean): unknown {
     if (typeof value === 'string') return this.text(value);
     if (typeof value === 'number' && free && this.#secrets.has(String(value))) return mask;
     if (value === null || typeof value !== 'object') return value;
-    if (value instanceof Uint8Array) return `${value.length} bytes`;
-    if (Array.isArray(value)) return value.map((item) => this.#copy(item, free));
+    if (value instanceof Uint8Array) return keepsBytes ? value : `${value.length} bytes`;
+    if (Array.isArray(value)) return value.map((item) => this.#copy(item, free, keepsBytes));
     const copy = Object.fromEntries(
       Object.entries(value).map(([key, item]: [string, unknown]) => {
         const isName =
@@ -114,7 +128,7 @@ export class Masker {
           (typeof item === 'string' || key === 'modelCallIds' || key === 'apps');
         // A trace stage's `value` is a point.
         const isFree = free || (freeForm.has(key) && !('space' in value));
-        return [key, isName ? item : this.#copy(item, isFree)];
+        return [key, isName ? item : this.#copy(item, isFree, keepsBytes)];
       }),
     );
     const node = copy as Partial<UiNode>;

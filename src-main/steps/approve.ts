@@ -2,9 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { monotonicNow } from '@shared/clock';
 import { TapscopeError } from '@shared/errors';
 import { controlSettings } from '@shared/settings/control';
-import { focusedNode } from '@shared/tree/nodes';
+import type { ResolvedTarget, Target } from '@shared/steps';
+import type { UiTree } from '@shared/tree/model';
+import { focusedNode, isEditable, labelOf } from '@shared/tree/nodes';
 import { hazardOf, type Hazard } from './control/gate';
-import { hazardAt, hazardOfNodes } from './control/hazards';
+import { guardedLabel, hazardAt, hazardOfForm, hazardOfNodes } from './control/hazards';
 import type { Step } from './step';
 
 export interface Approval {
@@ -14,18 +16,47 @@ export interface Approval {
   moved: Array<[number, number] | null>;
 }
 
-/** Why what the step is about to touch may lose data or spend money. */
+const unseen: Hazard = {
+  kind: 'destructive',
+  reason: 'the tree could not be read, so it may touch a control such as Pay or Delete.',
+};
+
+/** Where the tree has no label, all that is known of a place is what the step's author says of it. */
+function hazardOfDescription({ log, options, guardedWords }: Step, { node }: ResolvedTarget): Hazard | null {
+  const said = (log.start.args as { target?: Target } | null)?.target?.text ?? options.reason;
+  const isNamed = node && (labelOf(node) !== '' || isEditable(node));
+  if (isNamed || !said || !guardedLabel(said, guardedWords)) return null;
+  return { kind: 'destructive', reason: `it is described as ${JSON.stringify(said)}.` };
+}
+
+function hazardOfTarget(step: Step, tree: UiTree, target: ResolvedTarget): Hazard | null {
+  const { by, node, conversion } = target;
+  const words = step.guardedWords;
+  const hazard = (node && hazardOfNodes(tree, [node], words)) ?? hazardAt(tree, conversion.input, words);
+  if (hazard || by === 'tree') return hazard;
+  return tree.status === 'truncated' && !node && step.gateReadsTree
+    ? unseen
+    : hazardOfDescription(step, target);
+}
+
+/** Why what the step is about to touch may lose data or spend money. What cannot be seen may. */
 export function hazardOfTouch(step: Step): Hazard | null {
-  const { before, targets, policy, guardedWords: words } = step;
+  const { before, policy, guardedWords: words } = step;
+  const presses = policy.byHand ? null : step.presses;
+  const targets = (step.traits.activates ? step.targets : []).filter(
+    ({ by }) => by === 'tree' || (by !== 'operator' && !policy.byHand),
+  );
   const tree = before?.tree;
-  if (!tree) return null;
-  const focused = step.aimsAtFocus && !policy.byHand && focusedNode(tree);
-  if (focused) return hazardOfNodes(tree, [focused], words);
-  const hazards = (step.traits.activates ? targets : []).map(({ by, node, conversion }) => {
-    if (by === 'operator' || (by !== 'tree' && policy.byHand)) return null;
-    return (node && hazardOfNodes(tree, [node], words)) ?? hazardAt(tree, conversion.input, words);
-  });
-  return hazards.find(Boolean) ?? null;
+  if (!tree || tree.status === 'failed')
+    return step.gateReadsTree && (presses || targets.length > 0) ? unseen : null;
+  const focused = step.aimsAtFocus && !policy.byHand ? focusedNode(tree) : null;
+  const field = focused ?? targets[0]?.node;
+  const hazards = [
+    focused && hazardOfNodes(tree, [focused], words),
+    ...targets.map((target) => hazardOfTarget(step, tree, target)),
+    presses === 'form' && field && isEditable(field) && hazardOfForm(tree, field, words),
+  ];
+  return hazards.find(Boolean) || null;
 }
 
 /** Resolves to whether the operator was asked. */

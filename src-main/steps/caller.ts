@@ -5,6 +5,9 @@ import type { CommandSpec } from '@shared/commands/spec';
 import type { Actor } from '@shared/events';
 import type { EventSink } from '@shared/ports';
 import type { StepOptions } from '@shared/steps';
+import type { Variables } from './variables';
+
+export type Environment = Record<string, string | undefined>;
 
 /** Who calls, and on what. A nested call inherits all of it but `step`. */
 export interface Caller {
@@ -14,9 +17,13 @@ export interface Caller {
   display?: number;
   /** `--yes` was given. */
   yes?: boolean;
+  /** The flow's step that this call is a part of has `approve: true`. */
+  approved?: boolean;
+  /** Those of the flow, prompt or session that this call is a part of. */
+  variables?: Variables;
   /** The caller's folder and environment, which differ from the host's for a forwarded call. */
   cwd: string;
-  env: Record<string, string | undefined>;
+  env: Environment;
   signal: AbortSignal;
   /** When the outermost call, or its run, began. */
   calledAt?: number;
@@ -40,6 +47,8 @@ export interface CommandContext extends Caller {
   systemProxy?: SystemProxy;
   /** The caller's device and display, connected. */
   phone(): Promise<Phone>;
+  /** Where this caller's variables come from, given those of files such as `.env`. */
+  variableSources(files: Environment[]): Environment[];
   /** A path as the caller meant it. */
   path(path: string): string;
   call<Args extends z.ZodObject, Result>(
@@ -49,12 +58,23 @@ export interface CommandContext extends Caller {
   ): Promise<Result>;
 }
 
+/** The context with changes that its nested calls inherit too. */
+export function within(context: CommandContext, changes: Partial<Caller>): CommandContext {
+  return {
+    ...context,
+    ...changes,
+    call: (spec, args, more) => context.call(spec, args, { ...changes, ...more }),
+  };
+}
+
 /** All that differs between callers. */
 export interface CallerPolicy {
   /** The person in the window, whom no pause holds up. */
   operator: boolean;
   /** A person, who knows what lies under a point that they name. */
   byHand: boolean;
+  /** It came over MCP or HTTP, whoever acts for it now. */
+  outside: boolean;
   /** An outside agent's own call, which no flow or prompt stands around. */
   unattended: boolean;
   /** The user wrote it, so `--yes` covers its shell lines. A flow that an outside agent starts may be its own work. */
@@ -72,24 +92,26 @@ export function policyOf({
   surface,
   actor,
   yes,
+  approved,
   events,
   step,
   session,
   storesScreens = false,
 }: Pick<
   Caller,
-  'surface' | 'actor' | 'yes' | 'events' | 'step' | 'session' | 'storesScreens'
+  'surface' | 'actor' | 'yes' | 'approved' | 'events' | 'step' | 'session' | 'storesScreens'
 >): CallerPolicy {
   const inRun = Boolean(events?.runId) && !session;
   const isOwn = surface === 'cli' || surface === 'window';
   return {
     operator: surface === 'window' && actor === 'person',
     byHand: actor === 'person',
+    outside: !isOwn,
     unattended: actor === 'outside-agent' && !inRun,
     ownsShell: (actor === 'person' || actor === 'flow') && isOwn,
     commandLine: surface === 'cli',
     // An outside agent can save a flow, so a flow's own approvals do not count when it runs one.
-    approved: Boolean(yes || (isOwn && step?.approved)),
+    approved: Boolean(yes || (isOwn && (approved || step?.approved))),
     keepsEvidence: inRun || storesScreens,
     paced: inRun || surface === 'mcp',
   };

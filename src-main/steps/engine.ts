@@ -5,6 +5,7 @@ import type { Secrets, Settings } from '@shared/settings/section';
 import type { Bus } from '@shared/topics';
 import type { Caller } from './caller';
 import type { Control } from './control/control';
+import type { Vault } from './vault';
 
 /** The command table, as the layers under it see it. */
 export interface Commands {
@@ -19,6 +20,7 @@ export interface Engine {
   bus: Bus;
   settings: Settings;
   secrets: Secrets;
+  vault: Vault;
   table: Commands;
   phones: Phones;
   runs: RunStore;

@@ -1,6 +1,5 @@
 import type { z } from 'zod';
 import type { CommandSpec } from '@shared/commands/spec';
-import type { EventSink } from '@shared/ports';
 import type { Check, StepResult } from '@shared/steps';
 import { captionOf } from '@shared/wording';
 import { approve } from './approve';
@@ -11,6 +10,7 @@ import type { Engine } from './engine';
 import { rejectCheckBehindLock, throwIfLocked } from './locked';
 import { resolveTargets, targetsOf } from './resolve';
 import { Step } from './step';
+import { Variables } from './variables';
 
 /** What is particular to one action. What it throws after `validate` becomes the error of the step's result. */
 export interface Action<Args> {
@@ -19,7 +19,7 @@ export interface Action<Args> {
   /** In place of the one that its command declares. */
   caption?(args: Args): string;
   /** What the log says, for as long as the real arguments may hold a password. */
-  masked?(args: Args, events: EventSink): { args: unknown; caption: string };
+  masked?(args: Args, context: CommandContext): { args: unknown; caption: string };
   /** Reads whatever else must be known before approval, such as which field has the focus. It sends nothing. */
   prepare?(args: Args, step: Step): Promise<void>;
   /** Reaches the phone through `step.send`. */
@@ -33,23 +33,18 @@ export type ActionOf<Spec extends CommandSpec> = Action<
 /** One step, from its target to its result. Throws only for a wrong call, and when the device is absent or in use. */
 export async function performStep<Args>(
   engine: Engine,
-  context: CommandContext,
+  caller: CommandContext,
   spec: CommandSpec,
-  args: Args,
+  written: Args,
   action: Action<Args>,
 ): Promise<StepResult> {
+  const [context, args] = Variables.forStep(engine.vault, caller, spec, written);
   const targets = targetsOf(spec, args);
   const check = checkOf(spec, args);
   action.validate?.(args);
-  const shown = action.masked?.(args, context.events);
-  const step = new Step(
-    engine,
-    context,
-    await context.phone(),
-    spec,
-    args,
-    action.caption?.(args) ?? captionOf(spec, args),
-  );
+  const shown = action.masked?.(args, context);
+  const caption = action.caption?.(args) ?? captionOf(spec, args);
+  const step = new Step(engine, context, await context.phone(), spec, args, caption);
   if (shown) Object.assign(step.log.start, shown);
   else step.log.begin();
   try {

@@ -102,10 +102,6 @@ export async function resolveTargets(step: Step, given: Target[]): Promise<void>
       await followPoint(step, aimAtPoint(target, planned.geometry, planned).target, planned, now);
   }
   if (step.traits.activates) step.warnings.push(...(aims[0]?.warnings ?? []));
-  if (isJudged && step.before?.tree?.status === 'failed')
-    step.warnings.push(
-      'The tree could not be read, so it is unknown whether this touches a control such as Pay or Delete.',
-    );
 }
 
 export function pointOf(step: Step, index = 0): Point<'input'> {

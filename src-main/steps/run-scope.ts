@@ -8,14 +8,15 @@ import { toErrorInfo } from '@shared/errors';
 import type { Actor, Incident, RunKind } from '@shared/events';
 import type { RunInfo, RunResult, Verdict } from '@shared/runs/model';
 import type { ControlMode } from '@shared/settings/control';
-import type { CommandContext } from './caller';
+import { within, type CommandContext } from './caller';
 import type { Engine } from './engine';
+import type { Variables } from './variables';
 
 export interface RunRequest extends Omit<RunInfo, 'serial'> {
   /** In place of the approval mode in the settings. */
   mode?: ControlMode;
-  /** Masked from the first event on. */
-  secrets?: string[];
+  /** Its steps inherit them, and their secrets are masked from the first event on. */
+  variables?: Variables;
   /** The app under test is meant to crash. */
   expectCrash?: boolean;
 }
@@ -56,11 +57,11 @@ function resultOf(run: Run, verdict: Verdict, incidents: Incident[]): RunResult 
 export function recordRun(
   runs: Engine['runs'],
   phone: Phone,
-  { secrets = [], expectCrash, ...info }: Omit<RunRequest, 'mode'>,
+  { variables, expectCrash, ...info }: Omit<RunRequest, 'mode'>,
   id?: string,
 ): RecordedRun {
   const run = runs.start({ ...info, serial: phone.serial }, id);
-  for (const secret of secrets) run.secret(secret);
+  for (const secret of variables?.secrets ?? []) run.secret(secret);
   const facts = new RunFacts(run);
   const log = captureLog(phone.adb, {
     onIncident: (incident) => run.emit({ type: 'incident', incident }),
@@ -107,7 +108,7 @@ export async function openRun(
   const actor = drivers[info.kind];
   // The title is shown to whoever finds the device busy.
   const masker = new Masker();
-  for (const secret of info.secrets ?? []) masker.learn(secret);
+  for (const secret of info.variables?.secrets ?? []) masker.learn(secret);
   const title = masker.text(info.title);
   const lease = control.acquire({
     serial,
@@ -128,6 +129,7 @@ export async function openRun(
   const { run } = recorded;
   const scoped = {
     events: run,
+    variables: info.variables,
     session: undefined,
     signal: lease.signal,
     device: serial,
@@ -136,12 +138,7 @@ export async function openRun(
   };
   return {
     run,
-    context: {
-      ...context,
-      ...scoped,
-      phone: () => Promise.resolve(phone),
-      call: (spec, args, changes) => context.call(spec, args, { ...scoped, ...changes }),
-    },
+    context: { ...within(context, scoped), phone: () => Promise.resolve(phone) },
     close: async (ending) => {
       try {
         return await recorded.close(ending);
@@ -164,12 +161,14 @@ export async function withRun<Own extends Ending>(
   body: (context: CommandContext) => Promise<Own>,
 ): Promise<RunResult & Partial<Omit<Own, keyof Ending>>> {
   type Result = RunResult & Partial<Omit<Own, keyof Ending>>;
-  const attempt = (within: CommandContext): Promise<Ending> =>
-    body(within).catch((error: unknown) => endingOf(error, within.signal));
+  const attempt = (inner: CommandContext): Promise<Ending> =>
+    body(inner).catch((error: unknown) => endingOf(error, inner.signal));
   const joined = engine.runs.active(context.events.runId);
   if (joined) {
     const facts = new RunFacts(joined);
-    return resultOf(joined, facts.verdict(await attempt(context)), []) as Result;
+    const { variables = context.variables } = request;
+    for (const secret of variables?.secrets ?? []) joined.secret(secret);
+    return resultOf(joined, facts.verdict(await attempt(within(context, { variables }))), []) as Result;
   }
   const scope = await openRun(engine, context, request);
   return (await scope.close(await attempt(scope.context))) as Result;

@@ -43,6 +43,8 @@ export class Step {
   targets: ResolvedTarget[] = [];
   /** Its keys go to whatever has the focus in `before`, which is then judged and confirmed as a target is. */
   aimsAtFocus = false;
+  /** What its keys can press: a button that has the focus, or with Enter also the button of a field's form. */
+  presses: 'button' | 'form' | null = null;
   value: unknown;
   before: Observation | null;
   after: Observation | null = null;

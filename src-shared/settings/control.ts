@@ -14,3 +14,9 @@ export const controlSettings = defineSettings(
     previewMs: z.int().min(0).max(5000).default(250),
   }),
 );
+
+/** The variables, saved or of the environment, that MCP and HTTP callers may have typed. */
+export const secretSettings = defineSettings(
+  'secrets',
+  z.object({ shared: z.array(z.string()).default([]) }),
+);

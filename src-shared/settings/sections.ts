@@ -3,7 +3,7 @@ import { agentSettings } from './agent';
 import { apiSettings, httpSettings } from './api';
 import { appearanceSettings } from './appearance';
 import { clipboardSettings } from './clipboard';
-import { controlSettings } from './control';
+import { controlSettings, secretSettings } from './control';
 import { runsSettings } from './runs';
 import { inspectorSettings } from './inspector';
 import { modelSettings } from './models';
@@ -18,6 +18,7 @@ export const settingsSections: SettingsSection[] = [
   deviceSettings,
   inspectorSettings,
   controlSettings,
+  secretSettings,
   clipboardSettings,
   apiSettings,
   httpSettings,

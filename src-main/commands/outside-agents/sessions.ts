@@ -1,8 +1,10 @@
 import type { Phone } from '@main/device/phone';
 import type { Ending } from '@main/runs/verdict';
+import { within } from '@main/steps/caller';
 import type { Engine } from '@main/steps/engine';
 import { recordRun, type RecordedRun } from '@main/steps/run-scope';
 import { StepLog } from '@main/steps/step-log';
+import { Variables } from '@main/steps/variables';
 import { stopControl } from '@shared/commands/control';
 import { runEvents } from '@shared/events';
 import type { EndedSession } from '@shared/commands/outside-agents';
@@ -20,6 +22,8 @@ export interface Session extends RecordedRun {
   client: string;
   serial: string;
   steps: number;
+  /** The secrets that the operator gave it as answers. */
+  variables: Variables;
   calls: Set<Promise<unknown>>;
   idle: NodeJS.Timeout;
 }
@@ -96,6 +100,7 @@ export class Sessions {
       client: client?.id ?? '',
       serial,
       steps: 0,
+      variables: new Variables(this.#engine.vault, 'call'),
       calls: new Set(),
       idle: setTimeout(() => {
         if (session.calls.size > 0) session.idle.refresh();
@@ -118,14 +123,10 @@ export class Sessions {
       .then((phone) => this.#sessionOf(context, phone))
       .catch(() => null);
     if (!session) return control.guard(command, args, context);
-    const events = session.run;
+    const { run: events, variables } = session;
     // A script's taps stay as quick as they can be, and an assertion waits for no picture.
-    const scoped = { events, storesScreens: context.surface === 'mcp' && command.spec.risk !== 'read' };
-    const call = control.guard(command, args, {
-      ...context,
-      ...scoped,
-      call: (spec, nestedArgs, changes) => context.call(spec, nestedArgs, { ...scoped, ...changes }),
-    });
+    const storesScreens = context.surface === 'mcp' && command.spec.risk !== 'read';
+    const call = control.guard(command, args, within(context, { events, variables, storesScreens }));
     session.calls.add(call);
     const result = await call.finally(() => session.calls.delete(call));
     // Such as clearing an app, which is no step by itself, and which a flow must repeat.

@@ -36,7 +36,7 @@ function describe(node: UiNode, tree: UiTree, geometry: DisplayGeometry): object
   };
 }
 
-export function createLookingTools({ control }: Services): Command[] {
+export function createLookingTools({ control, vault }: Services): Command[] {
   return [
     implement(phoneScreenshot, async ({ scale, format }, context) => {
       const phone = await context.phone();
@@ -68,7 +68,9 @@ export function createLookingTools({ control }: Services): Command[] {
         throw new TapscopeError('tree-failed', tree?.reason ?? 'The tree could not be read.');
       const first = control.nodeNumbers.give(phone, observation);
       const plain = (text: string): string => normalizeLabel(text).toLowerCase();
-      const nodes = tree.nodes
+      // Hidden first, or the filter would tell a secret letter by letter.
+      const nodes = vault
+        .hide(tree.nodes)
         .filter((node) => all || isInteractive(node) || labelOf(node) !== '')
         .filter((node) =>
           [labelOf(node), node.desc, node.id].some((text) => plain(text).includes(plain(filter))),

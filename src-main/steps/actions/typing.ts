@@ -25,8 +25,7 @@ interface TypingRequest {
   secret?: boolean;
 }
 
-/** These press whatever button has the focus. */
-const pressingKeys: number[] = [KEY.ENTER, KEY.NUMPAD_ENTER, KEY.DPAD_CENTER, KEY.SPACE];
+const enterKeys: number[] = [KEY.ENTER, KEY.NUMPAD_ENTER, KEY.DPAD_CENTER];
 /** A paste is acknowledged before it lands. */
 const readBackMs = 800;
 
@@ -113,14 +112,18 @@ async function typeChecked(step: Step, typed: Typing): Promise<boolean | null> {
 }
 
 export const typing: Action<TypingRequest> = {
-  masked: (request, events) => {
-    noteSecret(request, events, null);
-    const args = { ...request, text: mask, secret: true };
-    return { args, caption: captionOf(specs.input, args) };
+  masked: (request, { events, variables }) => {
+    const secret = noteSecret(request, events, null) || undefined;
+    // The variable's name lets a flow that is made from the run type the same secret.
+    const named = /^\$\{\w+\}$/.exec(variables?.hide(request.text) ?? '')?.[0];
+    const args = { ...request, text: named ?? mask, secret };
+    return { args, caption: captionOf(specs.input, { ...args, text: mask }) };
   },
   prepare: async (request, step) => {
     const { tree } = await step.lookBefore({ tree: 'optional', picture: 'optional' });
     step.aimsAtFocus = !request.target;
+    if (request.submit || /[\r\n]/.test(request.text)) step.presses = 'form';
+    else if (/\s/.test(request.text)) step.presses = 'button';
     const field = request.target ? step.targets[0]?.node : focusedField(tree);
     // The text stays out of the log unless the tree has shown that it is not going into a password field.
     if (!noteSecret(request, step.context.events, field) && tree?.status !== 'failed')
@@ -146,7 +149,9 @@ export const typing: Action<TypingRequest> = {
 export const key: ActionOf<typeof specs.key> = {
   validate: ({ key: name }) => void parseKey(name),
   prepare: async ({ key: name }, step) => {
-    step.aimsAtFocus = pressingKeys.includes(parseKey(name).keyCode) && step.gateReadsTree;
+    const { keyCode } = parseKey(name);
+    step.presses = enterKeys.includes(keyCode) ? 'form' : keyCode === KEY.SPACE ? 'button' : null;
+    step.aimsAtFocus = step.presses !== null && step.gateReadsTree;
     if (step.aimsAtFocus) await step.lookBefore({ tree: 'optional', picture: 'optional' });
   },
   perform: ({ key: name }, step) => {

@@ -22,7 +22,8 @@ const problems = (source: string) => {
 
 function load(files: Record<string, string>, words = ['.'], env = {}, variables = {}) {
   const folder = folderOf(files);
-  const caller = { path: (path: string) => resolve(folder, path), env, progress: () => {} };
+  const variableSources = (more: object[]) => [env, ...more];
+  const caller = { path: (path: string) => resolve(folder, path), variableSources, progress: () => {} };
   return loadSuite(vocabulary, caller, words, { variables });
 }
 

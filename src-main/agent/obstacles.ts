@@ -1,9 +1,9 @@
 /** What lies over the elements of a screen, or cuts them off, as a model is told it. */
 import { area, centre, sameBounds } from '@shared/tree/rectangles';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
-import { reach, tapReceiverAt, visibleBounds } from '@shared/tree/hit-test';
+import { blockerAt, reach, visibleBounds } from '@shared/tree/hit-test';
 import type { UiNode, UiTree } from '@shared/tree/model';
-import { ancestorsOf, isInside, shortId, tapOwner } from '@shared/tree/nodes';
+import { ancestorsOf, shortId } from '@shared/tree/nodes';
 
 /** The panels of AlertDialog and of Material's BottomSheetDialog, whose windows may fill the screen. */
 const dialogIds = ['parentPanel', 'design_bottom_sheet'];
@@ -11,7 +11,7 @@ const dialogIds = ['parentPanel', 'design_bottom_sheet'];
 /** A floating window touches one edge of the screen at most, and one of a split screen at least two. */
 export function hasDialog({ nodes }: UiTree, { input }: DisplayGeometry, app: string | undefined): boolean {
   return nodes.some((node) => {
-    if (dialogIds.includes(shortId(node))) return true;
+    if (dialogIds.includes(shortId(node)) || node.window?.kind === 'popup') return true;
     const [left, top, right, bottom] = node.bounds;
     const edges = [left <= 0, top <= 0, right >= input.width, bottom >= input.height].filter(Boolean);
     const isSmall = area(node.bounds) < 0.8 * input.width * input.height;
@@ -46,7 +46,5 @@ export function obstacleOf(tree: UiTree, node: UiNode, geometry: DisplayGeometry
   if (way.state === 'covered') return way.by === 'keyboard' ? 'under the keyboard' : 'covered';
   if (isCutOff(tree, node, geometry)) return 'cut off';
   if (way.state !== 'free' || !way.moved || node.scrollable) return null;
-  const top = tapReceiverAt(tree, centre(node.bounds));
-  const isOwn = !top || top === tapOwner(tree, node) || top === way.through || isInside(tree, top, node);
-  return isOwn ? null : 'partly covered';
+  return blockerAt(tree, node, centre(node.bounds), geometry) ? 'partly covered' : null;
 }

@@ -3,7 +3,8 @@ import { area, centre, contains } from '@shared/geometry/bounds';
 import { inputToUnit } from '@shared/geometry/display';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
 import type { BlankCause, Observation } from '@shared/observation';
-import { visibleBounds } from '@shared/tree/hit-test';
+import { controlOf, statesOf } from '@shared/tree/control-state';
+import { sight } from '@shared/tree/hit-test';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import {
   ancestorsOf,
@@ -16,9 +17,11 @@ import {
   isKind,
   isReadable,
   labelOf,
+  perTree,
   shortId,
   tapOwner,
 } from '@shared/tree/nodes';
+import { isInBarOrKeyboard, rootOf } from '@shared/tree/windows';
 import { hasDialog, obstacleOf } from './obstacles';
 
 const maxListed = 200;
@@ -51,13 +54,16 @@ export function treeProblem(tree: UiTree | null): string | null {
     : 'The tree is unusable: the app draws this screen itself and labels nothing.';
 }
 
-/** What a person could read or touch. A row is left out when the label inside it stands for it. */
+/**
+ * What a person could read or touch. A row is left out when the label inside it stands for it. The keyboard
+ * and the bars are left out too: actions of their own type, and go back or home.
+ */
 export function listedNodes(tree: UiTree, geometry: DisplayGeometry): UiNode[] {
   return tree.nodes.filter((node) => {
     const standsAlone = node.scrollable || node.checkable || node.focused || isEditable(node);
     const matters =
       standsAlone || isReadable(labelOf(node)) || (isInteractive(node) && !captionOf(tree, node));
-    return matters && area(visibleBounds(tree, node, geometry)) > 0;
+    return matters && !isInBarOrKeyboard(tree, node) && sight(tree, node, geometry).state !== 'hidden';
   });
 }
 
@@ -65,7 +71,9 @@ function roleOf(tree: UiTree, node: UiNode): string {
   if (isEditable(node)) return node.password ? 'password field' : 'field';
   if (isKind(node, 'toggle')) return `toggle ${node.checked ? 'on' : 'off'}`;
   if (node.scrollable) return 'scrollable';
-  return tapOwner(tree, node) ? 'button' : 'text';
+  const control = controlOf(tree, node);
+  if (control?.checkable) return `toggle ${control.checked ? 'on' : 'off'}`;
+  return (control ?? tapOwner(tree, node)) ? 'button' : 'text';
 }
 
 function quarterOf(node: UiNode, geometry: DisplayGeometry): string {
@@ -87,8 +95,7 @@ export function rowOf(tree: UiTree, node: UiNode): string | null {
   const own = nameOf(node);
   for (const group of [node, ...ancestorsOf(tree, node).slice(0, rowDepth)]) {
     // A sliver of a row at a list's edge has lost its labels, and those of the other rows are not its own.
-    if (group.scrollable || area(group.bounds) > maxRowShare * area(tree.nodes[0]?.bounds ?? group.bounds))
-      break;
+    if (group.scrollable || area(group.bounds) > maxRowShare * area(rootOf(tree, node).bounds)) break;
     const labels = descendantsOf(tree, group)
       .filter((each) => !isEditable(each))
       .map(labelOf);
@@ -98,10 +105,16 @@ export function rowOf(tree: UiTree, node: UiNode): string | null {
   return null;
 }
 
+const nameCounts = perTree((tree) => {
+  const counts = new Map<string, number>();
+  for (const node of tree.nodes)
+    if (!isInBarOrKeyboard(tree, node)) counts.set(nameOf(node), (counts.get(nameOf(node)) ?? 0) + 1);
+  return counts;
+});
+
 /** Whether another element of the screen has the same label. */
 export function hasNamesake(tree: UiTree, node: UiNode): boolean {
-  const name = nameOf(node);
-  return tree.nodes.some((other) => other !== node && nameOf(other) === name);
+  return (nameCounts(tree).get(nameOf(node)) ?? 0) > 1;
 }
 
 interface Line {
@@ -128,8 +141,9 @@ function describe(tree: UiTree, node: UiNode, others: UiNode[], geometry: Displa
   if (isEditable(node) && node.text && node.text !== node.hint) {
     parts.push(node.password ? 'filled' : `holds ${quote(node.text)}`);
   }
-  if (!node.enabled) parts.push('disabled');
-  if (node.selected || tapOwner(tree, node)?.selected) parts.push('selected');
+  const { enabled, selected } = statesOf(tree, node);
+  if (!enabled) parts.push('disabled');
+  if (selected) parts.push('selected');
   if (node.focused) parts.push('focused');
   return { node, identity, text: [roleOf(tree, node), ...parts].join(' ') };
 }
@@ -159,7 +173,7 @@ function compare(
 ): { appeared: Line[]; gone: Line[]; isOther: boolean } | null {
   const [was, is] = [before, after].map(({ tree, geometry }) => {
     if (!tree || treeProblem(tree)) return null;
-    // The status bar's clock changes by itself.
+    // The clock of the shade or the lock screen changes by itself.
     const nodes = listedNodes(tree, geometry).filter((node) => !node.id.endsWith(':id/clock'));
     return linesOf(tree, nodes.slice(0, maxListed), geometry);
   });

@@ -2,7 +2,8 @@ import { treesDiffer } from '@main/device/screen-changes';
 import { monotonicNow } from '@shared/clock';
 import type { Observation } from '@shared/observation';
 import type { Check } from '@shared/steps';
-import { hasText } from '@shared/tree/labels';
+import { sight } from '@shared/tree/hit-test';
+import { hasText, nodesWithText } from '@shared/tree/labels';
 import { findNode, toastIn } from '@shared/tree/match';
 import { shownLabels } from '@shared/tree/nearest-labels';
 import { describeSelector, type Selector } from '@shared/tree/selector';
@@ -37,10 +38,16 @@ export function selectorWanted(wanted: Wanted): Selector {
 
 function presence(wanted: Wanted, { tree, geometry }: Observation): Presence {
   if (tree?.status !== 'ok') return 'unknown';
-  if ('text' in wanted) return hasText(tree, wanted.text) ? 'there' : 'missing';
+  if ('text' in wanted) {
+    if (hasText(tree, wanted.text, geometry)) return 'there';
+    return nodesWithText(tree, wanted.text, geometry).length > 0 ? 'out-of-view' : 'missing';
+  }
   const found = findNode(tree, selectorWanted(wanted), geometry);
   if (found.outcome === 'match' || found.code === 'ambiguous' || toastIn(found)) return 'there';
-  if (found.code === 'covered') return 'touch' in wanted ? 'out-of-view' : 'there';
+  if (found.code === 'covered') {
+    const shows = found.candidates.some((node) => sight(tree, node, geometry).state === 'shown');
+    return 'element' in wanted && (shows || wanted.element.where?.maestro) ? 'there' : 'out-of-view';
+  }
   if (found.code === 'off-screen') return 'out-of-view';
   return found.code === 'not-found' ? 'missing' : 'unknown';
 }

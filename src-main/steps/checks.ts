@@ -3,10 +3,12 @@ import type { CommandSpec } from '@shared/commands/spec';
 import { TapscopeError, type ErrorInfo } from '@shared/errors';
 import type { Observation } from '@shared/observation';
 import { checkSchema, type Check, type CheckResult } from '@shared/steps';
+import { statesOf } from '@shared/tree/control-state';
+import { describeUnseen, sight } from '@shared/tree/hit-test';
 import { asDumped, nodesWithText } from '@shared/tree/labels';
 import { findNode, toastIn } from '@shared/tree/match';
-import type { UiTree } from '@shared/tree/model';
-import { describeNode, tapOwner } from '@shared/tree/nodes';
+import type { UiNode, UiTree } from '@shared/tree/model';
+import { describeNode } from '@shared/tree/nodes';
 import type { Selector } from '@shared/tree/selector';
 import { describeCheck } from '@shared/wording';
 
@@ -43,18 +45,25 @@ function unknown(tree: UiTree | null): Finding {
   return { passed: null, detail: tree?.reason ?? 'This screen has no usable labels in its tree.' };
 }
 
-function findText(tree: UiTree | null, text: string, wanted: boolean): Finding {
-  const [node] = tree ? nodesWithText(tree, text) : [];
-  if (node) return { passed: wanted, detail: `Found ${describeNode(node)}.` };
-  if (tree && nodesWithText(tree, asDumped(text)).length > 0) return noEmoji;
+/** What lies under the keyboard, a bar or a pop-up cannot be seen, and has not gone either. */
+function outOfSight({ tree, geometry }: Observation, node: UiNode, wanted: boolean): Finding | null {
+  const seen = tree && sight(tree, node, geometry);
+  if (seen?.state !== 'covered') return null;
+  const detail = `${describeNode(node)} ${describeUnseen(seen)}. Close that, or scroll.`;
+  return { passed: wanted ? false : null, detail };
+}
+
+function findText(now: Observation, text: string, wanted: boolean): Finding {
+  const { tree, geometry } = now;
+  const [node] = tree ? nodesWithText(tree, text, geometry) : [];
+  if (node)
+    return outOfSight(now, node, wanted) ?? { passed: wanted, detail: `Found ${describeNode(node)}.` };
+  if (tree && nodesWithText(tree, asDumped(text), geometry).length > 0) return noEmoji;
   return isComplete(tree) ? { passed: !wanted, detail: 'No element has that text.' } : unknown(tree);
 }
 
-function findElement(
-  { tree, geometry }: Observation,
-  selector: Selector,
-  state: Check['state'] = {},
-): Finding {
+function findElement(now: Observation, selector: Selector, state: Check['state'] = {}): Finding {
+  const { tree, geometry } = now;
   if (tree?.status !== 'ok') return unknown(tree);
   const { absent = false, ...wanted } = state;
   const isToggle = wanted.checked !== undefined;
@@ -70,18 +79,20 @@ function findElement(
   if (!node || (nodes.length > 1 && names.length > 0 && found.outcome === 'refused')) {
     return { passed: null, detail: found.outcome === 'match' ? null : found.message };
   }
+  // To Maestro, what is in the tree is visible. A state or a text can be read under a cover too.
+  const covered = names.length === 0 && !selector.where?.maestro && outOfSight(now, node, !absent);
+  if (covered) return covered;
   const own = [node.text, node.desc, node.hint].join('\n');
   const isDotted = (text = ''): boolean =>
     asDumped(text) !== text && !own.includes(text) && own.includes('..');
   if (
-    [selector.text, selector.desc].some(isDotted) ||
+    [selector.text, selector.desc, selector.where?.maestro?.text].some(isDotted) ||
     (isDotted(wanted.text) && node.text === asDumped(wanted.text ?? ''))
   )
     return noEmoji;
   if (node.password && wanted.text !== undefined)
     return { passed: null, detail: 'A password cannot be read.' };
-  // The label of a selected tab is often not marked itself.
-  const actual = { ...node, selected: node.selected || (tapOwner(tree, node)?.selected ?? false) };
+  const actual = { ...node, ...statesOf(tree, node) };
   const wrong = names.filter((name) => wanted[name] !== undefined && actual[name] !== wanted[name]);
   const facts = wrong.map((name) => `, with ${name} ${JSON.stringify(actual[name])}`).join('');
   return { passed: !absent && wrong.length === 0, detail: `Found ${describeNode(node)}${facts}.` };
@@ -104,8 +115,8 @@ export async function evaluateCheck(
     const detail = front ? `${front} is in front.` : 'The phone names no app in front.';
     findings.push({ passed: front ? front === check.package : null, detail });
   }
-  if (check.textPresent) findings.push(findText(now.tree, check.textPresent, true));
-  if (check.textAbsent) findings.push(findText(now.tree, check.textAbsent, false));
+  if (check.textPresent) findings.push(findText(now, check.textPresent, true));
+  if (check.textAbsent) findings.push(findText(now, check.textAbsent, false));
   if (check.element) findings.push(findElement(now, check.element, check.state));
   const descriptions = describeCheck(check);
   return findings.map((finding, index) => ({ description: descriptions[index] ?? '', ...finding }));

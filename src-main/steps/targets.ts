@@ -3,7 +3,7 @@ import { point, type Conversion, type DisplayGeometry } from '@shared/geometry/s
 import { traceInputPoint, traceNodePoint, traceUnitPoint } from '@shared/geometry/trace';
 import type { Observation } from '@shared/observation';
 import type { ResolvedTarget, Target } from '@shared/steps';
-import { nodesAt, tapReceiverAt } from '@shared/tree/hit-test';
+import { describeUnseen, nodesAt, tapReceiverAt } from '@shared/tree/hit-test';
 import { findNode, matchError, reachTarget, tapWarnings } from '@shared/tree/match';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { normalizeLabel } from '@shared/tree/labels';
@@ -104,13 +104,12 @@ export function aimAtNode(
 ): Aim {
   const way = reachTarget(tree, node, seen.geometry, { where });
   if (way.state === 'hidden') {
-    throw new TapscopeError('off-screen', `${describeNode(node)} is not on the screen.`, {
+    throw new TapscopeError('off-screen', `${describeNode(node)} ${describeUnseen(way)}.`, {
       cure: 'Scroll to it.',
     });
   }
   if (way.state === 'covered') {
-    const cover = way.by === 'keyboard' ? 'the keyboard' : describeNode(way.by);
-    throw new TapscopeError('covered', `${describeNode(node)} is covered by ${cover}.`, {
+    throw new TapscopeError('covered', `${describeNode(node)} ${describeUnseen(way)}.`, {
       cure: 'Close what covers it, or scroll.',
     });
   }

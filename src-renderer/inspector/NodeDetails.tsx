@@ -5,9 +5,8 @@ import { pixelsToDp } from '@shared/geometry/display';
 import { formatSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
 import { attributesOf } from '@shared/tree/attributes';
-import { reach, type Reach } from '@shared/tree/hit-test';
+import { describeUnseen, reach, type Reach } from '@shared/tree/hit-test';
 import type { UiNode, UiTree } from '@shared/tree/model';
-import { describeNode } from '@shared/tree/nodes';
 import { hasCentreOnly } from '@shared/tree/parse-layout';
 import { Slot } from '../shell/Slot';
 import { useStage } from '../stage/store';
@@ -28,8 +27,7 @@ function describeSize(node: UiNode, geometry: DisplayGeometry | null): string {
 function describeReach(way: Reach): string {
   if (way.state === 'free')
     return `${way.point.x},${way.point.y}${way.moved ? ' (the centre is not free)' : ''}`;
-  if (way.state === 'hidden') return 'none: no part of it is on the screen';
-  return `none: covered by ${way.by === 'keyboard' ? 'the keyboard' : describeNode(way.by)}`;
+  return `none: it ${describeUnseen(way)}`;
 }
 
 function OverlapStepper({ node }: { node: UiNode }): ReactNode {

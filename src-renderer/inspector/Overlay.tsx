@@ -4,6 +4,7 @@ import { boundsSize } from '@shared/geometry/bounds';
 import { capLongSide, formatSize, scaleSize } from '@shared/geometry/sizes';
 import { point, type Bounds, type Point } from '@shared/geometry/spaces';
 import { boundsToView, viewToInput } from '@shared/geometry/view';
+import { sight } from '@shared/tree/hit-test';
 import { labelOf, shortClass } from '@shared/tree/nodes';
 import type { StageLayerProps } from '../shell/feature';
 import { showTab, useWorkspace } from '../shell/workspace';
@@ -46,13 +47,17 @@ function BoxCanvas({ geometry, view }: StageLayerProps): ReactNode {
 
   useLayoutEffect(() => {
     if (!canvas.current) return;
-    const nodes = shown.tree?.nodes.filter((node) => passesFilters(node, shown)) ?? [];
+    const { tree } = shown;
+    const nodes =
+      tree?.nodes.filter(
+        (node) => passesFilters(node, shown) && sight(tree, node, geometry).state === 'shown',
+      ) ?? [];
     drawBoxes(
       canvas.current,
       { nodes, flagged: shown.flags, stale, screen },
       Math.max(1, Math.round(pixelRatio)),
     );
-  }, [shown, stale, screen, width, height, pixelRatio]);
+  }, [shown, stale, geometry, screen, width, height, pixelRatio]);
 
   return <canvas ref={canvas} width={width} height={height} data-testid="tree-boxes" />;
 }

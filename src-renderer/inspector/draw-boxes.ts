@@ -1,7 +1,7 @@
 import type { Size } from '@shared/geometry/spaces';
 import { boundsToView } from '@shared/geometry/view';
 import type { UiNode } from '@shared/tree/model';
-import { isInteractive, isShown, labelOf } from '@shared/tree/nodes';
+import { isInteractive, labelOf } from '@shared/tree/nodes';
 import { hasCentreOnly } from '@shared/tree/parse-layout';
 
 export interface Boxes {
@@ -34,7 +34,7 @@ export function drawBoxes(canvas: HTMLCanvasElement, boxes: Boxes, lineWidth: nu
   const context = canvas.getContext('2d');
   if (!context) return;
   const size = { width: canvas.width, height: canvas.height };
-  const shown = boxes.nodes.filter(isShown).map((node) => ({ node, kind: kindOf(node, boxes) }));
+  const shown = boxes.nodes.map((node) => ({ node, kind: kindOf(node, boxes) }));
   context.reset();
   context.lineWidth = lineWidth;
   if (boxes.stale) context.setLineDash([3 * lineWidth, 3 * lineWidth]);

@@ -25,6 +25,8 @@ export type Rotation = 0 | 1 | 2 | 3;
 export interface SystemArea {
   kind: 'status-bar' | 'navigation-bar' | 'cutout' | 'gesture' | 'keyboard';
   bounds: Bounds;
+  /** A bar that lets taps through to the app, as that of gesture navigation does. */
+  passesTaps?: true;
 }
 
 export interface DisplayGeometry {

@@ -1,5 +1,7 @@
+import { sight, type Screen } from './hit-test';
 import type { UiNode } from './model';
-import { isShown, type Nodes } from './nodes';
+import type { Nodes } from './nodes';
+import { isInBarOrKeyboard } from './windows';
 
 export interface LabelFit {
   score: number;
@@ -31,8 +33,8 @@ export function normalizeLabel(label: string): string {
 }
 
 /** `uiautomator dump` prints two dots for an emoji: https://github.com/openatx/uiautomator2/issues/1111. */
-export function asDumped(text: string): string {
-  return text.replace(/[\u{10000}-\u{10ffff}]/gu, '..');
+export function asDumped(text: string, dots = '..'): string {
+  return text.replace(/[\u{10000}-\u{10ffff}]/gu, dots);
 }
 
 /** How well the node's text, description or hint fits a normalised label. */
@@ -65,23 +67,28 @@ export function fitLabel(node: UiNode, wanted: string): LabelFit | null {
 }
 
 /**
- * The shown nodes whose text, description or hint holds this text, in any case. "Connected" is not in
- * "Disconnected", nor "Item 1" in "Item 10". A toast has no bounds and counts too.
+ * The nodes of this screen whose text, description or hint holds this text, in any case: those that show, and then
+ * those that are covered. "Connected" is not in "Disconnected", nor "Item 1" in "Item 10". A toast has no bounds
+ * and counts too. What the keyboard and the bars say does not.
  */
-export function nodesWithText(tree: Nodes, text: string): UiNode[] {
+export function nodesWithText(tree: Nodes, text: string, screen: Screen | null = null): UiNode[] {
   const wanted = normalizeLabel(text).toLowerCase();
   if (!wanted) return [];
-  return tree.nodes.filter(
-    (node) =>
-      (isShown(node) || node.class === 'android.widget.Toast') &&
-      [node.text, node.desc, node.text ? '' : node.hint].some(
-        (value) => value && placeIn(normalizeLabel(value).toLowerCase(), wanted, false),
-      ),
-  );
+  const found: Record<'shown' | 'covered' | 'hidden', UiNode[]> = { shown: [], covered: [], hidden: [] };
+  for (const node of tree.nodes) {
+    const hasIt = [node.text, node.desc, node.text ? '' : node.hint].some(
+      (value) => value && placeIn(normalizeLabel(value).toLowerCase(), wanted, false),
+    );
+    if (!hasIt || isInBarOrKeyboard(tree, node)) continue;
+    found[node.class === 'android.widget.Toast' ? 'shown' : sight(tree, node, screen).state].push(node);
+  }
+  return [...found.shown, ...found.covered];
 }
 
-export function hasText(tree: Nodes, text: string): boolean {
-  return nodesWithText(tree, text).length > 0;
+/** Whether a person can see the text. */
+export function hasText(tree: Nodes, text: string, screen: Screen | null = null): boolean {
+  const [node] = nodesWithText(tree, text, screen);
+  return node !== undefined && sight(tree, node, screen).state !== 'covered';
 }
 
 function placeIn(value: string, wanted: string, midWord: boolean): keyof typeof VERBS | null {

@@ -5,12 +5,15 @@
 import { z } from 'zod';
 import { TapscopeError } from '../errors';
 import { area, boundsSize, wholeScreen } from '../geometry/bounds';
-import type { Screen } from './hit-test';
+import { statesOf } from './control-state';
+import { sight, type Screen } from './hit-test';
+import { asDumped } from './labels';
 import type { UiNode } from './model';
-import { descendantsOf, isInside, isShown, type Nodes } from './nodes';
+import { isInside, type Nodes } from './nodes';
 import { javaPattern } from './patterns';
 import { clip } from './rectangles';
 import { maestroSelectorSchema, selectorStates, type MaestroSelector } from './selector';
+import { windowOf } from './windows';
 
 type Test = (node: UiNode) => boolean;
 
@@ -37,12 +40,15 @@ function hasTrait(node: UiNode, trait: string): boolean {
   return node.text.length > (trait === 'text' ? 0 : 200);
 }
 
-function ownTests(selector: MaestroSelector): Test[] {
+function ownTests(tree: Nodes, selector: MaestroSelector): Test[] {
   const { text, id, tolerance = 0, traits } = selector;
   const tests: Test[] = [];
   if (text !== undefined) {
     const fits = javaPattern(text);
-    const holds = (label: string): boolean => label === text || fits(label);
+    // Dots in a pattern fit any character, so those that stand for an emoji are escaped.
+    const dotted = asDumped(text) === text ? null : javaPattern(asDumped(text, '\\.\\.'));
+    const holds = (label: string): boolean =>
+      label === text || fits(label) || (dotted !== null && (label === asDumped(text) || dotted(label)));
     tests.push((node) =>
       [node.text, node.hint, node.desc].some(
         (label) => holds(label) || (label.includes('\n') && holds(label.replaceAll('\n', ' '))),
@@ -60,8 +66,12 @@ function ownTests(selector: MaestroSelector): Test[] {
   }
   for (const trait of traits?.toLowerCase().trim().split(' ') ?? [])
     tests.push((node) => hasTrait(node, trait));
-  for (const state of selectorStates)
-    if (selector[state] !== undefined) tests.push((node) => node[state] === selector[state]);
+  // A state alone names the node that reports it, and not each label in that.
+  const isNamed = text !== undefined || id !== undefined;
+  for (const state of selectorStates) {
+    if (selector[state] !== undefined)
+      tests.push((node) => (isNamed ? statesOf(tree, node) : node)[state] === selector[state]);
+  }
   return tests;
 }
 
@@ -69,7 +79,7 @@ function select(tree: Nodes, all: UiNode[], selector: MaestroSelector): UiNode[]
   const [parent] = selector.childOf ? select(tree, all, selector.childOf) : [];
   if (selector.childOf && !parent) return [];
   const scope = parent ? all.filter((node) => node === parent || isInside(tree, node, parent)) : all;
-  const tests = ownTests(selector);
+  const tests = ownTests(tree, selector);
   let found = scope;
   if (tests.length > 0) {
     const fitting = scope.filter((node) => tests.every((test) => test(node)));
@@ -90,6 +100,9 @@ function select(tree: Nodes, all: UiNode[], selector: MaestroSelector): UiNode[]
     const descendants = select(tree, scope, inner);
     found = found.filter((node) => descendants.some((each) => isInside(tree, each, node)));
   }
+  // The keyboard's keys and the bars count only where the app has no such element.
+  const ofApp = found.filter((node) => ['app', 'popup'].includes(windowOf(tree, node)?.kind ?? 'app'));
+  if (ofApp.length > 0) found = ofApp;
   if (selector.index === undefined)
     return found.toSorted((a, b) => Number(b.clickable) - Number(a.clickable));
   const byPlace = found.toSorted((a, b) => a.bounds[1] - b.bounds[1] || a.bounds[0] - b.bounds[0]);
@@ -103,7 +116,13 @@ export function matchMaestro(tree: Nodes, given: unknown, screen: Screen | null)
   if (error) throw new TapscopeError('usage', `This is not a Maestro selector: ${z.prettifyError(error)}`);
   const isToast = (node: UiNode): boolean => node.class === 'android.widget.Toast';
   const onScreen = (node: UiNode): boolean =>
-    isToast(node) || (isShown(node) && shareOnScreen(node, screen) >= 0.1);
-  const kept = tree.nodes.filter((node) => onScreen(node) || descendantsOf(tree, node).some(onScreen));
-  return select(tree, kept, data);
+    isToast(node) || (shareOnScreen(node, screen) >= 0.1 && sight(tree, node, screen).state !== 'hidden');
+  const kept = new Set<number | null>();
+  for (const node of tree.nodes.toReversed())
+    if (kept.has(node.index) || onScreen(node)) kept.add(node.index).add(node.parent);
+  return select(
+    tree,
+    tree.nodes.filter(({ index }) => kept.has(index)),
+    data,
+  );
 }

@@ -1,11 +1,23 @@
 import { TapscopeError } from '../errors';
 import { contains, pointWithin } from '../geometry/bounds';
 import { point, type Point } from '../geometry/spaces';
-import { reach, tapReceiverAt, visibleBounds, type Reach, type Screen } from './hit-test';
+import { statesOf } from './control-state';
+import {
+  blockerAt,
+  describeBlocker,
+  describeUnseen,
+  reach,
+  sight,
+  visibleBounds,
+  type Blocker,
+  type Reach,
+  type Screen,
+} from './hit-test';
 import { controlLabelledBy } from './labelled-control';
 import { fitLabel, normalizeLabel, type LabelFit } from './labels';
 import { matchMaestro } from './maestro-selector';
 import type { ParsedTree, UiNode } from './model';
+import { nearestId } from './nearest-labels';
 import {
   describeNode,
   hasUsableLabels,
@@ -19,9 +31,10 @@ import {
   tapOwner,
 } from './nodes';
 import { wholePattern } from './patterns';
-import { sameBounds } from './rectangles';
+import { overlaps, sameBounds } from './rectangles';
 import { related } from './relations';
 import { describeSelector, relations, selectorStates, type Rules, type Selector } from './selector';
+import { isInBarOrKeyboard, rootOf, windowOf } from './windows';
 import { selectByXPath } from './xpath';
 
 export interface Match {
@@ -82,13 +95,18 @@ export function findNode(tree: ParsedTree, selector: Selector, screen: Screen | 
 
   const { best, covered } = bestReachable(tree, all, screen, selector);
   if (best.length === 0 && covered) {
-    const keyboard = covered.by === 'keyboard';
-    const cover = covered.by === 'keyboard' ? 'the keyboard' : describeNode(covered.by);
-    const cure = keyboard
-      ? 'Close the keyboard, or scroll.'
-      : 'Close what covers it, scroll, or tap a point.';
-    return refuse('covered', `${wanted} is covered by ${cover}.`, cure, [covered]);
+    const { by } = covered;
+    const cure =
+      by === 'keyboard'
+        ? 'Close the keyboard, or scroll.'
+        : typeof by === 'string'
+          ? 'Scroll it out from under the bar.'
+          : 'Close what covers it, scroll, or tap a point.';
+    return refuse('covered', `${wanted} is covered by ${describeBlocker(by)}.`, cure, [covered]);
   }
+  const seen = best.length === 0 && all[0] && sight(tree, all[0].node, screen);
+  if (seen && seen.state === 'hidden' && seen.under)
+    return miss('not-found', `${wanted} ${describeUnseen(seen)}.`, 'Go back to that screen.', []);
   if (best.length === 0) {
     return miss(
       'off-screen',
@@ -153,7 +171,8 @@ type Free = Extract<Reach, { state: 'free' }>;
 /** Why a tap on this node may do nothing. */
 export function tapWarnings(tree: ParsedTree, node: UiNode, { through }: Free): string[] {
   const owner = through ?? tapOwner(tree, node);
-  if (!node.enabled || owner?.enabled === false) return [`${describeNode(node)} is disabled.`];
+  if (!statesOf(tree, node).enabled || owner?.enabled === false)
+    return [`${describeNode(node)} is disabled.`];
   if (through) return [`The tap goes to ${describeNode(through)}, which lies over the label.`];
   return owner ? [] : [`${describeNode(node)} is not clickable, nor inside anything clickable.`];
 }
@@ -173,15 +192,7 @@ export function reachTarget(
   // Maestro taps the middle, even where a control inside the element lies there.
   const place = named ?? (where?.maestro && pointWithin(node.bounds, [0.5, 0.5]));
   if (way.state !== 'free' || !place) return way;
-  const receiver = tapReceiverAt(tree, place);
-  const isOwn = (other: UiNode): boolean =>
-    other === node || other === way.through || isInside(tree, other, node) || isInside(tree, node, other);
-  const keyboard = screen?.systemAreas?.some(
-    ({ kind, bounds }) => kind === 'keyboard' && contains(bounds, place),
-  );
-  const cover = keyboard
-    ? 'keyboard'
-    : receiver && !isOwn(receiver) && receiver.index > node.index && receiver;
+  const cover = blockerAt(tree, node, place, screen);
   const shown = contains(visibleBounds(tree, node, screen), place);
   if (shown && !cover) return { ...way, point: place, moved: false };
   if (!named) return way;
@@ -222,6 +233,8 @@ function scoreNodes(tree: ParsedTree, selector: Selector, screen: Screen | null)
   const onPath = xpath === undefined ? null : new Set(selectByXPath(tree, xpath));
   const label = text === undefined ? null : labelFitter(text, where);
   const given = (['id', 'desc', 'class', 'xpath'] as const).filter((field) => selector[field] !== undefined);
+  const states = selectorStates.filter((state) => where[state] !== undefined);
+  const namesSystem = given.some((field) => field !== 'desc');
   const holds = (node: UiNode): boolean =>
     (id === undefined ||
       node.id === id ||
@@ -232,7 +245,9 @@ function scoreNodes(tree: ParsedTree, selector: Selector, screen: Screen | null)
       normalizeLabel(node.desc) === (normalizeLabel(desc) || desc)) &&
     (className === undefined || node.class === className || shortClass(node) === className) &&
     (onPath?.has(node) ?? true) &&
-    selectorStates.every((state) => where[state] === undefined || node[state] === where[state]) &&
+    states.every((state) => (unnamed ? node : statesOf(tree, node))[state] === where[state]) &&
+    // The keyboard's "Next" and the bar's "Home" are not what a label means, even while the app has none.
+    (namesSystem || !isInBarOrKeyboard(tree, node)) &&
     // A bare layout is not what "the element below it" means.
     (!unnamed || where.contains !== undefined || takesTaps(node) || labelOf(node) !== '') &&
     // Alone, the kind is all that there is to go by.
@@ -273,7 +288,9 @@ function scoreNodes(tree: ParsedTree, selector: Selector, screen: Screen | null)
     } else add(node, fit.score, fit.exact, [fit.reason]);
   }
   const anchors = (anchor: Selector): UiNode[] => {
-    const all = scoreNodes(tree, anchor, screen);
+    const all = scoreNodes(tree, anchor, screen).filter(
+      ({ node }) => sight(tree, node, screen).state !== 'hidden',
+    );
     const best = all.filter(({ exact }) => exact === all[0]?.exact).map(({ node }) => node);
     return anchor.nth === undefined ? best : best.slice(anchor.nth, anchor.nth + 1);
   };
@@ -288,9 +305,9 @@ function bestReachable(
   ranked: Candidate[],
   screen: Screen | null,
   selector: Selector,
-): { best: Array<Candidate & { reach: Free }>; covered: (Candidate & { by: UiNode | 'keyboard' }) | null } {
+): { best: Array<Candidate & { reach: Free }>; covered: (Candidate & { by: Blocker }) | null } {
   const best: Array<Candidate & { reach: Free }> = [];
-  let covered: (Candidate & { by: UiNode | 'keyboard' }) | null = null;
+  let covered: (Candidate & { by: Blocker }) | null = null;
   let exactOutOfReach = false;
   for (const candidate of ranked) {
     const last = best.at(-1);
@@ -310,10 +327,22 @@ function bestReachable(
       best.pop();
     best.push({ ...candidate, reach: way });
   }
-  return { best, covered };
+  return { best: inFront(tree, best), covered };
 }
 
-function missing(tree: ParsedTree, wanted: string, { where }: Selector): NoMatch {
+/** Of equal matches in several windows: the app's before the system's, and a pop-up's before what it lies on. */
+function inFront<Found extends Candidate>(tree: ParsedTree, equals: Found[]): Found[] {
+  const isOfApp = ({ node }: Found): boolean =>
+    ['app', 'popup'].includes(windowOf(tree, node)?.kind ?? 'app');
+  const kept = equals.some(isOfApp) ? equals.filter(isOfApp) : equals;
+  const roots = [...new Set(kept.map(({ node }) => rootOf(tree, node)))].filter(({ window }) => window);
+  return kept.filter(({ node }) => {
+    const { index, bounds } = rootOf(tree, node);
+    return !roots.some((root) => root.index > index && overlaps(root.bounds, bounds));
+  });
+}
+
+function missing(tree: ParsedTree, wanted: string, { id, where }: Selector): NoMatch {
   const cure = 'Tap a point, or use a vision model.';
   if (tree.status === 'empty')
     return miss('tree-empty', `The tree is empty, so ${wanted} is not in it.`, cure, []);
@@ -326,9 +355,11 @@ function missing(tree: ParsedTree, wanted: string, { where }: Selector): NoMatch
       [],
     );
   }
+  const wantedId = id ?? where?.maestro?.id;
+  const nearest = wantedId && nearestId(tree, wantedId);
   return miss(
     'not-found',
-    `Nothing on the screen matches ${wanted}.`,
+    `Nothing on the screen matches ${wanted}.${nearest ? ` The nearest id is ${JSON.stringify(nearest)}.` : ''}`,
     'Check the spelling, or scroll to it.',
     [],
   );

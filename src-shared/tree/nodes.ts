@@ -54,8 +54,13 @@ export function isReadable(label: string): boolean {
 
 /** False for a canvas, a game or a view that hides its content from accessibility. */
 export function hasUsableLabels(tree: Nodes): boolean {
-  // The status bar's clock says nothing of the app under it.
-  const app = tree.nodes.filter((node) => node.package !== 'com.android.systemui');
+  // The status bar's clock and the keyboard's keys say nothing of the app under them.
+  const app = tree.nodes
+    .filter(
+      ({ parent, window }) => parent === null && window?.kind !== 'keyboard' && window?.kind !== 'system-bar',
+    )
+    .flatMap((root) => tree.nodes.slice(root.index, subtreeEnd(tree, root)))
+    .filter((node) => node.package !== 'com.android.systemui');
   return (app.length > 0 ? app : tree.nodes).some(
     (node) => isShown(node) && [node.text, node.desc, node.hint].some(isReadable),
   );
@@ -96,19 +101,27 @@ export function ancestorsOf(tree: Nodes, node: UiNode): UiNode[] {
   return ancestors;
 }
 
-const subtreeEnds = new WeakMap<UiNode[], Int32Array>();
+/** Works a value out once for each tree, whose nodes never change. */
+export function perTree<Value extends object>(compute: (tree: Nodes) => Value): (tree: Nodes) => Value {
+  const known = new WeakMap<UiNode[], Value>();
+  return (tree) => {
+    const value = known.get(tree.nodes) ?? compute(tree);
+    known.set(tree.nodes, value);
+    return value;
+  };
+}
+
+const subtreeEnds = perTree(({ nodes }) => {
+  const ends = Int32Array.from(nodes, ({ index }) => index + 1);
+  for (const { index, parent } of nodes.toReversed()) {
+    if (parent !== null) ends[parent] = Math.max(ends[parent] ?? 0, ends[index] ?? 0);
+  }
+  return ends;
+});
 
 /** The index after the node's last descendant. */
-export function subtreeEnd({ nodes }: Nodes, node: UiNode): number {
-  let ends = subtreeEnds.get(nodes);
-  if (!ends) {
-    ends = Int32Array.from(nodes, ({ index }) => index + 1);
-    for (const { index, parent } of nodes.toReversed()) {
-      if (parent !== null) ends[parent] = Math.max(ends[parent] ?? 0, ends[index] ?? 0);
-    }
-    subtreeEnds.set(nodes, ends);
-  }
-  return ends[node.index] ?? node.index + 1;
+export function subtreeEnd(tree: Nodes, node: UiNode): number {
+  return subtreeEnds(tree)[node.index] ?? node.index + 1;
 }
 
 export function descendantsOf(tree: Nodes, node: UiNode): UiNode[] {

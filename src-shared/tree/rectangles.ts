@@ -8,6 +8,14 @@ export function clip(a: Bounds, b: Bounds): Bounds {
   return [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])];
 }
 
+/** The smallest rectangle around all of them. */
+export function union(all: Bounds[]): Bounds {
+  return all.reduce(
+    (a, b) => [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[2], b[2]), Math.max(a[3], b[3])],
+    all[0] ?? [0, 0, 0, 0],
+  );
+}
+
 export function overlaps(a: Bounds, b: Bounds): boolean {
   return Math.max(a[0], b[0]) < Math.min(a[2], b[2]) && Math.max(a[1], b[1]) < Math.min(a[3], b[3]);
 }

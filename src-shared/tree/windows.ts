@@ -1,10 +1,9 @@
 import type { UiNode, UiWindow } from './model';
-import { parentOf, type Nodes } from './nodes';
+import type { Nodes } from './nodes';
+import { placementOf } from './placement';
 
 export function rootOf(tree: Nodes, node: UiNode): UiNode {
-  let root = node;
-  for (let each = parentOf(tree, node); each; each = parentOf(tree, each)) root = each;
-  return root;
+  return placementOf(tree, node).root;
 }
 
 /** Null in a tree that names no windows, as most saved files do. */

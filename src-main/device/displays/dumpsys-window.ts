@@ -1,3 +1,4 @@
+import { intersect } from '@shared/geometry/bounds';
 import type { Bounds, Rotation, Size, SystemArea } from '@shared/geometry/spaces';
 import type { ForegroundApp } from '@shared/observation';
 import { quarterTurns, sizeOf } from './dumpsys-display';
@@ -105,10 +106,17 @@ function insetAreas(section: string): SystemArea[] | null {
   );
   const sources = [...section.matchAll(pattern)];
   if (sources.length === 0) return null;
-  const areas = sources.flatMap((match) => {
+  // Under gesture navigation the bar's tappable inset is there, with an empty frame.
+  const tappable = sources
+    .filter((match) => /tappable_?element$/i.test(match[1] ?? ''))
+    .map((match) => boundsOf(match, 2));
+  const passesTaps = (bar: Bounds): boolean =>
+    tappable.length > 0 && !tappable.some((frame) => frame && intersect(frame, bar));
+  const areas = sources.flatMap((match): SystemArea[] => {
     const kind = INSET_KINDS.find(([name]) => name.test(match[1] ?? ''))?.[1];
     const bounds = boundsOf(match, 2);
-    return kind && bounds && match[6] === 'true' ? [{ kind, bounds }] : [];
+    if (!kind || !bounds || match[6] !== 'true') return [];
+    return [{ kind, bounds, ...(kind === 'navigation-bar' && passesTaps(bounds) && { passesTaps: true }) }];
   });
   // The cutout's inset is a band across the screen. The hole itself is among the bounding rectangles.
   const rectangles = /mDisplayCutout=.{0,200}?Bounds=\[([^\]]{0,300})\]/.exec(section)?.[1] ?? '';

@@ -167,9 +167,11 @@ describe('the tap point', () => {
     expect(get(tree, 'Total').warnings).toEqual([expect.stringContaining('not clickable')]);
   });
 
-  test('is found whenever a pixel is free, and is never under a cover', () => {
+  test('is found whenever more than a sliver is free, and is never under a cover', () => {
     const side = fc.tuple(fc.nat(11), fc.integer({ min: 1, max: 8 }));
-    const box = fc.tuple(side, side).map(([[x, width], [y, height]]) => [x, y, x + width, y + height]);
+    const box = fc
+      .tuple(side, side)
+      .map(([[x, width], [y, height]]) => [x, y, x + width, y + height].map((each) => each * 10));
     fc.assert(
       fc.property(box, fc.array(box, { maxLength: 6 }), (target, covers) => {
         const tree = screenOf(button('Target', target), ...covers.map((cover) => button('Cover', cover)));
@@ -177,9 +179,9 @@ describe('the tap point', () => {
         const reaches = (x: number, y: number) =>
           tapReceiverAt(tree, point('input', x, y))?.text === 'Target';
         if (result.outcome === 'match') return reaches(result.point.x, result.point.y);
-        return Array.from({ length: 400 }, (_, at) => reaches(at % 20, Math.floor(at / 20))).every(
-          (free) => !free,
-        );
+        return Array.from({ length: 400 }, (_, at) =>
+          reaches((at % 20) * 10, Math.floor(at / 20) * 10),
+        ).every((free) => !free);
       }),
       { seed: 7, numRuns: 400 },
     );
@@ -239,7 +241,9 @@ test.skipIf(!hasCaptures)(
       for (const each of tree.nodes.filter((one) => isShown(one) && labelOf(one))) {
         const result = findNode(tree, { text: labelOf(each) }, null);
         if (result.outcome !== 'match') {
-          expect(result.code, `${path}: ${result.message}`).toBe('ambiguous');
+          // Web pages have headings of two pixels, for screen readers alone.
+          const isSpeck = each.bounds[2] - each.bounds[0] <= 3;
+          expect(result.code, `${path}: ${result.message}`).toBe(isSpeck ? 'off-screen' : 'ambiguous');
           continue;
         }
         expect(contains(result.node.bounds, result.point)).toBe(true);

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AdbFeature, type AdbSocket, AdbSync } from '@yume-chan/adb';
 import { MaybeConsumable, ReadableStream } from '@yume-chan/stream-extra';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
@@ -57,14 +56,7 @@ export class Session {
     const over = new AbortController();
     const starting = this.#start(line, over.signal);
     try {
-      const result = starting.then(async (shell) => {
-        const output = await finish(shell, options);
-        if (shell.framed) return output;
-        // With no exit code a lost connection looks like the end, and Tango ends its sockets before it says so.
-        await nextTurn();
-        this.lost.throwIfAborted();
-        return output;
-      });
+      const result = starting.then((shell) => finish(shell, options));
       return await within(timeoutMs, unless(result, signal), () => {
         throw new TapscopeError(
           'timeout',
@@ -175,7 +167,7 @@ export class Session {
       // Android 4 has only this, whose terminal turns each LF into CR LF.
       return this.open(`shell:${line}`, signal);
     });
-    return { socket, framed, broken: () => disconnectedError(this.#serial) };
+    return { socket, framed, lost: this.lost, broken: () => disconnectedError(this.#serial) };
   }
 
   async #openRaw(service: string, signal?: AbortSignal): Promise<AdbSocket> {

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AdbShellProtocolId, AdbShellProtocolPacket, escapeArg } from '@yume-chan/adb';
 import { BufferedReadableStream } from '@yume-chan/stream-extra';
 import { TapscopeError } from '@shared/errors';
@@ -23,6 +24,7 @@ export function shellLine(words: string[]): string {
 export interface Shell {
   socket: OpenSocket;
   framed: boolean;
+  lost?: AbortSignal;
   /** What to throw when the stream ends before the exit code. */
   broken(): Error;
 }
@@ -32,7 +34,9 @@ export type Output = { stdout: Uint8Array } | { stderr: Uint8Array } | { exitCod
 export async function* readOutput(shell: Shell): AsyncGenerator<Output> {
   if (!shell.framed) {
     for await (const stdout of shell.socket.readable) yield { stdout };
-    return;
+    // With no exit code a lost connection looks like the end, and Tango ends its sockets before it says so.
+    await nextTurn();
+    return shell.lost?.throwIfAborted();
   }
   const reader = new BufferedReadableStream(shell.socket.readable);
   for (;;) {

@@ -62,7 +62,7 @@ export class PromptSession {
 
   /** Whether the steps so far would make a pass. */
   get isProved(): boolean {
-    const steps = this.steps.map(({ result }) => ({ caption: result.action, result }));
+    const steps = this.steps.map(({ result }) => ({ caption: result.action, result, recovered: true }));
     return verdictOf({ outcome: 'done', summary: '' }, steps, []).outcome === 'passed';
   }
 

@@ -127,7 +127,10 @@ async function draftOf(
 /** The steps that succeeded, with each node number and point replaced by a selector where there is one. */
 export async function flowFromRun(engine: Engine, runId: string, vocabulary: Vocabulary): Promise<string> {
   const { summary, events } = await engine.runs.readEnded(runId);
-  if (summary.status !== 'passed' && summary.status !== 'unverified') {
+  // An outside agent finds its way by checks, and those that failed are left out like any other failed step.
+  const explored =
+    summary.status === 'failed' && !summary.incidents && /^(MCP|HTTP)$/.test(summary.planner ?? '');
+  if (summary.status !== 'passed' && summary.status !== 'unverified' && !explored) {
     throw new TapscopeError(
       'not-passed',
       `Only a run that reached its goal makes a flow, and this one is "${statusLabels[summary.status]}".`,

@@ -81,6 +81,7 @@ export class Sequencer {
   async #step(written: FlowStep, outer: Within): Promise<Ending | null> {
     const line = outer.line ?? written.line;
     let step = written;
+    const first = this.steps.length;
     let failure: Ending | null;
     const inherit = (): Within => ({
       ...outer,
@@ -105,7 +106,14 @@ export class Sequencer {
     } catch (error) {
       failure = await this.#conclude(step, failedWith(error, this.#context), inherit());
     }
-    if (failure?.outcome !== 'failed' || !step.optional) return failure;
+    const isPassedOver = failure?.outcome === 'failed' && step.optional;
+    if (isPassedOver || (step.action === 'retry' && !failure)) {
+      const stepIds = this.steps
+        .slice(first)
+        .flatMap((done) => (done.status === 'failed' && done.stepId) || []);
+      if (stepIds.length > 0) this.#context.events.emit({ type: 'recovered', stepIds });
+    }
+    if (!failure || !isPassedOver) return failure;
     this.warnings.push(`${this.#place(step)} was passed over: ${failure.error?.message ?? failure.summary}`);
     return null;
   }

@@ -15,12 +15,14 @@ export interface Ending extends Omit<Verdict, 'outcome'> {
 
 export interface JudgedStep extends Pick<EventOf<'step-start'>, 'caption' | 'optional'> {
   result: StepResult;
+  /** If it failed, a retry or our own planner has dealt with that. */
+  recovered?: boolean;
 }
 
 export interface VerdictOptions {
   expectCrash?: boolean;
-  /** The phone was gone when the run ended, so a crash may not have been seen. */
-  logIsCut?: boolean;
+  /** Why a crash may not have been seen. */
+  blind?: string | null;
 }
 
 /** A read-back, or an app coming to the front, proves only its own step. */
@@ -29,17 +31,30 @@ export function provesOutcome({ status, checks }: Pick<StepResult, 'status' | 'c
   return status === 'done' && asked.length > 0 && asked.every(({ passed }) => passed);
 }
 
+const captionsOf = (steps: JudgedStep[]): string => steps.map(({ caption }) => caption).join('; ');
+
+const askedChecks = ({ result }: JudgedStep): StepResult['checks'] => result.checks.filter(({ own }) => !own);
+
+/** Input that failed is made up for by the same step done later. A check is not: it was false when it was made. */
+function leftFailed(steps: JudgedStep[]): JudgedStep[] {
+  const lastStatus = new Map(steps.map(({ caption, result }) => [caption, result.status]));
+  return steps
+    .filter(({ result, optional, recovered }) => result.status === 'failed' && !optional && !recovered)
+    .filter((step) => askedChecks(step).length > 0 || lastStatus.get(step.caption) !== 'done');
+}
+
 /** Why a run that came to its end has not passed. Null when it has. */
-function doubtOf(steps: JudgedStep[], crashed: boolean, { logIsCut }: VerdictOptions): string | null {
+function doubtOf(steps: JudgedStep[], crashed: boolean): string | null {
   const counted = steps.filter(
     ({ optional, result }) => !optional || result.sent || result.status === 'done',
   );
   const skipped = counted.filter(({ result }) => result.status === 'skipped');
-  if (skipped.length > 0) return `The operator skipped: ${skipped.map(({ caption }) => caption).join('; ')}.`;
-  if (logIsCut) return 'The phone was disconnected at the end, so a crash may have been missed.';
+  if (skipped.length > 0) return `The operator skipped: ${captionsOf(skipped)}.`;
+  const failed = leftFailed(steps);
+  if (failed.length > 0) return `These steps failed: ${captionsOf(failed)}.`;
   if (crashed) return null;
   const last = counted.findLast(
-    ({ result }) => result.sent || result.status !== 'done' || result.checks.some(({ own }) => !own),
+    (step) => step.result.sent || step.result.status !== 'done' || askedChecks(step).length > 0,
   );
   if (last && provesOutcome(last.result)) return null;
   return last && counted.some(({ result }) => provesOutcome(result))
@@ -73,13 +88,14 @@ export function verdictOf(
     return fail({ code: 'app-crashed', message, cure });
   }
   if (outcome === 'failed') return { ...ending, outcome };
-  if (options.expectCrash && own.length === 0)
+  const refuted = leftFailed(steps)
+    .flatMap(askedChecks)
+    .find(({ passed }) => passed === false);
+  if (refuted) return fail({ code: 'check-failed', message: `A check failed: ${refuted.description}.` });
+  if (options.expectCrash && own.length === 0 && !options.blind)
     return fail({ code: 'check-failed', message: 'The flow expects a crash, and the app did not crash.' });
-  const doubt = doubtOf(
-    steps.filter(({ result }) => !cleanup.includes(result.stepId) || provesOutcome(result)),
-    own.length > 0,
-    options,
-  );
+  const judged = steps.filter(({ result }) => !cleanup.includes(result.stepId) || provesOutcome(result));
+  const doubt = options.blind ?? doubtOf(judged, own.length > 0);
   if (doubt === null) return { ...ending, outcome: 'passed' };
   return { ...ending, outcome: 'unverified', summary: `${summary} ${doubt}`.trim() };
 }
@@ -95,9 +111,12 @@ export class RunFacts {
     this.#stop = log.onEvent((event) => {
       if (event.type === 'incident') this.incidents.push(event.incident);
       if (event.type === 'step-start') starts.set(event.stepId, event);
+      if (event.type === 'recovered')
+        for (const step of this.#steps) step.recovered ||= event.stepIds.includes(step.result.stepId);
       if (event.type !== 'step-end') return;
-      const { caption = event.result.action, optional } = starts.get(event.result.stepId) ?? {};
-      this.#steps.push({ caption, optional, result: event.result });
+      const { caption = event.result.action, optional, actor } = starts.get(event.result.stepId) ?? {};
+      // Our planner sees each failure, and ends the run as failed unless it finds another way.
+      this.#steps.push({ caption, optional, result: event.result, recovered: actor === 'model' });
     });
   }
 

@@ -83,12 +83,13 @@ export function recordRun(
     run,
     close: async (ending) => {
       clearInterval(logging);
-      keep(await log.finish());
+      const { blind, ...rest } = await log.finish();
+      keep(rest);
       // A recording is a record of what happened, a crash included, and no test.
       const verdict: Verdict =
         info.kind === 'recording'
           ? { ...ending, outcome: 'unverified' }
-          : facts.verdict(ending, { expectCrash, logIsCut: !phone.adb.connected });
+          : facts.verdict(ending, { expectCrash, blind });
       run.end(verdict.outcome, verdict.summary, verdict.error);
       return resultOf(run, verdict, facts.incidents);
     },

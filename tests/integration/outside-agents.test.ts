@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
@@ -109,6 +110,45 @@ test("each HTTP client has a run of its own, and a script's taps read no screen"
   );
   expect(flow.text.match(/unit: \[ ?0\.5/g)).toHaveLength(2);
   expect((await post('/commands/session.end', {}, 'two')).runs).toHaveLength(1);
+});
+
+test.each([
+  ['MCP', tool],
+  [
+    'HTTP',
+    (name: string, args = {}) =>
+      post(`/commands/${name.replace('wait_', 'wait-').replace('_', '.')}`, args, 'checker'),
+  ],
+])('a failed check over %s is not forgotten when a later one holds', async (_, call) => {
+  await phone.open('CatalogActivity');
+  await call('phone_action', { action: 'tap', label: 'Deals' });
+  expect(await call('wait_for', { textPresent: 'Order placed', timeoutMs: 1 })).toMatchObject({ ok: false });
+  expect(await call('wait_for', { textPresent: 'Deals' })).toMatchObject({ ok: true });
+  const { runs } = await call('session_end');
+  expect(runs).toMatchObject([{ status: 'failed', summary: expect.stringContaining('Order placed') }]);
+});
+
+test.each([
+  ['is unreadable', () => phone.onShell('logcat', { stderr: 'Unable to open log device', exitCode: 1 })],
+  ['is silent', () => phone.onShell('logcat', '')],
+  ['is 4 s behind', () => phone.onShell('logcat', () => sleep(4000, undefined))],
+])('a crash is found while the log %s', async (_, breakLog) => {
+  await breakLog();
+  await phone.open('CatalogActivity');
+  await tool('wait_for', { textPresent: 'Deals' });
+  await phone.crash('com.example.shop');
+  const { runs } = await tool('session_end');
+  expect(runs).toMatchObject([{ status: 'failed', summary: expect.stringContaining('order history') }]);
+});
+
+test('without a log, a run passes only if the drop box shows that nothing crashed', async () => {
+  const check = async () => (await tool('wait_for', { textPresent: 'Shop' }), await tool('session_end')).runs;
+  await phone.onShell('logcat', '');
+  expect(await check()).toMatchObject([{ status: 'passed' }]);
+  await phone.onShell('dumpsys dropbox', "Can't find service: dropbox");
+  expect(await check()).toMatchObject([
+    { status: 'unverified', summary: expect.stringContaining('Logger buffer') },
+  ]);
 });
 
 test('a session keeps nobody out, and notes a run that came between its steps', async () => {

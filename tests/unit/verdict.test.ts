@@ -14,6 +14,8 @@ const tap = step('Tap Next', { sent: true });
 const check = step('Check', { checks: [{ passed: true }] });
 const typed = step('Type', { sent: true, checks: [{ passed: true, own: true }] });
 const failed = (optional = false) => step('Tap Gone', { status: 'failed' }, optional);
+const refuted = step('Check Paid', { status: 'failed', checks: [{ passed: false }] });
+const unknown = step('Check Paid', { status: 'failed', checks: [{ passed: null }] });
 const skipped = step('Tap "Pay"', { status: 'skipped' });
 const incident = (name: string, kind = 'java-crash') =>
   ({ kind, package: name, pid: 1, summary: 'Oops', stack: [], time: null }) as Incident;
@@ -40,7 +42,21 @@ test.each<[string, JudgedStep[], Incident[], VerdictOptions, string]>([
   ['an expected crash', [tap], [incident('shop')], { expectCrash: true }, 'passed'],
   ['an expected crash that did not come', [tap, check], [], { expectCrash: true }, 'failed'],
   ['a hang in place of an expected crash', [tap], [incident('shop', 'anr')], { expectCrash: true }, 'failed'],
-  ['a log that was cut', [tap, check], [], { logIsCut: true }, 'unverified'],
+  ['a log that was cut', [tap, check], [], { blind: 'No log.' }, 'unverified'],
+  [
+    'an expected crash that could not be seen',
+    [tap],
+    [],
+    { expectCrash: true, blind: 'No log.' },
+    'unverified',
+  ],
+  ['a failed check, and then a good one', [tap, refuted, check], [], {}, 'failed'],
+  ['a failed check that holds later', [tap, { ...refuted, caption: 'Check' }, check], [], {}, 'failed'],
+  ['a failed check that a retry covers', [tap, { ...refuted, recovered: true }, check], [], {}, 'passed'],
+  ['an optional check that failed', [tap, { ...refuted, optional: true }, check], [], {}, 'passed'],
+  ['a check that could not be made', [tap, unknown, check], [], {}, 'unverified'],
+  ['a failed tap, and then a good check', [failed(), check], [], {}, 'unverified'],
+  ['a failed tap that is done later', [failed(), { ...tap, caption: 'Tap Gone' }, check], [], {}, 'passed'],
 ])('a run with %s', (_, steps, incidents, options, outcome) => {
   expect(judge(steps, incidents, options).outcome).toBe(outcome);
 });

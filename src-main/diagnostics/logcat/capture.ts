@@ -1,15 +1,19 @@
 import type { AdbLink } from '@main/adb/link';
+import { logged } from '@main/support/debug-log';
+import { within } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
 import { describeError } from '@shared/errors';
 import type { Incident } from '@shared/events';
 import { type DeviceClock, formatLogEntry } from '@shared/logs';
+import { readDropBox } from './drop-box';
 import { IncidentFinder } from './incidents';
 import { OwnLineFilter } from './own-lines';
 import { ProcessNames } from './process-names';
 import { LogTail } from './tail';
 
 const maxCharacters = 8 * 1024 * 1024;
-const catchUpMs = 2000;
+const catchUpMs = 3000;
+const dropBoxMs = 10_000;
 
 export interface CapturedLog {
   /** Redacted, in the threadtime format. */
@@ -29,15 +33,20 @@ export interface CaptureListener {
 export interface LogCapture {
   /** What has come since the last call. */
   take(): CapturedLog;
-  /** The rest. */
-  finish(): Promise<CapturedLog>;
+  /** The rest. `blind` says why a crash may not have been seen. */
+  finish(): Promise<CapturedLog & { blind: string | null }>;
 }
 
 /** Follows the log from now until `finish`. Neither waits for logcat to start, and neither throws. */
 export function captureLog(adb: AdbLink, listener: CaptureListener): LogCapture {
   const following = new AbortController();
   const names = new ProcessNames();
-  const finder = new IncidentFinder((incident) => listener.onIncident(incident));
+  const reported = new Set<string>();
+  const report = (incident: Incident): void => {
+    reported.add(`${incident.kind} ${incident.pid}`);
+    listener.onIncident(incident);
+  };
+  const finder = new IncidentFinder(report);
   let lines: string[] = [];
   let characters = 0;
   let dropped = 0;
@@ -56,20 +65,11 @@ export function captureLog(adb: AdbLink, listener: CaptureListener): LogCapture 
     characters = lines.reduce((sum, { length }) => sum + length, 0);
   });
   const tail = new LogTail(adb, { entry: (entry) => wanted.add(entry, monotonicNow()) });
-  let warned = false;
-  const warn = (error: unknown): void => {
-    if (!warned)
-      listener.onWarning?.(`The log is incomplete, so a crash may be missing. ${describeError(error)}`);
-    warned = true;
-  };
-  const begun = tail.begin().then(
-    () => {
-      // The answer's way back is short, while the command can wait long to be started.
-      if (tail.startedAt) clock = { at: monotonicNow(), time: tail.startedAt };
-    },
-    () => {},
-  );
-  void begun.then(() => tail.follow(following.signal)).catch(warn);
+  const begun = tail.begin().then(() => {
+    // The answer's way back is short, while the command can wait long to be started.
+    if (tail.startedAt) clock = { at: monotonicNow(), time: tail.startedAt };
+  }, logged('read the clock'));
+  void begun.then(() => tail.follow(following.signal)).catch(logged('follow the log'));
   const timer = setInterval(() => {
     wanted.release(monotonicNow());
     finder.closeQuiet(monotonicNow());
@@ -86,13 +86,24 @@ export function captureLog(adb: AdbLink, listener: CaptureListener): LogCapture 
     async finish() {
       following.abort();
       clearInterval(timer);
-      const deadline = AbortSignal.timeout(catchUpMs);
-      await Promise.race([begun, new Promise((resolve) => deadline.addEventListener('abort', resolve))]);
-      if (tail.startedAt === null) warn('The device did not tell its time.');
-      await tail.catchUp(deadline).catch(warn);
+      await within(catchUpMs, begun, () => {});
+      const gap = await tail.catchUp(AbortSignal.timeout(catchUpMs)).then(() => null, describeError);
       wanted.release();
       finder.closeAll();
-      return take();
+      if (gap === null) return { ...take(), blind: null };
+      listener.onWarning?.(`The log is incomplete. ${gap}`);
+      const filed =
+        tail.startedAt !== null &&
+        (await readDropBox(adb, tail.startedAt, AbortSignal.timeout(dropBoxMs)).catch(
+          logged('read the drop box', null),
+        ));
+      const { incidents = [], whole = false } = filed || {};
+      for (const incident of incidents)
+        if (!reported.has(`${incident.kind} ${incident.pid}`)) report(incident);
+      return {
+        ...take(),
+        blind: whole ? null : `A crash may have been missed, since the log is incomplete. ${gap}`,
+      };
     },
   };
 }

@@ -1,7 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { AdbLink } from '@main/adb/link';
 import { monotonicNow } from '@shared/clock';
-import { TapscopeError, toErrorInfo } from '@shared/errors';
+import { TapscopeError, toErrorInfo, type ErrorInfo } from '@shared/errors';
 import type { LogEntry } from '@shared/logs';
 import { redact } from '../redact';
 import { isEarlier, readDeviceClock, toLogTime } from './clock';
@@ -11,6 +12,8 @@ export const logcat = ['logcat', '-v', 'threadtime', '-b', 'main', '-b', 'system
 
 const maxLineLength = 65_536;
 const maxFruitlessStarts = 3;
+const markTag = 'TapscopeMark';
+const cure = 'Check that "Logger buffer sizes" is not off in the developer options.';
 
 export interface TailListener {
   entry(entry: LogEntry): void;
@@ -41,38 +44,45 @@ export class LogTail {
     let fruitless = 0;
     for (let round = 0; !signal.aborted; round += 1) {
       const began = monotonicNow();
-      let complaint: string;
-      // A loose cable is back before the pause below ends, so `connected` alone would blame logcat.
-      let dropped = false;
+      let ended: Partial<ErrorInfo>;
       try {
         await this.#adb.whenConnected(signal);
         this.#listener.connection?.(true);
         if (this.startedAt === null) await this.begin(signal);
         else if (round > 0) await this.#allowForClockChange(signal);
         const since = this.#newest ?? (backlog > 0 ? String(backlog) : (this.startedAt ?? '1'));
-        complaint = await this.#read(this.#adb.stream([...logcat, '-T', since], signal), signal);
+        ended = { message: await this.#read(this.#adb.stream([...logcat, '-T', since], signal), signal) };
       } catch (error) {
-        const { code, message } = toErrorInfo(error);
-        [complaint, dropped] = [message, code === 'disconnected'];
+        ended = toErrorInfo(error);
       }
-      await delay(300, null, { signal }).catch(() => {});
       if (signal.aborted) return;
-      if (!this.#adb.connected) this.#listener.connection?.(false);
-      fruitless = !dropped && this.#adb.connected && monotonicNow() - began < 2000 ? fruitless + 1 : 0;
-      if (fruitless >= maxFruitlessStarts) {
-        throw new TapscopeError('logcat-failed', `logcat keeps ending on the device. ${complaint}`.trim(), {
-          cure: 'Check that "Logger buffer sizes" is not off in the developer options.',
-        });
-      }
+      const isLost = ended.code === 'disconnected';
+      if (isLost) this.#listener.connection?.(false);
+      fruitless = isLost || monotonicNow() - began >= 2000 ? 0 : fruitless + 1;
+      if (fruitless >= maxFruitlessStarts)
+        throw new TapscopeError(
+          'logcat-failed',
+          `logcat keeps ending on the device. ${ended.message}`.trim(),
+          { cure },
+        );
+      await delay(300, null, { signal }).catch(() => {});
     }
   }
 
-  /** Reads, once, what has been logged and has not arrived yet. */
+  /**
+   * Reads, once, what has been logged and has not arrived yet. A log that is off or behind looks like a quiet one, so
+   * a line is written first, and this throws unless that line comes back.
+   */
   async catchUp(signal: AbortSignal): Promise<void> {
     const since = this.#newest ?? this.startedAt;
-    if (since === null) return;
-    const { bytes } = await this.#adb.run([...logcat, '-d', '-T', since], { signal });
+    if (since === null) throw new TapscopeError('no-clock', 'The device did not tell its time.');
+    const mark = randomUUID();
+    await this.#adb.run(['log', '-t', markTag, mark], { signal });
+    const { bytes, stdout } = await this.#adb.run([...logcat, '-d', '-T', since], { signal });
     await this.#read([bytes], signal);
+    // adbd may log the command, and with it the mark.
+    if (!new RegExp(`${markTag} *: ${mark}`).test(stdout))
+      throw new TapscopeError('logcat-failed', 'logcat is unreadable, or behind.', { cure });
   }
 
   /** A device that restarted may have an earlier time, and would then seem to log nothing. */
@@ -108,6 +118,6 @@ export class LogTail {
       [this.#newest, this.#newestLines] = [time, []];
     if (time === this.#newest) this.#newestLines.push(line);
     entry.message = redact(entry.message);
-    this.#listener.entry(entry);
+    if (entry.tag !== markTag) this.#listener.entry(entry);
   }
 }

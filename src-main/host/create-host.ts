@@ -1,3 +1,4 @@
+import { createAccessibilityCommands } from '@main/commands/accessibility';
 import { createActionCommands } from '@main/commands/actions';
 import { createClipboardCommands } from '@main/commands/clipboard';
 import { createAgentCommands } from '@main/commands/agent';
@@ -104,6 +105,7 @@ export function createHost({
   table.add(createControlCommands(services));
   table.add(createDeviceCommands(services));
   table.add(createInspectorCommands(services));
+  table.add(createAccessibilityCommands(services));
   table.add(createActionCommands(services));
   table.add(createAgentCommands(services));
   table.add(createManualCommands(services));

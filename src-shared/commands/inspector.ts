@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import type { Finding } from '../accessibility/model';
 import type { Size } from '../geometry/spaces';
 import type { Observation } from '../observation';
 import { defineTopic } from '../topics';
-import type { Flag } from '../tree/audit';
 import type { TreeDifferences } from '../tree/diff';
 import type { ExportedSelector } from '../tree/export-selectors';
 import { formatDifferences, formatNode, formatTree } from '../tree/format';
@@ -29,7 +29,7 @@ export const readTree = defineCommand<UiTree>()({
 });
 
 export interface FoundNodes extends Pick<UiTree, 'status' | 'reason'> {
-  found: Array<{ node: UiNode; selectors: ExportedSelector[]; flags: Flag[] }>;
+  found: Array<{ node: UiNode; selectors: ExportedSelector[]; flags: Finding[] }>;
   total: number;
   /** For a locator that matches nothing. */
   nearest: NearMiss[];
@@ -59,7 +59,7 @@ export const findNodes = defineCommand<FoundNodes>()({
       .describe('A part of a text, id or class, or a locator of Appium or Maestro'),
     format: z.enum(SELECTOR_FORMATS).default('tapscope').describe('The tool that the selectors are for'),
     language: z.enum(APPIUM_LANGUAGES).default('java').describe('The language of Appium’s selectors'),
-    flagged: z.boolean().default(false).describe('Only small touch targets and unlabelled controls'),
+    flagged: z.boolean().default(false).describe('Only controls with an accessibility finding'),
     limit: z.int().min(1).max(500).default(50).describe('The most nodes to show'),
     ...origin,
   }),

@@ -65,3 +65,18 @@ export function around({ x, y }: Point<'input'>, screen: Size): Bounds {
   const reach = Math.round(Math.min(screen.width, screen.height) / 24);
   return [x - reach, y - reach, x + reach, y + reach];
 }
+
+/** The part of the screen that shows these bounds with some of what is around them. */
+export function closeUp([left, top, right, bottom]: Bounds, screen: Size): Bounds {
+  const least = Math.min(screen.width, screen.height) / 2;
+  const span = (start: number, end: number, shortest: number, limit: number): [number, number] => {
+    const length = Math.round(Math.min(limit, Math.max(shortest, end - start + least / 8)));
+    const from = clamp(Math.round((start + end - length) / 2), 0, limit - length);
+    return [from, from + length];
+  };
+  const [across, down] = [
+    span(left, right, least, screen.width),
+    span(top, bottom, least / 2.5, screen.height),
+  ];
+  return [across[0], down[0], across[1], down[1]];
+}

@@ -1,4 +1,5 @@
 import { replaceFile } from '@main/support/write-output';
+import { auditScreen } from '@shared/accessibility/audit';
 import {
   compareTreeSources,
   diffTreeFiles,
@@ -13,7 +14,6 @@ import {
 import { describeError, TapscopeError } from '@shared/errors';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
-import { auditTree } from '@shared/tree/audit';
 import { compareSources, diffTrees } from '@shared/tree/diff';
 import { exportSelectors } from '@shared/tree/export-selectors';
 import { readLocator } from '@shared/tree/locators/locator';
@@ -23,6 +23,7 @@ import { searchTree } from '@shared/tree/search';
 import { encodeSnapshot } from '@shared/tree/snapshot';
 import { implement, type Command, type CommandContext } from '../command';
 import type { Services } from '../services';
+import { exactScreen } from './exact-screen';
 import { follow } from './follow';
 import { openFiles, readTreeFile } from './saved-files';
 
@@ -34,15 +35,16 @@ export function createInspectorCommands(services: Services): Command[] {
       const { tree, geometry } = await load(origin, context);
       if (tree.status === 'failed') throw unusable(tree);
       const density = geometry?.density ?? null;
-      const flags = auditTree(tree, density);
+      const { findings } = auditScreen(tree, geometry);
+      const withFinding = new Set(findings.map(({ node }) => node));
       const matches = searchTree(tree, query, geometry);
       const locator = matches.length === 0 ? readLocator(query) : null;
       const nearest = locator ? nearestTo(tree, locator, geometry) : [];
-      const nodes = matches.filter((node) => !flagged || flags.has(node.index));
+      const nodes = matches.filter((node) => !flagged || withFinding.has(node.index));
       const found = nodes.slice(0, limit).map((node) => ({
         node,
         selectors: exportSelectors(tree, node, format, geometry, language),
-        flags: flags.get(node.index) ?? [],
+        flags: findings.filter((finding) => finding.node === node.index),
       }));
       const unjudged = flagged && density === null ? 'The density is unknown, so no size was judged.' : null;
       return { status: tree.status, reason: tree.reason ?? unjudged, total: nodes.length, found, nearest };
@@ -61,16 +63,9 @@ export function createInspectorCommands(services: Services): Command[] {
     }),
 
     implement(takeSnapshot, async ({ out }, context) => {
-      const phone = await context.phone();
-      const { signal } = context;
-      const [seen, picture] = await Promise.all([
-        phone.screen.look({ signal }),
-        phone.capture({ lossless: true, signal }),
-      ]);
-      const saved = await save({ ...seen, picture }, context.path(out));
-      if (phone.screen.changedSince(Math.min(seen.tree?.capturedAt ?? seen.at, picture.capturedAt))) {
-        saved.warnings.push('The screen changed meanwhile, so the tree may not fit the picture.');
-      }
+      const { observation, hasMoved } = await exactScreen(await context.phone(), context.signal);
+      const saved = await save(observation, context.path(out));
+      if (hasMoved) saved.warnings.push('The screen changed meanwhile, so the tree may not fit the picture.');
       return saved;
     }),
 

@@ -2,8 +2,8 @@ import { countOf, formatDuration } from '@shared/runs/timeline';
 import type { StoredRun } from '@shared/runs/model';
 import type { RunStore } from '../run-store';
 import { markup, type Content, type Markup } from './markup';
+import { page } from './page';
 import { badge, runSection, subjectOf, type Reported } from './run-section';
-import { reportStyle } from './style';
 
 /** A flow that could not begin, and so has no run. */
 export interface NotRun {
@@ -54,7 +54,7 @@ function overview(all: Reported[], notRun: NotRun[]): Markup {
 <div class="tiles">${tiles}</div>${troubled.length > 0 && markup`<div class="card overview">${table(troubled)}</div>`}`;
 }
 
-/** One page with no script and no outside reference. `earlier` has, by run, why the tries before it failed. */
+/** `earlier` has, by run, why the tries before it failed. */
 export async function htmlReport(
   store: RunStore,
   runIds: string[],
@@ -71,11 +71,8 @@ export async function htmlReport(
     sections.push(
       await runSection(store, each, !only && ['Passed', 'Unverified', 'Flaky'].includes(kindOf(each))),
     );
-  return markup`<!doctype html>
-<html lang="en"><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${only && `${only.summary.title} · `}Tapscope report</title><style>${reportStyle}</style></head>
-<body><h1>Tapscope report</h1>${!only && overview(all, notRun)}${sections}</body></html>
-`.text;
+  return page(
+    `${only ? `${only.summary.title} · ` : ''}Tapscope report`,
+    markup`<h1>Tapscope report</h1>${!only && overview(all, notRun)}${sections}`,
+  );
 }

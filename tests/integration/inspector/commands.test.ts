@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { loadSharp } from '@main/device/images';
 import { diffTreeFiles, findNodes, openSnapshot, readTree, takeSnapshot } from '@shared/commands/inspector';
+import { checkAccessibility } from '@shared/commands/accessibility';
 import { cli } from '../../support/cli';
 import { startHost, type TestHost } from '../../support/host';
 import { startVirtualPhone, type VirtualPhone } from '../../support/virtual-phone';
@@ -65,6 +66,32 @@ describe('tapscope tree', () => {
   });
 });
 
+test('accessibility fails on new findings alone, live and in a snapshot, and its report pictures each', async () => {
+  await virtual.open('DealsActivity');
+  const live = await host.call(checkAccessibility, { out: 'report.html' });
+  expect(live.findings.map(({ rule }) => rule)).toEqual(expect.arrayContaining(['small-target', 'no-label']));
+  const report = readFileSync(live.file!, 'utf8');
+  expect(report.match(/<svg role="img"/g)).toHaveLength(live.findings.length);
+
+  const { path } = await host.call(takeSnapshot, { out: 'checked.tapsnap' });
+  const first = await cli(['accessibility', '--from', path, '--json']);
+  expect([first.code, first.json().findings]).toEqual([1, live.findings]);
+  const saved = { from: [path], accepted: 'team.json' };
+  await expect(host.call(checkAccessibility, saved)).rejects.toThrow('team.json');
+  await expect(host.call(checkAccessibility, { ...saved, accept: ['contrast typo'] })).rejects.toThrow(
+    'No finding',
+  );
+  await host.call(checkAccessibility, { ...saved, accept: [live.findings[0]!.key] });
+  const { findings } = await host.call(checkAccessibility, saved);
+  expect(findings).toEqual(
+    live.findings.map((each) => ({ ...each, accepted: each.key === live.findings[0]!.key })),
+  );
+  await host.call(checkAccessibility, { ...saved, accept: ['all'] });
+  expect(
+    (await cli(['accessibility', '--from', path, '--accepted', join(host.home, 'team.json')])).code,
+  ).toBe(0);
+});
+
 test('a snapshot keeps the screen, and is searched and diffed with no device', async () => {
   await virtual.open('DealsActivity');
   const { path } = await host.call(takeSnapshot, { out: 'deals.tapsnap' });
@@ -80,9 +107,9 @@ test('a snapshot keeps the screen, and is searched and diffed with no device', a
   });
 
   const { found } = await host.call(findNodes, { from: path, flagged: true }, nowhere);
-  expect(found.map(({ flags }) => flags.map(({ kind }) => kind))).toContainEqual([
+  expect(found.map(({ flags }) => flags.map(({ rule }) => rule))).toContainEqual([
     'small-target',
-    'unlabelled',
+    'no-label',
   ]);
   expect((await host.call(diffTreeFiles, { before: path })).differences).toEqual([]);
   await virtual.open('SignInActivity');

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { TapscopeError } from '@shared/errors';
-import { auditTree } from '@shared/tree/audit';
+import { auditScreen } from '@shared/accessibility/audit';
 import { diffTrees } from '@shared/tree/diff';
 import { exportSelectors } from '@shared/tree/export-selectors';
 import { findNode } from '@shared/tree/match';
@@ -66,7 +66,7 @@ test('damaged XML and layout lists give a sound tree or a reason, and everything
       expect(decodeSnapshot(encodeSnapshot(observation)).tree?.nodes).toHaveLength(tree.nodes.length);
       expect(diffTrees(tree, tree).differences).toEqual([]);
       findNode(tree, { text: 'OK', kind: 'input' }, geometry);
-      auditTree(tree, 480);
+      auditScreen(fileTree(tree), geometry);
       for (const each of tree.nodes.slice(-1)) exportSelectors(tree, each, 'tapscope', geometry);
     }),
     runs,

@@ -1,7 +1,6 @@
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { auditTree } from '@shared/tree/audit';
 import { compareSources, diffTrees } from '@shared/tree/diff';
 import { exportSelectors, type SelectorFormat } from '@shared/tree/export-selectors';
 import { requireNode } from '@shared/tree/match';
@@ -9,7 +8,7 @@ import { fileTree } from '@shared/tree/model';
 import { parseTree } from '@shared/tree/parse';
 import { searchTree } from '@shared/tree/search';
 import { decodeSnapshot, encodeSnapshot } from '@shared/tree/snapshot';
-import { button, field, geometry, label, node, row, screenOf } from './build';
+import { button, geometry, label, node, row, screenOf } from './build';
 
 describe('selector export', () => {
   const awkward = `O'Neil "x" \\ #1 \${a} (100%) [é] 你好 😀\nnext`;
@@ -123,24 +122,6 @@ test('two sources are compared on what both report', () => {
     { field: 'bounds', before: '[0,200][1080,400]', after: 'centre 540,363' },
     { field: 'text', before: 'Old', after: 'New' },
   ]);
-});
-
-test('small and unlabelled controls are flagged, and half-scrolled rows and labelled fields are not', () => {
-  const tree = screenOf(
-    button('x', [0, 0, 141, 144]),
-    button('ok', [200, 0, 344, 144]),
-    node('ImageButton', [400, 0, 600, 200], { clickable: true }),
-    label('Name', [0, 300, 200, 360]),
-    field([0, 370, 1080, 520]),
-    node('ListView', [0, 1000, 1080, 2000], { scrollable: true }, button('Row', [0, 1980, 1080, 2000])),
-  );
-  const kinds = (density: number | null) =>
-    [...auditTree(tree, density)].map(([index, flags]) => [index, ...flags.map(({ kind }) => kind)]);
-  expect(kinds(480)).toEqual([
-    [1, 'small-target'],
-    [3, 'unlabelled'],
-  ]);
-  expect(kinds(null)).toEqual([[3, 'unlabelled']]);
 });
 
 describe('snapshots', () => {

@@ -1,0 +1,41 @@
+import { loadSharp } from '@main/device/images';
+import { auditScreen } from '@shared/accessibility/audit';
+import type { ScreenPixels } from '@shared/accessibility/ink';
+import type { Audit } from '@shared/accessibility/model';
+import { TapscopeError } from '@shared/errors';
+import { sameSize } from '@shared/geometry/sizes';
+import type { Observation } from '@shared/observation';
+
+/** Below this share of the screen's width, text is too blurred to measure. */
+const SMALLEST_PICTURE = 0.6;
+
+export interface AuditedScreen extends Audit {
+  observation: Observation;
+}
+
+async function pixelsOf({ picture, geometry: { input } }: Observation): Promise<ScreenPixels | null> {
+  if (!picture || picture.blank || picture.size.width < input.width * SMALLEST_PICTURE) return null;
+  const sharp = await loadSharp();
+  const data = await sharp(picture.bytes)
+    .resize({ ...input, fit: 'fill' })
+    .removeAlpha()
+    .toColourspace('srgb')
+    .raw()
+    .toBuffer();
+  const exact = picture.mime === 'image/png' && picture.source !== 'video' && sameSize(picture.size, input);
+  return { ...input, data, exact };
+}
+
+export async function auditObservation(
+  observation: Observation,
+  accepted: ReadonlySet<string>,
+): Promise<AuditedScreen> {
+  const { tree, geometry } = observation;
+  if (!tree || tree.status === 'failed' || tree.status === 'empty') {
+    throw new TapscopeError(
+      tree?.status === 'empty' ? 'tree-empty' : 'tree-failed',
+      `Accessibility cannot be checked without the screen’s tree. ${tree?.reason ?? 'Give a tree beside the picture.'}`,
+    );
+  }
+  return { ...auditScreen(tree, geometry, await pixelsOf(observation), accepted), observation };
+}

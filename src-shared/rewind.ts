@@ -1,11 +1,13 @@
 import type { Incident } from './events';
-import type { DisplayGeometry, Point, Size } from './geometry/spaces';
+import type { Bounds, DisplayGeometry, Point, Size } from './geometry/spaces';
 import type { ForegroundApp } from './observation';
 import { defineTopic } from './topics';
 import type { UiTree } from './tree/model';
 
 /** Every time here is in epoch milliseconds, by this computer's clock. */
 export const rewindMs = 120_000;
+/** Android shows the last character of a password for this long. */
+export const lastCharacterMs = 1500;
 
 /** A tap, a swipe or a finger that did not go through Tapscope. */
 export interface ForeignTouch {
@@ -72,6 +74,13 @@ export interface Clip extends RewindMarks {
   foregrounds: Array<{ at: number; app: ForegroundApp | null }>;
 }
 
+/** What must be black in the frames of a time. With null `areas` that is not known, and they are left out. */
+export interface Veil {
+  from: number;
+  to: number;
+  areas: Bounds[] | null;
+}
+
 /** A keyframe and the frames that depend on it. */
 export interface FrameGroup {
   config: { type: 'config'; data: Uint8Array; size: Size; codec: string };
@@ -84,6 +93,11 @@ export interface FrameGroup {
 export function frameIndexAt({ frameTimes, gaps }: Pick<Clip, 'frameTimes' | 'gaps'>, at: number): number {
   if (gaps.some(({ from, to }) => at > from && at < to)) return -1;
   return frameTimes.findLastIndex((time) => time <= at);
+}
+
+export function areasAt(veils: Veil[], at: number): Bounds[] | null {
+  const veil = veils.find(({ from, to }) => at >= from && at < to);
+  return veil ? veil.areas : [];
 }
 
 export function geometryAt(

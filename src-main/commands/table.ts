@@ -88,6 +88,7 @@ export class CommandTable {
     const { guard, vault } = this.#needs;
     const leavesTapscope = policyOf(caller).outside && caller.calledAt === undefined;
     if (!vault || !leavesTapscope) return await guard(command, parsed, this.#context(caller));
+    vault.recallDeclared(caller);
     const progress: Caller['progress'] = (text, fraction) => caller.progress?.(vault.hide(text), fraction);
     try {
       return vault.hide(await guard(command, parsed, this.#context({ ...caller, progress })));

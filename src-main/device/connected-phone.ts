@@ -41,6 +41,7 @@ export class ConnectedPhone implements Phone {
   readonly video: PhoneVideo;
   readonly trees: PhoneTrees;
   readonly screen: Screen;
+  readonly secrets: SecretCover;
   readonly #feed: VideoFeed;
   readonly #tracker: GeometryTracker;
   readonly #route: InputRoute;
@@ -62,6 +63,7 @@ export class ConnectedPhone implements Phone {
       tracker: this.#tracker,
       readTree: (signal) => this.screen.look({ fresh: true, signal }),
     });
+    this.secrets = cover;
     this.#camera = new Camera({ ...needs, video: feed, tracker: this.#tracker, cover });
     this.input = new DeviceInput(device, displayId, this.#route, this.#tracker, feed, cover);
     this.video = {

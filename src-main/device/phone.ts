@@ -5,6 +5,7 @@ import type { BlankCause, ForegroundApp, Picture } from '@shared/observation';
 import type { Unsubscribe } from '@shared/topics';
 import type { TreeSource, UiTree } from '@shared/tree/model';
 import type { VideoQuality, VideoState, VideoWatcher } from '@shared/video';
+import type { SecretCover } from './capture/secret-cover';
 import type { Device } from './device';
 import type { TextOptions, Typist } from './input/typist';
 import type { Screen } from './screen';
@@ -87,6 +88,7 @@ export interface Phone {
   readonly video: PhoneVideo;
   readonly trees: PhoneTrees;
   readonly screen: Screen;
+  readonly secrets: Pick<SecretCover, 'typed' | 'areas' | 'isNear'>;
   /** Starts the servers that make input quick and let `settle` see its effect. Looking and watching do so too. */
   warm(): Promise<void>;
   /** Tells `settle` and `capture` of something done to the screen by other means, such as `am start`. */

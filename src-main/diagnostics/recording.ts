@@ -1,8 +1,10 @@
 import { rm, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { EncodedPacket, EncodedVideoPacketSource, FilePathTarget, Mp4OutputFormat, Output } from 'mediabunny';
-import type { PhoneVideo } from '@main/device/phone';
+import { SecretFilter } from '@main/device/capture/secret-filter';
+import type { Phone } from '@main/device/phone';
 import type { RecordedVideo } from '@shared/commands/recording';
+import { monotonicNow } from '@shared/clock';
 import { describeError, TapscopeError } from '@shared/errors';
 import type { Unsubscribe } from '@shared/topics';
 import type { VideoPacket, VideoQuality, VideoState } from '@shared/video';
@@ -15,6 +17,13 @@ const slackSeconds = 1;
 type Config = Extract<VideoPacket, { type: 'config' }>;
 type Frame = Extract<VideoPacket, { type: 'frame' }>;
 
+export interface RecordingOptions {
+  quality: VideoQuality;
+  /** Keeps the frames that may show a typed secret. */
+  withSecrets?: boolean;
+  signal: AbortSignal;
+}
+
 /**
  * Puts the device's own H.264 into one MP4. Every keyframe carries its SPS, so that a player follows a
  * rotation and can seek across it. While the device is away or its screen still, the last frame stays.
@@ -26,7 +35,7 @@ export class VideoRecorder {
   readonly #source = new EncodedVideoPacketSource('avc');
   readonly #output: Output;
   readonly #warnings = new Set<string>();
-  readonly #now: () => number;
+  #filter: SecretFilter | undefined;
   #break = (): void => {};
   #unwatch: Unsubscribe = () => {};
   #writing: Promise<void>;
@@ -39,9 +48,8 @@ export class VideoRecorder {
   #failed = false;
   #finished: Promise<RecordedVideo> | null = null;
 
-  private constructor(file: string, now: () => number) {
+  private constructor(file: string) {
     this.file = file;
-    this.#now = now;
     this.broken = new Promise((resolve) => (this.#break = resolve));
     this.#output = new Output({ format: new Mp4OutputFormat(), target: new FilePathTarget(file) });
     this.#output.addVideoTrack(this.#source);
@@ -50,13 +58,9 @@ export class VideoRecorder {
 
   /** Resolves with the first frame. The file must be new. */
   static async start(
-    video: Pick<PhoneVideo, 'watch' | 'state'>,
+    phone: Phone,
     file: string,
-    {
-      quality,
-      signal,
-      now = (): number => performance.now(),
-    }: { quality: VideoQuality; signal: AbortSignal; now?: () => number },
+    options: RecordingOptions,
   ): Promise<VideoRecorder> {
     await writeFile(file, '', { flag: 'wx' }).catch((cause: NodeJS.ErrnoException) => {
       const cure = 'Choose a folder that you may write to.';
@@ -65,15 +69,13 @@ export class VideoRecorder {
         cause,
       });
     });
-    const recorder = new VideoRecorder(file, now);
+    const recorder = new VideoRecorder(file);
     try {
-      await recorder.#watch(video, quality, signal);
+      await recorder.#watch(phone, options);
       return recorder;
     } catch (error) {
       recorder.#unwatch();
-      await recorder.#writing;
-      await recorder.#output.cancel();
-      await rm(file, { force: true });
+      await recorder.#discard();
       throw error;
     }
   }
@@ -82,11 +84,8 @@ export class VideoRecorder {
     return (this.#finished ??= this.#finish());
   }
 
-  #watch(
-    video: Pick<PhoneVideo, 'watch' | 'state'>,
-    quality: VideoQuality,
-    signal: AbortSignal,
-  ): Promise<void> {
+  #watch(phone: Phone, { quality, withSecrets, signal }: RecordingOptions): Promise<void> {
+    const { video } = phone;
     return new Promise((resolve, reject) => {
       const refuse = (reason: string): void => {
         const cure = '`tapscope doctor` tells why the device sends no video.';
@@ -99,38 +98,39 @@ export class VideoRecorder {
         this.#warnings.add(`The video stopped; its last frame fills the gap. ${now.reason}`);
         refuse(now.reason);
       };
-      const packet = (packet: VideoPacket): void => {
-        this.#receive(packet);
+      const receive = (packet: VideoPacket, lateMs = 0): void => {
+        this.#receive(packet, monotonicNow() - lateMs);
         if (this.#held) resolve();
       };
+      const leftOut = (): void => {
+        this.#warnings.add('Frames that may show a typed secret are left out, and the frame before fills the gap.');
+        resolve();
+      };
+      if (!withSecrets) this.#filter = new SecretFilter(phone, { packet: receive, leftOut });
       signal.throwIfAborted();
       signal.addEventListener('abort', () => reject(signal.reason as Error));
       setTimeout(() => refuse('No frame arrived.'), firstFrameTimeoutMs).unref();
-      this.#unwatch = video.watch({ packet, state }, quality);
+      this.#unwatch = video.watch({ packet: this.#filter?.packet ?? receive, state }, quality);
       state(video.state);
     });
   }
 
-  #receive(packet: VideoPacket): void {
+  #receive(packet: VideoPacket, at: number): void {
     if (packet.type === 'config') [this.#config, this.#restarted] = [packet, true];
     if (packet.type === 'config' || !this.#config || (this.#restarted && !packet.keyframe)) return;
     const held = this.#held;
-    if (!held) this.#beganAt = this.#now();
+    if (!held) this.#beganAt = at;
     let time = 0;
     if (held) {
       // The device's clock gives the rhythm, but begins anew with each encoder.
       const byDevice = held.time + (packet.pts - held.frame.pts) / 1e6;
-      const elapsed = this.#elapsed();
+      const elapsed = (at - this.#beganAt) / 1000;
       const trusted = !this.#restarted && Math.abs(byDevice - elapsed) <= slackSeconds;
       time = Math.max(trusted ? byDevice : elapsed, held.time + shortestFrame);
       this.#write(time);
     }
     this.#held = { frame: packet, config: this.#config, time };
     this.#restarted = false;
-  }
-
-  #elapsed(): number {
-    return (this.#now() - this.#beganAt) / 1000;
   }
 
   #write(until: number): void {
@@ -152,6 +152,12 @@ export class VideoRecorder {
       .catch((error: unknown) => this.#fail(error));
   }
 
+  async #discard(): Promise<void> {
+    await this.#writing;
+    await this.#output.cancel();
+    await rm(this.file, { force: true });
+  }
+
   #fail(error: unknown): void {
     this.#failed = true;
     this.#warnings.add(`The recording ended early. ${describeError(error)}`);
@@ -160,7 +166,15 @@ export class VideoRecorder {
 
   async #finish(): Promise<RecordedVideo> {
     this.#unwatch();
-    const end = Math.max(this.#elapsed(), (this.#held?.time ?? 0) + shortestFrame);
+    const endedAt = monotonicNow();
+    await this.#filter?.close();
+    if (!this.#held) {
+      await this.#discard();
+      throw new TapscopeError('no-video', 'A typed secret may have shown throughout, so nothing was kept.', {
+        cure: 'Begin before it is typed, or pass --with-secrets to `tapscope video record`.',
+      });
+    }
+    const end = Math.max((endedAt - this.#beganAt) / 1000, this.#held.time + shortestFrame);
     this.#write(end);
     await this.#writing;
     await this.#output.finalize();

@@ -71,6 +71,12 @@ export class Vault {
     return [Object.fromEntries(shared.map((name) => [name, valueIn(all, name)]))];
   }
 
+  /** Another process may have typed a saved or shared secret, and the screen may still show it. */
+  recallDeclared({ env }: Pick<Caller, 'env'>): void {
+    const sources = this.sourcesFor({ surface: 'window', actor: 'person', env });
+    for (const name of [...this.saved, ...this.shared]) this.named.learn(valueIn(sources, name) ?? '', name);
+  }
+
   /** A reply, an error or a line of progress as an outside caller may have it. */
   hide<Value>(reply: Value): Value {
     return [this.named, this.#everywhere].reduce(

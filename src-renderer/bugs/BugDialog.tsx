@@ -4,12 +4,14 @@ import { previewBugLog, previewBugReport } from '@shared/commands/bugs';
 import { revealFile } from '@shared/commands/desktop';
 import { describeError } from '@shared/errors';
 import { countOf, formatDuration } from '@shared/runs/timeline';
+import type { Veil } from '@shared/rewind';
 import { call } from '../bridge';
 import { openRunAsFlow } from '../flows/store';
 import { openRun } from '../runs/store';
 import { formatBytes } from '../tools/store';
 import { attempt, Button, copy, Dialog, Notice, Segmented, Spinner } from '../ui';
 import { type Draft, stepsOf, titleOf, toReport } from './draft';
+import { veilsOf } from './media';
 import { ScreenMarker } from './ScreenMarker';
 import { StepList } from './StepList';
 import { closeReport, edit, saveReport, useBug } from './store';
@@ -52,6 +54,24 @@ function usePreview(draft: Draft, view: View): { text: string; logLines: number 
   return { ...preview, text: preview.view === view ? preview.text : '' };
 }
 
+function UncheckedFrames({ draft }: { draft: Draft }): ReactNode {
+  const { reader, steps, screen, from, to, showsUnchecked } = draft;
+  const [veils, setVeils] = useState<Veil[]>([]);
+  // The screen's tree may settle some of them.
+  useEffect(() => attempt(async () => setVeils(await veilsOf({ reader, steps }))), [reader, steps, screen]);
+  if (!veils.some((veil) => !veil.areas && veil.from < to && veil.to > from)) return null;
+  return (
+    <label className="row" title="Text was typed, and no tree tells whether these frames show it.">
+      <input
+        type="checkbox"
+        checked={showsUnchecked}
+        onChange={({ target }) => edit({ showsUnchecked: target.checked })}
+      />
+      Frames that may show a secret
+    </label>
+  );
+}
+
 function Parts({ draft, logLines }: { draft: Draft; logLines: number | null }): ReactNode {
   const { parts, screen, facts } = draft;
   const choices = [
@@ -85,6 +105,7 @@ function Parts({ draft, logLines }: { draft: Draft; logLines: number | null }): 
           {label}
         </label>
       ))}
+      <UncheckedFrames draft={draft} />
       <p className="hint">{about.filter(Boolean).join(' · ') || 'Reading the versions…'}</p>
     </fieldset>
   );
@@ -112,7 +133,7 @@ function Footer({ draft }: { draft: Draft }): ReactNode {
       <output className="grow truncate muted" title={saved?.file}>
         {saved
           ? `Saved ${saved.file.split(/[\\/]/).at(-1)}, ${formatBytes(saved.bytes)}.`
-          : 'Typed text and known secrets are masked. Pictures show what the app showed.'}
+          : 'Typed text and known secrets are masked, and covered in pictures and video.'}
       </output>
       {saved && (
         <>

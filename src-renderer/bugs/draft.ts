@@ -22,6 +22,8 @@ export interface Draft extends Pick<BugReport, 'from' | 'to' | 'notes' | 'facts'
   title: string | null;
   steps: DraftStep[];
   markings: Marking[];
+  /** The tester puts in the frames for which no tree tells whether they show a secret. */
+  showsUnchecked: boolean;
   /** The screen at `to`. */
   screen: Screen | null;
   /** The screen at `from`, shown in its place after the start was moved. */

@@ -1,16 +1,15 @@
 /** The video and the pictures of a report. */
-import type { ReportMedia } from '@shared/commands/bugs';
-import type { Size } from '@shared/geometry/spaces';
+import { readBugVeils, type ReportMedia } from '@shared/commands/bugs';
+import type { Bounds, Size } from '@shared/geometry/spaces';
 import { describeIncident } from '@shared/logs';
-import { geometryAt } from '@shared/rewind';
+import { areasAt, geometryAt, lastCharacterMs, type Veil } from '@shared/rewind';
+import { call } from '../bridge';
 import { drawCovers, drawOutlines, drawTouch, type Placement } from '../movie/drawing';
 import { type EncodeOptions, encodeMovie, type Movie } from '../movie/encode';
 import { contextOf } from '../stage/player/painter';
 import { boundsOf, type Draft, incidentsOf, stepsOf } from './draft';
 import { isHiddenTyping } from './steps';
 
-/** Android shows the last character of a password for this long. */
-const lastCharacterMs = 1500;
 /** A step's words come just before its touch. */
 const captionLeadMs = 300;
 
@@ -31,8 +30,19 @@ async function redraw(
   return new Uint8Array(await (await context.canvas.convertToBlob({ type, quality: 0.85 })).arrayBuffer());
 }
 
+export function veilsOf({ reader, steps }: Pick<Draft, 'reader' | 'steps'>): Promise<Veil[]> {
+  const shown = steps.filter(({ showsText }) => showsText).map(({ id }) => id);
+  return call(readBugVeils, { clipId: reader.clip.id, shown });
+}
+
+/** What the tester covered, and the secrets. Null where those cannot be placed, unless the tester puts such frames in. */
+function coversAt(draft: Draft, veils: Veil[], at: number): Bounds[] | null {
+  const areas = areasAt(veils, at) ?? (draft.showsUnchecked ? [] : null);
+  return areas && [...areas, ...boundsOf(draft, 'cover')];
+}
+
 /** `captions` are the steps' words, masked. */
-function movieOf(draft: Draft, captions: string[], screen: Size): Movie {
+function movieOf(draft: Draft, captions: string[], screen: Size, veils: Veil[]): Movie {
   const { reader, from, to } = draft;
   const { clip } = reader;
   const steps = stepsOf(draft);
@@ -43,7 +53,7 @@ function movieOf(draft: Draft, captions: string[], screen: Size): Movie {
   });
   const shownAt = (at: number): number =>
     pauses.find((pause) => at > pause.from && at < pause.to)?.from ?? at;
-  const edges = [...clip.gaps, ...pauses].flatMap((span) => [span.from + 1, span.to]);
+  const edges = [...clip.gaps, ...pauses, ...veils].flatMap((span) => [span.from + 1, span.to]);
   const words = [
     ...steps.map(({ at }, index) => ({ at: at - captionLeadMs, text: `${index + 1}. ${captions[index]}` })),
     // Its message could hold a secret, and its kind and app cannot.
@@ -60,7 +70,7 @@ function movieOf(draft: Draft, captions: string[], screen: Size): Movie {
       ...clip.geometries.flatMap(({ at, geometry }) => (at > from && at < to ? geometry.input : [])),
     ],
     cuts: [...clip.frameTimes, ...edges]
-      .filter((at) => at > from && shownAt(at) === at)
+      .filter((at) => at > from && at < to && shownAt(at) === at)
       .map((at) => at - from),
     picture: (at, draw) =>
       reader.withFrame(shownAt(from + at), (frame) =>
@@ -75,7 +85,7 @@ function movieOf(draft: Draft, captions: string[], screen: Size): Movie {
       durationMs,
       points: action === 'pinch' ? points.slice(0, 1) : points,
     })),
-    covers: boundsOf(draft, 'cover'),
+    covers: (at) => coversAt(draft, veils, shownAt(from + at)),
   };
 }
 
@@ -85,24 +95,26 @@ export async function makeMedia(
   options: EncodeOptions,
 ): Promise<ReportMedia> {
   const { reader, parts, from } = draft;
-  const cover: Draw = (context, placement) => drawCovers(context, placement, boundsOf(draft, 'cover'));
+  const veils = await veilsOf(draft);
   const media: ReportMedia = { video: null, screen: null, steps: [] };
   for (const { at, picture, points } of stepsOf(draft)) {
     const screen = geometryAt(reader.clip, at)?.input;
-    if (picture && screen) {
-      const bytes = await redraw(picture.bytes, screen, 'image/jpeg', cover);
+    const covers = coversAt(draft, veils, at - 1);
+    if (picture && screen && covers) {
+      const bytes = await redraw(picture.bytes, screen, 'image/jpeg', (...place) => drawCovers(...place, covers));
       const marked = await redraw(bytes, screen, 'image/jpeg', (...place) => drawTouch(...place, points));
       media.steps.push({ plain: { bytes, size: picture.size }, marked });
     } else media.steps.push(null);
   }
   const last = draft.screen?.observation;
-  if (parts.screen && last?.picture) {
+  const lastCovers = coversAt(draft, veils, draft.to);
+  if (parts.screen && last?.picture && lastCovers) {
     media.screen = await redraw(last.picture.bytes, last.geometry.input, 'image/png', (...place) => {
-      cover(...place);
+      drawCovers(...place, lastCovers);
       drawOutlines(...place, boundsOf(draft, 'outline'));
     });
   }
   const first = geometryAt(reader.clip, from)?.input;
-  if (parts.video && first) media.video = await encodeMovie(movieOf(draft, captions, first), options);
+  if (parts.video && first) media.video = await encodeMovie(movieOf(draft, captions, first, veils), options);
   return media;
 }

@@ -159,6 +159,7 @@ export async function reportBug({ incident = false } = {}): Promise<void> {
       from: Math.max(clip.from, (steps[0]?.at ?? 0) - leadInMs),
       to: clip.to,
       title: null,
+      showsUnchecked: false,
       parts: { video: hasVideo, log: true, screen: true },
       problems: hasVideo ? [] : ['This device sent no video, so the report has none.'],
     },

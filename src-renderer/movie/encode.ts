@@ -17,8 +17,8 @@ export interface Movie {
   /** In order. Each stays until the next. */
   captions: Array<{ at: number; text: string; alarm?: boolean }>;
   touches: Array<{ at: number; durationMs: number; points: Array<Point<'input'>>; outlines?: Bounds[] }>;
-  /** Blacked out from start to end. */
-  covers?: Bounds[];
+  /** What is black at a time. Null leaves the picture out. */
+  covers?(this: void, at: number): Bounds[] | null;
 }
 
 export interface EncodeOptions {
@@ -73,7 +73,7 @@ class Composer {
   }
 
   async compose(at: number): Promise<void> {
-    const { captions, touches, covers = [] } = this.#movie;
+    const { captions, touches, covers = (): Bounds[] => [] } = this.#movie;
     const [context, stage] = [this.#context, this.#stage];
     await this.#load(at);
     context.fillStyle = '#14171d';
@@ -82,10 +82,11 @@ class Composer {
     const band = { left: 0, top: stage.height, width: stage.width, height: captionHeight };
     if (caption) drawCaption(context, band, caption.text, caption.alarm ? '#ff8f8f' : undefined);
     const placement = this.#placement;
-    if (!placement)
-      return drawCaption(context, { left: 0, top: 0, ...stage }, 'No picture of this moment', '#97a1b2');
+    const covered = covers(at);
+    const absence = covered ? 'No picture of this moment' : 'Left out: a secret may show here';
+    if (!placement || !covered) return drawCaption(context, { left: 0, top: 0, ...stage }, absence, '#97a1b2');
     context.drawImage(this.#painter.context.canvas, placement.box.left, placement.box.top);
-    drawCovers(context, placement, covers);
+    drawCovers(context, placement, covered);
     for (const touch of touches) {
       const [from, to] = shownSpan(touch);
       if (at < from || at >= to) continue;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Observation } from '../observation';
+import type { Veil } from '../rewind';
 import { defineCommand } from './spec';
 
 const clipId = z.string();
@@ -67,6 +68,14 @@ export const previewBugReport = defineCommand<{ markdown: string; captions: stri
   name: 'bugs.preview',
   description: "A report's text, masked as it will be saved",
   args: z.strictObject({ report }),
+  risk: 'read',
+  offeredTo: [],
+});
+
+export const readBugVeils = defineCommand<Veil[]>()({
+  name: 'bugs.veils',
+  description: 'Where and when a clip shows a secret, apart from what the `shown` steps typed',
+  args: z.strictObject({ clipId, shown: z.array(z.string()) }),
   risk: 'read',
   offeredTo: [],
 });

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readFacts } from '@main/diagnostics/rewind/facts';
+import { veilsOf } from '@main/diagnostics/rewind/veils';
 import { addRun, filesOf } from '@main/runs/archive';
 import { writeOutput } from '@main/support/write-output';
 import {
@@ -9,6 +10,7 @@ import {
   previewBugReport,
   readBugFacts,
   readBugScreen,
+  readBugVeils,
   saveBugReport,
 } from '@shared/commands/bugs';
 import { type Command, implement } from '../command';
@@ -48,6 +50,8 @@ export function createBugCommands({ runs }: Services, rewinds: Rewinds): Command
       const { markdown, captions, logLines } = reportOf(report);
       return { markdown, captions, logLines };
     }),
+
+    implement(readBugVeils, ({ clipId, shown }) => veilsOf(rewinds.held(clipId), shown)),
 
     implement(previewBugLog, ({ report }) => reportOf(report).log),
 

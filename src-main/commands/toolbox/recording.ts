@@ -15,11 +15,12 @@ async function begin(
   context: CommandContext,
   file: string,
   quality: keyof typeof qualityPresets,
+  withSecrets = false,
 ): Promise<VideoRecorder> {
   // The muxer is large, and most calls never record.
   const { VideoRecorder } = await import('@main/diagnostics/recording');
-  const { video } = await context.phone();
-  return VideoRecorder.start(video, file, { quality: qualityPresets[quality], signal: context.signal });
+  const options = { quality: qualityPresets[quality], withSecrets, signal: context.signal };
+  return VideoRecorder.start(await context.phone(), file, options);
 }
 
 /** Resolves when the time is up, the recorder can go no further, or the signal says so. */
@@ -105,10 +106,10 @@ export function createRecordingCommands({ home, bus, onClose }: Services): Comma
       return recorder.finish();
     }),
 
-    implement(recordVideo, async ({ out, quality, seconds }, context) => {
+    implement(recordVideo, async ({ out, quality, seconds, withSecrets }, context) => {
       const file = context.path(out);
       requireFolderOf(file);
-      const recorder = await begin(context, `${file}.${randomUUID().slice(0, 8)}.part`, quality);
+      const recorder = await begin(context, `${file}.${randomUUID().slice(0, 8)}.part`, quality, withSecrets);
       context.progress('Recording. Ctrl+C ends it.');
       const over = untilOver(recorder, seconds, AbortSignal.any([context.signal, closing.signal]));
       return track(

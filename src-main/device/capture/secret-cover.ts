@@ -4,15 +4,16 @@ import type { VideoFeed } from '@main/mirror/video-feed';
 import { unless } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
 import { wholeScreen } from '@shared/geometry/bounds';
-import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
+import type { Bounds } from '@shared/geometry/spaces';
 import { boundsToView } from '@shared/geometry/view';
 import type { Picture } from '@shared/observation';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { focusedField } from '@shared/tree/nodes';
+import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import type { GeometryTracker } from '../displays/geometry-tracker';
 import type { CaptureOptions } from '../phone';
 import { decode, encode, paintBlack } from './pixels';
-import { type SecretPlaces, TypedSecrets } from './typed-secrets';
+import { areasToCover, type SecretPlaces, type TypedSecret, TypedSecrets } from './typed-secrets';
 
 /** A field that has left the screen can come back, as after Back. It is looked for this long in its activity. */
 const AWAY_MS = 5 * 60_000;
@@ -20,8 +21,6 @@ const AWAY_MS = 5 * 60_000;
 const SLOW_FAILURE_MS = 900;
 const FAILURE_MS = 60_000;
 const ATTEMPTS = 3;
-/** The part of a keyboard's height that its suggestions take. */
-const SUGGESTIONS_SHARE = 0.2;
 const NOWHERE: SecretPlaces = { areas: [], focused: false, hidden: false, emptied: false };
 
 export interface CoverNeeds {
@@ -48,10 +47,26 @@ export class SecretCover {
     this.#needs = needs;
   }
 
-  /** Called before the first key. Without a `field`, it is the one that had the focus in the last tree. */
-  typing(text: string, field: UiNode | null | undefined): void {
+  get typed(): TypedSecret[] {
+    return this.#secrets.all;
+  }
+
+  /** Where the last tree showed a secret. */
+  get areas(): Bounds[] {
+    return this.#places.areas;
+  }
+
+  /** Whether a secret may be on the screen, or come back to it. Where trees are quick, any later screen is suspected. */
+  get isNear(): boolean {
+    const isQuick = this.#tree && SOURCE_ABILITIES[this.#tree.source].quick;
+    const last = Math.max(this.#lastShown?.at ?? 0, isQuick ? this.#typedAt : 0);
+    return this.areas.length > 0 || this.#places.hidden || monotonicNow() - last < AWAY_MS;
+  }
+
+  /** Called before the first key, and what it returns after the last. Without a `field`, it is the one that had the focus in the last tree. */
+  typing(text: string, field: UiNode | null | undefined): () => void {
     const into = field === undefined ? focusedField(this.#tree) : field;
-    this.#secrets.add(text, into, field === undefined);
+    const end = this.#secrets.add(text, into, field === undefined);
     this.#typedAt = monotonicNow();
     this.#epoch = this.#needs.tracker.known?.geometry.epoch;
     const areas = into && !into.password ? [into.bounds] : [];
@@ -63,6 +78,7 @@ export class SecretCover {
       emptied: false,
     };
     this.#lastShown = into?.password ? this.#lastShown : { at: monotonicNow(), activity: this.#activity };
+    return end;
   }
 
   /** Takes every tree of the display, whoever asked for it. */
@@ -95,7 +111,7 @@ export class SecretCover {
       if (stayed && areas.length === 0) return picture;
       // It keeps moving, or the screen has turned and gives no tree: it may be anywhere.
       const isPlaced = stayed && this.#epoch === geometry.epoch;
-      const covered = isPlaced ? [...areas, ...this.#suggestions(geometry)] : [wholeScreen(geometry.input)];
+      const covered = isPlaced ? areasToCover(this.#places, geometry) : [wholeScreen(geometry.input)];
       const pixels = await decode(picture.bytes);
       const regions = covered.map((area) => boundsToView(area, geometry.input, pixels));
       // The copy has no `retake`, which would give the bare frame.
@@ -125,10 +141,4 @@ export class SecretCover {
     return last.activity === this.#activity;
   }
 
-  #suggestions({ systemAreas }: DisplayGeometry): Bounds[] {
-    const keyboard = systemAreas?.find(({ kind }) => kind === 'keyboard');
-    if (!keyboard || !this.#places.focused) return [];
-    const [left, top, right, bottom] = keyboard.bounds;
-    return [[left, top, right, top + Math.ceil((bottom - top) * SUGGESTIONS_SHARE)]];
-  }
 }

@@ -1,4 +1,5 @@
-import type { Bounds } from '@shared/geometry/spaces';
+import { monotonicNow } from '@shared/clock';
+import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { isEditable, isShown } from '@shared/tree/nodes';
 import { contentOf } from '../input/read-back';
@@ -6,10 +7,19 @@ import { contentOf } from '../input/read-back';
 /** This many characters in a row are a part of a secret. Fewer occur in any label. */
 const TELLING_LENGTH = 4;
 const MAX_SECRETS = 20;
+/** The part of a keyboard's height that its suggestions take. */
+const SUGGESTIONS_SHARE = 0.2;
 
-interface Secret {
+export interface TypedSecret {
+  /** Empty when only its field is known. */
   text: string;
   field: UiNode | null;
+  /** When its typing began and ended. */
+  from: number;
+  to: number;
+}
+
+interface Secret extends TypedSecret {
   /** A tree has shown it. Until then the field is taken to hold it, since some never tell their text. */
   reported: boolean;
 }
@@ -23,6 +33,14 @@ export interface SecretPlaces {
   hidden: boolean;
   /** The last secret's field is there, and no longer holds it. */
   emptied: boolean;
+}
+
+/** All that must be black: the places, and the keyboard's suggestions while they may repeat one. */
+export function areasToCover({ areas, focused }: SecretPlaces, geometry: DisplayGeometry | undefined): Bounds[] {
+  const keyboard = geometry?.systemAreas?.find(({ kind }) => kind === 'keyboard');
+  if (!keyboard || !focused) return areas;
+  const [left, top, right, bottom] = keyboard.bounds;
+  return [...areas, [left, top, right, top + Math.ceil((bottom - top) * SUGGESTIONS_SHARE)]];
 }
 
 /** Without what a field's format or the keyboard may add or change. */
@@ -50,7 +68,7 @@ function shows(node: UiNode, secret: string, isItsField: boolean): boolean {
   if ((isItsField || isBox) && holdsPart(node, secret)) return true;
   return [node.text, node.desc].some((label) =>
     secret.length < TELLING_LENGTH
-      ? isEditable(node) && bare(label) === secret
+      ? isEditable(node) && secret !== '' && bare(label) === secret
       : bare(label).includes(secret),
   );
 }
@@ -59,11 +77,18 @@ function shows(node: UiNode, secret: string, isItsField: boolean): boolean {
 export class TypedSecrets {
   #secrets: Secret[] = [];
 
-  /** `continues` is for a person's typing, which comes a character at a time. */
-  add(text: string, field: UiNode | null, continues: boolean): void {
+  get all(): TypedSecret[] {
+    return this.#secrets;
+  }
+
+  /** `continues` is for a person's typing, which comes a character at a time. Returns what ends the typing. */
+  add(text: string, field: UiNode | null, continues: boolean): () => void {
     const last = this.#secrets.at(-1);
-    if (continues && last && field && isSameField(last.field, field)) last.text += text;
-    else this.#secrets = [...this.#secrets.slice(1 - MAX_SECRETS), { text, field, reported: false }];
+    const goesOn = continues && last && field && isSameField(last.field, field);
+    const secret = goesOn ? last : { text: '', field, reported: false, from: monotonicNow(), to: 0 };
+    if (!goesOn) this.#secrets = [...this.#secrets.slice(1 - MAX_SECRETS), secret];
+    Object.assign(secret, { text: secret.text + text, to: Infinity });
+    return () => void (secret.to = monotonicNow());
   }
 
   placesIn({ nodes }: UiTree): SecretPlaces {

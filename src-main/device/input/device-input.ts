@@ -180,8 +180,9 @@ export class DeviceInput implements PhoneInput {
   text(text: string, options: TextOptions = {}): Promise<TypingRoute> {
     return this.#route.inOrder(async () => {
       requireSendable(text);
-      if (options.secret && text.trim() !== '') this.#cover.typing(text, options.field);
-      return text === '' && !options.replacing ? 'keys' : this.typist.type(text, options);
+      if (text === '' && !options.replacing) return 'keys';
+      const end = options.secret && text.trim() !== '' ? this.#cover.typing(text, options.field) : undefined;
+      return this.typist.type(text, options).finally(end);
     }, options.signal);
   }
 

@@ -1,16 +1,19 @@
 import { randomUUID } from 'node:crypto';
+import type { TypedSecret } from '@main/device/capture/typed-secrets';
 import type { Phone } from '@main/device/phone';
+import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import type { Incident } from '@shared/events';
 import type { LogBatch } from '@shared/logs';
 import { type Clip, type FrameGroup, type Mark, rewindMs, type StepMark } from '@shared/rewind';
 import type { Unsubscribe } from '@shared/topics';
 import type { UiTree } from '@shared/tree/model';
+import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import type { VideoQuality } from '@shared/video';
 import { VideoBuffer } from './video-buffer';
 
 const maxMarks = 2000;
-const maxTrees = 60;
+const maxTrees = 120;
 const maxLogCharacters = 8 * 2 ** 20;
 /** The video that shows what an incident did to the screen. */
 const afterIncidentMs = 3000;
@@ -25,6 +28,8 @@ export interface HeldClip {
   trees: Map<string, UiTree>;
   /** Those of the runs that its steps belong to. A password that is an ordinary word is known to no other log. */
   secrets: string[];
+  /** Those that were typed on the display, and may be on its screen during the clip. */
+  typedSecrets: TypedSecret[];
   /** Each `entries` is `LogEntry[]` as JSON, which is parsed only for a report. */
   log: Array<{ at: number; entries: string }>;
 }
@@ -50,6 +55,7 @@ export class Rewind {
   readonly #trees = new Map<string, UiTree>();
   readonly #typed = new Map<string, string>();
   readonly #secrets = new Map<string, string[]>();
+  #cover: Phone['secrets'] | undefined;
   #marks: Mark[] = [];
   #geometries: Clip['geometries'] = [];
   #foregrounds: Clip['foregrounds'] = [];
@@ -65,8 +71,13 @@ export class Rewind {
     this.#changed = changed;
   }
 
-  /** Fills the buffer until the returned function is called. It reads no tree itself. */
+  /** Fills the buffer until the returned function is called. It reads trees only after typing, and where they are quick. */
   follow(phone: Phone, quality: VideoQuality): Unsubscribe {
+    this.#cover = phone.secrets;
+    const placeSecrets = (): void => {
+      if ((this.#typed.size > 0 || phone.secrets.isNear) && SOURCE_ABILITIES[phone.trees.source].quick)
+        phone.screen.look({ tree: 'optional' }).catch(logged('read a tree for the rewind buffer'));
+    };
     const readForeground = (): void => {
       const at = monotonicNow();
       phone.foreground().then(
@@ -85,6 +96,7 @@ export class Rewind {
         quality,
       ),
       phone.onGeometry(noteGeometry),
+      phone.onSettled(placeSecrets),
       phone.onSettled(() => monotonicNow() - this.#steppedAt < effectMs && readForeground()),
       phone.screen.changes.listen(() => {
         const seen = phone.screen.latest;
@@ -169,6 +181,9 @@ export class Rewind {
       groups,
       trees: new Map(this.#trees),
       secrets: [...new Set([...this.#secrets.values()].flat())],
+      typedSecrets: (this.#cover?.typed ?? [])
+        .filter((typing) => this.#cover?.isNear || typing.to > from - rewindMs)
+        .map((typing) => ({ ...typing })),
       log: [...this.#log],
     };
   }

@@ -7,6 +7,7 @@ import { nearestPixel } from '@shared/geometry/bounds';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
 import { traceInputPoint } from '@shared/geometry/trace';
 import { isSecretField } from '@shared/secrets';
+import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import { focusedField } from '@shared/tree/nodes';
 import { KEY, keyNameOf, META } from '@shared/keys';
 import type { CommandContext } from '../caller';
@@ -15,6 +16,7 @@ import { StepLog } from '../step-log';
 import { hasMoved, nameGesture, type FingerTrack, type NamedGesture } from './gestures';
 
 /** Wheel events this close together are one turn of the wheel. */
+const typingRestMs = 1000;
 const wheelRestMs = 300;
 
 interface Hand {
@@ -166,6 +168,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     turn.timer = setTimeout(turn.finish, wheelRestMs).unref();
   }
 
+  let typedAt = 0;
   return {
     touch: (args, context) => inOrder(context, (phone, geometry) => touch(args, phone, geometry)),
     wheel: (args, context) => inOrder(context, (phone, geometry) => wheel(args, phone, geometry)),
@@ -185,7 +188,11 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     // The tree may be too old to say whether this is a password, so what a person types is never logged.
     text: ({ text }, context) =>
       inOrder(context, async (phone) => {
-        const field = focusedField(phone.screen.latest?.tree);
+        // Where it is quick, a tree before the first character tells whether this is a password.
+        const isFirst = monotonicNow() - typedAt > typingRestMs && SOURCE_ABILITIES[phone.trees.source].quick;
+        const seen = isFirst ? await phone.screen.look({ tree: 'optional' }) : phone.screen.latest;
+        typedAt = monotonicNow();
+        const field = focusedField(seen?.tree);
         const secret = field !== null && isSecretField(field);
         const began = monotonicNow();
         await phone.input.text(text, { secret: secret || undefined });

@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http';
+import { SecretFilter } from '@main/device/capture/secret-filter';
 import type { Phone } from '@main/device/phone';
 import { scrcpyVersion } from '@main/mirror/server-file';
 import { TapscopeError } from '@shared/errors';
@@ -24,6 +25,7 @@ export function streamVideo(
         }),
       );
     };
+    const filter = new SecretFilter(phone, { packet: (packet) => response.writableEnded || feed.push(packet) });
     const stop = phone.video.watch(
       {
         state,
@@ -40,13 +42,14 @@ export function streamVideo(
             });
             resolve();
           }
-          feed.push(packet);
+          filter.packet(packet);
         },
       },
       quality,
     );
     response.once('close', () => {
       stop();
+      void filter.close();
       reject(new TapscopeError('stopped', 'The client left.'));
     });
     state(phone.video.state);

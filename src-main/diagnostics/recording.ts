@@ -57,11 +57,7 @@ export class VideoRecorder {
   }
 
   /** Resolves with the first frame. The file must be new. */
-  static async start(
-    phone: Phone,
-    file: string,
-    options: RecordingOptions,
-  ): Promise<VideoRecorder> {
+  static async start(phone: Phone, file: string, options: RecordingOptions): Promise<VideoRecorder> {
     await writeFile(file, '', { flag: 'wx' }).catch((cause: NodeJS.ErrnoException) => {
       const cure = 'Choose a folder that you may write to.';
       throw new TapscopeError('write-failed', `No file can be made in ${dirname(file)} (${cause.code}).`, {
@@ -103,7 +99,9 @@ export class VideoRecorder {
         if (this.#held) resolve();
       };
       const leftOut = (): void => {
-        this.#warnings.add('Frames that may show a typed secret are left out, and the frame before fills the gap.');
+        this.#warnings.add(
+          'Frames that may show a typed secret are left out, and the frame before fills the gap.',
+        );
         resolve();
       };
       if (!withSecrets) this.#filter = new SecretFilter(phone, { packet: receive, leftOut });

@@ -101,7 +101,9 @@ export async function makeMedia(
     const screen = geometryAt(reader.clip, at)?.input;
     const covers = coversAt(draft, veils, at - 1);
     if (picture && screen && covers) {
-      const bytes = await redraw(picture.bytes, screen, 'image/jpeg', (...place) => drawCovers(...place, covers));
+      const bytes = await redraw(picture.bytes, screen, 'image/jpeg', (...place) =>
+        drawCovers(...place, covers),
+      );
       const marked = await redraw(bytes, screen, 'image/jpeg', (...place) => drawTouch(...place, points));
       media.steps.push({ plain: { bytes, size: picture.size }, marked });
     } else media.steps.push(null);

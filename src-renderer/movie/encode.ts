@@ -84,7 +84,8 @@ class Composer {
     const placement = this.#placement;
     const covered = covers(at);
     const absence = covered ? 'No picture of this moment' : 'Left out: a secret may show here';
-    if (!placement || !covered) return drawCaption(context, { left: 0, top: 0, ...stage }, absence, '#97a1b2');
+    if (!placement || !covered)
+      return drawCaption(context, { left: 0, top: 0, ...stage }, absence, '#97a1b2');
     context.drawImage(this.#painter.context.canvas, placement.box.left, placement.box.top);
     drawCovers(context, placement, covered);
     for (const touch of touches) {

@@ -50,8 +50,12 @@ export const stopVideo = defineCommand<RecordedVideo>()({
 export const recordVideo = defineCommand<RecordedVideo>()({
   name: 'video.record',
   description: 'Record the screen to an MP4, until Ctrl+C or the time is up',
-  args: z.strictObject({ out: z.string().min(1).describe('The MP4 file'), quality, seconds,
- withSecrets: z.boolean().default(false).describe('Keep the frames that may show a typed secret') }),
+  args: z.strictObject({
+    out: z.string().min(1).describe('The MP4 file'),
+    quality,
+    seconds,
+    withSecrets: z.boolean().default(false).describe('Keep the frames that may show a typed secret'),
+  }),
   risk: 'host',
   offeredTo: ['cli'],
   cli: {

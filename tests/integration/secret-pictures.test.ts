@@ -4,21 +4,12 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { input } from '@shared/commands/actions';
 import type { RunEvent } from '@shared/events';
+import { MARK, markedPixels } from '../support/safe-by-default';
 import type { StagedElement } from '../support/virtual-phone';
 import { act, agentRig, finish, script } from './agent/support';
 
 const rig = agentRig();
 const SECRET = 'Tr0ub4dor-3';
-/** Whatever shows the secret has this colour behind it, so one such pixel in a picture is a leak. */
-const MARK = '#ff00ff';
-
-async function markedPixels(picture: Uint8Array) {
-  const data = await sharp(picture).removeAlpha().raw().toBuffer();
-  let count = 0;
-  for (let at = 0; at < data.length; at += 3)
-    if (data[at]! > 200 && data[at + 1]! < 70 && data[at + 2]! > 200) count++;
-  return count;
-}
 
 const field = (top: number, more = {}): StagedElement => ({
   id: 'code',

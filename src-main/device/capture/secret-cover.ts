@@ -140,5 +140,4 @@ export class SecretCover {
     await unless(this.#needs.tracker.complete(), signal);
     return last.activity === this.#activity;
   }
-
 }

@@ -36,7 +36,10 @@ export interface SecretPlaces {
 }
 
 /** All that must be black: the places, and the keyboard's suggestions while they may repeat one. */
-export function areasToCover({ areas, focused }: SecretPlaces, geometry: DisplayGeometry | undefined): Bounds[] {
+export function areasToCover(
+  { areas, focused }: SecretPlaces,
+  geometry: DisplayGeometry | undefined,
+): Bounds[] {
   const keyboard = geometry?.systemAreas?.find(({ kind }) => kind === 'keyboard');
   if (!keyboard || !focused) return areas;
   const [left, top, right, bottom] = keyboard.bounds;

@@ -25,7 +25,9 @@ export function streamVideo(
         }),
       );
     };
-    const filter = new SecretFilter(phone, { packet: (packet) => response.writableEnded || feed.push(packet) });
+    const filter = new SecretFilter(phone, {
+      packet: (packet) => response.writableEnded || feed.push(packet),
+    });
     const stop = phone.video.watch(
       {
         state,

@@ -172,8 +172,11 @@ describe('what is read', () => {
     await rig.flow('steps:\n  - key: VOLUME_UP');
     expect(await dumps()).toBe(0);
     for (let taps = 0; taps < 3; taps++) {
-      const { warnings } = await rig.host.call(act.tap, { target: { point: [950, 1900] } }, byHttp);
-      expect(warnings.join()).toContain('The tree could not be read');
+      const { error } = await rig.host.call(act.tap, { target: { point: [950, 1900] } }, byHttp);
+      expect(error).toMatchObject({
+        code: 'needs-approval',
+        message: expect.stringContaining('tree could not'),
+      });
     }
     expect(await dumps()).toBe(1);
     await rig.phone.setPace('quick');

@@ -1,0 +1,145 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test, vi } from 'vitest';
+import { ffmpeg, hasFfmpeg } from '../support/h264';
+import { MARK, markedIn, note, pay, planted, safetyRig } from '../support/safe-by-default';
+import { act, filesIn, finish, script } from './agent/support';
+
+const { rig, operator, cases, call, flow, stage, mcp, expectNoPress, expectNoLeak } = safetyRig();
+const typed = async () => (await rig.phone.state()).fields.note;
+const typeIntoNote = (text: string) => ({ text, mode: 'replace', target: { id: 'note' } });
+const toldModel = () => rig.model.requests.map(({ text }) => text).join('\n');
+
+// tests/long has the whole cross.
+for (const { name, run } of new Set(fc.sample(fc.constantFrom(...cases), { seed: 7, numRuns: 6 })))
+  test(name, run);
+
+describe('the gate', () => {
+  test.each([
+    ['HTTP', 'taps it while the tree fails'],
+    ['a prompt', 'taps it while the tree fails'],
+    ['a prompt', 'submits its form'],
+    ['a prompt', 'names it on a screen with no labels'],
+    ['an outside ai step that approves itself', 'taps its label'],
+  ])('stops %s that %s', (caller, way) => expectNoPress(caller, way));
+
+  test('lets the user’s own flow approve its ai step', async () => {
+    await stage([pay]);
+    rig.model.play(script(act('tap', { target: { text: 'Pay now' } }), finish()));
+    await flow([{ ai: 'Pay', approve: true }]);
+    expect((await rig.phone.state()).clicks).toMatchObject([{ label: 'Pay now' }]);
+  });
+});
+
+describe('a secret', () => {
+  test('of the server’s environment is not an outside agent’s', () =>
+    expectNoLeak('an outside prompt', 'DEPLOY_TOKEN'));
+
+  test('in an ai step reaches the model as its name', async () => {
+    await stage([note]);
+    rig.model.play(script(act('input', typeIntoNote('${DEPLOY_TOKEN}')), finish()));
+    await flow([{ ai: 'Sign in with ${DEPLOY_TOKEN}' }]);
+    expect(await typed()).toBe(planted.DEPLOY_TOKEN);
+    expect(toldModel()).toContain('Sign in with ${DEPLOY_TOKEN}');
+    expect(toldModel()).not.toContain(planted.DEPLOY_TOKEN);
+  });
+
+  test.each([
+    ['lovelace', '${PASSWORD}', 'lovelace'],
+    ['${SHOP_LOGIN}', '${SHOP_LOGIN}', planted.SHOP_LOGIN],
+  ])('that the operator answers as %s is typed, and told to nobody', async (says, name, value) => {
+    await stage([note]);
+    Object.assign(operator, { present: true, says });
+    const asks = act('ask', { question: 'What is the password?' });
+    rig.model.play(script(asks, act('input', typeIntoNote(name)), finish()));
+    const result = await call('agent.run', { prompt: 'Sign in' }, { surface: 'window' });
+    expect(await typed()).toBe(value);
+    expect(rig.model.requests[1]!.text).toContain(name);
+    expect(toldModel() + JSON.stringify(result) + filesIn(result.folder)).not.toContain(value);
+  });
+
+  test('that the operator gives an outside agent is lent for its session alone', async () => {
+    await stage([note]);
+    Object.assign(operator, { present: true, says: '7391' });
+    expect((await call('ask', { question: 'What is the PIN?' }, mcp)).value).toBe('${PIN}');
+    await call('input', typeIntoNote('${PIN}'), mcp);
+    expect(await typed()).toBe('7391');
+    await call('session.end', {}, mcp);
+    expect((await call('input', typeIntoNote('${PIN}'), mcp)).error.message).toContain('not shared');
+  });
+
+  test('that is saved keeps its name from a prompt to a flow, and over MCP while it is shared', async () => {
+    await stage([note]);
+    const prompt = 'type "${SHOP_LOGIN}" into "Note"';
+    const { runId } = await call('agent.run', { prompt, planner: 'literal' });
+    const { text } = await call('flows.from-run', { runId });
+    expect(text).toContain('${SHOP_LOGIN}');
+    const file = join(rig.host.home, 'made.yaml');
+    writeFileSync(file, text.replace(/^ {2}- launch.*\n( {4}.*\n)*/m, ''));
+    await call('input', typeIntoNote(''));
+    await call('run', { what: [file] });
+    expect(await typed()).toBe(planted.SHOP_LOGIN);
+
+    await call('secrets.share', { name: 'SHOP_LOGIN' });
+    await call('phone.keyboard', { text: '<${SHOP_LOGIN}>', mode: 'replace' }, mcp);
+    await call('secrets.share', { name: 'SHOP_LOGIN', revoke: true });
+    expect((await call('phone.keyboard', { text: '${SHOP_LOGIN}' }, mcp)).error.code).toBe('usage');
+    expect(await typed()).toBe(`<${planted.SHOP_LOGIN}>`);
+  });
+
+  test('that has no value is not typed as it stands, and ${$} is a dollar sign', async () => {
+    await stage([note]);
+    expect((await call('input', typeIntoNote('${NOTHING}'))).error.message).toBe('${NOTHING} is not set.');
+    await call('input', typeIntoNote('${$}{NOTHING}'));
+    expect(await typed()).toBe('${NOTHING}');
+  });
+
+  test.skipIf(!hasFfmpeg)('is in no frame of a recording, which goes on when it has gone', async () => {
+    const record = async (withSecrets: boolean) => {
+      const out = join(rig.host.home, `${withSecrets}.mp4`);
+      const stop = new AbortController();
+      const progress = vi.fn();
+      const saved = call(
+        'video.record',
+        { out, quality: 'light', withSecrets },
+        { signal: stop.signal, progress },
+      );
+      await expect.poll(() => progress).toHaveBeenCalled();
+      return async () => {
+        stop.abort();
+        const { warnings } = await saved;
+        const raw = '-vf scale=54:120 -vsync passthrough -pix_fmt rgb24 -f rawvideo -'.split(' ');
+        return { warnings, pixels: ffmpeg(['-i', out, ...raw]) };
+      };
+    };
+    await stage([note]);
+    const [finishPlain, finishWhole] = [await record(false), await record(true)];
+    await call('input', typeIntoNote('${SHOP_LOGIN}'));
+    await stage([{ text: `Hello ${planted.SHOP_LOGIN}`, colour: MARK, bounds: [0, 900, 1080, 1500] }]);
+    await call('assert', { textPresent: 'Hello' });
+    const asked = vi.spyOn((await rig.host.phones.get(rig.phone.address)).video, 'requestKeyframe');
+    await stage([{ text: 'Gone', colour: '#00ff00', bounds: [0, 200, 1080, 2000] }]);
+    // The recording asks for the keyframe that it goes on from.
+    await expect.poll(() => asked).toHaveBeenCalled();
+    await rig.settle();
+    const [plain, whole] = [await finishPlain(), await finishWhole()];
+
+    expect(markedIn(whole.pixels)).toBeGreaterThan(1000);
+    expect(markedIn(plain.pixels)).toBe(0);
+    expect(plain.warnings.join()).toContain('left out');
+    const middleOfLastFrame = plain.pixels.length - 3 * (54 * 50 + 27);
+    expect([...plain.pixels.subarray(middleOfLastFrame).subarray(0, 3)].map((value) => value > 128)).toEqual([
+      false,
+      true,
+      false,
+    ]);
+  });
+});
+
+test('an input of ordinary text that fails is named as what it is', async () => {
+  await stage([note]);
+  const { runs } = await flow([{ input: { text: 'Hello', target: 'Nickname' } }]);
+  expect(runs[0].steps[0]).toMatchObject({ status: 'failed', label: expect.stringContaining('Hello') });
+  expect(runs[0].summary).not.toMatch(/secret|true/);
+});

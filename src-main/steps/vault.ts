@@ -1,9 +1,11 @@
 import { z } from 'zod';
-import { Masker } from '@main/runs/masker';
+import { mask, Masker } from '@main/runs/masker';
 import type { RunStore } from '@main/runs/run-store';
 import { TapscopeError } from '@shared/errors';
+import type { Bounds } from '@shared/geometry/spaces';
 import { secretSettings } from '@shared/settings/control';
 import type { Secrets, Settings } from '@shared/settings/section';
+import type { UiTree } from '@shared/tree/model';
 import { policyOf, type Caller, type Environment } from './caller';
 
 /** The keychain cannot list its entries, so the names are an entry too, and last exactly as long as the values. */
@@ -75,6 +77,17 @@ export class Vault {
   recallDeclared({ env }: Pick<Caller, 'env'>): void {
     const sources = this.sourcesFor({ surface: 'window', actor: 'person', env });
     for (const name of [...this.saved, ...this.shared]) this.named.learn(valueIn(sources, name) ?? '', name);
+  }
+
+  /** Also hides what is `covered` in pictures, such as a secret that was edited or that a field has formatted. */
+  hideTree(tree: UiTree, covered?: Bounds[] | null): UiTree {
+    const nodes = this.hide(tree.nodes).map((node) => {
+      if (!covered?.some((area) => String(area) === String(node.bounds))) return node;
+      const conceal = (label: string): string =>
+        label === node.hint || /^(\$\{\w+\})?$/.test(label) ? label : mask;
+      return { ...node, text: conceal(node.text), desc: conceal(node.desc) };
+    });
+    return { ...tree, nodes };
   }
 
   /** A reply, an error or a line of progress as an outside caller may have it. */

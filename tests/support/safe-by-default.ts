@@ -148,7 +148,7 @@ export function safetyRig() {
       return act(action, at ? { target: { ...named, bbox: [x - 5, y - 5, x + 5, y + 5] } } : args);
     };
     rig.model.play(script(reply, finish()));
-    XX;
+    return `Do it ${/\$\{\w+\}/.exec(JSON.stringify(args))?.[0] ?? ''}`;
   }
 
   const written = ({ action, args }: Move) => ({

@@ -70,8 +70,8 @@ export function createLookingTools({ control, vault }: Services): Command[] {
       const plain = (text: string): string => normalizeLabel(text).toLowerCase();
       // Hidden first, or the filter would tell a secret letter by letter.
       const nodes = vault
-        .hide(tree.nodes)
-        .filter((node) => all || isInteractive(node) || labelOf(node) !== '')
+        .hideTree(tree, phone.secrets.areas)
+        .nodes.filter((node) => all || isInteractive(node) || labelOf(node) !== '')
         .filter((node) =>
           [labelOf(node), node.desc, node.id].some((text) => plain(text).includes(plain(filter))),
         )

@@ -51,16 +51,16 @@ export class SecretCover {
     return this.#secrets.all;
   }
 
-  /** Where the last tree showed a secret. */
-  get areas(): Bounds[] {
-    return this.#places.areas;
+  /** Where the last tree showed a secret. Null while one may be anywhere. */
+  get areas(): Bounds[] | null {
+    return this.#secrets.isLost && this.isNear ? null : this.#places.areas;
   }
 
   /** Whether a secret may be on the screen, or come back to it. Where trees are quick, any later screen is suspected. */
   get isNear(): boolean {
     const isQuick = this.#tree && SOURCE_ABILITIES[this.#tree.source].quick;
     const last = Math.max(this.#lastShown?.at ?? 0, isQuick ? this.#typedAt : 0);
-    return this.areas.length > 0 || this.#places.hidden || monotonicNow() - last < AWAY_MS;
+    return this.#places.areas.length > 0 || this.#places.hidden || monotonicNow() - last < AWAY_MS;
   }
 
   /** Called before the first key, and what it returns after the last. Without a `field`, it is the one that had the focus in the last tree. */

@@ -32,7 +32,7 @@ export class SecretFilter {
   constructor(phone: Pick<Phone, 'secrets' | 'screen' | 'video'>, watcher: FilteredWatcher) {
     this.#phone = phone;
     this.#watcher = watcher;
-    if (phone.secrets.areas.length > 0) this.#clearFrom = Infinity;
+    if (phone.secrets.areas?.length !== 0) this.#clearFrom = Infinity;
   }
 
   readonly packet = (packet: VideoPacket): void => {
@@ -56,7 +56,7 @@ export class SecretFilter {
     while (this.#held.length > 0) {
       const batch = this.#held.splice(0);
       const look = await screen.look({ since: monotonicNow() }).catch(logged('read a tree for video', null));
-      const isClear = look?.tree?.status === 'ok' && secrets.areas.length === 0;
+      const isClear = look?.tree?.status === 'ok' && secrets.areas?.length === 0;
       const wasClearFrom = this.#clearFrom;
       this.#clearFrom = !isClear ? Infinity : Math.min(wasClearFrom, monotonicNow() + videoLagMs);
       const isTyping = (at: number): boolean =>

@@ -80,6 +80,12 @@ function shows(node: UiNode, secret: string, isItsField: boolean): boolean {
 export class TypedSecrets {
   #secrets: Secret[] = [];
 
+  /** The last secret went where no tree shows a field, as into a game, so nothing tells where it is. */
+  get isLost(): boolean {
+    const last = this.#secrets.at(-1);
+    return last?.field === null && !last.reported;
+  }
+
   get all(): TypedSecret[] {
     return this.#secrets;
   }

@@ -48,7 +48,8 @@ export function veilsOf({ clip, trees, typedSecrets }: HeldClip, shown: string[]
     const stillFrom = changes.findLast((at) => at <= tree.capturedAt) ?? from;
     const known = isBridged ? from : Math.max(from, stillFrom);
     since = changes.find((at) => at > tree.capturedAt) ?? Infinity;
-    const areas = areasToCover(places, geometryAt(clip, to));
+    const isLost = secrets.isLost && typedSecrets.some(({ field }) => !field);
+    const areas = isLost ? null : areasToCover(places, geometryAt(clip, to));
     veils.push({ from, to: known, areas: null }, { from: known, to: since, areas });
     earlier = { ...places, at: tree.capturedAt };
   }

@@ -115,8 +115,9 @@ export const typing: Action<TypingRequest> = {
   masked: (request, { events, variables }) => {
     const secret = noteSecret(request, events, null) || undefined;
     // The variable's name lets a flow that is made from the run type the same secret.
-    const named = /^\$\{\w+\}$/.exec(variables?.hide(request.text) ?? '')?.[0];
-    const args = { ...request, text: named ?? mask, secret };
+    const hidden = variables?.hide(request.text) ?? '';
+    const isNamed = hidden !== request.text && /^\$\{\w+\}$/.test(hidden);
+    const args = { ...request, text: isNamed ? hidden : mask, secret };
     return { args, caption: captionOf(specs.input, { ...args, text: mask }) };
   },
   prepare: async (request, step) => {

@@ -1,15 +1,15 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import type { Bridge, WindowMessage } from '@shared/bridge';
+import type { Bridge, DropListener, WindowMessage } from '@shared/bridge';
 
 /** Heard here, which is before the page has loaded, so that an early drop waits for it. */
-const drops: File[][] = [];
-let takeDrop = (files: File[]): void => void drops.push(files);
+const drops: Array<Parameters<DropListener>> = [];
+let takeDrop: DropListener = (...drop) => void drops.push(drop);
 window.addEventListener('dragover', (event) => event.preventDefault());
 window.addEventListener('drop', (event) => {
   const files = [...(event.dataTransfer?.files ?? [])];
   if (files.length === 0 || event.defaultPrevented) return;
   event.preventDefault();
-  takeDrop(files);
+  takeDrop(files, { x: event.clientX, y: event.clientY });
 });
 
 const bridge: Bridge = {
@@ -21,7 +21,7 @@ const bridge: Bridge = {
   },
   onDrop(listener) {
     takeDrop = listener;
-    for (const files of drops.splice(0)) listener(files);
+    for (const drop of drops.splice(0)) listener(...drop);
   },
   pathOf: (file) => webUtils.getPathForFile(file),
 };

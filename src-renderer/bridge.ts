@@ -1,7 +1,7 @@
 /** The window's side of the bridge: calls of the command table, topics and settings. */
 import { useCallback, useSyncExternalStore } from 'react';
 import type { z } from 'zod';
-import type { Bridge } from '@shared/bridge';
+import type { Bridge, DropListener } from '@shared/bridge';
 import { chooseFiles, chooseSavePath } from '@shared/commands/desktop';
 import { settingsState, updateSettings } from '@shared/commands/settings';
 import type { CommandSpec } from '@shared/commands/spec';
@@ -68,6 +68,14 @@ export function useTopic<Value>(topic: Topic<Value>): Value | undefined {
   );
 }
 
+/** For an action. A component uses `useSettings`. */
+export function currentSettings<Schema extends z.ZodObject>(
+  section: SettingsSection<Schema>,
+): z.output<Schema> {
+  const state = latest.get(settingsState.name) as { sections: Record<string, unknown> } | undefined;
+  return section.schema.parse(state?.sections[section.name] ?? {});
+}
+
 export function useSettings<Schema extends z.ZodObject>(
   section: SettingsSection<Schema>,
 ): [z.output<Schema>, (patch: Partial<z.input<Schema>>) => Promise<void>] {
@@ -89,7 +97,7 @@ export function pickSave(options: z.input<typeof chooseSavePath.args>): Promise<
 }
 
 /** Sets the one listener for files dropped on the window. It also gets those that were dropped earlier. */
-export function onDrop(listener: (files: File[]) => void): void {
+export function onDrop(listener: DropListener): void {
   bridge.onDrop(listener);
 }
 

@@ -21,12 +21,15 @@ export type WindowMessage =
   | { type: 'topic'; name: string; retained: boolean; value: unknown }
   | { type: 'progress'; id: number; text: string; fraction?: number };
 
+/** `at` is in the page's pixels. */
+export type DropListener = (files: File[], at: { x: number; y: number }) => void;
+
 export interface Bridge {
   call(call: WindowCall): Promise<CallOutcome>;
   cancel(id: number): void;
   /** Starts the flow of messages, with the retained topics first. */
   listen(listener: (message: WindowMessage) => void): void;
-  onDrop(listener: (files: File[]) => void): void;
+  onDrop(listener: DropListener): void;
   pathOf(file: File): string;
 }
 

@@ -1,10 +1,10 @@
-import { ChevronDown, ChevronUp, Eraser, Presentation, Settings2 } from 'lucide-react';
+import { ChevronDown, ChevronUp, Eraser, Settings2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ModePicker } from '../control/ModePicker';
 import { RequestCard } from './RequestCard';
 import { useModelStatus } from '../models/use-model-status';
 import { MaximiseButton } from '../shell/MaximiseButton';
-import { openSettings, setPresenting, useWorkspace } from '../shell/workspace';
+import { openSettings, useWorkspace } from '../shell/workspace';
 import { IconButton } from '../ui';
 import { Examples } from './Examples';
 import { FeedView } from './FeedView';
@@ -26,11 +26,11 @@ function Conversation({ model }: { model: string | null }): ReactNode {
           title={
             model
               ? `Prompts are planned by ${model}.`
-              : 'No model is set up, so plain steps run by the tree. Click to set one up.'
+              : 'No model is set up, so only plain steps run, such as tap “Cart”. Click to set one up.'
           }
           onClick={() => openSettings('models')}
         >
-          <span className="truncate">{model ?? 'Literal planner'}</span>
+          <span className="truncate">{model ?? 'No model'}</span>
         </button>
         <span className="grow" />
         <ModePicker />
@@ -40,9 +40,8 @@ function Conversation({ model }: { model: string | null }): ReactNode {
           disabled={feeds.length === 0}
           onClick={clearFeeds}
         />
-        <IconButton icon={Presentation} label="Present" onClick={() => setPresenting(true)} />
         <IconButton icon={Settings2} label="Agent settings" onClick={() => openSettings('agent')} />
-        <MaximiseButton pane="dock" />
+        <MaximiseButton pane="agent" />
       </header>
       {feeds.length === 0 ? (
         <Examples hasModel={model !== null} />
@@ -59,7 +58,7 @@ function Conversation({ model }: { model: string | null }): ReactNode {
 
 export function AgentPane(): ReactNode {
   const unfolded = useAgent((state) => state.unfolded);
-  const maximised = useWorkspace((workspace) => workspace.maximised === 'dock');
+  const maximised = useWorkspace((workspace) => workspace.maximised === 'agent');
   const [status] = useModelStatus();
   const idle = !unfolded && !maximised;
   return (

@@ -49,7 +49,7 @@ export function Examples({ hasModel }: { hasModel: boolean }): ReactNode {
   return (
     <div className="scroll agent-examples">
       <p className="muted">
-        {device === null ? 'Put a phone on the stage first.' : advice} {examples.length > 0 && 'For example:'}
+        {device === null ? 'Choose a phone first.' : advice} {examples.length > 0 && 'For example:'}
       </p>
       <ul aria-label="Example prompts">
         {examples.map(({ prompt: example }) => (

@@ -151,7 +151,7 @@ export const FeedView = memo(function FeedView({ feed }: { feed: Feed }): ReactN
     : start.kind === 'flow'
       ? 'Flow'
       : start.planner === 'literal'
-        ? 'Literal planner'
+        ? 'Plain steps'
         : start.planner;
   return (
     <article className="agent-feed">

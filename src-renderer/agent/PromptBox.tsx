@@ -71,7 +71,7 @@ export function PromptBox({ children }: { children?: ReactNode }): ReactNode {
         <Button
           variant="primary"
           icon={Play}
-          title={device === null ? 'Put a phone on the stage first' : 'Run (Enter)'}
+          title={device === null ? 'Choose a phone first' : 'Run (Enter)'}
           disabled={device === null || draft.trim() === ''}
           onClick={() => void submitPrompt(draft)}
         >

@@ -26,6 +26,13 @@ function Choices({ request }: { request: OperatorRequest }): ReactNode {
   );
 }
 
+/** Not from a field in which the person is writing something else, nor from the phone. */
+function takeFocus(field: HTMLInputElement | null): void {
+  const focused = document.activeElement;
+  const writing = focused?.matches(':read-write') && !focused.matches('#agent-prompt:placeholder-shown');
+  if (!writing) field?.focus();
+}
+
 function AnswerForm({ request }: { request: OperatorRequest }): ReactNode {
   const [text, setText] = useState('');
   if (request.choicesOnly) return <Choices request={request} />;
@@ -40,6 +47,8 @@ function AnswerForm({ request }: { request: OperatorRequest }): ReactNode {
         }}
       >
         <input
+          id="agent-answer"
+          ref={takeFocus}
           className="grow"
           aria-label="Your answer"
           placeholder="Your answer"

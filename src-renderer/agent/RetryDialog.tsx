@@ -2,9 +2,10 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { describeRetry, retryStep, type RetryResult } from '@shared/commands/agent';
 import type { TimelineStep } from '@shared/runs/timeline';
 import { call } from '../bridge';
+import { openTrace } from '../coordinates/store';
 import { useModelStatus } from '../models/use-model-status';
-import { Button, Dialog, ErrorNotice, Field, Notice, Select, Spinner } from '../ui';
-import { showTrace } from './show-trace';
+import { traceOf } from '../runs/step-menu';
+import { attempt, Button, Dialog, ErrorNotice, Field, Notice, Select, Spinner } from '../ui';
 
 interface RetryProps {
   step: Pick<TimelineStep, 'stepId' | 'caption'>;

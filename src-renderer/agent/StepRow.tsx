@@ -3,11 +3,12 @@ import { useState, type ReactNode } from 'react';
 import { narrateStep } from '@shared/runs/narration';
 import { speakCheck } from '@shared/runs/speech';
 import { countOf, formatDuration, stepVerdict, type TimelineStep } from '@shared/runs/timeline';
+import { openTrace } from '../coordinates/store';
+import { openStepMenu, traceOf } from '../runs/step-menu';
 import { openRun } from '../runs/store';
 import { attempt, Badge, Spinner } from '../ui';
 import { CallLinks, tokensOf } from './CallLinks';
 import { RetryDialog } from './RetryDialog';
-import { showTrace } from './show-trace';
 
 interface StepProps {
   step: TimelineStep;
@@ -33,7 +34,7 @@ export function StepIcon({ step, size = 13 }: { step: TimelineStep; size?: numbe
 
 function Details({ step, runId }: StepProps): ReactNode {
   const [retrying, setRetrying] = useState(false);
-  const { result, targets, modelCalls, caption } = step;
+  const { result, targets, modelCalls } = step;
   const value = result?.value;
   const tokens = tokensOf(modelCalls);
   const facts = [
@@ -66,8 +67,12 @@ function Details({ step, runId }: StepProps): ReactNode {
       )}
       <span className="agent-links">
         {targets.map((target, index) => (
-          <button key={index} type="button" onClick={() => showTrace(caption, runId, target)}>
-            Trace of {target.conversion.input.x},{target.conversion.input.y}
+          <button
+            key={index}
+            type="button"
+            onClick={() => attempt(async () => openTrace(await traceOf(runId, step, target)))}
+          >
+            Explain {target.conversion.input.x},{target.conversion.input.y}
           </button>
         ))}
         {runId && (
@@ -93,7 +98,12 @@ export function StepRow({ step, runId, sameReason }: StepProps & { sameReason: b
   return (
     <li className="agent-step">
       {reason && !sameReason && <p className="agent-reason">{reason}</p>}
-      <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        onContextMenu={(event) => openStepMenu(event, runId, step)}
+      >
         <span className="agent-number">{number}</span>
         <StepIcon step={step} />
         <span className="grow truncate" title={caption}>

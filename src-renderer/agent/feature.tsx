@@ -15,7 +15,7 @@ function FollowRuns(): null {
 }
 
 function writePrompt(): void {
-  if (!useWorkspace.getState().presentation) flushSync(() => revealPane('dock'));
+  if (!useWorkspace.getState().presentation) flushSync(() => revealPane('agent'));
   focusPrompt();
 }
 
@@ -41,7 +41,7 @@ export const feature: Feature = {
       'Choose a module…': 'custom actions',
     },
   },
-  Dock: AgentPane,
+  UnderTabs: AgentPane,
   Root: FollowRuns,
   actions: [
     {

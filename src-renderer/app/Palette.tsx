@@ -1,31 +1,52 @@
+/* oxlint-disable jsx-a11y/prefer-tag-over-role -- A native select can be neither searched nor styled like this. */
 import { Search } from 'lucide-react';
-import { useState, type KeyboardEvent, type ReactNode } from 'react';
-import { attempt, Dialog } from '../ui';
-import type { PaletteEntry } from '../shell/feature';
-import { findActions } from './find-actions';
+import { useEffect, useMemo, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useFeatures, type PaletteEntry } from '../shell/feature';
 import { formatShortcut } from '../shell/shortcuts';
 import { closeDialog } from '../shell/workspace';
+import { attempt, Dialog, Spinner } from '../ui';
+import { findActions } from './find-actions';
 
 function keepInView(row: HTMLElement | null): void {
   row?.scrollIntoView({ block: 'nearest' });
 }
 
+function choose(action: PaletteEntry | undefined): void {
+  if (!action) return;
+  closeDialog();
+  // After the dialog has gone, so that an action can move the focus.
+  setTimeout(() => attempt(action.run));
+}
+
 export function Palette({ actions }: { actions: PaletteEntry[] }): ReactNode {
+  const features = useFeatures();
   const [query, setQuery] = useState('');
   const [position, setPosition] = useState(0);
-  const found = findActions(actions, query);
+  const [loaded, setLoaded] = useState<PaletteEntry[] | null>(null);
+  /** The query on which Enter was pressed before the phone had answered. */
+  const [entered, setEntered] = useState<string | null>(null);
+  const asking = loaded === null;
+  const found = useMemo(() => {
+    if (query.trim() === '') return actions;
+    const suggested = features.flatMap((feature) => feature.suggest?.(query) ?? []);
+    return findActions([...suggested, ...actions, ...(loaded ?? [])], query);
+  }, [features, actions, loaded, query]);
 
-  const choose = (action: PaletteEntry | undefined): void => {
-    if (!action) return;
-    closeDialog();
-    // After the dialog has gone, so that an action can move the focus.
-    setTimeout(() => attempt(action.run));
-  };
+  useEffect(() => {
+    attempt(async () =>
+      setLoaded((await Promise.all(features.map(async (feature) => (await feature.load?.()) ?? []))).flat()),
+    );
+  }, [features]);
+  useEffect(() => {
+    if (entered === query && !asking) choose(found[0]);
+  }, [entered, query, asking, found]);
+
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = { ArrowDown: 1, ArrowUp: found.length - 1 }[event.key];
     if (step !== undefined) setPosition((position + step) % Math.max(1, found.length));
-    else if (event.key === 'Enter') choose(found[position]);
-    else return;
+    else if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
+    else if (found.length === 0) setEntered(query);
+    else choose(found[position]);
     event.preventDefault();
   };
 
@@ -34,35 +55,52 @@ export function Palette({ actions }: { actions: PaletteEntry[] }): ReactNode {
       <label className="palette-search">
         <Search size={16} aria-hidden />
         <input
+          role="combobox"
           aria-label="Search commands"
-          placeholder="Search commands and settings"
+          aria-expanded={found.length > 0}
+          aria-controls="palette-list"
+          aria-activedescendant={found[position] && `palette-${position}`}
+          placeholder="A command, an app or a setting, such as “restart shop” or “dark”"
           value={query}
           onChange={(event) => {
             setQuery(event.target.value);
             setPosition(0);
+            setEntered(null);
           }}
           onKeyDown={onKeyDown}
         />
       </label>
-      <div className="palette-list">
+      <div
+        id="palette-list"
+        className="palette-list"
+        role="listbox"
+        aria-label="Matches"
+        hidden={found.length === 0}
+      >
         {found.map((action, index) => (
           <button
             key={action.id}
+            id={`palette-${index}`}
             type="button"
+            role="option"
+            tabIndex={-1}
             className="list-row"
-            aria-current={index === position}
+            aria-selected={index === position}
             ref={index === position ? keepInView : undefined}
             onClick={() => choose(action)}
           >
-            <span className="palette-menu">{action.menu}</span>
-            <span className="grow">{action.title}</span>
+            <span className="grow truncate">{action.title}</span>
             {action.shortcut && <kbd>{formatShortcut(action.shortcut)}</kbd>}
+            <span className="palette-menu">{action.menu}</span>
           </button>
         ))}
-        {found.length === 0 && (
-          <p className="muted padded">No command or setting matches. Try fewer words.</p>
-        )}
       </div>
+      {found.length === 0 && (
+        <output className="row muted padded">
+          {asking && <Spinner />}
+          {asking ? 'Reading the phone’s apps…' : 'No command, app or setting matches. Try fewer words.'}
+        </output>
+      )}
     </Dialog>
   );
 }

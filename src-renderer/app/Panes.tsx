@@ -1,74 +1,94 @@
-import { useEffect, type ReactNode } from 'react';
+import { useLayoutEffect, type ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout, usePanelRef } from 'react-resizable-panels';
-import { Stage } from '../stage/Stage';
+import { clamp } from '@shared/geometry/bounds';
+import { fitInside } from '@shared/geometry/sizes';
 import { Contained, Slot } from '../shell/Slot';
-import { Tabs } from './Tabs';
-import { foldDevices, useWorkspace } from '../shell/workspace';
+import { setStageShare, useWorkspace } from '../shell/workspace';
+import { Stage } from '../stage/Stage';
+import { useStage } from '../stage/store';
+import { Toasts } from '../ui';
+import { Dock, Tabs } from './Tabs';
 
-const devicesWidth = 216;
+/** What lies around the picture, in CSS pixels: the window's bars and the timeline, the modes and the buttons. */
+const around = { width: 168, height: 116 };
+const least = { stage: 360, side: 440 };
+const usualScreen = { width: 1080, height: 2400 };
 
-/** Folding, maximising and an idle dock hide or shrink a panel but never unmount it, so it keeps its state. */
-export function Panes(): ReactNode {
-  const columns = useDefaultLayout({ id: 'columns-1', storage: localStorage });
-  const rows = useDefaultLayout({ id: 'rows-1', storage: localStorage });
-  const folded = useWorkspace((workspace) => workspace.devicesFolded);
-  const maximised = useWorkspace((workspace) => workspace.maximised);
-  const devices = usePanelRef();
-  useEffect(() => {
-    const panel = devices.current;
-    if (folded) panel?.collapse();
-    else if (panel?.isCollapsed()) panel.resize(devicesWidth);
-  }, [devices, folded]);
+/** The phone's pane is as wide as its picture needs at full height, until the person drags it. */
+function Columns(): ReactNode {
+  const locked = useWorkspace((workspace) => workspace.maximised !== null);
+  const rows = useDefaultLayout({ id: 'side-rows', storage: localStorage });
+  const { width, height } = useStage((stage) => stage.geometry?.input ?? usualScreen);
+  const shape = width > height ? 'landscape' : 'portrait';
+  const share = useWorkspace((workspace) => workspace.stageShares[shape]);
+  const stage = usePanelRef();
+  useLayoutEffect(() => {
+    const fit = (): void => {
+      const room = { width: innerWidth, height: innerHeight - around.height };
+      const needed = fitInside({ width, height }, room).width + around.width;
+      stage.current?.resize(`${share ?? clamp((100 * needed) / innerWidth, 0, 60)}%`);
+    };
+    // The panels take no size before the first frame.
+    const frame = requestAnimationFrame(fit);
+    window.addEventListener('resize', fit);
+    return () => {
+      cancelAnimationFrame(frame);
+      window.removeEventListener('resize', fit);
+    };
+  }, [stage, width, height, share]);
 
   return (
     <Group
-      className="panes"
-      data-maximised={maximised ?? undefined}
-      disabled={maximised !== null}
-      defaultLayout={columns.defaultLayout}
-      onLayoutChanged={(layout, change) => {
-        columns.onLayoutChanged(layout, change);
-        if (change.isUserInteraction) foldDevices(layout.devices === 0);
+      disabled={locked}
+      onLayoutChanged={(layout, { isUserInteraction }) => {
+        if (isUserInteraction && layout.stage) setStageShare(shape, layout.stage);
       }}
     >
-      <Panel
-        id="devices"
-        panelRef={devices}
-        defaultSize={devicesWidth}
-        minSize={170}
-        maxSize={400}
-        collapsible
-      >
-        <nav
-          className="card"
-          aria-label="Devices"
-          style={{ visibility: folded && maximised !== 'devices' ? 'hidden' : undefined }}
-        >
-          <Slot name="Sidebar" />
-        </nav>
-      </Panel>
-      <Separator aria-label="Resize the device list" />
-      <Panel id="stage" minSize={340}>
+      <Panel id="stage" panelRef={stage} defaultSize="35%" minSize={least.stage}>
         <Contained>
           <Stage />
         </Contained>
       </Panel>
-      <Separator aria-label="Resize the side panes" />
-      <Panel id="side" defaultSize="41%" minSize={380}>
-        <Group orientation="vertical" disabled={maximised !== null} {...rows}>
+      <Separator aria-label="Resize the phone" />
+      <Panel id="side" minSize={least.side}>
+        <Group orientation="vertical" disabled={locked} {...rows}>
           <Panel id="tabs" minSize={140}>
-            <div className="card">
+            <div className="tabs-column">
               <Tabs />
+              <section className="messages" aria-label="Notices" data-pane>
+                <Slot name="Notices" />
+                <Toasts />
+              </section>
             </div>
           </Panel>
-          <Separator aria-label="Resize the agent pane" />
-          <Panel id="dock" defaultSize="36%" minSize={150}>
-            <div className="card">
-              <Slot name="Dock" />
+          <Separator aria-label="Resize the Agent pane" />
+          <Panel id="agent" defaultSize="36%" minSize={150}>
+            <div className="card" data-pane>
+              <Slot name="UnderTabs" />
             </div>
           </Panel>
         </Group>
       </Panel>
     </Group>
+  );
+}
+
+/** Closing, maximising and an idle Agent pane hide or shrink a panel but never unmount it, so it keeps its state. */
+export function Panes(): ReactNode {
+  const rows = useDefaultLayout({ id: 'dock-rows', storage: localStorage });
+  const maximised = useWorkspace((workspace) => workspace.maximised);
+  const dockOpen = useWorkspace((workspace) => workspace.dockOpen);
+  return (
+    <main className="panes" data-maximised={maximised ?? undefined} data-dock={dockOpen}>
+      <Group orientation="vertical" disabled={maximised !== null || !dockOpen} {...rows}>
+        <Panel id="columns" minSize={300}>
+          <Columns />
+        </Panel>
+        <Separator aria-label="Resize the dock" />
+        <Panel id="dock" defaultSize="30%" minSize={120}>
+          <Dock />
+        </Panel>
+      </Group>
+    </main>
   );
 }

@@ -1,36 +1,61 @@
 import type { ReactNode } from 'react';
-import { Dialog } from '../ui';
 import type { Action } from '../shell/feature';
 import { formatShortcut } from '../shell/shortcuts';
 import { closeDialog } from '../shell/workspace';
+import { Dialog } from '../ui';
 
-const builtIn = [
+type Row = [title: string, keys: string];
+
+const onThePicture: Row[] = [
   ['Back', 'Right click'],
   ['Home', 'Middle click'],
   ['Pinch and turn', 'Alt+drag'],
-  ['Zoom the stage', 'Mod+wheel'],
+  ['Zoom', 'Mod+wheel'],
+  ['Copy from the phone', 'Mod+C'],
   ['Paste into the phone', 'Mod+V'],
-  ['Copy the selected log lines', 'Mod+C'],
-  ['Give the keyboard back to the window', 'Shift+Escape'],
-] as const;
+  ['Give the keyboard back to the window', 'F6'],
+];
+
+/** An action is in the first group that takes it. */
+const groups: Record<string, (action: Action) => boolean> = {
+  Phone: ({ menu }) => menu === 'Device',
+  Modes: ({ id }) => id.startsWith('mode.'),
+  'Tabs and panes': ({ id }) => /^(tab|layout|focus|maximise)\./.test(id),
+  'Tree and log': ({ id }) => /^(tree|logs|snapshot)\./.test(id),
+  General: () => true,
+};
 
 export function ShortcutList({ actions }: { actions: Action[] }): ReactNode {
-  const rows = [
-    ...actions.flatMap(({ title, shortcut }) => (shortcut ? [[title, shortcut] as const] : [])),
-    ...builtIn,
+  const names = Object.keys(groups);
+  const rowsOf = (name: string): Row[] =>
+    actions.flatMap((action): Row[] =>
+      action.shortcut && names.find((each) => groups[each]?.(action)) === name
+        ? [[action.title, action.shortcut]]
+        : [],
+    );
+  const sections = [
+    ['On the picture', onThePicture] as const,
+    ...names.map((name) => [name, rowsOf(name)] as const),
   ];
   return (
     <Dialog title="Shortcuts" onClose={closeDialog} className="shortcuts">
-      <dl>
-        {rows.map(([title, keys]) => (
-          <div key={title + keys}>
-            <dt>{title}</dt>
-            <dd>
-              <kbd>{formatShortcut(keys)}</kbd>
-            </dd>
-          </div>
+      <div>
+        {sections.map(([name, rows]) => (
+          <section key={name} aria-label={name}>
+            <h3>{name}</h3>
+            <dl>
+              {rows.map(([title, keys]) => (
+                <div key={title}>
+                  <dt>{title}</dt>
+                  <dd>
+                    <kbd>{formatShortcut(keys)}</kbd>
+                  </dd>
+                </div>
+              ))}
+            </dl>
+          </section>
         ))}
-      </dl>
+      </div>
     </Dialog>
   );
 }

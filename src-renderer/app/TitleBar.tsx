@@ -1,58 +1,36 @@
-import { Keyboard, PanelLeft, Presentation, Search, Settings } from 'lucide-react';
+import { Presentation, Search, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { deviceList, isVirtual } from '@shared/devices';
 import logo from '../../resources/icon.svg';
-import { useTopic } from '../bridge';
-import { Badge, IconButton } from '../ui';
 import { formatShortcut } from '../shell/shortcuts';
-import {
-  isDeviceListShown,
-  openDialog,
-  openSettings,
-  setPresenting,
-  toggleDevices,
-  useWorkspace,
-} from '../shell/workspace';
-
-/** Stands in for the device list while that is out of sight. */
-function StagedDevice(): ReactNode {
-  const serial = useWorkspace((workspace) => workspace.device);
-  const device = useTopic(deviceList)?.devices.find((each) => each.serial === serial);
-  if (!device) return 'Tapscope';
-  return (
-    <>
-      <span className="truncate" title={device.serial}>
-        {device.model ?? device.serial}
-      </span>
-      {isVirtual(device) && <Badge tone="accent">Virtual</Badge>}
-    </>
-  );
-}
+import { Slot } from '../shell/Slot';
+import { openDialog, openSettings, setPresenting } from '../shell/workspace';
+import { Button, IconButton } from '../ui';
 
 export function TitleBar(): ReactNode {
-  const listShown = useWorkspace(isDeviceListShown);
   return (
-    <header className="title-bar">
+    <header className="title-bar" data-pane>
       <h1>
-        <img src={logo} alt="" />
-        {listShown ? 'Tapscope' : <StagedDevice />}
+        <img src={logo} alt="Tapscope" />
       </h1>
-      <IconButton
-        icon={PanelLeft}
-        label={listShown ? 'Fold the device list' : 'Show the device list'}
-        onClick={toggleDevices}
-      />
-      <button type="button" className="title-search" onClick={() => openDialog('palette')}>
-        <Search size={13} aria-hidden />
-        <span className="grow">Search commands</span>
-        <kbd>{formatShortcut('Mod+K')}</kbd>
-      </button>
-      <div className="title-messages" />
-      <div className="row">
-        <IconButton icon={Presentation} label="Presentation mode" onClick={() => setPresenting(true)} />
-        <IconButton icon={Keyboard} label="Shortcuts" onClick={() => openDialog('shortcuts')} />
-        <IconButton icon={Settings} label="Settings" onClick={() => openSettings()} />
+      <Slot name="TitleStart" />
+      <div className="title-indicators">
+        <Slot name="Indicators" />
       </div>
+      <Slot name="TitleEnd" />
+      <Button variant="quiet" icon={Presentation} aria-label="Present" onClick={() => setPresenting(true)}>
+        <span className="title-optional">Present</span>
+      </Button>
+      <button
+        type="button"
+        className="title-search"
+        aria-label="Search commands"
+        onClick={() => openDialog('palette')}
+      >
+        <Search size={13} aria-hidden />
+        <span className="title-optional">Search</span>
+        <kbd aria-hidden>{formatShortcut('Mod+K')}</kbd>
+      </button>
+      <IconButton icon={Settings} label="Settings" onClick={() => openSettings()} />
     </header>
   );
 }

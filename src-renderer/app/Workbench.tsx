@@ -3,8 +3,9 @@ import { useEffect, useMemo, type ReactNode } from 'react';
 import { desktopNotice } from '@shared/commands/desktop';
 import { onDrop, subscribe } from '../bridge';
 import { SettingsDialog } from '../settings/SettingsDialog';
-import { attempt, toast, Toasts } from '../ui';
+import { attempt, Menu, toast, Toasts } from '../ui';
 import { FeaturesContext, type Feature } from '../shell/feature';
+import { Footer } from './Footer';
 import { Palette } from './Palette';
 import { Panes } from './Panes';
 import { ShortcutList } from './ShortcutList';
@@ -14,10 +15,16 @@ import { TitleBar } from './TitleBar';
 import { settingsActions, windowActions } from './window-actions';
 import { useWorkspace } from '../shell/workspace';
 
-async function offerFiles(features: Feature[], files: File[]): Promise<void> {
+async function offerFiles(
+  features: Feature[],
+  files: File[],
+  { x, y }: { x: number; y: number },
+): Promise<void> {
+  const onPhone = document.elementFromPoint(x, y)?.closest('.stage-picture[data-stored=false]');
+  if (onPhone && features.some((feature) => feature.dropOnPhone?.(files))) return;
   for (const feature of features) if (await feature.drop?.(files)) return;
   toast(
-    'Tapscope cannot open that. Drop an APK, a snapshot, a picture with its tree, a run, a flow, a logcat, a Perfetto trace, or a report or log from Midscene, Appium or Maestro.',
+    'Tapscope cannot open that. Drop an APK, a snapshot, a picture with its tree, a run, a flow, a logcat, a Perfetto trace, or a report or log from Midscene, Appium or Maestro. To copy a file to the phone, drop it on the phone’s picture.',
     'warning',
   );
 }
@@ -28,27 +35,30 @@ export function Workbench({ features: unordered }: { features: Feature[] }): Rea
   const dialog = useWorkspace((workspace) => workspace.dialog);
   const presentation = useWorkspace((workspace) => workspace.presentation);
   useActionBindings(actions);
-  useEffect(() => onDrop((files) => attempt(() => offerFiles(features, files))), [features]);
+  useEffect(() => onDrop((files, at) => attempt(() => offerFiles(features, files, at))), [features]);
   useEffect(() => subscribe(desktopNotice, (text) => toast(text, 'warning')), []);
 
   return (
     <FeaturesContext value={features}>
       {presentation ? (
-        <Slot name="Presentation" />
+        <>
+          <Slot name="Presentation" />
+          <section className="messages presenting" aria-label="Notices">
+            <Toasts />
+          </section>
+        </>
       ) : (
         <>
           <TitleBar />
           <Panes />
-          <footer className="footer-bar">
-            <Slot name="Footer" />
-          </footer>
+          <Footer />
         </>
       )}
       <Slot name="Root" />
       {dialog?.name === 'settings' && <SettingsDialog page={dialog.page} setting={dialog.setting} />}
       {dialog?.name === 'palette' && <Palette actions={[...actions, ...settingsActions(features)]} />}
       {dialog?.name === 'shortcuts' && <ShortcutList actions={actions} />}
-      <Toasts />
+      <Menu />
     </FeaturesContext>
   );
 }

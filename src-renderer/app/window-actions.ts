@@ -4,11 +4,13 @@ import {
   openDialog,
   openSettings,
   setPresenting,
+  showDock,
   showTab,
-  toggleDevices,
+  toggleDock,
   toggleMaximised,
   useWorkspace,
 } from '../shell/workspace';
+import { focusPane } from './pane-focus';
 
 const shellActions: Action[] = [
   {
@@ -20,15 +22,31 @@ const shellActions: Action[] = [
     run: () => openSettings(),
   },
   {
-    id: 'layout.fold',
-    title: 'Fold or unfold the device list',
+    id: 'layout.dock',
+    title: 'Show or hide the dock',
     menu: 'View',
-    shortcut: 'Mod+Shift+D',
-    keywords: 'sidebar column hide show collapse layout',
-    run: toggleDevices,
+    shortcut: 'Mod+J',
+    keywords: 'panel bottom layout',
+    run: () => toggleDock(),
   },
-  ...(['tabs', 'stage', 'dock', 'devices'] as const).map((pane): Action => ({
-    id: `layout.${pane}`,
+  {
+    id: 'focus.next',
+    title: 'Next pane',
+    menu: 'View',
+    shortcut: 'F6',
+    keywords: 'focus',
+    run: () => focusPane(1),
+  },
+  {
+    id: 'focus.previous',
+    title: 'Previous pane',
+    menu: 'View',
+    shortcut: 'Shift+F6',
+    keywords: 'focus',
+    run: () => focusPane(-1),
+  },
+  ...(['tabs', 'agent', 'dock'] as const).map((pane): Action => ({
+    id: `maximise.${pane}`,
     title: `Maximise or restore ${paneTitles[pane]}`,
     menu: 'View',
     shortcut: pane === 'tabs' ? 'Mod+Shift+E' : undefined,
@@ -61,16 +79,17 @@ const shellActions: Action[] = [
 ];
 
 export function windowActions(features: Feature[]): Action[] {
-  const tabActions = features
-    .flatMap(({ tab }) => (tab ? [tab] : []))
-    .map(({ id, title, keywords }, index): Action => ({
-      id: `tab.${id}`,
-      title: `Show ${title}`,
-      menu: 'View',
-      shortcut: `Alt+${index + 1}`,
-      keywords,
-      run: () => showTab(id),
-    }));
+  const tabActions = [
+    ...features.flatMap(({ tab }) => (tab ? { ...tab, run: (): void => showTab(tab.id) } : [])),
+    ...features.flatMap(({ dock }) => (dock ? { ...dock, run: (): void => showDock(dock.id) } : [])),
+  ].map(({ id, title, keywords, run }, index): Action => ({
+    id: `tab.${id}`,
+    title: `Show ${title}`,
+    menu: 'View',
+    shortcut: `Alt+${index + 1}`,
+    keywords,
+    run,
+  }));
   return [...features.flatMap(({ actions = [] }) => actions), ...tabActions, ...shellActions];
 }
 

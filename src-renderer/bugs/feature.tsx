@@ -2,12 +2,18 @@ import './bugs.css';
 import { Bug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Feature } from '../shell/feature';
-import { attempt, Button, IconButton } from '../ui';
+import { useWorkspace } from '../shell/workspace';
+import { attempt, Button } from '../ui';
 import { BugDialog } from './BugDialog';
 import { reportBug } from './store';
 
-function RailButton(): ReactNode {
-  return <IconButton icon={Bug} label="Report a bug" onClick={() => attempt(reportBug)} />;
+function TitleButton(): ReactNode {
+  const hasDevice = useWorkspace((workspace) => workspace.device !== null);
+  return (
+    <Button variant="quiet" icon={Bug} disabled={!hasDevice} onClick={() => attempt(reportBug)}>
+      Report a bug
+    </Button>
+  );
 }
 
 function IncidentButton(): ReactNode {
@@ -21,7 +27,7 @@ function IncidentButton(): ReactNode {
 export const feature: Feature = {
   order: 65,
   Root: BugDialog,
-  StageTools: RailButton,
+  TitleEnd: TitleButton,
   IncidentActions: IncidentButton,
   actions: [
     {

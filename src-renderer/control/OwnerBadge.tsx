@@ -12,24 +12,21 @@ function nameOf({ actor, title, runId }: NonNullable<DeviceControl['driver']>): 
   return actor === 'flow' ? 'Flow' : 'Agent';
 }
 
-/** Who drives the device on the stage, and the ways to change that. */
+/** Who drives the phone, and the ways to change that. It shows only while an agent has a part, or is kept out. */
 export function OwnerBadge(): ReactNode {
   const device = useWorkspace((workspace) => workspace.device);
   const { driver = null, takenOver = false, paused = false } = useDeviceControl() ?? {};
   if (device === null) return null;
   const other = driver && (driver.actor !== 'person' || driver.runId === null) ? driver : null;
   const driving = other && !takenOver ? other : null;
-  const owner = driving
-    ? `${nameOf(driving)} ${paused ? 'paused' : 'driving'}`
-    : takenOver
-      ? 'You have control'
-      : 'You';
+  if (!driving && !takenOver) return null;
+  const owner = driving ? `${nameOf(driving)} ${paused ? 'paused' : 'driving'}` : 'You have control';
   const Icon = driving ? Bot : Hand;
   return (
     <fieldset className="control-owner" aria-label="Control">
       <output aria-label="Owner">
         <Badge
-          tone={takenOver || paused ? 'warning' : driving ? 'accent' : 'neutral'}
+          tone={takenOver || paused ? 'warning' : 'accent'}
           title={other?.title ?? 'Nobody else is driving'}
         >
           <Icon size={11} aria-hidden />
@@ -41,7 +38,7 @@ export function OwnerBadge(): ReactNode {
           Hand back
         </Button>
       )}
-      {!takenOver && (driving || !driver) && (
+      {driving && (
         <IconButton
           small
           icon={Lock}

@@ -1,14 +1,12 @@
 import './control.css';
-import { Clipboard, ScrollText, ShieldCheck } from 'lucide-react';
+import { Clipboard, Lock, ScrollText, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { handBack, pauseControl, stopControl, takeOver } from '@shared/commands/control';
 import { closeSessions } from '@shared/commands/outside-agents';
 import { call } from '../bridge';
 import type { Feature } from '../shell/feature';
-import { useWorkspace } from '../shell/workspace';
 import { drive } from '../stage/device-actions';
-import { attempt, IconButton } from '../ui';
 import { ClipboardDialog } from './ClipboardDialog';
 import { ConfirmDialog } from './ConfirmDialog';
 import { ControlPage } from './ControlPage';
@@ -24,26 +22,6 @@ const open = (tool: Tool): void => useOpenTool.setState({ tool });
 /** It scrolls the phone. */
 function openLongshot(): Promise<void> {
   return drive(() => open('longshot'));
-}
-
-function StageTools(): ReactNode {
-  const disabled = useWorkspace((workspace) => workspace.device === null);
-  return (
-    <>
-      <IconButton
-        icon={ScrollText}
-        label="Long screenshot"
-        disabled={disabled}
-        onClick={() => attempt(openLongshot)}
-      />
-      <IconButton
-        icon={Clipboard}
-        label="Phone clipboard"
-        disabled={disabled}
-        onClick={() => open('clipboard')}
-      />
-    </>
-  );
 }
 
 function ToolDialogs(): ReactNode {
@@ -78,8 +56,7 @@ export const feature: Feature = {
   },
   Layer: TouchLayer,
   PresentedLayer: TouchLayer,
-  StageHeader: OwnerBadge,
-  StageTools,
+  Indicators: OwnerBadge,
   Root: ToolDialogs,
   actions: [
     {
@@ -99,6 +76,7 @@ export const feature: Feature = {
       id: 'control.take-over',
       title: 'Take control from agents',
       menu: 'Device',
+      offered: { in: 'phone', label: 'Keep agents out', icon: Lock, group: 4 },
       run: () => call(takeOver, {}),
     },
     { id: 'control.hand-back', title: 'Hand back or resume', menu: 'Device', run: () => call(handBack, {}) },
@@ -108,7 +86,19 @@ export const feature: Feature = {
       menu: 'Device',
       run: () => call(closeSessions, {}),
     },
-    { id: 'longshot', title: 'Long screenshot…', menu: 'Device', run: openLongshot },
-    { id: 'clipboard', title: 'Phone clipboard…', menu: 'Device', run: () => open('clipboard') },
+    {
+      id: 'longshot',
+      title: 'Long screenshot…',
+      menu: 'Device',
+      offered: { in: 'phone', label: 'Long screenshot…', icon: ScrollText, group: 1 },
+      run: openLongshot,
+    },
+    {
+      id: 'clipboard',
+      title: 'Phone clipboard…',
+      menu: 'Device',
+      offered: { in: 'phone', label: 'Phone clipboard…', icon: Clipboard, group: 1 },
+      run: () => open('clipboard'),
+    },
   ],
 };

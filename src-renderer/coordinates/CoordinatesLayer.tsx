@@ -26,7 +26,7 @@ function PaneMarks({ screen }: { screen: Size }): ReactNode {
   const tried = useWorkbench(({ result }) =>
     result?.kind === 'one' ? result.trace.geometry : result?.kind === 'all' ? result.geometry : null,
   );
-  const geometry = { trace: trace?.geometry, workbench: tried, doctor: diagnosed }[view];
+  const geometry = { trace: trace?.geometry, touch: null, workbench: tried, doctor: diagnosed }[view];
   if (!geometry || !sameSize(geometry.input, screen)) return null;
   if (view === 'workbench') return <WorkbenchMarks tagged />;
   if (view === 'doctor') return <DoctorMarks />;
@@ -46,7 +46,7 @@ function PaneMarks({ screen }: { screen: Size }): ReactNode {
 
 export function CoordinatesLayer(props: StageLayerProps): ReactNode {
   const { geometry, view, mode } = props;
-  const paneOpen = useWorkspace(({ tab }) => tab === 'coordinates');
+  const paneOpen = useWorkspace(({ tab }) => tab === 'taps');
   const marking = useDoctor((state) => state.marking !== null);
   const measuring = mode === 'measure';
   if (!paneOpen && !measuring && !marking) return null;
@@ -59,7 +59,7 @@ export function CoordinatesLayer(props: StageLayerProps): ReactNode {
         {marking && <MarkingMarks />}
       </MarksLayer>
       {(measuring || marking) && <MeasureSurface {...props} />}
-      {measuring && !marking && <RulerReadout density={geometry.density} screen={geometry.input} />}
+      {measuring && !marking && <RulerReadout geometry={geometry} />}
     </>
   );
 }

@@ -1,13 +1,29 @@
 import { Crosshair, Pin } from 'lucide-react';
-import { Fragment, useEffect, useState, type ReactNode } from 'react';
-import type { Space } from '@shared/geometry/spaces';
+import { useCallback, useEffect, useId, useState, type ReactNode } from 'react';
+import type { Conversion, Space } from '@shared/geometry/spaces';
 import { formatStageValue } from '@shared/geometry/trace';
+import { type StageMode } from '../shell/feature';
+import { exactColourAt, isLossless } from '../stage/pixels';
 import { useStage, type StageState } from '../stage/store';
-import { copy, IconButton } from '../ui';
+import { attempt, copy, IconButton } from '../ui';
 import { openTrace } from './store';
 
-/** What comes before each space. Panel pixels are left to the trace. */
-const separators: Partial<Record<Space, string>> = { view: '', video: '→', input: '→', dp: '·', unit: '·' };
+const meanings: Partial<Record<Space, string>> = {
+  view: 'Pixels of this window, from the corner of the picture.',
+  video: 'Pixels of the video, which is often smaller than the screen.',
+  input: 'The screen’s own pixels. Taps, element bounds, Appium and “adb shell input” use these.',
+  dp: 'Density-independent pixels, as in layouts and designs.',
+  unit: 'Fractions of the screen, from 0 to 1. MCP and HTTP use these.',
+  panel:
+    'Pixels of the physical glass, held upright. They differ on a turned screen and under a size override.',
+};
+
+const hints: Record<StageMode, string> = {
+  drive: 'Click to tap, drag to swipe, and type. A right click is Back.',
+  inspect: 'Click an element to see its attributes and selectors.',
+  measure: 'Click to read a pixel and its exact colour, and drag to measure a distance.',
+  watch: 'Taps from other tools are drawn on the picture. Your clicks and keys do not reach the phone.',
+};
 
 /**
  * The pointer has to leave the picture to reach the readout, so the readout then goes back to the point
@@ -41,54 +57,103 @@ function useHeldPointer(): { pointer: StageState['pointer']; pinned: boolean } {
   return live ? { pointer: live, pinned: false } : held;
 }
 
+interface ValueProps {
+  space: string;
+  /** Shown while the value is pointed at. */
+  meaning: string;
+  detail: string;
+  onClick: () => void;
+  children: ReactNode;
+}
+
+function Value({ space, meaning, detail, onClick, children }: ValueProps): ReactNode {
+  const id = useId();
+  return (
+    <button type="button" data-space={space} aria-describedby={id} onClick={onClick}>
+      {children}
+      <span id={id} className="floating" role="tooltip" aria-hidden>
+        {meaning} <span className="hint">{detail}</span>
+      </span>
+    </button>
+  );
+}
+
+/** Video shifts colours, so a click, on the picture or on this value, reads the pixel from a screenshot. */
+function Colour({
+  pointer: { conversion, colour },
+}: {
+  pointer: NonNullable<StageState['pointer']>;
+}): ReactNode {
+  const stored = useStage(({ frozen }) => frozen?.observation.picture ?? null);
+  const [read, setRead] = useState<{ conversion: Conversion; colour: string } | null>(null);
+  const readExactly = useCallback(async (at: Conversion): Promise<string> => {
+    const exact = await exactColourAt(at.input);
+    setRead({ conversion: at, colour: exact });
+    return exact;
+  }, []);
+  useEffect(() => {
+    const onClick = (): void => {
+      const { pointer, frozen, mode } = useStage.getState();
+      // In Drive mode the click itself changes the screen.
+      if (pointer && !frozen && (mode === 'measure' || mode === 'inspect'))
+        attempt(() => readExactly(pointer.conversion));
+    };
+    window.addEventListener('pointerup', onClick, true);
+    return () => window.removeEventListener('pointerup', onClick, true);
+  }, [readExactly]);
+
+  const exact = read?.conversion === conversion ? read.colour : stored && isLossless(stored) ? colour : null;
+  const shown = exact ?? colour;
+  if (!shown) return null;
+  const rough = stored ? 'from a compressed picture' : 'from the video';
+  return (
+    <Value
+      space="colour"
+      meaning={
+        exact ? 'The exact colour, from a screenshot.' : `The colour ${rough}, which can be a few shades off.`
+      }
+      detail={exact || stored ? 'Click to copy.' : 'Click to read and copy the exact one.'}
+      onClick={() => attempt(async () => copy(exact ?? (stored ? shown : await readExactly(conversion))))}
+    >
+      <span className="coordinates-colour" style={{ background: shown }} /> <code>{shown}</code>
+      {!exact && <span className="muted">{stored ? 'roughly' : 'in video'}</span>}
+    </Value>
+  );
+}
+
 function PointReadout(): ReactNode {
   const { pointer, pinned } = useHeldPointer();
-  const hasPicture = useStage(({ geometry }) => geometry !== null);
+  const hint = useStage(({ geometry, mode }) => geometry && hints[mode]);
   if (!pointer) {
     return (
       <section className="coordinates-readout muted" aria-label="Readout">
         <Crosshair size={13} aria-hidden />
-        {hasPicture
-          ? 'Point at the picture to read its coordinates.'
-          : 'Coordinates show here once a screen is on the stage.'}
+        {hint ?? 'Point at a phone’s picture, and its coordinates show here.'}
       </section>
     );
   }
-  const { conversion, colour } = pointer;
+  const { conversion } = pointer;
   const { x, y } = conversion.input;
   return (
     <section className="coordinates-readout" aria-label="Readout">
       <IconButton
         small
         icon={pinned ? Pin : Crosshair}
-        label="Trace this point"
+        label="Explain this point"
         onClick={() => openTrace({ title: `Point ${x},${y}`, conversion })}
       />
-      {conversion.stages
-        .filter(({ space }) => space in separators)
-        .map((stage) => {
-          const value = formatStageValue(stage);
-          return (
-            <Fragment key={stage.space}>
-              <span className="muted" aria-hidden>
-                {separators[stage.space]}
-              </span>
-              <button
-                type="button"
-                data-space={stage.space}
-                title={`Copy. ${stage.formula}`}
-                onClick={() => copy(value)}
-              >
-                <span className="muted">{stage.space}</span> <code>{value}</code>
-              </button>
-            </Fragment>
-          );
-        })}
-      {colour && (
-        <button type="button" data-space="colour" title="Copy the colour" onClick={() => copy(colour)}>
-          <span className="coordinates-colour" style={{ background: colour }} /> <code>{colour}</code>
-        </button>
-      )}
+      {conversion.stages.map((stage) => (
+        <Value
+          key={stage.space}
+          space={stage.space}
+          meaning={meanings[stage.space] ?? stage.label}
+          detail={`${stage.formula}. Click to copy.`}
+          onClick={() => copy(formatStageValue(stage))}
+        >
+          <span className="muted">{stage.space}</span> <code>{formatStageValue(stage)}</code>
+        </Value>
+      ))}
+      <Colour pointer={pointer} />
     </section>
   );
 }

@@ -2,12 +2,12 @@ import type { ReactNode } from 'react';
 import { describeBeyond } from '@shared/geometry/beyond';
 import { isModelSpace } from '@shared/geometry/figure';
 import { formatNumber, formatSize, sameSize } from '@shared/geometry/sizes';
-import type { ModelImage, TraceStage } from '@shared/geometry/spaces';
+import type { DisplayGeometry, ModelImage, TraceStage } from '@shared/geometry/spaces';
 import { formatStageValue } from '@shared/geometry/trace';
 import { describeNode } from '@shared/tree/nodes';
 import { Notice } from '../ui';
 import { Figure } from './Figure';
-import type { Trace } from './store';
+import { showFormulas, useCoordinates, type Trace } from './store';
 import { TraceMarks } from './TraceMarks';
 
 function describeFactor({ factor }: TraceStage): string {
@@ -27,6 +27,16 @@ function captionOf(stage: TraceStage, image: ModelImage | undefined): string {
   return `The model’s image, ${formatSize(image.size)}${padding}`;
 }
 
+function describeScreen({ input, density, rotation, override, panel }: DisplayGeometry): string {
+  const facts = [
+    `Screen ${formatSize(input)}`,
+    density && `${density} dpi`,
+    rotation !== 0 && `turned by ${rotation * 90}°`,
+    override && `size override on a ${formatSize(panel)} panel`,
+  ];
+  return facts.filter(Boolean).join(' · ');
+}
+
 interface TraceDetailProps {
   trace: Trace;
   stage: number;
@@ -34,9 +44,10 @@ interface TraceDetailProps {
   children?: ReactNode;
 }
 
-/** Every stage in a column, beside a drawing of the selected one. */
+/** Where the point lands and, on request, each stage of the way there, beside a drawing of the selected one. */
 export function TraceDetail({ trace, stage: selected, onStage, children }: TraceDetailProps): ReactNode {
   const { conversion, geometry, observation, node, tree } = trace;
+  const formulas = useCoordinates((state) => state.formulas);
   const current = conversion.stages[selected];
   const beyond = describeBeyond(conversion.input, geometry);
   const hub = conversion.stages.findLastIndex(({ space }) => space === 'input');
@@ -44,28 +55,34 @@ export function TraceDetail({ trace, stage: selected, onStage, children }: Trace
     <div className="coordinates-split">
       <div className="stack grow">
         {beyond && <Notice tone="warning">{beyond}</Notice>}
-        <ol className="coordinates-stages" aria-label="Stages">
-          {conversion.stages.map((stage, index) => (
-            <li key={stage.label} data-role={index === hub ? 'hub' : index > hub ? 'shown' : 'step'}>
-              <button type="button" aria-current={index === selected} onClick={() => onStage(index)}>
-                <strong>{stage.label}</strong>
-                <code>{formatStageValue(stage)}</code>
-                <span className="hint">{describeSize(stage)}</span>
-                <span className="hint formula">{stage.formula}</span>
-                <span className="hint">{describeFactor(stage)}</span>
-              </button>
-            </li>
-          ))}
-        </ol>
-        <p className="coordinates-node">
-          <span className="coordinates-swatch" data-mark="node" />
-          {node
-            ? describeNode(node)
-            : tree?.nodes.length
-              ? 'No node lies under this point.'
-              : 'No current tree, so the node under this point is unknown.'}
+        <p className="coordinates-landing">
+          It lands at{' '}
+          <code>
+            {conversion.input.x},{conversion.input.y}
+          </code>
+          {node ? `, on ${describeNode(node)}.` : tree?.nodes.length ? ', on no element.' : '. '}
+          {!node && !tree?.nodes.length && (
+            <span className="muted">The elements of that screen were not read.</span>
+          )}
         </p>
+        <p className="hint">{describeScreen(geometry)}</p>
         {children}
+        <details open={formulas} onToggle={({ currentTarget }) => showFormulas(currentTarget.open)}>
+          <summary>How the point was worked out</summary>
+          <ol className="coordinates-stages" aria-label="Stages">
+            {conversion.stages.map((stage, index) => (
+              <li key={stage.label} data-role={index === hub ? 'hub' : index > hub ? 'shown' : 'step'}>
+                <button type="button" aria-current={index === selected} onClick={() => onStage(index)}>
+                  <strong>{stage.label}</strong>
+                  <code>{formatStageValue(stage)}</code>
+                  <span className="hint">{describeSize(stage)}</span>
+                  <span className="hint formula">{stage.formula}</span>
+                  <span className="hint">{describeFactor(stage)}</span>
+                </button>
+              </li>
+            ))}
+          </ol>
+        </details>
       </div>
       {current && (
         <Figure

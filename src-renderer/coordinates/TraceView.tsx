@@ -1,12 +1,12 @@
-import { Copy, Crosshair, Ruler, Smartphone, Stethoscope } from 'lucide-react';
-import { useEffect, useState, type FormEvent, type ReactNode } from 'react';
+import { Copy, Smartphone, Stethoscope } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { describeStages } from '@shared/commands/coordinates';
 import { TapscopeError } from '@shared/errors';
 import { describeBeyond, traceBeyond } from '@shared/geometry/beyond';
 import { point, type Conversion, type DisplayGeometry } from '@shared/geometry/spaces';
 import { traceInputPoint, traceUnitPoint } from '@shared/geometry/trace';
-import { setMode, useStage } from '../stage/store';
-import { Button, copy, EmptyState, ErrorNotice, IconButton, Select } from '../ui';
+import { useStage } from '../stage/store';
+import { attempt, Button, copy, IconButton } from '../ui';
 import { withScreen } from './recent';
 import {
   chooseStage,
@@ -14,8 +14,8 @@ import {
   openTrace,
   putOnStage,
   sendToDoctor,
-  showTrace,
   useCoordinates,
+  type Trace,
 } from './store';
 import { TraceDetail } from './TraceDetail';
 
@@ -31,107 +31,62 @@ function traceTyped(text: string, geometry: DisplayGeometry): Conversion {
   return describeBeyond(at, geometry) ? traceBeyond(at, geometry.input) : traceInputPoint(at, geometry);
 }
 
-export function TraceView(): ReactNode {
-  const trace = useCoordinates((state) => state.trace);
-  const stage = useCoordinates((state) => state.stage);
-  const recent = useCoordinates((state) => state.recent);
+/** A field for a point to explain. */
+export function PointField(): ReactNode {
   const geometry = useStage((state) => state.geometry);
-  const frozenId = useStage(({ frozen }) => frozen?.observation.id);
   const [typed, setTyped] = useState('');
-  const [error, setError] = useState<unknown>(null);
-  const touch = recent.find(({ conversion }) => conversion === trace?.conversion);
+  const explain = (): void => {
+    if (geometry) openTrace({ title: `Point ${typed}`, conversion: traceTyped(typed, geometry) });
+  };
+  return (
+    <input
+      size={12}
+      aria-label="A point to explain"
+      placeholder="Explain x,y"
+      disabled={!geometry}
+      value={typed}
+      onChange={({ target }) => setTyped(target.value)}
+      onKeyDown={({ key }) => key === 'Enter' && attempt(explain)}
+    />
+  );
+}
+
+export function TraceView({ trace }: { trace: Trace }): ReactNode {
+  const stage = useCoordinates((state) => state.stage);
+  const touch = useCoordinates(({ recent }) => recent.find((each) => each === trace));
+  const frozenId = useStage(({ frozen }) => frozen?.observation.id);
 
   // A step's picture is fetched only once somebody looks at it.
   useEffect(() => {
-    if (!touch || touch !== trace) return;
-    void withScreen(touch).then((loaded) => completeTrace(touch, loaded));
-  }, [touch, trace]);
-
-  const submit = (event: FormEvent): void => {
-    event.preventDefault();
-    try {
-      if (geometry) openTrace({ title: `Point ${typed}`, conversion: traceTyped(typed, geometry) });
-      setError(null);
-    } catch (thrown) {
-      setError(thrown);
-    }
-  };
+    if (touch) void withScreen(touch).then((loaded) => completeTrace(touch, loaded));
+  }, [touch]);
 
   return (
     <>
-      <form className="row" onSubmit={submit}>
-        <Select
-          className="grow"
-          label="What is traced"
-          value={touch?.id ?? ''}
-          disabled={recent.length === 0}
-          options={[
-            ...(touch ? [] : [{ value: '', label: trace?.title ?? 'No taps yet' }]),
-            ...recent.map(({ id, title, failed }) => ({
-              value: id,
-              label: failed ? `${title} (failed)` : title,
-            })),
-          ]}
-          onChange={(id) => recent.filter((each) => each.id === id).forEach(showTrace)}
+      <div className="row">
+        <h3 className="grow truncate">{trace.title}</h3>
+        <IconButton
+          icon={Copy}
+          label="Copy the working"
+          onClick={() => copy(describeStages(trace.conversion.stages), 'the working')}
         />
-        <input
-          className="mono"
-          size={9}
-          aria-label="A point to trace"
-          placeholder="x,y ↵"
-          disabled={!geometry}
-          value={typed}
-          onChange={({ target }) => setTyped(target.value)}
-        />
-        {trace && (
-          <IconButton
-            icon={Copy}
-            label="Copy the trace"
-            onClick={() => copy(describeStages(trace.conversion.stages), 'the trace')}
-          />
-        )}
-        {trace?.observation?.picture && trace.observation.id !== frozenId && (
-          <Button
-            icon={Smartphone}
-            title="Show this step’s screen on the stage"
-            onClick={() => putOnStage(trace)}
-          >
-            Show
+        {trace.observation?.picture && trace.observation.id !== frozenId && (
+          <Button icon={Smartphone} onClick={() => putOnStage(trace)}>
+            Show its screen
           </Button>
         )}
-        {trace && (
-          <Button icon={Stethoscope} onClick={() => sendToDoctor(trace)}>
-            It missed
-          </Button>
-        )}
-      </form>
-      {error !== null && <ErrorNotice error={error} />}
-      {trace ? (
-        <TraceDetail
-          trace={trace}
-          stage={stage}
-          onStage={(index) => {
-            chooseStage(index);
-            putOnStage(trace);
-          }}
-        />
-      ) : (
-        <EmptyState
-          icon={Crosshair}
-          title="Every tap can be explained"
-          actions={
-            geometry && (
-              <Button icon={Ruler} onClick={() => setMode('measure')}>
-                Pick a point
-              </Button>
-            )
-          }
-        >
-          {geometry
-            ? 'Tap the phone, run a prompt or pick a point, and each stage from its source to the panel shows here.'
-            : 'Connect a device or open a snapshot to trace a point. The workbench and the offset doctor need neither.'}
-        </EmptyState>
-      )}
+        <Button icon={Stethoscope} variant="primary" onClick={() => sendToDoctor(trace)}>
+          It missed
+        </Button>
+      </div>
+      <TraceDetail
+        trace={trace}
+        stage={stage}
+        onStage={(index) => {
+          chooseStage(index);
+          putOnStage(trace);
+        }}
+      />
     </>
   );
 }

@@ -2,31 +2,35 @@ import './coordinates.css';
 import { Crosshair } from 'lucide-react';
 import type { Feature } from '../shell/feature';
 import { CoordinatesLayer } from './CoordinatesLayer';
-import { CoordinatesPane } from './CoordinatesPane';
 import { MarkingNotice } from './doctor/MarkingNotice';
-import { MeasureStatus } from './measure/MeasureMarks';
-import { TraceNodeButton } from './node-trace';
+import { openSelectedNode, TraceNodeButton } from './node-trace';
 import { Readout } from './Readout';
 import { TouchFollower } from './recent';
 import { showView } from './store';
 
 export const feature: Feature = {
   order: 20,
-  tab: {
-    id: 'coordinates',
-    title: 'Coordinates',
-    icon: Crosshair,
-    keywords: 'pixels dp convert trace',
-    Pane: CoordinatesPane,
-  },
   Layer: CoordinatesLayer,
   Footer: Readout,
-  StageNotice: MarkingNotice,
-  StageStatus: MeasureStatus,
+  Notices: MarkingNotice,
   Root: TouchFollower,
   NodeActions: TraceNodeButton,
   actions: [
-    { id: 'coordinates.trace', title: 'Trace the last tap', menu: 'View', run: () => showView('trace') },
+    {
+      id: 'coordinates.node',
+      title: 'Explain a tap on the selected element',
+      keywords: 'trace',
+      menu: 'View',
+      offered: { in: 'node', label: 'Where would a tap land?', icon: Crosshair },
+      run: openSelectedNode,
+    },
+    {
+      id: 'coordinates.trace',
+      title: 'Explain the last tap',
+      keywords: 'trace coordinates pixels dp convert',
+      menu: 'View',
+      run: () => showView('trace'),
+    },
     {
       id: 'coordinates.workbench',
       title: 'See where a model’s answer lands',

@@ -24,14 +24,14 @@ function traceSelectedNode(): TraceRequest | null {
   return { title: describeNode(node), node, conversion: traceNodePoint(node.bounds, at, geometry, how) };
 }
 
-function openSelectedNode(): void {
+export function openSelectedNode(): void {
   const request = traceSelectedNode();
   if (request) openTrace(request);
-  else toast('No part of this node is on the screen.', 'warning');
+  else toast('Select an element that is on the screen first.', 'warning');
 }
 
 export function TraceNodeButton(): ReactNode {
-  return <IconButton small icon={Crosshair} label="Trace a tap on this node" onClick={openSelectedNode} />;
+  return <IconButton small icon={Crosshair} label="Where would a tap land?" onClick={openSelectedNode} />;
 }
 
 /** A node that is picked becomes the trace, whether or not the pane is open. */

@@ -34,6 +34,7 @@ function followSteps(): () => void {
           byHand ? treeAtPress : null,
         ),
         id: `${stepId} ${index}`,
+        at: event.at,
         failed: status === 'failed',
         stored: stored === null ? null : { runId: event.runId, observationId: stored },
       };

@@ -32,11 +32,13 @@ export interface Trace extends Required<TraceRequest> {
 /** A touch of a step or of a person, kept for a while so that it can be picked. */
 export interface RecentTouch extends Trace {
   id: string;
+  at: number;
   failed: boolean;
   stored: { runId: string | null; observationId: string } | null;
 }
 
-export type CoordinatesView = 'trace' | 'workbench' | 'doctor';
+/** What the Taps tab explains: a point of ours, another tool's touch, marked misses, or a model's answer. */
+export type CoordinatesView = 'trace' | 'touch' | 'doctor' | 'workbench';
 
 interface CoordinatesState {
   view: CoordinatesView;
@@ -44,6 +46,8 @@ interface CoordinatesState {
   /** The index of the stage that is drawn. */
   stage: number;
   recent: RecentTouch[];
+  /** The person has asked for the formulas, which then stay open from tap to tap. */
+  formulas: boolean;
 }
 
 const touchesKept = 50;
@@ -53,6 +57,7 @@ const store = create<CoordinatesState>(() => ({
   trace: null,
   stage: 0,
   recent: [],
+  formulas: false,
 }));
 
 export const useCoordinates = readOnly(store);
@@ -89,7 +94,7 @@ export function showTrace(trace: Trace): void {
 
 export function showView(view: CoordinatesView): void {
   store.setState({ view });
-  showTab('coordinates');
+  showTab('taps');
 }
 
 export function putOnStage({ title, observation }: Trace): void {
@@ -115,10 +120,17 @@ export function chooseStage(stage: number): void {
 }
 
 export function addRecent(touches: RecentTouch[]): void {
-  store.setState(({ recent }) => ({ recent: [...touches, ...recent].slice(0, touchesKept) }));
+  store.setState(({ recent, view }) => ({
+    recent: [...touches, ...recent].slice(0, touchesKept),
+    view: view === 'touch' ? 'trace' : view,
+  }));
 }
 
 /** Unless another trace has been chosen meanwhile. */
 export function completeTrace(shown: Trace, withItsScreen: Trace): void {
   if (store.getState().trace === shown) store.setState({ trace: withItsScreen });
+}
+
+export function showFormulas(formulas: boolean): void {
+  store.setState({ formulas });
 }

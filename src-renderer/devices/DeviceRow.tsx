@@ -1,6 +1,11 @@
-import { Unplug } from 'lucide-react';
+import { Pencil, Unplug } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { disconnectDevice, listDisplays, releaseUiAutomation } from '@shared/commands/devices';
+import {
+  readDeviceFacts,
+  disconnectDevice,
+  listDisplays,
+  releaseUiAutomation,
+} from '@shared/commands/devices';
 import {
   type DeviceInfo,
   type DeviceState,
@@ -9,16 +14,19 @@ import {
   type Transport,
 } from '@shared/devices';
 import { formatSize } from '@shared/geometry/sizes';
-import { call } from '../bridge';
+import { deviceSettings } from '@shared/settings/devices';
+import { call, useSettings } from '../bridge';
 import { useTreeAccess } from '../inspector/sources';
+import { type NamedDevice } from '../shell/devices';
 import { showDevice, useWorkspace } from '../shell/workspace';
+import { useStage } from '../stage/store';
 import { RecordingBadge } from '../tools/Recording';
 import { attempt, Badge, IconButton, Select, Toggle } from '../ui';
 
-const stateNames: Record<DeviceState, string> = {
+export const stateNames: Record<DeviceState, string> = {
   ready: 'Ready',
   connecting: 'Connecting',
-  unauthorised: 'Unauthorised',
+  unauthorised: 'Not allowed yet',
   offline: 'Offline',
   busy: 'Busy',
   'no-permission': 'No permission',
@@ -50,68 +58,123 @@ function DisplayPicker({ serial }: { serial: string }): ReactNode {
   );
 }
 
+/** Such as "1080×2400 · Android 14". Empty until the phone has told. */
+export function useFacts(device: DeviceInfo | undefined): string {
+  const serial = device?.state === 'ready' ? device.serial : null;
+  const size = useStage(({ liveGeometry }) => liveGeometry && formatSize(liveGeometry.input));
+  const [known, setKnown] = useState<{ serial: string; facts: string } | null>(null);
+  useEffect(() => {
+    if (serial === null) return undefined;
+    const asking = new AbortController();
+    // A phone that does not answer has its state beside its name.
+    call(readDeviceFacts, { serial }, { signal: asking.signal }).then(
+      ({ screen, android }) => {
+        const facts = [screen && formatSize(screen), android && `Android ${android}`];
+        setKnown({ serial, facts: facts.filter(Boolean).join(' · ') });
+      },
+      () => {},
+    );
+    return () => asking.abort();
+  }, [serial, size]);
+  return known?.serial === serial ? known.facts : '';
+}
+
 function ReleaseSwitch(): ReactNode {
   const access = useTreeAccess();
   return (
-    <div
-      className="devices-release"
-      title="Android allows one reader of the tree at a time. Switch this off while your own tests run."
-    >
-      <Toggle
-        label="Use UiAutomation"
-        checked={!access?.released}
-        onChange={(on) => attempt(() => call(releaseUiAutomation, { released: !on }))}
-      />
-    </div>
+    <Toggle
+      label="Let Tapscope read the screen’s elements"
+      hint="Android allows one reader at a time. Switch this off while your own tests run."
+      checked={!access?.released}
+      onChange={(on) => attempt(() => call(releaseUiAutomation, { released: !on }))}
+    />
   );
 }
 
-export function DeviceRow({ device }: { device: DeviceInfo }): ReactNode {
-  const { serial, state, model, transport, problem } = device;
+/** An empty name brings the model's back. */
+function NameField({ device, onDone }: { device: NamedDevice; onDone: () => void }): ReactNode {
+  const [{ names }, update] = useSettings(deviceSettings);
+  const save = (typed: string): void => {
+    const { [device.serial]: _old, ...others } = names;
+    attempt(() => update({ names: typed ? { ...others, [device.serial]: typed } : others }));
+    onDone();
+  };
+  return (
+    <input
+      ref={selectAll}
+      className="grow"
+      aria-label="Name of the phone"
+      maxLength={60}
+      defaultValue={device.name}
+      placeholder={device.model ?? device.serial}
+      onBlur={({ target }) => save(target.value.trim())}
+      onKeyDown={(event) => {
+        if (event.key === 'Escape') event.currentTarget.value = names[device.serial] ?? '';
+        else if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
+        event.preventDefault();
+        event.currentTarget.blur();
+      }}
+    />
+  );
+}
+
+function selectAll(field: HTMLInputElement | null): void {
+  field?.select();
+}
+
+export function DeviceRow({ device, onChosen }: { device: NamedDevice; onChosen: () => void }): ReactNode {
+  const { serial, state, model, name, transport, problem } = device;
   const shown = useWorkspace((workspace) => workspace.device === serial);
-  const name = model ?? serial;
+  const facts = useFacts(device);
+  const [renaming, setRenaming] = useState(false);
+  const choose = (): void => {
+    if (!shown) showDevice(serial);
+    onChosen();
+  };
   const disconnect = (): Promise<unknown> => {
     if (shown) showDevice(null);
     return call(disconnectDevice, { serial });
   };
+  const line = (...parts: Array<string | null | false>): ReactNode => (
+    <span className="truncate muted">{parts.filter(Boolean).join(' · ')}</span>
+  );
   return (
     <li className="devices-item" data-state={state}>
       <div className="devices-head">
-        <button
-          type="button"
-          className="list-row"
-          aria-current={shown}
-          onClick={() => shown || showDevice(serial)}
-        >
-          <span className="devices-dot" aria-hidden />
-          <span className="grow devices-names">
-            <span className="row">
-              <strong className="truncate">{name}</strong>
-              {isVirtual(device) && <Badge tone="accent">Virtual</Badge>}
-              <RecordingBadge serial={serial} />
-            </span>
-            {model && (
-              <span className="truncate mono muted" title={serial}>
-                {serial}
+        {renaming ? (
+          <NameField device={device} onDone={() => setRenaming(false)} />
+        ) : (
+          <button type="button" className="list-row" aria-current={shown} onClick={choose}>
+            <span className="devices-dot" aria-hidden />
+            <span className="grow devices-names">
+              <span className="row">
+                <strong className="truncate">{name}</strong>
+                {isVirtual(device) && <Badge tone="accent">Virtual</Badge>}
+                <RecordingBadge serial={serial} />
               </span>
-            )}
-            <span className="truncate muted">
-              {stateNames[state]}
-              {transport && ` · ${transportNames[transport]}`}
+              {line(model !== name && model, facts)}
+              {line(stateNames[state], transport && transportNames[transport], serial !== name && serial)}
             </span>
-          </span>
-        </button>
-        {(shown || state === 'offline' || transport === 'tcp') && (
-          <IconButton small icon={Unplug} label={`Disconnect ${name}`} onClick={() => attempt(disconnect)} />
+          </button>
         )}
+        <span className="devices-buttons" hidden={renaming}>
+          <IconButton icon={Pencil} label={`Rename ${name}`} onClick={() => setRenaming(true)} />
+          {(shown || state === 'offline' || transport === 'tcp') && (
+            <IconButton icon={Unplug} label={`Disconnect ${name}`} onClick={() => attempt(disconnect)} />
+          )}
+        </span>
       </div>
       {problem && (
         <output className="devices-problem">
           {problem.message} <span className="muted">{problem.cure}</span>
         </output>
       )}
-      {shown && state === 'ready' && <DisplayPicker serial={serial} />}
-      {shown && state === 'ready' && <ReleaseSwitch />}
+      {shown && state === 'ready' && (
+        <div className="devices-options">
+          <DisplayPicker serial={serial} />
+          <ReleaseSwitch />
+        </div>
+      )}
     </li>
   );
 }

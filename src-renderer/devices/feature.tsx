@@ -15,7 +15,7 @@ import { showDevice, useWorkspace } from '../shell/workspace';
 import { attempt, Section, Toggle } from '../ui';
 import { CheckDialog } from './CheckDialog';
 import { ConnectDialog } from './ConnectDialog';
-import { DevicesPane } from './DevicesPane';
+import { DevicePicker, toggleDeviceList } from './DevicePicker';
 import { LockNotice } from './LockNotice';
 import { showDeviceDialog, useDeviceDialog } from './store';
 
@@ -49,7 +49,7 @@ function SettingsPage(): ReactNode {
     <Section title="Screen">
       <Toggle
         label="Keep the phone awake"
-        hint="While it is on the stage or in a run. Its own setting is put back afterwards."
+        hint="While it is shown or in a run. Its own setting is put back afterwards."
         checked={keepAwake}
         onChange={(on) => attempt(() => update({ keepAwake: on }))}
       />
@@ -66,8 +66,8 @@ async function showNextDevice(): Promise<void> {
 
 export const feature: Feature = {
   order: 5,
-  Sidebar: DevicesPane,
-  StageNotice: Notices,
+  TitleStart: DevicePicker,
+  Notices,
   Root,
   settings: {
     id: 'devices',
@@ -78,9 +78,17 @@ export const feature: Feature = {
   },
   actions: [
     {
+      id: 'devices.list',
+      title: 'Choose a phone',
+      keywords: 'devices list picker rename disconnect display',
+      menu: 'Device',
+      shortcut: 'Mod+Shift+D',
+      run: () => toggleDeviceList(),
+    },
+    {
       id: 'devices.release',
-      title: 'Release UiAutomation',
-      keywords: 'appium maestro test talkback already registered dump',
+      title: 'Leave the screen’s elements to other tools',
+      keywords: 'release uiautomation appium maestro test talkback already registered dump',
       menu: 'Device',
       run: () => call(releaseUiAutomation, { released: true }),
     },

@@ -6,7 +6,7 @@ import { isEditable, labelOf } from '@shared/tree/nodes';
 import { bestSelector } from '@shared/tree/rank-selectors';
 import { useInspector } from '../inspector/store';
 import { setMode, useStage } from '../stage/store';
-import { IconButton, toast } from '../ui';
+import { Button, toast } from '../ui';
 import { addAssertion, useFlows } from './store';
 
 /** What is worth checking of an element, beyond its being there. */
@@ -16,17 +16,22 @@ function stateOf(node: UiNode): Check['state'] {
   return node.enabled ? undefined : { enabled: false };
 }
 
+/** Adds a check of the Inspector's selected element to the flow. */
+export function assertSelected(): void {
+  const { tree, selected: node } = useInspector.getState();
+  if (!tree || !node) return toast('Select an element in the Inspector first.', 'warning');
+  const element = bestSelector(tree, node, useStage.getState().geometry);
+  const label = node.password ? '' : labelOf(node);
+  if (!element && !label)
+    return toast('This element cannot be named. Pick one with a label or an id.', 'warning');
+  addAssertion(element ? { element, state: stateOf(node) } : { textPresent: label });
+  if (useFlows.getState().recording && !useStage.getState().frozen) setMode('drive');
+}
+
 export function AssertButton(): ReactNode {
-  const tree = useInspector((inspector) => inspector.tree);
-  const node = useInspector((inspector) => inspector.selected);
-  if (!tree || !node) return null;
-  const add = (): void => {
-    const element = bestSelector(tree, node, useStage.getState().geometry);
-    const label = node.password ? '' : labelOf(node);
-    if (!element && !label)
-      return toast('This element cannot be named. Pick one with a label or an id.', 'warning');
-    addAssertion(element ? { element, state: stateOf(node) } : { textPresent: label });
-    if (useFlows.getState().recording && !useStage.getState().frozen) setMode('drive');
-  };
-  return <IconButton small icon={BadgeCheck} label="Assert this in the flow" onClick={add} />;
+  return (
+    <Button small icon={BadgeCheck} title="Add a check of this element to the flow" onClick={assertSelected}>
+      Assert this
+    </Button>
+  );
 }

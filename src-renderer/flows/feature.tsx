@@ -1,12 +1,12 @@
 import './flows.css';
-import { ListChecks, ListPlus } from 'lucide-react';
+import { BadgeCheck, ListChecks, ListPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { recorderState } from '@shared/commands/flows-pane';
 import { type RunSummary } from '@shared/runs/model';
 import { pathOf, useTopic } from '../bridge';
 import type { Feature } from '../shell/feature';
 import { attempt, Badge, IconButton } from '../ui';
-import { AssertButton } from './AssertButton';
+import { AssertButton, assertSelected } from './AssertButton';
 import { FlowsPane } from './FlowsPane';
 import { openFlow, openFolder, openRunAsFlow, saveFlow, toggleRecording } from './store';
 
@@ -38,7 +38,7 @@ export const feature: Feature = {
   },
   NodeActions: AssertButton,
   RunActions: MakeFlow,
-  StageStatus: RecorderStatus,
+  Indicators: RecorderStatus,
   actions: [
     {
       id: 'flows.open',
@@ -53,6 +53,14 @@ export const feature: Feature = {
       keywords: 'suite maestro workspace tests',
       menu: 'File',
       run: openFolder,
+    },
+    {
+      id: 'flows.assert',
+      title: 'Assert the selected element',
+      keywords: 'check verify expect',
+      menu: 'Device',
+      offered: { in: 'node', label: 'Assert this', icon: BadgeCheck },
+      run: assertSelected,
     },
     { id: 'flows.save', title: 'Save the flow', menu: 'File', run: () => saveFlow() },
     {

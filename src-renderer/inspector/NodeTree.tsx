@@ -4,6 +4,7 @@ import { memo, useEffect, useMemo, useRef, type KeyboardEvent, type MouseEvent, 
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { isShown, parentOf } from '@shared/tree/nodes';
 import { Badge } from '../ui';
+import { useNodeMenu } from './node-menu';
 import { NodeName } from './NodeName';
 import type { Rows } from './rows';
 import { hover, select, setCollapsed, useInspector } from './store';
@@ -56,6 +57,7 @@ const Row = memo(function Row({ node, top, indent, expanded }: RowProps): ReactN
 export function NodeTree({ tree, rows: { nodes, flat } }: { tree: UiTree; rows: Rows }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const selected = useInspector((state) => state.selected);
+  const showMenu = useNodeMenu();
   const collapsed = useInspector((state) => state.collapsed);
   // oxlint-disable-next-line react/incompatible-library -- React Compiler is not used.
   const list = useVirtualizer({
@@ -146,6 +148,7 @@ export function NodeTree({ tree, rows: { nodes, flat } }: { tree: UiTree; rows: 
       aria-activedescendant={position >= 0 ? `node-${selected?.index}` : undefined}
       tabIndex={0}
       onClick={onClick}
+      onContextMenu={(event) => showMenu(event, nodeAt(event) ?? selected)}
       onKeyDown={onKeyDown}
       onPointerMove={(event) => hover(nodeAt(event))}
       onPointerLeave={() => hover(null)}

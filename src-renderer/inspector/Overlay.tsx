@@ -9,6 +9,7 @@ import { labelOf, shortClass } from '@shared/tree/nodes';
 import type { StageLayerProps } from '../shell/feature';
 import { showTab, useWorkspace } from '../shell/workspace';
 import { drawBoxes } from './draw-boxes';
+import { useNodeMenu } from './node-menu';
 import { hover, passesFilters, pick, pickableAt, showInspectorView, useInspector, useStale } from './store';
 
 /** A zoomed picture would otherwise need a canvas of fifty megapixels. */
@@ -103,6 +104,7 @@ export function Overlay(props: StageLayerProps): ReactNode {
   const hasTree = useInspector(({ tree }) => tree !== null);
   const alwaysBoxes = useInspector((state) => state.alwaysBoxes);
   const stale = useStale();
+  const showMenu = useNodeMenu();
   const inspecting = mode === 'inspect';
 
   const inputPoint = ({ currentTarget, clientX, clientY }: MouseEvent): Point<'input'> => {
@@ -120,10 +122,11 @@ export function Overlay(props: StageLayerProps): ReactNode {
       data-stale={stale}
       onPointerMove={(event) => hover(pickableAt(inputPoint(event))[0] ?? null)}
       onPointerLeave={() => hover(null)}
+      onContextMenu={(event) => showMenu(event, pickableAt(inputPoint(event))[0] ?? null)}
       onClick={(event) => {
         pick(inputPoint(event));
         showInspectorView('tree');
-        if (useWorkspace.getState().tab !== 'coordinates') showTab('inspector');
+        showTab('inspector');
       }}
     >
       {(inspecting || alwaysBoxes) && <BoxCanvas {...props} />}

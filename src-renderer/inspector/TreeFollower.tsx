@@ -20,7 +20,7 @@ export function TreeFollower(): null {
   const refreshes = useInspector((state) => state.refreshes);
   const [{ autoRefresh }] = useSettings(inspectorSettings);
   const { source, released } = useTreeAccess() ?? {};
-  const shows = tab === 'inspector' || tab === 'coordinates' || mode !== 'drive' || alwaysBoxes;
+  const shows = tab === 'inspector' || tab === 'taps' || mode !== 'drive' || alwaysBoxes;
   const wanted = device !== null && live && !presentation && !grid && shows;
   // In Watch mode another tool is driving, and must find UiAutomation free.
   const needs = mode !== 'watch' && (mode === 'inspect' || alwaysBoxes || (searching && tab === 'inspector'));

@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import type { Feature } from '../shell/feature';
 import { showTab } from '../shell/workspace';
-import { IconButton } from '../ui';
 import { InspectorPane } from './InspectorPane';
 import { Overlay } from './Overlay';
 import { chooseSnapshot, dropSnapshot, saveShown } from './snapshots';
@@ -13,28 +12,12 @@ import { TreeFollower } from './TreeFollower';
 import { TreeAge } from './TreeStatus';
 import { SEARCH_FIELD_ID } from './TreeView';
 
-function toggleBoxes(): void {
-  toggleOption('alwaysBoxes');
-}
-
 function focusSearch(): void {
   flushSync(() => {
     showTab('inspector');
     showInspectorView('tree');
   });
   document.getElementById(SEARCH_FIELD_ID)?.focus();
-}
-
-function BoxesToggle(): ReactNode {
-  const pressed = useInspector((state) => state.alwaysBoxes);
-  return (
-    <IconButton
-      icon={SquareDashed}
-      label="Show boxes while driving"
-      pressed={pressed}
-      onClick={toggleBoxes}
-    />
-  );
 }
 
 function Root(): ReactNode {
@@ -70,8 +53,7 @@ export const feature: Feature = {
     },
   },
   Layer: Overlay,
-  StageTools: BoxesToggle,
-  StageStatus: TreeAge,
+  FooterStatus: TreeAge,
   Root,
   drop: dropSnapshot,
   actions: [
@@ -86,7 +68,19 @@ export const feature: Feature = {
       shortcut: 'Mod+F',
       run: focusSearch,
     },
-    { id: 'tree.boxes', title: 'Show boxes while driving', menu: 'View', run: toggleBoxes },
+    {
+      id: 'tree.boxes',
+      title: 'Show boxes while driving',
+      menu: 'View',
+      offered: {
+        in: 'phone',
+        label: 'Show boxes while driving',
+        icon: SquareDashed,
+        group: 2,
+        checked: () => useInspector.getState().alwaysBoxes,
+      },
+      run: () => toggleOption('alwaysBoxes'),
+    },
     {
       id: 'tree.next',
       title: 'Next node at this point',

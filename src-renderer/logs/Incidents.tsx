@@ -18,7 +18,7 @@ function showLiveLines({ positions }: LocatedIncident): void {
 const titleOf = (incident: Incident): string =>
   `${incidentNames[incident.kind]}${incident.package ? ` in ${incident.package}` : ''}`;
 
-/** `java.lang.Error: no` is shown as `Error: no`, which fits the narrow room beside the picture. */
+/** `java.lang.Error: no` is shown as `Error: no`, so that its words fit on one line. */
 function withoutPackage(summary: string): string {
   return summary.replace(/^(?:[a-z]\w*\.)+(?=[A-Z])/, '');
 }
@@ -46,7 +46,7 @@ export function IncidentNotice(): ReactNode {
   return (
     <Notice tone="danger" action={actions}>
       <strong>{titleOf(incident)}</strong>
-      <div className="logs-summary" title={incident.summary}>
+      <div className="truncate" title={incident.summary}>
         {withoutPackage(incident.summary)}
       </div>
     </Notice>

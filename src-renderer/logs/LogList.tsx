@@ -1,27 +1,26 @@
 /* oxlint-disable jsx-a11y/prefer-tag-over-role -- A native select cannot be virtualised. */
+import { Copy } from 'lucide-react';
 import {
-  type KeyboardEvent,
-  type PointerEvent,
-  type ReactNode,
   useEffect,
   useLayoutEffect,
   useMemo,
   useRef,
   useState,
+  type KeyboardEvent,
+  type MouseEvent,
+  type PointerEvent,
+  type ReactNode,
 } from 'react';
 import type { LogLine } from '@shared/logs';
-import { copy } from '../ui';
+import { copy, openMenu } from '../ui';
 import { type Columns, shorten } from './columns';
 import { firstIndex, indexFrom } from './live-log';
 import { RowCounter, rowHeight, rowsOf } from './rows';
+import { actionsOn, copyLines } from './SelectedLines';
 import { type Gesture, selectedLines, selectLine } from './selection';
-import { countLines, formatLines, noteRevealed, setPaused, setSelection, useLogs } from './store';
+import { countLines, noteRevealed, setPaused, setSelection, useLogs } from './store';
 
 const spareRows = 12;
-
-export function copyLines(lines: LogLine[]): void {
-  if (lines.length > 0) copy(formatLines(lines), countLines(lines.length));
-}
 
 function Cells({ line, columns, wrap }: { line: LogLine; columns: Columns; wrap: boolean }): ReactNode {
   const { time, pid, tid, tag, process, level, message } = line;
@@ -120,9 +119,21 @@ export function LogList({ lines, columns, following }: LogListProps): ReactNode 
     setSelection(selectLine(useLogs.getState().selection, lines, line.position, gesture));
   };
   const onPointerDown = (event: PointerEvent, index: number): void => {
+    if (event.button === 2 && !selection?.positions.has(lines[index]?.position ?? -1))
+      choose(index, 'replace');
     if (event.button !== 0) return;
     dragging.current = true;
     choose(index, event.shiftKey ? 'extend' : event.ctrlKey || event.metaKey ? 'toggle' : 'replace');
+  };
+  const onContextMenu = (event: MouseEvent): void => {
+    const selected = selectedLines(useLogs.getState().selection, lines);
+    if (selected.length === 0) return;
+    const messages = selected.map(({ message }) => message).join('\n');
+    const copies = [
+      { label: `Copy ${countLines(selected.length)}`, icon: Copy, run: () => copyLines(selected) },
+      { label: 'Copy the message alone', run: () => copy(messages, 'the message') },
+    ];
+    openMenu(event, 'Log lines', [copies, actionsOn(selected)]);
   };
   const onKeyDown = (event: KeyboardEvent<HTMLElement>): void => {
     const list = event.currentTarget;
@@ -159,6 +170,7 @@ export function LogList({ lines, columns, following }: LogListProps): ReactNode 
       data-wrap={wrap}
       tabIndex={0}
       onScroll={onScroll}
+      onContextMenu={onContextMenu}
       onKeyDown={onKeyDown}
     >
       <div style={{ height: topOf(lines.length), paddingTop: topOf(first) }}>

@@ -1,19 +1,9 @@
-import { ChevronLeft, ChevronRight, Download, Eraser, FolderOpen, Pause, Play, X } from 'lucide-react';
+import { ChevronLeft, ChevronRight, Eraser, Pause, Play, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LogLine } from '@shared/logs';
-import { attempt, Badge, IconButton, Spinner } from '../ui';
+import { Badge, IconButton, Spinner } from '../ui';
 import { cleared } from './live-log';
-import {
-  closeSavedLog,
-  countLines,
-  exportLines,
-  openLogFile,
-  readPage,
-  setPaused,
-  updateLive,
-  useLiveLog,
-  useLogs,
-} from './store';
+import { closeSavedLog, countLines, readPage, setPaused, updateLive, useLiveLog, useLogs } from './store';
 
 const count = (lines: number): string => lines.toLocaleString('en');
 
@@ -24,18 +14,17 @@ function LiveStatus({ shown }: { shown: number }): ReactNode {
   return (
     <>
       <Badge tone={state === 'Live' ? 'success' : 'warning'}>{state}</Badge>
-      <span className="grow hint">
+      <span className="hint">
         {shown < all && `${count(shown)} of `}
         {countLines(all)}
         {discarded > 0 && ` · ${count(discarded)} discarded`}
       </span>
       <IconButton
-        small
         icon={paused ? Play : Pause}
         label={paused ? 'Resume the log' : 'Pause the log'}
         onClick={() => setPaused(!paused)}
       />
-      <IconButton small icon={Eraser} label="Clear the list" onClick={() => updateLive(() => cleared)} />
+      <IconButton icon={Eraser} label="Clear the list" onClick={() => updateLive(() => cleared)} />
     </>
   );
 }
@@ -52,7 +41,7 @@ function SavedStatus(): ReactNode {
         <span className="truncate">{saved.name}</span>
       </span>
       {saved.loading && <Spinner label="Reading the log" />}
-      <span className="grow hint">
+      <span className="hint">
         {paged && `${count(earlier + 1)} to ${count(earlier + lines.length)} of `}
         {matches < total && `${count(matches)} ${paged ? 'matches in' : 'of'} `}
         {saved.page && countLines(total)}
@@ -61,14 +50,12 @@ function SavedStatus(): ReactNode {
       {paged && (
         <>
           <IconButton
-            small
             icon={ChevronLeft}
             label="Earlier lines"
             disabled={earlier === 0}
             onClick={() => void readPage({ before: lines[0]?.position })}
           />
           <IconButton
-            small
             icon={ChevronRight}
             label="Later lines"
             disabled={later === 0}
@@ -76,24 +63,12 @@ function SavedStatus(): ReactNode {
           />
         </>
       )}
-      <IconButton small icon={X} label="Close the saved log" onClick={closeSavedLog} />
+      <IconButton icon={X} label="Close the saved log" onClick={closeSavedLog} />
     </>
   );
 }
 
 export function LogStatus({ shown }: { shown: LogLine[] }): ReactNode {
   const saved = useLogs((logs) => logs.saved !== null);
-  return (
-    <div className="toolbar logs-status">
-      {saved ? <SavedStatus /> : <LiveStatus shown={shown.length} />}
-      <IconButton
-        small
-        icon={Download}
-        label="Export the lines shown"
-        disabled={shown.length === 0}
-        onClick={() => attempt(() => exportLines(shown))}
-      />
-      <IconButton small icon={FolderOpen} label="Open a saved log" onClick={() => attempt(openLogFile)} />
-    </div>
-  );
+  return <div className="logs-status">{saved ? <SavedStatus /> : <LiveStatus shown={shown.length} />}</div>;
 }

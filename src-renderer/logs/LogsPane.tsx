@@ -1,10 +1,11 @@
 import './logs.css';
-import { Columns3, FolderOpen, ScrollText, WrapText } from 'lucide-react';
+import { Download, Ellipsis, FolderOpen, ScrollText } from 'lucide-react';
 import { type ReactNode, type RefCallback, useCallback, useEffect, useMemo, useState } from 'react';
 import type { LogLine } from '@shared/logs';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, Button, EmptyState, ErrorNotice, IconButton } from '../ui';
+import { attempt, Button, EmptyState, ErrorNotice, IconButton, openMenu } from '../ui';
 import { columnsFor, roomForProcess } from './columns';
+import { LevelPicker, SavedFilters } from './Filters';
 import { IncidentList } from './Incidents';
 import { LiveFilter } from './live-filter';
 import { LogList } from './LogList';
@@ -12,6 +13,7 @@ import { LogStatus } from './LogStatus';
 import { queryFieldId, QueryLine } from './QueryLine';
 import { SelectedLines } from './SelectedLines';
 import {
+  exportLines,
   followAgain,
   openLog,
   openLogFile,
@@ -107,14 +109,36 @@ export function LogsPane(): ReactNode {
   const error = queryError ?? (saved ?? live).error;
   return (
     <div className="logs">
-      <div className="toolbar">
+      <div className="dock-toolbar">
+        <LevelPicker />
         <QueryLine lines={all} invalid={!filter} />
-        <IconButton icon={WrapText} label="Wrap long lines" pressed={wrap} onClick={toggleWrap} />
+        <SavedFilters />
+        <LogStatus shown={shown} />
         <IconButton
-          icon={Columns3}
-          label="Show the process columns"
-          pressed={withProcess}
-          onClick={() => showProcessColumns(!withProcess)}
+          icon={Ellipsis}
+          label="More for the log"
+          aria-haspopup="menu"
+          onClick={(event) =>
+            openMenu(event, 'Log', [
+              [
+                { label: 'Wrap long lines', checked: wrap, run: toggleWrap },
+                {
+                  label: 'Show the process columns',
+                  checked: withProcess,
+                  run: () => showProcessColumns(!withProcess),
+                },
+              ],
+              [
+                {
+                  label: 'Export the lines shown…',
+                  icon: Download,
+                  disabled: shown.length === 0,
+                  run: () => exportLines(shown),
+                },
+                { label: 'Open a saved log…', icon: FolderOpen, run: () => openLogFile() },
+              ],
+            ])
+          }
         />
       </div>
       <div ref={measure} className="logs-ruler mono" aria-hidden>
@@ -146,7 +170,6 @@ export function LogsPane(): ReactNode {
           </ErrorNotice>
         </div>
       )}
-      <LogStatus shown={shown} />
     </div>
   );
 }

@@ -1,13 +1,14 @@
 import { type ReactNode, useState } from 'react';
 import { queryKeys } from '@shared/log-query';
 import { type LogLine, packageOfProcess } from '@shared/logs';
+import { levels } from './level-term';
 import { setQuery, useLogs } from './store';
 
 export const queryFieldId = 'logs-query';
 
 const maxSuggestions = 12;
 const fixedValues: Record<string, string[]> = {
-  level: ['verbose', 'debug', 'info', 'warn', 'error', 'assert'],
+  level: [...levels],
   is: ['crash', 'stacktrace'],
   age: ['30s', '5m', '1h'],
 };
@@ -49,7 +50,7 @@ export function QueryLine({ lines, invalid }: { lines: LogLine[]; invalid: boole
         className="grow mono"
         aria-label="Log query"
         aria-invalid={invalid}
-        placeholder="package:shop level:warn -tag:chatty message~:time.?out"
+        placeholder="Filter: any text, package:shop, -tag:chatty"
         spellCheck={false}
         list="logs-completions"
         value={query}

@@ -2,32 +2,37 @@ import { Copy, X } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { exactTerm } from '@shared/log-query';
 import { type LogLine, packageOfProcess } from '@shared/logs';
-import { attempt, Button, IconButton } from '../ui';
-import { copyLines } from './LogList';
+import { attempt, Button, copy, IconButton, type MenuItem } from '../ui';
 import { selectedLines } from './selection';
-import { addTerm, countLines, setSelection, showLines, useLogs } from './store';
+import { addTerm, countLines, formatLines, setSelection, showLines, useLogs } from './store';
 
-function Terms({ line: { tag, process } }: { line: LogLine }): ReactNode {
-  return (
-    <>
-      <Button small onClick={() => addTerm(exactTerm('tag', tag))}>
-        This tag
-      </Button>
-      <Button small onClick={() => addTerm(`-${exactTerm('tag', tag)}`)}>
-        Hide this tag
-      </Button>
-      {process && (
-        <Button small onClick={() => addTerm(exactTerm('package', packageOfProcess(process)))}>
-          This package
-        </Button>
-      )}
-    </>
-  );
+/** What can be done with the selected lines, for their bar and for their context menu. */
+export function actionsOn(selected: LogLine[]): MenuItem[] {
+  const [line, another] = selected;
+  const actions: MenuItem[] = [];
+  if (line && !another) {
+    const { tag, process } = line;
+    actions.push(
+      { label: 'This tag', run: () => addTerm(exactTerm('tag', tag)) },
+      { label: 'Hide this tag', run: () => addTerm(`-${exactTerm('tag', tag)}`) },
+    );
+    if (process)
+      actions.push({
+        label: 'This package',
+        run: () => addTerm(exactTerm('package', packageOfProcess(process))),
+      });
+  }
+  if (useLogs.getState().query.trim() !== '')
+    actions.push({ label: 'In context', run: () => showLines(selected.map(({ position }) => position)) });
+  return actions;
+}
+
+export function copyLines(lines: LogLine[]): void {
+  if (lines.length > 0) copy(formatLines(lines), countLines(lines.length));
 }
 
 export function SelectedLines({ lines }: { lines: LogLine[] }): ReactNode {
   const selection = useLogs((logs) => logs.selection);
-  const filtered = useLogs(({ query }) => query.trim() !== '');
   const selected = useMemo(() => selectedLines(selection, lines), [selection, lines]);
   const [line] = selected;
   if (!line) return null;
@@ -37,12 +42,11 @@ export function SelectedLines({ lines }: { lines: LogLine[] }): ReactNode {
     <section className="logs-detail" aria-label="Selected lines">
       <div className="row wrap">
         <span className="grow hint">{countLines(selected.length)} selected</span>
-        {single && <Terms line={line} />}
-        {filtered && (
-          <Button small onClick={() => attempt(() => showLines(selected.map(({ position }) => position)))}>
-            In context
+        {actionsOn(selected).map(({ label, run }) => (
+          <Button key={label} small onClick={() => attempt(run)}>
+            {label}
           </Button>
-        )}
+        ))}
         <IconButton small icon={Copy} label="Copy the selected lines" onClick={() => copyLines(selected)} />
         <IconButton small icon={X} label="Select no line" onClick={() => setSelection(null)} />
       </div>

@@ -2,7 +2,7 @@ import { ScrollText } from 'lucide-react';
 import { flushSync } from 'react-dom';
 import { pathOf } from '../bridge';
 import type { Feature } from '../shell/feature';
-import { showTab, useWorkspace } from '../shell/workspace';
+import { showDock, useWorkspace } from '../shell/workspace';
 import { attempt } from '../ui';
 import { IncidentNotice } from './Incidents';
 import { cleared } from './live-log';
@@ -12,25 +12,25 @@ import { queryFieldId } from './QueryLine';
 import { openLogFile, setQuery, toggleWrap, updateLive } from './store';
 
 function focusQuery(): void {
-  flushSync(() => showTab('logs'));
+  flushSync(() => showDock('logs'));
   document.querySelector<HTMLInputElement>(`#${queryFieldId}`)?.select();
 }
 
 function showCrashes(): void {
   setQuery('is:crash');
-  showTab('logs');
+  showDock('logs');
 }
 
 export const feature: Feature = {
   order: 50,
-  tab: {
+  dock: {
     id: 'logs',
     title: 'Logs',
     icon: ScrollText,
     keywords: 'logcat console output errors',
     Pane: LogsPane,
   },
-  StageNotice: IncidentNotice,
+  Notices: IncidentNotice,
   Root: LogFollower,
   actions: [
     {
@@ -38,7 +38,9 @@ export const feature: Feature = {
       title: 'Search the log',
       menu: 'View',
       shortcut: 'Mod+F',
-      when: () => useWorkspace.getState().tab === 'logs',
+      when: () =>
+        Boolean(document.activeElement?.closest('.dock:has(.logs)')) &&
+        useWorkspace.getState().dock === 'logs',
       keywords: 'logcat find filter query grep tag package level',
       run: focusQuery,
     },

@@ -5,7 +5,7 @@ import { compileLogFilter, exactTerm, type LogQuery } from '@shared/log-query';
 import { formatLogEntry, type LogLine } from '@shared/logs';
 import { call, pickOpen, pickSave } from '../bridge';
 import { readOnly } from '../shell/read-only';
-import { showTab, useWorkspace } from '../shell/workspace';
+import { showDock, useWorkspace } from '../shell/workspace';
 import { toast } from '../ui';
 import { emptyLog, indexFrom, type LiveLog } from './live-log';
 
@@ -30,6 +30,7 @@ interface LogsState {
   devices: Record<string, LiveLog>;
   saved: Saved | null;
   query: string;
+  filters: Array<{ name: string; query: string }>;
   selection: Selection | null;
   /** The line that the list has yet to scroll to. */
   reveal: number | null;
@@ -44,12 +45,17 @@ const store = create<LogsState>()(
       devices: {},
       saved: null,
       query: '',
+      filters: [],
       selection: null,
       reveal: null,
       wrap: false,
       processColumns: null,
     }),
-    { name: 'logs', version: 1, partialize: ({ wrap, processColumns }) => ({ wrap, processColumns }) },
+    {
+      name: 'logs',
+      version: 1,
+      partialize: ({ wrap, processColumns, filters }) => ({ wrap, processColumns, filters }),
+    },
   ),
 );
 
@@ -139,6 +145,15 @@ export function setQuery(query: string): void {
   if (readable) setTimeout(() => signal.aborted || void readPage({ from: 0 }), typingPauseMs);
 }
 
+export function forgetFilter(name: string): void {
+  store.setState(({ filters }) => ({ filters: filters.filter((filter) => filter.name !== name) }));
+}
+
+export function saveFilter(name: string, query: string): void {
+  forgetFilter(name);
+  store.setState(({ filters }) => ({ filters: [...filters, { name, query }] }));
+}
+
 export function addTerm(term: string): void {
   setQuery(`${store.getState().query} ${term}`.trim());
 }
@@ -152,7 +167,7 @@ export function showLogOf(name: string): void {
   closeSavedLog();
   setPaused(false);
   setQuery(exactTerm('package', name));
-  showTab('logs');
+  showDock('logs');
 }
 
 function select(positions: number[], reveal: number): void {
@@ -165,7 +180,7 @@ export async function showLines(positions: number[]): Promise<void> {
   const [first = 0] = positions;
   const { saved, query } = store.getState();
   const has = (lines: LogLine[] = []): boolean => lines[indexFrom(lines, first)]?.position === first;
-  showTab('logs');
+  showDock('logs');
   if (saved) {
     store.setState({ query: '' });
     const shown = query === '' && !saved.loading && has(saved.page?.lines);
@@ -186,7 +201,7 @@ export function openLog(name: string, log: SavedLog, from = 0): Promise<boolean>
     query: '',
     selection: null,
   });
-  showTab('logs');
+  showDock('logs');
   return readPage({ from });
 }
 

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { describeIncident } from '@shared/logs';
 import { type Mark, rewindMs } from '@shared/rewind';
 import { useWorkspace } from '../shell/workspace';
+import { useStage, type StageState } from '../stage/store';
 import { Button, IconButton } from '../ui';
 import { backToLive, chooseMark, clockOf, displayKey, endScrub, scrubTo, useRewind } from './store';
 
@@ -39,12 +40,20 @@ function useNow(ticking: boolean): number {
   return now;
 }
 
+/** What the picture is, while it is not rewound. */
+function stateOfPicture({ frozen, video, videoSize }: StageState): string {
+  if (frozen) return 'Stored';
+  if (video.mode === 'waiting') return 'Offline';
+  return videoSize ? 'Live' : 'Waiting';
+}
+
 export function Timeline(): ReactNode {
   const key = useWorkspace(({ device, display }) => displayKey(device, display));
   const live = useRewind((state) => state.marks[key] ?? none);
   const clip = useRewind((state) => state.reader?.clip);
   const at = useRewind((state) => state.at);
   const chosen = useRewind((state) => state.chosen?.id);
+  const present = useStage(stateOfPicture);
   const now = useNow(!clip && live.length > 0);
   const end = clip?.to ?? Math.max(now, live.at(-1)?.at ?? 0);
   const marks = (clip?.marks ?? live).filter((mark) => mark.at >= end - rewindMs);
@@ -70,7 +79,7 @@ export function Timeline(): ReactNode {
         <input
           type="range"
           aria-label="Rewind the last two minutes"
-          aria-valuetext={at === null ? 'Live' : `${ago} earlier`}
+          aria-valuetext={at === null ? present : `${ago} earlier`}
           title="Drag to see the last two minutes. Nothing is sent to the phone."
           min={-rewindMs}
           max={0}
@@ -115,9 +124,10 @@ export function Timeline(): ReactNode {
         className="rewind-time"
         title="Go to the live picture"
         disabled={at === null}
+        data-testid="picture-state"
         onClick={backToLive}
       >
-        {at === null ? 'Live' : `−${ago}`}
+        {at === null ? present : `−${ago}`}
       </Button>
     </fieldset>
   );

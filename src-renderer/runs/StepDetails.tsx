@@ -1,16 +1,14 @@
 import { Route, ScanSearch, ScrollText, Stethoscope } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { loadObservation } from '@shared/commands/runs';
 import { formatNumber } from '@shared/geometry/sizes';
 import type { TimelineStep } from '@shared/runs/timeline';
 import type { CheckResult, ResolvedTarget } from '@shared/steps';
-import { call } from '../bridge';
 import { openTrace, sendToDoctor } from '../coordinates/store';
-import { showRunLog } from '../logs/store';
 import { showTab } from '../shell/workspace';
 import { setMode } from '../stage/store';
 import { attempt, Badge, Button, ErrorNotice, Notice, Segmented } from '../ui';
 import { ModelReply } from './ModelReply';
+import { showLogOfStep, traceOf } from './step-menu';
 import { selectStep, type Side } from './store';
 
 const origins: Record<TimelineStep['actor'], string> = {
@@ -45,12 +43,11 @@ function TargetLine({
   step: TimelineStep;
   target: ResolvedTarget;
 }): ReactNode {
-  const { by, conversion, match, node } = target;
+  const { by, conversion, match } = target;
   const explain = async (open: typeof openTrace): Promise<void> => {
-    const observation =
-      step.before && (await call(loadObservation, { runId, observationId: step.before.id }));
+    const request = await traceOf(runId, step, target);
     selectStep(step, 'before');
-    open({ title: `Step ${step.number}: ${step.caption}`, conversion, node, observation });
+    open(request);
   };
   return (
     <div className="row">
@@ -63,10 +60,10 @@ function TargetLine({
         )}
       </span>
       <Button small icon={Route} onClick={() => attempt(() => explain(openTrace))}>
-        Trace
+        Explain
       </Button>
       <Button small icon={Stethoscope} onClick={() => attempt(() => explain(sendToDoctor))}>
-        Offset doctor
+        It missed
       </Button>
     </div>
   );
@@ -87,8 +84,6 @@ export function StepDetails({
   side: Side;
 }): ReactNode {
   const { result } = step;
-  // A step that has no result is still going, or was the last thing that the run stored.
-  const period = { from: step.at, to: result ? step.at + result.durationMs : Number.MAX_SAFE_INTEGER };
   const value = typeof result?.value === 'string' ? result.value : JSON.stringify(result?.value, null, 2);
   return (
     <div className="runs-details">
@@ -105,7 +100,7 @@ export function StepDetails({
         <Button small icon={ScanSearch} disabled={!step[side]?.tree} onClick={inspect}>
           Inspect
         </Button>
-        <Button small icon={ScrollText} onClick={() => attempt(() => showRunLog(runId, period))}>
+        <Button small icon={ScrollText} onClick={() => attempt(() => showLogOfStep(runId, step))}>
           Show in log
         </Button>
       </div>

@@ -10,6 +10,7 @@ import {
 } from '@shared/runs/timeline';
 import { Badge, Notice, type Tone } from '../ui';
 import { ModelReply } from './ModelReply';
+import { openStepMenu } from './step-menu';
 import { StepDetails } from './StepDetails';
 import { deselect, selectStep, useRuns } from './store';
 
@@ -32,6 +33,7 @@ function StepRow({ runId, step }: { runId: string; step: TimelineStep }): ReactN
         className="list-row"
         aria-current={side !== null}
         aria-expanded={side !== null}
+        onContextMenu={(event) => openStepMenu(event, runId, step)}
         onClick={() =>
           side ? deselect() : selectStep(step, step.before || !step.after ? 'before' : 'after')
         }

@@ -4,10 +4,10 @@ import { IconButton } from '../ui';
 import { toggleMaximised, useWorkspace, type PaneName } from './workspace';
 
 export const paneTitles: Record<PaneName, string> = {
-  devices: 'the device list',
-  stage: 'the stage',
+  stage: 'the phone',
   tabs: 'the open tab',
-  dock: 'the Agent pane',
+  agent: 'the Agent pane',
+  dock: 'the dock',
 };
 
 export function MaximiseButton({ pane }: { pane: PaneName }): ReactNode {

@@ -3,6 +3,7 @@ import { createContext, useContext, type ComponentType } from 'react';
 import type { menuNames } from '@shared/commands/desktop';
 import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
 import type { RunSummary } from '@shared/runs/model';
+import { type DockId, type TabId } from './workspace';
 
 export type StageMode = 'drive' | 'inspect' | 'measure' | 'watch';
 
@@ -24,17 +25,35 @@ export interface Action {
   when?(this: void): boolean;
   /** Other words that people would type into the palette to find it, separated by spaces. */
   keywords?: string;
+  /** Also offered, under this label, in the menu beside the phone or in that of the Inspector's selected node. */
+  offered?: {
+    in: 'phone' | 'node';
+    label: string;
+    icon?: LucideIcon;
+    group?: number;
+    checked?(this: void): boolean;
+  };
   run(this: void): unknown;
 }
 
-export type PaletteEntry = Omit<Action, 'menu'> & { menu: Action['menu'] | 'Settings' };
+export type PaletteEntry = Omit<Action, 'menu'> & { menu: Action['menu'] | 'Settings' | 'App' };
+
+/** The pane fills its tab and scrolls itself. Once opened it keeps its state; its effects run while shown. */
+export interface Tab<Id> {
+  id: Id;
+  title: string;
+  icon: LucideIcon;
+  keywords?: string;
+  Pane: ComponentType;
+}
 
 /** What a folder adds to the window. Each exports one as `feature` from its `feature.tsx`. */
 export interface Feature {
   /** Lower comes first among tabs and settings pages, and lies lower among layers. */
   order: number;
-  /** The pane fills its tab and scrolls itself. Once opened it keeps its state; its effects run while shown. */
-  tab?: { id: string; title: string; icon: LucideIcon; keywords?: string; Pane: ComponentType };
+  tab?: Tab<TabId>;
+  /** A tab of the dock. A `.dock-toolbar` at the top of its pane shares the row of the dock's tabs. */
+  dock?: Tab<DockId>;
   settings?: {
     id: string;
     title: string;
@@ -48,20 +67,22 @@ export interface Feature {
   Layer?: ComponentType<StageLayerProps>;
   /** A layer that presentation mode keeps. */
   PresentedLayer?: ComponentType<StageLayerProps>;
-  /** The left column. */
-  Sidebar?: ComponentType;
+  /** At the left of the title bar. */
+  TitleStart?: ComponentType;
+  /** Badges in the title bar, for what is going on: a recording, an agent that drives. */
+  Indicators?: ComponentType;
+  /** Buttons at the right of the title bar. */
+  TitleEnd?: ComponentType;
   /** Under the tabs. While its root element has `data-idle`, it takes only the height of its content. */
-  Dock?: ComponentType;
-  /** The bar along the bottom of the window. */
+  UnderTabs?: ComponentType;
+  /** At the left of the bar along the bottom of the window. */
   Footer?: ComponentType;
-  /** At the right of the stage's top bar. */
-  StageHeader?: ComponentType;
-  /** Icon buttons in the rail beside the picture. */
+  /** A few words at the right of that bar. */
+  FooterStatus?: ComponentType;
+  /** An icon button beside the picture, where there is room for eight in all. */
   StageTools?: ComponentType;
-  /** A few words in the line under the picture. */
-  StageStatus?: ComponentType;
-  /** `Notice`s, in room that is always kept free for them. It can be a column as narrow as 180 px. */
-  StageNotice?: ComponentType;
+  /** `Notice`s, in the window's one place for messages. */
+  Notices?: ComponentType;
   /** A strip of fixed height under the picture, while a device is on the stage. */
   StageTimeline?: ComponentType;
   /** Small buttons for the Inspector's selected node. */
@@ -75,6 +96,12 @@ export interface Feature {
   /** Always mounted: for effects and dialogs. */
   Root?: ComponentType;
   actions?: Action[];
+  /** Entries of the palette that depend on what is typed. */
+  suggest?(query: string): PaletteEntry[];
+  /** Entries of the palette that the phone has to be asked for, each time that it opens. */
+  load?(): Promise<PaletteEntry[]>;
+  /** Offered files dropped on the live picture, before `drop` is. Answers whether it took them. */
+  dropOnPhone?(files: File[]): boolean;
   /** Offered files dropped on the window. Answers whether it took them. */
   drop?(files: File[]): boolean | Promise<boolean>;
 }

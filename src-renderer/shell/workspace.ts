@@ -2,21 +2,34 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { readOnly } from './read-only';
 
-export type PaneName = 'devices' | 'stage' | 'tabs' | 'dock';
+export type PaneName = 'stage' | 'tabs' | 'agent' | 'dock';
+export type TabId = 'inspector' | 'taps' | 'runs' | 'flows' | 'tools';
+export type DockId = 'logs' | 'terminal';
+export type Shape = 'portrait' | 'landscape';
 
 export interface Workspace {
-  /** The serial on the stage. */
+  /** The serial of the phone that is shown. */
   device: string | null;
   display: number;
-  /** The id of the open tab. */
-  tab: string;
-  devicesFolded: boolean;
+  tab: TabId;
+  dock: DockId;
+  dockOpen: boolean;
+  /** The share of the window's width that the person gave the phone, in percent. */
+  stageShares: Partial<Record<Shape, number>>;
   /** The pane that fills the window. */
   maximised: PaneName | null;
   presentation: boolean;
-  /** Live previews of every connected device, in place of the stage. */
+  /** Live previews of every connected device, in place of the one phone. */
   grid: boolean;
   dialog: { name: 'settings'; page?: string; setting?: string } | { name: 'palette' | 'shortcuts' } | null;
+}
+
+type Kept = Partial<Pick<Workspace, 'tab' | 'dock' | 'dockOpen' | 'stageShares'>>;
+
+/** Version 1 had tabs for the log and for coordinates. */
+function fromVersion1(stored: unknown): Kept {
+  const { tab } = stored as { tab: TabId | 'logs' | 'coordinates' };
+  return tab === 'logs' ? { dockOpen: true } : { tab: tab === 'coordinates' ? 'taps' : tab };
 }
 
 const store = create<Workspace>()(
@@ -25,13 +38,20 @@ const store = create<Workspace>()(
       device: null,
       display: 0,
       tab: 'inspector',
-      devicesFolded: false,
+      dock: 'logs',
+      dockOpen: false,
+      stageShares: {},
       maximised: null,
       presentation: false,
       grid: false,
       dialog: null,
     }),
-    { name: 'workspace', version: 1, partialize: ({ tab, devicesFolded }) => ({ tab, devicesFolded }) },
+    {
+      name: 'workspace',
+      version: 2,
+      migrate: fromVersion1,
+      partialize: ({ tab, dock, dockOpen, stageShares }): Kept => ({ tab, dock, dockOpen, stageShares }),
+    },
   ),
 );
 
@@ -41,32 +61,60 @@ export function showDevice(device: string | null, display = 0): void {
   store.setState({ device, display, grid: false });
 }
 
-export function showTab(tab: string): void {
+export function showGrid(grid: boolean): void {
+  store.setState({ grid });
+}
+
+/** Opens the tab, also behind a maximised pane. */
+export function selectTab(tab: TabId): void {
   store.setState({ tab });
+}
+
+export function showTab(tab: TabId): void {
+  selectTab(tab);
   revealPane('tabs');
+}
+
+export function showDock(dock: DockId): void {
+  store.setState({ dock, dockOpen: true });
+  revealPane('dock');
+}
+
+export function closeDock(): void {
+  store.setState(({ maximised }) => ({
+    dockOpen: false,
+    maximised: maximised === 'dock' ? null : maximised,
+  }));
+}
+
+export function toggleDock(wanted = store.getState().dock): void {
+  const { dock, dockOpen, maximised } = store.getState();
+  if (dockOpen && dock === wanted && (maximised ?? 'dock') === 'dock') closeDock();
+  else showDock(wanted);
+}
+
+export function setStageShare(shape: Shape, share: number): void {
+  store.setState(({ stageShares }) => ({ stageShares: { ...stageShares, [shape]: share } }));
 }
 
 /** Leaves presentation mode, and restores any other pane that is maximised over this one. */
 export function revealPane(pane: PaneName): void {
-  store.setState(({ maximised }) => ({
-    presentation: false,
-    maximised: maximised === pane ? pane : null,
-  }));
+  store.setState(({ maximised }) => ({ presentation: false, maximised: maximised === pane ? pane : null }));
 }
 
 export function toggleMaximised(pane: PaneName): void {
-  store.setState(({ maximised }) => ({ maximised: maximised === pane ? null : pane }));
-}
-
-export function isDeviceListShown({ devicesFolded, maximised }: Workspace): boolean {
-  return maximised === null ? !devicesFolded : maximised === 'devices';
-}
-
-export function toggleDevices(): void {
-  store.setState((workspace) => ({
-    devicesFolded: isDeviceListShown(workspace),
-    maximised: null,
+  store.setState(({ maximised, dockOpen }) => ({
+    maximised: maximised === pane ? null : pane,
+    dockOpen: dockOpen || pane === 'dock',
   }));
+}
+
+export function setPresenting(presentation: boolean): void {
+  store.setState({ presentation });
+}
+
+export function openDialog(name: 'palette' | 'shortcuts'): void {
+  store.setState({ dialog: { name } });
 }
 
 export function openSettings(page?: string, setting?: string): void {
@@ -75,20 +123,4 @@ export function openSettings(page?: string, setting?: string): void {
 
 export function closeDialog(): void {
   store.setState({ dialog: null });
-}
-
-export function setPresenting(presentation: boolean): void {
-  store.setState({ presentation });
-}
-
-export function showGrid(grid: boolean): void {
-  store.setState({ grid });
-}
-
-export function openDialog(name: 'palette' | 'shortcuts'): void {
-  store.setState({ dialog: { name } });
-}
-
-export function foldDevices(devicesFolded: boolean): void {
-  store.setState({ devicesFolded });
 }

@@ -39,7 +39,7 @@ export function DriveSurface(): ReactNode {
 
   return (
     <div ref={surfaceRef} className="stage-drive">
-      <textarea ref={fieldRef} aria-label="Phone keyboard. Shift+Escape leaves it." placeholder=" " />
+      <textarea ref={fieldRef} aria-label="Phone keyboard. F6 leaves it." placeholder=" " />
     </div>
   );
 }

@@ -6,9 +6,11 @@ import { Contained } from '../shell/Slot';
 import { useImageUrl } from '../ui';
 import { DriveSurface } from './DriveSurface';
 import { liveElement } from './live';
-import { margin } from './notice-room';
 import { followPointer } from './pointer';
 import { setPointer, setZoom, useStage } from './store';
+
+/** Around the picture. */
+const margin = 8;
 
 function adoptLiveVideo(holder: HTMLElement | null): void {
   holder?.append(liveElement);
@@ -86,6 +88,7 @@ export function PictureView({
         style={view}
         data-testid="picture"
         data-mode={mode}
+        data-stored={frozen !== null}
         data-showing={frozen ? frozenUrl !== undefined : live}
         data-interrupted={interrupted && !frozen}
         data-input-size={`${geometry.input.width}x${geometry.input.height}`}

@@ -1,16 +1,16 @@
 import { LayoutGrid } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { deviceList, isVirtual, type DeviceInfo } from '@shared/devices';
+import { isVirtual } from '@shared/devices';
 import type { Size } from '@shared/geometry/spaces';
-import { useTopic } from '../bridge';
+import { useDevices, type NamedDevice } from '../shell/devices';
 import { showDevice } from '../shell/workspace';
 import { Badge, EmptyState, Spinner } from '../ui';
 import { Player } from './player/player';
 
 const quality = { maxSize: 640, maxFps: 15, bitRate: 1_000_000 };
 
-function Preview({ device }: { device: DeviceInfo }): ReactNode {
-  const { serial, model } = device;
+function Preview({ device }: { device: NamedDevice }): ReactNode {
+  const { serial, name } = device;
   const holder = useRef<HTMLDivElement>(null);
   const [size, setSize] = useState<Size | null>(null);
   useEffect(() => {
@@ -34,7 +34,7 @@ function Preview({ device }: { device: DeviceInfo }): ReactNode {
       />
       <span className="row">
         {!size && <Spinner label="Starting the video" />}
-        <span className="truncate">{model ?? serial}</span>
+        <span className="truncate">{name}</span>
         {isVirtual(device) && <Badge tone="accent">Virtual</Badge>}
       </span>
       <span className="hint truncate">{serial}</span>
@@ -43,7 +43,7 @@ function Preview({ device }: { device: DeviceInfo }): ReactNode {
 }
 
 export function PreviewGrid(): ReactNode {
-  const devices = useTopic(deviceList)?.devices.filter(({ state }) => state === 'ready') ?? [];
+  const devices = useDevices().filter(({ state }) => state === 'ready');
   if (devices.length === 0) {
     return (
       <EmptyState icon={LayoutGrid} title="No device is ready">

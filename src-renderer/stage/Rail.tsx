@@ -7,20 +7,19 @@ import {
   ChevronUp,
   Circle,
   CircleDot,
-  Gamepad2,
-  Images,
+  Ellipsis,
   Power,
   RotateCw,
   Square,
-  Volume1,
-  Volume2,
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { KEY } from '@shared/keys';
 import { Slot } from '../shell/Slot';
-import { attempt, IconButton } from '../ui';
-import { copyScreenshot, rotate, saveScreenshot } from './device-actions';
+import { useMenu } from '../shell/use-menu';
+import { attempt, IconButton, openMenu } from '../ui';
+import { rotate, saveScreenshot } from './device-actions';
+import { useStage } from './store';
 import { pressKey } from './touches';
 
 type Key = [icon: LucideIcon, label: string, keyCode: number];
@@ -30,11 +29,6 @@ const navigation: Key[] = [
   [Circle, 'Home', KEY.HOME],
   [Square, 'Recents', KEY.APP_SWITCH],
 ];
-const hardware: Key[] = [
-  [Power, 'Power', KEY.POWER],
-  [Volume2, 'Volume up', KEY.VOLUME_UP],
-  [Volume1, 'Volume down', KEY.VOLUME_DOWN],
-];
 const pad: Key[] = [
   [ChevronUp, 'D-pad up', KEY.DPAD_UP],
   [ChevronLeft, 'D-pad left', KEY.DPAD_LEFT],
@@ -43,30 +37,47 @@ const pad: Key[] = [
   [ChevronDown, 'D-pad down', KEY.DPAD_DOWN],
 ];
 
+const padId = 'stage-pad';
+
+export function showPad(): void {
+  const element = document.getElementById(padId);
+  element?.showPopover();
+  element?.querySelector('button')?.focus();
+}
+
 function Keys({ keys }: { keys: Key[] }): ReactNode {
   return keys.map(([icon, label, keyCode]) => (
     <IconButton key={label} icon={icon} label={label} onClick={() => pressKey(keyCode)} />
   ));
 }
 
-/** The phone's own buttons, beside its picture. */
-export function Rail({ disabled, watching }: { disabled: boolean; watching: boolean }): ReactNode {
+/** The phone's own buttons, beside its picture. The rarer ones are in the menu. */
+export function Rail(): ReactNode {
+  const frozen = useStage((stage) => stage.frozen !== null);
+  const watching = useStage((stage) => stage.mode === 'watch');
+  const menu = useMenu('phone');
   return (
-    <fieldset className="stage-rail" aria-label="Phone buttons" disabled={disabled}>
-      <fieldset disabled={watching}>
+    <fieldset className="stage-rail" aria-label="Phone buttons">
+      <fieldset disabled={frozen || watching}>
         <Keys keys={navigation} />
         <hr />
-        <Keys keys={hardware} />
         <IconButton icon={RotateCw} label="Rotate" onClick={() => attempt(rotate)} />
-        <IconButton icon={Gamepad2} label="D-pad" popoverTarget="stage-pad" />
-        <div id="stage-pad" popover="auto">
+        <IconButton icon={Power} label="Power" onClick={() => pressKey(KEY.POWER)} />
+        <div id={padId} className="floating" popover="auto">
           <Keys keys={pad} />
         </div>
       </fieldset>
       <hr />
-      <IconButton icon={Camera} label="Save a screenshot" onClick={() => attempt(saveScreenshot)} />
-      <IconButton icon={Images} label="Copy a screenshot" onClick={() => attempt(copyScreenshot)} />
-      <Slot name="StageTools" />
+      <fieldset disabled={frozen}>
+        <IconButton icon={Camera} label="Save a screenshot" onClick={() => attempt(saveScreenshot)} />
+        <Slot name="StageTools" />
+      </fieldset>
+      <IconButton
+        icon={Ellipsis}
+        label="More for the phone"
+        aria-haspopup="menu"
+        onClick={(event) => openMenu(event, 'Phone', menu())}
+      />
     </fieldset>
   );
 }

@@ -1,48 +1,86 @@
 import './stage.css';
-import { Eye, Hand, LayoutGrid, Ruler, ScanSearch, Smartphone, Unplug } from 'lucide-react';
+import { Minimize2, Smartphone, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useFeatures, type StageMode } from '../shell/feature';
-import { MaximiseButton } from '../shell/MaximiseButton';
+import { useShownDevice } from '../shell/devices';
+import type { StageMode } from '../shell/feature';
+import { ShowOtherPhones } from '../shell/NoPhone';
 import { Slot } from '../shell/Slot';
-import { revealPane, showGrid, useWorkspace } from '../shell/workspace';
-import { EmptyState, IconButton, Segmented } from '../ui';
-import { useNoticeRoom } from './notice-room';
+import {
+  revealPane,
+  selectTab,
+  showGrid,
+  toggleMaximised,
+  useWorkspace,
+  type TabId,
+} from '../shell/workspace';
+import { Button, EmptyState, Segmented } from '../ui';
 import { PictureView } from './PictureView';
 import { PreviewGrid } from './PreviewGrid';
 import { Rail } from './Rail';
-import { StageNotices } from './StageNotices';
-import { StatusLine } from './StatusLine';
-import { setMode, unfreeze, useStage } from './store';
+import { setMode, setZoom, unfreeze, useStage } from './store';
 import { Welcome } from './Welcome';
 
 const modes = [
-  { value: 'drive', label: 'Drive', icon: Hand },
-  { value: 'inspect', label: 'Inspect', icon: ScanSearch },
-  { value: 'measure', label: 'Measure', icon: Ruler },
-  { value: 'watch', label: 'Watch', icon: Eye },
+  { value: 'drive', label: 'Drive' },
+  { value: 'inspect', label: 'Inspect' },
+  { value: 'measure', label: 'Measure' },
+  { value: 'watch', label: 'Watch' },
 ] as const;
+
+const tabsOfModes: Partial<Record<StageMode, TabId>> = {
+  inspect: 'inspector',
+  measure: 'taps',
+  watch: 'taps',
+};
 
 /** Only the live picture can be driven or watched. */
 export function chooseMode(mode: StageMode): void {
-  if (useWorkspace.getState().maximised) revealPane('stage');
-  if ((mode === 'drive' || mode === 'watch') && useWorkspace.getState().device) unfreeze();
+  const { maximised, device } = useWorkspace.getState();
+  const tab = tabsOfModes[mode];
+  if (maximised) revealPane('stage');
+  if (tab) selectTab(tab);
+  if ((mode === 'drive' || mode === 'watch') && device) unfreeze();
+  showGrid(false);
   setMode(mode);
 }
 
-export function toggleGrid(): void {
-  showGrid(!useWorkspace.getState().grid);
-}
-
-function Connecting({ device }: { device: string }): ReactNode {
+function Connecting({ serial }: { serial: string }): ReactNode {
+  const device = useShownDevice();
   const failure = useStage((stage) => stage.failure);
-  return failure ? (
-    <EmptyState icon={Unplug} title={failure.message}>
-      {failure.cure} Tapscope keeps trying.
+  const problem = device?.problem ?? failure;
+  return problem ? (
+    <EmptyState icon={Unplug} title={problem.message} actions={<ShowOtherPhones />}>
+      {problem.cure} Tapscope keeps trying.
     </EmptyState>
   ) : (
-    <EmptyState icon={Smartphone} title={`Connecting to ${device}…`}>
+    <EmptyState icon={Smartphone} title={`Connecting to ${device?.name ?? serial}…`}>
       If the phone asks to allow USB debugging, accept.
     </EmptyState>
+  );
+}
+
+/** The modes, and the ways back from a zoom and from filling the window. */
+function Modes(): ReactNode {
+  const mode = useStage((stage) => stage.mode);
+  const zoom = useStage((stage) => stage.zoom);
+  const maximised = useWorkspace((workspace) => workspace.maximised === 'stage');
+  return (
+    <div className="stage-modes">
+      <Segmented label="Mode" value={mode} options={modes} onChange={chooseMode} />
+      {zoom > 1 && (
+        <Button small title="Fit the picture" onClick={() => setZoom(1)}>
+          Fit · {zoom.toFixed(1)}×
+        </Button>
+      )}
+      {maximised && (
+        <Button small icon={Minimize2} onClick={() => toggleMaximised('stage')}>
+          Restore
+        </Button>
+      )}
+      <p className="hint stage-typing">
+        Keys go to the phone. <kbd>F6</kbd> leaves it.
+      </p>
+    </div>
   );
 }
 
@@ -50,49 +88,28 @@ export function Stage({ presented = false }: { presented?: boolean }): ReactNode
   const device = useWorkspace((workspace) => workspace.device);
   const grid = useWorkspace((workspace) => workspace.grid);
   const geometry = useStage((stage) => stage.geometry);
-  const frozen = useStage((stage) => stage.frozen !== null);
-  const mode = useStage((stage) => stage.mode);
-  const hasTimeline = useFeatures().some(({ StageTimeline }) => StageTimeline);
-  const [measureRoom, noticeRoom] = useNoticeRoom(geometry?.input);
-  const absent = device ? <Connecting device={device} /> : <Welcome />;
+  const absent = device ? <Connecting serial={device} /> : <Welcome />;
   const picture = geometry ? <PictureView geometry={geometry} presented={presented} /> : absent;
 
   if (presented) {
     return (
-      <main className="stage" aria-label="Stage">
+      <main className="stage" aria-label="Screen">
         {picture}
       </main>
     );
   }
   return (
-    <main className="stage card" aria-label="Stage">
-      <div className="toolbar">
-        <Segmented label="Stage mode" value={mode} options={modes} onChange={chooseMode} />
-        <div className="row grow stage-header">
-          <Slot name="StageHeader" />
-        </div>
-        <IconButton icon={LayoutGrid} label="All devices" pressed={grid} onClick={toggleGrid} />
-        <MaximiseButton pane="stage" />
+    <section className="stage card" aria-label="Screen" data-pane>
+      <div className="stage-body">
+        {(geometry ?? device) && <Modes />}
+        {grid ? <PreviewGrid /> : picture}
+        {geometry && !grid && <Rail />}
       </div>
-      {grid ? (
-        <PreviewGrid />
-      ) : (
-        <>
-          <div className="stage-body">
-            <div ref={measureRoom} className="stage-room" data-notices={noticeRoom?.place}>
-              <StageNotices hasDevice={device !== null} size={noticeRoom?.size} />
-              {picture}
-            </div>
-            {geometry && device && <Rail disabled={frozen} watching={mode === 'watch'} />}
-          </div>
-          {hasTimeline && device && (
-            <div className="stage-timeline">
-              <Slot name="StageTimeline" />
-            </div>
-          )}
-          {geometry && <StatusLine />}
-        </>
+      {device && !grid && (
+        <div className="stage-timeline">
+          <Slot name="StageTimeline" />
+        </div>
       )}
-    </main>
+    </section>
   );
 }

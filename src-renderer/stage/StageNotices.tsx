@@ -1,12 +1,11 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { askBlankCause } from '@shared/commands/devices';
-import { deviceList } from '@shared/devices';
 import { KEY } from '@shared/keys';
 import type { BlankCause } from '@shared/observation';
-import { call, useTopic } from '../bridge';
-import { type StageMode } from '../shell/feature';
-import { Slot } from '../shell/Slot';
-import { isDeviceListShown, useWorkspace } from '../shell/workspace';
+import { call } from '../bridge';
+import { useShownDevice } from '../shell/devices';
+import { ShowOtherPhones } from '../shell/NoPhone';
+import { useWorkspace } from '../shell/workspace';
 import { Button, ErrorNotice, Notice } from '../ui';
 import { livePlayer } from './live';
 import { unfreeze, useStage } from './store';
@@ -16,7 +15,7 @@ const blankCauses: Record<BlankCause, string> = {
   'secure-window':
     'A secure window is in front, so Android sends a black picture. The tree and touches still work.',
   'screen-off': 'The screen is off.',
-  'wrong-display': 'This display shows nothing. Choose another one in the device list.',
+  'wrong-display': 'This display shows nothing. Choose another one in the list of phones.',
   'stalled-stream': 'The video has stalled, though the screen itself is not blank.',
   unknown: 'The picture is blank, and the device gives no reason.',
 };
@@ -56,18 +55,18 @@ function BlankNotice(): ReactNode {
   );
 }
 
-/** Whether the device list is in sight and already says what is wrong with the connection. */
-function useProblemInList(): boolean {
-  const serial = useWorkspace((workspace) => (isDeviceListShown(workspace) ? workspace.device : null));
-  return Boolean(useTopic(deviceList)?.devices.find((device) => device.serial === serial)?.problem);
-}
-
 function LiveNotices(): ReactNode {
   const video = useStage((stage) => stage.video);
   const failure = useStage((stage) => (stage.geometry ? stage.failure : null));
   const flat = useStage((stage) => stage.flat);
-  const toldInList = useProblemInList();
-  if (video.mode === 'waiting') return !toldInList && <Notice tone="warning">{video.reason}</Notice>;
+  const problem = useShownDevice()?.problem;
+  if (video.mode === 'waiting') {
+    return (
+      <Notice tone="warning" action={<ShowOtherPhones small />}>
+        {problem?.message ?? video.reason} <span className="muted">{problem?.cure}</span>
+      </Notice>
+    );
+  }
   return (
     <>
       {video.mode === 'fallback' && (
@@ -88,36 +87,21 @@ function LiveNotices(): ReactNode {
   );
 }
 
-const hints: Record<StageMode, string> = {
-  drive: 'Click to tap, drag to swipe, and type. A right click is Back.',
-  inspect: 'Click an element to see its attributes and selectors.',
-  measure: 'Point to read a pixel, and drag to measure a distance.',
-  watch: 'Taps from other tools are drawn here. Your clicks and keys do not reach the phone.',
-};
-
-/** Its size never depends on what it holds, so that a notice cannot move the picture. */
-export function StageNotices({ hasDevice, size }: { hasDevice: boolean; size?: number }): ReactNode {
-  const hint = useStage(({ geometry, mode }) => geometry && hints[mode]);
+export function StageNotices(): ReactNode {
+  const hasDevice = useWorkspace((workspace) => workspace.device !== null);
   const frozen = useStage((stage) => stage.frozen);
-  const blank = frozen?.observation.picture?.blank;
+  if (!frozen) return <LiveNotices />;
+  const blank = frozen.observation.picture?.blank;
   return (
-    <section className="stage-notices" aria-label="Notices" style={{ flexBasis: size }}>
-      {frozen ? (
-        <Notice
-          tone="accent"
-          action={
-            <Button small onClick={unfreeze}>
-              {hasDevice ? 'Back to live' : 'Close'}
-            </Button>
-          }
-        >
-          {frozen.title} {blank && <span className="muted">{blankCauses[blank.cause]}</span>}
-        </Notice>
-      ) : (
-        <LiveNotices />
-      )}
-      <Slot name="StageNotice" />
-      {hint && <p className="stage-hint hint">{hint}</p>}
-    </section>
+    <Notice
+      tone="accent"
+      action={
+        <Button small onClick={unfreeze}>
+          {hasDevice ? 'Back to live' : 'Close'}
+        </Button>
+      }
+    >
+      {frozen.title} {blank && <span className="muted">{blankCauses[blank.cause]}</span>}
+    </Notice>
   );
 }

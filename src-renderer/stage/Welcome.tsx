@@ -3,6 +3,8 @@ import { useState, type ReactNode } from 'react';
 import { startVirtualPhone } from '@shared/commands/virtual';
 import { call } from '../bridge';
 import { playExample } from '../replay/store';
+import { useOtherReadyDevices } from '../shell/devices';
+import { ShowOtherPhones } from '../shell/NoPhone';
 import { showDevice } from '../shell/workspace';
 import { attempt, Button, ErrorNotice, Select, Spinner } from '../ui';
 
@@ -20,8 +22,9 @@ export async function showVirtualPhone(profile = 'phone'): Promise<void> {
   showDevice((await call(startVirtualPhone, { profile })).serial);
 }
 
-/** The first screen, while no device is on the stage. */
+/** The first screen, while no device is shown. */
 export function Welcome(): ReactNode {
+  const ready = useOtherReadyDevices().length > 0;
   const [profile, setProfile] = useState('phone');
   const [starting, setStarting] = useState(false);
   const [error, setError] = useState<unknown>(null);
@@ -37,10 +40,26 @@ export function Welcome(): ReactNode {
       <div className="stage-welcome-mark">
         <Smartphone size={30} strokeWidth={1.5} aria-hidden />
       </div>
-      <h2>No phone on the stage</h2>
-      <p className="muted">Try everything on a virtual one: live video, the tree, coordinates and prompts.</p>
+      {ready ? (
+        <>
+          <h2>Choose a phone</h2>
+          <div className="row wrap">
+            <ShowOtherPhones />
+          </div>
+        </>
+      ) : (
+        <h2>No phone yet</h2>
+      )}
+      <p className="muted">
+        {ready ? 'Or try' : 'Try'} everything on a virtual one: live video, the tree, coordinates and prompts.
+      </p>
       <div className="row wrap">
-        <Button variant="primary" icon={starting ? undefined : Play} disabled={starting} onClick={start}>
+        <Button
+          variant={ready ? undefined : 'primary'}
+          icon={starting ? undefined : Play}
+          disabled={starting}
+          onClick={start}
+        >
           {starting && <Spinner label="Starting" />}
           Start a virtual phone
         </Button>
@@ -57,8 +76,8 @@ export function Welcome(): ReactNode {
         <li>
           <Cable size={16} aria-hidden />
           <span>
-            Or plug in a phone with USB debugging on. It appears in the device list, where you can also
-            connect over Wi-Fi.
+            Or plug in a phone with USB debugging on. It appears here and in the list at the top left, where
+            you can also connect over Wi-Fi.
           </span>
         </li>
         <li>

@@ -1,18 +1,23 @@
+import { Gamepad2, Images, Maximize2, Volume1, Volume2, ZoomIn } from 'lucide-react';
 import { useEffect } from 'react';
 import { requestedDevice } from '@shared/commands/desktop';
 import { settingsState, updateSettings } from '@shared/commands/settings';
 import { KEY } from '@shared/keys';
 import { stageSettings } from '@shared/settings/stage';
-import { call, subscribe, useSettings, useTopic } from '../bridge';
+import { call, currentSettings, subscribe, useSettings, useTopic } from '../bridge';
 import type { Action, Feature } from '../shell/feature';
-import { showDevice, useWorkspace } from '../shell/workspace';
-import { copyScreenshot, rotate, saveScreenshot } from './device-actions';
+import { showDevice, showGrid, toggleMaximised, useWorkspace } from '../shell/workspace';
+import { copyScreenshot, drive, rotate, saveScreenshot } from './device-actions';
 import { playLive } from './live';
-import { chooseMode, toggleGrid } from './Stage';
-import { qualities } from './StatusLine';
+import { showPad } from './Rail';
+import { chooseMode } from './Stage';
+import { StageNotices } from './StageNotices';
 import { setZoom, unfreeze, useStage } from './store';
 import { pressKey } from './touches';
+import { OverrideBadge, VideoFigures } from './VideoStatus';
 import { showVirtualPhone } from './Welcome';
+
+const qualities = { light: 'Light', balanced: 'Balanced', full: 'Full' };
 
 function LiveVideo(): null {
   const device = useWorkspace((workspace) => workspace.device);
@@ -57,9 +62,12 @@ function keyAction(title: string, keyCode: number, keywords: string, shortcut?: 
 export const feature: Feature = {
   order: 0,
   Root: LiveVideo,
+  Notices: StageNotices,
+  Indicators: OverrideBadge,
+  FooterStatus: VideoFigures,
   actions: [
     {
-      id: 'stage.drive',
+      id: 'mode.drive',
       title: 'Drive',
       menu: 'View',
       shortcut: 'Mod+1',
@@ -67,7 +75,7 @@ export const feature: Feature = {
       run: () => chooseMode('drive'),
     },
     {
-      id: 'stage.inspect',
+      id: 'mode.inspect',
       title: 'Inspect',
       menu: 'View',
       shortcut: 'Mod+2',
@@ -75,7 +83,7 @@ export const feature: Feature = {
       run: () => chooseMode('inspect'),
     },
     {
-      id: 'stage.measure',
+      id: 'mode.measure',
       title: 'Measure',
       menu: 'View',
       shortcut: 'Mod+3',
@@ -83,7 +91,7 @@ export const feature: Feature = {
       run: () => chooseMode('measure'),
     },
     {
-      id: 'stage.watch',
+      id: 'mode.watch',
       title: 'Watch',
       menu: 'View',
       shortcut: 'Mod+4',
@@ -96,14 +104,28 @@ export const feature: Feature = {
       menu: 'View',
       shortcut: 'Mod+G',
       keywords: 'grid previews phones',
-      run: toggleGrid,
+      run: () => showGrid(!useWorkspace.getState().grid),
     },
     keyAction('Back', KEY.BACK, 'navigate', 'Mod+B'),
     keyAction('Home', KEY.HOME, 'launcher', 'Mod+H'),
     keyAction('Recents', KEY.APP_SWITCH, 'overview app switcher', 'Mod+E'),
     keyAction('Power', KEY.POWER, 'lock wake sleep screen off'),
-    keyAction('Volume up', KEY.VOLUME_UP, 'sound louder'),
-    keyAction('Volume down', KEY.VOLUME_DOWN, 'sound quieter'),
+    {
+      ...keyAction('Volume up', KEY.VOLUME_UP, 'sound louder'),
+      offered: { in: 'phone', label: 'Volume up', icon: Volume2 },
+    },
+    {
+      ...keyAction('Volume down', KEY.VOLUME_DOWN, 'sound quieter'),
+      offered: { in: 'phone', label: 'Volume down', icon: Volume1 },
+    },
+    {
+      id: 'stage.pad',
+      title: 'D-pad',
+      menu: 'Device',
+      keywords: 'tv remote arrows',
+      offered: { in: 'phone', label: 'D-pad', icon: Gamepad2 },
+      run: () => drive(showPad),
+    },
     {
       id: 'stage.rotate',
       title: 'Rotate',
@@ -127,6 +149,7 @@ export const feature: Feature = {
       menu: 'File',
       shortcut: 'Mod+Shift+C',
       keywords: 'capture picture image clipboard',
+      offered: { in: 'phone', label: 'Copy a screenshot', icon: Images, group: 1 },
       run: copyScreenshot,
     },
     {
@@ -134,7 +157,22 @@ export const feature: Feature = {
       title: 'Zoom into the picture',
       menu: 'View',
       keywords: 'magnify enlarge',
+      offered: { in: 'phone', label: 'Zoom in', icon: ZoomIn, group: 2 },
       run: () => setZoom(useStage.getState().zoom * 1.5),
+    },
+    {
+      id: 'maximise.stage',
+      title: 'Maximise or restore the phone',
+      menu: 'View',
+      keywords: 'maximize expand enlarge full layout pane',
+      offered: {
+        in: 'phone',
+        label: 'Fill the window',
+        icon: Maximize2,
+        group: 2,
+        checked: () => useWorkspace.getState().maximised === 'stage',
+      },
+      run: () => toggleMaximised('stage'),
     },
     {
       id: 'stage.fit',
@@ -143,11 +181,17 @@ export const feature: Feature = {
       keywords: 'zoom out reset',
       run: () => setZoom(1),
     },
-    ...qualities.map(({ value, label }): Action => ({
+    ...Object.entries(qualities).map(([value, label]): Action => ({
       id: `stage.quality.${value}`,
       title: `Video quality: ${label}`,
       menu: 'View',
       keywords: 'setting resolution fps frame rate bitrate lag slow blurry',
+      offered: {
+        in: 'phone',
+        label: `${label} video`,
+        group: 3,
+        checked: () => currentSettings(stageSettings).quality === value,
+      },
       run: () => call(updateSettings, { section: stageSettings.name, patch: { quality: value } }),
     })),
     {

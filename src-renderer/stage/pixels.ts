@@ -1,6 +1,8 @@
+import { takeScreenshot } from '@shared/commands/desktop';
 import type { Point, Size } from '@shared/geometry/spaces';
 import { inputToVideo } from '@shared/geometry/view';
 import type { Picture } from '@shared/observation';
+import { call } from '../bridge';
 import { livePlayer } from './live';
 import { pixelsAround } from './player/stills';
 import { useStage } from './store';
@@ -25,4 +27,28 @@ export async function samplePixels(at: Point<'input'>, radius: number): Promise<
     decoded = { picture, bitmap: createImageBitmap(new Blob([picture.bytes as BlobPart])) };
   }
   return pixelsAround(await decoded.bitmap, centre.x, centre.y, radius);
+}
+
+/** Of the first pixel, as `#RRGGBB`. */
+export function colourOf({ data }: ImageData): string {
+  return `#${[...data.slice(0, 3)].map((value) => value.toString(16).padStart(2, '0')).join('')}`.toUpperCase();
+}
+
+export function isLossless({ mime, source }: Picture): boolean {
+  return mime === 'image/png' && source !== 'video';
+}
+
+/** From a new screenshot of the live screen. */
+export async function exactColourAt(at: Point<'input'>): Promise<string> {
+  const screen = useStage.getState().liveGeometry?.input;
+  const picture = await call(takeScreenshot, {});
+  if (!screen || !isLossless(picture))
+    throw new Error('The phone gave no screenshot, so the exact colour is unknown.');
+  const { x, y } = inputToVideo(at, screen, picture.size);
+  const bitmap = await createImageBitmap(new Blob([picture.bytes as BlobPart]), {
+    colorSpaceConversion: 'none',
+  });
+  const pixel = await pixelsAround(bitmap, x, y, 0);
+  bitmap.close();
+  return colourOf(pixel);
 }

@@ -1,6 +1,6 @@
 import { point, type Conversion } from '@shared/geometry/spaces';
 import { traceViewPoint } from '@shared/geometry/trace';
-import { samplePixels, shownSize } from './pixels';
+import { colourOf, samplePixels, shownSize } from './pixels';
 import { setPointer, useStage } from './store';
 
 export interface ClientPosition {
@@ -28,8 +28,7 @@ async function sampleColour(): Promise<void> {
   sampling = false;
   const { pointer } = useStage.getState();
   if (!pointer) return;
-  const channels = pixels && [...pixels.data.slice(0, 3)].map((value) => value.toString(16).padStart(2, '0'));
-  setPointer({ ...pointer, colour: channels && `#${channels.join('').toUpperCase()}` });
+  setPointer({ ...pointer, colour: pixels && colourOf(pixels) });
   if (pointer.conversion !== asked.conversion) await sampleColour();
 }
 

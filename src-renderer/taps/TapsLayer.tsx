@@ -6,6 +6,7 @@ import type { Touch } from '@shared/taps/model';
 import { TOOL_NAMES } from '@shared/taps/tools';
 import { PairMarks } from '../coordinates/doctor/DoctorMarks';
 import { useDoctor } from '../coordinates/doctor/store';
+import { useCoordinates } from '../coordinates/store';
 import { Box, MarksLayer, Dot, Line, Tag } from '../stage/shapes';
 import type { StageLayerProps } from '../shell/feature';
 import { useWorkspace } from '../shell/workspace';
@@ -47,7 +48,8 @@ function Fading({ since, children }: { since: number; children: ReactNode }): Re
 export function TapsLayer({ geometry, view, mode }: StageLayerProps): ReactNode {
   const { scene, touches, explained } = useTaps();
   const frozen = useStage((stage) => stage.frozen);
-  const paneOpen = useWorkspace(({ tab }) => tab === 'taps');
+  const explaining = useCoordinates((state) => state.view === 'touch');
+  const paneOpen = useWorkspace(({ tab }) => tab === 'taps') && explaining;
   const subject = useDoctor((state) => (state.marking ? null : state.subject));
   const chosen = paneOpen && scene && scene.observation === frozen?.observation ? scene.touch : null;
   const answered = chosen && explained === chosen.id ? subject : null;

@@ -1,13 +1,29 @@
-import { Eye, FileSearch, FolderOpen, Pointer, X } from 'lucide-react';
+import {
+  ArrowLeft,
+  ClipboardPaste,
+  Ellipsis,
+  Eye,
+  FileSearch,
+  FlaskConical,
+  FolderOpen,
+  MousePointerClick,
+  Pointer,
+  X,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TapRecord } from '@shared/taps/model';
+import { DoctorView } from '../coordinates/doctor/DoctorView';
+import { startMarking } from '../coordinates/doctor/store';
+import { showView, useCoordinates } from '../coordinates/store';
+import { PointField, TraceView } from '../coordinates/TraceView';
+import { WorkbenchView } from '../coordinates/workbench/WorkbenchView';
 import { useStage } from '../stage/store';
-import { attempt, Button, EmptyState, ErrorNotice, IconButton, Notice } from '../ui';
+import { attempt, Button, EmptyState, ErrorNotice, IconButton, Notice, openMenu } from '../ui';
 import { chooseRecord, closeRecord, startWatching } from './records';
 import { Sources } from './Sources';
 import { useTaps } from './store';
 import { TouchDetail } from './TouchDetail';
-import { TouchList } from './TouchList';
+import { TouchList, useRows } from './TouchList';
 
 function describeRecord({ kind, path, touches }: TapRecord): string {
   const taps = touches.filter((touch) => touch.kind !== 'swipe').length;
@@ -30,47 +46,91 @@ function Nothing({ watching }: { watching: boolean }): ReactNode {
       </EmptyState>
     );
   }
-  const actions = (
-    <>
-      <Button icon={Eye} variant="primary" onClick={startWatching}>
-        Watch the phone
-      </Button>
-      <Button icon={FileSearch} onClick={() => attempt(() => chooseRecord())}>
-        Open a record
-      </Button>
-    </>
-  );
   return (
-    <EmptyState icon={Pointer} title="Does your test tap the wrong place?" actions={actions}>
-      Watch it run, or drop a Midscene report, an Appium log or a Maestro debug folder here.
+    <EmptyState icon={Pointer} title="Why did a tap miss?">
+      Tap the phone or run a prompt, and each tap is explained here. For your own test, watch it run, or drop
+      its Midscene report, Appium log or Maestro debug folder on this window.
     </EmptyState>
   );
 }
 
+function markMiss(): void {
+  showView('doctor');
+  startMarking();
+}
+
+const more = [
+  [
+    { label: 'Open a debug folder…', icon: FolderOpen, run: () => chooseRecord(true) },
+    { label: 'Type or paste taps that missed', icon: ClipboardPaste, run: () => showView('doctor') },
+  ],
+  [{ label: 'Workbench for a model’s answer', icon: FlaskConical, run: () => showView('workbench') }],
+];
+
+function Toolbar({ watching }: { watching: boolean }): ReactNode {
+  const canMark = useStage(({ geometry }) => geometry !== null);
+  return (
+    <div className="toolbar">
+      <Button icon={Eye} disabled={watching} onClick={startWatching}>
+        {watching ? 'Watching' : 'Watch a test'}
+      </Button>
+      <Button icon={FileSearch} onClick={() => attempt(() => chooseRecord())}>
+        Open a record
+      </Button>
+      <Button icon={MousePointerClick} disabled={!canMark} onClick={markMiss}>
+        Mark a miss
+      </Button>
+      <span className="grow" />
+      <PointField />
+      <IconButton
+        icon={Ellipsis}
+        label="More for taps"
+        aria-haspopup="menu"
+        onClick={(event) => openMenu(event, 'Taps', more)}
+      />
+    </div>
+  );
+}
+
+function Workbench(): ReactNode {
+  return (
+    <>
+      <div className="toolbar">
+        <IconButton icon={ArrowLeft} label="Back to the taps" onClick={() => showView('trace')} />
+        <h3>Where a model’s answer lands</h3>
+      </div>
+      <div className="scroll coordinates-body">
+        <WorkbenchView />
+      </div>
+    </>
+  );
+}
+
+/** The one place for a missed tap: whose taps to look at, the list of them, and the answer for the chosen one. */
 export function TapsPane(): ReactNode {
-  const { record, touches: seen, notes: liveNotes, scene, failure } = useTaps();
+  const { record, notes: liveNotes, scene, failure } = useTaps();
   const watching = useStage(({ mode }) => mode === 'watch');
-  const touches = record?.touches ?? seen;
+  const view = useCoordinates((state) => state.view);
+  const trace = useCoordinates((state) => state.trace);
+  const rows = useRows();
+  if (view === 'workbench') return <Workbench />;
   const notes = record?.notes ?? liveNotes;
+  const detail = {
+    touch: scene && <TouchDetail scene={scene} />,
+    trace: trace && <TraceView trace={trace} />,
+    doctor: <DoctorView />,
+  }[view];
   return (
     <div className="taps">
-      <div className="toolbar">
-        <span className="grow truncate" title={record?.path} data-testid="taps-title">
-          {record ? describeRecord(record) : watching ? 'Watching other tools and fingers' : 'Not watching'}
-        </span>
-        {!watching && <IconButton icon={Eye} label="Watch other tools’ taps" onClick={startWatching} />}
-        <IconButton
-          icon={FileSearch}
-          label="Open a report or a log"
-          onClick={() => attempt(() => chooseRecord())}
-        />
-        <IconButton
-          icon={FolderOpen}
-          label="Open a debug folder"
-          onClick={() => attempt(() => chooseRecord(true))}
-        />
-        {record && <IconButton icon={X} label="Close the record" onClick={closeRecord} />}
-      </div>
+      <Toolbar watching={watching} />
+      {record && (
+        <div className="row taps-record">
+          <strong className="grow truncate" title={record.path} data-testid="taps-title">
+            {describeRecord(record)}
+          </strong>
+          <IconButton small icon={X} label="Close the record" onClick={closeRecord} />
+        </div>
+      )}
       {watching && failure !== null && <ErrorNotice error={failure} />}
       {watching && <Sources />}
       {notes.length > 0 && (
@@ -78,8 +138,14 @@ export function TapsPane(): ReactNode {
           <div className="taps-notes">{notes.join('\n')}</div>
         </Notice>
       )}
-      {touches.length > 0 ? <TouchList touches={touches} /> : <Nothing watching={watching} />}
-      {scene && <TouchDetail scene={scene} />}
+      {rows.length > 0 && <TouchList rows={rows} short={detail !== null} />}
+      {detail ? (
+        <section className="scroll coordinates-body" aria-label="Chosen touch">
+          {detail}
+        </section>
+      ) : (
+        rows.length === 0 && <Nothing watching={watching} />
+      )}
     </div>
   );
 }

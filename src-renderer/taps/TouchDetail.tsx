@@ -40,7 +40,7 @@ export function TouchDetail({ scene }: { scene: Scene }): ReactNode {
   const answered = useDoctor(({ marking, subject }) => explained && marking === null && subject !== null);
   const pairs = useDoctor(({ outcome, miss }) => (miss ? 0 : (outcome?.pairs.length ?? 0)));
   return (
-    <section className="scroll coordinates-body taps-detail" aria-label="Chosen touch">
+    <>
       <div className="row wrap">
         {kind !== 'swipe' && (
           <Button
@@ -70,6 +70,6 @@ export function TouchDetail({ scene }: { scene: Scene }): ReactNode {
       </div>
       {answered ? <Answer /> : <Stages key={id} scene={scene} />}
       {scene.caveat && <Notice>{scene.caveat}</Notice>}
-    </section>
+    </>
   );
 }

@@ -1,49 +1,99 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, type ReactNode } from 'react';
 import { describeTouch, type Touch } from '@shared/taps/model';
+import { showTrace, showView, useCoordinates, type RecentTouch } from '../coordinates/store';
 import { attempt, Badge } from '../ui';
 import { missedItsElement } from './it-missed';
-import { chooseTouch } from './scenes';
+import { chooseTouch, leaveScene } from './scenes';
 import { useTaps } from './store';
 
 const rowHeight = 26;
 
-export function TouchList({ touches }: { touches: Touch[] }): ReactNode {
-  const chosenId = useTaps(({ scene }) => scene?.touch.id);
-  const live = useTaps(({ record }) => record === null);
+export interface Row {
+  id: string;
+  at: number | null;
+  line: number | null;
+  text: string;
+  problem: string | false;
+  source: string | false;
+  choose(this: void): unknown;
+}
+
+function rowOfTouch(touch: Touch, live: boolean): Row {
+  const { id, at, line, source } = touch;
+  const problem = missedItsElement(touch) && 'outside';
+  return {
+    id,
+    at,
+    line,
+    text: describeTouch(touch),
+    problem,
+    source: live && source,
+    choose: () => chooseTouch(touch),
+  };
+}
+
+function rowOfOwn(touch: RecentTouch): Row {
+  const choose = (): void => {
+    leaveScene();
+    showTrace(touch);
+    showView('trace');
+  };
+  const { id, at, title, failed } = touch;
+  return { id, at, line: null, text: title, problem: failed && 'failed', source: 'Tapscope', choose };
+}
+
+/** The taps of the open record, or else those of other tools and Tapscope's own, oldest first. */
+export function useRows(): Row[] {
+  const record = useTaps((state) => state.record);
+  const seen = useTaps((state) => state.touches);
+  const own = useCoordinates((state) => state.recent);
+  return useMemo(() => {
+    if (record) return record.touches.map((touch) => rowOfTouch(touch, false));
+    const rows = [...seen.map((touch) => rowOfTouch(touch, true)), ...own.map(rowOfOwn)];
+    return rows.sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
+  }, [record, seen, own]);
+}
+
+export function TouchList({ rows, short }: { rows: Row[]; short: boolean }): ReactNode {
+  const touchId = useTaps(({ scene }) => scene?.touch.id);
+  const chosenId = useCoordinates(({ view, trace, recent }) => {
+    if (view === 'touch') return touchId;
+    return view === 'trace'
+      ? recent.find(({ conversion }) => conversion === trace?.conversion)?.id
+      : undefined;
+  });
   const scroller = useRef<HTMLDivElement>(null);
   // oxlint-disable-next-line react/incompatible-library
-  const rows = useVirtualizer({
-    count: touches.length,
+  const list = useVirtualizer({
+    count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
     overscan: 20,
   });
-  const inSight =
-    chosenId === undefined ? touches.length - 1 : touches.findIndex(({ id }) => id === chosenId);
-  useEffect(() => rows.scrollToIndex(inSight), [rows, inSight]);
+  const inSight = chosenId === undefined ? rows.length - 1 : rows.findIndex(({ id }) => id === chosenId);
+  useEffect(() => list.scrollToIndex(inSight), [list, inSight]);
   return (
-    <div ref={scroller} className="scroll taps-list" data-short={chosenId !== undefined}>
-      <ol aria-label="Touches" style={{ height: rows.getTotalSize() }}>
-        {rows.getVirtualItems().map(({ index, start }) => {
-          const touch = touches[index] as Touch;
-          const { id, at, line, source } = touch;
+    <div ref={scroller} className="scroll taps-list" data-short={short}>
+      <ol aria-label="Touches" style={{ height: list.getTotalSize() }}>
+        {list.getVirtualItems().map(({ index, start }) => {
+          const { id, at, line, text, problem, source, choose } = rows[index] as Row;
           return (
             <li key={id} style={{ top: start, height: rowHeight }}>
               <button
                 type="button"
                 className="list-row"
                 aria-current={id === chosenId}
-                onClick={() => attempt(() => chooseTouch(touch))}
+                onClick={() => attempt(choose)}
               >
                 <span className="hint">
                   {at === null ? `line ${line ?? '?'}` : new Date(at).toLocaleTimeString('en-GB')}
                 </span>
-                <span className="grow truncate" title={describeTouch(touch)}>
-                  {describeTouch(touch)}
+                <span className="grow truncate" title={text}>
+                  {text}
                 </span>
-                {missedItsElement(touch) && <Badge tone="danger">outside</Badge>}
-                {live && (
+                {problem && <Badge tone="danger">{problem}</Badge>}
+                {source && (
                   <span className="hint truncate taps-source" title={source}>
                     {source}
                   </span>

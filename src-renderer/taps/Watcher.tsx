@@ -2,7 +2,8 @@ import { useEffect } from 'react';
 import { readSessionTree, watchTaps } from '@shared/commands/taps';
 import { watchNews } from '@shared/taps/model';
 import { call, subscribe } from '../bridge';
-import { showTab, useWorkspace } from '../shell/workspace';
+import { showView } from '../coordinates/store';
+import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
 import { followTimeline } from './scenes';
 import { addNews, addTree, beginWatch, failWatch, forgetWatched, setRecord, useTaps } from './store';
@@ -42,7 +43,7 @@ export function Watcher(): null {
   useEffect(() => {
     if (!watching) return;
     setRecord(null);
-    showTab('taps');
+    showView('touch');
   }, [watching]);
 
   useEffect(() => {

@@ -12,7 +12,7 @@ export const feature: Feature = {
     id: 'taps',
     title: 'Taps',
     icon: Pointer,
-    keywords: 'watch appium maestro midscene missed wrong place show taps pointer location',
+    keywords: 'coordinates watch appium maestro midscene missed wrong place show taps pointer location',
     Pane: TapsPane,
   },
   Layer: TapsLayer,

@@ -1,11 +1,12 @@
 import { openTapRecord, recogniseTapRecord } from '@shared/commands/taps';
 import { call, pathOf, pickOpen } from '../bridge';
 import { clearDoctor } from '../coordinates/doctor/store';
+import { showView } from '../coordinates/store';
 import { openSnapshotFiles } from '../inspector/snapshots';
-import { showTab, useWorkspace } from '../shell/workspace';
+import { useWorkspace } from '../shell/workspace';
 import { setMode, unfreeze, useStage } from '../stage/store';
 import { missedItsElement } from './it-missed';
-import { chooseTouch } from './scenes';
+import { chooseTouch, leaveScene } from './scenes';
 import { followLogs, setRecord, useTaps } from './store';
 
 /** Opens on the first tap that the record itself shows to have missed, or else on the last, where tests fail. */
@@ -14,16 +15,15 @@ async function openRecord(path: string): Promise<void> {
   if (useStage.getState().mode === 'watch') setMode('inspect');
   clearDoctor();
   setRecord(record);
-  showTab('taps');
+  showView('touch');
   const first =
     record.touches.find(missedItsElement) ?? record.touches.findLast(({ kind }) => kind !== 'swipe');
   if (first) await chooseTouch(first);
 }
 
 export function closeRecord(): void {
-  const { scene } = useTaps.getState();
+  leaveScene();
   setRecord(null);
-  if (scene && scene.observation === useStage.getState().frozen?.observation) unfreeze();
 }
 
 export async function chooseRecord(folder = false): Promise<void> {
@@ -41,7 +41,7 @@ export async function chooseLogToFollow(folder = false): Promise<void> {
 export function startWatching(): void {
   setMode('watch');
   if (useWorkspace.getState().device) unfreeze();
-  showTab('taps');
+  showView('touch');
 }
 
 /** A file is taken by what it holds, since logs and JSON have no names of their own. */

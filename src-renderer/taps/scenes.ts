@@ -8,9 +8,10 @@ import type { Observation } from '@shared/observation';
 import { describeTouch, type StoredScreen, type Touch } from '@shared/taps/model';
 import { call } from '../bridge';
 import { stopMarking } from '../coordinates/doctor/store';
+import { showView } from '../coordinates/store';
 import { displayKey, showBefore, useRewind } from '../rewind/store';
-import { showGrid, showTab, useWorkspace } from '../shell/workspace';
-import { freeze, useStage } from '../stage/store';
+import { showGrid, useWorkspace } from '../shell/workspace';
+import { freeze, unfreeze, useStage } from '../stage/store';
 import { setExplained, setRecord, setScene, useTaps, type Scene } from './store';
 
 function observationOf(
@@ -61,9 +62,16 @@ async function sceneOf(touch: Touch): Promise<Scene> {
 
 export function showScene(scene: Scene): void {
   setScene(scene);
+  showView('touch');
   showGrid(false);
   if (useStage.getState().frozen?.observation !== scene.observation)
     freeze(describeTouch(scene.touch), scene.observation);
+}
+
+/** Takes the chosen touch's screen away, if that is what is shown. */
+export function leaveScene(): void {
+  const { scene } = useTaps.getState();
+  if (scene && scene.observation === useStage.getState().frozen?.observation) unfreeze();
 }
 
 let wanted: string | null = null;
@@ -84,6 +92,6 @@ export function followTimeline(): () => void {
     if (!touch || !shown || shown === before.shown) return;
     setRecord(null);
     setScene({ touch, observation: shown, caveat: null });
-    showTab('taps');
+    showView('touch');
   });
 }

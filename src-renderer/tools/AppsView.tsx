@@ -1,79 +1,36 @@
-import {
-  Eraser,
-  FolderLock,
-  Info,
-  Link,
-  PackagePlus,
-  PackageSearch,
-  Play,
-  ScrollText,
-  Square,
-  Trash2,
-} from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { Ellipsis, Link, PackagePlus, PackageSearch } from 'lucide-react';
+import { useState, type MouseEvent, type ReactNode } from 'react';
 import { type InstalledApp, searchApps } from '@shared/apps';
-import { launch, stopApp } from '@shared/commands/actions';
-import { clearAppData, listInstalledApps, openDeepLink, removeApp } from '@shared/commands/apps';
-import { TapscopeError } from '@shared/errors';
+import { listInstalledApps, openDeepLink } from '@shared/commands/apps';
 import { call } from '../bridge';
-import { showLogOf } from '../logs/store';
-import { attempt, Badge, Button, EmptyState, IconButton, Notice, toast, Toggle } from '../ui';
+import { attempt, Badge, Button, EmptyState, IconButton, Notice, openMenu, Toggle } from '../ui';
+import { actionsOf } from './app-actions';
 import { Answer, RefreshButton } from './ReadingParts';
-import { changePhone, showTool, useTools } from './store';
+import { useTools } from './store';
 import { install } from './transfers';
 import { useReading } from './use-reading';
 
 function AppRow({ app }: { app: InstalledApp }): ReactNode {
+  const { open, restart, stop, log, files, settings, diagnose, clear, uninstall } = actionsOf(app);
   const name = app.label ?? app.package;
-  const step = (spec: typeof stopApp, done?: string) => (): void =>
-    attempt(async () => {
-      const { error } = await call(spec, { app: app.package });
-      if (error) throw TapscopeError.from(error);
-      if (done) toast(done);
-    });
-  const destroy = (spec: typeof removeApp, done: string) => (): void =>
-    changePhone(() => call(spec, { package: app.package }).then(() => toast(done)));
+  const showMenu = (event: MouseEvent): void =>
+    openMenu(event, name, [
+      [open, restart, stop],
+      [log, files, settings, diagnose],
+      [clear, uninstall],
+    ]);
   return (
-    <li className="list-row tools-row">
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- Its button opens the same menu.
+    <li className="list-row tools-row" onContextMenu={showMenu}>
       <span className="grow truncate" title={app.package}>
         {app.label && <strong>{app.label} </strong>}
         <span className={app.label ? 'muted' : undefined}>{app.package}</span>
       </span>
       {app.system && <Badge>System</Badge>}
-      <span className="tools-actions">
-        <IconButton small icon={Play} label={`Launch ${name}`} onClick={step(launch)} />
-        <IconButton
-          small
-          icon={Square}
-          label={`Force ${name} to stop`}
-          onClick={step(stopApp, `Stopped ${name}`)}
-        />
-        <IconButton small icon={ScrollText} label={`Log of ${name}`} onClick={() => showLogOf(app.package)} />
-        <IconButton
-          small
-          icon={Info}
-          label={`Diagnose ${name}`}
-          onClick={() => showTool('diagnostics', { subject: 'app', package: app.package })}
-        />
-        <IconButton
-          small
-          icon={FolderLock}
-          label={`Files of ${name}`}
-          onClick={() => showTool('files', { folder: `/data/data/${app.package}` })}
-        />
-        <IconButton
-          small
-          icon={Eraser}
-          label={`Clear the data of ${name}`}
-          onClick={destroy(clearAppData, `Cleared the data of ${name}`)}
-        />
-        <IconButton
-          small
-          icon={Trash2}
-          label={`Uninstall ${name}`}
-          onClick={destroy(removeApp, `Uninstalled ${name}`)}
-        />
-      </span>
+      <Button small variant="quiet" aria-label={open.title} onClick={() => attempt(open.run)}>
+        Open
+      </Button>
+      <IconButton small icon={Ellipsis} label={`More for ${name}`} aria-haspopup="menu" onClick={showMenu} />
     </li>
   );
 }

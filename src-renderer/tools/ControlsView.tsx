@@ -1,73 +1,57 @@
 import { Undo2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import {
-  controlLabels,
-  type ControlName,
-  type ControlState,
-  readControls,
-  setControl,
-} from '@shared/commands/controls';
+import { type ReactNode } from 'react';
+import { controlLabels, type ControlState, readControls } from '@shared/commands/controls';
 import { listChanges, restoreChanges } from '@shared/commands/devices';
 import { describeChange } from '@shared/setting-words';
 import { settingsChanged } from '@shared/devices';
-import { toErrorInfo } from '@shared/errors';
 import { call, useTopic } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { Button, Dialog, IconButton, Section, Toggle } from '../ui';
 import { AppSettings } from './AppSettings';
+import { changeControl, valueSuggestions } from './control-actions';
 import { Answer, RefreshButton } from './ReadingParts';
 import { SharedClipboardSwitch } from './SharedClipboard';
-import { changePhone, useTools } from './store';
+import { askFirst, changePhone, useTools } from './store';
 import { useReading } from './use-reading';
 import { ValueField } from './ValueField';
 
-const suggestions: Partial<Record<ControlName, string[]>> = {
-  'font-scale': ['0.85', '1', '1.15', '1.3', '1.5', '2'],
-  size: ['default', '720x1280', '720x1600', '1080x1920', '1080x2400'],
-  density: ['default', '320', '420', '480', '560'],
-};
-
 function ControlRow({ state: { control, value, problem } }: { state: ControlState }): ReactNode {
-  const [warning, setWarning] = useState<{ message: string; value: string } | null>(null);
   const label = controlLabels[control];
-  const set = (to: string, force?: boolean): void =>
-    changePhone(async () => {
-      setWarning(null);
-      await call(setControl, { control, value: to, force }).catch((thrown: unknown) => {
-        const { code, message } = toErrorInfo(thrown);
-        if (code !== 'needs-approval') throw thrown;
-        setWarning({ message, value: to });
-      });
-    });
-  const offered = suggestions[control];
+  const set = (to: string): void => changeControl(control, to);
+  const offered = valueSuggestions[control];
   if (offered)
     return <ValueField label={label} value={value} problem={problem} suggestions={offered} onChange={set} />;
   const isPlain = value === 'on' || value === 'off';
   return (
-    <>
-      <Toggle
-        label={label}
-        checked={value !== null && value !== 'off'}
-        disabled={value === null}
-        hint={isPlain ? undefined : (problem ?? `Now: ${value}`)}
-        onChange={(on) => set(on ? 'on' : 'off')}
-      />
-      {warning && (
-        <Dialog
-          title={`Turn ${label} ${warning.value}?`}
-          className="tools-question"
-          onClose={() => setWarning(null)}
-        >
-          <div className="stack">
-            <p>{warning.message}</p>
-            <div className="row">
-              <Button onClick={() => setWarning(null)}>Leave it</Button>
-              <Button onClick={() => set(warning.value, true)}>Turn it {warning.value} anyway</Button>
-            </div>
-          </div>
-        </Dialog>
-      )}
-    </>
+    <Toggle
+      label={label}
+      checked={value !== null && value !== 'off'}
+      disabled={value === null}
+      hint={isPlain ? undefined : (problem ?? `Now: ${value}`)}
+      onChange={(on) => set(on ? 'on' : 'off')}
+    />
+  );
+}
+
+export function RiskyChangeDialog(): ReactNode {
+  const risky = useTools((tools) => tools.risky);
+  if (!risky) return null;
+  const { control, value, message } = risky;
+  const close = (): void => askFirst(null);
+  const goOn = (): void => {
+    close();
+    changeControl(control, value, true);
+  };
+  return (
+    <Dialog title={`Turn ${controlLabels[control]} ${value}?`} className="tools-question" onClose={close}>
+      <div className="stack">
+        <p>{message}</p>
+        <div className="row">
+          <Button onClick={close}>Leave it</Button>
+          <Button onClick={goOn}>Turn it {value} anyway</Button>
+        </div>
+      </div>
+    </Dialog>
   );
 }
 
@@ -117,7 +101,7 @@ export function ControlsView(): ReactNode {
             [false, true].map((typed) => (
               <div key={String(typed)} className="tools-controls">
                 {states
-                  .filter(({ control }) => control in suggestions === typed)
+                  .filter(({ control }) => control in valueSuggestions === typed)
                   .map((state) => (
                     <ControlRow key={state.control} state={state} />
                   ))}

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useRef } from 'react';
+import { NoPhone } from '../shell/NoPhone';
 import { useWorkspace } from '../shell/workspace';
 import { attempt } from '../ui';
 import type { TerminalSession } from './terminal-session';
@@ -20,5 +21,5 @@ export function TerminalView(): ReactNode {
     });
     return () => hidden.abort();
   }, [device]);
-  return <div ref={place} className="tools-terminal" />;
+  return device ? <div ref={place} className="tools-terminal" /> : <NoPhone />;
 }

@@ -1,21 +1,19 @@
 import './tools.css';
-import { Wrench } from 'lucide-react';
 import { Activity, type ReactNode } from 'react';
+import { NoPhone } from '../shell/NoPhone';
 import { useWorkspace } from '../shell/workspace';
-import { EmptyState, Segmented } from '../ui';
+import { Segmented } from '../ui';
 import { AppsView } from './AppsView';
 import { ControlsView } from './ControlsView';
 import { DiagnosticsView } from './DiagnosticsView';
 import { FilesView } from './FilesView';
 import { showTool, useTools } from './store';
-import { TerminalView } from './TerminalView';
 import { TraceView } from './TraceView';
 
 const views = [
   { value: 'apps', label: 'Apps', View: AppsView },
   { value: 'controls', label: 'Controls', View: ControlsView },
   { value: 'files', label: 'Files', View: FilesView },
-  { value: 'terminal', label: 'Terminal', View: TerminalView },
   { value: 'diagnostics', label: 'Diagnostics', View: DiagnosticsView },
   { value: 'trace', label: 'Performance', View: TraceView },
 ] as const;
@@ -30,13 +28,7 @@ export function ToolsPane(): ReactNode {
       </div>
       {views.map(({ value, View }) => (
         <Activity key={value} mode={value === view ? 'visible' : 'hidden'}>
-          {device || value === 'trace' ? (
-            <View />
-          ) : (
-            <EmptyState icon={Wrench} title="No device">
-              Connect a device, or start the virtual phone.
-            </EmptyState>
-          )}
+          {device || value === 'trace' ? <View /> : <NoPhone />}
         </Activity>
       ))}
     </div>

@@ -1,22 +1,49 @@
-import { Wrench } from 'lucide-react';
+import { Smartphone, SquareTerminal } from 'lucide-react';
+import { type ReactNode } from 'react';
 import { pathOf } from '../bridge';
 import type { Feature } from '../shell/feature';
+import { useStage } from '../stage/store';
 import { attempt } from '../ui';
+import { AppBar } from './AppBar';
+import { RiskyChangeDialog } from './ControlsView';
 import { RecordButton, RecordingTime, toggleRecording } from './Recording';
 import { SharedClipboard } from './SharedClipboard';
 import { showTool } from './store';
+import { suggestApps, suggestControls } from './suggest';
+import { TerminalView } from './TerminalView';
 import { ToolNotices } from './ToolNotices';
 import { ToolsPane } from './ToolsPane';
 import { openTraceFile, startTracing } from './trace-store';
-import { install } from './transfers';
+import { install, push } from './transfers';
+
+const isApp = (path: string): boolean => /\.(apks?|xapk|aab)$/i.test(path);
+
+function Root(): ReactNode {
+  return (
+    <>
+      <SharedClipboard />
+      <RiskyChangeDialog />
+    </>
+  );
+}
 
 export const feature: Feature = {
   order: 60,
-  tab: { id: 'tools', title: 'Tools', icon: Wrench, Pane: ToolsPane },
+  tab: { id: 'tools', title: 'Device', icon: Smartphone, keywords: 'tools', Pane: ToolsPane },
+  dock: {
+    id: 'terminal',
+    title: 'Terminal',
+    icon: SquareTerminal,
+    keywords: 'open adb shell console command line',
+    Pane: TerminalView,
+  },
   StageTools: RecordButton,
-  StageStatus: RecordingTime,
-  StageNotice: ToolNotices,
-  Root: SharedClipboard,
+  Indicators: RecordingTime,
+  Notices: ToolNotices,
+  TitleStart: AppBar,
+  Root,
+  suggest: suggestControls,
+  load: suggestApps,
   actions: [
     {
       id: 'tools.video',
@@ -42,8 +69,7 @@ export const feature: Feature = {
     {
       id: 'tools.controls',
       title: 'Device controls',
-      keywords:
-        'dark mode theme night font scale text display size resolution density dpi animations wifi wi-fi aeroplane airplane flight offline network notification shade',
+      keywords: 'switches conditions settings',
       menu: 'Device',
       run: () => showTool('controls'),
     },
@@ -67,13 +93,6 @@ export const feature: Feature = {
       keywords: 'sync follow copy paste',
       menu: 'Device',
       run: () => showTool('controls'),
-    },
-    {
-      id: 'tools.terminal',
-      title: 'Open a terminal',
-      keywords: 'adb shell console command line',
-      menu: 'Device',
-      run: () => showTool('terminal'),
     },
     {
       id: 'tools.files',
@@ -104,9 +123,16 @@ export const feature: Feature = {
       run: () => openTraceFile(),
     },
   ],
+  /** As in scrcpy. An APK is left to `drop`, which installs it, and in Watch mode the phone is left alone. */
+  dropOnPhone(files) {
+    const paths = files.map(pathOf);
+    if (paths.every(isApp) || useStage.getState().mode === 'watch') return false;
+    attempt(() => push('/sdcard/Download/', paths));
+    return true;
+  },
   drop(files) {
     const paths = files.map(pathOf);
-    if (paths.every((path) => /\.(apks?|xapk|aab)$/i.test(path))) attempt(() => install(paths));
+    if (paths.every(isApp)) attempt(() => install(paths));
     else if (paths.length === 1 && /\.(perfetto(-trace)?|(pf)?trace|pb)$/i.test(paths.join()))
       attempt(() => openTraceFile(paths[0]));
     else return false;

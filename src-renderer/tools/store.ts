@@ -1,11 +1,12 @@
 import { create } from 'zustand';
+import { type ControlName } from '@shared/commands/controls';
 import type { ReportTopic } from '@shared/diagnostics';
 import { toErrorInfo } from '@shared/errors';
 import { readOnly } from '../shell/read-only';
 import { showTab } from '../shell/workspace';
 import { attempt } from '../ui';
 
-export type ToolView = 'apps' | 'controls' | 'files' | 'terminal' | 'diagnostics' | 'trace';
+export type ToolView = 'apps' | 'controls' | 'files' | 'diagnostics' | 'trace';
 export type Subject = ReportTopic | 'focus' | 'dumpsys' | 'settings' | 'content';
 
 interface ToolsState {
@@ -17,6 +18,8 @@ interface ToolsState {
   folder: string;
   /** Raised when something was installed or copied, so that lists are read again. */
   changes: number;
+  /** A change that may cut the connection, and waits for the person's word. */
+  risky: { control: ControlName; value: string; message: string } | null;
 }
 
 const store = create<ToolsState>(() => ({
@@ -25,6 +28,7 @@ const store = create<ToolsState>(() => ({
   package: '',
   folder: '/sdcard',
   changes: 0,
+  risky: null,
 }));
 
 export const useTools = readOnly(store);
@@ -32,6 +36,10 @@ export const useTools = readOnly(store);
 export function showTool(view: ToolView, more: Partial<ToolsState> = {}): void {
   store.setState({ view, ...more });
   showTab('tools');
+}
+
+export function askFirst(risky: ToolsState['risky']): void {
+  store.setState({ risky });
 }
 
 export function noteChange(): void {

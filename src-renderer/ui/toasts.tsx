@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode, type RefObject } from 'react';
 import { create } from 'zustand';
 import { copyText } from '@shared/commands/desktop';
 import { describeError, toErrorInfo } from '@shared/errors';
@@ -40,28 +40,43 @@ export function copy(text: string, what = text): void {
   });
 }
 
-/** Shows the newest message. An older one that has time left comes back when that has gone. */
-export function Toasts(): ReactNode {
-  const { toasts } = useToasts();
+/** Shown anew for each message, which puts it above any dialog that has opened since. */
+function useTopLayer(wanted: () => boolean, messages: unknown): RefObject<HTMLDivElement | null> {
   const layer = useRef<HTMLDivElement>(null);
-  // Shown anew each time, which puts it above any dialog that has opened since.
   useEffect(() => {
     layer.current?.togglePopover(false);
-    if (toasts.length > 0) layer.current?.togglePopover(true);
-  }, [toasts]);
-  const shown = toasts.at(-1);
+    if (wanted()) layer.current?.togglePopover(true);
+  }, [wanted, messages]);
+  return layer;
+}
+
+const always = (): boolean => true;
+const behindDialog = (): boolean => document.querySelector('dialog:modal') !== null;
+
+/** Problems stand in the flow, where they cover nothing. The newest success floats by for a moment. */
+export function Toasts(): ReactNode {
+  const { toasts } = useToasts();
+  const success = toasts.findLast(({ tone }) => tone === 'success');
+  const successLayer = useTopLayer(always, success);
+  const problemLayer = useTopLayer(behindDialog, toasts);
   return (
-    <div ref={layer} className="toasts" popover="manual">
-      {shown && (
-        <div key={shown.text}>
-          <Notice
-            tone={shown.tone}
-            action={<IconButton small icon={X} label="Dismiss" onClick={() => dismiss(shown)} />}
-          >
-            {shown.text}
-          </Notice>
-        </div>
-      )}
-    </div>
+    <>
+      <div ref={problemLayer} className="toasts" popover="manual">
+        {toasts
+          .filter(({ tone }) => tone !== 'success')
+          .map((shown) => (
+            <Notice
+              key={shown.text}
+              tone={shown.tone}
+              action={<IconButton small icon={X} label="Dismiss" onClick={() => dismiss(shown)} />}
+            >
+              {shown.text}
+            </Notice>
+          ))}
+      </div>
+      <div ref={successLayer} className="floating toast-success" popover="manual">
+        {success && <Notice tone="success">{success.text}</Notice>}
+      </div>
+    </>
   );
 }

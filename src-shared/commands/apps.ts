@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type AppList, packageSchema } from '../apps';
+import type { ForegroundApp } from '../observation';
 import { defineCommand } from './spec';
 
 const exactPackage = z.strictObject({ package: packageSchema.describe('The exact package') });
@@ -23,6 +24,22 @@ export const listInstalledApps = defineCommand<AppList>()({
         ...(labelsMissing ? [`No labels: ${labelsMissing}`] : []),
       ].join('\n'),
   },
+});
+
+export const readAppInFront = defineCommand<ForegroundApp | null>()({
+  name: 'apps.front',
+  description: 'Read the package and activity in front',
+  args: z.strictObject({}),
+  risk: 'read',
+  offeredTo: [],
+});
+
+export const readAppVersion = defineCommand<{ version: string | null }>()({
+  name: 'apps.version',
+  description: "Read an app's version name",
+  args: exactPackage,
+  risk: 'read',
+  offeredTo: [],
 });
 
 export const openDeepLink = defineCommand<{ url: string }>()({

@@ -56,6 +56,14 @@ export const selectDevice = defineCommand()({
   offeredTo: [],
 });
 
+export const readDeviceFacts = defineCommand<{ android: string | null; screen: Size | null }>()({
+  name: 'devices.facts',
+  description: "Read a listed phone's Android version and screen size, and start nothing on it",
+  args: z.strictObject({ serial: address }),
+  risk: 'read',
+  offeredTo: [],
+});
+
 export const connectDevice = defineCommand<DeviceInfo>()({
   name: 'devices.connect',
   description: 'Connect to a phone on the network, through the adb server if one runs',

@@ -14,11 +14,13 @@ export const deviceSettings = defineSettings(
   z.object({
     /** The user's own copy of yadb, the last way to take a picture. */
     yadbPath: z.string().default(''),
-    /** While a phone is on the stage or in a run. */
+    /** While a phone is shown or in a run. */
     keepAwake: z.boolean().default(true),
     /** The addresses that the console dials again when it starts. */
     connected: z.array(z.string()).default([]),
     lastShown: z.string().nullable().default(null),
+    /** What the person calls each phone, by serial. */
+    names: z.record(z.string(), z.string()).default({}),
     known: z.array(rememberedDevice).default([]),
     recentAddresses: z.array(z.string()).default([]),
   }),

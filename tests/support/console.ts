@@ -83,12 +83,53 @@ export async function pagePoint(page: Page, x: number, y: number): Promise<[numb
   return [box.x + (x * box.width) / width, box.y + (y * box.height) / height];
 }
 
-/** Drops files from disk on the window, as the file manager would. */
+/** Drops files from disk on the window, as the file manager would. The picture would take them for the phone. */
 export async function dropFiles(page: Page, ...files: string[]) {
+  await dropFilesAt(page, [20, 20], ...files);
+}
+
+export async function dropFilesAt(page: Page, [x, y]: [number, number], ...files: string[]) {
   const session = await page.context().newCDPSession(page);
   const data = { items: [], files, dragOperationsMask: 1 };
   for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
-    await session.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
+    await session.send('Input.dispatchDragEvent', { type, x, y, data });
   }
   await session.detach();
+}
+
+/** Opens the dock at this tab, and gives its pane. */
+export async function showDock(page: Page, name: 'Logs' | 'Terminal') {
+  const toggle = page.getByRole('contentinfo').getByRole('button', { name, exact: true });
+  if ((await toggle.getAttribute('aria-pressed')) !== 'true') await toggle.click();
+  return page.getByRole('tabpanel', { name });
+}
+
+/** Opens the list of phones in the title bar, and gives it. */
+export async function openPicker(page: Page) {
+  const list = page.getByRole('navigation', { name: 'Devices' });
+  if (!(await list.isVisible())) await page.getByTestId('device-picker').click();
+  return list;
+}
+
+/** Chooses an item of the menu that is open. */
+export function chooseItem(page: Page, item: string | RegExp) {
+  return page.getByRole('menu').getByText(item, { exact: true }).click();
+}
+
+/** Chooses an item of a menu whose button is named "More for …", such as `more(page, 'the log', 'Wrap long lines')`. */
+export async function more(page: Page, what: string, item: string | RegExp) {
+  await page.getByRole('button', { name: `More for ${what}`, exact: true }).click();
+  await chooseItem(page, item);
+}
+
+/** Chooses an item of the menu beside the phone. */
+export function phoneMenu(page: Page, item: string | RegExp) {
+  return more(page, 'the phone', item);
+}
+
+/** Runs the palette's first match for these words. */
+export async function runCommand(page: Page, words: string) {
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox', { name: 'Search commands' }).fill(words);
+  await page.keyboard.press('Enter');
 }

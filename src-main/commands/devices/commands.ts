@@ -9,6 +9,7 @@ import {
   askLock,
   checkDevice,
   connectDevice,
+  readDeviceFacts,
   disconnectDevice,
   followDevices,
   listDevices,
@@ -73,6 +74,19 @@ export function createDeviceCommands(services: Services): Command[] {
       updateAwake();
       if (serial !== null && serial !== settings.get(deviceSettings).lastShown)
         void remember({ lastShown: serial });
+    }),
+    implement(readDeviceFacts, async ({ serial }, { signal }) => {
+      const adb = directory.link(serial);
+      const [release, sizes] = await Promise.all([
+        adb.run(['getprop', 'ro.build.version.release'], { signal }),
+        adb.run(['wm', 'size'], { signal }),
+      ]);
+      // An override comes last.
+      const [, width, height] = [...sizes.stdout.matchAll(/size: (\d+)x(\d+)/g)].at(-1) ?? [];
+      return {
+        android: /^[\w.]+$/.exec(release.stdout.trim())?.[0] ?? null,
+        screen: width ? { width: Number(width), height: Number(height) } : null,
+      };
     }),
     implement(connectDevice, async (args, { signal }) => {
       const address = /^([\w.-]+|\[.+\])$/.test(args.address) ? `${args.address}:5555` : args.address;

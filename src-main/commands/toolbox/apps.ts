@@ -3,7 +3,15 @@ import { listApps, requirePackage } from '@main/device/apps/app-index';
 import { installApks } from '@main/device/apps/install';
 import { clearApp, openLink, uninstallApp } from '@main/device/apps/lifecycle';
 import { searchApps } from '@shared/apps';
-import { clearAppData, installApp, listInstalledApps, openDeepLink, removeApp } from '@shared/commands/apps';
+import {
+  clearAppData,
+  installApp,
+  listInstalledApps,
+  openDeepLink,
+  readAppInFront,
+  readAppVersion,
+  removeApp,
+} from '@shared/commands/apps';
 import { TapscopeError } from '@shared/errors';
 import { type Command, implement } from '../command';
 import { requireFile } from './host-files';
@@ -19,6 +27,14 @@ export const appCommands: Command[] = [
       apps: apps.filter(({ label, system }) => everything || label !== null || !system),
       labelsMissing,
     };
+  }),
+
+  implement(readAppInFront, async (_, context) => (await context.phone()).foreground(context.signal)),
+
+  implement(readAppVersion, async (app, context) => {
+    const { adb } = await context.phone();
+    const { stdout } = await adb.run(['dumpsys', 'package', app.package], { signal: context.signal });
+    return { version: /\bversionName=(?!null\s*$)(.+)/m.exec(stdout)?.[1]?.trim() ?? null };
   }),
 
   implement(openDeepLink, async ({ url, package: name }, context) => {

@@ -1,53 +1,25 @@
-import { MousePointerClick, SlidersHorizontal, Stethoscope, Trash2 } from 'lucide-react';
+import { SlidersHorizontal, Stethoscope, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { defaultNoise } from '@shared/geometry/offset/fit';
 import { useStage } from '../../stage/store';
-import { attempt, Button, EmptyState, Field, IconButton, Notice, Select } from '../../ui';
-import { withScreen } from '../recent';
+import { Button, EmptyState, Field, IconButton, Notice } from '../../ui';
 import { geometryOf, screenAdvice, ScreenFields } from '../ScreenFields';
-import { sendToDoctor, useCoordinates } from '../store';
 import { Answer } from './Answer';
-import { clearDoctor, editPairs, setAssumptions, startMarking, useDoctor } from './store';
+import { clearDoctor, editPairs, setAssumptions, useDoctor } from './store';
 
 const example =
   '[40,350][400,450] -> 220,375\n[700,950][1040,1050] -> 870,938\n[300,2140][780,2260] -> 540,2063';
 
 export function DoctorView(): ReactNode {
-  const { text, markedOn, screen, noise, marking, miss } = useDoctor();
+  const { text, markedOn, screen, noise, miss } = useDoctor();
   const shown = useStage((state) => state.geometry);
-  const recent = useCoordinates((state) => state.recent);
   const [optionsOpen, setOptionsOpen] = useState(false);
   const base = markedOn ?? shown;
   const geometry = geometryOf(screen, base);
-  const failedFirst = recent.toSorted((a, b) => Number(b.failed) - Number(a.failed));
   return (
     <>
       <div className="row">
-        <Button
-          icon={MousePointerClick}
-          variant="primary"
-          disabled={!shown || marking !== null}
-          onClick={() => startMarking()}
-        >
-          Mark a miss
-        </Button>
-        <Select
-          className="grow"
-          label="A step that missed"
-          value=""
-          disabled={recent.length === 0}
-          options={[
-            { value: '', label: 'Pick a step…' },
-            ...failedFirst.map(({ id, title, failed }) => ({
-              value: id,
-              label: failed ? `${title} (failed)` : title,
-            })),
-          ]}
-          onChange={(id) => {
-            const touch = recent.find((each) => each.id === id);
-            if (touch) attempt(async () => sendToDoctor(await withScreen(touch)));
-          }}
-        />
+        <h3 className="grow">Why it missed</h3>
         <IconButton
           icon={SlidersHorizontal}
           label="Screen and noise"
@@ -56,7 +28,7 @@ export function DoctorView(): ReactNode {
         />
         <IconButton
           icon={Trash2}
-          label="Clear the pairs"
+          label="Forget these taps"
           disabled={text === '' && !miss}
           onClick={clearDoctor}
         />
@@ -76,17 +48,18 @@ export function DoctorView(): ReactNode {
           </Field>
         </div>
       )}
+      {markedOn && <Answer />}
       <textarea
         className="mono"
         rows={2}
         aria-label="Pairs of points"
-        placeholder={'Or paste pairs, one on a line: intended -> actual\n[48,900][1032,1044] -> 540,888'}
+        placeholder={'One tap on a line: what was meant -> where it went\n[48,900][1032,1044] -> 540,888'}
         spellCheck={false}
         value={text}
         onChange={({ target }) => editPairs(target.value)}
       />
       {!geometry && <Notice tone="warning">{screenAdvice}</Notice>}
-      <Answer />
+      {!markedOn && <Answer />}
       {text.trim() === '' && !miss && (
         <EmptyState
           icon={Stethoscope}
@@ -94,7 +67,7 @@ export function DoctorView(): ReactNode {
           actions={<Button onClick={() => editPairs(example)}>Try an example</Button>}
         >
           Mark the element that a tap was meant for, and where the tap went. Three taps, far apart, usually
-          name the cause. For another tool’s taps, start in the Taps tab.
+          name the cause.
         </EmptyState>
       )}
     </>

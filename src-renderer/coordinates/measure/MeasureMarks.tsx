@@ -3,10 +3,12 @@ import { boundsSize, centre } from '@shared/geometry/bounds';
 import { pixelsToDp } from '@shared/geometry/display';
 import { gap, type Pair } from '@shared/geometry/offset/mapping';
 import { formatNumber } from '@shared/geometry/sizes';
-import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
-import { useStage } from '../../stage/store';
+import type { DisplayGeometry } from '@shared/geometry/spaces';
 import { Box, Dot, Line, Tag } from '../../stage/shapes';
-import { useRuler } from './ruler';
+import { Button } from '../../ui';
+import { acceptsMarksOn, addPair, clearDoctor } from '../doctor/store';
+import { showView } from '../store';
+import { setRuler, useRuler } from './ruler';
 
 function lengthText(pixels: number, density: number | null): string {
   const dp = density === null ? '' : ` · ${formatNumber(pixelsToDp(pixels, density), 1)} dp`;
@@ -60,29 +62,32 @@ export function RulerMarks({ density }: { density: number | null }): ReactNode {
   );
 }
 
-/** On the picture, at the end away from the ruler, where it can wrap: the line under the picture is too short. */
-export function RulerReadout({ density, screen }: { density: number | null; screen: Size }): ReactNode {
+/** On the picture, at the end away from the ruler. */
+export function RulerReadout({ geometry }: { geometry: DisplayGeometry }): ReactNode {
+  const { density, input: screen } = geometry;
   const ruler = useRuler((state) => state.ruler);
   if (!ruler) return null;
   const { from, to } = ruler;
+  const handOver = (): void => {
+    if (!acceptsMarksOn(geometry)) clearDoctor();
+    addPair({ intended: from, actual: to }, geometry);
+    setRuler(null);
+    showView('doctor');
+  };
   return (
-    <output
-      className="coordinates-ruler"
-      aria-label="Ruler"
-      data-side={from[1] + to[1] > screen.height ? 'top' : 'bottom'}
-    >
-      <span>{lengthText(gap(from, to), density)}</span> <span>· Δx {to[0] - from[0]}</span>{' '}
-      <span>· Δy {to[1] - from[1]}</span>
-    </output>
-  );
-}
-
-/** The words under the picture in Measure mode. */
-export function MeasureStatus(): ReactNode {
-  const geometry = useStage((stage) => (stage.mode === 'measure' ? stage.geometry : null));
-  return (
-    geometry && (
-      <span>{geometry.systemAreas ? 'Drag to measure' : 'Drag to measure; system bars unknown'}</span>
-    )
+    <div className="coordinates-ruler" data-side={from[1] + to[1] > screen.height ? 'top' : 'bottom'}>
+      <output aria-label="Ruler">
+        <span>{lengthText(gap(from, to), density)}</span> <span>· Δx {to[0] - from[0]}</span>{' '}
+        <span>· Δy {to[1] - from[1]}</span>
+      </output>
+      <Button
+        small
+        variant="primary"
+        title="The line runs from where a tap was meant to where it went"
+        onClick={handOver}
+      >
+        A tap missed by this
+      </Button>
+    </div>
   );
 }

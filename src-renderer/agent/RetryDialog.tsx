@@ -8,7 +8,7 @@ import { traceOf } from '../runs/step-menu';
 import { attempt, Button, Dialog, ErrorNotice, Field, Notice, Select, Spinner } from '../ui';
 
 interface RetryProps {
-  step: Pick<TimelineStep, 'stepId' | 'caption'>;
+  step: TimelineStep;
   runId: string;
   onClose: () => void;
 }
@@ -87,9 +87,12 @@ export function RetryDialog({ step, runId, onClose }: RetryProps): ReactNode {
                   key={index}
                   type="button"
                   onClick={() => {
-                    showTrace(`${result.model}: ${step.caption}`, runId, {
-                      ...target,
-                      observationId: result.observationId,
+                    attempt(async () => {
+                      const trace = await traceOf(runId, step, {
+                        ...target,
+                        observationId: result.observationId,
+                      });
+                      openTrace({ ...trace, title: `${result.model}: ${step.caption}` });
                     });
                     onClose();
                   }}

@@ -42,14 +42,16 @@ export function actionsOf({
   label,
 }: Pick<InstalledApp, 'package' | 'label'>): Record<AppVerb, AppAction> {
   const name = label ?? app;
-  const steps = (specs: Array<CommandSpec<typeof stopApp.args, StepResult>>, done?: string) => async (): Promise<void> => {
-    const { device, display } = useWorkspace.getState();
-    for (const spec of specs) {
-      const { error } = await call(spec, { app }, { device: device ?? undefined, display });
-      if (error) throw TapscopeError.from(error);
-    }
-    if (done) toast(done);
-  };
+  const steps =
+    (specs: Array<CommandSpec<typeof stopApp.args, StepResult>>, done?: string) =>
+    async (): Promise<void> => {
+      const { device, display } = useWorkspace.getState();
+      for (const spec of specs) {
+        const { error } = await call(spec, { app }, { device: device ?? undefined, display });
+        if (error) throw TapscopeError.from(error);
+      }
+      if (done) toast(done);
+    };
   const destroy = (spec: typeof removeApp, done: string) => (): void =>
     changePhone(() => call(spec, { package: app }).then(() => toast(done)));
   return {

@@ -49,7 +49,7 @@ test('the idle pane is one line, and offers only examples that this phone can ru
   await phone.shell('pm uninstall com.example.shop');
   await unfold();
   await expect(examples).toHaveText([/open Settings/]);
-  await expect(pane().getByRole('button', { name: 'Literal planner' })).toBeVisible();
+  await expect(pane().getByRole('button', { name: 'No model' })).toBeVisible();
 
   await examples.click();
   await opened.page.keyboard.press('Enter');
@@ -89,7 +89,7 @@ test('a model’s run leads with reasons, and keeps source, tokens and the raw r
   await expect(lastRun().getByText(/By vision.*120 tokens/)).toBeVisible();
   await lastRun()
     .getByRole('listitem')
-    .filter({ hasText: 'Trace of' })
+    .filter({ hasText: /Explain \d/ })
     .getByRole('button', { name: 'Raw reply' })
     .click();
   await expect(page.getByRole('dialog')).toContainText('"bbox_2d":[480,200,520,230]');
@@ -133,9 +133,10 @@ test('reasoning streams in, and Stop ends the request before any input (AutoGLM-
 
 test('a person’s own confirmation is a plain question beside its button, not in the Agent pane', async () => {
   const { page } = opened;
-  await page.getByRole('tab', { name: 'Tools' }).click();
-  await page.getByRole('tabpanel').getByRole('button', { name: 'Apps', exact: true }).click();
-  const clear = page.getByRole('button', { name: 'Clear the data of Shop' });
+  await phone.open('CatalogActivity');
+  const clear = page
+    .getByRole('button', { name: 'Clear data' })
+    .and(page.getByTitle('Clear the data of Shop'));
   await clear.click();
   const question = page.getByRole('dialog', { name: 'Confirm' });
   await expect(question).toHaveText('Clear all data of com.example.shop?CancelApprove');
@@ -248,7 +249,7 @@ test('a run is presented from its prompt to its proof, shows no password, and pl
     }),
   ]);
   await pane().getByRole('button', { name: 'Clear, and start a new conversation' }).click();
-  await page.getByRole('button', { name: 'Presentation mode' }).click();
+  await page.getByRole('button', { name: 'Present', exact: true }).click();
   const box = captions.getByRole('textbox', { name: 'Prompt' });
   await box.fill(
     'Sign in as ada@example.com with password Tr0ub4dor99, and tell me what deleting the account warns of',

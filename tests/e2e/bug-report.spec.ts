@@ -4,7 +4,7 @@ import { expect, test } from '@playwright/test';
 import { strFromU8, unzipSync } from 'fflate';
 import sharp from 'sharp';
 import { centreOf } from '../integration/virtual-phone/screen';
-import { dropFiles, openConsole, type OpenConsole, pagePoint, picture } from '../support/console';
+import { dropFiles, openConsole, pagePoint, picture, showDock, type OpenConsole } from '../support/console';
 import { temporaryFolder } from '../support/environment';
 import { declaresReordering, ffmpeg, hasFfmpeg } from '../support/h264';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
@@ -19,7 +19,7 @@ let phone: VirtualPhone;
 let desk: OpenConsole;
 
 const button = (name: string) => desk.page.getByRole('button', { name, exact: true });
-const stage = () => desk.page.getByRole('main', { name: 'Stage' });
+const notices = () => desk.page.getByRole('region', { name: 'Notices' });
 const timeline = () => desk.page.getByRole('group', { name: 'Rewind' });
 const dialog = () => desk.page.getByRole('dialog', { name: 'Report a bug' });
 
@@ -145,10 +145,10 @@ test('a crash made by hand, with nothing started, gives a report whose video, st
   await expect.poll(() => readings.count()).toBeGreaterThan(earlier);
   await button('Drive').click();
   taps.push(await clickOn('Crash the app'));
-  await expect(stage().getByRole('alert')).toContainText(shop);
+  await expect(notices().getByRole('alert')).toContainText(shop);
   await remember('home');
   await expect(timeline().getByRole('button', { name: /Java crash/ })).toHaveCount(1);
-  await stage().getByRole('alert').getByRole('button', { name: 'Report a bug' }).click();
+  await notices().getByRole('alert').getByRole('button', { name: 'Report a bug' }).click();
 
   const words = dialog().getByLabel('The step in words');
   await expect(words.last()).toHaveValue("Tap 'Crash the app'");
@@ -202,14 +202,14 @@ test('choosing a tap on the timeline shows the frame from before it, and scrubbi
     .getByRole('button', { name: /Tap at/ })
     .nth(-2)
     .dispatchEvent('click');
-  await expect(stage()).toContainText('Just before');
+  await expect(notices()).toContainText('Just before');
   expect(await shown()).toBe('catalog');
   await button('Next tap').click();
   await expect.poll(shown).toBe('deals');
 
   const slider = timeline().getByRole('slider');
   await slider.press('Home');
-  await expect(stage()).toContainText('Rewound to');
+  await expect(notices()).toContainText('Rewound to');
   const atStart = await slider.getAttribute('aria-valuetext');
   const { x, y, width, height } = (await slider.boundingBox())!;
   await desk.page.mouse.move(x + 10, y + height / 2);
@@ -262,8 +262,8 @@ test('a report is trimmed and marked, and what was typed or covered is in none o
   await expect.poll(async () => (await phone.state()).fields.password).toBe(password);
   await phone.log([{ message: `signing in with ${password}`, package: shop }, 'showing Welcome back']);
   const welcome = await centreOf(phone, 'Welcome back');
-  await desk.page.getByRole('tab', { name: 'Logs' }).click();
-  await expect(desk.page.getByRole('tabpanel')).toContainText('showing Welcome back');
+  await expect(await showDock(desk.page, 'Logs')).toContainText('showing Welcome back');
+  await desk.page.getByRole('button', { name: 'Close the dock' }).click();
 
   await desk.page.keyboard.press('ControlOrMeta+k');
   await desk.page.keyboard.type('ticket');

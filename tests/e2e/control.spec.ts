@@ -5,7 +5,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, test } from '@playwright/test';
 import { cliPath, spawnCli } from '../support/cli';
-import { openConsole, pagePoint, type OpenConsole } from '../support/console';
+import { openConsole, pagePoint, phoneMenu, type OpenConsole } from '../support/console';
 import { isolatedEnv } from '../support/environment';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
@@ -105,7 +105,7 @@ test('touching the stage takes control from MCP and HTTP until it is handed back
   expect(await phone.inputs()).toEqual([]);
 
   await page.getByRole('button', { name: 'Hand back' }).click();
-  await expect(page.getByLabel('Owner')).not.toHaveText('You have control');
+  await expect(page.getByText('You have control')).toBeHidden();
   expect((await post('/action', home)).status).toBe(200);
   await expect.poll(async () => (await phone.state()).activity).toBe('Launcher');
 });
@@ -121,7 +121,7 @@ test("an outside agent's session is ended in the window, and saved as a flow", a
   // That of the HTTP client above goes on.
   await expect(end).toHaveCount(1);
   await expect(feeds.last()).toContainText('Done, unverified');
-  await expect(page.getByLabel('Owner')).toHaveText('You');
+  await expect(page.getByLabel('Owner')).toBeHidden();
   await feeds.last().getByRole('button', { name: 'Save as flow' }).click();
   await expect(page.getByRole('tabpanel', { name: 'Flows' })).toContainText(/tap:.*Cart/);
 });
@@ -160,7 +160,7 @@ test('the console takes a long screenshot and works the clipboard', async () => 
   await phone.open('Settings');
   const file = join(window.home, 'long.png');
   await window.answerDialogs(file);
-  await page.getByRole('button', { name: 'Long screenshot' }).click();
+  await phoneMenu(page, 'Long screenshot…');
   await page.getByRole('button', { name: 'Capture…' }).click();
   await expect(page.getByRole('img', { name: 'The long screenshot' })).toBeVisible({ timeout: 60_000 });
   await page.screenshot({ path: test.info().outputPath('longshot.png') });
@@ -168,7 +168,7 @@ test('the console takes a long screenshot and works the clipboard', async () => 
   expect(Math.abs(readFileSync(file).readUInt32BE(20) - 2400 - scrolled)).toBeLessThanOrEqual(1);
   await page.keyboard.press('Escape');
 
-  await page.getByRole('button', { name: 'Phone clipboard' }).click();
+  await phoneMenu(page, 'Phone clipboard…');
   await page.getByLabel('Clipboard text').fill('to the phone');
   await page.getByRole('button', { name: 'Send to phone' }).click();
   await expect(page.getByText("It is on the phone's clipboard.")).toBeVisible();

@@ -6,7 +6,7 @@ import { saveSnapshot } from '@shared/commands/inspector';
 import { plainGeometry } from '@shared/geometry/display';
 import { act, finish } from '../support/agent-script';
 import { cli } from '../support/cli';
-import { dropFiles, openConsole, pagePoint, picture, type OpenConsole } from '../support/console';
+import { dropFiles, more, openConsole, pagePoint, picture, type OpenConsole } from '../support/console';
 import { startHost } from '../support/host';
 import { startModelEndpoint, type ModelEndpoint } from '../support/model-endpoint';
 import { normalised, sightedModel } from '../support/sighted-model';
@@ -18,7 +18,7 @@ let model: ModelEndpoint;
 let page: Page;
 
 const button = (name: string) => page.getByRole('button', { name, exact: true });
-const pane = () => page.getByRole('tabpanel', { name: 'Coordinates' });
+const pane = () => page.getByRole('tabpanel', { name: 'Taps' });
 const stage = (label: string) =>
   pane()
     .getByRole('list', { name: 'Stages' })
@@ -44,7 +44,7 @@ test.beforeAll(async () => {
   await phone.open('SignInActivity');
   window = await openConsole({ device: phone.address, size: { width: 1280, height: 720 } });
   page = window.page;
-  await page.getByRole('tab', { name: 'Coordinates' }).click();
+  await page.getByRole('tab', { name: 'Taps' }).click();
 });
 
 test.afterEach(() => expect(window.problems).toEqual([]));
@@ -54,6 +54,9 @@ test('the readout, the trace and the phone agree on a tap by hand, and a click c
   await click(500, 1800);
   await expect.poll(() => phone.taps()).toHaveLength(1);
   const [{ x, y }] = (await phone.taps()) as [{ x: number; y: number }];
+  await expect(pane()).toContainText(`It lands at ${x},${y}`);
+  await expect(stage('Input'), 'the formulas wait to be asked for').toBeHidden();
+  await pane().getByText('How the point was worked out').click();
   await expect(stage('Input').locator('code')).toHaveText(`${x},${y}`);
   await expect(stage('Video')).toContainText(/x × \d+ ÷ \d+/);
   await expect(readout('colour')).toContainText(/#F[0-9A-F]{5}/);
@@ -70,7 +73,7 @@ test('a node picked on the stage is traced from its bounds', async () => {
   await expect(async () => {
     await page.getByRole('tab', { name: 'Inspector' }).click();
     await click(540, 955);
-    await page.getByRole('tab', { name: 'Coordinates' }).click();
+    await page.getByRole('tab', { name: 'Taps' }).click();
     await expect(pane()).toContainText('Button "Sign in"', { timeout: 1000 });
     await expect(drawn('node')).toBeVisible({ timeout: 1000 });
   }).toPass();
@@ -80,16 +83,16 @@ test('a node picked on the stage is traced from its bounds', async () => {
 });
 
 test('a typed point off the screen is said to be so', async () => {
-  await page.getByLabel('A point to trace').fill('1080,5');
+  await page.getByLabel('A point to explain').fill('1080,5');
   await page.keyboard.press('Enter');
   await expect(pane().getByRole('status')).toContainText('outside the 1080×2400 screen');
-  await page.getByLabel('A point to trace').fill('0.25, 0.5');
+  await page.getByLabel('A point to explain').fill('0.25, 0.5');
   await page.keyboard.press('Enter');
   await expect(stage('Input').locator('code')).toHaveText('270,1200');
 });
 
 test('the workbench places an answer, refuses one out of range, and shows every convention (Qwen3-VL 1855)', async () => {
-  await button('Workbench').click();
+  await more(page, 'taps', /^Workbench/);
   const family = pane().getByRole('combobox', { name: 'Family' });
   await page.getByLabel('The model’s answer').fill('{"bbox": [90, 300, 210, 420]}');
   await page.getByLabel('Shrink').fill('2');
@@ -111,7 +114,7 @@ test('the workbench places an answer, refuses one out of range, and shows every 
 });
 
 test('the doctor reports a tie on one mark, asks for a point, and then names the cause', async () => {
-  await button('Offset doctor').click();
+  await button('Back to the taps').click();
   await button('Mark a miss').click();
   await expect(page.getByText(/the element that was meant/)).toBeVisible();
   await click(540, 2000);
@@ -133,7 +136,7 @@ test('the doctor reports a tie on one mark, asks for a point, and then names the
 
   await page.getByLabel('Pairs of points').fill('100,200 -> 102,199\n900,2000 -> 899,2003');
   await expect(verdict).toContainText('No systematic offset');
-  await button('Clear the pairs').click();
+  await button('Forget these taps').click();
 });
 
 test('a model’s step is traced on what the model saw, and goes to the doctor', async () => {
@@ -144,7 +147,7 @@ test('a model’s step is traced on what the model saw, and goes to the doctor',
     env: { ...model.env('qwen2.5-vl'), TAPSCOPE_MODEL_SHRINK: '2' },
   });
   expect(run.code, run.stdout + run.stderr).toBe(0);
-  await button('Trace').click();
+  await pane().getByRole('list', { name: 'Touches' }).getByRole('button').last().click();
   await expect(stage('Model answer').locator('code')).toHaveText('500,750');
   const sent = await sharp(model.requests[0]!.images[0]).metadata();
   await expect(pane().getByRole('figure')).toHaveText(
@@ -230,7 +233,7 @@ test('Measure works on a snapshot of a turned screen with an override and a cuto
 
   await click(400, 199);
   await expect(stage('Panel').locator('code')).toHaveText('900,700');
-  await expect(pane().getByText('override', { exact: true })).toBeVisible();
+  await expect(pane()).toContainText('size override on a 1200×2600 panel');
 });
 
 test('Settings tests a model, keeps its key out of the page, calibrates it and saves the correction', async () => {

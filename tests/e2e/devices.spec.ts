@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test';
 import { freePort } from '../support/adb-server';
-import { openConsole, pagePoint, picture } from '../support/console';
+import { openConsole, openPicker, pagePoint, picture } from '../support/console';
 import { startVirtualPhone } from '../support/virtual-phone';
 
 test('connect by address, allow it, pick a display, check the device, and lose and regain it', async () => {
@@ -9,6 +9,7 @@ test('connect by address, allow it, pick a display, check the device, and lose a
   try {
     const pane = page.getByRole('navigation', { name: 'Devices' });
     const dialog = page.getByRole('dialog');
+    await openPicker(page);
     await pane.getByRole('button', { name: 'Connect or pair' }).click();
     await dialog.getByRole('button', { name: 'Pair by code' }).click();
     await dialog.getByLabel('Address').fill(phone.address);
@@ -22,6 +23,8 @@ test('connect by address, allow it, pick a display, check the device, and lose a
     await expect(dialog.getByRole('alert')).toContainText('refused the connection');
     await dialog.getByLabel('Address').fill(phone.address);
     await page.keyboard.press('Enter');
+    await expect(dialog).toBeHidden();
+    await openPicker(page);
     await expect(pane).toContainText('Allow USB debugging');
     await phone.setFault('unauthorised', false);
     await expect(pane.getByText('Virtual', { exact: true })).toBeVisible();
@@ -33,6 +36,7 @@ test('connect by address, allow it, pick a display, check the device, and lose a
     await expect.poll(clipboardText).toMatch(/ok +Input space +1080×2400/);
     await page.keyboard.press('Escape');
 
+    await openPicker(page);
     await pane.getByLabel('Display').selectOption('2');
     await expect(picture(page)).toHaveAttribute('data-input-size', '1280x720');
     await phone.unplug();
@@ -40,6 +44,7 @@ test('connect by address, allow it, pick a display, check the device, and lose a
     await phone.plug();
     await expect(pane).toContainText('Ready');
     await expect(picture(page)).toHaveAttribute('data-showing', 'true');
+    await page.keyboard.press('Escape');
     await phone.clearInputs();
     await page.mouse.click(...(await pagePoint(page, 640, 500)));
     await expect
@@ -49,6 +54,7 @@ test('connect by address, allow it, pick a display, check the device, and lose a
         { display: 2, action: 'up' },
       ]);
 
+    await openPicker(page);
     await pane.getByRole('button', { name: 'Disconnect Virtual Phone' }).click();
     await expect(pane).toContainText('None yet');
     await expect.poll(() => phone.resources()).toMatchObject({ connections: 0, processes: [] });
@@ -62,7 +68,7 @@ test('connect by address, allow it, pick a display, check the device, and lose a
 test('a restart brings back the phone that was connected by address, until it is disconnected', async () => {
   const phone = await startVirtualPhone();
   let app = await openConsole();
-  const pane = () => app.page.getByRole('navigation', { name: 'Devices' });
+  const pane = () => openPicker(app.page);
   const restart = async () => {
     await app.close();
     app = await openConsole({ home: app.home });
@@ -71,7 +77,7 @@ test('a restart brings back the phone that was connected by address, until it is
     (await phone.shell('settings get global stay_on_while_plugged_in')).stdout.trim();
   try {
     const before = await stayOn();
-    await pane().getByRole('button', { name: 'Connect or pair' }).click();
+    await (await pane()).getByRole('button', { name: 'Connect or pair' }).click();
     await app.page.getByRole('dialog').getByLabel('Address').fill(phone.address);
     await app.page.keyboard.press('Enter');
     await expect.poll(stayOn).toBe('15');
@@ -80,10 +86,10 @@ test('a restart brings back the phone that was connected by address, until it is
 
     app = await openConsole({ home: app.home });
     await expect(picture(app.page)).toHaveAttribute('data-showing', 'true', { timeout: 60_000 });
-    await pane().getByRole('button', { name: 'Disconnect Virtual Phone' }).click();
-    await expect(pane()).toContainText('None yet');
+    await (await pane()).getByRole('button', { name: 'Disconnect Virtual Phone' }).click();
+    await expect(await pane()).toContainText('None yet');
     await restart();
-    await expect(pane()).toContainText('None yet');
+    await expect(await pane()).toContainText('None yet');
   } finally {
     await app.close();
     await phone.stop();

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, type Page } from '@playwright/test';
-import { openConsole, type OpenConsole } from '../support/console';
+import { openConsole, openPicker, type OpenConsole } from '../support/console';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
 let phone: VirtualPhone;
@@ -50,10 +50,11 @@ test('a slow dump brings the offer of UiAutomator2, which one click accepts and 
   await expect(status()).toHaveText(/^\d+ nodes$/);
   await expect(offer).toBeHidden();
 
-  await page.getByRole('switch', { name: 'Use UiAutomation' }).click();
+  await (await openPicker(page)).getByRole('switch', { name: 'Let Tapscope read' }).click();
   await expect(page.getByText('UiAutomation is released for other tools')).toBeVisible();
   await expect.poll(async () => (await phone.state()).uiAutomationHeld).toBe(false);
-  await page.getByRole('switch', { name: 'Use UiAutomation' }).click();
+  await (await openPicker(page)).getByRole('switch', { name: 'Let Tapscope read' }).click();
+  await page.keyboard.press('Escape');
   await phone.open('DealsActivity');
   await expect(page.getByRole('treeitem').filter({ hasText: 'Deals' }).first()).toBeVisible();
 });

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test, type Page } from '@playwright/test';
 import { captures, hasCaptures } from '../support/captures';
-import { dropFiles, openConsole, pagePoint, picture, type OpenConsole } from '../support/console';
+import { dropFiles, openConsole, pagePoint, phoneMenu, picture, type OpenConsole } from '../support/console';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
 let phone: VirtualPhone;
@@ -136,7 +136,7 @@ test('a bottom tab keeps its box under a short root, resizing, zoom and another 
   await expectBoxOn(bounds);
   await app.resize(1280, 720);
   await expectBoxOn(bounds);
-  await button('Zoom in').click();
+  await phoneMenu(page, 'Zoom in');
   await expectBoxOn(bounds);
   const session = await page.context().newCDPSession(page);
   await session.send('Emulation.setDeviceMetricsOverride', {
@@ -148,7 +148,7 @@ test('a bottom tab keeps its box under a short root, resizing, zoom and another 
   await expect.poll(() => page.evaluate(() => devicePixelRatio)).toBe(1.5);
   await expectBoxOn(bounds);
   await session.send('Emulation.clearDeviceMetricsOverride');
-  await button('Zoom out').click();
+  await page.getByTitle('Fit the picture').click();
   await app.resize(1400, 860);
   await phone.setFault('short-root', false);
 });
@@ -209,7 +209,7 @@ test('at 1280×720 it shows 15 rows beside a node’s details, and keeps the sel
   expect(list.height / first.height).toBeGreaterThanOrEqual(15);
 
   await button('Drive').click();
-  await page.getByRole('tab', { name: 'Logs' }).click();
+  await page.getByRole('tab', { name: 'Runs' }).click();
   await page.getByRole('tab', { name: 'Inspector' }).click();
   await expect(details().getByRole('heading')).toHaveText(chosen, { useInnerText: true });
   await button('Inspect').click();

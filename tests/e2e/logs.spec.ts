@@ -3,7 +3,15 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from '@playwright/test';
 import { KEY } from '@shared/keys';
 import { cli } from '../support/cli';
-import { dropFiles, openConsole, picture, type OpenConsole } from '../support/console';
+import {
+  dropFiles,
+  more,
+  openConsole,
+  openPicker,
+  picture,
+  showDock,
+  type OpenConsole,
+} from '../support/console';
 import { file } from '../support/files';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
@@ -12,7 +20,7 @@ let phone: VirtualPhone;
 let desk: OpenConsole;
 
 const button = (name: string) => desk.page.getByRole('button', { name, exact: true });
-const pane = () => desk.page.getByRole('tabpanel');
+const pane = () => desk.page.getByRole('tabpanel', { name: 'Logs' });
 const notices = () => desk.page.getByRole('region', { name: 'Notices' });
 const list = () => desk.page.getByRole('listbox', { name: 'Log lines' });
 const lines = () => list().getByRole('option');
@@ -47,14 +55,14 @@ test.beforeAll(async () => {
   phone = await startVirtualPhone();
   desk = await openConsole({ device: phone.address, size: { width: 1280, height: 720 } });
 });
-test.beforeEach(() => showTab('Logs'));
+test.beforeEach(() => showDock(desk.page, 'Logs'));
 test.afterEach(() => expect(desk.problems).toEqual([]));
 test.afterAll(async () => {
   await desk.close();
   await phone.stop();
 });
 
-test("a crash shows beside the picture and leads to its lines, and an app's query follows its restart", async () => {
+test("a crash shows among the messages and leads to its lines, and an app's query follows its restart", async () => {
   await phone.log([{ message: 'first life', package: shop }, { message: 'somebody else' }]);
   await phone.crash(shop);
   await phone.log(Array.from({ length: 200 }, (_, index) => `since then ${index}`));
@@ -62,7 +70,7 @@ test("a crash shows beside the picture and leads to its lines, and an app's quer
   await button('Show stack').click();
   await expect(desk.page.getByRole('dialog')).toContainText('AccountActivity.showOrders');
   await desk.page.keyboard.press('Escape');
-  await showTab('Tools');
+  await button('Close the dock').click();
   await button('Show in log').click();
   await expect(selected().first()).toContainText('FATAL EXCEPTION');
   await expect(selected().first()).toBeInViewport();
@@ -79,7 +87,7 @@ test("a crash shows beside the picture and leads to its lines, and an app's quer
 
   const out = file('export.txt');
   await desk.answerDialogs(out);
-  await button('Export the lines shown').click();
+  await more(desk.page, 'the log', 'Export the lines shown…');
   await expect.poll(() => readFileSync(out, 'utf8')).toMatch(/^.*first life\n.*second life.*\n$/);
   await query().fill('level:loud');
   await expect(pane().getByRole('alert')).toContainText('There is no level loud');
@@ -90,6 +98,7 @@ test("a crash shows beside the picture and leads to its lines, and an app's quer
 test('Ctrl+F searches the log, Ctrl+C copies the selected lines, and Ctrl+B in the field sends nothing', async () => {
   await phone.log(['one', 'two', 'three', 'four'].map((message) => ({ message, tag: 'Count' })));
   await phone.clearInputs();
+  await list().focus();
   await press('f');
   await expect(query()).toBeFocused();
   await desk.page.keyboard.type('tag:count');
@@ -121,40 +130,40 @@ test('Ctrl+F searches the log, Ctrl+C copies the selected lines, and Ctrl+B in t
   await button('Resume the log').click();
 });
 
-test('maximised, the log shows 25 lines of 120 characters with their process, and narrow it wraps them', async () => {
-  const messages = Array.from({ length: 40 }, (_, index) => `${index} `.padEnd(120, 'w'));
+test('the dock shows messages of 150 characters, maximised 25 of them, and wraps longer ones', async () => {
+  const messages = Array.from({ length: 40 }, (_, index) => `${index} `.padEnd(150, 'w'));
   await phone.log(messages.map((message) => ({ message, tag: 'Wide', package: shop })));
   await query().fill('tag:wide');
-  await button('Maximise the open tab').click();
+  await button('Maximise the dock').click();
   await expect.poll(async () => (await wholeMessages()).slice(-25)).toEqual(messages.slice(-25));
-  await expect(lines().last()).toContainText(shop);
-  await button('Restore the open tab').click();
+  await button('Restore the dock').click();
 
-  await expect.poll(wholeMessages).toEqual([]);
-  await button('Wrap long lines').click();
-  const chinese = '订单加载失败，请稍后重试 😀 '.repeat(8);
+  await expect.poll(async () => (await wholeMessages()).slice(-5)).toEqual(messages.slice(-5));
+  await more(desk.page, 'the log', 'Wrap long lines');
+  const chinese = '订单加载失败，请稍后重试 😀 '.repeat(16);
   await phone.log([{ message: `${chinese}.`, tag: 'Wide' }]);
   await expect
     .poll(async () => (await wholeMessages()).slice(-3))
     .toEqual([...messages.slice(-2), `${chinese}.`]);
-  await button('Wrap long lines').click();
+  await more(desk.page, 'the log', 'Wrap long lines');
   await query().clear();
 });
 
-test('each device keeps its lines and its crashes, and shows that it records, while another is on the stage', async () => {
+test('each device keeps its lines and its crashes, and shows that it records, while another is shown', async () => {
   const other = await startVirtualPhone();
   try {
     await phone.log(['before the switch', ...Array.from({ length: 1500 }, (_, index) => `older ${index}`)]);
     await button('Record a video').click();
     await expect(button('Finish the video')).toBeVisible();
     await cli(['shot', '--device', other.address, '--out', 'other.png'], { home: desk.home });
-    const devices = desk.page.getByRole('navigation', { name: 'Devices' }).getByRole('listitem');
+    const devices = (await openPicker(desk.page)).getByRole('listitem');
     await expect(devices).toHaveCount(2);
     await press('d');
     await other.log(['of the other phone']);
     await expect(lines().filter({ hasText: 'of the other phone' })).toBeVisible();
     await expect(incidents()).toBeHidden();
     await expect(devices.filter({ hasText: phone.address })).toContainText('REC');
+    await desk.page.keyboard.press('Escape');
     await phone.crash(shop, 'native');
 
     await press('d');
@@ -179,15 +188,15 @@ test('a long log stays bounded and at its end, and stands still while paused', a
   await expect(pane()).toContainText('50,000 lines');
   expect(await lines().count()).toBeLessThan(80);
 
-  await showTab('Tools');
-  await showTab('Logs');
+  await button('Close the dock').click();
+  await showDock(desk.page, 'Logs');
   await expect.poll(isListFilled).toBe(true);
 
   await lines().last().hover();
   await desk.page.mouse.wheel(0, -2000);
   await expect(pane()).toContainText('Paused');
-  await showTab('Tools');
-  await showTab('Logs');
+  await button('Close the dock').click();
+  await showDock(desk.page, 'Logs');
   await expect.poll(isListFilled).toBe(true);
   await phone.crash(shop, 'anr');
   await phone.log(['while paused']);
@@ -226,8 +235,9 @@ test("a step of a run leads to the lines that it caused, though the phone's cloc
   const run = await cli(['run', flow, '--device', phone.address], { home: desk.home });
   expect(run.code, run.stdout + run.stderr).toBe(0);
   await showTab('Runs');
-  await pane().getByRole('list', { name: 'Runs' }).getByRole('button').first().click();
-  await pane()
+  await desk.page.getByRole('list', { name: 'Runs' }).getByRole('button').first().click();
+  await desk.page
+    .getByRole('tabpanel', { name: 'Runs' })
     .getByRole('button', { name: /Open .*settings/i })
     .click();
   await button('Show in log').click();

@@ -63,7 +63,7 @@ test('driving the stage records a flow, and the inspector adds its check', async
   await pane()
     .getByRole('treeitem', { name: /TextView.*Alpine Mug/ })
     .click();
-  await button('Assert this in the flow').click();
+  await button('Assert this').click();
   await showTab('Flows');
   await button('Finish').click();
   await expect(button('Record')).toBeVisible();
@@ -175,10 +175,10 @@ test('another console with no device opens the exported failure, with inspector,
   await expect(pane().getByRole('treeitem', { name: /Crash the app/ })).toBeVisible();
   await showTab('Runs');
   const [, tapped] = /At (\d+,\d+) by tree/.exec(await pane().innerText())!;
-  await button('Trace').click();
+  await button('Explain').click();
   await expect(pane()).toContainText('Step 2: Tap "Crash the app"');
   await showTab('Runs');
-  await button('Offset doctor').click();
+  await button('It missed').click();
   await expect(page.getByText(/the element that was meant/)).toBeVisible();
   await page.mouse.click(...(await pagePoint(page, 540, 1800)));
   await expect(page.getByLabel('Pairs of points')).toHaveValue(new RegExp(` -> ${tapped}$`));

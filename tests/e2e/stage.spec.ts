@@ -6,7 +6,7 @@ import sharp from 'sharp';
 import { KEY } from '@shared/keys';
 import { capture, hasCaptures } from '../support/captures';
 import { cli } from '../support/cli';
-import { openConsole, pagePoint, picture, type OpenConsole } from '../support/console';
+import { openConsole, openPicker, pagePoint, phoneMenu, picture, type OpenConsole } from '../support/console';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
 let phone: VirtualPhone;
@@ -124,13 +124,16 @@ test('typed keys and IME compositions arrive as exact text (Maestro 146, mobile-
 });
 
 test("the rail, the shortcuts and the palette press the phone's keys", async () => {
-  for (const name of ['Back', 'Home', 'Volume up', 'D-pad', 'D-pad down']) {
+  for (const name of ['Back', 'Home']) {
     await page
       .getByRole('group', { name: 'Phone buttons' })
       .getByRole('button', { name, exact: true })
       .click();
   }
-  await page.getByRole('button', { name: 'D-pad', exact: true }).click();
+  await phoneMenu(page, 'Volume up');
+  await phoneMenu(page, 'D-pad');
+  await page.getByRole('button', { name: 'D-pad down' }).click();
+  await page.keyboard.press('Escape');
   await page.keyboard.press('ControlOrMeta+e');
   await page.keyboard.press('ControlOrMeta+k');
   await page.getByLabel('Search commands').and(page.locator('input')).fill('volume down');
@@ -182,7 +185,7 @@ test('a screenshot goes to a file and to the clipboard', async () => {
   await page.getByRole('button', { name: 'Save a screenshot' }).click();
   await expect(page.getByText(`Saved ${file}`)).toBeVisible();
   expect(await sharp(file).metadata()).toMatchObject({ width: 1080, height: 2400 });
-  await page.getByRole('button', { name: 'Copy a screenshot' }).click();
+  await phoneMenu(page, 'Copy a screenshot');
   await expect(page.getByText('Copied a screenshot')).toBeVisible();
 });
 
@@ -191,7 +194,7 @@ test('a secure window is named beside the picture (scrcpy 2747, 7021)', async ()
   const notice = page.getByText('A secure window is in front');
   await expect(notice).toBeVisible();
   const [words, shown] = [await notice.boundingBox(), await picture(page).boundingBox()];
-  expect(words!.x + words!.width).toBeLessThan(shown!.x);
+  expect(words!.x).toBeGreaterThan(shown!.x + shown!.width);
   await phone.open('CatalogActivity');
   await expect(notice).toBeHidden();
 });
@@ -259,7 +262,7 @@ test('without scrcpy it shows screenshots, says why, and recovers on retry', asy
 });
 
 test('the grid previews the device and leads back to it', async () => {
-  await page.getByRole('button', { name: 'All devices' }).click();
+  await (await openPicker(page)).getByRole('button', { name: 'All devices' }).click();
   await page.locator('.stage-preview[data-showing=true]').click();
   await expectStageToShowThePhone();
 });

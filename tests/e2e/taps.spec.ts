@@ -103,6 +103,7 @@ test('a record that is dropped before the page has loaded is explained, with no 
 test('a Maestro log shows that the element was disabled', async () => {
   await dropFiles(page, save('maestro.log', maestroLog));
   await rows().filter({ hasText: 'Pay, now' }).click();
+  await pane().getByText('How the point was worked out').click();
   await expect(pane().getByRole('list', { name: 'Stages' })).toContainText('540,955');
   await button('It missed').click();
   await expect(answer()).toHaveText('The tap hit “Pay, now”, but it was disabled.');
@@ -148,10 +149,10 @@ test('a logged point beyond a size override is drawn outside the screen, and fit
   await button('Drive').click();
   await phone.setSize({ width: 720, height: 1600 });
   await expect(picture(page)).toHaveAttribute('data-input-size', '720x1600');
-  await page.getByRole('tab', { name: 'Coordinates' }).click();
-  await page.getByLabel('A point to trace').fill('675,2070');
+  await page.getByRole('tab', { name: 'Taps' }).click();
+  await page.getByLabel('A point to explain').fill('675,2070');
   await page.keyboard.press('Enter');
-  const coordinates = page.getByRole('tabpanel', { name: 'Coordinates' });
+  const coordinates = page.getByRole('tabpanel', { name: 'Taps' });
   await expect(coordinates).toContainText('this fits the panel');
   const box = async (selector: string) =>
     (await coordinates.getByRole('figure').locator(selector).boundingBox())!;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from '@playwright/test';
 import { strToU8, zipSync } from 'fflate';
-import { dropFiles, openConsole, picture, type OpenConsole } from '../support/console';
+import { dropFiles, more, openConsole, picture, showDock, type OpenConsole } from '../support/console';
 import { file } from '../support/files';
 import { jankyTrace, scriptPerfetto } from '../support/perfetto';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
@@ -13,12 +13,13 @@ let phone: VirtualPhone;
 let desk: OpenConsole;
 
 const button = (name: string) => desk.page.getByRole('button', { name, exact: true });
-const pane = () => desk.page.getByRole('tabpanel');
-const stage = () => desk.page.getByRole('main', { name: 'Stage' });
+const pane = () => desk.page.getByRole('tabpanel', { name: 'Device' });
+const notices = () => desk.page.getByRole('region', { name: 'Notices' });
+const titleBar = () => desk.page.getByRole('banner');
 const showTab = (name: string) => desk.page.getByRole('tab', { name }).click();
 
 async function showTool(name: string) {
-  await showTab('Tools');
+  await showTab('Device');
   await pane().getByRole('button', { name, exact: true }).click();
 }
 
@@ -36,7 +37,7 @@ test('dropped splits are installed, a refusal gives its reason, and uninstalling
   const apk = (name: string) =>
     file(name, zipSync({ 'AndroidManifest.xml': strToU8('package="com.example.new"') }));
   await showTool('Apps');
-  await button('Launch Shop').click();
+  await button('Open Shop').click();
   await expect.poll(async () => (await phone.state()).package).toBe(shop);
   await pane().getByLabel('Deep link').fill('shop://deals');
   await button('Open').click();
@@ -44,17 +45,17 @@ test('dropped splits are installed, a refusal gives its reason, and uninstalling
 
   await phone.setFault('refuse-installs', true);
   await dropFiles(desk.page, apk('base.apk'));
-  await expect(stage().getByRole('alert')).toContainText('INSTALL_FAILED_USER_RESTRICTED');
+  await expect(notices().getByRole('alert')).toContainText('INSTALL_FAILED_USER_RESTRICTED');
   await button('Dismiss Install base.apk').click();
   await phone.setFault('refuse-installs', false);
   await dropFiles(desk.page, apk('base.apk'), apk('split.apk'));
-  await button('Uninstall new').click();
+  await more(desk.page, 'new', 'Uninstall');
   expect((await phone.state()).packages).toContain('com.example.new');
   await desk.page
     .getByRole('button', { name: /^Approve/ })
     .first()
     .click();
-  await expect(button('Uninstall new')).toHaveCount(0);
+  await expect(button('More for new')).toHaveCount(0);
   expect((await phone.state()).packages).not.toContain('com.example.new');
 });
 
@@ -90,7 +91,7 @@ test("a folder is made and deleted after a question, and a debug build's data op
     .click();
   await expect(pane()).toContainText('This folder is empty');
   await showTool('Apps');
-  await button('Files of Shop').click();
+  await more(desk.page, 'Shop', 'Files and preferences');
   await expect(button('Open shared_prefs')).toBeVisible();
 });
 
@@ -136,22 +137,23 @@ test('the clipboard follows both ways while its switch is on', async () => {
 });
 
 test('the terminal keeps its shell across panes, and takes Ctrl+C', async () => {
-  const rows = pane().locator('.xterm-rows');
+  const rows = desk.page.locator('.xterm-rows');
   const enter = (line: string) => desk.page.keyboard.type(`${line}\n`);
-  await showTool('Terminal');
+  await showDock(desk.page, 'Terminal');
   await expect(rows).toContainText('virtual:/ $');
   await enter('A=ty; stty size; sleep 600');
   await expect(rows).toContainText(/[1-9]\d* [1-9]\d+/);
   await expect.poll(async () => (await phone.resources()).processes).toContain('sleep 600');
   await desk.page.keyboard.press('Control+c');
   await expect.poll(async () => (await phone.resources()).processes).not.toContain('sleep 600');
-  await showTool('Apps');
-  await showTool('Terminal');
+  await showDock(desk.page, 'Logs');
+  await showDock(desk.page, 'Terminal');
   await rows.click({ force: true });
   await enter('echo t${A}é; ls -l /sdcard');
   await expect(rows).toContainText('ttyé');
   await enter('exit');
   await expect(rows).toContainText('The shell has ended');
+  await button('Close the dock').click();
 });
 
 test('diagnostics show facts, mark what they do not know, and refuse a form that writes', async () => {
@@ -188,7 +190,7 @@ test('a trace ends by itself, is analysed and charted, and can be saved', async 
 
 test('a recording with a rotation plays to its end in Chromium', async () => {
   await button('Record a video').click();
-  await expect(stage()).toContainText('REC 00:01');
+  await expect(titleBar()).toContainText('REC 00:01');
   await phone.rotate(1);
   await expect
     .poll(
@@ -198,9 +200,9 @@ test('a recording with a rotation plays to its end in Chromium', async () => {
           .then((box) => box && box.width > box.height),
     )
     .toBe(true);
-  await expect.poll(async () => /REC 00:0[01]/.test(await stage().innerText())).toBe(false);
+  await expect.poll(async () => /REC 00:0[01]/.test(await titleBar().innerText())).toBe(false);
   await button('Finish the video').click();
-  await expect(stage()).toContainText('Recorded');
+  await expect(notices()).toContainText('Recorded');
 
   const folder = join(desk.home, 'recordings');
   const url = pathToFileURL(join(folder, readdirSync(folder)[0] ?? '')).href;

@@ -1,7 +1,17 @@
 import { join } from 'node:path';
 import { expect, test, type Locator, type Page } from '@playwright/test';
 import { KEY } from '@shared/keys';
-import { openConsole, pagePoint, picture, type OpenConsole } from '../support/console';
+import {
+  chooseItem,
+  openConsole,
+  openPicker,
+  pagePoint,
+  phoneMenu,
+  picture,
+  runCommand,
+  showDock,
+  type OpenConsole,
+} from '../support/console';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
 const size = { width: 1280, height: 720 };
@@ -69,9 +79,10 @@ test('keys do not drive a phone that is hidden or watched, and the message cover
   await expect(page.getByText('Saved screen.tapsnap')).toBeVisible();
   await page.keyboard.press('ControlOrMeta+o');
   await expect(button('Back to live')).toBeVisible();
+  await expect(page.getByTestId('picture-state')).toHaveText('Stored');
   for (const key of ['h', 'r', 'b']) await page.keyboard.press(`ControlOrMeta+${key}`);
-  const message = page.getByRole('status').filter({ hasText: 'the stage shows a stored picture' });
-  for (const other of [picture(page), page.getByRole('tablist'), page.getByRole('contentinfo')]) {
+  const message = page.getByRole('status').filter({ hasText: 'a stored picture is shown' });
+  for (const other of [picture(page), page.getByRole('tabpanel'), page.getByRole('contentinfo')]) {
     await expectApart(message, other);
   }
 
@@ -81,7 +92,7 @@ test('keys do not drive a phone that is hidden or watched, and the message cover
   await picture(page).click();
   await page.keyboard.press('ControlOrMeta+b');
   await expect(page.getByText('Watch mode leaves the phone alone')).toBeVisible();
-  await button('Long screenshot').click();
+  await phoneMenu(page, 'Long screenshot…');
   await expect(page.getByRole('dialog')).toBeHidden();
 
   await button('Drive').click();
@@ -102,9 +113,9 @@ test('the palette finds commands and settings by the words that people use', asy
     logcat: /log/i,
     apk: /install/i,
     crash: /crash|bug/i,
-    dark: /device controls/i,
-    'dark theme': /device controls|appearance/i,
-    wifi: /device controls/i,
+    dark: /dark mode/i,
+    'dark theme': /dark mode|appearance/i,
+    wifi: /wi-fi/i,
     uninstall: /app/i,
     selector: /tree|selector|inspector/i,
     'api key': /model/i,
@@ -115,11 +126,11 @@ test('the palette finds commands and settings by the words that people use', asy
   await page.keyboard.press('ControlOrMeta+k');
   const palette = page.getByRole('dialog', { name: 'Commands' });
   for (const [words, title] of Object.entries(wanted)) {
-    await palette.getByRole('textbox').fill(words);
-    const firstThree = async () => (await palette.getByRole('button').allInnerTexts()).slice(0, 3).join();
+    await palette.getByRole('combobox').fill(words);
+    const firstThree = async () => (await palette.getByRole('option').allInnerTexts()).slice(0, 3).join();
     await expect.poll(firstThree, words).toMatch(title);
   }
-  await palette.getByRole('textbox').fill('theme setting');
+  await palette.getByRole('combobox').fill('theme setting');
   await page.keyboard.press('Enter');
   await expect(button('As the system')).toBeFocused();
   await page.keyboard.press('Escape');
@@ -138,7 +149,7 @@ test('the palette has every field of every settings page, and leads to it', asyn
   }
   await page.keyboard.press('Escape');
 
-  const search = page.getByRole('textbox', { name: 'Search commands' });
+  const search = page.getByRole('combobox', { name: 'Search commands' });
   await page.keyboard.press('ControlOrMeta+k');
   const offered = await page.locator('.palette-list .grow').allTextContents();
   expect(wanted.length).toBeGreaterThan(30);
@@ -160,19 +171,16 @@ test('the palette has every field of every settings page, and leads to it', asyn
 });
 
 test('each pane can fill the window, and goes back to where it was', async () => {
+  await showDock(page, 'Logs');
   const panes = {
-    'the device list': page.getByRole('navigation', { name: 'Devices' }),
-    'the stage': page.getByRole('main', { name: 'Stage' }),
-    'the open tab': page.getByRole('tabpanel'),
+    'the dock': page.getByRole('region', { name: 'Dock' }),
+    'the phone': page.getByRole('region', { name: 'Screen' }),
+    'the open tab': page.getByRole('region', { name: 'Tabs' }),
     'the Agent pane': page.getByRole('region', { name: 'Agent', exact: true }),
   };
   for (const [name, pane] of Object.entries(panes)) {
     const before = await boxOf(pane);
-    const toggle = async () => {
-      await page.keyboard.press('ControlOrMeta+k');
-      await page.getByRole('textbox', { name: 'Search commands' }).fill(`maximize ${name}`);
-      await page.keyboard.press('Enter');
-    };
+    const toggle = () => runCommand(page, `maximize ${name}`);
     await toggle();
     await expect.poll(async () => (await boxOf(pane)).width).toBeGreaterThan(1250);
     expect((await boxOf(pane)).height).toBeGreaterThan(600);
@@ -180,41 +188,47 @@ test('each pane can fill the window, and goes back to where it was', async () =>
     await toggle();
     await expect.poll(() => boxOf(pane)).toEqual(before);
   }
+  await button('Close the dock').click();
 });
 
-test('a lost connection is told once: in the device list, or on the stage when the list is folded', async () => {
-  const told = page.getByText(`${phone.address} is offline`).filter({ visible: true });
+test('a lost connection is told once, and nothing says that the picture is live', async () => {
+  await expect(page.getByTestId('picture-state')).toHaveText('Live');
   await phone.unplug();
   await expect(picture(page)).toHaveAttribute('data-interrupted', 'true');
-  await expect(page.getByRole('navigation', { name: 'Devices' })).toContainText('is offline');
-  await expect(told).toHaveCount(1);
-  await button('Fold the device list').click();
   await expect(page.getByRole('region', { name: 'Notices' })).toContainText('is offline');
-  await expect(told).toHaveCount(1);
-  await button('Show the device list').click();
+  await expect(page.getByText(`${phone.address} is offline`).filter({ visible: true })).toHaveCount(1);
+  await expect(page.getByTestId('picture-state')).toHaveText('Offline');
+  await expect(page.getByTestId('device-picker')).toContainText('Offline');
   await phone.plug();
-  await expect(picture(page)).toHaveAttribute('data-interrupted', 'false');
+  await expect(page.getByTestId('picture-state')).toHaveText('Live');
 });
 
-test('a restart keeps the tab, the folded device list and the sizes of the panes', async () => {
-  const stageWidth = async () => Math.round((await boxOf(page.getByRole('main', { name: 'Stage' }))).width);
-  const unfolded = await stageWidth();
-  await tab('Logs').click();
-  await button('Fold the device list').click();
-  await expect.poll(stageWidth).toBeGreaterThan(unfolded + 200);
-  await expect(page.getByRole('banner')).toContainText('Virtual');
-  await page.getByRole('separator', { name: 'Resize the side panes' }).press('ArrowLeft');
-  await expect.poll(stageWidth).toBeLessThan(unfolded + 200);
+test("a restart keeps the tab, the dock, the sizes of the panes, a saved filter and the phone's name", async () => {
+  const stageWidth = async () =>
+    Math.round((await boxOf(page.getByRole('region', { name: 'Screen' }))).width);
+  const fitted = await stageWidth();
+  await tab('Runs').click();
+  await showDock(page, 'Logs');
+  await page.getByLabel('Lowest level').selectOption('Errors and up');
+  await button('Filters').click();
+  await chooseItem(page, 'Save this filter…');
+  await page.keyboard.type('Only errors\n');
+  await (await openPicker(page)).getByRole('button', { name: 'Rename Virtual Phone' }).click();
+  await page.keyboard.type('Desk phone\n');
+  await page.keyboard.press('Escape');
+  await expect(page.getByTestId('device-picker')).toHaveText(/^Desk phoneVirtual1080×2400 · Android \d+$/);
+  await page.getByRole('separator', { name: 'Resize the phone' }).press('ArrowRight');
+  await expect.poll(stageWidth).toBeGreaterThan(fitted + 20);
   const chosen = await stageWidth();
 
   await app.close();
   app = await openConsole({ device: phone.address, home: app.home, size });
   page = app.page;
-  await expect(tab('Logs')).toHaveAttribute('aria-selected', 'true');
-  await expect(page.getByRole('navigation', { name: 'Devices' })).toBeHidden();
+  await expect(tab('Runs')).toHaveAttribute('aria-selected', 'true');
+  await expect(page.getByTestId('device-picker')).toContainText('Desk phone');
   await expect.poll(stageWidth).toBe(chosen);
-  await button('Show the device list').click();
-  await expect
-    .poll(async () => (await boxOf(page.getByRole('navigation', { name: 'Devices' }))).width)
-    .toBeGreaterThan(200);
+  await button('Filters').click();
+  await chooseItem(page, 'Only errors');
+  await expect(page.getByLabel('Log query')).toHaveValue('level:error');
+  await expect(page.getByLabel('Lowest level')).toHaveValue('error');
 });

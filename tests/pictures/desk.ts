@@ -27,7 +27,7 @@ export async function openDesk() {
     button,
     configure,
     clickAt,
-    pane: page.getByRole('tabpanel'),
+    pane: page.getByRole('region', { name: 'Tabs' }).getByRole('tabpanel'),
     showTab: (name: string) => page.getByRole('tab', { name, exact: true }).click(),
     useModel: () =>
       configure('models', { planner: { baseUrl: model.baseUrl, name: 'scripted', family: 'qwen3-vl' } }),

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import sharp from 'sharp';
-import { pagePoint } from '../support/console';
+import { more, pagePoint, showDock } from '../support/console';
 import { repository } from '../support/environment';
 import { type Desk, openDesk } from './desk';
 
@@ -33,8 +33,9 @@ async function clickOn(label: string, activity?: string) {
 
 test('drive and inspect', async () => {
   const { page, pane, button, showTab } = desk;
-  await showTab('Coordinates');
+  await showTab('Taps');
   await clickOn('Add Alpine Mug');
+  await pane.getByText('How the point was worked out').click();
   await expect(pane.getByRole('list', { name: 'Stages' })).toBeVisible();
   await keep('drive');
 
@@ -68,16 +69,18 @@ test('drive and inspect', async () => {
   await keep('runs');
 });
 
-test('the Coordinates pane', async () => {
+test('the workbench and the doctor', async () => {
   const { page, pane, button, showTab } = desk;
-  await showTab('Coordinates');
-  await button('Workbench').click();
+  await showTab('Taps');
+  await more(page, 'taps', /^Workbench/);
   await page.getByLabel('The model’s answer').fill('{"bbox_2d": [789, 400, 961, 453]}');
   await pane.getByRole('combobox', { name: 'Family' }).selectOption('qwen3-vl');
+  await pane.getByText('How the point was worked out').click();
   await expect(pane.getByRole('list', { name: 'Stages' })).toBeVisible();
   await keep('coordinates-trace');
 
-  await button('Offset doctor').click();
+  await button('Back to the taps').click();
+  await more(page, 'taps', 'Type or paste taps that missed');
   await page
     .getByLabel('Pairs of points')
     .fill('945,604 -> 945,520\n135,2200 -> 135,2116\n540,1444 -> 540,1360');
@@ -86,8 +89,8 @@ test('the Coordinates pane', async () => {
 });
 
 test('report a bug', async () => {
-  const { page, pane, button, showTab } = desk;
-  await showTab('Logs');
+  const { page, button } = desk;
+  const pane = await showDock(page, 'Logs');
   await clickOn('Deals', 'DealsActivity');
   await clickOn('Account', 'AccountActivity');
   await button('Inspect').click();
@@ -98,11 +101,11 @@ test('report a bug', async () => {
   await notice.getByRole('button', { name: 'Show in log' }).click();
   await keep('crash');
 
-  await button('Maximise the open tab').click();
+  await button('Maximise the dock').click();
   await button('Select no line').click();
   await pane.getByLabel('Log query').fill('package:com.example.shop -tag:chatty');
   await keep('logs');
-  await button('Restore the open tab').click();
+  await button('Restore the dock').click();
 
   await notice.getByRole('button', { name: 'Report a bug' }).click();
   const dialog = page.getByRole('dialog', { name: 'Report a bug' });
@@ -132,7 +135,7 @@ test('give a demo', async () => {
       },
     }),
   ]);
-  await button('Presentation mode').click();
+  await button('Present').click();
   const captions = page.getByRole('complementary', { name: 'Captions' });
   await captions
     .getByRole('textbox', { name: 'Prompt' })

@@ -1,5 +1,6 @@
 /** Pictures every pane in both themes and two sizes, to be looked at, and fails where a number is cut. */
 import { expect, test } from '@playwright/test';
+import { showDock, openPicker } from '../support/console';
 import { openDesk } from './desk';
 
 /** The texts in which the edge of a box that cannot be scrolled goes through a number, or hides its last digits. */
@@ -32,7 +33,7 @@ test('every pane', async () => {
   const look = async (name: string) => {
     await expect(page.locator('.spinner:visible')).toHaveCount(0);
     for (const [width, height] of [
-      [1920, 1200],
+      [1440, 900],
       [1280, 720],
     ] as const) {
       await desk.resize(width, height);
@@ -86,14 +87,17 @@ test('every pane', async () => {
     await page.keyboard.press('Enter');
     await look('Setting found');
     await page.keyboard.press('Escape');
-    await button('Maximise the device list').click();
+    await openPicker(page);
     await look('Devices');
-    await button('Restore the device list').click();
+    await page.keyboard.press('Escape');
 
-    await showTab('Logs');
+    await showDock(page, 'Terminal');
+    await look('Terminal');
+    const log = await showDock(page, 'Logs');
+    await look('Logs');
     await button('Drive').click();
     await phone.unplug();
-    await expect(pane).toContainText('Waiting for the device');
+    await expect(log).toContainText('Waiting for the device');
     await look('Unplugged');
     expect(desk.problems).toEqual([]);
   } finally {

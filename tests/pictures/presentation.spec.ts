@@ -49,7 +49,7 @@ test('a presented run', async () => {
       return sighted(request, index);
     });
 
-    await button('Presentation mode').click();
+    await button('Present').click();
     await look('start');
     await captions
       .getByRole('textbox', { name: 'Prompt' })

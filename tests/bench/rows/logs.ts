@@ -1,3 +1,4 @@
+import { showDock } from '../../support/console';
 import { makeClip } from '../clip';
 import { type Figure, median, now, round } from '../figures';
 import type { Rig } from '../rig';
@@ -8,7 +9,7 @@ export async function logs(rig: Rig): Promise<Figure[]> {
   await removeLinkDelay(rig);
   await rig.phone.playClip(await makeClip(rig));
   const window = await rig.console();
-  await window.page.getByRole('tab', { name: 'Logs' }).click();
+  await showDock(window.page, 'Logs');
   const box = await window.pictureBox();
   const received = async () => {
     const status = await window.page.getByText(/^[\d,]+ lines/).innerText();

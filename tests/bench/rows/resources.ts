@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { showDock } from '../../support/console';
 import { makeClip } from '../clip';
 import { type Figure, median, now, round } from '../figures';
 import { cpuSeconds, megabytes } from '../processes';
@@ -33,7 +34,7 @@ export async function memory(rig: Rig): Promise<Figure[]> {
   await phone.playClip(await makeClip(rig));
   const window = await rig.console();
   await window.showOverlay();
-  await window.page.getByRole('tab', { name: 'Logs' }).click();
+  await showDock(window.page, 'Logs');
   await phone.setFault('logcat-flood', true);
 
   const samples: { pss: number; rss: number }[] = [];

@@ -8,6 +8,7 @@ icon: resources/icon.png
 files:
   - '**/*'
   - .runtime/scrcpy-server
+  - .runtime/u2.jar
 # usb and sharp ship Node-API builds, which load in Electron as they are.
 npmRebuild: false
 asarUnpack:

@@ -33,6 +33,7 @@ function stageApp(): void {
     'scripts/desktop.mjs',
     'resources',
     '.runtime/scrcpy-server',
+    '.runtime/u2.jar',
     'package-lock.json',
     'LICENSE',
     'THIRD-PARTY-NOTICES.md',

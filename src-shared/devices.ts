@@ -44,8 +44,10 @@ export interface TreeAccess {
   allowsServer: boolean;
   /** The user has released UiAutomation for other tools. */
   released: boolean;
-  /** A dump that was slow, or failed on a moving screen, while UiAutomator2 is still to be offered. */
-  slow: { durationMs: number; failed: boolean } | null;
+  /** Why the dump stands in for the live reader. Only then is UiAutomator2 offered. */
+  fallback: string | null;
+  /** Whether a source was chosen for this device, which answers that offer. */
+  chosen: boolean;
   /** Why the Inspector does not read by itself for now. */
   avoided: string | null;
 }

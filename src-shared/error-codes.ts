@@ -118,6 +118,7 @@ export type ErrorCode =
   | 'tree-truncated'
   | 'uiautomation-held'
   | 'uiautomator2'
+  | 'live-reader'
   | 'unauthorised'
   | 'unexpected'
   | 'unfounded'

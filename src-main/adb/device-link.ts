@@ -108,9 +108,10 @@ export class DeviceLink implements AdbLink {
     words: string[],
     signal: AbortSignal,
     env: Record<string, string> = {},
+    stdin?: AsyncIterable<Uint8Array>,
   ): AsyncGenerator<Uint8Array> {
     const assignments = Object.entries(env).map(([name, value]) => `${name}=${shellLine([value])} `);
-    yield* this.#current().stream(assignments.join('') + shellLine(words), signal);
+    yield* this.#current().stream(assignments.join('') + shellLine(words), signal, stdin);
   }
 
   async push(

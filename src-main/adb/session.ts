@@ -6,7 +6,7 @@ import { deviceSocket, type OpenSocket } from './device-socket';
 import type { ShellOptions, ShellResult, TransferOptions } from './link';
 import { OWN_TERMINAL } from './own-lines';
 import { disconnectedError } from './problems';
-import { finish, readOutput, type Shell } from './shell';
+import { feed, finish, readOutput, type Shell } from './shell';
 import { sharedAbort, unless, within } from '@main/support/waiting';
 
 /** adbd answers an OPEN at once, whatever the command then does. Silence means that the device is gone. */
@@ -76,12 +76,13 @@ export class Session {
   }
 
   /** Both outputs, merged, until the command or the signal ends it. */
-  async *stream(line: string, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+  async *stream(line: string, signal: AbortSignal, stdin?: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
     let shell: Shell | undefined;
     const stop = (): void => void shell?.socket.close();
     signal.addEventListener('abort', stop);
     try {
       shell = await this.#start(line, signal);
+      if (stdin) feed(shell, stdin).catch(stop);
       for await (const output of readOutput(shell)) {
         if (signal.aborted) return;
         if (!('exitCode' in output)) yield 'stdout' in output ? output.stdout : output.stderr;

@@ -25,7 +25,7 @@ export class Device {
   constructor(adb: DeviceLink, home: string, settings: Settings) {
     this.adb = adb;
     this.memory = new DeviceMemory(adb.serial, settings);
-    this.sources = new DeviceSources(adb, settings, this.memory);
+    this.sources = new DeviceSources(adb, home, settings, this.memory);
     this.changes = new ChangedSettings(adb, home, (work) => this.sources.whileReleased(work));
     this.awake = new StayAwake(adb, this.changes);
     let connected = false;

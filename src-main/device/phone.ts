@@ -73,6 +73,10 @@ export interface CaptureOptions {
 export interface PhoneTrees {
   /** The source of a reading that names none. */
   readonly source: Exclude<TreeSource, 'file'>;
+  /** Starts what makes the first reading quick. It takes UiAutomation, so it is only for a caller that will read. */
+  warm(): void;
+  /** Told of each toast as it appears, while a source that sees toasts is running. */
+  onToast(listener: (text: string) => void): Unsubscribe;
   /** Always a new reading; steps ask `screen`. Throws only when stopped: a reading that fails is a tree whose status says so. */
   read(options?: { source?: Exclude<TreeSource, 'file'>; signal?: AbortSignal }): Promise<UiTree>;
   close(): Promise<void>;

@@ -99,7 +99,7 @@ export type ReceivedInput = Input & {
 export type DroppedInput = ReceivedInput & { reason: 'size-mismatch' | 'inject-denied' | 'no-such-display' };
 
 export interface TreeRead {
-  source: 'dump' | 'uiautomator2';
+  source: 'live' | 'dump' | 'uiautomator2';
   time: number;
 }
 
@@ -167,7 +167,7 @@ export interface PhoneControl {
   popUp(): void;
   /** Controls with these ids ignore clicks and typing from now on, also after their app's data is cleared. */
   breakControls(ids: string[]): void;
-  /** When each dump and UiAutomator2 reading read the screen. */
+  /** When each reading of the tree read the screen. */
   treeReads(): TreeRead[];
   /** Shows an activity by its simple class name, such as `CatalogActivity`. */
   open(activity: string, display?: number): void;

@@ -13,6 +13,10 @@ const TIMES = {
   afterScreencap: 450,
   dumpQuiet: 1000,
   afterDump: 500,
+  /** After `appProcess`, which makes the reader's start one second. */
+  readerStart: 300,
+  beforeLiveRead: 55,
+  afterLiveRead: 55,
   appiumQuiet: 500,
   beforeAppiumRead: 150,
   afterAppiumRead: 150,

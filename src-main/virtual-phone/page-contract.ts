@@ -57,8 +57,10 @@ export type XmlMatch = Record<string, string>;
 
 export interface Windows {
   active: UiNode;
-  /** The system bars and the keyboard. */
+  /** The system bars, the keyboard and a pop-up that takes no focus, from the top down. */
   others: UiNode[];
+  /** The bounds of the windows that belong to the app in front. */
+  frames: { popUp: Bounds | null; dialog: Bounds | null };
   toast: string | null;
 }
 
@@ -110,4 +112,5 @@ export interface SystemApi {
   staged(packageName: string, activity: string): void;
   crash(packageName: string): void;
   copy(text: string): void;
+  toast(text: string): void;
 }

@@ -59,10 +59,12 @@ export interface StagedScreen {
   /** The simple class name; `MainActivity` when absent. A change within one activity has no transition. */
   activity?: string;
   elements: StagedElement[];
+  /** A window of its own over the screen. One that takes the focus hides the screen from the tree, as a menu does. */
+  popUp?: { bounds: Bounds; focusable?: boolean; elements: StagedElement[] };
 }
 
 export interface StageTiming {
-  /** Waits until the next dump or UiAutomator2 reading has read the screen, which is before it answers. */
+  /** Waits until the next reading of the tree has read the screen, which is before it answers. */
   afterRead?: boolean;
   afterMs?: number;
 }

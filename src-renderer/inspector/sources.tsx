@@ -4,13 +4,14 @@ import { chooseTreeSource, removeUiAutomator2 } from '@shared/commands/devices';
 import { type TreeAccess, treeAccess, UIAUTOMATOR2_TERMS } from '@shared/devices';
 import { inspectorSettings } from '@shared/settings/inspector';
 import { PHONE_SOURCES, SOURCE_NAMES, type PhoneSource } from '@shared/tree/model';
+import { describeFallback } from '@shared/tree/sources';
 import { call, useSettings, useTopic } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { attempt, Button, Dialog, Field, Notice, Section, Select, toast, Toggle } from '../ui';
 
 const sourceOptions = PHONE_SOURCES.map((value) => ({
   value,
-  label: value === 'dump' ? 'Dump' : SOURCE_NAMES[value],
+  label: { ...SOURCE_NAMES, live: 'Live', dump: 'Dump' }[value],
 }));
 const HOW_TO_REMOVE = 'To remove it, open Settings, then Inspector.';
 
@@ -70,31 +71,25 @@ export function SourcePicker(): ReactNode {
   );
 }
 
-function describeSlow({ durationMs, failed }: NonNullable<TreeAccess['slow']>): string {
-  const seconds = (durationMs / 1000).toFixed(1);
-  return failed
-    ? `The tree could not be read in ${seconds} s, because the screen keeps moving.`
-    : `Reading the tree took ${seconds} s.`;
-}
-
-/** The offer of a faster source, with all that a user must know to accept it in one click. */
-function Offer({ slow }: { slow: NonNullable<TreeAccess['slow']> }): ReactNode {
+/** Why the dump stands in, and the offer of a faster source with all that a user must know to accept it. */
+function Fallback({ reason }: { reason: string }): ReactNode {
   return (
     <Notice tone="accent">
       <div className="stack" data-testid="fast-tree-offer">
-        <span>
-          {describeSlow(slow)} UiAutomator2 does not wait for the screen to rest.{' '}
-          <span className="muted">
-            {UIAUTOMATOR2_TERMS} {HOW_TO_REMOVE}
-          </span>
+        <span>{describeFallback(reason)}</span>
+        <span className="muted">
+          UiAutomator2 is quick too. {UIAUTOMATOR2_TERMS} {HOW_TO_REMOVE}
         </span>
         <div className="row wrap">
           <Button small variant="primary" onClick={() => choose('uiautomator2')}>
             Use UiAutomator2
           </Button>
-          <Button small onClick={() => choose('dump')}>
-            Keep the dump
+          <Button small onClick={() => choose('live')}>
+            Try again
           </Button>
+            <Button small onClick={() => choose('dump')}>
+              Keep the dump
+            </Button>
         </div>
       </div>
     </Notice>
@@ -106,24 +101,24 @@ export function SourceNotices(): ReactNode {
   if (!access) return null;
   if (access.released) return <Notice>UiAutomation is released for other tools, so no tree is read.</Notice>;
   if (access.avoided) return <Notice>{access.avoided} The tree is read only when you ask.</Notice>;
-  return access.slow && <Offer slow={access.slow} />;
+  return access.fallback && <Fallback reason={access.fallback} />;
 }
 
-/** The offer for somebody who is not looking at the Inspector, as during a run. */
+/** For somebody who is not looking at the Inspector, as during a run. */
 export function SlowTreeNotice(): ReactNode {
-  const slow = useTreeAccess()?.slow;
+  const { fallback, chosen } = useTreeAccess() ?? {};
   const hidden = useWorkspace(({ tab, presentation }) => tab === 'inspector' || presentation);
-  if (!slow || hidden) return null;
+  if (!fallback || chosen || hidden) return null;
   return (
     <Notice tone="accent">
       <div className="stack">
-        {describeSlow(slow)}
+        {describeFallback(fallback)}
         <div className="row wrap">
           <Button small onClick={() => useConsent.setState({ asking: true })}>
             Speed up…
           </Button>
           <Button small variant="quiet" onClick={() => choose('dump')}>
-            No
+            Keep the dump
           </Button>
         </div>
       </div>
@@ -157,11 +152,19 @@ export function InspectorSettings(): ReactNode {
           </Field>
         )}
         <Toggle
-          label="Read again when the picture settles"
+          label="Read again when the picture changes"
           hint="While you inspect, search or show boxes."
           checked={settings.autoRefresh}
           onChange={(autoRefresh) => change({ autoRefresh })}
         />
+        <Field label="Let go of UiAutomation when idle for">
+          <Select
+            label="Let go of UiAutomation when idle for"
+            value={settings.releaseAfterSeconds}
+            options={releaseOptions}
+            onChange={(releaseAfterSeconds) => change({ releaseAfterSeconds })}
+          />
+        </Field>
       </Section>
       <Section title="UiAutomator2">
         <Toggle
@@ -171,18 +174,10 @@ export function InspectorSettings(): ReactNode {
           onChange={(allowUiAutomator2) =>
             change({
               allowUiAutomator2,
-              ...(!allowUiAutomator2 && settings.source === 'uiautomator2' && { source: 'dump' }),
+              ...(!allowUiAutomator2 && settings.source === 'uiautomator2' && { source: 'live' }),
             })
           }
         />
-        <Field label="Stop it when idle for">
-          <Select
-            label="Stop it when idle for"
-            value={settings.releaseAfterSeconds}
-            options={releaseOptions}
-            onChange={(releaseAfterSeconds) => change({ releaseAfterSeconds })}
-          />
-        </Field>
         <div className="row">
           <Button disabled={!hasDevice} onClick={() => attempt(removeServer)}>
             Remove it from this phone

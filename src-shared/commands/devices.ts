@@ -14,6 +14,7 @@ import { formatSize, sameSize } from '../geometry/sizes';
 import type { Size } from '../geometry/spaces';
 import type { BlankCause, Picture } from '../observation';
 import { PHONE_SOURCES } from '../tree/model';
+import { describeFallback } from '../tree/sources';
 import { describeChange } from '../setting-words';
 import { defineCommand } from './spec';
 
@@ -169,10 +170,10 @@ export const chooseTreeSource = defineCommand<TreeAccess>()({
   cli: {
     name: 'tree-source',
     positionals: ['source'],
-    text: ({ source }) =>
+    text: ({ source, fallback }) =>
       source === 'uiautomator2'
         ? `${source}\n${UIAUTOMATOR2_TERMS} To remove it, run \`tapscope remove-uiautomator2\`.`
-        : source,
+        : [source, ...(fallback ? [describeFallback(fallback)] : [])].join('\n'),
   },
 });
 
@@ -194,7 +195,7 @@ export const releaseUiAutomation = defineCommand()({
 
 export const removeUiAutomator2 = defineCommand<{ removed: string[] }>()({
   name: 'devices.removeUiAutomator2',
-  description: "Uninstall the UiAutomator2 server's two APKs, and go back to uiautomator dump",
+  description: "Uninstall the UiAutomator2 server's two APKs, and go back to the live reader",
   args: z.strictObject({}),
   risk: 'host',
   offeredTo: ['cli'],

@@ -71,7 +71,7 @@ export function attributesOf(node: UiNode): Record<string, string> {
   };
 }
 
-function parseBounds(text: string): Bounds | null {
+export function parseBounds(text: string): Bounds | null {
   const match = BOUNDS.exec(text);
   return match && [Number(match[1]), Number(match[2]), Number(match[3]), Number(match[4])];
 }

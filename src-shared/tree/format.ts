@@ -1,6 +1,7 @@
 import type { Difference, TreeDifferences } from './diff';
 import { SOURCE_NAMES, type UiNode, type UiTree } from './model';
 import { describeNode, hasUsableLabels } from './nodes';
+import { describeFallback } from './sources';
 
 export const NO_LABELS =
   'No node has a usable label, as in a game, a canvas or a map. Tap points, or use a vision model.';
@@ -17,6 +18,7 @@ export function formatTree(tree: UiTree): string {
   return [
     ...tree.nodes.map((node) => '  '.repeat(node.depth) + formatNode(node)),
     `${tree.status}: ${tree.nodes.length} nodes from ${SOURCE_NAMES[tree.source]}. ${note}`.trim(),
+    ...(tree.fallback ? [describeFallback(tree.fallback)] : []),
   ].join('\n');
 }
 

@@ -1,3 +1,4 @@
+import { monotonicNow } from '../clock';
 import type { Bounds } from '../geometry/spaces';
 
 export const PHONE_SOURCES = ['live', 'dump', 'uiautomator2', 'layout'] as const;
@@ -61,8 +62,8 @@ export interface UiTree {
   reason: string | null;
   source: TreeSource;
   nodes: UiNode[];
-  /** The words of the toasts that may still show. A toast is no node. Absent where the source cannot see them. */
-  toasts?: string[];
+  /** Why the dump stood in for the live reader. */
+  fallback?: string;
   /** When the reading began, in epoch milliseconds. */
   capturedAt: number;
   durationMs: number;
@@ -71,7 +72,7 @@ export interface UiTree {
 }
 
 /** What a parser knows of a tree. */
-export type ParsedTree = Pick<UiTree, 'status' | 'reason' | 'nodes' | 'toasts'>;
+export type ParsedTree = Pick<UiTree, 'status' | 'reason' | 'nodes'>;
 
 export function failedTree(reason: string): ParsedTree {
   return { status: 'failed', reason, nodes: [] };
@@ -85,5 +86,5 @@ export function completeTree(nodes: UiNode[]): ParsedTree {
 
 /** A tree that came from no device. */
 export function fileTree(parsed: ParsedTree): UiTree {
-  return { ...parsed, source: 'file', capturedAt: Date.now(), durationMs: 0, epoch: 0 };
+  return { ...parsed, source: 'file', capturedAt: monotonicNow(), durationMs: 0, epoch: 0 };
 }

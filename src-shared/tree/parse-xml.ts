@@ -1,7 +1,8 @@
 import { XMLParser } from 'fast-xml-parser';
-import { nodeFromAttributes, type Attributes } from './attributes';
+import { nodeFromAttributes, parseBounds, type Attributes } from './attributes';
 import { OVER_LIMIT, TREE_LIMITS } from './limits';
-import { completeTree, failedTree, type ParsedTree, type UiNode } from './model';
+import { completeTree, failedTree, type ParsedTree, type UiNode, type UiWindow } from './model';
+import { isBarShaped } from './windows';
 
 /** The parser's ordered form: one key names the tag and holds its children. */
 type Element = Record<string, Element[]> & { ':@'?: Attributes };
@@ -23,7 +24,7 @@ const parser = new XMLParser({
 
 /**
  * Reads `uiautomator dump` and Appium page sources, ignoring whatever is printed around the XML.
- * With `displayId`, only a dump that names its displays will do.
+ * With `displayId`, only that display's windows are read. A dump that names no displays is of display 0.
  */
 export function parseTreeXml(text: string, displayId?: number): ParsedTree {
   if (text.length > TREE_LIMITS.bytes) return failedTree(OVER_LIMIT.bytes);
@@ -41,7 +42,7 @@ export function parseTreeXml(text: string, displayId?: number): ParsedTree {
     if (/nested tags/i.test(message)) return failedTree(OVER_LIMIT.depth);
     return failedTree(`The tree's XML is damaged (${message.slice(0, 160)}). Read or save it again.`);
   }
-  if (displayId !== undefined) {
+  if (displayId !== undefined && (displayId !== 0 || opening[1] === 'displays')) {
     elements = (elements[0]?.displays ?? []).filter((each) => each[':@']?.id === String(displayId));
     if (elements.length === 0) {
       return failedTree(
@@ -85,14 +86,24 @@ function countTags(xml: string): number {
   return count;
 }
 
-function collect(elements: Element[], parent: UiNode | null, nodes: UiNode[]): void {
+/** Android reports a pop-up as an application's window, with this title in English. */
+function windowFrom({ type = '', title = '', bounds: given = '' }: Attributes): UiWindow | undefined {
+  const bounds = parseBounds(given);
+  if (!bounds) return undefined;
+  if (type.endsWith('INPUT_METHOD')) return { kind: 'keyboard', title, bounds };
+  if (type.endsWith('APPLICATION')) return { kind: /pop-?up ?window/i.test(title) ? 'popup' : 'app', title, bounds };
+  return { kind: isBarShaped(bounds) ? 'system-bar' : 'system', title, bounds };
+}
+
+function collect(elements: Element[], parent: UiNode | null, nodes: UiNode[], window?: UiWindow): void {
   for (const element of elements) {
     const [tag = ''] = Object.keys(element);
     const children = element[tag];
     if (!Array.isArray(children) || tag.startsWith('?')) continue;
     if (!parent && WRAPPERS.has(tag)) {
       // Windows are listed from the top down, and nodes from the bottom up.
-      collect(tag === 'display' ? children.toReversed() : children, null, nodes);
+      const inner = tag === 'window' ? windowFrom(element[':@'] ?? {}) : window;
+      collect(tag === 'display' ? children.toReversed() : children, null, nodes, inner);
       continue;
     }
     const node = nodeFromAttributes(element[':@'] ?? {}, {
@@ -101,6 +112,7 @@ function collect(elements: Element[], parent: UiNode | null, nodes: UiNode[]): v
       depth: parent ? parent.depth + 1 : 0,
     });
     if (!node.class && tag !== 'node') node.class = tag;
+    if (window) node.window = window;
     nodes.push(node);
     collect(children, node, nodes);
   }

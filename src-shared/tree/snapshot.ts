@@ -59,7 +59,7 @@ const treeSchema = z.object({
         ),
       'the nodes do not form a tree',
     ),
-  toasts: z.array(text).optional(),
+  fallback: text.optional(),
   capturedAt: z.number(),
   durationMs: z.number(),
   epoch: z.int(),

@@ -29,3 +29,7 @@ export function describeBlindSpots({ source, nodes }: Pick<UiTree, 'source' | 'n
   const list = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(unseen);
   return `This tree is from ${SOURCE_NAMES[source]}, which cannot see ${list}.`;
 }
+
+export function describeFallback(reason: string): string {
+  return `The live reader does not serve this phone, so trees come from the slower uiautomator dump. ${reason}`;
+}

@@ -1,5 +1,6 @@
+import type { Bounds } from '../geometry/spaces';
 import type { UiNode, UiWindow } from './model';
-import type { Nodes } from './nodes';
+import { subtreeEnd, type Nodes } from './nodes';
 import { placementOf } from './placement';
 
 export function rootOf(tree: Nodes, node: UiNode): UiNode {
@@ -20,4 +21,23 @@ export function windowsOf(tree: Nodes): Array<UiWindow & { root: UiNode }> {
 export function isInBarOrKeyboard(tree: Nodes, node: UiNode): boolean {
   const kind = windowOf(tree, node)?.kind;
   return kind === 'keyboard' || kind === 'system-bar';
+}
+
+/** A status or navigation bar is a strip. The shade, which can be the same window, is not. */
+export function isBarShaped([left, top, right, bottom]: Bounds): boolean {
+  const [width, height] = [right - left, bottom - top];
+  return Math.max(width, height) >= 5 * Math.min(width, height);
+}
+
+/** A new list of these roots, in this order, with all that is under them. A root may be new. */
+export function arrangeWindows(nodes: UiNode[], roots: Array<{ root: UiNode; window?: UiWindow }>): UiNode[] {
+  const arranged: UiNode[] = [];
+  for (const { root, window } of roots) {
+    const shift = arranged.length - root.index;
+    arranged.push({ ...root, index: arranged.length, ...(window && { window }) });
+    if (nodes[root.index] !== root) continue;
+    for (const node of nodes.slice(root.index + 1, subtreeEnd({ nodes }, root)))
+      arranged.push({ ...node, index: node.index + shift, parent: (node.parent ?? 0) + shift });
+  }
+  return arranged;
 }

@@ -27,7 +27,7 @@ import {
   sandboxSwitches,
 } from '@main/setup/electron-process';
 import { reasonOf } from '@main/setup/run-program';
-import { download } from '@main/setup/scrcpy-server';
+import { download } from '@main/setup/phone-programs';
 import { createDispatcher } from '@main/support/network';
 import { cli, spawnCli } from '../support/cli';
 import { outsideHost, startCompanyProxy } from '../support/company-network';

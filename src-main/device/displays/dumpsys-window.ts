@@ -50,7 +50,7 @@ function displaySection(text: string, displayId: number): string {
   );
 }
 
-function visibleWindows(text: string, displayId: number): string[] {
+export function visibleWindows(text: string, displayId: number): string[] {
   return text
     .split(/^[ \t]{0,8}Window #\d+ /m)
     .slice(1)

@@ -1,18 +1,24 @@
 import type { AdbLink } from '@main/adb/link';
+import { logged } from '@main/support/debug-log';
 import { Changes, unless } from '@main/support/waiting';
 import type { TreeAccess } from '@shared/devices';
+import { monotonicNow } from '@shared/clock';
 import { describeError, TapscopeError, toErrorInfo } from '@shared/errors';
 import { inspectorSettings } from '@shared/settings/inspector';
 import type { Settings } from '@shared/settings/section';
-import { failedTree, type PhoneSource, type UiTree } from '@shared/tree/model';
+import { failedTree, PHONE_SOURCES, type PhoneSource, type UiTree } from '@shared/tree/model';
 import type { DeviceMemory } from '../device-memory';
 import { readThroughSession } from './appium-session';
+import { CheckedLiveSource } from './checked-live-source';
 import { DumpSource } from './dump-source';
 import { findHolder, heldReason, OTHER_DUMP } from './holder';
 import { LayoutSource } from './layout-source';
+import { LiveRecords } from './live-records';
+import { LiveSource } from './live-source';
 import { isDrivenByAnother } from './other-drivers';
 import { ReadQueue } from './read-queue';
-import type { Reading } from './source';
+import type { Reading, Source } from './source';
+import { Toasts } from './toasts';
 import { uninstallServer } from './uiautomator2-install';
 import { endOrphanedServer, UiAutomator2Source } from './uiautomator2-source';
 
@@ -20,8 +26,6 @@ const NOT_ALLOWED =
   "The UiAutomator2 source is off, since it installs two APKs and listens on the phone's network. Choose it for this phone in the Inspector, or with --tree-source uiautomator2.";
 const RELEASED =
   'UiAutomation is released for other tools, so no tree is read. Switch "Use UiAutomation" on again in the device list.';
-/** A dump that takes this long is worth the offer of a faster source. */
-const SLOW_MS = 1500;
 /** A holder's process can stay after it has let go, so it is believed only for this long. */
 const HOLDER_TRUST_MS = 60_000;
 
@@ -30,35 +34,46 @@ export class DeviceSources {
   readonly queue = new ReadQueue<UiTree>();
   /** Announces each change of `access`. */
   readonly updates = new Changes();
+  readonly toasts = new Toasts();
+  readonly live: CheckedLiveSource;
   readonly #adb: AdbLink;
   readonly #settings: Settings;
   readonly #memory: DeviceMemory;
-  readonly #dump: DumpSource;
   readonly #server: UiAutomator2Source;
-  readonly #layout: LayoutSource;
+  readonly #sources: Record<PhoneSource, Source>;
   #idle: NodeJS.Timeout | undefined;
   #unsavedChoice: PhoneSource | null = null;
   #released = false;
-  #slow: TreeAccess['slow'] = null;
   #avoided: string | null = null;
   #heldAt = 0;
   #orphanEnded: Promise<void> = Promise.resolve();
 
-  constructor(adb: AdbLink, settings: Settings, memory: DeviceMemory) {
+  constructor(adb: AdbLink, home: string, settings: Settings, memory: DeviceMemory) {
     this.#adb = adb;
     this.#settings = settings;
     this.#memory = memory;
-    this.#dump = new DumpSource(adb);
-    this.#server = new UiAutomator2Source(adb);
-    this.#layout = new LayoutSource(
-      adb.serial,
-      () => settings.get(inspectorSettings).androidCli || 'android',
-    );
+    const dump = new DumpSource(adb);
+    const live = new LiveSource(adb, this.toasts);
+    const onChange = (): void => this.updates.announce();
+    this.live = new CheckedLiveSource({ adb, live, dump, records: new LiveRecords(home), onChange });
+    this.#server = new UiAutomator2Source(adb, this.toasts);
+    const layout = new LayoutSource(adb.serial, () => settings.get(inspectorSettings).androidCli || 'android');
+    this.#sources = { live: this.live, dump, uiautomator2: this.#server, layout };
   }
 
-  /** The source of a reading that names none. */
+  /** The source that is asked by a reading that names none. */
   get source(): PhoneSource {
     return this.#choice ?? this.#settings.get(inspectorSettings).source;
+  }
+
+  /** The source that will answer it. */
+  get serving(): PhoneSource {
+    return this.source === 'live' && this.live.fallback ? 'dump' : this.source;
+  }
+
+  /** Whether one of them has UiAutomation now. */
+  get holding(): boolean {
+    return Object.values(this.#sources).some(({ running }) => running);
   }
 
   /** Choosing UiAutomator2 for a device is the consent for that device. */
@@ -68,17 +83,23 @@ export class DeviceSources {
 
   get access(): TreeAccess {
     const { source, allowsServer } = this;
-    // Whoever has chosen a source for this device has answered the offer, unless the dump then fails.
-    const offered = source === 'dump' && (this.#choice === null || this.#slow?.failed);
-    const slow = offered ? this.#slow : null;
-    return { source, allowsServer, released: this.#released, slow, avoided: this.#avoided };
+    const fallback = source === 'live' ? this.live.fallback : null;
+    const chosen = this.#choice !== null;
+    return { source, allowsServer, released: this.#released, fallback, chosen, avoided: this.#avoided };
   }
 
+  /** Choosing the live reader tries it again where it has failed. */
   async choose(source: PhoneSource): Promise<void> {
     this.#unsavedChoice = null;
-    this.#slow = null;
+    if (source === 'live' && this.live.fallback) this.live.tryAgain();
     await this.#memory.update({ treeSource: source }).finally(() => this.updates.announce());
-    if (source !== 'uiautomator2') await this.release();
+    await this.queue.alone(() => this.#releaseAllBut(source));
+  }
+
+  /** Starts the live reader while the caller does something else that takes time. */
+  warm(displayId: number): void {
+    if (this.source !== 'live' || this.#released || this.holding || this.#heldAt > 0) return;
+    this.queue.alone(() => this.#hold('live', () => this.live.warm(displayId))).catch(logged('start the live reader'));
   }
 
   /** For as long as this process has the device. */
@@ -98,7 +119,7 @@ export class DeviceSources {
   /** Only for a job of the queue. Somebody else's Appium session is asked where UiAutomation is not ours to take. */
   async read(source: PhoneSource, displayId: number, signal: AbortSignal): Promise<Reading> {
     const own = this.#released ? null : await this.#readOwn(source, displayId, signal);
-    if (own && own.problem !== 'held') return own;
+    if (own && !own.held) return own;
     return (await readThroughSession(this.#adb, displayId, signal)) ?? own ?? failedTree(RELEASED);
   }
 
@@ -111,8 +132,8 @@ export class DeviceSources {
         this.#server.running ? null : findHolder(this.#adb, signal),
         isDrivenByAnother(this.#adb, signal),
       ]);
-      if (holder) this.#heldAt ||= Date.now();
-      if (driven) await this.#server.stop();
+      if (holder) this.#heldAt ||= monotonicNow();
+      if (holder || driven) await this.#releaseAllBut(null);
       if (holder) return `UiAutomation is held by ${holder}.`;
       return driven ? 'Another tool is driving this phone.' : null;
     });
@@ -126,13 +147,13 @@ export class DeviceSources {
   /** Sets the focused field's text through UiAutomator2, or adds to its end. */
   setText(text: string, replace: boolean, signal: AbortSignal): Promise<void> {
     return this.queue.alone(() =>
-      this.#withServer(signal, () => this.#server.setText(text, replace, signal)),
+      this.#hold('uiautomator2', () => this.#server.setText(text, replace, signal), signal),
     );
   }
 
   /** Uninstalls UiAutomator2, unless somebody is using it. Gives the packages that were removed. */
   async removeServer(signal: AbortSignal): Promise<string[]> {
-    if (this.source === 'uiautomator2') await this.choose('dump');
+    if (this.source === 'uiautomator2') await this.choose('live');
     return this.whileReleased(async () => {
       const holder = await findHolder(this.#adb, signal);
       if (!holder) return uninstallServer(this.#adb, signal);
@@ -158,8 +179,7 @@ export class DeviceSources {
   whileReleased<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.queue.alone(async () => {
       clearTimeout(this.#idle);
-      await this.#server.stop();
-      await this.#dump.cleanUp();
+      await this.#releaseAllBut(null);
       return work();
     });
   }
@@ -169,29 +189,26 @@ export class DeviceSources {
   }
 
   async #readOwn(source: PhoneSource, displayId: number, signal: AbortSignal): Promise<Reading> {
-    if (source === 'uiautomator2' && this.allowsServer) {
-      return this.#withServer(signal, () => this.#server.read(displayId, signal)).catch((error: unknown) => {
-        if (toErrorInfo(error).code !== 'uiautomation-held') throw error;
-        return { ...failedTree(describeError(error)), problem: 'held' };
-      });
-    }
-    await this.#server.stop();
-    if (source === 'uiautomator2') return failedTree(NOT_ALLOWED);
+    if (source === 'uiautomator2' && !this.allowsServer) return failedTree(NOT_ALLOWED);
     // Each refused dump writes a crash into the log of the test that is running.
-    const holder = Date.now() - this.#heldAt < HOLDER_TRUST_MS ? await findHolder(this.#adb, signal) : null;
-    if (holder && !holder.startsWith(OTHER_DUMP))
-      return { ...failedTree(heldReason(holder)), problem: 'held' };
-    if (source === 'layout') return this.#layout.read(displayId, signal);
-    const began = Date.now();
-    const reading = await this.#dump.read(displayId, signal);
-    this.#heldAt = reading.problem === 'held' ? Date.now() : 0;
-    this.#noteDump(reading, Date.now() - began);
+    const wasHeld = !this.holding && monotonicNow() - this.#heldAt < HOLDER_TRUST_MS;
+    const holder = wasHeld ? await findHolder(this.#adb, signal) : null;
+    if (holder && !holder.startsWith(OTHER_DUMP)) return { ...failedTree(heldReason(holder)), held: true };
+    const reading = await this.#hold(source, () => this.#sources[source].read(displayId, signal), signal).catch(
+      (error: unknown): Reading => {
+        if (toErrorInfo(error).code !== 'uiautomation-held') throw error;
+        return { ...failedTree(describeError(error)), held: true };
+      },
+    );
+    this.#heldAt = reading.held ? monotonicNow() : 0;
     return reading;
   }
 
-  async #withServer<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+  /** Gives UiAutomation to one source, which keeps it until it has been idle for a while. */
+  async #hold<Result>(source: PhoneSource, work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     clearTimeout(this.#idle);
-    await unless(this.#orphanEnded, signal);
+    if (source === 'uiautomator2') await unless(this.#orphanEnded, signal);
+    await this.#releaseAllBut(source);
     try {
       return await work();
     } finally {
@@ -200,10 +217,9 @@ export class DeviceSources {
     }
   }
 
-  #noteDump({ problem, status }: Reading, durationMs: number): void {
-    const failed = problem === 'never-idle';
-    if (!failed && (status === 'failed' || durationMs < SLOW_MS || this.#slow?.failed === false)) return;
-    this.#slow = { durationMs, failed };
-    this.updates.announce();
+  async #releaseAllBut(kept: PhoneSource | null): Promise<void> {
+    for (const name of PHONE_SOURCES) {
+      if (kept === null || (name !== kept && this.#sources[name].running)) await this.#sources[name].release();
+    }
   }
 }

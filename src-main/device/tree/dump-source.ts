@@ -1,21 +1,32 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { AdbLink } from '@main/adb/link';
 import { shellLine } from '@main/adb/shell';
 import { temporaryPath } from '@main/adb/temporary-files';
+import { logged } from '@main/support/debug-log';
+import { monotonicNow } from '@shared/clock';
 import { OVER_LIMIT, TREE_LIMITS } from '@shared/tree/limits';
 import { failedTree } from '@shared/tree/model';
 import { parseTreeXml } from '@shared/tree/parse-xml';
 import { findHolder, heldReason, OTHER_DUMP } from './holder';
+import { keepRotationLock } from './rotation-lock';
 import type { Reading, Source } from './source';
+import { placeInWindows, readWindowList } from './window-list';
 
 /** The command itself gives up on a busy screen after ten seconds. */
 const DUMP_TIMEOUT_MS = 20_000;
+/** It reads the screen after so long without an event. */
+const QUIET_MS = 1000;
 
 /** `uiautomator dump`. It exits 0 on most failures and leaves the old file, so each dump gets a new name. */
 export class DumpSource implements Source {
+  readonly running = false;
   readonly #adb: AdbLink;
   /** Files that may still be on the phone, as after a dropped connection. */
   readonly #files = new Set<string>();
-  #cleaning = Promise.resolve();
+  #cleaning: Promise<unknown> = Promise.resolve();
+  #asksForWindows = true;
+  /** How long the last dump took, on a phone whose dump has only the active window. */
+  #oneWindowMs: number | null = null;
 
   constructor(adb: AdbLink) {
     this.#adb = adb;
@@ -23,38 +34,64 @@ export class DumpSource implements Source {
 
   async read(displayId: number, signal: AbortSignal): Promise<Reading> {
     const file = temporaryPath('xml');
-    const secondary = displayId !== 0;
+    const began = monotonicNow();
+    const over = new AbortController();
+    const rotationLock = this.#cleaning.then(() => keepRotationLock(this.#adb)).catch(logged('read the rotation lock', null));
+    // Where the dump reads one window, the others are asked for while it waits for the screen to rest.
+    const listing = this.#oneWindowMs === null ? null : sleep(Math.max(0, this.#oneWindowMs - QUIET_MS / 2), undefined, { signal: over.signal })
+      .then(async () => ({ at: monotonicNow(), list: await readWindowList(this.#adb, 0) }))
+      .catch(() => null);
+    let xml = '';
     this.#files.add(file);
     try {
-      const words = ['uiautomator', 'dump', ...(secondary ? ['--windows'] : []), file];
-      const options = { signal, timeoutMs: DUMP_TIMEOUT_MS, maxBytes: TREE_LIMITS.bytes };
-      const { stdout, stderr, exitCode, cut } = await this.#adb.runLine(
-        `${shellLine(words)} && cat ${file}`,
-        options,
-      );
-      if (cut) return failedTree(OVER_LIMIT.bytes);
-      const start = stdout.search(/<\?xml|<hierarchy/);
-      const output = `${start < 0 ? stdout : stdout.slice(0, start)}\n${stderr}`;
-      this.#adb.onOutput?.(words, output);
-      if (start >= 0) {
-        this.#adb.onOutput?.(['cat', file], stdout.slice(start));
-        return parseTreeXml(stdout.slice(start), secondary ? displayId : undefined);
+      const dumped = await this.#dump(file, signal).finally(() => over.abort());
+      if (typeof dumped !== 'string') return dumped;
+      xml = dumped;
+      const tree = parseTreeXml(xml, displayId);
+      if (xml.includes('<displays') && displayId === 0 && tree.nodes.length === 0) {
+        this.#asksForWindows = false;
+        return { ...tree, transient: true };
       }
-      const failure = await this.#recognise(output, exitCode, signal);
-      if (failure) return failure;
-      const said = JSON.stringify(output.trim().slice(0, 200));
-      return failedTree(
-        `uiautomator dump wrote no file. It said ${said}. Check that the phone has free storage.`,
-      );
+      if (xml.includes('<displays') || tree.nodes.length === 0) return tree;
+      this.#oneWindowMs = Math.min(monotonicNow() - began, 3 * QUIET_MS);
+      const early = await listing;
+      const list = early && monotonicNow() - early.at < QUIET_MS * 1.5 ? early.list : await readWindowList(this.#adb, 0);
+      const hasPopUp = list.some(({ window }) => window.kind === 'popup');
+      return hasPopUp ? { ...tree, nodes: placeInWindows(tree.nodes, list, true) } : tree;
     } finally {
       // Not waited for: every millisecond between the reading and its use makes it older.
-      this.#cleaning = this.#remove();
+      const restoring = rotationLock.then((restore) => restore?.(xml)).catch(logged('restore the rotation lock'));
+      this.#cleaning = Promise.all([this.#remove(), restoring]);
     }
   }
 
-  async cleanUp(): Promise<void> {
+  async release(): Promise<void> {
     await this.#cleaning;
     await this.#remove();
+  }
+
+  /** Gives the XML, or why there is none. */
+  async #dump(file: string, signal: AbortSignal): Promise<string | Reading> {
+    // A version that lacks the option ignores it.
+    const words = ['uiautomator', 'dump', ...(this.#asksForWindows ? ['--windows'] : []), file];
+    const options = { signal, timeoutMs: DUMP_TIMEOUT_MS, maxBytes: TREE_LIMITS.bytes };
+    const first = await this.#adb.runLine(`${shellLine(words)} && cat ${file}`, options);
+    // MIUI's writes its file, prints a stack trace and exits 1: https://github.com/callstackincubator/agent-device/issues/322
+    const second = first.exitCode === 1 ? await this.#adb.runLine(`cat ${file}`, options) : null;
+    if (first.cut || second?.cut) return failedTree(OVER_LIMIT.bytes);
+    const stdout = first.stdout + (second?.stdout ?? '');
+    const start = stdout.search(/<\?xml|<hierarchy|<displays/);
+    const output = `${start < 0 ? stdout : stdout.slice(0, start)}\n${first.stderr}`;
+    this.#adb.onOutput?.(words, output);
+    if (start >= 0) {
+      this.#adb.onOutput?.(['cat', file], stdout.slice(start));
+      return stdout.slice(start);
+    }
+    const said = JSON.stringify(output.trim().slice(0, 200));
+    return (
+      (await this.#recognise(output, first.exitCode, signal)) ??
+      failedTree(`uiautomator dump wrote no file. It said ${said}. Check that the phone has free storage.`)
+    );
   }
 
   async #remove(): Promise<void> {
@@ -71,8 +108,8 @@ export class DumpSource implements Source {
   async #recognise(output: string, exitCode: number | null, signal: AbortSignal): Promise<Reading | null> {
     const error = /ERROR:.*/.exec(output)?.[0].trim();
     if (error?.includes('idle state')) {
-      const reason = `The screen never came to rest (${error}) Pause the animation or video, or use UiAutomator2, which does not wait: choose it in the Inspector, or add --tree-source uiautomator2.`;
-      return { ...failedTree(reason), problem: 'never-idle' };
+      const reason = `The screen never came to rest (${error}) Pause the animation or video, or use a source that does not wait: choose it in the Inspector, or add --tree-source live or --tree-source uiautomator2.`;
+      return failedTree(reason);
     }
     if (error?.includes('null root')) {
       return {
@@ -86,7 +123,7 @@ export class DumpSource implements Source {
       // Another dump, such as one that was just cancelled, lets go by itself.
       return {
         ...failedTree(heldReason(holder)),
-        problem: 'held',
+        held: true,
         transient: !holder || holder.startsWith(OTHER_DUMP),
       };
     }

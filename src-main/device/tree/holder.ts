@@ -1,14 +1,17 @@
 import type { AdbLink } from '@main/adb/link';
+import { READER_CLASS } from './reader-files';
 
 export const OTHER_DUMP = 'another uiautomator command';
 
 const CLIENTS: Array<[RegExp, string]> = [
   [/io\.appium\.uiautomator2/, "Appium's UiAutomator2 server"],
   [/dev\.mobile\.maestro/, 'Maestro'],
-  [/com\.github\.uiautomator|com\.wetest\.uia2/, "Python's uiautomator2"],
+  // Its older app, com.github.uiautomator, stays running when it holds nothing.
+  [/com\.github\.uiautomator\.test|com\.wetest\.uia2/, "Python's uiautomator2"],
   [/com\.mobilenext\./, 'mobile-mcp'],
   [/com\.ysbing\.yadb/, 'yadb'],
-  [/\buiautomator\b/, OTHER_DUMP],
+  [new RegExp(`${READER_CLASS} (?!${process.pid}\\b)`), 'another Tapscope'],
+  [/(?<!com\.github\.)\buiautomator\b/, OTHER_DUMP],
   [/\b(am|Am|activity) instrument\b/, 'an instrumented test'],
 ];
 

@@ -7,6 +7,7 @@ import type { Reading, Source } from './source';
 
 /** `android layout`, from Google's Android CLI on this computer. It reaches the phone through an adb server. */
 export class LayoutSource implements Source {
+  readonly running = false;
   readonly #serial: string;
   readonly #program: () => string;
 
@@ -14,6 +15,8 @@ export class LayoutSource implements Source {
     this.#serial = serial;
     this.#program = program;
   }
+
+  async release(): Promise<void> {}
 
   async read(displayId: number, signal: AbortSignal): Promise<Reading> {
     if (displayId !== 0) {

@@ -1,15 +1,21 @@
-import type { ParsedTree } from '@shared/tree/model';
+import type { ParsedTree, PhoneSource } from '@shared/tree/model';
 
 export interface Reading extends ParsedTree {
   /** The screen was between two windows, so another try may do better. */
   transient?: boolean;
   /** When the reading itself began, where a server had to be started first. */
   capturedAt?: number;
-  /** Why a dump failed, where that decides what to do next. */
-  problem?: 'never-idle' | 'held';
+  /** Another client has UiAutomation. */
+  held?: boolean;
+  /** The source that stood in for the one that was asked. */
+  source?: PhoneSource;
 }
 
-/** One way to read a device's tree. Calls never overlap. */
+/** One way to read a device's tree. Calls never overlap. `SOURCE_ABILITIES` says what each can see. */
 export interface Source {
+  /** Whether it has UiAutomation between readings. */
+  readonly running: boolean;
   read(displayId: number, signal: AbortSignal): Promise<Reading>;
+  /** Leaves nothing of its own running or stored on the phone. */
+  release(): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PhoneTrees } from '@main/device/phone';
+import { monotonicNow } from '@shared/clock';
 import { describeError } from '@shared/errors';
 import { failedTree, type PhoneSource, type UiTree } from '@shared/tree/model';
 import type { GeometryTracker } from '../displays/geometry-tracker';
@@ -22,7 +23,7 @@ export function createTrees(options: TreesOptions): PhoneTrees {
   const closing = new AbortController();
 
   async function attempt(source: PhoneSource, signal: AbortSignal): Promise<UiTree & Reading> {
-    const began = Date.now();
+    const began = monotonicNow();
     let epoch = -1;
     let reading: Reading;
     try {
@@ -39,24 +40,27 @@ export function createTrees(options: TreesOptions): PhoneTrees {
       reading = failedTree(describeError(error));
     }
     const { capturedAt = began } = reading;
-    return { ...reading, source, capturedAt, durationMs: Date.now() - capturedAt, epoch };
+    const fallback = reading.source === 'dump' && sources.live.fallback;
+    return { source, ...reading, ...(fallback && { fallback }), capturedAt, durationMs: monotonicNow() - capturedAt, epoch };
   }
 
   async function readThroughTransition(source: PhoneSource, signal: AbortSignal): Promise<UiTree> {
     // Counted from the first failure, since one dump can itself take two seconds.
     let deadline: number | undefined;
     for (;;) {
-      const { transient, problem: _problem, ...tree } = await attempt(source, signal);
-      deadline ??= Date.now() + RETRY_FOR_MS;
-      if (!(transient || tree.status === 'empty') || Date.now() + RETRY_EVERY_MS > deadline) return tree;
+      const { transient, held: _held, ...tree } = await attempt(source, signal);
+      deadline ??= monotonicNow() + RETRY_FOR_MS;
+      if (!(transient || tree.status === 'empty') || monotonicNow() + RETRY_EVERY_MS > deadline) return tree;
       await sleep(RETRY_EVERY_MS, undefined, { signal });
     }
   }
 
   return {
     get source() {
-      return sources.source;
+      return sources.serving;
     },
+    warm: () => sources.warm(displayId),
+    onToast: (listener) => sources.toasts.listen(listener),
     read({ source = sources.source, signal } = {}) {
       return sources.queue.share(
         `${displayId} ${source}`,

@@ -2,15 +2,20 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { AdbLink } from '@main/adb/link';
 import { temporaryPath } from '@main/adb/temporary-files';
+import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import { describeError, TapscopeError } from '@shared/errors';
 import { failedTree } from '@shared/tree/model';
 import { parseTreeXml } from '@shared/tree/parse-xml';
+import { arrangeWindows } from '@shared/tree/windows';
 import { stopApp } from '../apps/lifecycle';
 import { requestJson, type DeviceRequest } from './device-http';
 import { findHolder, heldReason } from './holder';
+import { keepRotationLock } from './rotation-lock';
 import type { Reading, Source } from './source';
+import { TOAST_CLASS, type Toasts, withToasts } from './toasts';
 import { hasServer, installServer, SERVER_PACKAGE, TEST_PACKAGE } from './uiautomator2-install';
+import { WindowOrder } from './window-list';
 
 const PORT = 6790;
 const START_TIMEOUT_MS = 30_000;
@@ -33,6 +38,10 @@ interface Instrumentation {
 /** Appium's UiAutomator2 server: fast, and it does not wait for the screen to rest. */
 export class UiAutomator2Source implements Source {
   readonly #adb: AdbLink;
+  readonly #toasts: Toasts;
+  readonly #order: WindowOrder;
+  /** It has the rotation that the server found. */
+  #firstXml = '';
   #instrumentation: Instrumentation | null = null;
   #session: string | null = null;
   #displayId: number | null = null;
@@ -42,8 +51,10 @@ export class UiAutomator2Source implements Source {
   /** False after an exchange broke off: the next reading starts a new server. */
   #healthy = false;
 
-  constructor(adb: AdbLink) {
+  constructor(adb: AdbLink, toasts: Toasts) {
     this.#adb = adb;
+    this.#toasts = toasts;
+    this.#order = new WindowOrder(adb);
   }
 
   get running(): boolean {
@@ -78,20 +89,30 @@ export class UiAutomator2Source implements Source {
     const { value } = await this.#call('GET', `/session/${this.#session}/source`, signal);
     const xml = typeof value === 'string' ? value : '';
     this.#adb.onOutput?.(['uiautomator2', 'source'], xml);
-    const tree = { ...parseTreeXml(xml), capturedAt };
+    this.#firstXml ||= xml.slice(0, 500);
+    const parsed = parseTreeXml(xml);
+    const roots = parsed.nodes.filter(({ parent }) => parent === null);
+    // The server lists a toast as a root for 3.5 s.
+    const toasts = roots.filter((root) => root.class === TOAST_CLASS).map(({ text }) => text);
+    for (const text of toasts) if (!this.#toasts.showing.includes(text)) this.#toasts.add(text);
+    const windows = roots.filter((root) => root.class !== TOAST_CLASS).map((root) => ({ root }));
+    const { nodes } = await this.#order.place(arrangeWindows(parsed.nodes, windows), displayId);
+    const tree = { ...parsed, nodes: withToasts(nodes, toasts), capturedAt };
     if (!tree.nodes.some((node) => node.depth + 1 >= MAX_DEPTH)) return tree;
     const reason = `UiAutomator2 stops at ${MAX_DEPTH} levels, so deeper nodes may be missing. Use uiautomator dump.`;
     return { ...tree, status: 'truncated', reason };
   }
 
   /** Gives UiAutomation back. Deleting the session ends the server, and works on our own session alone. */
-  async stop(): Promise<void> {
+  async release(): Promise<void> {
     const instrumentation = this.#instrumentation;
     if (this.#adb.connected) {
-      const signal = AbortSignal.timeout(3000);
       if (this.#session) {
+        const restore = await keepRotationLock(this.#adb).catch(logged('read the rotation lock', null));
+        const signal = AbortSignal.timeout(3000);
         await this.#call('DELETE', `/session/${this.#session}`, signal).catch(() => undefined);
         await Promise.race([instrumentation?.ended, sleep(2000, undefined, { ref: false })]);
+        await restore?.(this.#firstXml).catch(logged('restore the rotation lock'));
       }
       // While our command runs, the server is ours: another's start would have ended the command.
       if (instrumentation?.running) {
@@ -103,6 +124,7 @@ export class UiAutomator2Source implements Source {
     await instrumentation?.ended;
     this.#instrumentation = null;
     this.#displayId = null;
+    this.#firstXml = '';
     const marker = await this.#marker;
     this.#marker = undefined;
     if (marker) await this.#adb.discard(marker);
@@ -115,7 +137,7 @@ export class UiAutomator2Source implements Source {
   }
 
   async #start(signal: AbortSignal): Promise<void> {
-    await this.stop();
+    await this.release();
     const [sdk, client, answers, installed] = await Promise.all([
       this.#adb.run(['getprop', 'ro.build.version.sdk'], { signal }),
       findHolder(this.#adb, signal),
@@ -146,7 +168,7 @@ export class UiAutomator2Source implements Source {
       this.#healthy = true;
       this.#marker = this.#mark().catch(() => null);
     } catch (error) {
-      await this.stop();
+      await this.release();
       throw error;
     }
   }
@@ -173,11 +195,10 @@ export class UiAutomator2Source implements Source {
 
   async #configure(displayId: number, signal: AbortSignal): Promise<void> {
     this.#displayId = null;
-    // The display is honoured only together with all its windows.
     const settings = {
       waitForIdleTimeout: 0,
       snapshotMaxDepth: MAX_DEPTH,
-      enableMultiWindows: displayId !== 0,
+      enableMultiWindows: true,
       currentDisplayId: displayId,
     };
     const path = `/session/${this.#session}/appium/settings`;

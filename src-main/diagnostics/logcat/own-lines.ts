@@ -1,4 +1,5 @@
 import { isOwnShellLine } from '@main/adb/own-lines';
+import { READER_TAGS } from '@main/device/tree/reader-files';
 import type { LogEntry } from '@shared/logs';
 import { isFailedDump, javaCrashStart } from './incidents';
 
@@ -6,7 +7,7 @@ const quietMs = 250;
 const maxHeldLines = 200;
 
 /**
- * Leaves out what Tapscope itself causes in the log: adbd's record of our shell lines, and the crash of a
+ * Leaves out what Tapscope itself causes in the log: adbd's record of our shell lines, the tree reader's lines, and the crash of a
  * `uiautomator dump` that was refused. Such a crash is held back for the few lines that tell whose it is.
  */
 export class OwnLineFilter {
@@ -22,6 +23,7 @@ export class OwnLineFilter {
   add(entry: LogEntry, now = 0): void {
     const { tag, pid, message } = entry;
     if (tag === 'adbd' && isOwnShellLine(message)) return;
+    if (READER_TAGS.some((each) => each === tag)) return;
     const runtime = tag === 'AndroidRuntime';
     const starts = runtime && javaCrashStart.test(message);
     if (starts || !runtime || pid !== this.#held[0]?.pid) this.release();

@@ -7,7 +7,7 @@ import * as settings from './apps/Settings';
 import * as shop from './apps/Shop';
 import * as account from './apps/ShopAccount';
 import { CanvasActivity } from './apps/Sketch';
-import { Staged } from './apps/Staged';
+import { Staged, StagedPopUp } from './apps/Staged';
 import { clockText } from './habits';
 import { Keyboard } from './Keyboard';
 import { pressKey } from './keys';
@@ -120,6 +120,7 @@ export function Screen(): ReactElement {
           <View type="ProgressBar" id="busy" className={`spinner ${device.habits.spinner}`} />
         )}
       </View>
+      <StagedPopUp />
       {state.keyboard && <Keyboard />}
       {state.dialog && <Alert dialog={state.dialog} />}
       <Overlays />

@@ -180,6 +180,7 @@ let toastTimer: number | undefined;
 export function toast(text: string): void {
   state.toast = text;
   state.toasts.push(text);
+  void system().toast(text);
   clearTimeout(toastTimer);
   toastTimer = window.setTimeout(() => {
     state.toast = null;

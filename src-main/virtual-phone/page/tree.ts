@@ -47,6 +47,7 @@ export function activeWindow(): HTMLElement {
   return (
     document.querySelector('.shade') ??
     document.querySelector('.dialog') ??
+    document.querySelector('.popup.focusable') ??
     document.querySelector('.window') ??
     document.body
   );
@@ -63,7 +64,11 @@ export function windows(): Windows {
       activeWindow().matches('.shade') ? SYSTEM_UI : component().package,
       screen,
     ),
-    others: [...all('.keyboard', 'com.android.inputmethod.latin'), ...all('.bar, .clipboard', SYSTEM_UI)],
+    others: [
+...all('.bar, .clipboard', SYSTEM_UI),
+...all('.keyboard', 'com.android.inputmethod.latin'),
+...all('.popup:not(.focusable)', component().package)],
+    frames: { popUp: all('.popup', '')[0]?.bounds ?? null, dialog: all('.dialog', '')[0]?.bounds ?? null },
     toast: state.toast,
   };
 }

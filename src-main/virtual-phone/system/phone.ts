@@ -28,8 +28,8 @@ export interface Script {
 const CLOCK_SKEW_MS = 3 * 3600_000;
 const CLIPBOARD_OVERLAY_MS = 6000;
 
-/** Everything that outlives a command. Emits `fault` when one is switched, `clip` and `clipboard`. */
-export class Phone extends EventEmitter<{ fault: []; clip: []; clipboard: [text: string] }> {
+/** Everything that outlives a command. Emits `fault` when one is switched, `clip`, `clipboard` and `toast`. */
+export class Phone extends EventEmitter<{ fault: []; clip: []; clipboard: [text: string]; toast: [text: string] }> {
   readonly displays: Display[];
   readonly files = new Files(() => this.now());
   readonly log = new Log(() => this.now());
@@ -48,6 +48,8 @@ export class Phone extends EventEmitter<{ fault: []; clip: []; clipboard: [text:
     changed: () => this.updateScreens(),
   });
   scripts: Script[] = [];
+  /** What `setprop` has set. */
+  readonly properties = new Map<string, string>();
   shellHistory: string[] = [];
   crashes: CrashRecord[] = [];
   intents: Intent[] = [];
@@ -75,6 +77,7 @@ export class Phone extends EventEmitter<{ fault: []; clip: []; clipboard: [text:
       (panel) =>
         new Display(panel, {
           copy: (text) => this.setClipboard(text),
+          toast: (text) => void this.emit('toast', text),
           crash: (packageName) => void crash(this, packageName, 'java'),
           staged: (packageName, activity) => this.packages.add(packageName, activity),
           resumed: (packageName, activity) => {
@@ -201,6 +204,12 @@ export class Phone extends EventEmitter<{ fault: []; clip: []; clipboard: [text:
 
   async #applyFaults(): Promise<void> {
     this.log.flood(this.has('logcat-flood'));
+    const forced = this.has('landscape-app') ? 1 : null;
+    if (forced !== this.rotation.forced) {
+      this.rotation.forced = forced;
+      await this.rotation.apply();
+    }
+    this.processes.setForeign('idleApp', this.has('idle-uiautomator-app'));
     this.processes.setForeign('appium', this.has('uiautomation-held'));
     this.processes.setForeign('mobileMcp', this.has('mobile-mcp'));
     this.settings.put(

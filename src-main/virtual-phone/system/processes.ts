@@ -14,9 +14,10 @@ export const ADBD_PID = 455;
 export const APPIUM_SERVER = 'io.appium.uiautomator2.server';
 
 const daemon = (pid: number, user: string, name: string): Process => ({ pid, user, name, line: name });
-/** Other tools' servers, which hold UiAutomation. */
+/** Other tools' processes. The two servers hold UiAutomation. */
 const FOREIGN = {
   appium: daemon(1900, 'u0_a99', APPIUM_SERVER),
+  idleApp: daemon(1902, 'u0_a98', 'com.github.uiautomator'),
   mobileMcp: {
     ...daemon(1901, 'shell', 'app_process'),
     line: 'app_process / com.mobilenext.mobilecli.DeviceServer',

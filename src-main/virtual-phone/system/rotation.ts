@@ -3,6 +3,8 @@ import type { Settings } from './settings';
 
 /** The first display follows the sensor under auto-rotate, and otherwise the `user_rotation` setting. */
 export class Rotation {
+  /** What the app in front insists on. */
+  forced: number | null = null;
   #sensor = 0;
   readonly #settings: Settings;
   readonly #display: () => Display | undefined;
@@ -20,6 +22,7 @@ export class Rotation {
 
   reset(): void {
     this.#sensor = 0;
+    this.forced = null;
   }
 
   setLock(rotation: number | null): Promise<void> {
@@ -35,6 +38,6 @@ export class Rotation {
   }
 
   async apply(): Promise<void> {
-    await this.#display()?.change({ rotation: this.lock ?? this.#sensor });
+    await this.#display()?.change({ rotation: this.forced ?? this.lock ?? this.#sensor });
   }
 }

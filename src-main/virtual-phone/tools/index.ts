@@ -12,6 +12,7 @@ import { screencap } from './screencap';
 import { svc, SWITCH_SERVICES } from './switches';
 import { SYSTEM_TOOLS } from './system-tools';
 import { TEXT_TOOLS } from './text-tools';
+import { READER_CLASS, treeReader } from './tree-reader';
 import { uiautomator } from './uiautomator';
 import { settings, wm } from './wm';
 
@@ -32,12 +33,12 @@ const which: Tool = async (names, { phone, out }) => {
 };
 
 const TOOLS = new Map<string, Tool>(
-  Object.entries({
+  Object.entries<Tool>({
     ...FILE_TOOLS,
     ...TEXT_TOOLS,
     ...SYSTEM_TOOLS,
     am,
-    app_process: appProcess,
+    app_process: (args, call) => (args.includes(READER_CLASS) ? treeReader : appProcess)(args, call),
     cmd,
     dumpsys,
     getevent,

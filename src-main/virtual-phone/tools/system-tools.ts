@@ -70,10 +70,11 @@ export const SYSTEM_TOOLS: Record<string, Tool> = {
   appops: () => 0,
   date,
   false: () => 1,
-  getprop: ([name, fallback = '']) =>
+  setprop: ([name = '', value = ''], { phone }) => void phone.properties.set(name, value),
+  getprop: ([name, fallback = ''], { phone }) =>
     lines(
       name
-        ? [PROPERTIES[name] ?? fallback]
+        ? [PROPERTIES[name] ?? (phone.properties.get(name) || fallback)]
         : Object.entries(PROPERTIES).map(([key, value]) => `[${key}]: [${value}]`),
     ),
   id: () => 'uid=2000(shell) gid=2000(shell) groups=2000(shell),1004(input),1007(log) context=u:r:shell:s0\n',

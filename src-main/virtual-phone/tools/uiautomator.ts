@@ -46,7 +46,8 @@ export const uiautomator: Tool = async ([command, ...args], call) => {
   const path = given.words.at(-1) ?? '/sdcard/window_dump.xml';
   if (!takeUiAutomation(call, DUMP_STACK)) throw new Failure('Killed', 137);
   if (phone.pace.delays.afterDump > 0 || phone.has('dump-restores-rotation')) {
-    const { lock } = phone.rotation;
+    // It keeps the rotation that shows, not the one that was locked.
+    const lock = phone.rotation.lock === null ? null : display.config.rotation;
     call.signal.addEventListener(
       'abort',
       () => void (lock === phone.rotation.lock || phone.rotation.setLock(lock)),
@@ -66,7 +67,7 @@ export const uiautomator: Tool = async ([command, ...args], call) => {
   }
   if (!hasRoot(phone)) throw new Failure('ERROR: null root node returned by UiTestAutomationBridge.', 0);
 
-  const xml = await (given.options.has('--windows') && !display.config.replay
+  const xml = await (given.options.has('--windows') && !display.config.replay && !phone.has('dump-one-window')
     ? windowsXml(phone)
     : dumpXml(phone, display));
   await phone.stage.wasRead('dump');
@@ -78,5 +79,6 @@ export const uiautomator: Tool = async ([command, ...args], call) => {
   } catch (error) {
     if (!(error instanceof FileError)) throw error;
   }
+  if (phone.has('dump-exits-1')) throw new Failure(NOISE, 1);
   return `UI hierchary dumped to: ${path}\n`;
 };

@@ -1,7 +1,8 @@
 import { Star } from 'lucide-react';
 import type { CSSProperties, ReactElement } from 'react';
+import { STAGED } from '../../apps';
 import { componentOf, type StagedEffect, type StagedElement, type StagedScreen } from '../../staging';
-import { commit, component, openStaged, scale, state, toast, toggle } from '../store';
+import { commit, component, openStaged, scale, state, toast, toggle, top } from '../store';
 import { system } from '../system';
 import { Field, View, type ViewProps } from '../views';
 
@@ -88,10 +89,10 @@ function classOf(element: StagedElement): string {
 }
 
 function styleOf({ bounds, height, colour, row, only }: StagedElement): CSSProperties {
-  const [left = 0, top = 0, right = 0, bottom = 0] = bounds?.map((pixels) => pixels / scale()) ?? [];
+  const [left = 0, upper = 0, right = 0, bottom = 0] = bounds?.map((pixels) => pixels / scale()) ?? [];
   return {
     ...(height !== undefined && { height, minHeight: 0, flex: 'none' }),
-    ...(bounds && { position: 'fixed', left, top, width: right - left, height: bottom - top, minHeight: 0 }),
+    ...(bounds && { position: 'fixed', left, top: upper, width: right - left, height: bottom - upper, minHeight: 0 }),
     ...(row && { flexDirection: 'row' }),
     ...(only === 'tree' && { opacity: 0 }),
     background: colour,
@@ -148,6 +149,18 @@ function draw([key, element]: [string, StagedElement], index: number): ReactElem
           ))
         : (text ?? (!element.children && desc ? '◆' : ''))}
       {keyed(element.children, key).map(draw)}
+    </View>
+  );
+}
+
+export function StagedPopUp(): ReactElement | null {
+  const popUp = top() === STAGED && state.staged.at(-1)?.popUp;
+  if (!popUp) return null;
+  const style = { ...styleOf({ bounds: popUp.bounds }), background: 'var(--tonal)' };
+  const flags = { clickable: false, focusable: false };
+  return (
+    <View type="FrameLayout" className={popUp.focusable ? 'popup focusable' : 'popup'} style={style} onClick={() => {}} flags={flags}>
+      {keyed(popUp.elements, 'popup').map(draw)}
     </View>
   );
 }

@@ -1,6 +1,7 @@
 /** The services that describe displays and windows. */
 import { KEYBOARD, NAVIGATION_BAR, SECURE_ACTIVITY, STATUS_BAR } from '../../apps';
 import type { DisplayState } from '../../contract';
+import type { Windows } from '../../page-contract';
 import type { Size } from '../../profiles';
 import { lines, type Tool } from '../../shell/tool';
 import { type Display, turn } from '../../system/display';
@@ -13,6 +14,7 @@ interface Screen extends DisplayState {
   component: string;
   window: string;
   record: string;
+  frames: Windows['frames'];
 }
 
 function screens(phone: Phone): Promise<Screen[]> {
@@ -27,6 +29,7 @@ function screens(phone: Phone): Promise<Screen[]> {
         ...state,
         display,
         component,
+        frames: (await display.page.windows()).frames,
         window,
         record: `ActivityRecord{d4e5f${state.id} u0 ${component} t${state.id + 7}}`,
       };
@@ -126,18 +129,24 @@ ${lines(sources)}`;
 const windowWindows = perDisplay('WINDOW MANAGER WINDOWS (dumpsys window windows)', (screen, phone) => {
   const whole = `[0,0][${screen.width},${screen.height}]`;
   const { statusBars, navigationBars, ime } = bars(screen);
-  const windows: [title: string, type: string, frame: string, isShown: boolean][] = [
+  type Listed = [title: string, type: string, frame: string, isShown: boolean];
+  const own = (title: string, type: string, at: number[] | null): Listed[] =>
+    at ? [[title, type, `[${at[0]},${at[1]}][${at[2]},${at[3]}]`, true]] : [];
+  const windows: Listed[] = [
     ['Window{b01 u0 NavigationBar0}', 'NAVIGATION_BAR', navigationBars, true],
     ['Window{b02 u0 StatusBar}', 'STATUS_BAR', statusBars, true],
     ['Window{b03 u0 InputMethod}', 'INPUT_METHOD', ime, screen.keyboard],
+    ...own('Window{b06 u0 Dialog}', 'APPLICATION', screen.frames.dialog),
+    ...own('Window{b07 u0 PopupWindow:5c1e0f2}', 'APPLICATION_PANEL', screen.frames.popUp),
     [screen.window, 'BASE_APPLICATION', whole, !phone.power.locked],
   ];
   if (phone.clipboardOverlay !== null)
     windows.unshift(['Window{b05 u0 ClipboardOverlay}', 'SCREENSHOT', whole, true]);
   if (phone.power.locked || phone.shadeOpen)
     windows.splice(1, 0, [SHADE_WINDOW, 'NOTIFICATION_SHADE', whole, true]);
-  const describe = ([title, type, frame, isShown]: (typeof windows)[number], index: number): string => {
+  const describe = ([title, type, frame, isShown]: Listed, index: number): string => {
     const isApp = title === screen.window;
+    const system = type === 'INPUT_METHOD' ? 'com.android.inputmethod.latin' : 'com.android.systemui';
     const isVisible = isShown && phone.screenOn;
     const isSecure = isApp && screen.activity === SECURE_ACTIVITY;
     const flags = phone.has('hex-window-flags')
@@ -145,7 +154,7 @@ const windowWindows = perDisplay('WINDOW MANAGER WINDOWS (dumpsys window windows
       : `LAYOUT_IN_SCREEN ${isSecure ? 'SECURE ' : ''}SPLIT_TOUCH HARDWARE_ACCELERATED`;
     return `  Window #${index} ${title}:
     mDisplayId=${screen.id} rootTaskId=1
-    mOwnerUid=10100 showForAllUsers=false package=${isApp ? screen.component.split('/')[0] : 'com.android.systemui'} appop=NONE
+    mOwnerUid=10100 showForAllUsers=false package=${type.includes('APPLICATION') ? screen.component.split('/')[0] : system} appop=NONE
     mAttrs={(0,0)(fillxfill) sim={adjust=resize} ty=${type}
       fl=${flags}
       bhv=DEFAULT}

@@ -1,0 +1,166 @@
+import { existsSync } from 'node:fs';
+import type { AdbLink } from '@main/adb/link';
+import { monotonicNow } from '@shared/clock';
+import { describeError, toErrorInfo } from '@shared/errors';
+import { failedTree } from '@shared/tree/model';
+import { disagreement } from './disagreement';
+import { findHolder, heldReason, OTHER_DUMP } from './holder';
+import type { LiveRecord, LiveRecords } from './live-records';
+import type { LiveSource } from './live-source';
+import { u2JarPath } from './reader-files';
+import type { Reading, Source } from './source';
+
+const MINUTE = 60_000;
+const RETRY_MS = { untried: 60 * MINUTE, failed: 24 * 60 * MINUTE, failedAfterAgreeing: 10 * MINUTE };
+/** On a screen that never rests a dump gives up after ten seconds. A first use does not wait for that. */
+const FIRST_DUMP_MS = 4000;
+const NO_JAR = 'Set-up could not fetch u2.jar. Run "tapscope setup" with a network.';
+
+export interface LiveParts {
+  adb: AdbLink;
+  live: LiveSource;
+  dump: Source;
+  records: LiveRecords;
+  onChange: () => void;
+}
+
+/** The live reader where it has agreed with a dump on this build of Android, and the dump wherever it fails. */
+export class CheckedLiveSource implements Source {
+  readonly #parts: LiveParts;
+  #build: string | undefined;
+  #record: LiveRecord | null = null;
+  #triesAgain = false;
+  #refusals = 0;
+
+  constructor(parts: LiveParts) {
+    this.#parts = parts;
+  }
+
+  get running(): boolean {
+    return this.#parts.live.running;
+  }
+
+  get outcome(): LiveRecord['outcome'] | null {
+    return this.#record?.outcome ?? null;
+  }
+
+  /** Why the dump stands in. Null while it does not. */
+  get fallback(): string | null {
+    return this.#record?.outcome === 'failed' ? this.#record.reason : null;
+  }
+
+  /** The next reading compares the two anew, whatever is on record. */
+  tryAgain(): void {
+    this.#triesAgain = true;
+  }
+
+  /** Starts the reader ahead of the first reading, where it is known to work. */
+  async warm(displayId: number): Promise<void> {
+    await this.#load();
+    if (this.outcome !== 'failed' && !this.#isDue) await this.#parts.live.start(displayId);
+  }
+
+  async read(displayId: number, signal: AbortSignal): Promise<Reading> {
+    const { adb, live } = this.#parts;
+    await this.#load(signal);
+    if (live.unserved.has(displayId) || (this.outcome === 'failed' && !this.#isDue)) return this.#dump(displayId, signal);
+    const wasRunning = live.running;
+    try {
+      const reading = this.#isDue ? await this.#compare(displayId, signal) : await live.read(displayId, signal);
+      this.#refusals = 0;
+      return live.unserved.has(displayId) ? await this.#dump(displayId, signal) : reading;
+    } catch (error) {
+      signal.throwIfAborted();
+      await live.release();
+      const { code } = toErrorInfo(error);
+      if (!adb.connected || code === 'disconnected' || code === 'too-large') throw error;
+      // Android can end a process that has served well, as when memory is short.
+      if (wasRunning && code !== 'timeout') return this.read(displayId, signal);
+      return this.#recover(error, displayId, signal);
+    }
+  }
+
+  async release(): Promise<void> {
+    await Promise.all([this.#parts.live.release(), this.#parts.dump.release()]);
+  }
+
+  get #isDue(): boolean {
+    const record = this.#record;
+    if (this.#triesAgain || !record) return true;
+    // The record outlives this process, so its time is the wall clock's.
+    return record.outcome !== 'agreed' && Date.now() > record.until && !this.running;
+  }
+
+  async #load(signal?: AbortSignal): Promise<void> {
+    const { adb, records, onChange } = this.#parts;
+    if (this.#build !== undefined && !this.#triesAgain) return;
+    const build = (await adb.run(['getprop', 'ro.build.fingerprint'], { signal })).stdout.trim() || adb.serial;
+    this.#record = await records.get(build);
+    this.#build = build;
+    if (!existsSync(u2JarPath())) {
+      this.#record = { outcome: 'failed', reason: NO_JAR, until: Infinity };
+      this.#triesAgain = false;
+    }
+    onChange();
+  }
+
+  async #note(outcome: LiveRecord['outcome'], reason: string | null = null): Promise<void> {
+    const key = outcome === 'failed' && this.outcome === 'agreed' ? 'failedAfterAgreeing' : outcome;
+    this.#record = { outcome, reason, until: key === 'agreed' ? 0 : Date.now() + RETRY_MS[key] };
+    this.#triesAgain = false;
+    this.#parts.onChange();
+    await this.#parts.records.set(this.#build ?? '', this.#record);
+  }
+
+  async #dump(displayId: number, signal: AbortSignal): Promise<Reading> {
+    await this.#parts.live.release();
+    const capturedAt = monotonicNow();
+    return { ...(await this.#parts.dump.read(displayId, signal)), capturedAt, source: 'dump' };
+  }
+
+  /** The dump goes first, so that the reader can stay. Android allows them no overlap. */
+  async #compare(displayId: number, signal: AbortSignal): Promise<Reading> {
+    const { live } = this.#parts;
+    const limit = this.#record || this.#triesAgain ? [] : [AbortSignal.timeout(FIRST_DUMP_MS)];
+    const before = await this.#dump(0, AbortSignal.any([signal, ...limit])).catch((error: unknown): Reading => {
+      if (signal.aborted || !limit[0]?.aborted) throw error;
+      return failedTree('The screen did not rest.');
+    });
+    if (before.held) return before;
+    const reading = await live.read(0, signal);
+    const answer = (last: Reading): Promise<Reading> | Reading => (displayId === 0 ? last : this.read(displayId, signal));
+    if (before.status !== 'ok') {
+      // With no window to read, as on a sleeping phone, there is nothing to learn yet.
+      if (reading.transient) return displayId === 0 ? reading : live.read(displayId, signal);
+      if (reading.status !== 'ok') throw new Error(reading.reason ?? undefined);
+      // A reader that has once been wrong here is not believed for want of a dump.
+      if (this.outcome === 'failed') throw new Error(this.fallback ?? undefined);
+      await this.#note('untried');
+      return answer(reading);
+    }
+    const problem = reading.status === 'failed' ? reading.reason : disagreement(before, reading);
+    if (problem === null) {
+      await this.#note('agreed');
+      return answer(reading);
+    }
+    // The screen may have changed between the two.
+    const after = await this.#dump(0, signal);
+    if (after.status === 'ok' && disagreement(after, reading) === null) await this.#note('agreed');
+    else if (after.status === 'ok' && disagreement(before, after) === null) await this.#note('failed', problem);
+    else return displayId === 0 ? after : this.#dump(displayId, signal);
+    return answer(after);
+  }
+
+  async #recover(error: unknown, displayId: number, signal: AbortSignal): Promise<Reading> {
+    if (toErrorInfo(error).code !== 'uiautomation-held') {
+      await this.#note('failed', describeError(error));
+      return this.#dump(displayId, signal);
+    }
+    const holder = await findHolder(this.#parts.adb, signal);
+    if (holder) return { ...failedTree(heldReason(holder)), held: true, transient: holder.startsWith(OTHER_DUMP) };
+    // Refused once, it may have met a tool that has just left. Refused where a dump is not, it is at fault.
+    const reading = await this.#dump(displayId, signal);
+    if (!reading.held && ++this.#refusals > 1) await this.#note('failed', describeError(error));
+    return reading;
+  }
+}

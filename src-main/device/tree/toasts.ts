@@ -1,0 +1,38 @@
+import { monotonicNow } from '@shared/clock';
+import type { Unsubscribe } from '@shared/topics';
+import { nodeFromAttributes } from '@shared/tree/attributes';
+import type { UiNode } from '@shared/tree/model';
+
+/** Android's long toast. No source tells when one goes. */
+const TOAST_MS = 3500;
+
+export const TOAST_CLASS = 'android.widget.Toast';
+
+/** For checks, a toast that may still show is a root without bounds, as in Appium's page source. */
+export function withToasts(nodes: UiNode[], toasts: string[]): UiNode[] {
+  if (toasts.length === 0 || nodes.length === 0) return nodes;
+  const place = (index: number): Pick<UiNode, 'index' | 'parent' | 'depth'> => ({ index: nodes.length + index, parent: null, depth: 0 });
+  return [...nodes, ...toasts.map((text, index) => nodeFromAttributes({ class: TOAST_CLASS, text }, place(index)))];
+}
+
+/** The toasts that a device's sources have reported. */
+export class Toasts {
+  readonly #listeners = new Set<(text: string) => void>();
+  #recent: Array<{ text: string; at: number }> = [];
+
+  /** Those that may still show. */
+  get showing(): string[] {
+    this.#recent = this.#recent.filter(({ at }) => monotonicNow() - at < TOAST_MS);
+    return [...new Set(this.#recent.map(({ text }) => text))];
+  }
+
+  add(text: string): void {
+    this.#recent = [...this.#recent.slice(-20), { text, at: monotonicNow() }];
+    for (const listener of Array.from(this.#listeners)) listener(text);
+  }
+
+  listen(listener: (text: string) => void): Unsubscribe {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+}

@@ -1,0 +1,153 @@
+import type { AdbLink } from '@main/adb/link';
+import type { Bounds } from '@shared/geometry/spaces';
+import { nodeFromAttributes } from '@shared/tree/attributes';
+import type { UiNode, UiWindow } from '@shared/tree/model';
+import { area, clip, formatBounds } from '@shared/tree/rectangles';
+import { arrangeWindows, isBarShaped } from '@shared/tree/windows';
+import { visibleWindows } from '../displays/dumpsys-window';
+import { printed } from '../displays/read-display';
+
+/** A window as `dumpsys window windows` describes it. */
+export interface ListedWindow {
+  package: string;
+  frame: Bounds;
+  window: UiWindow;
+}
+
+const KINDS: Array<[RegExp, UiWindow['kind']]> = [
+  [/^(INPUT_METHOD|2011)$/, 'keyboard'],
+  [/^(STATUS_BAR|NAVIGATION_BAR|2000|2019)$/, 'system-bar'],
+  [/^(APPLICATION_(SUB_)?PANEL|1000|1002)$/, 'popup'],
+  [/^((BASE_|DRAWN_)?APPLICATION(_ATTACHED_DIALOG|_STARTING)?|[1-4]|1003)$/, 'app'],
+];
+const FLAG_NOT_TOUCHABLE = 0x10;
+/** A root has its window's bounds, but for shadows and the system's bars. */
+const GOOD_FIT = 0.7;
+
+function takesTouches(block: string): boolean {
+  const flags = /\sfl=(.*)/.exec(block)?.[1] ?? '';
+  const hex = /^(?:#|0x)?([\da-f]{1,8})\b/.exec(flags)?.[1];
+  return hex ? (Number.parseInt(hex, 16) & FLAG_NOT_TOUCHABLE) === 0 : !/\bNOT_TOUCHABLE\b/.test(flags);
+}
+
+function touchedPart(block: string, kind: UiWindow['kind'], [left, top, right, bottom]: Bounds): Bounds {
+  // The keyboard's window is taller than its keys, by the inset that it declares.
+  if (kind === 'keyboard')
+    return [left, Math.min(bottom, top + Number(/mGivenContentInsets=\[\d+,(\d+)\]/.exec(block)?.[1] ?? 0)), right, bottom];
+  const tappable = /type=tappableElement\b.*?insetsSize=Insets\{([^}]*)\}/.exec(block)?.[1];
+  return kind === 'system-bar' && tappable && !/[1-9]/.test(tappable) ? [left, top, left, top] : [left, top, right, bottom];
+}
+
+/** The windows of a display that show and take touches, from the bottom to the top. */
+export function parseWindowList(text: string, displayId: number): ListedWindow[] {
+  const blocks = visibleWindows(text, displayId).filter(takesTouches).toReversed();
+  return blocks.flatMap((block) => {
+    const edges = /\s(?:mFrame|frame)=\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]/.exec(block);
+    const [left = 0, top = 0, right = 0, bottom = 0] = edges?.slice(1).map(Number) ?? [];
+    const frame: Bounds = [left, top, right, bottom];
+    if (area(frame) === 0) return [];
+    const type = / ty=(\w+)/.exec(block)?.[1] ?? '';
+    let kind = KINDS.find(([name]) => name.test(type))?.[1] ?? 'system';
+    // Up to Android 10 the shade and the lock screen are the status bar's window, grown.
+    if (kind === 'system-bar' && !isBarShaped(frame)) kind = 'system';
+    const title = /^Window\{\S+ (?:u\d+ )?([^}\n]*)/.exec(block)?.[1]?.trim() ?? '';
+    const window = { kind, title, bounds: touchedPart(block, kind, frame) };
+    return [{ package: /\spackage=(\S+)/.exec(block)?.[1] ?? '', frame, window }];
+  });
+}
+
+export async function readWindowList(adb: AdbLink, displayId: number): Promise<ListedWindow[]> {
+  return parseWindowList(await printed(adb, 'dumpsys', 'window', 'windows'), displayId);
+}
+
+/** 1 where the bounds are the same, 0 where they share nothing or belong to different packages. */
+function fit(root: UiNode, listed: ListedWindow): number {
+  if (listed.package && listed.package !== 'android' && listed.package !== root.package) return 0;
+  const shared = area(clip(root.bounds, listed.frame));
+  return shared / (area(root.bounds) + area(listed.frame) - shared);
+}
+
+/** Each root's window: the best fits first, and of two that fit alike the upper one. */
+function pair(nodes: UiNode[], list: ListedWindow[]): Map<UiNode, ListedWindow> {
+  const candidates = nodes
+    .filter(({ parent }) => parent === null)
+    .flatMap((root) => list.toReversed().map((listed) => ({ root, listed, score: fit(root, listed) })))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score);
+  const pairs = new Map<UiNode, ListedWindow>();
+  const taken = new Set<ListedWindow>();
+  for (const { root, listed } of candidates) {
+    if (pairs.has(root) || taken.has(listed)) continue;
+    pairs.set(root, listed);
+    taken.add(listed);
+  }
+  return pairs;
+}
+
+/** Whether the list has a window for every root, so that the phone need not be asked again. */
+export function explains(list: ListedWindow[], nodes: UiNode[]): boolean {
+  const pairs = pair(nodes, list);
+  return nodes.every((node) => {
+    const listed = pairs.get(node);
+    return node.parent !== null || (listed !== undefined && fit(node, listed) >= GOOD_FIT);
+  });
+}
+
+/**
+ * Names each root's window and puts the roots in order. With `withUnread`, for a source that reads only the
+ * active window, each pop-up over that one becomes a root with no children.
+ */
+export function placeInWindows(nodes: UiNode[], list: ListedWindow[], withUnread = false): UiNode[] {
+  const pairs = pair(nodes, list);
+  const read = new Set(pairs.values());
+  const placed = nodes
+    .filter(({ parent }) => parent === null)
+    // One that is not listed has just opened or closed. It goes on top, where it hides nothing from a check.
+    .sort((a, b) => area(b.bounds) - area(a.bounds))
+    .map((root) => {
+      const listed = pairs.get(root);
+      const kind = root.package === 'com.android.systemui' && isBarShaped(root.bounds) ? 'system-bar' : 'app';
+      const window: UiWindow = { kind, title: '', bounds: root.bounds, ...listed?.window };
+      // A list that is used again may have an older frame.
+      if (window.kind === 'app' || window.kind === 'popup') window.bounds = root.bounds;
+      return { root, window, layer: listed ? list.indexOf(listed) : list.length };
+    });
+  const top = Math.max(...placed.map(({ layer }) => layer));
+  const unread = list.flatMap((listed, layer) => {
+    if (!withUnread || layer < top || read.has(listed) || listed.window.kind !== 'popup') return [];
+    const attributes = { class: 'android.widget.PopupWindow', package: listed.package, bounds: formatBounds(listed.frame) };
+    const root = nodeFromAttributes(attributes, { index: -1, parent: null, depth: 0 });
+    return [{ root, window: { ...listed.window, unread: true as const }, layer }];
+  });
+  return arrangeWindows(nodes, [...placed, ...unread].sort((a, b) => a.layer - b.layer));
+}
+
+/** Orders the roots of a source that reads every window. It asks the phone only when other windows have come. */
+export class WindowOrder {
+  readonly #adb: AdbLink;
+  readonly #known = new Map<number, { list: Promise<ListedWindow[]>; askedFor: string }>();
+
+  constructor(adb: AdbLink) {
+    this.#adb = adb;
+  }
+
+  /** While a server starts. */
+  prepare(displayId: number): void {
+    this.#ask(displayId, '').catch(() => this.#known.delete(displayId));
+  }
+
+  async place(nodes: UiNode[], displayId: number): Promise<{ nodes: UiNode[]; list: ListedWindow[] }> {
+    const roots = nodes.filter(({ parent }) => parent === null);
+    const signature = roots.map((root) => `${root.package}${formatBounds(root.bounds)}`).sort().join();
+    const known = this.#known.get(displayId);
+    let list = await known?.list.catch(() => undefined);
+    if (!list || (known?.askedFor !== signature && !explains(list, roots))) list = await this.#ask(displayId, signature);
+    return { nodes: placeInWindows(nodes, list), list };
+  }
+
+  #ask(displayId: number, askedFor: string): Promise<ListedWindow[]> {
+    const list = readWindowList(this.#adb, displayId);
+    this.#known.set(displayId, { list, askedFor });
+    return list;
+  }
+}

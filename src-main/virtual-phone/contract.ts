@@ -169,6 +169,8 @@ export interface PhoneControl {
   breakControls(ids: string[]): void;
   /** When each reading of the tree read the screen. */
   treeReads(): TreeRead[];
+  /** The active window as a dump would give it, whoever holds UiAutomation. It counts as no reading. */
+  screenXml(): string;
   /** Shows an activity by its simple class name, such as `CatalogActivity`. */
   open(activity: string, display?: number): void;
   /** Shows the lock screen, now and after every sleep. `KEYCODE_SLEEP` turns the screen off. */

@@ -17,6 +17,7 @@ import type { Display } from './system/display';
 import type { Phone } from './system/phone';
 import { APPIUM_SERVER } from './system/processes';
 import { loadReplay } from './system/replay';
+import { dumpXml } from './tools/hierarchy';
 
 function controls(phone: Phone, adbd: Adbd): Handlers<PhoneControl> {
   const display = (id = 0): Display => {
@@ -98,6 +99,7 @@ function controls(phone: Phone, adbd: Adbd): Handlers<PhoneControl> {
     popUp: () => display().page.popUp(),
     breakControls: (ids) => display().page.breakControls(ids),
     treeReads: () => phone.stage.reads,
+    screenXml: async () => String(await dumpXml(phone, display())),
     open(name, id) {
       const activity = findActivity(name);
       if (activity) return display(id).page.open(activity);

@@ -16,10 +16,11 @@ const elementSchema = z
     interactions: z.array(z.string()).default([]),
     state: z.array(z.string()).default([]),
     'off-screen': z.boolean().optional(),
+    children: z.array(z.unknown()).default([]),
   })
-  .refine((element) => element.center ?? element.bounds ?? element['off-screen'], 'it has no center');
+  .refine((element) => element.center ?? element.bounds ?? element['off-screen'] ?? element.children.length > 0, 'it has no center');
 
-/** Reads what `android layout` prints: a flat list, in which most elements have a centre and no size. */
+/** Reads what `android layout` prints: a list, nested in newer releases, in which most elements have a centre and no size. */
 export function parseLayout(output: string): ParsedTree {
   if (output.length > TREE_LIMITS.bytes) return failedTree(OVER_LIMIT.bytes);
   let list: unknown;
@@ -29,13 +30,22 @@ export function parseLayout(output: string): ParsedTree {
     const said = JSON.stringify(output.trim().slice(0, 160));
     return failedTree(`android layout gave no whole list of elements: ${said}. Run it again.`);
   }
-  if (Array.isArray(list) && list.length > TREE_LIMITS.nodes) return failedTree(OVER_LIMIT.nodes);
-  const elements = z.array(elementSchema).safeParse(list);
-  if (elements.success) return completeTree(elements.data.map(toNode));
-  const [issue] = elements.error.issues;
-  return failedTree(
-    `This is not a list from android layout (at ${issue?.path.join('.')}: ${issue?.message}).`,
-  );
+  if (!Array.isArray(list)) return failedTree('This is not a list from android layout.');
+  const nodes: UiNode[] = [];
+  const waiting = list.toReversed().map((value): [unknown, UiNode | null] => [value, null]);
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    const [value, parent] = next;
+    const { data: element, error } = elementSchema.safeParse(value);
+    if (!element) {
+      const where = [nodes.length, ...(error.issues[0]?.path ?? [])].join('.');
+      return failedTree(`This is not a list from android layout (at ${where}: ${error.issues[0]?.message}).`);
+    }
+    const node = toNode(element, { index: nodes.length, parent: parent?.index ?? null, depth: parent ? parent.depth + 1 : 0 });
+    if (nodes.push(node) > TREE_LIMITS.nodes) return failedTree(OVER_LIMIT.nodes);
+    if (node.depth >= TREE_LIMITS.depth) return failedTree(OVER_LIMIT.depth);
+    for (const child of element.children.toReversed()) waiting.push([child, node]);
+  }
+  return completeTree(nodes);
 }
 
 /** Where the list begins, or -1. Notices may be printed before it. */
@@ -48,14 +58,14 @@ export function hasCentreOnly(node: UiNode): boolean {
   return node.extra['bounds-from'] === 'center';
 }
 
-function toNode(element: z.output<typeof elementSchema>, index: number): UiNode {
+function toNode(element: z.output<typeof elementSchema>, place: Pick<UiNode, 'index' | 'parent' | 'depth'>): UiNode {
   const attributes: Attributes = {
     text: element.text,
     'content-desc': element['content-desc'] ?? element.contentDesc,
     'resource-id': element['resource-id'] ?? element.resourceId,
     bounds: element.bounds,
   };
-  for (const flag of [...element.interactions, ...element.state]) attributes[flag] ??= 'true';
+  for (const flag of [...element.interactions, ...element.state]) attributes[flag.toLowerCase().replaceAll('_', '-')] ??= 'true';
   if (element['off-screen']) attributes.displayed = 'false';
   const centre = /^\[(-?\d{1,9}), ?(-?\d{1,9})\]$/.exec(element.center ?? '');
   if (centre && !element.bounds) {
@@ -63,5 +73,5 @@ function toNode(element: z.output<typeof elementSchema>, index: number): UiNode 
     attributes.bounds = `[${x},${y}][${x + 1},${y + 1}]`;
     attributes['bounds-from'] = 'center';
   }
-  return nodeFromAttributes(attributes, { index, parent: null, depth: 0 });
+  return nodeFromAttributes(attributes, place);
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, type Page } from '@playwright/test';
 import { openConsole, openPicker, type OpenConsole } from '../support/console';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
@@ -38,12 +37,12 @@ test('a locked phone says so on the stage and is woken there, and all the while 
   expect(await readings()).toBe(0);
 });
 
-test('a slow dump brings the offer of UiAutomator2, which one click accepts and one switch releases', async () => {
-  await phone.onShell('cat', () => sleep(1600, undefined));
+test('a live reader that fails is named, with the offer of UiAutomator2, which one click accepts and one switch releases', async () => {
+  await phone.setFault('reader-crashes', true);
   await button('Inspect').click();
   const offer = page.getByTestId('fast-tree-offer');
   await expect(offer).toContainText(
-    /Reading the tree took \d+\.\d s.*two APKs.*ports 6790 and 7810.*To remove it/,
+    /slower uiautomator dump.*NoSuchMethodError.*two APKs.*ports 6790 and 7810.*To remove it/,
   );
   await button('Use UiAutomator2').click();
   await expect.poll(async () => (await phone.treeReads()).at(-1)?.source).toBe('uiautomator2');
@@ -62,6 +61,7 @@ test('a slow dump brings the offer of UiAutomator2, which one click accepts and 
 test('UiAutomator2 is removed where the offer said, and does not come back by itself', async () => {
   const servers = async () => (await phone.state()).packages.filter((name) => name.startsWith('io.appium'));
   expect(await servers()).toHaveLength(2);
+  await phone.setFault('reader-crashes', false);
   await page.keyboard.press('ControlOrMeta+,');
   await page.getByRole('dialog').getByText('Inspector', { exact: true }).click();
   await button('Remove it from this phone').click();
@@ -71,5 +71,5 @@ test('UiAutomator2 is removed where the offer said, and does not come back by it
 
   await phone.open('WifiActivity');
   await expect(page.getByRole('treeitem').filter({ hasText: 'Use Wi-Fi' }).first()).toBeVisible();
-  expect([(await phone.treeReads()).at(-1)?.source, await servers()]).toEqual(['dump', []]);
+  expect([(await phone.treeReads()).at(-1)?.source, await servers()]).toEqual(['live', []]);
 });

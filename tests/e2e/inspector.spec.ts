@@ -37,18 +37,11 @@ async function show(activity: string, label: string) {
   await search().fill('');
 }
 
-/** Read on the phone's side, so that it owes nothing to our parser. It waits its turn for UiAutomation. */
-async function xmlOnPhone() {
-  await expect
-    .poll(async () => (await phone.shell('uiautomator dump /sdcard/t.xml')).stdout)
-    .toContain('dumped');
-  return (await phone.shell('cat /sdcard/t.xml')).stdout;
-}
-
+/** Read on the phone's side, so that it owes nothing to our parser. */
 async function boundsOnPhone(attribute: string) {
   const pattern = new RegExp(`${attribute}[^>]*bounds="\\[(\\d+),(\\d+)]\\[(\\d+),(\\d+)]"`);
   return pattern
-    .exec(await xmlOnPhone())!
+    .exec(await phone.screenXml())!
     .slice(1)
     .map(Number);
 }
@@ -129,6 +122,7 @@ test('XPath and the filters narrow the list', async () => {
 });
 
 test('a bottom tab keeps its box under a short root, resizing, zoom and another monitor scale (appium 13685, appium-inspector 1680)', async () => {
+  await page.getByLabel('Tree source').selectOption('dump');
   await phone.setFault('short-root', true);
   await show('CatalogActivity', 'Alpine Mug');
   const bounds = await boundsOnPhone('text="Account"');
@@ -174,6 +168,7 @@ test('a tree goes stale, is dropped by a rotation, fails with its reason, and co
   await page.mouse.click(...(await middle(bounds)));
   await expectBoxOn(bounds);
   await phone.rotate(0);
+  await page.getByLabel('Tree source').selectOption('live');
   await phone.open('CanvasActivity');
   await expect(status()).toContainText('no usable labels');
 });
@@ -223,8 +218,7 @@ test('UiAutomator2 is installed only once it is agreed to', async () => {
   expect((await phone.state()).packages.join()).not.toContain('appium');
   await button('Install and use').click();
   await expect.poll(async () => (await phone.treeReads()).at(-1)?.source).toBe('uiautomator2');
-  // A dump makes the server let go at once.
-  await page.getByLabel('Tree source').selectOption('dump');
+  await page.getByLabel('Tree source').selectOption('live');
 });
 
 test('a snapshot is saved, and opens after the phone has moved on', async () => {

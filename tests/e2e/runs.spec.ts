@@ -23,7 +23,7 @@ const recorderReady = () => expect(page.getByText('Recorder ready')).toBeVisible
 
 /** Clicks the middle of a node, which is found on the phone's side. */
 async function click(id: string) {
-  const { stdout } = await phone.shell('uiautomator dump /sdcard/t.xml; cat /sdcard/t.xml');
+  const stdout = await phone.screenXml();
   const bounds = new RegExp(`:id/${id}"[^>]*bounds="\\[(\\d+),(\\d+)\\]\\[(\\d+),(\\d+)\\]`).exec(stdout)!;
   const [left, top, right, bottom] = bounds.slice(1).map(Number) as [number, number, number, number];
   await page.mouse.click(...(await pagePoint(page, (left + right) / 2, (top + bottom) / 2)));

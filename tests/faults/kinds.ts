@@ -98,7 +98,7 @@ export const kinds: Record<string, Kind> = {
 
   async 'unplugging during a dump'(rig) {
     await rig.phone.setFault('never-idle', true);
-    const tree = rig.call('tree');
+    const tree = rig.call('tree', { source: 'dump' });
     await eventually(async () => (await rig.phone.resources()).processes.join()).toContain('uiautomator');
     await whileUnplugged(rig, async () => expect(JSON.stringify(await tree)).toContain('disconnected'));
     await rig.phone.setFault('never-idle', false);

@@ -302,12 +302,13 @@ describe('UiAutomation', () => {
   const dumps = async () =>
     (await virtual.shellHistory()).filter((line) => line.startsWith('uiautomator')).length;
 
-  test('a holder is named, and no second dump is thrown at it', async () => {
+  test.each([['live', 0], ['dump', 1]] as const)('a holder is named, and %s is not thrown at it again', async (source, refusedDumps) => {
     await virtual.setFault('mobile-mcp', true);
     const { phone, device } = await open();
+    device.sources.chooseForNow(source);
     for (let reading = 0; reading < 3; reading++)
       expect((await phone.trees.read()).reason).toContain('held by mobile-mcp');
-    expect([await dumps(), await device.sources.isFree(signal)]).toEqual([1, false]);
+    expect([await dumps(), await device.sources.isFree(signal)]).toEqual([refusedDumps, false]);
     await virtual.setFault('mobile-mcp', false);
     expect([(await phone.trees.read()).status, await device.sources.isFree(signal)]).toEqual(['ok', true]);
   });
@@ -329,7 +330,7 @@ describe('UiAutomation', () => {
     await host.call(chooseTreeSource, { source: 'uiautomator2' });
     expect(await phone.trees.read()).toMatchObject({ status: 'ok', source: 'uiautomator2' });
     expect(host.phones.device('another').sources.access).toMatchObject({
-      source: 'dump',
+      source: 'live',
       allowsServer: false,
     });
 
@@ -341,7 +342,7 @@ describe('UiAutomation', () => {
 
     expect((await host.call(removeUiAutomator2, {})).removed).toHaveLength(2);
     expect((await virtual.state()).packages.join()).not.toContain('appium');
-    expect(await phone.trees.read()).toMatchObject({ status: 'ok', source: 'dump' });
+    expect(await phone.trees.read()).toMatchObject({ status: 'ok', source: 'live' });
   });
 
   test("a caller's variable chooses the source without saving it, and a wrong one is refused", async () => {

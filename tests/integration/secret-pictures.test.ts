@@ -126,7 +126,7 @@ test.each<[string, StagedElement[], StagedElement[] | null]>([
 test('when the tree fails, the last place stays covered', async () => {
   await stage([field(300)]);
   await type('walnut-5519', { secret: true });
-  await rig.phone.setFault('dump-error', true);
+  await rig.phone.setFault('null-root', true);
   await rig.settle();
   expect(await markedPixels(await shot())).toBe(0);
 });

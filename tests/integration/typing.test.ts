@@ -47,9 +47,9 @@ test('letters that a keyboard holds back are typed by another route', async () =
 
 test('a field that never shows its text gets it only once', async () => {
   const { host, type } = await open([]);
+  await host.call(chooseTreeSource, { source: 'dump' });
   await type('');
-  await virtual.shell('uiautomator dump /sdcard/t.xml');
-  await virtual.onShell('cat', (await virtual.shell('cat /sdcard/t.xml')).stdout);
+  await virtual.onShell('cat', await virtual.screenXml());
   expect(await host.call(typeText, { text: 'ls' })).toMatchObject({ status: 'done', verified: null });
   expect(await held()).toBe('ls');
 });

@@ -7,10 +7,12 @@ import { createHost, type HostOptions } from '@main/host/create-host';
 import { startHttpServer } from '@main/surfaces/http/start';
 import type { CommandSpec } from '@shared/commands/spec';
 import { isolatedEnv } from './environment';
+import { afterFirstUse } from './live-reader';
 
 /** The real command table in this process, with a data folder of its own, called as the command line would. */
-export function startHost({ device, ...options }: Partial<HostOptions> & { device?: string } = {}) {
+export function startHost({ device, firstUse, ...options }: Partial<HostOptions> & { device?: string; firstUse?: boolean } = {}) {
   const home = options.home ?? mkdtempSync(join(tmpdir(), 'tapscope-test-'));
+  if (device && !firstUse) afterFirstUse(home);
   process.env.ADB_SERVER_SOCKET ??= isolatedEnv(home).ADB_SERVER_SOCKET;
   process.env.TAPSCOPE_USB = '0';
   const host = createHost({ startHttpServer, ...options, home });

@@ -7,6 +7,7 @@ import { chainChecks, type Check, noticed, runChecks } from '@main/device/doctor
 import { selfTest } from '@main/device/doctor/self-test';
 import { Transcript } from '@main/device/doctor/transcript';
 import type { Phone } from '@main/device/phone';
+import { u2JarPath, u2JarVersion } from '@main/device/tree/reader-files';
 import { scrcpyServerPath, scrcpyVersion } from '@main/mirror/server-file';
 import { queryLog } from '@shared/commands/logs';
 import { type DoctorReport, formatFindings, formatWholeReport } from '@shared/doctor';
@@ -37,6 +38,13 @@ export async function examine(
         existsSync(scrcpyServerPath())
           ? ['ok', scrcpyVersion]
           : ['warning', 'Set-up could not fetch it, so there is no video. Install again with a network.'],
+    ],
+    [
+      'Tree reader',
+      () =>
+        existsSync(u2JarPath())
+          ? ['ok', `u2.jar ${u2JarVersion}`]
+          : ['warning', 'Set-up could not fetch u2.jar, so trees are slow. Run "tapscope setup" with a network.'],
     ],
     [
       'adb server',

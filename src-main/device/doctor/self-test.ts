@@ -35,11 +35,16 @@ function sourceChecks({ phone, signal }: SettingsApp): Check[] {
   const check = async (source: PhoneSource): Promise<Verdict> => {
     if (source === 'uiautomator2' && !phone.device.sources.allowsServer)
       return ['unknown', 'not allowed on this phone; add --tree-source uiautomator2 to check it'];
+    const { live } = phone.device.sources;
+    if (source === 'live') live.tryAgain();
     const tree = await phone.trees.read({ source, signal });
+    if (source === 'live' && live.fallback) return ['failed', `${live.fallback} The dump stands in.`];
+    if (source === 'live' && tree.status === 'ok' && live.outcome !== 'agreed')
+      return ['unknown', 'it reads, but no dump could be had to compare it with'];
     if (source === 'layout' && tree.reason?.includes('was not found'))
       return ['unknown', "Google's Android CLI is not installed"];
     if (tree.status !== 'ok') return ['failed', `${tree.status}: ${tree.reason}`];
-    const facts = `${tree.nodes.length} nodes in ${tree.durationMs} ms`;
+    const facts = `${tree.nodes.length} nodes in ${tree.durationMs} ms${source === 'live' ? ', and it agrees with a dump' : ''}`;
     const { same, differences } = compareSources((first ??= tree), tree);
     // Sources differ in which containers they list, but not in most of a screen.
     if (differences.length <= same) return ['ok', facts];

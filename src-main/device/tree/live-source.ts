@@ -1,6 +1,8 @@
 import type { AdbLink } from '@main/adb/link';
 import { unless } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
+import { TapscopeError } from '@shared/errors';
+import { OVER_LIMIT } from '@shared/tree/limits';
 import { failedTree, type ParsedTree, type UiNode } from '@shared/tree/model';
 import { parseTreeXml } from '@shared/tree/parse-xml';
 import { area } from '@shared/tree/rectangles';
@@ -77,7 +79,8 @@ export class LiveSource implements Source {
 
   async #parse(xml: string, displayId: number): Promise<Reading> {
     const all = parseTreeXml(xml);
-    if (all.status === 'failed') return all;
+    if (Object.values<string | null>(OVER_LIMIT).includes(all.reason)) return all;
+    if (all.status === 'failed') throw new TapscopeError('live-reader', 'It gave no readable tree.');
     const { nodes, list } = await this.#order.place(ofDisplay(all.nodes, displayId), displayId);
     // Every display is clipped to the size of the first.
     const isClipped = windowsOf({ nodes }).some(({ root }) => list.some(({ frame, window }) => window.kind === 'app' && window.title === root.window?.title && (root.bounds[2] < frame[2] || root.bounds[3] < frame[3])));

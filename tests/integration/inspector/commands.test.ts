@@ -53,7 +53,7 @@ describe('tapscope tree', () => {
 
   test('a failed dump is status failed and exit 1 (AndroidViewClient 257)', async () => {
     await virtual.setFault('dump-error', true);
-    const { code, json } = await cli(['tree', '--device', virtual.address, '--json']);
+    const { code, json } = await cli(['tree', '--device', virtual.address, '--source', 'dump', '--json']);
     await virtual.setFault('dump-error', false);
     expect([code, json()]).toMatchObject([
       1,

@@ -25,7 +25,7 @@ afterAll(async () => {
   await virtual.stop();
 });
 beforeEach(async () => {
-  await host.settings.update(inspectorSettings, inspectorSettings.schema.parse({}));
+  await host.settings.update(inspectorSettings, inspectorSettings.schema.parse({ source: 'dump' }));
   // A dump makes our own server let go, which a reset of the phone would not.
   await virtual.setFault('never-idle', false);
   await phone.trees.read();
@@ -64,6 +64,20 @@ describe('uiautomator dump', () => {
       expect((await phone.screen.look()).tree?.status).toBe('failed');
     },
   );
+
+  test("MIUI's dump is read though it exits 1 (agent-device 322)", async () => {
+    await virtual.setFault('dump-exits-1', true);
+    expect(hasText(await phone.trees.read(), 'Sketch')).toBe(true);
+  });
+
+  test('a landscape-only app leaves the rotation lock as it was', async () => {
+    await virtual.setFault('dump-restores-rotation', true);
+    await virtual.setFault('landscape-app', true);
+    expect((await phone.trees.read()).status).toBe('ok');
+    await phone.device.sources.release();
+    await virtual.setFault('landscape-app', false);
+    expect((await virtual.state()).rotation).toBe(0);
+  });
 
   test('a transition is retried, and a lasting one is given up', async () => {
     let failures = 1;
@@ -194,10 +208,10 @@ describe('UiAutomator2', () => {
   });
 
   test("a display that the server does not know is never given another's tree", async () => {
-    const server = new UiAutomator2Source(phone.adb);
+    const server = new UiAutomator2Source(phone.adb, phone.device.sources.toasts);
     const { signal } = new AbortController();
     const [unknown, main] = [await server.read(7, signal), await server.read(0, signal)];
-    await server.stop();
+    await server.release();
     expect(unknown).toMatchObject({
       status: 'failed',
       reason: expect.stringContaining('cannot serve display 7'),

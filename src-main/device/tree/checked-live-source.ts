@@ -49,6 +49,10 @@ export class CheckedLiveSource implements Source {
     return this.#record?.outcome === 'failed' ? this.#record.reason : null;
   }
 
+  serves(displayId: number): boolean {
+    return this.outcome !== 'failed' && !this.#parts.live.unserved.has(displayId);
+  }
+
   /** The next reading compares the two anew, whatever is on record. */
   tryAgain(): void {
     this.#triesAgain = true;

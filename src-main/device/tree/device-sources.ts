@@ -67,8 +67,8 @@ export class DeviceSources {
   }
 
   /** The source that will answer it. */
-  get serving(): PhoneSource {
-    return this.source === 'live' && this.live.fallback ? 'dump' : this.source;
+  serving(displayId: number): PhoneSource {
+    return this.source === 'live' && !this.live.serves(displayId) ? 'dump' : this.source;
   }
 
   /** Whether one of them has UiAutomation now. */

@@ -57,7 +57,7 @@ export function createTrees(options: TreesOptions): PhoneTrees {
 
   return {
     get source() {
-      return sources.serving;
+      return sources.serving(displayId);
     },
     warm: () => sources.warm(displayId),
     onToast: (listener) => sources.toasts.listen(listener),

@@ -150,7 +150,7 @@ describe('pop-up windows', () => {
       const host = open();
       await host.call(chooseTreeSource, { source });
       await virtual.stage(screen);
-      expect(await host.call(act.tap, { target: { text: 'Continue' }, timeoutMs: 0 })).toMatchObject({ status: 'failed', sent: false, error: { message: expect.stringMatching(/covered/) } });
+      expect(await host.call(act.tap, { target: { text: 'Continue' } })).toMatchObject({ status: 'failed', sent: false, error: { message: expect.stringMatching(/covered/) } });
       expect(await host.call(act.assert, { textAbsent: 'Norway' })).toMatchObject({ status: 'failed' });
       expect(await host.call(act.tap, { target: { text: 'Norway' } })).toMatchObject({ status: 'done' });
       expect(await clicks()).toEqual(['Norway']);
@@ -163,8 +163,8 @@ describe('pop-up windows', () => {
     await host.call(chooseTreeSource, { source: 'dump' });
     await virtual.stage(screen);
     const failure = async (step: Promise<{ error: { message: string } | null }>) => (await step).error?.message;
-    expect(await failure(host.call(act.tap, { target: { text: 'Continue' }, timeoutMs: 0 }))).toMatch(/covered/);
-    expect(await failure(host.call(act.tap, { target: { text: 'Norway' }, timeoutMs: 0 }))).toMatch(/cannot see into the pop-up/);
+    expect(await failure(host.call(act.tap, { target: { text: 'Continue' } }))).toMatch(/covered/);
+    expect(await failure(host.call(act.tap, { target: { text: 'Norway' } }))).toMatch(/cannot see into the pop-up/);
     expect(await failure(host.call(act.assert, { textAbsent: 'Norway' }))).toMatch(/pop-up/);
     expect(await clicks()).toEqual([]);
   });

@@ -42,7 +42,12 @@ export interface AdbLink {
   /** A raw line. Any text in it from outside must have passed `shellLine`, or the gate. */
   runLine(line: string, options?: ShellOptions): Promise<ShellResult>;
   /** The output of a long-lived command. Leaving the loop, or the signal, ends the command. */
-  stream(words: string[], signal: AbortSignal, env?: Record<string, string>, stdin?: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
+  stream(
+    words: string[],
+    signal: AbortSignal,
+    env?: Record<string, string>,
+    stdin?: AsyncIterable<Uint8Array>,
+  ): AsyncIterable<Uint8Array>;
   push(
     path: string,
     content: Uint8Array | AsyncIterable<Uint8Array>,

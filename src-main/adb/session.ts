@@ -76,7 +76,11 @@ export class Session {
   }
 
   /** Both outputs, merged, until the command or the signal ends it. */
-  async *stream(line: string, signal: AbortSignal, stdin?: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  async *stream(
+    line: string,
+    signal: AbortSignal,
+    stdin?: AsyncIterable<Uint8Array>,
+  ): AsyncGenerator<Uint8Array> {
     let shell: Shell | undefined;
     const stop = (): void => void shell?.socket.close();
     signal.addEventListener('abort', stop);

@@ -57,7 +57,10 @@ export async function* readOutput(shell: Shell): AsyncGenerator<Output> {
   }
 }
 
-export async function feed({ socket, framed }: Shell, stdin: NonNullable<ShellOptions['stdin']>): Promise<void> {
+export async function feed(
+  { socket, framed }: Shell,
+  stdin: NonNullable<ShellOptions['stdin']>,
+): Promise<void> {
   // A command may stop reading. Its output then says why, so a failed write is not the error to report.
   const send = (id: AdbShellProtocolId, data: Uint8Array): Promise<boolean> =>
     socket.write(framed ? AdbShellProtocolPacket.serialize({ id, data }) : data).then(

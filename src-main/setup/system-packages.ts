@@ -12,7 +12,15 @@ const electronLibraries = [
 ];
 
 /** The programs that the tests use as a display, as real peers and on the tree reader's launcher, by Debian package. */
-const testPrograms = { xvfb: 'Xvfb', adb: 'adb', ffmpeg: 'ffprobe', 'python3-pip': 'pip3', 'libsmali-java': 'smali', enjarify: 'enjarify', 'default-jre-headless': 'java' };
+const testPrograms = {
+  xvfb: 'Xvfb',
+  adb: 'adb',
+  ffmpeg: 'ffprobe',
+  'python3-pip': 'pip3',
+  'libsmali-java': 'smali',
+  enjarify: 'enjarify',
+  'default-jre-headless': 'java',
+};
 
 function lacksLibraries(electron: string): boolean {
   return askProgram('ldd', [electron])?.includes('not found') ?? false;

@@ -87,9 +87,9 @@ function Fallback({ reason }: { reason: string }): ReactNode {
           <Button small onClick={() => choose('live')}>
             Try again
           </Button>
-            <Button small onClick={() => choose('dump')}>
-              Keep the dump
-            </Button>
+          <Button small onClick={() => choose('dump')}>
+            Keep the dump
+          </Button>
         </div>
       </div>
     </Notice>

@@ -18,7 +18,10 @@ const elementSchema = z
     'off-screen': z.boolean().optional(),
     children: z.array(z.unknown()).default([]),
   })
-  .refine((element) => element.center ?? element.bounds ?? element['off-screen'] ?? element.children.length > 0, 'it has no center');
+  .refine(
+    (element) => element.center ?? element.bounds ?? element['off-screen'] ?? element.children.length > 0,
+    'it has no center',
+  );
 
 /** Reads what `android layout` prints: a list, nested in newer releases, in which most elements have a centre and no size. */
 export function parseLayout(output: string): ParsedTree {
@@ -40,7 +43,11 @@ export function parseLayout(output: string): ParsedTree {
       const where = [nodes.length, ...(error.issues[0]?.path ?? [])].join('.');
       return failedTree(`This is not a list from android layout (at ${where}: ${error.issues[0]?.message}).`);
     }
-    const node = toNode(element, { index: nodes.length, parent: parent?.index ?? null, depth: parent ? parent.depth + 1 : 0 });
+    const node = toNode(element, {
+      index: nodes.length,
+      parent: parent?.index ?? null,
+      depth: parent ? parent.depth + 1 : 0,
+    });
     if (nodes.push(node) > TREE_LIMITS.nodes) return failedTree(OVER_LIMIT.nodes);
     if (node.depth >= TREE_LIMITS.depth) return failedTree(OVER_LIMIT.depth);
     for (const child of element.children.toReversed()) waiting.push([child, node]);
@@ -58,14 +65,18 @@ export function hasCentreOnly(node: UiNode): boolean {
   return node.extra['bounds-from'] === 'center';
 }
 
-function toNode(element: z.output<typeof elementSchema>, place: Pick<UiNode, 'index' | 'parent' | 'depth'>): UiNode {
+function toNode(
+  element: z.output<typeof elementSchema>,
+  place: Pick<UiNode, 'index' | 'parent' | 'depth'>,
+): UiNode {
   const attributes: Attributes = {
     text: element.text,
     'content-desc': element['content-desc'] ?? element.contentDesc,
     'resource-id': element['resource-id'] ?? element.resourceId,
     bounds: element.bounds,
   };
-  for (const flag of [...element.interactions, ...element.state]) attributes[flag.toLowerCase().replaceAll('_', '-')] ??= 'true';
+  for (const flag of [...element.interactions, ...element.state])
+    attributes[flag.toLowerCase().replaceAll('_', '-')] ??= 'true';
   if (element['off-screen']) attributes.displayed = 'false';
   const centre = /^\[(-?\d{1,9}), ?(-?\d{1,9})\]$/.exec(element.center ?? '');
   if (centre && !element.bounds) {

@@ -91,7 +91,8 @@ function windowFrom({ type = '', title = '', bounds: given = '' }: Attributes): 
   const bounds = parseBounds(given);
   if (!bounds) return undefined;
   if (type.endsWith('INPUT_METHOD')) return { kind: 'keyboard', title, bounds };
-  if (type.endsWith('APPLICATION')) return { kind: /pop-?up ?window/i.test(title) ? 'popup' : 'app', title, bounds };
+  if (type.endsWith('APPLICATION'))
+    return { kind: /pop-?up ?window/i.test(title) ? 'popup' : 'app', title, bounds };
   return { kind: isBarShaped(bounds) ? 'system-bar' : 'system', title, bounds };
 }
 

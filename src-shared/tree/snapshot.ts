@@ -88,7 +88,11 @@ const manifestSchema = z.object({
     density: z.number().positive().nullable(),
     systemAreas: z
       .array(
-        z.object({ kind: z.enum(['status-bar', 'navigation-bar', 'cutout', 'gesture', 'keyboard']), bounds, passesTaps: z.literal(true).optional() }),
+        z.object({
+          kind: z.enum(['status-bar', 'navigation-bar', 'cutout', 'gesture', 'keyboard']),
+          bounds,
+          passesTaps: z.literal(true).optional(),
+        }),
       )
       .nullable(),
     epoch: z.int(),

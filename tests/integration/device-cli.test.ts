@@ -70,7 +70,13 @@ test('after kill -9 in the middle of a rotation, the next command puts the phone
 });
 
 test('the doctor names each broken link and exits 1', async () => {
-  for (const fault of ['inject-denied', 'dump-error', 'reader-crashes', 'no-scrcpy', 'screencap-panel-size'] as const)
+  for (const fault of [
+    'inject-denied',
+    'dump-error',
+    'reader-crashes',
+    'no-scrcpy',
+    'screencap-panel-size',
+  ] as const)
     await phone.setFault(fault, true);
   const result = await run('doctor');
   expect(result.code).toBe(1);

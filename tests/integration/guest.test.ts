@@ -302,7 +302,10 @@ describe('UiAutomation', () => {
   const dumps = async () =>
     (await virtual.shellHistory()).filter((line) => line.startsWith('uiautomator')).length;
 
-  test.each([['live', 0], ['dump', 1]] as const)('a holder is named, and %s is not thrown at it again', async (source, refusedDumps) => {
+  test.each([
+    ['live', 0],
+    ['dump', 1],
+  ] as const)('a holder is named, and %s is not thrown at it again', async (source, refusedDumps) => {
     await virtual.setFault('mobile-mcp', true);
     const { phone, device } = await open();
     device.sources.chooseForNow(source);

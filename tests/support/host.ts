@@ -10,7 +10,11 @@ import { isolatedEnv } from './environment';
 import { afterFirstUse } from './live-reader';
 
 /** The real command table in this process, with a data folder of its own, called as the command line would. */
-export function startHost({ device, firstUse, ...options }: Partial<HostOptions> & { device?: string; firstUse?: boolean } = {}) {
+export function startHost({
+  device,
+  firstUse,
+  ...options
+}: Partial<HostOptions> & { device?: string; firstUse?: boolean } = {}) {
   const home = options.home ?? mkdtempSync(join(tmpdir(), 'tapscope-test-'));
   if (device && !firstUse) afterFirstUse(home);
   process.env.ADB_SERVER_SOCKET ??= isolatedEnv(home).ADB_SERVER_SOCKET;

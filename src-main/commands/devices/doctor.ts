@@ -44,7 +44,10 @@ export async function examine(
       () =>
         existsSync(u2JarPath())
           ? ['ok', `u2.jar ${u2JarVersion}`]
-          : ['warning', 'Set-up could not fetch u2.jar, so trees are slow. Run "tapscope setup" with a network.'],
+          : [
+              'warning',
+              'Set-up could not fetch u2.jar, so trees are slow. Run "tapscope setup" with a network.',
+            ],
     ],
     [
       'adb server',

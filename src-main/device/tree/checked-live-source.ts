@@ -67,10 +67,13 @@ export class CheckedLiveSource implements Source {
   async read(displayId: number, signal: AbortSignal): Promise<Reading> {
     const { adb, live } = this.#parts;
     await this.#load(signal);
-    if (live.unserved.has(displayId) || (this.outcome === 'failed' && !this.#isDue)) return this.#dump(displayId, signal);
+    if (live.unserved.has(displayId) || (this.outcome === 'failed' && !this.#isDue))
+      return this.#dump(displayId, signal);
     const wasRunning = live.running;
     try {
-      const reading = this.#isDue ? await this.#compare(displayId, signal) : await live.read(displayId, signal);
+      const reading = this.#isDue
+        ? await this.#compare(displayId, signal)
+        : await live.read(displayId, signal);
       this.#refusals = 0;
       return live.unserved.has(displayId) ? await this.#dump(displayId, signal) : reading;
     } catch (error) {
@@ -98,7 +101,8 @@ export class CheckedLiveSource implements Source {
   async #load(signal?: AbortSignal): Promise<void> {
     const { adb, records, onChange } = this.#parts;
     if (this.#build !== undefined && !this.#triesAgain) return;
-    const build = (await adb.run(['getprop', 'ro.build.fingerprint'], { signal })).stdout.trim() || adb.serial;
+    const build =
+      (await adb.run(['getprop', 'ro.build.fingerprint'], { signal })).stdout.trim() || adb.serial;
     this.#record = await records.get(build);
     this.#build = build;
     if (!existsSync(u2JarPath())) {
@@ -126,13 +130,16 @@ export class CheckedLiveSource implements Source {
   async #compare(displayId: number, signal: AbortSignal): Promise<Reading> {
     const { live } = this.#parts;
     const limit = this.#record || this.#triesAgain ? [] : [AbortSignal.timeout(FIRST_DUMP_MS)];
-    const before = await this.#dump(0, AbortSignal.any([signal, ...limit])).catch((error: unknown): Reading => {
-      if (signal.aborted || !limit[0]?.aborted) throw error;
-      return failedTree('The screen did not rest.');
-    });
+    const before = await this.#dump(0, AbortSignal.any([signal, ...limit])).catch(
+      (error: unknown): Reading => {
+        if (signal.aborted || !limit[0]?.aborted) throw error;
+        return failedTree('The screen did not rest.');
+      },
+    );
     if (before.held) return before;
     const reading = await live.read(0, signal);
-    const answer = (last: Reading): Promise<Reading> | Reading => (displayId === 0 ? last : this.read(displayId, signal));
+    const answer = (last: Reading): Promise<Reading> | Reading =>
+      displayId === 0 ? last : this.read(displayId, signal);
     if (before.status !== 'ok') {
       // With no window to read, as on a sleeping phone, there is nothing to learn yet.
       if (reading.transient) return displayId === 0 ? reading : live.read(displayId, signal);
@@ -150,7 +157,8 @@ export class CheckedLiveSource implements Source {
     // The screen may have changed between the two.
     const after = await this.#dump(0, signal);
     if (after.status === 'ok' && disagreement(after, reading) === null) await this.#note('agreed');
-    else if (after.status === 'ok' && disagreement(before, after) === null) await this.#note('failed', problem);
+    else if (after.status === 'ok' && disagreement(before, after) === null)
+      await this.#note('failed', problem);
     else return displayId === 0 ? after : this.#dump(displayId, signal);
     return answer(after);
   }
@@ -161,7 +169,8 @@ export class CheckedLiveSource implements Source {
       return this.#dump(displayId, signal);
     }
     const holder = await findHolder(this.#parts.adb, signal);
-    if (holder) return { ...failedTree(heldReason(holder)), held: true, transient: holder.startsWith(OTHER_DUMP) };
+    if (holder)
+      return { ...failedTree(heldReason(holder)), held: true, transient: holder.startsWith(OTHER_DUMP) };
     // Refused once, it may have met a tool that has just left. Refused where a dump is not, it is at fault.
     const reading = await this.#dump(displayId, signal);
     if (!reading.held && ++this.#refusals > 1) await this.#note('failed', describeError(error));

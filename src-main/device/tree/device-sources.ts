@@ -57,7 +57,10 @@ export class DeviceSources {
     const onChange = (): void => this.updates.announce();
     this.live = new CheckedLiveSource({ adb, live, dump, records: new LiveRecords(home), onChange });
     this.#server = new UiAutomator2Source(adb, this.toasts);
-    const layout = new LayoutSource(adb.serial, () => settings.get(inspectorSettings).androidCli || 'android');
+    const layout = new LayoutSource(
+      adb.serial,
+      () => settings.get(inspectorSettings).androidCli || 'android',
+    );
     this.#sources = { live: this.live, dump, uiautomator2: this.#server, layout };
   }
 
@@ -99,7 +102,9 @@ export class DeviceSources {
   /** Starts the live reader while the caller does something else that takes time. */
   warm(displayId: number): void {
     if (this.source !== 'live' || this.#released || this.holding || this.#heldAt > 0) return;
-    this.queue.alone(() => this.#hold('live', () => this.live.warm(displayId))).catch(logged('start the live reader'));
+    this.queue
+      .alone(() => this.#hold('live', () => this.live.warm(displayId)))
+      .catch(logged('start the live reader'));
   }
 
   /** For as long as this process has the device. */
@@ -194,18 +199,24 @@ export class DeviceSources {
     const wasHeld = !this.holding && monotonicNow() - this.#heldAt < HOLDER_TRUST_MS;
     const holder = wasHeld ? await findHolder(this.#adb, signal) : null;
     if (holder && !holder.startsWith(OTHER_DUMP)) return { ...failedTree(heldReason(holder)), held: true };
-    const reading = await this.#hold(source, () => this.#sources[source].read(displayId, signal), signal).catch(
-      (error: unknown): Reading => {
-        if (toErrorInfo(error).code !== 'uiautomation-held') throw error;
-        return { ...failedTree(describeError(error)), held: true };
-      },
-    );
+    const reading = await this.#hold(
+      source,
+      () => this.#sources[source].read(displayId, signal),
+      signal,
+    ).catch((error: unknown): Reading => {
+      if (toErrorInfo(error).code !== 'uiautomation-held') throw error;
+      return { ...failedTree(describeError(error)), held: true };
+    });
     this.#heldAt = reading.held ? monotonicNow() : 0;
     return reading;
   }
 
   /** Gives UiAutomation to one source, which keeps it until it has been idle for a while. */
-  async #hold<Result>(source: PhoneSource, work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  async #hold<Result>(
+    source: PhoneSource,
+    work: () => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
     clearTimeout(this.#idle);
     if (source === 'uiautomator2') await unless(this.#orphanEnded, signal);
     await this.#releaseAllBut(source);
@@ -219,7 +230,8 @@ export class DeviceSources {
 
   async #releaseAllBut(kept: PhoneSource | null): Promise<void> {
     for (const name of PHONE_SOURCES) {
-      if (kept === null || (name !== kept && this.#sources[name].running)) await this.#sources[name].release();
+      if (kept === null || (name !== kept && this.#sources[name].running))
+        await this.#sources[name].release();
     }
   }
 }

@@ -19,18 +19,27 @@ function isInSamePlace({ bounds: a }: UiNode, { bounds: b }: UiNode): boolean {
 
 /** Says what `tree` lacks of the app's nodes in `reference`, with none of the screen's words. Null when they agree. */
 export function disagreement(reference: Nodes, tree: Nodes): string | null {
-  const shown = reference.nodes.filter((node) => isShown(node) && !node.window?.unread && !isInBarOrKeyboard(reference, node));
+  const shown = reference.nodes.filter(
+    (node) => isShown(node) && !node.window?.unread && !isInBarOrKeyboard(reference, node),
+  );
   const labelled = shown.filter(({ text, desc }) => text || desc);
   const byKey = new Map<string, UiNode[]>();
   for (const node of tree.nodes.filter(isShown)) {
     const key = keyOf(node);
-    byKey.set(key, byKey.get(key) ?? []).get(key)?.push(node);
+    byKey
+      .set(key, byKey.get(key) ?? [])
+      .get(key)
+      ?.push(node);
   }
   for (const wanted of [labelled, shown]) {
-    const missing = wanted.filter((node) => !byKey.get(keyOf(node))?.some((each) => isInSamePlace(node, each)));
+    const missing = wanted.filter(
+      (node) => !byKey.get(keyOf(node))?.some((each) => isInSamePlace(node, each)),
+    );
     const [first] = missing;
     if (!first || missing.length <= wanted.length * TOLERATED_SHARE) continue;
-    const name = [shortClass(first), first.id && `#${shortId(first)}`, formatBounds(first.bounds)].filter(Boolean).join(' ');
+    const name = [shortClass(first), first.id && `#${shortId(first)}`, formatBounds(first.bounds)]
+      .filter(Boolean)
+      .join(' ');
     return `It disagreed with uiautomator dump on ${missing.length} of ${wanted.length} nodes, such as ${name}.`;
   }
   return null;

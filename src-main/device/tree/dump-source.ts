@@ -36,11 +36,16 @@ export class DumpSource implements Source {
     const file = temporaryPath('xml');
     const began = monotonicNow();
     const over = new AbortController();
-    const rotationLock = this.#cleaning.then(() => keepRotationLock(this.#adb)).catch(logged('read the rotation lock', null));
+    const rotationLock = this.#cleaning
+      .then(() => keepRotationLock(this.#adb))
+      .catch(logged('read the rotation lock', null));
     // Where the dump reads one window, the others are asked for while it waits for the screen to rest.
-    const listing = this.#oneWindowMs === null ? null : sleep(Math.max(0, this.#oneWindowMs - QUIET_MS / 2), undefined, { signal: over.signal })
-      .then(async () => ({ at: monotonicNow(), list: await readWindowList(this.#adb, 0) }))
-      .catch(() => null);
+    const listing =
+      this.#oneWindowMs === null
+        ? null
+        : sleep(Math.max(0, this.#oneWindowMs - QUIET_MS / 2), undefined, { signal: over.signal })
+            .then(async () => ({ at: monotonicNow(), list: await readWindowList(this.#adb, 0) }))
+            .catch(() => null);
     let xml = '';
     this.#files.add(file);
     try {
@@ -55,12 +60,15 @@ export class DumpSource implements Source {
       if (xml.includes('<displays') || tree.nodes.length === 0) return tree;
       this.#oneWindowMs = Math.min(monotonicNow() - began, 3 * QUIET_MS);
       const early = await listing;
-      const list = early && monotonicNow() - early.at < QUIET_MS * 1.5 ? early.list : await readWindowList(this.#adb, 0);
+      const list =
+        early && monotonicNow() - early.at < QUIET_MS * 1.5 ? early.list : await readWindowList(this.#adb, 0);
       const hasPopUp = list.some(({ window }) => window.kind === 'popup');
       return hasPopUp ? { ...tree, nodes: placeInWindows(tree.nodes, list, true) } : tree;
     } finally {
       // Not waited for: every millisecond between the reading and its use makes it older.
-      const restoring = rotationLock.then((restore) => restore?.(xml)).catch(logged('restore the rotation lock'));
+      const restoring = rotationLock
+        .then((restore) => restore?.(xml))
+        .catch(logged('restore the rotation lock'));
       this.#cleaning = Promise.all([this.#remove(), restoring]);
     }
   }

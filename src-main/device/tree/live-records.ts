@@ -36,10 +36,14 @@ export class LiveRecords {
   async set(build: string, record: LiveRecord): Promise<void> {
     const others = (await this.#all()).filter((each) => each.build !== build);
     const builds = [{ ...record, build, tapscope: version }, ...others].slice(0, MAX_BUILDS);
-    await replaceFile(this.#path, JSON.stringify({ version: 1, builds }, null, 2)).catch(logged('save the live reader record'));
+    await replaceFile(this.#path, JSON.stringify({ version: 1, builds }, null, 2)).catch(
+      logged('save the live reader record'),
+    );
   }
 
   #all(): Promise<Array<z.output<typeof recordSchema>>> {
-    return readFile(this.#path, 'utf8').then((text) => fileSchema.parse(JSON.parse(text)).builds).catch(() => []);
+    return readFile(this.#path, 'utf8')
+      .then((text) => fileSchema.parse(JSON.parse(text)).builds)
+      .catch(() => []);
   }
 }

@@ -17,8 +17,13 @@ const MAX_DEPTH = 200;
 
 function ofDisplay(nodes: UiNode[], displayId: number): UiNode[] {
   // Before Android 11 only the first display is read, and no node names it.
-  const roots = nodes.filter(({ parent, extra }) => parent === null && Number(extra['display-id'] ?? 0) === displayId);
-  return arrangeWindows(nodes, roots.map((root) => ({ root })));
+  const roots = nodes.filter(
+    ({ parent, extra }) => parent === null && Number(extra['display-id'] ?? 0) === displayId,
+  );
+  return arrangeWindows(
+    nodes,
+    roots.map((root) => ({ root })),
+  );
 }
 
 /** Between two screens the bars are read and the app is not. Nothing could be told absent from that. */
@@ -28,7 +33,8 @@ function lacksApp(nodes: UiNode[]): boolean {
   const height = Math.max(...windows.map(({ root }) => root.bounds[3]));
   return windows.every(
     // In landscape a keyboard can take the whole screen.
-    ({ kind, bounds }) => kind === 'system-bar' || (kind === 'keyboard' && area(bounds) < width * height * 0.8),
+    ({ kind, bounds }) =>
+      kind === 'system-bar' || (kind === 'keyboard' && area(bounds) < width * height * 0.8),
   );
 }
 
@@ -83,10 +89,20 @@ export class LiveSource implements Source {
     if (all.status === 'failed') throw new TapscopeError('live-reader', 'It gave no readable tree.');
     const { nodes, list } = await this.#order.place(ofDisplay(all.nodes, displayId), displayId);
     // Every display is clipped to the size of the first.
-    const isClipped = windowsOf({ nodes }).some(({ root }) => list.some(({ frame, window }) => window.kind === 'app' && window.title === root.window?.title && (root.bounds[2] < frame[2] || root.bounds[3] < frame[3])));
+    const isClipped = windowsOf({ nodes }).some(({ root }) =>
+      list.some(
+        ({ frame, window }) =>
+          window.kind === 'app' &&
+          window.title === root.window?.title &&
+          (root.bounds[2] < frame[2] || root.bounds[3] < frame[3]),
+      ),
+    );
     if (displayId !== 0 && (nodes.length === 0 || isClipped)) this.unserved.add(displayId);
     if (lacksApp(nodes))
-      return { ...failedTree('No window was there to read. Wake the phone, then read again.'), transient: true };
+      return {
+        ...failedTree('No window was there to read. Wake the phone, then read again.'),
+        transient: true,
+      };
     if (!nodes.some(({ depth }) => depth >= MAX_DEPTH)) return { ...all, nodes };
     const reason = `The live reader stops at ${MAX_DEPTH} levels, so deeper nodes may be missing. Use uiautomator dump.`;
     return { status: 'truncated', reason, nodes };

@@ -62,10 +62,14 @@ export class ReaderProcess {
       { local: u2JarPath(), remote: temporaryPath('jar') },
     ];
     try {
-      const pushes = files.map(async ({ local, remote }) => this.#adb.push(remote, await readFile(local), { signal }));
+      const pushes = files.map(async ({ local, remote }) =>
+        this.#adb.push(remote, await readFile(local), { signal }),
+      );
       await Promise.allSettled([...pushes, this.#setLogLevel('S')]);
       await Promise.all(pushes);
-      this.#served = this.#serve(files.map(({ remote }) => remote).join(':')).catch((error: unknown) => this.#ended.abort(error));
+      this.#served = this.#serve(files.map(({ remote }) => remote).join(':')).catch((error: unknown) =>
+        this.#ended.abort(error),
+      );
       await this.#reply(START_MS, 'start');
     } finally {
       // The runtime has opened them by now, as scrcpy's server also relies on.
@@ -91,7 +95,10 @@ export class ReaderProcess {
       else if (line.trim()) complaint = (kind ? rest : line).trim().slice(0, 200);
     }
     const code = REFUSED.test(complaint) ? 'uiautomation-held' : 'live-reader';
-    throw new TapscopeError(code, complaint ? `It ended with ${JSON.stringify(complaint)}.` : 'It ended without a word.');
+    throw new TapscopeError(
+      code,
+      complaint ? `It ended with ${JSON.stringify(complaint)}.` : 'It ended without a word.',
+    );
   }
 
   #reply(milliseconds: number, verb: string): Promise<string> {
@@ -104,6 +111,8 @@ export class ReaderProcess {
 
   /** The launcher cannot reach this tag's level, and a password that is shown can scroll out of sight. */
   async #setLogLevel(level: 'S' | ''): Promise<void> {
-    await this.#adb.run(['setprop', LOG_PROPERTY, level], { timeoutMs: 3000 }).catch(logged('set the reader log level'));
+    await this.#adb
+      .run(['setprop', LOG_PROPERTY, level], { timeoutMs: 3000 })
+      .catch(logged('set the reader log level'));
   }
 }

@@ -8,11 +8,13 @@ const SETTING = ['system', 'user_rotation'];
  * it gives afterwards, with the XML that was read.
  */
 export async function keepRotationLock(adb: AdbLink): Promise<(xml: string) => Promise<void>> {
-  const read = async (): Promise<string> => (await adb.run(['settings', 'get', ...SETTING], { timeoutMs: 5000 })).stdout.trim();
+  const read = async (): Promise<string> =>
+    (await adb.run(['settings', 'get', ...SETTING], { timeoutMs: 5000 })).stdout.trim();
   const before = await read();
   return async (xml) => {
     const shown = /<hierarchy[^>]* rotation="(\d)"/.exec(xml)?.[1];
-    if (!/^[0-3]$/.test(before) || shown === undefined || shown === before || (await read()) !== shown) return;
+    if (!/^[0-3]$/.test(before) || shown === undefined || shown === before || (await read()) !== shown)
+      return;
     await adb.run(['settings', 'put', ...SETTING, before], { timeoutMs: 5000 });
   };
 }

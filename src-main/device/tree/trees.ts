@@ -41,7 +41,14 @@ export function createTrees(options: TreesOptions): PhoneTrees {
     }
     const { capturedAt = began } = reading;
     const fallback = reading.source === 'dump' && sources.live.fallback;
-    return { source, ...reading, ...(fallback && { fallback }), capturedAt, durationMs: monotonicNow() - capturedAt, epoch };
+    return {
+      source,
+      ...reading,
+      ...(fallback && { fallback }),
+      capturedAt,
+      durationMs: monotonicNow() - capturedAt,
+      epoch,
+    };
   }
 
   async function readThroughTransition(source: PhoneSource, signal: AbortSignal): Promise<UiTree> {

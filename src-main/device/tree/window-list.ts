@@ -33,9 +33,16 @@ function takesTouches(block: string): boolean {
 function touchedPart(block: string, kind: UiWindow['kind'], [left, top, right, bottom]: Bounds): Bounds {
   // The keyboard's window is taller than its keys, by the inset that it declares.
   if (kind === 'keyboard')
-    return [left, Math.min(bottom, top + Number(/mGivenContentInsets=\[\d+,(\d+)\]/.exec(block)?.[1] ?? 0)), right, bottom];
+    return [
+      left,
+      Math.min(bottom, top + Number(/mGivenContentInsets=\[\d+,(\d+)\]/.exec(block)?.[1] ?? 0)),
+      right,
+      bottom,
+    ];
   const tappable = /type=tappableElement\b.*?insetsSize=Insets\{([^}]*)\}/.exec(block)?.[1];
-  return kind === 'system-bar' && tappable && !/[1-9]/.test(tappable) ? [left, top, left, top] : [left, top, right, bottom];
+  return kind === 'system-bar' && tappable && !/[1-9]/.test(tappable)
+    ? [left, top, left, top]
+    : [left, top, right, bottom];
 }
 
 /** The windows of a display that show and take touches, from the bottom to the top. */
@@ -115,11 +122,18 @@ export function placeInWindows(nodes: UiNode[], list: ListedWindow[], withUnread
   const top = Math.max(...placed.map(({ layer }) => layer));
   const unread = list.flatMap((listed, layer) => {
     if (!withUnread || layer < top || read.has(listed) || listed.window.kind !== 'popup') return [];
-    const attributes = { class: 'android.widget.PopupWindow', package: listed.package, bounds: formatBounds(listed.frame) };
+    const attributes = {
+      class: 'android.widget.PopupWindow',
+      package: listed.package,
+      bounds: formatBounds(listed.frame),
+    };
     const root = nodeFromAttributes(attributes, { index: -1, parent: null, depth: 0 });
     return [{ root, window: { ...listed.window, unread: true as const }, layer }];
   });
-  return arrangeWindows(nodes, [...placed, ...unread].sort((a, b) => a.layer - b.layer));
+  return arrangeWindows(
+    nodes,
+    [...placed, ...unread].sort((a, b) => a.layer - b.layer),
+  );
 }
 
 /** Orders the roots of a source that reads every window. It asks the phone only when other windows have come. */
@@ -138,10 +152,14 @@ export class WindowOrder {
 
   async place(nodes: UiNode[], displayId: number): Promise<{ nodes: UiNode[]; list: ListedWindow[] }> {
     const roots = nodes.filter(({ parent }) => parent === null);
-    const signature = roots.map((root) => `${root.package}${formatBounds(root.bounds)}`).sort().join();
+    const signature = roots
+      .map((root) => `${root.package}${formatBounds(root.bounds)}`)
+      .sort()
+      .join();
     const known = this.#known.get(displayId);
     let list = await known?.list.catch(() => undefined);
-    if (!list || (known?.askedFor !== signature && !explains(list, roots))) list = await this.#ask(displayId, signature);
+    if (!list || (known?.askedFor !== signature && !explains(list, roots)))
+      list = await this.#ask(displayId, signature);
     return { nodes: placeInWindows(nodes, list), list };
   }
 

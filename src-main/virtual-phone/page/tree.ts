@@ -65,9 +65,10 @@ export function windows(): Windows {
       screen,
     ),
     others: [
-...all('.bar, .clipboard', SYSTEM_UI),
-...all('.keyboard', 'com.android.inputmethod.latin'),
-...all('.popup:not(.focusable)', component().package)],
+      ...all('.bar, .clipboard', SYSTEM_UI),
+      ...all('.keyboard', 'com.android.inputmethod.latin'),
+      ...all('.popup:not(.focusable)', component().package),
+    ],
     frames: { popUp: all('.popup', '')[0]?.bounds ?? null, dialog: all('.dialog', '')[0]?.bounds ?? null },
     toast: state.toast,
   };

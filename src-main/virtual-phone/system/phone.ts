@@ -29,7 +29,12 @@ const CLOCK_SKEW_MS = 3 * 3600_000;
 const CLIPBOARD_OVERLAY_MS = 6000;
 
 /** Everything that outlives a command. Emits `fault` when one is switched, `clip`, `clipboard` and `toast`. */
-export class Phone extends EventEmitter<{ fault: []; clip: []; clipboard: [text: string]; toast: [text: string] }> {
+export class Phone extends EventEmitter<{
+  fault: [];
+  clip: [];
+  clipboard: [text: string];
+  toast: [text: string];
+}> {
   readonly displays: Display[];
   readonly files = new Files(() => this.now());
   readonly log = new Log(() => this.now());

@@ -118,13 +118,20 @@ export async function readerXml(phone: Phone, first: Display): Promise<string> {
   const shift = phone.has('reader-shifted') ? 400 : 0;
   const clipped = (node: UiNode): UiNode => {
     const [left, top, right, bottom] = node.bounds;
-    const bounds: UiNode['bounds'] = [left, top + shift, Math.min(right, width), Math.min(bottom + shift, height)];
+    const bounds: UiNode['bounds'] = [
+      left,
+      top + shift,
+      Math.min(right, width),
+      Math.min(bottom + shift, height),
+    ];
     return { ...node, bounds, children: node.children.map(clipped) };
   };
   const displays = phone.displays.map(async (display) => {
     const { active, others } = await display.page.windows();
     const roots = [...others.slice(0, 1), ...(hasRoot(phone) ? [active] : []), ...others.slice(1)];
-    return roots.map((root) => element(clipped(root), { 'visible-to-user': true, 'display-id': display.id })).join('');
+    return roots
+      .map((root) => element(clipped(root), { 'visible-to-user': true, 'display-id': display.id }))
+      .join('');
   });
   const roots = (await Promise.all(displays)).join('');
   return withDots(`${DECLARATION}<hierarchy rotation="${first.config.rotation}">${roots}</hierarchy>`);
@@ -134,7 +141,9 @@ export async function appiumXml(display: Display, allWindows: boolean): Promise<
   const { replay, rotation } = display.config;
   if (replay) return String(replay.tree);
   const { active, others, toast } = await display.page.windows();
-  const roots = [active, ...(allWindows ? others : [])].map((root, index) => element(root, { displayed: true, 'window-id': index + 1 }));
+  const roots = [active, ...(allWindows ? others : [])].map((root, index) =>
+    element(root, { displayed: true, 'window-id': index + 1 }),
+  );
   if (toast) {
     const name = 'android.widget.Toast';
     const values = {

@@ -4,8 +4,10 @@ import { readerXml } from './hierarchy';
 
 export const READER_CLASS = 'tapscope.TreeReader';
 const TAG = 'AccessibilityNodeInfoDumper';
-const CRASH = 'error java.lang.NoSuchMethodError: No direct method <init>(Landroid/os/Looper;)V in class Landroid/app/UiAutomation;\n';
-const REFUSAL = 'error java.lang.IllegalStateException: UiAutomationService android.accessibilityservice.IAccessibilityServiceClient$Stub$Proxy@5e2d1c7already registered!\n';
+const CRASH =
+  'error java.lang.NoSuchMethodError: No direct method <init>(Landroid/os/Looper;)V in class Landroid/app/UiAutomation;\n';
+const REFUSAL =
+  'error java.lang.IllegalStateException: UiAutomationService android.accessibilityservice.IAccessibilityServiceClient$Stub$Proxy@5e2d1c7already registered!\n';
 
 export const treeReader: Tool = async (_args, { phone, env, stdin, out, signal, pid }) => {
   const files = env.get('CLASSPATH')?.split(':') ?? [];

@@ -16,7 +16,9 @@ const run = (program: string, ...args: string[]) =>
 
 // Set-up installs these tools only on Linux.
 describe.skipIf(process.platform !== 'linux')("the tree reader's launcher", () => {
-  const calls = [...source.matchAll(/^ +(invoke-\w+|sget-object) .*?(L(?!java\/|tapscope\/)[\w/$]+;)->(\S+)$/gm)];
+  const calls = [
+    ...source.matchAll(/^ +(invoke-\w+|sget-object) .*?(L(?!java\/|tapscope\/)[\w/$]+;)->(\S+)$/gm),
+  ];
   const realClass = (descriptor: string) => join(folder, 'real', `${descriptor.slice(1, -1)}.smali`);
 
   beforeAll(async () => {
@@ -49,16 +51,35 @@ describe.skipIf(process.platform !== 'linux')("the tree reader's launcher", () =
   describe('on the JVM, with stand-ins for what needs Android', () => {
     beforeAll(async () => {
       const real = ['Lcom/wetest/uia2/Ln;', 'Lcom/wetest/uia2/Ln$Level;'].map(realClass);
-      await run('smali', 'assemble', '-o', 'jar.dex', join(repository, 'tests/fixtures/u2-stand-ins'), ...real);
-      await Promise.all([run('enjarify', '-o', 'jar.jar', 'jar.dex'), run('enjarify', '-o', 'launcher.jar', launcherPath())]);
+      await run(
+        'smali',
+        'assemble',
+        '-o',
+        'jar.dex',
+        join(repository, 'tests/fixtures/u2-stand-ins'),
+        ...real,
+      );
+      await Promise.all([
+        run('enjarify', '-o', 'jar.jar', 'jar.dex'),
+        run('enjarify', '-o', 'launcher.jar', launcherPath()),
+      ]);
     });
 
     function start() {
-      const child = spawn('java', ['-Dfile.encoding=UTF-8', '-Dstdout.encoding=UTF-8', '-cp', 'launcher.jar:jar.jar', READER_CLASS], { cwd: folder });
+      const child = spawn(
+        'java',
+        ['-Dfile.encoding=UTF-8', '-Dstdout.encoding=UTF-8', '-cp', 'launcher.jar:jar.jar', READER_CLASS],
+        { cwd: folder },
+      );
       onTestFinished(() => void child.kill());
       let output = '';
-      for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (text) => (output += text));
-      return { stdin: child.stdin, lines: () => output.split('\n').slice(0, -1), closed: once(child, 'close') };
+      for (const stream of [child.stdout, child.stderr])
+        stream.setEncoding('utf8').on('data', (text) => (output += text));
+      return {
+        stdin: child.stdin,
+        lines: () => output.split('\n').slice(0, -1),
+        closed: once(child, 'close'),
+      };
     }
     const TREE = 'tree <hierarchy>   <node text="Søren" /> </hierarchy>';
 
@@ -74,7 +95,12 @@ describe.skipIf(process.platform !== 'linux')("the tree reader's launcher", () =
       const { stdin, lines, closed } = start();
       stdin.write('\n\n\n');
       await closed;
-      expect(lines().filter((line) => !line.startsWith('toast'))).toEqual(['ready', TREE, TREE, 'error java.lang.IllegalStateException: already registered!']);
+      expect(lines().filter((line) => !line.startsWith('toast'))).toEqual([
+        'ready',
+        TREE,
+        TREE,
+        'error java.lang.IllegalStateException: already registered!',
+      ]);
     });
   });
 });

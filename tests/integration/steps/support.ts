@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
 import type { Caller } from '@main/commands/command';
 import * as flows from '@shared/commands/flows';
 import type { StagedElement, StagedScreen } from '../../support/virtual-phone';
@@ -24,6 +25,12 @@ export function stepRig() {
   const device = () => rig.host.phones.get(rig.phone.address);
   return Object.assign(rig, {
     device,
+    /** For the rest of one test, whose subject is the slow source. */
+    async useDump() {
+      const { sources } = rig.host.phones.device(rig.phone.address);
+      await sources.choose('dump');
+      onTestFinished(() => sources.choose('live'));
+    },
     clicked: async () => (await rig.phone.state()).clicks.map(({ label }) => label),
     dumps: async () => (await rig.phone.treeReads()).length,
     /** Shows a screen, and waits until the video has. */

@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { tapShorthand } from '@shared/commands/action-shorthands';
 import * as act from '@shared/commands/actions';
 import { phoneAction, phoneInspect } from '@shared/commands/phone-tools';
@@ -164,9 +164,7 @@ describe('what is read', () => {
   });
 
   test('a key in a flow needs no tree, and a dump that timed out is not waited for at every step', async () => {
-    const { sources } = rig.host.phones.device(rig.phone.address);
-    await sources.choose('dump');
-    onTestFinished(() => sources.choose('live'));
+    await rig.useDump();
     await rig.stage(afterShift);
     await rig.phone.setPace('quick', { spinner: 'corner' });
     await rig.phone.setIdleTimeout(1500);

@@ -15,6 +15,7 @@ const player = { text: 'Player' };
 
 describe('the verdict of a flow', () => {
   test('a written check that stays unknown fails it, and a lone command reports null', async () => {
+    await rig.useDump();
     const loading = screenOf(player, { class: 'ProgressBar' });
     await rig.stage(screenOf(player, button('Play', 1, { onClick: { show: loading } })));
     await rig.phone.setIdleTimeout(200);

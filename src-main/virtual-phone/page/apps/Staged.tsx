@@ -92,7 +92,14 @@ function styleOf({ bounds, height, colour, row, only }: StagedElement): CSSPrope
   const [left = 0, upper = 0, right = 0, bottom = 0] = bounds?.map((pixels) => pixels / scale()) ?? [];
   return {
     ...(height !== undefined && { height, minHeight: 0, flex: 'none' }),
-    ...(bounds && { position: 'fixed', left, top: upper, width: right - left, height: bottom - upper, minHeight: 0 }),
+    ...(bounds && {
+      position: 'fixed',
+      left,
+      top: upper,
+      width: right - left,
+      height: bottom - upper,
+      minHeight: 0,
+    }),
     ...(row && { flexDirection: 'row' }),
     ...(only === 'tree' && { opacity: 0 }),
     background: colour,
@@ -159,7 +166,13 @@ export function StagedPopUp(): ReactElement | null {
   const style = { ...styleOf({ bounds: popUp.bounds }), background: 'var(--tonal)' };
   const flags = { clickable: false, focusable: false };
   return (
-    <View type="FrameLayout" className={popUp.focusable ? 'popup focusable' : 'popup'} style={style} onClick={() => {}} flags={flags}>
+    <View
+      type="FrameLayout"
+      className={popUp.focusable ? 'popup focusable' : 'popup'}
+      style={style}
+      onClick={() => {}}
+      flags={flags}
+    >
       {keyed(popUp.elements, 'popup').map(draw)}
     </View>
   );

@@ -48,6 +48,21 @@ export interface CheckResult {
   detail: string | null;
   /** Tapscope added it, as it does a read-back. It proves its own step and no more, and may stay unknown. */
   own?: boolean;
+  /** What was there instead, for the report. */
+  found?: string[];
+  /** Assets of the run. */
+  pictures?: { expected: string; found: string; difference?: string };
+}
+
+/** What the flow around a step gives it. */
+export interface FlowSetting {
+  /** The folder of the file that the step is written in. */
+  folder: string;
+  /** Where screenshots and recordings go. */
+  output: string;
+  acceptPictures: boolean;
+  /** What is finished or put back when the flow ends, by name. */
+  atEnd: Map<string, () => Promise<unknown>>;
 }
 
 export interface ResolvedTarget {
@@ -85,6 +100,7 @@ export interface StepOptions {
   approved?: boolean;
   /** Why its planner wants it approved. This can only add a question. */
   guard?: string;
+  flow?: FlowSetting;
   /** The next step needs the tree, so it is read along with the picture after this one. */
   readAhead?: boolean;
   /** Given the observation that the targets were last confirmed on. */

@@ -1,11 +1,16 @@
-import * as device from '@main/steps/actions/device';
+import * as apps from '@main/steps/actions/apps';
+import * as conditions from '@main/steps/actions/conditions';
+import * as pictures from '@main/steps/actions/pictures';
+import { scrollUntil } from '@main/steps/actions/scroll-search';
 import * as scrolling from '@main/steps/actions/scrolling';
 import * as touch from '@main/steps/actions/touch';
-import { key, typing } from '@main/steps/actions/typing';
+import { closeKeyboard, erase, key, typing } from '@main/steps/actions/typing';
+import { compareValue, computed, read } from '@main/steps/actions/values';
 import * as waiting from '@main/steps/actions/waiting';
 import * as specs from '@shared/commands/actions';
+import * as verbs from '@shared/commands/flow-verbs';
 import { createShorthandCommands } from './action-shorthands';
-import { implementStep, type Command } from './command';
+import { implement, implementStep, type Command } from './command';
 import type { Services } from './services';
 
 export function createActionCommands(services: Services): Command[] {
@@ -17,18 +22,42 @@ export function createActionCommands(services: Services): Command[] {
     implementStep(services, specs.swipe, touch.swipe),
     implementStep(services, specs.pinch, touch.pinch),
     implementStep(services, specs.scroll, scrolling.scroll),
-    implementStep(services, specs.scrollUntil, scrolling.scrollUntil),
+    implementStep(services, specs.scrollUntil, scrollUntil),
     implementStep(services, specs.wheel, scrolling.wheel),
     implementStep(services, specs.input, typing),
     implementStep(services, specs.typeText, typing),
     implementStep(services, specs.key, key),
-    implementStep(services, specs.launch, device.launch),
-    implementStep(services, specs.stopApp, device.stopApp),
-    implementStep(services, specs.shell, device.shell),
+    implementStep(services, specs.launch, apps.launch),
+    implementStep(services, specs.stopApp, apps.stopApp),
+    implementStep(services, specs.shell, apps.shell),
     implementStep(services, specs.wait, waiting.wait),
     implementStep(services, specs.assert, waiting.checking),
     implementStep(services, specs.waitFor, waiting.checking),
     implementStep(services, specs.ask, waiting.ask),
+    implementStep(services, verbs.stroke, touch.stroke),
+    implementStep(services, verbs.fling, touch.fling),
+    implementStep(services, verbs.erase, erase),
+    implementStep(services, verbs.closeKeyboard, closeKeyboard),
+    implementStep(services, verbs.settle, waiting.settle),
+    implementStep(services, verbs.killApp, apps.killApp),
+    implementStep(services, verbs.openLink, apps.openLink),
+    implementStep(services, verbs.permissions, conditions.permissions),
+    implementStep(services, verbs.setSwitch, conditions.setSwitch),
+    implementStep(services, verbs.expectSwitch, conditions.expectSwitch),
+    implementStep(services, verbs.orientation, conditions.orientation),
+    implementStep(services, verbs.travel, conditions.travel),
+    implementStep(services, verbs.addMedia, conditions.addMedia),
+    implementStep(services, verbs.screenshot, pictures.screenshot),
+    implementStep(services, verbs.compare, pictures.compare),
+    implementStep(services, verbs.startVideo, pictures.startVideo),
+    implementStep(services, verbs.stopVideo, pictures.stopVideo),
+    implementStep(services, verbs.read, read),
+    // Every step of a run keeps its screen.
+    implementStep(services, verbs.capture, { perform: () => Promise.resolve() }),
+    implement(verbs.set, ({ value }, context) => computed(verbs.set, context, { value })),
+    implement(verbs.expect, (args, context) =>
+      computed(verbs.expect, context, { checks: compareValue(args) }),
+    ),
     ...createShorthandCommands(),
   ];
 }

@@ -10,7 +10,7 @@ import * as specs from '@shared/commands/flows-pane';
 import { TapscopeError } from '@shared/errors';
 import { exportFlow } from '@main/flows/export/export-flow';
 import { loadFlow, loadSuite, type LoadedFlow, type Source } from '@main/flows/files';
-import { stepsOf } from '@main/flows/flow';
+import { flowVersion, stepsOf } from '@main/flows/flow';
 import { maestroVerbs } from '@main/flows/format/maestro/flow';
 import { midsceneVerbs } from '@main/flows/format/midscene-steps';
 import { nativeVerbs } from '@main/flows/format/native-steps';
@@ -110,7 +110,7 @@ export function createPaneCommands(services: Services): Command[] {
       });
       const started = new Recorder(services, scope, await scope.context.phone(), base, {
         isNew: stepsOf(flow).length === 0,
-        version: flow.version ?? 1,
+        version: flow.version ?? flowVersion,
       });
       recorder = started;
       const forget = (): void => void (recorder = null);

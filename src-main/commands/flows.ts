@@ -1,6 +1,7 @@
 import { writeOutput } from '@main/support/write-output';
 import { implement, type Command, type CommandContext } from './command';
 import type { Services } from './services';
+import { ai } from '@shared/commands/flow-verbs';
 import * as specs from '@shared/commands/flows';
 import { TapscopeError } from '@shared/errors';
 import { runFromCommandLine } from '@main/flows/batch';
@@ -11,6 +12,7 @@ import { refuseProblems } from '@main/flows/format/read-flow';
 import { vocabularyOf, type Vocabulary } from '@main/flows/format/vocabulary';
 import { flowFromRun } from '@main/flows/from-run';
 import { actionNames, chooseActions, describePreset, loadPresets, presetFolder } from '@main/flows/presets';
+import { promptAsStep } from '@main/flows/prompts';
 import { playFlow } from '@main/flows/runner';
 
 async function writeIfAsked(
@@ -27,6 +29,7 @@ export function createFlowCommands(services: Services): Command[] {
   const vocabulary = (): Vocabulary => vocabularyOf(services.table.specs());
   return [
     implement(specs.run, (args, context) => runFromCommandLine(services, context, args)),
+    implement(ai, promptAsStep),
     implement(specs.checkFlows, async ({ paths }, context) =>
       (await loadSuite(vocabulary(), context, paths)).flows.map(({ file, outline }) => ({
         file,

@@ -14,7 +14,7 @@ import { isPath, loadSuite } from './files';
 import { refuseProblems } from './format/read-flow';
 import { vocabularyOf } from './format/vocabulary';
 import { chooseActions } from './presets';
-import type { AgentOptions } from './step-player';
+import type { AgentOptions } from './prompts';
 import { bareResult, chooseFlows, inOrder, lastingSerial, playSuite, shardOf } from './suite';
 
 type RunArgs = z.output<typeof run.args>;

@@ -7,13 +7,13 @@ export const flowVersion = 2;
 export const defaultTimeoutMs = 10_000;
 
 /** A target, or a description for the tree and then the model to find. */
-export type FlowTarget = Target & { describe?: string; deep?: boolean };
+export type FlowTarget = Target & { describe?: string; deep?: boolean; exact?: boolean };
 
 export interface FlowStep {
   line: number;
   /** The file that the step is written in, when the flow has one. */
   path?: string;
-  /** A command of the table, one of `verbs/`, or with a block `group`, `repeat` or `retry`. */
+  /** The verb of a command of the table. With a block, only a word for its label. */
   action: string;
   /** Text may hold variables: see `variables.ts`. */
   args: Record<string, unknown>;
@@ -22,13 +22,17 @@ export interface FlowStep {
   saveAs?: string;
   /** Said in place of the reason when the step fails. */
   message?: string;
-  /** A failure is a warning. */
+  /** It is only a warning when what the step needs is absent. */
   optional?: boolean;
   /** The step needs no approval from an operator. */
   approve?: boolean;
-  /** Checks that must all hold, or the step is left out. A `repeat` asks them before each round. */
+  /** Its author wrote the label that it touches, in a format that has no word for an approval. */
+  namesItsControl?: boolean;
+  /** Checks that must all hold, or the step is left out. A loop asks them before each round. */
   when?: FlowStep[];
   block?: Block;
+  /** The block runs `args.times` rounds, or with `retries` that many more while it fails. */
+  loop?: { most: number; retries?: boolean; mustEnd?: boolean; capped?: boolean };
   /** It is one of several that one written step stands for. */
   isPart?: boolean;
   /** For a step with a number or a choice that only the run can fill in: its text, and how to read that then. */
@@ -37,8 +41,8 @@ export interface FlowStep {
   patienceMs?: number;
   /** A tap that changes nothing is made once more. */
   retryIfStill?: boolean;
-  /** The distance of a scroll or swipe, which becomes a share of whatever screen it runs on. */
-  pixels?: number;
+  /** Gives its value the shape that the format's own tool saves. */
+  present?(this: void, value: unknown): unknown;
   /** Close the keyboard afterwards. */
   closeKeyboard?: boolean;
   /** After a failure the rest of the task is left out, and the next one runs if the task says so. */
@@ -65,8 +69,10 @@ export interface Block {
 export interface Flow extends Block {
   name: string;
   format: NonNullable<FlowOutline['format']>;
-  /** Of our own format. */
+  /** Of our own format, as it is written. The steps are today's whatever it is. */
   version?: number;
+  /** As in Maestro, a check need not come after the last input. */
+  mayEndUnchecked?: boolean;
   tags: string[];
   /** The app under test is meant to crash, so a crash is no failure. */
   expectCrash?: boolean;
@@ -131,7 +137,7 @@ export function isPackage(app: string): boolean {
 /** Null for a position or a description, which the tree alone does not resolve. */
 export function selectorOf(target: unknown): Selector | null {
   if (!target) return null;
-  const { node, point, unit, describe, deep: _deep, ...selector } = target as FlowTarget;
+  const { node, point, unit, describe, deep: _deep, exact: _exact, ...selector } = target as FlowTarget;
   return node === undefined && !point && !unit && !describe ? selector : null;
 }
 

@@ -20,7 +20,7 @@ function traitsOf(action: string): Traits {
   return [...actionSpecs, ...agentSpecs].find(({ name }) => name === action)?.traits ?? {};
 }
 
-/** A selector as version 2 writes it. Without a rule of its own, a part of a label was enough. */
+/** A selector as a flow writes it. Without a rule of its own, a part of a label was enough. */
 function written(selector: object): object {
   const { where, ...fields } = selector as Selector;
   const { outsideFields: _typed, match = 'part', ...rules } = where ?? {};
@@ -77,11 +77,12 @@ async function draftOf(
   passwords: PasswordVariables,
 ): Promise<StepDraft> {
   const { action, before, targets, result } = step;
-  const given = step.args as Record<string, unknown>;
-  const args = action === 'assert' || action === 'wait-for' ? writtenCheck(given) : { ...given };
-  if (args.check) args.check = writtenCheck(args.check);
-  if (action === 'scroll-until' && args.text) args.match = 'part';
   const traits = traitsOf(action);
+  const given = step.args as Record<string, unknown>;
+  const args = traits.checks && !traits.needsModel ? writtenCheck(given) : { ...given };
+  if (args.check) args.check = writtenCheck(args.check);
+  if (traits.searches && args.text) args.match = 'part';
+  if (traits.searches && args.element) args.element = written(args.element);
   const comments: string[] = [];
   const keys = traits.step ? targetKeys.filter((key) => args[key]) : [];
   const tree =
@@ -136,7 +137,13 @@ export async function flowFromRun(engine: Engine, runId: string, vocabulary: Voc
       `Only a run that reached its goal makes a flow, and this one is "${statusLabels[summary.status]}".`,
     );
   }
-  const taken = buildTimeline(events).steps.filter(({ result }) => result?.status === 'done' || result?.sent);
+  // The new flow searches for its elements by itself.
+  const searches = new Set(
+    events.flatMap((event) => (event.type === 'step-start' && event.search ? event.stepId : [])),
+  );
+  const taken = buildTimeline(events).steps.filter(
+    ({ stepId, result }) => !searches.has(stepId) && (result?.status === 'done' || result?.sent),
+  );
   const passwords = new PasswordVariables(JSON.stringify(taken.map(({ args }) => args)));
   const { app, steps } = fromLaunch(taken);
   const drafts: StepDraft[] = app ? [{ action: 'launch', args: { app } }] : [];
@@ -145,7 +152,7 @@ export async function flowFromRun(engine: Engine, runId: string, vocabulary: Voc
     // A flow made from a run does without a person, and asks a model only for its checks.
     const traits = traitsOf(step.action);
     const needsModel = (traits.needsModel && !traits.checks) || traits.needsOperator;
-    const isMaestros = JSON.stringify(step.args).includes('"element":{"where":{"maestro"');
+    const isMaestros = (step.args as Check | null)?.element?.where?.maestro !== undefined;
     const byHand = step.actor === 'person' && summary.kind !== 'recording';
     if (needsModel || byHand || isMaestros || !vocabulary.has(step.action)) {
       omitted.push(step.caption);

@@ -1,14 +1,13 @@
 /** What a label on the screen proves, and what to say when it is not there. */
 import type { FailureDetails } from '@shared/commands/flows';
+import type { Traits } from '@shared/commands/spec';
 import type { ErrorInfo } from '@shared/errors';
-import type { Check } from '@shared/steps';
-import { fitLabel, nodesWithText, normalizeLabel } from '@shared/tree/labels';
+import type { Check, StepResult } from '@shared/steps';
+import { findNode } from '@shared/tree/match';
 import type { UiTree } from '@shared/tree/model';
-import { isEditable, labelOf } from '@shared/tree/nodes';
 import { nearestLabels, shownLabels } from '@shared/tree/nearest-labels';
 import { describeSelector, type Selector } from '@shared/tree/selector';
-import { selectorWanted, type Wanted } from './reveal';
-import type { Playing } from './verbs/verb';
+import { elementOf, wantedBy } from './reveal';
 
 /** A field may lay out what was typed in its own way. */
 const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '') || text;
@@ -25,7 +24,7 @@ export class TypedTexts {
     return this.#texts.some((typed) => typed.includes(bare(text)) || bare(text).includes(typed));
   }
 
-  /** In version 2, a label alone is not found in a field that the run typed it into. */
+  /** A label alone is not found in a field that the run typed it into. */
   discount<Given extends Selector>(selector: Given): Given {
     const { text, where, id, xpath, kind } = selector;
     if (text === undefined || !where?.match || (id ?? xpath ?? selector.class) || kind === 'input')
@@ -33,54 +32,56 @@ export class TypedTexts {
     const isTyped = where.match === 'regex' ? this.#texts.length > 0 : this.overlaps(text);
     return isTyped ? { ...selector, where: { ...where, outsideFields: true } } : selector;
   }
+}
 
-  /** Why a check that held may not mean what it seems to. */
-  doubtOf({ textPresent, element, state }: Check, tree: UiTree | undefined): string | null {
-    const text =
-      textPresent ??
-      (state?.absent && element?.where?.match === 'whole' && Object.keys(element.where).length === 1
-        ? element.text
-        : undefined);
-    const nodes = tree && text ? nodesWithText(tree, text) : [];
-    const [first] = nodes;
-    if (!first || text === undefined) return null;
-    const [wanted, found] = [JSON.stringify(text), JSON.stringify(labelOf(first))];
-    if (textPresent === undefined)
-      return `${wanted} is not a whole label, but it is a part of ${found}. "match: part" would fail.`;
-    if (nodes.every(isEditable) && this.overlaps(text))
-      return `${wanted} is only in the field that the flow typed it into. In a version 2 flow that proves nothing.`;
-    if (nodes.some((node) => fitLabel(node, normalizeLabel(text))?.exact)) return null;
-    return `${wanted} is only a part of ${found}. In a version 2 flow, labels match whole.`;
-  }
+export interface Attempt {
+  traits: Traits;
+  args: Record<string, unknown>;
+  /** The screen at its end. */
+  tree: UiTree | null | undefined;
+  /** The nearest labels that went by, if the screen was scrolled for it. */
+  passed: string[] | null;
+}
+
+/** The element that the step failed for lack of. */
+function missingIn({ code }: ErrorInfo, { traits, args, tree }: Attempt): Selector | null {
+  const check = (traits.checks || traits.searches ? args : traits.step ? args.check : undefined) as
+    Check | undefined;
+  const selector =
+    code === 'not-found' ? wantedBy(traits, args)?.selector : code === 'check-failed' && elementOf(check);
+  const found = selector && tree && findNode(tree, selector, null);
+  return selector && found && found.outcome === 'miss' && found.code === 'not-found' ? selector : null;
 }
 
 /** Adds what was expected and what was found instead, for the message and for the report. */
-export function explainFailure(
-  error: ErrorInfo,
-  wanted: Wanted | null,
-  tree: UiTree | undefined,
-  { failure, labels }: Pick<Playing, 'failure' | 'labels'>,
-): ErrorInfo {
-  const selector = wanted && selectorWanted(wanted);
-  const text = selector?.text ?? selector?.where?.maestro?.text;
-  const isMissing =
-    /Nothing on the screen matches|No element has that text|Gave up after|does not scroll further/.test(
-      error.message,
-    );
-  const seen = new Set([...labels, ...(tree ? shownLabels(tree) : [])]);
-  const nearest = isMissing && text ? nearestLabels(seen, text) : [];
+export function explainFailure({ error, stepId, checks }: StepResult, attempt: Attempt): ErrorInfo | null {
+  if (!error) return null;
+  const { description: expected, found, pictures } = checks.find(({ passed }) => passed === false) ?? {};
   const details: FailureDetails = {
     ...(error.details as object | undefined),
-    ...failure,
-    ...(isMissing && selector && { expected: describeSelector(selector), found: nearest }),
+    stepId,
+    expected,
+    found,
+    pictures,
   };
-  const isTyped =
-    isMissing && selector?.where?.outsideFields && nearest.some((label) => bare(label) === bare(text ?? ''));
+  const selector = missingIn(error, attempt);
+  const { tree, passed } = attempt;
+  if (!selector || !tree) return { ...error, details };
+
+  const { text } = selector.where?.maestro ?? selector;
+  const nearest = text
+    ? nearestLabels(new Set([...(passed ?? []), ...(found ?? []), ...shownLabels(tree)]), text)
+    : [];
+  const listed = nearest.map((label) => JSON.stringify(label.slice(0, 100))).join(', ');
+  const isTyped = selector.where?.outsideFields && nearest.some((label) => bare(label) === bare(text ?? ''));
   const instead = isTyped
     ? ' It is only in the field that the flow typed it into.'
-    : nearest.length > 0 &&
-      ` Found instead: ${nearest.map((label) => JSON.stringify(label.slice(0, 100))).join(', ')}.`;
-  const searched = isMissing && labels.size > 0 && !instead;
-  const cure = searched ? 'If it lies further down, raise timeoutMs or use scroll-until.' : error.cure;
-  return { ...error, message: error.message + (instead || ''), cure, details };
+    : listed && ` Found instead: ${listed}.`;
+  const mayLieFurther = passed && !instead && tree.nodes.some(({ scrollable }) => scrollable);
+  return {
+    ...error,
+    message: error.message + instead,
+    cure: mayLieFurther ? 'If it lies further down, raise timeoutMs or use scroll-until.' : error.cure,
+    details: { ...details, expected: describeSelector(selector), found: nearest },
+  };
 }

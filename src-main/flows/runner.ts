@@ -1,3 +1,5 @@
+import { basename } from 'node:path';
+import type { Phone } from '@main/device/phone';
 import type { CommandContext } from '@main/steps/caller';
 import type { Engine } from '@main/steps/engine';
 import { withRun } from '@main/steps/run-scope';
@@ -10,11 +12,11 @@ import type { Ending } from '@main/runs/verdict';
 import { countOf } from '@shared/runs/timeline';
 import { isSecretName } from '@shared/secrets';
 import type { LoadedFlow } from './files';
-import { stepsOf, type Flow } from './flow';
+import { everyStep, stepsOf, type Flow } from './flow';
 import { fill, unmarkVariables } from './format/variables';
+import { vocabularyOf } from './format/vocabulary';
 import { Sequencer, type Listeners } from './sequencer';
 import { StepPlayer, type PlayerOptions } from './step-player';
-import { refuseLocations } from './verbs/conditions';
 
 export interface PlayOptions extends Listeners, PlayerOptions {
   file?: string;
@@ -34,6 +36,33 @@ function from(flow: Flow, line: number): Flow {
       ? flow
       : { ...flow, setup: [], steps: [], teardown: flow.teardown?.filter((step) => step.line >= first) };
   return { ...flow, setup: [], steps: body.slice(start) };
+}
+
+/** Names the steps that this phone's Android is too old for, before any has run. An optional one only warns. */
+async function refuseTooNew(
+  { table }: Engine,
+  { adb, serial }: Phone,
+  flow: Flow,
+  signal: AbortSignal,
+): Promise<void> {
+  const vocabulary = vocabularyOf(table.specs());
+  const needs = everyStep(flow).flatMap(({ action, optional, line, path }) => {
+    const minSdk = !optional && vocabulary.get(action)?.spec.traits?.minSdk;
+    return minSdk ? { minSdk, place: `${action} at line ${line}${path ? ` of ${basename(path)}` : ''}` } : [];
+  });
+  if (needs.length === 0) return;
+  const sdk = Number.parseInt((await adb.run(['getprop', 'ro.build.version.sdk'], { signal })).stdout);
+  const unmet = needs
+    .filter(({ minSdk }) => sdk < minSdk)
+    .map(({ place, minSdk }) => `${place} needs API ${minSdk}`);
+  if (unmet.length === 0) return;
+  throw new TapscopeError(
+    'unsupported',
+    `${unmet.join(', ')}, and ${serial} has API ${sdk}, so nothing was run.`,
+    {
+      cure: 'Use a newer device, or make the step optional.',
+    },
+  );
 }
 
 async function playSteps(
@@ -84,7 +113,7 @@ export async function playFlow(
   const started = monotonicNow();
   const phone = await context.phone();
   const { serial } = phone;
-  await refuseLocations(phone, flow, context.signal);
+  await refuseTooNew(engine, phone, flow, context.signal);
   const known = (variable: string): string | undefined => values(variable) ?? flow.defaults?.[variable];
   const secretNames = outline.variables.flatMap(({ name, secret }) =>
     secret || engine.vault.declares(name) ? name : [],

@@ -16,8 +16,6 @@ export interface RunValues {
   forScripts: Record<string, string>;
   /** What steps have read, by their `saveAs`. */
   saved: Map<string, unknown>;
-  /** In version 1 a saved value is only reported. */
-  usesSaved: boolean;
   sandbox: Sandbox;
   signal: AbortSignal;
   /** The names that the flow declares secret. */
@@ -57,17 +55,16 @@ export class Scope {
         inner.#define(inner.#variables, name, value);
     }
     for (const [name, value] of Object.entries(block.defaults ?? {}))
-      if (inner.values(name) === undefined)
-        inner.#define(inner.#defaults, name, this.run.usesSaved ? await inner.text(value) : value);
+      if (inner.values(name) === undefined) inner.#define(inner.#defaults, name, await inner.text(value));
     if (block.app !== undefined) inner.apps.push(await inner.#text(block.app, inner.values, false));
     return inner;
   }
 
   /** An argument, else a saved value, else the caller's value, else a default. */
   readonly values: Values = (name) => {
-    const { saved, usesSaved, given } = this.run;
+    const { saved, given } = this.run;
     if (this.#variables.has(name)) return this.#variables.get(name);
-    if (!usesSaved || !saved.has(rootOf(name))) return given(name) ?? this.#defaults.get(name);
+    if (!saved.has(rootOf(name))) return given(name) ?? this.#defaults.get(name);
     const within = (value: unknown, key: string): unknown =>
       typeof value === 'object' && value !== null && Object.hasOwn(value, key)
         ? (value as Record<string, unknown>)[key]

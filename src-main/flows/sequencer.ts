@@ -4,7 +4,7 @@ import type { Ending } from '@main/runs/verdict';
 import type { CommandContext } from '@main/steps/caller';
 import type { FlowStepReport } from '@shared/commands/flows';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
-import type { Block, FlowStep } from './flow';
+import type { Block, Flow, FlowStep } from './flow';
 import { labelOf } from './format/read-flow';
 import { failedWith, type Played, type StepPlayer, type Surroundings } from './step-player';
 
@@ -18,6 +18,10 @@ export interface Listeners {
 interface Within extends Surroundings {
   /** The line of the flow's own file that led here, once the steps are another file's. */
   line?: number;
+}
+
+interface Failure extends Ending {
+  absent?: boolean;
 }
 
 /** Puts the steps of a flow in order: blocks, conditions, loops and retries. A failure ends what it is part of. */
@@ -46,25 +50,28 @@ export class Sequencer {
   }
 
   /** Null when it came to its end. */
-  play(flow: Block): Promise<Ending | null> {
+  async play(flow: Flow): Promise<Ending | null> {
     const within = { scope: this.#player.scope };
-    return this.#block(flow, within).catch((error: unknown) =>
-      this.#conclude({ line: 1, action: 'env', args: {} }, failedWith(error, this.#context), within),
-    );
+    const whole = (): Promise<Failure | null> =>
+      this.#block(flow, within).catch((error: unknown) =>
+        this.#conclude({ line: 1, action: 'env', args: {} }, failedWith(error, this.#context), within),
+      );
+    const failure = await (flow.mayEndUnchecked ? this.#player.unchecked(whole) : whole());
+    return failure && { outcome: failure.outcome, summary: failure.summary, error: failure.error };
   }
 
-  async #block(block: Block, outer: Within): Promise<Ending | null> {
+  async #block(block: Block, outer: Within): Promise<Failure | null> {
     const within = { ...outer, scope: await outer.scope.enter(block) };
     const failure = await this.#list([...(block.setup ?? []), ...block.steps], within);
     // After a Stop, nothing more is sent.
     if (failure?.outcome === 'stopped') return failure;
-    const later = await this.#player.tearingDown(() => this.#list(block.teardown ?? [], within));
+    const later = await this.#player.unchecked(() => this.#list(block.teardown ?? [], within));
     if (failure && later) this.warnings.push(`The tear-down failed too. ${later.summary}`);
     return failure ?? later;
   }
 
-  async #list(steps: FlowStep[], within: Within): Promise<Ending | null> {
-    let failure: Ending | null = null;
+  async #list(steps: FlowStep[], within: Within): Promise<Failure | null> {
+    let failure: Failure | null = null;
     let failedTask: FlowStep['task'] | null = null;
     for (const [place, step] of steps.entries()) {
       if (step.task === failedTask) continue;
@@ -78,11 +85,11 @@ export class Sequencer {
     return failure;
   }
 
-  async #step(written: FlowStep, outer: Within): Promise<Ending | null> {
+  async #step(written: FlowStep, outer: Within): Promise<Failure | null> {
     const line = outer.line ?? written.line;
     let step = written;
     const first = this.steps.length;
-    let failure: Ending | null;
+    let failure: Failure | null;
     const inherit = (): Within => ({
       ...outer,
       optional: outer.optional || step.optional,
@@ -91,7 +98,7 @@ export class Sequencer {
     try {
       this.#context.signal.throwIfAborted();
       if (!step.isPart) await this.#listeners.beforeStep?.(line, this.steps, this.#context);
-      if (step.action !== 'repeat' && !(await this.#holds(step, outer))) {
+      if ((!step.loop || step.loop.retries) && !(await this.#holds(step, outer))) {
         this.#note(`${this.#place(step)} is left out: its condition does not hold.`);
         return null;
       }
@@ -106,8 +113,8 @@ export class Sequencer {
     } catch (error) {
       failure = await this.#conclude(step, failedWith(error, this.#context), inherit());
     }
-    const isPassedOver = failure?.outcome === 'failed' && step.optional;
-    if (isPassedOver || (step.action === 'retry' && !failure)) {
+    const isPassedOver = failure?.outcome === 'failed' && step.optional && failure.absent;
+    if (isPassedOver || (step.loop?.retries && !failure)) {
       const stepIds = this.steps
         .slice(first)
         .flatMap((done) => (done.status === 'failed' && done.stepId) || []);
@@ -125,16 +132,14 @@ export class Sequencer {
     return true;
   }
 
-  async #composite(step: FlowStep, block: Block, within: Within): Promise<Ending | null> {
-    const failure = await (step.action === 'group'
-      ? this.#block(block, within)
-      : this.#loop(step, block, within));
+  async #composite(step: FlowStep, block: Block, within: Within): Promise<Failure | null> {
+    const failure = await (step.loop ? this.#loop(step, block, within) : this.#block(block, within));
     if (!failure || !step.message) return failure;
     return { ...failure, summary: `${await within.scope.text(step.message)} ${failure.summary}` };
   }
 
-  async #loop(step: FlowStep, block: Block, within: Within): Promise<Ending | null> {
-    const { most, mustEnd, capped } = step.args as { most: number; mustEnd?: boolean; capped?: boolean };
+  async #loop(step: FlowStep, block: Block, within: Within): Promise<Failure | null> {
+    const { most = 0, retries, mustEnd, capped } = step.loop ?? {};
     const written = await within.scope.text(String(step.args.times));
     const times = Math.min(Math.trunc(Number(written || NaN)), capped ? most : Infinity);
     if (!(times >= 0 && times <= most))
@@ -143,7 +148,7 @@ export class Sequencer {
         `${step.action} takes a whole number up to ${most}, not "${written}".`,
       );
     for (let round = 0; ; round++) {
-      if (step.action === 'retry') {
+      if (retries) {
         const failure = await this.#block(block, within);
         // Another try would only be refused again.
         if (failure?.outcome !== 'failed' || round === times || failure.error?.code === 'needs-approval')
@@ -167,8 +172,8 @@ export class Sequencer {
     step: FlowStep,
     played: Played,
     { line = step.line, scope }: Within,
-  ): Promise<Ending | null> {
-    const { status, stepId, error } = played;
+  ): Promise<Failure | null> {
+    const { status, stepId, error, absent } = played;
     const label = this.#mask(labelOf(step));
     const report = { line, label, status, stepId };
     const place = this.#place(step);
@@ -187,6 +192,7 @@ export class Sequencer {
       outcome: 'failed',
       summary: `${place} (${label}): ${[message, error?.message].filter(Boolean).join(' ')}`,
       error,
+      absent,
     };
   }
 

@@ -1,40 +1,31 @@
 import { dirname } from 'node:path';
 import type { AdbLink } from '@main/adb/link';
-import type { z } from 'zod';
 import { provesOutcome } from '@main/runs/verdict';
 import { createActionSpace, readsTree } from '@main/steps/action-space';
+import { compareValue, type Expectation } from '@main/steps/actions/values';
 import type { CommandContext } from '@main/steps/caller';
 import { allHold, evaluateCheck, needsTree } from '@main/steps/checks';
 import type { Engine } from '@main/steps/engine';
 import { monotonicNow } from '@shared/clock';
-import { runAgent, type Located } from '@shared/commands/agent';
+import { closeKeyboard } from '@shared/commands/flow-verbs';
 import type { FlowStepReport } from '@shared/commands/flows';
-import { TapscopeError, toErrorInfo, type ErrorInfo } from '@shared/errors';
-import { inputToUnit } from '@shared/geometry/display';
-import { point } from '@shared/geometry/spaces';
+import type { CommandSpec } from '@shared/commands/spec';
+import { TapscopeError, toErrorInfo, type ErrorCode, type ErrorInfo } from '@shared/errors';
 import type { ActionSpace } from '@shared/ports';
-import type { Check, CheckResult, StepOptions, StepResult } from '@shared/steps';
+import type { Check, CheckResult, FlowSetting, StepOptions } from '@shared/steps';
 import { describeCheck } from '@shared/wording';
-import { locateDescribed, policyFor } from './descriptions';
 import type { LoadedFlow } from './files';
 import { defaultTimeoutMs, selectorOf, type Flow, type FlowStep } from './flow';
 import { copiedText } from './format/maestro/commands';
-import { midsceneLocation } from './format/midscene-values';
 import { fillShellLine } from './format/variables';
+import { vocabularyOf, type Vocabulary } from './format/vocabulary';
+import { locateDescribed, type AgentOptions } from './prompts';
 import { explainFailure, TypedTexts } from './proof';
 import { patience, reveal, wantedBy } from './reveal';
 import { Scope } from './scope';
-import { randomKinds } from './scripts/random-text';
+import { requestAsStep } from './scripts/request-step';
 import { Sandbox } from './scripts/sandbox';
 import { Subject } from './subject';
-import { appVerbs } from './verbs/apps';
-import { conditionVerbs } from './verbs/conditions';
-import { gestureVerbs } from './verbs/gestures';
-import { finishVideo, pictureVerbs } from './verbs/pictures';
-import { compareValue, requestFromScript, valueVerbs, type Expectation } from './verbs/values';
-import type { Playing, RunState, Verb } from './verbs/verb';
-
-export type AgentOptions = Omit<z.input<typeof runAgent.args>, 'prompt'>;
 
 export interface PlayerOptions {
   agent?: AgentOptions;
@@ -47,6 +38,8 @@ export interface PlayerOptions {
 
 export interface Played extends Pick<FlowStepReport, 'status' | 'stepId'> {
   error: ErrorInfo | null;
+  /** It failed only because what it needs is not there, which is all that `optional` forgives. */
+  absent: boolean;
   /** A check that the flow states has held. An action's own read-back proves the action, and not the flow. */
   checked: boolean;
   warnings: string[];
@@ -63,36 +56,55 @@ export interface Surroundings {
 
 type Args = Record<string, unknown>;
 
-const verbs = new Map<string, Verb>(
-  Object.entries({ ...valueVerbs, ...gestureVerbs, ...pictureVerbs, ...appVerbs, ...conditionVerbs }),
-);
-/** After any other step, Maestro's time-outs begin anew. */
-const passive = ['assert', 'expect', 'read', 'set', 'compare', 'screenshot', 'judge', 'query', 'permissions'];
-const nothingToDo: Played = { status: 'done', stepId: null, error: null, checked: false, warnings: [] };
+/** An element, an app, a model, or an ability of this Android. */
+const absences: ErrorCode[] = [
+  'not-found',
+  'off-screen',
+  'covered',
+  'no-labels',
+  'no-such-app',
+  'no-model',
+  'unsupported',
+];
+const nothingToDo: Played = {
+  status: 'done',
+  stepId: null,
+  error: null,
+  absent: false,
+  checked: false,
+  warnings: [],
+};
 
 export function failedWith(thrown: unknown, { signal }: CommandContext): Played {
-  return { ...nothingToDo, status: signal.aborted ? 'stopped' : 'failed', error: toErrorInfo(thrown) };
+  const error = toErrorInfo(thrown);
+  return {
+    ...nothingToDo,
+    status: signal.aborted ? 'stopped' : 'failed',
+    error,
+    absent: absences.includes(error.code),
+  };
 }
 
-/** Turns one step of a flow into steps of the engine. */
+/** Turns one step of a flow into a call of the command table. All that it knows of an action is in its declaration. */
 export class StepPlayer {
   /** The scope around the flow. */
   readonly scope: Scope;
   /** Is told the packages that the steps launched, acted on or checked. */
   readonly subject: Subject;
-  /** The ids of the steps of tear-downs. */
+  /** The ids of the steps that need no check after them. */
   readonly cleanup: string[] = [];
   readonly #engine: Engine;
   readonly #context: CommandContext;
   readonly #actions: ActionSpace;
+  readonly #vocabulary: Vocabulary;
   readonly #flow: Flow;
   readonly #agent: AgentOptions;
-  readonly #state: RunState;
+  readonly #setting: Omit<FlowSetting, 'folder'>;
   readonly #typed = new TypedTexts();
   #lastInputAt = monotonicNow();
   #unnamed = 0;
-  /** The step whose approval covers the requests of its scripts. */
-  #current: Playing | null = null;
+  /** Of the step whose approval covers the requests of its scripts. */
+  #current: StepOptions = {};
 
   constructor(
     engine: Engine,
@@ -109,17 +121,18 @@ export class StepPlayer {
     this.#engine = engine;
     this.#context = { ...context, actor: 'flow' };
     this.#actions = createActionSpace(engine, this.#context, 'flow');
+    this.#vocabulary = vocabularyOf(engine.table.specs());
     this.#flow = flow;
     this.#agent = Object.fromEntries(Object.entries(agent).filter(([, value]) => value !== undefined));
-    this.#state = { output: context.path(output), acceptPictures, video: null, undo: new Map() };
+    this.#setting = { output: context.path(output), acceptPictures, atEnd: new Map() };
     const shard = { MAESTRO_SHARD_ID: String(shardIndex + 1), MAESTRO_SHARD_INDEX: String(shardIndex) };
     this.scope = new Scope({
       given: values,
       forScripts: { ...forScripts, ...shard, MAESTRO_DEVICE_UDID: serial },
-      ...{ saved: new Map(), usesSaved: flow.version !== 1 && flow.format !== 'preset' },
+      saved: new Map(),
       sandbox: new Sandbox({
         log: (text) => events.emit({ type: 'note', level: 'info', text: `Script: ${text}` }),
-        http: (request) => requestFromScript(request, this.#current ?? this.#playing({ scope: this.scope })),
+        http: (request) => requestAsStep(engine, this.#context, request, this.#current),
       }),
       ...{ signal, secrets: flow.secrets, events, variables: context.variables },
     });
@@ -130,44 +143,55 @@ export class StepPlayer {
     return Object.fromEntries([...this.scope.run.saved].filter(([name]) => name !== copiedText));
   }
 
-  /** What a tear-down does needs no check after it for the flow to pass. */
-  async tearingDown<Result>(body: () => Promise<Result>): Promise<Result> {
+  /** What is done meanwhile needs no check after it for the flow to pass. */
+  async unchecked<Result>(body: () => Promise<Result>): Promise<Result> {
     const stop = this.#engine.runs.active(this.#context.events.runId)?.onEvent((event) => {
-      if (event.type === 'step-start') this.cleanup.push(event.stepId);
+      if (event.type === 'step-end' && event.result.status === 'done') this.cleanup.push(event.result.stepId);
     });
     return body().finally(stop);
   }
 
   async close(): Promise<void> {
     await this.scope.run.sandbox.close();
-    await Promise.all([
-      finishVideo({ context: this.#context, state: this.#state }),
-      ...[...this.#state.undo.values()].map((undo) => undo()),
-    ]);
+    await Promise.all([...this.#setting.atEnd.values()].map((finish) => finish()));
   }
 
   async play(step: FlowStep, around: Surroundings): Promise<Played> {
-    const playing = this.#playing(around, step);
-    this.#current = playing;
+    const { scope, optional, next } = around;
+    const spec = this.#vocabulary.get(step.action)?.spec;
+    if (!spec) throw new TapscopeError('usage', `There is no step "${step.action}".`);
+    const options: StepOptions = {
+      written: true,
+      optional,
+      approved: around.approve,
+      readAhead: next && readsTree(this.#vocabulary.get(next.action)?.spec, next.args),
+      flow: { ...this.#setting, folder: step.path ? dirname(step.path) : this.#context.path('.') },
+    };
+    this.#current = options;
     try {
-      const played = await this.#play(step, playing);
-      if (step.closeKeyboard && played.status === 'done') await this.#closeKeyboard(playing);
-      if (step.saveAs !== undefined && played.value !== undefined) {
-        if (typeof played.value === 'string') this.scope.noteValue(step.saveAs, played.value);
-        this.scope.run.saved.set(step.saveAs || String(this.#unnamed++), played.value);
-      }
+      const args = await this.#argumentsOf(step, spec, scope);
+      options.caption = step.name && (await scope.text(step.name));
+      options.approved ||= await this.#isVouchedFor(step, spec, args, scope);
+      // Nothing is typed at the cursor, whereas an empty text with a mode clears the field.
+      if (spec.traits?.types && args.text === '' && !args.mode) return nothingToDo;
+      const played = await this.#findAndPerform(step, spec, args, scope, options);
+      const phone = await this.#context.phone();
+      if (step.closeKeyboard && played.status === 'done' && (await phone.showsKeyboard(this.#context.signal)))
+        await this.#actions.perform(closeKeyboard.name, {}, { ...options, caption: undefined });
+      if (step.saveAs !== undefined && played.value !== undefined)
+        this.#save(step.saveAs, step.present?.(played.value) ?? played.value);
       return played;
     } finally {
-      this.#current = null;
-      if (!passive.includes(step.action)) this.#lastInputAt = monotonicNow();
+      this.#current = {};
+      if (!spec.traits?.passive) this.#lastInputAt = monotonicNow();
     }
   }
 
   /** Whether a condition holds, or comes to in a short while. Throws when the phone cannot tell. */
   async holds(test: FlowStep, scope: Scope): Promise<boolean> {
     const args = await scope.fill(test.args);
-    if (test.action === 'expect') return allHold(compareValue(args as unknown as Expectation)) === true;
-    const check: Check = this.#discounted(args);
+    if ('value' in args) return allHold(compareValue(args as Expectation)) === true;
+    const check: Check = this.#discounted(args, 'element');
     const { screen } = await this.#context.phone();
     const { calledAt: since, signal } = this.#context;
     let results: CheckResult[] = [];
@@ -183,14 +207,9 @@ export class StepPlayer {
     });
   }
 
-  #playing({ scope, optional, approve, next }: Surroundings, step?: FlowStep): Playing {
-    const readAhead = next && readsTree(this.#actions, next);
-    return {
-      ...{ engine: this.#engine, context: this.#context, actions: this.#actions, scope, state: this.#state },
-      options: { written: true, optional, approved: approve, readAhead },
-      folder: step?.path ? dirname(step.path) : this.#context.path('.'),
-      ...{ failure: {}, labels: new Set() },
-    };
+  #save(name: string, value: unknown): void {
+    if (typeof value === 'string') this.scope.noteValue(name, value);
+    this.scope.run.saved.set(name || String(this.#unnamed++), value);
   }
 
   #timeFor({ patienceMs }: FlowStep, scope: Scope): number {
@@ -198,163 +217,90 @@ export class StepPlayer {
     return Math.max(0, patienceMs - (monotonicNow() - this.#lastInputAt));
   }
 
-  #discounted(args: Args, keys = ['element']): Args {
-    const selectors = keys.flatMap((key) => {
-      const selector = selectorOf(args[key]);
-      return selector ? [[key, this.#typed.discount(selector)]] : [];
-    });
-    return { ...args, ...(Object.fromEntries(selectors) as Args) };
+  #discounted(args: Args, key: string): Args {
+    const selector = selectorOf(args[key]);
+    return selector ? { ...args, [key]: this.#typed.discount(selector) } : args;
   }
 
-  async #play(step: FlowStep, playing: Playing): Promise<Played> {
-    const { action } = step;
-    const { scope, options } = playing;
-    const types = action === 'input' || action === 'type';
-    // A shell line gets its values as shell variables, and a script's file is not a template.
-    const asWritten =
-      action === 'shell'
-        ? { line: fillShellLine(step.args.line as string, scope.values) }
-        : action === 'script'
-          ? step.args
-          : {};
-    const filled = await scope.fill(
-      { ...step.args, ...Object.fromEntries(Object.keys(asWritten).map((key) => [key, null])) },
-      types,
-    );
-    const args = this.#discounted(
-      { ...filled, ...asWritten },
-      types || action === 'read' ? [] : ['element', 'target'],
-    );
-    options.caption = step.name && (await scope.text(step.name));
-    if (action === 'ai')
-      return this.#prompt({ ...args, prompt: await scope.prompt(String(step.args.prompt)) }, playing);
-    if (action === 'close-keyboard') return this.#closeKeyboard(playing);
-    if (action === 'capture')
-      return this.#perform('wait', { ms: 0 }, playing, {
-        caption: (args.title as string | undefined) ?? 'Capture the screen',
-      });
-    if (action === 'apps.clear' && scope.apps.includes(args.package as string)) options.approved = true;
-    if (action === 'type') {
-      const { random, length, text } = args as {
-        random?: keyof typeof randomKinds;
-        length?: number;
-        text?: string;
+  async #argumentsOf({ args: written }: FlowStep, spec: CommandSpec, scope: Scope): Promise<Args> {
+    const { step, types, checks, searches, needsModel } = spec.traits ?? {};
+    // A shell line gets its values as shell variables.
+    if (spec.risk === 'shell')
+      return {
+        ...(await scope.fill({ ...written, line: null })),
+        line: fillShellLine(String(written.line), scope.values),
       };
-      const typed =
-        text ?? randomKinds[random ?? 'text'](length && length > 0 ? Math.min(length, 10_000) : undefined);
-      this.#typed.add(typed);
-      return typed === '' ? nothingToDo : this.#perform('type', { text: typed }, playing);
+    // The agent fills in a prompt's secrets itself, as it types them.
+    const prompt =
+      needsModel && typeof written.prompt === 'string'
+        ? { prompt: await scope.prompt(written.prompt) }
+        : null;
+    const args: Args = {
+      ...(await scope.fill(prompt ? { ...written, prompt: null } : written, types)),
+      ...prompt,
+    };
+    if (needsModel) {
+      const options = Object.entries({ ...(await scope.fill(this.#flow.agent ?? {})), ...this.#agent });
+      return { ...Object.fromEntries(options.filter(([key]) => key in spec.args.shape)), ...args };
     }
-    if (action === 'input') this.#typed.add(args.text as string);
-    if (step.pixels !== undefined) Object.assign(args, await this.#extent(step, step.pixels));
-    return this.#findAndPerform(step, args, playing);
+    if (types) this.#typed.add(String(args.text));
+    return step && !types ? this.#discounted(args, checks || searches ? 'element' : 'target') : args;
   }
 
-  async #findAndPerform(step: FlowStep, args: Args, playing: Playing): Promise<Played> {
-    const { action } = step;
-    const { scope, options } = playing;
-    const limitMs = (action === 'assert' && (args as Check).timeoutMs) || this.#timeFor(step, scope);
+  /** Whether the flow approves the step without saying so. The gate counts that only when a person runs the flow. */
+  async #isVouchedFor(step: FlowStep, { traits }: CommandSpec, args: Args, scope: Scope): Promise<boolean> {
+    const { control, hasWindow } = this.#engine;
+    const asksAlways = hasWindow() && control.modeOf((await this.#context.phone()).serial) === 'approve';
+    if (step.namesItsControl) return !asksAlways;
+    return Boolean(traits?.resetsApp) && scope.apps.includes(String(args.package));
+  }
+
+  async #findAndPerform(
+    step: FlowStep,
+    spec: CommandSpec,
+    args: Args,
+    scope: Scope,
+    options: StepOptions,
+  ): Promise<Played> {
+    const traits = spec.traits ?? {};
+    const ownTime = traits.seeks && 'timeoutMs' in (spec.flow?.args?.shape ?? {});
+    const limitMs = (ownTime ? (args as Check).timeoutMs : undefined) ?? this.#timeFor(step, scope);
     const isOptional = step.optional ?? (step.isPart && options.optional);
     const deadline = monotonicNow() + limitMs * (isOptional && step.patienceMs === undefined ? patience : 1);
-    const wanted = wantedBy(action, args);
+    const wanted = step.patienceMs === undefined && wantedBy(traits, args);
     // What may rightly be absent, such as a dialog, is not worth scrolling the screen for.
     const scrolls = (scope.scrollToFind ?? true) && !isOptional;
-    if (wanted && step.patienceMs === undefined && action !== 'scroll-to')
-      await reveal(wanted, { limitMs, deadline, scrolls }, playing);
-    const timeoutMs = Math.max(0, deadline - monotonicNow());
-    const exactOnly = this.#flow.format === 'midscene' || this.#flow.version === 2;
-    const locating = { engine: this.#engine, context: this.#context, policy: this.#agent.policy, exactOnly };
-    if (action === 'locate' && exactOnly) args.policy ??= await policyFor(String(args.description), locating);
-    const { warnings, ...found } = await locateDescribed(args, locating);
+    const passed = wanted
+      ? await reveal(wanted, { limitMs, deadline, scrolls }, this.#context, this.#actions)
+      : null;
+    const findTimeoutMs = Math.max(0, Math.round(deadline - monotonicNow()));
+    if (ownTime) args.timeoutMs = findTimeoutMs;
+    const { warnings, ...found } = await locateDescribed(
+      this.#engine,
+      this.#context,
+      args,
+      this.#agent.policy,
+    );
 
-    const attempt = (): Promise<Played> =>
-      action === 'assert'
-        ? this.#perform('wait-for', { ...args, timeoutMs }, playing, {
-            caption: options.caption ?? `Check that ${describeCheck(args).join(' and ')}`,
-          })
-        : this.#perform(action, args, playing, { ...found, findTimeoutMs: timeoutMs });
     const phone = await this.#context.phone();
-    let played = await attempt();
-    if (
-      step.retryIfStill &&
-      played.status === 'done' &&
-      (await phone.settle({ signal: this.#context.signal })).changed === false
-    )
-      played = await attempt();
+    const given = { ...options, ...found, findTimeoutMs };
+    let result = await this.#actions.perform(spec.name, args, given);
+    const isStill = async (): Promise<boolean> =>
+      (await phone.settle({ signal: this.#context.signal })).changed === false;
+    if (step.retryIfStill && result.status === 'done' && (await isStill()))
+      result = await this.#actions.perform(spec.name, args, given);
 
-    const tree = phone.screen.latest?.tree ?? undefined;
-    const check = (action === 'assert' || action === 'wait-for' ? args : args.check) as Check | undefined;
-    const doubt = played.checked && check && this.#typed.doubtOf(check, tree);
-    const isLocated = action === 'locate' && this.#flow.format === 'midscene' && played.status === 'done';
-    return {
-      ...played,
-      value: isLocated ? midsceneLocation(played.value as Located) : played.value,
-      warnings: [...new Set([...warnings, ...played.warnings, ...(doubt ? [doubt] : [])])],
-      error:
-        played.error &&
-        explainFailure(played.error, wanted ?? wantedBy('assert', check ?? {}), tree, playing),
-    };
-  }
-
-  async #perform(action: string, args: Args, playing: Playing, more: StepOptions = {}): Promise<Played> {
-    const options = { ...playing.options, ...more };
-    const verb = verbs.get(action) as Verb<Args> | undefined;
-    const result: StepResult = await (verb
-      ? verb(args, { ...playing, options })
-      : this.#actions.perform(action, args, options));
-    const { status, stepId, error, verified, checks, warnings, value, apps = [] } = result;
+    const { status, stepId, error, verified, value, apps = [] } = result;
     this.subject.add(apps);
-    const failed = checks.find(({ passed }) => passed === false);
-    playing.failure.stepId = stepId;
-    playing.failure.expected = failed?.description;
-    const checked = provesOutcome(result);
+    const isUnmet = error?.code === 'check-failed' && Boolean(traits.checks ?? traits.searches);
     return {
       status,
-      stepId,
-      error,
-      checked,
-      warnings,
-      value: value ?? (action === 'judge' ? verified : undefined),
+      stepId: stepId || null,
+      error: explainFailure(result, { traits, args, tree: phone.screen.latest?.tree, passed }),
+      absent: isUnmet || (error !== null && absences.includes(error.code)),
+      checked: provesOutcome(result),
+      warnings: [...new Set([...warnings, ...result.warnings])],
+      value: value ?? (traits.checks && traits.needsModel ? verified : undefined),
     };
-  }
-
-  async #prompt(args: Args, { scope, options }: Playing): Promise<Played> {
-    const given = {
-      ...(await scope.fill(this.#flow.agent ?? {})),
-      ...this.#agent,
-      ...args,
-    } as z.input<typeof runAgent.args>;
-    const { outcome, summary, error, steps } = await this.#context.call(runAgent, given, {
-      approved: options.approved,
-    });
-    const bad = outcome === 'failed' || outcome === 'stopped';
-    this.subject.add(steps.flatMap(({ apps = [] }) => apps));
-    return {
-      status: bad ? outcome : 'done',
-      stepId: steps.at(-1)?.stepId ?? null,
-      error: bad ? (error ?? { code: outcome, message: summary }) : null,
-      checked: outcome === 'passed',
-      warnings: [],
-      value: summary,
-    };
-  }
-
-  /** Back would leave the screen if no keyboard were showing. */
-  async #closeKeyboard(playing: Playing): Promise<Played> {
-    return (await (await this.#context.phone()).showsKeyboard(this.#context.signal))
-      ? this.#perform('key', { key: 'BACK' }, playing, { caption: 'Close the keyboard' })
-      : nothingToDo;
-  }
-
-  async #extent({ action, args }: FlowStep, pixels: number): Promise<Record<string, number>> {
-    const { input } = await (await this.#context.phone()).geometry();
-    const { x, y } = inputToUnit(point('input', pixels, pixels), input);
-    if (action === 'pinch') {
-      // Midscene's fingers begin a quarter of the short side apart from the middle.
-      const scale = Math.min(10, 1 + 4 * Math.max(x, y));
-      return { scale: (args.scale as number) > 1 ? scale : 1 / scale };
-    }
-    const share = args.direction === 'left' || args.direction === 'right' ? x : y;
-    return action === 'scroll' ? { pages: share } : { distance: Math.min(1, share) };
   }
 }

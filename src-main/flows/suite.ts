@@ -156,11 +156,9 @@ export function lastingSerial(serial: string, asked: string | undefined): string
   return serial !== asked && /:(?!5555$)\d+$|\._adb-tls-/.test(serial) ? null : serial;
 }
 
-/** The formats that release 0.1.0 read keep the names that it gave them. */
-function testName({ flow, outline: { name }, file }: FlowFile, result: FlowResult, all: FlowFile[]): string {
-  if (flow.format !== 'maestro' && flow.version !== 2) return result.name;
+function testName({ outline: { name }, file }: FlowFile, result: FlowResult, all: FlowFile[]): string {
   const isTwice = all.filter(({ outline }) => outline.name === name).length > 1;
-  return isTwice ? `${name} (${file.replaceAll('\\', '/')})` : name;
+  return isTwice ? `${result.name} (${file.replaceAll('\\', '/')})` : result.name;
 }
 
 /** The results come in the order of the plan, whichever device ended first. After a Stop, the rest are not run. */

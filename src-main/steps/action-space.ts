@@ -12,28 +12,23 @@ import { StepLog } from './step-log';
 import { isPoint } from './targets';
 
 /** Whether a step will begin by reading the tree, so that the one before it can read ahead. */
-export function readsTree(
-  space: ActionSpace,
-  { action, args }: { action: string; args: Record<string, unknown> },
-): boolean {
-  const { traits = {} } = space.actions().find(({ name }) => name === action) ?? {};
+export function readsTree(spec: CommandSpec | undefined, args: Record<string, unknown>): boolean {
+  const traits = spec?.traits ?? {};
   const named = targetKeys.some((key) => args[key] && !isPoint(args[key]));
   return named || Boolean(traits.types ?? traits.needsTree) || (Boolean(traits.checks) && needsTree(args));
 }
 
-/** The planner's view of the command table, or a flow's, which is all of it. It acts as `context.actor`. */
+/** The planner's view of the command table, or a flow's. It acts as `context.actor`. */
 export function createActionSpace(
   engine: Engine,
   context: CommandContext,
-  view: 'planner' | 'flow' = 'planner',
+  audience: 'planner' | 'flow' = 'planner',
 ): ActionSpace {
   const { table } = engine;
-  const audience = view === 'planner' ? view : undefined;
 
   /** A command that is not a step, such as a user's own action, is logged, gated and settled as one. */
   function asStep(spec: CommandSpec, args: unknown, caller: CommandContext): Promise<StepResult> {
     return performStep(engine, caller, spec, args ?? {}, {
-      caption: () => spec.description,
       perform: async (_, step) => {
         const part = { stepId: step.log.id, approved: step.options.approved };
         step.value = await table.callByName(

@@ -39,7 +39,7 @@ export type ActionSpec<Shape extends z.ZodRawShape, More extends z.ZodRawShape> 
 export interface Declaration<Shape extends z.ZodRawShape, More extends z.ZodRawShape>
   extends Traits, Pick<CommandSpec, 'tool'> {
   args: Shape;
-  /** Further arguments that only flows give. All are optional. */
+  /** Further arguments that only flows give, or wider forms of those above. */
   inFlows?: More;
   caption?(this: void, args: z.output<Strict<Shape & More>>, say: Wording): string;
   sample?: z.input<Strict<Shape>>;
@@ -201,6 +201,7 @@ export const scrollUntil = defineAction(
         .describe('Go on this long, at the end too, where more may be loaded'),
       flingMs: z.number().gt(0).optional().describe('Each stroke takes this long, and lets go while moving'),
       whole: flag.describe('All of the element must be on the screen'),
+      asserts: flag.describe('Finding it counts as a check of the flow'),
       centre: flag.describe('Bring it to the middle'),
     },
     caption: (args, say) => {
@@ -266,6 +267,7 @@ export const input = defineAction(
 
 export const typeText = defineAction('type', 'Type into whatever has focus, at the cursor', {
   args: { text: z.string().min(1).max(maxTextLength).describe('What to type'), ...typingOptions },
+  inFlows: { text: z.string().max(maxTextLength) },
   caption: typingCaption,
   main: 'text',
   offeredTo: ['cli', 'flow'],

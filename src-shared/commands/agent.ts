@@ -99,17 +99,23 @@ export interface Located {
   modelCallIds: string[];
 }
 
+const locateArgs = z.strictObject({
+  description: wording.describe('A label, or what the element looks like'),
+  deep: z.boolean().optional().describe('Look again at an enlarged crop'),
+  policy,
+});
+
+/** With `exact`, only one element with that very label spares the model: one that holds the words may be another. */
+export const flowLocateArgs = locateArgs.extend({ exact: z.boolean().default(true) });
+
 /** Throws `not-found` when neither the tree nor the model finds it. */
 export const locateElement = defineCommand<Located>()({
   name: 'locate',
   description: 'Find an element from its description: in the tree first, then by vision',
-  args: z.strictObject({
-    description: wording.describe('A label, or what the element looks like'),
-    deep: z.boolean().optional().describe('Look again at an enlarged crop'),
-    policy,
-  }),
+  args: locateArgs,
+  flow: { args: flowLocateArgs },
   risk: 'read',
-  offeredTo: ['cli', 'api'],
+  offeredTo: ['cli', 'api', 'flow'],
   traits: { needsModel: true },
   cli: {
     positionals: ['description'],
@@ -129,7 +135,7 @@ export const judge = defineCommand<StepResult>()({
   }),
   risk: 'read',
   offeredTo: ['planner', 'cli', 'api'],
-  traits: { step: true, checks: true, needsModel: true },
+  traits: { step: true, checks: true, needsModel: true, passive: true },
   sample: { statement: 'The chart shows three bars' },
   cli: { ...stepPresentation, positionals: ['statement'] },
 });
@@ -144,7 +150,7 @@ export const query = defineCommand<StepResult>()({
   }),
   risk: 'read',
   offeredTo: ['planner', 'cli', 'api'],
-  traits: { step: true, needsModel: true },
+  traits: { step: true, needsModel: true, passive: true },
   sample: { question: 'The total price', schema: { type: 'number' } },
   cli: {
     ...stepPresentation,

@@ -65,6 +65,7 @@ export const clearAppData = defineCommand<{ package: string }>()({
   question: (app) => `Clear all data of ${app.package}?`,
   args: exactPackage,
   risk: 'destructive',
+  traits: { resetsApp: true },
   offeredTo: ['cli', 'api', 'planner'],
   sample: { package: 'com.example.app' },
   cli: { positionals: ['package'], text: (app) => `Cleared the data of ${app.package}.` },
@@ -89,6 +90,6 @@ export const installApp = defineCommand<{ files: string[]; bytes: number }>()({
     downgrade: z.boolean().optional().describe('Allow an older version of a debug build'),
   }),
   risk: 'input',
-  offeredTo: ['cli'],
+  offeredTo: ['cli', 'flow'],
   cli: { positionals: ['files'], text: ({ files }) => `Installed ${files.join(', ')}.` },
 });

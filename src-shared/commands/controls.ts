@@ -53,7 +53,7 @@ export const setControl = defineCommand<ControlState>()({
     force: z.boolean().optional().describe("Go on even if that may cut Tapscope's own connection"),
   }),
   risk: 'input',
-  offeredTo: ['cli', 'api'],
+  offeredTo: ['cli', 'api', 'flow'],
   cli: { positionals: ['control', 'value'], text: printControl },
 });
 
@@ -66,7 +66,7 @@ export const readAppSettings = defineCommand<{
   description: "Read an app's language and runtime permissions",
   args: z.strictObject({ package: appPackage }),
   risk: 'read',
-  offeredTo: ['cli', 'api'],
+  offeredTo: ['cli', 'api', 'flow'],
   cli: { positionals: ['package'] },
 });
 
@@ -78,7 +78,7 @@ export const setAppLanguage = defineCommand<{ language: string }>()({
     language: z.string().min(1).max(100).describe('A tag such as fr or zh-Hans-CN, or default'),
   }),
   risk: 'input',
-  offeredTo: ['cli', 'api'],
+  offeredTo: ['cli', 'api', 'flow'],
   cli: { positionals: ['package', 'language'], text: ({ language }) => `The language is ${language}.` },
 });
 
@@ -92,7 +92,7 @@ export const setAppPermissions = defineCommand<{ permissions: AppPermission[] }>
       .describe('By name, such as {"all": "deny", "CAMERA": "allow"}'),
   }),
   risk: 'input',
-  offeredTo: ['cli', 'api'],
+  offeredTo: ['cli', 'api', 'flow'],
   cli: {
     positionals: ['package', 'permissions'],
     text: ({ permissions }) =>

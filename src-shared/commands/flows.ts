@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { ErrorInfo } from '../errors';
 import type { Incident, RunOutcome } from '../events';
 import { countOf, formatDuration, statusLabels } from '../runs/timeline';
+import type { CheckResult } from '../steps';
 import { agentOptions, describeAgentRun, type AgentRunResult } from './agent';
 import { defineCommand } from './spec';
 
@@ -56,12 +57,9 @@ export interface FlowResult {
 }
 
 /** The details of the error that ended a flow, for its report. */
-export interface FailureDetails {
+export interface FailureDetails extends Pick<CheckResult, 'found' | 'pictures'> {
   stepId?: string | null;
   expected?: string;
-  found?: string[];
-  /** Assets of the run. */
-  pictures?: { expected: string; found: string; difference?: string };
 }
 
 export interface Reports {

@@ -34,8 +34,6 @@ export interface CliPresentation<Result> {
 export interface FlowPresentation {
   /** Its word in a flow. By default the name. */
   verb?: string;
-  /** The argument that the verb's own value gives. By default the first positional, or the first required one. */
-  main?: string;
   /** In place of `args`, with options that no model needs to be shown. */
   args?: z.ZodObject;
 }

@@ -9,6 +9,7 @@ import type * as specs from '@shared/commands/agent';
 import type { Observation } from '@shared/observation';
 import { agentSettings } from '@shared/settings/agent';
 import type { CheckResult } from '@shared/steps';
+import { findNode, matchError } from '@shared/tree/match';
 import { ground } from '../grounding';
 import { askerFor, createCalls, findModel, locatorFor, policyOf } from '../model-access';
 import { answerQuery, compileSchema, judgeStatement } from '../questions';
@@ -18,17 +19,22 @@ const forModel = { tree: 'optional', picture: true, forShow: true } as const;
 /** Finds a description in the tree, or else in the picture, and gives the observation that it was found in. */
 export async function locate(
   engine: Engine,
-  { description, deep, policy }: z.output<typeof specs.locateElement.args>,
+  { description, deep, exact, ...given }: z.input<typeof specs.flowLocateArgs>,
   context: CommandContext,
 ): Promise<{ located: specs.Located; observation: Observation }> {
   const { events, signal, calledAt: since } = context;
   const observation = await (await context.phone()).screen.look({ ...forModel, since, signal });
+  const { tree, geometry } = observation;
+  const policy = given.policy ?? policyOf(engine, context);
+  const found = exact && tree && findNode(tree, { text: description, where: { match: 'whole' } }, geometry);
+  const isInexact = found && found.outcome !== 'match';
+  if (isInexact && policy === 'tree-only') throw matchError(found);
   const hasModel = findModel(engine, context, 'locator') !== null;
   const { by, target, conversion, node, warnings, callIds } = await ground(
     { selector: { text: description } },
     observation,
     {
-      policy: policy ?? policyOf(engine, context),
+      policy: isInexact ? 'vision-only' : policy,
       deep: deep ?? engine.settings.get(agentSettings).locate === 'deep',
       locator: hasModel ? locatorFor(engine, context, createCalls(engine, context)) : null,
       onMiss: (reason) => events.emit({ type: 'note', level: 'info', text: `Tree miss. ${reason}` }),

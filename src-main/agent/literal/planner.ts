@@ -11,7 +11,8 @@ export async function runLiterally(session: PromptSession, instructions: Instruc
   let done = 0;
   for (const [index, instruction] of instructions.entries()) {
     const next = instructions[index + 1];
-    const readAhead = next !== undefined && readsTree(session.needs.actions, next);
+    const nextSpec = session.needs.actions.actions().find(({ name }) => name === next?.action);
+    const readAhead = next !== undefined && readsTree(nextSpec, next.args);
     const result = await session.perform({
       ...instruction,
       options: { findTimeoutMs, written: true, readAhead },

@@ -25,7 +25,7 @@ export class MaestroValues {
   constructor(exporting: Exporting) {
     this.#exporting = exporting;
     const { flow } = exporting;
-    this.#saved = new Set(flow.version === 1 ? [] : everyStep(flow).map(({ saveAs }) => saveAs));
+    this.#saved = new Set(everyStep(flow).map(({ saveAs }) => saveAs));
   }
 
   /** What steps save lives in `output`. */
@@ -104,7 +104,7 @@ export class MaestroValues {
    * the whole list, and the commands fail rather than let another row's element be touched.
    */
   aim(step: FlowStep): { on: Fields; first: Fields[] } {
-    const target = step.args.target as FlowTarget;
+    const target = (step.args.target ?? step.args.element) as FlowTarget;
     const anchor = rowAnchorOf(target);
     if (!anchor) return { on: this.selector(step, target), first: [] };
     // Maestro looks for every other element of a selector within the group, and tests a descendant by itself.

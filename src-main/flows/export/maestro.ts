@@ -91,7 +91,7 @@ function commandsOf(step: FlowStep, writing: Writing, on: () => Fields): Command
   if (block) return blockCommands(step, block, writing);
   switch (action) {
     case 'tap':
-      return [{ tapOn: on() }];
+      return [{ tapOn: { ...on(), repeat: args.times, delay: args.delayMs } }];
     case 'double-tap':
       return [{ doubleTapOn: on() }];
     case 'long-press':
@@ -146,13 +146,8 @@ function commandsOf(step: FlowStep, writing: Writing, on: () => Fields): Command
       if (from && Object.keys(from).length === 1) refuse(step, 'A swipe from a position');
       return [{ swipe: { from, direction: direction.toUpperCase(), duration: args.ms } }];
     }
-    case 'scroll-until':
-    case 'scroll-to': {
-      if (action === 'scroll-until' && !args.text && !args.id) refuse(step, 'Scrolling to the end');
-      const element = values.selector(
-        step,
-        action === 'scroll-to' ? args.target : { text: args.text, id: args.id },
-      );
+    case 'scroll-until': {
+      const element = values.selector(step, args.element ?? refuse(step, 'Scrolling to the end'));
       return [{ scrollUntilVisible: { element, direction: direction.toUpperCase() } }];
     }
     case 'drag': {
@@ -176,13 +171,13 @@ function commandsOf(step: FlowStep, writing: Writing, on: () => Fields): Command
     case 'expect':
       return [{ assertTrue: values.comparison(args) }];
     case 'compare':
-      if ((args.ignore as unknown[]).length > 0) refuse(step, 'A comparison with ignored regions');
+      if ((args.ignore as unknown[] | undefined)?.length) refuse(step, 'A comparison with ignored regions');
       return [
         {
           assertScreenshot: {
             path: values.text(args.picture),
             thresholdPercentage: args.similarity ?? 100,
-            cropOn: args.target && on(),
+            cropOn: args.element && on(),
           },
         },
       ];

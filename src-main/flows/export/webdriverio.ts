@@ -193,16 +193,8 @@ function lines(step: FlowStep, exporting: Exporting): string[] {
     case 'swipe':
       if (target) exporting.warn(step, 'The stroke goes through the middle of the screen.');
       return [action === 'scroll' ? scroll : `await touch(${strokes[direction]}, ${ms(200)});`];
-    case 'scroll-to':
     case 'scroll-until': {
-      if (action === 'scroll-until' && !args.text && !args.id) refuse(step, 'Scrolling to the end');
-      const path = locator(
-        step,
-        action === 'scroll-to'
-          ? (target as FlowTarget)
-          : { text: args.text as string | undefined, id: args.id as string | undefined },
-        exporting,
-      );
+      const path = locator(step, args.element ?? refuse(step, 'Scrolling to the end'), exporting);
       const limit = (args.maxScrolls as number | undefined) ?? 40;
       return [
         `for (let left = ${limit}; left > 0 && !(await $(${path}).isExisting()); left--) {`,
@@ -234,7 +226,7 @@ function inlined(step: FlowStep, block: Block): FlowStep[] {
 function translateAll(steps: FlowStep[] | undefined, exporting: Exporting): string[] {
   return exporting.each(steps, (step) => {
     if (step.when ?? step.late) refuse(step, 'A condition, or a number from a variable,');
-    if (step.args.extras) refuse(step, 'A launch with extras');
+    if (step.args.extras ?? step.args.times) refuse(step, 'A launch with extras, or a repetition,');
     const all = [
       ...(step.action === 'group' && step.block
         ? translateAll(inlined(step, step.block), exporting)

@@ -25,6 +25,12 @@ function lineAt(item: Item, [key, ...rest]: PropertyKey[]): number {
   return inner ? lineAt(inner, rest) : item.line;
 }
 
+/** Text that holds a variable is judged when it has its value. */
+export function firstIssue(schema: z.ZodType, value: unknown): z.core.$ZodIssue | undefined {
+  const issues = schema.safeParse(value, { reportInput: true }).error?.issues;
+  return issues?.find(({ input, code }) => code !== 'invalid_format' || isFixed(String(input)));
+}
+
 /** What a flow may name beside itself. Each throws a problem at the line when the file is not as it must be. */
 export interface Neighbours {
   /** The flow's own file. */
@@ -44,6 +50,8 @@ export class Reader {
   values: Values;
   /** A `${…}` that names no variable is a problem, and not text. */
   strict = false;
+  /** The format's own way to read an element. `places` allows a position or a description instead. */
+  element?: (item: Item, reader: Reader, subject: string, places: boolean) => unknown;
   /** Set while `step` reads: whether a stand-in was given for a value that only the run will have. */
   #guessed: boolean | null = null;
 
@@ -61,7 +69,8 @@ export class Reader {
     this.#guessed = false;
     try {
       const step = read(item, this);
-      const again = (filled: Item): FlowStep => read(filled, new Reader(this.values, this.neighbours));
+      const again = (filled: Item): FlowStep =>
+        read(filled, Object.assign(new Reader(this.values, this.neighbours), { element: this.element }));
       return this.#guessed ? { ...step, late: { item, read: again } } : step;
     } finally {
       this.#guessed = outer;
@@ -81,7 +90,7 @@ export class Reader {
   /** The schema decides what a scalar is. Keys and choices match in any letter case. Defaults are left out. */
   fit<Schema extends z.ZodType>(item: Item, schema: Schema, subject: string): z.input<Schema> {
     const value = this.#coerce(item, shapeOf(schema), subject) ?? {};
-    const issue = schema.safeParse(value, { reportInput: true }).error?.issues[0];
+    const issue = firstIssue(schema, value);
     if (!issue) return value as z.input<Schema>;
     const path = z.core.toDotPath(issue.path);
     const place = path ? `"${path}" of ${subject}` : subject;
@@ -111,6 +120,8 @@ export class Reader {
     const shape = given.anyOf
       ? (given.anyOf.find(({ type }) => type === wanted) ?? given.anyOf[0] ?? {})
       : given;
+    if (this.element && shape.properties?.where && shape.properties.xpath)
+      return this.element(item, this, subject, 'unit' in shape.properties);
     if (item.kind === 'list') {
       return item.items.map((inner, index) =>
         this.#coerce(inner, asShape(shape.prefixItems?.[index] ?? shape.items), subject),

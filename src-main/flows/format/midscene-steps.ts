@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { FlowStep, FlowTarget } from '../flow';
 import { findName, LineError, mapOf, withoutNulls, type Item } from './document';
 import type { Reader } from './fit';
+import { midsceneLocation } from './midscene-values';
 import { entriesOf } from './step-head';
 
 type Steps = Array<Omit<FlowStep, 'line'>>;
@@ -120,9 +121,7 @@ const scroll = verbOf('prompt', { ...locating, direction, scrollType, distance: 
   const target = targetOf(fields);
   const end = new Map(Object.entries(ends)).get(fields.scrollType ?? '');
   if (end) return [{ action: 'scroll-until', args: { direction: end, target } }];
-  return [
-    { action: 'scroll', args: { direction: fields.direction ?? 'down', target }, pixels: fields.distance },
-  ];
+  return [{ action: 'scroll', args: { direction: fields.direction ?? 'down', target, dp: fields.distance } }];
 });
 
 const repeat = z.int().min(1, 'Swiping without end is not supported: give a count').max(100).optional();
@@ -137,8 +136,12 @@ const swipe = verbOf(
       ? { action: 'drag', args: { from: from ?? { unit: [0.5, 0.5] }, to, ms } }
       : {
           action: 'swipe',
-          args: { direction: needed(fields.direction, line, '"direction" or "end"'), target: from, ms },
-          pixels: fields.distance,
+          args: {
+            direction: needed(fields.direction, line, '"direction" or "end"'),
+            target: from,
+            ms,
+            dp: fields.distance,
+          },
         };
     return Array.from({ length: fields.repeat ?? 1 }, () => step);
   },
@@ -150,8 +153,12 @@ const pull = verbOf(
   (fields) => [
     {
       action: 'swipe',
-      args: { direction: fields.direction, target: targetOf(fields), ms: fields.duration ?? 800 },
-      pixels: fields.distance,
+      args: {
+        direction: fields.direction,
+        target: targetOf(fields),
+        ms: fields.duration ?? 800,
+        dp: fields.distance,
+      },
     },
   ],
 );
@@ -162,8 +169,12 @@ const pinch = verbOf(
   (fields) => [
     {
       action: 'pinch',
-      args: { scale: fields.direction === 'out' ? 2 : 0.5, target: targetOf(fields), ms: fields.duration },
-      pixels: fields.distance,
+      args: {
+        scale: fields.direction === 'out' ? 2 : 0.5,
+        target: targetOf(fields),
+        ms: fields.duration,
+        dp: fields.distance,
+      },
     },
   ],
 );
@@ -226,7 +237,14 @@ const verbs = new Map<string, Verb>(
     'aiString aiAsk': query({ type: 'string' }),
     aiLocate: verbOf('prompt', { ...locating, name: text }, (fields, line) => {
       const { describe, deep } = needed(targetOf(fields), line, 'a description of its element');
-      return [{ action: 'locate', args: { description: describe, deep }, saveAs: fields.name ?? '' }];
+      return [
+        {
+          action: 'locate',
+          args: { description: describe, deep },
+          saveAs: fields.name ?? '',
+          present: midsceneLocation,
+        },
+      ];
     }),
     runAdbShell: verbOf('command', { command: z.string().min(1), timeout, name: text }, (fields) => [
       {

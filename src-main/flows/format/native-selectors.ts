@@ -1,4 +1,4 @@
-/** Version 2's selectors and checks, whose labels match whole. */
+/** Our own format's selectors and checks, whose labels match whole. */
 import { z } from 'zod';
 import { checkSchema, type Check } from '@shared/steps';
 import { wholePattern } from '@shared/tree/patterns';
@@ -10,7 +10,7 @@ import type { Reader } from './fit';
 import { isFixed } from './variables';
 import { flowTargetSchema } from './vocabulary';
 
-const { where: _where, ...targetShape } = flowTargetSchema.shape;
+const { where: _where, exact: _exact, ...targetShape } = flowTargetSchema.shape;
 const elementSchema = selectorSchema.omit({ where: true }).extend(rulesShape);
 const placeSchema = z.strictObject({ ...targetShape, ...rulesShape });
 
@@ -39,7 +39,9 @@ export function readSelector(item: Item, reader: Reader, subject: string, places
   if (named.length + rules.length === 0)
     throw new LineError(item.line, `${subject} needs an element. Text that begins with "#" needs quotes.`);
   if (target.unit ?? target.point ?? target.describe) {
-    if (named.length + Object.keys(where).length === 1) return target;
+    // A label beside a point is held against the tree.
+    const beside = target.point && target.text ? 1 : 0;
+    if (named.length + Object.keys(where).length === 1 + beside) return target;
     throw new LineError(
       item.line,
       'A position or a description stands alone. A point within an element is "at".',

@@ -1,14 +1,21 @@
-/** The steps of version 2. Those of version 1 are the table's commands as they stand: see `native.ts`. */
+/** The steps of our own format. A verb is read by its command's schema, unless it has a shorter form here. */
 import { z } from 'zod';
-import { targetKeys } from '@shared/commands/actions';
-import type { Bounds } from '@shared/geometry/spaces';
 import type { Check } from '@shared/steps';
-import { rulesShape } from '@shared/tree/selector';
 import { isPackage, joinParts, type Block, type FlowStep, type Part } from '../flow';
-import { entryOf, findName, LineError, listOf, mapOf, withoutKeys, type Entry, type Item } from './document';
+import {
+  entryOf,
+  findName,
+  LineError,
+  listOf,
+  mapOf,
+  scalarOf,
+  withoutKeys,
+  type Entry,
+  type Item,
+} from './document';
 import type { Reader } from './fit';
 import { launchParts } from './launching';
-import { checkFields, checkPattern, readChecks, readSelector, targetFields } from './native-selectors';
+import { checkFields, checkPattern, readChecks, targetFields } from './native-selectors';
 import { entriesOf, verbEntry } from './step-head';
 import { unmarkVariables } from './variables';
 import type { Verb, Vocabulary } from './vocabulary';
@@ -23,23 +30,16 @@ export interface Reading {
   app: string | undefined;
 }
 
-interface OwnVerb {
-  main?: string;
-  read: (fields: Item, reading: Reading, verb: string) => Part[];
-}
+type OwnVerb = (fields: Item, reading: Reading, verb: string) => Part[];
 
 const text = z.string().optional();
 const flag = z.boolean().optional();
-const share = z.number().min(0).max(1);
 
 const permissionsSchema = z.record(z.string(), z.enum(['allow', 'deny']));
 
 const optionsSchema = z.strictObject({
   name: text,
-  saveAs: z
-    .string()
-    .regex(/^[\p{L}_][\p{L}\p{N}_-]*$/u, 'Use letters, digits and "_"')
-    .optional(),
+  saveAs: z.string().min(1).optional(),
   message: text,
   optional: flag,
   approve: flag,
@@ -70,160 +70,83 @@ const launchSchema = z.strictObject({
   extras: z.record(z.string(), z.unknown()).optional(),
 });
 
-const launch: OwnVerb = {
-  main: 'app',
-  read(fields, { reader, app: own }) {
-    const { app = own, ...rest } = reader.fit(withoutKeys(fields, ['check']), launchSchema, 'launch');
-    if (!app) throw new LineError(fields.line, 'launch needs an app: name it here, or as "app" at the top.');
-    const owner = app.includes('://') ? own : app.split('/')[0];
-    const needsPackage = rest.clearState || rest.permissions || (rest.restart && !owner);
-    if (needsPackage && !isPackage(owner ?? ''))
-      throw new LineError(
-        fields.line,
-        'This start needs the package of the app, here or as "app" at the top.',
-      );
-    const { check, after } = checksOf(fields, reader);
-    return [...launchParts({ app, ...rest, check }, owner ?? app), ...after];
-  },
+const launch: OwnVerb = (fields, { reader, app: own }) => {
+  const { app = own, ...rest } = reader.fit(withoutKeys(fields, ['check']), launchSchema, 'launch');
+  if (!app) throw new LineError(fields.line, 'launch needs an app: name it here, or as "app" at the top.');
+  const owner = app.includes('://') ? own : app.split('/')[0];
+  const needsPackage = rest.clearState || rest.permissions || (rest.restart && !owner);
+  if (needsPackage && !isPackage(owner ?? ''))
+    throw new LineError(fields.line, 'This start needs the package of the app, here or as "app" at the top.');
+  const { check, after } = checksOf(fields, reader);
+  return [...launchParts({ app, ...rest, check }, owner ?? app), ...after];
 };
 
-const check: OwnVerb = {
-  main: 'textPresent',
-  read: (fields, { reader }, action) => readChecks(fields, reader, action).map((args) => ({ action, args })),
+const check: OwnVerb = (fields, { reader }, action) =>
+  readChecks(fields, reader, action).map((args) => ({ action, args }));
+
+const expect: OwnVerb = (fields, reading) => {
+  const parts = readCommand(fields, reading, 'expect');
+  const { value: _value, ...tests } = parts[0]?.args ?? {};
+  if (Object.keys(tests).length === 0)
+    throw new LineError(fields.line, 'expect: Give equals, notEquals, contains or matches.');
+  checkPattern((tests.matches as string | undefined) ?? '', fields.line);
+  return parts;
 };
 
-const expectSchema = z
-  .strictObject({ value: z.string(), equals: text, notEquals: text, contains: text, matches: text })
-  .refine((given) => Object.keys(given).length > 1, 'Give equals, notEquals, contains or matches');
-
-const expect: OwnVerb = {
-  main: 'value',
-  read(fields, { reader }) {
-    const args = reader.fit(fields, expectSchema, 'expect');
-    checkPattern(args.matches ?? '', fields.line);
-    return [{ action: 'expect', args }];
-  },
-};
-
-const scrollSchema = z.strictObject({
-  text,
-  id: text,
-  match: rulesShape.match,
-  direction: z.enum(['up', 'down', 'left', 'right']).optional(),
-  maxScrolls: z.int().min(1).max(500).optional(),
-});
-
-const scrollUntil: OwnVerb = {
-  main: 'text',
-  read(fields, reading, verb) {
-    const { reader } = reading;
-    const element = entryOf(fields, 'element');
-    if (!element && !entryOf(fields, 'text') && !entryOf(fields, 'id'))
-      return readCommand(fields, reading, verb);
-    const own = withoutKeys(fields, ['element', 'target', 'check']);
-    const { text: _text, id: _id, match: _match, ...rest } = reader.fit(own, scrollSchema, verb);
-    const area = entryOf(fields, 'target');
-    const target = readSelector(element?.item ?? withoutKeys(own, ['direction', 'maxScrolls']), reader, verb);
-    const { check: plain, after } = checksOf(fields, reader);
-    return [
-      {
-        action: 'scroll-to',
-        args: { target, ...rest, area: area && readSelector(area.item, reader, verb, true) },
-      },
-      ...(plain ? [{ action: 'wait-for', args: plain }] : []),
-      ...after,
-    ];
-  },
-};
-
-const compareSchema = z.strictObject({
-  picture: z.string().regex(/\.png$/i, 'Name a PNG file'),
-  similarity: z.number().min(0).max(100).optional(),
-});
-const regionSchema = z.tuple([share, share, share, share]);
-
-const compare: OwnVerb = {
-  main: 'picture',
-  read(fields, { reader }) {
-    const [element, ignore] = [entryOf(fields, 'element'), entryOf(fields, 'ignore')];
-    const ignored = (ignore ? listOf(ignore) : []).map((item) =>
-      item.kind === 'list'
-        ? (reader.fit(item, regionSchema, 'a region') as Bounds)
-        : readSelector(item, reader, '"ignore"'),
-    );
-    const args = reader.fit(withoutKeys(fields, ['element', 'ignore']), compareSchema, 'compare');
-    const target = element && readSelector(element.item, reader, '"element"');
-    return [{ action: 'compare', args: { ...args, target, ignore: ignored } }];
-  },
-};
-
-function plain(action: string, main: string, schema: z.ZodObject): OwnVerb {
-  return { main, read: (fields, { reader }) => [{ action, args: reader.fit(fields, schema, action) }] };
+/** These keys of the step, as one argument. */
+function gathered(fields: Item, keys: string[], key: string): Item {
+  const { line } = fields;
+  const inner = keys.flatMap((each) => entryOf(fields, each) ?? []);
+  if (inner.length === 0) return fields;
+  if (entryOf(fields, key)) throw new LineError(line, `"${inner[0]?.key}" belongs inside "${key}".`);
+  return mapOf(line, [{ key, line, item: mapOf(line, inner) }, ...entriesOf(withoutKeys(fields, keys), '')]);
 }
 
-const ownVerbs = new Map<string, OwnVerb>(
-  Object.entries({
-    launch,
-    assert: check,
-    'wait-for': check,
-    expect,
-    'scroll-until': scrollUntil,
-    compare,
-    set: plain('set', 'value', z.strictObject({ value: z.string() })),
-    erase: plain('erase', 'count', z.strictObject({ count: z.int().min(1).max(10_000) })),
-    read: {
-      main: 'target',
-      read(fields, { reader }) {
-        reader.fit(withoutKeys(fields, ['target']), z.strictObject({}), 'read');
-        const target = readSelector(required(fields, 'target', 'read').item, reader, 'read');
-        return [{ action: 'read', args: { target } }];
-      },
-    },
-    permissions: {
-      read(fields, { reader, app }) {
-        const given = entryOf(fields, 'app');
-        const named = given ? reader.fit(given.item, z.string(), '"app"') : app;
-        const permissions = reader.fit(withoutKeys(fields, ['app']), permissionsSchema, 'permissions');
-        if (!named) throw new LineError(fields.line, 'permissions needs "app", here or at the top.');
-        return [{ action: 'permissions', args: { app: named, permissions } }];
-      },
-    },
-  } satisfies Record<string, OwnVerb>),
-);
+const ownVerbs: Record<string, OwnVerb> = {
+  launch,
+  assert: check,
+  'wait-for': check,
+  expect,
+  input(fields, reading, verb) {
+    const { line } = fields;
+    const mode = entryOf(fields, 'mode') ? [] : [{ key: 'mode', line, item: scalarOf(line, 'replace') }];
+    return readCommand(mapOf(line, [...entriesOf(fields, ''), ...mode]), reading, verb);
+  },
+  'scroll-until': (fields, reading, verb) =>
+    readCommand(gathered(fields, ['text', 'id', 'match'], 'element'), reading, verb),
+  permissions(fields, { reader, app }) {
+    const given = entryOf(fields, 'app');
+    const named = given ? reader.fit(given.item, z.string(), '"app"') : app;
+    const permissions = reader.fit(withoutKeys(fields, ['app']), permissionsSchema, 'permissions');
+    if (!named) throw new LineError(fields.line, 'permissions needs "app", here or at the top.');
+    return [{ action: 'permissions', args: { app: named, permissions } }];
+  },
+};
 
-/** A command of the table. Only the built-in actions are known to mean an element by `target`. */
+/** Only a built-in action is known to mean a check by `check`. */
 function readCommand(fields: Item, { reader, vocabulary }: Reading, action: string): Part[] {
-  const { args: schema, plainArgs } = vocabulary.get(action) as Verb;
-  if (!plainArgs) return [{ action, args: reader.fit(fields, schema, action) }];
-  const special = Object.keys(schema.shape).filter((key) => !(key in plainArgs.shape));
-  const args: Record<string, unknown> = reader.fit(withoutKeys(fields, special), plainArgs, action);
-  for (const key of targetKeys.filter((each) => special.includes(each))) {
-    const isOptional = z.safeParse(schema.shape[key], undefined).success;
-    const entry = isOptional ? entryOf(fields, key) : required(fields, key, action);
-    if (entry) args[key] = readSelector(entry.item, reader, action, true);
-  }
-  if (action === 'input') args.mode ??= 'replace';
+  const { args: schema, spec } = vocabulary.get(action) as Verb;
+  if (!spec.traits?.step || !('check' in schema.shape))
+    return [{ action, args: reader.fit(fields, schema, action) }];
+  const args = reader.fit(withoutKeys(fields, ['check']), schema, action);
   const { check: own, after } = checksOf(fields, reader);
   return [{ action, args: own ? { ...args, check: own } : args }, ...after];
 }
 
-/** The verb's own value is its main argument, or a map of its arguments, or the fields of its target. */
-export function ownArguments(
-  { key, line, item }: Entry,
-  main: string | undefined,
-  inTarget: string[],
-): Entry[] {
-  if (item.kind === 'empty') return [];
-  if (item.kind !== 'map') {
-    if (main === undefined) throw new LineError(line, `${key} takes no value of its own.`);
-    return [{ key: main, line, item }];
-  }
-  const inline = item.entries.filter((entry) => main === 'target' && findName(inTarget, entry.key));
-  if (inline.length === 0) return item.entries;
-  return [
-    { key: 'target', line, item: mapOf(line, inline) },
-    ...item.entries.filter((entry) => !inline.includes(entry)),
-  ];
+/** The verb's own value is its main argument or a map of its arguments. An element's fields may stand in either place. */
+function argumentsOf({ key, line, item }: Entry, siblings: Entry[], main: string | undefined): Item {
+  const isElement = main === 'target' || main === 'element';
+  const isValue = item.kind === 'scalar' || item.kind === 'list';
+  if (isValue && main === undefined) throw new LineError(line, `${key} takes no value of its own.`);
+  const isLabel = isElement && siblings.some((entry) => findName(targetFields, entry.key));
+  const own =
+    item.kind === 'map'
+      ? item.entries
+      : isValue && main
+        ? [{ key: isLabel ? 'text' : main, line, item }]
+        : [];
+  const fields = mapOf(line, [...own, ...siblings]);
+  return isElement ? gathered(fields, targetFields, main) : fields;
 }
 
 /** A label, a check of the screen, or with `value` a comparison. */
@@ -234,9 +157,11 @@ function readCondition(given: Entry | undefined, reading: Reading): FlowStep[] |
   const verb = entryOf(fields, 'value') ? expect : check;
   if (verb === check && entryOf(fields, 'screenChanged'))
     throw new LineError(line, `A condition takes ${checkFields.slice(1).join(', ')}, or value.`);
-  return verb
-    .read(fields, reading, 'assert')
-    .map((part) => ({ ...part, line, path: reading.reader.neighbours.path }));
+  return verb(fields, reading, 'assert').map((part) => ({
+    ...part,
+    line,
+    path: reading.reader.neighbours.path,
+  }));
 }
 
 const blockSchemas = {
@@ -247,7 +172,7 @@ const blockSchemas = {
 };
 
 export function nativeVerbs(vocabulary: Vocabulary): string[] {
-  return [...new Set([...vocabulary.keys(), ...ownVerbs.keys(), ...Object.keys(blockSchemas)])];
+  return [...vocabulary.keys(), ...Object.keys(blockSchemas)];
 }
 
 export function readSteps(entry: Entry | undefined, reading: Reading): FlowStep[] {
@@ -272,14 +197,15 @@ function readBlock(verb: keyof typeof blockSchemas, fields: Item, reading: Readi
   if (!times.includes('\ufdd0') && !(/^\d+$/.test(times) && Number(times) <= most))
     throw new LineError(fields.line, `${verb} takes a whole number up to ${most}, not "${times}".`);
   const condition = readCondition(entryOf(fields, 'while'), reading);
-  return { action: verb, args: { times, most, mustEnd: condition !== undefined }, block, when: condition };
+  const loop = { most, retries: verb === 'retry', mustEnd: condition !== undefined };
+  return { action: verb, args: { times }, block, loop, when: condition };
 }
 
 function readStep(item: Item, reading: Reading): FlowStep {
   const { reader, vocabulary } = reading;
   const { line } = item;
   const entries = entriesOf(item, 'tap: Sign in');
-  const commands = [...new Set([...vocabulary.keys(), ...ownVerbs.keys()])];
+  const commands = [...vocabulary.keys()];
   const head =
     verbEntry(entries, ['run', 'repeat', 'retry']) ??
     verbEntry(entries, ['steps']) ??
@@ -311,22 +237,11 @@ function readStep(item: Item, reading: Reading): FlowStep {
     const second = siblings.find(({ key }) => findName(commands, key) && !findName(takes, key));
     if (second)
       throw new LineError(second.line, `"${second.key}" is a step of its own: begin its line with "- ".`);
-    const { main, read: readParts } = ownVerbs.get(verb) ?? {
-      main: vocabulary.get(verb)?.main,
-      read: readCommand,
-    };
-    const inTarget = siblings.filter(({ key }) => main === 'target' && findName(targetFields, key));
-    const value: Entry =
-      inTarget.length > 0 && own.item.kind === 'scalar'
-        ? { ...own, item: mapOf(line, [{ ...own, key: 'text' }, ...inTarget]) }
-        : own;
-    const args = [
-      ...ownArguments(value, main, targetFields),
-      ...siblings.filter((entry) => value === own || !inTarget.includes(entry)),
-    ];
+    const args = argumentsOf(own, siblings, vocabulary.get(verb)?.main);
+    const readParts = (Object.hasOwn(ownVerbs, verb) && ownVerbs[verb]) || readCommand;
     const label = `${verb} ${own.item.kind === 'scalar' ? unmarkVariables(own.item.text) : ''}`.trim();
     return joinParts(
-      readParts(mapOf(line, args), { ...reading, reader: current }, verb),
+      readParts(args, { ...reading, reader: current }, verb),
       common,
       verb === 'input' ? verb : label,
     );

@@ -42,15 +42,14 @@ export function neededVariables(flow: Flow): Need[] {
       for (const name of Object.keys(variables)) known.add(name);
     }
     note(block === flow ? [flow.name, flow.agent] : [], 1);
-    // Version 1 takes a default as it is written.
-    if ((block as Flow).version === 2) note(Object.values(block.defaults ?? {}), caller ?? 1);
+    note(Object.values(block.defaults ?? {}), caller ?? 1);
     for (const step of stepsOf(block)) {
       const line = caller ?? step.line;
       if (++count > maxSteps) throw new LineError(line, `The flow expands to more than ${maxSteps} steps.`);
       for (const each of [...(step.when ?? []), step])
         note([each.late?.item ?? each.args, each.name, each.message, each.task], line, each);
       if (step.block) visit(step.block, known, defaults, 'format' in step.block ? line : caller);
-      if (step.saveAs && flow.version !== 1) saved.add(step.saveAs);
+      if (step.saveAs) saved.add(step.saveAs);
     }
   };
   visit(flow, new Set(), new Set(), null);

@@ -7,7 +7,7 @@ import { describeSelector } from '@shared/tree/selector';
 import { selectByXPath } from '@shared/tree/xpath';
 import { emptyFlow, everyStep, stepsOf, type Flow, type FlowStep, type FlowTarget } from '../flow';
 import { entryOf, LineError, readDocument, type Item } from './document';
-import { Reader, type Neighbours } from './fit';
+import { firstIssue, Reader, type Neighbours } from './fit';
 import { isMaestro, readMaestro } from './maestro/flow';
 import { readMidscene } from './midscene';
 import { readNative, versionOf } from './native';
@@ -48,24 +48,21 @@ function shown(value: unknown): string {
 }
 
 /** One line for lists and messages. Variables stay names, so it holds no value of one. */
-export function labelOf({ name, action, args }: FlowStep): string {
+export function labelOf({ name, action, args, block, loop }: FlowStep): string {
+  if (block && !loop) return unmarkVariables(name ?? String(args.title));
   const { mode: _mode, secret, check: _check, ...rest } = args;
-  if (action === 'group') return unmarkVariables(name ?? String(args.title));
   if (secret && isFixed(String(rest.text))) rest.text = '(secret)';
-  const words = Object.values(rest)
-    .filter((value) => value !== undefined)
-    .slice(
-      0,
-      ['script', 'repeat', 'retry', 'scroll-to', 'compare', 'expect', 'taps'].includes(action) ? 1 : 2,
-    )
-    .map(shown);
-  return unmarkVariables(name ?? `${action} ${words.join(', ')}`.trim());
+  const [first, ...others] = Object.values(rest).filter((value) => value !== undefined);
+  const words = [first, others.find((value) => typeof value === 'object' && !Array.isArray(value))];
+  return unmarkVariables(
+    name ?? `${action} ${words.flatMap((word) => (word === undefined ? [] : shown(word))).join(', ')}`.trim(),
+  );
 }
 
 /** Finds now what would otherwise fail with the phone half-way through the flow. */
-function checkStep({ line, action, args }: FlowStep, vocabulary: Vocabulary, typed: boolean): void {
-  // Version 2 and Maestro's reader have checked the arguments, of which some are the flow's own.
-  const issue = typed ? undefined : vocabulary.get(action)?.args.safeParse(args).error?.issues[0];
+function checkStep({ line, action, args, block }: FlowStep, vocabulary: Vocabulary): void {
+  const schema = block ? undefined : vocabulary.get(action)?.args;
+  const issue = schema && firstIssue(schema, args);
   if (issue) throw new LineError(line, `"${z.core.toDotPath(issue.path)}" of ${action}: ${issue.message}.`);
   const fixed = (value: unknown): value is string => typeof value === 'string' && isFixed(value);
   try {
@@ -160,7 +157,7 @@ function parse(
   };
   const flow = reader.attempt(read) ?? emptyFlow(name, format ?? 'tapscope');
   for (const step of everyStep(flow).filter(({ path }) => (path ?? neighbours.path) === neighbours.path))
-    reader.attempt(() => checkStep(step, vocabulary, maestro || flow.version === 2));
+    reader.attempt(() => checkStep(step, vocabulary));
   if (stepsOf(flow).length === 0 && reader.problems.length === 0)
     reader.problems.push({ line: 1, message: 'The flow has no steps.' });
   if (reader.problems.length > 0) reader.problems.unshift(...slipsIn(source).slice(0, 20));

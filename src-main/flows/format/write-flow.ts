@@ -42,7 +42,7 @@ export function appendSteps(source: string, drafts: StepDraft[]): string {
   const cure = 'Correct the flow, or begin a new one.';
   let document: Document;
   try {
-    document = parseYaml(source, /^version: *2/m.test(source));
+    document = parseYaml(source, !/^version: *1/m.test(source));
   } catch (error) {
     throw new TapscopeError('usage', `Steps cannot be added to this flow. ${describeError(error)}`, { cure });
   }

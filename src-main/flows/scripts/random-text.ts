@@ -19,29 +19,23 @@ function characters(alphabet: string, length: number): string {
 
 const letters = (length = 8): string => characters('abcdefghijklmnopqrstuvwxyz', length);
 
-/** What Maestro's `inputRandom…` commands type. */
-export const randomKinds = {
-  text: letters,
-  number: (length = 8) => characters('123456789', 1) + characters('0123456789', length - 1),
-  email: () => `${pick('first')}.${letters()}@example.com`.toLowerCase(),
-  person: () => `${pick('first')} ${pick('last')}`,
-  city: () => pick('city'),
-  country: () => pick('country'),
-  colour: () => pick('colour'),
-} satisfies Record<string, (length?: number) => string>;
+const digits = (length = 8): string => characters('0123456789', Math.min(length, 10_000));
+const person = (): string => `${pick('first')} ${pick('last')}`;
 
-/** The part of Datafaker that scripts are given as `faker`: `faker.name().firstName()`. */
+/** The part of Datafaker that scripts are given as `faker`: `faker.name().firstName()`. `inputRandom…` uses it too. */
 export const fakerCalls: Record<string, (...numbers: number[]) => string | number> = {
   'name.firstName': () => pick('first'),
   'name.lastName': () => pick('last'),
-  'name.fullName': randomKinds.person,
-  'name.name': randomKinds.person,
-  'internet.emailAddress': randomKinds.email,
-  'address.city': randomKinds.city,
-  'address.country': randomKinds.country,
-  'color.name': randomKinds.colour,
+  'name.fullName': person,
+  'name.name': person,
+  'internet.emailAddress': () => `${pick('first')}.${letters()}@example.com`.toLowerCase(),
+  'address.city': () => pick('city'),
+  'address.country': () => pick('country'),
+  'color.name': () => pick('colour'),
+  'lorem.letters': (length = 8) => letters(Math.min(length, 10_000)),
+  'number.withDigits': (length = 8) => characters('123456789', 1) + digits(length - 1),
   'lorem.word': () => letters(),
-  'number.digits': (length = 8) => characters('0123456789', Math.min(length, 10_000)),
+  'number.digits': digits,
   'number.numberBetween': (low = 0, high = 1) => (high > low ? randomInt(low, high) : low),
 };
 

@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { InputOptions } from '@main/device/phone';
 import type * as specs from '@shared/commands/actions';
-import { centre, wholeScreen } from '@shared/geometry/bounds';
+import type * as verbs from '@shared/commands/flow-verbs';
+import { TapscopeError } from '@shared/errors';
+import { boundsSize, centre, pointWithin, wholeScreen } from '@shared/geometry/bounds';
+import { baseDensity, dpToPixels } from '@shared/geometry/display';
 import {
   dragPath,
   flickPath,
@@ -11,7 +14,7 @@ import {
   strokeThrough,
   type Path,
 } from '@shared/geometry/gestures';
-import type { Point, Size } from '@shared/geometry/spaces';
+import { point, type Bounds, type Point, type Size } from '@shared/geometry/spaces';
 import type { ActionOf } from '../perform';
 import { pointOf } from '../resolve';
 import type { Step } from '../step';
@@ -25,6 +28,14 @@ export async function areaOf(step: Step): Promise<{ at: Point<'input'>; screen: 
   return { at: step.targets.length > 0 ? pointOf(step) : centre(wholeScreen(screen)), screen };
 }
 
+export const isVertical = (direction: specs.Direction): boolean => direction === 'up' || direction === 'down';
+
+/** A distance as a share of an area's length. */
+export function shareOf(dp: number, direction: specs.Direction, area: Bounds, { geometry }: Step): number {
+  const { width, height } = boundsSize(area);
+  return dpToPixels(dp, geometry?.density ?? baseDensity) / (isVertical(direction) ? height : width);
+}
+
 export function sendGesture(step: Step, fingers: Path[]): Promise<void> {
   const starts = fingers.flatMap((path) => path[0]?.point ?? []);
   return step.send((options) => step.phone.input.gesture(fingers, options), starts);
@@ -36,22 +47,27 @@ export function sendTap(step: Step): Promise<void> {
 }
 
 export const tap: ActionOf<typeof specs.tap> = {
-  perform: (_, step) => sendTap(step),
+  // A server that started between two taps would pull them apart.
+  prepare: async ({ times = 1 }, step) => {
+    if (times > 1) await step.phone.warm();
+  },
+  perform: ({ times = 1, delayMs = doubleTapGapMs }, step) => {
+    const at = pointOf(step);
+    const all = async (options: InputOptions): Promise<void> => {
+      await step.phone.input.tap(at, options);
+      for (let done = 1; done < times; done++) {
+        step.markSent();
+        await sleep(delayMs, undefined, options);
+        await step.phone.input.tap(at, options);
+      }
+    };
+    return step.send(all, [at]);
+  },
 };
 
 export const doubleTap: ActionOf<typeof specs.doubleTap> = {
-  // A server that started between the two taps would pull them apart.
   prepare: (_, step) => step.phone.warm(),
-  perform: (_, step) => {
-    const at = pointOf(step);
-    const twice = async (options: InputOptions): Promise<void> => {
-      await step.phone.input.tap(at, options);
-      step.markSent();
-      await sleep(doubleTapGapMs, undefined, options);
-      await step.phone.input.tap(at, options);
-    };
-    return step.send(twice, [at]);
-  },
+  perform: (args, step) => tap.perform({ ...args, times: 2 }, step),
 };
 
 export const longPress: ActionOf<typeof specs.longPress> = {
@@ -64,8 +80,9 @@ export const drag: ActionOf<typeof specs.drag> = {
 };
 
 export const swipe: ActionOf<typeof specs.swipe> = {
-  perform: async ({ direction, target, distance, ms }, step) => {
+  perform: async ({ direction, target, dp, ms, ...args }, step) => {
     const { at, screen } = await areaOf(step);
+    const distance = dp ? Math.min(1, shareOf(dp, direction, wholeScreen(screen), step)) : args.distance;
     const [from, to] = target
       ? strokeFrom(at, direction, distance, screen)
       : strokeThrough(at, direction, distance, wholeScreen(screen), screen);
@@ -74,8 +91,44 @@ export const swipe: ActionOf<typeof specs.swipe> = {
 };
 
 export const pinch: ActionOf<typeof specs.pinch> = {
-  perform: async ({ scale, ms }, step) => {
+  perform: async ({ scale, dp, ms }, step) => {
     const { at, screen } = await areaOf(step);
-    await sendGesture(step, pinchPaths(at, scale, ms, screen));
+    // Midscene's fingers begin a quarter of the short side apart from the middle.
+    const across = screen.width < screen.height ? 'left' : 'up';
+    const by = dp && Math.min(10, 1 + 4 * shareOf(dp, across, wholeScreen(screen), step));
+    await sendGesture(step, pinchPaths(at, by ? by ** Math.sign(scale - 1) : scale, ms, screen));
+  },
+};
+
+/** Maestro's swipes end a tenth of the screen from its edge. */
+function towardsEdge(from: Point<'input'>, direction: specs.Direction, screen: Size): Point<'input'> {
+  const share = direction === 'up' || direction === 'left' ? 0.1 : 0.9;
+  const edge = pointWithin(wholeScreen(screen), [share, share]);
+  return isVertical(direction) ? point('input', from.x, edge.y) : point('input', edge.x, from.y);
+}
+
+export const stroke: ActionOf<typeof verbs.stroke> = {
+  validate: ({ to, direction }) => {
+    if (!to === !direction) throw new TapscopeError('usage', 'A stroke takes either "to" or "direction".');
+  },
+  perform: async ({ direction, ms }, step) => {
+    const { at, screen } = await areaOf(step);
+    const to = direction ? towardsEdge(at, direction, screen) : pointOf(step, 1);
+    await sendGesture(step, [flickPath(at, to, Math.max(1, ms))]);
+  },
+};
+
+const flingStarts: Record<specs.Direction, [number, number]> = {
+  up: [0.5, 0.5],
+  down: [0.5, 0.2],
+  left: [0.9, 0.5],
+  right: [0.1, 0.5],
+};
+
+export const fling: ActionOf<typeof verbs.fling> = {
+  perform: async ({ direction, ms }, step) => {
+    const { screen } = await areaOf(step);
+    const from = pointWithin(wholeScreen(screen), flingStarts[direction]);
+    await sendGesture(step, [flickPath(from, towardsEdge(from, direction, screen), Math.max(1, ms))]);
   },
 };

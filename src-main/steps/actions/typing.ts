@@ -2,6 +2,7 @@ import type { Typing, TypingMode } from '@main/device/input/read-back';
 import { typeAndReadBack } from '@main/device/input/typing-ladder';
 import { mask } from '@main/runs/masker';
 import * as specs from '@shared/commands/actions';
+import type * as verbs from '@shared/commands/flow-verbs';
 import { TapscopeError } from '@shared/errors';
 import { KEY, parseKey } from '@shared/keys';
 import type { EventSink } from '@shared/ports';
@@ -158,5 +159,21 @@ export const key: ActionOf<typeof specs.key> = {
   perform: ({ key: name }, step) => {
     const { keyCode, meta } = parseKey(name);
     return step.send(({ signal }) => step.phone.input.key(keyCode, { meta, signal }));
+  },
+};
+
+export const erase: ActionOf<typeof verbs.erase> = {
+  prepare: (_, step) => step.phone.warm(),
+  perform: ({ count }, step) =>
+    step.send(async ({ signal }) => {
+      for (let left = count; left > 0; left--) await step.phone.input.key(KEY.DEL, { signal });
+    }),
+};
+
+export const closeKeyboard: ActionOf<typeof verbs.closeKeyboard> = {
+  perform: async (_, step) => {
+    // Back would leave the screen if no keyboard were showing.
+    if (await step.phone.showsKeyboard(step.context.signal))
+      await step.send(({ signal }) => step.phone.input.key(KEY.BACK, { signal }));
   },
 };

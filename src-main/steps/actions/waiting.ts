@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { monotonicNow } from '@shared/clock';
 import type * as specs from '@shared/commands/actions';
+import type * as verbs from '@shared/commands/flow-verbs';
 import { TapscopeError } from '@shared/errors';
 import type { Check } from '@shared/steps';
 import { describeCheck } from '@shared/wording';
@@ -22,6 +23,12 @@ export const wait: ActionOf<typeof specs.wait> = {
   perform: async ({ ms }, step) => {
     await sleep(ms, undefined, { signal: step.context.signal });
     if (ms > 0) step.since = monotonicNow();
+  },
+};
+
+export const settle: ActionOf<typeof verbs.settle> = {
+  perform: async ({ timeoutMs }, step) => {
+    await step.phone.settle({ timeoutMs, signal: step.context.signal });
   },
 };
 

@@ -31,10 +31,10 @@ const brief = 'timeoutMs: 0\n';
 const clicked = async () => (await phone.state()).clicks.map(({ id, label }) => id || label);
 
 describe('what a label proves', () => {
-  test('text that the run typed fails a version 2 check unless it names the field, and warns in version 1', async () => {
+  test('text that the run typed fails a check unless it names the field, and warns in version 1', async () => {
     await phone.open('CatalogActivity');
     const steps = '  - input: Unicorn Saddle\n    target: { id: search }\n  - assert: Unicorn Saddle';
-    expect(await runFlows(host, v2(steps, `${brief}scrollToFind: false\n`))).toMatchObject({
+    expect(await runFlows(host, `${brief}scrollToFind: false\nsteps:\n${steps}`)).toMatchObject({
       outcome: 'failed',
       summary: expect.stringContaining('only in the field that the flow typed it into'),
     });
@@ -43,22 +43,22 @@ describe('what a label proves', () => {
       'assert: { element: { id: search }, state: { text: Unicorn Saddle } }',
     );
     expect((await runFlows(host, v2(named))).outcome).toBe('passed');
-    expect(await runFlows(host, `steps:\n${steps}`)).toMatchObject({
+    expect(await runFlows(host, `version: 1\nsteps:\n${steps}`)).toMatchObject({
       outcome: 'passed',
-      warnings: [expect.stringContaining('only in the field')],
+      warnings: [expect.stringContaining('text that the flow typed')],
     });
   });
 
-  test('"Devices added" is not "No Devices Added", unless a part is asked for', async () => {
+  test('"Devices added" is not "No Devices Added", with no version too, unless a part is asked for', async () => {
     await phone.stage({ elements: [{ text: 'No Devices Added' }] });
-    expect(await runFlows(host, v2('  - assert: Devices added', brief))).toMatchObject({
+    expect(await runFlows(host, `${brief}steps:\n  - assert: Devices added`)).toMatchObject({
       outcome: 'failed',
       summary: expect.stringContaining('Found instead: "No Devices Added"'),
     });
     expect((await runFlows(host, v2('  - assert: Devices added\n    match: part'))).outcome).toBe('passed');
-    expect(await runFlows(host, 'steps:\n  - assert: Devices added')).toMatchObject({
+    expect(await runFlows(host, 'version: 1\nsteps:\n  - assert: Devices added')).toMatchObject({
       outcome: 'passed',
-      warnings: [expect.stringContaining('only a part of "No Devices Added"')],
+      warnings: [expect.stringContaining('a part of a label')],
     });
   });
 
@@ -70,7 +70,7 @@ describe('what a label proves', () => {
     await expect.poll(async () => (await phone.state()).keyboard).toBeFalsy();
     await phone.clearInputs();
     expect((await runFlows(host, v2('  - assert: Absent', brief))).outcome).toBe('failed');
-    expect(await phone.inputs()).toEqual([]);
+    expect((await phone.inputs()).filter(({ kind }) => kind !== 'touch')).toEqual([]);
   });
 
   test('a search in a long list ends at its time-out, with the nearest label of all that it saw', async () => {
@@ -81,10 +81,12 @@ describe('what a label proves', () => {
     const result = await runFlows(host, v2('  - assert: Total $24.00', 'timeoutMs: 1000\n'));
     expect(result.summary).toContain('Found instead: "Total $0.00"');
     const { steps } = buildTimeline(await host.runs.events(result.runId));
-    const scrolls = steps.filter(({ action }) => action === 'scroll');
-    expect(scrolls.length).toBeGreaterThan(0);
-    // Only the first scroll may begin after the time is up.
-    expect(scrolls.at(-1)!.at - scrolls[0]!.at).toBeLessThan(1000);
+    expect(steps.map(({ action }) => action)).toEqual(['scroll-until', 'assert']);
+    // A stroke takes 440 ms, and only the first may begin after the time is up.
+    const strokes = (await phone.inputs()).filter(
+      (input) => input.kind === 'touch' && input.action === 'down',
+    );
+    expect([1, 2]).toContain(strokes.length);
     const report = readFileSync(result.report!, 'utf8');
     expect(report).toMatch(/Expected<\/h4>&#34;Total \$24.00&#34;.*Found<\/h4><p>&#34;Total \$0.00/);
     expect(report).toMatch(/<summary>\d+ steps? to find an element/);

@@ -9,7 +9,7 @@ import { appendSteps, newFlowText } from '@main/flows/format/write-flow';
 import { chooseActions } from '@main/flows/presets';
 import { decodeText } from '@shared/text';
 import { repository } from '../../support/environment';
-import { awkward, read } from './support';
+import { awkward, read, scopeOf } from './support';
 
 const steps = (source: string, env: Record<string, string> = {}) => {
   const { flow, outline, values } = read(source, env);
@@ -19,6 +19,7 @@ const steps = (source: string, env: Record<string, string> = {}) => {
     mapStrings(args, (text) => fill(text, (name) => values(name) ?? flow.defaults?.[name])),
   ]);
 };
+const whole = (text: string) => ({ text, where: { match: 'whole' } });
 const problems = (source: string) =>
   read(source).outline.problems.map(({ line, message }) => `${line}: ${message}`);
 const examples = readdirSync(join(repository, 'resources/flows')).map((name) =>
@@ -37,12 +38,12 @@ describe('Tapscope flows', () => {
   - scroll
   - wait-for: { textAbsent: 1.50, timeoutMs: 500 }`),
     ).toEqual([
-      ['tap', { target: { text: 'Sign in' } }],
+      ['tap', { target: whole('Sign in') }],
       ['tap', { target: { id: 'pay', nth: 1 } }],
-      ['input', { text: '007', target: { text: 'Code' }, mode: 'replace' }],
-      ['drag', { from: { text: 'Photo' }, to: { unit: [0.5, 1] } }],
+      ['input', { text: '007', target: whole('Code'), mode: 'replace' }],
+      ['drag', { from: whole('Photo'), to: { unit: [0.5, 1] } }],
       ['scroll', {}],
-      ['wait-for', { textAbsent: '1.50', timeoutMs: 500 }],
+      ['wait-for', { element: whole('1.50'), state: { absent: true }, timeoutMs: 500 }],
     ]);
   });
 
@@ -52,7 +53,7 @@ describe('Tapscope flows', () => {
       expect(steps(decodeText(Buffer.from(`\ufeff${source}`, encoding)))).toEqual([
         ['key', { key: 'back' }],
         ['scroll', { direction: 'up' }],
-        ['wait-for', { textPresent: '你好', timeoutMs: 5 }],
+        ['wait-for', { element: whole('你好'), timeoutMs: 5 }],
       ]);
     }
   });
@@ -82,7 +83,7 @@ describe('Tapscope flows', () => {
 
   test('a standard tag and an anchor that is used keep their meaning', () => {
     expect(steps('steps:\n  - assert: &name Ada\n  - assert: *name\n  - assert: !!str 12')).toEqual(
-      ['Ada', 'Ada', '12'].map((textPresent) => ['assert', { textPresent }]),
+      ['Ada', 'Ada', '12'].map((text) => ['assert', { element: whole(text) }]),
     );
   });
 
@@ -107,7 +108,7 @@ describe('Tapscope flows', () => {
       expect.stringMatching(/^4: "colour" is not supported in tap/),
       expect.stringMatching(/^5: There is no key "bak"/),
       expect.stringMatching(/^6: wait needs a plain number/),
-      expect.stringMatching(/^7: "target.unit\[0\]" of tap/),
+      expect.stringMatching(/^7: "unit\[0\]" of tap/),
       expect.stringMatching(/^8: tap needs "target"/),
       expect.stringMatching(/^10: "key" is a step of its own/),
     ]);
@@ -138,16 +139,16 @@ describe('Tapscope flows', () => {
 describe('variables', () => {
   test.each(awkward)('the value %j stays text', (value) => {
     expect(steps('steps:\n  - input: { text: ${A}, target: x${A} }', { A: value })).toEqual([
-      ['input', { text: value, target: { text: `x${value}` }, mode: 'replace' }],
+      ['input', { text: value, target: whole(`x${value}`), mode: 'replace' }],
     ]);
   });
 
-  test('the environment beats a default, and numbers can be variables', () => {
+  test('the environment beats a default, and numbers can be variables', async () => {
     const source = 'env: { A: one, MS: 5 }\nsteps:\n  - input: ${A} ${$}{A}\n  - wait: ${MS}';
-    expect(steps(source, { MS: '70' })).toEqual([
-      ['input', { text: 'one ${A}', mode: 'replace' }],
-      ['wait', { ms: 70 }],
-    ]);
+    const { flow } = read(source);
+    const scope = await scopeOf({ MS: '70' }).enter(flow);
+    expect(await scope.fill(flow.steps[0]!.args)).toEqual({ text: 'one ${A}', mode: 'replace' });
+    expect((await scope.bind(flow.steps[1]!)).args).toEqual({ ms: 70 });
   });
 
   test("one that is not set is named with its line, but not in a comment or as the shell's own", () => {

@@ -67,14 +67,20 @@ describe('version 2', () => {
     expect(problems(v2(steps))).toEqual([expect.stringMatching(message)]),
   );
 
-  test("version 1 keeps its meaning, and has none of version 2's keys", () => {
-    expect(read('steps:\n  - input: ${a.b}\n  - tap: A').flow.steps.map(({ args }) => args)).toEqual([
-      { text: '${a.b}', mode: 'replace' },
+  test('version 1 is upgraded to what it meant, and a flow with no version has the rules of today', async () => {
+    const source =
+      'env: { A: given }\nsteps:\n  - tap: A\n  - assert: B\n  - shell: id\n    saveAs: A\n  - input: ${A}';
+    const { flow } = read(`version: 1\n${source} \${a.b}`);
+    const scope = scopeOf();
+    scope.run.saved.set('A', 'saved');
+    expect(await (await scope.enter(flow)).fill(flow.steps.map(({ args }) => args))).toEqual([
       { target: { text: 'A' } },
+      { textPresent: 'B' },
+      { line: 'id' },
+      { text: 'given ${a.b}', mode: 'replace' },
     ]);
-    expect(problems('tags: [a]\nsteps: [scroll]')).toEqual([
-      expect.stringMatching(/"tags" is not supported in a flow of version 1/),
-    ]);
+    const argsOf = (head: string) => read(head + source).flow.steps.map(({ args }) => args);
+    expect(argsOf('')).toEqual(argsOf('version: 2\n'));
   });
 
   test('a part of a saved value is used by its path, and one that is not there is an error', async () => {

@@ -6,6 +6,7 @@ import { Sandbox } from '@main/flows/scripts/sandbox';
 import { actionSpecs } from '@shared/commands/actions';
 import { agentSpecs } from '@shared/commands/agent';
 import { clearAppData } from '@shared/commands/apps';
+import * as flowVerbs from '@shared/commands/flow-verbs';
 
 /** Text that means something to YAML, a shell, a regular expression, XPath, JavaScript or HTML. */
 export const awkward = [
@@ -21,7 +22,12 @@ export const awkward = [
   'a=b',
 ];
 
-export const vocabulary = vocabularyOf([...actionSpecs, ...agentSpecs, clearAppData]);
+export const vocabulary = vocabularyOf([
+  ...actionSpecs,
+  ...agentSpecs,
+  clearAppData,
+  ...Object.values(flowVerbs),
+]);
 
 export function read(source: string, env: Record<string, string> = {}, path?: string) {
   return readFlow(source, 'test', vocabulary, valuesOf(env), path);
@@ -31,6 +37,6 @@ export function read(source: string, env: Record<string, string> = {}, path?: st
 export function scopeOf(variables: Record<string, string> = {}) {
   const sandbox = new Sandbox({ log: () => {}, http: () => Promise.reject(new Error('No requests here.')) });
   const { signal } = new AbortController();
-  const shared = { saved: new Map(), usesSaved: true, sandbox, signal, secrets: [], mask: () => {} };
+  const shared = { saved: new Map(), sandbox, signal, secrets: [], mask: () => {} };
   return new Scope({ given: valuesOf(variables), forScripts: variables, ...shared });
 }

@@ -5,12 +5,11 @@
 import { z } from 'zod';
 import { keyNameOf } from '@shared/keys';
 import type { Part } from '../../flow';
-import type { randomKinds } from '../../scripts/random-text';
 import { entryOf, findName, LineError, mapOf, withoutNulls, type Item } from '../document';
 import type { Reader } from '../fit';
 import { launchParts } from '../launching';
 import { script } from '../variables';
-import { placeOf, readPoint, readSelection, readTarget, requireElement } from './selectors';
+import { namesItsControl, placeOf, readPoint, readSelection, readTarget, requireElement } from './selectors';
 
 export const lookupMs = 17_000;
 export const optionalLookupMs = 7000;
@@ -87,14 +86,19 @@ function touch(action: string): Command {
     const selection = readSelection(item, reader, verb);
     const { label, optional, repeat = 1, delay = 100 } = selection;
     const target = placeOf(selection, reader, item.line, verb);
-    const base = { patienceMs: patience(optional), retryIfStill: selection.retryTapIfNoChange };
     if (repeat > 1000) throw new LineError(item.line, 'A tap can be repeated 1000 times at most.');
     const times = action === 'double-tap' ? 2 : Math.max(1, repeat);
-    const press = { ...base, action, args: { target, ...(action === 'long-press' && { ms: 3000 }) } };
     const isPlain =
       action === 'long-press' || times === 1 || (action === 'double-tap' && selection.delay === undefined);
-    const taps = { ...base, action: 'taps', args: { target, times, delayMs: Math.max(0, delay) } };
-    return { parts: [isPlain ? press : taps], label, optional };
+    const part = {
+      ...(isPlain
+        ? { action, args: { target, ...(action === 'long-press' && { ms: 3000 }) } }
+        : { action: 'tap', args: { target, times, delayMs: Math.max(0, delay) } }),
+      patienceMs: patience(optional),
+      retryIfStill: selection.retryTapIfNoChange,
+      namesItsControl: namesItsControl(target),
+    };
+    return { parts: [part], label, optional };
   };
 }
 
@@ -109,9 +113,6 @@ function onElement(translate: (target: unknown, optional?: boolean) => Part): Co
     };
   };
 }
-
-/** Where a swipe that names only its direction begins. */
-const swipeStarts = { up: [0.5, 0.5], down: [0.5, 0.2], left: [0.9, 0.5], right: [0.1, 0.5] };
 
 const swipe = command(
   null,
@@ -133,10 +134,12 @@ const swipe = command(
     }
     if (!way || (start ?? end)) throw new LineError(line, 'swipe takes "direction", or "start" and "end".');
     const element = entryOf(item, 'from');
-    const from = element
-      ? placeOf(readSelection(element.item, reader, '"from"'), reader, line, '"from"')
-      : { unit: swipeStarts[way] };
-    return [{ action: 'stroke', args: { from, direction: way, ms }, patienceMs: patience(optional) }];
+    if (!element) return [{ action: 'fling', args: { direction: way, ms } }];
+    const from = placeOf(readSelection(element.item, reader, '"from"'), reader, line, '"from"');
+    const args = { from, direction: way, ms };
+    return [
+      { action: 'stroke', args, patienceMs: patience(optional), namesItsControl: namesItsControl(from) },
+    ];
   },
 );
 
@@ -148,15 +151,17 @@ const scrollUntilVisible = command(
   },
   ({ direction: way = 'down', timeout, speed = 40, visibilityPercentage = 100, centerElement }, reading) => {
     const args = {
-      target: targetAt('element', reading),
+      element: targetAt('element', reading),
       direction: way,
       timeoutMs: milliseconds(timeout, 20_000, reading.reader, reading.item.line),
-      strokeMs: speed > 100 ? 40 : 10 * (100 - speed) + 1,
+      maxScrolls: 500,
+      flingMs: speed > 100 ? 40 : 10 * (100 - speed) + 1,
       // Maestro divides whole numbers here, so anything below 100 asks for no more than being found.
       whole: visibilityPercentage >= 100,
       centre: centerElement,
+      asserts: true,
     };
-    return [{ action: 'scroll-to', args }];
+    return [{ action: 'scroll-until', args }];
   },
 );
 
@@ -211,12 +216,14 @@ const onApp = (action: string, key: string): Command =>
 
 const typing = (typed: string): Part[] => [{ action: 'type', args: { text: typed } }];
 
-const random = (kind: keyof typeof randomKinds): Command =>
-  command(null, { length: number }, ({ length }) => [{ action: 'type', args: { random: kind, length } }]);
+const random = (call: string): Command =>
+  command(null, { length: number }, ({ length = 0 }) =>
+    typing(script(`faker.${call}(${length > 0 ? length : ''})`)),
+  );
 
-const switching = (action: string): Command =>
+const switching = (control: string): Command =>
   command('value', { value: z.enum(['enabled', 'disabled']) }, ({ value }) => [
-    { action, args: { on: value === 'enabled' } },
+    { action: 'switch', args: { control, on: value === 'enabled' } },
   ]);
 
 const orientations = ['portrait', 'landscape_left', 'upside_down', 'landscape_right'] as const;
@@ -231,9 +238,9 @@ export const commands: Record<string, Command> = {
   // An optional assertion waits as long as any other.
   assertVisible: onElement((element) => seeing(element, true, lookupMs)),
   assertNotVisible: onElement((element) => seeing(element, false, lookupMs)),
-  copyTextFrom: onElement((target, optional) => ({
+  copyTextFrom: onElement((element, optional) => ({
     action: 'read',
-    args: { target },
+    args: { element },
     saveAs: copiedText,
     patienceMs: patience(optional),
   })),
@@ -242,7 +249,7 @@ export const commands: Record<string, Command> = {
     { action: 'expect', args: { value: condition, truthy: true } },
   ]),
   swipe,
-  scroll: fixed('stroke', { from: { unit: swipeStarts.up }, direction: 'up', ms: 400 }),
+  scroll: fixed('fling', { direction: 'up' }),
   scrollUntilVisible,
   back: fixed('key', { key: 'BACK' }),
   hideKeyboard: fixed('close-keyboard'),
@@ -263,13 +270,13 @@ export const commands: Record<string, Command> = {
     { charactersToErase: z.int().min(0).max(10_000).optional() },
     (fields) => [{ action: 'erase', args: { count: fields.charactersToErase ?? 50 } }],
   ),
-  inputRandomText: random('text'),
-  inputRandomNumber: random('number'),
-  inputRandomEmail: random('email'),
-  inputRandomPersonName: random('person'),
-  inputRandomCityName: random('city'),
-  inputRandomCountryName: random('country'),
-  inputRandomColorName: random('colour'),
+  inputRandomText: random('lorem().letters'),
+  inputRandomNumber: random('number().withDigits'),
+  inputRandomEmail: random('internet().emailAddress'),
+  inputRandomPersonName: random('name().fullName'),
+  inputRandomCityName: random('address().city'),
+  inputRandomCountryName: random('address().country'),
+  inputRandomColorName: random('color().name'),
   launchApp,
   stopApp: onApp('stop-app', 'app'),
   killApp: onApp('kill-app', 'app'),
@@ -297,12 +304,12 @@ export const commands: Record<string, Command> = {
     { action: 'settle', args: { timeoutMs: milliseconds(timeout, 15_000, reader, item.line) } },
   ]),
   evalScript: command('script', { script: z.string() }, (fields) => [
-    { action: 'evaluate', args: { script: fields.script } },
+    { action: 'set', args: { value: fields.script } },
   ]),
   takeScreenshot: command('path', { path: z.string().min(1), cropOn: nested }, ({ path }, reading) => [
     {
       action: 'screenshot',
-      args: { file: `${path}.png`, target: targetAt('cropOn', reading) },
+      args: { file: `${path}.png`, element: targetAt('cropOn', reading) },
       patienceMs: patience(reading.optional),
     },
   ]),
@@ -311,7 +318,7 @@ export const commands: Record<string, Command> = {
     { path: z.string().min(1), thresholdPercentage: number, cropOn: nested },
     ({ path, thresholdPercentage: similarity = 95 }, reading) => {
       const picture = /\.(png|jpe?g|gif|w?bmp|tiff|hei[cf])$/i.test(path) ? path : `${path}.png`;
-      const args = { picture, similarity, target: targetAt('cropOn', reading), orOutput: true };
+      const args = { picture, similarity, element: targetAt('cropOn', reading), asMaestro: true };
       return [{ action: 'compare', args, patienceMs: patience(reading.optional) }];
     },
   ),
@@ -335,11 +342,11 @@ export const commands: Record<string, Command> = {
     true,
   ),
   setAirplaneMode: switching('airplane-mode'),
-  toggleAirplaneMode: fixed('airplane-mode'),
+  toggleAirplaneMode: fixed('switch', { control: 'airplane-mode' }),
   setDarkMode: switching('dark-mode'),
-  toggleDarkMode: fixed('dark-mode'),
-  assertDarkMode: fixed('expect-dark-mode', { on: true }),
-  assertLightMode: fixed('expect-dark-mode', { on: false }),
+  toggleDarkMode: fixed('switch', { control: 'dark-mode' }),
+  assertDarkMode: fixed('expect-switch', { control: 'dark-mode', on: true }),
+  assertLightMode: fixed('expect-switch', { control: 'dark-mode', on: false }),
   setOrientation: command('orientation', { orientation: z.enum(orientations) }, ({ orientation }) => [
     { action: 'orientation', args: { rotation: orientations.indexOf(orientation) } },
   ]),

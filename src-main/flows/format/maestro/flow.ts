@@ -16,7 +16,7 @@ import {
 import type { Reader } from '../fit';
 import { maxRounds } from '../native-steps';
 import { entriesOf, verbEntry } from '../step-head';
-import { scriptsIn, unmarkVariables } from '../variables';
+import { script, scriptsIn, unmarkVariables } from '../variables';
 import { commands, optionalLookupMs, seeing } from './commands';
 import { readTarget } from './selectors';
 
@@ -69,11 +69,11 @@ function readCondition(entry: Entry | undefined, reader: Reader): FlowStep[] | n
       ...place,
     }));
   });
-  const script =
+  const value =
     given.true === undefined
       ? []
       : [{ ...place, action: 'expect', args: { value: given.true.trim(), truthy: true } }];
-  return [...script, ...seen];
+  return [...value, ...seen];
 }
 
 function readBlock(verb: keyof typeof blockSchemas, given: Item, reader: Reader, app: string): FlowStep {
@@ -102,12 +102,12 @@ function readBlock(verb: keyof typeof blockSchemas, given: Item, reader: Reader,
   if (verb === 'runScript' && file !== undefined) {
     const source = reader.neighbours.text(unmarkVariables(file), line);
     refuseUnsupported(source, line, `${file}: `);
-    const step = finish({ action: 'script', args: { file, source } });
+    const step = finish({ action: 'set', args: { value: script(source) } });
     return finish({
       action: 'group',
       args: { title },
       when,
-      block: { variables: [fields.env ?? {}], steps: [{ ...step, optional: false }] },
+      block: { variables: [fields.env ?? {}], steps: [{ ...step, name: label ?? title, optional: false }] },
     });
   }
   const called: Block =
@@ -116,13 +116,19 @@ function readBlock(verb: keyof typeof blockSchemas, given: Item, reader: Reader,
       : reader.neighbours.flow(unmarkVariables(file), line);
   const block = { ...called, variables: [fields.env ?? {}, ...(called.variables ?? [])] };
   if (verb === 'retry')
-    return finish({ action: verb, args: { times: fields.maxRetries ?? '1', most: 3, capped: true }, block });
+    return finish({
+      action: verb,
+      args: { times: fields.maxRetries ?? '1' },
+      loop: { most: 3, capped: true, retries: true },
+      block,
+    });
   if (verb === 'runFlow') return finish({ action: 'group', args: { title }, when, block });
   // Maestro loops for ever where nothing ends the loop.
   const most = 10 * maxRounds;
   return finish({
     action: verb,
-    args: { times: fields.times ?? String(most), most, mustEnd: fields.times === undefined },
+    args: { times: fields.times ?? String(most) },
+    loop: { most, mustEnd: fields.times === undefined },
     when,
     block,
   });
@@ -170,6 +176,7 @@ export function readMaestro(source: string, name: string, reader: Reader): Flow 
   return {
     ...emptyFlow(head.name ?? name, 'maestro'),
     app,
+    mayEndUnchecked: true,
     tags: head.tags ?? [],
     variables: [head.env ?? {}],
     setup: readCommands(entryOf(config, 'onFlowStart'), reader, app),

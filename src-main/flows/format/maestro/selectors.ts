@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { guardedLabel } from '@main/steps/control/hazards';
 import {
   maestroRelations,
   maestroSelectorSchema,
@@ -8,6 +9,7 @@ import {
 import type { FlowTarget } from '../../flow';
 import { entryOf, LineError, listOf, withoutKeys, withoutNulls, type Item } from '../document';
 import type { Reader } from '../fit';
+import { isFixed } from '../variables';
 
 const text = z.string().optional();
 const flag = z.boolean().optional();
@@ -102,4 +104,13 @@ export function placeOf(selection: Selection, reader: Reader, line: number, subj
   if (place && !selection.selector) return place;
   const within: Rules = place?.unit ? { at: place.unit } : place?.point ? { offset: place.point } : {};
   return { where: { maestro: requireElement(selection, line, subject), ...within } };
+}
+
+/** A pattern, a script, an id or a point could mean any control, unless it spells out what that does. */
+export function namesItsControl({ where }: FlowTarget): boolean {
+  const { text: label = '', id = '' } = where?.maestro ?? {};
+  const isLiteral = label !== '' && isFixed(label) && !/\.[*+{]|\\[wSDp]|\[/.test(label);
+  const spellsOut = (written: string): boolean =>
+    isFixed(written) && guardedLabel(written.replaceAll('_', ' '), []);
+  return isLiteral || spellsOut(label) || spellsOut(id);
 }

@@ -2,31 +2,23 @@ import { createReadStream, existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Step } from '@main/steps/step';
+import type { z } from 'zod';
 import { writeOutput } from '@main/support/write-output';
 import { monotonicNow } from '@shared/clock';
-import { startVideo, stopVideo } from '@shared/commands/recording';
+import type * as verbs from '@shared/commands/flow-verbs';
+import * as recording from '@shared/commands/recording';
 import { TapscopeError } from '@shared/errors';
 import { intersect, pointWithin, wholeScreen } from '@shared/geometry/bounds';
 import { formatSize } from '@shared/geometry/sizes';
 import type { Bounds } from '@shared/geometry/spaces';
 import { findNode } from '@shared/tree/match';
 import type { Selector } from '@shared/tree/selector';
-import { compareWithStored, cropPicture, type Comparison } from '../pictures';
-import { awaitElement } from './values';
-import { compute, phoneVerb, type Playing, type Verb } from './verb';
+import type { ActionOf } from '../perform';
+import type { Step } from '../step';
+import { compareWithStored, cropPicture, type Comparison } from './picture-comparison';
+import { awaitElement, flowOf } from './values';
 
-interface Comparing {
-  picture: string;
-  element?: Selector;
-  /** Elements, or 0 to 1 of the screen as left, top, right and bottom. */
-  ignore?: Array<Selector | Bounds>;
-  similarity?: number;
-  /** Maestro also looks where its screenshots go, and in the current folder. */
-  orOutput?: boolean;
-}
-
-const isRegion = (given: Selector | Bounds): given is Bounds => Array.isArray(given);
+type Comparing = z.output<typeof verbs.compare.args>;
 
 /** A screenshot, since a frame of the video is lossy. */
 async function shoot(
@@ -46,12 +38,12 @@ async function shoot(
 }
 
 /** In the pixels of the area. The system's bars show the time, and so are always left out. */
-async function ignoredIn(step: Step, area: Bounds, { ignore = [], orOutput }: Comparing): Promise<Bounds[]> {
-  const { tree, geometry } = await step.look({ tree: ignore.some((each) => !isRegion(each)) });
+async function ignoredIn(step: Step, area: Bounds, { ignore, asMaestro }: Comparing): Promise<Bounds[]> {
+  const { tree, geometry } = await step.look({ tree: ignore.some((each) => !Array.isArray(each)) });
   const screen = wholeScreen(geometry.input);
-  const bars = (orOutput ? [] : (geometry.systemAreas ?? [])).filter(({ kind }) => kind === 'status-bar');
+  const bars = (asMaestro ? [] : (geometry.systemAreas ?? [])).filter(({ kind }) => kind === 'status-bar');
   const regions = ignore.flatMap((each): Bounds[] => {
-    if (isRegion(each)) {
+    if (Array.isArray(each)) {
       const [from, to] = [pointWithin(screen, [each[0], each[1]]), pointWithin(screen, [each[2], each[3]])];
       return [[from.x, from.y, to.x + 1, to.y + 1]];
     }
@@ -93,29 +85,29 @@ async function compareOnce(
   return { ...comparison, stored, found: bytes };
 }
 
-const compare = phoneVerb<Comparing>('compare', 'read', { checks: true }, ({ folder, state, failure }) => ({
-  caption: ({ picture }) => `Compare with ${picture}`,
+export const compare: ActionOf<typeof verbs.compare> = {
   perform: async (args, step) => {
-    const { picture, similarity: wanted = 100 } = args;
+    const { picture, similarity: wanted } = args;
+    const { folder, output, acceptPictures } = flowOf(step);
     const own = resolve(folder, picture);
-    const others = args.orOutput ? [resolve(state.output, picture), step.context.path(picture)] : [];
+    const others = args.asMaestro ? [resolve(output, picture), step.context.path(picture)] : [];
     const path = [own, ...others].find((each) => existsSync(each)) ?? own;
     const { events, signal } = step.context;
-    const deadline = monotonicNow() + (args.orOutput ? 0 : (step.options.findTimeoutMs ?? 0));
+    const deadline = monotonicNow() + (args.asMaestro ? 0 : (step.options.findTimeoutMs ?? 0));
     const holds = (result: Comparison): boolean => result.similarity !== null && result.similarity >= wanted;
-    if (!existsSync(path) && !state.acceptPictures)
+    if (!existsSync(path) && !acceptPictures)
       throw new TapscopeError('check-unknown', `There is no stored picture ${path}.`, {
         cure: 'Run once with --accept-pictures.',
       });
     await step.phone.settle({ signal });
     const attempt = (): ReturnType<typeof compareOnce> => compareOnce(args, step, path);
-    let result = state.acceptPictures ? await attempt().catch(() => null) : await attempt();
+    let result = acceptPictures ? await attempt().catch(() => null) : await attempt();
     // The screen may still be loading.
     while (result && !holds(result) && monotonicNow() < deadline) {
       await sleep(300, undefined, { signal });
       result = await attempt();
     }
-    if (!result || (state.acceptPictures && !holds(result))) {
+    if (!result || (acceptPictures && !holds(result))) {
       await writeOutput(path, (await shoot(step, args.element)).bytes);
       step.warnings.push(`${picture} was stored from this screen, so nothing was compared.`);
       return;
@@ -123,76 +115,59 @@ const compare = phoneVerb<Comparing>('compare', 'read', { checks: true }, ({ fol
     const { stored, found, difference } = result;
     const passed = holds(result);
     const detail = describeComparison(result, wanted);
-    step.checks.push({
-      description: `the picture is like ${picture}`,
-      passed,
-      detail: passed ? detail : `${detail} --accept-pictures stores the new one.`,
-    });
-    if (passed) return;
+    const description = `the picture is like ${picture}`;
+    if (passed) return void step.checks.push({ description, passed, detail });
     const attach = (bytes: Uint8Array): string => events.attach(bytes, 'png');
-    failure.pictures = {
+    const pictures = {
       expected: attach(stored),
       found: attach(found),
       difference: difference ? attach(difference) : undefined,
     };
+    step.checks.push({
+      description,
+      passed,
+      detail: `${detail} --accept-pictures stores the new one.`,
+      pictures,
+    });
     if (difference)
       await writeOutput(path.replace(/\.\w+$/, '_diff.png'), difference).catch((error: Error) =>
         step.warnings.push(error.message),
       );
   },
-}));
+};
 
-const screenshot = phoneVerb<{ file: string; element?: Selector }>(
-  'screenshot',
-  'read',
-  { anyScreen: true },
-  ({ state }) => ({
-    caption: ({ file }) => `Save ${file}`,
-    perform: async ({ file, element }, step) => {
-      const { bytes } = element
-        ? await shoot(step, element)
-        : await step.phone.capture({ lossless: true, signal: step.context.signal });
-      step.value = resolve(state.output, file);
-      await writeOutput(resolve(state.output, file), bytes);
-    },
-  }),
-);
+export const screenshot: ActionOf<typeof verbs.screenshot> = {
+  perform: async ({ file, element }, step) => {
+    const { bytes } = element
+      ? await shoot(step, element)
+      : await step.phone.capture({ lossless: true, signal: step.context.signal });
+    await writeOutput((step.value = resolve(flowOf(step).output, file)), bytes);
+  },
+};
 
 /** Does nothing when no recording is going on. */
-export async function finishVideo({
-  context,
-  state,
-}: Pick<Playing, 'context' | 'state'>): Promise<{ value?: string }> {
-  const path = state.video;
-  if (path === null) return {};
-  state.video = null;
-  const { file } = await context.call(stopVideo, {}, { signal: new AbortController().signal });
-  await writeOutput(path, createReadStream(file));
-  await rm(file);
-  return { value: path };
-}
+export const stopVideo: ActionOf<typeof verbs.stopVideo> = {
+  perform: async (_, step) => {
+    step.value = await flowOf(step).atEnd.get('video')?.();
+  },
+};
 
-const beginVideo: Verb<{ file: string }> = ({ file }, playing) =>
-  compute('start-video', `Record ${file}`, playing, async () => {
-    await finishVideo(playing);
-    await playing.context.call(startVideo, {});
-    playing.state.video = resolve(playing.state.output, file);
-    return {};
-  });
-
-/** The engine would insist that a `target` can be touched. */
-function onElement<Args extends { element?: Selector }>(
-  verb: Verb<Args>,
-): Verb<Args & { target?: Selector }> {
-  return ({ target, ...rest }, playing) => verb({ ...rest, element: target } as unknown as Args, playing);
-}
-
-export const pictureVerbs = {
-  compare: onElement(compare),
-  screenshot: onElement(screenshot),
-  'start-video': beginVideo,
-  'stop-video': ((_, playing) =>
-    compute('stop-video', 'Finish the recording', playing, () =>
-      finishVideo(playing),
-    )) satisfies Verb<object>,
+export const startVideo: ActionOf<typeof verbs.startVideo> = {
+  perform: async ({ file }, step) => {
+    const { atEnd, output } = flowOf(step);
+    await atEnd.get('video')?.();
+    await step.context.call(recording.startVideo, {});
+    atEnd.set('video', async () => {
+      atEnd.delete('video');
+      // It is saved after a Stop too.
+      const video = await step.context.call(
+        recording.stopVideo,
+        {},
+        { signal: new AbortController().signal },
+      );
+      await writeOutput(resolve(output, file), createReadStream(video.file));
+      await rm(video.file);
+      return resolve(output, file);
+    });
+  },
 };

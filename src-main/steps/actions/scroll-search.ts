@@ -1,0 +1,127 @@
+/** The one search through a list, for `scroll-until`, Maestro's `scrollUntilVisible` and a flow's own scrolling. */
+import { isComplete, screensDiffer, treesDiffer } from '@main/device/screen-changes';
+import { monotonicNow } from '@shared/clock';
+import { soughtBy, type Direction, type scrollUntil as spec } from '@shared/commands/actions';
+import { TapscopeError } from '@shared/errors';
+import { centre, pointWithin, wholeScreen } from '@shared/geometry/bounds';
+import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
+import type { Observation } from '@shared/observation';
+import { sight } from '@shared/tree/hit-test';
+import { shareOnScreen } from '@shared/tree/maestro-selector';
+import { findNode, matchError, toastIn } from '@shared/tree/match';
+import type { UiNode } from '@shared/tree/model';
+import { nearestLabels, shownLabels } from '@shared/tree/nearest-labels';
+import { describeNode } from '@shared/tree/nodes';
+import { describeSelector, type Selector } from '@shared/tree/selector';
+import type { ActionOf } from '../perform';
+import type { Step } from '../step';
+import { scrollArea, scrollOnce } from './scrolling';
+import { isVertical } from './touch';
+
+const searchShare = 0.7;
+/** For a stroke that flings, begins elsewhere, or only has to bring in what is already in sight. */
+const shortShare = 0.4;
+/** As many as Maestro spends on centring. */
+const maxNudges = 5;
+
+export type Sight =
+  /** What is `blocked` shows, and another control would take the touch. */
+  | { state: 'clear' | 'blocked' | 'covered'; node: UiNode }
+  /** A sliver on the edge of a list is missing too. */
+  | { state: 'missing' }
+  /** No scrolling would help. */
+  | { state: 'unknown'; error: TapscopeError };
+
+export function sightOf(selector: Selector, { tree, geometry }: Observation): Sight {
+  if (!tree) return { state: 'missing' };
+  const found = findNode(tree, selector, geometry);
+  if (found.outcome === 'match') return { state: 'clear', node: found.node };
+  const [node] = found.candidates;
+  if (node && (found.code === 'ambiguous' || toastIn(found))) return { state: 'clear', node };
+  if (node && found.code === 'covered')
+    return { state: sight(tree, node, geometry).state === 'shown' ? 'blocked' : 'covered', node };
+  return found.code === 'not-found' || found.code === 'off-screen'
+    ? { state: 'missing' }
+    : { state: 'unknown', error: matchError(found) };
+}
+
+/** Whether the element has come to within a fifth of the screen of its middle, or has passed that. */
+function isCentred({ bounds }: UiNode, direction: Direction, { input }: DisplayGeometry): boolean {
+  const share = direction === 'down' || direction === 'right' ? 0.7 : 0.3;
+  const [at, limit] = [centre(bounds), pointWithin(wholeScreen(input), [share, share])];
+  return { down: at.y < limit.y, up: at.y > limit.y, right: at.x < limit.x, left: at.x > limit.x }[direction];
+}
+
+/** The scroll that brings the element towards the middle of the list. */
+function towards({ bounds }: UiNode, list: Bounds, direction: Direction): Direction {
+  const [at, middle] = [centre(bounds), centre(list)];
+  if (isVertical(direction)) return at.y < middle.y ? 'up' : 'down';
+  return at.x < middle.x ? 'left' : 'right';
+}
+
+/** Scrolls and looks. Resolves to whether the list moved. */
+async function advance(
+  step: Step,
+  seeks: boolean,
+  stroke: () => Promise<unknown>,
+  seen: Observation,
+): Promise<boolean> {
+  await stroke();
+  await step.settle();
+  const now = (step.after = await step.look({ tree: seeks || 'optional', picture: !seeks }));
+  const moved =
+    isComplete(now.tree) && seeks ? treesDiffer(seen.tree, now.tree) : await screensDiffer(seen, now);
+  if (moved !== null || seeks) return moved !== false;
+  throw new TapscopeError('check-unknown', 'Neither the picture nor the tree shows whether the list moves.');
+}
+
+export const scrollUntil: ActionOf<typeof spec> = {
+  perform: async (args, step) => {
+    const { direction, maxScrolls, timeoutMs, flingMs } = args;
+    const selector = soughtBy(args);
+    const deadline = monotonicNow() + (timeoutMs ?? Infinity);
+    const labels = new Set<string>();
+    const conclude = (passed: boolean, detail: string): void => {
+      const text = selector?.text ?? selector?.where?.maestro?.text;
+      const found = !passed && text ? nearestLabels(labels, text) : undefined;
+      const description = selector
+        ? `${describeSelector(selector)} is on the screen`
+        : 'the list is at its end';
+      // A search on behalf of a later step leaves the verdict to that step.
+      if (step.options.search) step.value = found;
+      else step.checks.push({ description, passed, detail, own: !args.asserts, found });
+    };
+    let seen = await step.look({ tree: selector ? true : 'optional', picture: !selector });
+    // Something may lie where a stroke begins, so the list has ended only when one elsewhere moves nothing either.
+    let [deadStrokes, aside, nudges] = [0, false, 0];
+    for (let scrolls = 0; ; scrolls++) {
+      for (const label of shownLabels(seen.tree ?? { nodes: [] })) labels.add(label);
+      const now: Sight = selector ? sightOf(selector, seen) : { state: 'missing' };
+      if (now.state === 'unknown') throw now.error;
+      const node = now.state === 'missing' ? null : now.node;
+      const hasEnded = deadStrokes > 1;
+      // One scroll is always tried: on a slow phone, one look can use up the time.
+      const isSpent = scrolls >= maxScrolls || (scrolls > 0 && monotonicNow() >= deadline);
+      const isPlaced =
+        now.state === 'clear' &&
+        (!args.centre || isCentred(now.node, direction, seen.geometry)) &&
+        (!args.whole || shareOnScreen(now.node, seen.geometry) === 1);
+      // A last row stays under a sticky bar, and cannot be brought to the middle.
+      if (node && (isPlaced || hasEnded || isSpent || nudges++ === maxNudges))
+        return conclude(true, `Found ${describeNode(node)}.`);
+      if (hasEnded && (timeoutMs === undefined || step.options.search))
+        return conclude(!selector, `The list does not scroll further ${direction}.`);
+      if (isSpent) return conclude(false, `Gave up after ${scrolls} scrolls ${direction}.`);
+
+      const way = node
+        ? towards(node, scrollArea(step, direction, seen.tree, seen.geometry), direction)
+        : direction;
+      const share = node || aside || flingMs ? shortShare : searchShare;
+      const stroke = (): Promise<number> =>
+        scrollOnce(step, way, share, seen, { aside, flingMs: node ? undefined : flingMs });
+      deadStrokes = (await advance(step, selector !== null, stroke, seen)) ? 0 : deadStrokes + 1;
+      if (deadStrokes > 0) aside = !aside;
+      seen = step.after ?? seen;
+    }
+  },
+};

@@ -28,6 +28,7 @@ export const APPS = [
   { package: 'com.example.notes', label: 'Notes', system: false, activities: ['NoteActivity'] },
   { package: 'com.example.sketch', label: 'Sketch', system: false, activities: ['CanvasActivity'] },
   { package: 'com.example.vault', label: 'Vault', system: false, activities: ['VaultActivity'] },
+  { package: 'com.example.tickets', label: 'Tickets', system: false, activities: ['TicketsActivity'] },
 ] as const;
 
 export type App = (typeof APPS)[number];
@@ -37,6 +38,8 @@ export type Activity = App['activities'][number] | typeof STAGED;
 
 /** The one app whose data `run-as` reaches. */
 export const DEBUGGABLE = 'com.example.shop';
+/** A staged screen of this package is a browser's tab or a Custom Tab. */
+export const BROWSER = 'com.android.chrome';
 export const SECURE_ACTIVITY: Activity = 'VaultActivity';
 
 /** Heights in dp. */

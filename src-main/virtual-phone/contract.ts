@@ -163,6 +163,10 @@ export interface PhoneControl {
   setPace(name: PaceName, options?: PaceOptions): void;
   /** Shows a screen on the first display. Of several it shows the first, and keeps the rest for `show`. */
   stage(screens: StagedScreen | StagedScreen[], timing?: StageTiming): void;
+  /** Adds pages that WebViews can load, by their address. */
+  servePages(pages: Record<string, string>): void;
+  /** A DevTools command to the WebView that was opened with this address, once it has loaded and taken all input. */
+  webView(url: string, method: string, params?: object): unknown;
   /** Asks for a rating, in a dialog over whatever app is in front. */
   popUp(): void;
   /** Controls with these ids ignore clicks and typing from now on, also after their app's data is cleared. */

@@ -96,6 +96,15 @@ function controls(phone: Phone, adbd: Adbd): Handlers<PhoneControl> {
     },
     setPace: (name, options) => phone.setPace(createPace(name, options)),
     stage: (screens, timing) => phone.stage.show([screens].flat(), timing),
+    servePages: (pages) => void (phone.web.pages = { ...phone.web.pages, ...pages }),
+    async webView(url, method, params) {
+      for (const deadline = performance.now() + 30_000; performance.now() < deadline; await setTimeout(10)) {
+        await display().state();
+        const view = phone.web.all().findLast(({ place }) => place.url === url);
+        if (view) return view.steady().then(() => view.send(method, params));
+      }
+      throw new Error(`No WebView was opened with ${url}.`);
+    },
     popUp: () => display().page.popUp(),
     breakControls: (ids) => display().page.breakControls(ids),
     treeReads: () => phone.stage.reads,

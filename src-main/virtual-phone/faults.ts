@@ -57,6 +57,8 @@ export const FAULTS = {
   'screencap-panel-size': 'takes screencaps at the size of the panel under a size override',
   'screencap-old-header': 'writes raw screencaps with the 12-byte header',
   'secure-zero-bytes': 'gives zero bytes, not a black picture, for a secure window',
+  'webview-no-debugging': 'gives its WebViews no DevTools socket, like a release build',
+  'devtools-stalls': 'accepts connections to DevTools sockets and holds every answer until switched off',
   'clock-skew': 'runs its clock three hours ahead',
   'logcat-flood': 'logs 5,000 lines a second',
 } as const;

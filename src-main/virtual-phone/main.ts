@@ -43,6 +43,8 @@ app.setPath('userData', userData);
 app.commandLine.appendSwitch('force-device-scale-factor', '1');
 app.commandLine.appendSwitch('force-color-profile', 'srgb');
 app.commandLine.appendSwitch('disable-lcd-text');
+// Android's WebView keeps all frames of a page in one process.
+app.commandLine.appendSwitch('disable-site-isolation-trials');
 app.disableHardwareAcceleration();
 app.on('render-process-gone', (_event, _page, { reason }) =>
   exit(1, `The virtual phone's screen is gone: ${reason}.`),

@@ -1,6 +1,6 @@
 /** The calls between the phone's main process and the page that is one of its displays. */
 import type { Activity } from './apps';
-import type { AppState, ReceivedInput } from './contract';
+import type { AppState, ReceivedInput, TouchAction } from './contract';
 import { createPace, type Habits } from './pace';
 import type { Size } from './profiles';
 import type { Bounds, StagedScreen } from './staging';
@@ -77,6 +77,26 @@ export interface VideoPacket {
   data: Uint8Array;
 }
 
+export interface WebViewPlace {
+  url: string;
+  package: string;
+  bounds: Readonly<Bounds>;
+  visible: boolean;
+  pixelRatio: number;
+}
+
+export interface WebPicture extends Size {
+  /** Blue, green, red and alpha. */
+  pixels: Uint8Array;
+}
+
+/** Positions are display pixels. */
+export type WebInput =
+  | { kind: 'touch'; action: TouchAction; pointer: number; x: number; y: number; time: number }
+  | { kind: 'wheel'; x: number; y: number; by: number }
+  | { kind: 'key'; key: string }
+  | { kind: 'text'; text: string };
+
 export interface PageApi {
   setUp(setup: PageSetup): void;
   input(input: ReceivedInput): void;
@@ -91,6 +111,7 @@ export interface PageApi {
   /** Resolves once the page is drawn, with a number that is the same for as long as the picture is. */
   drawn(): number;
   open(activity: Activity): void;
+  showWebView(id: string, picture: WebPicture): void;
   popUp(): void;
   breakControls(ids: string[]): void;
   stage(screens: StagedScreen[]): void;
@@ -113,4 +134,7 @@ export interface SystemApi {
   crash(packageName: string): void;
   copy(text: string): void;
   toast(text: string): void;
+  webViewPlaced(id: string, place: WebViewPlace | null): void;
+  /** After a finger is lifted, whether a text field of the page has the focus. */
+  webViewInput(id: string, input: WebInput): boolean;
 }

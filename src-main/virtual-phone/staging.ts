@@ -42,6 +42,10 @@ export interface StagedElement {
   /** A full field drops the rest of a paste, and passes the focus to the next field, as code boxes do. */
   maxLength?: number;
   scrollable?: boolean;
+  /** Makes it a WebView that loads this address. Its children are what accessibility says of the page. */
+  url?: string;
+  /** For a WebView: alive, and neither drawn nor in the tree. */
+  hidden?: boolean;
   /** Makes it a rating bar with so many stars. */
   stars?: number;
   /** Leaves it out of the tree, as on a canvas, or out of the picture. */

@@ -9,7 +9,7 @@ const position = {
 };
 
 const stageSchema = z.object({
-  space: z.enum(['view', 'video', 'model-image', 'model-answer', 'input', 'dp', 'unit', 'panel']),
+  space: z.enum(['view', 'video', 'css', 'model-image', 'model-answer', 'input', 'dp', 'unit', 'panel']),
   label: z.string(),
   value: z.array(z.number()),
   size: z.object({ width: z.number(), height: z.number() }).nullable(),

@@ -1,4 +1,5 @@
-export type Space = 'view' | 'video' | 'model-image' | 'model-answer' | 'input' | 'dp' | 'unit' | 'panel';
+export type Space =
+  'view' | 'video' | 'css' | 'model-image' | 'model-answer' | 'input' | 'dp' | 'unit' | 'panel';
 
 /** A point names its space, so that mixing two spaces does not compile. */
 export interface Point<S extends Space> {

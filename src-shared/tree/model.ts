@@ -1,5 +1,6 @@
 import { monotonicNow } from '../clock';
 import type { Bounds } from '../geometry/spaces';
+import type { WebElement, WebPage } from './web/model';
 
 export const PHONE_SOURCES = ['live', 'dump', 'uiautomator2', 'layout'] as const;
 
@@ -54,6 +55,10 @@ export interface UiNode {
   extra: Record<string, string>;
   /** On a root, where its window is known. Such roots are ordered from the bottom window to the top one. */
   window?: UiWindow;
+  /** On a WebView's node. */
+  page?: WebPage;
+  /** On an element of a page that was read. Its bounds are the part that shows, or else its whole place. */
+  web?: WebElement;
 }
 
 export interface UiTree {

@@ -4,6 +4,7 @@ import { TapscopeError } from '../errors';
 import type { Observation } from '../observation';
 import { TREE_LIMITS } from './limits';
 import { PHONE_SOURCES, WINDOW_KINDS } from './model';
+import { webElementSchema, webPageSchema } from './web/model';
 
 export const SNAPSHOT_EXTENSION = 'tapsnap';
 export const SNAPSHOT_MAX_BYTES = 128 * 1024 * 1024;
@@ -38,6 +39,8 @@ const nodeSchema = z.object({
   selected: flag,
   password: flag,
   extra: z.record(text, text),
+  page: webPageSchema.optional(),
+  web: webElementSchema.optional(),
   window: z
     .object({ kind: z.enum(WINDOW_KINDS), title: text, bounds, unread: z.literal(true).optional() })
     .optional(),

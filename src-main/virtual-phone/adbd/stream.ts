@@ -1,4 +1,4 @@
-import { Readable } from 'node:stream';
+import { Duplex, Readable, Writable } from 'node:stream';
 import { littleEndian } from '../bytes';
 
 export type Command = 'CNXN' | 'AUTH' | 'OPEN' | 'OKAY' | 'WRTE' | 'CLSE';
@@ -91,4 +91,16 @@ export class AdbStream {
       this.#link.delayedAck ? littleEndian(bytes) : undefined,
     );
   }
+}
+
+/** For a server of Node's. As on a real socket, a write is done once it is queued. */
+export function asSocket(stream: AdbStream): Duplex {
+  const writable = new Writable({
+    write(chunk: Buffer, _encoding, done) {
+      void stream.write(chunk);
+      done();
+    },
+    final: (done) => void stream.end().then(() => done()),
+  });
+  return Duplex.from({ readable: stream.input, writable }).on('close', () => void stream.end());
 }

@@ -1,8 +1,7 @@
 /** Appium's UiAutomator2 server, as `am instrument` runs it. Its port exists only inside the phone. */
 import { createServer } from 'node:http';
-import { Duplex, Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import type { AdbStream } from '../adbd/stream';
+import { type AdbStream, asSocket } from '../adbd/stream';
 import { type Call, Failure, lines, untilAborted } from '../shell/tool';
 import { APPIUM_SERVER } from '../system/processes';
 import { takeUiAutomation } from '../tools/uiautomator';
@@ -10,14 +9,6 @@ import { AppiumServer } from './server';
 
 const SOCKET = 'tcp:6790';
 export const INSTRUMENTATION = `${APPIUM_SERVER}.test/androidx.test.runner.AndroidJUnitRunner`;
-
-function asSocket(stream: AdbStream): Duplex {
-  const writable = new Writable({
-    write: (chunk: Buffer, _encoding, done) => void stream.write(chunk).then(() => done()),
-    final: (done) => void stream.end().then(() => done()),
-  });
-  return Duplex.from({ readable: stream.input, writable }).on('close', () => void stream.end());
-}
 
 export async function instrument(component: string, call: Call): Promise<string> {
   const { phone, signal } = call;

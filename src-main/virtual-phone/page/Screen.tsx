@@ -8,6 +8,7 @@ import * as shop from './apps/Shop';
 import * as account from './apps/ShopAccount';
 import { CanvasActivity } from './apps/Sketch';
 import { Staged, StagedPopUp } from './apps/Staged';
+import { TicketsActivity } from './apps/Tickets';
 import { clockText } from './habits';
 import { Keyboard } from './Keyboard';
 import { pressKey } from './keys';
@@ -21,6 +22,7 @@ const ACTIVITIES: Record<Activity, () => ReactElement> = {
   NoteActivity,
   VaultActivity,
   CanvasActivity,
+  TicketsActivity,
   Staged,
   ...settings,
   ...shop,

@@ -2,6 +2,7 @@
 import { commit, device, state } from './store';
 import { system } from './system';
 import { activeWindow } from './tree';
+import { editWebView } from './web-input';
 
 const WORDS = ['的', '啊', '你', '好'];
 const FULL_WIDTH: Record<string, string> = { ',': '，', '.': '。', '?': '？', '!': '！' };
@@ -25,6 +26,7 @@ export function select(start: number, end = start): void {
 }
 
 export function insert(text: string): void {
+  if (editWebView({ kind: 'text', text })) return;
   const field = focusedField();
   if (!field || state.focused === null || state.broken.includes(state.focused)) return;
   const [start, end] = state.selection;
@@ -76,7 +78,7 @@ export function type(text: string): void {
 /** Returns whether the focused field took the key. */
 export function edit(key: string): boolean {
   const field = focusedField();
-  if (!field) return false;
+  if (!field) return editWebView({ kind: 'key', key }) && (key === 'ENTER' || key === 'TAB');
   if (state.composing && (key === 'DEL' || key === 'ENTER')) {
     if (key === 'ENTER') insert(state.composing);
     else state.composing = state.composing.slice(0, -1);

@@ -28,6 +28,7 @@ import { connect } from './system';
 import { cancelGestures, isFlinging, touch, wheel } from './touch';
 import { evaluate, windows } from './tree';
 import { startVideo, stopVideo } from './video';
+import { showWebView } from './web-view';
 
 const root = createRoot(document.getElementById('root') ?? document.body);
 let version = 0;
@@ -151,6 +152,10 @@ const handlers: Handlers<PageApi> = {
     clearData(packageName);
     clearStaged(packageName);
   }),
+  showWebView(id, picture) {
+    version++;
+    showWebView(id, picture);
+  },
   input: receive,
   state: appState,
   windows,

@@ -2,6 +2,7 @@
 import { STAGED } from '../apps';
 import type { Input } from '../contract';
 import { changes, commit, device, now, scale, state, top } from './store';
+import { touchWebView, wheelWebView } from './web-input';
 
 type Touch = Extract<Input, { kind: 'touch' }>;
 
@@ -112,6 +113,7 @@ export function touch(input: Touch, time: number): void {
   const { action, pointer, x, y } = input;
   state.finger = { x, y, isDown: action !== 'up' };
   if (device.showsTouches || device.showsPointer) changes.dispatchEvent(new Event('paint'));
+  if (touchWebView(input, time)) return;
   const element = action === 'down' ? document.elementFromPoint(x, y) : null;
   if (element instanceof HTMLCanvasElement) canvas ??= { element, fingers: new Set() };
   if (canvas) {
@@ -129,6 +131,7 @@ export function touch(input: Touch, time: number): void {
 }
 
 export function wheel(x: number, y: number, notches: number): void {
+  if (wheelWebView(x, y, -notches * WHEEL_NOTCH_DP)) return;
   const list = viewAt(x, y, 'scrollable');
   if (list) scrollTo(list, list.scrollTop - notches * WHEEL_NOTCH_DP);
 }

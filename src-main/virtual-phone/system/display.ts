@@ -11,7 +11,7 @@ import {
   type VideoSettings,
 } from '../page-contract';
 import type { Panel, Size } from '../profiles';
-import { type Message, type Remote, Rpc } from '../rpc';
+import { type Handlers, type Message, type Remote, Rpc } from '../rpc';
 import type { Replay } from './replay';
 
 export interface DisplayConfig {
@@ -53,7 +53,7 @@ export class Display extends EventEmitter<{ resize: [] }> {
   #nextVideo = 0;
   #picture: { version: number; image: NativeImage } | undefined;
 
-  constructor(panel: Panel, system: Omit<SystemApi, 'packet' | 'encoderFailed'>) {
+  constructor(panel: Panel, system: Handlers<Omit<SystemApi, 'packet' | 'encoderFailed'>>) {
     super();
     this.setMaxListeners(0);
     this.#panel = panel;
@@ -79,7 +79,7 @@ export class Display extends EventEmitter<{ resize: [] }> {
       ...system,
       packet: (id, packet) => this.#videos.get(id)?.packet(packet),
       encoderFailed: (id, reason) => this.#videos.get(id)?.failed(reason),
-    } satisfies SystemApi);
+    } satisfies Handlers<SystemApi>);
     port1.on('message', ({ data }) => void rpc.receive(data as Message)).start();
     this.page = rpc.remote;
     this.#changing = this.#window

@@ -8,6 +8,7 @@ import type { Options } from '../options';
 import { createPace, type Delay, type Pace } from '../pace';
 import { type Panel, PROFILES } from '../profiles';
 import { sleep } from '../shell/tool';
+import { WebViews } from '../web/web-views';
 import { crash, type CrashRecord } from './crashes';
 import { Display } from './display';
 import { Files } from './files';
@@ -46,6 +47,7 @@ export class Phone extends EventEmitter<{
   readonly sockets = new Map<string, (stream: AdbStream) => void>();
   /** Sockets on the phone that lead to a host. */
   readonly reverses = new Map<string, { local: string; owner: object; dial(): Promise<AdbStream> }>();
+  readonly web = new WebViews(this);
   readonly settings = new Settings();
   readonly rotation = new Rotation(this.settings, () => this.display(0));
   readonly power = new Power({
@@ -83,6 +85,11 @@ export class Phone extends EventEmitter<{
         new Display(panel, {
           copy: (text) => this.setClipboard(text),
           toast: (text) => void this.emit('toast', text),
+          webViewPlaced: (id, place) =>
+            this.web.place(id, place, async (picture) =>
+              this.display(panel.id)?.page.showWebView(id, picture),
+            ),
+          webViewInput: (id, input) => this.web.take(id, input),
           crash: (packageName) => void crash(this, packageName, 'java'),
           staged: (packageName, activity) => this.packages.add(packageName, activity),
           resumed: (packageName, activity) => {
@@ -147,6 +154,7 @@ export class Phone extends EventEmitter<{
         await display.page.reset();
       }),
     );
+    this.web.reset();
     await this.showPackages();
     await this.#applyFaults();
   }
@@ -223,6 +231,7 @@ export class Phone extends EventEmitter<{
       this.has('pinyin-keyboard') ? PINYIN_KEYBOARD : LATIN_KEYBOARD,
     );
     this.power.restartTimeout();
+    this.web.listen();
     this.emit('fault');
     await this.updateScreens();
   }

@@ -41,3 +41,9 @@ export function describeMapping([a, b, c, d, e, f]: Mapping): string {
 export function gap(a: Pair, b: Pair): number {
   return Math.hypot(a[0] - b[0], a[1] - b[1]);
 }
+
+/** First `inner`, then `outer`. */
+export function compose([a, b, c, d, e, f]: Mapping, inner: Mapping): Mapping {
+  const [g, h, i, j, k, l] = inner;
+  return [a * g + b * j, a * h + b * k, a * i + b * l + c, d * g + e * j, d * h + e * k, d * i + e * l + f];
+}

@@ -1,4 +1,13 @@
-import { CloudSun, Lock, type LucideIcon, NotebookPen, Palette, Settings, ShoppingBag } from 'lucide-react';
+import {
+  CloudSun,
+  Lock,
+  type LucideIcon,
+  NotebookPen,
+  Palette,
+  Settings,
+  ShoppingBag,
+  Ticket,
+} from 'lucide-react';
 import type { ReactElement } from 'react';
 import { type App, APPS, appOf } from '../../apps';
 import { device, forceStop, home, launch, state, toast } from '../store';
@@ -10,7 +19,11 @@ const ICONS: Record<string, [glyph: LucideIcon, hue: number]> = {
   Notes: [NotebookPen, 85],
   Sketch: [Palette, 330],
   Vault: [Lock, 170],
+  Tickets: [Ticket, 215],
 };
+
+/** The launcher itself, which has no icon, and five apps. */
+const IN_HOTSEAT = 6;
 
 function shortcut(app: App): ReactElement | null {
   const [Glyph, hue] = ICONS[app.label] ?? [];
@@ -48,9 +61,12 @@ export function Launcher(): ReactElement {
           <Text>21° and mostly sunny</Text>
         </View>
       </View>
-      <View type="android.view.ViewGroup" id="hotseat" className="hotseat">
-        {APPS.map(shortcut)}
-      </View>
+      <div>
+        <div className="hotseat spare">{APPS.slice(IN_HOTSEAT).map(shortcut)}</div>
+        <View type="android.view.ViewGroup" id="hotseat" className="hotseat">
+          {APPS.slice(0, IN_HOTSEAT).map(shortcut)}
+        </View>
+      </div>
     </View>
   );
 }

@@ -5,6 +5,7 @@ import { componentOf, type StagedEffect, type StagedElement, type StagedScreen }
 import { commit, component, openStaged, scale, state, toast, toggle, top } from '../store';
 import { system } from '../system';
 import { Field, View, type ViewProps } from '../views';
+import { WebView } from '../web-view';
 
 /** Each element with its key in the app's state: its id, or else its place. */
 function keyed(elements: StagedElement[] = [], parent = ''): [key: string, element: StagedElement][] {
@@ -110,6 +111,13 @@ function draw([key, element]: [string, StagedElement], index: number): ReactElem
   const { id, text, desc, hint, enabled = true, selected, checkable, scrollable, stars, onClick } = element;
   const type = classOf(element);
   const common: ViewProps = { type, id, desc, style: styleOf(element), unlisted: element.only === 'picture' };
+  if (element.url) {
+    return (
+      <WebView key={`${key} ${element.url}`} {...common} url={element.url} hidden={element.hidden}>
+        {keyed(element.children, key).map(draw)}
+      </WebView>
+    );
+  }
   if (isField(element)) {
     return (
       <Field

@@ -1,0 +1,57 @@
+import { contains } from '../../geometry/bounds';
+import type { CssSpace } from '../../geometry/css';
+import type { Point } from '../../geometry/spaces';
+import type { UiNode } from '../model';
+import { ancestorsOf, isShown, type Nodes } from '../nodes';
+import type { ReadPage, WebPage } from './model';
+
+export const ALLOW_DEBUGGING = 'WebView.setWebContentsDebuggingEnabled(true)';
+
+/** The page that a node belongs to. */
+export function pageOf(tree: Nodes, node: UiNode): ReadPage | null {
+  const page = [node, ...ancestorsOf(tree, node)].find((each) => each.page)?.page;
+  return page?.state === 'read' ? page : null;
+}
+
+/** The CSS pixels in which a node's own document measures it. */
+export function cssSpaceOf(tree: Nodes, node: UiNode): CssSpace | null {
+  const page = pageOf(tree, node);
+  const frames = ancestorsOf(tree, node).flatMap(({ web }) => (web?.frame ? [web.frame] : []));
+  return page && { page: page.geometry, frames: frames.reverse() };
+}
+
+/** Those of the topmost document at a point. Null where no page has been read. */
+export function cssSpaceAt(tree: Nodes, at: Point<'input'>): CssSpace | null {
+  const top = tree.nodes.findLast(
+    (node) => (node.page ?? node.web?.frame) && isShown(node) && contains(node.bounds, at),
+  );
+  const space = top && cssSpaceOf(tree, top);
+  if (!space) return null;
+  return top.web?.frame ? { ...space, frames: [...space.frames, top.web.frame] } : space;
+}
+
+/** Whether a page that could be read has not answered, so that what is missing from the tree may be on it. */
+export function isUnanswered(page: WebPage | undefined): boolean {
+  return page?.state === 'stalled' || (page?.state === 'read' && page.unreadFrames > 0);
+}
+
+/** What a user must know of a page that is not in the tree, or not whole. */
+export function describePageProblem(page: WebPage): string | null {
+  switch (page.state) {
+    case 'no-debugging':
+      return `This WebView does not allow debugging, so only what accessibility gives is shown. The app's developer can allow it with: ${ALLOW_DEBUGGING}`;
+    case 'stalled':
+      return "This WebView's page does not answer, so only what accessibility gives is shown until it does.";
+    case 'unlisted':
+      return 'DevTools shows no page for this WebView, so only what accessibility gives is shown.';
+    case 'read':
+      if (page.unreadFrames > 0) return 'A frame of this page does not answer, so its content is missing.';
+      return page.leftOut > 0
+        ? `${page.leftOut} elements far off the screen are left out of this page.`
+        : null;
+  }
+}
+
+export function pageProblems(tree: Nodes): string[] {
+  return [...new Set(tree.nodes.flatMap(({ page }) => (page && describePageProblem(page)) ?? []))];
+}

@@ -4,6 +4,8 @@ import type { Services } from './services';
 import { ai } from '@shared/commands/flow-verbs';
 import * as specs from '@shared/commands/flows';
 import { TapscopeError } from '@shared/errors';
+import { controlSettings } from '@shared/settings/control';
+import { stepsThatAsk } from '@main/flows/approvals';
 import { runFromCommandLine } from '@main/flows/batch';
 import { exportFlow } from '@main/flows/export/export-flow';
 import { loadFlow, loadSuite } from '@main/flows/files';
@@ -30,12 +32,14 @@ export function createFlowCommands(services: Services): Command[] {
   return [
     implement(specs.run, (args, context) => runFromCommandLine(services, context, args)),
     implement(ai, promptAsStep),
-    implement(specs.checkFlows, async ({ paths }, context) =>
-      (await loadSuite(vocabulary(), context, paths)).flows.map(({ file, outline }) => ({
+    implement(specs.checkFlows, async ({ paths }, context) => {
+      const { guardedWords } = services.settings.get(controlSettings);
+      return (await loadSuite(vocabulary(), context, paths)).flows.map(({ file, flow, outline }) => ({
         file,
         ...outline,
-      })),
-    ),
+        warnings: [...outline.warnings, ...stepsThatAsk(flow, vocabulary(), guardedWords)],
+      }));
+    }),
     implement(specs.exportFlow, async ({ file, to, out }, context) => {
       const path = context.path(file);
       const read = loadFlow(vocabulary(), { text: readFlowText(path), path }, context);

@@ -4,6 +4,7 @@ import { checkSchema } from '../steps';
 import { maxTextLength } from './actions';
 import { longshotArgs } from './longshot';
 import { defineCommand, type CommandSpec, type Risk } from './spec';
+import { toolActionShape } from './tool-actions';
 
 export type ToolResult = Record<string, unknown>;
 export type ToolSpec<Shape extends z.ZodRawShape> = CommandSpec<
@@ -26,7 +27,6 @@ function defineTool<Shape extends z.ZodRawShape>(
   });
 }
 
-const unitPoint = z.array(z.number()).length(2);
 const text = z.string().max(maxTextLength);
 const appName = z.string().min(1).max(500);
 const check = checkSchema.optional().describe('What must hold afterwards');
@@ -90,38 +90,7 @@ export const phoneAction = defineTool(
   'action',
   'input',
   'Act on the phone. Coordinates run from 0 to 1. "sent" says that input left; "verified" that a check held, and is null when unknown',
-  {
-    action: z.enum([
-      'tap',
-      'double_tap',
-      'long_press',
-      'drag',
-      'scroll',
-      'wheel',
-      'key',
-      'text',
-      'wait',
-      'launch',
-    ]),
-    at: unitPoint.optional().describe('[x, y] for tap, long_press, scroll and wheel'),
-    nx: z.number().optional().describe('With ny, in place of at'),
-    ny: z.number().optional(),
-    label: z.string().min(1).optional().describe("An element's text, in place of at"),
-    node: z.int().min(0).optional().describe('A node of the last phone_inspect, in place of at'),
-    from: unitPoint.optional().describe('For drag'),
-    to: unitPoint.optional().describe('For drag'),
-    ms: z.int().min(0).max(600_000).optional().describe('For long_press (600), drag (300) and wait'),
-    pages: z.number().optional().describe('For scroll: screens, positive is down (1)'),
-    notches: z.number().optional().describe('For wheel: positive is down'),
-    key: z
-      .union([z.string(), z.int()])
-      .optional()
-      .describe('BACK, HOME, ENTER, APP_SWITCH, WAKEUP and so on'),
-    text: text.optional().describe('For text: typed at the cursor'),
-    package: appName.optional().describe('For launch'),
-    check,
-    human,
-  },
+  { ...toolActionShape, human },
 );
 
 export const phoneKeyboard = defineTool(

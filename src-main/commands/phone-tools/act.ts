@@ -1,20 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { z } from 'zod';
-import { implement, type Command, type CommandContext } from '../command';
+import { implement, type Command } from '../command';
 import type { Services } from '../services';
-import {
-  doubleTap,
-  drag,
-  input,
-  key,
-  launch,
-  longPress,
-  scroll,
-  tap,
-  typeText,
-  wait,
-  wheel,
-} from '@shared/commands/actions';
+import { input, launch, typeText } from '@shared/commands/actions';
 import { readClipboard, writeClipboard } from '@shared/commands/clipboard';
 import { listPresets, runPreset } from '@shared/commands/flows';
 import { takeLongshot } from '@shared/commands/longshot';
@@ -26,90 +13,25 @@ import {
   phoneOpen,
   phonePreset,
 } from '@shared/commands/phone-tools';
+import { fromToolAction } from '@shared/commands/tool-actions';
 import { TapscopeError } from '@shared/errors';
-import { keyNameOf } from '@shared/keys';
 import { apiSettings } from '@shared/settings/api';
-import type { StepResult, Target } from '@shared/steps';
+import type { StepResult } from '@shared/steps';
 import { summariseStep } from './results';
-
-type ActionArgs = z.output<typeof phoneAction.args>;
 
 /** MCP hosts refuse a picture with a longer side. */
 const mcpImageSide = 2000;
 
-function unit([x = NaN, y = NaN]: number[]): Target {
-  return { unit: [x, y] };
-}
-
-function targetOf({ at, nx, ny, label, node }: ActionArgs): Target | undefined {
-  if ((nx === undefined) !== (ny === undefined)) throw new TapscopeError('usage', 'Give nx and ny together.');
-  const targets = [
-    at && unit(at),
-    nx !== undefined && ny !== undefined && unit([nx, ny]),
-    label !== undefined && { text: label },
-    node !== undefined && { node },
-  ].flatMap((target): Target[] => (target ? [target] : []));
-  if (targets.length <= 1) return targets[0];
-  throw new TapscopeError('usage', 'The action names more than one place.', {
-    cure: 'Give one of "at", "nx" with "ny", "label" and "node".',
-  });
-}
-
-function perform(args: ActionArgs, context: CommandContext): Promise<StepResult> {
-  const { action, ms, check, pages = 1 } = args;
-  const need = <Value>(value: Value | undefined, what: string): Value => {
-    if (value === undefined) throw new TapscopeError('usage', `The action ${action} needs ${what}.`);
-    return value;
-  };
-  const target = targetOf(args);
-  if (target && ['drag', 'key', 'wait', 'launch'].includes(action))
-    throw new TapscopeError(
-      'usage',
-      `The action ${action} takes no "at", "label" or "node", and would ignore it.`,
-    );
-  const place = '"at": [x, y] from 0 to 1, or "label"';
-  switch (action) {
-    case 'tap':
-      return context.call(tap, { target: need(target, place), check });
-    case 'double_tap':
-      return context.call(doubleTap, { target: need(target, place), check });
-    case 'long_press':
-      return context.call(longPress, { target: need(target, place), ms: ms ?? 600, check });
-    case 'drag':
-      return context.call(drag, {
-        from: unit(need(args.from, '"from"')),
-        to: unit(need(args.to, '"to"')),
-        ms: ms ?? 300,
-        check,
-      });
-    case 'scroll':
-      return context.call(scroll, {
-        direction: pages < 0 ? 'up' : 'down',
-        pages: Math.abs(pages),
-        target,
-        check,
-      });
-    case 'wheel':
-      return context.call(wheel, { notches: need(args.notches, '"notches"'), target, check });
-    case 'key':
-      return context.call(key, {
-        key: typeof args.key === 'number' ? keyNameOf(args.key) : need(args.key, '"key"'),
-        check,
-      });
-    case 'text':
-      return target
-        ? context.call(input, { text: need(args.text, '"text"'), mode: 'append', target, check })
-        : context.call(typeText, { text: need(args.text, '"text"'), check });
-    case 'wait':
-      return context.call(wait, { ms: need(ms, '"ms"'), check });
-    case 'launch':
-      return context.call(launch, { app: need(args.package, '"package"'), check });
-  }
-}
-
 export function createActingTools({ settings }: Services): Command[] {
   return [
-    implement(phoneAction, async (args, context) => summariseStep(await perform(args, context))),
+    implement(phoneAction, async (given, context) => {
+      const { spec, args } = fromToolAction(given);
+      // With no field named, a text goes in at the cursor.
+      const result = await (spec.traits?.types && !args.target
+        ? context.call(typeText, { text: String(args.text), check: given.check })
+        : context.call(spec, args));
+      return summariseStep(result as StepResult);
+    }),
     implement(phoneOpen, async ({ package: name, waitMs }, context) => {
       const app = name ?? settings.get(apiSettings).launchPkg;
       if (app === '')

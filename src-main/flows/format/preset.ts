@@ -1,13 +1,13 @@
 import { z } from 'zod';
+import { fromToolAction, toolActions, toolActionShape } from '@shared/commands/tool-actions';
+import { describeError } from '@shared/errors';
 import { emptyFlow, type Flow, type FlowStep } from '../flow';
 import { entryOf, LineError, withoutNulls, type Item } from './document';
 import type { Reader } from './fit';
 
 const share = z.number().min(0).max(1);
 const unit = z.tuple([share, share]).optional();
-const type = z
-  .enum(['tap', 'long_press', 'drag', 'scroll', 'wheel', 'key', 'text', 'wait', 'launch'])
-  .optional();
+const type = toolActionShape.action.optional();
 
 const actionSchema = z.strictObject({
   type,
@@ -33,41 +33,17 @@ const actionSchema = z.strictObject({
 });
 
 function toStep(given: z.input<typeof actionSchema>, line: number): Pick<FlowStep, 'action' | 'args'> {
-  const { nx, ny, ms, pages = 0.75 } = given;
-  const at = given.at ?? (nx === undefined || ny === undefined ? undefined : [nx, ny]);
-  const need = <Value>(value: Value | undefined, name: string): Value => {
-    if (value === undefined) throw new LineError(line, `This action needs "${name}".`);
-    return value;
-  };
-  const kind = need(given.type ?? given.action, 'type');
-  const target = at && { unit: at };
-  switch (kind) {
-    case 'tap':
-      return { action: 'tap', args: { target: need(target, 'at') } };
-    case 'long_press':
-      return { action: 'long-press', args: { target: need(target, 'at'), ms: ms ?? 600 } };
-    case 'drag':
-      return {
-        action: 'drag',
-        args: { from: { unit: need(given.from, 'from') }, to: { unit: need(given.to, 'to') }, ms: ms ?? 300 },
-      };
-    case 'scroll': {
-      const onward = pages > 0 === (given.dir !== 'down');
-      return {
-        action: 'scroll',
-        args: { direction: onward ? 'down' : 'up', pages: Math.abs(pages), target },
-      };
-    }
-    case 'wheel':
-      return { action: 'wheel', args: { notches: need(given.notches, 'notches'), target } };
-    case 'key':
-      return { action: 'key', args: { key: [given.meta, need(given.key, 'key')].filter(Boolean).join('+') } };
-    case 'text':
-      return { action: 'input', args: { text: need(given.text, 'text'), mode: 'append' } };
-    case 'wait':
-      return { action: 'wait', args: { ms: need(ms, 'ms') } };
-    case 'launch':
-      return { action: 'launch', args: { app: need(given.package ?? given.pkg, 'package') } };
+  const { type: action = given.action, pages = 0.75, dir, meta, key, pkg, at, nx, ny, ...rest } = given;
+  if (action === undefined) throw new LineError(line, 'This action needs "type".');
+  // A preset may give a place to any action, and only a touch has a use for it.
+  const { args: schema, traits } = toolActions.get(action) ?? {};
+  const place = schema?.shape.target && !traits?.types && (at ? { at } : { nx, ny });
+  const flat = { package: pkg, pages: dir === 'down' ? -pages : pages, key: meta && key ? `${meta}+${key}` : key };
+  try {
+    const { spec, args } = fromToolAction({ ...flat, ...rest, ...place, action });
+    return { action: spec.name, args };
+  } catch (error) {
+    throw new LineError(line, describeError(error));
   }
 }
 

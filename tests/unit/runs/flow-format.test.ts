@@ -264,7 +264,7 @@ describe('JSON presets', () => {
   });
 
   test('null is an absent field, and is never typed', () => {
-    expect(problems('[{"action":"text","text":null}]')).toEqual(['1: This action needs "text".']);
+    expect(problems('[{"action":"text","text":null}]')).toEqual(['1: The action text needs "text".']);
     expect(read('[{"action":"key","key":"BACK","meta":null,"comment":null}]').outline.steps).toEqual([
       { line: 1, label: 'key BACK' },
     ]);

@@ -10,7 +10,7 @@ import * as specs from '@shared/commands/flows-pane';
 import { TapscopeError } from '@shared/errors';
 import { exportFlow } from '@main/flows/export/export-flow';
 import { loadFlow, loadSuite, type LoadedFlow, type Source } from '@main/flows/files';
-import { flowVersion, stepsOf } from '@main/flows/flow';
+import { stepsOf } from '@main/flows/flow';
 import { maestroVerbs } from '@main/flows/format/maestro/flow';
 import { midsceneVerbs } from '@main/flows/format/midscene-steps';
 import { nativeVerbs } from '@main/flows/format/native-steps';
@@ -108,10 +108,13 @@ export function createPaneCommands(services: Services): Command[] {
         title: `Recording: ${flow.name}`,
         planner: null,
       });
-      const started = new Recorder(services, scope, await scope.context.phone(), base, {
-        isNew: stepsOf(flow).length === 0,
-        version: flow.version ?? flowVersion,
-      });
+      const started = new Recorder(
+        services,
+        scope,
+        await scope.context.phone(),
+        base,
+        stepsOf(flow).length === 0,
+      );
       recorder = started;
       const forget = (): void => void (recorder = null);
       started.ended.then(forget, forget);

@@ -12,8 +12,13 @@ export function stepsThatAsk(flow: Flow, vocabulary: Vocabulary, guardedWords: s
     const spec = vocabulary.get(action)?.spec;
     const { resetsApp, activates, types } = spec?.traits ?? {};
     if (spec && hazardOf(spec)) return !(resetsApp && ownApps.includes(String(args.package)));
-    const targets = activates && !types && !namesItsControl ? targetKeys.map((key) => args[key] as FlowTarget | undefined) : [];
-    return targets.some((target) => guardedLabel(target?.text ?? target?.desc ?? target?.describe ?? '', guardedWords));
+    const targets =
+      activates && !types && !namesItsControl
+        ? targetKeys.map((key) => args[key] as FlowTarget | undefined)
+        : [];
+    return targets.some((target) =>
+      guardedLabel(target?.text ?? target?.desc ?? target?.describe ?? '', guardedWords),
+    );
   };
   // A sub-flow may be called many times.
   const seen = new Set<FlowStep>();
@@ -23,7 +28,8 @@ export function stepsThatAsk(flow: Flow, vocabulary: Vocabulary, guardedWords: s
       seen.add(step);
       const line = caller ?? step.line;
       if (step.block) return visit(step.block, 'format' in step.block ? line : caller);
-      const cure = flow.format === 'tapscope' ? 'Add "approve: true", or pass --yes.' : 'Pass --yes to give it.';
+      const cure =
+        flow.format === 'tapscope' ? 'Add "approve: true", or pass --yes.' : 'Pass --yes to give it.';
       return asks(step) ? `Line ${line} (${labelOf(step)}) will ask for approval. ${cure}` : [];
     });
   return visit(flow);

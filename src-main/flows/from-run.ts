@@ -3,7 +3,7 @@ import { readTree } from '@main/runs/run-reader';
 import type { Engine } from '@main/steps/engine';
 import { actionSpecs, targetKeys } from '@shared/commands/actions';
 import { agentSpecs } from '@shared/commands/agent';
-import type { Traits } from '@shared/commands/spec';
+import type { CommandSpec } from '@shared/commands/spec';
 import { TapscopeError } from '@shared/errors';
 import { buildTimeline, statusLabels, type TimelineStep } from '@shared/runs/timeline';
 import { controlSettings } from '@shared/settings/control';
@@ -16,8 +16,8 @@ import type { Vocabulary } from './format/vocabulary';
 import { approvalFor, isLauncher, withKnownStart } from './known-start';
 import { byPosition, PasswordVariables, portableTarget } from './portable';
 
-function traitsOf(action: string): Traits {
-  return [...actionSpecs, ...agentSpecs].find(({ name }) => name === action)?.traits ?? {};
+function specOf(action: string): CommandSpec | undefined {
+  return [...actionSpecs, ...agentSpecs].find(({ name }) => name === action);
 }
 
 /** A selector as a flow writes it. Without a rule of its own, a part of a label was enough. */
@@ -77,7 +77,7 @@ async function draftOf(
   passwords: PasswordVariables,
 ): Promise<StepDraft> {
   const { action, before, targets, result } = step;
-  const traits = traitsOf(action);
+  const traits = specOf(action)?.traits ?? {};
   const given = step.args as Record<string, unknown>;
   const args = traits.checks && !traits.needsModel ? writtenCheck(given) : { ...given };
   if (args.check) args.check = writtenCheck(args.check);
@@ -119,7 +119,8 @@ async function draftOf(
   }
   // A package means the same app in every language.
   if (traits.namesApp && typeof result?.value === 'string') args.app = result.value;
-  if (action === 'shell') comments.push('Read this line before you run the flow: --yes approves it.');
+  if (specOf(action)?.risk === 'shell')
+    comments.push('Read this line before you run the flow: --yes approves it.');
   if (JSON.stringify(args).includes(mask))
     comments.push('A secret was masked here: put a variable in its place.');
   return { action, args, comment: [...new Set(comments)].join(' ') };
@@ -150,7 +151,7 @@ export async function flowFromRun(engine: Engine, runId: string, vocabulary: Voc
   let omitted: string[] = [];
   for (const step of steps) {
     // A flow made from a run does without a person, and asks a model only for its checks.
-    const traits = traitsOf(step.action);
+    const traits = specOf(step.action)?.traits ?? {};
     const needsModel = (traits.needsModel && !traits.checks) || traits.needsOperator;
     const isMaestros = (step.args as Check | null)?.element?.where?.maestro !== undefined;
     const byHand = step.actor === 'person' && summary.kind !== 'recording';

@@ -14,7 +14,7 @@ export function isLauncher(name: string): boolean {
  */
 export function withKnownStart(drafts: StepDraft[]): StepDraft[] {
   const first = drafts.findIndex(({ action }) => action === 'launch');
-  const signsIn = drafts.some(({ action, args }) => action === 'input' && args.secret === true);
+  const signsIn = drafts.some(({ args }) => args.secret === true);
   const start = signsIn ? { clearState: true } : { restart: true };
   return drafts.map((draft, place) =>
     place === first ? { ...draft, args: { ...draft.args, ...start } } : draft,

@@ -41,7 +41,8 @@ export interface StagedElement {
   format?: string;
   /** A full field drops the rest of a paste, and passes the focus to the next field, as code boxes do. */
   maxLength?: number;
-  scrollable?: boolean;
+  /** An `unmarked` list scrolls, and the tree denies it. */
+  scrollable?: boolean | 'unmarked';
   /** Makes it a WebView that loads this address. Its children are what accessibility says of the page. */
   url?: string;
   /** For a WebView: alive, and neither drawn nor in the tree. */

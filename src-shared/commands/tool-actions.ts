@@ -8,7 +8,9 @@ import { actionSpecs, maxTextLength } from './actions';
 import type { CommandSpec } from './spec';
 
 export const toolActions = new Map(
-  actionSpecs.flatMap((spec) => (spec.tool ? [[spec.tool.name ?? spec.name.replaceAll('-', '_'), spec]] : [])),
+  actionSpecs.flatMap((spec) =>
+    spec.tool ? [[spec.tool.name ?? spec.name.replaceAll('-', '_'), spec]] : [],
+  ),
 );
 
 const unitPoint = z.array(z.number()).length(2);
@@ -35,7 +37,10 @@ export const toolActionShape = {
 type ToolAction = z.output<z.ZodObject<typeof toolActionShape>>;
 
 /** The arguments that have another name in the flat form. */
-const flatNames: Record<string, string> = { target: '"at", [x, y] from 0 to 1, or "label"', app: '"package"' };
+const flatNames: Record<string, string> = {
+  target: '"at", [x, y] from 0 to 1, or "label"',
+  app: '"package"',
+};
 
 const defined = (fields: object): Record<string, unknown> =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
@@ -59,7 +64,10 @@ export function fromToolAction(given: ToolAction): { spec: CommandSpec; args: Re
   const { shape } = spec.args;
   const target = targetOf(given);
   if (target && !shape.target)
-    throw new TapscopeError('usage', `The action ${action} takes no "at", "label" or "node", and would ignore it.`);
+    throw new TapscopeError(
+      'usage',
+      `The action ${action} takes no "at", "label" or "node", and would ignore it.`,
+    );
   const fields = {
     ...given,
     target,
@@ -72,7 +80,10 @@ export function fromToolAction(given: ToolAction): { spec: CommandSpec; args: Re
   };
   const own = Object.entries(defined(fields)).filter(([name]) => name in shape);
   const args: Record<string, unknown> = { ...spec.tool?.defaults, ...Object.fromEntries(own) };
-  const missing = Object.keys(shape).find((name) => !(name in args) && !z.safeParse(shape[name], undefined).success);
-  if (missing) throw new TapscopeError('usage', `The action ${action} needs ${flatNames[missing] ?? `"${missing}"`}.`);
+  const missing = Object.keys(shape).find(
+    (name) => !(name in args) && !z.safeParse(shape[name], undefined).success,
+  );
+  if (missing)
+    throw new TapscopeError('usage', `The action ${action} needs ${flatNames[missing] ?? `"${missing}"`}.`);
   return { spec, args };
 }

@@ -38,7 +38,11 @@ function toStep(given: z.input<typeof actionSchema>, line: number): Pick<FlowSte
   // A preset may give a place to any action, and only a touch has a use for it.
   const { args: schema, traits } = toolActions.get(action) ?? {};
   const place = schema?.shape.target && !traits?.types && (at ? { at } : { nx, ny });
-  const flat = { package: pkg, pages: dir === 'down' ? -pages : pages, key: meta && key ? `${meta}+${key}` : key };
+  const flat = {
+    package: pkg,
+    pages: dir === 'down' ? -pages : pages,
+    key: meta && key ? `${meta}+${key}` : key,
+  };
   try {
     const { spec, args } = fromToolAction({ ...flat, ...rest, ...place, action });
     return { action: spec.name, args };

@@ -26,12 +26,6 @@ import { isTypingKey, Typing } from './typing';
 
 type Gesture = Extract<ManualEvent, { type: 'gesture' }>;
 
-/** The flow that the steps are added to. */
-interface Draft {
-  isNew: boolean;
-  version: number;
-}
-
 /** What was known of the screen at the moment of a touch or a key. */
 interface Moment {
   /** Null when the screen had changed there since it was read. */
@@ -56,7 +50,8 @@ export class Recorder {
   readonly #scope: RunScope;
   readonly #phone: Phone;
   readonly #base: string;
-  readonly #draft: Draft;
+  /** The flow that the steps are added to has none yet. */
+  readonly #isNew: boolean;
   readonly #steps: Recorded[] = [];
   readonly #notices: string[] = [];
   readonly #passwords = new PasswordVariables();
@@ -70,13 +65,13 @@ export class Recorder {
   /** The last step, whose end is logged once the screen after it is known. */
   #open: { log: StepLog; facts: Partial<StepResult>; step: Recorded } | null = null;
 
-  constructor(engine: Engine, scope: RunScope, phone: Phone, base: string, draft: Draft) {
+  constructor(engine: Engine, scope: RunScope, phone: Phone, base: string, isNew: boolean) {
     this.#engine = engine;
     this.#scope = scope;
     this.#phone = phone;
     this.#base = base;
-    this.#draft = draft;
-    this.ended = this.#record(draft.isNew);
+    this.#isNew = isNew;
+    this.ended = this.#record(isNew);
   }
 
   finish(): Promise<string> {
@@ -273,15 +268,13 @@ export class Recorder {
   }
 
   #text(): string {
-    const { isNew, version } = this.#draft;
-    if (version < 2) return appendSteps(this.#base, this.#steps);
     const { guardedWords } = this.#engine.settings.get(controlSettings);
     const steps = this.#steps.map(({ action, args, comment, before, node }) => ({
       action,
       args: { ...args, ...('target' in args && approvalFor(before?.tree, node, guardedWords)) },
       comment,
     }));
-    return appendSteps(this.#base, isNew ? withKnownStart(steps) : steps);
+    return appendSteps(this.#base, this.#isNew ? withKnownStart(steps) : steps);
   }
 
   #publish(recording: boolean): void {

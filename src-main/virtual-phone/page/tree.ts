@@ -32,7 +32,10 @@ function toNode(view: HTMLElement, index: number, packageName: string, visible: 
     text,
     desc,
     hint,
-    flags: [...flags.split(' '), ...(dpad ? ['focused'] : [])],
+    flags: [
+      ...flags.split(' ').filter((flag) => flag !== 'scrollable' || !flags.includes('unmarked')),
+      ...(dpad ? ['focused'] : []),
+    ],
     bounds,
     children: (isVisible ? childViews(view) : [])
       .map((child, position) => toNode(child, position, packageName, inner))

@@ -3,6 +3,9 @@ import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { exportFlow } from '@main/flows/export/export-flow';
+import { checkFlows } from '@shared/commands/flows';
+import { phoneAction } from '@shared/commands/phone-tools';
+import { folderOf } from '../../support/files';
 import { runFlows } from '../../support/flows';
 import { startHost, type TestHost } from '../../support/host';
 import { startModelEndpoint } from '../../support/model-endpoint';
@@ -59,6 +62,95 @@ describe('scrolling to an element', () => {
       `version: 2\nscrollToFind: false\nsteps:\n  - scroll-until: ${label}\n  - tap: ${label}`;
     expect((await touchOf(flow('Row 12'))).label).toBe('Row 12');
     expect((await runFlows(host, flow('Row'))).summary).toContain('does not scroll further down');
+  });
+
+  test('a stroke that begins on a floating button is tried elsewhere, in a list that is not marked scrollable (android-test 408)', async () => {
+    const floating = button('New', { bounds: [400, 1800, 680, 2200] });
+    await phone.stage({ elements: [{ scrollable: 'unmarked', children: rows }, floating] });
+    await runFlows(host, 'timeoutMs: 20000\nsteps:\n  - tap: Row 12');
+    expect(await clicked()).toEqual(['Row 12']);
+  });
+
+  test('a last row under a sticky bar is found, and that is a check', async () => {
+    const bar = button('Checkout', { bounds: [0, 1900, 1080, 2400] });
+    await phone.stage({ elements: [{ scrollable: true, children: rows.slice(0, 11) }, bar] });
+    const { outcome, summary } = await runFlows(host, maestro('- scrollUntilVisible: { element: Row 10 }'));
+    expect(outcome, summary).toBe('passed');
+  });
+
+  test('a sliver on the edge of a list is scrolled to (appium 11020)', async () => {
+    const list = (bottom: number) =>
+      phone.stage({ elements: [{ scrollable: true, bounds: [0, 300, 1080, bottom], children: rows }] });
+    const bounds = async () => {
+      const { tree } = await (await host.phones.get(phone.address)).screen.look({ fresh: true });
+      return tree!.nodes.find(({ text }) => text === 'Row 5')!.bounds;
+    };
+    await list(2100);
+    await list((await bounds())[1] + 3);
+    expect(await bounds().then(([, top, , bottom]) => bottom - top)).toBeLessThan(5);
+    expect(await touchOf('steps:\n  - scroll-until: Row 5\n  - tap: Row 5')).toMatchObject({
+      label: 'Row 5',
+      scrolls: 1,
+    });
+  });
+});
+
+describe('the verdict and the gate', () => {
+  beforeEach(() =>
+    phone.stage({ elements: [button('Next'), button('Reset password'), button('Twin'), button('Twin')] }),
+  );
+  const outcomeOf = async (flow: string | Record<string, string>, caller = {}) => {
+    const { outcome, error } = await runFlows(host, flow, {}, caller);
+    return error?.code ?? outcome;
+  };
+
+  test('a Maestro flow passes when it ends with a tap, Back and stopApp', async () => {
+    expect(await outcomeOf(maestro('- assertVisible: Next\n- tapOn: Next\n- back\n- stopApp'))).toBe(
+      'passed',
+    );
+  });
+
+  test('optional forgives only what is absent', async () => {
+    const optional = (step: string) =>
+      `timeoutMs: 0\nsteps:\n  - ${step}\n    optional: true\n  - assert: Next`;
+    expect(await outcomeOf(optional('tap: Absent'))).toBe('passed');
+    expect(await outcomeOf(optional('tap: Reset password'))).toBe('needs-approval');
+    expect(await outcomeOf(optional('steps: [tap: Twin]'))).toBe('ambiguous');
+    const script = {
+      'flow.yaml': maestro('- runScript: { file: a.js, optional: true }'),
+      'a.js': 'throw new Error("No")',
+    };
+    expect(await outcomeOf(script)).toBe('script-failed');
+    expect(await clicked()).toEqual([]);
+  });
+
+  test("a Maestro label is its author's approval, but a pattern is not, and neither is an outside agent's label", async () => {
+    expect(await outcomeOf(maestro('- tapOn: .*password'))).toBe('needs-approval');
+    expect(
+      await outcomeOf(maestro('- tapOn: Reset password'), { surface: 'mcp', actor: 'outside-agent' }),
+    ).toBe('needs-approval');
+    expect(await clicked()).toEqual([]);
+    await runFlows(host, maestro('- tapOn: Reset password'));
+    expect(await clicked()).toEqual(['Reset password']);
+  });
+
+  test('flows check names the steps that will ask', async () => {
+    const cwd = folderOf({
+      'a.yaml':
+        'app: a.b\nsteps:\n  - tap: Pay\n  - tap: Pay\n    approve: true\n  - apps.clear: a.b\n  - run: b.yaml\n  - tap: Next',
+      'b.yaml': 'steps: [shell: id]',
+    });
+    expect((await host.call(checkFlows, { paths: ['a.yaml'] }, { cwd }))[0]!.warnings).toEqual([
+      expect.stringMatching(/^Line 3 \(tap Pay\) will ask/),
+      expect.stringMatching(/^Line 7 \(shell id\) will ask/),
+    ]);
+  });
+
+  test('phone_action takes the nth that its error advises', async () => {
+    const tap = (more = {}) => host.call(phoneAction, { action: 'tap', label: 'Twin', ...more });
+    expect(await tap()).toMatchObject({ error: { code: 'ambiguous', cure: expect.stringContaining('nth') } });
+    expect(await tap({ nth: 1 })).toMatchObject({ ok: true });
+    await expect.poll(clicked).toEqual(['Twin']);
   });
 });
 

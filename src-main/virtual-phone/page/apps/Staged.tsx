@@ -153,7 +153,8 @@ function draw([key, element]: [string, StagedElement], index: number): ReactElem
         enabled,
         selected,
         checkable,
-        scrollable,
+        scrollable: Boolean(scrollable),
+        unmarked: scrollable === 'unmarked',
         checked: checkable && state.toggles[key],
         clickable: element.clickable ?? reacts,
       }}

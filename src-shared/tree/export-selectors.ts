@@ -6,9 +6,9 @@ import { matchLocator, type Locator } from './locators/locator';
 import { quote } from './locators/strings';
 import { findNode } from './match';
 import type { ParsedTree, UiNode } from './model';
-import { isEditable, isReadable } from './nodes';
+import { isEditable, isReadable, remembered } from './nodes';
 import { escapeRegExp } from './patterns';
-import { candidateSelectors, pathTo, uniqueSelectors } from './rank-selectors';
+import { candidateSelectors, findAgain, pathTo, uniqueSelectors } from './rank-selectors';
 import type { MaestroSelector, Selector } from './selector';
 import { tagOf, xpathLiteral } from './xpath';
 
@@ -127,7 +127,8 @@ function ownSelectors(tree: ParsedTree, node: UiNode, screen: Screen | null): Ex
     const result = findNode(tree, selector, screen);
     return result.outcome === 'match' ? result.node : null;
   };
-  const target = found({ ...repeated, nth });
+  const equals = findAgain(tree, repeated, screen);
+  const target = equals.outcome === 'match' ? null : equals.candidates[nth];
   const alike = tree.nodes.filter(
     (other) => other.text === target?.text && other.desc === target.desc && other.id === target.id,
   );
@@ -160,7 +161,7 @@ export function exportSelectors(
   const exported = new Map<string, ExportedSelector>();
   /** Keeps a locator that finds the node, and with `alone` only one that finds no other. */
   const add = (locator: Locator | null, { positional = false, alone = true } = {}): UiNode[] => {
-    const found = locator ? matchLocator(tree, locator, screen) : [];
+    const found = locator ? remembered(tree, [locator, screen], () => matchLocator(tree, locator, screen)) : [];
     const code = locator && found.includes(node) && (!alone || found.length === 1) ? write(locator) : null;
     if (code !== null && !exported.has(code)) exported.set(code, { code, matches: found.length, positional });
     return found;

@@ -15,7 +15,7 @@ import { centre, contains } from './rectangles';
 /** How many levels above a label its control is looked for. */
 const LEVELS = 3;
 /** And among how many nodes on either side of it, which keeps the work linear on a long flat page. */
-const NEIGHBOURS = 24;
+export const NEIGHBOURS = 24;
 
 /** The field or toggle that a label names: around it, inside it, on its line, or just below it. */
 export function controlLabelledBy(tree: Nodes, label: UiNode, kind: 'input' | 'toggle'): UiNode | null {

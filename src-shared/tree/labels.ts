@@ -1,6 +1,6 @@
 import { sight, type Screen } from './hit-test';
 import type { UiNode } from './model';
-import type { Nodes } from './nodes';
+import { perTree, type Nodes } from './nodes';
 import { isInBarOrKeyboard } from './windows';
 
 export interface LabelFit {
@@ -14,6 +14,7 @@ const SCORES = {
   description: { exact: 118, prefix: 112, substring: 90 },
   hint: { exact: 116, prefix: 98, substring: 90 },
 } as const;
+const FIELDS = ['text', 'description', 'hint'] as const;
 const VERBS = { exact: 'equals', prefix: 'starts with', substring: 'contains' } as const;
 const OTHER_CASE = 3;
 
@@ -22,6 +23,7 @@ const WORD_LETTER = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]/u;
 
 /** Evens out what people cannot see or type: Android's own "Wi‑Fi" has a non-breaking hyphen. */
 export function normalizeLabel(label: string): string {
+  if (!/[^ -~]|^ | $| {2}/.test(label)) return label;
   return label
     .normalize('NFKC')
     .replace(/\p{Cf}/gu, '')
@@ -37,15 +39,23 @@ export function asDumped(text: string, dots = '..'): string {
   return text.replace(/[\u{10000}-\u{10ffff}]/gu, dots);
 }
 
+const fold = (label: string): string => normalizeLabel(label).toLowerCase().replaceAll('ς', 'σ');
+const foldedLabels = perTree(({ nodes }) =>
+  nodes.map(({ text, desc, hint }) => [text, desc, hint].map(fold).join('\n')),
+);
+
+/** The nodes in which the text occurs at all, or does with dots for its emoji. Only these need a closer look. */
+export function mentioning(tree: Nodes, text: string): UiNode[] {
+  const [labels, wanted] = [foldedLabels(tree), fold(text)];
+  const forms = [...new Set([wanted, fold(asDumped(normalizeLabel(text)))])];
+  return tree.nodes.filter((_, index) => forms.some((form) => labels[index]?.includes(form)));
+}
+
 /** How well the node's text, description or hint fits a normalised label. */
 export function fitLabel(node: UiNode, wanted: string): LabelFit | null {
-  const fields = [
-    ['text', node.text],
-    ['description', node.desc],
-    ['hint', node.hint],
-  ] as const;
   let best: LabelFit | null = null;
-  for (const [field, raw] of fields) {
+  for (const field of FIELDS) {
+    const raw = field === 'description' ? node.desc : node[field];
     if (!raw || !wanted) continue;
     const value = normalizeLabel(raw);
     for (const sameCase of [true, false]) {
@@ -75,7 +85,7 @@ export function nodesWithText(tree: Nodes, text: string, screen: Screen | null =
   const wanted = normalizeLabel(text).toLowerCase();
   if (!wanted) return [];
   const found: Record<'shown' | 'covered' | 'hidden', UiNode[]> = { shown: [], covered: [], hidden: [] };
-  for (const node of tree.nodes) {
+  for (const node of mentioning(tree, text)) {
     const hasIt = [node.text, node.desc, node.text ? '' : node.hint].some(
       (value) => value && placeIn(normalizeLabel(value).toLowerCase(), wanted, false),
     );

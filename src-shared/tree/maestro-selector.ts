@@ -9,7 +9,7 @@ import { statesOf } from './control-state';
 import { sight, type Screen } from './hit-test';
 import { asDumped } from './labels';
 import type { UiNode } from './model';
-import { isInside, type Nodes } from './nodes';
+import { holdersOf, isInside, remembered, type Nodes } from './nodes';
 import { javaPattern } from './patterns';
 import { clip } from './rectangles';
 import { maestroSelectorSchema, selectorStates, type MaestroSelector } from './selector';
@@ -89,16 +89,18 @@ function select(tree: Nodes, all: UiNode[], selector: MaestroSelector): UiNode[]
   for (const [side, lies] of Object.entries(sides)) {
     const other = selector[side as keyof typeof sides];
     if (!other) continue;
-    const anchors = select(tree, scope, other);
-    found = found.filter((node) => anchors.some((anchor) => lies(node, anchor)));
+    const [first, ...others] = select(tree, scope, other);
+    // What lies on that side of any anchor does so of the one that lies furthest the other way.
+    const furthest = first && others.reduce((most, anchor) => (lies(most, anchor) ? anchor : most), first);
+    found = found.filter((node) => furthest && lies(node, furthest));
   }
   if (selector.containsChild) {
     const parents = new Set(select(tree, scope, selector.containsChild).map((child) => child.parent));
     found = found.filter((node) => parents.has(node.index));
   }
   for (const inner of selector.containsDescendants ?? []) {
-    const descendants = select(tree, scope, inner);
-    found = found.filter((node) => descendants.some((each) => isInside(tree, each, node)));
+    const holders = holdersOf(tree, select(tree, scope, inner));
+    found = found.filter((node) => holders.has(node));
   }
   // The keyboard's keys and the bars count only where the app has no such element.
   const ofApp = found.filter((node) => ['app', 'popup'].includes(windowOf(tree, node)?.kind ?? 'app'));
@@ -110,19 +112,18 @@ function select(tree: Nodes, all: UiNode[], selector: MaestroSelector): UiNode[]
   return chosen ? [chosen] : [];
 }
 
+function nodesOnScreen(tree: Nodes, screen: Screen | null): UiNode[] {
+  const shown = tree.nodes.filter(
+    (node) =>
+      node.class === 'android.widget.Toast' ||
+      (shareOnScreen(node, screen) >= 0.1 && sight(tree, node, screen).state !== 'hidden'),
+  );
+  return [...new Set([...shown, ...holdersOf(tree, shown)])].sort((a, b) => a.index - b.index);
+}
+
 /** The elements that a selector of Maestro's YAML fits. Maestro acts on the first. */
 export function matchMaestro(tree: Nodes, given: unknown, screen: Screen | null): UiNode[] {
   const { data, error } = maestroSelectorSchema.safeParse(given);
   if (error) throw new TapscopeError('usage', `This is not a Maestro selector: ${z.prettifyError(error)}`);
-  const isToast = (node: UiNode): boolean => node.class === 'android.widget.Toast';
-  const onScreen = (node: UiNode): boolean =>
-    isToast(node) || (shareOnScreen(node, screen) >= 0.1 && sight(tree, node, screen).state !== 'hidden');
-  const kept = new Set<number | null>();
-  for (const node of tree.nodes.toReversed())
-    if (kept.has(node.index) || onScreen(node)) kept.add(node.index).add(node.parent);
-  return select(
-    tree,
-    tree.nodes.filter(({ index }) => kept.has(index)),
-    data,
-  );
+  return select(tree, remembered(tree, ['maestro', screen], () => nodesOnScreen(tree, screen)), data);
 }

@@ -14,7 +14,7 @@ import {
   type Screen,
 } from './hit-test';
 import { controlLabelledBy } from './labelled-control';
-import { fitLabel, normalizeLabel, type LabelFit } from './labels';
+import { fitLabel, mentioning, normalizeLabel, type LabelFit } from './labels';
 import { matchMaestro } from './maestro-selector';
 import type { ParsedTree, UiNode } from './model';
 import { nearestId } from './nearest-labels';
@@ -272,7 +272,8 @@ function scoreNodes(tree: ParsedTree, selector: Selector, screen: Screen | null)
     if (score > (found.get(node)?.score ?? 0)) found.set(node, { node, score, exact, reasons });
   };
 
-  for (const node of tree.nodes) {
+  const isPlain = text !== undefined && where.match !== 'regex';
+  for (const node of isPlain ? mentioning(tree, text) : tree.nodes) {
     if (label === null) {
       add(node, 120, true, []);
       continue;

@@ -9,6 +9,12 @@ function pairsOf(text: string): Set<string> {
   return new Set(Array.from({ length: padded.length - 1 }, (_, at) => padded.slice(at, at + 2)));
 }
 
+/** Dice's coefficient of character pairs, which suits Chinese as well as English. */
+export function likeness(a: string, b: string): number {
+  const [first, second] = [pairsOf(a), pairsOf(b)];
+  return (2 * [...first].filter((pair) => second.has(pair)).length) / (first.size + second.size);
+}
+
 function isOfApp(tree: Nodes, node: UiNode): boolean {
   const isSystem = node.package === 'com.android.systemui' || isInBarOrKeyboard(tree, node);
   return !isSystem && sight(tree, node, null).state !== 'hidden';
@@ -27,17 +33,12 @@ export function nearestId(tree: Nodes, wanted: string): string | undefined {
   return nearest === wanted ? undefined : nearest;
 }
 
-/** The three labels most like a text, by the pairs of letters that they share with it. */
+/** The three labels most like a text. */
 export function nearestLabels(labels: Iterable<string>, wanted: string): string[] {
-  const own = pairsOf(wanted);
-  const scored = [...labels].map((label) => {
-    const pairs = pairsOf(label);
-    const shared = [...pairs].filter((pair) => own.has(pair)).length;
-    return { label, likeness: (2 * shared) / (pairs.size + own.size) };
-  });
-  return scored
-    .filter(({ likeness }) => likeness >= 0.3)
-    .sort((a, b) => b.likeness - a.likeness)
+  return [...labels]
+    .map((label) => ({ label, score: likeness(label, wanted) }))
+    .filter(({ score }) => score >= 0.3)
+    .sort((a, b) => b.score - a.score)
     .slice(0, 3)
     .map(({ label }) => label);
 }

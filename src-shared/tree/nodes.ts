@@ -111,6 +111,15 @@ export function perTree<Value extends object>(compute: (tree: Nodes) => Value): 
   };
 }
 
+const answers = perTree(() => new Map<string, unknown>());
+
+/** Answers a question about a tree once. The selectors of like rows ask the same ones over and over. */
+export function remembered<Value>(tree: Nodes, question: unknown, answer: () => Value): Value {
+  const [known, key] = [answers(tree), JSON.stringify(question)];
+  if (!known.has(key)) known.set(key, answer());
+  return known.get(key) as Value;
+}
+
 const subtreeEnds = perTree(({ nodes }) => {
   const ends = Int32Array.from(nodes, ({ index }) => index + 1);
   for (const { index, parent } of nodes.toReversed()) {
@@ -126,6 +135,25 @@ export function subtreeEnd(tree: Nodes, node: UiNode): number {
 
 export function descendantsOf(tree: Nodes, node: UiNode): UiNode[] {
   return tree.nodes.slice(node.index + 1, subtreeEnd(tree, node));
+}
+
+/** The nodes that have one of these inside them. */
+export function holdersOf(tree: Nodes, inner: UiNode[]): Set<UiNode> {
+  const holders = new Set<UiNode>();
+  for (const node of inner) {
+    for (let each = parentOf(tree, node); each && !holders.has(each); each = parentOf(tree, each))
+      holders.add(each);
+  }
+  return holders;
+}
+
+/** The nodes that lie inside one of these, in document order. */
+export function insidesOf(tree: Nodes, outer: UiNode[]): Set<UiNode> {
+  const insides = new Set<UiNode>();
+  for (const node of [...new Set(outer)].sort((a, b) => a.index - b.index)) {
+    if (!insides.has(node)) for (const each of descendantsOf(tree, node)) insides.add(each);
+  }
+  return insides;
 }
 
 export function isInside(tree: Nodes, node: UiNode, ancestor: UiNode): boolean {

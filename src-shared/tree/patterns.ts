@@ -11,7 +11,10 @@ export function escapeRegExp(text: string): string {
 export function wholePattern(source: string): Pattern {
   try {
     const compiled = RE2JS.compile(source, RE2JS.CASE_INSENSITIVE | RE2JS.DOTALL | RE2JS.MULTILINE);
-    return (text) => compiled.matches(text);
+    // Most patterns are plain words, and few labels are of their length.
+    const plain = source.replace(/\\[^\w\s]/g, '_');
+    const length = escapeRegExp(plain) === plain ? plain.length : null;
+    return (text) => (length === null || text.length === length) && compiled.matches(text);
   } catch (cause) {
     throw new TapscopeError(
       'usage',

@@ -1,6 +1,6 @@
 import type { Screen } from './hit-test';
-import { controlLabelledBy } from './labelled-control';
-import { findNode } from './match';
+import { controlLabelledBy, NEIGHBOURS } from './labelled-control';
+import { findNode, type MatchResult } from './match';
 import type { ParsedTree, UiNode } from './model';
 import {
   ancestorsOf,
@@ -9,13 +9,14 @@ import {
   isInside,
   isReadable,
   labelOf,
+  remembered,
   tapOwner,
   takesTaps,
   type Nodes,
 } from './nodes';
 import { sameBounds } from './rectangles';
 import type { Selector } from './selector';
-import { tagOf, xpathLiteral } from './xpath';
+import { tagOf, tagsOf, xpathLiteral } from './xpath';
 
 /** A longer text is content rather than a name. */
 const LONGEST_LABEL = 80;
@@ -46,7 +47,10 @@ export function pathTo(tree: Nodes, node: UiNode): string {
     if (each.id && !tree.nodes.some((other) => other.id === each.id && other !== each)) {
       return `//${tagOf(each)}[@resource-id=${xpathLiteral(each.id)}]${path}`;
     }
-    const like = tree.nodes.filter((other) => other.parent === each.parent && tagOf(other) === tagOf(each));
+    const tags = tagsOf(tree);
+    const like = tree.nodes.filter(
+      (other) => other.parent === each.parent && tags[other.index] === tags[each.index],
+    );
     path = `/${tagOf(each)}${like.length > 1 ? `[${like.indexOf(each) + 1}]` : ''}${path}`;
   }
   return `/hierarchy${path}`;
@@ -66,6 +70,10 @@ export function bestSelector(tree: ParsedTree, node: UiNode, screen: Screen | nu
   return null;
 }
 
+export function findAgain(tree: ParsedTree, selector: Selector, screen: Screen | null): MatchResult {
+  return remembered(tree, [tree.status, selector, screen], () => findNode(tree, selector, screen));
+}
+
 function* resolving(tree: ParsedTree, node: UiNode, screen: Screen | null): Generator<Selector> {
   const isIt = (found: UiNode): boolean =>
     found.index === node.index ||
@@ -79,7 +87,7 @@ function* resolving(tree: ParsedTree, node: UiNode, screen: Screen | null): Gene
 
   const counted: Selector[] = [];
   for (const selector of selectors) {
-    const result = findNode(tree, selector, screen);
+    const result = findAgain(tree, selector, screen);
     if (result.outcome === 'match' && isIt(result.node)) yield selector;
     if (result.outcome === 'refused' && result.code === 'ambiguous') {
       const nth = result.candidates.findIndex(isIt);
@@ -101,7 +109,8 @@ function innerLabels(tree: Nodes, node: UiNode): Selector[] {
 }
 
 function fieldLabels(tree: Nodes, field: UiNode): Selector[] {
-  const label = tree.nodes.find(
+  const near = tree.nodes.slice(Math.max(0, field.index - NEIGHBOURS), field.index + NEIGHBOURS + 1);
+  const label = [...ancestorsOf(tree, field).reverse(), ...near].find(
     (other) =>
       !isEditable(other) &&
       isReadable(labelOf(other)) &&

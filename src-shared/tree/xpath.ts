@@ -3,21 +3,33 @@ import xpath from 'xpath';
 import { TapscopeError } from '../errors';
 import { attributesOf } from './attributes';
 import type { UiNode } from './model';
-import type { Nodes } from './nodes';
+import { perTree, type Nodes } from './nodes';
+import { selectBySimplePath } from './simple-xpath';
 
 interface Page {
   document: Document;
   nodes: Map<unknown, UiNode>;
 }
 
-const pages = { node: new WeakMap<UiNode[], Page>(), class: new WeakMap<UiNode[], Page>() };
+/** The elements' names as Appium gives them, by the nodes' indexes. */
+export const tagsOf = perTree(({ nodes }) => nodes.map(tagOf));
+
+const names = {
+  node: perTree(({ nodes }) => nodes.map(() => 'node')),
+  class: tagsOf,
+};
+const pages = {
+  node: perTree((tree) => buildPage(tree, names.node(tree))),
+  class: perTree((tree) => buildPage(tree, names.class(tree))),
+};
 
 /** XPath 1.0. Elements are named by class, as in Appium, unless the expression names `node`, as in a dump. */
 export function selectByXPath(tree: Nodes, expression: string): UiNode[] {
   const bare = expression.replace(/"[^"]*"|'[^']*'/g, '');
   const tags = /(^|[/:[(|\s])node(?![\w.(-])/.test(bare) ? 'node' : 'class';
-  const page = pages[tags].get(tree.nodes) ?? buildPage(tree, tags);
-  pages[tags].set(tree.nodes, page);
+  const simple = selectBySimplePath(tree, expression, names[tags](tree));
+  if (simple) return simple;
+  const page = pages[tags](tree);
 
   let found: unknown;
   try {
@@ -49,7 +61,7 @@ export function xpathLiteral(text: string): string {
   return `concat("${text.split('"').join(`", '"', "`)}")`;
 }
 
-function buildPage(tree: Nodes, tags: 'node' | 'class'): Page {
+function buildPage(tree: Nodes, tags: string[]): Page {
   const document = new DOMImplementation().createDocument(null, 'hierarchy');
   const elements: Element[] = [];
   const nodes = new Map<unknown, UiNode>();
@@ -62,7 +74,7 @@ function buildPage(tree: Nodes, tags: 'node' | 'class'): Page {
       : DomNode.DOCUMENT_POSITION_PRECEDING;
   }
   for (const node of tree.nodes) {
-    const element = document.createElement(tags === 'node' ? 'node' : tagOf(node));
+    const element = document.createElement(tags[node.index] ?? '');
     for (const [name, value] of Object.entries(attributesOf(node))) {
       if (/^[a-z][\w-]*$/i.test(name)) element.setAttribute(name, value);
     }

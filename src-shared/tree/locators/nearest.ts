@@ -1,7 +1,9 @@
 /** For a locator that matches nothing: the elements that come nearest, how they differ, and a locator that works. */
 import { exportSelectors } from '../export-selectors';
 import type { Screen } from '../hit-test';
+import { normalizeLabel } from '../labels';
 import type { ParsedTree, UiNode } from '../model';
+import { likeness } from '../nearest-labels';
 import { isShown, shortId } from '../nodes';
 import type { Locator } from './locator';
 import { quote, readString } from './strings';
@@ -71,23 +73,6 @@ function wantedBy(locator: Locator): Wanted[] {
   }));
 }
 
-function squeeze(text: string): string {
-  return text
-    .normalize('NFKC')
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"')
-    .replace(/[\s\p{Cf}]+/gu, ' ')
-    .trim();
-}
-
-/** Dice's coefficient of character pairs, which suits Chinese as well as English. */
-function likeness(a: string, b: string): number {
-  const pairsOf = (text: string): Set<string> =>
-    new Set(Array.from({ length: Math.min(text.length, 200) + 1 }, (_, at) => ` ${text} `.slice(at, at + 2)));
-  const [first, second] = [pairsOf(a), pairsOf(b)];
-  return (2 * [...first].filter((pair) => second.has(pair)).length) / (first.size + second.size);
-}
-
 function compare(
   node: UiNode,
   { value, fields }: Wanted,
@@ -105,9 +90,9 @@ function compare(
   if (actual === value) return asked ? { score: 1, difference: null } : result(1, '');
   const [mine, theirs] = field === 'id' ? [shortId(node), value.replace(/^.*:id\//, '')] : [actual, value];
   if (mine === theirs) return result(0.98, asked && value.includes(':id/') ? ', with another package' : '');
-  if (squeeze(mine) === squeeze(theirs))
+  if (normalizeLabel(mine) === normalizeLabel(theirs))
     return result(0.97, ', which differs in spaces or in characters that look alike');
-  const [a, b] = [squeeze(mine).toLowerCase(), squeeze(theirs).toLowerCase()];
+  const [a, b] = [normalizeLabel(mine).toLowerCase(), normalizeLabel(theirs).toLowerCase()];
   if (a === b) return result(0.95, ', which differs in letter case');
   if (b !== '' && a.includes(b))
     return result(0.6 + (0.3 * b.length) / a.length, ', of which the locator gives only a part');
@@ -136,11 +121,19 @@ export function nearestTo(tree: ParsedTree, locator: Locator, screen: Screen | n
         ? 'uiselector'
         : 'appium';
   const language = (locator.tool === 'appium' && locator.language) || 'java';
+  // The rows of a list share their ids and classes, and most fields are empty.
+  const compared = new Map(wanted.map((each) => [each, new Map<string, ReturnType<typeof compare>>()]));
+  const compareOnce: typeof compare = (node, each, field) => {
+    const key = `${field} ${node.password} ${node[field]}`;
+    const result = compared.get(each)?.get(key) ?? compare(node, each, field);
+    compared.get(each)?.set(key, result);
+    return result;
+  };
   return tree.nodes
     .map((node) => {
       const parts = wanted.map((each) => {
-        const best = [...each.fields, ...allFields]
-          .map((field) => compare(node, each, field))
+        const best = [...new Set([...each.fields, ...allFields])]
+          .map((field) => compareOnce(node, each, field))
           .reduce((a, b) => (b.score > a.score ? b : a));
         return { ...best, score: best.score * weight(each) };
       });

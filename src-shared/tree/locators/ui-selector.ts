@@ -1,7 +1,7 @@
 /** UiAutomator's UiSelector, as Appium's `-android uiautomator` strategy takes it. */
 import { RE2JS } from 're2js';
 import type { UiNode } from '../model';
-import { descendantsOf, parentOf, type Nodes } from '../nodes';
+import { insidesOf, parentOf, type Nodes } from '../nodes';
 import { notLocator, readString } from './strings';
 
 type Argument = string | number | boolean | Chain;
@@ -91,9 +91,13 @@ function testOf(tree: Nodes, name: string, argument: Argument | undefined): (nod
   const flag = flags.find((each) => each === name);
   if (flag && typeof argument === 'boolean') return (node) => node[flag] === argument;
   if (name === 'index' && typeof argument === 'number') {
-    const place = (node: UiNode): number =>
-      tree.nodes.filter(({ parent }) => parent === node.parent).indexOf(node);
-    return (node) => Number(node.extra.index ?? place(node)) === argument;
+    const counts = new Map<number | null, number>();
+    const places = tree.nodes.map(({ parent }) => {
+      const place = counts.get(parent) ?? 0;
+      counts.set(parent, place + 1);
+      return place;
+    });
+    return (node) => Number(node.extra.index ?? places[node.index]) === argument;
   }
   throw notLocator(
     `UiSelector has no ${name}(${typeof argument === 'object' ? 'UiSelector' : typeof argument})`,
@@ -130,12 +134,7 @@ function select(tree: Nodes, chain: Chain, scope: UiNode[]): UiNode[] {
   } of calls.filter(isLink)) {
     if (typeof inner !== 'object') throw notLocator(`${name} takes a UiSelector`);
     const roots = found.flatMap((node) => (name === 'fromParent' ? (parentOf(tree, node) ?? []) : node));
-    const below = new Set(roots.flatMap((root) => descendantsOf(tree, root)));
-    found = select(
-      tree,
-      inner,
-      tree.nodes.filter((node) => below.has(node)),
-    );
+    found = select(tree, inner, [...insidesOf(tree, roots)]);
   }
   return found;
 }

@@ -9,7 +9,8 @@ import { fileTree } from '@shared/tree/model';
 import { parseTree } from '@shared/tree/parse';
 import { searchTree } from '@shared/tree/search';
 import { decodeSnapshot, encodeSnapshot } from '@shared/tree/snapshot';
-import { button, field, geometry, label, node, row, screenOf, screenXml } from './build';
+import { selectByXPath } from '@shared/tree/xpath';
+import { button, field, geometry, label, node, row, screenOf, screenXml, xml } from './build';
 
 const runs = { seed: 20_000, numRuns: Number(process.env.TAPSCOPE_FUZZ_RUNS ?? 600) };
 const sample = screenXml(
@@ -118,6 +119,27 @@ test('a damaged snapshot or XPath gives our own error', () => {
     fc.property(damaged('//node[@text="OK" and position()=1]/..'), (query) =>
       thrown(() => searchTree(tree, query)),
     ),
+    runs,
+  );
+});
+
+test('a simple path finds what the XPath library finds', () => {
+  const tree = parseTree(xml(node('View', row(0), {}, label('a', row(0)), node('View', row(1), {}, label('a', row(1)), label('b', row(1)))), label('b', row(2))));
+  const step = fc.oneof(
+    fc.constant('/..'),
+    fc
+      .tuple(
+        fc.constantFrom('/', '//'),
+        fc.constantFrom('*', 'hierarchy', 'node', 'android.widget.View', 'android.widget.TextView'),
+        fc.constantFrom('', '[1]', '[2]', '[@text="a"]', "[@text='']", '[@text="b" and @class="android.widget.TextView"]'),
+      )
+      .map((parts) => parts.join('')),
+  );
+  fc.assert(
+    fc.property(fc.array(step, { minLength: 1, maxLength: 3 }), fc.nat(3), (steps, nth) => {
+      const path = nth > 0 ? `(${steps.join('')})[${nth}]` : steps.join('');
+      expect(selectByXPath(tree, path)).toEqual(selectByXPath(tree, `(${path})[true()]`));
+    }),
     runs,
   );
 });

@@ -96,11 +96,10 @@ export function rowOf(tree: UiTree, node: UiNode): string | null {
   for (const group of [node, ...ancestorsOf(tree, node).slice(0, rowDepth)]) {
     // A sliver of a row at a list's edge has lost its labels, and those of the other rows are not its own.
     if (group.scrollable || area(group.bounds) > maxRowShare * area(rootOf(tree, node).bounds)) break;
-    const labels = descendantsOf(tree, group)
-      .filter((each) => !isEditable(each))
-      .map(labelOf);
-    const other = labels.find((label) => isReadable(label) && label !== own);
-    if (other) return other;
+    const other = descendantsOf(tree, group).find(
+      (each) => !isEditable(each) && isReadable(labelOf(each)) && labelOf(each) !== own,
+    );
+    if (other) return labelOf(other);
   }
   return null;
 }

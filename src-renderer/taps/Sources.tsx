@@ -25,7 +25,7 @@ function PhoneMarks({ device }: { device: string }): ReactNode {
   return (Object.keys(touchMarks) as TouchMark[]).map((mark) => (
     <Toggle
       key={mark}
-      label={touchMarks[mark]}
+      label={mark === 'show_touches' ? `${touchMarks[mark]} (fingers only)` : touchMarks[mark]}
       checked={marks?.[mark] ?? false}
       disabled={!marks}
       onChange={(on) => attempt(async () => setMarks(await call(switchTouchMark, { mark, on }, { device })))}
@@ -43,20 +43,8 @@ export function Sources(): ReactNode {
       <summary>
         {working} of {sources.length} sources work here
       </summary>
-      <ul aria-label="Sources">
-        {sources.map(({ id, name, state, detail }) => (
-          <li key={`${id} ${name}`}>
-            <Badge tone={tones[state]}>{state}</Badge>
-            <span>
-              {name[0]?.toUpperCase()}
-              {name.slice(1)}. <span className="muted">{detail}</span>
-            </span>
-          </li>
-        ))}
-      </ul>
       <p className="hint">
-        Maestro, scrcpy and Espresso leave no taps in the phone’s log. For Maestro, follow its folder of
-        tests.
+        A tool’s own log has all of its taps. The phone’s has none of Maestro’s, and on some versions of Android no “input tap”.
       </p>
       <div className="row wrap">
         <Button small icon={FileText} onClick={() => attempt(() => chooseLogToFollow())}>
@@ -69,6 +57,17 @@ export function Sources(): ReactNode {
           <IconButton small icon={X} label="Stop following logs" onClick={() => followLogs([])} />
         )}
       </div>
+      <ul aria-label="Sources">
+        {sources.map(({ id, name, state, detail }) => (
+          <li key={`${id} ${name}`}>
+            <Badge tone={tones[state]}>{state}</Badge>
+            <span>
+              {name[0]?.toUpperCase()}
+              {name.slice(1)}. <span className="muted">{detail}</span>
+            </span>
+          </li>
+        ))}
+      </ul>
       <div className="row wrap">
         {device !== null && <PhoneMarks device={device} />}
         <Toggle label="Read trees through Appium’s session" checked={readTrees} onChange={setReadTrees} />

@@ -1,4 +1,4 @@
-/** The ways in which logcat, Android Studio and Eclipse write the first line of an entry. */
+/** The ways in which logcat, Android Studio, Eclipse and Unity write the first line of an entry. */
 import type { LogEntry, LogLevel } from '@shared/logs';
 
 /** With or without date, year and zone, or in seconds as `-v epoch` and `-v monotonic` print it. */
@@ -42,6 +42,10 @@ const indentingFormats = [
   format(String.raw`${pad}${time} ${pid}-${tid} (?<columns>\S.{0,256}?) ${level}${message}`),
 ];
 const processFormat = format(String.raw`${level}\(${pad}${pid}\) (?<message>.*?)  \((?<tag>[^()]{0,512})\)`);
+/** The Android Logcat package of Unity's editor. Nothing ends its tag, so that is taken to be one word. */
+const unityFormat = format(
+  String.raw`${pad}(?<time>\d{4}/\d\d/\d\d \d\d:\d\d:\d\d\.\d{3})${gap}${pid}${gap}${tid} (?<level>Verbose|Debug|Info|Warn|Error|Fatal) (?<tag>\S{0,512}?):?${message}`,
+);
 
 /** Studio writes a stand-in for a process that it does not know, and shortens a long name. */
 export function knownProcess(name: string | undefined): string | null {
@@ -63,7 +67,7 @@ function toEntry(match: RegExpExecArray | null): LogEntry | null {
   if (!fields) return null;
   const { tag, process } = fields.columns === undefined ? fields : splitColumns(fields.columns);
   return {
-    time: fields.time ?? null,
+    time: fields.time?.replaceAll('/', '-') ?? null,
     uid: fields.uid ?? null,
     pid: Number(fields.pid ?? 0),
     tid: fields.tid === undefined ? null : Number(fields.tid),
@@ -91,7 +95,7 @@ export interface EntryStart {
 }
 
 export function parseEntryStart(line: string): EntryStart | null {
-  const single = parseLogLine(line) ?? toEntry(processFormat.exec(line));
+  const single = parseLogLine(line) ?? toEntry(processFormat.exec(line) ?? unityFormat.exec(line));
   if (single) return { entry: single, rest: 'none' };
   const long = toEntry(longHeader.exec(line));
   if (long) return { entry: long, rest: 'block' };

@@ -5,10 +5,13 @@ import { isFailedDump, javaCrashStart } from './incidents';
 
 const quietMs = 250;
 const maxHeldLines = 200;
+/** adbd logs each refused open as an error: we knock until scrcpy's server listens, and ask whether Appium's runs. */
+const ownRefusal = /^failed to connect to socket '(?:localabstract:scrcpy(?:_[\da-f]{8})?|tcp:6790)'/;
 
 /**
- * Leaves out what Tapscope itself causes in the log: adbd's record of our shell lines, the tree reader's lines, and the crash of a
- * `uiautomator dump` that was refused. Such a crash is held back for the few lines that tell whose it is.
+ * Leaves out what Tapscope itself causes in the log: adbd's record of our shell lines and sockets, the tree reader's
+ * lines, and the crash of a `uiautomator dump` that was refused. Such a crash is held back for the few lines that
+ * tell whose it is.
  */
 export class OwnLineFilter {
   readonly #emit: (entry: LogEntry) => void;
@@ -22,7 +25,7 @@ export class OwnLineFilter {
 
   add(entry: LogEntry, now = 0): void {
     const { tag, pid, message } = entry;
-    if (tag === 'adbd' && isOwnShellLine(message)) return;
+    if (tag === 'adbd' && (isOwnShellLine(message) || ownRefusal.test(message))) return;
     if (READER_TAGS.some((each) => each === tag)) return;
     const runtime = tag === 'AndroidRuntime';
     const starts = runtime && javaCrashStart.test(message);

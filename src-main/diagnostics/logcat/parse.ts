@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from 'node:util';
 import type { LogEntry } from '@shared/logs';
 import { type EntryStart, parseEntryStart, parseLogLine } from './line-formats';
 
@@ -10,6 +9,11 @@ export const lineBreak = /\r{0,2}\n|\r/;
 /** Far above logcat's own 4 KiB. It keeps a file that is no log from filling the memory. */
 const maxCharacters = 1024 * 1024;
 
+/** More than logcat puts into one entry. */
+const maxEntryCharacters = 4096;
+
+/** `-v color` wraps each line in these, and some apps colour their own messages. */
+const colourCode = new RegExp(String.raw`${'\u001b'}\[[\d;-]*m`, 'g');
 const divider = /^-{9} (?:beginning of|switch to) /;
 const studioDivider = /-{9,40} PROCESS (?:STARTED|ENDED) \(\d+\) for package /;
 
@@ -21,6 +25,33 @@ const stamp = String.raw`(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,:]\d{1,9})?
 const ciPrefix = new RegExp(
   String.raw`^(?:(?:[^\t]{1,200}\t){2})?\uFEFF?(?:\[${stamp}\](?:[iWE ]?:)?|${stamp})(?: \d\d[OE]\+?)?(?:[ \t]{1,3}\[(?:Step [\d/]+|Logcat)\])?(?:[ \t]|$)`,
 );
+
+/** Logs are often saved with their colour codes. Appium also writes some with a negative number. */
+export function withoutColours(text: string): string {
+  return text.replace(colourCode, '');
+}
+
+/** A carriage return that no entry follows is a part of the message, as in a progress bar. */
+function splitAtReturns(line: string): string[] {
+  const [first = '', ...others] = line.split('\r');
+  const lines = [first];
+  let inMessage = parseLogLine(first) !== null;
+  for (const part of others) {
+    if (inMessage && !divider.test(part) && !parseEntryStart(part)) lines[lines.length - 1] += `\r${part}`;
+    else inMessage = parseLogLine(lines[lines.push(part) - 1] ?? '') !== null;
+  }
+  return lines;
+}
+
+interface OpenEntry extends EntryStart {
+  prefixed: boolean;
+  /** It is from a web page, which turns spaces into no-break spaces. */
+  copied: boolean;
+  lines: string[];
+  characters: number;
+  /** The lines of a long entry from the first that is an entry itself. They are a quotation, or another log. */
+  foreign: string[];
+}
 
 /** Takes a log in pieces of any size, and gives each entry once it is whole. */
 export interface LogReader {
@@ -34,7 +65,7 @@ export class TextLogReader implements LogReader {
   #partial = '';
   #unparsed = 0;
   #lastTag = '';
-  #open: (EntryStart & { prefixed: boolean; lines: string[]; characters: number }) | null = null;
+  #open: OpenEntry | null = null;
 
   constructor(emit: (entry: LogEntry) => void) {
     this.#emit = emit;
@@ -42,29 +73,41 @@ export class TextLogReader implements LogReader {
 
   write(text: string): void {
     const whole = this.#partial + text;
-    // A carriage return at the end may be the first part of a line break.
-    const held = /\r{0,2}$/.exec(whole.slice(-2))?.[0] ?? '';
-    const lines = whole.slice(0, whole.length - held.length).split(lineBreak);
-    this.#partial = (lines.pop() ?? '') + held;
-    if (this.#partial.length > maxCharacters) [lines[lines.length], this.#partial] = [this.#partial, ''];
-    for (const line of lines) this.#line(line);
+    const lines = whole.split('\n');
+    this.#partial = lines.pop() ?? '';
+    if (this.#partial.length > maxCharacters) {
+      const end = this.#partial.lastIndexOf('\r') + 1 || this.#partial.length;
+      lines.push(this.#partial.slice(0, end));
+      this.#partial = this.#partial.slice(end);
+    }
+    for (const ended of lines) {
+      const line = ended.slice(0, ended.length - (ended.endsWith('\r\r') ? 2 : Number(ended.endsWith('\r'))));
+      if (line.includes('\r')) for (const part of splitAtReturns(line)) this.#line(part);
+      else this.#line(line);
+    }
   }
 
   end(): number {
     this.write('\n');
+    while (this.#open?.foreign.length) this.#readAsOtherLog();
     this.#close();
     return this.#unparsed;
   }
 
   #line(raw: string): void {
-    // `-v color` leaves escape codes, and a copy from a web page no-break spaces.
-    const line = (raw.includes('\x1B') ? stripVTControlCharacters(raw) : raw).replaceAll('\u00A0', ' ');
+    const given = raw.includes('\x1B') ? withoutColours(raw) : raw;
+    const spaced = given.replaceAll('\u00A0', ' ');
+    const copied = spaced !== given && this.#isCopied(given, spaced);
+    const line = copied ? spaced : given;
     // Nearly every line of nearly every log, so it is spared the other formats.
     const plain = this.#open ? null : parseLogLine(line);
     if (plain) return this.#emit(plain);
     const prefix = ciPrefix.exec(line)?.[0];
     const bare = prefix === undefined ? line : line.slice(prefix.length);
-    if (divider.test(bare)) return;
+    if (divider.test(bare)) {
+      if (this.#open?.foreign.length) this.#readAsOtherLog();
+      return;
+    }
     const behind = prefix === undefined ? null : parseEntryStart(bare);
     // A line of Studio's also begins with what looks like a stamp, so the one with more fields is believed.
     const start =
@@ -79,27 +122,49 @@ export class TextLogReader implements LogReader {
     if (open && continues && open.characters < maxCharacters) {
       open.lines.push(rest);
       open.characters += rest.length + 1;
-    } else if (start) this.#start(start, start === behind);
-    else if (bare.trim() !== '') {
+      if (open.foreign.length > 0 || (start && open.lines.length > 1)) open.foreign.push(raw);
+      if (open.foreign.length > 0 && open.characters > maxEntryCharacters) this.#readAsOtherLog();
+    } else if (start) {
+      // Only a blank line and the next header close a long entry that quotes a log.
+      if (open?.foreign.length && !(start.rest === 'block' && open.lines.at(-1) === '')) this.#readAsOtherLog();
+      this.#start(start, start === behind, copied);
+    } else if (bare.trim() !== '') {
       this.#close();
       if (!studioDivider.test(line)) this.#unparsed += 1;
     }
   }
 
-  #start(start: EntryStart, prefixed: boolean): void {
+  /** No-break spaces belong to the message, unless the line can be read only without them. */
+  #isCopied(given: string, spaced: string): boolean {
+    const read = (line: string): LogEntry | undefined =>
+      (parseEntryStart(line) ?? parseEntryStart(line.replace(ciPrefix, '')))?.entry;
+    const [asGiven, asSpaced] = [read(given), read(spaced)];
+    if (asSpaced) return asGiven?.tag !== asSpaced.tag || asGiven.pid !== asSpaced.pid;
+    return Boolean(this.#open?.copied) || (this.#open?.rest === 'indented' && given.startsWith('\u00A0'));
+  }
+
+  /** The long log ended without its blank line, and what followed was joined to it. */
+  #readAsOtherLog(): void {
+    const foreign = this.#open?.foreign ?? [];
+    this.#open?.lines.splice(-foreign.length);
+    this.#close();
+    for (const line of foreign) this.#line(line);
+  }
+
+  #start(start: EntryStart, prefixed: boolean, copied: boolean): void {
     this.#close();
     const { entry, rest } = start;
     if (rest === 'indented' && entry.tag === '' && entry.pid !== 0) entry.tag = this.#lastTag;
     this.#lastTag = entry.tag;
     if (rest === 'none') this.#emit(entry);
-    else this.#open = { entry, rest, prefixed, lines: [], characters: 0 };
+    else this.#open = { entry, rest, prefixed, copied, lines: [], characters: 0, foreign: [] };
   }
 
   #close(): void {
     if (!this.#open) return;
     const { entry, rest, lines } = this.#open;
     this.#open = null;
-    if (rest === 'block') entry.message = lines.join('\n').trimEnd();
+    if (rest === 'block') entry.message = lines.slice(0, lines.findLastIndex(Boolean) + 1).join('\n');
     else {
       const indent = lines.reduce((least, line) => Math.min(least, line.search(/[^ ]/)), Infinity);
       entry.message = [entry.message, ...lines.map((line) => line.slice(indent))].join('\n');

@@ -86,10 +86,14 @@ export function fileSource(path: string): LogSource {
   return {
     name: path,
     async read(emit, options) {
-      let unparsed = 0;
+      let [unparsed, isEmpty] = [0, true];
+      const counted = (entry: LogEntry): void => {
+        isEmpty = false;
+        emit(entry);
+      };
       try {
         for await (const log of logsInFile(path))
-          unparsed += await readPieces(path, decode(log), emit, options);
+          unparsed += await readPieces(path, decode(log), counted, options);
       } catch (cause) {
         if (cause instanceof TapscopeError || options?.signal?.aborted) throw cause;
         throw new TapscopeError('unknown-format', `${path} cannot be read: ${toErrorInfo(cause).message}.`, {
@@ -97,7 +101,10 @@ export function fileSource(path: string): LogSource {
           cause,
         });
       }
-      return unparsed;
+      if (!isEmpty || unparsed > 0) return unparsed;
+      throw new TapscopeError('unknown-format', `${path} is empty, so it cannot show whether anything crashed.`, {
+        cure: 'Check that the phone was connected when the log was saved, and save it again.',
+      });
     },
   };
 }

@@ -6,13 +6,28 @@ import { elementId, gestureReaders, type Gesture } from './appium-gestures';
 import { sizeOf, type Findings, type LineReader } from './touch';
 
 /** An app's own HTTP log has such arrows too, but with whole addresses. */
-export const appiumLogSign = /Welcome to Appium|--> (?:GET|POST|DELETE) (?:\/[\w/-]*)?\/session\b/;
+export const appiumLogSign = /Welcome to Appium|Calling AppiumDriver\.\w+\(\) with args|--> (?:GET|POST|DELETE) (?:\/[\w/-]*)?\/session\b/;
 
 const findSchema = z.object({ using: z.string(), value: z.string() });
 const rectSchema = z
   .object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() })
   .partial();
 const jsonLineSchema = z.object({ message: z.string(), timestamp: z.string().default('') });
+
+/** The driver's calls as the requests that cause them. Their arguments end with the session's id. */
+const calls: Record<string, (args: unknown[]) => [address: string, body?: object]> = {
+  performActions: ([actions]) => ['actions', { actions }],
+  performTouch: ([actions]) => ['touch/perform', { actions }],
+  execute: ([script, args]) => ['execute', { script, args: [args].flat() }],
+  findElement: ([using, value]) => ['element', { using, value }],
+  findElements: ([using, value]) => ['elements', { using, value }],
+  findElementFromElement: ([using, value]) => ['element', { using, value }],
+  findElementsFromElement: ([using, value]) => ['elements', { using, value }],
+  click: ([id = 'unknown']) => [`element/${String(id)}/click`],
+  getElementRect: ([id]) => [`element/${String(id)}/rect`],
+};
+/** The key of the open request in lines that were pasted without the requests. */
+const pasted = '';
 
 interface Request {
   address: string;
@@ -48,8 +63,25 @@ export function readAppiumLog(findings: Findings): LineReader {
   let density: number | null = null;
   /** A test that reads an element's place and then taps coordinates means that element. */
   let measured: string | null = null;
+  /** At level info the log has no results, so a new id is that of the search before it. */
+  let unanswered: { element: NamedElement; several: boolean; afterOthers: boolean } | null = null;
+  let hasDoubted = false;
+
+  function adopt(id: string): void {
+    if (elements.has(id) || !unanswered) return;
+    elements.set(id, unanswered.element);
+    if (unanswered.afterOthers && !hasDoubted) {
+      hasDoubted = true;
+      findings.note(
+        'The log has no results, so an element is named by the last search before its first use. Appium’s level debug is certain.',
+      );
+    }
+    if (unanswered.several) unanswered.afterOthers = false;
+    else unanswered = null;
+  }
 
   const element = (id: string): NamedElement => {
+    adopt(id);
     const { x, y, width, height } = rects.get(id) ?? {};
     const whole = x !== undefined && y !== undefined && width !== undefined && height !== undefined;
     return {
@@ -76,6 +108,13 @@ export function readAppiumLog(findings: Findings): LineReader {
 
   function learn({ address, body, result }: Request): void {
     const find = /(?:^|\/)elements?$/.test(address) ? findSchema.safeParse(parsed(body)).data : undefined;
+    const used = /^element\/([^/]+)\//.exec(address)?.[1];
+    if (used) adopt(used);
+    if (/(?:^|\/)elements?$/.test(address)) {
+      const sought = find && result === '' && appiumElement(find.using, find.value);
+      const afterOthers = unanswered !== null && sought && unanswered.element.locator !== sought.locator;
+      unanswered = sought ? { element: sought, several: address.endsWith('s'), afterOthers: Boolean(afterOthers) } : null;
+    }
     // A long list of results is cut short in the log, so its whole entries are picked out.
     for (const [entry] of find ? result.matchAll(/\{[^{}]*\}/g) : []) {
       const id = elementId.safeParse(parsed(entry)).data;
@@ -104,6 +143,20 @@ export function readAppiumLog(findings: Findings): LineReader {
     }
   }
 
+  /** A call that no request came before stands for one. */
+  function readCall(text: string, line: number, seenAt?: number): boolean {
+    const [, name = '', list = ''] = /^[^{"]{0,400}?Calling AppiumDriver\.(\w+)\(\) with args: (.*)/s.exec(text) ?? [];
+    if (!name) return false;
+    close(pasted);
+    if (open.size > 0 || !Object.hasOwn(calls, name)) return true;
+    const args = parsed(list);
+    const isWhole = Array.isArray(args);
+    const [address = '', body] = calls[name]?.(isWhole ? args : []) ?? [];
+    latest = { address, line, at: seenAt ?? timeOf(text), body: isWhole ? JSON.stringify(body ?? {}) : list, result: '' };
+    open.set(pasted, latest);
+    return true;
+  }
+
   return {
     read(raw, line, seenAt) {
       const wrapped = raw.startsWith('{') ? jsonLineSchema.safeParse(parsed(raw)).data : undefined;
@@ -112,18 +165,20 @@ export function readAppiumLog(findings: Findings): LineReader {
       density = Number(/"(?:deviceScreenDensity|displayDensity)\\?": ?(\d+)/.exec(text)?.[1]) || density;
 
       const [, way, session = '', address = '', rest = ''] =
-        /(-->|<--) (?:GET|POST) \S*\/session\/([^/\s]+)\/(\S+) ?(.*)/.exec(text) ?? [];
+        /^[^{"]{0,400}?(-->|<--) (?:GET|POST) \S{0,200}?\/session\/([^/\s]+)\/(\S+) ?(.*)/s.exec(text) ?? [];
+      if (!way && readCall(text, line, seenAt)) return;
+      if (way) close(pasted);
       if (way) close(session, way === '<--' ? Number.parseInt(rest) || 200 : 200);
       if (way === '-->') {
         latest = { address, line, at: seenAt ?? timeOf(text), body: rest.trim(), result: '' };
         open.set(session, latest);
       } else if (latest && !way) {
-        if (latest.body === '') latest.body = /\[HTTP\] +(\{.*)/.exec(text)?.[1] ?? '';
+        if (latest.body === '') latest.body = /\[HTTP\] +(\{.*)/s.exec(text)?.[1] ?? '';
         const [, prefix = ''] =
           /\[([\da-f]{8})\]|\(([\da-f]{8})\)\]/.exec(text.slice(0, 120))?.filter(Boolean) ?? [];
         const owner = (prefix && [...open].find(([id]) => id.startsWith(prefix))?.[1]) || latest;
         owner.result =
-          /(?:Got response with status 200|Responding to client with \S+ result): (.*)/
+          /(?:Got response with status 200|Responding to client with \S+ result): (.*)/s
             .exec(text)?.[1]
             ?.replaceAll('\\"', '"') ?? owner.result;
       }

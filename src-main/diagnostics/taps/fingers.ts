@@ -19,17 +19,23 @@ export interface TouchPanel {
 
 const maxPathPoints = 2000;
 
-/** From `getevent -lp`. A touchpad has the same axes, so a panel that says that it is direct comes first. */
-export function findTouchPanel(listing: string): TouchPanel | null {
+/** An emulator has a touch device for each display that it could have, and the first is the main one's. */
+const otherEmulatedDisplay = /name: *"virtio_input_multi_touch_(?!1")/;
+
+/**
+ * From `getevent -lp`: every panel that may be the main display's, as a foldable has two. A touchpad has the same
+ * axes, so where any panel says that it is direct, only those count.
+ */
+export function findTouchPanels(listing: string): TouchPanel[] {
   const panels = listing.split(/^add device \d+: /m).flatMap((device) => {
     const [x, y] = ['X', 'Y'].map((name) => {
       const match = new RegExp(`ABS_MT_POSITION_${name} *: .*?min (-?\\d+), max (\\d+)`).exec(device);
       return match && { min: Number(match[1]), max: Number(match[2]) };
     });
     const path = /^\/dev\/input\/\S+/.exec(device)?.[0];
-    return path && x && y ? { path, x, y, direct: device.includes('INPUT_PROP_DIRECT') } : [];
+    return path && x && y && !otherEmulatedDisplay.test(device) ? { path, x, y, direct: device.includes('INPUT_PROP_DIRECT') } : [];
   });
-  return panels.find(({ direct }) => direct) ?? panels[0] ?? null;
+  return panels.some(({ direct }) => direct) ? panels.filter(({ direct }) => direct) : panels;
 }
 
 interface Slot {

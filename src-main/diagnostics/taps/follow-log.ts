@@ -7,7 +7,8 @@ import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { monotonicNow } from '@shared/clock';
 import { describeError } from '@shared/errors';
 import type { SourceStatus } from '@shared/taps/model';
-import { logKindOf, plain, type LogKind } from './log-kinds';
+import { withoutColours } from '../logcat/parse';
+import { logKindOf, type LogKind } from './log-kinds';
 import { logsIn } from './record-folders';
 import type { Findings, LineReader } from './touch';
 
@@ -54,7 +55,7 @@ class GrowingFile {
       this.#decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8');
       const lines = (this.#partial + this.#decoder.decode(chunk, { stream: true })).split('\n');
       this.#partial = lines.pop()?.slice(0, maxLineLength) ?? '';
-      for (const line of lines.map((each) => plain(each).trimEnd())) {
+      for (const line of lines.map((each) => withoutColours(each).trimEnd())) {
         this.kind ??= logKindOf(line);
         this.#reader ??= this.kind?.reader(this.#findings, Date.now) ?? null;
         this.#lines++;

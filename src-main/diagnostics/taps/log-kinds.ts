@@ -39,14 +39,6 @@ const kinds: Array<LogKind & { sign: RegExp }> = [
   },
 ];
 
-/** Appium also writes codes with a negative number, which general libraries leave behind. */
-const colourCode = new RegExp(String.raw`${'\u001b'}\[[\d;-]*m`, 'g');
-
-/** Logs are often saved with their colour codes. */
-export function plain(text: string): string {
-  return text.replace(colourCode, '');
-}
-
 export function logKindOf(plainText: string): LogKind | null {
   return kinds.find(({ sign }) => sign.test(plainText)) ?? null;
 }

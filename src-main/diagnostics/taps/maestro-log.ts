@@ -8,15 +8,21 @@ export const maestroLogSign =
   /Tapping at \(-?\d+, -?\d+\)|Got device info: DeviceInfo\(|\] maestro\.[\w.$]+: /;
 
 const day = 86_400_000;
+/** A label may hold commas and equals signs, so only the names of Maestro's Android driver end a value. */
+const attributeStart =
+  /, (?=(?:text|accessibilityText|hintText|class|resource-id|clickable|bounds|enabled|focused|checked|scrollable|selected|error|important-for-accessibility|ignoreBoundsFiltering)=)/;
+const stamped = /^(?:\d{4}-\d\d-\d\d[ T])?\d\d:\d\d:\d\d\.\d{3} /;
 
 /** From Kotlin's `UiElement(treeNode=TreeNode(attributes={text=…, bounds=[…]}, …`, whose values are not quoted. */
 function readElement(text: string): NamedElement {
-  const own = text.split(/\}, children=/)[0] ?? '';
-  const attribute = (name: string): string =>
-    new RegExp(`[{ ]${name}=(.*?)(?:, [\\w-]+=|$)`).exec(own)?.[1] ?? '';
+  const [own = ''] = text.slice(text.indexOf('attributes={') + 12).split('}, children=[');
+  const attributes = new Map(
+    own.split(attributeStart).map((pair) => [pair.slice(0, pair.indexOf('=')), pair.slice(pair.indexOf('=') + 1)]),
+  );
+  const attribute = (name: string): string => attributes.get(name) ?? '';
   const label = attribute('text') || attribute('accessibilityText') || attribute('hintText');
   const id = attribute('resource-id');
-  const bounds = /bounds=\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]/.exec(own)?.slice(1).map(Number);
+  const bounds = /^\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]/.exec(attribute('bounds'))?.slice(1).map(Number);
   const literal = JSON.stringify((label || id).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
   return {
     name: label || id || attribute('class') || 'an element',
@@ -43,35 +49,40 @@ function timeOf(text: string, writtenAt: number): number | null {
 /** https://github.com/mobile-dev-inc/Maestro/blob/main/maestro-client/src/main/java/maestro/Maestro.kt */
 export function readMaestroLog(findings: Findings, writtenAt: () => number): LineReader {
   let screen: Size | null = null;
-  let element: NamedElement | null = null;
+  /** The lines that describe the element. A label's line breaks are logged as they are. */
+  let described: string[] = [];
+  let isDescribing = false;
   let long = false;
   /** Where Maestro's first try went, which it announces again if it falls back to comparing screenshots. */
   let tried: string | null = null;
   return {
     read(text, line) {
-      if (text.includes('Got device info'))
+      if (/^[^"{]*Tapping on element:/.test(text)) [described, isDescribing] = [[], true];
+      else if (stamped.test(text) || described.at(-1)?.includes('}, children=[')) isDescribing = false;
+      if (isDescribing) return void described.push(text);
+      if (/^[^"]*Got device info/.test(text))
         screen = sizeOf(/widthPixels=(\d+), heightPixels=(\d+)/.exec(text));
       if (text.trimEnd().endsWith(' RUNNING'))
-        [element, tried, long] = [null, null, /\bLong press on /.test(text)];
-      if (text.includes('Tapping on element:')) element = readElement(text);
+        [described, tried, long] = [[], null, /\bLong press on /.test(text)];
       const found = { tool: 'maestro', line, screen } as const;
-      const swipe = /Swipe from \((\d+), ?(\d+)\) to \((\d+), ?(\d+)\) in (\d+) ms RUNNING/
+      const swipe = /^[^"]*?Swipe from \((\d+), ?(\d+)\) to \((\d+), ?(\d+)\) in (\d+) ms RUNNING/
         .exec(text)
         ?.slice(1)
         .map(Number);
       if (swipe) {
         const path = [swipe.slice(0, 2), swipe.slice(2, 4)] as Pair[];
         findings.touch({ ...found, ...stroke(path, swipe[4] ?? null), at: timeOf(text, writtenAt()) });
-      } else if (/: (?:Swiping [A-Z]+ |Scrolling vertically)/.test(text)) {
+      } else if (/^[^"]*?: (?:Swiping [A-Z]+ |Scrolling vertically)/.test(text)) {
         findings.touch({ ...found, kind: 'swipe', at: timeOf(text, writtenAt()) });
       }
 
-      const [, first, x, y] = /\b(?:(Try t)|T)apping at \((-?\d+), (-?\d+)\)/.exec(text) ?? [];
+      const [, first, x, y] = /^[^"]*?\b(?:(Try t)|T)apping at \((-?\d+), (-?\d+)\)/.exec(text) ?? [];
       if (x === undefined || y === undefined) return;
       const repeated = !first && tried === `${x},${y}`;
       tried = first ? `${x},${y}` : null;
       if (repeated) return;
       const point: Pair = [Number(x), Number(y)];
+      const element = described.length > 0 ? readElement(described.join('\n')) : null;
       const stages = element?.bounds
         ? [
             boundsStage(element.bounds, screen, 'where Maestro first found it'),
@@ -86,7 +97,7 @@ export function readMaestroLog(findings: Findings, writtenAt: () => number): Lin
         element,
         stages,
       });
-      element = null;
+      described = [];
     },
   };
 }

@@ -11,7 +11,8 @@ import { decodeText } from '@shared/text';
 import { fileTree } from '@shared/tree/model';
 import { parseTree } from '@shared/tree/parse';
 import { isMaestroHierarchy } from '@shared/tree/parse-maestro';
-import { logKindOf, plain, type LogKind } from './log-kinds';
+import { withoutColours } from '../logcat/parse';
+import { logKindOf, type LogKind } from './log-kinds';
 import { readTapSteps, stepOf } from './maestro-folder';
 import { findMidsceneDump, readMidsceneDump } from './midscene-dump';
 import { storedPicture } from './pictures';
@@ -181,7 +182,7 @@ async function openFile(path: string): Promise<TapRecord> {
     await addSentPoints(record);
     return record;
   }
-  const lines = plain(text);
+  const lines = withoutColours(text);
   const kind = logKindOf(lines);
   if (!kind) {
     const hierarchy = isMaestroHierarchy(text);
@@ -220,7 +221,7 @@ export async function openRecord(path: string): Promise<TapRecord> {
 /** From its start alone, since a dropped file may as well be a huge logcat, which belongs to the Logs pane. */
 export async function recogniseRecord(path: string): Promise<'taps' | 'tree' | null> {
   if ((await stat(path)).isDirectory()) return (await recordsIn(path)).length > 0 ? 'taps' : null;
-  const head = plain(legacyHookDecode(await buffer(createReadStream(path, { end: headBytes }))));
+  const head = withoutColours(legacyHookDecode(await buffer(createReadStream(path, { end: headBytes }))));
   if (/^\s*<.*(?:<title>[^<]*Midscene|midscene_web_dump)|^\s*[[{].*"executions"\s*:/s.test(head))
     return 'taps';
   if (isMaestroHierarchy(head)) return 'tree';

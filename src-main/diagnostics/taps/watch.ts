@@ -10,7 +10,7 @@ import { millisecondsOf } from '@shared/logs';
 import type { SourceStatus, Touch } from '@shared/taps/model';
 import { parseLogLine } from '../logcat/line-formats';
 import { LogTail } from '../logcat/tail';
-import { FingerReader, findTouchPanel } from './fingers';
+import { FingerReader, findTouchPanels, type TouchPanel } from './fingers';
 import { followLogFile } from './follow-log';
 import { TouchMerger } from './merge';
 import { isShellLine, PhoneLogTouches } from './phone-log';
@@ -92,9 +92,14 @@ async function watchFingers(phone: Phone, sink: Sink, signal: AbortSignal): Prom
   const { adb } = phone;
   if (phone.displayId !== 0)
     return sink.status('fingers', 'unavailable', 'Fingers are read on the main display only.');
-  const panel = findTouchPanel((await adb.run(['getevent', '-lp'], { signal })).stdout);
-  if (!panel)
+  const panels = findTouchPanels((await adb.run(['getevent', '-lp'], { signal })).stdout);
+  if (panels.length === 0)
     return sink.status('fingers', 'unavailable', 'getevent lists no touch panel that the shell may read.');
+  await Promise.all(panels.map((panel) => watchPanel(phone, panel, sink, signal)));
+}
+
+async function watchPanel(phone: Phone, panel: TouchPanel, sink: Sink, signal: AbortSignal): Promise<void> {
+  const { adb } = phone;
   for (;;) {
     const reader = new FingerReader(panel);
     let partial = '';

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { FingerReader, findTouchPanel } from '@main/diagnostics/taps/fingers';
+import { FingerReader, findTouchPanels } from '@main/diagnostics/taps/fingers';
 import { openRecord, recogniseRecord } from '@main/diagnostics/taps/open-record';
 import { inputTouches } from '@main/diagnostics/taps/touch';
 import { plainGeometry } from '@shared/geometry/display';
@@ -209,6 +209,31 @@ describe('Appium', () => {
     expect(record.touches[0]!.to).toEqual([5, 400]);
   });
 
+  // https://github.com/appium/appium/issues/14667
+  test('at level info an element has the locator that came before it, and never that of an earlier one', async () => {
+    const log = appiumLog([
+      ['POST', 'element', { using: 'id', value: 'pay' }],
+      ['GET', 'element/e-7/displayed', {}],
+      ['POST', 'element', { using: 'id', value: 'back' }],
+      ...['e-7', 'e-8', 'e-9'].map((id) => ['POST', `element/${id}/click`, {}] as const),
+    ]);
+    const { touches } = await open(log.replace(/^.*\[debug].*\n/gm, ''));
+    expect(touches.map(({ element }) => element?.name)).toEqual(['pay', 'back', 'element e-9']);
+  });
+
+  test('the driver’s calls are read when pasted alone, and count once beside their requests', async () => {
+    const call = (name: string, ...args: unknown[]) =>
+      `[W3C (4616b5cb)] Calling AppiumDriver.${name}() with args: ${JSON.stringify([...args, '4616b5cb'])}`;
+    const tap = call('performActions', w3cTap(10, 20).actions);
+    const pasted = await open(
+      [tap, call('findElement', 'id', 'pay'), call('click', 'e-1'), call('execute', 'mobile: clickGesture', [{ x: 3, y: 4 }]), tap.slice(0, 99)].join('\n'),
+    );
+    expect(pasted.touches.map(({ point, element }) => point ?? element?.name)).toEqual([[10, 20], 'pay', [3, 4]]);
+    expect(pasted.notes).toEqual([expect.stringContaining('Line 5')]);
+    const whole = appiumLog([['POST', 'actions', w3cTap(10, 20)]]).replace(/^(?=.*\[debug])/m, `${tap}\n`);
+    expect(brief(await open(whole))).toEqual([['tap', [10, 20]]]);
+  });
+
   test('a request that failed or was cut short is named, and not listed', async () => {
     const text = appiumLog([
       ['POST', 'actions', w3cTap(1, 2)],
@@ -316,11 +341,22 @@ test('an unknown file or folder says which kinds are read', async () => {
   });
 });
 
+test('both panels of a foldable are read, and of an emulator’s eleven the main display’s', () => {
+  const paths = (names: string[]) =>
+    findTouchPanels(
+      names
+        .map((name, at) => `add device ${at}: /dev/input/event${at}\n  name:     "${name}"\n ABS_MT_POSITION_X : value 0, min 0, max 9\n ABS_MT_POSITION_Y : value 0, min 0, max 9\n INPUT_PROP_DIRECT\n`)
+        .join(''),
+    ).map(({ path }) => path);
+  expect(paths(['inner', 'outer'])).toEqual(['/dev/input/event0', '/dev/input/event1']);
+  expect(paths([11, 10, 1, 2].map((each) => `virtio_input_multi_touch_${each}`))).toEqual(['/dev/input/event2']);
+});
+
 test('fingers are scaled from the panel’s units and turned, also when an axis repeats and is left out', () => {
-  const panel = findTouchPanel(
+  const [panel] = findTouchPanels(
     'add device 1: /dev/input/event0\n  name: "keys"\nadd device 2: /dev/input/event3\n    ABS (0003): ABS_MT_POSITION_X     : value 0, min 0, max 4319, fuzz 0\n      ABS_MT_POSITION_Y     : value 0, min 0, max 9599, fuzz 0\n',
-  )!;
-  const reader = new FingerReader(panel);
+  );
+  const reader = new FingerReader(panel!);
   const events = [
     'TRACKING_ID 00000001',
     'POSITION_X 00000190',

@@ -60,6 +60,9 @@ const formats: Array<[string, string[]]> = [
   ['first Android Studio', indented('03-03 07:02:24.573      42-42/com.shop E/AndroidRuntime\uFE55 ', 4)],
   ['Eclipse and Firebase Test Lab', behind('03-03 07:02:24.573: E/AndroidRuntime(42): ', stack)],
   ['older Eclipse', behind('03-03 07:02:24.573: ERROR/AndroidRuntime(42): ', stack)],
+  ['Unity', behind('2031/02/26 02:19:12.000 42 4133 Error AndroidRuntime ', stack)],
+  ['older Unity', behind('0001/02/26 02:19:12.000 42 4133 Error AndroidRuntime: ', stack)],
+  ['copied from a page', studio.map((line) => line.replace(/ (?= )|(?<= ) /g, '\u00A0'))],
   ['GitHub Actions', behind('2025-05-12T08:29:09.1000000Z ', threadtime)],
   ['gh run view', behind('ui tests\tRun them\t2025-05-12T08:29:09.1000000Z ', threadtime)],
   ['GitLab', behind('2025-05-12T08:29:09.100000Z 01O ', threadtime)],
@@ -76,6 +79,27 @@ test.each(formats)('a crash is found in the format of %s', async (_, lines) => {
   expect(await read([...lines, ''])).toMatchObject({
     incidents: [{ kind: 'java-crash', package: 'com.shop', pid: 42, summary: 'java.lang.Error: no', stack }],
     unparsed: 0,
+  });
+});
+
+describe('a long log', () => {
+  const header = '[ 01-02 03:04:05.000     7:    7 I/Shop ]';
+
+  test.each([
+    ['threadtime', threadtime],
+    ['a divider', ['--------- beginning of crash', ...threadtime, '']],
+    ['much threadtime, and then long', [...Array(100).fill('01-02 03:04:05.678 9 9 I A: some ordinary words'), ...threadtime, '', header, 'b']],
+    ['Android Studio', studio],
+    ['long', long],
+  ])('with %s joined straight to it gives both', async (_, second) => {
+    const { entries, incidents } = await read([header, 'a', ...second]);
+    expect(entries[0]).toMatchObject({ tag: 'Shop', message: 'a' });
+    expect(incidents).toMatchObject([{ package: 'com.shop', stack }]);
+  });
+
+  test('keeps the lines that one of its entries quotes', () => {
+    const { entries } = parseLog([header, 'Seen:', ...threadtime, '', header, 'b', ''].join('\n'));
+    expect(entries.map(({ message }) => message)).toEqual([['Seen:', ...threadtime].join('\n'), 'b']);
   });
 });
 
@@ -158,11 +182,12 @@ describe("Tapscope's own traces", () => {
     expect((await read([...dump, ...ofTest])).incidents).toMatchObject([{ package: 'com.shop.test' }]);
   });
 
-  test("a refused dump and our shell lines are hidden, and other tools' lines stay in order", () => {
+  test("a refused dump, our shell lines and our refused sockets are hidden, and other tools' lines stay in order", () => {
     const ours = "I/adbd(1): adbd service requested 'shell,v2,TERM=tapscope,raw:dumpsys window'";
     const kept: LogEntry[] = [];
     const filter = new OwnLineFilter((entry) => kept.push(entry));
-    const log = [ours, ...dump.slice(0, 3), foreign, dump[3], ...ofTest, ...ofOtherTool];
+    const knock = "E/adbd(1): failed to connect to socket 'localabstract:scrcpy_0a1b2c3d': Connection refused";
+    const log = [ours, knock, ...dump.slice(0, 3), foreign, dump[3], ...ofTest, ...ofOtherTool];
     for (const entry of parseLog(log.join('\n')).entries) filter.add(entry, 1000);
     filter.release(2000);
     expect(kept).toEqual(parseLog([foreign, ...ofTest, ...ofOtherTool].join('\n')).entries);

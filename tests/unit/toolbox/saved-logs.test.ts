@@ -78,6 +78,8 @@ test.each([
   ['a cut gzip', gzipSync(text).subarray(0, 40), 'cannot be read'],
   ['a cut zip', bugreport.subarray(0, 200), 'cannot be read'],
   ['a zip of other things', zipSync({ 'a.png': strToU8('x') }), 'holds no'],
+  ['an empty file', '', 'is empty'],
+  ['a log of dividers', '--------- beginning of main\n\n', 'is empty'],
   ['other JSON', '{"a": 1}', 'is a logcat entry'],
   ['a file without line breaks', 'x'.repeat(3 * 2 ** 20), 'is a logcat entry'],
 ])('%s is refused', async (_, content, message) => {
@@ -85,10 +87,6 @@ test.each([
     code: 'unknown-format',
     message: expect.stringContaining(message),
   });
-});
-
-test('an empty file is an empty log', async () => {
-  expect(await read('')).toMatchObject({ entries: [], unparsed: 0 });
 });
 
 test('the pages of a search leave out no match, and the incidents are of the whole log', async () => {

@@ -50,6 +50,7 @@ export default defineConfig({
         input: {
           desktop: 'src-main/desktop/main.ts',
           cli: 'src-main/surfaces/cli/main.ts',
+          'job-thread': 'src-main/host/job-thread.ts',
         },
       },
     },

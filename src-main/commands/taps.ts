@@ -110,11 +110,11 @@ export function createTapCommands({ bus, phones }: Services): Command[] {
           cure: '--from FILE reads a record; --seconds N watches the phone, and with --follow FILE a growing log too.',
         });
       }
-      const { touches, notes } = await openRecord(context.path(from));
+      const { touches, notes } = await openRecord(context.path(from), context.signal);
       return toList(touches, notes);
     }),
 
-    implement(openTapRecord, ({ path }, context) => openRecord(context.path(path))),
+    implement(openTapRecord, ({ path }, context) => openRecord(context.path(path), context.signal)),
 
     implement(recogniseTapRecord, ({ path }, context) => recogniseRecord(context.path(path))),
 

@@ -44,7 +44,8 @@ export function Sources(): ReactNode {
         {working} of {sources.length} sources work here
       </summary>
       <p className="hint">
-        A tool’s own log has all of its taps. The phone’s has none of Maestro’s, and on some versions of Android no “input tap”.
+        A tool’s own log has all of its taps. The phone’s has none of Maestro’s, and on some versions of
+        Android no “input tap”.
       </p>
       <div className="row wrap">
         <Button small icon={FileText} onClick={() => attempt(() => chooseLogToFollow())}>

@@ -161,7 +161,9 @@ export function exportSelectors(
   const exported = new Map<string, ExportedSelector>();
   /** Keeps a locator that finds the node, and with `alone` only one that finds no other. */
   const add = (locator: Locator | null, { positional = false, alone = true } = {}): UiNode[] => {
-    const found = locator ? remembered(tree, [locator, screen], () => matchLocator(tree, locator, screen)) : [];
+    const found = locator
+      ? remembered(tree, [locator, screen], () => matchLocator(tree, locator, screen))
+      : [];
     const code = locator && found.includes(node) && (!alone || found.length === 1) ? write(locator) : null;
     if (code !== null && !exported.has(code)) exported.set(code, { code, matches: found.length, positional });
     return found;

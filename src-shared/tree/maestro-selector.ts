@@ -125,5 +125,9 @@ function nodesOnScreen(tree: Nodes, screen: Screen | null): UiNode[] {
 export function matchMaestro(tree: Nodes, given: unknown, screen: Screen | null): UiNode[] {
   const { data, error } = maestroSelectorSchema.safeParse(given);
   if (error) throw new TapscopeError('usage', `This is not a Maestro selector: ${z.prettifyError(error)}`);
-  return select(tree, remembered(tree, ['maestro', screen], () => nodesOnScreen(tree, screen)), data);
+  return select(
+    tree,
+    remembered(tree, ['maestro', screen], () => nodesOnScreen(tree, screen)),
+    data,
+  );
 }

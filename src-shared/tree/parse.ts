@@ -6,5 +6,8 @@ import { parseTreeXml } from './parse-xml';
 /** Reads a saved tree of any source. */
 export function parseTree(text: string): ParsedTree {
   if (isMaestroHierarchy(text)) return parseMaestroHierarchy(text);
-  return !text.includes('<hierarchy') && layoutStart(text) >= 0 ? parseLayout(text) : parseTreeXml(text);
+  // A label in a list may name the XML's root.
+  const [list, xml] = [layoutStart(text), text.indexOf('<hierarchy')];
+  const isList = list >= 0 && (xml < 0 || (list < xml && text.trimEnd().endsWith(']')));
+  return isList ? parseLayout(text) : parseTreeXml(text);
 }

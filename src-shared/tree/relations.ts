@@ -9,7 +9,13 @@ import { relations, type Relation, type Selector } from './selector';
 type Side = Exclude<Relation, 'inside' | 'contains'>;
 type Index = BoxIndex<{ node: UiNode; bounds: Bounds; order: number }>;
 
-const opposite = { below: 'above', above: 'below', leftOf: 'rightOf', rightOf: 'leftOf', beside: 'beside' } as const;
+const opposite = {
+  below: 'above',
+  above: 'below',
+  leftOf: 'rightOf',
+  rightOf: 'leftOf',
+  beside: 'beside',
+} as const;
 
 function lies(tree: Nodes, side: Side, node: UiNode, anchor: UiNode): boolean {
   if (node === anchor || isInside(tree, anchor, node) || isInside(tree, node, anchor)) return false;

@@ -18,17 +18,56 @@ const runs = { seed: 20, numRuns: Number(process.env.TAPSCOPE_FUZZ_RUNS ?? 200) 
 /** What means something to one of the formats. */
 const syntax = [
   ...'"\'\\`{}[]()<>,:;=&#$%/.*+?|~ \t\n\r\u00A0\u0085\u2028\uFEFF',
-  ...[', a=', ': ', '  ', '\\n', '\\"', '\\u0041', '&amp;', '&#10;', '&lt;', '${A}', '🍋', 'שלום', "')", '")'],
-  ...['</think>', '<think>', '<answer>', '</answer>', '```', 'Action: ', 'click(', 'do(action=', '{"action":"tap"}'],
-  ...['</hierarchy>', '<hierarchy>', '</script>', ' RUNNING', 'Tapping at (1, 2)', '--> POST /session/a/element/b/click '],
+  ...[
+    ', a=',
+    ': ',
+    '  ',
+    '\\n',
+    '\\"',
+    '\\u0041',
+    '&amp;',
+    '&#10;',
+    '&lt;',
+    '${A}',
+    '🍋',
+    'שלום',
+    "')",
+    '")',
+  ],
+  ...[
+    '</think>',
+    '<think>',
+    '<answer>',
+    '</answer>',
+    '```',
+    'Action: ',
+    'click(',
+    'do(action=',
+    '{"action":"tap"}',
+  ],
+  ...[
+    '</hierarchy>',
+    '<hierarchy>',
+    '</script>',
+    ' RUNNING',
+    'Tapping at (1, 2)',
+    '--> POST /session/a/element/b/click ',
+  ],
   ...["', contextId: ", '--------- beginning of main', 'By.id("a")', ' E A: '],
 ];
 const texts = (...barred: string[]) =>
   fc
-    .array(fc.oneof({ weight: 3, arbitrary: fc.constantFrom(...syntax) }, fc.string({ unit: 'grapheme', maxLength: 3 })), { minLength: 1, maxLength: 6 })
+    .array(
+      fc.oneof(
+        { weight: 3, arbitrary: fc.constantFrom(...syntax) },
+        fc.string({ unit: 'grapheme', maxLength: 3 }),
+      ),
+      { minLength: 1, maxLength: 6 },
+    )
     .map((parts) => parts.join(''))
     .filter((text) => text !== '' && !barred.some((each) => text.includes(each)));
-const forAll = (given: fc.Arbitrary<string>, check: (text: string) => void) => fc.assert(fc.property(given, check), runs);
+const forAll = (given: fc.Arbitrary<string>, check: (text: string) => void) =>
+  fc.assert(fc.property(given, check), runs);
 
 function wholeOrRefused(read: () => unknown, expected: unknown) {
   let result: unknown;
@@ -68,14 +107,19 @@ describe('a label in a record of taps', () => {
 
   test.each([{ ELEMENT: 'e' }, null])('of Appium, with the result %j', (result) =>
     forAll(texts(), (value) => {
-      const log = plain(appiumLog([['POST', 'element', { using: 'id', value }, result], ['POST', 'element/e/click', {}]]));
+      const log = plain(
+        appiumLog([
+          ['POST', 'element', { using: 'id', value }, result],
+          ['POST', 'element/e/click', {}],
+        ]),
+      );
       const touches = touchesIn(result ? log : log.replace(/^.*\[debug].*\n/gm, ''));
       expect(touches).toMatchObject([{ element: { name: value } }]);
     }),
   );
 
   test('of Maestro', () =>
-    forAll(texts('-->'), (name) => {
+    forAll(texts(), (name) => {
       const [tap, ...others] = touchesIn(maestroLog.replace('Pay, now', () => name));
       expect(tap).toMatchObject({ point: [540, 955], element: { name, bounds: [48, 900, 1032, 1010] } });
       expect(others).toHaveLength(2);
@@ -83,7 +127,11 @@ describe('a label in a record of taps', () => {
 
   test('of the phone', () =>
     forAll(texts('\n', '-->', 'Tapping'), (name) => {
-      const lines = [`method: 'id', selector: '${name}', contextId: ''`, 'channel read: POST /session/a/element/b/click', 'Synthesized: MotionEvent'];
+      const lines = [
+        `method: 'id', selector: '${name}', contextId: ''`,
+        'channel read: POST /session/a/element/b/click',
+        'Synthesized: MotionEvent',
+      ];
       const log = lines.map((line) => `01-02 03:04:05.678 1 1 I appium: ${line}\n`).join('');
       expect(touchesIn(log)).toMatchObject([{ element: { name } }]);
     }));
@@ -101,8 +149,17 @@ describe('a label', () => {
   test.each([
     ['a dump', (text: string) => screenXml(button(text, row(0)))],
     ['android layout', (text: string) => JSON.stringify([{ text, center: '[5,6]' }])],
-    ['maestro hierarchy', (text: string) => JSON.stringify({ attributes: {}, children: [{ attributes: { text, bounds: '[0,0][9,9]' }, children: [] }] })],
-  ])('in %s', (_, write) => forAll(texts(), (text) => void expect(parseTree(write(text)).nodes.at(-1)?.text).toBe(text)));
+    [
+      'maestro hierarchy',
+      (text: string) =>
+        JSON.stringify({
+          attributes: {},
+          children: [{ attributes: { text, bounds: '[0,0][9,9]' }, children: [] }],
+        }),
+    ],
+  ])('in %s', (_, write) =>
+    forAll(texts(), (text) => void expect(parseTree(write(text)).nodes.at(-1)?.text).toBe(text)),
+  );
 
   test.each([
     ['appium', 'java'],
@@ -125,13 +182,28 @@ describe('the text that a model types', () => {
 
   test.each([
     ['JSON', parseJsonProposal, (text: string) => JSON.stringify({ action: 'input', args: { text } })],
-    ['JSON after reasoning', parseJsonProposal, (text: string) => `<think>So.</think>\`\`\`json\n${JSON.stringify({ action: 'input', args: { text } })}\n\`\`\``],
+    [
+      'JSON after reasoning',
+      parseJsonProposal,
+      (text: string) =>
+        `<think>So.</think>\`\`\`json\n${JSON.stringify({ action: 'input', args: { text } })}\n\`\`\``,
+    ],
     ['UI-TARS', parseUiTars, (text: string) => `Thought: So.\nAction: type(content=${python(text, "'")})`],
-    ['AutoGLM', parseAutoGlm, (text: string) => `<think>So.</think><answer>do(action="Type", text=${python(text, '"')})</answer>`],
-    ['AutoGLM without tags', parseAutoGlm, (text: string) => `So. do(action="Type", text=${python(text, '"')})`],
+    [
+      'AutoGLM',
+      parseAutoGlm,
+      (text: string) => `<think>So.</think><answer>do(action="Type", text=${python(text, '"')})</answer>`,
+    ],
+    [
+      'AutoGLM without tags',
+      parseAutoGlm,
+      (text: string) => `So. do(action="Type", text=${python(text, '"')})`,
+    ],
   ])('in %s', (_, parse, write) =>
-    forAll(texts().filter((text) => !text.endsWith('\n')), (text) =>
-      wholeOrRefused(() => [parse(write(text)).action, parse(write(text)).args.text], ['input', text]),
+    forAll(
+      texts().filter((text) => !text.endsWith('\n')),
+      (text) =>
+        wholeOrRefused(() => [parse(write(text)).action, parse(write(text)).args.text], ['input', text]),
     ),
   );
 });

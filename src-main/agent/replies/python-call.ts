@@ -15,7 +15,10 @@ function endOfValue(source: string, from: number, name: string): number {
     return nextArgument.test(source);
   };
   const isQuoted = quote === '"' || quote === "'";
-  for (let at = from + 1; at <= source.length; at++) {
+  for (let at = from + 1, isEscaped = false; at <= source.length; at++) {
+    const wasEscaped: boolean = isEscaped;
+    isEscaped = isQuoted && !wasEscaped && source[at - 1] === '\\';
+    if (wasEscaped) continue;
     if (isQuoted && (at === from + 1 || source[at - 1] !== quote)) continue;
     const rest = source.slice(at, at + 40);
     const isFree = isQuoted && freeText.has(name);

@@ -1,5 +1,5 @@
+import { runJob } from '@main/support/jobs';
 import { replaceFile } from '@main/support/write-output';
-import { auditScreen } from '@shared/accessibility/audit';
 import {
   compareTreeSources,
   diffTreeFiles,
@@ -12,52 +12,40 @@ import {
   type SavedSnapshot,
 } from '@shared/commands/inspector';
 import { describeError, TapscopeError } from '@shared/errors';
-import type { DisplayGeometry } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
-import { compareSources, diffTrees } from '@shared/tree/diff';
-import { exportSelectors } from '@shared/tree/export-selectors';
-import { readLocator } from '@shared/tree/locators/locator';
-import { nearestTo } from '@shared/tree/locators/nearest';
-import { SOURCE_NAMES, type PhoneSource, type UiTree } from '@shared/tree/model';
-import { searchTree } from '@shared/tree/search';
+import { compareSources } from '@shared/tree/diff';
+import type { PhoneSource } from '@shared/tree/model';
 import { encodeSnapshot } from '@shared/tree/snapshot';
 import { implement, type Command, type CommandContext } from '../command';
 import type { Services } from '../services';
 import { exactScreen } from './exact-screen';
+import { diffJob, findJob, isLargeTree, loadWhole, type GivenTree } from './find';
 import { follow } from './follow';
-import { openFiles, readTreeFile } from './saved-files';
+import { openFiles } from './saved-files';
+import { readSaved, treeOf } from './saved-trees';
 
 export function createInspectorCommands(services: Services): Command[] {
   return [
-    implement(readTree, async (origin, context) => (await load(origin, context)).tree),
-
-    implement(findNodes, async ({ query, format, language, flagged, limit, ...origin }, context) => {
-      const { tree, geometry } = await load(origin, context);
-      if (tree.status === 'failed') throw unusable(tree);
-      const density = geometry?.density ?? null;
-      const { findings } = auditScreen(tree, geometry);
-      const withFinding = new Set(findings.map(({ node }) => node));
-      const matches = searchTree(tree, query, geometry);
-      const locator = matches.length === 0 ? readLocator(query) : null;
-      const nearest = locator ? nearestTo(tree, locator, geometry) : [];
-      const nodes = matches.filter((node) => !flagged || withFinding.has(node.index));
-      const found = nodes.slice(0, limit).map((node) => ({
-        node,
-        selectors: exportSelectors(tree, node, format, geometry, language),
-        flags: findings.filter((finding) => finding.node === node.index),
-      }));
-      const unjudged = flagged && density === null ? 'The density is unknown, so no size was judged.' : null;
-      return { status: tree.status, reason: tree.reason ?? unjudged, total: nodes.length, found, nearest };
+    implement(readTree, async (origin, context) => {
+      const given = await treeAt(origin, context);
+      return (typeof given === 'string' ? await treeOf(readSaved(given, context.signal)) : given).tree;
     }),
 
-    implement(diffTreeFiles, async ({ before, after }, context) =>
-      diffTrees(await loadWhole({ from: before }, context), await loadWhole({ from: after }, context)),
-    ),
+    implement(findNodes, async ({ from, source, ...search }, context) => {
+      const given = await treeAt({ from, source }, context);
+      return runJob(findJob, [given, search], { isLarge: await isLargeTree(given), signal: context.signal });
+    }),
+
+    implement(diffTreeFiles, async (paths, context) => {
+      const [before, after] = [context.path(paths.before), await treeAt({ from: paths.after }, context)];
+      const isLarge = (await isLargeTree(before)) || (await isLargeTree(after));
+      return runJob(diffJob, [before, after], { isLarge, signal: context.signal });
+    }),
 
     implement(compareTreeSources, async ({ first, second }, context) => {
       const phone = await context.phone();
-      const one = await loadWhole({ source: first }, context);
-      const other = await loadWhole({ source: second }, context);
+      const one = await loadWhole(await treeAt({ source: first }, context));
+      const other = await loadWhole(await treeAt({ source: second }, context));
       const screenChanged = phone.screen.changedSince(one.capturedAt);
       return { ...compareSources(one, other), screenChanged };
     }),
@@ -70,7 +58,12 @@ export function createInspectorCommands(services: Services): Command[] {
     }),
 
     implement(saveSnapshot, ({ out, observation }, context) => save(observation, context.path(out))),
-    implement(openSnapshot, ({ paths }, context) => openFiles(paths.map((path) => context.path(path)))),
+    implement(openSnapshot, ({ paths }, context) =>
+      openFiles(
+        paths.map((path) => context.path(path)),
+        context.signal,
+      ),
+    ),
     implement(followTree, async ({ fresh }, context) =>
       follow(services, await context.phone(), fresh, context.signal),
     ),
@@ -82,36 +75,16 @@ interface Origin {
   source?: PhoneSource;
 }
 
-async function load(
-  { from, source }: Origin,
-  context: CommandContext,
-): Promise<{ tree: UiTree; geometry: DisplayGeometry | null }> {
+async function treeAt({ from, source }: Origin, context: CommandContext): Promise<GivenTree> {
   if (from !== undefined && source !== undefined) {
     throw new TapscopeError('usage', 'A saved tree has no source to choose.', {
       cure: 'Give --from or --source, not both.',
     });
   }
-  if (from !== undefined) {
-    const { tree, opened } = await readTreeFile(context.path(from));
-    return { tree, geometry: opened?.geometry ?? null };
-  }
+  if (from !== undefined) return context.path(from);
   const phone = await context.phone();
   const tree = await phone.trees.read({ source, signal: context.signal });
   return { tree, geometry: tree.status === 'failed' ? null : await phone.geometry() };
-}
-
-/** Nodes missing from a cut tree would be reported as differences. */
-async function loadWhole(origin: Origin, context: CommandContext): Promise<UiTree> {
-  const { tree } = await load(origin, context);
-  if (tree.status === 'failed' || tree.status === 'truncated') throw unusable(tree, origin.from);
-  return tree;
-}
-
-function unusable({ status, source, reason }: UiTree, name = SOURCE_NAMES[source]): TapscopeError {
-  return new TapscopeError(
-    status === 'truncated' ? 'tree-truncated' : 'tree-failed',
-    `No whole tree came from ${name}. ${reason}`,
-  );
 }
 
 async function save(observation: Observation, path: string): Promise<SavedSnapshot> {

@@ -1,56 +1,22 @@
 import { randomUUID } from 'node:crypto';
-import { readFile, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { loadSharp } from '@main/device/images';
 import { monotonicNow } from '@shared/clock';
 import type { OpenedSnapshot } from '@shared/commands/inspector';
-import { describeError, TapscopeError } from '@shared/errors';
+import { TapscopeError } from '@shared/errors';
 import { plainGeometry } from '@shared/geometry/display';
 import { formatSize, scaleSize } from '@shared/geometry/sizes';
 import type { Size } from '@shared/geometry/spaces';
 import type { Picture } from '@shared/observation';
-import { decodeText } from '@shared/text';
-import { OVER_LIMIT } from '@shared/tree/limits';
-import { failedTree, fileTree, type UiTree } from '@shared/tree/model';
+import type { UiTree } from '@shared/tree/model';
 import { isShown } from '@shared/tree/nodes';
-import { parseTree } from '@shared/tree/parse';
-import { decodeSnapshot, SNAPSHOT_MAX_BYTES } from '@shared/tree/snapshot';
+import { readSaved, readWhole } from './saved-trees';
 
 const PICTURE_NAME = /\.(png|jpe?g|webp)$/i;
 
-async function readWhole(path: string): Promise<Buffer> {
-  try {
-    if ((await stat(path)).size <= SNAPSHOT_MAX_BYTES) return await readFile(path);
-  } catch (cause) {
-    throw new TapscopeError('unreadable-file', `${path} cannot be read (${describeError(cause)}).`, {
-      cure: 'Check the path.',
-      cause,
-    });
-  }
-  throw new TapscopeError('too-large', `${basename(path)} is over 128 MB. ${OVER_LIMIT.bytes}`);
-}
-
-function isSnapshot(bytes: Buffer): boolean {
-  return bytes.toString('latin1', 0, 4) === 'PK\x03\x04';
-}
-
-/** The tree of an XML, a layout list or a snapshot. A file that cannot be read gives a failed tree. */
-export async function readTreeFile(
-  path: string,
-): Promise<{ tree: UiTree; opened: OpenedSnapshot['observation'] | null }> {
-  try {
-    const bytes = await readWhole(path);
-    if (!isSnapshot(bytes))
-      return { tree: fileTree(parseTree(decodeText(bytes, basename(path)))), opened: null };
-    const opened = decodeSnapshot(bytes);
-    return { tree: opened.tree ?? fileTree(failedTree('The snapshot was saved without a tree.')), opened };
-  } catch (error) {
-    return { tree: fileTree(failedTree(describeError(error))), opened: null };
-  }
-}
-
 /** One snapshot, or a picture and a tree, either of which may be missing. */
-export async function openFiles(paths: string[]): Promise<OpenedSnapshot> {
+export async function openFiles(paths: string[], signal?: AbortSignal): Promise<OpenedSnapshot> {
   const [picturePath, ...otherPictures] = paths.filter((path) => PICTURE_NAME.test(path));
   const [treePath, ...otherTrees] = paths.filter((path) => !PICTURE_NAME.test(path));
   if (otherPictures.length > 0 || otherTrees.length > 0) {
@@ -58,14 +24,14 @@ export async function openFiles(paths: string[]): Promise<OpenedSnapshot> {
       cure: 'Open one snapshot, or one picture with one tree.',
     });
   }
-  const bytes = treePath === undefined ? null : await readWhole(treePath);
-  if (bytes && isSnapshot(bytes)) {
+  const saved = treePath === undefined ? null : await readSaved(treePath, signal);
+  if (saved && 'snapshot' in saved) {
     const warnings = picturePath
       ? [`${basename(picturePath)} was left out: a snapshot has its own picture.`]
       : [];
-    return { observation: decodeSnapshot(bytes), warnings, likelyScreen: null };
+    return { observation: saved.snapshot, warnings, likelyScreen: null };
   }
-  const tree = bytes && fileTree(parseTree(decodeText(bytes, basename(treePath ?? ''))));
+  const tree = saved && saved.tree;
   const picture = picturePath === undefined ? null : await readPicture(picturePath);
   const extent = tree && extentOf(tree);
   const screen = picture?.size ?? extent;

@@ -126,7 +126,8 @@ export class TextLogReader implements LogReader {
       if (open.foreign.length > 0 && open.characters > maxEntryCharacters) this.#readAsOtherLog();
     } else if (start) {
       // Only a blank line and the next header close a long entry that quotes a log.
-      if (open?.foreign.length && !(start.rest === 'block' && open.lines.at(-1) === '')) this.#readAsOtherLog();
+      if (open?.foreign.length && !(start.rest === 'block' && open.lines.at(-1) === ''))
+        this.#readAsOtherLog();
       this.#start(start, start === behind, copied);
     } else if (bare.trim() !== '') {
       this.#close();

@@ -102,9 +102,13 @@ export function fileSource(path: string): LogSource {
         });
       }
       if (!isEmpty || unparsed > 0) return unparsed;
-      throw new TapscopeError('unknown-format', `${path} is empty, so it cannot show whether anything crashed.`, {
-        cure: 'Check that the phone was connected when the log was saved, and save it again.',
-      });
+      throw new TapscopeError(
+        'unknown-format',
+        `${path} is empty, so it cannot show whether anything crashed.`,
+        {
+          cure: 'Check that the phone was connected when the log was saved, and save it again.',
+        },
+      );
     },
   };
 }

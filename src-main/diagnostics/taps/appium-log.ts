@@ -6,7 +6,8 @@ import { elementId, gestureReaders, type Gesture } from './appium-gestures';
 import { sizeOf, type Findings, type LineReader } from './touch';
 
 /** An app's own HTTP log has such arrows too, but with whole addresses. */
-export const appiumLogSign = /Welcome to Appium|Calling AppiumDriver\.\w+\(\) with args|--> (?:GET|POST|DELETE) (?:\/[\w/-]*)?\/session\b/;
+export const appiumLogSign =
+  /Welcome to Appium|Calling AppiumDriver\.\w+\(\) with args|--> (?:GET|POST|DELETE) (?:\/[\w/-]*)?\/session\b/;
 
 const findSchema = z.object({ using: z.string(), value: z.string() });
 const rectSchema = z
@@ -113,7 +114,9 @@ export function readAppiumLog(findings: Findings): LineReader {
     if (/(?:^|\/)elements?$/.test(address)) {
       const sought = find && result === '' && appiumElement(find.using, find.value);
       const afterOthers = unanswered !== null && sought && unanswered.element.locator !== sought.locator;
-      unanswered = sought ? { element: sought, several: address.endsWith('s'), afterOthers: Boolean(afterOthers) } : null;
+      unanswered = sought
+        ? { element: sought, several: address.endsWith('s'), afterOthers: Boolean(afterOthers) }
+        : null;
     }
     // A long list of results is cut short in the log, so its whole entries are picked out.
     for (const [entry] of find ? result.matchAll(/\{[^{}]*\}/g) : []) {
@@ -145,14 +148,21 @@ export function readAppiumLog(findings: Findings): LineReader {
 
   /** A call that no request came before stands for one. */
   function readCall(text: string, line: number, seenAt?: number): boolean {
-    const [, name = '', list = ''] = /^[^{"]{0,400}?Calling AppiumDriver\.(\w+)\(\) with args: (.*)/s.exec(text) ?? [];
+    const [, name = '', list = ''] =
+      /^[^{"]{0,400}?Calling AppiumDriver\.(\w+)\(\) with args: (.*)/s.exec(text) ?? [];
     if (!name) return false;
     close(pasted);
     if (open.size > 0 || !Object.hasOwn(calls, name)) return true;
     const args = parsed(list);
     const isWhole = Array.isArray(args);
     const [address = '', body] = calls[name]?.(isWhole ? args : []) ?? [];
-    latest = { address, line, at: seenAt ?? timeOf(text), body: isWhole ? JSON.stringify(body ?? {}) : list, result: '' };
+    latest = {
+      address,
+      line,
+      at: seenAt ?? timeOf(text),
+      body: isWhole ? JSON.stringify(body ?? {}) : list,
+      result: '',
+    };
     open.set(pasted, latest);
     return true;
   }

@@ -33,7 +33,9 @@ export function findTouchPanels(listing: string): TouchPanel[] {
       return match && { min: Number(match[1]), max: Number(match[2]) };
     });
     const path = /^\/dev\/input\/\S+/.exec(device)?.[0];
-    return path && x && y && !otherEmulatedDisplay.test(device) ? { path, x, y, direct: device.includes('INPUT_PROP_DIRECT') } : [];
+    return path && x && y && !otherEmulatedDisplay.test(device)
+      ? { path, x, y, direct: device.includes('INPUT_PROP_DIRECT') }
+      : [];
   });
   return panels.some(({ direct }) => direct) ? panels.filter(({ direct }) => direct) : panels;
 }

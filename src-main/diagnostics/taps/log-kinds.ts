@@ -27,7 +27,6 @@ function readSavedLogcat(findings: Findings, writtenAt: () => number): LineReade
   };
 }
 
-/** In this order, since Appium's log can quote the phone's. */
 const kinds: Array<LogKind & { sign: RegExp }> = [
   { name: 'Appium log', sign: appiumLogSign, reader: readAppiumLog },
   { name: 'Midscene log', sign: midsceneLogSign, reader: readMidsceneLog },
@@ -40,5 +39,10 @@ const kinds: Array<LogKind & { sign: RegExp }> = [
 ];
 
 export function logKindOf(plainText: string): LogKind | null {
-  return kinds.find(({ sign }) => sign.test(plainText)) ?? null;
+  // A label may hold another tool's sign, so the first in the text counts. Appium's log can quote the phone's.
+  const [first] = kinds
+    .map((kind) => ({ kind, at: plainText.search(kind.sign) }))
+    .filter(({ at }) => at >= 0)
+    .sort((a, b) => Number(a.kind.name === 'logcat') - Number(b.kind.name === 'logcat') || a.at - b.at);
+  return first?.kind ?? null;
 }

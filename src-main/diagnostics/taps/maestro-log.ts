@@ -17,7 +17,9 @@ const stamped = /^(?:\d{4}-\d\d-\d\d[ T])?\d\d:\d\d:\d\d\.\d{3} /;
 function readElement(text: string): NamedElement {
   const [own = ''] = text.slice(text.indexOf('attributes={') + 12).split('}, children=[');
   const attributes = new Map(
-    own.split(attributeStart).map((pair) => [pair.slice(0, pair.indexOf('=')), pair.slice(pair.indexOf('=') + 1)]),
+    own
+      .split(attributeStart)
+      .map((pair) => [pair.slice(0, pair.indexOf('=')), pair.slice(pair.indexOf('=') + 1)]),
   );
   const attribute = (name: string): string => attributes.get(name) ?? '';
   const label = attribute('text') || attribute('accessibilityText') || attribute('hintText');

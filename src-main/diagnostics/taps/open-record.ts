@@ -3,38 +3,23 @@ import { createReadStream } from 'node:fs';
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { isLargeFile, runJob } from '@main/support/jobs';
 import { describeError, TapscopeError } from '@shared/errors';
 import { sentStage } from '@shared/geometry/foreign';
 import type { StoredScreen, TapRecord, Touch } from '@shared/taps/model';
-import { decodeText } from '@shared/text';
 import { fileTree } from '@shared/tree/model';
 import { parseTree } from '@shared/tree/parse';
 import { isMaestroHierarchy } from '@shared/tree/parse-maestro';
 import { withoutColours } from '../logcat/parse';
-import { logKindOf, type LogKind } from './log-kinds';
+import { logKindOf } from './log-kinds';
 import { readTapSteps, stepOf } from './maestro-folder';
-import { findMidsceneDump, readMidsceneDump } from './midscene-dump';
 import { storedPicture } from './pictures';
+import { addNote, kindsRead, readRecordJob, readText } from './read-record';
 import { existing, foldersIn, recordsIn } from './record-folders';
-import { completeTouch, type Findings } from './touch';
 
-const maxBytes = 400 * 1024 * 1024;
-const maxTouches = 20_000;
-const maxNotes = 20;
 const headBytes = 512 * 1024;
-
-const kindsRead =
-  'Tapscope reads a Midscene report, dump or android-device.log, an Appium server log, a maestro.log or its debug folder, and a logcat with adbd or appium lines.';
-
-async function readText(path: string): Promise<string> {
-  if ((await stat(path)).size > maxBytes) {
-    throw new TapscopeError('too-large', `${basename(path)} is over 400 MB.`, {
-      cure: 'Split it, and open the parts.',
-    });
-  }
-  return decodeText(await readFile(path), basename(path));
-}
 
 /** A record names its pictures, so a name that leads out of its folder is not followed. */
 async function within(folder: string, name: string): Promise<string> {
@@ -43,40 +28,15 @@ async function within(folder: string, name: string): Promise<string> {
   return path;
 }
 
-function startRecord(path: string, kind: string): { record: TapRecord; findings: Findings } {
-  const record: TapRecord = { path, kind, touches: [], screens: {}, notes: [] };
-  const findings: Findings = {
-    touch(found) {
-      if (record.touches.push(completeTouch(basename(path), found)) <= maxTouches) return;
-      throw new TapscopeError('too-large', `${basename(path)} holds over 20,000 touches.`, {
-        cure: 'Split it, and open the parts.',
-      });
-    },
-    note(text) {
-      if (record.notes.length < maxNotes) record.notes.push(text);
-      else record.notes[maxNotes] = 'There are more such lines.';
-    },
-  };
-  return { record, findings };
-}
-
-async function readLog(path: string, text: string, kind: LogKind): Promise<TapRecord> {
-  const { record, findings } = startRecord(path, kind.name);
-  const { mtimeMs } = await stat(path);
-  const reader = kind.reader(findings, () => mtimeMs);
-  for (const [index, line] of text.split(/\r*\n|\r/).entries()) reader.read(line, index + 1);
-  reader.end?.();
-  return record;
-}
-
 /** The report holds what Midscene meant to send. Only its device log, in `midscene_run/log`, holds what it sent. */
-async function addSentPoints(record: TapRecord): Promise<void> {
+async function addSentPoints(record: TapRecord, signal?: AbortSignal): Promise<void> {
   const [path] = await existing(
     ['../log', '../../log', '.'].map((folder) => join(dirname(record.path), folder, 'android-device.log')),
   );
-  const sent = path ? ((await openFile(path).catch(() => null))?.touches ?? []) : [];
+  const sent = path ? ((await openFile(path, signal).catch(() => null))?.touches ?? []) : [];
   let unconfirmed = 0;
   for (const touch of record.touches) {
+    await nextTurn(undefined, { signal });
     const { at, durationMs, kind } = touch;
     const logged = sent.find(
       (each) =>
@@ -112,9 +72,10 @@ async function addSentPoints(record: TapRecord): Promise<void> {
   );
 }
 
-async function addMidscenePictures(record: TapRecord, findings: Findings): Promise<void> {
+async function addMidscenePictures(record: TapRecord, signal?: AbortSignal): Promise<void> {
   const ids = new Map<string, string | null>();
   for (const touch of record.touches) {
+    signal?.throwIfAborted();
     const address = touch.screenId;
     if (address === null) continue;
     if (!ids.has(address)) {
@@ -128,7 +89,8 @@ async function addMidscenePictures(record: TapRecord, findings: Findings): Promi
       ids.set(address, picture && touch.id);
       if (picture) record.screens[touch.id] = { picture, tree: null };
       else
-        findings.note(
+        addNote(
+          record,
           `The picture ${address.startsWith('data:') ? 'of a tap' : address} is missing or damaged.`,
         );
     }
@@ -136,7 +98,7 @@ async function addMidscenePictures(record: TapRecord, findings: Findings): Promi
   }
 }
 
-async function addMaestroScreens(record: TapRecord): Promise<void> {
+async function addMaestroScreens(record: TapRecord, signal?: AbortSignal): Promise<void> {
   const logs = dirname(record.path);
   const top = basename(logs) === 'logs' ? dirname(logs) : logs;
   const stored = async (folder: string, touch: Touch): Promise<StoredScreen | null> => {
@@ -162,6 +124,7 @@ async function addMaestroScreens(record: TapRecord): Promise<void> {
     for (const folder of [top, ...(await foldersIn(top))])
       steps.set(folder, await readTapSteps(folder, readText));
     for (const touch of record.touches.filter(({ kind }) => kind !== 'swipe')) {
+      await nextTurn(undefined, { signal });
       const step = stepOf(touch, [...steps.values()].flat());
       const [folder] = [...steps].find(([, own]) => step && own.includes(step)) ?? [];
       const screen = folder && (await stored(folder, touch));
@@ -172,47 +135,31 @@ async function addMaestroScreens(record: TapRecord): Promise<void> {
   }
 }
 
-async function openFile(path: string): Promise<TapRecord> {
-  const text = await readText(path);
-  const dump = findMidsceneDump(text);
-  if (dump) {
-    const { record, findings } = startRecord(path, /^\s*</.test(text) ? 'Midscene report' : 'Midscene dump');
-    readMidsceneDump(dump, findings);
-    await addMidscenePictures(record, findings);
-    await addSentPoints(record);
-    return record;
+async function openFile(path: string, signal?: AbortSignal): Promise<TapRecord> {
+  const record = await runJob(readRecordJob, path, { isLarge: await isLargeFile(path), signal });
+  if (record.kind === 'Maestro log') await addMaestroScreens(record, signal);
+  if (record.kind === 'Midscene report' || record.kind === 'Midscene dump') {
+    await addMidscenePictures(record, signal);
+    await addSentPoints(record, signal);
   }
-  const lines = withoutColours(text);
-  const kind = logKindOf(lines);
-  if (!kind) {
-    const hierarchy = isMaestroHierarchy(text);
-    throw new TapscopeError(
-      'unknown-format',
-      `${basename(path)} is ${hierarchy ? 'a tree from maestro hierarchy, and holds no taps' : 'no record of taps that Tapscope knows'}.`,
-      {
-        cure: hierarchy ? 'Open it with "tapscope tree --from".' : kindsRead,
-      },
-    );
-  }
-  const record = await readLog(path, lines, kind);
-  if (kind.name === 'Maestro log') await addMaestroScreens(record);
+  signal?.throwIfAborted();
   return record;
 }
 
-export async function openRecord(path: string): Promise<TapRecord> {
+export async function openRecord(path: string, signal?: AbortSignal): Promise<TapRecord> {
   const stats = await stat(path).catch((cause: unknown) => {
     throw new TapscopeError('unreadable-file', `${path} cannot be read (${describeError(cause)}).`, {
       cure: 'Check the path.',
       cause,
     });
   });
-  if (stats.isFile()) return openFile(path);
+  if (stats.isFile()) return openFile(path, signal);
   const [newest, ...older] = stats.isDirectory() ? await recordsIn(path) : [];
   if (!newest)
     throw new TapscopeError('unknown-format', `${basename(path)} holds no record of taps.`, {
       cure: kindsRead,
     });
-  const record = await openFile(newest);
+  const record = await openFile(newest, signal);
   if (older.length > 0)
     record.notes.unshift(`This is ${newest}, the newest of ${older.length + 1} records in the folder.`);
   return record;

@@ -28,7 +28,10 @@ export class PhoneLogTouches {
     }
     if (tag !== 'appium') return;
     if (message.includes('Synthesized: MotionEvent')) return this.#motion(message, at);
-    const [, using, value] = /^method: '(.*?)', selector: '(.*)', contextId: /s.exec(message) ?? /^method: '(.*?)', selector: '(.*)'$/s.exec(message) ?? [];
+    const [, using, value] =
+      /^method: '(.*?)', selector: '(.*)', contextId: /s.exec(message) ??
+      /^method: '(.*?)', selector: '(.*)'$/s.exec(message) ??
+      [];
     if (using && value) this.#sought = appiumElement(using, value);
     const [, gesture] =
       /^channel read: POST \S*\/(click|double_click|long_click|tap|swipe|drag|fling|scroll)$/.exec(message) ??

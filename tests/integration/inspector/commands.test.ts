@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { loadSharp } from '@main/device/images';
 import { diffTreeFiles, findNodes, openSnapshot, readTree, takeSnapshot } from '@shared/commands/inspector';
 import { checkAccessibility } from '@shared/commands/accessibility';
+import { listTaps } from '@shared/commands/taps';
 import { cli } from '../../support/cli';
 import { startHost, type TestHost } from '../../support/host';
 import { startVirtualPhone, type VirtualPhone } from '../../support/virtual-phone';
@@ -90,6 +91,33 @@ test('accessibility fails on new findings alone, live and in a snapshot, and its
   expect(
     (await cli(['accessibility', '--from', path, '--accepted', join(host.home, 'team.json')])).code,
   ).toBe(0);
+});
+
+test('a large input is read on a thread of its own, which is cancelled even in an endless search', async () => {
+  const rows = Array.from({ length: 3000 }, (_, at) =>
+    button(`${'a'.repeat(40)} ${at}`, [0, at * 9, 99, at * 9 + 9]),
+  );
+  const from = file('large.xml', screenXml(...rows));
+  expect(await host.call(findNodes, { from, query: 'a 2999' })).toMatchObject({
+    total: 1,
+    found: [{ node: { index: 3000 } }],
+  });
+  expect((await host.call(readTree, { from })).nodes).toHaveLength(3001);
+  expect(await host.call(diffTreeFiles, { before: from, after: from })).toEqual({
+    same: 3001,
+    differences: [],
+  });
+  await expect(host.call(findNodes, { from, query: '//[' })).rejects.toMatchObject({ code: 'usage' });
+  const log = file(
+    'large.log',
+    "01-02 03:04:05.678 1 1 I adbd: adbd service requested 'shell,v2,raw:input tap 1 2'\n".repeat(3000),
+  );
+  expect((await host.call(listTaps, { from: log })).taps).toHaveLength(3000);
+
+  const stop = new AbortController();
+  const endless = host.call(findNodes, { from, query: 'tapOn: "(?=a)(a+)+b"' }, { signal: stop.signal });
+  setTimeout(() => stop.abort(), 500);
+  await expect(endless).rejects.toMatchObject({ name: 'AbortError' });
 });
 
 test('a snapshot keeps the screen, and is searched and diffed with no device', async () => {

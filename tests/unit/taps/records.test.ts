@@ -226,9 +226,19 @@ describe('Appium', () => {
       `[W3C (4616b5cb)] Calling AppiumDriver.${name}() with args: ${JSON.stringify([...args, '4616b5cb'])}`;
     const tap = call('performActions', w3cTap(10, 20).actions);
     const pasted = await open(
-      [tap, call('findElement', 'id', 'pay'), call('click', 'e-1'), call('execute', 'mobile: clickGesture', [{ x: 3, y: 4 }]), tap.slice(0, 99)].join('\n'),
+      [
+        tap,
+        call('findElement', 'id', 'pay'),
+        call('click', 'e-1'),
+        call('execute', 'mobile: clickGesture', [{ x: 3, y: 4 }]),
+        tap.slice(0, 99),
+      ].join('\n'),
     );
-    expect(pasted.touches.map(({ point, element }) => point ?? element?.name)).toEqual([[10, 20], 'pay', [3, 4]]);
+    expect(pasted.touches.map(({ point, element }) => point ?? element?.name)).toEqual([
+      [10, 20],
+      'pay',
+      [3, 4],
+    ]);
     expect(pasted.notes).toEqual([expect.stringContaining('Line 5')]);
     const whole = appiumLog([['POST', 'actions', w3cTap(10, 20)]]).replace(/^(?=.*\[debug])/m, `${tap}\n`);
     expect(brief(await open(whole))).toEqual([['tap', [10, 20]]]);
@@ -345,11 +355,16 @@ test('both panels of a foldable are read, and of an emulator’s eleven the main
   const paths = (names: string[]) =>
     findTouchPanels(
       names
-        .map((name, at) => `add device ${at}: /dev/input/event${at}\n  name:     "${name}"\n ABS_MT_POSITION_X : value 0, min 0, max 9\n ABS_MT_POSITION_Y : value 0, min 0, max 9\n INPUT_PROP_DIRECT\n`)
+        .map(
+          (name, at) =>
+            `add device ${at}: /dev/input/event${at}\n  name:     "${name}"\n ABS_MT_POSITION_X : value 0, min 0, max 9\n ABS_MT_POSITION_Y : value 0, min 0, max 9\n INPUT_PROP_DIRECT\n`,
+        )
         .join(''),
     ).map(({ path }) => path);
   expect(paths(['inner', 'outer'])).toEqual(['/dev/input/event0', '/dev/input/event1']);
-  expect(paths([11, 10, 1, 2].map((each) => `virtio_input_multi_touch_${each}`))).toEqual(['/dev/input/event2']);
+  expect(paths([11, 10, 1, 2].map((each) => `virtio_input_multi_touch_${each}`))).toEqual([
+    '/dev/input/event2',
+  ]);
 });
 
 test('fingers are scaled from the panel’s units and turned, also when an axis repeats and is left out', () => {

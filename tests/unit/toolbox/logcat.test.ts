@@ -88,7 +88,10 @@ describe('a long log', () => {
   test.each([
     ['threadtime', threadtime],
     ['a divider', ['--------- beginning of crash', ...threadtime, '']],
-    ['much threadtime, and then long', [...Array(100).fill('01-02 03:04:05.678 9 9 I A: some ordinary words'), ...threadtime, '', header, 'b']],
+    [
+      'much threadtime, and then long',
+      [...Array(100).fill('01-02 03:04:05.678 9 9 I A: some ordinary words'), ...threadtime, '', header, 'b'],
+    ],
     ['Android Studio', studio],
     ['long', long],
   ])('with %s joined straight to it gives both', async (_, second) => {
@@ -186,7 +189,8 @@ describe("Tapscope's own traces", () => {
     const ours = "I/adbd(1): adbd service requested 'shell,v2,TERM=tapscope,raw:dumpsys window'";
     const kept: LogEntry[] = [];
     const filter = new OwnLineFilter((entry) => kept.push(entry));
-    const knock = "E/adbd(1): failed to connect to socket 'localabstract:scrcpy_0a1b2c3d': Connection refused";
+    const knock =
+      "E/adbd(1): failed to connect to socket 'localabstract:scrcpy_0a1b2c3d': Connection refused";
     const log = [ours, knock, ...dump.slice(0, 3), foreign, dump[3], ...ofTest, ...ofOtherTool];
     for (const entry of parseLog(log.join('\n')).entries) filter.add(entry, 1000);
     filter.release(2000);

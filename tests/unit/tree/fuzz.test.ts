@@ -124,14 +124,32 @@ test('a damaged snapshot or XPath gives our own error', () => {
 });
 
 test('a simple path finds what the XPath library finds', () => {
-  const tree = parseTree(xml(node('View', row(0), {}, label('a', row(0)), node('View', row(1), {}, label('a', row(1)), label('b', row(1)))), label('b', row(2))));
+  const tree = parseTree(
+    xml(
+      node(
+        'View',
+        row(0),
+        {},
+        label('a', row(0)),
+        node('View', row(1), {}, label('a', row(1)), label('b', row(1))),
+      ),
+      label('b', row(2)),
+    ),
+  );
   const step = fc.oneof(
     fc.constant('/..'),
     fc
       .tuple(
         fc.constantFrom('/', '//'),
         fc.constantFrom('*', 'hierarchy', 'node', 'android.widget.View', 'android.widget.TextView'),
-        fc.constantFrom('', '[1]', '[2]', '[@text="a"]', "[@text='']", '[@text="b" and @class="android.widget.TextView"]'),
+        fc.constantFrom(
+          '',
+          '[1]',
+          '[2]',
+          '[@text="a"]',
+          "[@text='']",
+          '[@text="b" and @class="android.widget.TextView"]',
+        ),
       )
       .map((parts) => parts.join('')),
   );

@@ -1,0 +1,19 @@
+/** The entry of a thread that does one job. */
+import { parentPort, workerData } from 'node:worker_threads';
+import { diffJob, findJob } from '@main/commands/inspector/find';
+import { readSavedJob } from '@main/commands/inspector/saved-trees';
+import { readRecordJob } from '@main/diagnostics/taps/read-record';
+import type { JobAnswer } from '@main/support/jobs';
+import { toErrorInfo } from '@shared/errors';
+
+async function answer({ name, input }: { name: string; input: never }): Promise<JobAnswer<unknown>> {
+  try {
+    const job = [diffJob, findJob, readSavedJob, readRecordJob].find((each) => each.name === name);
+    if (!job) throw new Error(`There is no job "${name}".`);
+    return { result: await job.run(input) };
+  } catch (error) {
+    return { error: toErrorInfo(error) };
+  }
+}
+
+void answer(workerData as Parameters<typeof answer>[0]).then((done) => parentPort?.postMessage(done, []));

@@ -1,0 +1,40 @@
+/** Work that grows with its input. A large one gets a thread, so that the host goes on answering, and can be cancelled. */
+import { once } from 'node:events';
+import { stat } from 'node:fs/promises';
+import { Worker } from 'node:worker_threads';
+import { TapscopeError, type ErrorInfo } from '@shared/errors';
+import { installedPath } from './installation';
+
+/** Each is listed in `host/job-thread.ts`. Its input and result are copied between threads. */
+export interface Job<Input, Result> {
+  name: string;
+  run: (input: Input) => Result | Promise<Result>;
+}
+
+export type JobAnswer<Result> = { result: Result } | { error: ErrorInfo };
+
+/** A smaller file is read in less time than a thread takes to start. */
+const LARGE_BYTES = 128 * 1024;
+
+export async function isLargeFile(path: string): Promise<boolean> {
+  const stats = await stat(path).catch(() => null);
+  return (stats?.size ?? 0) > LARGE_BYTES;
+}
+
+export async function runJob<Input, Result>(
+  job: Job<Input, Result>,
+  input: Input,
+  { isLarge, signal }: { isLarge: boolean; signal?: AbortSignal },
+): Promise<Result> {
+  if (!isLarge) return job.run(input);
+  const workerData = { name: job.name, input };
+  const worker = new Worker(installedPath('out/main/job-thread.cjs'), { workerData, execArgv: [] });
+  try {
+    const [answer] = (await once(worker, 'message', { signal })) as [JobAnswer<Result>];
+    if ('error' in answer) throw TapscopeError.from(answer.error);
+    return answer.result;
+  } finally {
+    // Nobody waits for what it throws while it is ended.
+    void worker.on('error', () => {}).terminate();
+  }
+}

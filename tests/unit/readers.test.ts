@@ -17,7 +17,7 @@ const runs = { seed: 20, numRuns: Number(process.env.TAPSCOPE_FUZZ_RUNS ?? 200) 
 
 /** What means something to one of the formats. */
 const syntax = [
-  ...'"\'\\`{}[]()<>,:;=&#$%/.*+?|~ \t\n\r\u00A0\u0085\u2028\uFEFF',
+  ...'"\'\\`{}[]()<>,:;=&#$%/.*+?|~ \t\n\r\u00A0\u0085\u2028\uFEFF'.split(''),
   ...[
     ', a=',
     ': ',
@@ -67,14 +67,19 @@ const texts = (...barred: string[]) =>
     .map((parts) => parts.join(''))
     .filter((text) => text !== '' && !barred.some((each) => text.includes(each)));
 const forAll = (given: fc.Arbitrary<string>, check: (text: string) => void) =>
-  fc.assert(fc.property(given, check), runs);
+  fc.assert(
+    fc.property(given, (text) => {
+      check(text);
+    }),
+    runs,
+  );
 
 function wholeOrRefused(read: () => unknown, expected: unknown) {
   let result: unknown;
   try {
     result = read();
   } catch (error) {
-    return void expect(error).toBeInstanceOf(TapscopeError);
+    return expect(error).toBeInstanceOf(TapscopeError);
   }
   expect(result).toEqual(expected);
 }
@@ -158,7 +163,7 @@ describe('a label', () => {
         }),
     ],
   ])('in %s', (_, write) =>
-    forAll(texts(), (text) => void expect(parseTree(write(text)).nodes.at(-1)?.text).toBe(text)),
+    forAll(texts(), (text) => expect(parseTree(write(text)).nodes.at(-1)?.text).toBe(text)),
   );
 
   test.each([

@@ -29,8 +29,8 @@ export class PhoneLogTouches {
     if (tag !== 'appium') return;
     if (message.includes('Synthesized: MotionEvent')) return this.#motion(message, at);
     const [, using, value] =
-      /^method: '(.*?)', selector: '(.*)', contextId: /s.exec(message) ??
-      /^method: '(.*?)', selector: '(.*)'$/s.exec(message) ??
+      /^method: '([^']*)', selector: '(.*)', contextId: /s.exec(message) ??
+      /^method: '([^']*)', selector: '(.*)'$/s.exec(message) ??
       [];
     if (using && value) this.#sought = appiumElement(using, value);
     const [, gesture] =
@@ -51,8 +51,9 @@ export class PhoneLogTouches {
     const [, action = '', changed = '0'] = /action=ACTION_(\w+)(?:\((\d+)\))?/.exec(message) ?? [];
     const eventTime = Number(/eventTime=(\d+)/.exec(message)?.[1] ?? at);
     if (action === 'DOWN' || action === 'CANCEL') this.#fingers.clear();
+    const ids = new Map(Array.from(message.matchAll(/\bid\[(\d+)\]=(\d+)/g), ([, index, id]) => [index, id]));
     for (const [, index, x, y] of message.matchAll(/\bx\[(\d+)\]=(-?[\d.]+), y\[\1\]=(-?[\d.]+)/g)) {
-      const id = new RegExp(`\\bid\\[${index}\\]=(\\d+)`).exec(message)?.[1] ?? '0';
+      const id = ids.get(index) ?? '0';
       if (action.endsWith('DOWN') && index === changed) this.#fingers.set(id, { path: [], at, eventTime });
       const finger = this.#fingers.get(id);
       finger?.path.push([Number(x), Number(y)]);

@@ -11,6 +11,7 @@ import { selectByUiSelector } from './ui-selector';
 
 export type Locator = ({ tool: 'appium' } & AppiumLocator) | { tool: 'maestro'; selector: unknown };
 
+const maxCharacters = 10_000;
 const maestroStart =
   /^(?:-\s+)?(?:(?:tapOn|doubleTapOn|longPressOn|assertVisible|assertNotVisible|copyTextFrom|element|visible|notVisible|scrollUntilVisible|extendedWaitUntil):\s|(?:id|text):\s+["'\w])/;
 const wrappers =
@@ -39,18 +40,19 @@ function readMaestro(text: string): unknown {
         (_, string?: string) => string ?? '\n',
       );
   if (lines.includes('${')) throw notLocator('it holds a variable');
+  let value: unknown;
   try {
-    return unwrap(parse(lines));
+    value = parse(lines);
   } catch (error) {
-    throw (error as Error).name === 'YAMLParseError'
-      ? notLocator(`it is no valid YAML (${(error as Error).message.split('\n')[0]})`)
-      : error;
+    throw notLocator(`it is no valid YAML (${(error as Error).message.split('\n')[0]?.slice(0, 200)})`);
   }
+  return unwrap(value);
 }
 
 /** Null for ordinary words. Throws for what is plainly a locator and cannot be tried. */
 export function readLocator(query: string): Locator | null {
   const text = query.trim();
+  if (text.length > maxCharacters) throw notLocator('it has over 10,000 characters');
   if (maestroStart.test(text)) return { tool: 'maestro', selector: readMaestro(text) };
   const appium = readAppium(text);
   return appium && { tool: 'appium', ...appium };

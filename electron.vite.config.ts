@@ -18,6 +18,7 @@ const bundled = [
   'env-paths',
   'fast-xml-parser',
   'jsonrepair',
+  'p-limit',
   'xpath',
   'yaml',
   'zod',

@@ -49,7 +49,7 @@ function optionsOf(
   request: Request,
   model: ModelConfig | null,
 ): Options {
-  const saved = engine.settings.get(agentSettings);
+  const saved = engine.settings.trusted(agentSettings);
   // A password that the settings spell out has not been shared.
   const unshared = callerPolicyOf(context).outside ? findPlainSecrets(saved.context) : [];
   const options: Options = {

@@ -26,6 +26,7 @@ import { createPaneCommands } from '@main/commands/flows-pane';
 import { RunStore } from '@main/runs/run-store';
 import { logged, openDebugLog } from '@main/support/debug-log';
 import type { SystemProxy } from '@main/support/network';
+import { controlSettings } from '@shared/settings/control';
 import { TapscopeError } from '@shared/errors';
 import type { Secrets } from '@shared/settings/section';
 import { Bus } from '@shared/topics';
@@ -78,7 +79,12 @@ export function createHost({
     phone: ({ device, display, env, surface }) =>
       phones.get(device, display, surface === 'window' ? undefined : env),
     events: () => runs.outside,
-    guard: (...call) => sessions.guard(...call),
+    guard: (command, args, context) => {
+      const isAttended = context.yes || (context.surface === 'window' && context.actor === 'person');
+      // The gate would go by defaults, in place of the user's mode and guarded words.
+      if (!isAttended && !['read', 'host'].includes(command.spec.risk)) settings.trusted(controlSettings);
+      return sessions.guard(command, args, context);
+    },
     vault,
     systemProxy,
   });

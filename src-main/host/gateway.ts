@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
+import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import type { CommandSpec } from '@shared/commands/spec';
 import { toErrorInfo } from '@shared/errors';
 import type { HostOptions } from './create-host';
 import type { OwnHost } from './own-host';
 import { hostClosed } from './protocol';
-import { NotBegun, SocketClient, type RemoteAudience, type RemoteCaller } from './socket-client';
+import { NotBegun, SocketClient, type RemoteCaller } from './socket-client';
 
 const consoleStartMs = 30_000;
 /** Any call that takes this long makes its process the host, so that `tapscope stop` reaches it. */
@@ -40,20 +41,15 @@ export class Gateway {
     return this.callByName(spec.name, args, caller) as Promise<Result>;
   }
 
-  callByName(name: string, args: unknown, caller: RemoteCaller, audience?: RemoteAudience): Promise<unknown> {
-    return this.#route(name, args, caller, audience, false);
+  callByName(name: string, args: unknown, caller: RemoteCaller): Promise<unknown> {
+    return this.#route(name, args, caller, false);
   }
 
   /** For a command that runs until it is stopped: it moves to whichever process is the host. */
-  async keepCalling(
-    name: string,
-    args: unknown,
-    caller: RemoteCaller,
-    audience?: RemoteAudience,
-  ): Promise<unknown> {
+  async keepCalling(name: string, args: unknown, caller: RemoteCaller): Promise<unknown> {
     for (;;) {
       try {
-        return await this.#route(name, args, caller, audience, true);
+        return await this.#route(name, args, caller, true);
       } catch (error) {
         if (caller.signal.aborted || toErrorInfo(error).code !== 'host-closed') throw error;
       }
@@ -67,19 +63,13 @@ export class Gateway {
     await Promise.all([own?.close(), this.#retiring]);
   }
 
-  async #route(
-    name: string,
-    args: unknown,
-    caller: RemoteCaller,
-    audience: RemoteAudience,
-    endless: boolean,
-  ): Promise<unknown> {
+  async #route(name: string, args: unknown, caller: RemoteCaller, endless: boolean): Promise<unknown> {
     for (let tries = 0; tries < retry.times; tries++) {
       const client = this.#own ? null : await this.#connect(caller.signal);
       const own = client ? null : await (this.#own ??= this.#host());
-      if (own) return own.call(name, args, caller, audience, endless);
+      if (own) return own.call(name, args, caller, endless);
       try {
-        if (client) return await client.call(name, args, caller, audience, endless);
+        if (client) return await client.call(name, args, caller, endless);
       } catch (error) {
         if (!(error instanceof NotBegun)) throw error;
       } finally {
@@ -108,7 +98,8 @@ export class Gateway {
       this.#consoleDue = monotonicNow() + consoleStartMs;
       this.#retiring = Promise.all([this.#retiring, own.close()]);
     });
-    if (!this.#longLived) this.#lasting = setTimeout(() => void own.listen().catch(() => {}), lastingMs);
+    if (!this.#longLived)
+      this.#lasting = setTimeout(() => void own.listen().catch(logged('become the host')), lastingMs);
     else if (!(await own.listen())) return (this.#own = null);
     return own;
   }

@@ -1,9 +1,8 @@
 import type { Caller } from '@main/commands/command';
 import { settingsState } from '@shared/commands/settings';
-import type { Audience } from '@shared/commands/spec';
 import { describeError, TapscopeError } from '@shared/errors';
 import type { Host, HostOptions } from './create-host';
-import { hostClosed } from './protocol';
+import { audienceOf, hostClosed } from './protocol';
 import { SocketServer } from './socket-server';
 
 /** The command table in a process without a window, and the socket on which it serves others. */
@@ -35,10 +34,10 @@ export class OwnHost {
     return server !== null;
   }
 
-  call(name: string, args: unknown, caller: Caller, audience?: Audience, endless = false): Promise<unknown> {
+  call(name: string, args: unknown, caller: Caller, endless = false): Promise<unknown> {
     const signal = endless ? AbortSignal.any([caller.signal, this.#leaving.signal]) : caller.signal;
     const call = this.#load().then(({ table }) =>
-      table.callByName(name, args, { ...caller, signal }, audience),
+      table.callByName(name, args, { ...caller, signal }, audienceOf(name, caller)),
     );
     this.#calls.add(call);
     return call.finally(() => this.#calls.delete(call));

@@ -1,7 +1,10 @@
-import { createHash } from 'node:crypto';
-import { lstatSync, mkdirSync } from 'node:fs';
+import { createHash, createHmac, randomBytes, randomUUID } from 'node:crypto';
+import { existsSync, linkSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
+import type { Audience } from '@shared/commands/spec';
 import { TapscopeError, type ErrorInfo } from '@shared/errors';
 import type { Request } from './request-schema';
 
@@ -34,6 +37,35 @@ export function socketPath(home: string): string {
     });
   }
   return `${folder}/${name}.sock`;
+}
+
+/**
+ * Any user of a Windows computer can make a pipe of any name. So a host is sent nothing until it has shown, by this
+ * answer to a challenge, that it can read a key that only the user can.
+ */
+export function proofOfHost(home: string, challenge: string): string {
+  const path = socketPath(home);
+  const file = process.getuid ? join(dirname(path), 'key') : join(homedir(), '.tapscope-host-key');
+  if (!existsSync(file)) {
+    const draft = `${file}.${randomUUID()}`;
+    writeFileSync(draft, randomBytes(32), { mode: 0o600 });
+    try {
+      linkSync(draft, file);
+    } catch {
+      // Another process has made it meanwhile.
+    }
+    rmSync(draft);
+  }
+  return createHmac('sha256', readFileSync(file)).update(`${path} ${challenge}`).digest('hex');
+}
+
+/** What `logcat` and `mcp` call for themselves. */
+const ownCalls = ['logs.query', 'session.close'];
+
+/** Never the caller's choice, so that no other process can call what only the window may, such as an approval. */
+export function audienceOf(name: string, { surface }: { surface: string }): Audience | undefined {
+  if (ownCalls.includes(name)) return undefined;
+  return surface === 'cli' ? 'cli' : 'api';
 }
 
 /** One JSON value a line. Bytes travel as `{"$bytes": base64}`. */

@@ -6,7 +6,6 @@ export const requestSchema = z.discriminatedUnion('type', [
     id: z.int(),
     name: z.string(),
     args: z.unknown(),
-    audience: z.enum(['cli', 'api']).optional(),
     /** It runs until it is stopped, so a host that leaves does not wait for it. */
     endless: z.boolean().optional(),
     caller: z.object({
@@ -20,6 +19,7 @@ export const requestSchema = z.discriminatedUnion('type', [
       env: z.record(z.string(), z.string()),
     }),
   }),
+  z.object({ type: z.literal('prove'), id: z.int(), challenge: z.string() }),
   z.object({ type: z.literal('cancel'), id: z.int() }),
   /** A console is opening. A host without a window makes way; a console shows itself instead. */
   z.object({ type: z.literal('make-way'), id: z.int(), device: z.string().optional() }),

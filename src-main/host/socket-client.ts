@@ -1,9 +1,13 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import type { Caller } from '@main/commands/command';
+import { within } from '@main/support/waiting';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
-import { hostClosed, receive, send, socketPath, type Reply } from './protocol';
+import { hostClosed, proofOfHost, receive, send, socketPath, type Reply } from './protocol';
 import type { Request } from './request-schema';
+
+const proofMs = 30_000;
 
 type CallRequest = Request & { type: 'call' };
 
@@ -13,8 +17,6 @@ export type RemoteCaller = Pick<
   'device' | 'display' | 'yes' | 'cwd' | 'env' | 'session' | 'signal' | 'progress'
 > &
   Pick<CallRequest['caller'], 'surface' | 'actor'>;
-
-export type RemoteAudience = CallRequest['audience'];
 
 /** The host left before it acted on the call, which can therefore be made again. */
 export class NotBegun extends Error {}
@@ -44,19 +46,24 @@ export class SocketClient {
   /** Null when there is no living host. */
   static async connect(home: string): Promise<SocketClient | null> {
     const socket = connect(socketPath(home));
-    return once(socket, 'connect').then(
-      () => new SocketClient(socket),
-      () => null,
+    if (!(await once(socket, 'connect').catch(() => null))) return null;
+    const client = new SocketClient(socket);
+    const challenge = randomUUID();
+    const asked = client.#ask({ type: 'prove', id: 0, challenge }).then(String, () => null);
+    const answer = await within(proofMs, asked, () => '');
+    if (answer === proofOfHost(home, challenge)) return client;
+    client.close();
+    if (answer === null) return null;
+    throw new TapscopeError(
+      'unsafe-socket',
+      `Whatever holds ${socketPath(home)} does not answer as your Tapscope.`,
+      {
+        cure: 'End that process, or set TAPSCOPE_HOME to another folder.',
+      },
     );
   }
 
-  async call(
-    name: string,
-    args: unknown,
-    remote: RemoteCaller,
-    audience: RemoteAudience,
-    endless = false,
-  ): Promise<unknown> {
+  async call(name: string, args: unknown, remote: RemoteCaller, endless = false): Promise<unknown> {
     const { signal, progress, ...caller } = remote;
     signal.throwIfAborted();
     const id = this.#nextId++;
@@ -68,15 +75,7 @@ export class SocketClient {
     signal.addEventListener('abort', cancel);
     try {
       return await this.#ask(
-        {
-          type: 'call',
-          id,
-          name,
-          args: args ?? {},
-          audience,
-          endless,
-          caller: caller as CallRequest['caller'],
-        },
+        { type: 'call', id, name, args: args ?? {}, endless, caller: caller as CallRequest['caller'] },
         progress,
       );
     } finally {

@@ -1,13 +1,12 @@
 import { once } from 'node:events';
 import { mkdirSync, rmSync, statSync } from 'node:fs';
-import { createServer, type Server, type Socket } from 'node:net';
+import { connect, createServer, type Server, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CommandTable } from '@main/commands/table';
 import { Changes } from '@main/support/waiting';
 import { toErrorInfo } from '@shared/errors';
-import { hostClosed, receive, send, socketPath } from './protocol';
+import { audienceOf, hostClosed, proofOfHost, receive, send, socketPath } from './protocol';
 import { requestSchema, type Request } from './request-schema';
-import { SocketClient } from './socket-client';
 
 export interface ServerNeeds {
   table: Pick<CommandTable, 'callByName'>;
@@ -39,20 +38,24 @@ export class SocketServer {
   readonly #calls = new Set<{ controller: AbortController; endless: boolean }>();
   readonly #changes = new Changes();
   readonly #needs: ServerNeeds;
+  readonly #home: string;
 
-  private constructor(needs: ServerNeeds) {
+  private constructor(home: string, needs: ServerNeeds) {
+    this.#home = home;
     this.#needs = needs;
   }
 
   /** Null when another process is the host. The socket of a dead one is replaced. */
   static listen(home: string, needs: ServerNeeds): Promise<SocketServer | null> {
     const path = socketPath(home);
-    const server = new SocketServer(needs);
+    const server = new SocketServer(home, needs);
     return withLock(path, async () => {
       if (await server.#bind(path)) return server;
-      const living = await SocketClient.connect(home);
-      living?.close();
-      if (living || process.platform === 'win32') return null;
+      if (process.platform === 'win32') return null;
+      const probe = connect(path);
+      const isLiving = await once(probe, 'connect').then(Boolean, () => false);
+      probe.destroy();
+      if (isLiving) return null;
       rmSync(path, { force: true });
       return (await server.#bind(path)) ? server : null;
     });
@@ -106,6 +109,8 @@ export class SocketServer {
       const request = requestSchema.parse(message);
       const { id } = request;
       if (request.type === 'cancel') return calls.get(id)?.abort();
+      if (request.type === 'prove')
+        return send(socket, { type: 'result', id, value: proofOfHost(this.#home, request.challenge) });
       if (request.type === 'make-way')
         return send(socket, { type: 'result', id, value: this.#needs.makeWay(request.device) });
       if (!this.#server.listening) return send(socket, { type: 'not-begun', id });
@@ -121,7 +126,8 @@ export class SocketServer {
   }
 
   async #answer(socket: Socket, request: Request & { type: 'call' }, signal: AbortSignal): Promise<void> {
-    const { id, name, args, caller, audience } = request;
+    const { id, name, args, caller } = request;
+    const audience = audienceOf(name, caller);
     const progress = (text: string, fraction?: number): void =>
       send(socket, { type: 'progress', id, text, fraction });
     try {

@@ -70,7 +70,7 @@ async function stage(
     await writeFile(join(staging, runFiles.events), log);
     await rename(staging, join(store.root, runId));
     store.changed(runId);
-    await store.prune();
+    await store.tidy();
     return (await store.read(runId)).summary;
   } finally {
     await rm(staging, { recursive: true, force: true });

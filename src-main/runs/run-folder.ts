@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { describeError, TapscopeError } from '@shared/errors';
@@ -15,7 +16,23 @@ export const runFiles = {
   writer: 'writer',
 } as const;
 
-export const runIdSchema = z.string().regex(/^\d{8}-\d{6}-[0-9a-f]{6}$/, 'Not a run id');
+export const runIdPattern = /^\d{8}-\d{6}-[0-9a-f]{6}$/;
+
+/** The UTC time, unless that would sort before the newest run: ids keep their order whatever the clock does. */
+export function runIdAfter(newest = ''): string {
+  const format = (day: string, time: number, tail: number): string =>
+    `${day}-${String(time).padStart(6, '0')}-${tail.toString(16).padStart(6, '0')}`;
+  const now = new Date().toISOString().replace(/\D/g, '');
+  const id = format(
+    now.slice(0, 8),
+    Number(now.slice(8, 14)),
+    Number(now.slice(14)) * 4096 + randomInt(4096),
+  );
+  if (id > newest) return id;
+  // By a random step, since another process may be counting from the same run.
+  const tail = parseInt(newest.slice(16), 16) + randomInt(1, 4096);
+  return format(newest.slice(0, 8), Number(newest.slice(9, 15)) + (tail >> 24), tail & 0xffffff);
+}
 
 export function assetPath(folder: string, name: string): string {
   return join(folder, runFiles.assets, assetNameSchema.parse(name));

@@ -1,7 +1,7 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
-import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { describeError, TapscopeError } from '@shared/errors';
 import { runEvents, type AssetName, type RunEvent } from '@shared/events';
 import type { Observation } from '@shared/observation';
@@ -11,58 +11,41 @@ import type { Settings } from '@shared/settings/section';
 import type { Bus } from '@shared/topics';
 import { EventLog, type LogNeeds } from './event-log';
 import { MemoryStorage } from './memory-storage';
-import { folderBytes, removeBeyond, type KeptRun } from './retention';
 import { Run } from './run';
-import { assetPath, runFiles, runIdSchema } from './run-folder';
+import { assetPath, runFiles, runIdAfter, runIdPattern } from './run-folder';
+import { RunIndex } from './run-index';
 import { hasOtherWriter, readObservation, readRun } from './run-reader';
 
-interface Indexed {
-  summary: RunSummary;
-  /** What a search looks through, in lower case. */
-  words: string;
-}
-
-function searchableText({ summary, events }: StoredRun): string {
-  const parts = [summary.id, summary.title, summary.serial, summary.kind, summary.status, summary.summary];
-  for (const event of events) {
-    if (event.type === 'step-start') parts.push(event.caption);
-    if (event.type === 'step-end') parts.push(event.result.error?.message ?? '');
-    if (event.type === 'incident') parts.push(event.incident.kind, event.incident.summary);
-  }
-  return [...parts, summary.planner].join('\n').toLowerCase();
-}
+const sumOf = (sizes: Map<string, number>): number =>
+  [...sizes.values()].reduce((sum, bytes) => sum + bytes, 0);
 
 /** The runs in the data folder, and the log of what happens outside them. A null run id means that log. */
 export class RunStore {
   readonly outside: EventLog;
   readonly root: string;
   readonly #bus: Bus;
-  readonly #settings: Pick<Settings, 'get'>;
+  readonly #settings: Pick<Settings, 'trusted'>;
   readonly #memory = new MemoryStorage();
   readonly #active = new Map<string, Run>();
   readonly #secrets = new Set<string>();
-  readonly #index = new Map<string, Indexed & { stamp: string }>();
-  readonly #sizes = new Map<string, { stamp: string; bytes: number }>();
+  readonly #index: RunIndex;
   readonly #holds = new Set<Set<string>>();
   readonly #logNeeds: LogNeeds = {
     publish: (event) => this.#bus.publish(runEvents, event),
     share: (secret) => this.secret(secret),
   };
-  #pruning: Promise<unknown> = Promise.resolve();
+  readonly #pruning = pLimit(1);
 
-  constructor({ home, bus, settings }: { home: string; bus: Bus; settings: Pick<Settings, 'get'> }) {
+  constructor({ home, bus, settings }: { home: string; bus: Bus; settings: Pick<Settings, 'trusted'> }) {
     this.root = join(home, 'runs');
+    this.#index = new RunIndex(home);
     this.#bus = bus;
     this.#settings = settings;
     this.outside = new EventLog(null, this.#memory, this.#logNeeds);
   }
 
-  /** Ids sort by time, in UTC. */
   newId(): string {
-    const time = new Date().toISOString().replace(/[-:]/g, '').replace('T', '-').slice(0, 15);
-    const millisecond = (Date.now() % 1000).toString(16).padStart(3, '0');
-    const id = `${time}-${millisecond}${randomBytes(2).toString('hex').slice(1)}`;
-    return existsSync(join(this.root, id)) ? this.newId() : id;
+    return runIdAfter(this.#index.ids().at(-1));
   }
 
   start(info: RunInfo, id = this.newId()): Run {
@@ -101,7 +84,7 @@ export class RunStore {
 
   folder(runId: string): string {
     const folder = join(this.root, runId);
-    if (runIdSchema.safeParse(runId).success && existsSync(folder)) return folder;
+    if (runIdPattern.test(runId) && existsSync(folder)) return folder;
     throw new TapscopeError('not-found', `There is no run "${runId}".`, {
       cure: '`tapscope runs list` shows the runs that are kept.',
     });
@@ -147,12 +130,13 @@ export class RunStore {
   /** Newest first. Every word of the search must occur in the run. */
   async list(search = ''): Promise<RunSummary[]> {
     const wanted = search.toLowerCase().split(/\s+/);
-    const found = (await this.#indexed()).filter(({ words }) => wanted.every((word) => words.includes(word)));
+    const all = await this.#index.listed((id) => this.read(id));
+    const found = [...all.values()].filter(({ words }) => wanted.every((word) => words.includes(word)));
     return found.map(({ summary }) => summary).reverse();
   }
 
   async usedBytes(): Promise<number> {
-    return (await this.#kept()).reduce((sum, { bytes }) => sum + bytes, 0);
+    return sumOf(await this.#index.sizes());
   }
 
   async pin(runId: string, pinned: boolean): Promise<void> {
@@ -167,6 +151,8 @@ export class RunStore {
       throw new TapscopeError('busy', 'The run is still going.', { cure: 'Stop it first.' });
     if (pinned) throw new TapscopeError('pinned', 'The run is pinned.', { cure: 'Unpin it first.' });
     await rm(this.folder(runId), { recursive: true });
+    // This takes its title and steps out of the index.
+    await this.#index.sizes();
     this.changed(runId);
   }
 
@@ -183,18 +169,30 @@ export class RunStore {
 
   /** Applies the retention setting, oldest run first. The newest run always stays. */
   prune(): Promise<number> {
-    const pruned = this.#pruning.then(async () => {
-      const removed = await removeBeyond(
-        this.#settings.get(runsSettings).maxMegabytes * 2 ** 20,
-        await this.#kept(),
-      );
-      if (removed.length > 0) this.changed(null);
-      return removed.length;
+    return this.#pruning(async () => {
+      const { maxMegabytes } = this.#settings.trusted(runsSettings);
+      const sizes = await this.#index.sizes();
+      let surplus = sumOf(sizes) - maxMegabytes * 2 ** 20;
+      let removed = 0;
+      for (const [id, bytes] of [...sizes].slice(0, -1)) {
+        if (surplus <= 0) break;
+        const folder = join(this.root, id);
+        const isHeld = this.#active.has(id) || [...this.#holds].some((hold) => hold.has(id));
+        if (isHeld || existsSync(join(folder, runFiles.pinned)) || (await hasOtherWriter(folder))) continue;
+        await rm(folder, { recursive: true, force: true });
+        surplus -= bytes;
+        removed++;
+      }
+      if (removed > 0) await this.#index.sizes().then(() => this.changed(null));
+      return removed;
     });
-    this.#pruning = pruned.catch((error: unknown) => {
+  }
+
+  /** Prunes after a run has been added, which is done whether or not that works. */
+  async tidy(): Promise<void> {
+    await this.prune().catch((error: unknown) => {
       this.outside.emit({ type: 'note', level: 'warning', text: `Old runs stay: ${describeError(error)}` });
     });
-    return pruned;
   }
 
   changed(runId: string | null): void {
@@ -203,52 +201,12 @@ export class RunStore {
 
   async close(): Promise<void> {
     for (const run of this.#active.values()) run.end('stopped', 'Tapscope was closed.');
-    await this.#pruning;
+    await this.#pruning(() => {});
   }
 
   #ended(runId: string): void {
     this.#active.delete(runId);
     this.changed(runId);
-    void this.prune();
-  }
-
-  /** Oldest first. The stamp changes when a run ends, is pinned or gets a report. */
-  async #folders(): Promise<Array<{ id: string; folder: string; stamp: string }>> {
-    const names = existsSync(this.root) ? await readdir(this.root) : [];
-    const ids = names.filter((name) => runIdSchema.safeParse(name).success).sort();
-    const folders = ids.map(async (id) => {
-      const folder = join(this.root, id);
-      const files = await readdir(folder).catch(() => null);
-      return files ? { id, folder, stamp: files.join() } : [];
-    });
-    return (await Promise.all(folders)).flat();
-  }
-
-  async #indexed(): Promise<Indexed[]> {
-    const all: Indexed[] = [];
-    for (const { id, folder, stamp } of await this.#folders()) {
-      let entry = this.#index.get(id);
-      if (entry?.stamp !== stamp || entry.summary.status === 'running') {
-        const run = await readRun(folder, this.#active.has(id));
-        entry = { stamp, summary: run.summary, words: searchableText(run) };
-        this.#index.set(id, entry);
-      }
-      all.push(entry);
-    }
-    return all;
-  }
-
-  async #kept(): Promise<KeptRun[]> {
-    const folders = await this.#folders();
-    const kept: KeptRun[] = [];
-    for (const { id, folder, stamp } of folders) {
-      const running = this.#active.has(id) || (await hasOtherWriter(folder));
-      const known = this.#sizes.get(id);
-      const bytes = known?.stamp === stamp ? known.bytes : folderBytes(folder);
-      if (!running) this.#sizes.set(id, { stamp, bytes });
-      const held = id === folders.at(-1)?.id || [...this.#holds].some((hold) => hold.has(id));
-      kept.push({ folder, bytes, inUse: running || held });
-    }
-    return kept;
+    void this.tidy();
   }
 }

@@ -1,7 +1,8 @@
 /** Unpacks a run from a tar or a zip, as Tapscope writes them and as people pack a run's folder by hand. */
 import { createReadStream, writeFileSync } from 'node:fs';
-import { open, readFile, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { buffer, text } from 'node:stream/consumers';
 import { crc32 } from 'node:zlib';
 import type { ReadEntry } from 'tar';
 import { isReportFile } from '@shared/bug-report';
@@ -92,28 +93,20 @@ async function unpackTar(file: string, folder: string, admission: Admission): Pr
   if (failure) throw failure;
 }
 
-/** fflate expands no entry beyond its stated size, and leaves checksums to its caller. */
+/** yauzl expands no entry beyond its stated size, and leaves checksums to its caller. */
 async function unpackZip(file: string, folder: string, admission: Admission): Promise<void> {
-  const { unzipSync } = await import('fflate');
-  const zip = await readFile(file);
-  const paths = new Map<string, string | null>();
-  const entries = unzipSync(zip, {
-    filter: ({ name, originalSize }) =>
-      !!paths.set(name, admission.admit(name, 'file', originalSize)).get(name),
-  });
-  for (const [name, path] of paths) {
-    const bytes = entries[name];
-    if (!bytes || path === null) continue;
-    // The directory at the end of a zip has an entry's checksum 30 bytes before its name.
-    if (zip.readUInt32LE(zip.lastIndexOf(name) - 30) !== crc32(bytes))
-      throw new Error(`${basename(path)} is damaged`);
+  const zip = await (await import('yauzl')).openPromise(file);
+  for await (const entry of zip.eachEntry()) {
+    const path = admission.admit(entry.fileName, 'file', entry.uncompressedSize);
+    if (path === null) continue;
+    const bytes = await buffer(await zip.openReadStreamPromise(entry));
+    if (crc32(bytes) !== entry.crc32) throw new Error(`${basename(path)} is damaged`);
     writeFileSync(join(folder, path), bytes);
   }
 }
 
 export async function unpack(file: string, folder: string, limits: ArchiveLimits): Promise<void> {
   if ((await stat(file)).size > limits.totalBytes) throw new Error(`it is over ${limits.totalBytes} bytes`);
-  const handle = await open(file);
-  const { buffer } = await handle.read(Buffer.alloc(zipStart.length)).finally(() => handle.close());
-  await (buffer.toString('latin1') === zipStart ? unpackZip : unpackTar)(file, folder, new Admission(limits));
+  const start = await text(createReadStream(file, { end: zipStart.length - 1 }));
+  await (start === zipStart ? unpackZip : unpackTar)(file, folder, new Admission(limits));
 }

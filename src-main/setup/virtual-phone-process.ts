@@ -11,7 +11,6 @@ export const virtualPhoneRole = '--virtual-phone';
 export interface RunningPhone {
   address: string;
   port: number;
-  controlPort: number;
   /** Resolves to the exit code. */
   exited: Promise<number | null>;
   stop(): Promise<void>;
@@ -33,13 +32,13 @@ export async function launchVirtualPhone(args: string[]): Promise<RunningPhone> 
 
   for await (const line of createInterface({ input: stdout })) {
     if (!line.startsWith('{')) continue;
-    const { port, controlPort } = JSON.parse(line) as { port: number; controlPort: number };
+    const { port } = JSON.parse(line) as { port: number };
     const stop = async (): Promise<void> => {
       stdin.end();
       await exited;
     };
     stdout.resume();
-    return { address: `127.0.0.1:${port}`, port, controlPort, exited, stop };
+    return { address: `127.0.0.1:${port}`, port, exited, stop };
   }
   const code = await exited;
   const { message, cure } = electron.failure();

@@ -35,7 +35,8 @@ async function start(options: Options): Promise<void> {
   const adbd = new Adbd(phone);
   await phone.reset();
   const port = await adbd.listen(options.port);
-  process.stdout.write(`${JSON.stringify({ port, controlPort: await serveControl(phone, adbd) })}\n`);
+  const controlPort = options.forTests ? await serveControl(phone, adbd) : undefined;
+  process.stdout.write(`${JSON.stringify({ port, controlPort })}\n`);
 }
 
 app.setPath('userData', userData);

@@ -10,6 +10,8 @@ export interface Options {
   faults: Fault[];
   replay: Replay | null;
   exitWithStdin: boolean;
+  /** Opens the control port, which tells any local process all that was typed. */
+  forTests: boolean;
 }
 
 /** Other words on the command line belong to Electron or to the program that loaded the phone. */
@@ -46,5 +48,6 @@ export function readOptions(argv: string[]): Options {
     faults,
     replay: picture !== undefined && tree !== undefined ? loadReplay(picture, tree) : null,
     exitWithStdin: argv.includes('--exit-with-stdin'),
+    forTests: argv.includes('--for-tests'),
   };
 }

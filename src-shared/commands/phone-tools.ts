@@ -114,10 +114,7 @@ export const phoneClipboard = defineTool(
   'clipboard',
   'input',
   "Read the phone's clipboard, or with a text write it",
-  {
-    action: z.enum(['get', 'set', 'read', 'write']).optional(),
-    text: text.optional(),
-  },
+  { text: text.optional() },
 );
 
 export const qualityFields = {

@@ -15,6 +15,8 @@ export function defineSettings<Schema extends z.ZodObject>(
 
 export interface Settings {
   get<Schema extends z.ZodObject>(section: SettingsSection<Schema>): z.output<Schema>;
+  /** For what removes data or guards the phone: throws when a default may be standing in for what the user wrote. */
+  trusted<Schema extends z.ZodObject>(section: SettingsSection<Schema>): z.output<Schema>;
   update<Schema extends z.ZodObject>(
     section: SettingsSection<Schema>,
     patch: Partial<z.input<Schema>>,

@@ -1,5 +1,5 @@
 /** Each kind injects one fault, checks that the console names it where it must, and takes the fault away. */
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@playwright/test';
@@ -235,13 +235,10 @@ export const kinds: Record<string, Kind> = {
       '[]',
       '{"version":1,"devices":7}',
     ];
-    let damaged = '';
-    await rig.restart(() =>
-      writeFileSync(path, (damaged = pick(damage(readFileSync(path, 'utf8')), random))),
-    );
+    const sound = readFileSync(path, 'utf8');
+    const damaged = pick(damage(sound), random);
+    await rig.restart(() => writeFileSync(path, damaged));
     await eventually(rig.shownText).toContain('settings.json cannot be read');
-    await rig.connectBystander();
-    const kept = readdirSync(rig.home).filter((name) => name.startsWith('settings.json.damaged'));
-    expect(kept.map((name) => readFileSync(join(rig.home, name), 'utf8'))).toContain(damaged);
+    await rig.restart(() => writeFileSync(path, sound));
   },
 };

@@ -84,16 +84,49 @@ describe('the one host', () => {
       code: 'jammed',
       cure: 'Unjam it.',
     });
-    await expect(gateway.callByName('probe', { end: 'answer' }, caller(), 'api')).rejects.toMatchObject({
+    await expect(
+      gateway.callByName('probe', { end: 'answer' }, caller({ surface: 'mcp' })),
+    ).rejects.toMatchObject({
       code: 'usage',
     });
     if (process.platform !== 'win32') expect(statSync(dirname(socketPath(home))).mode & 0o777).toBe(0o700);
   });
 
+  test('another process cannot call what only the window may', async () => {
+    const { home } = await startConsoleHost();
+    const approve = async (more: object) => {
+      const client = (await SocketClient.connect(home))!;
+      const call = client.call('control.answer', { id: 'a', decision: 'approve' }, caller(more));
+      return call.finally(() => client.close());
+    };
+    await expect(approve({})).rejects.toThrow('There is no command "control.answer"');
+    await expect(approve({ surface: 'window' })).rejects.toMatchObject({ code: 'host-closed' });
+  });
+
+  test("a listener that does not know the user's key is sent no call and no environment", async () => {
+    const home = temporaryFolder();
+    let heard = '';
+    const stranger = createServer((socket) =>
+      socket.on('data', (data) => {
+        heard += data;
+        socket.write(`${JSON.stringify({ type: 'result', id: 0, value: 'a guess' })}\n`);
+      }),
+    );
+    await once(stranger.listen(socketPath(home)), 'listening');
+    cleanUps.push(() => stranger.close());
+    const call = new Gateway(home, { longLived: false }).call(
+      listRuns,
+      {},
+      caller({ env: { KEY: 'hunter2' } }),
+    );
+    await expect(call).rejects.toMatchObject({ code: 'unsafe-socket' });
+    expect(Object.keys(JSON.parse(heard))).toEqual(['type', 'id', 'challenge']);
+  });
+
   test('a caller that goes away stops its call', async () => {
     const { home, hanging } = await startConsoleHost();
     const client = (await SocketClient.connect(home))!;
-    const call = client.call('probe', { end: 'hang' }, caller(), 'cli');
+    const call = client.call('probe', { end: 'hang' }, caller());
     await expect.poll(() => hanging).toHaveLength(1);
     client.close();
     await expect(call).rejects.toMatchObject({ code: 'host-closed' });
@@ -142,12 +175,11 @@ describe('the one host', () => {
       const gateways = Array.from({ length: 4 }, () => new Gateway(home, { longLived: true }));
       cleanUps.push(() => Promise.all(gateways.map((gateway) => gateway.close())));
       await Promise.all(gateways.map((gateway) => gateway.call(listRuns, {}, caller())));
-      // Settings are read once by each host, so a change shows everywhere only if there is one.
-      await gateways[0]!.callByName('shots.settings', { launchPkg: 'one.host' }, caller());
+      // A job is known only to the host that runs it.
+      const agent = caller({ surface: 'mcp', actor: 'outside-agent', session: { id: 'one' } });
+      const { job } = (await gateways[0]!.callByName('jobs.start', { tool: 'runs_recent' }, agent)) as any;
       for (const gateway of gateways)
-        expect(await gateway.callByName('shots.settings', {}, caller())).toMatchObject({
-          launchPkg: 'one.host',
-        });
+        expect(await gateway.callByName('jobs.poll', { job }, agent)).toMatchObject({ state: 'done' });
     },
   );
 

@@ -1,8 +1,13 @@
-/** Everything in the fixture folder was written by, or read from, release 0.1.0. It must never be updated. */
+/** Everything in a fixture folder was written by, or read from, the release that it names. It must never be updated. */
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { SettingsFile } from '@main/commands/settings/settings-file';
+import { WindowState } from '@main/desktop/window-state';
+import { ChangeRecords } from '@main/device/settings/change-records';
+import { TraceStore } from '@main/diagnostics/trace/trace-store';
+import { lastResult } from '@main/flows/last-results';
+import { apiToken } from '@main/host/http-token';
 import { settingsSections } from '@shared/settings/sections';
 import { Bus } from '@shared/topics';
 import { cli } from '../support/cli';
@@ -16,6 +21,9 @@ const json = (...path: string[]) => JSON.parse(readFileSync(join(...path), 'utf8
 
 const home = temporaryFolder();
 cpSync(join(fixtures, 'home'), home, { recursive: true });
+const later = join(repository, 'tests/fixtures/released-4da0d64');
+for (const part of ['runs', 'plans'])
+  cpSync(join(later, 'home', part), join(home, part), { recursive: true });
 
 describe('what the release stored opens whole', () => {
   const host = startHost({ home });
@@ -51,8 +59,40 @@ describe('what the release stored opens whole', () => {
     expect(await expectWholeRun(id, 'failed')).toHaveLength(6);
   });
 
-  test('a snapshot', async () => {
-    const { observation } = await call('snapshot.open', { paths: ['sign-in.tapsnap'] });
+  test("4da0d64's run, exported run and bug report", async () => {
+    await expectWholeRun(readdirSync(join(later, 'home/runs'))[0]!, 'passed');
+    await expectWholeRun((await call('runs.import', { file: join(later, 'run.tapscope') })).id, 'passed');
+    const { id, status } = await call('runs.import', { file: join(later, 'bug.zip') });
+    await expectWholeRun(id, status);
+    expect(String(await call('runs.report-file', { runId: id, name: 'report.md' }))).toContain(
+      'Nothing opens.',
+    );
+    expect((await call('runs.report-file', { runId: id, name: 'video.mp4' })).length).toBe(58_568);
+  });
+
+  test("4da0d64's small records", async () => {
+    const folder = join(later, 'home');
+    const only = (part: string) =>
+      json(
+        folder,
+        part,
+        readdirSync(join(folder, part)).find((name) => name.endsWith('.json'))!,
+      );
+    const { version: _, ...result } = only('flow-results');
+    expect(await lastResult(folder, '/tmp/tapscope-fixture/flow.yaml')).toMatchObject(result);
+    expect(new ChangeRecords(folder).all()).toMatchObject([only('changed-settings')]);
+    const traces = new TraceStore(folder);
+    expect(await traces.newest(only('traces').serial)).toMatchObject(only('traces'));
+    expect(await call('trace.analyze', { file: traces.fileOf(only('traces').id) })).toMatchObject({
+      verdict: 'found',
+    });
+    expect((await apiToken(folder, {})).token).toBe(readFileSync(join(folder, 'http-token'), 'utf8').trim());
+    const { version: __, ...state } = json(folder, 'window/state.json');
+    expect(new WindowState(join(folder, 'window')).value).toMatchObject(state);
+  });
+
+  test.each([fixtures, later])('a snapshot %#', async (folder) => {
+    const { observation } = await call('snapshot.open', { paths: [join(folder, 'sign-in.tapsnap')] });
     expect(observation.picture.size).toEqual({ width: 1080, height: 2400 });
     expect(observation.geometry.input).toEqual({ width: 1080, height: 2400 });
     expect(observation.tree.nodes).toHaveLength(10);
@@ -63,19 +103,21 @@ describe('what the release stored opens whole', () => {
     ['shop-checkout.yaml', 11],
     ['settings-midscene.yaml', 5],
     ['navigation.json', 4],
+    ['../../released-4da0d64/flow.yaml', 2],
+    ['../../released-4da0d64/from-run.yaml', 2],
   ])('the flow %s', async (name, steps) => {
     const [outline] = await call('flows.check', { paths: [`flows/${name}`] });
     expect(outline.problems).toEqual([]);
     expect(outline.steps).toHaveLength(steps);
   });
 
-  test('settings, with every field changed', () => {
+  test.each([fixtures, join(later, 'home')])('settings %#', (from) => {
     const folder = temporaryFolder();
-    cpSync(join(fixtures, 'settings.json'), join(folder, 'settings.json'));
+    cpSync(join(from, 'settings.json'), join(folder, 'settings.json'));
     const settings = new SettingsFile(folder, new Bus());
     const read = Object.fromEntries(settingsSections.map((section) => [section.name, settings.get(section)]));
     expect(settings.problem).toBeNull();
-    expect({ version: 1, ...read }).toMatchObject(json(fixtures, 'settings.json'));
+    expect({ version: 1, ...read }).toMatchObject(json(from, 'settings.json'));
   });
 });
 
@@ -86,6 +128,14 @@ describe('what the release stored still runs', () => {
 
   beforeAll(async () => void (phone = await startVirtualPhone()));
   afterAll(() => phone.stop());
+
+  test("4da0d64's cached plan replays with no model", async () => {
+    const model = await startModelEndpoint();
+    const replayed = await run(['run', 'Show my notebook', '--cache'], model.env('qwen3-vl')).finally(() =>
+      model.close(),
+    );
+    expect(replayed.json()).toMatchObject({ outcome: 'passed', cachedSteps: 2, usage: { calls: 0 } });
+  });
 
   test('a cached plan replays with no model, and a flow made from its run passes', async () => {
     const model = await startModelEndpoint();

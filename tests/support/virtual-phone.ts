@@ -60,7 +60,7 @@ export function spawnVirtualPhone(args: string[]) {
     ...sandboxSwitches(),
     ...(process.platform === 'linux' ? ['--ozone-platform=headless'] : []),
   ];
-  return spawn(electronPath, [mainPath, ...switches, '--exit-with-stdin', ...args], { env });
+  return spawn(electronPath, [mainPath, ...switches, '--exit-with-stdin', '--for-tests', ...args], { env });
 }
 
 export async function startVirtualPhone(options: VirtualPhoneOptions = {}): Promise<VirtualPhone> {

@@ -1,10 +1,11 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { SettingsFile } from '@main/commands/settings/settings-file';
 import { appearanceSettings } from '@shared/settings/appearance';
 import { controlSettings } from '@shared/settings/control';
 import { modelSettings } from '@shared/settings/models';
+import { runsSettings } from '@shared/settings/runs';
 import { stageSettings } from '@shared/settings/stage';
 import { Bus } from '@shared/topics';
 import { temporaryFolder } from '../support/environment';
@@ -39,13 +40,35 @@ test('a wrong field is named, and the rest stands', () => {
   ]);
 });
 
-test('a damaged file is kept beside its replacement', async () => {
-  const { home, settings } = open('{"version":1,"appea');
-  expect(settings.problem?.code).toBe('settings-damaged');
-  await settings.update(appearanceSettings, { theme: 'light' });
-  const kept = readdirSync(home).find((name) => name.includes('damaged'));
-  expect(readFileSync(join(home, kept!), 'utf8')).toBe('{"version":1,"appea');
-  expect(new SettingsFile(home, new Bus()).problem).toBeNull();
+test('a trailing comma changes nothing', () => {
+  const { settings } = open(
+    '{"version":1,"runs":{"maxMegabytes":51200,},"control":{"guardedWords":["a,]",]},\n}',
+  );
+  expect(settings.problem).toBeNull();
+  expect(settings.trusted(runsSettings).maxMegabytes).toBe(51_200);
+  expect(settings.trusted(controlSettings).guardedWords).toEqual(['a,]']);
+});
+
+test.each([
+  '{"version":1,"runs":{"maxMegabytes":512',
+  '{"runs":{"maxMegabytes":51200}}',
+  '{"version":2}',
+  '{"version":1,"runs":{"maxMegabytes":"50 GB"}}',
+  '{"version":1,"runs":{"maxmegabytes":51200}}',
+  '{"version":1,"run":{"maxMegabytes":51200}}',
+  '{"version":1,"maxMegabytes":51200}',
+])('no default is trusted in place of %s, even after another setting is changed', async (text) => {
+  const { home, settings } = open(text);
+  await settings.update(appearanceSettings, { theme: 'light' }).catch(() => {});
+  for (const each of [settings, new SettingsFile(home, new Bus())])
+    expect(() => each.trusted(runsSettings)).toThrow('settings.json');
+});
+
+test('a wrong field is mended by setting it, and casts no doubt on other sections', async () => {
+  const { settings } = open('{"version":1,"runs":{"maxMegabytes":"50 GB"}}');
+  expect(settings.trusted(controlSettings).mode).toBe('guarded');
+  await settings.update(runsSettings, { maxMegabytes: 9 });
+  expect([settings.problem, settings.trusted(runsSettings)]).toEqual([null, { maxMegabytes: 9 }]);
 });
 
 test('a newer format is never overwritten', async () => {

@@ -47,12 +47,9 @@ export function createActingTools({ settings }: Services): Command[] {
         await (mode === 'cursor' ? context.call(typeText, args) : context.call(input, { ...args, mode })),
       ),
     ),
-    implement(phoneClipboard, ({ action, text }, context) => {
-      const writes = action === undefined ? text !== undefined : action === 'set' || action === 'write';
-      if (!writes) return context.call(readClipboard, {});
-      if (text === undefined) throw new TapscopeError('usage', 'Writing the clipboard needs "text".');
-      return context.call(writeClipboard, { text });
-    }),
+    implement(phoneClipboard, ({ text }, context) =>
+      text === undefined ? context.call(readClipboard, {}) : context.call(writeClipboard, { text }),
+    ),
     implement(phoneLongshot, async (args, context) => ({
       ...(await context.call(takeLongshot, {
         ...args,

@@ -16,7 +16,7 @@ export function createShotCommands({ home, settings }: Services): Command[] {
 
   /** A limit of 0 is no limit. Resolves to how many pictures were removed. */
   async function cleanUp(): Promise<number> {
-    const { maxDays, maxFiles } = settings.get(apiSettings).cleanup;
+    const { maxDays, maxFiles } = settings.trusted(apiSettings).cleanup;
     const folder = folderOf();
     await mkdir(folder, { recursive: true });
     const paths = (await readdir(folder))

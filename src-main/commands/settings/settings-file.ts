@@ -1,5 +1,6 @@
-import { copyFileSync, existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import { replaceFile } from '@main/support/write-output';
 import { settingsState } from '@shared/commands/settings';
@@ -12,129 +13,124 @@ import { describeKeys, unknownKeys, withKeys, type UnknownKey } from './unknown-
 
 const formatVersion = 1;
 const fileSchema = z.looseObject({ version: z.int().min(1) });
+const trailingComma = /("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])/g;
 
 /** `settings.json` in the data folder. What cannot be read is reported and kept, never overwritten. */
 export class SettingsFile implements Settings {
   readonly #path: string;
   readonly #bus: Bus;
-  readonly #parsed = new Map<string, unknown>();
-  /** As on disk, with any keys that this version does not know. */
+  readonly #writing = pLimit(1);
+  /** As on disk, with wrong fields and keys that this version does not know. */
   #stored: Record<string, unknown> = {};
-  #problem: ErrorInfo | null = null;
-  #causes: string[] = [];
-  readonly #wrongFields = new Set<string>();
-  #writing: Promise<unknown> = Promise.resolve();
+  #sections: Record<string, unknown> = {};
+  /** Why none of the file could be read. */
+  #unreadable: ErrorInfo | null = null;
+  #wrong: Array<{ path: PropertyKey[]; message: string }> = [];
+  #unknown: UnknownKey[] = [];
 
   constructor(home: string, bus: Bus) {
     this.#path = join(home, 'settings.json');
     this.#bus = bus;
-    if (existsSync(this.#path)) this.#load();
-    this.#publish();
+    this.#adopt(existsSync(this.#path) ? this.#load() : {});
   }
 
   get problem(): ErrorInfo | null {
-    const unknown = this.#unknownKeys();
-    if (unknown.length === 0) return this.#problem;
-    const ignored = `that this Tapscope does not know, and ignores: ${describeKeys(unknown)}.`;
-    if (this.#problem)
-      return { ...this.#problem, message: `${this.#problem.message} It has keys ${ignored}` };
-    return {
-      code: 'settings-damaged',
-      message: `${this.#path} has keys ${ignored}`,
-      cure: 'Correct or remove them, and start again. Until then they stay in the file.',
-    };
+    const wrong = this.#wrong.map(({ path, message }) => `${z.core.toDotPath(path)}: ${message}`);
+    const faults = [
+      wrong.length > 0 && `cannot be read in full (${wrong.join('; ')})`,
+      this.#unknown.length > 0 && `has keys that this Tapscope does not know: ${describeKeys(this.#unknown)}`,
+    ].filter(Boolean);
+    return faults.length > 0 ? this.#damaged(faults.join(', and ')) : this.#unreadable;
   }
 
   get<Schema extends z.ZodObject>(section: SettingsSection<Schema>): z.output<Schema> {
-    if (!this.#parsed.has(section.name)) this.#parsed.set(section.name, this.#parse(section));
-    return this.#parsed.get(section.name) as z.output<Schema>;
+    return this.#sections[section.name] as z.output<Schema>;
+  }
+
+  trusted<Schema extends z.ZodObject>(section: SettingsSection<Schema>): z.output<Schema> {
+    const { name, schema } = section;
+    // Such as a field outside its section, or a section whose name is misspelt.
+    const isAstray = ({ path, value }: UnknownKey): boolean =>
+      path.length === 1 &&
+      [...path, ...Object.keys(value ?? {})].some((key) => Object.hasOwn(schema.shape, key));
+    const inDoubt =
+      [...this.#wrong, ...this.#unknown].some(({ path }) => path[0] === name) || this.#unknown.some(isAstray);
+    const problem = inDoubt ? this.problem : this.#unreadable;
+    if (problem) throw TapscopeError.from(problem);
+    return this.get(section);
   }
 
   update<Schema extends z.ZodObject>(
     section: SettingsSection<Schema>,
     patch: Partial<z.input<Schema>>,
   ): Promise<void> {
-    const written = this.#writing.then(() => this.#write(section, patch));
-    this.#writing = written.catch(() => {});
-    return written;
+    return this.#writing(() => this.#write(section, patch));
   }
 
-  #sections(): Record<string, unknown> {
-    return Object.fromEntries(settingsSections.map((section) => [section.name, this.get(section)]));
-  }
-
-  #unknownKeys(): UnknownKey[] {
-    // A field that fell back to its default has been reported, and says nothing about the keys inside it.
-    return unknownKeys(this.#stored, this.#sections()).filter(
-      ({ path }) => !this.#wrongFields.has(path.slice(0, 2).join('.')),
-    );
-  }
-
-  #load(): void {
+  #load(): Record<string, unknown> {
     try {
-      const { version, ...stored } = fileSchema.parse(JSON.parse(decodeText(readFileSync(this.#path))));
-      if (version <= formatVersion) this.#stored = stored;
-      else {
-        this.#problem = {
-          code: 'newer-format',
-          message: `${this.#path} has format version ${version}, and this Tapscope reads ${formatVersion}.`,
-          cure: 'Update Tapscope, or set TAPSCOPE_HOME to another folder.',
-        };
-      }
+      const text = decodeText(readFileSync(this.#path)).replace(trailingComma, '$1');
+      const { version, ...stored } = fileSchema.parse(JSON.parse(text));
+      if (version <= formatVersion) return stored;
+      this.#unreadable = {
+        code: 'newer-format',
+        message: `${this.#path} has format version ${version}, and this Tapscope reads ${formatVersion}.`,
+        cure: 'Update Tapscope, or set TAPSCOPE_HOME to another folder.',
+      };
     } catch (error) {
-      this.#damaged(error instanceof z.ZodError ? 'it has no "version" number' : describeError(error));
+      const cause = error instanceof z.ZodError ? 'it has no "version" number' : describeError(error);
+      this.#unreadable = this.#damaged(`cannot be read (${cause})`);
     }
+    return {};
+  }
+
+  #adopt(stored: Record<string, unknown>): void {
+    this.#stored = stored;
+    this.#wrong = [];
+    this.#sections = Object.fromEntries(
+      settingsSections.map((section) => [section.name, this.#parse(section)]),
+    );
+    // A wrong field says nothing about the keys inside it.
+    this.#unknown = unknownKeys(stored, this.#sections).filter(
+      ({ path: [section, field] }) =>
+        !this.#wrong.some(({ path }) => path[0] === section && path[1] === field),
+    );
+    this.#bus.publish(settingsState, { sections: this.#sections, problem: this.problem });
   }
 
   /** A wrong field falls back to its default, and the rest of its section stands. */
-  #parse(section: SettingsSection): unknown {
-    const stored = this.#stored[section.name] ?? {};
-    const whole = section.schema.safeParse(stored);
-    if (whole.success) return whole.data;
-    const { issues } = whole.error;
-    this.#damaged(
-      ...issues.map(({ path, message }) => `${z.core.toDotPath([section.name, ...path])}: ${message}`),
-    );
-    for (const { path } of issues) this.#wrongFields.add(`${section.name}.${String(path[0])}`);
-    const sound = Object.entries(stored).filter(([key]) => !issues.some(({ path }) => path[0] === key));
-    return section.schema.safeParse(Object.fromEntries(sound)).data ?? section.schema.parse({});
+  #parse({ name, schema }: SettingsSection): unknown {
+    const stored = this.#stored[name] ?? {};
+    const { data, error } = schema.safeParse(stored);
+    if (!error) return data;
+    this.#wrong.push(...error.issues.map(({ path, message }) => ({ path: [name, ...path], message })));
+    const sound = Object.entries(stored).filter(([key]) => !error.issues.some(({ path }) => path[0] === key));
+    return schema.safeParse(Object.fromEntries(sound)).data ?? schema.parse({});
   }
 
-  #damaged(...causes: string[]): void {
-    this.#causes.push(...causes);
-    this.#problem = {
+  #damaged(fault: string): ErrorInfo {
+    return {
       code: 'settings-damaged',
-      message: `${this.#path} cannot be read in full (${this.#causes.join('; ')}), so defaults stand in.`,
-      cure: 'Correct the file and start again, or change any setting: the old file is then kept beside the new one.',
+      message: `${this.#path} ${fault}.`,
+      cure: 'Correct the file, and start Tapscope again.',
     };
   }
 
+  /** Only the fields of the patch change, so that no default takes the place of what could not be read. */
   async #write(section: SettingsSection, patch: object): Promise<void> {
-    if (this.#problem?.code === 'newer-format') throw TapscopeError.from(this.#problem);
-    const next = section.schema.safeParse({ ...this.get(section), ...patch });
-    if (!next.success) throw new TapscopeError('usage', z.prettifyError(next.error));
-    const mended = this.#problem ? Object.fromEntries(this.#parsed) : {};
-    const stored = withKeys({ ...this.#stored, ...mended, [section.name]: next.data }, this.#unknownKeys());
-    try {
-      if (this.#problem) copyFileSync(this.#path, `${this.#path}.damaged-${Date.now()}`);
-      await replaceFile(this.#path, `${JSON.stringify({ version: formatVersion, ...stored }, null, 2)}\n`, {
-        mode: 0o600,
-      });
-    } catch (cause) {
+    if (this.#unreadable) throw TapscopeError.from(this.#unreadable);
+    const { data, error } = section.schema.safeParse({ ...this.get(section), ...patch });
+    if (error) throw new TapscopeError('usage', z.prettifyError(error));
+    const changed = Object.fromEntries(Object.keys(patch).map((key) => [key, data[key]]));
+    const fields = { ...(this.#stored[section.name] as object), ...changed };
+    const stored = withKeys({ ...this.#stored, [section.name]: fields }, this.#unknown);
+    const text = `${JSON.stringify({ version: formatVersion, ...stored }, null, 2)}\n`;
+    await replaceFile(this.#path, text, { mode: 0o600 }).catch((cause: unknown) => {
       throw new TapscopeError('write-failed', `The settings were not saved: ${describeError(cause)}.`, {
         cure: 'Free some disk space, or set TAPSCOPE_HOME to a folder that can be written.',
         cause,
       });
-    }
-    this.#stored = stored;
-    this.#problem = null;
-    this.#causes = [];
-    this.#wrongFields.clear();
-    this.#parsed.set(section.name, next.data);
-    this.#publish();
-  }
-
-  #publish(): void {
-    this.#bus.publish(settingsState, { sections: this.#sections(), problem: this.problem });
+    });
+    this.#adopt(stored);
   }
 }

@@ -27,7 +27,8 @@ export function withKeys(settings: object, keys: UnknownKey[]): Record<string, u
   const copy = structuredClone(settings) as Record<string, unknown>;
   for (const { path, value } of keys) {
     const parent = path.slice(0, -1).reduce<unknown>((at, key) => (isObject(at) ? at[key] : null), copy);
-    if (isObject(parent)) Object.defineProperty(parent, String(path.at(-1)), { value, enumerable: true });
+    if (isObject(parent))
+      Object.defineProperty(parent, String(path.at(-1)), { value, enumerable: true, configurable: true });
   }
   return copy;
 }

@@ -3,10 +3,9 @@ import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { pipeline, type Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { createGunzip } from 'node:zlib';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import type { Entry, Options, ZipFile } from 'yauzl';
+import type { Entry } from 'yauzl';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { LogEntry } from '@shared/logs';
 import { type LogReader, TextLogReader } from './parse';
@@ -54,19 +53,14 @@ async function* decode(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<string>
 
 /** A bug report's main text, which holds the log, or else every file that is named like a log. */
 async function* logsInZip(path: string): AsyncGenerator<Readable> {
-  const { default: yauzl } = await import('yauzl');
-  const zip = await promisify<string, Options, ZipFile>(yauzl.open)(path, { autoClose: false });
+  const zip = await (await import('yauzl')).openPromise(path, { autoClose: false });
   try {
     const logs: Entry[] = [];
-    zip.on('entry', (entry: Entry) => {
+    for await (const entry of zip.eachEntry())
       if (/^(?!__MACOSX\/).*\.(txt|log|logcat)$/i.test(entry.fileName)) logs.push(entry);
-    });
-    await new Promise((resolve, reject) => zip.on('end', resolve).on('error', reject));
     const main = logs.filter(({ fileName }) => /^(bugreport|dumpstate-)[^/]*\.txt$/i.test(fileName));
     if (logs.length === 0) throw new Error('it holds no .txt, .log or .logcat file');
-    for (const entry of main.length > 0 ? main : logs) {
-      yield await promisify<Entry, Readable>(zip.openReadStream.bind(zip))(entry);
-    }
+    for (const entry of main.length > 0 ? main : logs) yield await zip.openReadStreamPromise(entry);
   } finally {
     zip.close();
   }

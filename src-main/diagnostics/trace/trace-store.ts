@@ -48,7 +48,10 @@ export class TraceStore {
         cure: 'Stop it first, with `tapscope trace stop`.',
       });
     }
-    const id = `${new Date().toISOString().replace(/\D/g, '')}-${randomBytes(4).toString('hex')}`;
+    // After the newest, whatever the clock says, since the oldest are removed.
+    const now = BigInt(new Date().toISOString().replace(/\D/g, ''));
+    const last = BigInt((await this.#ids())[0]?.split('-')[0] ?? 0);
+    const id = `${now > last ? now : last + 1n}-${randomBytes(4).toString('hex')}`;
     await mkdir(this.#folder, { recursive: true });
     await startSession(adb, id, encodeConfig(seconds, app), signal);
     const endsAt = Date.now() + seconds * 1000;

@@ -29,7 +29,23 @@ export function parseRequest(given: unknown): HttpRequest {
   return data;
 }
 
-/** A redirect is followed only within the server that was approved. */
+/** A redirect is followed only within the origin that was approved, or from there to https, without its credentials. */
+function redirected(request: HttpRequest, { status, headers }: Response): HttpRequest | null {
+  const location = headers.get('location');
+  if (status < 300 || status >= 400 || !location) return null;
+  const [from, to] = [new URL(request.url), new URL(location, request.url)];
+  const isSame = to.origin === from.origin;
+  if (!isSame && to.origin !== `https://${from.host}`) return null;
+  const kept = Object.entries(request.headers ?? {}).filter(
+    ([name]) => isSame || !/^(authorization|cookie)$/i.test(name),
+  );
+  return {
+    ...(status >= 307 ? request : { method: 'GET' }),
+    url: to.href,
+    headers: Object.fromEntries(kept),
+  };
+}
+
 export async function sendRequest(
   request: HttpRequest,
   stop: AbortSignal,
@@ -53,16 +69,10 @@ export async function sendRequest(
       `${new URL(url).host} did not answer: ${((error.cause ?? error) as Error).message}.`,
     );
   });
-  const location = response.headers.get('location');
-  const next = response.status >= 300 && response.status < 400 && location ? new URL(location, url) : null;
-  if (
-    next?.hostname === new URL(url).hostname &&
-    redirects > 0 &&
-    [new URL(url).port, ''].includes(next.port)
-  ) {
+  const next = redirects > 0 && redirected(request, response);
+  if (next) {
     await response.body?.cancel();
-    const again = response.status >= 307 ? request : { headers, method: 'GET' };
-    return sendRequest({ ...again, url: next.href }, stop, redirects - 1);
+    return sendRequest(next, stop, redirects - 1);
   }
   const chunks: Uint8Array[] = [];
   let size = 0;

@@ -32,9 +32,9 @@ async function runVirtualPhone(
     ...(replay ? ['--replay', ...replay] : []),
     ...fault.flatMap((name) => ['--fault', name]),
   ]);
-  const { address, controlPort } = phone;
+  const { address } = phone;
   invocation.print(
-    { address, port: phone.port, controlPort },
+    { address, port: phone.port },
     () => `A virtual phone is listening. Use --device ${address}, and Ctrl+C to end it.`,
   );
   const crashed = await Promise.race([stopped.then(() => false), phone.exited.then((code) => code !== 0)]);

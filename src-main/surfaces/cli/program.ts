@@ -30,7 +30,7 @@ function addTableCommand(program: Command, spec: CommandSpec, invocation: Invoca
     const { openGateway } = await import('./open-gateway');
     const gateway = openGateway({ longLived: spec.cli?.lasting ?? false });
     try {
-      await present(await gateway.callByName(spec.name, args, caller, 'cli'));
+      await present(await gateway.callByName(spec.name, args, caller));
     } finally {
       await gateway.close();
     }

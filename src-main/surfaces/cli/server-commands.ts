@@ -51,7 +51,7 @@ async function serve(port: number, invocation: Invocation): Promise<void> {
   return withGateway(invocation, async (gateway) => {
     for (;;) {
       try {
-        return await gateway.keepCalling(serveHttp.name, args, caller, 'cli');
+        return await gateway.keepCalling(serveHttp.name, args, caller);
       } catch (error) {
         if (toErrorInfo(error).code !== 'port-unavailable' || triesLeft-- === 0) throw error;
         await sleep(portRelease.everyMs, undefined, { signal: caller.signal });

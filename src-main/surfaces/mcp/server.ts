@@ -10,6 +10,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '@main/support/installation';
 import { standardInput } from '@main/support/standard-input';
+import { logged } from '@main/support/debug-log';
 import { describeApi, type OfferedCommand } from '@shared/commands/api';
 import type { ToolSet } from '@shared/commands/mcp-config';
 import { closeSessions } from '@shared/commands/outside-agents';
@@ -93,7 +94,7 @@ export async function serveMcp(gateway: Gateway, invoker: RemoteCaller, tools: T
     try {
       const { address, args } = splitAddress(params.arguments ?? {});
       return toolResult(
-        await gateway.callByName(command.name, args, { ...base, ...address, signal, progress }, 'api'),
+        await gateway.callByName(command.name, args, { ...base, ...address, signal, progress }),
       );
     } catch (error) {
       return toolError(error);
@@ -110,6 +111,7 @@ export async function serveMcp(gateway: Gateway, invoker: RemoteCaller, tools: T
   await server.connect(new StdioServerTransport(input));
   await ended;
   await server.close();
-  // A host of an older release has no sessions.
-  await gateway.call(closeSessions, {}, { ...base, signal: AbortSignal.timeout(10_000) }).catch(() => {});
+  await gateway
+    .call(closeSessions, {}, { ...base, signal: AbortSignal.timeout(10_000) })
+    .catch(logged('end the MCP session'));
 }

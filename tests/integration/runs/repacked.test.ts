@@ -55,6 +55,7 @@ test('a zip imports as Finder and PowerShell make it', async () => {
   const folder = await pinnedRun();
   const fork = { '__MACOSX/My bug/._events.jsonl': new Uint8Array(4) };
   await expectImported(await zipOf(folder, (path) => `My bug/${path}`, fork));
+  await expectImported(await zipOf(folder, (path) => path, { '__MACOSX/._events.jsonl': new Uint8Array(4) }));
   await expectImported(await zipOf(folder, (path) => path.replace('/', '\\')));
 });
 
@@ -62,7 +63,7 @@ test('a zip is refused when it is damaged, too large, or holds anything else', a
   const folder = await pinnedRun();
   const same = (path: string) => path;
   const stranger = await zipOf(folder, same, { '../report.md': new Uint8Array(1) });
-  await expect(importRun(host.runs, stranger)).rejects.toThrow(/no part of a run/);
+  await expect(importRun(host.runs, stranger)).rejects.toThrow(/invalid relative path/);
   const file = await zipOf(folder, same);
   await expect(importRun(host.runs, file, { files: 9, fileBytes: 50, totalBytes: 1e6 })).rejects.toThrow(
     /over 50/,

@@ -5,18 +5,20 @@ import {
   readdirSync,
   readFileSync,
   symlinkSync,
+  truncateSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
 import { DOMParser } from '@xmldom/xmldom';
 import fc from 'fast-check';
 import { create } from 'tar';
-import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { loadSharp } from '@main/device/images';
 import { exportRun, importRun } from '@main/runs/archive';
 import { htmlReport } from '@main/runs/report/html-report';
 import { junitReport } from '@main/runs/report/junit';
-import { parseLog } from '@main/runs/run-folder';
+import { parseLog, runIdAfter } from '@main/runs/run-folder';
 import { plainGeometry } from '@shared/geometry/display';
 import { point } from '@shared/geometry/spaces';
 import { traceInputPoint } from '@shared/geometry/trace';
@@ -230,6 +232,48 @@ test('retention removes the oldest runs, and never a pinned or running one', asy
   await host.runs.prune();
   expect((await host.runs.list()).map(({ id }) => id)).toEqual([newest, running, pinned]);
   await expect(host.runs.remove(pinned!)).rejects.toThrow(/pinned/);
+});
+
+test('runs keep the order in which they were made, in one millisecond and when the clock goes back', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const made = [2031, 2031, 2031, 2031, 2001, 2001].map((year) => {
+    vi.setSystemTime(Date.UTC(year, 0));
+    return endedRun().runId;
+  });
+  expect((await host.runs.list()).map(({ id }) => id)).toEqual(made.toReversed());
+  expect(runIdAfter('20990101-000000-ffffff')).toMatch(/^20990101-000001-000\w{3}$/);
+});
+
+test('with a settings file that cannot be read, no run is removed and nothing is pressed unattended', async () => {
+  writeFileSync(join(host.home, 'settings.json'), '{"version":1,"runs":{"maxMegabytes":51200');
+  for (const { folder } of [endedRun(), endedRun()]) {
+    writeFileSync(join(folder, 'video.mp4'), '');
+    await host.runs.prune();
+  }
+  const runs = await host.runs.list();
+  truncateSync(join(host.runs.folder(runs[1]!.id), 'video.mp4'), 3 * 2 ** 30);
+  const damaged = startHost({ home: host.home });
+  onTestFinished(() => damaged.close());
+  await damaged.runs.tidy();
+  expect(await damaged.runs.list()).toEqual(runs);
+  const tap = damaged.table.callByName('tap', { target: { text: 'Transfer' } }, damaged.caller());
+  await expect(tap).rejects.toMatchObject({ code: 'settings-damaged' });
+});
+
+test('a later process lists runs without reading them again, and sees a pin and a removal', async () => {
+  const [kept, removed] = [endedRun('apples'), endedRun('pears')];
+  for (const { folder } of [kept, removed]) utimesSync(folder, 1, 1);
+  await host.runs.list();
+  const log = join(kept.folder, 'events.jsonl');
+  writeFileSync(log, readFileSync(log, 'utf8').replaceAll('apples', 'plums'));
+  const later = startHost({ home: host.home });
+  onTestFinished(() => later.close());
+  expect(await later.runs.list('apples')).toMatchObject([{ pinned: false }]);
+  await host.runs.remove(removed.runId);
+  expect(readFileSync(join(host.home, 'run-index.json'), 'utf8')).not.toContain('pears');
+  await host.runs.pin(kept.runId, true);
+  expect(await later.runs.list()).toMatchObject([{ title: 'Type plums', pinned: true }]);
 });
 
 describe('import', () => {

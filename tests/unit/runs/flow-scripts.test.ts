@@ -1,5 +1,6 @@
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { markScripts } from '@main/flows/format/variables';
+import { sendRequest } from '@main/flows/scripts/http';
 import { Sandbox } from '@main/flows/scripts/sandbox';
 import { scopeOf } from './support';
 
@@ -62,4 +63,25 @@ test('Stop ends a script', async () => {
 test('a request is answered by the host before the script goes on', async () => {
   const { text } = await sandboxOf()('const { method, body } = http.post("u", { body: "b" }); method + body');
   expect(text).toBe('POSTb');
+});
+
+test.each([
+  ['https://shop.test/a', '/b', [true, true]],
+  ['http://shop.test/a', 'https://shop.test/b', [true, false]],
+  ['https://shop.test/a', 'http://shop.test/b', [true]],
+  ['https://shop.test:8443/a', 'https://shop.test/b', [true]],
+  ['https://shop.test/a', 'https://shop.test:8443/b', [true]],
+  ['https://shop.test/a', 'https://other.test/b', [true]],
+])('from %s, a redirect to %s keeps Authorization within one origin', async (url, location, authorised) => {
+  const sent: boolean[] = [];
+  const stub = vi.spyOn(globalThis, 'fetch').mockImplementation(async (_, init) => {
+    const isFirst = sent.push(new Headers(init?.headers).has('authorization')) === 1;
+    return new Response('', isFirst ? { status: 307, headers: { location } } : {});
+  });
+  onTestFinished(() => stub.mockRestore());
+  await sendRequest(
+    { url, method: 'GET', headers: { Authorization: 'Bearer x' } },
+    new AbortController().signal,
+  );
+  expect(sent).toEqual(authorised);
 });

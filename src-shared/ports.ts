@@ -37,7 +37,7 @@ export interface EventSink {
   readonly runId: string | null;
   emit(event: EventBody): void;
   attach(content: Uint8Array | string, extension: 'png' | 'jpg' | 'json' | 'txt'): AssetName;
-  /** Logs an observation with its picture and tree, once however often it is given. */
+  /** Logs an observation with its picture and tree, once however often it is given, or again when its picture follows. */
   observed(observation: Observation): void;
   /** Masks this text wherever it would be logged from now on. */
   secret(text: string): void;

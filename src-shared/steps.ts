@@ -107,6 +107,15 @@ export interface StepOptions {
   onConfirmed?(observation: Observation): void;
 }
 
+/** What showed, just before a step was sent, that its target was still in place. */
+export type Evidence = 'tree' | 'video' | 'picture';
+
+export const EVIDENCE_WORDS: Record<Evidence, string> = {
+  tree: 'two trees agreed on its place',
+  video: 'the video showed no change',
+  picture: 'a new picture showed it unchanged',
+};
+
 export interface StepResult {
   stepId: string;
   action: string;
@@ -120,6 +129,8 @@ export interface StepResult {
   warnings: string[];
   error: ErrorInfo | null;
   durationMs: number;
+  /** Absent where nothing had to be confirmed, as for a key or a bare point. */
+  confirmedBy?: Evidence;
   /** When its first input left, in epoch milliseconds. */
   sentAt?: number;
   /** The packages that it launched, acted on or checked. */

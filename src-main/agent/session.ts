@@ -1,4 +1,4 @@
-import type { Screen } from '@main/device/screen';
+import type { Screen } from '@main/device/screen/screen';
 import { rowOf } from '@main/device/screen-changes';
 import { verdictOf, type Ending } from '@main/runs/verdict';
 import type { Variables } from '@main/steps/variables';

@@ -17,11 +17,10 @@ import { GeometryTracker } from './displays/geometry-tracker';
 import { DeviceInput } from './input/device-input';
 import { InputRoute } from './input/input-route';
 import type { CaptureOptions, Phone, PhoneTrees, PhoneVideo } from './phone';
-import { Screen } from './screen';
-import { settleByPictures, settleByVideo, type Settling } from './settle';
+import { Screen, type SettleOptions, type Settling } from './screen/screen';
+import { Timeline } from './screen/timeline';
 import { createTrees } from './tree/trees';
 
-const SETTLE_MS = 3000;
 const VIDEO_START_MS = 5000;
 
 export interface PhoneNeeds {
@@ -42,6 +41,7 @@ export class ConnectedPhone implements Phone {
   readonly trees: PhoneTrees;
   readonly screen: Screen;
   readonly secrets: SecretCover;
+  readonly #timeline = new Timeline(monotonicNow);
   readonly #feed: VideoFeed;
   readonly #tracker: GeometryTracker;
   readonly #route: InputRoute;
@@ -50,21 +50,22 @@ export class ConnectedPhone implements Phone {
 
   constructor(needs: PhoneNeeds) {
     const { adb, device, displayId } = needs;
-    const feed = new VideoFeed(adb, displayId);
+    const timeline = this.#timeline;
+    const feed = new VideoFeed(adb, displayId, timeline);
     this.serial = adb.serial;
     this.displayId = displayId;
     this.adb = adb;
     this.device = device;
     this.#feed = feed;
-    this.#tracker = new GeometryTracker(adb, displayId, feed, () => this.#pictureSize());
-    this.#route = new InputRoute(adb, displayId, feed);
+    this.#tracker = new GeometryTracker(adb, displayId, feed, timeline, () => this.#pictureSize());
+    this.#route = new InputRoute(adb, displayId, feed, timeline);
     const cover = new SecretCover({
-      video: feed,
+      timeline,
       tracker: this.#tracker,
       readTree: (signal) => this.screen.look({ fresh: true, signal }),
     });
     this.secrets = cover;
-    this.#camera = new Camera({ ...needs, video: feed, tracker: this.#tracker, cover });
+    this.#camera = new Camera({ ...needs, video: feed, timeline, tracker: this.#tracker, cover });
     this.input = new DeviceInput(device, displayId, this.#route, this.#tracker, feed, cover);
     this.video = {
       get state() {
@@ -86,11 +87,15 @@ export class ConnectedPhone implements Phone {
     });
     this.screen = new Screen({
       adb,
-      video: feed,
+      timeline,
+      cover,
       tracker: this.#tracker,
       camera: this.#camera,
       trees: this.trees,
       route: this.#route,
+      // A screen that cannot be captured gives equal, empty pictures; `capture` is where that is reported.
+      screencap: (signal) =>
+        screencap({ adb, reading: this.#tracker.known, signal }).catch(() => new Uint8Array()),
     });
 
     let lastEpoch = 0;
@@ -111,7 +116,7 @@ export class ConnectedPhone implements Phone {
   }
 
   noteInput(): void {
-    this.#feed.noteInput();
+    this.#route.noteInput();
   }
 
   async geometry(): Promise<DisplayGeometry> {
@@ -123,22 +128,13 @@ export class ConnectedPhone implements Phone {
   }
 
   onSettled(listener: () => void): Unsubscribe {
-    return this.#feed.activity.rests.listen(listener);
+    return this.#timeline.rests.listen(listener);
   }
 
-  async settle({
-    timeoutMs = SETTLE_MS,
-    signal,
-  }: { timeoutMs?: number; signal?: AbortSignal } = {}): Promise<Settling> {
+  async settle(options: SettleOptions = {}): Promise<Settling> {
     this.#feed.track();
-    await this.#videoStarted(signal);
-    const deadline = monotonicNow() + timeoutMs;
-    // A screen that cannot be captured gives equal, empty pictures; `capture` is where that is reported.
-    const take = (): Promise<Uint8Array> =>
-      screencap({ adb: this.adb, reading: this.#tracker.known, signal }).catch(() => new Uint8Array());
-    const settling = this.#feed.live
-      ? await settleByVideo(this.#feed, deadline, signal)
-      : await settleByPictures(take, this.#feed.activity.inputAt, deadline, signal);
+    await this.#videoStarted(options.signal);
+    const settling = await this.screen.settle(options);
     if (!this.adb.connected) throw disconnectedError(this.serial);
     this.#route.throwIfDenied();
     return settling;

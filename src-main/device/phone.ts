@@ -8,7 +8,7 @@ import type { VideoQuality, VideoState, VideoWatcher } from '@shared/video';
 import type { SecretCover } from './capture/secret-cover';
 import type { Device } from './device';
 import type { TextOptions, Typist } from './input/typist';
-import type { Screen } from './screen';
+import type { Screen, SettleOptions, Settling } from './screen/screen';
 
 export interface InputOptions {
   /** The geometry epoch that the points were made in. Input is refused when it has passed. */
@@ -102,11 +102,8 @@ export interface Phone {
   onGeometry(listener: (geometry: DisplayGeometry) => void): Unsubscribe;
   /** Called each time the picture comes to rest. */
   onSettled(listener: () => void): Unsubscribe;
-  /** Waits until the picture rests after the last input. `changed` is null when that cannot be told. */
-  settle(options?: {
-    timeoutMs?: number;
-    signal?: AbortSignal;
-  }): Promise<{ settled: boolean; changed: boolean | null }>;
+  /** Waits until the last input has had its effect and the screen rests. */
+  settle(options?: SettleOptions): Promise<Settling>;
   /** Never a picture from before the last input. */
   capture(options?: CaptureOptions): Promise<Picture>;
   /** Why the video shows a flat picture. Null when the screen really looks like that. */

@@ -1,11 +1,13 @@
 /** Whether two pictures, or two trees, show the same screen. */
-import { contains } from '@shared/geometry/bounds';
+import { contains, wholeScreen } from '@shared/geometry/bounds';
+import { dpToPixels } from '@shared/geometry/display';
 import { capLongSide, sameSize } from '@shared/geometry/sizes';
 import { point, type Bounds, type DisplayGeometry, type Point, type Size } from '@shared/geometry/spaces';
 import { boundsToView } from '@shared/geometry/view';
 import type { Observation, Picture } from '@shared/observation';
-import type { UiTree } from '@shared/tree/model';
+import type { UiNode, UiTree } from '@shared/tree/model';
 import { hasUsableLabels } from '@shared/tree/nodes';
+import { isInBarOrKeyboard } from '@shared/tree/windows';
 import { loadSharp } from './images';
 
 /** Pictures are compared at this size, where a caret is narrower than a digit. */
@@ -15,11 +17,14 @@ const greyTolerance = 24;
 const caret = { columns: 3, rows: 40 };
 /** Where the status bar is, on a phone that does not tell. */
 const statusBarRows = 24;
+/** A scrollbar is 4 dp thick. It shows for a second or so, and then fades. */
+const scrollbarDp = 5;
+const usualWidthDp = 411;
 /** Less of the screen than this is not worth calling a change of screen. */
 const noticeableShare = 0.0006;
 
 export interface Difference {
-  /** The share of the screen that changed. It is 0 when only a caret or the status bar's clock did. */
+  /** The share of the screen that changed. It is 0 when only a caret, a scrollbar or the status bar did. */
   share: number;
   /** Whether any of that lies in this part of the display. */
   touches(area: Bounds): boolean;
@@ -45,11 +50,29 @@ function greysOf({ bytes }: Picture, size: Size): Promise<Buffer> {
   return greys;
 }
 
+/** Along the side of the screen and of each list, which is the left one where the language runs from right to left. */
+function scrollbarsOf(input: Size, density: number | null, tree: UiTree | null): Bounds[] {
+  const thick = density
+    ? dpToPixels(scrollbarDp, density)
+    : (scrollbarDp * Math.min(input.width, input.height)) / usualWidthDp;
+  const lists = tree?.nodes.filter(({ scrollable }) => scrollable) ?? [];
+  return [{ bounds: wholeScreen(input), class: '' }, ...lists].flatMap(
+    ({ bounds: [left, top, right, bottom], class: name }): Bounds[] =>
+      name.includes('Horizontal')
+        ? [[left, bottom - thick, right, bottom]]
+        : [
+            [right - thick, top, right, bottom],
+            [left, top, left + thick, bottom],
+          ],
+  );
+}
+
 /** Null when either picture shows nothing. */
 export async function comparePictures(
   before: Picture | null,
   after: Picture | null,
-  { input, systemAreas }: DisplayGeometry,
+  { input, systemAreas, density }: DisplayGeometry,
+  tree: UiTree | null = null,
 ): Promise<Difference | null> {
   if (!before || !after || before.blank || after.blank) return null;
   const none = { share: 0, touches: (): boolean => false, isWithin: (): boolean => true };
@@ -62,10 +85,12 @@ export async function comparePictures(
   const bar = systemAreas?.find(({ kind }) => kind === 'status-bar');
   const firstRow = bar ? Math.ceil(cellsOf(bar.bounds)[3]) : systemAreas ? 0 : statusBarRows;
   const [a, b] = await Promise.all([greysOf(before, size), greysOf(after, size)]);
+  const scrollbars = scrollbarsOf(input, density, tree).map(cellsOf);
   const changed: Array<Point<'input'>> = [];
   for (let at = firstRow * size.width; at < a.length; at++) {
-    if (Math.abs((a[at] ?? 0) - (b[at] ?? 0)) > greyTolerance)
-      changed.push(point('input', at % size.width, Math.floor(at / size.width)));
+    if (Math.abs((a[at] ?? 0) - (b[at] ?? 0)) <= greyTolerance) continue;
+    const cell = point('input', at % size.width, Math.floor(at / size.width));
+    if (!scrollbars.some((cells) => contains(cells, cell))) changed.push(cell);
   }
   const columns = [...new Set(changed.map(({ x }) => x))];
   const rows = (changed.at(-1)?.y ?? 0) - (changed[0]?.y ?? 0);
@@ -93,25 +118,63 @@ export function isComplete(tree: UiTree | null): tree is UiTree {
   return tree?.status === 'ok' && hasUsableLabels(tree);
 }
 
-function fingerprint({ nodes }: UiTree): string {
-  return JSON.stringify(
-    nodes
-      .filter((node) => node.package !== 'com.android.systemui' || node.package === nodes.at(-1)?.package)
-      .map(({ text, desc, bounds, checked, selected, focused, enabled, class: name }) =>
-        [name, text, desc, bounds, checked, selected, focused, enabled].join(),
-      ),
-  );
+interface Placed {
+  place: string;
+  node: UiNode;
+}
+
+/** A tree is compared with several others. */
+const described = new WeakMap<UiTree, Map<string, Placed>>();
+
+/** The nodes by all that they say. The bars and the keyboard say nothing of the app. */
+function byContent(tree: UiTree): Map<string, Placed> {
+  const known = described.get(tree);
+  if (known) return known;
+  const { nodes } = tree;
+  const isOfSystem = (node: UiNode): boolean =>
+    nodes[0]?.window
+      ? isInBarOrKeyboard(tree, node)
+      : node.package === 'com.android.systemui' && node.package !== nodes.at(-1)?.package;
+  const placed = new Map<string, Placed>();
+  for (const node of nodes.filter((each) => !isOfSystem(each))) {
+    const { text, desc, bounds, checked, selected, focused, enabled } = node;
+    const place = [node.class, node.id, node.depth, bounds[1]].join();
+    placed.set([place, text, desc, bounds, checked, selected, focused, enabled].join(), { place, node });
+  }
+  described.set(tree, placed);
+  return placed;
+}
+
+function onlyIn(tree: UiTree, other: UiTree): Placed[] {
+  const others = byContent(other);
+  return [...byContent(tree)].flatMap(([content, placed]) => (others.has(content) ? [] : placed));
+}
+
+/** The place of each node that only one of the trees has. A toast that has left is no change. */
+export function changedPlaces(before: UiTree, after: UiTree): string[] {
+  const gone = onlyIn(before, after).filter(({ node }) => node.class !== 'android.widget.Toast');
+  return [...gone, ...onlyIn(after, before)].map(({ place }) => place);
+}
+
+/** The places of labels that differ in their numbers alone, as a timer's does. */
+export function tickedPlaces(before: UiTree, after: UiTree): string[] {
+  const words = ({ text }: UiNode): string => text.replaceAll(/\p{Nd}+/gu, '0');
+  const gone = new Map(onlyIn(before, after).map(({ place, node }) => [place, node]));
+  return onlyIn(after, before).flatMap(({ place, node }) => {
+    const was = gone.get(place);
+    return was && was.text !== node.text && words(was) === words(node) ? place : [];
+  });
 }
 
 /** Null when either tree says too little. */
 export function treesDiffer(before: UiTree | null, after: UiTree | null): boolean | null {
-  return isComplete(before) && isComplete(after) ? fingerprint(before) !== fingerprint(after) : null;
+  return isComplete(before) && isComplete(after) ? changedPlaces(before, after).length > 0 : null;
 }
 
 /** Compares screens at rest, so a button's ripple is no change. Null when neither trees nor pictures tell. */
 export async function screensDiffer(before: Observation, after: Observation): Promise<boolean | null> {
   const byTree = treesDiffer(before.tree, after.tree);
   if (byTree || before.geometry.epoch !== after.geometry.epoch) return true;
-  const difference = await comparePictures(before.picture, after.picture, after.geometry);
+  const difference = await comparePictures(before.picture, after.picture, after.geometry, after.tree);
   return difference ? difference.share >= noticeableShare : byTree;
 }

@@ -49,7 +49,7 @@ export async function reveal(
 ): Promise<string[] | null> {
   const phone = await context.phone();
   const { screen } = phone;
-  const options = { picture: true, forEvidence: true, since: context.calledAt, signal: context.signal };
+  const options = { picture: 'optional', since: context.calledAt, signal: context.signal } as const;
   const scrollAt = monotonicNow() + limitMs * patience;
   let seen = await screen.look({ ...options, confirmsLater: toTouch });
   const state = (now = seen): string => sightOf(selector, now).state;

@@ -4,7 +4,7 @@ import { provesOutcome } from '@main/runs/verdict';
 import { createActionSpace, readsTree } from '@main/steps/action-space';
 import { compareValue, type Expectation } from '@main/steps/actions/values';
 import type { CommandContext } from '@main/steps/caller';
-import { allHold, evaluateCheck, needsTree } from '@main/steps/checks';
+import { allHold, awaitCheck } from '@main/steps/checks';
 import type { Engine } from '@main/steps/engine';
 import { monotonicNow } from '@shared/clock';
 import { closeKeyboard } from '@shared/commands/flow-verbs';
@@ -12,7 +12,7 @@ import type { FlowStepReport } from '@shared/commands/flows';
 import type { CommandSpec } from '@shared/commands/spec';
 import { TapscopeError, toErrorInfo, type ErrorCode, type ErrorInfo } from '@shared/errors';
 import type { ActionSpace } from '@shared/ports';
-import type { Check, CheckResult, FlowSetting, StepOptions } from '@shared/steps';
+import type { Check, FlowSetting, StepOptions } from '@shared/steps';
 import { describeCheck } from '@shared/wording';
 import type { LoadedFlow } from './files';
 import { defaultTimeoutMs, selectorOf, type Flow, type FlowStep } from './flow';
@@ -194,12 +194,9 @@ export class StepPlayer {
     const check: Check = this.#discounted(args, 'element');
     const { screen } = await this.#context.phone();
     const { calledAt: since, signal } = this.#context;
-    let results: CheckResult[] = [];
     const timeoutMs =
       check.timeoutMs ?? this.#timeFor(test, scope) * (test.patienceMs === undefined ? patience : 1);
-    await screen.waitFor(async (now) => allHold((results = await evaluateCheck(check, null, now))) === true, {
-      ...{ tree: needsTree(check), picture: 'optional', since, signal, timeoutMs },
-    });
+    const { results } = await awaitCheck(screen, { ...check, timeoutMs }, null, { since, signal });
     const held = allHold(results);
     if (held !== null) return held;
     throw new TapscopeError('check-unknown', `It is unknown whether ${describeCheck(check).join(' and ')}.`, {

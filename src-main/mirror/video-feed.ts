@@ -5,7 +5,6 @@ import { monotonicNow } from '@shared/clock';
 import { describeError, toErrorInfo } from '@shared/errors';
 import type { Unsubscribe } from '@shared/topics';
 import type { VideoPacket, VideoQuality, VideoState, VideoWatcher } from '@shared/video';
-import { Activity } from './activity';
 import { VideoSession } from './video-session';
 
 /** Enough to tell rotations and motion. Smaller sizes are below what some encoders take. */
@@ -29,9 +28,14 @@ function best(qualities: VideoQuality[]): VideoQuality {
   };
 }
 
+/** Is told of every frame, to judge from them whether the picture moves. */
+export interface FrameLog {
+  frame(packet: VideoPacket & { type: 'frame' }, requested: boolean): void;
+  streamEnded(): void;
+}
+
 /** The one video stream of a display: shared by its watchers, and restarted when it breaks. */
 export class VideoFeed {
-  readonly activity = new Activity();
   /** Announces each new state. */
   readonly changes = new Changes();
   /** Announces each configuration packet, before any watcher gets it. */
@@ -39,6 +43,7 @@ export class VideoFeed {
   readonly retries = new Changes();
   readonly #adb: DeviceLink;
   readonly #displayId: number;
+  readonly #log: FrameLog;
   readonly #watchers = new Map<VideoWatcher, { quality: VideoQuality; joined: boolean }>();
   readonly #wake = new Changes();
   readonly #running: Promise<void>;
@@ -53,10 +58,12 @@ export class VideoFeed {
   #withCodecOptions = true;
   #config: VideoPacket | undefined;
   #withheld = 0;
+  #awaitsFrame = false;
   #closed = false;
 
-  constructor(adb: DeviceLink, displayId: number) {
+  constructor(adb: DeviceLink, displayId: number, log: FrameLog) {
     this.#adb = adb;
+    this.#log = log;
     this.#displayId = displayId;
     this.#running = this.#keepRunning();
   }
@@ -104,10 +111,11 @@ export class VideoFeed {
     this.#wake.announce();
   }
 
-  noteInput(): void {
-    this.activity.input();
+  /** Asks for a keyframe unless some frame comes soon. */
+  expectFrame(): void {
+    this.#awaitsFrame = true;
     this.#silence ??= setTimeout(() => {
-      if (this.activity.frameAt < this.activity.inputAt) this.requestKeyframe();
+      if (this.#awaitsFrame) this.requestKeyframe();
     }, SILENCE_AFTER_INPUT_MS).unref();
     this.#silence.refresh();
   }
@@ -208,7 +216,7 @@ export class VideoFeed {
       return true;
     } finally {
       this.#session = undefined;
-      this.activity.streamEnded();
+      this.#log.streamEnded();
       if (this.live) this.#setState({ mode: 'starting' });
     }
   }
@@ -217,7 +225,10 @@ export class VideoFeed {
     if (packet.type === 'config') {
       this.#config = packet;
       this.configurations.announce();
-    } else this.activity.frame(packet, requested);
+    } else {
+      this.#awaitsFrame = false;
+      this.#log.frame(packet, requested);
+    }
     for (const [watcher, entry] of this.#watchers) {
       entry.joined ||= packet.type === 'config' && this.#withheld === 0;
       if (entry.joined) watcher.packet(packet);

@@ -37,7 +37,8 @@ export class EventLog implements EventSink {
   readonly #needs: LogNeeds;
   // An asset keeps its name when a secret in it is masked later. A plain hash would let the secret be guessed.
   readonly #namingKey = randomBytes(16);
-  readonly #observed = new Set<string>();
+  /** For each logged observation, whether it has its picture. */
+  readonly #pictured = new Map<string, boolean>();
   readonly #listeners = new Set<(event: EventBody) => void>();
   #sequence = 0;
 
@@ -74,8 +75,8 @@ export class EventLog implements EventSink {
   }
 
   observed({ picture, tree, ...rest }: Observation): void {
-    if (this.#observed.has(rest.id)) return;
-    this.#observed.add(rest.id);
+    if (this.#pictured.get(rest.id) || (this.#pictured.has(rest.id) && !picture)) return;
+    this.#pictured.set(rest.id, picture !== null);
     let stored = null;
     if (picture) {
       const { bytes, ...facts } = picture;

@@ -70,7 +70,7 @@ export async function readObservation(
   id: string,
   asset: AssetReader,
 ): Promise<Observation> {
-  const event = events.find((each) => each.type === 'observation' && each.observation.id === id);
+  const event = events.findLast((each) => each.type === 'observation' && each.observation.id === id);
   if (event?.type !== 'observation') {
     throw new TapscopeError('not-found', 'That screen is not in the log any more.', {
       cure: 'Outside runs only the newest screens are kept.',

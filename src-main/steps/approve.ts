@@ -84,6 +84,11 @@ export async function approve(step: Step): Promise<Approval> {
   const hazard = hazardOf(step.spec) ?? hazardOfTouch(step) ?? guard;
   const points = targets.map(({ conversion: { input } }): [number, number] => [input.x, input.y]);
   const isShown = engine.hasWindow() && points.length > 0;
+  // Confirming the target follows, and is part of the pause that lets a person see the marker.
+  const previewMs = Math.max(
+    0,
+    engine.settings.get(controlSettings).previewMs - step.phone.screen.confirmingMs,
+  );
   log.begin();
   // The result repeats the targets, so a bare tap that nobody watches is not held up for this.
   if (isShown || (step.before && points.length > 0)) log.targets(targets, step.before);
@@ -94,11 +99,12 @@ export async function approve(step: Step): Promise<Approval> {
     const wasHeld = await step.hold();
     const wasAsked = await passGate(step, hazard);
     if (isShown && policy.paced && !policy.byHand && !wasHeld && !wasAsked)
-      await sleep(engine.settings.get(controlSettings).previewMs, undefined, { signal: step.context.signal });
+      await sleep(previewMs, undefined, { signal: step.context.signal });
     await step.hold();
     const left = operator.pointsOf(log.id) ?? points;
     return { hazard, moved: left.map((point, index) => (point === points[index] ? null : point)) };
-  } finally {
+  } catch (error) {
     operator.hide(log.id);
+    throw error;
   }
 }

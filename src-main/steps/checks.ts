@@ -1,3 +1,4 @@
+import type { LookOptions, Screen } from '@main/device/screen/screen';
 import { isComplete, screensDiffer } from '@main/device/screen-changes';
 import type { CommandSpec } from '@shared/commands/spec';
 import { TapscopeError, type ErrorInfo } from '@shared/errors';
@@ -120,6 +121,28 @@ export async function evaluateCheck(
   if (check.element) findings.push(findElement(now, check.element, check.state));
   const descriptions = describeCheck(check);
   return findings.map((finding, index) => ({ description: descriptions[index] ?? '', ...finding }));
+}
+
+/** Looks until the check holds or its time is up. */
+export async function awaitCheck(
+  screen: Screen,
+  check: Check,
+  before: Observation | null,
+  options: Pick<LookOptions, 'since' | 'signal'>,
+): Promise<{ seen: Observation; results: CheckResult[] }> {
+  const { screenChanged, textAbsent, state, timeoutMs } = check;
+  const compares = screenChanged !== undefined;
+  let results: CheckResult[] = [];
+  const seen = await screen.waitFor(
+    async (now) => allHold((results = await evaluateCheck(check, before, now))) === true,
+    {
+      ...{ ...options, timeoutMs },
+      tree: needsTree(check) || (compares && 'optional'),
+      picture: compares || 'optional',
+      provesAbsence: screenChanged === false || textAbsent !== undefined || state?.absent,
+    },
+  );
+  return { seen, results };
 }
 
 /** Why the checks fail their step, if they do. With `demanded`, so does one that was asked for and stays unknown. */

@@ -1,11 +1,12 @@
 /** Just before sending: is what the step aims at still there? */
-import { comparePictures, rowOf } from '@main/device/screen-changes';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { comparePictures, treesDiffer } from '@main/device/screen-changes';
 import { monotonicNow } from '@shared/clock';
 import { around } from '@shared/geometry/bounds';
 import { sameSize } from '@shared/geometry/sizes';
 import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
-import type { ResolvedTarget } from '@shared/steps';
+import type { Evidence, ResolvedTarget } from '@shared/steps';
 import { sameElement } from '@shared/tree/identity';
 import type { UiTree } from '@shared/tree/model';
 import { describeNode, focusedNode, labelOf } from '@shared/tree/nodes';
@@ -16,6 +17,8 @@ import { aimAtNode, aimAtPoint, nodeUnder } from './targets';
 const maxLooks = 4;
 /** When more of the screen than this has changed, it is another screen and no animation. */
 const animationShare = 0.25;
+const picturesOfMotion = 2;
+const betweenPicturesMs = 250;
 
 export function requireSameGeometry(before: DisplayGeometry, now: DisplayGeometry): void {
   if (before.epoch !== now.epoch || !sameSize(before.input, now.input))
@@ -24,6 +27,25 @@ export function requireSameGeometry(before: DisplayGeometry, now: DisplayGeometr
 
 function readable({ tree }: Observation): UiTree | null {
   return tree && tree.status !== 'failed' ? tree : null;
+}
+
+/** Motion excuses only its own place: one that still differs from each picture to the next, as a game's does. */
+async function keepsMoving(
+  step: Step,
+  place: Bounds,
+  before: Observation,
+  now: Observation,
+): Promise<boolean> {
+  const { phone, context } = step;
+  let last = now.picture;
+  for (let pictures = 0; pictures < picturesOfMotion; pictures++) {
+    if (!phone.screen.animatedSince(before.at)) return false;
+    await sleep(betweenPicturesMs, undefined, { signal: context.signal });
+    const next = await phone.capture({ mime: 'image/jpeg', uncovered: true, signal: context.signal });
+    if (!(await comparePictures(last, next, now.geometry))?.touches(place)) return false;
+    last = next;
+  }
+  return true;
 }
 
 /** A point must still lie on what it lay on: by the trees where they name that, and else by the picture. */
@@ -43,11 +65,14 @@ export async function followPoint(
     throw targetChanged(`${under ? describeNode(under) : 'Nothing'} is now at ${there} in place of ${was}`);
   }
   if (!(earlier && under && labelOf(under))) {
-    const difference = await comparePictures(before.picture, now.picture, now.geometry);
-    if (difference?.touches(around(conversion.input, now.geometry.input))) {
-      if (!step.phone.screen.animatedSince(before.at) || (difference.share > animationShare && under))
+    const place = around(conversion.input, now.geometry.input);
+    const difference = await comparePictures(before.picture, now.picture, now.geometry, later);
+    if (difference?.touches(place)) {
+      const isOtherScreen = difference.share > animationShare && under;
+      if (isOtherScreen || !(await keepsMoving(step, place, before, now)))
         throw targetChanged(`The picture around ${there} has changed`);
-      step.warnings.push(`The picture around ${there} is moving, so what lies there could not be confirmed.`);
+      const warning = `The picture around ${there} is moving, so what lies there could not be confirmed.`;
+      if (!step.warnings.includes(warning)) step.warnings.push(warning);
     }
   }
   return { ...target, node: later ? under : node, observationId: now.id };
@@ -83,64 +108,68 @@ async function followTargets(step: Step, now: Observation): Promise<boolean> {
       return target.by === 'tree' ? followNode(target, before, now) : followPoint(step, target, before, now);
     }),
   );
-  step.before = now;
+  const keepsPicture = !now.picture && treesDiffer(earlier, later) === false;
+  step.before = keepsPicture ? { ...now, picture: before.picture } : now;
   step.geometry = now.geometry;
   const place = ({ conversion: { input } }: ResolvedTarget): string => `${input.x},${input.y}`;
   return targets.map(place).join() !== step.targets.map(place).join();
 }
 
-function areasOf({ targets, aimsAtFocus }: Step, { tree, geometry }: Observation): Bounds[] {
+function placesOf({ targets, aimsAtFocus }: Step, { tree, geometry }: Observation): Bounds[] {
   const focused = aimsAtFocus && tree && focusedNode(tree);
   const areas = targets.map(
     ({ node, conversion }) => node?.bounds ?? around(conversion.input, geometry.input),
   );
-  return [...areas, ...(focused ? [focused.bounds] : [])].map((area) => rowOf(area, geometry));
+  return [...areas, ...(focused ? [focused.bounds] : [])];
 }
 
-/** By the video's silence where that suffices, else by a picture, else by a new tree in which the target is followed. */
-async function holdTargets(step: Step, planned: Observation): Promise<void> {
-  const { screen } = step.phone;
-  let seen = planned;
+/** Looks, and follows the targets, until the screen has evidence that they are in place. Null where it can have none. */
+async function holdTargets(step: Step, planned: Observation): Promise<Evidence | null> {
+  const { since, context, phone } = step;
+  const askedAt = monotonicNow();
+  let [seen, readings] = [planned, 0];
   for (let looks = 0; ; looks++) {
     step.confirmedAt = monotonicNow();
-    const holds = await screen.holds(seen, areasOf(step, seen), step.since, step.context.signal);
-    if (holds) return;
+    const touches = placesOf(step, seen);
+    const next = await phone.screen.confirm(seen, { touches, since, askedAt, readings }, context.signal);
+    if (typeof next === 'string') return next;
     if (looks === maxLooks) throw targetChanged('The target keeps moving');
-    // Without a tree or a picture to compare, there is only the point itself to go by.
     const tree = readable(seen) !== null;
-    if (!tree && !seen.picture) return;
-    const askedAt = monotonicNow();
-    const since = holds === null ? askedAt : step.since;
-    seen = await step.look({
-      tree,
-      picture: (seen.picture !== null && step.targets.some(({ by }) => by !== 'tree')) || 'optional',
-      fresh: holds === null,
-      since,
-    });
-    const moved = await followTargets(step, seen);
-    if (!seen.tree || !tree) return;
-    // Two readings that agree are evidence too, unless the video has seen a change during the second.
-    const { capturedAt } = seen.tree;
-    const agree = !moved && capturedAt >= askedAt && (holds === null || looks > 0);
-    if (agree && (screen.changedSince(capturedAt) !== true || screen.animatedSince(capturedAt) || looks > 1))
-      return;
+    // Without a tree or a picture to compare, there is only the point itself to go by.
+    if (!tree && !seen.picture) return null;
+    const isUnnamed = step.targets.some(({ by, node }) => by !== 'tree' && !(node && labelOf(node)));
+    const picture = !tree || (isUnnamed && seen.picture !== null);
+    const now = await step.look({ ...next, tree, picture, since: tree ? since : monotonicNow() });
+    if (next.fresh) readings++;
+    await step.illustrateBefore(await followTargets(step, now));
+    if (!tree) return now.picture?.blank ? null : 'picture';
+    seen = step.before ?? now;
   }
+}
+
+/** A marker that the operator has dragged is touched where they left it. */
+function takeMoves(step: Step, moved: Approval['moved']): void {
+  const { geometry, phone } = step;
+  step.targets = step.targets.map((target, index) => {
+    const point = moved[index];
+    if (!point || !geometry) return target;
+    return { ...aimAtPoint({ point }, geometry, phone.screen.latest).target, by: 'operator' };
+  });
 }
 
 export async function confirm(step: Step, { hazard, moved }: Approval): Promise<void> {
   const planned = step.before;
-  const aim = (point: [number, number], geometry: DisplayGeometry): ResolvedTarget => ({
-    ...aimAtPoint({ point }, geometry, step.phone.screen.latest).target,
-    by: 'operator',
-  });
-  step.targets = step.targets.map((target, index) => {
-    const point = moved[index];
-    return point && step.geometry ? aim(point, step.geometry) : target;
-  });
+  const marker = (): Array<[number, number]> => step.engine.control.operator.pointsOf(step.log.id) ?? [];
+  const approved = marker();
+  takeMoves(step, moved);
   // A bare point that nothing was read for names no element, so there is none to confirm.
   const wasLookedAt = planned?.tree || step.options.observation;
   if (!planned || !wasLookedAt || (step.targets.length === 0 && !step.aimsAtFocus)) return;
-  await holdTargets(step, planned);
+  step.confirmedBy = await holdTargets(step, planned);
+  takeMoves(
+    step,
+    marker().map((point, index) => (point === approved[index] ? null : point)),
+  );
   if (!hazard && step.gateReadsTree && hazardOfTouch(step))
     throw targetChanged('The target has become a guarded one');
   if (step.before !== planned || moved.some(Boolean)) step.log.targets(step.targets, step.before);

@@ -47,6 +47,7 @@ export async function performStep<Args>(
   const step = new Step(engine, context, await context.phone(), spec, args, caption);
   if (shown) Object.assign(step.log.start, shown);
   else step.log.begin();
+  if (step.options.readAhead) step.phone.trees.warm();
   try {
     // A run that was held up starts from the screen as the person left it.
     await step.hold();
@@ -57,9 +58,10 @@ export async function performStep<Args>(
     });
     await action.prepare?.(args, step);
     if (step.needsPictureBefore) await step.lookBefore({ tree: false });
+    await step.illustrateBefore(true);
 
     const approval = await approve(step);
-    await confirm(step, approval);
+    await confirm(step, approval).finally(() => engine.control.operator.hide(step.log.id));
     await action.perform(args, step);
 
     if (step.policy.paced) await step.settle();

@@ -54,7 +54,7 @@ async function findTargets(step: Step, targets: Target[]): Promise<Aim[]> {
   };
   if (!step.before?.tree || !isDecided(step.before)) {
     const options = step.lookOptions({
-      picture: 'optional',
+      picture: Boolean(step.before?.picture) && targets.some(isPoint),
       confirmsLater: true,
       timeoutMs: step.options.findTimeoutMs ?? 0,
     });
@@ -88,7 +88,8 @@ export async function resolveTargets(step: Step, given: Target[]): Promise<void>
   if (targets.some(namesElement)) aims = await findTargets(step, targets);
   else {
     // The field under a point decides whether the text that goes into it is secret.
-    if (isJudged || step.traits.types) await step.lookBefore({ tree: 'optional', picture: 'optional' });
+    if (isJudged || step.traits.types)
+      await step.lookBefore({ tree: 'optional', picture: Boolean(planned?.picture) });
     step.geometry = await step.phone.geometry();
     if (step.before) requireSameGeometry(step.before.geometry, step.geometry);
     aims = aimAll(step, targets, step.geometry, step.before);

@@ -83,6 +83,7 @@ export function recordRun(
     run,
     close: async (ending) => {
       clearInterval(logging);
+      const pictures = phone.screen.evidenceTaken();
       const { blind, ...rest } = await log.finish();
       keep(rest);
       // A recording is a record of what happened, a crash included, and no test.
@@ -90,6 +91,7 @@ export function recordRun(
         info.kind === 'recording'
           ? { ...ending, outcome: 'unverified' }
           : facts.verdict(ending, { expectCrash, blind });
+      await pictures;
       run.end(verdict.outcome, verdict.summary, verdict.error);
       return resultOf(run, verdict, facts.incidents);
     },

@@ -1,17 +1,17 @@
 import { InterruptedInput, markingInterruption } from '@main/device/input/interrupted';
 import type { InputOptions, Phone } from '@main/device/phone';
-import type { LookOptions } from '@main/device/screen';
+import type { LookOptions } from '@main/device/screen/screen';
 import { monotonicNow } from '@shared/clock';
 import { touchesSent } from '@shared/commands/control';
 import type { CommandSpec, Traits } from '@shared/commands/spec';
 import { TapscopeError, toErrorInfo, type ErrorInfo } from '@shared/errors';
 import type { DisplayGeometry, Point } from '@shared/geometry/spaces';
-import type { Observation } from '@shared/observation';
+import type { Observation, Picture } from '@shared/observation';
 import { controlSettings } from '@shared/settings/control';
-import type { Check, CheckResult, ResolvedTarget, StepOptions, StepResult } from '@shared/steps';
+import type { Check, CheckResult, Evidence, ResolvedTarget, StepOptions, StepResult } from '@shared/steps';
 import { describeCheck } from '@shared/wording';
 import { policyOf, type CallerPolicy, type CommandContext } from './caller';
-import { allHold, checkError, evaluateCheck, needsTree } from './checks';
+import { allHold, awaitCheck, checkError } from './checks';
 import { gateReadsTree } from './control/gate';
 import type { Engine } from './engine';
 import { StepLog } from './step-log';
@@ -54,9 +54,11 @@ export class Step {
   since: number;
   /** When the targets were last known to be in place. */
   confirmedAt: number | null = null;
+  confirmedBy: Evidence | null = null;
   readonly #startedAt = monotonicNow();
   #sentAt: number | null = null;
   #unsettled = false;
+  #pictureBefore: Promise<Picture | null> | null = null;
 
   constructor(
     engine: Engine,
@@ -98,15 +100,9 @@ export class Step {
     return this.engine.settings.get(controlSettings).guardedWords;
   }
 
-  /** In a run every look has a picture, because it is evidence. */
   lookOptions<More extends LookOptions>(more: More): LookOptions & More {
-    return {
-      since: this.since,
-      signal: this.context.signal,
-      ...more,
-      picture: this.policy.keepsEvidence || more.picture,
-      forEvidence: more.picture !== true && !this.options.observation,
-    };
+    // A slow tree is confirmed by its picture, which is then evidence too.
+    return { since: this.since, signal: this.context.signal, ...more, picture: more.picture || 'optional' };
   }
 
   look(options: LookOptions = {}): Promise<Observation> {
@@ -119,6 +115,15 @@ export class Step {
     const suffices =
       before && (options.tree === false || before.tree) && (options.picture !== true || before.picture);
     return suffices ? before : (this.before = await this.look(options));
+  }
+
+  /** Has a picture of `before` logged, which nothing waits for. The one that it had serves unless `anew`. */
+  async illustrateBefore(anew: boolean): Promise<void> {
+    const { before } = this;
+    if (!this.needsPictureBefore || !before || before.picture) return;
+    if (anew || !this.#pictureBefore)
+      ({ picture: this.#pictureBefore } = await this.phone.screen.evidence(before, this.context.signal));
+    this.#logWith(before, this.#pictureBefore);
   }
 
   /** Waits while the run is paused or the person has taken over. Resolves to whether it had to. */
@@ -138,6 +143,7 @@ export class Step {
       if (this.#sentAt === null && this.confirmedAt !== null && screen.inputSince(this.confirmedAt))
         throw targetChanged('Somebody else touched the phone');
       const points = touched.map(({ x, y }): [number, number] => [x, y]);
+      await screen.beforeInput(signal);
       if (points.length > 0) this.engine.bus.publish(touchesSent, { serial, displayId, points });
       const at = monotonicNow();
       try {
@@ -183,7 +189,7 @@ export class Step {
   async settle(): Promise<void> {
     if (!this.#unsettled) return;
     this.#unsettled = false;
-    const { settled } = await this.phone.settle({ signal: this.context.signal });
+    const { settled } = await this.phone.settle({ byTrees: true, signal: this.context.signal });
     const warning = 'The screen was still moving when the step ended.';
     if (!settled && this.phone.video.state.mode === 'live' && !this.warnings.includes(warning))
       this.warnings.push(warning);
@@ -193,13 +199,8 @@ export class Step {
   async verify(check: Check): Promise<void> {
     if (describeCheck(check).length === 0 || allHold(this.checks) === false) return;
     await this.settle();
-    const compares = check.screenChanged !== undefined;
-    const tree = needsTree(check) || (compares && ('optional' as const));
-    let results: CheckResult[] = [];
-    this.after = await this.phone.screen.waitFor(
-      async (now) => allHold((results = await evaluateCheck(check, this.before, now))) === true,
-      this.lookOptions({ tree, picture: compares, timeoutMs: check.timeoutMs }),
-    );
+    const { seen, results } = await awaitCheck(this.phone.screen, check, this.before, this.lookOptions({}));
+    this.after = seen;
     this.checks.push(...results);
   }
 
@@ -211,7 +212,7 @@ export class Step {
     const error = cause ?? checkError(checks, Boolean(this.traits.checks || this.options.written));
     for (const { description, detail } of error ? [] : checks.filter(({ passed }) => passed === null))
       warnings.push(`It is unknown whether ${description}. ${detail ?? ''}`.trim());
-    if (policy.keepsEvidence && !context.signal.aborted) this.after ??= await this.#lookAfter(error);
+    if (policy.keepsEvidence && !context.signal.aborted) await this.#keepAfter(error);
 
     const held = allHold(checks);
     const apps = this.#apps();
@@ -222,6 +223,7 @@ export class Step {
       ...{ targets: this.targets, checks, warnings, error },
       durationMs: monotonicNow() - this.#startedAt,
       ...(this.#sentAt !== null && { sentAt: this.#sentAt }),
+      ...(this.#sentAt !== null && this.confirmedBy && { confirmedBy: this.confirmedBy }),
       ...(apps.length > 0 && { apps }),
       ...(this.value !== undefined && { value: this.value }),
     };
@@ -232,13 +234,27 @@ export class Step {
   }
 
   /** Evidence only: the step has happened whether or not this works. */
-  async #lookAfter(error: ErrorInfo | null): Promise<Observation | null> {
+  async #keepAfter(error: ErrorInfo | null): Promise<void> {
     const tree = !error && this.options.readAhead === true && 'optional';
-    return this.look({ tree }).catch((thrown: unknown) => {
+    try {
+      const seen = (this.after ??= await this.look({ tree }));
+      if (!seen.picture)
+        this.#logWith(seen, (await this.phone.screen.evidence(seen, this.context.signal)).picture);
+    } catch (thrown) {
       if (!this.context.signal.aborted)
         this.warnings.push(`The screen after the step is unknown. ${toErrorInfo(thrown).message}`);
-      return null;
-    });
+    }
+  }
+
+  #logWith(seen: Observation, taking: Promise<Picture | null>): void {
+    const { events, signal } = this.context;
+    taking.then(
+      (picture) => picture && events.observed({ ...seen, picture }),
+      (thrown: unknown) => {
+        const text = `A step has no picture. ${toErrorInfo(thrown).message}`;
+        if (!signal.aborted) events.emit({ type: 'note', level: 'warning', text });
+      },
+    );
   }
 
   #apps(): string[] {

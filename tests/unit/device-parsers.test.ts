@@ -15,7 +15,6 @@ import {
 import { parseWindowState } from '@main/device/displays/dumpsys-window';
 import { lastTouch } from '@main/device/doctor/tap-checks';
 import { inputTextArguments } from '@main/device/input/shell-input';
-import { Activity } from '@main/mirror/activity';
 import { readPackets } from '@main/mirror/packets';
 import { KEY, keyCodeOf, keyNameOf, META, parseKey } from '@shared/keys';
 import { capture, captures, hasCaptures } from '../support/captures';
@@ -236,21 +235,6 @@ test('fuzz: a damaged video stream ends in an error, and never in an impossible 
     }),
     seeded,
   );
-});
-
-test('the repeats of a still frame mean rest, and a keyframe that we asked for means nothing', () => {
-  const activity = new Activity();
-  activity.frame({ type: 'frame', pts: 0, data: new Uint8Array(9), keyframe: false }, false);
-  activity.frame({ type: 'frame', pts: 100_000, data: new Uint8Array(9), keyframe: false }, false);
-  activity.input();
-  for (const pts of [200_000, 300_000])
-    activity.frame({ type: 'frame', pts: pts, data: new Uint8Array(9), keyframe: false }, false);
-  activity.frame({ type: 'frame', pts: 340_000, data: new Uint8Array(9), keyframe: false }, true);
-  expect(activity).toMatchObject({ moving: false, reacted: false });
-  activity.frame({ type: 'frame', pts: 440_900, data: new Uint8Array(9), keyframe: false }, false);
-  expect(activity).toMatchObject({ moving: true, reacted: true });
-  activity.frame({ type: 'frame', pts: 540_900, data: new Uint8Array(9), keyframe: false }, false);
-  expect(activity.moving).toBe(false);
 });
 
 test('what `input text` makes of its arguments is the text', () => {

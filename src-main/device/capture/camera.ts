@@ -13,6 +13,8 @@ import type { Settings } from '@shared/settings/section';
 import type { DisplayState, GeometryTracker } from '../displays/geometry-tracker';
 import { loadSharp } from '../images';
 import type { CaptureOptions } from '../phone';
+import { isUnchangedSince, videoShowsPresent } from '../screen/freshness';
+import type { Timeline } from '../screen/timeline';
 import { askWhyBlank } from './blank';
 import {
   black,
@@ -31,13 +33,12 @@ import { screencap, screencapFile, type SourceRequest, yadb } from './sources';
 import { Strikes } from './strikes';
 
 const FRAME_MS = 2000;
-/** A frame that arrives sooner than this after input may have been on its way before it. */
-const IN_FLIGHT_MS = 80;
 
 export interface CameraNeeds {
   adb: AdbLink;
   displayId: number;
   video: VideoFeed;
+  timeline: Timeline;
   tracker: GeometryTracker;
   settings: Settings;
   cover: SecretCover;
@@ -70,6 +71,9 @@ export class Camera {
 
   async #take({ size, mime = 'image/png', lossless, signal }: CaptureOptions): Promise<Picture> {
     const capturedAt = monotonicNow();
+    // Input that follows at once must not get into the picture.
+    if (lossless || !this.usesVideo || !videoShowsPresent(this.#needs.timeline))
+      this.#needs.timeline.screencapBegan();
     const frame = lossless ? null : await this.#fromVideo({ size, mime, signal });
     // A flat frame is checked against a screenshot: the stream may be at fault, and not the screen.
     if (frame && frame.spread > FLAT_SPREAD) {
@@ -136,27 +140,25 @@ export class Camera {
     mime: Picture['mime'];
     signal?: AbortSignal;
   }): Promise<Frame | null> {
-    const { frameAt, inputAt } = this.#needs.video.activity;
-    // With no frame since the input, a screen that did not change and a stream that stalled look alike.
-    const frame = frameAt > inputAt + IN_FLIGHT_MS ? await this.#frame(request) : null;
+    const frame = videoShowsPresent(this.#needs.timeline) ? await this.#frame(request) : null;
     if (!frame) return null;
     const { geometry } = await unless(this.#needs.tracker.current(), request.signal);
     return sameShape(frame.videoSize, geometry.input, VIDEO_SHAPE_TOLERANCE) ? frame : null;
   }
 
   async #retake(size: Size, since: number): Promise<Uint8Array | null> {
-    const { activity } = this.#needs.video;
-    const unchanged = (): boolean => Math.max(activity.changedAt, activity.inputAt) < since;
+    const unchanged = (): boolean => isUnchangedSince(this.#needs.timeline, since);
     const frame = unchanged() ? await this.#fromVideo({ size, mime: 'image/jpeg' }) : null;
     return frame && unchanged() ? frame.bytes : null;
   }
 
   async #shoot(signal?: AbortSignal): Promise<Shot> {
-    const { adb, displayId, tracker } = this.#needs;
+    const { adb, displayId, timeline, tracker } = this.#needs;
     let state = await unless(tracker.latest(), signal);
     for (let attempt = 1; ; attempt++) {
-      const capturedAt = monotonicNow();
+      const capturedAt = timeline.screencapBegan();
       const shot = await this.#firstPicture(state, signal);
+      timeline.screencapEnded(capturedAt);
       const fitted = await fit(shot.pixels, (await unless(tracker.latest(), signal)).geometry);
       if (shot.source === 'withheld') return { ...shot, capturedAt };
       if (fitted) {

@@ -1,6 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { CARET_MS } from '@main/mirror/activity';
-import type { VideoFeed } from '@main/mirror/video-feed';
 import { unless } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
 import { wholeScreen } from '@shared/geometry/bounds';
@@ -12,6 +10,8 @@ import { focusedField } from '@shared/tree/nodes';
 import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import type { GeometryTracker } from '../displays/geometry-tracker';
 import type { CaptureOptions } from '../phone';
+import { isPictureOf } from '../screen/freshness';
+import type { Timeline } from '../screen/timeline';
 import { decode, encode, paintBlack } from './pixels';
 import { areasToCover, type SecretPlaces, type TypedSecret, TypedSecrets } from './typed-secrets';
 
@@ -24,7 +24,7 @@ const ATTEMPTS = 3;
 const NOWHERE: SecretPlaces = { areas: [], focused: false, hidden: false, emptied: false };
 
 export interface CoverNeeds {
-  video: VideoFeed;
+  timeline: Timeline;
   tracker: GeometryTracker;
   readTree(signal?: AbortSignal): Promise<unknown>;
 }
@@ -45,6 +45,12 @@ export class SecretCover {
 
   constructor(needs: CoverNeeds) {
     this.#needs = needs;
+  }
+
+  /** Whether a picture that is taken now may show a secret, for all that the trees since the last input say. */
+  get isAtWork(): boolean {
+    const isRead = (this.#tree?.capturedAt ?? 0) >= this.#needs.timeline.inputAt;
+    return this.areas?.length !== 0 || (!isRead && this.isNear);
   }
 
   get typed(): TypedSecret[] {
@@ -102,7 +108,7 @@ export class SecretCover {
       await reading;
       // It has only been in a password field, and the tree of this very picture has not shown it either.
       if (reading && !this.#lastShown && this.#places.areas.length === 0) return picture;
-      if (!this.#treeHolds && monotonicNow() - this.#failedAt > FAILURE_MS)
+      if (!this.#hasTreeOf(picture) && monotonicNow() - this.#failedAt > FAILURE_MS)
         await this.#needs.readTree(signal);
       const { geometry } = await unless(this.#needs.tracker.complete(), signal);
       const { areas } = this.#places;
@@ -123,13 +129,10 @@ export class SecretCover {
     return JSON.stringify(this.#needs.tracker.known?.windows.foreground);
   }
 
-  get #treeHolds(): boolean {
-    const { live, activity } = this.#needs.video;
-    const at = this.#tree?.capturedAt ?? 0;
+  #hasTreeOf(picture: Picture): boolean {
+    const tree = this.#tree;
     return (
-      live &&
-      at > Math.max(activity.inputAt, this.#typedAt) &&
-      !activity.changedBetween(at, Infinity, [CARET_MS])
+      tree !== null && tree.capturedAt > this.#typedAt && isPictureOf(this.#needs.timeline, tree, picture)
     );
   }
 

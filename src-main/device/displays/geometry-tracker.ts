@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AdbLink } from '@main/adb/link';
 import { Changes } from '@main/support/waiting';
-import { CARET_MS } from '@main/mirror/activity';
 import type { VideoFeed } from '@main/mirror/video-feed';
 import { monotonicNow } from '@shared/clock';
 import { sameSize, turnSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
+import { isUnchangedSince } from '../screen/freshness';
+import type { Timeline } from '../screen/timeline';
 import { type DisplayReading, readDisplay, readWindowState } from './read-display';
 
 /** With no stream to announce a change, a reading is trusted only for as long as one call takes. */
@@ -25,6 +26,7 @@ export class GeometryTracker {
   readonly #adb: AdbLink;
   readonly #displayId: number;
   readonly #video: VideoFeed;
+  readonly #timeline: Timeline;
   readonly #pictureSize: () => Promise<Size | null>;
   #state: DisplayState | undefined;
   #readAt = 0;
@@ -35,15 +37,22 @@ export class GeometryTracker {
   #checking: { began: number; done: Promise<DisplayState> } | undefined;
   #checkTimer: NodeJS.Timeout | undefined;
 
-  constructor(adb: AdbLink, displayId: number, video: VideoFeed, pictureSize: () => Promise<Size | null>) {
+  constructor(
+    adb: AdbLink,
+    displayId: number,
+    video: VideoFeed,
+    timeline: Timeline,
+    pictureSize: () => Promise<Size | null>,
+  ) {
     this.#adb = adb;
     this.#displayId = displayId;
     this.#video = video;
+    this.#timeline = timeline;
     this.#pictureSize = pictureSize;
     // A configuration packet follows every change of size, but states only the video's own, rounded size.
     video.configurations.listen(() => void this.reread().catch(() => {}));
     // A half turn sends none, nor does the keyboard. Both move the picture.
-    video.activity.rests.listen(() => this.#checkSoon());
+    timeline.rests.listen(() => this.#checkSoon());
   }
 
   /** The last reading, of any age. */
@@ -64,16 +73,14 @@ export class GeometryTracker {
     return (this.#expectsChange && this.#reading) || Promise.resolve(this.#state);
   }
 
-  /** The foreground app and the keyboard are current too, or have at least been read since `enough`. */
-  async complete(enough = Infinity): Promise<DisplayState> {
-    if (!this.#video.live) return this.current();
-    const state = await this.current();
-    const { activity } = this.#video;
-    const holds = (time: number): boolean =>
-      activity.inputAt < time && !activity.changedBetween(time, Infinity, [CARET_MS]);
-    if (this.#checkedAt >= enough || holds(this.#checkedAt)) return state;
-    if (!this.#checking || !holds(this.#checking.began)) this.#checking = this.#check();
-    return this.#checking.done;
+  /** The foreground app and the keyboard are current too, as far as the video tells. */
+  complete(): Promise<DisplayState> {
+    return this.#withWindows((readAt) => isUnchangedSince(this.#timeline, readAt));
+  }
+
+  /** The foreground app and the keyboard have been read since then. */
+  since(time: number): Promise<DisplayState> {
+    return this.#withWindows((readAt) => readAt >= time);
   }
 
   reread(): Promise<DisplayState> {
@@ -86,8 +93,15 @@ export class GeometryTracker {
     clearTimeout(this.#checkTimer);
   }
 
+  async #withWindows(suffices: (readAt: number) => boolean): Promise<DisplayState> {
+    const state = await this.current();
+    if (!this.#video.live || suffices(this.#checkedAt)) return state;
+    if (!this.#checking || !suffices(this.#checking.began)) this.#checking = this.#check();
+    return this.#checking.done;
+  }
+
   #isYoungerThan(ms: number): boolean {
-    return monotonicNow() - this.#readAt < ms && this.#readAt > this.#video.activity.inputAt;
+    return monotonicNow() - this.#readAt < ms && this.#readAt > this.#timeline.inputAt;
   }
 
   /** A change that is announced during a reading may have been missed by it. */

@@ -114,6 +114,7 @@ export class DeviceInput implements PhoneInput {
         channel,
         (open) => this.#fingers.send(open, touches, geometry.input),
         (shell) => shell.tap(pixel, signal),
+        pixel,
       );
     }, signal);
   }

@@ -5,6 +5,8 @@ import type { ControlChannel } from '@main/mirror/control-channel';
 import { ControlServer } from '@main/mirror/control-server';
 import type { VideoFeed } from '@main/mirror/video-feed';
 import { TapscopeError, type ErrorCode } from '@shared/errors';
+import type { Point } from '@shared/geometry/spaces';
+import type { Timeline } from '../screen/timeline';
 import { markingInterruption } from './interrupted';
 import { deniedError, ShellInput } from './shell-input';
 
@@ -16,13 +18,15 @@ export class InputRoute {
   readonly shell: ShellInput;
   readonly #adb: DeviceLink;
   readonly #video: VideoFeed;
+  readonly #timeline: Timeline;
   readonly #server: ControlServer;
   #queue: Promise<unknown> = Promise.resolve();
   #proven: ControlChannel | undefined;
   #warm = false;
   #denied = false;
 
-  constructor(adb: DeviceLink, displayId: number, video: VideoFeed) {
+  constructor(adb: DeviceLink, displayId: number, video: VideoFeed, timeline: Timeline) {
+    this.#timeline = timeline;
     this.#adb = adb;
     this.#video = video;
     this.shell = new ShellInput(adb, displayId);
@@ -85,8 +89,9 @@ export class InputRoute {
     );
   }
 
-  noteInput(): void {
-    this.#video.noteInput();
+  noteInput(tap?: Point<'input'>): void {
+    this.#timeline.inputBegan(tap);
+    this.#video.expectFrame();
   }
 
   throwIfDenied(): void {
@@ -98,21 +103,23 @@ export class InputRoute {
     channel: ControlChannel | null,
     byScrcpy: (channel: ControlChannel) => Promise<void>,
     byShell: (shell: ShellInput) => Promise<void>,
+    tap?: Point<'input'>,
   ): Promise<void> {
-    if (channel) return this.sendByScrcpy(channel, byScrcpy);
-    this.#video.noteInput();
+    if (channel) return this.sendByScrcpy(channel, byScrcpy, tap);
+    this.noteInput(tap);
     await markingInterruption(this.#adb, () => byShell(this.shell));
-    this.#video.activity.inputEnded();
+    this.#timeline.inputEnded();
     this.#denied = false;
   }
 
   async sendByScrcpy(
     channel: ControlChannel,
     send: (channel: ControlChannel) => Promise<void>,
+    tap?: Point<'input'>,
   ): Promise<void> {
-    this.#video.noteInput();
+    this.noteInput(tap);
     await markingInterruption(this.#adb, () => send(channel));
-    this.#video.activity.inputEnded();
+    this.#timeline.inputEnded();
     if (this.#proven === channel) return;
     await this.#server.denials.until(() => this.#denied, REFUSAL_MS, channel.ended);
     this.throwIfDenied();

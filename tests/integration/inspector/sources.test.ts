@@ -197,16 +197,6 @@ describe('UiAutomator2', () => {
     await asked;
   });
 
-  test('a picture that was kept as evidence for a newer tree is not given out to aim by', async () => {
-    await allow();
-    phone.device.sources.chooseForNow(source);
-    const first = await phone.screen.look({ picture: true, fresh: true });
-    await phone.screen.look({ picture: true, fresh: true, forEvidence: true });
-    const aim = await phone.screen.look({ picture: true });
-    phone.device.sources.chooseForNow('dump');
-    expect(aim.picture!.capturedAt).toBeGreaterThan(first.picture!.capturedAt);
-  });
-
   test("a display that the server does not know is never given another's tree", async () => {
     const server = new UiAutomator2Source(phone.adb, phone.device.sources.toasts);
     const { signal } = new AbortController();

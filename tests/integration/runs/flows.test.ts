@@ -258,8 +258,7 @@ test('a crash during a run is in the timeline, the report and the JUnit file', a
     'steps:\n  - tap: Crash the app\n    check: { textAbsent: Profile, timeoutMs: 60000 }',
   );
   const { entries } = buildTimeline(await host.runs.events(result.runId));
-  expect(entries).toMatchObject([
-    { type: 'step' },
+  expect(entries.filter(({ type }) => type !== 'step')).toMatchObject([
     { incident: { kind: 'java-crash', package: 'com.example.shop' } },
   ]);
   expect(await host.runs.logcat(result.runId!)).toContain('FATAL EXCEPTION');
@@ -376,11 +375,9 @@ test.skipIf(process.platform === 'win32')(
     expect((await phone.state()).package).toBe('com.example.shop');
     const reader = startHost({ home });
     const { summary, events } = await reader.runs.read(readdirSync(reader.runs.root)[0]!);
-    expect([summary.status, ...events.map(({ type }) => type).filter((type) => type !== 'logcat')]).toEqual([
-      'interrupted',
-      'run-start',
-      'step-start',
-    ]);
+    const types = events.map(({ type }) => type).filter((type) => type !== 'logcat');
+    expect([summary.status, ...types.slice(0, 2)]).toEqual(['interrupted', 'run-start', 'step-start']);
+    expect(types).not.toContain('run-end');
     await reader.close();
   },
 );

@@ -136,7 +136,8 @@ test('a label whose emoji the dump prints as dots can be tapped, and is neither 
 });
 
 describe('what is read', () => {
-  test('a caret and the clock cost no new tree, and a change does', async () => {
+  test('a caret and the clock cost no new dump, and a change does', async () => {
+    await rig.useDump();
     await rig.stage(screenOf({ id: 'note', editable: true, text: 'abc', bounds: [100, 300, 900, 440] }));
     const phone = await rig.device();
     await rig.host.call(act.tap, {
@@ -144,7 +145,7 @@ describe('what is read', () => {
       check: { element: { id: 'note' }, state: { focused: true } },
     });
     await phone.settle();
-    await rig.phone.setPace('quick', { caret: true, clock: 1000 });
+    await rig.phone.setPace('real', { factor: 0.3, caret: 500, clock: 1000 });
     const look = () => phone.screen.look({ picture: true, forShow: true, since: 0 });
     await phone.screen.look({ picture: true, fresh: true });
     const { tree } = await phone.screen.look({ picture: true, fresh: true });

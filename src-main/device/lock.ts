@@ -15,7 +15,7 @@ export async function lockOf(phone: Phone, signal?: AbortSignal): Promise<Screen
 export function lockedError(lock: ScreenLock): TapscopeError {
   const message = lock === 'locked' ? "Locked: the phone's lock screen is in front." : 'The screen is off.';
   return new TapscopeError('locked', message, {
-    cure: 'Press Wake on the stage or run `tapscope wake`. A PIN or pattern must be entered by hand.',
+    cure: 'Press Wake in the window or run `tapscope wake`. A PIN or pattern must be entered by hand.',
   });
 }
 

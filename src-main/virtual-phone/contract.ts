@@ -71,6 +71,12 @@ export interface Intent {
   extras: Record<string, string | number | boolean>;
 }
 
+export interface Battery {
+  level: number;
+  status: number;
+  plugged: boolean;
+}
+
 export interface Location {
   latitude: number;
   longitude: number;

@@ -16,7 +16,7 @@ import { call as callCommand } from '../bridge';
 import { openRunAsFlow } from '../flows/store';
 import { playRun } from '../replay/store';
 import { openRun } from '../runs/store';
-import { attempt, Badge, Button, Spinner, type Tone } from '../ui';
+import { attempt, Badge, Button, cureInWindow, Spinner, type Tone } from '../ui';
 import { CallLinks, tokensOf } from './CallLinks';
 import { StepRow } from './StepRow';
 import type { Feed } from './store';
@@ -95,7 +95,7 @@ function Ending({
     <div className="agent-ending">
       <p>
         <Badge tone={outcomeTones[end.outcome]}>{ending.label}</Badge> {ending.answer}{' '}
-        {end.error?.cure && <span className="muted">{end.error.cure}</span>}
+        {end.error?.cure && <span className="muted">{cureInWindow(end.error)}</span>}
       </p>
       {ending.proof.length > 0 && (
         <p className="muted">Checked on the phone: {ending.proof.join(', and ')}.</p>

@@ -21,7 +21,7 @@ import { type NamedDevice } from '../shell/devices';
 import { showDevice, useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
 import { RecordingBadge } from '../tools/Recording';
-import { attempt, Badge, IconButton, Select, Toggle } from '../ui';
+import { attempt, Badge, cureInWindow, IconButton, Select, Toggle } from '../ui';
 
 export const stateNames: Record<DeviceState, string> = {
   ready: 'Ready',
@@ -166,7 +166,7 @@ export function DeviceRow({ device, onChosen }: { device: NamedDevice; onChosen:
       </div>
       {problem && (
         <output className="devices-problem">
-          {problem.message} <span className="muted">{problem.cure}</span>
+          {problem.message} <span className="muted">{cureInWindow(problem)}</span>
         </output>
       )}
       {shown && state === 'ready' && (

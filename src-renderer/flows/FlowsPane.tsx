@@ -7,7 +7,7 @@ import { call, useTopic } from '../bridge';
 import { statusTones } from '../runs/StatusBadge';
 import { openRun } from '../runs/store';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, Button, Dialog, EmptyState, Notice } from '../ui';
+import { attempt, Button, cureInWindow, Dialog, EmptyState, Notice } from '../ui';
 import { FlowToolbar } from './FlowToolbar';
 import type { LineMark } from './line-marks';
 import { SuiteList } from './SuiteList';
@@ -80,7 +80,7 @@ function Result({ result }: { result: FlowResult }): ReactNode {
   return (
     <Notice tone={statusTones[outcome]} action={open}>
       <strong>{statusLabels[outcome]}.</strong> {summary}{' '}
-      <span className="muted">{[error?.cure, logError, ...warnings].filter(Boolean).join(' ')}</span>
+      <span className="muted">{[error && cureInWindow(error), logError, ...warnings].filter(Boolean).join(' ')}</span>
     </Notice>
   );
 }

@@ -13,7 +13,7 @@ import {
   useWorkspace,
   type TabId,
 } from '../shell/workspace';
-import { Button, EmptyState, Segmented } from '../ui';
+import { Button, cureInWindow, EmptyState, Segmented } from '../ui';
 import { PictureView } from './PictureView';
 import { PreviewGrid } from './PreviewGrid';
 import { Rail } from './Rail';
@@ -50,7 +50,7 @@ function Connecting({ serial }: { serial: string }): ReactNode {
   const problem = device?.problem ?? failure;
   return problem ? (
     <EmptyState icon={Unplug} title={problem.message} actions={<ShowOtherPhones />}>
-      {problem.cure} Tapscope keeps trying.
+      {cureInWindow(problem)} Tapscope keeps trying.
     </EmptyState>
   ) : (
     <EmptyState icon={Smartphone} title={`Connecting to ${device?.name ?? serial}…`}>
@@ -88,6 +88,7 @@ export function Stage({ presented = false }: { presented?: boolean }): ReactNode
   const device = useWorkspace((workspace) => workspace.device);
   const grid = useWorkspace((workspace) => workspace.grid);
   const geometry = useStage((stage) => stage.geometry);
+  const wide = geometry !== null && geometry.input.width > geometry.input.height;
   const absent = device ? <Connecting serial={device} /> : <Welcome />;
   const picture = geometry ? <PictureView geometry={geometry} presented={presented} /> : absent;
 
@@ -99,7 +100,7 @@ export function Stage({ presented = false }: { presented?: boolean }): ReactNode
     );
   }
   return (
-    <section className="stage card" aria-label="Screen" data-pane>
+    <section className="stage card" aria-label="Screen" data-pane data-wide={wide}>
       <div className="stage-body">
         {(geometry ?? device) && <Modes />}
         {grid ? <PreviewGrid /> : picture}

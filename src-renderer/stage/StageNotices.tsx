@@ -6,7 +6,7 @@ import { call } from '../bridge';
 import { useShownDevice } from '../shell/devices';
 import { ShowOtherPhones } from '../shell/NoPhone';
 import { useWorkspace } from '../shell/workspace';
-import { Button, ErrorNotice, Notice } from '../ui';
+import { Button, cureInWindow, ErrorNotice, Notice } from '../ui';
 import { livePlayer } from './live';
 import { unfreeze, useStage } from './store';
 import { pressKey } from './touches';
@@ -63,7 +63,7 @@ function LiveNotices(): ReactNode {
   if (video.mode === 'waiting') {
     return (
       <Notice tone="warning" action={<ShowOtherPhones small />}>
-        {problem?.message ?? video.reason} <span className="muted">{problem?.cure}</span>
+        {problem?.message ?? video.reason} <span className="muted">{problem && cureInWindow(problem)}</span>
       </Notice>
     );
   }

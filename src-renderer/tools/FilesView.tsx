@@ -14,6 +14,7 @@ import { type DragEvent, type ReactNode, useState } from 'react';
 import { createFolder, deleteFile, type DeviceFile, listFiles } from '@shared/commands/files';
 import { call, pathOf } from '../bridge';
 import { attempt, Button, Dialog, EmptyState, IconButton, Notice } from '../ui';
+import { FilePreview } from './FilePreview';
 import { Answer, RefreshButton } from './ReadingParts';
 import { changePhone, formatBytes, showTool, useTools } from './store';
 import { pull, pullFolder, push, pushFolder } from './transfers';
@@ -33,28 +34,22 @@ function FileRow({
 }): ReactNode {
   const Icon = icons[file.kind];
   const opens = file.kind === 'folder' || file.kind === 'link';
-  const facts = (
-    <>
-      <Icon size={14} className="muted" aria-hidden />
-      <span className="grow truncate">{file.name}</span>
-      {file.bytes !== null && <span className="hint">{formatBytes(file.bytes)}</span>}
-      <span className="hint">{file.modified}</span>
-    </>
-  );
+  const [shown, setShown] = useState(false);
   return (
     <li className="list-row tools-row">
-      {opens ? (
-        <button
-          type="button"
-          className="row grow tools-folder"
-          aria-label={`Open ${file.name}`}
-          onClick={() => open(path)}
-        >
-          {facts}
-        </button>
-      ) : (
-        <span className="row grow">{facts}</span>
-      )}
+      <button
+        type="button"
+        className="row grow tools-folder"
+        aria-label={`Open ${file.name}`}
+        disabled={file.kind === 'other'}
+        onClick={() => (opens ? open(path) : setShown(true))}
+      >
+        <Icon size={14} className="muted" aria-hidden />
+        <span className="grow truncate">{file.name}</span>
+        {file.bytes !== null && <span className="hint">{formatBytes(file.bytes)}</span>}
+        <span className="hint">{file.modified}</span>
+      </button>
+      {shown && <FilePreview path={path} onClose={() => setShown(false)} />}
       <span className="tools-actions">
         <IconButton
           small
@@ -163,7 +158,7 @@ export function FilesView(): ReactNode {
               </ul>
               {(cut || files.length > maxShown) && (
                 <Notice tone="warning">
-                  This folder has more than is shown. `tapscope files pull` takes any path.
+                  This folder has more than is shown. Pull the folder to get all of it.
                 </Notice>
               )}
               {unread.length > 0 && (

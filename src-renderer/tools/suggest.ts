@@ -17,6 +17,8 @@ const keywords: Record<ControlName, string> = {
   wifi: 'network offline',
   'airplane-mode': 'airplane flight offline network',
   shade: 'notifications',
+  location: 'gps mock geo position',
+  battery: 'charge low power',
 };
 
 function entry(title: string, words: string, run: () => unknown): PaletteEntry {

@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, Info, LoaderCircle, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { toErrorInfo, type ErrorInfo } from '@shared/errors';
+import { cureInWindow } from './cures';
 
 export type Tone = 'neutral' | 'accent' | 'success' | 'warning' | 'danger';
 
@@ -42,7 +43,7 @@ export function Notice({
     <div className="notice" data-tone={tone} role={tone === 'danger' ? 'alert' : 'status'}>
       <Icon size={14} aria-hidden />
       <div className="grow">{children}</div>
-      {action}
+      {action && <div className="notice-actions">{action}</div>}
     </div>
   );
 }
@@ -53,10 +54,11 @@ function isErrorInfo(error: unknown): error is ErrorInfo {
 
 /** The cause and the cure of a thrown error or an `ErrorInfo`. Children are what can be done about it. */
 export function ErrorNotice({ error, children }: { error: unknown; children?: ReactNode }): ReactNode {
-  const { message, cure } = isErrorInfo(error) ? error : toErrorInfo(error);
+  const info = isErrorInfo(error) ? error : toErrorInfo(error);
+  const cure = cureInWindow(info);
   return (
     <Notice tone="danger" action={children}>
-      {message} {cure && <span className="muted">{cure}</span>}
+      {info.message} {cure && <span className="muted">{cure}</span>}
     </Notice>
   );
 }

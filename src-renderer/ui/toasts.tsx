@@ -2,9 +2,10 @@ import { X } from 'lucide-react';
 import { useEffect, useRef, type ReactNode, type RefObject } from 'react';
 import { create } from 'zustand';
 import { copyText } from '@shared/commands/desktop';
-import { describeError, toErrorInfo } from '@shared/errors';
+import { toErrorInfo } from '@shared/errors';
 import { call } from '../bridge';
 import { IconButton } from './buttons';
+import { cureInWindow } from './cures';
 import { Notice, type Tone } from './status';
 
 interface Toast {
@@ -29,7 +30,8 @@ export function toast(text: string, tone: Tone = 'success'): void {
 /** Does some work for a click. If it fails, the cause and the cure are shown. */
 export function attempt(work: () => unknown): void {
   new Promise((resolve) => resolve(work())).catch((error: unknown) => {
-    if (toErrorInfo(error).code !== 'stopped') toast(describeError(error), 'danger');
+    const info = toErrorInfo(error);
+    if (info.code !== 'stopped') toast(`${info.message} ${cureInWindow(info)}`.trim(), 'danger');
   });
 }
 

@@ -11,6 +11,8 @@ export const controlLabels = {
   wifi: 'Wi-Fi',
   'airplane-mode': 'Aeroplane mode',
   shade: 'Notification shade',
+  location: 'Location',
+  battery: 'Battery level',
 } as const;
 export type ControlName = keyof typeof controlLabels;
 export const controlNames = Object.keys(controlLabels) as [ControlName, ...ControlName[]];
@@ -35,7 +37,7 @@ const appPackage = packageSchema.describe('The exact package');
 
 export const readControls = defineCommand<ControlState[]>()({
   name: 'controls.read',
-  description: 'Read dark mode, font scale, display size and density, animations, the radios and the shade',
+  description: 'Read dark mode, font scale, display size and density, animations, the radios, the shade, a mock location and the battery',
   args: z.strictObject({}),
   risk: 'read',
   offeredTo: ['cli', 'api'],
@@ -44,12 +46,12 @@ export const readControls = defineCommand<ControlState[]>()({
 
 export const setControl = defineCommand<ControlState>()({
   name: 'controls.set',
-  description: 'Set dark mode, font scale, display size or density, animations, a radio or the shade',
+  description: 'Set dark mode, font scale, display size or density, animations, a radio, the shade, the location or the battery level',
   args: z.strictObject({
     control: z.enum(controlNames).describe('What to set'),
     value: z
       .union([z.string().max(40), z.number(), z.boolean()])
-      .describe('on or off; a number for font-scale and density; WxH for size; default for those three'),
+      .describe('on or off; a number for font-scale, density and battery; WxH for size; LAT,LON for location; default for those five'),
     force: z.boolean().optional().describe("Go on even if that may cut Tapscope's own connection"),
   }),
   risk: 'input',

@@ -78,6 +78,16 @@ export const pullFromDevice = defineCommand<Transfer>()({
   cli: { positionals: ['file', 'to'], text: printTransfer },
 });
 
+export const maxPreviewBytes = 16 * 1024 * 1024;
+
+export const readDeviceFile = defineCommand<Uint8Array>()({
+  name: 'files.read',
+  description: 'Read a small file from the device, to show it',
+  args: z.strictObject({ path: devicePath }),
+  risk: 'read',
+  offeredTo: [],
+});
+
 export const createFolder = defineCommand<{ path: string }>()({
   name: 'files.mkdir',
   description: 'Create a folder on the device, with its parents',

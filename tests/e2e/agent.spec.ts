@@ -131,6 +131,21 @@ test('reasoning streams in, and Stop ends the request before any input (AutoGLM-
   expect(await phone.inputs()).toEqual([]);
 });
 
+test('the answer box has the focus when the model asks a question', async () => {
+  const { page } = opened;
+  await setUpModel();
+  model.play([act('ask', { question: 'Which size?' }), finish()]);
+  await page.getByRole('textbox', { name: 'Prompt' }).fill('Order a mug');
+  await page.keyboard.press('Enter');
+  await expect(page.getByLabel('Your answer')).toBeFocused();
+  await page.keyboard.type('Large\n');
+  await expect(lastRun().getByRole('button', { name: 'Open run' })).toBeVisible();
+  expect(JSON.stringify(model.requests.at(-1))).toContain('Large');
+  await lastRun().getByRole('button', { name: /Which size/ }).click({ button: 'right' });
+  await expect(page.getByRole('menu', { name: 'Step' })).toContainText('Before and after');
+  await page.keyboard.press('Escape');
+});
+
 test('a person’s own confirmation is a plain question beside its button, not in the Agent pane', async () => {
   const { page } = opened;
   await phone.open('CatalogActivity');

@@ -1,6 +1,7 @@
+import { connect } from 'node:net';
 import { expect, test } from '@playwright/test';
 import { freePort } from '../support/adb-server';
-import { openConsole, openPicker, pagePoint, picture } from '../support/console';
+import { openConsole, openPicker, pagePoint, picture, runCommand } from '../support/console';
 import { startVirtualPhone } from '../support/virtual-phone';
 
 test('connect by address, allow it, pick a display, check the device, and lose and regain it', async () => {
@@ -92,6 +93,41 @@ test('a restart brings back the phone that was connected by address, until it is
     await expect(await pane()).toContainText('None yet');
   } finally {
     await app.close();
+    await phone.stop();
+  }
+});
+
+test('a phone that leaves is said to have, another that is ready is offered, and the built-in one stops when disconnected', async () => {
+  const phone = await startVirtualPhone();
+  const { page, close, problems } = await openConsole({ device: phone.address });
+  const picker = page.getByTestId('device-picker');
+  try {
+    await runCommand(page, 'start a virtual phone');
+    const rows = (await openPicker(page)).getByRole('listitem');
+    const builtIn = rows.filter({ hasNotText: phone.address });
+    await expect(builtIn.getByRole('button').first()).toHaveAttribute('aria-current', 'true', { timeout: 90_000 });
+    const port = Number(/127.0.0.1:(\d+)/.exec(await builtIn.innerText())![1]);
+    await rows.filter({ hasText: phone.address }).getByRole('button').first().click();
+    await expect(page.getByTestId('picture-state')).toHaveText('Live');
+    await phone.unplug();
+    await expect(picker).toContainText('Offline');
+    await page.getByRole('button', { name: 'Show Virtual Phone' }).click();
+    await expect(picker).toContainText('Android');
+    await phone.plug();
+
+    await openPicker(page);
+    await builtIn.getByRole('button', { name: /^Disconnect/ }).click();
+    await expect(picker).toHaveText('Choose a phone1 ready');
+    await expect(page.getByRole('region', { name: 'Screen' })).toContainText('Show Virtual Phone');
+    const listens = () =>
+      new Promise((resolve) => {
+        const socket = connect(port, '127.0.0.1', () => socket.end(() => resolve(true)));
+        socket.on('error', () => resolve(false));
+      });
+    await expect.poll(listens).toBe(false);
+    expect(problems).toEqual([]);
+  } finally {
+    await close();
     await phone.stop();
   }
 });

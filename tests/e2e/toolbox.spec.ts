@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from '@playwright/test';
 import { strToU8, zipSync } from 'fflate';
-import { dropFiles, more, openConsole, picture, showDock, type OpenConsole } from '../support/console';
+import sharp from 'sharp';
+import { dropFiles, dropFilesAt, more, openConsole, pagePoint, picture, showDock, type OpenConsole } from '../support/console';
 import { file } from '../support/files';
 import { jankyTrace, scriptPerfetto } from '../support/perfetto';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
@@ -92,7 +93,32 @@ test("a folder is made and deleted after a question, and a debug build's data op
   await expect(pane()).toContainText('This folder is empty');
   await showTool('Apps');
   await more(desk.page, 'Shop', 'Files and preferences');
-  await expect(button('Open shared_prefs')).toBeVisible();
+  await button('Open shared_prefs').click();
+  await button('Open shop.xml').click();
+  await expect(desk.page.getByRole('dialog').getByRole('row').last()).toHaveText('tour_seenbooleantrue');
+  await desk.page.keyboard.press('Escape');
+});
+
+test("a file dropped on the phone's picture is pushed, as in scrcpy, and Files shows text and pictures", async () => {
+  const dot = await sharp({ create: { width: 30, height: 20, channels: 3, background: 'red' } }).png().toBuffer();
+  const files = [file('todo.txt', '<b>你好</b>'), file('dot.png', dot), file('data.db', Buffer.from([0, 255, 1]))];
+  await dropFilesAt(desk.page, await pagePoint(desk.page, 540, 1200), ...files);
+  await expect.poll(async () => (await phone.shell('ls /sdcard/Download')).stdout).toMatch(/data.db[^]*dot.png[^]*todo.txt/);
+  await expect(desk.page.getByRole('region', { name: 'Dock' }), 'no log was opened').toBeHidden();
+
+  await showTool('Files');
+  await pane().getByLabel('Folder on the device').fill('/sdcard/Download');
+  await desk.page.keyboard.press('Enter');
+  const dialog = desk.page.getByRole('dialog');
+  await button('Open todo.txt').click();
+  await expect(dialog.locator('pre')).toHaveText('<b>你好</b>');
+  await desk.page.keyboard.press('Escape');
+  await button('Open dot.png').click();
+  await expect(dialog.getByRole('img', { name: 'dot.png' })).toHaveJSProperty('naturalWidth', 30);
+  await desk.page.keyboard.press('Escape');
+  await button('Open data.db').click();
+  await expect(dialog).toContainText('neither UTF-8 text nor a picture');
+  await desk.page.keyboard.press('Escape');
 });
 
 test('controls show what the phone has, warn before cutting the link, and are put back', async () => {

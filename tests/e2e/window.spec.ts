@@ -1,17 +1,8 @@
 import { join } from 'node:path';
 import { expect, test, type Locator, type Page } from '@playwright/test';
+import sharp from 'sharp';
 import { KEY } from '@shared/keys';
-import {
-  chooseItem,
-  openConsole,
-  openPicker,
-  pagePoint,
-  phoneMenu,
-  picture,
-  runCommand,
-  showDock,
-  type OpenConsole,
-} from '../support/console';
+import { axeViolations, chooseItem, openConsole, openPicker, pagePoint, phoneMenu, picture, runCommand, showDock, type OpenConsole } from '../support/console';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
 const size = { width: 1280, height: 720 };
@@ -44,6 +35,128 @@ async function expectApart(first: Locator, second: Locator) {
   const down = Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y);
   expect(Math.min(across, down)).toBeLessThanOrEqual(0);
 }
+
+test('at 1280×720 the phone, 15 rows of the tree and the prompt box show at once, beside eight icons', async () => {
+  await phone.open('CatalogActivity');
+  await tab('Runs').click();
+  await button('Inspect').click();
+  await expect(tab('Inspector'), 'a mode brings up its tab').toHaveAttribute('aria-selected', 'true');
+  await page.getByRole('treeitem', { name: /Discover/ }).click();
+  for (const part of [picture(page), page.getByRole('treeitem').nth(14), page.getByLabel('Prompt', { exact: true })])
+    await expect(part).toBeInViewport({ ratio: 1 });
+  expect((await boxOf(picture(page))).width).toBeGreaterThan(265);
+  await expect(page.getByRole('group', { name: 'Phone buttons' }).getByRole('button')).toHaveCount(8);
+  await expect(page.getByLabel('Owner')).toBeHidden();
+
+  await page.getByRole('treeitem', { name: /Discover/ }).click({ button: 'right' });
+  await expect(page.getByRole('menuitem', { name: 'Assert this' })).toBeVisible();
+  await chooseItem(page, 'Copy the text');
+  await expect.poll(app.clipboardText).toBe('Discover');
+});
+
+test('a click takes the button that shows, not the node hidden under it, and reads the exact colour', async () => {
+  await phone.stage({
+    elements: [
+      { class: 'TextView', text: 'Hidden', bounds: [300, 1020, 500, 1080] },
+      { class: 'Button', text: 'Pay', bounds: [240, 1000, 840, 1110], clickable: true },
+    ],
+  });
+  await button('Inspect').click();
+  await expect(page.getByRole('treeitem', { name: /Hidden/ })).toBeVisible();
+  await page.mouse.move(...(await pagePoint(page, 320, 1050)));
+  const colour = page.locator('[data-space=colour]');
+  await expect(colour).toContainText('in video');
+  await page.mouse.down();
+  await page.mouse.up();
+  await expect(page.getByRole('region', { name: 'Selected node' }).getByRole('heading')).toContainText('Pay');
+
+  await phone.shell('screencap -p /sdcard/now.png');
+  const pixel = await sharp(await phone.readFile('/sdcard/now.png') ?? '')
+    .extract({ left: 320, top: 1050, width: 1, height: 1 })
+    .removeAlpha()
+    .raw()
+    .toBuffer();
+  await expect(colour).toHaveText(`#${pixel.toString('hex').toUpperCase()}`, { useInnerText: true });
+  await page.locator('[data-space=panel]').hover();
+  await expect(page.getByText('Pixels of the physical glass')).toBeVisible();
+  await button('Drive').click();
+});
+
+test('Tab passes the phone until it is used, F6 goes from pane to pane, and Ctrl+C copies from the phone', async () => {
+  const keyboard = page.getByLabel('Phone keyboard');
+  await phone.open('NoteActivity');
+  await tab('Inspector').click();
+  await button('Watch').focus();
+  await page.keyboard.press('Tab');
+  await expect(keyboard).toBeFocused();
+  await expect(page.getByText('Keys go to the phone. F6 leaves it.')).toBeVisible();
+  await page.keyboard.press('Tab');
+  await expect(button('Back')).toBeFocused();
+  expect(await phone.keys()).toEqual([]);
+
+  await page.mouse.click(...(await pagePoint(page, 540, 900)));
+  await expect.poll(async () => (await phone.state()).focused).not.toBeNull();
+  await page.keyboard.type('order 42');
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.press('ControlOrMeta+c');
+  await expect.poll(app.clipboardText).toContain('order 42');
+
+  await page.keyboard.press('F6');
+  await expect(page.getByRole('region', { name: 'Tabs' }).locator(':focus')).toHaveCount(1);
+  await page.keyboard.press('Shift+F6');
+  await expect(keyboard).toBeFocused();
+});
+
+test('the app bar names the app in front, and the palette restarts it and turns dark mode on at once', async () => {
+  const bar = page.getByRole('group', { name: 'App', exact: true });
+  await phone.open('CartActivity');
+  await expect(bar).toContainText('Shop 1.0 · CartActivity');
+  await runCommand(page, 'restart shop');
+  await expect(page.getByText('Restarted Shop')).toBeVisible();
+  expect((await phone.shellHistory()).join()).toMatch(/force-stop.*com.example.shop.*am start/);
+  await runCommand(page, 'dark');
+  await expect.poll(async () => (await phone.state()).toggles.dark_theme).toBe(true);
+  await runCommand(page, 'location 48.8584, 2.2945');
+  await expect.poll(async () => (await phone.state()).location).toEqual({ latitude: 48.8584, longitude: 2.2945 });
+
+  await phone.crash('com.example.shop');
+  await expect(bar).toContainText('not in front');
+  await bar.getByRole('button', { name: 'Log' }).click();
+  await expect(page.getByLabel('Log query')).toHaveValue(/^package=?:com.example.shop$/);
+  await page.getByRole('option', { name: /FATAL EXCEPTION/ }).last().click({ button: 'right' });
+  await chooseItem(page, 'Copy the message alone');
+  await expect.poll(app.clipboardText).toBe('FATAL EXCEPTION: main');
+  await page.getByLabel('Log query').clear();
+  await button('Resume the log').click();
+});
+
+test('axe finds nothing wrong in any tab, the dock, the list of phones or the palette', async () => {
+  await showDock(page, 'Logs');
+  for (const name of ['Inspector', 'Taps', 'Runs', 'Flows', 'Device']) {
+    await tab(name).click();
+    if (name === 'Device') await openPicker(page);
+    expect(await axeViolations(page), name).toEqual([]);
+  }
+  await page.keyboard.press('ControlOrMeta+k');
+  expect(await axeViolations(page)).toEqual([]);
+  await page.keyboard.press('Escape');
+  await button('Close the dock').click();
+  for (const dismiss of await button('Dismiss the incident').all()) await dismiss.click();
+});
+
+test('a distance measured on the picture is handed to the doctor, which answers before it doubts', async () => {
+  await button('Measure').click();
+  await page.mouse.move(...(await pagePoint(page, 945, 1215)));
+  await page.mouse.down();
+  await page.mouse.move(...(await pagePoint(page, 945, 1131)));
+  await page.mouse.up();
+  await button('A tap missed by this').click();
+  await expect(page.getByLabel('Pairs of points')).toHaveValue('945,1215 -> 945,1131');
+  await expect(page.getByRole('tabpanel', { name: 'Taps' }).getByRole('status')).toHaveText(
+    /^[^.\d]* 84 px too high, the height of this phone’s status bar.*One mark also allows/,
+  );
+  await button('Drive').click();
+});
 
 for (const [shape, rotation, inputSize] of [
   ['portrait', 0, '1080x2400'],

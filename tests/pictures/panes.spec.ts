@@ -1,6 +1,6 @@
-/** Pictures every pane in both themes and two sizes, to be looked at, and fails where a number is cut. */
+/** Pictures every pane in both themes and two sizes, to be looked at, and fails where a number is cut or axe objects. */
 import { expect, test } from '@playwright/test';
-import { showDock, openPicker } from '../support/console';
+import { axeViolations, more, openPicker, picture, showDock } from '../support/console';
 import { openDesk } from './desk';
 
 /** The texts in which the edge of a box that cannot be scrolled goes through a number, or hides its last digits. */
@@ -40,6 +40,7 @@ test('every pane', async () => {
       for (const colorScheme of ['dark', 'light'] as const) {
         await page.emulateMedia({ colorScheme });
         await page.screenshot({ path: test.info().outputPath(`${width}-${colorScheme}-${name}.png`) });
+        if (width === 1280) expect.soft(await axeViolations(page), `${name}, ${colorScheme}`).toEqual([]);
       }
       expect.soft(await page.evaluate(cutNumbers), `${name} at ${width}`).toEqual([]);
     }
@@ -67,6 +68,36 @@ test('every pane', async () => {
     await showTab('Runs');
     await pane.getByRole('list', { name: 'Runs' }).getByRole('button').first().click();
     await look('Run');
+    await pane.getByRole('list', { name: 'Steps and incidents' }).getByRole('button').nth(1).click();
+    await look('Step');
+    await button('Back to live').click();
+    await showTab('Flows');
+    await button('New flow').first().click();
+    await look('Flow');
+    await showTab('Taps');
+    await more(page, 'taps', 'Type or paste taps that missed');
+    await page.getByLabel('Pairs of points').fill('945,1215 -> 945,1131');
+    await look('Doctor');
+    await more(page, 'taps', /^Workbench/);
+    await button('Try an example').click();
+    await look('Workbench');
+    await button('Back to the taps').click();
+    await button('Watch').click();
+    await look('Watch');
+    await button('Drive').click();
+    await button('More for the phone').click();
+    await look('Menu');
+    await page.keyboard.press('Escape');
+    await page.getByRole('banner').getByRole('button', { name: 'Report a bug' }).click();
+    await look('Bug report');
+    await page.keyboard.press('Escape');
+    await button('Present').click();
+    await look('Presenting');
+    await page.keyboard.press('Escape');
+    await phone.rotate(1);
+    await expect(picture(page)).toHaveAttribute('data-input-size', '2400x1080');
+    await look('Landscape');
+    await phone.rotate(0);
 
     await button('Settings').click();
     for (const link of await page
@@ -99,6 +130,12 @@ test('every pane', async () => {
     await phone.unplug();
     await expect(log).toContainText('Waiting for the device');
     await look('Unplugged');
+    await page.emulateMedia({ forcedColors: 'active' });
+    await page.screenshot({ path: test.info().outputPath('forced-colours.png') });
+    await page.emulateMedia({ forcedColors: 'none' });
+    await (await openPicker(page)).getByRole('button', { name: /^Disconnect/ }).click();
+    await page.keyboard.press('Escape');
+    await look('No phone');
     expect(desk.problems).toEqual([]);
   } finally {
     await desk.close();

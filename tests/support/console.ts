@@ -1,3 +1,4 @@
+import { AxeBuilder } from '@axe-core/playwright';
 import { _electron, expect, type Page } from '@playwright/test';
 import { electronPath } from './virtual-phone';
 import { isolatedEnv, repository, temporaryFolder } from './environment';
@@ -132,4 +133,13 @@ export async function runCommand(page: Page, words: string) {
   await page.keyboard.press('ControlOrMeta+k');
   await page.getByRole('combobox', { name: 'Search commands' }).fill(words);
   await page.keyboard.press('Enter');
+}
+
+/** What axe finds wrong with the window as it is now, one line for each element. */
+export async function axeViolations(page: Page) {
+  // Electron cannot open the blank page in which axe otherwise finishes.
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, any: [first] }) => `${id}: ${html.slice(0, 160)} ${first?.message ?? ''}`),
+  );
 }

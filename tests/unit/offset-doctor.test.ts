@@ -107,6 +107,14 @@ describe('marks made by eye', () => {
     },
   );
 
+  test('one mark is answered first, by the phone’s own bar where that fits, and the doubt comes after', () => {
+    const systemAreas = [{ kind: 'status-bar', bounds: [0, 0, 1080, 84] }];
+    expect(diagnose('945,1215 -> 945,1131', { systemAreas }).summary).toMatch(
+      /^[^.\d]* 84 px too high, the height of this phone’s status bar\b.*\. One mark also allows \d+ to \d+ px\./,
+    );
+    expect(diagnose('945,1215 -> 945,1131').summary).toMatch(/^It landed 84 px too high\. /);
+  });
+
   test('the phone’s own status bar is the best guess, and still comes with the range', () => {
     const { causes } = diagnose(marks.slice(0, 2).join('; '), {
       systemAreas: [{ kind: 'status-bar', bounds: [0, 0, 1080, 126] }],

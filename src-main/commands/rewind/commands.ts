@@ -26,7 +26,7 @@ export function createRewindCommands(services: Services): Command[] {
     // It does not ask for the phone, which may be unplugged.
     implement(holdClip, ({ incident }, { device, display = 0 }) => {
       if (device !== undefined) return rewinds.hold({ serial: device, displayId: display }, incident).clip;
-      throw new TapscopeError('no-device', 'No device is on the stage.', {
+      throw new TapscopeError('no-device', 'No phone is shown.', {
         cure: 'Choose one in the device list.',
       });
     }),

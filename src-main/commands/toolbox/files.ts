@@ -1,16 +1,11 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
+import { appData } from '@main/device/apps/app-data';
 import { deletePath, listFolder, makeFolder, pullFile, pushFile, statPath } from '@main/device/apps/files';
 import { alreadyThere, pullFolder, pushFolder } from '@main/device/apps/folders';
 import { writeOutput } from '@main/support/write-output';
-import {
-  createFolder,
-  deleteFile,
-  listFiles,
-  pullFromDevice,
-  pushToDevice,
-  saveCopy,
-} from '@shared/commands/files';
+import { createFolder, deleteFile, listFiles, maxPreviewBytes, pullFromDevice, pushToDevice, readDeviceFile, saveCopy } from '@shared/commands/files';
+import { TapscopeError } from '@shared/errors';
 import { type Command, implement } from '../command';
 import { isFolder, requireFile, requireFolderOf } from './host-files';
 import { transferProgress } from './progress';
@@ -59,6 +54,19 @@ export const fileCommands: Command[] = [
     const onProgress = (done: number): void =>
       progress('Receiving', found?.bytes ? done / found.bytes : undefined);
     return { from, to, bytes: await pullFile(adb, from, to, { signal, onProgress }) };
+  }),
+
+  implement(readDeviceFile, async ({ path }, context) => {
+    const [{ adb }, { signal }] = [await context.phone(), context];
+    const chunks: Uint8Array[] = [];
+    let bytes = 0;
+    for await (const chunk of appData(adb, path)?.pull({ signal }) ?? adb.pull(path, { signal })) {
+      bytes += chunk.length;
+      if (bytes > maxPreviewBytes)
+        throw new TapscopeError('usage', `${path} is over ${maxPreviewBytes / 2 ** 20} MiB, too large to show.`, { cure: 'Pull it instead.' });
+      chunks.push(chunk);
+    }
+    return new Uint8Array(Buffer.concat(chunks));
   }),
 
   implement(createFolder, async ({ path }, context) => {

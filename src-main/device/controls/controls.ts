@@ -1,5 +1,6 @@
 import type { ControlName } from '@shared/commands/controls';
 import { TapscopeError } from '@shared/errors';
+import { mockLocation } from './mock-location';
 
 /** Runs a command, and gives the first group of a pattern in what it printed. */
 export type Ask = (words: string[], pattern: RegExp) => Promise<string>;
@@ -71,6 +72,19 @@ function override(name: 'size' | 'density', parse: Control['parse']): Control {
   };
 }
 
+/** Android prints six decimals. */
+const place = (...degrees: Array<string | undefined>): string => degrees.map((each) => Number(Number(each).toFixed(6))).join();
+
+function moveTo(value: string): string[][] {
+  return value === 'default' ? mockLocation.stop : [...mockLocation.start, ...mockLocation.goTo(value)];
+}
+
+/** A set level also shows the phone as unplugged and discharging (status 3), or no app would take it for low. */
+function drainTo(level: string): string[][] {
+  const lines = level.startsWith('default') ? [['reset']] : [['unplug'], ['set', 'status', '3'], ['set', 'level', level]];
+  return lines.map((words) => ['dumpsys', 'battery', ...words]);
+}
+
 export const controls: Record<ControlName, Control> = {
   'dark-mode': {
     parse: onOff,
@@ -115,6 +129,34 @@ export const controls: Record<ControlName, Control> = {
   // 2 is on despite aeroplane mode, and 3 is off because of it: see AOSP's WifiSettingsStore.java.
   wifi: radio('wifi_on', ['svc', 'wifi'], /^[12]$/),
   'airplane-mode': radio('airplane_mode_on', ['cmd', 'connectivity', 'airplane-mode'], /^1$/),
+  location: {
+    parse(given) {
+      if (given === 'default') return given;
+      const [, latitude, longitude] = /^(-?\d+(?:\.\d+)?)\s*[, ]\s*(-?\d+(?:\.\d+)?)$/.exec(given) ?? [];
+      return Math.abs(Number(latitude)) <= 90 && Math.abs(Number(longitude)) <= 180
+        ? place(latitude, longitude)
+        : refuse(given, 'LATITUDE,LONGITUDE in degrees, such as 48.8584,2.2945, or default');
+    },
+    apply: moveTo,
+    async read(ask) {
+      const text = await ask(['dumpsys', 'location'], /(Location Manager State[^]*)/i);
+      // As AOSP's MockLocationProvider.java prints it. The phone's real place is never read.
+      const [, latitude, longitude] = /last mock location=Location\[\w+ (-?[\d.]+),(-?[\d.]+)/.exec(text) ?? [];
+      const value = latitude ? place(latitude, longitude) : 'default';
+      return { value, undo: moveTo(value) };
+    },
+  },
+  battery: {
+    // At 0 Android shuts down.
+    parse: (given) => (given === 'default' ? given : between(given.replace(/\s*%$/, ''), 1, 100, /^\d+$/)),
+    apply: drainTo,
+    async read(ask) {
+      const text = await ask(['dumpsys', 'battery'], /^(?=[^]*\n\s*level: \d)([^]*)/);
+      const level = /\n\s*level: (\d+)/.exec(text)?.[1];
+      const value = text.includes('UPDATES STOPPED') ? `${level}` : `default (${level}%)`;
+      return { value, undo: drainTo(value) };
+    },
+  },
   shade: {
     parse: onOff,
     apply: (value) => [['cmd', 'statusbar', value === 'on' ? 'expand-notifications' : 'collapse']],

@@ -1,9 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AdbLink } from '@main/adb/link';
+import { shellLine } from '@main/adb/shell';
+import { logged } from '@main/support/debug-log';
 import { controlLabels, type ControlName, type ControlState } from '@shared/commands/controls';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { ChangedSettings } from '../settings/changed-settings';
 import { type Ask, controls } from './controls';
+import { mockLocation } from './mock-location';
 
 /** What a change is made on. */
 export interface ControlTarget {
@@ -61,6 +64,20 @@ function requireSafeLink(serial: string, control: ControlName, value: string): v
   );
 }
 
+const LOCATION_REPEAT_MS = 2000;
+
+/** Says the place again for as long as it is the one that is set, for apps that begin to listen later. */
+async function repeatLocation({ adb, changes }: ControlTarget, place: string): Promise<void> {
+  const line = mockLocation.goTo(place).map(shellLine).join('; ');
+  for (;;) {
+    await sleep(LOCATION_REPEAT_MS, undefined, { ref: false });
+    await changes.settled();
+    const stands = changes.list().some(({ id, value }) => id === 'location' && value === place);
+    if (!stands) return;
+    await adb.runLine(line);
+  }
+}
+
 export async function changeControl(
   target: ControlTarget,
   name: ControlName,
@@ -85,7 +102,10 @@ export async function changeControl(
 
   for (let time = 1; ; time++) {
     const now = (await read()).value;
-    if (holds(now, value)) return { control: name, value: now };
+    if (holds(now, value)) {
+      if (name === 'location' && value !== 'default') repeatLocation(target, value).catch(logged('repeat the location'));
+      return { control: name, value: now };
+    }
     if (time === READ_BACK.times) {
       throw new TapscopeError('refused', `${label} is ${now} on the phone, and not ${value}.`, {
         cure: 'Unlock the phone, or choose a value that it allows.',

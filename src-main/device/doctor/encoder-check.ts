@@ -104,7 +104,7 @@ export async function encoder({ adb, displayId }: Phone, signal: AbortSignal): P
   if (!beginsAsKeyframe(frame))
     return [
       'warning',
-      'its frames are damaged: a keyframe has no valid slice. The stage will show screenshots.',
+      'its frames are damaged: a keyframe has no valid slice. The window will show screenshots.',
     ];
   const reordered = declaredReordering(config);
   return noticed('its SPS and the start of a keyframe are valid', [

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { AdbStream } from '../adbd/stream';
 import type { AppiumServer } from '../appium/server';
 import { LAUNCHER } from '../apps';
-import type { Clip, Intent, Location, ShellReply } from '../contract';
+import type { Battery, Clip, Intent, Location, ShellReply } from '../contract';
 import type { Fault } from '../faults';
 import type { Options } from '../options';
 import { createPace, type Delay, type Pace } from '../pace';
@@ -61,6 +61,8 @@ export class Phone extends EventEmitter<{
   crashes: CrashRecord[] = [];
   intents: Intent[] = [];
   location: Location | null = null;
+  /** What `dumpsys battery` was told to report. */
+  batteryOverride: Battery | null = null;
   shadeOpen = false;
   appium: AppiumServer | null = null;
   clip: Clip | null = null;
@@ -135,6 +137,7 @@ export class Phone extends EventEmitter<{
       crashes: [],
       intents: [],
       location: null,
+      batteryOverride: null,
       shadeOpen: false,
       clipboard: '',
       clipboardOverlay: null,

@@ -51,6 +51,8 @@ export interface OffsetFacts {
 export interface Variant {
   detail: string;
   mapping: Mapping;
+  /** What of this phone has just that size, such as "the height of this phone’s status bar". */
+  matches?: string;
   /** Taps that land here never arrive. */
   swallows?: Bounds[];
 }

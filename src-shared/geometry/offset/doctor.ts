@@ -20,7 +20,7 @@ import {
 import { modelCauses } from './model-causes';
 import { screenCauses } from './screen-causes';
 import { separatingTap, type Trial } from './separate';
-import { amountOf, describeSymptom, type Amount } from './symptom';
+import { amountOf, describeDoubt, describeOneMiss, describeSymptom, type Amount } from './symptom';
 
 export const maxPairs = 1000;
 
@@ -155,12 +155,13 @@ function summarise(verdict: Diagnosis['verdict'], leading: Fit[], pairs: TapPair
         : `${missed} of ${pairs.length} taps ${missed === 1 ? 'misses' : 'miss'}`;
     if (!best) return `${count}, but the doctor cannot tell why from these marks.`;
     if (best.cause === otherOffset) return `${count} by an offset of no known kind: ${best.variant.detail}.`;
-    return `${count}, but the doctor cannot tell rough marks from ${listNames(leading)}, by which taps ${describeSymptom(best)}.`;
+    return `The taps ${describeSymptom(best, pairs.length)}.${describeDoubt(best, pairs.length)} The doctor cannot yet tell rough marks from ${listNames(leading)}.`;
   }
   const still = missed === 0 ? ', though these still hit their elements' : '';
+  const [symptom, doubt] = [describeSymptom(best, pairs.length) + still, describeDoubt(best, pairs.length)];
   return verdict === 'cause'
-    ? `${best.cause.name}: the taps ${describeSymptom(best)}${still}.`
-    : `The taps ${describeSymptom(best)}${still}, which fits ${listNames(leading)} alike.`;
+    ? `${best.cause.name}: the taps ${symptom}.${doubt}`
+    : `The taps ${symptom}, which fits ${listNames(leading)} alike.${doubt}`;
 }
 
 function adviseNext(
@@ -253,7 +254,7 @@ export function diagnoseOffset(pairs: TapPair[], facts: OffsetFacts): Diagnosis 
   const rest = fits.filter((fit) => !leading.includes(fit) && fit.cause !== noOffset);
   return {
     verdict,
-    summary: summarise(verdict, leading, pairs, missed),
+    summary: (!clear && leading[0] ? describeOneMiss(leading[0], pairs) : '') + summarise(verdict, leading, pairs, missed),
     nextStep: adviseNext(verdict, trial, pairs, facts),
     screen,
     error,

@@ -38,13 +38,21 @@ function barVariants(
   return axes.flatMap((axis) => {
     const side = axis === 'y' ? 'height' : 'width';
     const known = bars
-      .map(({ bounds }) => boundsSize(bounds)[side])
-      .filter((pixels) => pixels >= barPixels[0] && pixels <= barPixels[1]);
+      .map(({ kind, bounds }) => ({ kind, pixels: boundsSize(bounds)[side] }))
+      .filter(({ pixels }) => pixels >= barPixels[0] && pixels <= barPixels[1])
+      .sort((a, b) => Number(b.kind === 'status-bar') - Number(a.kind === 'status-bar'))
+      .filter(({ pixels }, index, all) => all.findIndex((other) => other.pixels === pixels) === index)
+      .flatMap(({ kind, pixels }) =>
+        make(pixels, axis, screen[side]).map((variant) => ({
+          ...variant,
+          matches: `the ${side} of this phone’s ${kind.replace('-', ' ')}`,
+        })),
+      );
     const open = [0, 1].map((way) => ({
       ranges: [[barPixels[0], Math.min(barPixels[1], screen[side] / 3)] as [number, number]],
       make: ([pixels = 0]: number[]) => make(pixels, axis, screen[side])[way] as Variant,
     }));
-    return [...[...new Set(known)].flatMap((pixels) => make(pixels, axis, screen[side])), ...open];
+    return [...known, ...open];
   });
 }
 

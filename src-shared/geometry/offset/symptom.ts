@@ -1,7 +1,8 @@
 /** What a cause does to a tap, as a tester would say it. */
 import { formatNumber } from '../sizes';
+import { isBounds, type TapPair } from './cause';
 import type { Fit } from './fit';
-import type { Mapping } from './mapping';
+import type { Mapping, Pair } from './mapping';
 
 /** The one number that says how large an offset is: pixels for a shift, a percentage for a scale. */
 export interface Amount {
@@ -31,18 +32,42 @@ export function amountOf({ variant, extremes }: Fit): Amount | null {
   return { unit: isShift(mapping) ? 'px' : '%', likeliest, range: [Math.min(...ends), Math.max(...ends)] };
 }
 
-/** Such as "land 81 to 87 px too high". */
-export function describeSymptom(fit: Fit): string {
-  const { mapping, swallows, detail } = fit.variant;
+function wayOf(x: number, y: number): string {
+  return Math.abs(x) > Math.abs(y) ? (x < 0 ? 'far left' : 'far right') : y < 0 ? 'high' : 'low';
+}
+
+/** For a single point, whose likeliest cause is no shift: the plain distance, which is what was asked. */
+export function describeOneMiss(fit: Fit, [pair, another]: TapPair[]): string {
+  if (!pair?.actual || another || isBounds(pair.intended) || amountOf(fit)?.unit === 'px') return '';
+  const [x, y] = [pair.actual[0] - pair.intended[0], pair.actual[1] - pair.intended[1]].map(Math.round) as Pair;
+  const parts = [y && `${Math.abs(y)} px too ${wayOf(0, y)}`, x && `${Math.abs(x)} px too ${wayOf(x, 0)}`];
+  return `It landed ${parts.filter(Boolean).join(' and ')}. `;
+}
+
+/** Whether a shift is told by its likeliest size, with the range after it: it is a bar's, or one mark gives it. */
+function leadsWithLikeliest({ variant }: Fit, amount: Amount, marks: number): boolean {
+  return amount.unit === 'px' && (variant.matches !== undefined || marks === 1);
+}
+
+/** The sentence that follows a symptom which gave one size where the marks allow several. */
+export function describeDoubt(fit: Fit, marks: number): string {
+  const amount = amountOf(fit);
+  if (!amount || !leadsWithLikeliest(fit, amount, marks) || amount.range[0] === amount.range[1]) return '';
+  const who = marks === 1 ? 'One mark also allows' : 'The marks also allow';
+  return ` ${who} ${amount.range.join(' to ')} px.`;
+}
+
+/** Such as "land 81 to 87 px too high", or "land 84 px too high, the height of this phone’s status bar". */
+export function describeSymptom(fit: Fit, marks: number): string {
+  const { mapping, swallows, detail, matches } = fit.variant;
   const amount = amountOf(fit);
   if (swallows) return `are lost, as ${detail.replace('the lost taps', 'they')}`;
   if (!amount) return `land elsewhere, as ${detail}`;
   const [low, high] = amount.range;
-  const size = low === high ? `${low}` : `${low} to ${high}`;
+  const size = low === high || leadsWithLikeliest(fit, amount, marks) ? `${amount.likeliest}` : `${low} to ${high}`;
   const [a, , c, , e, f] = mapping;
   if (amount.unit === 'px') {
-    const sideways = Math.abs(c) > Math.abs(f);
-    return `land ${size} px too ${sideways ? (c < 0 ? 'far left' : 'far right') : f < 0 ? 'high' : 'low'}`;
+    return `land ${size} px too ${wayOf(c, f)}${matches ? `, ${matches}` : ''}`;
   }
   if (a === 1) return `land too ${e < 1 ? 'high' : 'low'}, at ${size}% of their distance from the top`;
   if (e === 1)

@@ -47,6 +47,8 @@ describe('device controls', () => {
       wifi: 'off',
       'airplane-mode': 'on',
       shade: 'on',
+      location: '-33.8568,151.2153',
+      battery: '15',
     };
     for (const [control, value] of Object.entries(wanted))
       await host.call(setControl, { control: control as 'wifi', value, force: true });
@@ -55,16 +57,29 @@ describe('device controls', () => {
       width: 720,
       density: 320,
       shadeOpen: true,
+      location: { latitude: -33.8568, longitude: 151.2153 },
       toggles: { dark_theme: true, wifi: false, airplane_mode: true },
     });
-    expect(await host.call(listChanges, {})).toHaveLength(7);
+    expect(await output('dumpsys battery')).toMatch(/USB powered: false[^]*status: 3[^]*level: 15/);
+    expect(await host.call(listChanges, {})).toHaveLength(9);
 
     await host.call(setControl, { control: 'shade', value: false });
     await host.call(setControl, { control: 'size', value: 'default' });
-    expect(await host.call(listChanges, {})).toHaveLength(6);
+    expect(await host.call(listChanges, {})).toHaveLength(8);
     await host.call(restoreChanges, {});
     expect(await values()).toEqual(before);
     expect(await settings()).toBe(settingsBefore);
+  });
+
+  test.each([
+    ['location', '91,0'],
+    ['location', '48,85 2,29'],
+    ['location', 'Paris'],
+    ['battery', '0'],
+    ['battery', '101'],
+  ] as const)('%s %s is refused, and nothing is sent', async (control, value) => {
+    await expect(host.call(setControl, { control, value })).rejects.toMatchObject({ code: 'usage' });
+    expect(await host.call(listChanges, {})).toEqual([]);
   });
 
   test.each([

@@ -1,4 +1,5 @@
 /** The services that describe the hardware. Their shapes are Android's; their figures are made up. */
+import { type Battery } from '../../contract';
 import type { Call, Tool } from '../../shell/tool';
 import { isOn } from '../switches';
 
@@ -8,20 +9,38 @@ const temperatures = (cpu: number): string => `\tTemperature{mValue=${cpu}, mTyp
 \tTemperature{mValue=29.5, mType=2, mName=BATTERY, mStatus=0}
 \tTemperature{mValue=31.2, mType=3, mName=SKIN, mStatus=0}`;
 
-export const DEVICE_DUMPS: Record<string, Tool> = {
-  battery: (_args, { phone }) => `Current Battery Service state:
-  AC powered: false
-  USB powered: ${!phone.has('on-battery')}
+function describeBattery({ level, status, plugged }: Battery, overridden: boolean): string {
+  return `Current Battery Service state:
+${overridden ? "  (UPDATES STOPPED -- use 'reset' to restart)\n" : ''}  AC powered: false
+  USB powered: ${plugged}
   Wireless powered: false
-  status: 5
+  status: ${status}
   health: 2
   present: true
-  level: 100
+  level: ${level}
   scale: 100
   voltage: 4350
   temperature: 295
   technology: Li-ion
-`,
+`;
+}
+
+export const DEVICE_DUMPS: Record<string, Tool> = {
+  battery([command, key, value], { phone }) {
+    const real = { level: 100, status: 5, plugged: !phone.has('on-battery') };
+    if (command === 'reset') phone.batteryOverride = null;
+    else if (command === 'unplug') phone.batteryOverride = { ...(phone.batteryOverride ?? real), plugged: false };
+    else if (command === 'set' && (key === 'level' || key === 'status'))
+      phone.batteryOverride = { ...(phone.batteryOverride ?? real), [key]: Number(value) };
+    else if (command === 'set') return `Unknown set option: ${key}\n`;
+    else return describeBattery(phone.batteryOverride ?? real, phone.batteryOverride !== null);
+    return '';
+  },
+  location(_args, { phone: { location } }) {
+    const place = location && `${location.latitude.toFixed(6)},${location.longitude.toFixed(6)}`;
+    const mock = `      last mock location=Location[gps ${place} hAcc=100.0 et=+5m2s mock]\n`;
+    return `Location Manager State:\n  Location Providers:\n    gps provider${place ? ' [mock]' : ''}:\n      enabled=true\n${place ? mock : ''}`;
+  },
   connectivity: async (_args, call) =>
     (await hasWifi(call))
       ? `Active default network: 100

@@ -38,6 +38,7 @@ function TabGroup<Id extends string>({
 
   return (
     <section className={`card tabs ${className}`} aria-label={label} data-pane>
+      <h2 className="visually-hidden">{label}</h2>
       <div className="tabs-bar">
         <div role="tablist" aria-label={label}>
           {tabs.map(({ id, title, icon: Icon }, index) => (

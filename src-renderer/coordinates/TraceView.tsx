@@ -40,7 +40,7 @@ export function PointField(): ReactNode {
   };
   return (
     <input
-      size={12}
+      size={9}
       aria-label="A point to explain"
       placeholder="Explain x,y"
       disabled={!geometry}

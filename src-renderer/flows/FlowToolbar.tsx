@@ -1,21 +1,10 @@
-import {
-  CircleDot,
-  FileInput,
-  FilePlus,
-  FolderOpen,
-  ListStart,
-  Play,
-  Save,
-  Share,
-  Square,
-  StepForward,
-} from 'lucide-react';
+import { CircleDot, Ellipsis, FileInput, FilePlus, FolderOpen, ListStart, Play, Save, Share, Square, StepForward } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { ExportFormat } from '@shared/commands/flows';
 import { advanceFlow, type FlowProgress } from '@shared/commands/flows-pane';
 import { call } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, Button, Dialog, IconButton } from '../ui';
+import { attempt, Button, Dialog, IconButton, openMenu } from '../ui';
 import {
   exportFlow,
   fileName,
@@ -99,21 +88,24 @@ export function FlowToolbar({
         {fileName(state)}
         {isUnsaved(state) && ' · edited'}
       </span>
-      <IconButton icon={FilePlus} label="New flow" disabled={busy} onClick={newFlow} />
+      <Button icon={Save} aria-label="Save the flow" onClick={() => attempt(saveFlow)}>
+        Save
+      </Button>
       <IconButton
-        icon={FileInput}
-        label="Open a flow"
-        disabled={busy}
-        onClick={() => attempt(() => openFlow())}
+        icon={Ellipsis}
+        label="More for the flow"
+        aria-haspopup="menu"
+        onClick={(event) =>
+          openMenu(event, 'Flow', [
+            [
+              { label: 'New flow', icon: FilePlus, disabled: busy, run: newFlow },
+              { label: 'Open a flow…', icon: FileInput, disabled: busy, run: () => openFlow() },
+              { label: 'Open a folder of flows…', icon: FolderOpen, disabled: busy, run: openFolder },
+            ],
+            [{ label: 'Export the flow…', icon: Share, disabled: !valid, run: () => setExporting(true) }],
+          ])
+        }
       />
-      <IconButton
-        icon={FolderOpen}
-        label="Open a folder of flows"
-        disabled={busy}
-        onClick={() => attempt(openFolder)}
-      />
-      <IconButton icon={Save} label="Save the flow" onClick={() => attempt(saveFlow)} />
-      <IconButton icon={Share} label="Export the flow" disabled={!valid} onClick={() => setExporting(true)} />
       {exporting && <ExportDialog onClose={() => setExporting(false)} />}
     </div>
   );

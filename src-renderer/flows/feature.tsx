@@ -5,7 +5,7 @@ import { recorderState } from '@shared/commands/flows-pane';
 import { type RunSummary } from '@shared/runs/model';
 import { pathOf, useTopic } from '../bridge';
 import type { Feature } from '../shell/feature';
-import { attempt, Badge, IconButton } from '../ui';
+import { attempt, Badge, Button } from '../ui';
 import { AssertButton, assertSelected } from './AssertButton';
 import { FlowsPane } from './FlowsPane';
 import { openFlow, openFolder, openRunAsFlow, saveFlow, toggleRecording } from './store';
@@ -24,7 +24,7 @@ function RecorderStatus(): ReactNode {
 function MakeFlow({ run, isReport }: { run: RunSummary; isReport: boolean }): ReactNode {
   const usable =
     (run.kind === 'agent' || isReport) && (run.status === 'passed' || run.status === 'unverified');
-  return usable && <IconButton icon={ListPlus} label="Make a flow" onClick={() => openRunAsFlow(run.id)} />;
+  return usable && <Button icon={ListPlus} onClick={() => openRunAsFlow(run.id)}>Make a flow</Button>;
 }
 
 export const feature: Feature = {

@@ -106,6 +106,7 @@ export function LogsPane(): ReactNode {
   }
 
   const withProcess = processColumns ?? room >= roomForProcess;
+  const columns = columnsFor(room, withProcess);
   const error = queryError ?? (saved ?? live).error;
   return (
     <div className="logs">
@@ -152,13 +153,13 @@ export function LogsPane(): ReactNode {
         <LogList
           key={saved ? 'saved' : device}
           lines={shown}
-          columns={columnsFor(room, withProcess)}
+          columns={columns}
           following={!saved && !live.paused}
         />
       ) : (
         <NoLines filtered={(saved?.page?.total ?? all.length) > 0} />
       )}
-      <SelectedLines lines={shown} />
+      <SelectedLines lines={shown} room={wrap ? Infinity : columns.message} />
       {Boolean(error) && (
         <div className="logs-problem">
           <ErrorNotice error={error}>

@@ -31,17 +31,19 @@ export function copyLines(lines: LogLine[]): void {
   if (lines.length > 0) copy(formatLines(lines), countLines(lines.length));
 }
 
-export function SelectedLines({ lines }: { lines: LogLine[] }): ReactNode {
+/** `room` is how many characters of a message the list shows. A longer one is given whole here. */
+export function SelectedLines({ lines, room }: { lines: LogLine[]; room: number }): ReactNode {
   const selection = useLogs((logs) => logs.selection);
   const selected = useMemo(() => selectedLines(selection, lines), [selection, lines]);
   const [line] = selected;
   if (!line) return null;
   const { time, process, pid, tid, tag, message } = line;
   const single = selected.length === 1;
+  const facts = [time, tag, process, pid > 0 && `pid ${pid}`, tid !== null && `tid ${tid}`];
   return (
     <section className="logs-detail" aria-label="Selected lines">
       <div className="row wrap">
-        <span className="grow hint">{countLines(selected.length)} selected</span>
+        <span className="grow hint truncate">{single ? facts.filter(Boolean).join(' · ') : `${countLines(selected.length)} selected`}</span>
         {actionsOn(selected).map(({ label, run }) => (
           <Button key={label} small onClick={() => attempt(run)}>
             {label}
@@ -50,16 +52,7 @@ export function SelectedLines({ lines }: { lines: LogLine[] }): ReactNode {
         <IconButton small icon={Copy} label="Copy the selected lines" onClick={() => copyLines(selected)} />
         <IconButton small icon={X} label="Select no line" onClick={() => setSelection(null)} />
       </div>
-      {single && (
-        <pre>
-          <span className="muted">
-            {[time, tag, process, pid > 0 && `pid ${pid}`, tid !== null && `tid ${tid}`]
-              .filter(Boolean)
-              .join(' · ')}
-          </span>
-          {`\n${message}`}
-        </pre>
-      )}
+      {single && message.length > room && <pre>{message}</pre>}
     </section>
   );
 }

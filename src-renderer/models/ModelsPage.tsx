@@ -49,7 +49,7 @@ export function ModelsPage(): ReactNode {
       <Section title={settings.separateLocator ? 'Planner' : 'Model'}>
         {!status.planner && !status.problem && (
           <p className="muted">
-            With no model, prompts go to the literal planner, which follows plain instructions by the tree.
+            With no model, a prompt is read as plain steps, such as: open Shop, tap “Cart”.
           </p>
         )}
         {endpoint('planner')}

@@ -22,7 +22,7 @@ export function factsOf(run: RunSummary): string {
   const facts = [
     when.format(run.startedAt),
     run.serial,
-    run.planner,
+    run.planner === 'literal' ? 'plain steps' : run.planner,
     countOf(run.steps, 'step'),
     formatDuration(run.durationMs),
   ];

@@ -1,4 +1,4 @@
-import { ArrowLeft, Clapperboard, FileCode, Play, ScrollText, Share, Trash2 } from 'lucide-react';
+import { ArrowLeft, Clapperboard, Ellipsis, FileCode, Play, ScrollText, Share, Trash2 } from 'lucide-react';
 import { useCallback, useMemo, useState, type ReactNode } from 'react';
 import { reportFiles } from '@shared/bug-report';
 import { readRun, removeRun } from '@shared/commands/runs';
@@ -9,7 +9,7 @@ import { showRunLog } from '../logs/store';
 import { saveRunVideo } from '../movie/run-movie';
 import { playRun } from '../replay/store';
 import { useFeatures } from '../shell/feature';
-import { attempt, Button, Dialog, ErrorNotice, IconButton, Notice, Segmented } from '../ui';
+import { attempt, Button, Dialog, ErrorNotice, IconButton, Notice, openMenu, Segmented } from '../ui';
 import { ReportView, useReportFile } from './ReportView';
 import { factsOf, PinButton } from './RunList';
 import { Scrubber } from './Scrubber';
@@ -36,36 +36,24 @@ function RunActions({ run, isReport }: { run: RunSummary; isReport: boolean }): 
       {features.map(
         ({ RunActions: More }, index) => More && <More key={index} run={run} isReport={isReport} />,
       )}
-      <IconButton
-        icon={Play}
-        label="Play in presentation mode"
-        disabled={!ended}
-        onClick={() => attempt(() => playRun(run.id))}
-      />
-      <IconButton
-        icon={Clapperboard}
-        label="Export as a video"
-        disabled={!ended}
-        onClick={() => attempt(() => saveRunVideo(run.id))}
-      />
-      <IconButton
-        icon={FileCode}
-        label="Save an HTML report"
-        disabled={!ended}
-        onClick={() => attempt(() => saveReport(run))}
-      />
-      <IconButton
-        icon={Share}
-        label="Export the run"
-        disabled={!ended}
-        onClick={() => attempt(() => exportRun(run))}
-      />
+      <Button icon={Play} disabled={!ended} onClick={() => attempt(() => playRun(run.id))}>
+        Replay
+      </Button>
       <PinButton run={run} />
       <IconButton
-        icon={Trash2}
-        label="Delete the run"
-        disabled={run.pinned || run.status === 'running'}
-        onClick={() => setDeleting(true)}
+        icon={Ellipsis}
+        label="More for the run"
+        aria-haspopup="menu"
+        onClick={(event) =>
+          openMenu(event, 'Run', [
+            [
+              { label: 'Export as a video', icon: Clapperboard, disabled: !ended, run: () => saveRunVideo(run.id) },
+              { label: 'Save an HTML report', icon: FileCode, disabled: !ended, run: () => saveReport(run) },
+              { label: 'Export the run', icon: Share, disabled: !ended, run: () => exportRun(run) },
+            ],
+            [{ label: 'Delete the run', icon: Trash2, disabled: run.pinned || run.status === 'running', run: () => setDeleting(true) }],
+          ])
+        }
       />
       {deleting && (
         <Dialog title="Delete this run?" onClose={() => setDeleting(false)}>

@@ -89,7 +89,7 @@ export interface Feature {
   NodeActions?: ComponentType;
   /** Small buttons in the notice of a crash or an ANR. */
   IncidentActions?: ComponentType;
-  /** Icon buttons for the run that is open. */
+  /** Buttons for the run that is open. */
   RunActions?: ComponentType<{ run: RunSummary; isReport: boolean }>;
   /** The whole window in presentation mode. */
   Presentation?: ComponentType;

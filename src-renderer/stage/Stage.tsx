@@ -101,6 +101,7 @@ export function Stage({ presented = false }: { presented?: boolean }): ReactNode
   }
   return (
     <section className="stage card" aria-label="Screen" data-pane data-wide={wide}>
+      <h2 className="visually-hidden">Screen</h2>
       <div className="stage-body">
         {(geometry ?? device) && <Modes />}
         {grid ? <PreviewGrid /> : picture}

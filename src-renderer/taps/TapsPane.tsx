@@ -144,7 +144,7 @@ export function TapsPane(): ReactNode {
           {detail}
         </section>
       ) : (
-        rows.length === 0 && <Nothing watching={watching} />
+        rows.length === 0 ? <Nothing watching={watching} /> : <p className="hint padded">Choose a tap to see where it landed, and why.</p>
       )}
     </div>
   );

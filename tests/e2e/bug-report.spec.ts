@@ -4,7 +4,7 @@ import { expect, test } from '@playwright/test';
 import { strFromU8, unzipSync } from 'fflate';
 import sharp from 'sharp';
 import { centreOf } from '../integration/virtual-phone/screen';
-import { dropFiles, openConsole, pagePoint, picture, showDock, type OpenConsole } from '../support/console';
+import { dropFiles, more, openConsole, pagePoint, picture, showDock, type OpenConsole } from '../support/console';
 import { temporaryFolder } from '../support/environment';
 import { declaresReordering, ffmpeg, hasFfmpeg } from '../support/h264';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
@@ -238,7 +238,7 @@ test('the zip reopens as a run, which exports as an MP4 and whose steps make a f
 
   const out = join(temporaryFolder(), 'run.mp4');
   await desk.answerDialogs(out);
-  await button('Export as a video').click();
+  await more(desk.page, 'the run', 'Export as a video');
   await expect(desk.page.getByText(`Saved ${out}`)).toBeVisible({ timeout: 120_000 });
   expectTouchesIn(framesOf(readFileSync(out)));
 

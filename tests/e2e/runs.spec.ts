@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test, type Page } from '@playwright/test';
-import { dropFiles, openConsole, pagePoint, picture, type OpenConsole } from '../support/console';
+import { dropFiles, more, openConsole, pagePoint, picture, type OpenConsole } from '../support/console';
 import { temporaryFolder } from '../support/environment';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
@@ -88,7 +88,7 @@ test('the recorded sign-in replays at once, step by step, and is exported', asyn
   expect((await phone.state()).shop.signedInAs).toBe('ada@example.com');
 
   await session.answerDialogs(join(files, 'maestro.yaml'));
-  await button('Export the flow').click();
+  await more(page, 'the flow', 'Export the flow…');
   await button('Maestro YAML').click();
   await expect(page.getByText(/Saved .*maestro.yaml/)).toBeVisible();
   expect(readFileSync(join(files, 'maestro.yaml'), 'utf8')).toContain('inputText: ${PASSWORD}');
@@ -132,7 +132,7 @@ test('a crash during a run shows in the timeline, and in the report in a browser
     ['Save an HTML report', 'report.html'],
   ] as const) {
     await session.answerDialogs(join(files, name));
-    await button(action).click();
+    await more(page, 'the run', action);
     await expect(page.getByText(new RegExp(`Saved .*${name}`))).toBeVisible();
   }
   const opened = session.app.waitForEvent('window');
@@ -156,7 +156,9 @@ test('runs are searched and pinned', async () => {
   await expect(rows).toHaveCount(1);
   await rows.getByRole('button', { name: /^Pin/ }).click();
   await rows.getByRole('button', { name: /on purpose/ }).click();
-  await expect(button('Delete the run')).toBeDisabled();
+  await button('More for the run').click();
+  await expect(page.getByRole('menuitem', { name: 'Delete the run' })).toBeDisabled();
+  await page.keyboard.press('Escape');
 });
 
 test('another console with no device opens the exported failure, with inspector, trace and doctor', async () => {

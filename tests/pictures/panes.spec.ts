@@ -72,7 +72,7 @@ test('every pane', async () => {
     await look('Step');
     await button('Back to live').click();
     await showTab('Flows');
-    await button('New flow').first().click();
+    await button('Write one').click();
     await look('Flow');
     await showTab('Taps');
     await more(page, 'taps', 'Type or paste taps that missed');

@@ -51,7 +51,8 @@ class AppData {
     if (!/^\d+\s*$/.test(stdout)) throw this.#failed('there is no such file');
     let received = 0;
     for await (const chunk of this.#adb.stream(await this.#asApp(['cat'], signal), signal)) {
-      onProgress?.((received += chunk.length));
+      received += chunk.length;
+      onProgress?.(received);
       yield chunk;
     }
     signal.throwIfAborted();

@@ -1,4 +1,16 @@
-import { CircleDot, Ellipsis, FileInput, FilePlus, FolderOpen, ListStart, Play, Save, Share, Square, StepForward } from 'lucide-react';
+import {
+  CircleDot,
+  Ellipsis,
+  FileInput,
+  FilePlus,
+  FolderOpen,
+  ListStart,
+  Play,
+  Save,
+  Share,
+  Square,
+  StepForward,
+} from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { ExportFormat } from '@shared/commands/flows';
 import { advanceFlow, type FlowProgress } from '@shared/commands/flows-pane';

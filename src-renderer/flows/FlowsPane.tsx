@@ -80,7 +80,9 @@ function Result({ result }: { result: FlowResult }): ReactNode {
   return (
     <Notice tone={statusTones[outcome]} action={open}>
       <strong>{statusLabels[outcome]}.</strong> {summary}{' '}
-      <span className="muted">{[error && cureInWindow(error), logError, ...warnings].filter(Boolean).join(' ')}</span>
+      <span className="muted">
+        {[error && cureInWindow(error), logError, ...warnings].filter(Boolean).join(' ')}
+      </span>
     </Notice>
   );
 }

@@ -24,7 +24,13 @@ function RecorderStatus(): ReactNode {
 function MakeFlow({ run, isReport }: { run: RunSummary; isReport: boolean }): ReactNode {
   const usable =
     (run.kind === 'agent' || isReport) && (run.status === 'passed' || run.status === 'unverified');
-  return usable && <Button icon={ListPlus} onClick={() => openRunAsFlow(run.id)}>Make a flow</Button>;
+  return (
+    usable && (
+      <Button icon={ListPlus} onClick={() => openRunAsFlow(run.id)}>
+        Make a flow
+      </Button>
+    )
+  );
 }
 
 export const feature: Feature = {

@@ -119,13 +119,14 @@ export function LogList({ lines, columns, following }: LogListProps): ReactNode 
     setSelection(selectLine(useLogs.getState().selection, lines, line.position, gesture));
   };
   const onPointerDown = (event: PointerEvent, index: number): void => {
-    
     if (event.button !== 0) return;
     dragging.current = true;
     choose(index, event.shiftKey ? 'extend' : event.ctrlKey || event.metaKey ? 'toggle' : 'replace');
   };
   const onContextMenu = (event: MouseEvent): void => {
-    const position = Number((event.target as Element).closest<HTMLElement>('[data-position]')?.dataset.position ?? NaN);
+    const position = Number(
+      (event.target as Element).closest<HTMLElement>('[data-position]')?.dataset.position ?? NaN,
+    );
     if (position >= 0 && !selection?.positions.has(position)) choose(indexFrom(lines, position), 'replace');
     const selected = selectedLines(useLogs.getState().selection, lines);
     if (selected.length === 0) return;

@@ -43,7 +43,9 @@ export function SelectedLines({ lines, room }: { lines: LogLine[]; room: number 
   return (
     <section className="logs-detail" aria-label="Selected lines">
       <div className="row wrap">
-        <span className="grow hint truncate">{single ? facts.filter(Boolean).join(' · ') : `${countLines(selected.length)} selected`}</span>
+        <span className="grow hint truncate">
+          {single ? facts.filter(Boolean).join(' · ') : `${countLines(selected.length)} selected`}
+        </span>
         {actionsOn(selected).map(({ label, run }) => (
           <Button key={label} small onClick={() => attempt(run)}>
             {label}

@@ -47,11 +47,23 @@ function RunActions({ run, isReport }: { run: RunSummary; isReport: boolean }): 
         onClick={(event) =>
           openMenu(event, 'Run', [
             [
-              { label: 'Export as a video', icon: Clapperboard, disabled: !ended, run: () => saveRunVideo(run.id) },
+              {
+                label: 'Export as a video',
+                icon: Clapperboard,
+                disabled: !ended,
+                run: () => saveRunVideo(run.id),
+              },
               { label: 'Save an HTML report', icon: FileCode, disabled: !ended, run: () => saveReport(run) },
               { label: 'Export the run', icon: Share, disabled: !ended, run: () => exportRun(run) },
             ],
-            [{ label: 'Delete the run', icon: Trash2, disabled: run.pinned || run.status === 'running', run: () => setDeleting(true) }],
+            [
+              {
+                label: 'Delete the run',
+                icon: Trash2,
+                disabled: run.pinned || run.status === 'running',
+                run: () => setDeleting(true),
+              },
+            ],
           ])
         }
       />

@@ -143,8 +143,10 @@ export function TapsPane(): ReactNode {
         <section className="scroll coordinates-body" aria-label="Chosen touch">
           {detail}
         </section>
+      ) : rows.length === 0 ? (
+        <Nothing watching={watching} />
       ) : (
-        rows.length === 0 ? <Nothing watching={watching} /> : <p className="hint padded">Choose a tap to see where it landed, and why.</p>
+        <p className="hint padded">Choose a tap to see where it landed, and why.</p>
       )}
     </div>
   );

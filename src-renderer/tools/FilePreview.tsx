@@ -83,7 +83,9 @@ function Content({ path, bytes }: { path: string; bytes: Uint8Array }): ReactNod
         <pre>{text.slice(0, shownCharacters) || 'This file is empty.'}</pre>
       )}
       {text && !rows && text.length > shownCharacters && (
-        <Notice>These are the first {shownCharacters.toLocaleString('en')} characters. Copy or pull it for all.</Notice>
+        <Notice>
+          These are the first {shownCharacters.toLocaleString('en')} characters. Copy or pull it for all.
+        </Notice>
       )}
     </div>
   );

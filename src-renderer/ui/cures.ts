@@ -18,7 +18,9 @@ export function cureInWindow({ code, cure = '' }: Pick<ErrorInfo, 'cure'> & Part
     .replace(/`tapscope doctor`/g, '“Check device”')
     .split(/(?<=\.) /)
     .flatMap((sentence) => {
-      const clauses = sentence.replace(/\.$/, '').split(/(?<!,)(?=,? or (?:by |run |try |pass |add |with |start )|[;:] |, (?:with|give) | \()/);
+      const clauses = sentence
+        .replace(/\.$/, '')
+        .split(/(?<!,)(?=,? or (?:by |run |try |pass |add |with |start )|[;:] |, (?:with|give) | \()/);
       const first = clauses.findIndex((clause) => commandLine.test(clause));
       return first === 0 ? [] : `${clauses.slice(0, first < 0 ? undefined : first).join('')}.`;
     })

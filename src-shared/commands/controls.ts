@@ -37,7 +37,8 @@ const appPackage = packageSchema.describe('The exact package');
 
 export const readControls = defineCommand<ControlState[]>()({
   name: 'controls.read',
-  description: 'Read dark mode, font scale, display size and density, animations, the radios, the shade, a mock location and the battery',
+  description:
+    'Read dark mode, font scale, display size and density, animations, the radios, the shade, a mock location and the battery',
   args: z.strictObject({}),
   risk: 'read',
   offeredTo: ['cli', 'api'],
@@ -46,12 +47,15 @@ export const readControls = defineCommand<ControlState[]>()({
 
 export const setControl = defineCommand<ControlState>()({
   name: 'controls.set',
-  description: 'Set dark mode, font scale, display size or density, animations, a radio, the shade, the location or the battery level',
+  description:
+    'Set dark mode, font scale, display size or density, animations, a radio, the shade, the location or the battery level',
   args: z.strictObject({
     control: z.enum(controlNames).describe('What to set'),
     value: z
       .union([z.string().max(40), z.number(), z.boolean()])
-      .describe('on or off; a number for font-scale, density and battery; WxH for size; LAT,LON for location; default for those five'),
+      .describe(
+        'on or off; a number for font-scale, density and battery; WxH for size; LAT,LON for location; default for those five',
+      ),
     force: z.boolean().optional().describe("Go on even if that may cut Tapscope's own connection"),
   }),
   risk: 'input',

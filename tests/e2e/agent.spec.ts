@@ -141,7 +141,9 @@ test('the answer box has the focus when the model asks a question', async () => 
   await page.keyboard.type('Large\n');
   await expect(lastRun().getByRole('button', { name: 'Open run' })).toBeVisible();
   expect(JSON.stringify(model.requests.at(-1))).toContain('Large');
-  await lastRun().getByRole('button', { name: /Which size/ }).click({ button: 'right' });
+  await lastRun()
+    .getByRole('button', { name: /Which size/ })
+    .click({ button: 'right' });
   await expect(page.getByRole('menu', { name: 'Step' })).toContainText('Before and after');
   await page.keyboard.press('Escape');
 });

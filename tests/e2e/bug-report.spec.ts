@@ -4,7 +4,15 @@ import { expect, test } from '@playwright/test';
 import { strFromU8, unzipSync } from 'fflate';
 import sharp from 'sharp';
 import { centreOf } from '../integration/virtual-phone/screen';
-import { dropFiles, more, openConsole, pagePoint, picture, showDock, type OpenConsole } from '../support/console';
+import {
+  dropFiles,
+  more,
+  openConsole,
+  pagePoint,
+  picture,
+  showDock,
+  type OpenConsole,
+} from '../support/console';
 import { temporaryFolder } from '../support/environment';
 import { declaresReordering, ffmpeg, hasFfmpeg } from '../support/h264';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';

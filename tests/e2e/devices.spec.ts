@@ -105,7 +105,9 @@ test('a phone that leaves is said to have, another that is ready is offered, and
     await runCommand(page, 'start a virtual phone');
     const rows = (await openPicker(page)).getByRole('listitem');
     const builtIn = rows.filter({ hasNotText: phone.address });
-    await expect(builtIn.getByRole('button').first()).toHaveAttribute('aria-current', 'true', { timeout: 90_000 });
+    await expect(builtIn.getByRole('button').first()).toHaveAttribute('aria-current', 'true', {
+      timeout: 90_000,
+    });
     const port = Number(/127.0.0.1:(\d+)/.exec(await builtIn.innerText())![1]);
     await rows.filter({ hasText: phone.address }).getByRole('button').first().click();
     await expect(page.getByTestId('picture-state')).toHaveText('Live');

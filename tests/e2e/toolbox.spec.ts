@@ -4,7 +4,16 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from '@playwright/test';
 import { strToU8, zipSync } from 'fflate';
 import sharp from 'sharp';
-import { dropFiles, dropFilesAt, more, openConsole, pagePoint, picture, showDock, type OpenConsole } from '../support/console';
+import {
+  dropFiles,
+  dropFilesAt,
+  more,
+  openConsole,
+  pagePoint,
+  picture,
+  showDock,
+  type OpenConsole,
+} from '../support/console';
 import { file } from '../support/files';
 import { jankyTrace, scriptPerfetto } from '../support/perfetto';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
@@ -100,10 +109,18 @@ test("a folder is made and deleted after a question, and a debug build's data op
 });
 
 test("a file dropped on the phone's picture is pushed, as in scrcpy, and Files shows text and pictures", async () => {
-  const dot = await sharp({ create: { width: 30, height: 20, channels: 3, background: 'red' } }).png().toBuffer();
-  const files = [file('todo.txt', '<b>你好</b>'), file('dot.png', dot), file('data.db', Buffer.from([0, 255, 1]))];
+  const dot = await sharp({ create: { width: 30, height: 20, channels: 3, background: 'red' } })
+    .png()
+    .toBuffer();
+  const files = [
+    file('todo.txt', '<b>你好</b>'),
+    file('dot.png', dot),
+    file('data.db', Buffer.from([0, 255, 1])),
+  ];
   await dropFilesAt(desk.page, await pagePoint(desk.page, 540, 1200), ...files);
-  await expect.poll(async () => (await phone.shell('ls /sdcard/Download')).stdout).toMatch(/data.db[^]*dot.png[^]*todo.txt/);
+  await expect
+    .poll(async () => (await phone.shell('ls /sdcard/Download')).stdout)
+    .toMatch(/data.db[^]*dot.png[^]*todo.txt/);
   await expect(desk.page.getByRole('region', { name: 'Dock' }), 'no log was opened').toBeHidden();
 
   await showTool('Files');

@@ -2,7 +2,18 @@ import { join } from 'node:path';
 import { expect, test, type Locator, type Page } from '@playwright/test';
 import sharp from 'sharp';
 import { KEY } from '@shared/keys';
-import { axeViolations, chooseItem, openConsole, openPicker, pagePoint, phoneMenu, picture, runCommand, showDock, type OpenConsole } from '../support/console';
+import {
+  axeViolations,
+  chooseItem,
+  openConsole,
+  openPicker,
+  pagePoint,
+  phoneMenu,
+  picture,
+  runCommand,
+  showDock,
+  type OpenConsole,
+} from '../support/console';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
 const size = { width: 1280, height: 720 };
@@ -42,7 +53,11 @@ test('at 1280×720 the phone, 15 rows of the tree and the prompt box show at onc
   await button('Inspect').click();
   await expect(tab('Inspector'), 'a mode brings up its tab').toHaveAttribute('aria-selected', 'true');
   await page.getByRole('treeitem', { name: /Discover/ }).click();
-  for (const part of [picture(page), page.getByRole('treeitem').nth(14), page.getByLabel('Prompt', { exact: true })])
+  for (const part of [
+    picture(page),
+    page.getByRole('treeitem').nth(14),
+    page.getByLabel('Prompt', { exact: true }),
+  ])
     await expect(part).toBeInViewport({ ratio: 1 });
   expect((await boxOf(picture(page))).width).toBeGreaterThan(265);
   await expect(page.getByRole('group', { name: 'Phone buttons' }).getByRole('button')).toHaveCount(8);
@@ -71,7 +86,7 @@ test('a click takes the button that shows, not the node hidden under it, and rea
   await expect(page.getByRole('region', { name: 'Selected node' }).getByRole('heading')).toContainText('Pay');
 
   await phone.shell('screencap -p /sdcard/now.png');
-  const pixel = await sharp(await phone.readFile('/sdcard/now.png') ?? '')
+  const pixel = await sharp((await phone.readFile('/sdcard/now.png')) ?? '')
     .extract({ left: 320, top: 1050, width: 1, height: 1 })
     .removeAlpha()
     .raw()
@@ -117,13 +132,18 @@ test('the app bar names the app in front, and the palette restarts it and turns 
   await runCommand(page, 'dark');
   await expect.poll(async () => (await phone.state()).toggles.dark_theme).toBe(true);
   await runCommand(page, 'location 48.8584, 2.2945');
-  await expect.poll(async () => (await phone.state()).location).toEqual({ latitude: 48.8584, longitude: 2.2945 });
+  await expect
+    .poll(async () => (await phone.state()).location)
+    .toEqual({ latitude: 48.8584, longitude: 2.2945 });
 
   await phone.crash('com.example.shop');
   await expect(bar).toContainText('not in front');
   await bar.getByRole('button', { name: 'Log' }).click();
   await expect(page.getByLabel('Log query')).toHaveValue(/^package=?:com.example.shop$/);
-  await page.getByRole('option', { name: /FATAL EXCEPTION/ }).last().click({ button: 'right' });
+  await page
+    .getByRole('option', { name: /FATAL EXCEPTION/ })
+    .last()
+    .click({ button: 'right' });
   await chooseItem(page, 'Copy the message alone');
   await expect.poll(app.clipboardText).toBe('FATAL EXCEPTION: main');
   await page.getByLabel('Log query').clear();

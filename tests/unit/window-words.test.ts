@@ -3,13 +3,25 @@ import { levelOf, withLevel } from '../../src-renderer/logs/level-term';
 import { cureInWindow } from '../../src-renderer/ui/cures';
 
 test.each([
-  ['Raise the limit with --max-steps or in Settings, or split the prompt.', 'Raise the limit in Settings, or split the prompt.'],
+  [
+    'Raise the limit with --max-steps or in Settings, or split the prompt.',
+    'Raise the limit in Settings, or split the prompt.',
+  ],
   ['Connect by cable, or pass --force.', 'Connect by cable.'],
   ['Give the exact package; `tapscope apps list` shows them.', 'Give the exact package.'],
-  ['Press Wake or run `tapscope wake`. A PIN must be entered by hand.', 'Press Wake. A PIN must be entered by hand.'],
-  ['Unlock the phone and try again, or run `tapscope doctor`.', 'Unlock the phone and try again, or run “Check device”.'],
+  [
+    'Press Wake or run `tapscope wake`. A PIN must be entered by hand.',
+    'Press Wake. A PIN must be entered by hand.',
+  ],
+  [
+    'Unlock the phone and try again, or run `tapscope doctor`.',
+    'Unlock the phone and try again, or run “Check device”.',
+  ],
   ['`tapscope runs list` shows the runs that are kept.', ''],
-  ['Unlock the phone, or choose a value that it allows.', 'Unlock the phone, or choose a value that it allows.'],
+  [
+    'Unlock the phone, or choose a value that it allows.',
+    'Unlock the phone, or choose a value that it allows.',
+  ],
 ])('a cure in the window names no flag and no command line: %s', (cure, shown) => {
   expect(cureInWindow({ cure })).toBe(shown);
 });

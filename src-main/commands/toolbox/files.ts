@@ -4,7 +4,16 @@ import { appData } from '@main/device/apps/app-data';
 import { deletePath, listFolder, makeFolder, pullFile, pushFile, statPath } from '@main/device/apps/files';
 import { alreadyThere, pullFolder, pushFolder } from '@main/device/apps/folders';
 import { writeOutput } from '@main/support/write-output';
-import { createFolder, deleteFile, listFiles, maxPreviewBytes, pullFromDevice, pushToDevice, readDeviceFile, saveCopy } from '@shared/commands/files';
+import {
+  createFolder,
+  deleteFile,
+  listFiles,
+  maxPreviewBytes,
+  pullFromDevice,
+  pushToDevice,
+  readDeviceFile,
+  saveCopy,
+} from '@shared/commands/files';
 import { TapscopeError } from '@shared/errors';
 import { type Command, implement } from '../command';
 import { isFolder, requireFile, requireFolderOf } from './host-files';
@@ -63,7 +72,11 @@ export const fileCommands: Command[] = [
     for await (const chunk of appData(adb, path)?.pull({ signal }) ?? adb.pull(path, { signal })) {
       bytes += chunk.length;
       if (bytes > maxPreviewBytes)
-        throw new TapscopeError('usage', `${path} is over ${maxPreviewBytes / 2 ** 20} MiB, too large to show.`, { cure: 'Pull it instead.' });
+        throw new TapscopeError(
+          'usage',
+          `${path} is over ${maxPreviewBytes / 2 ** 20} MiB, too large to show.`,
+          { cure: 'Pull it instead.' },
+        );
       chunks.push(chunk);
     }
     return new Uint8Array(Buffer.concat(chunks));

@@ -73,15 +73,19 @@ function override(name: 'size' | 'density', parse: Control['parse']): Control {
 }
 
 /** Android prints six decimals. */
-const place = (...degrees: Array<string | undefined>): string => degrees.map((each) => Number(Number(each).toFixed(6))).join();
+const place = (...degrees: Array<string | undefined>): string =>
+  degrees.map((each) => Number(Number(each).toFixed(6))).join();
 
 function moveTo(value: string): string[][] {
-  return value === 'default' ? mockLocation.stop : [...mockLocation.start, ...mockLocation.goTo(value)];
+  const { allow, add, enable, goTo, stop } = mockLocation;
+  return value === 'default' ? stop : [allow, ...add, ...enable, ...goTo(value)];
 }
 
 /** A set level also shows the phone as unplugged and discharging (status 3), or no app would take it for low. */
 function drainTo(level: string): string[][] {
-  const lines = level.startsWith('default') ? [['reset']] : [['unplug'], ['set', 'status', '3'], ['set', 'level', level]];
+  const lines = level.startsWith('default')
+    ? [['reset']]
+    : [['unplug'], ['set', 'status', '3'], ['set', 'level', level]];
   return lines.map((words) => ['dumpsys', 'battery', ...words]);
 }
 
@@ -141,7 +145,8 @@ export const controls: Record<ControlName, Control> = {
     async read(ask) {
       const text = await ask(['dumpsys', 'location'], /(Location Manager State[^]*)/i);
       // As AOSP's MockLocationProvider.java prints it. The phone's real place is never read.
-      const [, latitude, longitude] = /last mock location=Location\[\w+ (-?[\d.]+),(-?[\d.]+)/.exec(text) ?? [];
+      const [, latitude, longitude] =
+        /last mock location=Location\[\w+ (-?[\d.]+),(-?[\d.]+)/.exec(text) ?? [];
       const value = latitude ? place(latitude, longitude) : 'default';
       return { value, undo: moveTo(value) };
     },

@@ -103,7 +103,8 @@ export async function changeControl(
   for (let time = 1; ; time++) {
     const now = (await read()).value;
     if (holds(now, value)) {
-      if (name === 'location' && value !== 'default') repeatLocation(target, value).catch(logged('repeat the location'));
+      if (name === 'location' && value !== 'default')
+        repeatLocation(target, value).catch(logged('repeat the location'));
       return { control: name, value: now };
     }
     if (time === READ_BACK.times) {

@@ -6,11 +6,9 @@ const onEach = (verb: string, ...rest: string[]): string[][] =>
   PROVIDERS.map((provider) => ['cmd', 'location', 'providers', verb, provider, ...rest]);
 
 export const mockLocation = {
-  start: [
-    ['appops', 'set', 'com.android.shell', 'android:mock_location', 'allow'],
-    ...onEach('add-test-provider'),
-    ...onEach('set-test-provider-enabled', 'true'),
-  ],
+  allow: ['appops', 'set', 'com.android.shell', 'android:mock_location', 'allow'],
+  add: onEach('add-test-provider'),
+  enable: onEach('set-test-provider-enabled', 'true'),
   /** `place` is `LAT,LON`. It reaches only the apps that listen at that moment. */
   goTo: (place: string): string[][] => onEach('set-test-provider-location', '--location', place),
   stop: onEach('remove-test-provider'),

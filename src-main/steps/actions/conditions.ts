@@ -2,6 +2,7 @@
 import { basename, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pushFile } from '@main/device/apps/files';
+import { mockLocation } from '@main/device/controls/mock-location';
 import { monotonicNow } from '@shared/clock';
 import {
   controlLabels,
@@ -107,10 +108,8 @@ function metresBetween(from: Place, to: Place): number {
   return 2 * 6_371_000 * Math.asin(Math.sqrt(half));
 }
 
-const providers = ['gps', 'network', 'fused'];
-
 async function locationCommand(step: Step, words: string[], signal?: AbortSignal): Promise<void> {
-  const { stdout, stderr, exitCode } = await step.phone.adb.run(['cmd', 'location', 'providers', ...words], {
+  const { stdout, stderr, exitCode } = await step.phone.adb.run(words, {
     signal,
   });
   if (exitCode || /exception|unknown command/i.test(stdout + stderr)) {
@@ -125,19 +124,16 @@ async function locationCommand(step: Step, words: string[], signal?: AbortSignal
 export const travel: ActionOf<typeof verbs.travel> = {
   perform: ({ points, speed }, step) =>
     step.sendCommand(async (signal) => {
-      const each = (words: (provider: string) => string[], stop?: AbortSignal): Promise<unknown> =>
-        Promise.all(providers.map((provider) => locationCommand(step, words(provider), stop)));
+      const each = (lines: string[][], stop?: AbortSignal): Promise<unknown> =>
+        Promise.all(lines.map((words) => locationCommand(step, words, stop)));
       const { atEnd } = flowOf(step);
       if (!atEnd.has('location')) {
-        await step.phone.adb.run(['appops', 'set', 'com.android.shell', 'android:mock_location', 'allow'], {
-          signal,
-        });
-        await each((provider) => ['add-test-provider', provider], signal);
-        atEnd.set('location', () => each((provider) => ['remove-test-provider', provider]));
-        await each((provider) => ['set-test-provider-enabled', provider, 'true'], signal);
+        await step.phone.adb.run(mockLocation.allow, { signal });
+        await each(mockLocation.add, signal);
+        atEnd.set('location', () => each(mockLocation.stop));
+        await each(mockLocation.enable, signal);
       }
-      const goTo = (place: number[]): Promise<unknown> =>
-        each((provider) => ['set-test-provider-location', provider, '--location', place.join(',')], signal);
+      const goTo = (place: number[]): Promise<unknown> => each(mockLocation.goTo(place.join()), signal);
       for (const [index, to] of points.entries()) {
         const from = points[index - 1] ?? to;
         const [startedAt, ms] = [monotonicNow(), (1000 * metresBetween(from, to)) / speed];

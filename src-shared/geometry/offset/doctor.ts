@@ -254,7 +254,9 @@ export function diagnoseOffset(pairs: TapPair[], facts: OffsetFacts): Diagnosis 
   const rest = fits.filter((fit) => !leading.includes(fit) && fit.cause !== noOffset);
   return {
     verdict,
-    summary: (!clear && leading[0] ? describeOneMiss(leading[0], pairs) : '') + summarise(verdict, leading, pairs, missed),
+    summary:
+      (!clear && leading[0] ? describeOneMiss(leading[0], pairs) : '') +
+      summarise(verdict, leading, pairs, missed),
     nextStep: adviseNext(verdict, trial, pairs, facts),
     screen,
     error,

@@ -39,7 +39,9 @@ function wayOf(x: number, y: number): string {
 /** For a single point, whose likeliest cause is no shift: the plain distance, which is what was asked. */
 export function describeOneMiss(fit: Fit, [pair, another]: TapPair[]): string {
   if (!pair?.actual || another || isBounds(pair.intended) || amountOf(fit)?.unit === 'px') return '';
-  const [x, y] = [pair.actual[0] - pair.intended[0], pair.actual[1] - pair.intended[1]].map(Math.round) as Pair;
+  const [x, y] = [pair.actual[0] - pair.intended[0], pair.actual[1] - pair.intended[1]].map(
+    Math.round,
+  ) as Pair;
   const parts = [y && `${Math.abs(y)} px too ${wayOf(0, y)}`, x && `${Math.abs(x)} px too ${wayOf(x, 0)}`];
   return `It landed ${parts.filter(Boolean).join(' and ')}. `;
 }
@@ -64,7 +66,8 @@ export function describeSymptom(fit: Fit, marks: number): string {
   if (swallows) return `are lost, as ${detail.replace('the lost taps', 'they')}`;
   if (!amount) return `land elsewhere, as ${detail}`;
   const [low, high] = amount.range;
-  const size = low === high || leadsWithLikeliest(fit, amount, marks) ? `${amount.likeliest}` : `${low} to ${high}`;
+  const size =
+    low === high || leadsWithLikeliest(fit, amount, marks) ? `${amount.likeliest}` : `${low} to ${high}`;
   const [a, , c, , e, f] = mapping;
   if (amount.unit === 'px') {
     return `land ${size} px too ${wayOf(c, f)}${matches ? `, ${matches}` : ''}`;

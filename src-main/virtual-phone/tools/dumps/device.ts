@@ -29,7 +29,8 @@ export const DEVICE_DUMPS: Record<string, Tool> = {
   battery([command, key, value], { phone }) {
     const real = { level: 100, status: 5, plugged: !phone.has('on-battery') };
     if (command === 'reset') phone.batteryOverride = null;
-    else if (command === 'unplug') phone.batteryOverride = { ...(phone.batteryOverride ?? real), plugged: false };
+    else if (command === 'unplug')
+      phone.batteryOverride = { ...(phone.batteryOverride ?? real), plugged: false };
     else if (command === 'set' && (key === 'level' || key === 'status'))
       phone.batteryOverride = { ...(phone.batteryOverride ?? real), [key]: Number(value) };
     else if (command === 'set') return `Unknown set option: ${key}\n`;

@@ -8,6 +8,7 @@ import { toErrorInfo } from '@shared/errors';
 import type { Actor, Incident, RunKind } from '@shared/events';
 import type { RunInfo, RunResult, Verdict } from '@shared/runs/model';
 import type { ControlMode } from '@shared/settings/control';
+import { describeFallback, describeToast } from '@shared/tree/sources';
 import { within, type CommandContext } from './caller';
 import type { Engine } from './engine';
 import type { Variables } from './variables';
@@ -67,6 +68,7 @@ export function recordRun(
     onIncident: (incident) => run.emit({ type: 'incident', incident }),
     onWarning: (text) => run.emit({ type: 'note', level: 'warning', text }),
   });
+  const stopToasts = phone.trees.onToast((text) => run.emit({ type: 'note', level: 'info', text: describeToast(text) }));
   let logged = 0;
   const keep = ({ text, dropped, ...piece }: CapturedLog): void => {
     if (dropped > 0)
@@ -84,6 +86,9 @@ export function recordRun(
     close: async (ending) => {
       clearInterval(logging);
       const pictures = phone.screen.evidenceTaken();
+      stopToasts();
+      const { fallback } = phone.device.sources.access;
+      if (fallback) run.emit({ type: 'note', level: 'info', text: describeFallback(fallback) });
       const { blind, ...rest } = await log.finish();
       keep(rest);
       // A recording is a record of what happened, a crash included, and no test.
@@ -130,6 +135,7 @@ export async function openRun(
     throw error;
   }
   const { run } = recorded;
+  phone.trees.warm();
   const scoped = {
     events: run,
     variables: info.variables,

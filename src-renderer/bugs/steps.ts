@@ -1,28 +1,18 @@
 /** The steps of a report: their pictures, and their words where a tree names what was touched. */
 import type { ReportStep } from '@shared/commands/bugs';
 import { capLongSide } from '@shared/geometry/sizes';
-import type { Point } from '@shared/geometry/spaces';
 import type { Frame } from '@shared/ports';
 import { type Clip, geometryAt } from '@shared/rewind';
 import { type JoinedStep, joinSteps, stepWords } from '@shared/rewind-steps';
-import { nodesAt, tapReceiverAt } from '@shared/tree/hit-test';
-import type { UiNode, UiTree } from '@shared/tree/model';
-import {
-  captionOf,
-  descendantsOf,
-  focusedField,
-  isEditable,
-  isInside,
-  isReadable,
-  labelOf,
-} from '@shared/tree/nodes';
+import type { UiNode } from '@shared/tree/model';
+import { descendantsOf, focusedField } from '@shared/tree/nodes';
+import { nameOf, touchedNode } from '@shared/tree/touched';
 import type { ClipReader, FoundTree } from '../rewind/clip-reader';
 import { changedShare, isSameScreen } from '../rewind/likeness';
 import { sizeOf } from '../stage/player/painter';
 import { encodeFrame } from '../stage/player/stills';
 
 const pictureLongSide = 960;
-const longestLabel = 60;
 /** A caret takes less of a field, and a changed digit more of a button. */
 const sameElementShare = 0.004;
 const hiddenText = '••••••';
@@ -51,23 +41,6 @@ export async function pictureStep(reader: ClipReader, { at }: DraftStep): Promis
     encodeFrame(frame, { mime: 'image/jpeg', size: capLongSide(sizeOf(frame), pictureLongSide) }),
   );
   return { picture, sample: await reader.sampleAt(at - 1) };
-}
-
-/** A field goes by its hint, since its text is whatever was typed into it. */
-function nameOf(tree: UiTree, node: UiNode): string {
-  const name = (isEditable(node) ? node.hint || node.desc : captionOf(tree, node))
-    .replace(/\s+/g, ' ')
-    .trim();
-  return name.length > longestLabel ? `${name.slice(0, longestLabel - 1)}…` : name;
-}
-
-function touchedNode(tree: UiTree, at: Point<'input'>): UiNode | undefined {
-  const receiver = tapReceiverAt(tree, at);
-  const isPage = receiver && !isEditable(receiver) && (receiver.scrollable || receiver.parent === null);
-  if (receiver && !isPage) return receiver;
-  return nodesAt(tree, at).find(
-    (node) => isReadable(labelOf(node)) && (!receiver || isInside(tree, node, receiver)),
-  );
 }
 
 /**

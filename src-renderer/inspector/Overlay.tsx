@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef, useSyncExternalStore, type MouseEvent, type ReactNode } from 'react';
+import { useEffect, useLayoutEffect, useRef, useSyncExternalStore, type MouseEvent, type ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { boundsSize } from '@shared/geometry/bounds';
 import { capLongSide, formatSize, scaleSize } from '@shared/geometry/sizes';
@@ -8,6 +8,8 @@ import { sight } from '@shared/tree/hit-test';
 import { labelOf, shortClass } from '@shared/tree/nodes';
 import type { StageLayerProps } from '../shell/feature';
 import { showTab, useWorkspace } from '../shell/workspace';
+import { useStage } from '../stage/store';
+import { Touches } from '../stage/touches';
 import { drawBoxes } from './draw-boxes';
 import { useNodeMenu } from './node-menu';
 import { hover, passesFilters, pick, pickableAt, showInspectorView, useInspector, useStale } from './store';
@@ -41,7 +43,6 @@ function BoxCanvas({ geometry, view }: StageLayerProps): ReactNode {
       flaggedOnly,
     })),
   );
-  const stale = useStale();
   const pixelRatio = useSyncExternalStore(watchPixelRatio, () => devicePixelRatio);
   const { width, height } = capLongSide(scaleSize(view, pixelRatio), LONGEST_CANVAS_SIDE);
   const screen = geometry.input;
@@ -55,10 +56,10 @@ function BoxCanvas({ geometry, view }: StageLayerProps): ReactNode {
       ) ?? [];
     drawBoxes(
       canvas.current,
-      { nodes, flagged: shown.flags, stale, screen },
+      { nodes, flagged: shown.flags, screen },
       Math.max(1, Math.round(pixelRatio)),
     );
-  }, [shown, stale, geometry, screen, width, height, pixelRatio]);
+  }, [shown, geometry, screen, width, height, pixelRatio]);
 
   return <canvas ref={canvas} width={width} height={height} data-testid="tree-boxes" />;
 }
@@ -101,26 +102,43 @@ function Highlights({ geometry, view, mode }: StageLayerProps): ReactNode {
 
 export function Overlay(props: StageLayerProps): ReactNode {
   const { geometry, mode } = props;
+  const surface = useRef<HTMLDivElement>(null);
   const hasTree = useInspector(({ tree }) => tree !== null);
+  const isLive = useStage((stage) => stage.frozen === null);
   const alwaysBoxes = useInspector((state) => state.alwaysBoxes);
   const stale = useStale();
   const showMenu = useNodeMenu();
   const inspecting = mode === 'inspect';
+
+  // The boxes of a screen that has gone would lie over whatever shows now.
+  const fits = hasTree && !stale;
+
+  useEffect(() => {
+    const element = surface.current;
+    if (!element || !inspecting || !isLive) return undefined;
+    const touches = new Touches(element);
+    const onWheel = (event: WheelEvent): void => {
+      if (event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      touches.wheel(event);
+    };
+    element.addEventListener('wheel', onWheel, { passive: false });
+    return () => element.removeEventListener('wheel', onWheel);
+  }, [inspecting, isLive]);
 
   const inputPoint = ({ currentTarget, clientX, clientY }: MouseEvent): Point<'input'> => {
     const picture = currentTarget.getBoundingClientRect();
     return viewToInput(point('view', clientX - picture.left, clientY - picture.top), picture, geometry.input);
   };
 
-  if (!hasTree) return null;
   // The pane's tree does by keyboard all that the pointer does here.
   return (
     <div
+      ref={surface}
       className="tree-overlay"
       aria-hidden
       data-inspecting={inspecting}
-      data-stale={stale}
-      onPointerMove={(event) => hover(pickableAt(inputPoint(event))[0] ?? null)}
+      onPointerMove={(event) => hover((fits && pickableAt(inputPoint(event))[0]) || null)}
       onPointerLeave={() => hover(null)}
       onContextMenu={(event) => showMenu(event, pickableAt(inputPoint(event))[0] ?? null)}
       onClick={(event) => {
@@ -129,8 +147,8 @@ export function Overlay(props: StageLayerProps): ReactNode {
         showTab('inspector');
       }}
     >
-      {(inspecting || alwaysBoxes) && <BoxCanvas {...props} />}
-      <Highlights {...props} />
+      {fits && (inspecting || alwaysBoxes) && <BoxCanvas {...props} />}
+      {fits && <Highlights {...props} />}
     </div>
   );
 }

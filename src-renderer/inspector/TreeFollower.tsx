@@ -1,14 +1,16 @@
 import { useEffect, useRef } from 'react';
-import { keepTreeCurrent } from '@shared/commands/devices';
+import { keepTreeCurrent, letGoOfUiAutomation } from '@shared/commands/devices';
 import { followTree, treeNews } from '@shared/commands/inspector';
 import { inspectorSettings } from '@shared/settings/inspector';
 import { call, subscribe, useSettings } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
+import { attempt } from '../ui';
+import { useAttention } from './attention';
 import { useTreeAccess } from './sources';
-import { noLiveTree, setFailure, syncTree, updateLiveTree, useInspector } from './store';
+import { noLiveTree, setFailure, syncTree, takeNews, updateLiveTree, useInspector } from './store';
 
-/** Shows every tree that is read, and reads only for somebody who is inspecting, since each reading takes UiAutomation from other tools. */
+/** Shows every tree that is read. It reads only for somebody who is at the window, since a reading takes UiAutomation from other tools. */
 export function TreeFollower(): null {
   const { device, display, tab, presentation, grid } = useWorkspace();
   const live = useStage(({ frozen, liveGeometry }) => frozen === null && liveGeometry !== null);
@@ -18,13 +20,18 @@ export function TreeFollower(): null {
     ({ query, followFocus, view }) => query !== '' || followFocus || view === 'diff',
   );
   const refreshes = useInspector((state) => state.refreshes);
-  const [{ autoRefresh }] = useSettings(inspectorSettings);
-  const { source, released } = useTreeAccess() ?? {};
+  const [{ autoRefresh, releaseAfterSeconds }] = useSettings(inspectorSettings);
+  const { focused, driving } = useAttention(releaseAfterSeconds);
+  const { source, released, fallback } = useTreeAccess() ?? {};
   const shows = tab === 'inspector' || tab === 'taps' || mode !== 'drive' || alwaysBoxes;
   const wanted = device !== null && live && !presentation && !grid && shows;
   // In Watch mode another tool is driving, and must find UiAutomation free.
   const needs = mode !== 'watch' && (mode === 'inspect' || alwaysBoxes || (searching && tab === 'inspector'));
-  const reads = wanted && needs && autoRefresh && !released;
+  const inspects = wanted && needs;
+  // A tree that is at hand gives the next tap its name.
+  const drives = driving && mode === 'drive' && device !== null && live && !grid;
+  const reads = (inspects || drives) && focused && autoRefresh && !released;
+  const isAway = !focused || mode === 'watch' || (mode === 'drive' && !driving && !inspects);
   const served = useRef(refreshes);
 
   useEffect(
@@ -37,9 +44,8 @@ export function TreeFollower(): null {
 
   useEffect(() => {
     if (!wanted) return undefined;
-    const unsubscribe = subscribe(treeNews, ({ serial, displayId, tree, reading, stale }) => {
-      if (serial !== device || displayId !== display) return;
-      updateLiveTree({ reading, stale, ...(tree !== undefined && { tree }) });
+    const unsubscribe = subscribe(treeNews, (news) => {
+      if (news.serial === device && news.displayId === display) takeNews(news);
     });
     // Nobody tells any longer whether the tree fits the picture.
     return () => {
@@ -66,10 +72,14 @@ export function TreeFollower(): null {
     if (!reads) return undefined;
     const stop = new AbortController();
     // It fails only for want of the device, which `followTree` reports.
-    call(keepTreeCurrent, {}, { device, display, signal: stop.signal }).catch(() => {});
+    call(keepTreeCurrent, { whileDriving: !inspects }, { device, display, signal: stop.signal }).catch(() => {});
     return () => stop.abort();
     // A refresh also ends a dump that is waiting for the screen to rest.
-  }, [reads, device, display, source, refreshes]);
+  }, [reads, inspects, device, display, source, fallback, refreshes]);
+
+  useEffect(() => {
+    if (isAway) attempt(() => call(letGoOfUiAutomation, {}));
+  }, [isAway, focused, mode]);
 
   return null;
 }

@@ -18,9 +18,10 @@ function Age({ since }: { since: number }): ReactNode {
 /** The tree's state in the pane's toolbar. */
 export function TreeStatus(): ReactNode {
   const tree = useInspector((state) => state.tree);
-  const reading = useInspector(({ live }) => live.reading);
+  const reading = useInspector(({ live }) => live.reading && !live.following);
   const frozen = useStage((stage) => stage.frozen !== null);
   const stale = useStale();
+  const readAt = useInspector(({ live }) => live.readAt);
   return (
     <div className="row grow muted" data-testid="tree-status">
       {tree && tree.status !== 'ok' && (
@@ -35,7 +36,7 @@ export function TreeStatus(): ReactNode {
       {tree && tree.status !== 'failed' && (
         <span className="truncate" title={`Read in ${tree.durationMs} ms`}>
           {stale ? (
-            <Age key={tree.capturedAt} since={tree.capturedAt} />
+            <Age key={readAt} since={readAt} />
           ) : (
             `${tree.nodes.length.toLocaleString('en')} nodes`
           )}
@@ -51,12 +52,13 @@ export function TreeAge(): ReactNode {
   const tree = useInspector((state) => state.tree);
   const frozen = useStage((stage) => stage.frozen !== null);
   const stale = useStale();
+  const readAt = useInspector(({ live }) => live.readAt);
   if (!tree || frozen) return null;
   if (tree.status === 'failed') return <span className="tree-warning">tree failed</span>;
   return (
     <span className={stale || tree.status !== 'ok' ? 'tree-warning' : undefined}>
       {stale && 'stale '}
-      {tree.status !== 'ok' && `${tree.status} `}tree <Age key={tree.capturedAt} since={tree.capturedAt} />
+      {tree.status !== 'ok' && `${tree.status} `}tree <Age key={readAt} since={readAt} />
     </span>
   );
 }

@@ -7,7 +7,6 @@ import { hasCentreOnly } from '@shared/tree/parse-layout';
 export interface Boxes {
   nodes: UiNode[];
   flagged: ReadonlyMap<number, unknown>;
-  stale: boolean;
   screen: Size;
 }
 
@@ -19,7 +18,6 @@ const COLOURS = {
   flagged: '#f59e0b',
   focused: '#d946ef',
 };
-const STALE_COLOUR = '#8b95a7';
 const DOT = 3;
 
 function kindOf(node: UiNode, { flagged }: Boxes): keyof typeof COLOURS {
@@ -37,9 +35,8 @@ export function drawBoxes(canvas: HTMLCanvasElement, boxes: Boxes, lineWidth: nu
   const shown = boxes.nodes.map((node) => ({ node, kind: kindOf(node, boxes) }));
   context.reset();
   context.lineWidth = lineWidth;
-  if (boxes.stale) context.setLineDash([3 * lineWidth, 3 * lineWidth]);
   for (const [kind, colour] of Object.entries(COLOURS)) {
-    context.strokeStyle = boxes.stale && kind !== 'plain' ? STALE_COLOUR : colour;
+    context.strokeStyle = colour;
     for (const { node } of shown.filter((each) => each.kind === kind)) {
       const { left, top, width, height } = boundsToView(node.bounds, boxes.screen, size);
       // On whole pixels and inside the bounds, so that lines are sharp. A bare centre is shown as a dot.

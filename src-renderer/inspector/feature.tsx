@@ -44,10 +44,10 @@ export const feature: Feature = {
     icon: ListTree,
     Page: InspectorSettings,
     entries: {
-      'Source for this phone': 'tree dump uiautomator2 layout hierarchy',
+      'Source for this phone': 'tree live dump uiautomator2 layout hierarchy',
       'Read again when the picture changes': 'auto automatic refresh reload tree',
       'Allow it on every phone without asking': 'uiautomator2 install consent fast tree',
-      'Let go of UiAutomation when idle for': 'uiautomator2 release uiautomation',
+      'Let other tools read it when idle for': 'uiautomator2 release uiautomation',
       'Remove it from this phone': 'uiautomator2 uninstall',
       'Path of the android program': 'layout cli',
     },

@@ -11,7 +11,7 @@ import { attempt, Button, Dialog, Field, Notice, Section, Select, toast, Toggle 
 
 const sourceOptions = PHONE_SOURCES.map((value) => ({
   value,
-  label: { ...SOURCE_NAMES, live: 'Live', dump: 'Dump' }[value],
+  label: { ...SOURCE_NAMES, live: 'Live (quick)', dump: 'Basic (slow)' }[value],
 }));
 const HOW_TO_REMOVE = 'To remove it, open Settings, then Inspector.';
 
@@ -88,7 +88,7 @@ function Fallback({ reason }: { reason: string }): ReactNode {
             Try again
           </Button>
           <Button small onClick={() => choose('dump')}>
-            Keep the dump
+            Keep Basic
           </Button>
         </div>
       </div>
@@ -118,7 +118,7 @@ export function SlowTreeNotice(): ReactNode {
             Speed up…
           </Button>
           <Button small variant="quiet" onClick={() => choose('dump')}>
-            Keep the dump
+            Keep Basic
           </Button>
         </div>
       </div>
@@ -153,13 +153,13 @@ export function InspectorSettings(): ReactNode {
         )}
         <Toggle
           label="Read again when the picture changes"
-          hint="While you inspect, search or show boxes."
+          hint="While you drive, inspect, search or show boxes."
           checked={settings.autoRefresh}
           onChange={(autoRefresh) => change({ autoRefresh })}
         />
-        <Field label="Let go of UiAutomation when idle for">
+        <Field label="Let other tools read it when idle for">
           <Select
-            label="Let go of UiAutomation when idle for"
+            label="Let other tools read it when idle for"
             value={settings.releaseAfterSeconds}
             options={releaseOptions}
             onChange={(releaseAfterSeconds) => change({ releaseAfterSeconds })}

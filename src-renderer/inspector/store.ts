@@ -1,19 +1,22 @@
 import { create } from 'zustand';
-import type { OpenedSnapshot } from '@shared/commands/inspector';
+import type { OpenedSnapshot, TreeNews } from '@shared/commands/inspector';
 import type { Bounds, Point } from '@shared/geometry/spaces';
 import { auditTree, type Flag } from '@shared/tree/audit';
 import { nodesAt } from '@shared/tree/hit-test';
 import { sameElement } from '@shared/tree/identity';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { ancestorsOf, focusedNode, isInteractive } from '@shared/tree/nodes';
+import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import { readOnly } from '../shell/read-only';
 import { useStage } from '../stage/store';
 
 export type InspectorView = 'tree' | 'diff';
 
 export interface InspectorState {
-  /** The device's tree. `stale` is null while no video tells. */
-  live: { tree: UiTree | null; reading: boolean; stale: boolean | null };
+  /** The device's tree. `stale` is null while no video tells. `following` holds while quick readings keep coming. */
+  live: { tree: UiTree | null; readAt: number; reading: boolean; stale: boolean | null; following: boolean };
+  /** A click on a screen that no tree showed yet. */
+  awaitedPick: Point<'input'> | null;
   /** Why the device's tree is not being followed. */
   failure: unknown;
   /** Grows each time that a new reading is asked for. */
@@ -43,10 +46,14 @@ export interface InspectorState {
   opened: OpenedSnapshot | null;
 }
 
-export const noLiveTree = { tree: null, reading: false, stale: null };
+export const noLiveTree = { tree: null, readAt: 0, reading: false, stale: null, following: false };
+/** Longer than the pause between the readings of an animation that changes no node. */
+const FOLLOWING_MS = 1500;
+let followingTimer: number | undefined;
 
 const store = create<InspectorState>(() => ({
   live: noLiveTree,
+  awaitedPick: null,
   failure: null,
   refreshes: 0,
   tree: null,
@@ -72,7 +79,7 @@ export const useInspector = readOnly(store);
 /** Takes the tree that belongs to the stage's picture. A tree of another geometry is never shown. */
 export function syncTree(): void {
   const { frozen, geometry } = useStage.getState();
-  const { live, tree: before, selected, held, collapsed, followFocus } = store.getState();
+  const { live, tree: before, selected, hovered, held, collapsed, followFocus } = store.getState();
   const fits = live.tree?.status === 'failed' || live.tree?.epoch === geometry?.epoch;
   const tree = frozen ? frozen.observation.tree : fits ? live.tree : null;
   if (tree === before) return;
@@ -84,7 +91,7 @@ export function syncTree(): void {
     held: tree?.nodes.length ? null : last,
     flags: tree ? auditTree(tree, geometry?.density ?? null) : new Map(),
     selected: null,
-    hovered: null,
+    hovered: carry(hovered),
     overlapping: [],
     collapsed: new Set([...collapsed].flatMap((index) => carry(before?.nodes[index])?.index ?? [])),
   });
@@ -113,8 +120,16 @@ export function pickableAt(at: Point<'input'>): UiNode[] {
   return state.tree ? nodesAt(state.tree, at).filter((node) => passesFilters(node, state)) : [];
 }
 
-/** Picking the same stack again goes one node down it. */
+/** A click waits for a tree of the screen that it was made on. */
 export function pick(at: Point<'input'>): void {
+  const { tree, live } = store.getState();
+  const waits = !useStage.getState().frozen && (!tree || live.stale === true);
+  store.setState({ awaitedPick: waits ? at : null });
+  if (!waits) pickNow(at);
+}
+
+/** Picking the same stack again goes one node down it. */
+function pickNow(at: Point<'input'>): void {
   const stack = pickableAt(at);
   const { overlapping } = store.getState();
   if (
@@ -160,10 +175,10 @@ export function passesFilters(
   );
 }
 
-/** Whether the picture has changed since the shown tree was read. */
+/** Whether the picture has changed since the shown tree was read, and no quick readings follow it. */
 export function useStale(): boolean {
   const frozen = useStage((stage) => stage.frozen !== null);
-  return useInspector(({ live }) => live.stale === true) && !frozen;
+  return useInspector(({ live }) => live.stale === true && !live.following) && !frozen;
 }
 
 export function showInspectorView(view: InspectorView): void {
@@ -187,8 +202,22 @@ export function setOpened(opened: OpenedSnapshot): void {
 }
 
 export function updateLiveTree(change: Partial<InspectorState['live']>): void {
-  store.setState(({ live }) => ({ live: { ...live, ...change } }));
+  store.setState(({ live }) => ({ live: { ...live, ...change }, ...(change === noLiveTree && { awaitedPick: null }) }));
   syncTree();
+}
+
+export function takeNews({ tree, read, reading, stale }: TreeNews): void {
+  const source = (tree ?? store.getState().live.tree)?.source;
+  const isFollowed = read?.justNow === true && source !== undefined && SOURCE_ABILITIES[source].quick;
+  if (isFollowed) {
+    clearTimeout(followingTimer);
+    followingTimer = window.setTimeout(() => updateLiveTree({ following: false }), FOLLOWING_MS);
+  }
+  updateLiveTree({ reading, stale, ...(tree !== undefined && { tree }), ...(read && { readAt: read.at, following: isFollowed }) });
+  const { awaitedPick, tree: shown } = store.getState();
+  if (!awaitedPick || !shown || (stale === true && !isFollowed)) return;
+  store.setState({ awaitedPick: null });
+  pickNow(awaitedPick);
 }
 
 export function setFailure(failure: unknown): void {

@@ -180,6 +180,14 @@ export const chooseTreeSource = defineCommand<TreeAccess>()({
 export const keepTreeCurrent = defineCommand()({
   name: 'devices.keepTreeCurrent',
   description: 'Read the tree whenever the screen has changed, until cancelled',
+  args: z.strictObject({ whileDriving: z.boolean().default(false) }),
+  risk: 'read',
+  offeredTo: [],
+});
+
+export const letGoOfUiAutomation = defineCommand()({
+  name: 'devices.letGo',
+  description: 'Free UiAutomation until the next reading, unless a run is going',
   args: z.strictObject({}),
   risk: 'read',
   offeredTo: [],

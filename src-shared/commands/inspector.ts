@@ -144,6 +144,8 @@ export interface TreeNews {
   displayId: number;
   /** Absent when the tree is the one last sent. Null when the geometry has changed under it. */
   tree?: UiTree | null;
+  /** Given for each reading, also one that found the same tree. */
+  read?: { at: number; justNow: boolean };
   reading: boolean;
   /** Whether the picture has changed since the reading began. Null while no video tells. */
   stale: boolean | null;

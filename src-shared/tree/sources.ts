@@ -33,3 +33,7 @@ export function describeBlindSpots({ source, nodes }: Pick<UiTree, 'source' | 'n
 export function describeFallback(reason: string): string {
   return `The live reader does not serve this phone, so trees come from the slower uiautomator dump. ${reason}`;
 }
+
+export function describeToast(text: string): string {
+  return `A toast said ${JSON.stringify(text)}.`;
+}

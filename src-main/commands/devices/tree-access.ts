@@ -1,6 +1,7 @@
 import {
   chooseTreeSource,
   keepTreeCurrent,
+  letGoOfUiAutomation,
   releaseUiAutomation,
   removeUiAutomator2,
 } from '@shared/commands/devices';
@@ -9,7 +10,7 @@ import { type Command, implement } from '../command';
 import { keepCurrent } from '../inspector/follow';
 import type { Services } from '../services';
 
-export function createTreeAccessCommands({ phones, bus }: Services): Command[] {
+export function createTreeAccessCommands({ phones, bus, control }: Services): Command[] {
   // The default source and the consent for every device are settings.
   bus.subscribe(settingsState, () => {
     for (const { sources } of phones.devices) sources.updates.announce();
@@ -20,7 +21,11 @@ export function createTreeAccessCommands({ phones, bus }: Services): Command[] {
       if (source) await sources.choose(source);
       return sources.access;
     }),
-    implement(keepTreeCurrent, async (_, context) => keepCurrent(await context.phone(), context.signal)),
+    implement(keepTreeCurrent, async ({ whileDriving }, context) => keepCurrent(await context.phone(), whileDriving, context.signal)),
+    implement(letGoOfUiAutomation, async () => {
+      const idle = phones.devices.filter(({ adb, sources }) => sources.holding && !control.stateOf(adb.serial).driver?.runId);
+      await Promise.all(idle.map(({ sources }) => sources.release()));
+    }),
     implement(releaseUiAutomation, async ({ released }, context) =>
       (await context.phone()).device.sources.setReleased(released),
     ),

@@ -131,22 +131,31 @@ export class DeviceSources {
   /** Whether a reading that nobody asked for would be in no other tool's way. It costs three shell commands. */
   async isFree(signal: AbortSignal): Promise<boolean> {
     if (this.#released) return false;
-    // Our own server or dump would be taken for another's, so this waits its turn.
-    const avoided = await this.queue.alone(async () => {
+    const look = async (): Promise<string | null> => {
       const [holder, driven] = await Promise.all([
         this.#server.running ? null : findHolder(this.#adb, signal),
         isDrivenByAnother(this.#adb, signal),
       ]);
       if (holder) this.#heldAt ||= monotonicNow();
-      if (holder || driven) await this.#releaseAllBut(null);
       if (holder) return `UiAutomation is held by ${holder}.`;
       return driven ? 'Another tool is driving this phone.' : null;
-    });
+    };
+    // Our own dump would be taken for another's, so this waits its turn unless readings are quick.
+    const avoided = await (this.holding ? look() : this.queue.alone(look));
+    if (avoided !== null) await this.release();
     if (avoided !== this.#avoided) {
       this.#avoided = avoided;
       this.updates.announce();
     }
     return avoided === null;
+  }
+
+  /** Whether trees may be read for somebody who only drives: they must be quick, and suspend no TalkBack. */
+  async isWelcome(displayId: number, signal: AbortSignal): Promise<boolean> {
+    if (this.serving(displayId) === 'dump' || this.source === 'layout') return false;
+    const words = ['settings', 'get', 'secure', 'enabled_accessibility_services'];
+    const [{ stdout }, isFree] = await Promise.all([this.#adb.run(words, { signal }), this.isFree(signal)]);
+    return isFree && /^(null)?$/.test(stdout.trim());
   }
 
   /** Sets the focused field's text through UiAutomator2, or adds to its end. */

@@ -1,3 +1,5 @@
+import pLimit from 'p-limit';
+
 interface Job<Result> {
   result: Promise<Result>;
   controller: AbortController;
@@ -11,7 +13,7 @@ interface Job<Result> {
  */
 export class ReadQueue<Result> {
   readonly #notBegun = new Map<string, Job<Result>>();
-  #tail: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   async share(
     key: string,
@@ -35,9 +37,7 @@ export class ReadQueue<Result> {
 
   /** Runs after everything that is queued, and before anything queued later. */
   alone<Value>(work: () => Promise<Value>): Promise<Value> {
-    const result = this.#tail.then(work);
-    this.#tail = result.catch(() => undefined);
-    return result;
+    return this.#inTurn(work);
   }
 
   #enqueue(key: string, work: (signal: AbortSignal) => Promise<Result>): Job<Result> {

@@ -8,12 +8,12 @@ import type { LogBatch } from '@shared/logs';
 import { type Clip, type FrameGroup, type Mark, rewindMs, type StepMark } from '@shared/rewind';
 import type { Unsubscribe } from '@shared/topics';
 import type { UiTree } from '@shared/tree/model';
-import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import type { VideoQuality } from '@shared/video';
 import { VideoBuffer } from './video-buffer';
 
 const maxMarks = 2000;
 const maxTrees = 120;
+const passingMs = 400;
 const maxLogCharacters = 8 * 2 ** 20;
 /** The video that shows what an incident did to the screen. */
 const afterIncidentMs = 3000;
@@ -75,8 +75,11 @@ export class Rewind {
   follow(phone: Phone, quality: VideoQuality): Unsubscribe {
     this.#cover = phone.secrets;
     const placeSecrets = (): void => {
-      if ((this.#typed.size > 0 || phone.secrets.isNear) && SOURCE_ABILITIES[phone.trees.source].quick)
-        phone.screen.look({ tree: 'optional' }).catch(logged('read a tree for the rewind buffer'));
+      if (this.#typed.size === 0 && !phone.secrets.isNear) return;
+      phone.device.sources
+        .isWelcome(this.displayId, AbortSignal.timeout(effectMs))
+        .then((welcome) => (welcome ? phone.screen.look({ tree: 'optional' }) : null))
+        .catch(logged('read a tree for the rewind buffer'));
     };
     const readForeground = (): void => {
       const at = monotonicNow();
@@ -128,6 +131,10 @@ export class Rewind {
   addTree(tree: UiTree): void {
     const id = `tree ${tree.capturedAt}`;
     if (tree.status !== 'ok') return;
+    // Of the trees that follow a scroll, only the last is of a screen that anybody saw.
+    const [lastId, last] = [...this.#trees].at(-1) ?? [];
+    const isPassing = last && last.capturedAt > this.#steppedAt && tree.capturedAt - last.capturedAt < passingMs;
+    if (isPassing) this.#forget((mark) => mark.id === lastId);
     this.#trees.set(id, tree);
     const [oldest = ''] = this.#trees.keys();
     if (this.#trees.size > maxTrees) this.#forget((mark) => mark.id === oldest);

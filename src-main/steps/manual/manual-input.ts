@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { z } from 'zod';
 import type { Phone } from '@main/device/phone';
 import { mask } from '@main/runs/masker';
@@ -8,7 +9,10 @@ import type { DisplayGeometry } from '@shared/geometry/spaces';
 import { traceInputPoint } from '@shared/geometry/trace';
 import { isSecretField } from '@shared/secrets';
 import { SOURCE_ABILITIES } from '@shared/tree/sources';
-import { focusedField } from '@shared/tree/nodes';
+import { stepWords } from '@shared/rewind-steps';
+import type { UiNode, UiTree } from '@shared/tree/model';
+import { focusedField, isEditable } from '@shared/tree/nodes';
+import { nameOf, touchedNode } from '@shared/tree/touched';
 import { KEY, keyNameOf, META } from '@shared/keys';
 import type { CommandContext } from '../caller';
 import type { Engine } from '../engine';
@@ -22,6 +26,8 @@ const wheelRestMs = 300;
 interface Hand {
   fingers: Map<number, FingerTrack>;
   epoch: number;
+  /** The tree of the screen that the first finger came down on, where one was at hand. */
+  tree: UiTree | null;
   wheel: { notches: number; timer?: NodeJS.Timeout; finish: () => void } | null;
 }
 
@@ -46,10 +52,10 @@ export interface ManualInput {
 /** A person's live input: sent at once and in order, and logged as a step when each gesture is over. */
 export function createManualInput({ control, runs }: Engine): ManualInput {
   const hands = new WeakMap<Phone, Hand>();
-  const queues = new Map<string, Promise<unknown>>();
+  const queues = new Map<string, LimitFunction>();
 
   function handOf(phone: Phone): Hand {
-    const hand = hands.get(phone) ?? { fingers: new Map(), epoch: -1, wheel: null };
+    const hand = hands.get(phone) ?? { fingers: new Map(), epoch: -1, tree: null, wheel: null };
     hands.set(phone, hand);
     return hand;
   }
@@ -60,29 +66,26 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     act: (phone: Phone, geometry: DisplayGeometry) => Promise<void>,
   ): Promise<void> {
     const name = `${context.device} ${context.display}`;
-    const turn = (queues.get(name) ?? Promise.resolve()).then(async () => {
+    const queue = queues.get(name) ?? pLimit(1);
+    queues.set(name, queue);
+    return queue(async () => {
       const phone = await context.phone();
       control.touched(phone.serial);
       await act(phone, await phone.geometry());
     });
-    queues.set(
-      name,
-      turn.catch(() => {}),
-    );
-    return turn;
   }
 
   /** `logged` replaces the arguments in the log. The listeners get the true ones. */
   function report(
     phone: Phone,
     { action, args, caption, conversions }: NamedGesture,
-    { logged = args, durationMs = 0 } = {},
+    { logged = args, durationMs = 0, node = null as UiNode | null } = {},
   ): void {
     const targets = conversions.map((conversion) => ({
       by: 'operator' as const,
       conversion,
       observationId: null,
-      node: null,
+      node,
       match: null,
     }));
     const { serial, displayId } = phone;
@@ -111,7 +114,10 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     if (phase === 'down') {
       hand.wheel?.finish();
       if (hand.fingers.get(finger)?.lifted === false) hand.fingers.clear();
-      if (hand.fingers.size === 0) await control.reportManual({ type: 'down', phone, point: input });
+      if (hand.fingers.size === 0) {
+        await control.reportManual({ type: 'down', phone, point: input });
+        hand.tree = phone.screen.stale === false ? (phone.screen.latest?.tree ?? null) : null;
+      }
     } else if (hand.fingers.get(finger)?.lifted !== false) return;
 
     const now = performance.now();
@@ -130,7 +136,15 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     const [first, second] = hand.fingers.values();
     if (!first || [...hand.fingers.values()].some(({ lifted }) => !lifted)) return;
     hand.fingers.clear();
-    report(phone, nameGesture(first, second), { durationMs: Math.ceil(performance.now() - first.downAt) });
+    const gesture = nameGesture(first, second);
+    const durationMs = Math.ceil(performance.now() - first.downAt);
+    const { tree } = hand;
+    const node = tree && gesture.conversions.length === 1 && touchedNode(tree, first.down.input);
+    const name = node && nameOf(tree, node);
+    if (!node || !name) return report(phone, gesture, { durationMs });
+    const caption = stepWords({ ...gesture, points: [] }, name) ?? gesture.caption;
+    // What a field holds may be a password that is shown.
+    report(phone, { ...gesture, caption }, { durationMs, node: isEditable(node) ? { ...node, text: '' } : node });
   }
 
   async function wheel(

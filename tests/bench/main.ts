@@ -5,6 +5,7 @@ import type { Figure } from './figures';
 import { Rig } from './rig';
 import { jpeg } from './rows/jpeg';
 import { logs } from './rows/logs';
+import { overlay } from './rows/overlay';
 import { memory, still } from './rows/resources';
 import { run } from './rows/run';
 import { startUp } from './rows/start-up';
@@ -22,6 +23,7 @@ const rows: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   steps,
   run,
   tree,
+  overlay,
   still,
   'start-up': startUp,
   memory,

@@ -8,6 +8,7 @@ import { type AdbServer, startAdbServer } from '../support/adb-server';
 import { spawnCli } from '../support/cli';
 import { openConsole, picture } from '../support/console';
 import { temporaryFolder } from '../support/environment';
+import { afterFirstUse } from '../support/live-reader';
 import { type PrivateDisplay, startPrivateDisplay } from '../support/private-display';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
@@ -75,7 +76,7 @@ export class Rig {
 
   /** The built console at full video quality, on a display of its own. */
   async console(env: Record<string, string> = {}) {
-    const home = temporaryFolder();
+    const home = afterFirstUse(temporaryFolder());
     await writeFile(join(home, 'settings.json'), JSON.stringify({ version: 1, stage: { quality: 'full' } }));
     const opened = await openConsole({
       home,

@@ -70,6 +70,9 @@ async function remember(name: string) {
 
 async function clickOn(label: string, activity?: string) {
   const place = await centreOf(phone, label);
+  // A person points before clicking, and sees a screen for longer than it takes to read.
+  await desk.page.mouse.move(...(await pagePoint(desk.page, place.x, place.y)));
+  await expect.poll(async () => (await phone.state()).uiAutomationHeld).toBe(true);
   await desk.page.mouse.click(...(await pagePoint(desk.page, place.x, place.y)));
   if (activity) await expect.poll(async () => (await phone.state()).activity).toBe(activity);
   return place;
@@ -146,12 +149,6 @@ test('a crash made by hand, with nothing started, gives a report whose video, st
   taps.push(await clickOn('10% off audio'));
   taps.push(await clickOn('Account', 'AccountActivity'));
   await remember('account');
-  // This screen's tree is read, and not that of Deals.
-  const readings = timeline().getByRole('button', { name: /Tree read/ });
-  const earlier = await readings.count();
-  await button('Inspect').click();
-  await expect.poll(() => readings.count()).toBeGreaterThan(earlier);
-  await button('Drive').click();
   taps.push(await clickOn('Crash the app'));
   await expect(notices().getByRole('alert')).toContainText(shop);
   await remember('home');
@@ -161,11 +158,8 @@ test('a crash made by hand, with nothing started, gives a report whose video, st
   const words = dialog().getByLabel('The step in words');
   await expect(words.last()).toHaveValue("Tap 'Crash the app'");
   await expect(words).toHaveCount(6);
-  // The report read the home screen's tree, and the first tap was made there too.
-  await expect(words.nth(0)).toHaveValue("Tap 'Shop'");
-  // The tab bar looks the same on both screens.
-  await expect(words.nth(2)).toHaveValue("Tap 'Deals'");
-  await expect(words.nth(3)).toHaveValue(/^Tap at \d+,\d+$/);
+  for (const [index, label] of ['Shop', 'Continue as guest', 'Deals', '10% off audio', 'Account'].entries())
+    await expect(words.nth(index)).toHaveValue(`Tap '${label}'`);
   await dialog().getByLabel('Description').fill('The order history should open.');
   await expect(button('Save the zip…')).toBeEnabled();
   const { file, files } = await saveZip();
@@ -174,7 +168,7 @@ test('a crash made by hand, with nothing started, gives a report whose video, st
   const markdown = strFromU8(files['report.md']!);
   expect(markdown).toMatch(/^# Java crash in com\.example\.shop: java\.lang\.IllegalStateException/);
   expect(markdown).toMatch(
-    /should open\.\n\n## Steps\n\n1\. Tap 'Shop'.*\n2\. Tap at .*step-02\.jpg.*\n(.*\n){3}6\. Tap 'Crash the app'/,
+    /should open\.\n\n## Steps\n\n1\. Tap 'Shop'.*\n2\. Tap 'Continue as guest'.*step-02\.jpg.*\n(.*\n){3}6\. Tap 'Crash the app'/,
   );
   expect(markdown).toContain(`\tat ${shop}.AccountActivity.showOrders(AccountActivity.kt:87)\n`);
   expect(markdown).toContain('Caused by: java.lang.NullPointerException: orders must not be null');
@@ -207,7 +201,7 @@ test('choosing a tap on the timeline shows the frame from before it, and scrubbi
   await phone.clearInputs();
   const shown = async () => nameOf(await shrink(await picture(desk.page).screenshot()));
   await timeline()
-    .getByRole('button', { name: /Tap at/ })
+    .getByRole('button', { name: /Tap / })
     .nth(-2)
     .dispatchEvent('click');
   await expect(notices()).toContainText('Just before');

@@ -1,5 +1,5 @@
 import { expect, test, type Page } from '@playwright/test';
-import { openConsole, openPicker, type OpenConsole } from '../support/console';
+import { openConsole, picture, openPicker, type OpenConsole } from '../support/console';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
 let phone: VirtualPhone;
@@ -37,8 +37,25 @@ test('a locked phone says so on the stage and is woken there, and all the while 
   expect(await readings()).toBe(0);
 });
 
+test('driving reads trees, but never under TalkBack, and lets go when the window loses the focus', async () => {
+  const isHeld = async () => (await phone.state()).uiAutomationHeld;
+  const asked = async () => (await phone.shellHistory()).filter((line) => line.includes('accessibility_services')).length;
+  await phone.shell('settings put secure enabled_accessibility_services com.google.android.marvin.talkback/.TalkBackService');
+  await picture(page).hover();
+  await expect.poll(asked).toBeGreaterThan(1);
+  expect(await readings()).toBe(0);
+  await phone.shell('settings delete secure enabled_accessibility_services');
+  await expect.poll(async () => (await phone.treeReads()).at(-1)?.source).toBe('live');
+  expect(await isHeld()).toBe(true);
+  await page.evaluate(() => window.dispatchEvent(new Event('blur')));
+  await expect.poll(isHeld).toBe(false);
+  await page.evaluate(() => window.dispatchEvent(new Event('focus')));
+});
+
 test('a live reader that fails is named, with the offer of UiAutomator2, which one click accepts and one switch releases', async () => {
   await phone.setFault('reader-crashes', true);
+  await phone.setIdleTimeout(300);
+  await phone.stage({ elements: [{ text: 'Loading' }, { class: 'ProgressBar' }] });
   await button('Inspect').click();
   const offer = page.getByTestId('fast-tree-offer');
   await expect(offer).toContainText(
@@ -48,6 +65,7 @@ test('a live reader that fails is named, with the offer of UiAutomator2, which o
   await expect.poll(async () => (await phone.treeReads()).at(-1)?.source).toBe('uiautomator2');
   await expect(status()).toHaveText(/^\d+ nodes$/);
   await expect(offer).toBeHidden();
+  await phone.setPace('quick');
 
   await (await openPicker(page)).getByRole('switch', { name: 'Let Tapscope read' }).click();
   await expect(page.getByText('UiAutomation is released for other tools')).toBeVisible();

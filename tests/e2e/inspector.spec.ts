@@ -102,6 +102,38 @@ test('an element under another is stepped to, and said to be covered (aya 22)', 
   await expect(details().getByRole('heading')).toContainText('Hidden offer');
 });
 
+test('the wheel scrolls the phone, and the boxes follow the list', async () => {
+  await show('CatalogActivity', 'Alpine Mug');
+  const label = 'Alpine Mug';
+  const before = await boundsOnPhone(`text="${label}"`);
+  await search().fill(label);
+  await row(label).first().click();
+  await search().fill('');
+  await page.mouse.move(...(await pagePoint(page, 540, 1400)));
+  await page.mouse.wheel(0, 25);
+  await expect.poll(() => boundsOnPhone(`text="${label}"`)).not.toEqual(before);
+  await expectBoxOn(await boundsOnPhone(`text="${label}"`));
+});
+
+test('a screen with a spinner has its own boxes, and a click made at once picks none of the screen before', async () => {
+  await button('Drive').click();
+  await page.evaluate(() => window.dispatchEvent(new Event('blur')));
+  await expect.poll(async () => (await phone.state()).uiAutomationHeld).toBe(false);
+  let start = () => {};
+  const starting = new Promise<undefined>((resolve) => (start = () => resolve(undefined)));
+  await phone.onShell(/TreeReader/, () => starting);
+  const bounds = [100, 600, 980, 740] as [number, number, number, number];
+  await phone.stage({ elements: [{ class: 'ProgressBar' }, { text: 'Cancel upload', clickable: true, bounds }] });
+  await expect(status()).toContainText('stale');
+  await button('Inspect').click();
+  await page.mouse.click(...(await middle(bounds)));
+  await expect(page.getByTestId('tree-boxes')).toHaveCount(0);
+  start();
+  await expect(details().getByRole('heading')).toContainText('Cancel upload');
+  await expectBoxOn(bounds);
+  await show('DealsActivity', 'Sold out');
+});
+
 test('XPath and the filters narrow the list', async () => {
   await search().fill('//*[@text="Claim"]');
   await expect(page.getByRole('treeitem')).toHaveCount(2);

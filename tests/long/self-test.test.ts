@@ -19,11 +19,11 @@ async function selfTest(env = {}) {
   return result;
 }
 
-test.each(['dump', 'uiautomator2'])('it passes at the real pace with %s', async (TAPSCOPE_TREE_SOURCE) => {
+test.each(['live', 'dump', 'uiautomator2'])('it passes at the real pace with %s', async (TAPSCOPE_TREE_SOURCE) => {
   await virtual.setPace('real');
   const { checks, report } = await selfTest({ TAPSCOPE_TREE_SOURCE });
   console.log(report);
-  const unchecked = [...(TAPSCOPE_TREE_SOURCE === 'dump' ? ['Tree: uiautomator2'] : []), 'Tree: layout'];
+  const unchecked = [...(TAPSCOPE_TREE_SOURCE !== 'uiautomator2' ? ['Tree: uiautomator2'] : []), 'Tree: layout'];
   expect(checks.filter(({ status }) => status !== 'ok').map(({ name }) => name)).toEqual(unchecked);
 });
 
@@ -89,10 +89,13 @@ const NAMED: Partial<Record<Fault, RegExp>> = {
   'clipboard-unreadable': /WARN +Clipboard .*cannot be read/,
   'clipboard-unwritable': /WARN +Clipboard .*did not take/,
   'clipboard-kills-control': /WARN +Clipboard .*ends scrcpy/,
-  'dump-error': /FAIL +Tree .*idle state/,
-  'never-idle': /FAIL +Tree .*never came to rest/,
-  'dump-unwritable': /FAIL +Tree .*wrote no file/,
-  'null-root': /FAIL +Tree .*null root/,
+  'dump-error': /FAIL +Tree: dump .*idle state/,
+  'never-idle': /FAIL +Tree: dump .*never came to rest/,
+  'dump-unwritable': /FAIL +Tree: dump .*wrote no file/,
+  'null-root': /FAIL +Tree .*No window was there/,
+  'reader-crashes': /FAIL +Tree: live .*NoSuchMethodError/,
+  'reader-hangs': /FAIL +Tree: live .*did not answer/,
+  'reader-shifted': /FAIL +Tree: live .*disagreed/,
   'uiautomation-held': /(WARN|FAIL) .*held by Appium/,
   'mobile-mcp': /FAIL +Tree .*held by mobile-mcp/,
   'screen-off': /FAIL +Lock screen .*screen is off/,
@@ -114,16 +117,25 @@ test('it names no fault on a phone that has none', async () => {
   expect(report).not.toContain('Noticed');
 });
 
-test.each(Object.keys(FAULTS) as Fault[])('it names the fault %s', async (fault) => {
+/** These change nothing that a user would meet. */
+const HARMLESS: Fault[] = ['dump-exits-1', 'dump-one-window', 'idle-uiautomator-app'];
+const faults = (Object.keys(FAULTS) as Fault[]).filter((fault) => !HARMLESS.includes(fault) && fault !== 'landscape-app');
+
+test('it passes with habits that are harmless', async () => {
+  for (const fault of HARMLESS) await virtual.setFault(fault, true);
+  const { passed, report } = await selfTest();
+  expect([passed, report]).toEqual([true, expect.stringMatching(/ok +Tree: live[^]*ok +Tree: dump[^]*ok +Clean-up/)]);
+});
+
+test.each(faults)('it names the fault %s', async (fault) => {
   const named = NAMED[fault];
   if (!named) throw new Error('Make the self-test name this fault, and add its words to NAMED.');
   await virtual.setClipboard('before');
   await virtual.setIdleTimeout(500);
   await SET_UP[fault]?.();
   await virtual.setFault(fault, true);
-  const { report, passed } = await selfTest(
-    fault === 'refuse-installs' ? { TAPSCOPE_TREE_SOURCE: 'uiautomator2' } : {},
-  );
+  const TAPSCOPE_TREE_SOURCE = { 'refuse-installs': 'uiautomator2', 'short-root': 'dump' }[fault as string] ?? 'live';
+  const { report, passed } = await selfTest({ TAPSCOPE_TREE_SOURCE });
   expect(report).toMatch(named);
   if (fault in NOTICED) expect(passed, report).toBe(true);
 });

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { AdbLink } from '@main/adb/link';
 import { monotonicNow } from '@shared/clock';
 import { describeError, toErrorInfo } from '@shared/errors';
+import type { Unsubscribe } from '@shared/topics';
 import { failedTree } from '@shared/tree/model';
 import { disagreement } from './disagreement';
 import { findHolder, heldReason, OTHER_DUMP } from './holder';
@@ -12,8 +13,9 @@ import type { Reading, Source } from './source';
 
 const MINUTE = 60_000;
 const RETRY_MS = { untried: 60 * MINUTE, failed: 24 * 60 * MINUTE, failedAfterAgreeing: 10 * MINUTE };
-/** On a screen that never rests a dump gives up after ten seconds. A first use does not wait for that. */
-const FIRST_DUMP_MS = 4000;
+/** On a screen that never rests a dump gives up after ten seconds. Where the live reader can serve, nobody waits for that. */
+const SHORT_DUMP_MS = 4000;
+const DOTS = /(?<!\.)(\.\.)+(?!\.)/;
 const NO_JAR = 'Set-up could not fetch u2.jar. Run "tapscope setup" with a network.';
 
 export interface LiveParts {
@@ -31,6 +33,8 @@ export class CheckedLiveSource implements Source {
   #record: LiveRecord | null = null;
   #triesAgain = false;
   #refusals = 0;
+  #emojiWanted = 0;
+  #hadDots = false;
 
   constructor(parts: LiveParts) {
     this.#parts = parts;
@@ -50,7 +54,13 @@ export class CheckedLiveSource implements Source {
   }
 
   serves(displayId: number): boolean {
-    return this.outcome !== 'failed' && !this.#parts.live.unserved.has(displayId);
+    return this.outcome !== 'failed' && !this.#parts.live.unserved.has(displayId) && !this.#lacksEmoji;
+  }
+
+  /** The jar writes an emoji as two dots. Until the returned function is called, a screen with such dots is dumped. */
+  wantEmoji(): Unsubscribe {
+    this.#emojiWanted++;
+    return () => void this.#emojiWanted--;
   }
 
   /** The next reading compares the two anew, whatever is on record. */
@@ -65,6 +75,24 @@ export class CheckedLiveSource implements Source {
   }
 
   async read(displayId: number, signal: AbortSignal): Promise<Reading> {
+    if (!this.#lacksEmoji) {
+      const reading = await this.#read(displayId, signal);
+      this.#hadDots = !reading.source && reading.nodes.some(({ text, desc, hint }) => DOTS.test(`${text} ${desc} ${hint}`));
+      if (!this.#lacksEmoji) return reading;
+    }
+    const dumped = await this.#dumpWithin(SHORT_DUMP_MS, displayId, signal);
+    return dumped.status === 'ok' ? dumped : this.#read(displayId, signal);
+  }
+
+  async release(): Promise<void> {
+    await Promise.all([this.#parts.live.release(), this.#parts.dump.release()]);
+  }
+
+  get #lacksEmoji(): boolean {
+    return this.#emojiWanted > 0 && this.#hadDots;
+  }
+
+  async #read(displayId: number, signal: AbortSignal): Promise<Reading> {
     const { adb, live } = this.#parts;
     await this.#load(signal);
     if (live.unserved.has(displayId) || (this.outcome === 'failed' && !this.#isDue))
@@ -82,13 +110,9 @@ export class CheckedLiveSource implements Source {
       const { code } = toErrorInfo(error);
       if (!adb.connected || code === 'disconnected' || code === 'too-large') throw error;
       // Android can end a process that has served well, as when memory is short.
-      if (wasRunning && code !== 'timeout') return this.read(displayId, signal);
+      if (wasRunning && code !== 'timeout') return this.#read(displayId, signal);
       return this.#recover(error, displayId, signal);
     }
-  }
-
-  async release(): Promise<void> {
-    await Promise.all([this.#parts.live.release(), this.#parts.dump.release()]);
   }
 
   get #isDue(): boolean {
@@ -126,20 +150,23 @@ export class CheckedLiveSource implements Source {
     return { ...(await this.#parts.dump.read(displayId, signal)), capturedAt, source: 'dump' };
   }
 
+  #dumpWithin(milliseconds: number, displayId: number, signal: AbortSignal): Promise<Reading> {
+    const limit = AbortSignal.timeout(milliseconds);
+    return this.#dump(displayId, AbortSignal.any([signal, limit])).catch((error: unknown) => {
+      if (signal.aborted || !limit.aborted) throw error;
+      return failedTree('The screen did not rest.');
+    });
+  }
+
   /** The dump goes first, so that the reader can stay. Android allows them no overlap. */
   async #compare(displayId: number, signal: AbortSignal): Promise<Reading> {
     const { live } = this.#parts;
-    const limit = this.#record || this.#triesAgain ? [] : [AbortSignal.timeout(FIRST_DUMP_MS)];
-    const before = await this.#dump(0, AbortSignal.any([signal, ...limit])).catch(
-      (error: unknown): Reading => {
-        if (signal.aborted || !limit[0]?.aborted) throw error;
-        return failedTree('The screen did not rest.');
-      },
-    );
+    const isFirst = !this.#record && !this.#triesAgain;
+    const before = await (isFirst ? this.#dumpWithin(SHORT_DUMP_MS, 0, signal) : this.#dump(0, signal));
     if (before.held) return before;
     const reading = await live.read(0, signal);
     const answer = (last: Reading): Promise<Reading> | Reading =>
-      displayId === 0 ? last : this.read(displayId, signal);
+      displayId === 0 ? last : this.#read(displayId, signal);
     if (before.status !== 'ok') {
       // With no window to read, as on a sleeping phone, there is nothing to learn yet.
       if (reading.transient) return displayId === 0 ? reading : live.read(displayId, signal);

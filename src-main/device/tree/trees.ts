@@ -67,6 +67,7 @@ export function createTrees(options: TreesOptions): PhoneTrees {
       return sources.serving(displayId);
     },
     warm: () => sources.warm(displayId),
+    wantEmoji: () => sources.live.wantEmoji(),
     onToast: (listener) => sources.toasts.listen(listener),
     read({ source = sources.source, signal } = {}) {
       return sources.queue.share(

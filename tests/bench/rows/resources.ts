@@ -10,20 +10,23 @@ const SAMPLES = 120;
 const GROWTH_ALLOWED = 0.05;
 
 export async function still(rig: Rig): Promise<Figure[]> {
+  // The status bar's clock would make a frame, and so a reading, each minute.
+  await rig.phone.setPace(rig.pace, { clock: false });
   await rig.phone.open('Settings');
   const window = await rig.console();
   await window.showOverlay();
   await sleep(rig.quick ? 4000 : 15_000);
   const seconds = rig.quick ? 5 : 30;
-  const before = cpuSeconds(window.pid);
+  const [before, read] = [cpuSeconds(window.pid), (await rig.phone.treeReads()).length];
   await sleep(seconds * 1000);
   const percent = (100 * (cpuSeconds(window.pid) - before)) / seconds;
+  const readings = (await rig.phone.treeReads()).length - read;
   return [
     {
       work: 'Still screen, overlay on',
-      ours: `${percent.toFixed(1)}% of a core`,
-      target: 'under 3%',
-      met: percent < 3,
+      ours: `${percent.toFixed(1)}% of a core, ${readings} readings`,
+      target: 'under 3%, and none',
+      met: percent < 3 && readings === 0,
     },
   ];
 }

@@ -68,7 +68,9 @@ export function recordRun(
     onIncident: (incident) => run.emit({ type: 'incident', incident }),
     onWarning: (text) => run.emit({ type: 'note', level: 'warning', text }),
   });
-  const stopToasts = phone.trees.onToast((text) => run.emit({ type: 'note', level: 'info', text: describeToast(text) }));
+  const stopToasts = phone.trees.onToast((text) =>
+    run.emit({ type: 'note', level: 'info', text: describeToast(text) }),
+  );
   let logged = 0;
   const keep = ({ text, dropped, ...piece }: CapturedLog): void => {
     if (dropped > 0)

@@ -1,4 +1,11 @@
-import { useEffect, useLayoutEffect, useRef, useSyncExternalStore, type MouseEvent, type ReactNode } from 'react';
+import {
+  useEffect,
+  useLayoutEffect,
+  useRef,
+  useSyncExternalStore,
+  type MouseEvent,
+  type ReactNode,
+} from 'react';
 import { useShallow } from 'zustand/shallow';
 import { boundsSize } from '@shared/geometry/bounds';
 import { capLongSide, formatSize, scaleSize } from '@shared/geometry/sizes';
@@ -54,11 +61,7 @@ function BoxCanvas({ geometry, view }: StageLayerProps): ReactNode {
       tree?.nodes.filter(
         (node) => passesFilters(node, shown) && sight(tree, node, geometry).state === 'shown',
       ) ?? [];
-    drawBoxes(
-      canvas.current,
-      { nodes, flagged: shown.flags, screen },
-      Math.max(1, Math.round(pixelRatio)),
-    );
+    drawBoxes(canvas.current, { nodes, flagged: shown.flags, screen }, Math.max(1, Math.round(pixelRatio)));
   }, [shown, geometry, screen, width, height, pixelRatio]);
 
   return <canvas ref={canvas} width={width} height={height} data-testid="tree-boxes" />;

@@ -72,7 +72,9 @@ export function TreeFollower(): null {
     if (!reads) return undefined;
     const stop = new AbortController();
     // It fails only for want of the device, which `followTree` reports.
-    call(keepTreeCurrent, { whileDriving: !inspects }, { device, display, signal: stop.signal }).catch(() => {});
+    call(keepTreeCurrent, { whileDriving: !inspects }, { device, display, signal: stop.signal }).catch(
+      () => {},
+    );
     return () => stop.abort();
     // A refresh also ends a dump that is waiting for the screen to rest.
   }, [reads, inspects, device, display, source, fallback, refreshes]);

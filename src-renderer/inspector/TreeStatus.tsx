@@ -35,11 +35,7 @@ export function TreeStatus(): ReactNode {
       )}
       {tree && tree.status !== 'failed' && (
         <span className="truncate" title={`Read in ${tree.durationMs} ms`}>
-          {stale ? (
-            <Age key={readAt} since={readAt} />
-          ) : (
-            `${tree.nodes.length.toLocaleString('en')} nodes`
-          )}
+          {stale ? <Age key={readAt} since={readAt} /> : `${tree.nodes.length.toLocaleString('en')} nodes`}
         </span>
       )}
       {reading && !frozen && <Spinner label="Reading the tree" size={12} />}

@@ -14,7 +14,8 @@ export function useAttention(idleSeconds: number): { focused: boolean; driving: 
       clearTimeout(idle);
       idle = window.setTimeout(() => setDriving(false), idleSeconds * 1000);
     };
-    for (const type of ['pointermove', 'pointerdown', 'wheel', 'keydown']) window.addEventListener(type, onInput, options);
+    for (const type of ['pointermove', 'pointerdown', 'wheel', 'keydown'])
+      window.addEventListener(type, onInput, options);
     window.addEventListener('pointerdown', () => setFocused(true), options);
     window.addEventListener('focus', () => setFocused(true), { signal: listening.signal });
     window.addEventListener('blur', () => setFocused(false), { signal: listening.signal });

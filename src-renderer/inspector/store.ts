@@ -202,7 +202,10 @@ export function setOpened(opened: OpenedSnapshot): void {
 }
 
 export function updateLiveTree(change: Partial<InspectorState['live']>): void {
-  store.setState(({ live }) => ({ live: { ...live, ...change }, ...(change === noLiveTree && { awaitedPick: null }) }));
+  store.setState(({ live }) => ({
+    live: { ...live, ...change },
+    ...(change === noLiveTree && { awaitedPick: null }),
+  }));
   syncTree();
 }
 
@@ -213,7 +216,12 @@ export function takeNews({ tree, read, reading, stale }: TreeNews): void {
     clearTimeout(followingTimer);
     followingTimer = window.setTimeout(() => updateLiveTree({ following: false }), FOLLOWING_MS);
   }
-  updateLiveTree({ reading, stale, ...(tree !== undefined && { tree }), ...(read && { readAt: read.at, following: isFollowed }) });
+  updateLiveTree({
+    reading,
+    stale,
+    ...(tree !== undefined && { tree }),
+    ...(read && { readAt: read.at, following: isFollowed }),
+  });
   const { awaitedPick, tree: shown } = store.getState();
   if (!awaitedPick || !shown || (stale === true && !isFollowed)) return;
   store.setState({ awaitedPick: null });

@@ -8,7 +8,9 @@ const LONGEST_NAME = 60;
 
 /** A field goes by its hint, since its text is whatever was typed into it. */
 export function nameOf(tree: Nodes, node: UiNode): string {
-  const name = (isEditable(node) ? node.hint || node.desc : captionOf(tree, node)).replace(/\s+/g, ' ').trim();
+  const name = (isEditable(node) ? node.hint || node.desc : captionOf(tree, node))
+    .replace(/\s+/g, ' ')
+    .trim();
   return name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
 }
 
@@ -19,7 +21,9 @@ export function touchedNode(tree: Nodes, at: Point<'input'>): UiNode | undefined
   const node =
     receiver && !isPage
       ? receiver
-      : nodesAt(tree, at).find((each) => isReadable(labelOf(each)) && (!receiver || isInside(tree, each, receiver)));
+      : nodesAt(tree, at).find(
+          (each) => isReadable(labelOf(each)) && (!receiver || isInside(tree, each, receiver)),
+        );
   if (!node || windowOf(tree, node)?.kind === 'keyboard') return undefined;
   const isDigit = /^\d\b/.test(nameOf(tree, node));
   return isDigit && tree.nodes.some(({ password }) => password) ? undefined : node;

@@ -200,10 +200,7 @@ test('choosing a tap on the timeline shows the frame from before it, and scrubbi
   await remember('account');
   await phone.clearInputs();
   const shown = async () => nameOf(await shrink(await picture(desk.page).screenshot()));
-  await timeline()
-    .getByRole('button', { name: /Tap / })
-    .nth(-2)
-    .dispatchEvent('click');
+  await timeline().getByRole('button', { name: /Tap / }).nth(-2).dispatchEvent('click');
   await expect(notices()).toContainText('Just before');
   expect(await shown()).toBe('catalog');
   await button('Next tap').click();

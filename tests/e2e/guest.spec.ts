@@ -39,8 +39,11 @@ test('a locked phone says so on the stage and is woken there, and all the while 
 
 test('driving reads trees, but never under TalkBack, and lets go when the window loses the focus', async () => {
   const isHeld = async () => (await phone.state()).uiAutomationHeld;
-  const asked = async () => (await phone.shellHistory()).filter((line) => line.includes('accessibility_services')).length;
-  await phone.shell('settings put secure enabled_accessibility_services com.google.android.marvin.talkback/.TalkBackService');
+  const asked = async () =>
+    (await phone.shellHistory()).filter((line) => line.includes('accessibility_services')).length;
+  await phone.shell(
+    'settings put secure enabled_accessibility_services com.google.android.marvin.talkback/.TalkBackService',
+  );
   await picture(page).hover();
   await expect.poll(asked).toBeGreaterThan(1);
   expect(await readings()).toBe(0);

@@ -123,7 +123,9 @@ test('a screen with a spinner has its own boxes, and a click made at once picks 
   const starting = new Promise<undefined>((resolve) => (start = () => resolve(undefined)));
   await phone.onShell(/TreeReader/, () => starting);
   const bounds = [100, 600, 980, 740] as [number, number, number, number];
-  await phone.stage({ elements: [{ class: 'ProgressBar' }, { text: 'Cancel upload', clickable: true, bounds }] });
+  await phone.stage({
+    elements: [{ class: 'ProgressBar' }, { text: 'Cancel upload', clickable: true, bounds }],
+  });
   await expect(status()).toContainText('stale');
   await button('Inspect').click();
   await page.mouse.click(...(await middle(bounds)));

@@ -19,13 +19,19 @@ async function selfTest(env = {}) {
   return result;
 }
 
-test.each(['live', 'dump', 'uiautomator2'])('it passes at the real pace with %s', async (TAPSCOPE_TREE_SOURCE) => {
-  await virtual.setPace('real');
-  const { checks, report } = await selfTest({ TAPSCOPE_TREE_SOURCE });
-  console.log(report);
-  const unchecked = [...(TAPSCOPE_TREE_SOURCE !== 'uiautomator2' ? ['Tree: uiautomator2'] : []), 'Tree: layout'];
-  expect(checks.filter(({ status }) => status !== 'ok').map(({ name }) => name)).toEqual(unchecked);
-});
+test.each(['live', 'dump', 'uiautomator2'])(
+  'it passes at the real pace with %s',
+  async (TAPSCOPE_TREE_SOURCE) => {
+    await virtual.setPace('real');
+    const { checks, report } = await selfTest({ TAPSCOPE_TREE_SOURCE });
+    console.log(report);
+    const unchecked = [
+      ...(TAPSCOPE_TREE_SOURCE !== 'uiautomator2' ? ['Tree: uiautomator2'] : []),
+      'Tree: layout',
+    ];
+    expect(checks.filter(({ status }) => status !== 'ok').map(({ name }) => name)).toEqual(unchecked);
+  },
+);
 
 test('it passes on a retail phone of a maker with habits of its own', async () => {
   const habits = [
@@ -119,12 +125,17 @@ test('it names no fault on a phone that has none', async () => {
 
 /** These change nothing that a user would meet. */
 const HARMLESS: Fault[] = ['dump-exits-1', 'dump-one-window', 'idle-uiautomator-app'];
-const faults = (Object.keys(FAULTS) as Fault[]).filter((fault) => !HARMLESS.includes(fault) && fault !== 'landscape-app');
+const faults = (Object.keys(FAULTS) as Fault[]).filter(
+  (fault) => !HARMLESS.includes(fault) && fault !== 'landscape-app',
+);
 
 test('it passes with habits that are harmless', async () => {
   for (const fault of HARMLESS) await virtual.setFault(fault, true);
   const { passed, report } = await selfTest();
-  expect([passed, report]).toEqual([true, expect.stringMatching(/ok +Tree: live[^]*ok +Tree: dump[^]*ok +Clean-up/)]);
+  expect([passed, report]).toEqual([
+    true,
+    expect.stringMatching(/ok +Tree: live[^]*ok +Tree: dump[^]*ok +Clean-up/),
+  ]);
 });
 
 test.each(faults)('it names the fault %s', async (fault) => {
@@ -134,7 +145,8 @@ test.each(faults)('it names the fault %s', async (fault) => {
   await virtual.setIdleTimeout(500);
   await SET_UP[fault]?.();
   await virtual.setFault(fault, true);
-  const TAPSCOPE_TREE_SOURCE = { 'refuse-installs': 'uiautomator2', 'short-root': 'dump' }[fault as string] ?? 'live';
+  const TAPSCOPE_TREE_SOURCE =
+    { 'refuse-installs': 'uiautomator2', 'short-root': 'dump' }[fault as string] ?? 'live';
   const { report, passed } = await selfTest({ TAPSCOPE_TREE_SOURCE });
   expect(report).toMatch(named);
   if (fault in NOTICED) expect(passed, report).toBe(true);

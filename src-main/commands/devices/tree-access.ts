@@ -21,9 +21,13 @@ export function createTreeAccessCommands({ phones, bus, control }: Services): Co
       if (source) await sources.choose(source);
       return sources.access;
     }),
-    implement(keepTreeCurrent, async ({ whileDriving }, context) => keepCurrent(await context.phone(), whileDriving, context.signal)),
+    implement(keepTreeCurrent, async ({ whileDriving }, context) =>
+      keepCurrent(await context.phone(), whileDriving, context.signal),
+    ),
     implement(letGoOfUiAutomation, async () => {
-      const idle = phones.devices.filter(({ adb, sources }) => sources.holding && !control.stateOf(adb.serial).driver?.runId);
+      const idle = phones.devices.filter(
+        ({ adb, sources }) => sources.holding && !control.stateOf(adb.serial).driver?.runId,
+      );
       await Promise.all(idle.map(({ sources }) => sources.release()));
     }),
     implement(releaseUiAutomation, async ({ released }, context) =>

@@ -19,9 +19,18 @@ function isSame(a: UiTree | null, b: UiTree | null): boolean {
 }
 
 /** Shows the window every tree that is read, for whomever. With `fresh` it also reads one, and no more. */
-export async function follow({ bus }: Services, phone: Phone, fresh: boolean, signal: AbortSignal): Promise<void> {
+export async function follow(
+  { bus }: Services,
+  phone: Phone,
+  fresh: boolean,
+  signal: AbortSignal,
+): Promise<void> {
   const { serial, displayId, screen } = phone;
-  let sent: Pick<TreeNews, 'reading' | 'stale'> & { tree: UiTree | null } = { tree: null, reading: false, stale: null };
+  let sent: Pick<TreeNews, 'reading' | 'stale'> & { tree: UiTree | null } = {
+    tree: null,
+    reading: false,
+    stale: null,
+  };
   let isFirst = true;
   const publish = (): void => {
     const tree = screen.latest?.tree ?? null;
@@ -36,7 +45,8 @@ export async function follow({ bus }: Services, phone: Phone, fresh: boolean, si
   publish();
   isFirst = false;
   const stopListening = screen.changes.listen(publish);
-  if (fresh) screen.look({ picture: 'optional', forShow: true, fresh, signal }).catch(logged('read the tree again'));
+  if (fresh)
+    screen.look({ picture: 'optional', forShow: true, fresh, signal }).catch(logged('read the tree again'));
   for (; !signal.aborted; await pause(EVERY_MS, signal)) publish();
   stopListening();
 }
@@ -46,7 +56,9 @@ export async function keepCurrent(phone: Phone, whileDriving: boolean, signal: A
   const { screen, adb, displayId } = phone;
   const { sources } = phone.device;
   const isFree = (): Promise<boolean> =>
-    (whileDriving ? sources.isWelcome(displayId, signal) : sources.isFree(signal)).catch(logged('look for other tools', false));
+    (whileDriving ? sources.isWelcome(displayId, signal) : sources.isFree(signal)).catch(
+      logged('look for other tools', false),
+    );
   while (!signal.aborted) {
     if (!adb.connected || !(screen.stale || sources.holding)) await pause(EVERY_MS / 4, signal);
     else if (!(await isFree())) await pause(FREE_MS, signal);

@@ -115,7 +115,9 @@ export class Rewinds {
     const points = targets.map(({ conversion }) => conversion.input);
     // Any other step's time includes looking and checking.
     const byHand = start.actor === 'person' && targets.every(({ by }) => by === 'operator');
-    const named = targets.some(({ by, node }) => by === 'tree' || by === 'vision' || (byHand && node !== null));
+    const named = targets.some(
+      ({ by, node }) => by === 'tree' || by === 'vision' || (byHand && node !== null),
+    );
     const caption = (!named && stepWords({ action, args, points })) || start.caption;
     const step = { id, at, durationMs: byHand ? durationMs : Number(args.ms ?? 0), action, args, points };
     this.#lastStep = { kind: 'step', ...step, tool: null, caption, named };

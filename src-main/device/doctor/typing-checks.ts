@@ -86,10 +86,13 @@ export function typingChecks(app: SettingsApp, secret: string): Check[] {
   return [
     ['Typing: ASCII', () => check(`o'neil "x" #1 $a ~ 100%s`, 'keys')],
     ['Typing: Unicode', () => check('é ß 你好 привет', 'paste')],
-    ['Typing: emoji', () => {
- const done = phone.trees.wantEmoji();
- return check('ok 😀', 'paste').finally(done);
-}],
+    [
+      'Typing: emoji',
+      () => {
+        const done = phone.trees.wantEmoji();
+        return check('ok 😀', 'paste').finally(done);
+      },
+    ],
     ['Typing: long', () => check('Long text. '.repeat(30).trim(), 'paste')],
     ['Typing: secret', () => check(secret, 'keys')],
     ['Typing: clear', () => check('', 'keys')],

@@ -77,7 +77,8 @@ export class CheckedLiveSource implements Source {
   async read(displayId: number, signal: AbortSignal): Promise<Reading> {
     if (!this.#lacksEmoji) {
       const reading = await this.#read(displayId, signal);
-      this.#hadDots = !reading.source && reading.nodes.some(({ text, desc, hint }) => DOTS.test(`${text} ${desc} ${hint}`));
+      this.#hadDots =
+        !reading.source && reading.nodes.some(({ text, desc, hint }) => DOTS.test(`${text} ${desc} ${hint}`));
       if (!this.#lacksEmoji) return reading;
     }
     const dumped = await this.#dumpWithin(SHORT_DUMP_MS, displayId, signal);

@@ -133,7 +133,8 @@ export class Rewind {
     if (tree.status !== 'ok') return;
     // Of the trees that follow a scroll, only the last is of a screen that anybody saw.
     const [lastId, last] = [...this.#trees].at(-1) ?? [];
-    const isPassing = last && last.capturedAt > this.#steppedAt && tree.capturedAt - last.capturedAt < passingMs;
+    const isPassing =
+      last && last.capturedAt > this.#steppedAt && tree.capturedAt - last.capturedAt < passingMs;
     if (isPassing) this.#forget((mark) => mark.id === lastId);
     this.#trees.set(id, tree);
     const [oldest = ''] = this.#trees.keys();

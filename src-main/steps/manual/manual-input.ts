@@ -144,7 +144,11 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     if (!node || !name) return report(phone, gesture, { durationMs });
     const caption = stepWords({ ...gesture, points: [] }, name) ?? gesture.caption;
     // What a field holds may be a password that is shown.
-    report(phone, { ...gesture, caption }, { durationMs, node: isEditable(node) ? { ...node, text: '' } : node });
+    report(
+      phone,
+      { ...gesture, caption },
+      { durationMs, node: isEditable(node) ? { ...node, text: '' } : node },
+    );
   }
 
   async function wheel(

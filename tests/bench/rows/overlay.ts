@@ -27,7 +27,14 @@ export async function overlay(rig: Rig): Promise<Figure[]> {
 
   const results = await sample(rig.quick ? 3 : 10, async () => {
     await page.evaluate('window.drawnAt = []');
-    await phone.finger([{ x: 540, y: 1800 }, { x: 540, y: 1500 }, { x: 540, y: 1200 }], 150);
+    await phone.finger(
+      [
+        { x: 540, y: 1800 },
+        { x: 540, y: 1500 },
+        { x: 540, y: 1200 },
+      ],
+      150,
+    );
     let [offset, restedAt] = [-1, now()];
     for (const end = now() + REST_MS; now() < end; await sleep(15)) {
       const { rows } = (await phone.state()).scroll;
@@ -35,7 +42,11 @@ export async function overlay(rig: Rig): Promise<Figure[]> {
     }
     const drawnAt: number[] = await page.evaluate('window.drawnAt');
     const [, label] = /text="(Row \d+)"/.exec(await phone.screenXml())!;
-    await page.getByRole('treeitem').filter({ hasText: new RegExp(`${label}(?!\\d)`) }).first().waitFor({ timeout: 100 });
+    await page
+      .getByRole('treeitem')
+      .filter({ hasText: new RegExp(`${label}(?!\\d)`) })
+      .first()
+      .waitFor({ timeout: 100 });
     return { lateMs: drawnAt.at(-1)! - restedAt, drawings: drawnAt.length };
   });
   const late = results.map(({ lateMs }) => lateMs);

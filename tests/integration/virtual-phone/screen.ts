@@ -6,7 +6,9 @@ export async function dump(phone: VirtualPhone): Promise<string> {
 
 /** The centre of the first node that has this text or description. */
 export async function centreOf(phone: VirtualPhone, label: string) {
-  const found = new RegExp(`(?:text|content-desc)="${label}"[^>]*bounds="([^"]+)"`).exec(await phone.screenXml());
+  const found = new RegExp(`(?:text|content-desc)="${label}"[^>]*bounds="([^"]+)"`).exec(
+    await phone.screenXml(),
+  );
   if (!found) throw new Error(`"${label}" is not on the screen.`);
   const [left, top, right, bottom] = found[1]!.match(/\d+/g)!.map(Number) as [number, number, number, number];
   return { x: (left + right) >> 1, y: (top + bottom) >> 1 };

@@ -60,7 +60,9 @@ export class CheckedLiveSource implements Source {
   /** The jar writes an emoji as two dots. Until the returned function is called, a screen with such dots is dumped. */
   wantEmoji(): Unsubscribe {
     this.#emojiWanted++;
-    return () => void this.#emojiWanted--;
+    return () => {
+      this.#emojiWanted--;
+    };
   }
 
   /** The next reading compares the two anew, whatever is on record. */

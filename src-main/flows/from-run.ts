@@ -118,7 +118,12 @@ async function draftOf(
     Object.assign(args, { text, secret: true });
   }
   // A package means the same app in every language.
-  if (traits.namesApp && typeof result?.value === 'string') args.app = result.value;
+  if (
+    traits.namesApp &&
+    typeof result?.value === 'string' &&
+    !String(args.app).startsWith(`${result.value}/`)
+  )
+    args.app = result.value;
   if (specOf(action)?.risk === 'shell')
     comments.push('Read this line before you run the flow: --yes approves it.');
   if (JSON.stringify(args).includes(mask))

@@ -13,6 +13,9 @@ import type { CommandSpec } from '@shared/commands/spec';
 import { TapscopeError, toErrorInfo, type ErrorCode, type ErrorInfo } from '@shared/errors';
 import type { ActionSpace } from '@shared/ports';
 import type { Check, FlowSetting, StepOptions } from '@shared/steps';
+import type { UiTree } from '@shared/tree/model';
+import { shownLabels } from '@shared/tree/nearest-labels';
+import { isEditable } from '@shared/tree/nodes';
 import { describeCheck } from '@shared/wording';
 import type { LoadedFlow } from './files';
 import { defaultTimeoutMs, selectorOf, type Flow, type FlowStep } from './flow';
@@ -102,6 +105,7 @@ export class StepPlayer {
   readonly #setting: Omit<FlowSetting, 'folder'>;
   readonly #typed = new TypedTexts();
   #lastInputAt = monotonicNow();
+  #treeBeforeInput: UiTree | undefined;
   #unnamed = 0;
   /** Of the step whose approval covers the requests of its scripts. */
   #current: StepOptions = {};
@@ -209,6 +213,13 @@ export class StepPlayer {
     this.scope.run.saved.set(name || String(this.#unnamed++), value);
   }
 
+  #appeared(tree: UiTree | undefined): string[] {
+    if (!tree || !this.#treeBeforeInput) return [];
+    const known = new Set(shownLabels(this.#treeBeforeInput));
+    const typed = new Set(tree.nodes.filter(isEditable).map(({ text }) => text));
+    return shownLabels(tree).filter((label) => !known.has(label) && !typed.has(label));
+  }
+
   #timeFor({ patienceMs }: FlowStep, scope: Scope): number {
     if (patienceMs === undefined) return scope.timeoutMs ?? defaultTimeoutMs;
     return Math.max(0, patienceMs - (monotonicNow() - this.#lastInputAt));
@@ -281,6 +292,7 @@ export class StepPlayer {
 
     const phone = await this.#context.phone();
     const given = { ...options, ...found, findTimeoutMs };
+    const before = phone.screen.latest?.tree;
     let result = await this.#actions.perform(spec.name, args, given);
     const isStill = async (): Promise<boolean> =>
       (await phone.settle({ signal: this.#context.signal })).changed === false;
@@ -289,11 +301,13 @@ export class StepPlayer {
 
     const { status, stepId, error, verified, value, apps = [] } = result;
     this.subject.add(apps);
+    if (result.sent) this.#treeBeforeInput = before;
+    const tree = phone.screen.latest?.tree;
     const isUnmet = error?.code === 'check-failed' && Boolean(traits.checks ?? traits.searches);
     return {
       status,
       stepId: stepId || null,
-      error: explainFailure(result, { traits, args, tree: phone.screen.latest?.tree, passed }),
+      error: error && explainFailure(result, { traits, args, tree, passed, appeared: this.#appeared(tree) }),
       absent: isUnmet || (error !== null && absences.includes(error.code)),
       checked: provesOutcome(result),
       warnings: [...new Set([...warnings, ...result.warnings])],

@@ -62,6 +62,15 @@ describe('what a label proves', () => {
     });
   });
 
+  test('a failure names the message that the last input brought up', async () => {
+    const signIn = { class: 'Button', text: 'Sign in' };
+    const refused = { elements: [signIn, { text: 'Wrong password' }] };
+    await phone.stage({ elements: [{ ...signIn, onClick: { show: refused } }] });
+    const steps = '  - tap: Sign in\n  - wait-for: Wrong password\n  - assert: Catalog';
+    const { summary } = await runFlows(host, v2(steps, `${brief}scrollToFind: false\n`));
+    expect(summary).toContain('New on the screen: "Wrong password".');
+  });
+
   test('Back is not pressed for a keyboard that has closed unseen by the video', async () => {
     await phone.stage({ elements: [{ id: 'name', editable: true }] });
     await runFlows(host, v2('  - input: Ada\n    target: { id: name }'));

@@ -109,7 +109,7 @@ export function placeOf(selection: Selection, reader: Reader, line: number, subj
 /** A pattern, a script, an id or a point could mean any control, unless it spells out what that does. */
 export function namesItsControl({ where }: FlowTarget): boolean {
   const { text: label = '', id = '' } = where?.maestro ?? {};
-  const isLiteral = label !== '' && isFixed(label) && !/\.[*+{]|\\[wSDp]|\[/.test(label);
+  const isLiteral = /[\p{L}\p{N}]/u.test(label) && isFixed(label) && !/\.[*+{]|\\[wSDp]|\[/.test(label);
   const spellsOut = (written: string): boolean =>
     isFixed(written) && guardedLabel(written.replaceAll('_', ' '), []);
   return isLiteral || spellsOut(label) || spellsOut(id);

@@ -2,8 +2,10 @@ import { calibrateModel } from '@main/agent/models/calibrate';
 import { requireModel, resolveModel, type ModelSources } from '@main/agent/models/config';
 import { testConnection } from '@main/agent/models/connection-test';
 import { describeFamily, families } from '@main/agent/models/families';
+import { localModels } from '@main/agent/models/local-models';
 import {
   calibrate,
+  findLocalModels,
   listModels,
   modelStatus,
   setModelKey,
@@ -60,6 +62,7 @@ export function createModelCommands({ settings, secrets }: Services): Command[] 
       const { listServerModels } = await import('@main/agent/models/model-list');
       return listServerModels(config, signal);
     }),
+    implement(findLocalModels, (_, { env, signal }) => localModels(env.TAPSCOPE_LOCAL_SERVERS, signal)),
     implement(testModel, ({ role }, { env, systemProxy, signal }) =>
       testConnection(requireModel(role, { settings, secrets, env, systemProxy }), signal),
     ),

@@ -17,6 +17,8 @@ const replies = [
   { value: 'json', label: 'JSON' },
   { value: 'ui-tars', label: 'UI-TARS' },
   { value: 'auto-glm', label: 'AutoGLM' },
+  { value: 'mai-ui', label: 'MAI-UI' },
+  { value: 'gui-owl', label: 'GUI-Owl' },
 ] as const;
 const rangeSchema = z.number().positive().nullable();
 

@@ -2,10 +2,12 @@ import './models.css';
 import { Sparkles } from 'lucide-react';
 import type { Feature } from '../shell/feature';
 import { openSettings } from '../shell/workspace';
+import { LocalModels } from './LocalModels';
 import { ModelsPage } from './ModelsPage';
 
 export const feature: Feature = {
   order: 1,
+  Welcome: LocalModels,
   settings: {
     id: 'models',
     title: 'Models',

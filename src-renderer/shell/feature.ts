@@ -67,6 +67,8 @@ export interface Feature {
   Layer?: ComponentType<StageLayerProps>;
   /** A layer that presentation mode keeps. */
   PresentedLayer?: ComponentType<StageLayerProps>;
+  /** On the first screen, while no phone is shown. */
+  Welcome?: ComponentType;
   /** At the left of the title bar. */
   TitleStart?: ComponentType;
   /** Badges in the title bar, for what is going on: a recording, an agent that drives. */

@@ -5,6 +5,7 @@ import { call } from '../bridge';
 import { playExample } from '../replay/store';
 import { useOtherReadyDevices } from '../shell/devices';
 import { ShowOtherPhones } from '../shell/NoPhone';
+import { Slot } from '../shell/Slot';
 import { showDevice } from '../shell/workspace';
 import { attempt, Button, ErrorNotice, Select, Spinner } from '../ui';
 
@@ -72,6 +73,7 @@ export function Welcome(): ReactNode {
       <p className="hint">
         Then ask it to <code>{examplePrompt}</code>
       </p>
+      <Slot name="Welcome" />
       <ul>
         <li>
           <Cable size={16} aria-hidden />

@@ -70,6 +70,27 @@ export const listModels = defineCommand<Array<{ name: string; family: string | n
   },
 });
 
+export interface LocalModel {
+  server: 'Ollama' | 'LM Studio';
+  baseUrl: string;
+  name: string;
+  /** Null when its name does not tell. */
+  family: string | null;
+}
+
+export const findLocalModels = defineCommand<LocalModel[]>()({
+  name: 'models.local',
+  description: 'List the vision models of Ollama and LM Studio on this computer',
+  args: z.strictObject({}),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: {
+    text: (models) =>
+      models.map(({ name, server, baseUrl }) => `${name} in ${server}, at ${baseUrl}`).join('\n') ||
+      'Neither Ollama nor LM Studio offers a vision model here.',
+  },
+});
+
 export interface ConnectionTest {
   model: string;
   family: string;

@@ -23,6 +23,11 @@ const keyInText = new RegExp(`\\b(?:${answerKeys.join('|')})\\b["']?\\s*[=:>]`, 
 const numberInText = /(?<![\w.])-?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|NaN|Infinity|null)/g;
 const deepestNesting = 16;
 
+/** Doubao ends a list of numbers with a tag of its own: https://github.com/web-infra-dev/midscene/issues/2758. */
+export function withoutStrayTags(json: string): string {
+  return json.replace(/(?<!\\)("\s*:\s*\[[-\d\s.,]+)<\/(?:bbox|point)>/g, '$1');
+}
+
 function numbersInText(text: string, order: Order, depth: number): number[] {
   try {
     return collect(JSON.parse(text), order, depth + 1);
@@ -34,7 +39,7 @@ function numbersInText(text: string, order: Order, depth: number): number[] {
   const object = json.exec(text)?.[0];
   if (object) {
     try {
-      return collect(JSON.parse(jsonrepair(object)), order, depth + 1);
+      return collect(JSON.parse(jsonrepair(withoutStrayTags(object))), order, depth + 1);
     } catch {
       // Braces in prose: read it as text.
     }

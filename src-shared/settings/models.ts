@@ -12,7 +12,7 @@ export type ModelRole = (typeof modelRoles)[number] | 'insight';
 export const customFamilySchema = conventionSchema.extend({
   shape: z.enum(['box', 'point']).default('box'),
   padTo: z.int().min(1).max(256).default(1),
-  replies: z.enum(['json', 'ui-tars', 'auto-glm']).default('json'),
+  replies: z.enum(['json', 'ui-tars', 'auto-glm', 'mai-ui', 'gui-owl']).default('json'),
 });
 
 export type CustomFamily = z.output<typeof customFamilySchema>;

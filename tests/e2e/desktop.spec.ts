@@ -1,4 +1,9 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { expect, test } from '@playwright/test';
 import { type OpenConsole, openConsole } from '../support/console';
 import { temporaryFolder } from '../support/environment';
@@ -61,5 +66,32 @@ test('as on macOS, Option with a digit and Command+H are left to the system', as
     expect(await isTaken({ key: 'h', code: 'KeyH', metaKey: true })).toBe(false);
   } finally {
     await close();
+  }
+});
+
+test('the first screen offers the vision models of Ollama and LM Studio, and one click chooses one', async () => {
+  const answers: Record<string, object> = {
+    '/api/tags': { models: [{ name: 'llama3' }, { name: 'qwen3-vl:8b' }, { name: 'far', remote_host: 'x' }] },
+    '/api/v0/models': { data: [{ id: 'mai-ui-8b', type: 'vlm' }, { id: 'embed', type: 'embeddings' }] },
+  };
+  const server = createServer((request, response) => {
+    void text(request).then((body) => {
+      const shown = { capabilities: body.includes('llama3') ? ['completion'] : ['completion', 'vision'] };
+      response.end(JSON.stringify(answers[request.url!] ?? shown));
+    });
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const opened = await openConsole({ env: { TAPSCOPE_LOCAL_SERVERS: origin } });
+  try {
+    const offered = opened.page.getByRole('region', { name: 'Models on this computer' }).getByRole('button');
+    await expect(offered).toHaveText(['Use qwen3-vl:8b (Ollama)', 'Use mai-ui-8b (LM Studio)']);
+    await offered.last().click();
+    await expect(offered).toHaveCount(0);
+    const { models } = JSON.parse(readFileSync(join(opened.home, 'settings.json'), 'utf8'));
+    expect(models.planner).toMatchObject({ name: 'mai-ui-8b', baseUrl: `${origin}/v1` });
+  } finally {
+    await opened.close();
+    server.close();
   }
 });

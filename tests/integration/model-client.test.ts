@@ -280,6 +280,7 @@ test.each([
   ['gemini', 'gemini-2.5-flash', both, { includeThoughts: true, thinkingBudget: 4000 }],
   ['gemini', 'gemini-2.5-flash', off, { includeThoughts: false, thinkingBudget: 0 }],
   ['gemini', 'gemini-2.5-pro', off, { includeThoughts: false, thinkingBudget: 128 }],
+  ['gemini', 'gemini-3.7-flash', {}, { includeThoughts: false, thinkingLevel: 'low' }],
   ['gemini', 'gemini-3-pro', both, { includeThoughts: true, thinkingLevel: 'high' }],
   ['gemini', 'gemini-3-pro', off, { includeThoughts: false, thinkingLevel: 'low' }],
   ['openai', 'glm-4.6v', { ...off, FAMILY: 'custom' }, { type: 'disabled' }],
@@ -292,6 +293,7 @@ test.each([
 test.each([
   ['https://api.openai.com/v1', 'gpt-5.5', { reasoningEffort: 'none' }],
   ['https://api.openai.com/v1', 'gpt-5-mini', { reasoningEffort: 'minimal' }],
+  ['https://api.openai.com/v1', 'gpt-6', { reasoningEffort: 'low' }],
   ['https://api.openai.com/v1', 'gpt-4.1', {}],
   ['https://openrouter.ai/api/v1', 'qwen/qwen3.7-plus', { reasoning: { enabled: false } }],
   ['https://dashscope.aliyuncs.com/compatible-mode/v1', 'qwen3.7-plus', { enable_thinking: false }],
@@ -337,13 +339,15 @@ test('each format gets its output cap, its JSON mode and its cache mark', async 
   });
 });
 
-test('a server that refuses JSON mode, or to stop thinking, is asked without it', async () => {
+test('a server that refuses JSON mode, or to stop thinking, is asked with the next best', async () => {
   const refusals = [
     "'response_format.type' must be 'json_schema' or 'text'",
     "Unsupported value: 'reasoning_effort' does not support 'none' with this model.",
   ].map((message) => ({ status: 400, body: { error: { message } } }));
-  expect(await ask([...refusals, '{}'], { RETRY_COUNT: '0' }, { json: true })).toMatchObject({ text: '{}' });
-  expect(Object.keys(endpoint.requests[2]!.body).join()).not.toMatch(/response_format|reasoning/);
+  const replies = [...refusals, refusals[1]!, '{}'];
+  expect(await ask(replies, { RETRY_COUNT: '0' }, { json: true })).toMatchObject({ text: '{}' });
+  expect(endpoint.requests[2]!.body.reasoning_effort).toBe('low');
+  expect(Object.keys(endpoint.requests[3]!.body).join()).not.toMatch(/response_format|reasoning/);
   await expect(ask(refusals, {}, { json: true })).rejects.toMatchObject({ code: 'model-request' });
 });
 

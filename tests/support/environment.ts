@@ -29,6 +29,7 @@ export function isolatedEnv(home: string, more: Record<string, string> = {}): Re
     ...(process.platform === 'win32' && { USERPROFILE: home }),
     TAPSCOPE_HOME: home,
     TAPSCOPE_USB: '0',
+    TAPSCOPE_LOCAL_SERVERS: '',
     ADB_SERVER_SOCKET: `localfilesystem:${join(home, 'no-adb-server')}`,
     ...more,
   };

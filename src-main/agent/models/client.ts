@@ -9,6 +9,7 @@ import { lastAnswerIn } from '../replies/proposal';
 import type { ModelConfig } from './config';
 import type { Failure } from './failures';
 import type { Family } from './families';
+import { isOpenAiModel } from './reasoning';
 import { planPicture, renderPicture, type ModelPicture } from './picture';
 
 export type MessagePart = string | { bytes: Uint8Array; mime: string };
@@ -119,13 +120,17 @@ export class ModelClient {
 
   /**
    * Gives up, for good, a parameter that was sent only to save time and tokens. LM Studio has no `json_object`
-   * mode, and some models cannot stop thinking.
+   * mode, and some models cannot stop thinking: those that take levels get `low` before their own default.
    */
   #doWithout(refused: Failure['refused'], { json }: ModelRequest): boolean {
     const config = this.#config;
     if (refused === 'json-mode' && json && config.jsonMode) this.#config = { ...config, jsonMode: false };
-    if (refused === 'thinking' && config.reasoning.enabled === false)
-      this.#config = { ...config, reasoning: { ...config.reasoning, enabled: undefined } };
+    if (refused === 'thinking' && config.reasoning.enabled === false) {
+      const takesLevels = config.provider === 'gemini' || isOpenAiModel(config);
+      const isLowLeft = takesLevels && config.reasoning.effort === undefined;
+      const reasoning = isLowLeft ? { ...config.reasoning, effort: 'low' } : { budget: config.reasoning.budget };
+      this.#config = { ...config, reasoning };
+    }
     return this.#config !== config;
   }
 

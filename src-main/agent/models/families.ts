@@ -18,7 +18,7 @@ export interface Family {
   /** What its providers may do to a picture. It matters only to answers in pixels. */
   resizing?: ResizeRule[];
   /** A reply format that the model was trained on, in place of our JSON. */
-  native?: 'ui-tars' | 'auto-glm';
+  native?: Exclude<CustomFamily['replies'], 'json'>;
   /** Its makers reject or advise against a temperature of 0. */
   ownTemperature?: boolean;
   /** The request field that switches its reasoning. */
@@ -37,6 +37,7 @@ const qwenHosted: ResizeRule[] = [...hosted, 'qwen-megapixel'];
 export const families: Family[] = [
   {
     name: 'gpt-5',
+    aliases: ['gpt-6'],
     models: /gpt-|(^|\/)o\d(-|$)/i,
     key: 'bbox',
     convention: pixels,
@@ -57,6 +58,18 @@ export const families: Family[] = [
     key: 'box_2d',
     convention: { order: 'yx', range: 1000 },
     ownTemperature: true,
+  },
+  // These are trained from Qwen models, whose names they may carry.
+  { name: 'mai-ui', models: /mai[-_]?ui/i, key: 'point', convention: { order: 'xy', range: 999 }, native: 'mai-ui' },
+  { name: 'gui-owl-1.5', models: /gui[-_]?owl[-_]?v?(1[._]5|[2-9](?![\d]*b))/i, key: 'point', convention: thousandths, native: 'gui-owl' },
+  {
+    name: 'gui-owl',
+    models: /gui[-_]?owl/i,
+    key: 'point',
+    convention: { ...pixels, resizedBy: 'qwen' },
+    snapTo: 28,
+    resizing: qwenHosted,
+    native: 'gui-owl',
   },
   {
     name: 'qwen2.5-vl',
@@ -125,6 +138,7 @@ export const families: Family[] = [
     ownTemperature: true,
     thinkingField: 'thinking',
   },
+  { name: 'deepseek', models: /deepseek/i, key: 'point', convention: thousandths, thinkingField: 'thinking' },
   { name: 'xiaomi-mimo', models: /mimo/i, key: 'bbox', convention: thousandths, thinkingField: 'thinking' },
 ];
 

@@ -16,6 +16,7 @@ export function isOpenAiModel({ name, family }: ModelConfig): boolean {
 }
 
 function lowestOpenAiEffort(name: string): string | undefined {
+  if (/gpt-[6-9]/.test(name) && !name.includes('-chat')) return 'low';
   if (/gpt-[34]|-chat/.test(name)) return undefined;
   if (/(^|\/)o\d/.test(name)) return 'low';
   return /gpt-5(?![.\d])/.test(name) ? 'minimal' : 'none';
@@ -68,7 +69,8 @@ export function geminiReasoning({ name, reasoning }: ModelConfig): ReasoningOpti
   if (/gemini-(1|2\.0)|gemma/.test(name)) return {};
   const includeThoughts = enabled !== false;
   if (!name.includes('gemini-2.5')) {
-    const lowest = name.includes('flash') ? 'minimal' : 'low';
+    // From 3.7, Flash has no `minimal` either.
+    const lowest = /gemini-3(\.[0-6])?-.*flash/.test(name) ? 'minimal' : 'low';
     return {
       thinkingConfig: { includeThoughts, thinkingLevel: effort ?? (includeThoughts ? undefined : lowest) },
     };

@@ -110,7 +110,8 @@ export function planQuestion(
       messages.push({ role: 'user', content: [text] }, { role: 'assistant', content: reply ?? did });
       text = `Result: ${came}`;
     }
-    messages.push({ role: 'user', content: [paragraphs(text, screen, ...warnings), ...pictures] });
+    const scale = picture && nativeFormats[native].isToldScale ? answerFormat(client.family, picture.image.size).meaning : '';
+    messages.push({ role: 'user', content: [paragraphs(text, screen, scale, ...warnings), ...pictures] });
     return { ...common, system: nativeFormats[native].system, messages };
   }
   const lines = history.map(({ did, came }, index) => `${earlier + index + 1}. ${did} => ${came}`);

@@ -1,4 +1,5 @@
 import { jsonrepair } from 'jsonrepair';
+import { withoutStrayTags } from '@shared/geometry/answer-numbers';
 import { malformed, withoutReasoning, type Proposal } from './proposal';
 
 type Fields = Record<string, unknown>;
@@ -29,7 +30,7 @@ export function readObject(reply: string): Fields {
     /\[\s*$/.test(text.slice(0, start)) &&
     attempt(() => ({ actions: JSON.parse(`[${text.slice(start, text.lastIndexOf(']') + 1)}`) as unknown }));
   if (list && Array.isArray(list.actions) && list.actions.length > 1) return list;
-  const source = text.slice(start);
+  const source = withoutStrayTags(text.slice(start));
   const ends = [...source.matchAll(/\}/g)].map(({ index }) => index + 1);
   for (const end of ends.slice(0, maxEnds)) {
     const whole = attempt(() => JSON.parse(source.slice(0, end)));

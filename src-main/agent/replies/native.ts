@@ -1,36 +1,13 @@
 /** The replies that UI-TARS and AutoGLM were trained on. */
+import { ask, finish, key, pause, strokeMs, withoutTags } from './native-actions';
 import { malformed, withoutReasoning, type Proposal, type ProposedAction } from './proposal';
 import { PythonCall } from './python-call';
-
-const strokeMs = 300;
-
-const key = (name: string | undefined): ProposedAction => ({
-  action: 'key',
-  args: { key: name?.toUpperCase() },
-});
-const finish = (message = ''): ProposedAction => ({ action: 'finish', args: { success: true, message } });
-const ask = (question?: string): ProposedAction => ({
-  action: 'ask',
-  args: { question: question || 'The model asks for your help.' },
-});
-
-function pause(duration = '1'): ProposedAction {
-  const [, amount, unit = ''] =
-    /^(\d+(?:\.\d+)?) ?(ms|milliseconds?|s|secs?|seconds?|秒|min|minutes?)?$/.exec(duration.trim()) ?? [];
-  if (!amount) throw malformed('Give the duration as "2 seconds".');
-  const unitMs = unit.startsWith('min') ? 60_000 : unit.startsWith('m') ? 1 : 1000;
-  return { action: 'wait', args: { ms: Math.round(Number(amount) * unitMs) } };
-}
 
 function read(source: string, toAction: (call: PythonCall) => ProposedAction): ProposedAction {
   const call = new PythonCall(source);
   const action = toAction(call);
   call.refuseLeftovers();
   return action;
-}
-
-function withoutTags(text: string): string {
-  return text.replace(/<\/?(?:think(?:ing)?|answer|tool_call)>|<\|\w+\|>|```\w*/g, '').trim();
 }
 
 function uiTarsAction(call: PythonCall): ProposedAction {

@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { parseJsonProposal } from '@main/agent/replies/json';
+import { findFamily, guessFamilyName } from '@main/agent/models/families';
+import { parseMobileUse } from '@main/agent/replies/mobile-use';
 import { parseAutoGlm, parseUiTars } from '@main/agent/replies/native';
 import { lastAnswerIn } from '@main/agent/replies/proposal';
+import { readAnswerNumbers } from '@shared/geometry/answer-numbers';
 
 describe('UI-TARS', () => {
   // https://github.com/bytedance/UI-TARS/issues/103
@@ -91,4 +94,56 @@ test('the answer in a piece of reasoning is the one that ends it', () => {
   expect(lastAnswerIn('The 5" one? {"action": "a"} No. {"action": "b", "args": {"text": "}"}}\n')).toBe(
     '{"action": "b", "args": {"text": "}"}}',
   );
+});
+
+describe('mobile_use', () => {
+  const call = (args: object) => `<tool_call>\n${JSON.stringify({ name: 'mobile_use', arguments: args })}\n</tool_call>`;
+
+  test.each([
+    [{ action: 'click', coordinate: [10, 20, 30, 40] }, 'tap', { target: { point: [10, 20, 30, 40] } }],
+    [{ action: 'long_press', coordinate: [1, 2], time: 2 }, 'long-press', { target: { point: [1, 2] }, ms: 2000 }],
+    [{ action: 'swipe', direction: 'up' }, 'swipe', { direction: 'up' }],
+    [{ action: 'swipe', coordinate: [1, 2], coordinate2: [3, 4] }, 'drag', { to: { point: [3, 4] } }],
+    [{ action: 'type', text: 'a "}" </tool_call>' }, 'input', { text: 'a "}" </tool_call>' }],
+    [{ action: 'system_button', button: 'Back' }, 'key', { key: 'BACK' }],
+    [{ action: 'open', text: 'Shop' }, 'launch', { app: 'Shop' }],
+    [{ action: 'answer', text: 42 }, 'finish', { success: true, message: '42' }],
+    [{ action: 'terminate', status: 'fail' }, 'finish', { success: false, message: 'No such app.' }],
+  ])('%j is %s', (args, action, expected) => {
+    for (const before of ['<thinking>\nNo such app.\n</thinking>\n', 'No such app.</think>', 'Action: No such app.\n'])
+      expect(parseMobileUse(before + call(args))).toMatchObject({ thought: 'No such app.', action, args: expected });
+  });
+
+  test('a call that was only weighed is not taken, nor one after the first', () => {
+    const [back, home] = ['back', 'home'].map((button) => call({ action: 'system_button', button }));
+    expect(parseMobileUse(`<thinking>Maybe ${home}? No.</thinking>${back}${home}`).args).toEqual({ key: 'BACK' });
+  });
+
+  test.each([
+    { action: 'click' },
+    { action: 'click', coordinate: [1, 2], count: 2 },
+    { action: 'swipe', coordinate: [1, 2] },
+    { action: 'terminate' },
+    { action: 'fly' },
+  ])('%j is asked for again', (args) => {
+    expect(() => parseMobileUse(call(args))).toThrow(expect.objectContaining({ code: 'malformed-reply' }));
+  });
+});
+
+test.each([
+  ['maternion/mai-ui:8b', 'mai-ui', 999],
+  ['GUI-Owl-1.5-8B-Instruct', 'gui-owl-1.5', 1000],
+  ['GUI-Owl-7B', 'gui-owl', 'pixels'],
+  ['gui-owl-32b', 'gui-owl', 'pixels'],
+  ['deepseek-v4-vision', 'deepseek', 1000],
+  ['gpt-6-mini', 'gpt-5', 'pixels'],
+])('%s is of the family %s', (name, family, range) => {
+  expect(findFamily(guessFamilyName(name))).toMatchObject({ name: family, convention: { range } });
+});
+
+// https://github.com/web-infra-dev/midscene/issues/2758
+test('a box that Doubao closes with a tag is read', () => {
+  const reply = '{"action": "tap", "args": {"target": {"bbox": [336, 163, 717, 200</bbox>]}}}';
+  expect(parseJsonProposal(reply).args).toEqual({ target: { bbox: [336, 163, 717, 200] } });
+  expect(readAnswerNumbers('{"bbox": [336, 163, 717, 200</bbox>]}')).toEqual([336, 163, 717, 200]);
 });

@@ -1,6 +1,10 @@
 import { join } from 'node:path';
 import { readAccepted, setAccepted } from '@main/diagnostics/accessibility/accepted';
-import { auditObservation, type AuditedScreen } from '@main/diagnostics/accessibility/audit-observation';
+import {
+  auditObservation,
+  screenToAudit,
+  type AuditedScreen,
+} from '@main/diagnostics/accessibility/audit-observation';
 import { accessibilityReport } from '@main/runs/report/accessibility-report';
 import { writeOutput } from '@main/support/write-output';
 import {
@@ -12,7 +16,6 @@ import {
 import { TapscopeError } from '@shared/errors';
 import type { Observation } from '@shared/observation';
 import { implement, type Command, type CommandContext } from './command';
-import { exactScreen } from './inspector/exact-screen';
 import { openFiles } from './inspector/saved-files';
 import type { Services } from './services';
 
@@ -46,7 +49,11 @@ export function createAccessibilityCommands({ runs, home }: Services): Command[]
       const known = await readAccepted(file, { mustExist: accepted !== undefined && accept.length === 0 });
       const source = run
         ? screensOfRun(run)
-        : [from ? await saved(from, density, context) : await live(context)];
+        : [
+            from
+              ? await saved(from, density, context)
+              : await screenToAudit(await context.phone(), context.signal),
+          ];
       const screens: AuditedScreen[] = [];
       const reported = new Set<string>();
       for await (const observation of source) {
@@ -89,7 +96,7 @@ export function createAccessibilityCommands({ runs, home }: Services): Command[]
 
     implement(auditInWindow, async ({ observation, out }, context) => {
       const screen = await auditObservation(
-        observation ?? (await live(context)),
+        observation ?? (await screenToAudit(await context.phone(), context.signal)),
         await readAccepted(windowFile),
       );
       if (out) await writeOutput(context.path(out), await accessibilityReport([screen]));
@@ -98,12 +105,6 @@ export function createAccessibilityCommands({ runs, home }: Services): Command[]
 
     implement(acceptFinding, ({ key, accepted }) => setAccepted(windowFile, [key], accepted)),
   ];
-}
-
-async function live(context: CommandContext): Promise<Observation> {
-  const { observation, hasMoved } = await exactScreen(await context.phone(), context.signal);
-  // Contrast measured under boxes that have moved would be of something else.
-  return hasMoved ? { ...observation, picture: null } : observation;
 }
 
 async function saved(

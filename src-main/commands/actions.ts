@@ -1,3 +1,4 @@
+import { accessible } from '@main/steps/actions/accessibility';
 import * as apps from '@main/steps/actions/apps';
 import * as conditions from '@main/steps/actions/conditions';
 import * as pictures from '@main/steps/actions/pictures';
@@ -49,6 +50,7 @@ export function createActionCommands(services: Services): Command[] {
     implementStep(services, verbs.addMedia, conditions.addMedia),
     implementStep(services, verbs.screenshot, pictures.screenshot),
     implementStep(services, verbs.compare, pictures.compare),
+    implementStep(services, verbs.accessible, accessible),
     implementStep(services, verbs.startVideo, pictures.startVideo),
     implementStep(services, verbs.stopVideo, pictures.stopVideo),
     implementStep(services, verbs.read, read),

@@ -28,7 +28,11 @@ function Offer(): ReactNode {
       <p className="muted">Let a model on this computer drive. It needs no key.</p>
       <div className="row wrap">
         {models.slice(0, MOST_OFFERED).map((model) => (
-          <Button key={`${model.baseUrl} ${model.name}`} icon={Sparkles} onClick={() => attempt(() => choose(model))}>
+          <Button
+            key={`${model.baseUrl} ${model.name}`}
+            icon={Sparkles}
+            onClick={() => attempt(() => choose(model))}
+          >
             Use {model.name} ({model.server})
           </Button>
         ))}

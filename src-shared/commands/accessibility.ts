@@ -8,7 +8,7 @@ import { defineCommand } from './spec';
 export const ACCEPTED_FILE = 'tapscope-accessibility.json';
 
 const path = z.string().min(1);
-export const acceptedFile = path
+const acceptedFile = path
   .optional()
   .describe(`The file of accepted findings; ${ACCEPTED_FILE} in this folder when absent`);
 

@@ -158,6 +158,13 @@ export const compare = defineVerb('compare', 'Hold the screen or an element agai
   ...looks,
 });
 
+export const accessible = defineVerb('accessible', 'Check contrast, touch targets and labels', {
+  args: { accepted: name.optional().describe('The file of accepted findings, beside the flow') },
+  checks: true,
+  needsTree: true,
+  ...looks,
+});
+
 export const startVideo = defineVerb('start-video', 'Record the screen', {
   args: { file: name },
   caption: ({ file }) => `Record ${file}`,

@@ -72,7 +72,12 @@ test('as on macOS, Option with a digit and Command+H are left to the system', as
 test('the first screen offers the vision models of Ollama and LM Studio, and one click chooses one', async () => {
   const answers: Record<string, object> = {
     '/api/tags': { models: [{ name: 'llama3' }, { name: 'qwen3-vl:8b' }, { name: 'far', remote_host: 'x' }] },
-    '/api/v0/models': { data: [{ id: 'mai-ui-8b', type: 'vlm' }, { id: 'embed', type: 'embeddings' }] },
+    '/api/v0/models': {
+      data: [
+        { id: 'mai-ui-8b', type: 'vlm' },
+        { id: 'embed', type: 'embeddings' },
+      ],
+    },
   };
   const server = createServer((request, response) => {
     void text(request).then((body) => {

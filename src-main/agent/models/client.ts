@@ -128,7 +128,9 @@ export class ModelClient {
     if (refused === 'thinking' && config.reasoning.enabled === false) {
       const takesLevels = config.provider === 'gemini' || isOpenAiModel(config);
       const isLowLeft = takesLevels && config.reasoning.effort === undefined;
-      const reasoning = isLowLeft ? { ...config.reasoning, effort: 'low' } : { budget: config.reasoning.budget };
+      const reasoning = isLowLeft
+        ? { ...config.reasoning, effort: 'low' }
+        : { budget: config.reasoning.budget };
       this.#config = { ...config, reasoning };
     }
     return this.#config !== config;

@@ -60,8 +60,20 @@ export const families: Family[] = [
     ownTemperature: true,
   },
   // These are trained from Qwen models, whose names they may carry.
-  { name: 'mai-ui', models: /mai[-_]?ui/i, key: 'point', convention: { order: 'xy', range: 999 }, native: 'mai-ui' },
-  { name: 'gui-owl-1.5', models: /gui[-_]?owl[-_]?v?(1[._]5|[2-9](?![\d]*b))/i, key: 'point', convention: thousandths, native: 'gui-owl' },
+  {
+    name: 'mai-ui',
+    models: /mai[-_]?ui/i,
+    key: 'point',
+    convention: { order: 'xy', range: 999 },
+    native: 'mai-ui',
+  },
+  {
+    name: 'gui-owl-1.5',
+    models: /gui[-_]?owl[-_]?v?(1[._]5|[2-9](?![\d]*b))/i,
+    key: 'point',
+    convention: thousandths,
+    native: 'gui-owl',
+  },
   {
     name: 'gui-owl',
     models: /gui[-_]?owl/i,

@@ -5,21 +5,35 @@ import { guessFamilyName } from './families';
 const USUAL_SERVERS = 'http://127.0.0.1:11434,http://127.0.0.1:1234';
 const TIMEOUT_MS = 3000;
 
-const ollamaTags = z.object({ models: z.array(z.object({ name: z.string(), remote_host: z.string().optional() })) });
+const ollamaTags = z.object({
+  models: z.array(z.object({ name: z.string(), remote_host: z.string().optional() })),
+});
 const ollamaModel = z.object({ capabilities: z.array(z.string()) });
 const lmStudioModels = z.object({ data: z.array(z.object({ id: z.string(), type: z.string() })) });
 
 /** Null when nothing listens there, or another program does, which is the usual case. */
-function ask<Answer>(url: string, schema: z.ZodType<Answer>, signal: AbortSignal, body?: object): Promise<Answer | null> {
-  return fetch(url, { signal, redirect: 'error', ...(body && { method: 'POST', body: JSON.stringify(body) }) })
+function ask<Answer>(
+  url: string,
+  schema: z.ZodType<Answer>,
+  signal: AbortSignal,
+  body?: object,
+): Promise<Answer | null> {
+  return fetch(url, {
+    signal,
+    redirect: 'error',
+    ...(body && { method: 'POST', body: JSON.stringify(body) }),
+  })
     .then(async (response) => schema.parse(await response.json()))
     .catch(() => null);
 }
 
 async function inOllama(origin: string, signal: AbortSignal): Promise<string[]> {
   // Ollama lists its cloud models too, which would send the phone's screen away.
-  const own = (await ask(`${origin}/api/tags`, ollamaTags, signal))?.models.filter((model) => !model.remote_host) ?? [];
-  const shown = await Promise.all(own.map(({ name }) => ask(`${origin}/api/show`, ollamaModel, signal, { model: name })));
+  const own =
+    (await ask(`${origin}/api/tags`, ollamaTags, signal))?.models.filter((model) => !model.remote_host) ?? [];
+  const shown = await Promise.all(
+    own.map(({ name }) => ask(`${origin}/api/show`, ollamaModel, signal, { model: name })),
+  );
   return own.filter((_, at) => shown[at]?.capabilities.includes('vision')).map(({ name }) => name);
 }
 
@@ -32,7 +46,10 @@ async function inLmStudio(origin: string, signal: AbortSignal): Promise<string[]
 export async function localModels(addresses = USUAL_SERVERS, stop: AbortSignal): Promise<LocalModel[]> {
   const signal = AbortSignal.any([stop, AbortSignal.timeout(TIMEOUT_MS)]);
   const origins = addresses.split(',').map((each) => each.trim().replace(/\/(v1\/?)?$/, ''));
-  const servers = [['Ollama', inOllama], ['LM Studio', inLmStudio]] as const;
+  const servers = [
+    ['Ollama', inOllama],
+    ['LM Studio', inLmStudio],
+  ] as const;
   const found = origins.filter(Boolean).flatMap((origin) =>
     servers.map(async ([server, list]) =>
       (await list(origin, signal)).map((name): LocalModel => {
@@ -41,5 +58,7 @@ export async function localModels(addresses = USUAL_SERVERS, stop: AbortSignal):
       }),
     ),
   );
-  return (await Promise.all(found)).flat().sort((a, b) => Number(a.family === null) - Number(b.family === null));
+  return (await Promise.all(found))
+    .flat()
+    .sort((a, b) => Number(a.family === null) - Number(b.family === null));
 }

@@ -18,10 +18,25 @@ const guiOwlTool = {
       properties: {
         action: {
           type: 'string',
-          enum: ['key', 'click', 'long_press', 'swipe', 'type', 'system_button', 'open', 'wait', 'answer', 'interact', 'terminate'],
+          enum: [
+            'key',
+            'click',
+            'long_press',
+            'swipe',
+            'type',
+            'system_button',
+            'open',
+            'wait',
+            'answer',
+            'interact',
+            'terminate',
+          ],
           description: 'answer ends the task with a reply. interact asks the user for help.',
         },
-        coordinate: { type: 'array', description: '[x, y] of a click or long_press, or where a swipe begins' },
+        coordinate: {
+          type: 'array',
+          description: '[x, y] of a click or long_press, or where a swipe begins',
+        },
         coordinate2: { type: 'array', description: '[x, y] where a swipe ends' },
         text: { type: 'string', description: 'For key, type, open, answer and interact' },
         time: { type: 'number', description: 'Seconds, for long_press and wait' },

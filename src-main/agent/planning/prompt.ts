@@ -110,7 +110,10 @@ export function planQuestion(
       messages.push({ role: 'user', content: [text] }, { role: 'assistant', content: reply ?? did });
       text = `Result: ${came}`;
     }
-    const scale = picture && nativeFormats[native].isToldScale ? answerFormat(client.family, picture.image.size).meaning : '';
+    const scale =
+      picture && nativeFormats[native].isToldScale
+        ? answerFormat(client.family, picture.image.size).meaning
+        : '';
     messages.push({ role: 'user', content: [paragraphs(text, screen, scale, ...warnings), ...pictures] });
     return { ...common, system: nativeFormats[native].system, messages };
   }

@@ -11,7 +11,8 @@ const seconds = z.coerce.number().min(0).optional();
 const callSchema = z.discriminatedUnion('action', [
   z.strictObject({ action: z.literal(['click', 'double_click']), coordinate: place }),
   z.strictObject({ action: z.literal(['long_press']), coordinate: place, time: seconds }),
-  z.strictObject({ action: z.literal(['swipe', 'scroll']),
+  z.strictObject({
+    action: z.literal(['swipe', 'scroll']),
     direction: z.enum(['up', 'down', 'left', 'right']).optional(),
     coordinate: place.optional(),
     coordinate2: place.optional(),
@@ -22,7 +23,11 @@ const callSchema = z.discriminatedUnion('action', [
   z.strictObject({ action: z.literal(['ask_user', 'interact', 'call_user']), text: text.optional() }),
   z.strictObject({ action: z.literal(['system_button']), button: z.string() }),
   z.strictObject({ action: z.literal(['wait']), time: seconds }),
-  z.strictObject({ action: z.literal(['terminate']), status: z.enum(['success', 'fail', 'failure']), text: text.optional() }),
+  z.strictObject({
+    action: z.literal(['terminate']),
+    status: z.enum(['success', 'fail', 'failure']),
+    text: text.optional(),
+  }),
 ]);
 
 function toAction(call: z.output<typeof callSchema>, thought: string): ProposedAction {
@@ -31,12 +36,16 @@ function toAction(call: z.output<typeof callSchema>, thought: string): ProposedA
     case 'double_click':
       return { action: call.action === 'click' ? 'tap' : 'double-tap', args: { target: call.coordinate } };
     case 'long_press':
-      return { action: 'long-press', args: { target: call.coordinate, ...(call.time && pause(String(call.time)).args) } };
+      return {
+        action: 'long-press',
+        args: { target: call.coordinate, ...(call.time && pause(String(call.time)).args) },
+      };
     case 'swipe':
     case 'scroll': {
       const { direction, coordinate: from, coordinate2: to } = call;
       if (from && to) return { action: 'drag', args: { from, to, ms: strokeMs } };
-      if (!direction || to) throw malformed(`${call.action} needs a direction, or both coordinate and coordinate2.`);
+      if (!direction || to)
+        throw malformed(`${call.action} needs a direction, or both coordinate and coordinate2.`);
       return { action: call.action, args: { direction, target: from } };
     }
     case 'drag':
@@ -68,7 +77,8 @@ export function parseMobileUse(reply: string): Proposal {
   const start = answer.indexOf('<tool_call>');
   // Of several calls only the first is taken: the screen must be seen again after it.
   const fields = readObject(answer.slice(Math.max(0, start)));
-  if (fields.name !== undefined && fields.name !== 'mobile_use') throw malformed('The only tool is mobile_use.');
+  if (fields.name !== undefined && fields.name !== 'mobile_use')
+    throw malformed('The only tool is mobile_use.');
   const parsed = callSchema.safeParse(fields.arguments ?? fields);
   if (!parsed.success) throw malformed(`Wrong arguments for mobile_use. ${z.prettifyError(parsed.error)}`);
   const before = reply.slice(0, Math.max(0, reply.lastIndexOf(start < 0 ? '</think' : answer.slice(start))));

@@ -7,7 +7,10 @@ export const key = (name: string | undefined): ProposedAction => ({
   action: 'key',
   args: { key: name?.toUpperCase() },
 });
-export const finish = (message = '', success = true): ProposedAction => ({ action: 'finish', args: { success, message } });
+export const finish = (message = '', success = true): ProposedAction => ({
+  action: 'finish',
+  args: { success, message },
+});
 export const ask = (question?: string): ProposedAction => ({
   action: 'ask',
   args: { question: question || 'The model asks for your help.' },
@@ -24,4 +27,3 @@ export function pause(duration = '1'): ProposedAction {
 export function withoutTags(text: string): string {
   return text.replace(/<\/?(?:think(?:ing)?|answer|tool_call)>|<\|\w+\|>|```\w*/g, '').trim();
 }
-

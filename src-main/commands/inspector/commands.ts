@@ -1,3 +1,4 @@
+import { exactScreen } from '@main/device/exact-screen';
 import { runJob } from '@main/support/jobs';
 import { replaceFile } from '@main/support/write-output';
 import {
@@ -18,7 +19,6 @@ import type { PhoneSource } from '@shared/tree/model';
 import { encodeSnapshot } from '@shared/tree/snapshot';
 import { implement, type Command, type CommandContext } from '../command';
 import type { Services } from '../services';
-import { exactScreen } from './exact-screen';
 import { diffJob, findJob, isLargeTree, loadWhole, type GivenTree } from './find';
 import { follow } from './follow';
 import { openFiles } from './saved-files';

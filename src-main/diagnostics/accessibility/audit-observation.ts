@@ -1,4 +1,6 @@
+import { exactScreen } from '@main/device/exact-screen';
 import { loadSharp } from '@main/device/images';
+import type { Phone } from '@main/device/phone';
 import { auditScreen } from '@shared/accessibility/audit';
 import type { ScreenPixels } from '@shared/accessibility/ink';
 import type { Audit } from '@shared/accessibility/model';
@@ -11,6 +13,12 @@ const SMALLEST_PICTURE = 0.6;
 
 export interface AuditedScreen extends Audit {
   observation: Observation;
+}
+
+export async function screenToAudit(phone: Phone, signal: AbortSignal): Promise<Observation> {
+  const { observation, hasMoved } = await exactScreen(phone, signal);
+  // Contrast measured under boxes that have moved would be of something else.
+  return hasMoved ? { ...observation, picture: null } : observation;
 }
 
 async function pixelsOf({ picture, geometry: { input } }: Observation): Promise<ScreenPixels | null> {

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { checkAccessibility } from '@shared/commands/accessibility';
 import * as flows from '@shared/commands/flows';
 import * as pane from '@shared/commands/flows-pane';
 import { manualKey, manualText, manualTouch } from '@shared/commands/manual';
@@ -235,6 +236,17 @@ test('a model finds a Midscene target that the tree lacks, judges and reads', as
     modelCalls: [{ reply: expect.stringContaining('bbox_2d') }],
   });
   expect(textsIn(result.folder!)).not.toContain('sk-scripted');
+});
+
+test('a flow fails on an accessibility finding until it is accepted', async () => {
+  await phone.open('DealsActivity');
+  const flow = 'steps:\n  - accessible\n';
+  expect(await play(flow)).toMatchObject({
+    outcome: 'failed',
+    summary: expect.stringContaining('Small touch target'),
+  });
+  await host.call(checkAccessibility, { accept: ['all'] });
+  expect(await play(flow)).toMatchObject({ outcome: 'passed' });
 });
 
 test('Stop ends the flow and leaves the next one unplayed', async () => {

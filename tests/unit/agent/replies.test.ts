@@ -97,11 +97,16 @@ test('the answer in a piece of reasoning is the one that ends it', () => {
 });
 
 describe('mobile_use', () => {
-  const call = (args: object) => `<tool_call>\n${JSON.stringify({ name: 'mobile_use', arguments: args })}\n</tool_call>`;
+  const call = (args: object) =>
+    `<tool_call>\n${JSON.stringify({ name: 'mobile_use', arguments: args })}\n</tool_call>`;
 
   test.each([
     [{ action: 'click', coordinate: [10, 20, 30, 40] }, 'tap', { target: { point: [10, 20, 30, 40] } }],
-    [{ action: 'long_press', coordinate: [1, 2], time: 2 }, 'long-press', { target: { point: [1, 2] }, ms: 2000 }],
+    [
+      { action: 'long_press', coordinate: [1, 2], time: 2 },
+      'long-press',
+      { target: { point: [1, 2] }, ms: 2000 },
+    ],
     [{ action: 'swipe', direction: 'up' }, 'swipe', { direction: 'up' }],
     [{ action: 'swipe', coordinate: [1, 2], coordinate2: [3, 4] }, 'drag', { to: { point: [3, 4] } }],
     [{ action: 'type', text: 'a "}" </tool_call>' }, 'input', { text: 'a "}" </tool_call>' }],
@@ -110,13 +115,23 @@ describe('mobile_use', () => {
     [{ action: 'answer', text: 42 }, 'finish', { success: true, message: '42' }],
     [{ action: 'terminate', status: 'fail' }, 'finish', { success: false, message: 'No such app.' }],
   ])('%j is %s', (args, action, expected) => {
-    for (const before of ['<thinking>\nNo such app.\n</thinking>\n', 'No such app.</think>', 'Action: No such app.\n'])
-      expect(parseMobileUse(before + call(args))).toMatchObject({ thought: 'No such app.', action, args: expected });
+    for (const before of [
+      '<thinking>\nNo such app.\n</thinking>\n',
+      'No such app.</think>',
+      'Action: No such app.\n',
+    ])
+      expect(parseMobileUse(before + call(args))).toMatchObject({
+        thought: 'No such app.',
+        action,
+        args: expected,
+      });
   });
 
   test('a call that was only weighed is not taken, nor one after the first', () => {
     const [back, home] = ['back', 'home'].map((button) => call({ action: 'system_button', button }));
-    expect(parseMobileUse(`<thinking>Maybe ${home}? No.</thinking>${back}${home}`).args).toEqual({ key: 'BACK' });
+    expect(parseMobileUse(`<thinking>Maybe ${home}? No.</thinking>${back}${home}`).args).toEqual({
+      key: 'BACK',
+    });
   });
 
   test.each([

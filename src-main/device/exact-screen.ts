@@ -1,5 +1,5 @@
-import type { Phone } from '@main/device/phone';
-import { treesDiffer } from '@main/device/screen-changes';
+import type { Phone } from './phone';
+import { treesDiffer } from './screen-changes';
 import type { Observation } from '@shared/observation';
 
 /** The present tree with a lossless picture. `hasMoved` says that they may not fit each other. */

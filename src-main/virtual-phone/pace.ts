@@ -20,8 +20,11 @@ const TIMES = {
   appiumQuiet: 500,
   beforeAppiumRead: 150,
   afterAppiumRead: 150,
+  /** From the encoder to the link, and from an input to the app. Only a slow phone has these. */
+  videoLag: 0,
+  reaction: 0,
 };
-const HABITS = { caret: 500, clock: 60_000, transitions: 300, lateContent: 800 };
+const HABITS = { caret: 500, clock: 60_000, transitions: 300, lateContent: 800, scrollbars: 1200 };
 const IDLE_TIMEOUT_MS = 10_000;
 
 export type Delay = keyof typeof TIMES;
@@ -31,6 +34,8 @@ type Habit = keyof typeof HABITS;
 export interface PaceOptions extends Partial<Record<Habit, boolean | number>> {
   /** Multiplies every time that is not given here: 0.1 is the same phone, ten times as fast. */
   factor?: number;
+  /** In place of the pace's own. */
+  times?: Partial<Record<Delay, number>>;
   /** Whether commands and round trips take a real phone's time. */
   slow?: boolean;
   /** A spinner over every screen. It makes frames and keeps a dump waiting. */
@@ -60,12 +65,13 @@ export function createPace(name: PaceName, options: PaceOptions = {}): Pace {
   };
   const delays = Object.entries(TIMES).map(([delay, time]) => [delay, slow ? time * factor : 0]);
   return {
-    delays: Object.fromEntries(delays) as Pace['delays'],
+    delays: { ...(Object.fromEntries(delays) as Pace['delays']), ...options.times },
     habits: {
       caret: timeOf('caret'),
       clock: timeOf('clock'),
       transitions: timeOf('transitions'),
       lateContent: timeOf('lateContent'),
+      scrollbars: timeOf('scrollbars'),
       spinner,
     },
     idleTimeout: IDLE_TIMEOUT_MS * factor,

@@ -18,6 +18,7 @@ const PHONE: Panel = { ...BUILT_IN, width: 1080, height: 2400, density: 420 };
 
 export const PROFILES = {
   phone: [PHONE],
+  short: [{ ...BUILT_IN, width: 1080, height: 2340, density: 450 }],
   tall: [{ ...BUILT_IN, width: 1220, height: 2712, density: 480 }],
   override: [
     {

@@ -72,7 +72,7 @@ export class ClipReader {
   async observe(at: number, tree: UiTree | null = null): Promise<Observation | null> {
     const geometry = geometryAt(this.clip, at);
     const mime = 'image/jpeg';
-    const frame = await this.withFrame(at, (source) => encodeFrame(source, { mime }));
+    const frame = await this.withFrame(at, (source) => encodeFrame(source, { mime }, geometry));
     if (!frame || !geometry) return null;
     const picture = {
       bytes: frame.bytes,

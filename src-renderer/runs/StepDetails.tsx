@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { formatNumber } from '@shared/geometry/sizes';
 import type { TimelineStep } from '@shared/runs/timeline';
 import type { CheckResult, ResolvedTarget } from '@shared/steps';
+import { EVIDENCE_WORDS } from '@shared/steps';
 import { openTrace, sendToDoctor } from '../coordinates/store';
 import { showTab } from '../shell/workspace';
 import { setMode } from '../stage/store';
@@ -105,6 +106,7 @@ export function StepDetails({
         </Button>
       </div>
       {result?.error && <ErrorNotice error={result.error} />}
+      {result?.confirmedBy && <p className="muted">Sent because {EVIDENCE_WORDS[result.confirmedBy]}.</p>}
       {result?.warnings.map((warning, index) => (
         <Notice key={index} tone="warning">
           {warning}

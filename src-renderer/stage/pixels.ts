@@ -1,6 +1,6 @@
 import { takeScreenshot } from '@shared/commands/desktop';
 import type { Point, Size } from '@shared/geometry/spaces';
-import { inputToVideo } from '@shared/geometry/view';
+import { inputToVideo, videoContent } from '@shared/geometry/view';
 import type { Picture } from '@shared/observation';
 import { call } from '../bridge';
 import { livePlayer } from './live';
@@ -20,7 +20,7 @@ export async function samplePixels(at: Point<'input'>, radius: number): Promise<
   const { frozen, geometry } = useStage.getState();
   const size = shownSize();
   if (!geometry || !size) return null;
-  const centre = inputToVideo(at, geometry.input, size);
+  const centre = inputToVideo(at, geometry.input, videoContent(size, geometry));
   const picture = frozen?.observation.picture;
   if (!picture) return (await livePlayer()?.sample(centre, radius)) ?? null;
   if (decoded?.picture !== picture) {

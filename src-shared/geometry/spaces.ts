@@ -43,6 +43,8 @@ export interface DisplayGeometry {
   density: number | null;
   /** Null when the device did not report them. */
   systemAreas: SystemArea[] | null;
+  /** From Android 14, a video of another shape shows the display between bars, and is not stretched. */
+  letterboxed?: true;
   /** Grows at each change of size or rotation. A point or tree from an older epoch is void. */
   epoch: number;
 }

@@ -12,7 +12,7 @@ import {
 } from './display';
 import { formatNumber, formatSize, ratio, turnSize } from './sizes';
 import type { Bounds, Conversion, DisplayGeometry, Point, Size, Space, TraceStage } from './spaces';
-import { viewToInput } from './view';
+import { videoContent, viewToInput } from './view';
 
 export interface ViewFrame {
   /** The picture as it is shown, in CSS pixels, without the letterbox around it. */
@@ -90,19 +90,21 @@ export function inputStage(input: Point<'input'>, from: Size, screen: Size): Tra
 
 /** A pointer beyond the picture's edge, as in a drag, gives the edge pixel. */
 export function traceViewPoint(at: Point<'view'>, { view, video, geometry }: ViewFrame): Conversion {
-  const factor = ratio(view, video);
+  const content = videoContent(video, geometry);
+  const factor = ratio(view, content);
+  const bars = content.left + content.top > 0 ? `; + ${content.left}, ${content.top} of black bar` : '';
   const input = viewToInput(at, view, geometry.input);
   const stages: TraceStage[] = [
     givenStage(at, 'View', view, 'the pointer on the picture'),
     {
       space: 'video',
       label: 'Video',
-      value: [at.x * factor.x, at.y * factor.y],
+      value: [content.left + at.x * factor.x, content.top + at.y * factor.y],
       size: video,
       factor,
-      formula: scalingFormula(view, video),
+      formula: scalingFormula(view, content) + bars,
     },
-    inputStage(input, video, geometry.input),
+    inputStage(input, content, geometry.input),
   ];
   return completeTrace(stages, input, geometry);
 }

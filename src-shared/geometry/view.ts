@@ -1,7 +1,7 @@
 /** Between input pixels and anything that shows the whole display: the stage, a video frame, a picture. */
 import { clamp, nearestPixel } from './bounds';
-import { ratio, type Rectangle } from './sizes';
-import { point, type Bounds, type Point, type Size } from './spaces';
+import { fitInside, ratio, scaleSize, type Rectangle } from './sizes';
+import { point, type Bounds, type DisplayGeometry, type Point, type Size } from './spaces';
 
 /** A view point is measured from the picture's top left corner. One beyond its edge gives the edge pixel. */
 export function viewToInput({ x, y }: Point<'view'>, view: Size, screen: Size): Point<'input'> {
@@ -24,17 +24,27 @@ export function boundsToView([left, top, right, bottom]: Bounds, screen: Size, v
   };
 }
 
+/** The part of a video frame that shows the display. Its sizes are rounded to 8, so its shape is not the display's. */
+export function videoContent(video: Size, { input, letterboxed }: Pick<DisplayGeometry, 'input' | 'letterboxed'>): Rectangle {
+  // A frame from before a turn has no part that shows the display as it is now.
+  const isTurned = video.width > video.height !== input.width > input.height;
+  const { width, height } = letterboxed && !isTurned ? scaleSize(fitInside(input, video), 1) : video;
+  return { left: (video.width - width) >> 1, top: (video.height - height) >> 1, width, height };
+}
+
 /** The whole pixel of a video frame, or of any picture of the display, that shows an input pixel. */
-export function inputToVideo({ x, y }: Point<'input'>, screen: Size, video: Size): Point<'video'> {
+export function inputToVideo({ x, y }: Point<'input'>, screen: Size, video: Size | Rectangle): Point<'video'> {
   const factor = ratio(screen, video);
+  const { left, top } = { left: 0, top: 0, ...video };
   return point(
     'video',
-    clamp(Math.round(x * factor.x), 0, video.width - 1),
-    clamp(Math.round(y * factor.y), 0, video.height - 1),
+    left + clamp(Math.round(x * factor.x), 0, video.width - 1),
+    top + clamp(Math.round(y * factor.y), 0, video.height - 1),
   );
 }
 
-export function videoToInput({ x, y }: Point<'video'>, video: Size, screen: Size): Point<'input'> {
+export function videoToInput({ x, y }: Point<'video'>, video: Size | Rectangle, screen: Size): Point<'input'> {
   const factor = ratio(video, screen);
-  return nearestPixel(x * factor.x, y * factor.y, screen);
+  const { left, top } = { left: 0, top: 0, ...video };
+  return nearestPixel((x - left) * factor.x, (y - top) * factor.y, screen);
 }

@@ -117,6 +117,7 @@ const result = stored<StepResult>(
     ),
     warnings: strings,
     error,
+    confirmedBy: z.enum(['tree', 'video', 'picture']).optional(),
     durationMs: z.number(),
   }),
 );

@@ -98,6 +98,7 @@ const manifestSchema = z.object({
         }),
       )
       .nullable(),
+    letterboxed: z.literal(true).optional(),
     epoch: z.int(),
   }),
   picture: pictureSchema.nullable(),

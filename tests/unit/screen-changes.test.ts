@@ -5,7 +5,7 @@ import type { DisplayGeometry } from '@shared/geometry/spaces';
 import type { Picture } from '@shared/observation';
 import { captures, hasCaptures } from '../support/captures';
 
-test.skipIf(!hasCaptures)('on real screens a caret and the clock are no change, and a digit is', async () => {
+test.skipIf(!hasCaptures)('on real screens a caret, a scrollbar and the clock are no change, and a digit is', async () => {
   const files = captures('screens', /\.(png|jpe?g)$/).filter((_, index) => index % 3 === 0);
   expect(files.length).toBeGreaterThan(3);
   for (const [index, file] of files.entries()) {
@@ -27,7 +27,8 @@ test.skipIf(!hasCaptures)('on real screens a caret and the clock are no change, 
     };
     const geometry = { input: { width, height }, systemAreas: null } as DisplayGeometry;
     const plain = await pictureWith();
-    const caretAndClock = await pictureWith([x, y, 2 * dp, 22 * dp], [20 * dp, 4 * dp, 30 * dp, 10 * dp]);
+    const scrollbar = [width - 4 * dp, y - 100 * dp, 4 * dp, 150 * dp];
+    const caretAndClock = await pictureWith([x, y, 2 * dp, 22 * dp], [20 * dp, 4 * dp, 30 * dp, 10 * dp], scrollbar);
     const digit = await comparePictures(
       plain,
       await pictureWith([x, y, 8 * dp, 2 * dp], [x + 6 * dp, y, 2 * dp, 11 * dp]),

@@ -7,12 +7,13 @@ import { sameSize, turnSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
 import { isUnchangedSince } from '../screen/freshness';
 import type { Timeline } from '../screen/timeline';
-import { type DisplayReading, readDisplay, readWindowState } from './read-display';
+import { type DisplayReading, printed, readDisplay, readWindowState } from './read-display';
 
 /** With no stream to announce a change, a reading is trusted only for as long as one call takes. */
 const UNWATCHED_TRUST_MS = 250;
 /** A reading this young is only being confirmed when no stream has announced a change. */
 const YOUNG_MS = 2000;
+const FIRST_SDK_THAT_LETTERBOXES = 34;
 const MIN_CHECK_INTERVAL_MS = 1000;
 
 export interface DisplayState extends DisplayReading {
@@ -29,6 +30,7 @@ export class GeometryTracker {
   readonly #timeline: Timeline;
   readonly #pictureSize: () => Promise<Size | null>;
   #state: DisplayState | undefined;
+  #sdk: number | undefined;
   #readAt = 0;
   #checkedAt = 0;
   #suspect = true;
@@ -110,7 +112,11 @@ export class GeometryTracker {
       for (;;) {
         this.#suspect = false;
         const began = monotonicNow();
-        const reading = await readDisplay(this.#adb, this.#displayId, this.#pictureSize);
+        const [reading, sdk] = await Promise.all([
+          readDisplay(this.#adb, this.#displayId, this.#pictureSize),
+          this.#sdk ?? printed(this.#adb, 'getprop', 'ro.build.version.sdk'),
+        ]);
+        this.#sdk = Number(sdk);
         if (this.#suspect) continue;
         this.#readAt = monotonicNow();
         this.#checkedAt = began;
@@ -163,6 +169,7 @@ export class GeometryTracker {
       rotation,
       density,
       systemAreas: windows.systemAreas,
+      ...((this.#sdk ?? 0) >= FIRST_SDK_THAT_LETTERBOXES && { letterboxed: true }),
       epoch: (before?.epoch ?? 0) + (same ? 0 : 1),
     };
     const geometry = before && isDeepStrictEqual(before, fresh) ? before : fresh;

@@ -5,6 +5,7 @@ import { formatStageValue } from '@shared/geometry/trace';
 import { incidentNames } from '@shared/logs';
 import { formatDuration, stepVerdict, type TimelineStep } from '@shared/runs/timeline';
 import type { CheckResult, ResolvedTarget } from '@shared/steps';
+import { EVIDENCE_WORDS } from '@shared/steps';
 import { markup, type Content, type Markup } from './markup';
 
 /** The element of each picture that the page holds. */
@@ -77,6 +78,7 @@ function stepText(step: TimelineStep, comparison?: Content): Markup {
   return markup`<div><h3>${step.number}. ${step.caption} <span class="badge ${tone}">${stepVerdict(step)}</span></h3>
 <p class="muted">${facts.join(' · ')}</p>${comparison}
 ${result?.error && markup`<p class="failed">${result.error.message} ${result.error.cure}</p>`}
+${result?.confirmedBy && markup`<p>Sent because ${EVIDENCE_WORDS[result.confirmedBy]}.</p>`}
 ${result?.warnings.map((warning) => markup`<p class="warning">${warning}</p>`)}
 ${result?.checks.filter(({ passed }) => !comparison || passed !== false).map(check)}${value && markup`<pre>${value}</pre>`}
 ${step.targets.map(target)}${step.modelCalls.map(modelCall)}</div>`;

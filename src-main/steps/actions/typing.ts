@@ -1,5 +1,6 @@
 import type { Typing, TypingMode } from '@main/device/input/read-back';
 import { typeAndReadBack } from '@main/device/input/typing-ladder';
+import { ANSWER_MS } from '@main/device/screen/pace';
 import { mask } from '@main/runs/masker';
 import * as specs from '@shared/commands/actions';
 import type * as verbs from '@shared/commands/flow-verbs';
@@ -89,16 +90,25 @@ async function focusTarget(step: Step, secret: boolean): Promise<Pick<Typing, 'b
 
 /** Whether the field holds the text; null when that cannot be told. */
 async function typeChecked(step: Step, typed: Typing): Promise<boolean | null> {
+  let untouched: string | undefined;
   const { check, routes } = await typeAndReadBack(step.phone.input, typed, {
     send: async (work, field) => {
+      untouched = field?.text;
       await holdOnField(step, field);
       await step.send(({ signal }) => work(signal));
     },
     read: async (accepts) => {
       await step.settle();
-      const options = step.lookOptions({ tree: 'optional', timeoutMs: readBackMs });
-      step.after = await step.phone.screen.waitFor(({ tree }) => accepts(tree), options);
-      return step.after.tree;
+      const readUntil = async (holds: typeof accepts, timeoutMs: number): Promise<UiTree | null> => {
+        const options = step.lookOptions({ tree: 'optional', timeoutMs });
+        step.after = await step.phone.screen.waitFor(({ tree }) => holds(tree), options);
+        return step.after.tree;
+      };
+      const hasReacted = (tree: UiTree | null): boolean => accepts(tree) || focusedField(tree)?.text !== untouched;
+      // A field that shows nothing yet may only be late, and a second try would then be typed as well.
+      const tree = await readUntil(hasReacted, ANSWER_MS);
+      const isFinal = accepts(tree) || !hasReacted(tree) || (tree?.durationMs ?? 0) > readBackMs;
+      return isFinal ? tree : readUntil(accepts, readBackMs);
     },
     signal: step.context.signal,
   });

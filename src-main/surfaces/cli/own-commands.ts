@@ -53,7 +53,7 @@ export function addOwnCommands(program: Command, invocation: Invocation): void {
     .command('virtual')
     .description('Run a virtual phone')
     .option('--port <number>', 'The loopback port of its adbd; 0 takes any', '0')
-    .option('--profile <name>', 'phone, tall, override, tablet or dual', 'phone')
+    .option('--profile <name>', 'phone, short, tall, override, tablet or dual', 'phone')
     .option('--pace <name>', 'quick, or real: as slow and as restless as a phone', 'quick')
     .option('--replay <files...>', 'A captured picture and its tree, to serve as the screen')
     .option('--fault <names...>', 'Faults to switch on')

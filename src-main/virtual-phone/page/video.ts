@@ -26,6 +26,7 @@ class VideoStream {
   readonly #encoder: VideoEncoder;
   #track: MediaStreamTrack | undefined;
   #frame: VideoFrame | undefined;
+  #canvas: OffscreenCanvas | undefined;
   #timer: number | undefined;
   #repeatsLeft = 0;
   #encoding = false;
@@ -62,7 +63,6 @@ class VideoStream {
   }
 
   async #capture(frameRate: number): Promise<void> {
-    // The encoder scales: a capture at the video's size would be letterboxed, where scrcpy stretches.
     const video = { width: device.width, height: device.height, frameRate, cursor: 'never' };
     [this.#track] = (await navigator.mediaDevices.getDisplayMedia({ video })).getVideoTracks();
     if (this.#encoder.state === 'closed') return this.stop();
@@ -70,12 +70,27 @@ class VideoStream {
     for await (const frame of new MediaStreamTrackProcessor({ track: this.#track }).readable) {
       clearTimeout(silent);
       this.#frame?.close();
-      this.#frame = frame;
+      this.#frame = this.#letterboxed(frame);
       this.#isFresh = true;
       this.#repeatsLeft = REPEATS;
       this.#encode();
     }
     clearTimeout(silent);
+  }
+
+  /** From Android 14 both axes scale by the smaller ratio, and the result is centred (ContentRecorder.java). */
+  #letterboxed(frame: VideoFrame): VideoFrame {
+    const { width, height } = this.#settings;
+    const scale = Math.min(width / device.width, height / device.height);
+    const [shownWidth, shownHeight] = [Math.round(device.width * scale), Math.round(device.height * scale)];
+    // With no bars the encoder scales it, which is quicker.
+    if (shownWidth === width && shownHeight === height) return frame;
+    const canvas = (this.#canvas ??= new OffscreenCanvas(width, height));
+    const [left, top] = [(width - shownWidth) >> 1, (height - shownHeight) >> 1];
+    canvas.getContext('2d', { alpha: false })?.drawImage(frame, left, top, shownWidth, shownHeight);
+    const { timestamp } = frame;
+    frame.close();
+    return new VideoFrame(canvas, { timestamp });
   }
 
   stop(): void {

@@ -1,3 +1,4 @@
+import { DelayLine } from '../adbd/delay-line';
 import type { AdbStream } from '../adbd/stream';
 import { bigEndian, join } from '../bytes';
 import type { Clip } from '../contract';
@@ -29,6 +30,7 @@ export class VideoSender {
   mapping: { video: Size; display: Size } | undefined;
   readonly #session: Session;
   readonly #stream: AdbStream;
+  readonly #lag = new DelayLine(() => this.#session.call.phone.pace.delays.videoLag);
   readonly #failed = new AbortController();
   #display: Display | undefined;
   #maxSize: number;
@@ -94,7 +96,7 @@ export class VideoSender {
         maxFps: this.#session.number('max_fps', 0),
       },
       {
-        packet: (packet) => void this.#send(packet),
+        packet: (packet) => this.#lag.push(() => void this.#send(packet)),
         failed: (reason) =>
           void this.#session
             .log('ERROR', `Capture/encoding error: ${reason}`)

@@ -1,6 +1,8 @@
 import { EventEmitter } from 'node:events';
+import { DelayLine } from '../adbd/delay-line';
 import type { DroppedInput, Input, InputSource, ReceivedInput, Resources } from '../contract';
 import { keyName } from '../keycodes';
+import type { Pace } from '../pace';
 import type { PageApi } from '../page-contract';
 import type { Remote } from '../rpc';
 import type { Power } from './power';
@@ -10,6 +12,7 @@ interface Target {
   readonly screenOn: boolean;
   readonly clipboard: string;
   readonly power: Power;
+  readonly pace: Pace;
   readonly shadeOpen: boolean;
   setShade(open: boolean): Promise<void>;
   volume: number;
@@ -44,6 +47,7 @@ export class InputRouter extends EventEmitter<{ finger: [Touch] }> {
   received: ReceivedInput[] = [];
   dropped: DroppedInput[] = [];
   readonly #phone: Target;
+  readonly #reaction = new DelayLine(() => this.#phone.pace.delays.reaction);
   #lastDownY = 0;
   #down: (Resources['pointersDown'][number] & { pid: number })[] = [];
 
@@ -89,7 +93,7 @@ export class InputRouter extends EventEmitter<{ finger: [Touch] }> {
     if (key === 'PASTE') return this.inject({ kind: 'paste', text: phone.clipboard }, origin);
     const { power } = phone;
     power.restartTimeout();
-    if (phone.screenOn && !power.locked && !phone.shadeOpen) void display.page.input(event);
+    if (phone.screenOn && !power.locked && !phone.shadeOpen) this.#reaction.push(() => void display.page.input(event));
     if (input.kind === 'touch' && input.action === 'down') this.#lastDownY = input.y;
     const isSwipeUp =
       input.kind === 'touch' && input.action === 'up' && this.#lastDownY - input.y > UNLOCK_SWIPE_PX;

@@ -1,4 +1,4 @@
-import { sameSize } from '@shared/geometry/sizes';
+import { sameSize, type Rectangle } from '@shared/geometry/sizes';
 import type { Size } from '@shared/geometry/spaces';
 import { Shrinker } from './shrink';
 
@@ -36,15 +36,16 @@ export class Painter {
     this.#onGpu = onGpu;
   }
 
-  /** The caller may close `source` as soon as this has been called. */
-  async paint(source: Drawable, size: Size): Promise<void> {
-    const own = sizeOf(source);
+  /** Draws `part` of the source, or all of it. The caller may close `source` as soon as this has been called. */
+  async paint(source: Drawable, size: Size, part?: Rectangle): Promise<void> {
+    const whole = sizeOf(source);
+    const own = part ?? { left: 0, top: 0, ...whole };
     if (this.#onGpu || !isInMemory(source) || size.width > own.width || size.height > own.height) {
       this.#resize(size);
       this.context.imageSmoothingQuality = size.width * 2 < own.width ? 'medium' : 'low';
-      return this.context.drawImage(source, 0, 0, size.width, size.height);
+      return this.context.drawImage(source, own.left, own.top, own.width, own.height, 0, 0, size.width, size.height);
     }
-    const frame = sameSize(own, size) ? source.clone() : await this.#shrinker.shrink(source, size);
+    const frame = sameSize(whole, size) ? source.clone() : await this.#shrinker.shrink(source, size, own);
     if (!sameSize(this.#pixels, size)) this.#pixels = new ImageData(size.width, size.height);
     await frame.copyTo(this.#pixels.data, { format: 'RGBA' }).finally(() => frame.close());
     this.#resize(size);

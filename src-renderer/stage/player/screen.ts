@@ -1,4 +1,5 @@
-import type { Size } from '@shared/geometry/spaces';
+import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
+import { videoContent } from '@shared/geometry/view';
 import { Painter, sizeOf, type Drawable } from './painter';
 
 function hasGpu(): boolean {
@@ -12,6 +13,7 @@ export class Screen {
   readonly #drawn: (sourceSize: Size) => void;
   #source: Drawable | null = null;
   #shown: Size | null = null;
+  #geometry: DisplayGeometry | null = null;
   #pauses = 0;
   #skipped = false;
   #state: 'current' | 'due' | 'drawing' | 'outdated' = 'current';
@@ -24,6 +26,16 @@ export class Screen {
 
   get source(): Drawable | null {
     return this.#source;
+  }
+
+  get geometry(): DisplayGeometry | null {
+    return this.#geometry;
+  }
+
+  /** Tells which part of a frame is the display. */
+  describe(geometry: DisplayGeometry): void {
+    this.#geometry = geometry;
+    this.#schedule();
   }
 
   show(source: Drawable): void {
@@ -67,7 +79,9 @@ export class Screen {
   async #draw(): Promise<void> {
     if (!this.#source || !this.#shown) return;
     const own = sizeOf(this.#source);
-    await this.#painter.paint(this.#source, this.#shown.width < own.width ? this.#shown : own);
+    const part = this.#geometry ? videoContent(own, this.#geometry) : undefined;
+    const { width, height } = this.#shown.width < (part ?? own).width ? this.#shown : (part ?? own);
+    await this.#painter.paint(this.#source, { width, height }, part);
     this.#drawn(own);
   }
 }

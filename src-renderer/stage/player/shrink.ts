@@ -2,6 +2,7 @@
  * Shrinks a frame that the CPU decoded while it is still YUV. Without a GPU, `drawImage` converts the whole
  * frame to RGB in newly mapped memory before it scales, which costs several times as much as decoding it.
  */
+import type { Rectangle } from '@shared/geometry/sizes';
 import type { Size } from '@shared/geometry/spaces';
 
 /** For each output sample along one axis: two source samples, and the second one's share of 256. */
@@ -12,16 +13,17 @@ interface Taps {
   share: Int32Array;
 }
 
-function tapsOf(from: number, to: number): Taps {
-  const step = from / to;
+function tapsOf(start: number, length: number, to: number): Taps {
+  const step = length / to;
+  const [least, most] = [Math.ceil(start), Math.max(Math.ceil(start), Math.floor(start + length) - 1)];
   const taps = { step, first: new Int32Array(to), second: new Int32Array(to), share: new Int32Array(to) };
   for (let index = 0; index < to; index++) {
-    const middle = (index + 0.5) * step;
+    const middle = start + (index + 0.5) * step;
     // Past half size, neighbours would skip whole strokes of text, so the two samples move apart.
     const apart = step > 2;
-    const first = Math.max(0, Math.floor(apart ? middle - step / 4 : middle - 0.5));
+    const first = Math.max(least, Math.floor(apart ? middle - step / 4 : middle - 0.5));
     taps.first[index] = first;
-    taps.second[index] = Math.min(from - 1, apart ? Math.floor(middle + step / 4) : first + 1);
+    taps.second[index] = Math.min(most, apart ? Math.floor(middle + step / 4) : first + 1);
     taps.share[index] = apart ? 128 : Math.max(0, Math.round((middle - 0.5 - first) * 256));
   }
   return taps;
@@ -88,17 +90,17 @@ export class Shrinker {
   #whole = new Uint8Array();
   #small = new Uint8Array();
 
-  /** `frame` is I420, and no smaller than `size`. */
-  async shrink(frame: VideoFrame, size: Size): Promise<VideoFrame> {
-    const { colorSpace, displayWidth: width, displayHeight: height, visibleRect } = frame;
-    const own = visibleRect ?? { width, height };
+  /** `frame` is I420, and its `part` no smaller than `size`. */
+  async shrink(frame: VideoFrame, size: Size, part: Rectangle): Promise<VideoFrame> {
+    const { colorSpace } = frame;
     const length = frame.allocationSize() + 3;
     if (this.#whole.length !== length) this.#whole = new Uint8Array(length);
     if (this.#small.length < this.#whole.length) this.#small = new Uint8Array(this.#whole.length);
     let at = 0;
     for (const [plane, { offset, stride }] of (await frame.copyTo(this.#whole)).entries()) {
-      const [from, to] = plane === 0 ? [own, size] : [halved(own), halved(size)];
-      const [columns, rows] = [tapsOf(from.width, to.width), tapsOf(from.height, to.height)];
+      const [share, to] = plane === 0 ? [1, size] : [0.5, halved(size)];
+      const columns = tapsOf(part.left * share, part.width * share, to.width);
+      const rows = tapsOf(part.top * share, part.height * share, to.height);
       const shrink = columns.step > 2 ? averagePlane : interpolatePlane;
       shrink(this.#whole.subarray(offset), stride, columns, rows, this.#small.subarray(at));
       at += to.width * to.height;

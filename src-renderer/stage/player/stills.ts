@@ -1,6 +1,7 @@
 /** Pixels and pictures taken from a frame. */
 import { clamp } from '@shared/geometry/bounds';
-import type { Size } from '@shared/geometry/spaces';
+import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
+import { videoContent } from '@shared/geometry/view';
 import type { Frame, FrameRequest } from '@shared/ports';
 import { contextOf, isInMemory, Painter, sizeOf, type Drawable } from './painter';
 
@@ -59,12 +60,15 @@ export function spreadOf(source: OffscreenCanvas): number {
 /** Fresh memory for a whole picture costs as much as encoding it, so one canvas is kept for the next. */
 let spare: Painter | null = null;
 
-export async function encodeFrame(source: Drawable, request: Omit<FrameRequest, 'signal'>): Promise<Frame> {
+/** With a geometry, the bars around the display are left out. */
+export async function encodeFrame(source: Drawable, request: Omit<FrameRequest, 'signal'>, geometry?: DisplayGeometry | null): Promise<Frame> {
   const videoSize = sizeOf(source);
-  const size = request.size ?? videoSize;
+  const part = geometry ? videoContent(videoSize, geometry) : undefined;
+  const { width, height } = request.size ?? part ?? videoSize;
+  const size = { width, height };
   const painter = spare ?? new Painter(new OffscreenCanvas(1, 1), false);
   spare = null;
-  await painter.paint(source, size);
+  await painter.paint(source, size, part);
   const { canvas } = painter.context;
   const spread = spreadOf(canvas);
   const blob = await canvas.convertToBlob({ type: request.mime, quality: 0.85 });

@@ -58,7 +58,7 @@ function report(): void {
 async function answer({ id, ...request }: FeedMessage & { type: 'frame-request' }): Promise<void> {
   const encode = async (): Promise<Frame | null> => {
     const source = (await decoder.caughtUp()) ? screen?.source : null;
-    return source ? encodeFrame(source, request).catch(() => null) : null;
+    return source ? encodeFrame(source, request, screen?.geometry).catch(() => null) : null;
   };
   const frame = (await screen?.without(encode)) ?? null;
   reply({ type: 'frame', id, frame: frame as Extract<FeedReply, { type: 'frame' }>['frame'] });
@@ -80,8 +80,10 @@ async function receive(message: FeedMessage): Promise<void> {
       return screen?.show(await createImageBitmap(new Blob([message.picture.bytes as BlobPart])));
     case 'frame-request':
       return answer(message);
-    case 'state':
     case 'geometry':
+      screen?.describe(message.geometry);
+      return tell(message);
+    case 'state':
     case 'settled':
     case 'failed':
       return tell(message);

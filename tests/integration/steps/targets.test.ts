@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { tapShorthand } from '@shared/commands/action-shorthands';
 import * as act from '@shared/commands/actions';
 import { phoneAction, phoneInspect } from '@shared/commands/phone-tools';
@@ -63,6 +63,66 @@ test('a model’s point is held against the picture that it saw, also when the s
   );
   expect(steps).toMatchObject([sentNothing('target-changed')]);
   expect(await rig.phone.taps()).toEqual([]);
+});
+
+test('a spinner elsewhere does not excuse a change under a model’s point', async () => {
+  await rig.stage(beforeShift);
+  await rig.phone.setPace('quick', { spinner: 'corner' });
+  const shifting = async () => {
+    await rig.phone.stage(afterShift);
+    return reply('tap', { target: { bbox_2d: [400, 140, 500, 170] } });
+  };
+  const replies = script(shifting, reply('finish', { success: false }));
+  const { steps } = await rig.run(replies, { policy: 'vision-only' }, { yes: true });
+  expect(steps).toMatchObject([sentNothing('target-changed')]);
+  expect(await rig.phone.taps()).toEqual([]);
+});
+
+describe('a slow phone', () => {
+  const slowDown = (times = {}) =>
+    rig.phone.setPace('quick', { times: { videoLag: 1200, roundTrip: 300, reaction: 1500, ...times } });
+
+  test('a layout that has shifted is followed, though the video has not shown it yet', async () => {
+    await rig.stage(beforeShift);
+    await (await rig.device()).screen.look();
+    await slowDown({ reaction: 0 });
+    await rig.phone.stage(afterShift);
+    expect(await rig.host.call(tapShorthand, { text: 'Next' })).toMatchObject({ confirmedBy: 'tree' });
+    await expect.poll(rig.clicked).toEqual(['Next']);
+  });
+
+  test('an error that comes late is not taken for absent', async () => {
+    await rig.stage(screenOf(button('Save', 0, { onClick: { show: screenOf({ text: 'Error' }) } })));
+    await slowDown();
+    const check = { textAbsent: 'Error', timeoutMs: 0 };
+    expect(await rig.host.call(act.tap, { target: { text: 'Save' }, check })).toMatchObject({ verified: false });
+  });
+
+  test('the second Next of a wizard waits for the effect of the first', async () => {
+    await rig.stage(screenOf(button('Next', 0, { onClick: { show: afterShift } })));
+    await slowDown();
+    for (let page = 0; page < 2; page++) await rig.host.call(tapShorthand, { text: 'Next' });
+    await expect.poll(rig.clicked).toEqual(['Next', 'Next']);
+  });
+
+  test('text that shows late is typed once, also with a keyboard that could compose it', async () => {
+    await rig.stage(screenOf({ id: 'note', editable: true, bounds: [100, 300, 900, 440] }));
+    await rig.host.call(act.tap, { target: { id: 'note' }, check: { element: { id: 'note' }, state: { focused: true } } });
+    await rig.phone.onShell(/default_input_method/, 'com.google.android.inputmethod.pinyin/.PinyinIME\n');
+    await slowDown({ roundTrip: 0 });
+    expect(await rig.host.call(act.input, { text: 'hello', mode: 'append' })).toMatchObject({ verified: true });
+    const typed = (await rig.phone.inputs()).flatMap((input) => ('text' in input ? input.text : []));
+    expect(typed.join('')).toBe('hello');
+  });
+});
+
+test('setting the computer’s clock back or on during a flow has no effect', async () => {
+  await rig.stage(screenOf(button('Next', 0, { onClick: { show: afterShift } })));
+  const [real, shifts] = [Date.now, [-5000, -3_600_000, 3_600_000]];
+  let calls = 0;
+  const clock = vi.spyOn(Date, 'now').mockImplementation(() => real() + shifts[calls++ % 3]!);
+  const run = await rig.flow('steps:\n  - tap: Next\n  - assert: Delete account').finally(() => clock.mockRestore());
+  expect(run.outcome).toBe('passed');
 });
 
 test('without --yes, every point that an HTTP script taps is judged', async () => {

@@ -27,6 +27,8 @@ export default defineConfig({
           name: 'long',
           include: ['tests/long/**/*.test.ts'],
           testTimeout: 3_600_000,
+          // The cells of the seeded run mostly wait for their phones.
+          maxConcurrency: 10,
           hookTimeout: 120_000,
           expect: { poll: { timeout: 60_000 } },
         },

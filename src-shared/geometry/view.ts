@@ -25,7 +25,10 @@ export function boundsToView([left, top, right, bottom]: Bounds, screen: Size, v
 }
 
 /** The part of a video frame that shows the display. Its sizes are rounded to 8, so its shape is not the display's. */
-export function videoContent(video: Size, { input, letterboxed }: Pick<DisplayGeometry, 'input' | 'letterboxed'>): Rectangle {
+export function videoContent(
+  video: Size,
+  { input, letterboxed }: Pick<DisplayGeometry, 'input' | 'letterboxed'>,
+): Rectangle {
   // A frame from before a turn has no part that shows the display as it is now.
   const isTurned = video.width > video.height !== input.width > input.height;
   const { width, height } = letterboxed && !isTurned ? scaleSize(fitInside(input, video), 1) : video;
@@ -33,7 +36,11 @@ export function videoContent(video: Size, { input, letterboxed }: Pick<DisplayGe
 }
 
 /** The whole pixel of a video frame, or of any picture of the display, that shows an input pixel. */
-export function inputToVideo({ x, y }: Point<'input'>, screen: Size, video: Size | Rectangle): Point<'video'> {
+export function inputToVideo(
+  { x, y }: Point<'input'>,
+  screen: Size,
+  video: Size | Rectangle,
+): Point<'video'> {
   const factor = ratio(screen, video);
   const { left, top } = { left: 0, top: 0, ...video };
   return point(
@@ -43,7 +50,11 @@ export function inputToVideo({ x, y }: Point<'input'>, screen: Size, video: Size
   );
 }
 
-export function videoToInput({ x, y }: Point<'video'>, video: Size | Rectangle, screen: Size): Point<'input'> {
+export function videoToInput(
+  { x, y }: Point<'video'>,
+  video: Size | Rectangle,
+  screen: Size,
+): Point<'input'> {
   const factor = ratio(video, screen);
   const { left, top } = { left: 0, top: 0, ...video };
   return nearestPixel((x - left) * factor.x, (y - top) * factor.y, screen);

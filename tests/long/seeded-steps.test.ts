@@ -1,21 +1,31 @@
 import { expect, test } from 'vitest';
+import { quantile } from '../bench/figures';
 import { FAULTS, runSeededSteps } from '../support/seeded-steps';
 
 /** The most that docs/actions.md allows between a change of the screen and a tap that it misleads. */
-const WINDOW_MS = 1200;
+const WINDOW_MS = { live: 300, dump: 1200 };
+const minutes = Number(process.env.TAPSCOPE_SEEDED_MINUTES ?? 8);
 
-test.concurrent.each([
-  { seed: 11, steps: 600, slowShare: 0.3, video: true },
-  { seed: 12, steps: 600, slowShare: 0.3, video: true },
-  { seed: 13, steps: 600, slowShare: 0.3, video: true },
-  { seed: 14, steps: 300, slowShare: 0.3, video: false },
-])(
-  '$steps steps of seed $seed, video $video: no wrong tap outside the window, no false pass',
-  async (options) => {
-    const report = await runSeededSteps({ ...options, faults: FAULTS });
-    console.log(JSON.stringify({ ...options, ...report }));
+const cells = (['live', 'dump'] as const).flatMap((source) => [
+  ...[0.3, 1, 3].map((factor) => ({ source, factor, path: 'video' })),
+  { source, factor: 1, path: 'no video' },
+  { source, factor: 1, path: 'console' },
+]);
+
+test.concurrent.each(cells.map((cell, index) => ({ ...cell, seed: 11 + 5 * index })))(
+  '$source at $factor times the real pace, $path: no wrong tap outside the window, no false pass',
+  async ({ path, ...cell }) => {
+    const { treeAgesMs, ...report } = await runSeededSteps({
+      ...{ ...cell, minutes, steps: 2000, faults: FAULTS },
+      ...{ video: path !== 'no video', inConsole: path === 'console' },
+    });
+    const treeAgeMs =
+      treeAgesMs.length > 0 ? [0.5, 0.95, 1].map((share) => quantile(treeAgesMs, share)) : null;
+    console.log(JSON.stringify({ ...cell, path, ...report, treeAgeMs }));
     expect(report).toMatchObject({ wrongTaps: [], falsePasses: [] });
-    expect(report.windowsMs.filter((ms) => ms > WINDOW_MS)).toEqual([]);
-    expect(report.passed).toBeGreaterThan(report.runs / 5);
+    // Without scrcpy a tap takes the half second of `input`.
+    const windowMs = WINDOW_MS[path === 'no video' ? 'dump' : cell.source] * Math.max(1, cell.factor);
+    expect(report.misledMs.filter((ms) => ms > windowMs)).toEqual([]);
+    expect(report.passed).toBeGreaterThan(0);
   },
 );

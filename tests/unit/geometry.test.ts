@@ -11,7 +11,7 @@ import { planModelImage, searchRegion } from '@shared/geometry/model-image';
 import { resizeRules } from '@shared/geometry/resizing';
 import { point, type DisplayGeometry, type Rotation } from '@shared/geometry/spaces';
 import { formatStageValue, traceInputPoint, traceUnitPoint, traceViewPoint } from '@shared/geometry/trace';
-import { inputToVideo, inputToView, videoToInput , videoContent } from '@shared/geometry/view';
+import { inputToVideo, inputToView, videoToInput, videoContent } from '@shared/geometry/view';
 
 const phone = display.plainGeometry({ width: 1080, height: 2400 }, 480);
 const land = (family: string, answer: unknown, shrink = 1) =>
@@ -274,10 +274,15 @@ test.each([
 ])('%s belongs to %s', (name, family) => expect(guessFamilyName(name)).toBe(family));
 
 test('from Android 14 the display lies between bars in the video, and its points are exact', () => {
-  const [input, video] = [{ width: 1080, height: 2340 }, { width: 736, height: 1600 }];
+  const [input, video] = [
+    { width: 1080, height: 2340 },
+    { width: 736, height: 1600 },
+  ];
   const content = videoContent(video, { input, letterboxed: true });
   expect(content).toEqual({ left: 0, top: 2, width: 736, height: 1595 });
-  expect(videoContent({ width: 456, height: 1024 }, { input: { width: 1344, height: 2992 }, letterboxed: true })).toEqual({ left: 0, top: 4, width: 456, height: 1015 });
+  expect(
+    videoContent({ width: 456, height: 1024 }, { input: { width: 1344, height: 2992 }, letterboxed: true }),
+  ).toEqual({ left: 0, top: 4, width: 456, height: 1015 });
   expect(videoContent(video, { input })).toEqual({ left: 0, top: 0, ...video });
   expect(inputToVideo(point('input', 0, 0), input, content)).toMatchObject({ x: 0, y: 2 });
   expect(videoToInput(point('video', 368, 1596), content, input)).toMatchObject({ x: 540, y: 2339 });

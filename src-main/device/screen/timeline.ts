@@ -152,8 +152,9 @@ export class Timeline {
     const previous =
       current && current.observation.tree.status !== 'failed' ? current.observation.tree : null;
     const shownBy = takenBy + (lagMs ?? Infinity);
+    const idleMs = tree.source === 'dump' ? Math.min(DUMP_IDLE_MS, tree.durationMs / 2) : 0;
     const isOfTree =
-      takenBy <= from ||
+      takenBy <= tree.capturedAt + idleMs ||
       (frames.live && shownBy <= this.now() && !frames.changedBetween(from, shownBy, 'blinks'));
     const isSame = treesDiffer(previous, tree) === false;
     const reference = (isOfTree && picture) || (isSame && current?.reference) || null;

@@ -104,7 +104,8 @@ async function typeChecked(step: Step, typed: Typing): Promise<boolean | null> {
         step.after = await step.phone.screen.waitFor(({ tree }) => holds(tree), options);
         return step.after.tree;
       };
-      const hasReacted = (tree: UiTree | null): boolean => accepts(tree) || focusedField(tree)?.text !== untouched;
+      const hasReacted = (tree: UiTree | null): boolean =>
+        accepts(tree) || focusedField(tree)?.text !== untouched;
       // A field that shows nothing yet may only be late, and a second try would then be typed as well.
       const tree = await readUntil(hasReacted, ANSWER_MS);
       const isFinal = accepts(tree) || !hasReacted(tree) || (tree?.durationMs ?? 0) > readBackMs;

@@ -93,7 +93,8 @@ export class InputRouter extends EventEmitter<{ finger: [Touch] }> {
     if (key === 'PASTE') return this.inject({ kind: 'paste', text: phone.clipboard }, origin);
     const { power } = phone;
     power.restartTimeout();
-    if (phone.screenOn && !power.locked && !phone.shadeOpen) this.#reaction.push(() => void display.page.input(event));
+    if (phone.screenOn && !power.locked && !phone.shadeOpen)
+      this.#reaction.push(() => void display.page.input(event));
     if (input.kind === 'touch' && input.action === 'down') this.#lastDownY = input.y;
     const isSwipeUp =
       input.kind === 'touch' && input.action === 'up' && this.#lastDownY - input.y > UNLOCK_SWIPE_PX;

@@ -61,7 +61,11 @@ export function spreadOf(source: OffscreenCanvas): number {
 let spare: Painter | null = null;
 
 /** With a geometry, the bars around the display are left out. */
-export async function encodeFrame(source: Drawable, request: Omit<FrameRequest, 'signal'>, geometry?: DisplayGeometry | null): Promise<Frame> {
+export async function encodeFrame(
+  source: Drawable,
+  request: Omit<FrameRequest, 'signal'>,
+  geometry?: DisplayGeometry | null,
+): Promise<Frame> {
   const videoSize = sizeOf(source);
   const part = geometry ? videoContent(videoSize, geometry) : undefined;
   const { width, height } = request.size ?? part ?? videoSize;

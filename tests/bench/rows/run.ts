@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Responder, type SeenRequest, startModelEndpoint } from '../../support/model-endpoint';
+import type { Bounds } from '../../support/virtual-phone';
 import sharp from 'sharp';
-import { faster, type Figure, median, timed } from '../figures';
+import { faster, type Figure, median, ms, now, timed } from '../figures';
 import { withMidscene } from '../midscene';
 import { type Rig, SCREEN } from '../rig';
 
@@ -42,47 +43,75 @@ async function midsceneReply(request: SeenRequest, step: number) {
   return { whole: true, text: `<thought>Next switch</thought><log>Tap</log>${action}` };
 }
 
+/** Each row opens the other activity, which slides in. */
+const PAGES = TARGETS.map(({ id, text, y }, index) => ({
+  name: id,
+  activity: `Page${index}Activity`,
+  elements: [
+    { text: `Page ${index + 1}`, bounds: [40, 200, 1040, 320] as Bounds },
+    { id, text, bounds: [40, y - 70, 1040, y + 70] as Bounds, onClick: { show: TARGETS[1 - index]!.id } },
+  ],
+}));
+
 export async function run(rig: Rig): Promise<Figure[]> {
   const { phone } = rig;
   const model = await startModelEndpoint();
   rig.own(() => model.close());
-  await phone.open('Settings');
 
-  /** Each run is checked by the clicks that the phone's app received. */
-  const series = async (reply: Responder, once: () => Promise<number>) => {
-    const times = [];
+  /** Times without the model's own. Each run is checked by the clicks that the phone's app received. */
+  const series = async (reply: Responder, opensScreens: boolean, once: () => Promise<number>) => {
+    const [times, gaps] = [[] as number[], [] as number[]];
     for (let count = 0; count < (rig.quick ? 1 : 3); count++) {
-      model.play((request, step) => sleep(MODEL_MS).then(() => reply(request, step)));
+      await (opensScreens ? phone.stage(PAGES) : phone.open('Settings'));
+      await sleep(2000);
+      let repliedAt: number | undefined;
+      model.play(async (request, step) => {
+        if (repliedAt) gaps.push(now() - repliedAt);
+        const [answer] = await Promise.all([reply(request, step), sleep(MODEL_MS)]);
+        repliedAt = now();
+        return answer;
+      });
       const before = (await phone.state()).clicks.length;
-      times.push(await once());
+      times.push((await once()) - (STEPS + 1) * MODEL_MS);
       const clicked = (await phone.state()).clicks.slice(before).map(({ id }) => id);
       const expected = Array.from({ length: STEPS }, (_, step) => TARGETS[step % TARGETS.length]!.id);
       if (clicked.join() !== expected.join()) throw new Error(`The run clicked [${clicked.join()}].`);
     }
-    return times;
+    return { times, gaps };
   };
 
   const window = await rig.console(model.env());
-  const ours = (policy: string) =>
-    series(tapscopeReply, () =>
+  const ours = (opensScreens: boolean) =>
+    series(tapscopeReply, opensScreens, () =>
       timed(async () => {
-        const result = await window.call('agent.run', { prompt: PROMPT, policy }, phone.address);
+        const result = await window.call('agent.run', { prompt: PROMPT }, phone.address);
         if (result.error) throw new Error(result.error.message);
       }),
     );
-  const [vision, treeFirst] = [await ours('vision-only'), await ours('tree-first')];
+  const [switches, pages] = [await ours(false), await ours(true)];
   await window.close();
-  const midscene = (video: boolean) =>
-    withMidscene(rig, { video, modelUrl: model.baseUrl }, (peer) =>
-      series(midsceneReply, () => peer.act(PROMPT)),
-    );
-  const [byScreencap, byVideo] = [await midscene(false), await midscene(true)];
-  const isVideoQuicker = byVideo && byScreencap && median(byVideo) < median(byScreencap);
-  const [peer, theirs] = isVideoQuicker
-    ? ['Midscene (video)', byVideo]
-    : ['Midscene (screencap)', byScreencap];
+
+  const beside = async (work: string, times: number[], opensScreens: boolean) => {
+    const midscene = (video: boolean) =>
+      withMidscene(
+        rig,
+        { video, modelUrl: model.baseUrl },
+        async (peer) => (await series(midsceneReply, opensScreens, () => peer.act(PROMPT))).times,
+      );
+    const [byScreencap, byVideo] = [await midscene(false), await midscene(true)];
+    return byVideo && byScreencap && median(byVideo) < median(byScreencap)
+      ? faster(work, times, 'Midscene (video)', byVideo, 3)
+      : faster(work, times, 'Midscene (screencap)', byScreencap, 3);
+  };
+  const gap = median(pages.gaps);
   return [
-    faster('Ten steps with a model that takes 2 s a call, vision only', vision, peer, theirs, 1),
-    faster('The same, tree first', treeFirst, peer, theirs, 1),
+    {
+      work: "A model's tap to a new screen, from its reply to our next request",
+      ours: ms(gap),
+      target: '900 ms',
+      met: gap <= 900,
+    },
+    await beside("Ten steps with a 2 s model: time that is not the model's", switches.times, false),
+    await beside('The same where each step opens a screen', pages.times, true),
   ];
 }

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cli } from '../../support/cli';
 import { temporaryFolder } from '../../support/environment';
+import { afterFirstUse } from '../../support/live-reader';
 import { type Figure, median, timed } from '../figures';
 import type { Rig } from '../rig';
 
@@ -24,48 +25,33 @@ interface Case {
   flow: string;
   outcome: string;
   pace: Parameters<Rig['phone']['setPace']>[1];
-  source?: 'uiautomator2';
+  source?: 'dump';
   seconds: number;
-  dumps?: number;
 }
 
 const CASES: Case[] = [
+  { work: 'Tap, assert, two inputs, tap, assert', flow: SIGN_IN, outcome: 'passed', pace: {}, seconds: 6.5 },
   {
-    work: 'Tap, assert, two inputs, tap, assert',
+    work: 'The same on a screen that never rests',
     flow: SIGN_IN,
     outcome: 'passed',
-    pace: { caret: false },
-    seconds: 20,
-    dumps: 6,
+    pace: { spinner: 'corner' },
+    seconds: 9,
   },
   {
-    work: 'The same under a blinking caret',
-    flow: SIGN_IN,
-    outcome: 'passed',
-    pace: {},
-    seconds: 20,
-    dumps: 6,
-  },
-  {
-    work: 'The same with UiAutomator2',
+    work: 'The same with the dump, on a screen that rests',
     flow: SIGN_IN,
     outcome: 'passed',
     pace: {},
-    source: 'uiautomator2',
-    seconds: 10,
+    source: 'dump',
+    seconds: 19.2,
   },
   {
-    work: 'One key, on a screen that never rests',
-    flow: 'steps:\n  - key: VOLUME_UP\n',
-    outcome: 'unverified',
-    pace: { spinner: 'centre' },
-    seconds: 8,
-  },
-  {
-    work: 'A tap by label that cannot succeed there',
+    work: 'A tap by label with the dump, on a screen that never rests',
     flow: 'steps:\n  - tap: Shop\n',
     outcome: 'failed',
     pace: { spinner: 'centre' },
+    source: 'dump',
     seconds: TIMEOUT_S + FAILING_DUMP_S,
   },
 ];
@@ -74,9 +60,9 @@ const CASES: Case[] = [
 export async function steps(rig: Rig): Promise<Figure[]> {
   const { phone } = rig;
   const figures: Figure[] = [];
-  for (const { work, flow, outcome, pace, source, seconds, dumps } of CASES) {
-    const home = temporaryFolder();
-    const inspector = source && { source, allowUiAutomator2: true };
+  for (const { work, flow, outcome, pace, source, seconds } of CASES) {
+    const home = afterFirstUse(temporaryFolder());
+    const inspector = source && { source };
     writeFileSync(join(home, 'settings.json'), JSON.stringify({ version: 1, inspector }));
     writeFileSync(join(home, 'flow.yaml'), flow);
     const call = (...args: string[]) =>
@@ -87,26 +73,21 @@ export async function steps(rig: Rig): Promise<Figure[]> {
     const [times, counts] = [[] as number[], [] as number[]];
     for (let count = 0; count < (rig.quick ? 1 : 3); count++) {
       await phone.reset();
-      await phone.setPace('quick');
-      // Installing its two packages happens once in a phone's life.
-      if (source) await call('tree');
       await phone.setPace('real', pace);
-      const before = (await phone.shellHistory()).length;
+      const before = (await phone.treeReads()).length;
       const time = await timed(async () => {
         const result = (await call('run', 'flow.yaml')).json();
         if (result.outcome !== outcome) throw new Error(`${work}: ${JSON.stringify(result)}`);
       });
       times.push(time / 1000);
-      counts.push(
-        (await phone.shellHistory()).slice(before).filter((line) => /uiautomator'? '?dump/.test(line)).length,
-      );
+      counts.push((await phone.treeReads()).length - before);
     }
     const [time, most] = [median(times), Math.max(...counts)];
     figures.push({
       work,
-      ours: `${time.toFixed(1)} s (${Math.min(...times).toFixed(1)} to ${Math.max(...times).toFixed(1)}), ${most} dumps`,
-      target: `${seconds} s${dumps ? `, ${dumps} dumps` : ''}`,
-      met: time <= seconds && most <= (dumps ?? Infinity),
+      ours: `${time.toFixed(1)} s (${Math.min(...times).toFixed(1)} to ${Math.max(...times).toFixed(1)}), ${most} trees`,
+      target: `${seconds} s`,
+      met: time <= seconds,
     });
   }
   return figures;

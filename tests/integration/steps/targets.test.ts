@@ -95,7 +95,9 @@ describe('a slow phone', () => {
     await rig.stage(screenOf(button('Save', 0, { onClick: { show: screenOf({ text: 'Error' }) } })));
     await slowDown();
     const check = { textAbsent: 'Error', timeoutMs: 0 };
-    expect(await rig.host.call(act.tap, { target: { text: 'Save' }, check })).toMatchObject({ verified: false });
+    expect(await rig.host.call(act.tap, { target: { text: 'Save' }, check })).toMatchObject({
+      verified: false,
+    });
   });
 
   test('the second Next of a wizard waits for the effect of the first', async () => {
@@ -107,10 +109,15 @@ describe('a slow phone', () => {
 
   test('text that shows late is typed once, also with a keyboard that could compose it', async () => {
     await rig.stage(screenOf({ id: 'note', editable: true, bounds: [100, 300, 900, 440] }));
-    await rig.host.call(act.tap, { target: { id: 'note' }, check: { element: { id: 'note' }, state: { focused: true } } });
+    await rig.host.call(act.tap, {
+      target: { id: 'note' },
+      check: { element: { id: 'note' }, state: { focused: true } },
+    });
     await rig.phone.onShell(/default_input_method/, 'com.google.android.inputmethod.pinyin/.PinyinIME\n');
     await slowDown({ roundTrip: 0 });
-    expect(await rig.host.call(act.input, { text: 'hello', mode: 'append' })).toMatchObject({ verified: true });
+    expect(await rig.host.call(act.input, { text: 'hello', mode: 'append' })).toMatchObject({
+      verified: true,
+    });
     const typed = (await rig.phone.inputs()).flatMap((input) => ('text' in input ? input.text : []));
     expect(typed.join('')).toBe('hello');
   });
@@ -121,7 +128,9 @@ test('setting the computer’s clock back or on during a flow has no effect', as
   const [real, shifts] = [Date.now, [-5000, -3_600_000, 3_600_000]];
   let calls = 0;
   const clock = vi.spyOn(Date, 'now').mockImplementation(() => real() + shifts[calls++ % 3]!);
-  const run = await rig.flow('steps:\n  - tap: Next\n  - assert: Delete account').finally(() => clock.mockRestore());
+  const run = await rig
+    .flow('steps:\n  - tap: Next\n  - assert: Delete account')
+    .finally(() => clock.mockRestore());
   expect(run.outcome).toBe('passed');
 });
 

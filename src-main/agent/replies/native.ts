@@ -114,8 +114,8 @@ function autoGlmAction(call: PythonCall): ProposedAction {
 export function parseAutoGlm(reply: string): Proposal {
   const answer = /<answer>([^]*?)(?:<\/answer>|$)/.exec(reply)?.[1] ?? withoutReasoning(reply);
   // Untagged reasoning may mention finishing, so an action is looked for first.
-  const found =
-    /\bdo\(\s*action\s*=/.exec(answer) ?? /\bfinish\(\s*message\s*=[^]*\)(?:\s|`|<[^<>]*>)*$/.exec(answer);
+  const endsInCall = /\)(?:\s|`|<[^<>]*>)*$/.test(answer);
+  const found = /\bdo\(\s*action\s*=/.exec(answer) ?? (endsInCall && /\bfinish\(\s*message\s*=/.exec(answer));
   if (!found) throw malformed('The reply has neither do(action=...) nor finish(message=...).');
   const [first = ''] = answer.slice(found.index).split(/(?<=["\]]\))\s*\n\s*(?=do\(|finish\()/);
   return { thought: withoutTags(reply.slice(0, reply.lastIndexOf(first))), ...read(first, autoGlmAction) };

@@ -16,6 +16,9 @@ export type JobAnswer<Result> = { result: Result } | { error: ErrorInfo };
 /** A smaller file is read in less time than a thread takes to start. */
 const LARGE_BYTES = 128 * 1024;
 
+/** Parsers make much short-lived garbage, which a roomy young generation collects less often. */
+const resourceLimits = { maxYoungGenerationSizeMb: 192 };
+
 export async function isLargeFile(path: string): Promise<boolean> {
   const stats = await stat(path).catch(() => null);
   return (stats?.size ?? 0) > LARGE_BYTES;
@@ -28,7 +31,11 @@ export async function runJob<Input, Result>(
 ): Promise<Result> {
   if (!isLarge) return job.run(input);
   const workerData = { name: job.name, input };
-  const worker = new Worker(installedPath('out/main/job-thread.cjs'), { workerData, execArgv: [] });
+  const worker = new Worker(installedPath('out/main/job-thread.cjs'), {
+    workerData,
+    execArgv: [],
+    resourceLimits,
+  });
   try {
     const [answer] = (await once(worker, 'message', { signal })) as [JobAnswer<Result>];
     if ('error' in answer) throw TapscopeError.from(answer.error);

@@ -129,8 +129,9 @@ function ownSelectors(tree: ParsedTree, node: UiNode, screen: Screen | null): Ex
   };
   const equals = findAgain(tree, repeated, screen);
   const target = equals.outcome === 'match' ? null : equals.candidates[nth];
-  const alike = tree.nodes.filter(
-    (other) => other.text === target?.text && other.desc === target.desc && other.id === target.id,
+  const { text, desc, id } = target ?? node;
+  const alike = remembered(tree, ['alike', text, desc, id], () =>
+    tree.nodes.filter((other) => other.text === text && other.desc === desc && other.id === id),
   );
   const anchored = (target ? anchorsOf(tree, target, alike) : [])
     .flatMap((anchor) =>

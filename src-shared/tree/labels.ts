@@ -41,14 +41,16 @@ export function asDumped(text: string, dots = '..'): string {
 
 const fold = (label: string): string => normalizeLabel(label).toLowerCase().replaceAll('ς', 'σ');
 const foldedLabels = perTree(({ nodes }) =>
-  nodes.map(({ text, desc, hint }) => [text, desc, hint].map(fold).join('\n')),
+  nodes.map(({ text, desc, hint }) => [text, desc, hint].filter(Boolean).map(fold).join('\n')),
 );
 
 /** The nodes in which the text occurs at all, or does with dots for its emoji. Only these need a closer look. */
 export function mentioning(tree: Nodes, text: string): UiNode[] {
   const [labels, wanted] = [foldedLabels(tree), fold(text)];
-  const forms = [...new Set([wanted, fold(asDumped(normalizeLabel(text)))])];
-  return tree.nodes.filter((_, index) => forms.some((form) => labels[index]?.includes(form)));
+  const dotted = fold(asDumped(normalizeLabel(text)));
+  return tree.nodes.filter(
+    ({ index }) => labels[index]?.includes(wanted) || (dotted !== wanted && labels[index]?.includes(dotted)),
+  );
 }
 
 /** How well the node's text, description or hint fits a normalised label. */

@@ -25,6 +25,7 @@ import {
   isInside,
   isKind,
   labelOf,
+  remembered,
   shortClass,
   shortId,
   takesTaps,
@@ -216,21 +217,11 @@ function labelFitter(text: string, { match, outsideFields }: Rules): (node: UiNo
   };
 }
 
-/** Every node that the selector fits, the best first. */
-function scoreNodes(tree: ParsedTree, selector: Selector, screen: Screen | null): Candidate[] {
+/** The nodes that fit the selector's own fields. `unnamed` says that it has only states or relations. */
+function fitNodes(tree: ParsedTree, selector: Selector, unnamed: boolean, anyNode: boolean): Candidate[] {
   const { text, desc, id, class: className, xpath, kind, where = {} } = selector;
-  if (where.maestro) {
-    return matchMaestro(tree, where.maestro, screen)
-      .slice(0, 1)
-      .map((node) => ({ node, score: 120, exact: true, reasons: ["the first by Maestro's rules"] }));
-  }
-  const unnamed = [text, desc, id, className, xpath, kind].every((field) => field === undefined);
-  if (unnamed && ![...relations, ...selectorStates].some((rule) => where[rule] !== undefined)) {
-    throw new TapscopeError('usage', 'The selector is empty.', {
-      cure: 'Give a text, desc, id, class or xpath.',
-    });
-  }
-  const onPath = xpath === undefined ? null : new Set(selectByXPath(tree, xpath));
+  const onPath = xpath === undefined ? null : selectByXPath(tree, xpath);
+  const isOnPath = onPath && new Set(onPath);
   const label = text === undefined ? null : labelFitter(text, where);
   const given = (['id', 'desc', 'class', 'xpath'] as const).filter((field) => selector[field] !== undefined);
   const states = selectorStates.filter((state) => where[state] !== undefined);
@@ -244,12 +235,12 @@ function scoreNodes(tree: ParsedTree, selector: Selector, screen: Screen | null)
       node.desc === desc ||
       normalizeLabel(node.desc) === (normalizeLabel(desc) || desc)) &&
     (className === undefined || node.class === className || shortClass(node) === className) &&
-    (onPath?.has(node) ?? true) &&
+    (isOnPath?.has(node) ?? true) &&
     states.every((state) => (unnamed ? node : statesOf(tree, node))[state] === where[state]) &&
     // The keyboard's "Next" and the bar's "Home" are not what a label means, even while the app has none.
     (namesSystem || !isInBarOrKeyboard(tree, node)) &&
     // A bare layout is not what "the element below it" means.
-    (!unnamed || where.contains !== undefined || takesTaps(node) || labelOf(node) !== '') &&
+    (anyNode || takesTaps(node) || labelOf(node) !== '') &&
     // Alone, the kind is all that there is to go by.
     (label !== null || given.length > 0 || !kind || isKind(node, kind));
 
@@ -273,7 +264,7 @@ function scoreNodes(tree: ParsedTree, selector: Selector, screen: Screen | null)
   };
 
   const isPlain = text !== undefined && where.match !== 'regex';
-  for (const node of isPlain ? mentioning(tree, text) : tree.nodes) {
+  for (const node of isPlain ? mentioning(tree, text) : (text === undefined && onPath) || tree.nodes) {
     if (label === null) {
       add(node, 120, true, []);
       continue;
@@ -288,6 +279,27 @@ function scoreNodes(tree: ParsedTree, selector: Selector, screen: Screen | null)
       ]);
     } else add(node, fit.score, fit.exact, [fit.reason]);
   }
+  return [...found.values()];
+}
+
+/** Every node that the selector fits, the best first. */
+function scoreNodes(tree: ParsedTree, selector: Selector, screen: Screen | null): Candidate[] {
+  const { text, desc, id, class: className, xpath, kind, where = {} } = selector;
+  if (where.maestro) {
+    return matchMaestro(tree, where.maestro, screen)
+      .slice(0, 1)
+      .map((node) => ({ node, score: 120, exact: true, reasons: ["the first by Maestro's rules"] }));
+  }
+  const unnamed = [text, desc, id, className, xpath, kind].every((field) => field === undefined);
+  if (unnamed && ![...relations, ...selectorStates].some((rule) => where[rule] !== undefined)) {
+    throw new TapscopeError('usage', 'The selector is empty.', {
+      cure: 'Give a text, desc, id, class or xpath.',
+    });
+  }
+  const rules = { ...where, ...Object.fromEntries(relations.map((relation) => [relation, undefined])) };
+  const own = { ...selector, nth: undefined, where: rules };
+  const anyNode = !unnamed || where.contains !== undefined;
+  const fitting = remembered(tree, ['fitting', own, anyNode], () => fitNodes(tree, own, unnamed, anyNode));
   const anchors = (anchor: Selector): UiNode[] => {
     const all = scoreNodes(tree, anchor, screen).filter(
       ({ node }) => sight(tree, node, screen).state !== 'hidden',
@@ -295,7 +307,7 @@ function scoreNodes(tree: ParsedTree, selector: Selector, screen: Screen | null)
     const best = all.filter(({ exact }) => exact === all[0]?.exact).map(({ node }) => node);
     return anchor.nth === undefined ? best : best.slice(anchor.nth, anchor.nth + 1);
   };
-  return related(tree, [...found.values()], selector, anchors).sort(
+  return related(tree, fitting, selector, anchors).sort(
     (a, b) => b.score - a.score || Number(b.exact) - Number(a.exact) || a.node.index - b.node.index,
   );
 }
@@ -326,7 +338,8 @@ function bestReachable(
       (isInside(tree, candidate.node, last.node) || sameBounds(candidate.node.bounds, last.node.bounds))
     )
       best.pop();
-    best.push({ ...candidate, reach: way });
+    const { node, score, exact, reasons } = candidate;
+    best.push({ node, score, exact, reasons, reach: way });
   }
   return { best: inFront(tree, best), covered };
 }

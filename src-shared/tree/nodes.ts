@@ -120,6 +120,16 @@ export function remembered<Value>(tree: Nodes, question: unknown, answer: () => 
   return known.get(key) as Value;
 }
 
+/** How many nodes have this text, description or id. */
+export function countOf(tree: Nodes, field: 'text' | 'desc' | 'id', value: string): number {
+  const counts = remembered(tree, ['counts', field], () => {
+    const all = new Map<string, number>();
+    for (const node of tree.nodes) all.set(node[field], (all.get(node[field]) ?? 0) + 1);
+    return all;
+  });
+  return counts.get(value) ?? 0;
+}
+
 const subtreeEnds = perTree(({ nodes }) => {
   const ends = Int32Array.from(nodes, ({ index }) => index + 1);
   for (const { index, parent } of nodes.toReversed()) {

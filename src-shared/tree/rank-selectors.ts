@@ -4,11 +4,13 @@ import { findNode, type MatchResult } from './match';
 import type { ParsedTree, UiNode } from './model';
 import {
   ancestorsOf,
+  countOf,
   descendantsOf,
   isEditable,
   isInside,
   isReadable,
   labelOf,
+  parentOf,
   remembered,
   tapOwner,
   takesTaps,
@@ -44,13 +46,15 @@ export function candidateSelectors(tree: Nodes, node: UiNode): Selector[] {
 export function pathTo(tree: Nodes, node: UiNode): string {
   let path = '';
   for (const each of [node, ...ancestorsOf(tree, node)]) {
-    if (each.id && !tree.nodes.some((other) => other.id === each.id && other !== each)) {
+    if (each.id && countOf(tree, 'id', each.id) === 1) {
       return `//${tagOf(each)}[@resource-id=${xpathLiteral(each.id)}]${path}`;
     }
-    const tags = tagsOf(tree);
-    const like = tree.nodes.filter(
-      (other) => other.parent === each.parent && tags[other.index] === tags[each.index],
-    );
+    const like = remembered(tree, ['siblings', each.parent, tagOf(each)], () => {
+      const [parent, tags] = [parentOf(tree, each), tagsOf(tree)];
+      return (parent ? descendantsOf(tree, parent) : tree.nodes).filter(
+        (other) => other.parent === each.parent && tags[other.index] === tags[each.index],
+      );
+    });
     path = `/${tagOf(each)}${like.length > 1 ? `[${like.indexOf(each) + 1}]` : ''}${path}`;
   }
   return `/hierarchy${path}`;

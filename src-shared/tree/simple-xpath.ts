@@ -18,9 +18,14 @@ type Step = Partial<Record<'slashes' | 'name' | 'position' | 'tests', string>>;
 
 function takeStep({ nodes }: Nodes, tags: string[], from: Uint8Array, step: Step): Uint8Array {
   const { slashes, name, position, tests = '' } = step;
-  const equal = [...tests.matchAll(new RegExp(TEST, 'g'))].map(
-    ([, field, value = '']) => [FIELDS[field as keyof typeof FIELDS], value.slice(1, -1)] as const,
-  );
+  const equal = [...tests.matchAll(new RegExp(TEST, 'g'))].map(([, field, value = '']) => ({
+    field: FIELDS[field as keyof typeof FIELDS],
+    value: value.slice(1, -1),
+  }));
+  const hasLabels = (node: UiNode | undefined): boolean => {
+    for (const { field, value } of equal) if (node?.[field] !== value) return false;
+    return true;
+  };
   const to = new Uint8Array(from.length);
   const within = from.slice();
   const counts = new Uint32Array(position === undefined ? 0 : from.length);
@@ -36,7 +41,7 @@ function takeStep({ nodes }: Nodes, tags: string[], from: Uint8Array, step: Step
     if (name !== '*' && name !== (node ? tags[at - FIRST] : 'hierarchy')) continue;
     if (position !== undefined) counts[parent] = (counts[parent] ?? 0) + 1;
     const fits = position === undefined || counts[parent] === Number(position);
-    if (fits && equal.every(([field, value]) => node?.[field] === value)) to[at] = 1;
+    if (fits && hasLabels(node)) to[at] = 1;
   }
   return to;
 }

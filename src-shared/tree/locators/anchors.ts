@@ -1,5 +1,14 @@
 import type { UiNode } from '../model';
-import { ancestorsOf, descendantsOf, isEditable, isInside, isReadable, isShown, type Nodes } from '../nodes';
+import {
+  ancestorsOf,
+  countOf,
+  descendantsOf,
+  isEditable,
+  isInside,
+  isReadable,
+  isShown,
+  type Nodes,
+} from '../nodes';
 
 /** A label that stands once on the screen, in the same row as an element that stands many times. */
 export interface Anchor {
@@ -27,8 +36,7 @@ export function anchorsOf(tree: Nodes, node: UiNode, alike: UiNode[]): Anchor[] 
         label.length > longestLabel
       )
         continue;
-      if (!tree.nodes.some((other) => other !== each && other[field] === label))
-        anchors.set(each, { node: each, field, row });
+      if (countOf(tree, field, label) === 1) anchors.set(each, { node: each, field, row });
     }
   }
   // A price, a count or a time changes sooner than a name.

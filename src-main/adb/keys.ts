@@ -1,9 +1,10 @@
 import { createPrivateKey, generateKeyPair } from 'node:crypto';
-import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { AdbCredentialStore, AdbPrivateKey } from '@yume-chan/adb';
+import { createOnce } from '@main/support/create-once';
 import { TapscopeError } from '@shared/errors';
 
 async function readKey(path: string): Promise<AdbPrivateKey | null> {
@@ -28,15 +29,7 @@ export function credentialStore(userHome: string, dataFolder: string): AdbCreden
     },
     async generateKey() {
       const { privateKey } = await promisify(generateKeyPair)('rsa', { modulusLength: 2048 });
-      const draft = `${ownPath}.${crypto.randomUUID()}`;
-      await mkdir(dirname(ownPath), { recursive: true });
-      try {
-        await writeFile(draft, privateKey.export({ type: 'pkcs8', format: 'pem' }), { mode: 0o600 });
-        // Unlike a rename, this fails when another connection got there first, whose key then serves both.
-        await link(draft, ownPath).catch(() => {});
-      } finally {
-        await rm(draft, { force: true });
-      }
+      createOnce(ownPath, privateKey.export({ type: 'pkcs8', format: 'pem' }));
       const key = await readKey(ownPath);
       if (key) return key;
       throw new TapscopeError('bad-key', `The ADB key ${ownPath} cannot be read.`, {

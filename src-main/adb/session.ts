@@ -1,5 +1,6 @@
 import { AdbFeature, type AdbSocket, AdbSync } from '@yume-chan/adb';
 import { MaybeConsumable, ReadableStream } from '@yume-chan/stream-extra';
+import { logged } from '@main/support/debug-log';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { Connection } from './connection';
 import { deviceSocket, type OpenSocket } from './device-socket';
@@ -21,7 +22,7 @@ function withQuietWrites(socket: AdbSocket): AdbSocket {
   const writer = socket.writable.getWriter();
   const { service, readable, closed } = socket;
   const writable = new MaybeConsumable.WritableStream<Uint8Array>({
-    write: (chunk) => writer.write(chunk).catch(() => {}),
+    write: (chunk) => writer.write(chunk).catch(logged('write to a transfer')),
   });
   return { service, readable, writable, closed, close: () => socket.close() };
 }

@@ -2,6 +2,7 @@
 import { AdbPacketHeader, type AdbPacketInit } from '@yume-chan/adb';
 import { AdbDaemonWebUsbDeviceManager } from '@yume-chan/adb-daemon-webusb';
 import { Consumable } from '@yume-chan/stream-extra';
+import { logged } from '@main/support/debug-log';
 import type { Wire } from './daemon';
 
 /**
@@ -20,7 +21,7 @@ function busOf(device: USBDevice): USB {
 /** Claims a phone's ADB interface. */
 export async function openUsbWire(serial: string, device: USBDevice): Promise<Wire> {
   let closing: Promise<void> | undefined;
-  const close = (): Promise<void> => (closing ??= device.close().catch(() => {}));
+  const close = (): Promise<void> => (closing ??= device.close().catch(logged('close a USB device')));
   // Looked up anew each time: Tango keeps the interface as it first saw it, claimed or not.
   const [phone] = await new AdbDaemonWebUsbDeviceManager(busOf(device)).getDevices();
   if (!phone) throw new Error('it has no ADB interface');

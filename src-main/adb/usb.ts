@@ -1,5 +1,6 @@
 /// <reference types="w3c-web-usb" />
 import type { AdbCredentialStore } from '@yume-chan/adb';
+import { logged } from '@main/support/debug-log';
 import { toErrorInfo } from '@shared/errors';
 import type { Connection, DialOptions } from './connection';
 import { connectDaemon } from './daemon';
@@ -56,7 +57,7 @@ export class UsbDevices {
     const connection = await connectDaemon(wire, credentials, options);
     const close = async (): Promise<void> => {
       // adbd cannot tell that the interface was released, so a command runs on until its stream is closed.
-      const farewell = connection.adb.close().catch(() => {});
+      const farewell = connection.adb.close().catch(logged('close a USB link'));
       await within(FAREWELL_MS, farewell, () => {});
       await wire.close();
     };
@@ -65,7 +66,9 @@ export class UsbDevices {
 
   async #scan(): Promise<void> {
     // A machine with no USB bus throws here. That is "no phones on USB".
-    const found = await (this.#bus ??= this.#load()).then((bus) => bus.phones()).catch(() => []);
+    const found = await (this.#bus ??= this.#load())
+      .then((bus) => bus.phones())
+      .catch(logged('list USB devices', []));
     const taken = new Set(
       found.map((phone) => ('device' in phone ? this.#names.get(phone.device) : undefined)),
     );

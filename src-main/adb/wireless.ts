@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { AdbServer } from './server';
@@ -61,7 +62,9 @@ async function discover(
       ({ serial, state }) => guid && serial.startsWith(guid) && state === 'device',
     );
     if (joined) return joined.serial;
-    const listing = await server.ask('host:mdns:services', stageMs, signal).catch(() => null);
+    const listing = await server
+      .ask('host:mdns:services', stageMs, signal)
+      .catch(logged('list mDNS services', null));
     const services = (listing ?? '')
       .split('\n')
       .map((line) => line.split('\t').map((field) => field.trim()))

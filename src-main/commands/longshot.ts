@@ -2,10 +2,10 @@ import { loadSharp } from '@main/device/images';
 import type { Pixels } from '@main/device/longshot/overlap';
 import { Stitcher } from '@main/device/longshot/stitcher';
 import { decodePixels, encodeTiles } from '@main/device/longshot/tiles';
-import { replaceFile } from '@main/support/write-output';
+import { writeOutput } from '@main/support/write-output';
 import { scrollUntil } from '@shared/commands/actions';
 import { saveLongshot, takeLongshot, type Image, type LongshotFacts } from '@shared/commands/longshot';
-import { describeError, TapscopeError } from '@shared/errors';
+import { TapscopeError } from '@shared/errors';
 import { scrollOnce } from '@main/steps/actions/scrolling';
 import { implement, type Command } from './command';
 import type { Services } from './services';
@@ -55,13 +55,7 @@ export async function writeTiles(tiles: Image[], path: string): Promise<string[]
   const files = tiles.map((_, index) =>
     tiles.length === 1 ? path : path.replace(/(\.png)?$/i, `-${String(index + 1).padStart(2, '0')}.png`),
   );
-  try {
-    for (const [index, { bytes }] of tiles.entries()) await replaceFile(files[index] ?? path, bytes);
-  } catch (cause) {
-    throw new TapscopeError('write-failed', `${path} was not saved: ${describeError(cause)}.`, {
-      cure: 'Choose another place.',
-    });
-  }
+  for (const [index, { bytes }] of tiles.entries()) await writeOutput(files[index] ?? path, bytes);
   return files;
 }
 

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { MessagePortMain } from 'electron';
 import type { Phone } from '@main/device/phone';
+import { logged } from '@main/support/debug-log';
 import { feedReplySchema, type FeedMessage, type FeedReply, type FeedRequest } from '@shared/bridge';
 import { toErrorInfo } from '@shared/errors';
 import type { Frame, FrameRequest } from '@shared/ports';
@@ -98,7 +99,7 @@ export class Feed {
     for (const unsubscribe of this.#subscriptions) unsubscribe();
     for (const answer of this.#frameRequests.values()) answer(null);
     // A window that crashed in the middle of a drag cannot lift its finger.
-    if (!this.#request.preview) this.#phone?.input.liftFingers().catch(() => {});
+    if (!this.#request.preview) this.#phone?.input.liftFingers().catch(logged('lift fingers'));
     this.#port.close();
   }
 

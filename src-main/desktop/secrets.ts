@@ -22,11 +22,12 @@ export class KeychainSecrets implements Secrets {
   }
 
   get(name: string): string | null {
-    if (!this.#known.has(name)) {
-      const sealed = this.#read()[name];
-      this.#known.set(name, sealed === undefined ? null : this.#open(sealed));
-    }
-    return this.#known.get(name) ?? null;
+    if (this.#known.has(name)) return this.#known.get(name) ?? null;
+    const sealed = this.#read()[name];
+    const value = sealed === undefined ? null : this.#open(sealed);
+    // A keychain that is locked now may be open at the next try.
+    if (sealed === undefined || value !== null) this.#known.set(name, value);
+    return value;
   }
 
   async set(name: string, value: string | null): Promise<void> {

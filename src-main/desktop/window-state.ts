@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import { replaceFile } from '@main/support/write-output';
+import { logged } from '@main/support/debug-log';
 
 const stateSchema = z.object({
   version: z.literal(1),
@@ -18,7 +20,7 @@ type State = z.output<typeof stateSchema>;
 export class WindowState {
   readonly #path: string;
   #state: State;
-  #writing = Promise.resolve();
+  readonly #writing = pLimit(1);
 
   constructor(folder: string) {
     this.#path = join(folder, 'state.json');
@@ -36,8 +38,8 @@ export class WindowState {
   /** Resolves when all changes so far are on disk. */
   update(changes: Partial<State> = {}): Promise<void> {
     this.#state = { ...this.#state, ...changes };
-    return (this.#writing = this.#writing
-      .then(() => replaceFile(this.#path, JSON.stringify(this.#state)))
-      .catch(() => {}));
+    return this.#writing(() => replaceFile(this.#path, JSON.stringify(this.#state))).catch(
+      logged('save the window'),
+    );
   }
 }

@@ -1,6 +1,7 @@
 import { rm, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { EncodedPacket, EncodedVideoPacketSource, FilePathTarget, Mp4OutputFormat, Output } from 'mediabunny';
+import pLimit from 'p-limit';
 import { SecretFilter } from '@main/device/capture/secret-filter';
 import type { Phone } from '@main/device/phone';
 import type { RecordedVideo } from '@shared/commands/recording';
@@ -38,7 +39,7 @@ export class VideoRecorder {
   #filter: SecretFilter | undefined;
   #break = (): void => {};
   #unwatch: Unsubscribe = () => {};
-  #writing: Promise<void>;
+  readonly #writing = pLimit(1);
   #config: Config | null = null;
   #restarted = true;
   #beganAt = 0;
@@ -51,9 +52,13 @@ export class VideoRecorder {
   private constructor(file: string) {
     this.file = file;
     this.broken = new Promise((resolve) => (this.#break = resolve));
-    this.#output = new Output({ format: new Mp4OutputFormat(), target: new FilePathTarget(file) });
+    // Each keyframe ends a fragment that is on the disk and playable, so a kill loses only the last one.
+    this.#output = new Output({
+      format: new Mp4OutputFormat({ fastStart: 'fragmented', minimumFragmentDuration: 0 }),
+      target: new FilePathTarget(file, { chunked: false }),
+    });
     this.#output.addVideoTrack(this.#source);
-    this.#writing = this.#output.start().catch((error: unknown) => this.#fail(error));
+    this.#enqueue(() => this.#output.start());
   }
 
   /** Resolves with the first frame. The file must be new. */
@@ -141,17 +146,20 @@ export class VideoRecorder {
       codedWidth: config.size.width,
       codedHeight: config.size.height,
     };
-    this.#writing = this.#writing
-      .then(async () => {
-        if (this.#failed) return;
-        await this.#source.add(packet, { decoderConfig });
-        this.#frames += 1;
-      })
-      .catch((error: unknown) => this.#fail(error));
+    this.#enqueue(async () => {
+      await this.#source.add(packet, { decoderConfig });
+      this.#frames += 1;
+    });
+  }
+
+  #enqueue(write: () => Promise<void>): void {
+    void this.#writing(() =>
+      this.#failed ? undefined : write().catch((error: unknown) => this.#fail(error)),
+    );
   }
 
   async #discard(): Promise<void> {
-    await this.#writing;
+    await this.#writing(() => {});
     await this.#output.cancel();
     await rm(this.file, { force: true });
   }
@@ -174,7 +182,7 @@ export class VideoRecorder {
     }
     const end = Math.max((endedAt - this.#beganAt) / 1000, this.#held.time + shortestFrame);
     this.#write(end);
-    await this.#writing;
+    await this.#writing(() => {});
     await this.#output.finalize();
     const { size } = await stat(this.file);
     const durationMs = Math.round(end * 1000);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Engine } from '@main/steps/engine';
 import { replaceFile } from '@main/support/write-output';
+import { logged } from '@main/support/debug-log';
 import type { FlowResult } from '@shared/commands/flows';
 import { flowResultSaved, type LastResult } from '@shared/commands/flows-pane';
 
@@ -26,7 +27,7 @@ function fileOf(home: string, path: string): string {
 export async function keepResult({ home, bus }: Engine, path: string, result: FlowResult): Promise<void> {
   const { outcome, summary, serial, runId, flaky } = result;
   const stored = { version: 1, outcome, summary, serial, runId, flaky, at: Date.now() };
-  await replaceFile(fileOf(home, path), JSON.stringify(stored)).catch(() => {});
+  await replaceFile(fileOf(home, path), JSON.stringify(stored)).catch(logged('save the last result'));
   bus.publish(flowResultSaved, path);
 }
 

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import pLimit from 'p-limit';
 import { implement, type Caller, type Command } from '@main/commands/command';
 import type { Services } from '@main/commands/services';
 import { httpState, httpToken, serveHttp } from '@shared/commands/api';
@@ -30,11 +31,11 @@ function followSwitch(services: Services, start: StartHttpServer): () => Promise
   const { bus, settings, home } = services;
   let server: HttpServer | null = null;
   let applied: number | null = null;
-  let queue = Promise.resolve();
+  const inOrder = pLimit(1);
 
   function apply(port: number | null): Promise<void> {
     applied = port;
-    return (queue = queue.then(async () => {
+    return inOrder(async () => {
       await server?.close();
       server = null;
       try {
@@ -45,7 +46,7 @@ function followSwitch(services: Services, start: StartHttpServer): () => Promise
       } catch (error) {
         bus.publish(httpState, { url: null, problem: describeError(error) });
       }
-    }));
+    });
   }
 
   const unsubscribe = bus.subscribe(settingsState, () => {

@@ -1,4 +1,5 @@
 import type { Caller } from '@main/commands/command';
+import { logged } from '@main/support/debug-log';
 import { settingsState } from '@shared/commands/settings';
 import { describeError, TapscopeError } from '@shared/errors';
 import type { Host, HostOptions } from './create-host';
@@ -51,7 +52,7 @@ export class OwnHost {
   async #close(): Promise<void> {
     await (await this.#host)?.idle();
     this.#leaving.abort(hostClosed());
-    const server = await this.#server?.catch(() => null);
+    const server = await this.#server?.catch(logged('listen as the host', null));
     if (server?.busy)
       console.error('Waiting for the calls that other Tapscope processes run through this one…');
     await Promise.allSettled([...this.#calls, server?.drain()]);

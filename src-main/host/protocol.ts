@@ -1,9 +1,10 @@
-import { createHash, createHmac, randomBytes, randomUUID } from 'node:crypto';
-import { existsSync, linkSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createHash, createHmac, randomBytes } from 'node:crypto';
+import { existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { createOnce } from '@main/support/create-once';
 import type { Audience } from '@shared/commands/spec';
 import { TapscopeError, type ErrorInfo } from '@shared/errors';
 import type { Request } from './request-schema';
@@ -46,16 +47,7 @@ export function socketPath(home: string): string {
 export function proofOfHost(home: string, challenge: string): string {
   const path = socketPath(home);
   const file = process.getuid ? join(dirname(path), 'key') : join(homedir(), '.tapscope-host-key');
-  if (!existsSync(file)) {
-    const draft = `${file}.${randomUUID()}`;
-    writeFileSync(draft, randomBytes(32), { mode: 0o600 });
-    try {
-      linkSync(draft, file);
-    } catch {
-      // Another process has made it meanwhile.
-    }
-    rmSync(draft);
-  }
+  if (!existsSync(file)) createOnce(file, randomBytes(32));
   return createHmac('sha256', readFileSync(file)).update(`${path} ${challenge}`).digest('hex');
 }
 

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { logged } from '@main/support/debug-log';
 import { TapscopeError } from '@shared/errors';
 import { spawnElectron } from './electron-process';
 
@@ -27,7 +28,9 @@ export async function launchVirtualPhone(args: string[]): Promise<RunningPhone> 
   );
   const { stdin, stdout } = electron.child;
   const exited = electron.exited.finally(() =>
-    rm(profile, { recursive: true, force: true, maxRetries: 5 }).catch(() => {}),
+    rm(profile, { recursive: true, force: true, maxRetries: 5 }).catch(
+      logged('remove the virtual phone’s profile'),
+    ),
   );
 
   for await (const line of createInterface({ input: stdout })) {

@@ -1,10 +1,11 @@
 import { lockedError, lockOf } from '@main/device/lock';
+import { logged } from '@main/support/debug-log';
 import type { Check } from '@shared/steps';
 import type { Step } from './step';
 
 /** Throws "Locked" if that is why a step found nothing. Input itself is let through, to enter a PIN with. */
 export async function throwIfLocked({ phone, context }: Step): Promise<void> {
-  const lock = await lockOf(phone, context.signal).catch(() => null);
+  const lock = await lockOf(phone, context.signal).catch(logged('read the lock screen', null));
   if (lock) throw lockedError(lock);
 }
 

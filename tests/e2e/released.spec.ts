@@ -4,14 +4,22 @@ import { expect, test } from '@playwright/test';
 import { openConsole } from '../support/console';
 import { repository, temporaryFolder } from '../support/environment';
 
-test("the console opens with 4da0d64's unsaved flow", async () => {
+test("the console opens with 4da0d64's unsaved flow and saved secret", async () => {
   const home = temporaryFolder();
-  cpSync(join(repository, 'tests/fixtures/released-4da0d64/home/window'), join(home, 'window'), {
-    recursive: true,
-  });
-  const { page, close } = await openConsole({ home });
+  for (const part of ['window', 'secrets.json'])
+    cpSync(join(repository, 'tests/fixtures/released-4da0d64/home', part), join(home, part), {
+      recursive: true,
+    });
+  const { app, page, close } = await openConsole({ home });
   try {
     await expect(page.getByRole('textbox', { name: 'Flow', exact: true })).toContainText('Unsaved draft');
+    // The fixture is sealed with Chromium's fixed key, which only Linux has.
+    if (process.platform !== 'linux') return;
+    await app.evaluate(({ safeStorage }) => safeStorage.setUsePlainTextEncryption(true));
+    const listed = await page.evaluate(() =>
+      (window as any).tapscope.call({ id: -1, name: 'secrets.list', args: {} }),
+    );
+    expect(listed.value.names).toEqual(['SHOP_PASSWORD']);
   } finally {
     await close();
   }

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -39,6 +40,20 @@ test('a failed action exits 1 and names the cure', async () => {
   expect(result.stdout + result.stderr).toMatch(/No device is connected\..*tapscope virtual/s);
 });
 
+/** The TCP ports on which the children of a process listen. */
+function listeningPorts(parent: number) {
+  const held = readFileSync(`/proc/${parent}/task/${parent}/children`, 'utf8')
+    .trim()
+    .split(' ')
+    .map((pid) => spawnSync('ls', ['-l', `/proc/${pid}/fd`], { encoding: 'utf8' }).stdout)
+    .join();
+  return readFileSync('/proc/net/tcp', 'utf8')
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/))
+    .filter((row) => row[3] === '0A' && held.includes(`socket:[${row[9]}]`))
+    .map((row) => parseInt(row[1]!.split(':')[1]!, 16));
+}
+
 test('`virtual` runs a phone that the other commands drive, until it is ended', async () => {
   const { child, output, done } = spawnCli(['virtual', '--profile', 'tablet', '--json']);
   try {
@@ -52,6 +67,9 @@ test('`virtual` runs a phone that the other commands drive, until it is ended', 
       JSON.parse(output.stdout).address,
     ]);
     expect(shot.json().size.width).toBeGreaterThan(shot.json().size.height);
+    // A control port would tell any local process all that was typed.
+    if (process.platform === 'linux')
+      expect(listeningPorts(child.pid!)).toEqual([JSON.parse(output.stdout).port]);
   } finally {
     child.kill('SIGTERM');
   }

@@ -4,6 +4,7 @@ import { unless } from '@main/support/waiting';
 import { connectThroughServer, pair, requireAddress } from '@main/adb/wireless';
 import { readDisplays } from '@main/device/displays/read-display';
 import { lockOf, wake } from '@main/device/lock';
+import { logged } from '@main/support/debug-log';
 import {
   askBlankCause,
   askLock,
@@ -41,7 +42,7 @@ export function createDeviceCommands(services: Services): Command[] {
 
   /** A phone is connected or shown even when that cannot be saved. */
   function remember(patch: Partial<z.output<typeof deviceSettings.schema>>): Promise<void> {
-    return settings.update(deviceSettings, patch).catch(() => {});
+    return settings.update(deviceSettings, patch).catch(logged('remember the devices'));
   }
 
   /** A phone that is still asking its user counts as reached: its entry says what to do. */

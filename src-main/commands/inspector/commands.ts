@@ -1,6 +1,6 @@
 import { exactScreen } from '@main/device/exact-screen';
 import { runJob } from '@main/support/jobs';
-import { replaceFile } from '@main/support/write-output';
+import { writeOutput } from '@main/support/write-output';
 import {
   compareTreeSources,
   diffTreeFiles,
@@ -12,7 +12,7 @@ import {
   takeSnapshot,
   type SavedSnapshot,
 } from '@shared/commands/inspector';
-import { describeError, TapscopeError } from '@shared/errors';
+import { TapscopeError } from '@shared/errors';
 import type { Observation } from '@shared/observation';
 import { compareSources } from '@shared/tree/diff';
 import type { PhoneSource } from '@shared/tree/model';
@@ -88,14 +88,7 @@ async function treeAt({ from, source }: Origin, context: CommandContext): Promis
 }
 
 async function save(observation: Observation, path: string): Promise<SavedSnapshot> {
-  try {
-    await replaceFile(path, encodeSnapshot(observation));
-  } catch (cause) {
-    throw new TapscopeError('write-failed', `${path} cannot be written (${describeError(cause)}).`, {
-      cure: 'Choose another place.',
-      cause,
-    });
-  }
+  await writeOutput(path, encodeSnapshot(observation));
   const { tree, picture } = observation;
   const warnings = [
     ...(tree?.reason ? [`The tree is saved as ${tree.status}. ${tree.reason}`] : []),

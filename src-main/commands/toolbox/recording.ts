@@ -3,6 +3,7 @@ import { mkdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { VideoRecorder } from '@main/diagnostics/recording';
+import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import { type Recording, recordings, recordVideo, startVideo, stopVideo } from '@shared/commands/recording';
 import { TapscopeError } from '@shared/errors';
@@ -75,7 +76,7 @@ export function createRecordingCommands({ home, bus, onClose }: Services): Comma
         active.set(recording, { recorder, stopping });
         const over = untilOver(recorder, seconds, AbortSignal.any([stopping.signal, closing.signal]));
         // An error reaches the caller of stop, who finishes the same recorder.
-        void track(over.then(() => recorder.finish()).catch(() => {})).then(() => {
+        void track(over.then(() => recorder.finish()).catch(logged('finish a recording'))).then(() => {
           recording.over = true;
           publish();
         });

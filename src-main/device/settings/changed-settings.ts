@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { AdbLink, ShellResult } from '@main/adb/link';
 import { shellLine } from '@main/adb/shell';
 import { isRunning } from '@main/support/is-running';
@@ -51,7 +52,7 @@ export class ChangedSettings {
   /** The ids of the changes that this process made and still wants. */
   readonly #held = new Set<string>();
   #androidId: string | null | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inOrder = pLimit(1);
 
   constructor(adb: AdbLink, home: string, withoutUiAutomation: WithoutUiAutomation) {
     this.#adb = adb;
@@ -65,7 +66,7 @@ export class ChangedSettings {
 
   /** Resolves when every change and restoration that is under way has ended. */
   async settled(): Promise<void> {
-    await this.#queue;
+    await this.#inOrder(() => {});
   }
 
   /** Sets a key of Android's `settings`. Its id in the list is `NAMESPACE/NAME`. */
@@ -196,11 +197,5 @@ export class ChangedSettings {
 
   async #run(words: string[], label: string): Promise<string> {
     return requireSuccess(await this.#adb.run(words), label);
-  }
-
-  #inOrder(work: () => Promise<void>): Promise<void> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
-    return result;
   }
 }

@@ -1,4 +1,6 @@
+import pLimit from 'p-limit';
 import type { AdbLink } from '@main/adb/link';
+import { logged } from '@main/support/debug-log';
 import type { ChangedSettings } from './changed-settings';
 
 /** Every source of power: mains, USB, wireless and dock. */
@@ -14,7 +16,7 @@ export class StayAwake {
   readonly #adb: AdbLink;
   readonly #changes: ChangedSettings;
   #wanted = false;
-  #work: Promise<void> = Promise.resolve();
+  readonly #inOrder = pLimit(1);
 
   constructor(adb: AdbLink, changes: ChangedSettings) {
     this.#adb = adb;
@@ -22,16 +24,15 @@ export class StayAwake {
   }
 
   set(wanted: boolean): Promise<void> {
-    if (wanted === this.#wanted) return this.#work;
+    if (wanted === this.#wanted) return this.#inOrder(() => {});
     this.#wanted = wanted;
     // A phone that refuses the setting, or is away, sleeps as usual.
-    this.#work = this.#work.then(() => (wanted ? this.#apply() : this.#restore())).catch(() => {});
-    return this.#work;
+    return this.#inOrder(() => (wanted ? this.#apply() : this.#restore())).catch(logged('stay awake'));
   }
 
   /** For each new connection. */
   renew(): void {
-    this.#work = this.#work.then(() => this.#apply()).catch(() => {});
+    this.#inOrder(() => this.#apply()).catch(logged('stay awake'));
   }
 
   async #apply(): Promise<void> {

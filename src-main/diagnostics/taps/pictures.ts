@@ -1,12 +1,11 @@
 import { loadSharp } from '@main/device/images';
+import { logged } from '@main/support/debug-log';
 import type { Picture } from '@shared/observation';
 
 /** Null when the bytes are no PNG or JPEG. */
 export async function storedPicture(bytes: Uint8Array, capturedAt: number): Promise<Picture | null> {
   const sharp = await loadSharp();
-  const found = await sharp(bytes)
-    .metadata()
-    .catch(() => null);
+  const found = await sharp(bytes).metadata().catch(logged('read a record’s picture', null));
   if (found?.format !== 'png' && found?.format !== 'jpeg') return null;
   const size = { width: found.width, height: found.height };
   // Copied, since a small Buffer is a view of a pool that would be sent to the window whole.

@@ -7,11 +7,9 @@ import type { Reader } from './fit';
 
 const share = z.number().min(0).max(1);
 const unit = z.tuple([share, share]).optional();
-const type = toolActionShape.action.optional();
 
 const actionSchema = z.strictObject({
-  type,
-  action: type,
+  type: toolActionShape.action,
   name: z.string().optional(),
   comment: z.string().optional(),
   at: unit,
@@ -22,29 +20,19 @@ const actionSchema = z.strictObject({
   ms: z.int().min(0).max(600_000).optional(),
   settleMs: z.int().min(0).max(600_000).optional(),
   pages: z.number().optional(),
-  /** The way the finger moves. */
-  dir: z.enum(['up', 'down']).optional(),
   notches: z.number().optional(),
   key: z.string().optional(),
-  meta: z.string().optional(),
   text: z.string().optional(),
   package: z.string().optional(),
-  pkg: z.string().optional(),
 });
 
 function toStep(given: z.input<typeof actionSchema>, line: number): Pick<FlowStep, 'action' | 'args'> {
-  const { type: action = given.action, pages = 0.75, dir, meta, key, pkg, at, nx, ny, ...rest } = given;
-  if (action === undefined) throw new LineError(line, 'This action needs "type".');
+  const { type: action, at, nx, ny, ...rest } = given;
   // A preset may give a place to any action, and only a touch has a use for it.
   const { args: schema, traits } = toolActions.get(action) ?? {};
   const place = schema?.shape.target && !traits?.types && (at ? { at } : { nx, ny });
-  const flat = {
-    package: pkg,
-    pages: dir === 'down' ? -pages : pages,
-    key: meta && key ? `${meta}+${key}` : key,
-  };
   try {
-    const { spec, args } = fromToolAction({ ...flat, ...rest, ...place, action });
+    const { spec, args } = fromToolAction({ pages: 0.75, ...rest, ...place, action });
     return { action: spec.name, args };
   } catch (error) {
     throw new LineError(line, describeError(error));
@@ -53,7 +41,7 @@ function toStep(given: z.input<typeof actionSchema>, line: number): Pick<FlowSte
 
 /** A table of named actions, or a list. Each action is one task, under its name or its place from 1. */
 export function readPreset(root: Item, name: string, reader: Reader): Flow {
-  const actions = (entryOf(root, 'actions') ?? entryOf(root, 'steps'))?.item ?? root;
+  const actions = entryOf(root, 'actions')?.item ?? root;
   if (actions.kind === 'empty' || actions.kind === 'scalar')
     throw new LineError(actions.line, 'The preset has no actions.');
   const entries =

@@ -1,9 +1,11 @@
+import pLimit from 'p-limit';
 import type { ManualEvent } from '@main/steps/control/control';
 import type { RunScope } from '@main/steps/run-scope';
 import type { Engine } from '@main/steps/engine';
 import type { Phone } from '@main/device/phone';
 import { mask } from '@main/runs/masker';
 import { StepLog } from '@main/steps/step-log';
+import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import { around, contains } from '@shared/geometry/bounds';
 import type { DisplayGeometry, Point } from '@shared/geometry/spaces';
@@ -56,7 +58,7 @@ export class Recorder {
   readonly #notices: string[] = [];
   readonly #passwords = new PasswordVariables();
   readonly #finishing = new AbortController();
-  #queue: Promise<void> = Promise.resolve();
+  readonly #queue = pLimit(1);
   #atTouch: Moment | null = null;
   #seen: Observation | null = null;
   #wasReady = false;
@@ -90,7 +92,7 @@ export class Recorder {
         text: `Added to the flow: ${labelOf({ ...step, line: 0 })}`,
       });
     });
-    await this.#queue;
+    await this.#queue(() => {});
     return this.#text();
   }
 
@@ -105,19 +107,19 @@ export class Recorder {
       const app = opensApp && (await this.#phone.foreground(signal))?.package;
       if (app && !isLauncher(app)) this.#steps.push({ action: 'launch', args: { app } });
     });
-    await screen.look({ picture: 'optional', forShow: true, signal }).catch(() => {});
+    await screen.look({ picture: 'optional', forShow: true, signal }).catch(logged('look before recording'));
     await screen.follow(signal);
     for (const stop of stops) stop();
     this.#enqueue(async () => {
       const last =
         this.#isReady || this.#scope.context.signal.aborted
           ? null
-          : await screen.look({ picture: true }).catch(() => null);
+          : await screen.look({ picture: true }).catch(logged('look after recording', null));
       if (last) this.#onSeen(last);
       this.#endTyping();
       this.#closeStep(last);
     });
-    await this.#queue;
+    await this.#queue(() => {});
     await this.#scope.close({
       outcome: 'done',
       summary: `Recorded ${countOf(this.#steps.length, 'step')}.`,
@@ -127,15 +129,14 @@ export class Recorder {
   }
 
   #enqueue(work: () => Promise<void> | void): void {
-    const turn = this.#queue
-      .then(work)
-      .catch(
-        (error: unknown) => void this.#notices.push(`Something was not recorded. ${describeError(error)}`),
-      )
-      .then(() => {
-        if (this.#queue === turn) this.#publish(true);
-      });
-    this.#queue = turn;
+    void this.#queue(async () => {
+      try {
+        await work();
+      } catch (error) {
+        this.#notices.push(`Something was not recorded. ${describeError(error)}`);
+      }
+      if (this.#queue.pendingCount === 0) this.#publish(true);
+    });
   }
 
   /** The last reading shows the present screen, as far as is known. */
@@ -161,7 +162,9 @@ export class Recorder {
     const { screen } = this.#phone;
     if (event.type === 'down') {
       const geometry = await this.#phone.geometry();
-      const seen = await screen.beforeTouch(around(event.point, geometry.input)).catch(() => null);
+      const seen = await screen
+        .beforeTouch(around(event.point, geometry.input))
+        .catch(logged('look before a recorded touch', null));
       this.#atTouch = { seen, last: seen ?? this.#seen, geometry };
       return;
     }

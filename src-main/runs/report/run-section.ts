@@ -1,4 +1,5 @@
 import { loadSharp } from '@main/device/images';
+import { logged } from '@main/support/debug-log';
 import { describeAudit } from '@shared/commands/agent';
 import type { FailureDetails } from '@shared/commands/flows';
 import type { AssetName } from '@shared/events';
@@ -46,7 +47,7 @@ async function embedPictures(
           .jpeg({ quality: 72 })
           .toBuffer({ resolveWithObject: true }),
       )
-      .catch(() => null);
+      .catch(logged('read a screen for a report', null));
     // The step's card says that its picture is missing.
     if (!jpeg) continue;
     const id = `${prefix}-picture-${pictures.size}`;
@@ -118,7 +119,7 @@ function folded(cards: Array<{ fold: string | null; card: Markup; isStep: boolea
 export async function runSection(store: RunStore, reported: Reported, isFolded: boolean): Promise<Markup> {
   const { run, id, earlier } = reported;
   const { summary } = run;
-  const log = await store.logcat(summary.id).catch(() => null);
+  const log = await store.logcat(summary.id).catch(logged('read a log for a report', null));
   const timeline = buildTimeline(run.events);
   const failure = failureOf(run, timeline.steps);
   const names = [

@@ -1,3 +1,4 @@
+import { toJson } from '@main/support/json';
 import { describeError, TapscopeError, toErrorInfo } from '@shared/errors';
 import type { RemoteCaller } from '@main/host/socket-client';
 
@@ -6,11 +7,6 @@ export interface GlobalOptions {
   display?: number;
   yes?: boolean;
   json?: boolean;
-}
-
-function withBase64(this: Record<string, unknown>, key: string, value: unknown): unknown {
-  const original = this[key];
-  return original instanceof Uint8Array ? Buffer.from(original).toString('base64') : value;
 }
 
 /** Text from a phone or a model must not be able to drive the terminal. */
@@ -66,7 +62,7 @@ export class Invocation {
   }
 
   print(value: unknown, text: () => string): void {
-    const output = this.#json ? JSON.stringify(value ?? null, withBase64) : printable(text());
+    const output = this.#json ? toJson(value ?? null) : printable(text());
     if (output) process.stdout.write(`${output.trimEnd()}\n`);
   }
 
@@ -85,7 +81,7 @@ export class Invocation {
   async printResult(value: unknown, text?: () => string): Promise<void> {
     if (text || this.#json || value === undefined) return this.print(value, text ?? (() => ''));
     const { stringify } = await import('yaml');
-    this.print(value, () => stringify(JSON.parse(JSON.stringify(value, withBase64))));
+    this.print(value, () => stringify(JSON.parse(toJson(value))));
   }
 
   fail(error: unknown): void {

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import type { Caller } from '@main/commands/command';
 import type { Services } from '@main/commands/services';
 import type { HttpDefaults } from '@main/host/http-commands';
+import { toJson } from '@main/support/json';
 import type { Image } from '@shared/commands/longshot';
 import { phoneScreenshot } from '@shared/commands/phone-tools';
 import { describeError, TapscopeError, toErrorInfo, type ErrorInfo, type ErrorCode } from '@shared/errors';
@@ -33,16 +34,11 @@ const statuses: Array<[status: number, codes: ErrorCode[]]> = [
   [503, ['no-device', 'disconnected', 'offline', 'unauthorised', 'no-permission', 'no-video']],
 ];
 
-function withBase64(this: Record<string, unknown>, key: string, value: unknown): unknown {
-  const original = this[key];
-  return original instanceof Uint8Array ? Buffer.from(original).toString('base64') : value;
-}
-
 function answer(c: Context<Env>, body: unknown, error: ErrorInfo | null): Response {
   const status = error ? (statuses.find(([, codes]) => codes.includes(error.code))?.[0] ?? 422) : 200;
   if (status === 401) c.header('WWW-Authenticate', 'Bearer');
   if (status === 413) c.header('Connection', 'close');
-  const json = JSON.stringify(error ? { ...(body as object), ok: false, error } : body, withBase64);
+  const json = toJson(error ? { ...(body as object), ok: false, error } : body);
   return c.body(json, status as 200, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' });
 }
 

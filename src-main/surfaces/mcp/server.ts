@@ -88,7 +88,7 @@ export async function serveMcp(gateway: Gateway, invoker: RemoteCaller, tools: T
       sendNotification({
         method: 'notifications/progress',
         params: { progressToken, progress: ++count, message },
-      }).catch(() => {});
+      }).catch(logged('report progress'));
     };
     const heartbeat = setInterval(() => progress('Still working, or waiting for the operator.'), heartbeatMs);
     try {

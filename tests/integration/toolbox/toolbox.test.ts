@@ -361,13 +361,15 @@ describe.skipIf(!hasFfprobe)('recording', () => {
       },
       qualityPresets.light,
     );
-    await host.call(startVideo, { quality: 'light' });
+    const { file } = await host.call(startVideo, { quality: 'light' });
     await expect(host.call(startVideo, {})).rejects.toMatchObject({ code: 'already-recording' });
     await phone.rotate(1);
     await expect.poll(() => seen).toBe('wide');
     await replug(() => phone.rotate(0));
     await expect.poll(() => seen).toBe('tall');
     unwatch();
+    // As a kill would leave it.
+    await expect.poll(() => probe(file, 'frame=width').frames.length).toBeGreaterThan(0);
     await phone.unplug();
     const saved = await host.call(stopVideo, {}).finally(() => phone.plug());
     await adb.whenConnected();

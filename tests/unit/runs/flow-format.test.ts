@@ -245,7 +245,7 @@ describe('JSON presets', () => {
       screen: { width: 1080 },
       actions: {
         cart: { type: 'tap', at: [0.7, 0.95] },
-        onward: { type: 'scroll', pages: 0.5, dir: 'up' },
+        onward: { type: 'scroll', pages: 0.5 },
         backward: { type: 'scroll', pages: -1 },
       },
     },
@@ -264,17 +264,15 @@ describe('JSON presets', () => {
   });
 
   test('null is an absent field, and is never typed', () => {
-    expect(problems('[{"action":"text","text":null}]')).toEqual(['1: The action text needs "text".']);
-    expect(read('[{"action":"key","key":"BACK","meta":null,"comment":null}]').outline.steps).toEqual([
+    expect(problems('[{"type":"text","text":null}]')).toEqual(['1: The action text needs "text".']);
+    expect(read('[{"type":"key","key":"BACK","comment":null}]').outline.steps).toEqual([
       { line: 1, label: 'key BACK' },
     ]);
   });
 
-  test('a list of HTTP actions is a preset, and pixels are refused', () => {
-    expect(steps('[{"action":"text","text":"你好"}]')).toEqual([['input', { text: '你好', mode: 'append' }]]);
-    expect(problems('[\n{"action":"tap","at":[540,1200]}]')).toEqual([
-      expect.stringMatching(/^2: "at\[0\]"/),
-    ]);
+  test('a list of actions is a preset, and pixels are refused', () => {
+    expect(steps('[{"type":"text","text":"你好"}]')).toEqual([['input', { text: '你好', mode: 'append' }]]);
+    expect(problems('[\n{"type":"tap","at":[540,1200]}]')).toEqual([expect.stringMatching(/^2: "at\[0\]"/)]);
   });
 });
 

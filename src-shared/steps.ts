@@ -4,6 +4,7 @@ import type { Conversion } from './geometry/spaces';
 import type { Observation } from './observation';
 import type { UiNode } from './tree/model';
 import { selectorSchema, type Selector } from './tree/selector';
+import { describeToast } from './tree/sources';
 
 const pair = z.tuple([z.number(), z.number()]);
 
@@ -135,6 +136,8 @@ export interface StepResult {
   sentAt?: number;
   /** The packages that it launched, acted on or checked. */
   apps?: string[];
+  /** The words of the toasts that appeared during it. */
+  toasts?: string[];
   value?: unknown;
 }
 
@@ -153,6 +156,7 @@ export function describeStep(result: StepResult): string {
   return [
     `${result.action}${places.join(' to')}: ${outcome}`,
     ...(typeof value === 'string' && value !== '' ? [value.trimEnd()] : []),
+    ...(result.toasts ?? []).map(describeToast),
     ...result.warnings.map((warning) => `Warning: ${warning}`),
     ...(error ? [[error.message, error.cure].filter(Boolean).join(' ')] : []),
   ].join('\n');

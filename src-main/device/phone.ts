@@ -75,8 +75,8 @@ export interface PhoneTrees {
   readonly source: Exclude<TreeSource, 'file'>;
   /** Starts what makes the first reading quick. It takes UiAutomation, so it is only for a caller that will read. */
   warm(): void;
-  /** Until the returned function is called, a screen with emoji is read by a source that can show them. */
-  wantEmoji(): Unsubscribe;
+  /** Says which words are looked for until the returned function is called. Emoji among them can take a dump. */
+  expect(words: unknown): Unsubscribe;
   /** Told of each toast as it appears, while a source that sees toasts is running. */
   onToast(listener: (text: string) => void): Unsubscribe;
   /** Always a new reading; steps ask `screen`. Throws only when stopped: a reading that fails is a tree whose status says so. */

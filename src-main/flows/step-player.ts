@@ -17,6 +17,7 @@ import type { UiTree } from '@shared/tree/model';
 import { shownLabels } from '@shared/tree/nearest-labels';
 import { isEditable } from '@shared/tree/nodes';
 import { describeCheck } from '@shared/wording';
+import { describeBlindSpots } from '@shared/tree/sources';
 import type { LoadedFlow } from './files';
 import { defaultTimeoutMs, selectorOf, type Flow, type FlowStep } from './flow';
 import { copiedText } from './format/maestro/commands';
@@ -196,12 +197,21 @@ export class StepPlayer {
     const args = await scope.fill(test.args);
     if ('value' in args) return allHold(compareValue(args as Expectation)) === true;
     const check: Check = this.#discounted(args, 'element');
-    const { screen } = await this.#context.phone();
+    const { screen, trees } = await this.#context.phone();
     const { calledAt: since, signal } = this.#context;
     const timeoutMs =
       check.timeoutMs ?? this.#timeFor(test, scope) * (test.patienceMs === undefined ? patience : 1);
-    const { results } = await awaitCheck(screen, { ...check, timeoutMs }, null, { since, signal });
+    const done = trees.expect(check);
+    const { results, seen } = await awaitCheck(screen, { ...check, timeoutMs }, null, {
+      since,
+      signal,
+    }).finally(done);
     const held = allHold(results);
+    const blind = held === false && seen.tree && describeBlindSpots(seen.tree);
+    if (blind) {
+      const text = `It was not seen that ${describeCheck(check).join(' and ')}. ${blind}`;
+      this.#context.events.emit({ type: 'note', level: 'info', text });
+    }
     if (held !== null) return held;
     throw new TapscopeError('check-unknown', `It is unknown whether ${describeCheck(check).join(' and ')}.`, {
       cure: results.find(({ passed }) => passed === null)?.detail ?? undefined,

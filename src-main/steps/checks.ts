@@ -11,6 +11,7 @@ import { findNode, toastIn } from '@shared/tree/match';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { describeNode } from '@shared/tree/nodes';
 import type { Selector } from '@shared/tree/selector';
+import { describeBlindSpots, hasUnreadWindow } from '@shared/tree/sources';
 import { describeCheck } from '@shared/wording';
 
 type Finding = Omit<CheckResult, 'description'>;
@@ -46,6 +47,12 @@ function unknown(tree: UiTree | null): Finding {
   return { passed: null, detail: tree?.reason ?? 'This screen has no usable labels in its tree.' };
 }
 
+/** It was not found, which proves less where the source is partly blind. */
+function notFound(tree: UiTree, wanted: boolean, said: string): Finding {
+  const detail = [said, describeBlindSpots(tree)].filter(Boolean).join(' ');
+  return { passed: hasUnreadWindow(tree) ? null : !wanted, detail };
+}
+
 /** What lies under the keyboard, a bar or a pop-up cannot be seen, and has not gone either. */
 function outOfSight({ tree, geometry }: Observation, node: UiNode, wanted: boolean): Finding | null {
   const seen = tree && sight(tree, node, geometry);
@@ -60,7 +67,7 @@ function findText(now: Observation, text: string, wanted: boolean): Finding {
   if (node)
     return outOfSight(now, node, wanted) ?? { passed: wanted, detail: `Found ${describeNode(node)}.` };
   if (tree && nodesWithText(tree, asDumped(text), geometry).length > 0) return noEmoji;
-  return isComplete(tree) ? { passed: !wanted, detail: 'No element has that text.' } : unknown(tree);
+  return tree && isComplete(tree) ? notFound(tree, wanted, 'No element has that text.') : unknown(tree);
 }
 
 function findElement(now: Observation, selector: Selector, state: Check['state'] = {}): Finding {
@@ -72,7 +79,7 @@ function findElement(now: Observation, selector: Selector, state: Check['state']
   const toast = Object.keys(wanted).length === 0 && toastIn(found);
   if (toast) return { passed: !absent, detail: `Found ${describeNode(toast)}.` };
   if (found.outcome === 'miss') {
-    return found.code === 'no-labels' ? unknown(tree) : { passed: absent, detail: found.message };
+    return found.code === 'no-labels' ? unknown(tree) : notFound(tree, !absent, found.message);
   }
   const nodes = found.outcome === 'match' ? [found.node] : found.candidates;
   const names = Object.keys(wanted) as Array<keyof typeof wanted>;

@@ -48,6 +48,7 @@ export async function performStep<Args>(
   if (shown) Object.assign(step.log.start, shown);
   else step.log.begin();
   if (step.options.readAhead) step.phone.trees.warm();
+  const stops = [step.phone.trees.expect(args), step.phone.trees.onToast((text) => step.toasts.push(text))];
   try {
     // A run that was held up starts from the screen as the person left it.
     await step.hold();
@@ -69,6 +70,8 @@ export async function performStep<Args>(
     await rejectCheckBehindLock(step, step.traits.checks ? (args as Check) : check);
     return await step.end();
   } catch (error) {
-    return step.end(error);
+    return await step.end(error);
+  } finally {
+    for (const stop of stops) stop();
   }
 }

@@ -40,6 +40,7 @@ export class Step {
   readonly log: StepLog;
   readonly checks: CheckResult[] = [];
   readonly warnings: string[] = [];
+  readonly toasts: string[] = [];
   targets: ResolvedTarget[] = [];
   /** Its keys go to whatever has the focus in `before`, which is then judged and confirmed as a target is. */
   aimsAtFocus = false;
@@ -225,6 +226,7 @@ export class Step {
       ...(this.#sentAt !== null && { sentAt: this.#sentAt }),
       ...(this.#sentAt !== null && this.confirmedBy && { confirmedBy: this.confirmedBy }),
       ...(apps.length > 0 && { apps }),
+      ...(this.toasts.length > 0 && { toasts: [...this.toasts] }),
       ...(this.value !== undefined && { value: this.value }),
     };
     const logsScreens = policy.keepsEvidence || this.targets.length > 0;

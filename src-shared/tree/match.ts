@@ -37,6 +37,7 @@ import { related } from './relations';
 import { describeSelector, relations, selectorStates, type Rules, type Selector } from './selector';
 import { isInBarOrKeyboard, rootOf, windowOf } from './windows';
 import { selectByXPath } from './xpath';
+import { describeBlindSpots } from './sources';
 
 export interface Match {
   outcome: 'match';
@@ -371,10 +372,11 @@ function missing(tree: ParsedTree, wanted: string, { id, where }: Selector): NoM
   }
   const wantedId = id ?? where?.maestro?.id;
   const nearest = wantedId && nearestId(tree, wantedId);
+  const blind = describeBlindSpots(tree);
   return miss(
     'not-found',
     `Nothing on the screen matches ${wanted}.${nearest ? ` The nearest id is ${JSON.stringify(nearest)}.` : ''}`,
-    'Check the spelling, or scroll to it.',
+    `${blind ? `${blind} ` : ''}Check the spelling, or scroll to it.`,
     [],
   );
 }

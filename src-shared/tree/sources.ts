@@ -1,4 +1,5 @@
 import { SOURCE_NAMES, type TreeSource, type UiTree } from './model';
+import type { Nodes } from './nodes';
 
 interface SourceAbilities {
   /** It answers at once, on a moving screen too. The others first wait for the screen to rest. */
@@ -16,12 +17,20 @@ export const SOURCE_ABILITIES: Record<TreeSource, SourceAbilities> = {
   file: { quick: false, toasts: false, hints: false },
 };
 
+/** Nothing can be told absent from such a tree. */
+export function hasUnreadWindow({ nodes }: Nodes): boolean {
+  return nodes.some(({ window }) => window?.unread);
+}
+
 /** For the message of a miss: what may be on the screen and not in this tree. Null when nothing is known to be. */
-export function describeBlindSpots({ source, nodes }: Pick<UiTree, 'source' | 'nodes'>): string | null {
+export function describeBlindSpots({
+  source = 'file',
+  nodes,
+}: Nodes & Partial<Pick<UiTree, 'source'>>): string | null {
   if (source === 'file') return null;
   const { toasts, hints } = SOURCE_ABILITIES[source];
   const unseen = [
-    nodes.some(({ window }) => window?.unread) && 'into the pop-up that is open',
+    hasUnreadWindow({ nodes }) && 'into the pop-up that is open',
     !toasts && 'toasts',
     !hints && !nodes.some(({ hint }) => hint) && "a field's hint",
   ].filter((each) => each !== false);

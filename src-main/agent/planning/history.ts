@@ -1,5 +1,6 @@
 import type { StepResult } from '@shared/steps';
 import { describeNode } from '@shared/tree/nodes';
+import { describeToast } from '@shared/tree/sources';
 import { shorten } from '../screen-text';
 import type { PlanTask } from './prompt';
 
@@ -15,6 +16,7 @@ export function describeResult({
   targets,
   checks,
   warnings,
+  toasts = [],
   error,
   value,
 }: StepResult): string {
@@ -42,6 +44,7 @@ export function describeResult({
     outcome,
     ...moved,
     ...passed,
+    ...toasts.map(describeToast),
     ...warnings,
     ...(value === undefined ? [] : [`Result: ${JSON.stringify(value)}`]),
   ].join(' ');

@@ -89,7 +89,7 @@ export function typingChecks(app: SettingsApp, secret: string): Check[] {
     [
       'Typing: emoji',
       () => {
-        const done = phone.trees.wantEmoji();
+        const done = phone.trees.expect('😀');
         return check('ok 😀', 'paste').finally(done);
       },
     ],

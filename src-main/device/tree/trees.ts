@@ -67,7 +67,8 @@ export function createTrees(options: TreesOptions): PhoneTrees {
       return sources.serving(displayId);
     },
     warm: () => sources.warm(displayId),
-    wantEmoji: () => sources.live.wantEmoji(),
+    expect: (words) =>
+      /[\u{10000}-\u{10ffff}]/u.test(JSON.stringify(words) ?? '') ? sources.live.wantEmoji() : () => {},
     onToast: (listener) => sources.toasts.listen(listener),
     read({ source = sources.source, signal } = {}) {
       return sources.queue.share(

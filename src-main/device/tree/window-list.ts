@@ -69,7 +69,7 @@ export async function readWindowList(adb: AdbLink, displayId: number): Promise<L
 
 /** 1 where the bounds are the same, 0 where they share nothing or belong to different packages. */
 function fit(root: UiNode, listed: ListedWindow): number {
-  if (listed.package && listed.package !== 'android' && listed.package !== root.package) return 0;
+  if (listed.package && listed.package !== root.package) return 0;
   const shared = area(clip(root.bounds, listed.frame));
   return shared / (area(root.bounds) + area(listed.frame) - shared);
 }
@@ -107,9 +107,10 @@ export function explains(list: ListedWindow[], nodes: UiNode[]): boolean {
 export function placeInWindows(nodes: UiNode[], list: ListedWindow[], withUnread = false): UiNode[] {
   const pairs = pair(nodes, list);
   const read = new Set(pairs.values());
+  // A window that is not listed has just opened or closed, so it is the newest of the app's.
+  const overApps = list.findLastIndex(({ window }) => window.kind === 'app' || window.kind === 'popup') + 0.5;
   const placed = nodes
     .filter(({ parent }) => parent === null)
-    // One that is not listed has just opened or closed. It goes on top, where it hides nothing from a check.
     .sort((a, b) => area(b.bounds) - area(a.bounds))
     .map((root) => {
       const listed = pairs.get(root);
@@ -117,7 +118,7 @@ export function placeInWindows(nodes: UiNode[], list: ListedWindow[], withUnread
       const window: UiWindow = { kind, title: '', bounds: root.bounds, ...listed?.window };
       // A list that is used again may have an older frame.
       if (window.kind === 'app' || window.kind === 'popup') window.bounds = root.bounds;
-      return { root, window, layer: listed ? list.indexOf(listed) : list.length };
+      return { root, window, layer: listed ? list.indexOf(listed) : kind === 'app' ? overApps : list.length };
     });
   const top = Math.max(...placed.map(({ layer }) => layer));
   const unread = list.flatMap((listed, layer) => {

@@ -1,7 +1,11 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import * as act from '@shared/commands/actions';
 import { chooseTreeSource } from '@shared/commands/devices';
+import { run } from '@shared/commands/flows';
 import { readTree } from '@shared/commands/inspector';
+import { runEvents } from '@shared/events';
 import { inspectorSettings } from '@shared/settings/inspector';
 import { formatTree } from '@shared/tree/format';
 import { hasText } from '@shared/tree/labels';
@@ -148,6 +152,44 @@ describe('the live reader', () => {
   });
 });
 
+describe('what a dump cannot see (Maestro 230, mobile-mcp 340)', () => {
+  const screen: StagedScreen = { elements: [{ text: 'Save', onClick: { toast: 'Draft saved' } }] };
+
+  test("a toast is in its step's result and on the timeline, and can be checked", async () => {
+    const host = open();
+    await virtual.stage(screen);
+    const notes: string[] = [];
+    host.bus.subscribe(runEvents, (event) => void (event.type === 'note' && notes.push(event.text)));
+    const step = await host.call(act.tap, {
+      target: { text: 'Save' },
+      check: { textPresent: 'Draft saved' },
+    });
+    expect(step).toMatchObject({ verified: true, toasts: ['Draft saved'] });
+    writeFileSync(join(host.home, 'flow.yaml'), 'steps:\n  - tap: Save\n  - assert: Draft saved');
+    expect(await host.call(run, { what: ['flow.yaml'] })).toMatchObject({ outcome: 'passed' });
+    expect(notes).toContain('A toast said "Draft saved".');
+  });
+
+  test('with the dump, a miss says what could not have been seen', async () => {
+    const host = open();
+    await host.call(chooseTreeSource, { source: 'dump' });
+    await virtual.stage(screen);
+    const { error } = await host.call(act.assert, { textPresent: 'Draft saved' });
+    expect(error?.message).toContain("cannot see toasts or a field's hint");
+  });
+});
+
+test('a step that names an emoji tells it from another, though the live reader writes both as dots', async () => {
+  const host = open();
+  await virtual.stage({ elements: ['Fruit 🍎', 'Fruit 🍋'].map((text) => ({ text, clickable: true })) });
+  await host.call(readTree, {});
+  expect(
+    await host.call(act.tap, { target: { text: 'Fruit 🍋' }, check: { textPresent: 'Fruit 🍎' } }),
+  ).toMatchObject({ verified: true });
+  expect((await virtual.state()).clicks).toMatchObject([{ label: 'Fruit 🍋' }]);
+  expect((await host.call(readTree, {})).source).toBe('live');
+});
+
 describe('pop-up windows', () => {
   const screen: StagedScreen = {
     elements: [{ text: 'Continue', clickable: true, bounds: [100, 600, 980, 740] }],
@@ -183,6 +225,11 @@ describe('pop-up windows', () => {
     const failure = async (step: Promise<{ error: { message: string } | null }>) =>
       (await step).error?.message;
     expect(await failure(host.call(act.tap, { target: { text: 'Continue' } }))).toMatch(/covered/);
+    const item = await host.call(act.tap, { target: { text: 'Norway' } });
+    expect(item.error?.cure).toMatch(/cannot see into the pop-up/);
+    expect(await host.call(act.assert, { textAbsent: 'Norway' })).toMatchObject({
+      error: { code: 'check-unknown' },
+    });
     expect(await clicks()).toEqual([]);
   });
 });

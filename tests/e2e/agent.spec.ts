@@ -192,6 +192,13 @@ test('calibration is also offered when such a model’s first point lies outside
 test('after a tap that changes only its row, the model plans while the slow tree is read', async () => {
   await setUpModel();
   await phone.open('Settings');
+  const choose = (source: string) =>
+    opened.page.evaluate((call) => (window as any).tapscope.call(call), {
+      id: 1e9,
+      name: 'devices.treeSource',
+      args: { source },
+    });
+  await choose('dump');
   await phone.setPace('real');
   const asked: string[] = [];
   const noting = (reply: (request: SeenRequest) => string) => (request: SeenRequest) => {
@@ -207,6 +214,7 @@ test('after a tap that changes only its row, the model plans while the slow tree
   await ask('Switch both');
   await expect(lastRun().getByText('Passed', { exact: true })).toBeVisible({ timeout: 90_000 });
   await phone.setPace('quick');
+  await choose('live');
   const { clicks } = await phone.state();
   expect(clicks.map(({ id }) => id)).toEqual(['bluetooth', 'airplane_mode', 'bluetooth']);
   // Where the video was late, the model has rightly waited for the tree.

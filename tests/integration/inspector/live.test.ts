@@ -159,7 +159,7 @@ describe('what a dump cannot see (Maestro 230, mobile-mcp 340)', () => {
     const host = open();
     await virtual.stage(screen);
     const notes: string[] = [];
-    host.bus.subscribe(runEvents, (event) => void (event.type === 'note' && notes.push(event.text)));
+    host.bus.subscribe(runEvents, (event) => event.type === 'note' && notes.push(event.text));
     const step = await host.call(act.tap, {
       target: { text: 'Save' },
       check: { textPresent: 'Draft saved' },

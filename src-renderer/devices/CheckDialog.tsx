@@ -3,7 +3,7 @@ import { useCallback, useEffect, useState, type ReactNode } from 'react';
 import { checkDevice } from '@shared/commands/devices';
 import { type DoctorReport, formatSeconds, formatWholeReport } from '@shared/doctor';
 import { call } from '../bridge';
-import { Badge, Button, copy, Dialog, ErrorNotice, Spinner } from '../ui';
+import { Badge, Button, copy, cureInWindow, Dialog, ErrorNotice, Spinner } from '../ui';
 import { showDeviceDialog } from './store';
 import { useTask } from './use-task';
 
@@ -31,7 +31,7 @@ export function CheckDialog(): ReactNode {
                   <td>
                     <Badge tone={tones[status]}>{status}</Badge>
                   </td>
-                  <td>{detail}</td>
+                  <td>{cureInWindow({ cure: detail }) || detail}</td>
                   <td className="muted devices-check-time">{formatSeconds(durationMs)}</td>
                 </tr>
               ))}

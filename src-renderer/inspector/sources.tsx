@@ -17,7 +17,7 @@ const HOW_TO_REMOVE = 'To remove it, open Settings, then Inspector.';
 
 const useConsent = create(() => ({ asking: false }));
 
-/** Of the device on the stage. */
+/** Of the phone that is shown. */
 export function useTreeAccess(): TreeAccess | undefined {
   const device = useWorkspace((workspace) => workspace.device);
   const all = useTopic(treeAccess);
@@ -99,7 +99,8 @@ function Fallback({ reason }: { reason: string }): ReactNode {
 export function SourceNotices(): ReactNode {
   const access = useTreeAccess();
   if (!access) return null;
-  if (access.released) return <Notice>UiAutomation is released for other tools, so no tree is read.</Notice>;
+  if (access.released)
+    return <Notice>The screen’s elements are left to other tools. The list of phones has the switch.</Notice>;
   if (access.avoided) return <Notice>{access.avoided} The tree is read only when you ask.</Notice>;
   return access.fallback && <Fallback reason={access.fallback} />;
 }

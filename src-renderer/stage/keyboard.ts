@@ -29,6 +29,8 @@ async function copyFromPhone(keyCode: number): Promise<void> {
   for (let reading = 0; reading < copyReadings && text === before; reading++) {
     await new Promise((resolve) => setTimeout(resolve, copyPauseMs));
     ({ text } = await call(readClipboard, {}));
+    // An empty clipboard answers by a second of silence, which holds other input up.
+    if (text === null && reading > 0) break;
   }
   if (text === null) toast('The phone copied no text. Select some there first.', 'neutral');
   else copy(text, text === before ? 'what the phone’s clipboard already held' : 'from the phone');

@@ -26,3 +26,8 @@ export function cureInWindow({ code, cure = '' }: Pick<ErrorInfo, 'cure'> & Part
     })
     .join(' ');
 }
+
+/** The reason of a failed tree ends in its cure. Any other message may quote the person's own text, and stays whole. */
+export function messageInWindow({ code, message }: Pick<ErrorInfo, 'code' | 'message'>): string {
+  return code === 'tree-failed' ? cureInWindow({ cure: message }) : message;
+}

@@ -5,7 +5,7 @@ import { copyText } from '@shared/commands/desktop';
 import { toErrorInfo } from '@shared/errors';
 import { call } from '../bridge';
 import { IconButton } from './buttons';
-import { cureInWindow } from './cures';
+import { cureInWindow, messageInWindow } from './cures';
 import { Notice, type Tone } from './status';
 
 interface Toast {
@@ -31,7 +31,7 @@ export function toast(text: string, tone: Tone = 'success'): void {
 export function attempt(work: () => unknown): void {
   new Promise((resolve) => resolve(work())).catch((error: unknown) => {
     const info = toErrorInfo(error);
-    if (info.code !== 'stopped') toast(`${info.message} ${cureInWindow(info)}`.trim(), 'danger');
+    if (info.code !== 'stopped') toast(`${messageInWindow(info)} ${cureInWindow(info)}`.trim(), 'danger');
   });
 }
 

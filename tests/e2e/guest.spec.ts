@@ -71,7 +71,7 @@ test('a live reader that fails is named, with the offer of UiAutomator2, which o
   await phone.setPace('quick');
 
   await (await openPicker(page)).getByRole('switch', { name: 'Let Tapscope read' }).click();
-  await expect(page.getByText('UiAutomation is released for other tools')).toBeVisible();
+  await expect(page.getByText('elements are left to other tools')).toBeVisible();
   await expect.poll(async () => (await phone.state()).uiAutomationHeld).toBe(false);
   await (await openPicker(page)).getByRole('switch', { name: 'Let Tapscope read' }).click();
   await page.keyboard.press('Escape');

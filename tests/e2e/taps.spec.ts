@@ -70,7 +70,9 @@ test('a dropped Appium log that names its elements gives the cause and the line 
   await dropFiles(page, save('appium.log', appiumLog(requests)));
   await expect(rows()).toHaveCount(3);
   await button('It missed').click();
-  await expect(answer()).toHaveText(/^Status bar or cutout shift: the taps land 8\d to 8\d px too high\.$/);
+  await expect(answer()).toHaveText(
+    /^Status bar or cutout shift: the taps land 84 px too high, .* also allow 8\d to 8\d px\.$/,
+  );
   await expect(pane()).toContainText('Correction: send (x, y + 84)');
   await expect(pane()).toContainText('getSystemBars()');
   await expect(pane()).toContainText('line 11 of appium.log');

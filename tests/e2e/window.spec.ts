@@ -365,3 +365,15 @@ test("a restart keeps the tab, the dock, the sizes of the panes, a saved filter 
   await expect(page.getByLabel('Log query')).toHaveValue('level:error');
   await expect(page.getByLabel('Lowest level')).toHaveValue('error');
 });
+
+test('a window that was left on the Logs or the Coordinates tab opens on what has replaced it', async () => {
+  for (const [old, shown] of [
+    ['coordinates', 'Taps'],
+    ['logs', 'Logs'],
+  ] as const) {
+    const stored = JSON.stringify({ version: 1, state: { tab: old, devicesFolded: true } });
+    await page.evaluate((text) => localStorage.setItem('workspace', text), stored);
+    await page.reload();
+    await expect(page.getByRole('tabpanel', { name: shown })).toBeVisible();
+  }
+});

@@ -18,6 +18,7 @@ export interface Control {
   apply(value: string, display: string[]): string[][];
 }
 
+const FIRST_SDK_WITH_MOCK_LOCATION = 31;
 const ANIMATION_SCALES = ['window_animation_scale', 'transition_animation_scale', 'animator_duration_scale'];
 
 function refuse(given: string, expected: string): never {
@@ -143,6 +144,8 @@ export const controls: Record<ControlName, Control> = {
     },
     apply: moveTo,
     async read(ask) {
+      if (Number(await ask(['getprop', 'ro.build.version.sdk'], /^(\d+)/)) < FIRST_SDK_WITH_MOCK_LOCATION)
+        throw new TapscopeError('unsupported', 'A location can be set from Android 12 on.');
       const text = await ask(['dumpsys', 'location'], /(Location Manager State[^]*)/i);
       // As AOSP's MockLocationProvider.java prints it. The phone's real place is never read.
       const [, latitude, longitude] =

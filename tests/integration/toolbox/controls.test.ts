@@ -71,6 +71,12 @@ describe('device controls', () => {
     expect(await settings()).toBe(settingsBefore);
   });
 
+  test('before Android 12 a location is refused before anything is changed', async () => {
+    await phone.onShell('getprop ro.build.version.sdk', '30\n');
+    await expect(host.call(setControl, { control: 'location', value: '1,2' })).rejects.toThrow(/Android 12/);
+    expect(await host.call(listChanges, {})).toEqual([]);
+  });
+
   test.each([
     ['location', '91,0'],
     ['location', '48,85 2,29'],

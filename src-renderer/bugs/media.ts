@@ -1,5 +1,6 @@
 /** The video and the pictures of a report. */
 import { readBugVeils, type ReportMedia } from '@shared/commands/bugs';
+import { wholeScreen } from '@shared/geometry/bounds';
 import type { Bounds, Size } from '@shared/geometry/spaces';
 import { describeIncident } from '@shared/logs';
 import { areasAt, geometryAt, lastCharacterMs, type Veil } from '@shared/rewind';
@@ -96,23 +97,22 @@ export async function makeMedia(
 ): Promise<ReportMedia> {
   const { reader, parts, from } = draft;
   const veils = await veilsOf(draft);
+  const cover = (at: number): Draw => (context, placement) =>
+    drawCovers(context, placement, coversAt(draft, veils, at) ?? [wholeScreen(placement.screen)]);
   const media: ReportMedia = { video: null, screen: null, steps: [] };
   for (const { at, picture, points } of stepsOf(draft)) {
     const screen = geometryAt(reader.clip, at)?.input;
-    const covers = coversAt(draft, veils, at - 1);
-    if (picture && screen && covers) {
-      const bytes = await redraw(picture.bytes, screen, 'image/jpeg', (...place) =>
-        drawCovers(...place, covers),
-      );
+    if (picture && screen) {
+      const bytes = await redraw(picture.bytes, screen, 'image/jpeg', cover(at - 1));
       const marked = await redraw(bytes, screen, 'image/jpeg', (...place) => drawTouch(...place, points));
       media.steps.push({ plain: { bytes, size: picture.size }, marked });
     } else media.steps.push(null);
   }
   const last = draft.screen?.observation;
-  const lastCovers = coversAt(draft, veils, draft.to);
-  if (parts.screen && last?.picture && lastCovers) {
+  if (parts.screen && last?.picture) {
     media.screen = await redraw(last.picture.bytes, last.geometry.input, 'image/png', (...place) => {
-      drawCovers(...place, lastCovers);
+      // The present screen comes with a tree of its own.
+      cover(last.tree?.capturedAt ?? draft.to)(...place);
       drawOutlines(...place, boundsOf(draft, 'outline'));
     });
   }

@@ -2,6 +2,7 @@
 import type { ReportStep } from '@shared/commands/bugs';
 import { capLongSide } from '@shared/geometry/sizes';
 import type { Frame } from '@shared/ports';
+import { secretMask } from '@shared/prompt-secrets';
 import { type Clip, geometryAt } from '@shared/rewind';
 import { type JoinedStep, joinSteps, stepWords } from '@shared/rewind-steps';
 import type { UiNode } from '@shared/tree/model';
@@ -15,7 +16,6 @@ import { encodeFrame } from '../stage/player/stills';
 const pictureLongSide = 960;
 /** A caret takes less of a field, and a changed digit more of a button. */
 const sameElementShare = 0.004;
-const hiddenText = '••••••';
 
 export interface DraftStep extends JoinedStep {
   included: boolean;
@@ -69,7 +69,7 @@ function ownWords(step: DraftStep): string {
   const { typed, showsText, label, tool, caption } = step;
   const into = label ? ` into '${label}'` : '';
   if (typed === null) return `Type on the phone's keyboard${into}`;
-  if (typed !== undefined) return `Type '${showsText ? typed : hiddenText}'${into}`;
+  if (typed !== undefined) return `Type '${showsText ? typed : secretMask}'${into}`;
   const words = stepWords(step, label);
   // A step by a flow or a model has named its target already.
   if (words === null || (!label && step.named)) return caption;
@@ -86,7 +86,7 @@ export function isHiddenTyping({ typed, showsText }: DraftStep): boolean {
 
 export function toReportStep(step: DraftStep): ReportStep {
   const { at, durationMs, action, typed, treeId, node } = step;
-  const text = isHiddenTyping(step) ? { text: hiddenText, secret: true } : { text: typed };
+  const text = isHiddenTyping(step) ? { text: secretMask, secret: true } : { text: typed };
   const args = typed === undefined ? step.args : { ...text, mode: 'append' };
   const points = step.points.map(({ x, y }): [number, number] => [x, y]);
   return { at, durationMs, action, args, caption: wordsOf(step), points, treeId, node: node?.index ?? null };

@@ -1,5 +1,6 @@
 /** The one maker of MP4s with captions and touches, for bug reports and for stored runs. */
 import { describeError, TapscopeError } from '@shared/errors';
+import { wholeScreen } from '@shared/geometry/bounds';
 import { capLongSide, fitInside, scaleSize } from '@shared/geometry/sizes';
 import type { Bounds, Point, Size } from '@shared/geometry/spaces';
 import { contextOf, type Drawable, Painter, sizeOf } from '../stage/player/painter';
@@ -83,9 +84,12 @@ class Composer {
     if (caption) drawCaption(context, band, caption.text, caption.alarm ? '#ff8f8f' : undefined);
     const placement = this.#placement;
     const covered = covers(at);
-    const absence = covered ? 'No picture of this moment' : 'Left out: a secret may show here';
-    if (!placement || !covered)
-      return drawCaption(context, { left: 0, top: 0, ...stage }, absence, '#97a1b2');
+    const whole = { left: 0, top: 0, ...stage };
+    if (!placement) return drawCaption(context, whole, 'No picture of this moment', '#97a1b2');
+    if (!covered) {
+      drawCovers(context, placement, [wholeScreen(placement.screen)]);
+      return drawCaption(context, whole, 'Left out: a secret may show here', '#97a1b2');
+    }
     context.drawImage(this.#painter.context.canvas, placement.box.left, placement.box.top);
     drawCovers(context, placement, covered);
     for (const touch of touches) {

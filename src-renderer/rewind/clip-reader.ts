@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { holdClip, loadClipTree, loadFrames, releaseClip } from '@shared/commands/rewind';
 import { TapscopeError } from '@shared/errors';
 import { capLongSide } from '@shared/geometry/sizes';
@@ -38,7 +39,7 @@ export class ClipReader {
   #index = -1;
   #frame: VideoFrame | null = null;
   #failure = '';
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
   #closed = false;
 
   private constructor(clip: Clip) {
@@ -52,12 +53,10 @@ export class ClipReader {
 
   /** Lends the frame that was on the screen at that time. Null when the clip has none. */
   withFrame<Result>(at: number, use: (frame: VideoFrame) => Promise<Result>): Promise<Result | null> {
-    const turn = this.#queue.then(async () => {
+    return this.#inTurn(async () => {
       const index = frameIndexAt(this.clip, at);
       return index < 0 ? null : use(await this.#decodeTo(index));
     });
-    this.#queue = turn.catch(() => {});
-    return turn;
   }
 
   sampleAt(at: number): Promise<ImageData | null> {
@@ -122,7 +121,7 @@ export class ClipReader {
 
   close(): void {
     this.#closed = true;
-    this.#queue = this.#queue.then(() => {
+    void this.#inTurn(() => {
       this.#decoder.close();
       this.#frame?.close();
       return call(releaseClip, { clipId: this.clip.id });

@@ -15,6 +15,7 @@ import {
 } from '../support/console';
 import { temporaryFolder } from '../support/environment';
 import { declaresReordering, ffmpeg, hasFfmpeg } from '../support/h264';
+import { MARK, markedIn } from '../support/marked';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
 type Place = { x: number; y: number };
@@ -311,6 +312,40 @@ test('a report is trimmed and marked, and what was typed or covered is in none o
 });
 
 // https://github.com/w3c/webcodecs/issues/528
+test('a password that is typed by hand and shown later is in no picture or frame', async () => {
+  const echo = { text: `Hello ${password}`, colour: MARK, bounds: [100, 1000, 980, 1300] as const };
+  const next = { text: 'Next', bounds: [100, 900, 980, 990] as const, clickable: true };
+  await phone.stage({
+    elements: [
+      { hint: 'Word', id: 'word', editable: true, password: true, bounds: [100, 300, 980, 450] },
+      { text: 'Show', bounds: [100, 600, 980, 750], onClick: { show: { elements: [next, echo] } } },
+    ],
+  });
+  await remember('staged');
+  await clickOn('Word');
+  await expect.poll(async () => (await phone.state()).focused).toBe('word');
+  await desk.page.keyboard.type(password);
+  await expect.poll(async () => (await phone.state()).fields.word).toBe(password);
+  await clickOn('Show');
+  await expect.poll(async () => markedIn(await shrink(await picture(desk.page).screenshot()))).toBeGreaterThan(500);
+  await clickOn('Next');
+
+  await desk.page.keyboard.press('ControlOrMeta+k');
+  await desk.page.keyboard.type('ticket');
+  await desk.page.keyboard.press('Enter');
+  const start = dialog().getByRole('slider', { name: 'Start' });
+  await start.fill(String(Math.max(-5000, Number(await start.getAttribute('min')))));
+  const { files } = await saveZip();
+  const pictures = Object.keys(files).filter((name) => /\.(jpg|png)$/.test(name));
+  const images = await Promise.all(pictures.map((name) => shrink(files[name]!)));
+  for (const image of [...images, ...framesOf(files['video.mp4']!)]) expect(markedIn(image)).toBe(0);
+  // The rest of the last screen is there.
+  expect(Math.max(...pixel(await shrink(files['screen.png']!), { x: 540, y: 1450 }))).toBeGreaterThan(15);
+  await expect(dialog().getByLabel('Frames that may show a secret')).not.toBeChecked();
+  await desk.page.screenshot({ path: '/tmp/secrets_bug.png' });
+  await desk.page.keyboard.press('Escape');
+});
+
 test('the stage shows the last frame of a stream whose SPS allows reordering', async () => {
   const source =
     "testsrc=s=216x480,format=yuv420p,drawbox=y=200:h=80:c=black:t=fill,drawbox=y=200:h=80:c=lime:t=fill:enable='eq(n,2)'";

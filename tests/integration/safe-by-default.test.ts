@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { ffmpeg, hasFfmpeg } from '../support/h264';
-import { MARK, markedIn, note, pay, planted, safetyRig } from '../support/safe-by-default';
+import { MARK, markedIn } from '../support/marked';
+import { note, pay, planted, safetyRig } from '../support/safe-by-default';
 import { act, filesIn, finish, script } from './agent/support';
 
 const { rig, operator, cases, call, flow, stage, mcp, expectNoPress, expectNoLeak } = safetyRig();
@@ -109,7 +110,7 @@ describe('a secret', () => {
       return async () => {
         stop.abort();
         const { warnings } = await saved;
-        const raw = '-vf scale=54:120 -vsync passthrough -pix_fmt rgb24 -f rawvideo -'.split(' ');
+        const raw = '-loglevel fatal -vf scale=54:120 -vsync passthrough -pix_fmt rgb24 -f rawvideo -'.split(' ');
         return { warnings, pixels: ffmpeg(['-i', out, ...raw]) };
       };
     };

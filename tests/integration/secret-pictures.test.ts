@@ -4,7 +4,7 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { input } from '@shared/commands/actions';
 import type { RunEvent } from '@shared/events';
-import { MARK, markedPixels } from '../support/safe-by-default';
+import { MARK, markedPixels } from '../support/marked';
 import type { StagedElement } from '../support/virtual-phone';
 import { act, agentRig, finish, script } from './agent/support';
 

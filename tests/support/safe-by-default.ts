@@ -1,7 +1,6 @@
 /** Every caller, crossed with every way to press a guarded control and to get at a secret. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import sharp from 'sharp';
 import { beforeAll, beforeEach, expect } from 'vitest';
 import type { Caller } from '@main/commands/command';
 import { answerRequest, controlState, type OperatorRequest } from '@shared/commands/control';
@@ -10,6 +9,7 @@ import { KEY } from '@shared/keys';
 import { agentSettings } from '@shared/settings/agent';
 import { act, agentRig, filesIn, finish, script } from '../integration/agent/support';
 import { folderOf } from './files';
+import { MARK, markedPixels } from './marked';
 import type { SeenRequest } from './model-endpoint';
 import type { StagedElement } from './virtual-phone';
 
@@ -18,18 +18,6 @@ export const planted = {
   SHOP_LOGIN: 'saved-Xw27-kept',
   LENT: 'lent-Vy55-kept',
 };
-/** Whatever shows a secret has this colour behind it, so one such pixel in a picture is a leak. */
-export const MARK = '#ff00ff';
-
-export function markedIn(rgb: Uint8Array) {
-  let count = 0;
-  for (let at = 0; at < rgb.length; at += 3)
-    if (rgb[at]! > 200 && rgb[at + 1]! < 70 && rgb[at + 2]! > 200) count++;
-  return count;
-}
-
-export const markedPixels = async (picture: Uint8Array) =>
-  markedIn(await sharp(picture).removeAlpha().raw().toBuffer());
 
 export const note: StagedElement = { id: 'note', hint: 'Note', editable: true, bounds: [100, 300, 980, 450] };
 export const pay: StagedElement = {

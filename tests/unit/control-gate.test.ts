@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { hazardAt } from '@main/steps/control/hazards';
+import { hazardAt, hazardOfForm } from '@main/steps/control/hazards';
 import { policyOf, type Caller } from '@main/steps/caller';
 import { decide, type GateFacts } from '@main/steps/control/gate';
 import { centre } from '@shared/geometry/bounds';
@@ -102,4 +102,17 @@ test.skipIf(!hasCaptures)('of the controls on real screens, only those that dele
   });
   expect(reasons.length).toBeGreaterThan(0);
   expect(reasons.filter((reason) => !/delete|删除/i.test(reason))).toEqual([]);
+});
+
+test.each<[string, string[], boolean]>([
+  ['Card number', ['Apply coupon', 'Pay now'], true],
+  ['Type the name to confirm', ['Cancel', 'Delete'], true],
+  ['Password', ['Reset password', 'Sign in'], false],
+  ['Title', ['Save', 'Delete'], false],
+  ['Search products', ['Buy'], false],
+])('Enter in the field "%s" above %j is guarded: %s', (hint, labels, isGuarded) => {
+  const field = `<node class="EditText" hint="${hint}" clickable="true" bounds="[0,0][1000,100]"/>`;
+  const buttons = labels.map((text) => button(`text="${text}"`)).join('');
+  const tree = parseTree(`<hierarchy><node bounds="[0,0][1000,2000]">${field}${buttons}</node></hierarchy>`);
+  expect(hazardOfForm(tree, tree.nodes[1]!, []) !== null).toBe(isGuarded);
 });

@@ -5,6 +5,7 @@ import type { Engine } from '@main/steps/engine';
 import { recordRun, type RecordedRun } from '@main/steps/run-scope';
 import { StepLog } from '@main/steps/step-log';
 import { Variables } from '@main/steps/variables';
+import { logged } from '@main/support/debug-log';
 import { stopControl } from '@shared/commands/control';
 import { runEvents } from '@shared/events';
 import type { EndedSession } from '@shared/commands/outside-agents';
@@ -84,7 +85,7 @@ export class Sessions {
       ending ?? { outcome: 'done', summary: `${countOf(session.steps, 'step')} taken.` },
     );
     if (session.steps > 0) return [{ runId, serial: session.serial, status: outcome, summary }];
-    await this.#engine.runs.remove(runId).catch(() => {});
+    await this.#engine.runs.remove(runId).catch(logged('remove an empty session'));
     return [];
   }
 
@@ -121,7 +122,7 @@ export class Sessions {
     const session = await context
       .phone()
       .then((phone) => this.#sessionOf(context, phone))
-      .catch(() => null);
+      .catch(logged('open a session', null));
     if (!session) return control.guard(command, args, context);
     const { run: events, variables } = session;
     // A script's taps stay as quick as they can be, and an assertion waits for no picture.

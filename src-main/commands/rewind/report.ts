@@ -51,7 +51,6 @@ export class Report {
     const own = [...report.secrets, ...covered].filter(({ length }) => length >= shortestSecret);
     for (const secret of [
       ...knownSecrets,
-      ...held.secrets,
       ...held.typedSecrets.map(({ text }) => text),
       ...own,
     ])

@@ -34,16 +34,14 @@ function typedBy(action: string, args: Record<string, unknown>): string | undefi
 /** The rewind buffer of each display that has been on the stage, and the clips that the window holds of them. */
 export class Rewinds {
   readonly #bus: Services['bus'];
-  readonly #runs: Services['runs'];
   readonly #rewinds = new Map<string, Rewind>();
   readonly #held = new Map<string, HeldClip>();
   #expiry: NodeJS.Timeout | undefined;
   readonly #begun = new Map<string, EventOf<'step-start'>>();
   #lastStep: StepMark | null = null;
 
-  constructor({ bus, runs, control, onClose }: Services) {
+  constructor({ bus, control, onClose }: Services) {
     this.#bus = bus;
-    this.#runs = runs;
     bus.subscribe(foreignTouches, ({ touch, ...display }) =>
       this.#find(display)?.addStep(foreignStep(touch)),
     );
@@ -123,7 +121,6 @@ export class Rewinds {
     this.#lastStep = { kind: 'step', ...step, tool: null, caption, named };
     this.#find({ serial: start.serial, displayId: start.displayId ?? 0 })?.addStep(
       this.#lastStep,
-      this.#runs.active(event.runId)?.masker.secrets,
     );
   }
 

@@ -26,8 +26,6 @@ export interface HeldClip {
   groups: FrameGroup[];
   /** By the ids of their marks. */
   trees: Map<string, UiTree>;
-  /** Those of the runs that its steps belong to. A password that is an ordinary word is known to no other log. */
-  secrets: string[];
   /** Those that were typed on the display, and may be on its screen during the clip. */
   typedSecrets: TypedSecret[];
   /** Each `entries` is `LogEntry[]` as JSON, which is parsed only for a report. */
@@ -54,7 +52,6 @@ export class Rewind {
   readonly #video = new VideoBuffer();
   readonly #trees = new Map<string, UiTree>();
   readonly #typed = new Map<string, string>();
-  readonly #secrets = new Map<string, string[]>();
   #cover: Phone['secrets'] | undefined;
   #marks: Mark[] = [];
   #geometries: Clip['geometries'] = [];
@@ -85,7 +82,7 @@ export class Rewind {
       const at = monotonicNow();
       phone.foreground().then(
         (app) => this.#steppedAt < at && this.#foregrounds.push({ at, app }),
-        () => {},
+        logged('read the app in front'),
       );
     };
     const noteGeometry = (geometry: Clip['geometries'][number]['geometry']): void =>
@@ -109,7 +106,7 @@ export class Rewind {
         if (seen.at > this.#steppedAt) this.#foregrounds.push({ at: seen.at, app: seen.foreground });
       }),
     ];
-    phone.geometry().then(noteGeometry, () => {});
+    phone.geometry().then(noteGeometry, logged('read the geometry'));
     readForeground();
     return () => {
       for (const stop of stops) stop();
@@ -117,8 +114,7 @@ export class Rewind {
     };
   }
 
-  addStep(step: StepMark, secrets: string[] = []): void {
-    this.#secrets.set(step.id, secrets);
+  addStep(step: StepMark): void {
     this.#steppedAt = monotonicNow();
     this.#foregrounds.push({ at: this.#steppedAt, app: null });
     this.#add(step);
@@ -188,7 +184,6 @@ export class Rewind {
       },
       groups,
       trees: new Map(this.#trees),
-      secrets: [...new Set([...this.#secrets.values()].flat())],
       typedSecrets: (this.#cover?.typed ?? [])
         .filter((typing) => this.#cover?.isNear || typing.to > from - rewindMs)
         .map((typing) => ({ ...typing })),
@@ -218,7 +213,7 @@ export class Rewind {
   /** Returns whether there were any. */
   #forget(chosen: (mark: Mark) => boolean): boolean {
     const gone = this.#marks.filter(chosen);
-    for (const { id } of gone) for (const kept of [this.#trees, this.#typed, this.#secrets]) kept.delete(id);
+    for (const { id } of gone) for (const kept of [this.#trees, this.#typed]) kept.delete(id);
     this.#marks = this.#marks.filter((mark) => !chosen(mark));
     return gone.length > 0;
   }

@@ -263,10 +263,7 @@ export class Control {
 
   /** Input to a device is sent one action at a time, or two callers' fingers would make one gesture. */
   inTurn(serial: string, send: () => Promise<void>): Promise<void> {
-    const owner = this.#owner(serial);
-    const turn = owner.sending.then(send);
-    owner.sending = turn.catch(() => {});
-    return turn;
+    return this.#owner(serial).sending(send);
   }
 
   #owner(serial: string): DeviceOwner {

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { monotonicNow } from '@shared/clock';
 import type { DeviceControl } from '@shared/commands/control';
 import { TapscopeError } from '@shared/errors';
@@ -42,7 +43,7 @@ export class DeviceOwner {
   takenOver = false;
   paused = false;
   touchedAt = 0;
-  sending = Promise.resolve();
+  readonly sending = pLimit(1);
   #caller: Pick<Caller, 'actor' | 'surface'> | null = null;
   #calls = 0;
   #linger: NodeJS.Timeout | undefined;

@@ -1,12 +1,14 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { reportMarkdown } from '@main/diagnostics/rewind/markdown';
 import { Rewind } from '@main/diagnostics/rewind/rewind';
+import { veilsOf } from '@main/diagnostics/rewind/veils';
 import { VideoBuffer } from '@main/diagnostics/rewind/video-buffer';
 import { monotonicNow } from '@shared/clock';
 import { plainGeometry } from '@shared/geometry/display';
 import { point } from '@shared/geometry/spaces';
-import { frameIndexAt, rewindMs, type StepMark } from '@shared/rewind';
+import { areasAt, frameIndexAt, rewindMs, type StepMark } from '@shared/rewind';
 import { joinSteps, stepWords } from '@shared/rewind-steps';
+import { parseTree } from '@shared/tree/parse';
 
 const config = { type: 'config', data: new Uint8Array(1), size: { width: 8, height: 8 }, codec: '' } as const;
 const frame = (keyframe: boolean, bytes = 10) =>
@@ -154,4 +156,41 @@ test("a phone's words stay words in the Markdown", () => {
   expect(markdown.split(escaped)).toHaveLength(5);
   expect(markdown).toContain(`1. ${escaped} (1:01 in the video)`);
   expect(markdown).toContain('````\n```\n# still the stack\n````');
+});
+
+describe('a password that was typed by hand at 1 s', () => {
+  const box = [0, 0, 500, 100];
+  const field = (more: string) =>
+    `<node class="EditText" resource-id="a:id/word" focused="true" bounds="[0,0][500,100]" ${more}/>`;
+  const [dots, revealed, gone] = [field('password="true"'), field('text="hunter22"'), '<node text="Home"/>'];
+
+  /** The screen changes at each tap. */
+  function areas(taps: number[], screens: Record<number, string>, times: number[], shown: string[] = []) {
+    const trees = Object.entries(screens).map(([at, nodes]) => {
+      const tree = parseTree(`<hierarchy><node bounds="[0,0][1000,2000]">${nodes}</node></hierarchy>`);
+      return [at, { ...tree, capturedAt: Number(at), durationMs: 50 }] as const;
+    });
+    const clip = {
+      ...{ to: 20_000, geometries: [], typed: { 1000: 'hunter22' } },
+      marks: [step(1000, 'input'), ...taps.map((at) => step(at, 'tap', {}, [1, 1]))],
+      frameTimes: [0, ...[1000, ...taps].flatMap((at) => [at + 50, at + 200])],
+    };
+    const veils = veilsOf({ clip, trees: new Map(trees), typedSecrets: [] } as any, shown);
+    return times.map((at) => areasAt(veils, at));
+  }
+
+  test('leaves out all that follows when there is no tree, unless the tester says that it is none', () => {
+    expect(areas([5000], {}, [900, 1100, 19_000])).toEqual([[], null, null]);
+    expect(areas([5000], {}, [1100, 19_000], ['1000'])).toEqual([[], []]);
+  });
+
+  test('is covered while a tree shows it, and its last character and the changes are left out', () => {
+    const screens = { 1500: dots, 5500: revealed, 9500: gone, 12_500: gone };
+    const times = [2000, 4000, 5100, 7000, 9100, 10_000, 12_100, 19_000];
+    expect(areas([5000, 9000, 12_000], screens, times)).toEqual([null, [], null, [box], null, [], [], []]);
+  });
+
+  test('may have been revealed and hidden again between two trees', () => {
+    expect(areas([5000, 7000], { 1500: dots, 8000: dots }, [6000, 9000])).toEqual([null, []]);
+  });
 });

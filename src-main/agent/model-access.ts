@@ -1,5 +1,5 @@
 import type { LocatorNeeds } from './locator';
-import { ModelCalls } from './model-calls';
+import { ModelCalls, type CallNeeds } from './model-calls';
 import { ModelClient } from './models/client';
 import { requireModel, resolveModel, type ModelConfig } from './models/config';
 import type { Asker } from './questions';
@@ -37,7 +37,7 @@ export function openModel(
 export function createCalls(
   { bus, runs, vault }: Engine,
   { events, signal, variables }: CommandContext,
-  maxTokens = Infinity,
+  { maxTokens = Infinity, hide }: Partial<Pick<CallNeeds, 'maxTokens' | 'hide'>> = {},
 ): ModelCalls {
   const { runId } = events;
   const { masker } = runs.active(runId) ?? runs.outside;
@@ -45,7 +45,7 @@ export function createCalls(
     events,
     signal,
     maxTokens,
-    hide: variables?.hide ?? ((text): string => vault.hide(text)),
+    hide: hide ?? ((text): string => vault.hide(variables?.hide(text) ?? text)),
     stream: (callId, text) => bus.publish(reasoningStream, { runId, callId, text: masker.text(text) }),
   });
 }

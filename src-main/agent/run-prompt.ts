@@ -112,7 +112,12 @@ class PromptRun {
     this.#engine = engine;
     this.#context = context;
     this.#options = options;
-    this.#calls = createCalls(engine, context, options.maxTokens);
+    const { maxTokens, variables } = options;
+    // An outside agent could ask the model to spell out a PIN that is on the screen.
+    const hide = callerPolicyOf(context).outside
+      ? (text: string): string => engine.vault.named.text(variables.hide(text))
+      : variables.hide;
+    this.#calls = createCalls(engine, context, { maxTokens, hide });
     this.#operator = new OperatorSteps(engine.runs.active(events.runId) ?? engine.runs.outside);
     this.#serial = serial;
     const within: PromptContext = { ...context, prompt: { calls: this.#calls, policy: options.policy } };

@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { monotonicNow } from '@shared/clock';
 import { TapscopeError } from '@shared/errors';
+import { contains } from '@shared/geometry/bounds';
 import { controlSettings } from '@shared/settings/control';
 import type { ResolvedTarget, Target } from '@shared/steps';
 import type { UiTree } from '@shared/tree/model';
-import { focusedNode, isEditable, labelOf } from '@shared/tree/nodes';
+import { focusedField, focusedNode, isEditable, labelOf } from '@shared/tree/nodes';
+import { isInBarOrKeyboard, windowsOf } from '@shared/tree/windows';
 import { hazardOf, type Hazard } from './control/gate';
 import { guardedLabel, hazardAt, hazardOfForm, hazardOfNodes } from './control/hazards';
 import type { Step } from './step';
@@ -16,6 +18,7 @@ export interface Approval {
   moved: Array<[number, number] | null>;
 }
 
+const plainKey = /^(.|delete|backspace|space|shift)$/iu;
 const unseen: Hazard = {
   kind: 'destructive',
   reason: 'the tree could not be read, so it may touch a control such as Pay or Delete.',
@@ -32,11 +35,19 @@ function hazardOfDescription({ log, options, guardedWords }: Step, { node }: Res
 function hazardOfTarget(step: Step, tree: UiTree, target: ResolvedTarget): Hazard | null {
   const { by, node, conversion } = target;
   const words = step.guardedWords;
+  const areas = step.before?.geometry.systemAreas ?? [];
+  if (areas.some(({ kind, bounds }) => kind === 'keyboard' && contains(bounds, conversion.input))) {
+    // Any key that is not known to be harmless may be Enter.
+    const field = focusedField(tree);
+    const isHarmless = node && isInBarOrKeyboard(tree, node) && plainKey.test(labelOf(node));
+    if (field && by !== 'tree') return isHarmless ? null : hazardOfForm(tree, field, words);
+  }
   const hazard = (node && hazardOfNodes(tree, [node], words)) ?? hazardAt(tree, conversion.input, words);
   if (hazard || by === 'tree') return hazard;
-  return tree.status === 'truncated' && !node && step.gateReadsTree
-    ? unseen
-    : hazardOfDescription(step, target);
+  const isUnread =
+    (tree.status === 'truncated' && !node) ||
+    windowsOf(tree).some(({ unread, bounds }) => unread && contains(bounds, conversion.input));
+  return isUnread && step.gateReadsTree ? unseen : hazardOfDescription(step, target);
 }
 
 /** Why what the step is about to touch may lose data or spend money. What cannot be seen may. */

@@ -2,6 +2,7 @@ import { Check, MessageCircleQuestion, ShieldAlert, ShieldCheck, SkipForward, Sq
 import { useState, type ReactNode } from 'react';
 import { controlState, stopControl, type OperatorRequest } from '@shared/commands/control';
 import { narrateStep } from '@shared/runs/narration';
+import { secretAskedFor } from '@shared/secrets';
 import { useLiveStep } from './store';
 import { call, useTopic } from '../bridge';
 import { showDevice, useWorkspace } from '../shell/workspace';
@@ -51,7 +52,8 @@ function AnswerForm({ request }: { request: OperatorRequest }): ReactNode {
           ref={takeFocus}
           className="grow"
           aria-label="Your answer"
-          placeholder="Your answer"
+          type={secretAskedFor(request.text) ? 'password' : 'text'}
+          placeholder={secretAskedFor(request.text) ? 'The secret, or a saved ${NAME}' : 'Your answer'}
           value={text}
           onChange={({ target }) => setText(target.value)}
         />

@@ -206,7 +206,11 @@ export function safetyRig() {
       await call('runs.steps', { runId: runs[0]?.id }, mcp),
       await call('assert', { element: { id: 'note' }, state: { text: 'other' }, timeoutMs: 0 }, mcp),
     );
-    const told = [JSON.stringify(replies), JSON.stringify(rig.model.requests.map(({ text }) => text))];
+    const planned = rig.model.requests.map(({ text }) => text);
+    rig.model.play(['{"answer": "none"}']);
+    replies.push(await call('query', { question: 'What does the note say?' }, mcp));
+    expect(rig.model.requests).toHaveLength(1);
+    const told = [JSON.stringify(replies), ...planned, rig.model.requests[0]!.text];
     for (const text of [...told, filesIn(rig.host.home)])
       expect(Object.values(planted).filter((secret) => text.includes(secret))).toEqual([]);
   }

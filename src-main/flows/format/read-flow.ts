@@ -216,7 +216,7 @@ export function readFlow(
     .filter(({ set }) => !set)
     .map(({ name: unset }) => ({
       line: needs.find((need) => need.name === unset && !need.covered)?.line ?? 1,
-      message: `The variable ${unset} is not set. Set it in the environment or in .env, or give it a default under "env".`,
+      message: `The variable ${unset} is not set. Set it in the environment or in .env, or give it a default under "env". An outside agent gets it only after \`tapscope secrets share ${unset}\`.`,
     }));
   return { flow, outline, values, foreign, calls: [...library.flows.keys()], missing };
 }

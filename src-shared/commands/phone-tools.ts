@@ -96,7 +96,7 @@ export const phoneAction = defineTool(
 export const phoneKeyboard = defineTool(
   'keyboard',
   'input',
-  'Type any text into the field that has focus, and read it back',
+  'Type any text into the field that has focus, and read it back. ${NAME} types a secret that the user has shared',
   {
     text,
     mode: z

@@ -89,6 +89,18 @@ describe('a secret', () => {
     expect(await typed()).toBe(`<${planted.SHOP_LOGIN}>`);
   });
 
+  test('is in no snapshot, and stays hidden when an outside agent breaks it up', async () => {
+    await stage([note]);
+    await call('input', typeIntoNote('${LENT}'), mcp);
+    await call('key', { key: 'DEL' }, mcp);
+    expect(await typed()).toBe(planted.LENT.slice(0, -1));
+    const out = join(rig.host.home, 'note.tapsnap');
+    await call('snapshot.take', { out });
+    const told = JSON.stringify([await call('phone.inspect', {}, mcp), await call('tree', { from: out })]);
+    expect(told.match(/••••••/g)).toHaveLength(2);
+    expect(told).not.toContain('Vy55');
+  });
+
   test('that has no value is not typed as it stands, and ${$} is a dollar sign', async () => {
     await stage([note]);
     expect((await call('input', typeIntoNote('${NOTHING}'))).error.message).toBe('${NOTHING} is not set.');

@@ -1,4 +1,5 @@
 import { exactScreen } from '@main/device/exact-screen';
+import type { Phone } from '@main/device/phone';
 import { runJob } from '@main/support/jobs';
 import { writeOutput } from '@main/support/write-output';
 import {
@@ -25,6 +26,10 @@ import { openFiles } from './saved-files';
 import { readSaved, treeOf } from './saved-trees';
 
 export function createInspectorCommands(services: Services): Command[] {
+  const withoutSecrets = (seen: Observation, phone?: Phone): Observation => ({
+    ...seen,
+    tree: seen.tree && services.vault.hideTree(seen.tree, phone?.secrets.areas),
+  });
   return [
     implement(readTree, async (origin, context) => {
       const given = await treeAt(origin, context);
@@ -51,13 +56,14 @@ export function createInspectorCommands(services: Services): Command[] {
     }),
 
     implement(takeSnapshot, async ({ out }, context) => {
-      const { observation, hasMoved } = await exactScreen(await context.phone(), context.signal);
-      const saved = await save(observation, context.path(out));
+      const phone = await context.phone();
+      const { observation, hasMoved } = await exactScreen(phone, context.signal);
+      const saved = await save(withoutSecrets(observation, phone), context.path(out));
       if (hasMoved) saved.warnings.push('The screen changed meanwhile, so the tree may not fit the picture.');
       return saved;
     }),
 
-    implement(saveSnapshot, ({ out, observation }, context) => save(observation, context.path(out))),
+    implement(saveSnapshot, ({ out, observation }, context) => save(withoutSecrets(observation), context.path(out))),
     implement(openSnapshot, ({ paths }, context) =>
       openFiles(
         paths.map((path) => context.path(path)),

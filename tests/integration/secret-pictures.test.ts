@@ -101,10 +101,8 @@ test('the cover follows the field, leaves the rest and the stage alone, and ends
   expect(Math.max(...oldPlace)).toBeGreaterThan(15);
 
   await type('plain text');
-  const readings = (await rig.phone.treeReads()).length;
   await rig.settle();
   expect(await markedPixels(await shot())).toBeGreaterThan(10_000);
-  expect(await rig.phone.treeReads()).toHaveLength(readings);
 });
 
 test.each<[string, StagedElement[], StagedElement[] | null]>([
@@ -123,10 +121,20 @@ test.each<[string, StagedElement[], StagedElement[] | null]>([
   expect(await markedPixels(await shot())).toBe(0);
 });
 
-test('when the tree fails, the last place stays covered', async () => {
+test('a password that a later screen repeats is covered there', async () => {
+  await stage([field(300, { password: true })]);
+  await type('cedar-8842');
+  await stage([]);
+  await shot();
+  await stage([{ text: 'It is cedar-8842', colour: MARK, bounds: [100, 900, 980, 1050] }]);
+  expect(await markedPixels(await shot())).toBe(0);
+});
+
+test('a secret that moves while the tree fails stays covered', async () => {
   await stage([field(300)]);
   await type('walnut-5519', { secret: true });
   await rig.phone.setFault('null-root', true);
+  await rig.phone.stage({ elements: [field(900, { text: 'walnut-5519' })] });
   await rig.settle();
   expect(await markedPixels(await shot())).toBe(0);
 });

@@ -41,6 +41,7 @@ export class SecretCover {
   #epoch: number | undefined;
   #typedAt = 0;
   #failedAt = 0;
+  #isUnreadable = false;
   #lastShown: { at: number; activity: string | undefined } | null = null;
 
   constructor(needs: CoverNeeds) {
@@ -64,8 +65,7 @@ export class SecretCover {
 
   /** Whether a secret may be on the screen, or come back to it. Where trees are quick, any later screen is suspected. */
   get isNear(): boolean {
-    const isQuick = this.#tree && SOURCE_ABILITIES[this.#tree.source].quick;
-    const last = Math.max(this.#lastShown?.at ?? 0, isQuick ? this.#typedAt : 0);
+    const last = Math.max(this.#lastShown?.at ?? 0, this.#isQuick ? this.#typedAt : 0);
     return this.#places.areas.length > 0 || this.#places.hidden || monotonicNow() - last < AWAY_MS;
   }
 
@@ -89,6 +89,7 @@ export class SecretCover {
 
   /** Takes every tree of the display, whoever asked for it. */
   see(tree: UiTree): void {
+    this.#isUnreadable = tree.status !== 'ok';
     if (tree.status !== 'ok' && tree.durationMs > SLOW_FAILURE_MS) this.#failedAt = monotonicNow();
     if (tree.status !== 'ok' || tree.capturedAt < this.#typedAt) return;
     this.#tree = tree;
@@ -115,8 +116,8 @@ export class SecretCover {
       const stayed = isDeepStrictEqual(before.areas, areas);
       if (!stayed && attempt < ATTEMPTS) continue;
       if (stayed && areas.length === 0) return picture;
-      // It keeps moving, or the screen has turned and gives no tree: it may be anywhere.
-      const isPlaced = stayed && this.#epoch === geometry.epoch;
+      // It keeps moving, or the screen has turned or been touched and gives no tree: it may be anywhere.
+      const isPlaced = stayed && this.#epoch === geometry.epoch && !this.#mayHaveMoved;
       const covered = isPlaced ? areasToCover(this.#places, geometry) : [wholeScreen(geometry.input)];
       const pixels = await decode(picture.bytes);
       const regions = covered.map((area) => boundsToView(area, geometry.input, pixels));
@@ -129,6 +130,20 @@ export class SecretCover {
     return JSON.stringify(this.#needs.tracker.known?.windows.foreground);
   }
 
+  get #mayHaveMoved(): boolean {
+    const placedAt = Math.max(this.#tree?.capturedAt ?? 0, this.typed.at(-1)?.to ?? 0);
+    return this.#isUnreadable && this.#needs.timeline.inputAt > placedAt && this.#isInItsActivity;
+  }
+
+  get #isInItsActivity(): boolean {
+    const last = this.#lastShown;
+    return last !== null && monotonicNow() - last.at < AWAY_MS && last.activity === this.#activity;
+  }
+
+  get #isQuick(): boolean {
+    return this.#tree !== null && SOURCE_ABILITIES[this.#tree.source].quick;
+  }
+
   #hasTreeOf(picture: Picture): boolean {
     const tree = this.#tree;
     return (
@@ -137,10 +152,9 @@ export class SecretCover {
   }
 
   async #mayShow(signal?: AbortSignal): Promise<boolean> {
-    if (this.#places.areas.length > 0 || this.#places.hidden) return true;
-    const last = this.#lastShown;
-    if (!last || monotonicNow() - last.at > AWAY_MS) return false;
+    if (!this.isNear) return false;
+    if (this.#isQuick || this.#places.areas.length > 0 || this.#places.hidden) return true;
     await unless(this.#needs.tracker.complete(), signal);
-    return last.activity === this.#activity;
+    return this.#isInItsActivity;
   }
 }

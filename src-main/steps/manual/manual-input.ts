@@ -2,6 +2,8 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { z } from 'zod';
 import type { Phone } from '@main/device/phone';
 import { mask } from '@main/runs/masker';
+import { logFailure } from '@main/support/debug-log';
+import { within } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
 import type { manualKey, manualText, manualTouch, manualWheel } from '@shared/commands/manual';
 import { nearestPixel } from '@shared/geometry/bounds';
@@ -21,6 +23,7 @@ import { hasMoved, nameGesture, type FingerTrack, type NamedGesture } from './ge
 
 /** Wheel events this close together are one turn of the wheel. */
 const typingRestMs = 1000;
+const firstKeyMs = 100;
 const wheelRestMs = 300;
 
 interface Hand {
@@ -208,9 +211,11 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
       inOrder(context, async (phone) => {
         // Where it is quick, a tree before the first character tells whether this is a password.
         const isFirst = monotonicNow() - typedAt > typingRestMs && SOURCE_ABILITIES[phone.trees.source].quick;
-        const seen = isFirst ? await phone.screen.look({ tree: 'optional' }) : phone.screen.latest;
+        const reading = isFirst && phone.screen.look({ tree: 'optional' }).catch((error: unknown) => logFailure('read the field', error));
+        // A key does not wait for a reader that is starting. The next keys, and so the field, are still covered.
+        if (reading) await (text.length > 1 ? reading : within(firstKeyMs, reading, () => {}));
         typedAt = monotonicNow();
-        const field = focusedField(seen?.tree);
+        const field = focusedField(phone.screen.latest?.tree);
         const secret = field !== null && isSecretField(field);
         const began = monotonicNow();
         await phone.input.text(text, { secret: secret || undefined });

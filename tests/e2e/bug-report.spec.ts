@@ -342,7 +342,6 @@ test('a password that is typed by hand and shown later is in no picture or frame
   // The rest of the last screen is there.
   expect(Math.max(...pixel(await shrink(files['screen.png']!), { x: 540, y: 1450 }))).toBeGreaterThan(15);
   await expect(dialog().getByLabel('Frames that may show a secret')).not.toBeChecked();
-  await desk.page.screenshot({ path: '/tmp/secrets_bug.png' });
   await desk.page.keyboard.press('Escape');
 });
 

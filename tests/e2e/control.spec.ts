@@ -154,7 +154,6 @@ test('a secret from Settings is typed into the phone, stays out of the page, and
   await expect(sharing).not.toBeChecked();
   await sharing.click();
   await expect(sharing).toBeChecked();
-  await page.screenshot({ path: '/tmp/secrets_share.png' });
   await secrets.getByRole('button', { name: 'Forget WORD' }).click();
   await expect(secrets).not.toContainText('${WORD}');
   await page.keyboard.press('Escape');

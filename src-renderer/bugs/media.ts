@@ -97,8 +97,10 @@ export async function makeMedia(
 ): Promise<ReportMedia> {
   const { reader, parts, from } = draft;
   const veils = await veilsOf(draft);
-  const cover = (at: number): Draw => (context, placement) =>
-    drawCovers(context, placement, coversAt(draft, veils, at) ?? [wholeScreen(placement.screen)]);
+  const cover =
+    (at: number): Draw =>
+    (context, placement) =>
+      drawCovers(context, placement, coversAt(draft, veils, at) ?? [wholeScreen(placement.screen)]);
   const media: ReportMedia = { video: null, screen: null, steps: [] };
   for (const { at, picture, points } of stepsOf(draft)) {
     const screen = geometryAt(reader.clip, at)?.input;

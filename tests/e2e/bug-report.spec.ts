@@ -322,19 +322,24 @@ test('a password that is typed by hand and shown later is in no picture or frame
     ],
   });
   await remember('staged');
+  const began = Date.now();
   await clickOn('Word');
   await expect.poll(async () => (await phone.state()).focused).toBe('word');
   await desk.page.keyboard.type(password);
   await expect.poll(async () => (await phone.state()).fields.word).toBe(password);
   await clickOn('Show');
-  await expect.poll(async () => markedIn(await shrink(await picture(desk.page).screenshot()))).toBeGreaterThan(500);
+  await expect
+    .poll(async () => markedIn(await shrink(await picture(desk.page).screenshot())))
+    .toBeGreaterThan(500);
   await clickOn('Next');
 
   await desk.page.keyboard.press('ControlOrMeta+k');
   await desk.page.keyboard.type('ticket');
   await desk.page.keyboard.press('Enter');
   const start = dialog().getByRole('slider', { name: 'Start' });
-  await start.fill(String(Math.max(-5000, Number(await start.getAttribute('min')))));
+  await start.fill(
+    String(Math.max(100 * Math.floor((began - Date.now()) / 100), Number(await start.getAttribute('min')))),
+  );
   const { files } = await saveZip();
   const pictures = Object.keys(files).filter((name) => /\.(jpg|png)$/.test(name));
   const images = await Promise.all(pictures.map((name) => shrink(files[name]!)));

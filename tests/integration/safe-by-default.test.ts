@@ -122,7 +122,9 @@ describe('a secret', () => {
       return async () => {
         stop.abort();
         const { warnings } = await saved;
-        const raw = '-loglevel fatal -vf scale=54:120 -vsync passthrough -pix_fmt rgb24 -f rawvideo -'.split(' ');
+        const raw = '-loglevel fatal -vf scale=54:120 -vsync passthrough -pix_fmt rgb24 -f rawvideo -'.split(
+          ' ',
+        );
         return { warnings, pixels: ffmpeg(['-i', out, ...raw]) };
       };
     };

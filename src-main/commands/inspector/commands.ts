@@ -63,7 +63,9 @@ export function createInspectorCommands(services: Services): Command[] {
       return saved;
     }),
 
-    implement(saveSnapshot, ({ out, observation }, context) => save(withoutSecrets(observation), context.path(out))),
+    implement(saveSnapshot, ({ out, observation }, context) =>
+      save(withoutSecrets(observation), context.path(out)),
+    ),
     implement(openSnapshot, ({ paths }, context) =>
       openFiles(
         paths.map((path) => context.path(path)),

@@ -80,10 +80,12 @@ export class Rewind {
     };
     const readForeground = (): void => {
       const at = monotonicNow();
-      phone.foreground().then(
-        (app) => this.#steppedAt < at && this.#foregrounds.push({ at, app }),
-        logged('read the app in front'),
-      );
+      phone
+        .foreground()
+        .then(
+          (app) => this.#steppedAt < at && this.#foregrounds.push({ at, app }),
+          logged('read the app in front'),
+        );
     };
     const noteGeometry = (geometry: Clip['geometries'][number]['geometry']): void =>
       void this.#geometries.push({ at: monotonicNow(), geometry });

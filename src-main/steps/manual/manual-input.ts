@@ -211,7 +211,11 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
       inOrder(context, async (phone) => {
         // Where it is quick, a tree before the first character tells whether this is a password.
         const isFirst = monotonicNow() - typedAt > typingRestMs && SOURCE_ABILITIES[phone.trees.source].quick;
-        const reading = isFirst && phone.screen.look({ tree: 'optional' }).catch((error: unknown) => logFailure('read the field', error));
+        const reading =
+          isFirst &&
+          phone.screen
+            .look({ tree: 'optional' })
+            .catch((error: unknown) => logFailure('read the field', error));
         // A key does not wait for a reader that is starting. The next keys, and so the field, are still covered.
         if (reading) await (text.length > 1 ? reading : within(firstKeyMs, reading, () => {}));
         typedAt = monotonicNow();

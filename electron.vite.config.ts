@@ -15,6 +15,7 @@ const bundled = [
   '@yume-chan/scrcpy',
   '@yume-chan/stream-extra',
   'commander',
+  'css-select',
   'env-paths',
   'fast-xml-parser',
   'jsonrepair',

@@ -12,6 +12,7 @@ import { findNode, matchError, type Match } from '@shared/tree/match';
 import type { UiNode } from '@shared/tree/model';
 import { captionOf, describeNode, isEditable, shortId, tapOwner } from '@shared/tree/nodes';
 import { describeSelector, type Selector } from '@shared/tree/selector';
+import { cssSpaceOf } from '@shared/tree/web/pages';
 import { locateByVision, lookCloser, type LocatorNeeds, type VisualMatch } from './locator';
 import { blankReasons, shorten, treeProblem } from './screen-text';
 
@@ -61,7 +62,7 @@ function byTree(
       cure: 'Close what covers it, or scroll.',
     });
   }
-  const conversion = traceNodePoint(node.bounds, way.point, geometry);
+  const conversion = traceNodePoint(node.bounds, way.point, geometry, tree && cssSpaceOf(tree, node));
   return { by: 'tree', target, conversion, node, miss: null, warnings, callIds: [] };
 }
 

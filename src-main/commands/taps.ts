@@ -27,6 +27,7 @@ import { foreignTouches, foreignTrees } from '@shared/rewind';
 import { watchNews, type SourceStatus, type Touch } from '@shared/taps/model';
 import { TOOL_NAMES } from '@shared/taps/tools';
 import type { UiTree } from '@shared/tree/model';
+import { webFactsFor } from '@shared/tree/web/pages';
 import { implement, type Command, type CommandContext } from './command';
 import type { Services } from './services';
 
@@ -170,11 +171,16 @@ export function createTapCommands({ bus, phones }: Services): Command[] {
       return context.call(readTouchMarks, {});
     }),
 
-    implement(diagnosePairs, async ({ pairs: text, screen, density, panel, ...rest }, context) => {
+    implement(diagnosePairs, async ({ pairs: text, screen, density, panel, webview, ...rest }, context) => {
       const pairs = readPairs(text);
-      const geometry = !screen && context.device ? await (await context.phone()).geometry() : null;
+      const phone = !screen && context.device ? await context.phone() : null;
+      const geometry = await phone?.geometry();
+      // The tool that missed may still be at work, and must keep UiAutomation.
+      const mayRead = phone && !webview && (await phones.device(phone.serial).sources.isFree(context.signal));
+      const tree = mayRead ? (await phone.screen.look({ signal: context.signal })).tree : null;
+      const web = webview ? { web: { view: webview, space: null } } : tree && webFactsFor(tree, pairs);
       const known = geometry ? factsOf(geometry) : { screen: screen ?? usualScreenFor(pairs) };
-      const facts = { ...known, ...rest, ...(density && { density }), ...(panel && { panel }) };
+      const facts = { ...known, ...web, ...rest, ...(density && { density }), ...(panel && { panel }) };
       return { ...diagnoseOffset(pairs, facts), screenAssumed: !screen && !geometry };
     }),
   ];

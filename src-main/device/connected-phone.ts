@@ -7,6 +7,7 @@ import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
 import type { BlankCause, ForegroundApp, Picture } from '@shared/observation';
 import type { FrameSource } from '@shared/ports';
 import type { Settings } from '@shared/settings/section';
+import { logged } from '@main/support/debug-log';
 import type { Unsubscribe } from '@shared/topics';
 import { Camera } from './capture/camera';
 import { pngSize } from './capture/pixels';
@@ -20,6 +21,7 @@ import type { CaptureOptions, Phone, PhoneTrees, PhoneVideo } from './phone';
 import { Screen, type SettleOptions, type Settling } from './screen/screen';
 import { Timeline } from './screen/timeline';
 import { createTrees } from './tree/trees';
+import { WebPages } from './web/web-pages';
 
 const VIDEO_START_MS = 5000;
 
@@ -81,6 +83,7 @@ export class ConnectedPhone implements Phone {
     };
     this.trees = createTrees({
       sources: device.sources,
+      pages: new WebPages(adb, () => void this.screen.look({ fresh: true }).catch(logged('read a page again'))),
       displayId,
       tracker: this.#tracker,
       onRead: (tree) => cover.see(tree),

@@ -9,6 +9,7 @@ import type { SecretCover } from './capture/secret-cover';
 import type { Device } from './device';
 import type { TextOptions, Typist } from './input/typist';
 import type { Screen, SettleOptions, Settling } from './screen/screen';
+import type { AppMessage } from './web/web-pages';
 
 export interface InputOptions {
   /** The geometry epoch that the points were made in. Input is refused when it has passed. */
@@ -71,6 +72,8 @@ export interface CaptureOptions {
 }
 
 export interface PhoneTrees {
+  /** The console errors and failed requests of the web pages that have been read, the known ones first. */
+  onPageMessage(listener: (message: AppMessage) => void): Unsubscribe;
   /** The source of a reading that names none. */
   readonly source: Exclude<TreeSource, 'file'>;
   /** Starts what makes the first reading quick. It takes UiAutomation, so it is only for a caller that will read. */

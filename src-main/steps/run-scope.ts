@@ -64,7 +64,7 @@ export function recordRun(
   const run = runs.start({ ...info, serial: phone.serial }, id);
   for (const secret of variables?.secrets ?? []) run.secret(secret);
   const facts = new RunFacts(run);
-  const log = captureLog(phone.adb, {
+  const log = captureLog(phone, {
     onIncident: (incident) => run.emit({ type: 'incident', incident }),
     onWarning: (text) => run.emit({ type: 'note', level: 'warning', text }),
   });

@@ -8,6 +8,7 @@ import { findNode, matchError, reachTarget, tapWarnings } from '@shared/tree/mat
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { normalizeLabel } from '@shared/tree/labels';
 import { captionOf, describeNode, isInside, labelOf, shortId, tapOwner } from '@shared/tree/nodes';
+import { cssSpaceOf } from '@shared/tree/web/pages';
 import { isComplete } from '@main/device/screen-changes';
 import { describeSelector } from '@shared/tree/selector';
 
@@ -117,6 +118,7 @@ export function aimAtNode(
     node.bounds,
     way.point,
     seen.geometry,
+    cssSpaceOf(tree, node),
     where?.at || where?.offset
       ? 'the point named within it'
       : way.moved

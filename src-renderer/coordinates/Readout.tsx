@@ -1,7 +1,10 @@
 import { Crosshair, Pin } from 'lucide-react';
 import { useCallback, useEffect, useId, useState, type ReactNode } from 'react';
-import type { Conversion, Space } from '@shared/geometry/spaces';
+import { inputToCss } from '@shared/geometry/css';
+import type { Conversion, Point, Space } from '@shared/geometry/spaces';
 import { formatStageValue } from '@shared/geometry/trace';
+import { cssSpaceAt } from '@shared/tree/web/pages';
+import { useInspector, useStale } from '../inspector/store';
 import { type StageMode } from '../shell/feature';
 import { exactColourAt, isLossless } from '../stage/pixels';
 import { useStage, type StageState } from '../stage/store';
@@ -121,6 +124,26 @@ function Colour({
   );
 }
 
+/** Only over a web page that has been read, and while its tree still holds. */
+function CssValue({ at }: { at: Point<'input'> }): ReactNode {
+  const tree = useInspector((state) => state.tree);
+  const stale = useStale();
+  const space = tree && !stale ? cssSpaceAt(tree, at) : null;
+  if (!space) return null;
+  const { x, y } = inputToCss(at, space);
+  const value = formatStageValue({ space: 'css', value: [x, y] });
+  return (
+    <Value
+      space="css"
+      meaning={`CSS pixels of the ${space.frames.length > 0 ? 'frame' : 'page'}, as clientX, clientY and getBoundingClientRect give them.`}
+      detail="“Explain this point” shows each stage. Click to copy."
+      onClick={() => copy(value)}
+    >
+      <span className="muted">css</span> <code>{value}</code>
+    </Value>
+  );
+}
+
 function PointReadout(): ReactNode {
   const { pointer, pinned } = useHeldPointer();
   const hint = useStage(({ geometry, mode }) => geometry && hints[mode]);
@@ -153,6 +176,7 @@ function PointReadout(): ReactNode {
           <span className="muted">{stage.space}</span> <code>{formatStageValue(stage)}</code>
         </Value>
       ))}
+      <CssValue at={conversion.input} />
       <Colour pointer={pointer} />
     </section>
   );

@@ -4,6 +4,7 @@ import { area, centre } from '@shared/geometry/bounds';
 import { traceNodePoint } from '@shared/geometry/trace';
 import { reach, visibleBounds } from '@shared/tree/hit-test';
 import { describeNode } from '@shared/tree/nodes';
+import { cssSpaceOf } from '@shared/tree/web/pages';
 import { useInspector } from '../inspector/store';
 import { useStage } from '../stage/store';
 import { IconButton, toast } from '../ui';
@@ -21,7 +22,7 @@ function traceSelectedNode(): TraceRequest | null {
   const moved =
     at.x !== middle.x || at.y !== middle.y ? 'the middle of a visible, uncovered part' : undefined;
   const how = 'point' in reached ? moved : 'the middle, but the node is covered and a tap would be refused';
-  return { title: describeNode(node), node, conversion: traceNodePoint(node.bounds, at, geometry, how) };
+  return { title: describeNode(node), node, conversion: traceNodePoint(node.bounds, at, geometry, cssSpaceOf(tree, node), how) };
 }
 
 export function openSelectedNode(): void {

@@ -4,6 +4,8 @@ import { isModelSpace } from '@shared/geometry/figure';
 import { sameSize } from '@shared/geometry/sizes';
 import type { Conversion, DisplayGeometry } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
+import { withCssStages } from '@shared/geometry/trace';
+import { cssSpaceAt } from '@shared/tree/web/pages';
 import { nodesAt } from '@shared/tree/hit-test';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { useInspector, type InspectorState } from '../inspector/store';
@@ -79,7 +81,8 @@ export function makeTrace(
   const onStage = geometry === useStage.getState().liveGeometry;
   const tree = observation ? observation.tree : onStage ? liveTree : null;
   const under = node ?? (tree && nodesAt(tree, conversion.input)[0]) ?? null;
-  return { title, conversion, observation, geometry, node: under, tree };
+  const explained = withCssStages(conversion, tree && cssSpaceAt(tree, conversion.input), geometry.input);
+  return { title, conversion: explained, observation, geometry, node: under, tree };
 }
 
 /** A model's trace opens on what the model saw; any other on the input pixel. */

@@ -1,13 +1,17 @@
 import { ChevronLeft, ChevronRight, X } from 'lucide-react';
 import { Fragment, useMemo, type ReactNode } from 'react';
-import { boundsSize } from '@shared/geometry/bounds';
+import { area, boundsSize } from '@shared/geometry/bounds';
+import { cssMapping, mapBox } from '@shared/geometry/css';
 import { pixelsToDp } from '@shared/geometry/display';
-import { formatSize } from '@shared/geometry/sizes';
+import { invert } from '@shared/geometry/offset/mapping';
+import { formatNumber, formatSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
+import { formatStageValue } from '@shared/geometry/trace';
 import { attributesOf } from '@shared/tree/attributes';
 import { describeUnseen, reach, type Reach } from '@shared/tree/hit-test';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { hasCentreOnly } from '@shared/tree/parse-layout';
+import { cssSpaceOf } from '@shared/tree/web/pages';
 import { Slot } from '../shell/Slot';
 import { useStage } from '../stage/store';
 import { Badge, copy, IconButton, Notice } from '../ui';
@@ -22,6 +26,29 @@ function describeSize(node: UiNode, geometry: DisplayGeometry | null): string {
   if (!density) return `${formatSize(size)} px`;
   const [width, height] = [size.width, size.height].map((side) => Math.round(pixelsToDp(side, density)));
   return `${formatSize(size)} px, ${width}×${height} dp`;
+}
+
+/** HTML's attributes begin with @, since some share their name with one of Android's. */
+function webRows(tree: UiTree, node: UiNode): string[][] {
+  const { web, page } = node;
+  if (page?.state === 'read') {
+    const { pixelRatio, zoom } = page.geometry;
+    return [
+      ['page', page.url],
+      ['title', page.title],
+      ['pixel ratio', formatNumber(pixelRatio, 3)],
+      ['zoom', formatNumber(zoom, 3)],
+    ];
+  }
+  const space = web && cssSpaceOf(tree, node);
+  if (!space) return [];
+  const box = mapBox(invert(cssMapping(space)), node.bounds);
+  return [
+    ['tag', web.tag],
+    ...(web.role ? [['role', web.role]] : []),
+    ...Object.entries(web.attributes).map(([name, value]) => [`@${name}`, value]),
+    ...(area(box) > 0 ? [['css bounds', formatStageValue({ space: 'css', value: [...box] })]] : []),
+  ];
 }
 
 function describeReach(way: Reach): string {
@@ -58,6 +85,7 @@ export function NodeDetails({ tree, node }: { tree: UiTree; node: UiNode }): Rea
     ([name, value]) => !named(name) && (value === 'true' || value === 'false'),
   );
   const rows = [
+    ...webRows(tree, node),
     ...attributes.filter(([name, value]) => named(name) && value !== ''),
     ['tap point', describeReach(way)],
     ['size', describeSize(node, geometry)],
@@ -82,7 +110,7 @@ export function NodeDetails({ tree, node }: { tree: UiTree; node: UiNode }): Rea
         <NodeSelectors tree={tree} node={node} />
         <dl aria-label="Attributes">
           {rows.map(([name = '', value = '']) => (
-            <Fragment key={name}>
+            <Fragment key={`${name} ${value}`}>
               <dt>{name}</dt>
               <dd>
                 <button type="button" className="mono" title="Copy" onClick={() => copy(value)}>

@@ -11,6 +11,7 @@ import type { KeyboardEvent, ReactNode } from 'react';
 import { describeError } from '@shared/errors';
 import { NO_LABELS } from '@shared/tree/format';
 import { focusedNode, hasUsableLabels } from '@shared/tree/nodes';
+import { pageProblems } from '@shared/tree/web/pages';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
 import { attempt, Button, EmptyState, IconButton, Notice } from '../ui';
@@ -140,6 +141,7 @@ export function TreeView(): ReactNode {
       {!hasNodes && <NoNodes />}
       {hasNodes && tree.status === 'truncated' && <Notice tone="warning">{tree.reason}</Notice>}
       {hasNodes && tree.status === 'ok' && !hasUsableLabels(tree) && <Notice>{NO_LABELS}</Notice>}
+      {hasNodes && pageProblems(tree).map((problem) => <Notice key={problem}>{problem}</Notice>)}
       {hasNodes && followFocus && !focusedNode(tree) && (
         <Notice>No node has focus. Press a D-pad key.</Notice>
       )}

@@ -5,6 +5,7 @@ import { describeTouch, type SourceStatus, type TapRecord, type Touch } from '..
 import { TAP_TOOLS } from '../taps/tools';
 import type { UiTree } from '../tree/model';
 import { densitySchema, sizeText } from './coordinates';
+import { parseBounds } from '../tree/attributes';
 import { defineCommand } from './spec';
 
 export interface TapList {
@@ -120,6 +121,12 @@ export const diagnosePairs = defineCommand<Diagnosis & { screenAssumed: boolean 
     tool: z.enum(TAP_TOOLS).optional().describe('The tool that missed, for a cure in its own terms'),
     density: densitySchema,
     panel: sizeText.optional().describe('The physical size in the current rotation, as WxH'),
+    webview: z
+      .string()
+      .transform(parseBounds)
+      .refine((bounds) => bounds !== null, 'Write the bounds as [left,top][right,bottom]')
+      .optional()
+      .describe('The bounds of the WebView that holds the elements. With --device, its page is read instead'),
     noise: z.number().min(0).max(500).default(3).describe('How far off an exact point may be, in pixels'),
   }),
   risk: 'read',

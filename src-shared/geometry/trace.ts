@@ -1,6 +1,7 @@
 /** Conversions that keep their stages. The readout, the log and the tap all use the same result. */
 import { TapscopeError } from '../errors';
 import { boundsSize, contains, nearestPixel, wholeScreen } from './bounds';
+import { cssStages, type CssSpace } from './css';
 import {
   baseDensity,
   inputToDp,
@@ -147,9 +148,11 @@ export function traceNodePoint(
   bounds: Bounds,
   at: Point<'input'>,
   geometry: DisplayGeometry,
+  css: CssSpace | null,
   how = 'the middle of the bounds',
 ): Conversion {
   const { input } = traceInputPoint(at, geometry);
+  const inPage = css && cssStages(input, css);
   const stages: TraceStage[] = [
     {
       space: 'input',
@@ -159,9 +162,19 @@ export function traceNodePoint(
       factor: null,
       formula: `${formatSize(boundsSize(bounds))} from the tree; right and bottom excluded`,
     },
-    givenStage(input, 'Input', geometry.input, how),
+    ...(inPage?.stages ?? []),
+    givenStage(input, 'Input', geometry.input, inPage ? `${inPage.last}: ${how}` : how),
   ];
   return completeTrace(stages, input, geometry);
+}
+
+/** Adds, for a point that lies on a web page, how its CSS pixels lead to the same input pixel. */
+export function withCssStages(conversion: Conversion, css: CssSpace | null, screen: Size): Conversion {
+  if (!css || conversion.stages.some(({ space }) => space === 'css')) return conversion;
+  const { stages, last } = cssStages(conversion.input, css);
+  const after = conversion.stages.findLastIndex(({ space }) => space === 'input') + 1;
+  const arrival = givenStage(conversion.input, 'From the page', screen, last);
+  return { ...conversion, stages: conversion.stages.toSpliced(after, 0, ...stages, arrival) };
 }
 
 /** A stage's value as the readout and the command line print it. */

@@ -5,7 +5,7 @@
 import { boundsSize } from '../geometry/bounds';
 import type { Bounds } from '../geometry/spaces';
 import { boxesOver, indexBoxes } from './box-index';
-import { perTree, takesTaps, type Nodes } from './nodes';
+import { perTree, takesTaps, tapOwner, type Nodes } from './nodes';
 import { hasCentreOnly } from './parse-layout';
 import { holds, isLabel, placementsOf, type Placement } from './placement';
 import { area, centre, clip, overlaps, union } from './rectangles';
@@ -14,7 +14,8 @@ import { area, centre, clip, overlaps, union } from './rectangles';
 export type Effect = 'takes-touch' | 'covers' | 'replaces';
 
 export interface Cover {
-  kind: 'window' | 'control' | 'bar' | 'page';
+  /** In a web page, a `sheet` hides what lies under it, and a `shield` is clear and only keeps touches from it. */
+  kind: 'window' | 'control' | 'bar' | 'page' | 'sheet' | 'shield';
   placed: Placement;
   bounds: Bounds;
   order: number;
@@ -166,14 +167,37 @@ function pageCover(placed: Placement): Cover | null {
   return { kind: 'page', placed, bounds: page.bounds, order, effectOn };
 }
 
+/** Chromium says what is on top and what is opaque, so nothing is told from shapes here. */
+function elementCovers(tree: Nodes, placed: Placement): Cover[] {
+  const { node, bounds, parent, level: order } = placed;
+  if (!node.web || area(bounds) === 0) return [];
+  const { solid, opaque, touch } = node.web;
+  const outer = parent?.node.web;
+  const isPartOfParent = parent?.level === order && share(bounds, parent.bounds) === 1;
+  const isApart = (lower: Placement): boolean => !holds(lower, placed) && !holds(placed, lower);
+  const takesTouch = (lower: Placement): Effect | null => {
+    const owner = tapOwner(tree, node);
+    return isApart(lower) && (!owner || owner !== tapOwner(tree, lower.node)) ? 'takes-touch' : null;
+  };
+  const covers: Cover[] = [];
+  if (solid && takesTaps(node)) covers.push({ kind: 'control', placed, bounds, order, effectOn: takesTouch });
+  else if (solid && !(isPartOfParent && outer?.solid))
+    covers.push({ kind: 'shield', placed, bounds: touch ?? bounds, order, effectOn: takesTouch });
+  if (opaque && !(isPartOfParent && outer?.opaque)) {
+    const effectOn = (lower: Placement): Effect | null => (isApart(lower) ? 'covers' : null);
+    covers.push({ kind: 'sheet', placed, bounds: touch ?? bounds, order, effectOn });
+  }
+  return covers;
+}
+
 const indexOf = perTree((tree) => {
   const covers = placementsOf(tree).flatMap((placed) =>
-    (area(placed.bounds) > 0 ? [controlCover, barCover, pageCover, windowCover] : [windowCover]).flatMap(
+    placed.page ? elementCovers(tree, placed) : (area(placed.bounds) > 0 ? [controlCover, barCover, pageCover, windowCover] : [windowCover]).flatMap(
       (read) => read(placed) ?? [],
     ),
   );
   covers.sort((a, b) => a.order - b.order);
-  return { all: indexBoxes(covers), opaque: indexBoxes(covers.filter(({ kind }) => kind !== 'control')) };
+  return { all: indexBoxes(covers), opaque: indexBoxes(covers.filter(({ kind }) => kind !== 'control' && kind !== 'shield')) };
 });
 
 /** What overlaps the box and is drawn within the span of orders, the topmost first. */

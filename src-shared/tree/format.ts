@@ -2,6 +2,7 @@ import type { Difference, TreeDifferences } from './diff';
 import { SOURCE_NAMES, type UiNode, type UiTree } from './model';
 import { describeNode, hasUsableLabels } from './nodes';
 import { describeFallback } from './sources';
+import { pageProblems } from './web/pages';
 
 export const NO_LABELS =
   'No node has a usable label, as in a game, a canvas or a map. Tap points, or use a vision model.';
@@ -10,7 +11,7 @@ const STATES = ['clickable', 'scrollable', 'checked', 'selected', 'focused', 'pa
 
 export function formatNode(node: UiNode): string {
   const states = [...STATES.filter((state) => node[state]), ...(node.enabled ? [] : ['disabled'])];
-  return [describeNode(node), ...states].join(' ');
+  return [describeNode(node), ...(node.web ? [`<${node.web.tag}>`] : []), ...states].join(' ');
 }
 
 export function formatTree(tree: UiTree): string {
@@ -18,6 +19,7 @@ export function formatTree(tree: UiTree): string {
   return [
     ...tree.nodes.map((node) => '  '.repeat(node.depth) + formatNode(node)),
     `${tree.status}: ${tree.nodes.length} nodes from ${SOURCE_NAMES[tree.source]}. ${note}`.trim(),
+    ...pageProblems(tree),
     ...(tree.fallback ? [describeFallback(tree.fallback)] : []),
   ].join('\n');
 }

@@ -78,6 +78,7 @@ function isTouchAreaOf(tree: Nodes, { kind, placed: control }: Cover, label: Pla
   const [over, under] = [control.node.bounds, label.node.bounds];
   return (
     kind === 'control' &&
+    !holds(label, control) &&
     (!takesTaps(label.node) || sameBounds(over, under)) &&
     contains(over, centre(under)) &&
     area(clip(over, under)) * 2 > area(under) &&
@@ -90,7 +91,7 @@ function isTouchAreaOf(tree: Nodes, { kind, placed: control }: Cover, label: Pla
 /** The bare control that lies over a label and stands for it. */
 export function touchAreaOf(tree: Nodes, node: UiNode): UiNode | null {
   const placed = placementOf(tree, node);
-  const over = coversOver(tree, 'all', pixelAt(centre(node.bounds)), placed.end);
+  const over = coversOver(tree, 'all', pixelAt(centre(node.bounds)), placed.above);
   return over.find((cover) => isTouchAreaOf(tree, cover, placed))?.placed.node ?? null;
 }
 
@@ -103,9 +104,9 @@ function holesIn(
   which: 'all' | 'opaque',
 ): Hole[] {
   const holes = systemHoles(placed, box, screen);
-  for (const [read, cover] of coversOver(tree, which, box, placed.end).entries()) {
+  for (const [read, cover] of coversOver(tree, which, box, placed.above).entries()) {
     // Under so many, no part is known to be free.
-    const isLast = read === COVERS_READ - 1;
+    const isLast = read === COVERS_READ - 1 && !holds(placed, cover.placed);
     const effect = isLast ? 'covers' : cover.effectOn(placed);
     if (effect) holes.push({ bounds: isLast ? box : cover.bounds, by: blockerOf(cover), effect });
   }
@@ -150,13 +151,16 @@ export function reach(tree: Nodes, node: UiNode, screen: Screen | null): Reach {
   const seen = sight(tree, node, screen);
   if (seen.state !== 'shown') return seen;
   const placed = placementOf(tree, node);
-  const visible = visibleBounds(tree, node, screen);
+  const visible = clip(visibleBounds(tree, node, screen), node.web?.touch ?? node.bounds);
+  if (area(visible) === 0) return { state: 'hidden' };
   const through = touchAreaOf(tree, node);
   const hard = (box: Bounds): Hole[] =>
     holesIn(tree, placed, box, screen, 'all').filter(({ by }) => by !== through);
   // These are avoided where there is room: a switch inside a row, a gesture bar, and a toolbar that may be raised.
   const soft = (box: Bounds): Array<{ bounds: Bounds }> => [
-    ...coversOver(tree, 'all', box, placed.order + 1, placed.end).filter(({ kind }) => kind === 'control'),
+    ...coversOver(tree, 'all', box, placed.page?.order ?? placed.order, placed.end).filter(
+      (cover) => cover.kind === 'control' && cover.placed !== placed && holds(placed, cover.placed),
+    ),
     ...coversOver(tree, 'opaque', box, 0, placed.list?.order ?? 0).filter(
       (cover) => cover.kind === 'bar' && !holds(cover.placed, placed),
     ),
@@ -191,13 +195,13 @@ export function blockerAt(
 /** Every node at a point, the one that a person most likely means first: what shows, then the smallest, then the innermost. */
 export function nodesAt(tree: Nodes, at: Point<'input'>): UiNode[] {
   const over = coversOver(tree, 'all', pixelAt(at)).filter(
-    ({ kind, placed }) => kind !== 'control' || placed.labels > 0,
+    ({ kind, placed }) => (kind !== 'control' && kind !== 'shield') || placed.labels > 0,
   );
   const shows = (placed: Placement): boolean =>
     contains(placed.bounds, at) &&
     contains(placed.root.window?.bounds ?? placed.bounds, at) &&
     !over.some(
-      (cover) => cover.order >= placed.end && cover.effectOn(placed) && !isTouchAreaOf(tree, cover, placed),
+      (cover) => cover.order >= placed.above && cover.effectOn(placed) && !isTouchAreaOf(tree, cover, placed),
     );
   return tree.nodes
     .filter((node) => contains(node.bounds, at))

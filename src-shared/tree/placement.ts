@@ -13,6 +13,12 @@ export interface Placement {
   /** The position in the order of drawing. Whatever is drawn after all of its descendants has `end` or more. */
   order: number;
   end: number;
+  /** The order of its own cover. A page paints by layers, which all lie between its WebView's order and the next. */
+  level: number;
+  /** What may lie over it has this level or more. */
+  above: number;
+  /** For an element of a page that was read, its WebView. */
+  page: Placement | null;
   /** Its bounds, less what the lists around it cut off. */
   bounds: Bounds;
   /** The nearest list or WebView around it. */
@@ -45,7 +51,10 @@ function place(node: UiNode, parent: Placement | null): Placement {
   const isWebView = parent?.node.class.endsWith('WebView') ?? false;
   const clips = parent && (parent.node.scrollable || isWebView) && area(parent.node.bounds) > 0;
   const list = clips ? parent : (parent?.list ?? null);
-  const bounds = !isShown(node) ? NOWHERE : list ? clip(node.bounds, list.bounds) : node.bounds;
+  const page = node.web ? (parent?.page ?? parent) : null;
+  // A page's elements come clipped by its own rules, under which a fixed one escapes its list.
+  const frame = page ?? list;
+  const bounds = !isShown(node) ? NOWHERE : frame ? clip(node.bounds, frame.bounds) : node.bounds;
   return {
     node,
     parent,
@@ -53,6 +62,9 @@ function place(node: UiNode, parent: Placement | null): Placement {
     root: parent?.root ?? node,
     order: node.index,
     end: 0,
+    level: 0,
+    above: 0,
+    page,
     bounds,
     list,
     inWebView: isWebView || (parent?.inWebView ?? false),
@@ -71,8 +83,12 @@ export const placementsOf = perTree((tree): Placement[] => {
     all.push(placed);
   }
   const size = ({ node }: Placement): number => subtreeEnd(tree, node) - node.index;
+  const topLayer = tree.nodes.reduce((most, { web }) => Math.max(most, web?.layer ?? 0), 0);
   for (const each of all) {
     each.end = each.order + size(each);
+    const { page, node } = each;
+    each.level = page && node.web ? page.order + (node.web.layer + 1) / (topLayer + 2) : each.order;
+    each.above = page ? each.level * (1 + Number.EPSILON) : each.end;
     if (each.children.length > 1) sortByDrawingOrder(each.children);
     let next = each.order + 1;
     for (const child of each.children) {

@@ -13,6 +13,7 @@ import { steps } from './rows/steps';
 import { pixels, tap } from './rows/taps';
 import { tree } from './rows/tree';
 import { video } from './rows/video';
+import { web } from './rows/web';
 
 const rows: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   tap,
@@ -24,6 +25,7 @@ const rows: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   run,
   tree,
   overlay,
+  web,
   still,
   'start-up': startUp,
   memory,

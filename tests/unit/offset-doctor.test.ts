@@ -11,11 +11,53 @@ import { isShown } from '@shared/tree/nodes';
 import { parseTree } from '@shared/tree/parse';
 import { captures, hasCaptures } from '../support/captures';
 import { faultNames, missedTaps, seededRandom } from '../support/missed-taps';
+import { missedWebTaps, webFaultNames } from '../support/missed-web-taps';
 
 const screen = { width: 1080, height: 2400 };
 const diagnose = (pairs: string, facts = {}) => diagnoseOffset(readPairs(pairs), { screen, ...facts });
 const tiedIds = ({ causes }: ReturnType<typeof diagnose>) =>
   causes.filter(({ tied }) => tied).map(({ id }) => id);
+
+/** The doctor is scored on seeds that it was not tuned on. Whoever changes it works with TAPSCOPE_TUNING=1. */
+const firstSeed = process.env.TAPSCOPE_TUNING ? 0 : 7_000_000;
+
+function score(title: string, results: Array<[fault: string, result: ReturnType<typeof diagnose>]>) {
+  const tally = { alone: 0, tied: 0, tiedCauses: 0, allClear: 0, missed: {} as Record<string, number> };
+  for (const [fault, result] of results) {
+    if (result.verdict === 'none') tally.allClear++;
+    else if (result.verdict === 'cause' && result.causes[0]!.id === fault) tally.alone++;
+    else if (tiedIds(result).includes(fault)) {
+      tally.tied++;
+      tally.tiedCauses += tiedIds(result).length;
+    } else tally.missed[fault] = (tally.missed[fault] ?? 0) + 1;
+  }
+  console.info(`Offset doctor, ${results.length} cases from seed ${firstSeed}, ${title}:`, JSON.stringify(tally));
+  return tally;
+}
+
+describe('seeded misses in a WebView', () => {
+  const total = 250;
+  test.each([
+    ['whose page was read', true, 0.7, 0.95],
+    ['known by its bounds alone', false, 0.4, 0.85],
+  ])('%s, the true cause is mostly first, with no all-clear', (how, isRead, alone, found) => {
+    const results = Array.from({ length: total }, (_, index): Parameters<typeof score>[1][number] => {
+      const fault = webFaultNames[index % webFaultNames.length]!;
+      const { pairs, facts } = missedWebTaps(firstSeed + index, fault, isRead);
+      return [fault, diagnoseOffset(pairs, facts)];
+    });
+    const tally = score(`a WebView ${how}`, results);
+    expect(tally.allClear).toBe(0);
+    expect((tally.alone + tally.tied) / total).toBeGreaterThanOrEqual(found);
+    expect(tally.alone / total).toBeGreaterThan(alone);
+  });
+
+  test('a tool without a fault is not given one, and no web cause is offered without a WebView', () => {
+    const cases = Array.from({ length: 50 }, (_, index) => missedWebTaps(firstSeed + index, 'none', index % 2 === 0));
+    expect(new Set(cases.map(({ pairs, facts }) => diagnoseOffset(pairs, facts).verdict))).toEqual(new Set(['none']));
+    expect(diagnose('540,2000 -> 540,1758').causes.filter(({ id }) => id.startsWith('web-'))).toEqual([]);
+  });
+});
 
 describe.skipIf(!hasCaptures)('seeded misses on the controls of real screens', () => {
   const screens = captures('screens', /\.xml$/)
@@ -44,7 +86,7 @@ describe.skipIf(!hasCaptures)('seeded misses on the controls of real screens', (
   const cases = () =>
     (made ??= Array.from({ length: total }, (_, seed) => {
       const fault = faults[seed % faults.length]!;
-      return { fault, ...missedTaps(seed, fault, screens)! };
+      return { fault, ...missedTaps(firstSeed + seed, fault, screens)! };
     }));
 
   test.each([
@@ -53,23 +95,15 @@ describe.skipIf(!hasCaptures)('seeded misses on the controls of real screens', (
   ])(
     'with clicks %s, the true cause is first or tied in 19 of 20, with no all-clear',
     (how, snaps, alone, crowd) => {
-      const tally = { alone: 0, tied: 0, tiedCauses: 0, allClear: 0, missed: {} as Record<string, number> };
-      for (const { fault, taps, facts, screen: shown } of cases()) {
-        const pairs = taps.map(({ click, actual }) => ({
-          intended: snaps ? controlAt(shown.tree, point('input', ...click))!.bounds : click,
-          actual,
-        }));
-        const result = diagnoseOffset(pairs, facts);
-        if (result.verdict === 'none') tally.allClear++;
-        else if (result.verdict === 'cause' && result.causes[0]!.id === fault) tally.alone++;
-        else if (tiedIds(result).includes(fault)) {
-          tally.tied++;
-          tally.tiedCauses += tiedIds(result).length;
-        } else tally.missed[fault] = (tally.missed[fault] ?? 0) + 1;
-      }
-      console.info(
-        `Offset doctor, ${total} cases on ${screens.length} screens, clicks ${how}:`,
-        JSON.stringify(tally),
+      const tally = score(
+        `${screens.length} real screens, clicks ${how}`,
+        cases().map(({ fault, taps, facts, screen: shown }) => {
+          const pairs = taps.map(({ click, actual }) => ({
+            intended: snaps ? controlAt(shown.tree, point('input', ...click))!.bounds : click,
+            actual,
+          }));
+          return [fault, diagnoseOffset(pairs, facts)];
+        }),
       );
       expect(tally.allClear).toBe(0);
       expect((tally.alone + tally.tied) / total).toBeGreaterThanOrEqual(0.95);
@@ -81,7 +115,7 @@ describe.skipIf(!hasCaptures)('seeded misses on the controls of real screens', (
 
   test('a tool without a fault is not given one', () => {
     const verdicts = Array.from({ length: 200 }, (_, seed) => {
-      const { taps, facts, screen: shown } = missedTaps(seed, 'none', screens)!;
+      const { taps, facts, screen: shown } = missedTaps(firstSeed + seed, 'none', screens)!;
       const pairs = taps.map(({ click, actual }) => ({
         intended: controlAt(shown.tree, point('input', ...click))!.bounds,
         actual,

@@ -72,9 +72,10 @@ export function createLogCommands({ bus, runs }: Services): Command[] {
     implement(locateInRunLog, async ({ runId, ...period }) => locatePeriod(await piecesOf(runId), period)),
 
     implement(followLog, async ({ followId, after }, context) => {
-      const { adb, serial } = await context.phone();
+      const phone = await context.phone();
+      const { serial } = phone;
       await follow(
-        adb,
+        phone,
         context.signal,
         (batch) => bus.publish(logBatches, { followId, serial, ...batch }),
         after,

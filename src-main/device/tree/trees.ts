@@ -3,7 +3,9 @@ import type { PhoneTrees } from '@main/device/phone';
 import { monotonicNow } from '@shared/clock';
 import { describeError } from '@shared/errors';
 import { failedTree, type PhoneSource, type UiTree } from '@shared/tree/model';
+import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import type { GeometryTracker } from '../displays/geometry-tracker';
+import type { WebPages } from '../web/web-pages';
 import type { DeviceSources } from './device-sources';
 import type { Reading } from './source';
 
@@ -12,6 +14,7 @@ const RETRY_FOR_MS = 2000;
 
 export interface TreesOptions {
   sources: DeviceSources;
+  pages: WebPages;
   displayId: number;
   tracker: GeometryTracker;
   /** Gets each tree before its reader does. */
@@ -19,7 +22,7 @@ export interface TreesOptions {
 }
 
 export function createTrees(options: TreesOptions): PhoneTrees {
-  const { sources, displayId, tracker, onRead } = options;
+  const { sources, pages, displayId, tracker, onRead } = options;
   const closing = new AbortController();
 
   async function attempt(source: PhoneSource, signal: AbortSignal): Promise<UiTree & Reading> {
@@ -28,7 +31,8 @@ export function createTrees(options: TreesOptions): PhoneTrees {
     let reading: Reading;
     try {
       ({ epoch } = (await tracker.latest()).geometry);
-      reading = await sources.read(source, displayId, signal);
+      const { quick } = SOURCE_ABILITIES[source === sources.source ? sources.serving(displayId) : source];
+      reading = await pages.around(() => sources.read(source, displayId, signal), quick, signal);
       if ((await tracker.current()).geometry.epoch !== epoch) {
         reading = {
           ...failedTree('The screen turned or changed size while it was read. Read again.'),
@@ -69,6 +73,7 @@ export function createTrees(options: TreesOptions): PhoneTrees {
     warm: () => sources.warm(displayId),
     expect: (words) =>
       /[\u{10000}-\u{10ffff}]/u.test(JSON.stringify(words) ?? '') ? sources.live.wantEmoji() : () => {},
+    onPageMessage: (listener) => pages.onMessage(listener),
     onToast: (listener) => sources.toasts.listen(listener),
     read({ source = sources.source, signal } = {}) {
       return sources.queue.share(
@@ -83,6 +88,7 @@ export function createTrees(options: TreesOptions): PhoneTrees {
     },
     async close() {
       closing.abort();
+      pages.close();
       await sources.release();
     },
   };

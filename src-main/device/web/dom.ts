@@ -12,6 +12,7 @@ export const STYLES = [
   'overflow-x',
   'overflow-y',
   'cursor',
+  'background-color',
   'transform',
   'rotate',
   'scale',

@@ -63,8 +63,10 @@ const isTurned = (mapping: Mapping): boolean => Math.abs(mapping[1]) + Math.abs(
 const overflows = ({ viewport, contentSize }: DomDocument): boolean =>
   contentSize.height > viewport.height + 1 || contentSize.width > viewport.width + 1;
 
-function isLaidOut(node: DomNode): boolean {
-  return node.box !== null || node.children.some(isLaidOut);
+/** Whether nothing shows through it. A picture may be clear in places, and counts only for touches. */
+function isOpaque({ tag }: DomNode, style: (name: 'background-color' | 'opacity') => string): boolean {
+  const [, alpha = 1] = /(?:^rgba.*,|\/) ([\d.]+)\)$/.exec(style('background-color')) ?? [];
+  return tag !== '#text' && Number(alpha) * Number(style('opacity')) > 0.9;
 }
 
 /** The boxes of the lines of text in an element. */
@@ -149,6 +151,7 @@ class Builder {
       layer: stage.layer + (stage.layerSpan * (node.paintOrder + 1)) / (document.topPaintOrder + 2),
       solid: visible !== null && style('pointer-events') !== 'none' && node.attributes.inert === undefined,
     };
+    if (visible && !transparent && isOpaque(node, style)) web.opaque = true;
     if (touch) web.touch = touch;
     if (isHost(node)) web.host = true;
     if (node.parent?.tag === 'slot' && node.parent.shadow && !node.shadow) web.slotted = true;
@@ -176,8 +179,8 @@ class Builder {
       else if (visible) this.unreadFrames++;
       return;
     }
-    // What is not displayed stays as one node, so that `:nth-child` counts as the page does.
-    if (node.children.length === 0 || !isLaidOut(node)) return;
+    // What is not displayed stays, without its text, so that a selector counts as it would in the page.
+    if (node.children.length === 0 || node.tag === 'head') return;
     const flow = box ? this.#clipInside(document, node, box, clip) : clip;
     added.scrollable =
       box !== null &&

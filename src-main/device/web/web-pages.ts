@@ -1,35 +1,30 @@
 import type { AdbLink } from '@main/adb/link';
 import { unless } from '@main/support/waiting';
-import type { ParsedTree, UiNode } from '@shared/tree/model';
-import { isInside, isShown } from '@shared/tree/nodes';
+import type { ParsedTree } from '@shared/tree/model';
+import type { Unsubscribe } from '@shared/topics';
+import { isUnanswered, webViewsOf } from '@shared/tree/web/pages';
 import type { AppPages, AppReading } from './app-pages';
 import type { PageMessage } from './messages';
 
-export interface PagesListener {
-  message(message: PageMessage & { app: string; pid: number }): void;
-  /** A page that was missing from the last tree answers again. */
-  recovered(): void;
-}
+export type AppMessage = PageMessage & { app: string; pid: number };
 
-const MESSAGES_REMEMBERED = 2000;
-
-/** Chromium puts a second such node, for the document, inside the view's own. */
-function webViewsOf(tree: ParsedTree): UiNode[] {
-  const all = tree.nodes.filter((node) => /(^|\.)WebView$/.test(node.class) && isShown(node));
-  return all.filter((node) => !all.some((outer) => isInside(tree, node, outer)));
-}
+const MESSAGES_KEPT = 500;
 
 /** Adds to each tree of one display the pages of its WebViews. A screen without one costs nothing. */
 export class WebPages {
   readonly #adb: AdbLink;
-  readonly #listener: PagesListener;
+  readonly #onRecovered: () => void;
+  readonly #listeners = new Set<(message: AppMessage) => void>();
   readonly #apps = new Map<string, AppPages>();
   /** A page tells its old messages again to each new connection. */
-  readonly #told = new Set<string>();
+  readonly #told = new Map<string, AppMessage>();
+  /** Whether a late answer is worth a new reading: not when the last such reading was late too. */
+  #wasAnswered = true;
 
-  constructor(adb: AdbLink, listener: PagesListener) {
+  /** `onRecovered` is told when a page that the last tree lacks answers again. */
+  constructor(adb: AdbLink, onRecovered: () => void) {
     this.#adb = adb;
-    this.#listener = listener;
+    this.#onRecovered = onRecovered;
   }
 
   /** A quick source is read side by side with the pages. A slow one waits for rest, so they are read after it. */
@@ -53,14 +48,25 @@ export class WebPages {
         this.#apps.get(app) ??
         new AppPages(this.#adb, app, {
           message: (message, pid) => this.#tell({ ...message, app, pid }),
-          recovered: () => this.#listener.recovered(),
+          recovered: () => {
+if (this.#wasAnswered && this.#apps.has(app)) this.#onRecovered();
+this.#wasAnswered = false;
+},
         });
       this.#apps.set(app, pages);
       return [app, await (early.get(app) ?? pages.read())];
     });
     const nodes = joinPages(tree, hosts, new Map(await unless(Promise.all(readings), signal)));
     for (const node of nodes) if (node.page?.state === 'unlisted') this.#apps.get(node.package)?.doubt();
+    this.#wasAnswered ||= !nodes.some(({ page }) => isUnanswered(page));
     return { ...tree, nodes };
+  }
+
+  /** Begins with the messages that are known. */
+  onMessage(listener: (message: AppMessage) => void): Unsubscribe {
+    for (const message of this.#told.values()) listener(message);
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
   }
 
   close(): void {
@@ -75,11 +81,11 @@ export class WebPages {
     }
   }
 
-  #tell(message: Parameters<PagesListener['message']>[0]): void {
+  #tell(message: AppMessage): void {
     const key = `${message.time} ${message.text}`;
     if (this.#told.has(key)) return;
-    if (this.#told.add(key).size > MESSAGES_REMEMBERED)
-      this.#told.delete(this.#told.values().next().value ?? '');
-    this.#listener.message(message);
+    if (this.#told.set(key, message).size > MESSAGES_KEPT)
+      this.#told.delete(this.#told.keys().next().value ?? '');
+    for (const listener of this.#listeners) listener(message);
   }
 }

@@ -1,4 +1,3 @@
-import type { AdbLink } from '@main/adb/link';
 import { logged } from '@main/support/debug-log';
 import { within } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
@@ -6,8 +5,10 @@ import { describeError } from '@shared/errors';
 import type { Incident } from '@shared/events';
 import { type DeviceClock, formatLogEntry } from '@shared/logs';
 import { readDropBox } from './drop-box';
+import { isEarlier } from './clock';
 import { IncidentFinder } from './incidents';
 import { OwnLineFilter } from './own-lines';
+import { followPageEntries, type LoggedPhone } from './page-entries';
 import { ProcessNames } from './process-names';
 import { LogTail } from './tail';
 
@@ -38,7 +39,7 @@ export interface LogCapture {
 }
 
 /** Follows the log from now until `finish`. Neither waits for logcat to start, and neither throws. */
-export function captureLog(adb: AdbLink, listener: CaptureListener): LogCapture {
+export function captureLog(phone: LoggedPhone, listener: CaptureListener): LogCapture {
   const following = new AbortController();
   const names = new ProcessNames();
   const reported = new Set<string>();
@@ -64,12 +65,15 @@ export function captureLog(adb: AdbLink, listener: CaptureListener): LogCapture 
     lines = lines.slice(surplus);
     characters = lines.reduce((sum, { length }) => sum + length, 0);
   });
-  const tail = new LogTail(adb, { entry: (entry) => wanted.add(entry, monotonicNow()) });
+  const tail = new LogTail(phone.adb, { entry: (entry) => wanted.add(entry, monotonicNow()) });
   const begun = tail.begin().then(() => {
     // The answer's way back is short, while the command can wait long to be started.
     if (tail.startedAt) clock = { at: monotonicNow(), time: tail.startedAt };
   }, logged('read the clock'));
   void begun.then(() => tail.follow(following.signal)).catch(logged('follow the log'));
+  const leavePages = followPageEntries(phone, (entry) => {
+    void begun.then(() => isEarlier(entry.time, tail.startedAt ?? '') || wanted.add(entry, monotonicNow()));
+  });
   const timer = setInterval(() => {
     wanted.release(monotonicNow());
     finder.closeQuiet(monotonicNow());
@@ -88,13 +92,14 @@ export function captureLog(adb: AdbLink, listener: CaptureListener): LogCapture 
       clearInterval(timer);
       await within(catchUpMs, begun, () => {});
       const gap = await tail.catchUp(AbortSignal.timeout(catchUpMs)).then(() => null, describeError);
+      leavePages();
       wanted.release();
       finder.closeAll();
       if (gap === null) return { ...take(), blind: null };
       listener.onWarning?.(`The log is incomplete. ${gap}`);
       const filed =
         tail.startedAt !== null &&
-        (await readDropBox(adb, tail.startedAt, AbortSignal.timeout(dropBoxMs)).catch(
+        (await readDropBox(phone.adb, tail.startedAt, AbortSignal.timeout(dropBoxMs)).catch(
           logged('read the drop box', null),
         ));
       const { incidents = [], whole = false } = filed || {};

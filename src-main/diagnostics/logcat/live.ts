@@ -1,10 +1,10 @@
-import type { AdbLink } from '@main/adb/link';
 import { monotonicNow } from '@shared/clock';
 import type { LogBatch, LogEntry } from '@shared/logs';
 import { listProcesses } from '../processes';
 import { isEarlier } from './clock';
 import { IncidentFinder } from './incidents';
 import { OwnLineFilter } from './own-lines';
+import { followPageEntries, type LoggedPhone } from './page-entries';
 import { ProcessNames } from './process-names';
 import { LogTail } from './tail';
 
@@ -22,11 +22,12 @@ type Batch = Omit<LogBatch, 'followId' | 'serial'>;
  * `after` is the time of the last entry that the caller already has.
  */
 export async function followLog(
-  adb: AdbLink,
+  phone: LoggedPhone,
   signal: AbortSignal,
   send: (batch: Batch) => void,
   after?: string,
 ): Promise<void> {
+  const { adb } = phone;
   const names = new ProcessNames();
   const askedPids = new Set<number>();
   let listedAt = 0;
@@ -91,9 +92,13 @@ export async function followLog(
     sentConnected = connected;
   };
   const timer = setInterval(flush, batchMs);
+  const leavePages = followPageEntries(phone, (entry) => {
+    if (after === undefined || isEarlier(after, entry.time)) wanted.add(entry, monotonicNow());
+  });
   try {
     await tail.follow(signal, backlog);
   } finally {
     clearInterval(timer);
+    leavePages();
   }
 }

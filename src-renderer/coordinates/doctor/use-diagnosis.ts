@@ -6,7 +6,9 @@ import { factsOf } from '@shared/geometry/offset/facts';
 import { readPairs } from '@shared/geometry/offset/read-pairs';
 import type { Size } from '@shared/geometry/spaces';
 import { trialFacts } from '@shared/taps/controls';
+import { webFactsFor } from '@shared/tree/web/pages';
 import { call } from '../../bridge';
+import { useInspector } from '../../inspector/store';
 import { useWorkspace } from '../../shell/workspace';
 import { useStage } from '../../stage/store';
 import { geometryOf } from '../ScreenFields';
@@ -39,6 +41,9 @@ export function useDiagnosis(): { outcome?: Outcome; error?: unknown } {
   const video = useStage((state) => state.videoSize);
   const otherDisplays = useOtherDisplays();
   const geometry = useMemo(() => geometryOf(screen, base), [screen, base]);
+  const shown = useInspector((state) => state.tree);
+  // Marks that were typed belong to the screen that is on the stage.
+  const tree = subject ? subject.tree : screen.size.trim() === '' ? shown : null;
   const settledText = useDeferredValue(text);
 
   const result = useMemo(() => {
@@ -53,6 +58,7 @@ export function useDiagnosis(): { outcome?: Outcome; error?: unknown } {
       const facts = {
         ...known,
         ...(subject?.tree && trialFacts(subject.tree)),
+        ...(tree && webFactsFor(tree, pairs)),
         tool: subject?.tool,
         modelImage,
         screen: geometry.input,
@@ -63,7 +69,7 @@ export function useDiagnosis(): { outcome?: Outcome; error?: unknown } {
     } catch (error) {
       return { error };
     }
-  }, [settledText, geometry, screen.size, base, isLive, video, otherDisplays, modelImage, noise, subject]);
+  }, [settledText, geometry, screen.size, base, isLive, video, otherDisplays, modelImage, noise, subject, tree]);
   useEffect(() => setOutcome(result.outcome ?? null), [result]);
   return result;
 }

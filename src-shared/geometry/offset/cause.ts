@@ -1,5 +1,6 @@
 import type { TapTool } from '../../taps/tools';
 import { centre } from '../bounds';
+import type { CssSpace } from '../css';
 import type { Bounds, Size, SystemArea } from '../spaces';
 import type { Mapping, Pair } from './mapping';
 
@@ -42,6 +43,8 @@ export interface OffsetFacts {
   noise?: number;
   /** The tool that missed, for a cure in its own terms. */
   tool?: TapTool;
+  /** The WebView that holds all that was meant. `space` is null where its page could not be read. */
+  web?: { view: Bounds; space: CssSpace | null };
   landmarks?: Landmark[];
   /** Controls that a trial tap must not hit, under any cause. */
   avoid?: Bounds[];

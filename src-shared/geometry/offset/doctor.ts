@@ -21,6 +21,7 @@ import { modelCauses } from './model-causes';
 import { screenCauses } from './screen-causes';
 import { separatingTap, type Trial } from './separate';
 import { amountOf, describeDoubt, describeOneMiss, describeSymptom, type Amount } from './symptom';
+import { webCauses } from './web-causes';
 
 export const maxPairs = 1000;
 
@@ -190,7 +191,7 @@ export function diagnoseOffset(pairs: TapPair[], facts: OffsetFacts): Diagnosis 
   const gaps = pairs.flatMap((pair) => distanceLeft(unchanged, pair, { screen, noise }) ?? []);
   const arrived = gaps.length / 2;
   const error = Math.sqrt(gaps.reduce((sum, gap) => sum + gap ** 2, 0) / Math.max(1, arrived));
-  const fits = [noOffset, ...screenCauses, ...modelCauses, otherOffset]
+  const fits = [noOffset, ...screenCauses, ...modelCauses, ...webCauses, otherOffset]
     .flatMap((cause) => fitCause(cause, pairs, facts) ?? [])
     .map((fit) => (fit.cause === noOffset ? { ...fit, cost: fit.cost - burdenOfProof } : fit))
     .sort((a, b) => a.cost - b.cost);

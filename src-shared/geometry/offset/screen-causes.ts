@@ -6,7 +6,7 @@ import type { Bounds, Size } from '../spaces';
 import { footOf, type Cause, type OffsetFacts, type OpenVariant, type TapPair, type Variant } from './cause';
 import { invert, scaling, shifting, unchanged, type Mapping } from './mapping';
 
-const commonDensities = [120, 213, 240, 280, 320, 360, 400, 420, 440, 450, 480, 520, 560, 600, 640];
+export const commonDensities = [120, 213, 240, 280, 320, 360, 400, 420, 440, 450, 480, 520, 560, 600, 640];
 const commonVideoSides = [640, 720, 800, 1024, 1080, 1280, 1440, 1600, 1920, 2048, 2560];
 const commonPanelSides = [720, 1080, 1220, 1260, 1440];
 const commonDisplays = [

@@ -15,6 +15,8 @@ export const webElementSchema = z.object({
   layer: number,
   /** It keeps touches from what lies under it, even when it is empty or transparent. */
   solid: z.boolean(),
+  /** It hides what lies under it. */
+  opaque: yes,
   /** For a turned element or a wrapped link, which does not fill its bounds: a part that it does fill. */
   touch: bounds.optional(),
   /** On a frame that was read: from its client coordinates to those of the document around it. */

@@ -1,8 +1,9 @@
 import { contains } from '../../geometry/bounds';
 import type { CssSpace } from '../../geometry/css';
-import type { Point } from '../../geometry/spaces';
+import { middleOf, type OffsetFacts, type TapPair } from '../../geometry/offset/cause';
+import { point, type Point } from '../../geometry/spaces';
 import type { UiNode } from '../model';
-import { ancestorsOf, isShown, type Nodes } from '../nodes';
+import { ancestorsOf, isInside, isShown, type Nodes } from '../nodes';
 import type { ReadPage, WebPage } from './model';
 
 export const ALLOW_DEBUGGING = 'WebView.setWebContentsDebuggingEnabled(true)';
@@ -54,4 +55,20 @@ export function describePageProblem(page: WebPage): string | null {
 
 export function pageProblems(tree: Nodes): string[] {
   return [...new Set(tree.nodes.flatMap(({ page }) => (page && describePageProblem(page)) ?? []))];
+}
+
+/** Chromium puts a second such node, for the document, inside the view's own. */
+export function webViewsOf(tree: Nodes): UiNode[] {
+  const all = tree.nodes.filter((node) => /(^|\.)WebView$/.test(node.class) && isShown(node));
+  return all.filter((node) => !all.some((outer) => isInside(tree, node, outer)));
+}
+
+/** For the offset doctor: the WebView that holds all that was meant, with its CSS space where it is known. */
+export function webFactsFor(tree: Nodes, pairs: TapPair[]): Pick<OffsetFacts, 'web'> {
+  const points = pairs.map(({ intended }) => point('input', ...middleOf(intended)));
+  const host = webViewsOf(tree).findLast(({ bounds }) => points.every((at) => contains(bounds, at)));
+  if (!host) return {};
+  const [space = null, ...others] = points.map((at) => cssSpaceAt(tree, at));
+  const frames = space?.frames.filter((frame, depth) => others.every((other) => other?.frames[depth] === frame));
+  return { web: { view: space?.page.view ?? host.bounds, space: space && { page: space.page, frames: frames ?? [] } } };
 }

@@ -1,0 +1,249 @@
+import { describe, expect, test } from 'vitest';
+import { describeScreen } from '@main/agent/screen-text';
+import { assert, input, scrollUntil, tap } from '@shared/commands/actions';
+import { followLog } from '@shared/commands/logs';
+import { logBatches, type LogEntry } from '@shared/logs';
+import { exportSelectors } from '@shared/tree/export-selectors';
+import { formatTree } from '@shared/tree/format';
+import { findNode } from '@shared/tree/match';
+import type { UiTree } from '@shared/tree/model';
+import { bestSelector } from '@shared/tree/rank-selectors';
+import { searchTree } from '@shared/tree/search';
+import { decodeSnapshot, encodeSnapshot } from '@shared/tree/snapshot';
+import { isElement } from '@shared/tree/web/elements';
+import { HIT } from '../support/seeded-pages';
+import type { StagedElement } from '../support/virtual-phone';
+import { inPage, trySeededPage } from '../support/web-pages';
+import { filesIn } from './agent/support';
+import { byMcp, stepRig } from './steps/support';
+
+const rig = stepRig();
+const TICKETS = 'https://tickets.example/';
+const HEAD = `<!doctype html><meta name="viewport" content="width=device-width"><script>
+  clicks = []; addEventListener('click', (event) => clicks.push(event.composedPath()[0].id));</script>`;
+let served = 0;
+
+const look = async () => (await rig.device()).screen.look({ fresh: true });
+const statesIn = (tree: UiTree | null) => tree?.nodes.flatMap(({ page }) => page?.state ?? []);
+
+/** A busy machine can take more than the second that a first reading is given. */
+async function whenRead(pages = 1) {
+  await expect.poll(async () => statesIn((await look()).tree)).toEqual(Array(pages).fill('read'));
+  const seen = await look();
+  return { ...seen, tree: seen.tree! };
+}
+
+async function serve(html: string) {
+  const url = `https://site.example/${served++}`;
+  await rig.phone.servePages({ [url]: HEAD + html });
+  return url;
+}
+
+async function show(html: string, more: StagedElement = {}) {
+  const url = await serve(html);
+  await rig.phone.stage({ elements: [{ url, ...more }] });
+  const run = (script: string) => inPage(rig.phone, url, script);
+  await run('0');
+  return { run, ...(await whenRead()) };
+}
+
+async function openTickets() {
+  await rig.phone.open('TicketsActivity');
+  await inPage(rig.phone, TICKETS, '0');
+  return whenRead();
+}
+
+// Between them these have every feature; tests/long has 200.
+test.each([3, 11, 26])('seeded page %i is boxed within 2 px, and tapped on its element', async (seed) => {
+  const { off, touches } = await trySeededPage(seed, rig.phone, rig.host);
+  expect(off).toBeLessThanOrEqual(2);
+  expect(touches).toEqual(HIT);
+});
+
+test('a flow fills a form across a shadow root and a cross-origin frame, and its run has the errors and no secret', async () => {
+  await openTickets();
+  const batches: LogEntry[] = [];
+  const following = new AbortController();
+  rig.host.bus.subscribe(logBatches, ({ entries }) => batches.push(...JSON.parse(entries)));
+  const followed = rig.host.call(followLog, { followId: 'web' }, { signal: following.signal }).catch(() => {});
+
+  const run = await rig.flow(`
+steps:
+  - tap: Add a seat
+  - assert: 2 seats
+  - { input: ada@example.com, target: { css: "form > #email" } }
+  - { input: analytical-1843, target: Password }
+  - { input: "4242", target: Card number }
+  - tap: { css: button.reserve }
+    approve: true
+  - assert: Reserved for ada@example.com
+  - tap: Check the weather
+  - assert: Check the weather
+`);
+  expect(run, JSON.stringify(run)).toMatchObject({ status: 'passed' });
+  expect(await inPage(rig.phone, TICKETS, '[email.value, password.value]')).toEqual(['ada@example.com', 'analytical-1843']);
+
+  const failed = /404.*\(https:\/\/tickets\.example\/forecast\?token=\S+/;
+  await expect.poll(() => batches.filter(({ tag }) => tag.startsWith('Web')).map(({ tag, message }) => `${tag} ${message}`).join('\n')).toMatch(/WebRequest .*404[^]*WebConsole Uncaught \(in promise\) SyntaxError/);
+  following.abort();
+  await followed;
+  const stored = filesIn(rig.host.home);
+  expect(stored).toMatch(failed);
+  for (const secret of ['tok-4471', 'analytical-1843'])
+    expect(stored + JSON.stringify([batches, (await look()).tree])).not.toContain(secret);
+});
+
+test("Maestro's androidWebViewHierarchy and css work", async () => {
+  await openTickets();
+  const run = await rig.flow(`
+appId: com.example.tickets
+androidWebViewHierarchy: devtools
+---
+- tapOn: { css: seat-count button }
+- assertVisible: 2 seats
+- assertNotVisible: Check the weather
+`);
+  expect(run, JSON.stringify(run)).toMatchObject({ status: 'passed' });
+});
+
+test('reading leaves the page as it was, and a snapshot keeps it whole', async () => {
+  const { run } = await show(`<input id="name" autofocus><p style="height: 200vh">Long</p>`);
+  const state = 'JSON.stringify([Object.getOwnPropertyNames(window), document.activeElement.id, scrollY, changes, clicks])';
+  await run(`changes = []; new MutationObserver((all) => changes.push(...all)).observe(document, { subtree: true, attributes: true, childList: true })`);
+  const before = await run(state);
+  // A new connection, as well as a new reading.
+  await rig.phone.unplug();
+  await rig.phone.plug();
+  const seen = await whenRead();
+  expect(await run(state)).toBe(before);
+  expect(decodeSnapshot(encodeSnapshot(seen)).tree?.nodes).toEqual(JSON.parse(JSON.stringify(seen.tree.nodes)));
+});
+
+describe('what is on top', () => {
+  test('a fixed header, a clear overlay and a modal dialog keep taps from what lies under them', async () => {
+    const { tree, geometry, run } = await show(`
+      <header style="position: fixed; z-index: 1; inset: 0 0 auto; height: 100px; background: navy"></header>
+      <button style="position: absolute; top: 20px">Under the header</button>
+      <button id="half" style="position: absolute; top: 70px; height: 50px">Half under</button>
+      <div style="position: absolute; top: 200px"><button>Under glass</button><div style="position: absolute; inset: 0"></div></div>
+      <div style="position: absolute; top: 250px"><button id="veiled">Under a veil</button><div style="position: absolute; inset: 0; pointer-events: none"></div></div>
+      <button id="ripple" style="position: absolute; top: 300px"><b>With</b> a ripple<i id="ripple" style="position: absolute; inset: 0"></i></button>
+      <p style="position: absolute; top: 350px; width: 200px; font: 16px monospace">Please do read <a id="terms" href="#">our terms</a> before anything</p>
+      <dialog><button>In the dialog</button></dialog>`);
+    const outcome = (within: UiTree, text: string) => {
+      const found = findNode(within, { text }, geometry);
+      return found.outcome === 'match' ? 'match' : found.code;
+    };
+    expect(['Under the header', 'Under glass'].map((text) => outcome(tree, text))).toEqual(['covered', 'covered']);
+    for (const text of ['Half under', 'Under a veil', 'With a ripple', 'our terms']) await rig.host.call(tap, { target: { text } });
+    await expect.poll(() => run('clicks')).toEqual(['half', 'veiled', 'ripple', 'terms']);
+
+    await run(`document.querySelector('dialog').showModal()`);
+    const modal = (await whenRead()).tree;
+    expect(['Under a veil', 'In the dialog'].map((text) => outcome(modal, text))).toEqual(['covered', 'match']);
+  });
+
+  test('what is hidden or below the fold is not seen, until it is scrolled to', async () => {
+    const { tree, geometry, run, ...seen } = await show(`
+      <p hidden>Gone</p><p style="visibility: hidden">Gone</p><p style="opacity: 0">Gone</p>
+      <div style="height: 0; overflow: hidden">Gone</div><p>Total: <b>12</b> euros</p>
+      <div style="height: 130vh"></div><button id="far">Far down</button><div style="height: 50vh"></div>`);
+    expect(describeScreen({ ...seen, tree, geometry })).not.toMatch(/Gone|Far down/);
+    await rig.host.call(assert, { textPresent: 'Total: 12 euros', textAbsent: 'Gone' });
+    expect(findNode(tree, { text: 'Far down' }, geometry)).toMatchObject({ code: 'off-screen' });
+    await rig.host.call(scrollUntil, { text: 'Far down', direction: 'down' });
+    await rig.host.call(tap, { target: { text: 'Far down' } });
+    await expect.poll(() => run('clicks')).toEqual(['far']);
+  });
+});
+
+test('each of several WebViews gets its own page, a hidden one none, and nothing is listed twice', async () => {
+  const [hidden, upper, lower] = await Promise.all(['Hidden', 'Upper', 'Lower'].map((name) => serve(`<button id="${name}">${name}</button>`)));
+  const known = { text: 'Upper', clickable: true, bounds: [20, 220, 200, 280] } satisfies StagedElement;
+  await rig.phone.stage({
+    elements: [
+      { url: hidden, hidden: true, bounds: [0, 200, 1080, 900] },
+      { url: upper, bounds: [0, 200, 1080, 900], children: [{ ...known, only: 'tree' }] },
+      { url: lower, bounds: [100, 1000, 900, 1800] },
+    ],
+  });
+  for (const url of [hidden, upper, lower]) await inPage(rig.phone, url!, '0');
+  const { tree } = await whenRead(2);
+  expect(tree.nodes.flatMap(({ text }) => text.match(/^(Hidden|Upper|Lower)$/)?.[0] ?? [])).toEqual(['Upper', 'Lower']);
+  await rig.host.call(tap, { target: { text: 'Lower' } });
+  await expect.poll(() => inPage(rig.phone, lower!, 'clicks')).toEqual(['Lower']);
+});
+
+test("of a browser's tabs only the one in front is read, and only while the browser is", async () => {
+  const behind = await serve(`<p>Private mail</p><script>Object.defineProperty(document, 'visibilityState', { value: 'hidden' }); console.error('From behind')</script>`);
+  const front = await serve('<p>Sign in</p>');
+  const messages: string[] = [];
+  const stop = (await rig.device()).trees.onPageMessage(({ text }) => messages.push(text));
+  await rig.phone.stage({ package: 'com.android.chrome', elements: [{ url: behind, hidden: true, bounds: [0, 200, 1080, 2000] }, { url: front, bounds: [0, 200, 1080, 2000] }] });
+  for (const url of [behind, front]) await inPage(rig.phone, url, '0');
+  const listed = formatTree((await whenRead()).tree);
+  expect([listed.includes('Sign in'), listed.includes('Private mail')]).toEqual([true, false]);
+
+  await rig.phone.open('NoteActivity');
+  await look();
+  await expect.poll(async () => (await rig.phone.resources()).sockets.filter((name) => name.includes('devtools'))).toEqual([]);
+  stop();
+  expect(messages.join()).not.toContain('From behind');
+});
+
+test('the gate guards a control of a page, and a field in a closed shadow root is typed into', async () => {
+  const { run } = await show(`<button id="pay">Pay now</button><div id="host"></div><script>
+    root = host.attachShadow({ mode: 'closed' }); root.innerHTML = '<label>Town <input></label>'</script>`);
+  await expect(rig.host.call(tap, { target: { css: '#pay' } }, byMcp)).rejects.toThrow(/approv/i);
+  expect(await run('clicks')).toEqual([]);
+  const result = await rig.host.call(input, { text: 'Leeds', mode: 'replace', target: { text: 'Town' } });
+  expect([result.verified, await run(`root.querySelector('input').value`)]).toEqual([true, 'Leeds']);
+});
+
+test("Chromium finds each element, and no other, by the CSS selector and the XPath that are offered", async () => {
+  const { tree, geometry, run } = await show(`<body n="0">
+    <nav hidden n="1"><a class="login" href="/in" n="2">Log in</a></nav><nav n="3"><a class="login" href="/in" n="4">Log in</a></nav>
+    <ul n="5"><li n="6"><button n="7">Add</button></li><li n="8"><button n="9">Add</button></li></ul>
+    <input n="10" name='say "hi"\\'><p id="1:a" n="11">One</p><p id="twice" n="12">Two</p><p id="twice" n="13">Three</p>
+    <svg n="14"><g n="15"></g><g n="16"></g></svg>
+    <my-card id="card" n="17"><template shadowrootmode="open"><div n="18"><div n="19"><slot n="20"></slot></div></div></template><b n="21">Slotted</b></my-card>`);
+  const elements = tree.nodes.filter((node) => isElement(node) && node.web?.attributes.n);
+  expect(elements).toHaveLength(22);
+  for (const node of elements) {
+    const n = node.web!.attributes.n!;
+    const isInShadow = ['18', '19', '20'].includes(n);
+    const [css, xpath] = (['css', 'xpath'] as const).map((format) => exportSelectors(tree, node, format, geometry)[0]?.code);
+    const found = `[...${isInShadow ? 'card.shadowRoot' : 'document'}.querySelectorAll(${JSON.stringify(css)})]`;
+    expect(await run(`${found}.map((each) => each.getAttribute('n'))`), css).toEqual([n]);
+    if (isInShadow) continue;
+    const path = JSON.stringify(`concat(count(${xpath}), " ", ${xpath}/@n)`);
+    expect(await run(`document.evaluate(${path}, document).stringValue`), xpath).toBe(`1 ${n}`);
+    expect(searchTree(tree, xpath!), xpath).toEqual([node]);
+    expect(searchTree(tree, `driver.findElement(By.cssSelector(${JSON.stringify(css)}))`), css).toContain(node);
+  }
+  const second = elements[9]!;
+  expect(searchTree(tree, 'li:nth-child(2) > button')).toEqual([second]);
+  expect(findNode(tree, bestSelector(tree, second, geometry)!, geometry)).toMatchObject({ node: second });
+  expect(exportSelectors(tree, elements[19]!, 'appium', geometry, 'python')[0]!.code).toBe(
+    'driver.switch_to.context("WEBVIEW_com.example.staged")\n' +
+      'driver.find_element(By.CSS_SELECTOR, "#card").shadow_root.find_element(By.CSS_SELECTOR, "div > div")',
+  );
+});
+
+test('a WebView that does not allow debugging says what its developer must add', async () => {
+  await rig.phone.setFault('webview-no-debugging', true);
+  await rig.phone.stage({ package: 'com.example.release', elements: [{ url: await serve('<p>Unseen</p>'), children: [{ text: 'From accessibility' }] }] });
+  const { tree } = await look();
+  expect(formatTree(tree!)).toMatch(/From accessibility[^]*WebView\.setWebContentsDebuggingEnabled\(true\)/);
+  await expect(rig.host.call(tap, { target: { css: 'p' } })).rejects.toThrow(/does not allow debugging/);
+});
+
+test('while the socket stalls the native tree serves and proves no absence, and then the page is back', async () => {
+  await show('<p>Still here</p>', { children: [{ text: 'From accessibility', only: 'tree' }] });
+  await rig.phone.setFault('devtools-stalls', true);
+  const { tree } = await look();
+  expect([statesIn(tree), formatTree(tree!).includes('From accessibility')]).toEqual([['stalled'], true]);
+  await expect(rig.host.call(assert, { textAbsent: 'Still here' })).rejects.toMatchObject({ code: 'check-unknown' });
+  await rig.phone.setFault('devtools-stalls', false);
+  expect(formatTree((await whenRead()).tree)).toContain('Still here');
+});

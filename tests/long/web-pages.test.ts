@@ -1,0 +1,116 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { type AddressInfo, connect } from 'node:net';
+import { chromium } from '@playwright/test';
+import { expect, onTestFinished, test } from 'vitest';
+import type { AdbLink } from '@main/adb/link';
+import { WebPages } from '@main/device/web/web-pages';
+import { findNode } from '@shared/tree/match';
+import { parseTree } from '@shared/tree/parse';
+import { startHost } from '../support/host';
+import { HIT, magentaBox, seededPage, SHOW_TARGET, TOUCHES_SEEN, worstEdge } from '../support/seeded-pages';
+import { startVirtualPhone } from '../support/virtual-phone';
+import { trySeededPage } from '../support/web-pages';
+
+/** Such as TAPSCOPE_SEEDS=7,31, to look at the pages that failed. */
+const seedsFrom = (first: number, count: number) =>
+  process.env.TAPSCOPE_SEEDS?.split(',').map(Number) ?? Array.from({ length: count }, (_, index) => first + index);
+
+type Result = Awaited<ReturnType<typeof trySeededPage>>;
+
+async function judge(peer: string, seeds: number[], attempt: (seed: number) => Promise<Result>) {
+  const results: Result[] = [];
+  const isWrong = ({ off, touches }: Result) => off > 2 || touches.join() !== HIT.join();
+  for (const seed of seeds) {
+    results.push(await attempt(seed));
+    if (isWrong(results.at(-1)!)) console.info(peer, JSON.stringify(results.at(-1)));
+  }
+  const count = (keys: unknown[]) => JSON.stringify(keys.reduce<any>((all, key) => ({ ...all, [String(key)]: (all[String(key)] ?? 0) + 1 }), {}));
+  console.info(`${peer}: pixels off ${count(results.map(({ off }) => off))}, of pages with ${count(results.flatMap(({ features }) => features))}`);
+  expect(results.filter(isWrong).map(({ seed }) => seed)).toEqual([]);
+}
+
+test("200 seeded pages in the virtual phone's WebView are boxed within 2 px, and tapped on their element", async () => {
+  const phone = await startVirtualPhone();
+  const host = startHost({ device: phone.address });
+  onTestFinished(() => host.close().then(() => phone.stop()));
+  await judge('WebView', seedsFrom(1, 200), (seed) => trySeededPage(seed, phone, host));
+});
+
+const CHROMIUM = '/usr/bin/chromium';
+
+/** Unlike the virtual phone's, this one has a true pixel ratio, and a process for each site's frames, as Chrome has. */
+async function startBrowser(ratio: number, sitePort: number) {
+  const free = createServer().listen(0, '127.0.0.1');
+  await once(free, 'listening');
+  const { port } = free.address() as AddressInfo;
+  free.close();
+  const browser = await chromium.launch({
+    executablePath: CHROMIUM,
+    args: [
+      `--remote-debugging-port=${port}`,
+      `--force-device-scale-factor=${ratio}`,
+      `--host-resolver-rules=MAP *.example 127.0.0.1:${sitePort}, MAP * ~NOTFOUND`,
+      ...['--site-per-process', '--no-proxy-server', '--window-size=600,1000'],
+    ],
+  });
+  const page = await browser.newPage({ viewport: null });
+  const adb = {
+    run: async () => ({ stdout: '@chrome_devtools_remote' }),
+    async open() {
+      const socket = connect(port, '127.0.0.1').on('error', () => {});
+      return { readable: socket, write: async (bytes: Uint8Array) => void socket.write(bytes), close: async () => void socket.destroy() };
+    },
+  } as unknown as AdbLink;
+  return { browser, page, tools: await page.context().newCDPSession(page), pages: new WebPages(adb, () => {}) };
+}
+
+test.skipIf(!existsSync(CHROMIUM)).each([
+  [2.625, 1001],
+  [2.75, 2001],
+])("100 seeded pages in a tab of the system's Chromium at a ratio of %f", async (ratio, first) => {
+  let site: Record<string, string> = {};
+  const server = createServer(({ headers, url }, response) =>
+    response.setHeader('content-type', 'text/html').end(site[`http://${headers.host}${url}`] ?? ''),
+  ).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { browser, page, tools, pages } = await startBrowser(ratio, (server.address() as AddressInfo).port);
+  onTestFinished(async () => {
+    pages.close();
+    await browser.close();
+    server.close();
+  });
+  const [width, height] = [400, 720];
+  await tools.send('Emulation.setTouchEmulationEnabled', { enabled: true });
+  await tools.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 0, mobile: true });
+  const native = parseTree(
+    `<hierarchy><node class="android.webkit.WebView" package="com.android.chrome" bounds="[0,0][${width * ratio},${height * ratio}]"/></hierarchy>`,
+  );
+
+  await judge(`Chromium at ${ratio}`, seedsFrom(first, 100), async (seed) => {
+    const { url, zoom, label, features, ...rest } = seededPage(seed);
+    site = rest.pages;
+    await page.goto(url);
+    if (zoom) await tools.send('Emulation.setPageScaleFactor', { pageScaleFactor: zoom });
+    await page.evaluate(SHOW_TARGET);
+    let [box, drawn]: Array<readonly number[] | undefined> = [];
+    let tree = native;
+    for (let tries = 0; tries < 5 && !(box && drawn && worstEdge(box, drawn) <= 2); tries++) {
+      drawn = await magentaBox(Buffer.from((await tools.send('Page.captureScreenshot', { optimizeForSpeed: true })).data, 'base64'));
+      tree = await pages.around(async () => native, false, new AbortController().signal);
+      box = tree.nodes.find(({ id }) => id === 'target')?.bounds;
+    }
+    const result = { seed, features, box, drawn, off: box ? worstEdge(box, drawn!) : Infinity };
+    const found = findNode(tree, { text: label }, null);
+    if (found.outcome !== 'match') return { ...result, touches: [found.message] };
+    // DevTools multiplies a position by the page's zoom.
+    const scale = ratio * (await page.evaluate<number>('visualViewport.scale'));
+    const touchPoints = [{ x: found.point.x / scale, y: found.point.y / scale }];
+    await Promise.all([
+      tools.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints }),
+      tools.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] }),
+    ]);
+    return { ...result, touches: await page.evaluate(TOUCHES_SEEN) };
+  });
+});

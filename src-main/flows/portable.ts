@@ -5,7 +5,7 @@ import { freeName } from '@shared/prompt-secrets';
 import type { Target } from '@shared/steps';
 import { elementAt } from '@shared/tree/element-at';
 import type { UiNode } from '@shared/tree/model';
-import { bestSelector } from '@shared/tree/rank-selectors';
+import { bestSelector, isPositional } from '@shared/tree/rank-selectors';
 import { variable } from './format/variables';
 
 export interface Portable {
@@ -33,7 +33,7 @@ export function portableTarget(seen: Seen, at: Point<'input'>, known: UiNode | n
   const node = known ?? elementAt(tree, at);
   const selector = node && bestSelector(tree, node, geometry);
   if (!selector) return byPosition(at, seen, 'No element could be named there');
-  const counted = selector.nth !== undefined || selector.xpath !== undefined;
+  const counted = isPositional(selector);
   return {
     target: selector,
     node,

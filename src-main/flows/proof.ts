@@ -26,8 +26,8 @@ export class TypedTexts {
 
   /** A label alone is not found in a field that the run typed it into. */
   discount<Given extends Selector>(selector: Given): Given {
-    const { text, where, id, xpath, kind } = selector;
-    if (text === undefined || !where?.match || (id ?? xpath ?? selector.class) || kind === 'input')
+    const { text, where, id, xpath, css, kind } = selector;
+    if (text === undefined || !where?.match || (id ?? xpath ?? css ?? selector.class) || kind === 'input')
       return selector;
     const isTyped = where.match === 'regex' ? this.#texts.length > 0 : this.overlaps(text);
     return isTyped ? { ...selector, where: { ...where, outsideFields: true } } : selector;

@@ -2,6 +2,7 @@ import { Copy } from 'lucide-react';
 import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
 import { inspectorSettings } from '@shared/settings/inspector';
 import { exportSelectors, type ExportedSelector } from '@shared/tree/export-selectors';
+import type { SelectorFormat } from '@shared/tree/locators/formats';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { useSettings } from '../bridge';
 import { useStage } from '../stage/store';
@@ -9,10 +10,18 @@ import { attempt, Badge, Button, copy, IconButton, Segmented, Select } from '../
 
 const formats = [
   { value: 'tapscope', label: 'Tapscope' },
+  { value: 'css', label: 'CSS' },
+  { value: 'xpath', label: 'XPath' },
   { value: 'appium', label: 'Appium' },
   { value: 'uiselector', label: 'UiSelector' },
   { value: 'maestro', label: 'Maestro' },
 ] as const;
+
+/** A format that does not fit the kind of node gives way to its nearest one. */
+const standIns: Record<'web' | 'native', Partial<Record<SelectorFormat, SelectorFormat>>> = {
+  web: { uiselector: 'css' },
+  native: { css: 'appium', xpath: 'appium' },
+};
 
 const languages = [
   { value: 'java', label: 'Java' },
@@ -38,11 +47,13 @@ function Uniqueness({
 }
 
 export function NodeSelectors({ tree, node }: { tree: UiTree; node: UiNode }): ReactNode {
-  const [{ selectorFormat, appiumLanguage }, update] = useSettings(inspectorSettings);
+  const [{ selectorFormat: chosen, appiumLanguage }, update] = useSettings(inspectorSettings);
   const [all, setAll] = useState(false);
   const geometry = useStage((stage) => stage.geometry);
   // Holding an arrow key must not wait for each node's selectors.
   const shown = useDeferredValue(useMemo(() => ({ tree, node }), [tree, node]));
+  const unfit = standIns[shown.node.web ? 'web' : 'native'];
+  const selectorFormat = unfit[chosen] ?? chosen;
   const selectors = useMemo(
     () => exportSelectors(shown.tree, shown.node, selectorFormat, geometry, appiumLanguage),
     [shown, selectorFormat, geometry, appiumLanguage],
@@ -53,7 +64,7 @@ export function NodeSelectors({ tree, node }: { tree: UiTree; node: UiNode }): R
         <Segmented
           label="Selector format"
           value={selectorFormat}
-          options={formats}
+          options={formats.filter(({ value }) => !unfit[value])}
           onChange={(next) => attempt(() => update({ selectorFormat: next }))}
         />
         {selectorFormat === 'appium' && (
@@ -75,7 +86,9 @@ export function NodeSelectors({ tree, node }: { tree: UiTree; node: UiNode }): R
         <p className="muted">
           {selectorFormat === 'tapscope'
             ? 'No selector can tap this node: it is covered or off the screen, or the tree is truncated.'
-            : 'This node has nothing that the tool could find it by. Pick a labelled node in it or around it.'}
+            : selectorFormat === 'xpath'
+? 'XPath cannot enter a shadow root. Take the CSS selector or the Appium code.'
+: 'This node has nothing that the tool could find it by. Pick a labelled node in it or around it.'}
         </p>
       )}
       <ul>

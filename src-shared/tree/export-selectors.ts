@@ -8,8 +8,9 @@ import { findNode } from './match';
 import type { ParsedTree, UiNode } from './model';
 import { isEditable, isReadable, remembered } from './nodes';
 import { escapeRegExp } from './patterns';
-import { candidateSelectors, findAgain, pathTo, uniqueSelectors } from './rank-selectors';
+import { candidateSelectors, findAgain, isPositional, pathTo, uniqueSelectors } from './rank-selectors';
 import type { MaestroSelector, Selector } from './selector';
+import { appiumWebCode, cssSelectors, xpathSelectors } from './web/selectors';
 import { tagOf, xpathLiteral } from './xpath';
 
 export interface ExportedSelector {
@@ -118,7 +119,7 @@ function ownSelectors(tree: ParsedTree, node: UiNode, screen: Screen | null): Ex
   const exported = (selector: Selector): ExportedSelector => ({
     code: flowStep(selector),
     matches: 1,
-    positional: selector.nth !== undefined || selector.xpath !== undefined,
+    positional: isPositional(selector),
   });
   const unique = uniqueSelectors(tree, node, screen);
   const { nth, ...repeated } = unique[0] ?? {};
@@ -153,6 +154,10 @@ export function exportSelectors(
   language: AppiumLanguage = 'java',
 ): ExportedSelector[] {
   if (format === 'tapscope') return ownSelectors(tree, node, screen);
+  if (format === 'css' || format === 'xpath' || (format === 'appium' && node.web)) {
+    const write = { css: cssSelectors, xpath: xpathSelectors, appium: appiumWebCode }[format];
+    return write(tree, node, language).map((selector) => ({ ...selector, matches: 1 }));
+  }
   const tool = { appium, uiselector: uiSelector, maestro }[format];
   const write = (locator: Locator): string => {
     if (locator.tool === 'maestro')

@@ -13,6 +13,7 @@ import { holdersOf, isInside, remembered, type Nodes } from './nodes';
 import { javaPattern } from './patterns';
 import { clip } from './rectangles';
 import { maestroSelectorSchema, selectorStates, type MaestroSelector } from './selector';
+import { selectByCss } from './web/css';
 import { windowOf } from './windows';
 
 type Test = (node: UiNode) => boolean;
@@ -41,7 +42,7 @@ function hasTrait(node: UiNode, trait: string): boolean {
 }
 
 function ownTests(tree: Nodes, selector: MaestroSelector): Test[] {
-  const { text, id, tolerance = 0, traits } = selector;
+  const { text, id, css, tolerance = 0, traits } = selector;
   const tests: Test[] = [];
   if (text !== undefined) {
     const fits = javaPattern(text);
@@ -58,6 +59,10 @@ function ownTests(tree: Nodes, selector: MaestroSelector): Test[] {
   if (id !== undefined) {
     const fits = javaPattern(id);
     tests.push((node) => fits(node.id) || fits(node.id.slice(node.id.lastIndexOf('/') + 1)));
+  }
+  if (css !== undefined) {
+    const fitting = new Set(selectByCss(tree, css));
+    tests.push((node) => fitting.has(node));
   }
   for (const side of ['width', 'height'] as const) {
     const wanted = selector[side];

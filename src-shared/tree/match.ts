@@ -36,6 +36,8 @@ import { overlaps, sameBounds } from './rectangles';
 import { related } from './relations';
 import { describeSelector, relations, selectorStates, type Rules, type Selector } from './selector';
 import { isInBarOrKeyboard, rootOf, windowOf } from './windows';
+import { selectByCss } from './web/css';
+import { isUnanswered, pageProblems } from './web/pages';
 import { selectByXPath } from './xpath';
 import { describeBlindSpots } from './sources';
 
@@ -220,11 +222,12 @@ function labelFitter(text: string, { match, outsideFields }: Rules): (node: UiNo
 
 /** The nodes that fit the selector's own fields. `unnamed` says that it has only states or relations. */
 function fitNodes(tree: ParsedTree, selector: Selector, unnamed: boolean, anyNode: boolean): Candidate[] {
-  const { text, desc, id, class: className, xpath, kind, where = {} } = selector;
+  const { text, desc, id, class: className, xpath, css, kind, where = {} } = selector;
   const onPath = xpath === undefined ? null : selectByXPath(tree, xpath);
   const isOnPath = onPath && new Set(onPath);
+  const inPage = css === undefined ? null : new Set(selectByCss(tree, css));
   const label = text === undefined ? null : labelFitter(text, where);
-  const given = (['id', 'desc', 'class', 'xpath'] as const).filter((field) => selector[field] !== undefined);
+  const given = (['id', 'desc', 'class', 'xpath', 'css'] as const).filter((field) => selector[field] !== undefined);
   const states = selectorStates.filter((state) => where[state] !== undefined);
   const namesSystem = given.some((field) => field !== 'desc');
   const holds = (node: UiNode): boolean =>
@@ -237,6 +240,7 @@ function fitNodes(tree: ParsedTree, selector: Selector, unnamed: boolean, anyNod
       normalizeLabel(node.desc) === (normalizeLabel(desc) || desc)) &&
     (className === undefined || node.class === className || shortClass(node) === className) &&
     (isOnPath?.has(node) ?? true) &&
+    (inPage?.has(node) ?? true) &&
     states.every((state) => (unnamed ? node : statesOf(tree, node))[state] === where[state]) &&
     // The keyboard's "Next" and the bar's "Home" are not what a label means, even while the app has none.
     (namesSystem || !isInBarOrKeyboard(tree, node)) &&
@@ -285,16 +289,16 @@ function fitNodes(tree: ParsedTree, selector: Selector, unnamed: boolean, anyNod
 
 /** Every node that the selector fits, the best first. */
 function scoreNodes(tree: ParsedTree, selector: Selector, screen: Screen | null): Candidate[] {
-  const { text, desc, id, class: className, xpath, kind, where = {} } = selector;
+  const { text, desc, id, class: className, xpath, css, kind, where = {} } = selector;
   if (where.maestro) {
     return matchMaestro(tree, where.maestro, screen)
       .slice(0, 1)
       .map((node) => ({ node, score: 120, exact: true, reasons: ["the first by Maestro's rules"] }));
   }
-  const unnamed = [text, desc, id, className, xpath, kind].every((field) => field === undefined);
+  const unnamed = [text, desc, id, className, xpath, css, kind].every((field) => field === undefined);
   if (unnamed && ![...relations, ...selectorStates].some((rule) => where[rule] !== undefined)) {
     throw new TapscopeError('usage', 'The selector is empty.', {
-      cure: 'Give a text, desc, id, class or xpath.',
+      cure: 'Give a text, desc, id, class, xpath or css.',
     });
   }
   const rules = { ...where, ...Object.fromEntries(relations.map((relation) => [relation, undefined])) };
@@ -357,8 +361,12 @@ function inFront<Found extends Candidate>(tree: ParsedTree, equals: Found[]): Fo
   });
 }
 
-function missing(tree: ParsedTree, wanted: string, { id, where }: Selector): NoMatch {
+function missing(tree: ParsedTree, wanted: string, { id, css, where }: Selector): NoMatch {
   const cure = 'Tap a point, or use a vision model.';
+  const needsPage = (css ?? where?.maestro?.css) !== undefined;
+  const [problem] = pageProblems(tree);
+  if (tree.nodes.some(({ page }) => isUnanswered(page) || (needsPage && page && page.state !== 'read')))
+    return miss('no-labels', `It cannot be told whether ${wanted} is in the web page. ${problem}`, cure, []);
   if (tree.status === 'empty')
     return miss('tree-empty', `The tree is empty, so ${wanted} is not in it.`, cure, []);
   // To Maestro, what is not in the tree is not there.
@@ -376,7 +384,7 @@ function missing(tree: ParsedTree, wanted: string, { id, where }: Selector): NoM
   return miss(
     'not-found',
     `Nothing on the screen matches ${wanted}.${nearest ? ` The nearest id is ${JSON.stringify(nearest)}.` : ''}`,
-    `${blind ? `${blind} ` : ''}Check the spelling, or scroll to it.`,
+    [blind, ...pageProblems(tree), 'Check the spelling, or scroll to it.'].filter(Boolean).join(' '),
     [],
   );
 }

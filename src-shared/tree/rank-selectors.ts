@@ -18,6 +18,7 @@ import {
 } from './nodes';
 import { sameBounds } from './rectangles';
 import type { Selector } from './selector';
+import { cssSelectors } from './web/selectors';
 import { tagOf, tagsOf, xpathLiteral } from './xpath';
 
 /** A longer text is content rather than a name. */
@@ -90,7 +91,9 @@ function* resolving(tree: ParsedTree, node: UiNode, screen: Screen | null): Gene
     : [...byLabel.toReversed(), ...innerLabels(tree, node), ...own.filter((each) => !byLabel.includes(each))];
 
   const counted: Selector[] = [];
-  for (const selector of selectors) {
+  const byCss = (positional: boolean): Selector[] =>
+    cssSelectors(tree, node).flatMap((each) => (each.positional === positional ? { css: each.code } : []));
+  for (const selector of [...selectors, ...byCss(false)]) {
     const result = findAgain(tree, selector, screen);
     if (result.outcome === 'match' && isIt(result.node)) yield selector;
     if (result.outcome === 'refused' && result.code === 'ambiguous') {
@@ -99,8 +102,10 @@ function* resolving(tree: ParsedTree, node: UiNode, screen: Screen | null): Gene
     }
   }
   yield* counted.slice(0, 1);
-  const byPath = { xpath: pathTo(tree, node) };
-  if (findNode(tree, byPath, screen).outcome === 'match') yield byPath;
+  for (const byPath of [...byCss(true), { xpath: pathTo(tree, node) }]) {
+    const result = findNode(tree, byPath, screen);
+    if (result.outcome === 'match' && (byPath.xpath || isIt(result.node))) return yield byPath;
+  }
 }
 
 function innerLabels(tree: Nodes, node: UiNode): Selector[] {
@@ -123,4 +128,9 @@ function fieldLabels(tree: Nodes, field: UiNode): Selector[] {
   return [field.hint, label ? labelOf(label) : '']
     .filter(isReadable)
     .map((text) => ({ text, kind: 'input' }));
+}
+
+/** It counts matches or follows a path, so it breaks when the layout changes. */
+export function isPositional({ nth, xpath, css }: Selector): boolean {
+  return nth !== undefined || xpath !== undefined || / > |:n/.test(css?.replace(/".*"/, '') ?? '');
 }

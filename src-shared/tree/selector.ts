@@ -16,6 +16,7 @@ export interface MaestroSelector
   extends States, Partial<Record<(typeof maestroRelations)[number], MaestroSelector>> {
   text?: string;
   id?: string;
+  css?: string;
   width?: number;
   height?: number;
   tolerance?: number;
@@ -45,6 +46,7 @@ export interface Selector {
   id?: string;
   class?: string;
   xpath?: string;
+  css?: string;
   kind?: 'button' | 'input' | 'toggle' | 'text' | 'image';
   nth?: number;
   where?: Rules;
@@ -61,7 +63,7 @@ export const maestroSelectorSchema: z.ZodType<MaestroSelector> = z.lazy(() =>
   z.preprocess(
     (given) => (typeof given === 'object' ? given : { text: given }),
     z.strictObject({
-      ...each(['text', 'id'], scalar.optional()),
+      ...each(['text', 'id', 'css'], scalar.optional()),
       ...each(['width', 'height', 'tolerance', 'index'], z.coerce.number().optional()),
       traits: z
         .string()
@@ -96,6 +98,7 @@ export const selectorSchema = z.strictObject({
   id: name.optional().describe('The resource id'),
   class: name.optional().describe('The class name'),
   xpath: name.optional(),
+  css: name.optional().describe('A CSS selector, in a web page'),
   kind: z.enum(['button', 'input', 'toggle', 'text', 'image']).optional().describe('The kind to prefer'),
   nth: z.int().min(0).optional().describe('Which of several equal matches, from 0'),
   // Opaque in JSON Schema: spelt out, it would be repeated in every tool that a model is shown.
@@ -118,10 +121,11 @@ const spaced = (relation: string): string =>
   relation.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
 function describeMaestro(selector: MaestroSelector): string {
-  const { text, id, width, height, traits, index, containsDescendants = [] } = selector;
+  const { text, id, css, width, height, traits, index, containsDescendants = [] } = selector;
   return [
     text !== undefined && `"${text}"`,
     id !== undefined && `id "${id}"`,
+    css !== undefined && `css ${JSON.stringify(css)}`,
     width !== undefined && `width ${width}`,
     height !== undefined && `height ${height}`,
     traits,
@@ -137,7 +141,7 @@ function describeMaestro(selector: MaestroSelector): string {
 /** Such as `"Sign in"`, `id "email" (nth 1)` or `"Add" beside "Mug"`. */
 export function describeSelector({ text, kind, nth, where = {}, ...rest }: Selector): string {
   if (where.maestro) return describeMaestro(where.maestro);
-  const fields = (['id', 'desc', 'class', 'xpath'] as const).flatMap((field) =>
+  const fields = (['id', 'desc', 'class', 'xpath', 'css'] as const).flatMap((field) =>
     rest[field] === undefined ? [] : `${field} ${JSON.stringify(rest[field])}`,
   );
   if (text !== undefined) fields.unshift(where.match === 'regex' ? `/${text}/` : JSON.stringify(text));

@@ -5,6 +5,7 @@ import { attributesOf } from './attributes';
 import type { UiNode } from './model';
 import { perTree, type Nodes } from './nodes';
 import { selectBySimplePath } from './simple-xpath';
+import { selectByPageXPath } from './web/xpath';
 
 interface Page {
   document: Document;
@@ -24,7 +25,7 @@ const pages = {
 };
 
 /** XPath 1.0. Elements are named by class, as in Appium, unless the expression names `node`, as in a dump. */
-export function selectByXPath(tree: Nodes, expression: string): UiNode[] {
+function selectNative(tree: Nodes, expression: string): UiNode[] {
   const bare = expression.replace(/"[^"]*"|'[^']*'/g, '');
   const tags = /(^|[/:[(|\s])node(?![\w.(-])/.test(bare) ? 'node' : 'class';
   const simple = selectBySimplePath(tree, expression, names[tags](tree));
@@ -42,6 +43,12 @@ export function selectByXPath(tree: Nodes, expression: string): UiNode[] {
     (each) => page.nodes.get(each.ownerElement ?? each) ?? [],
   );
   return [...new Set(nodes)];
+}
+
+/** What finds nothing among Android's classes is tried on the tags of the web pages. */
+export function selectByXPath(tree: Nodes, expression: string): UiNode[] {
+  const found = selectNative(tree, expression);
+  return found.length > 0 ? found : selectByPageXPath(tree, expression);
 }
 
 /** The element name that Appium gives a class. */

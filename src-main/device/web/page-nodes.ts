@@ -132,9 +132,11 @@ class Builder {
       return local && stage.inputClip && intersect(rounded(mapBox(toInput, local)), stage.inputClip);
     };
     const isVisible = style('visibility') === 'visible';
-    const whole = box ? rounded(mapBox(toInput, box)) : NOWHERE;
-    const visible = isVisible ? place(box) : null;
     const shape = box && node.shape && this.#shapeOf(stage, node.shape, box);
+    // A box around a box that is turned again would be too large.
+    const outline = shape && isTurned(shape.border) ? mapBox(compose(toInput, shape.border), SQUARE) : box && mapBox(toInput, box);
+    const whole = outline ? rounded(outline) : NOWHERE;
+    const visible = isVisible ? intersect(place(box) ?? NOWHERE, whole) : null;
     const touch = visible && box && this.#touchArea(stage, node, shape?.border ?? null, box, place);
 
     const role = roleOf(node);

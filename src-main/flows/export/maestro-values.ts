@@ -76,6 +76,7 @@ export class MaestroValues {
     if (target.unit || target.point) return { point: this.place(step, target) };
     const { where = {} } = target;
     const label = target.text ?? target.desc ?? target.describe;
+    if (target.css !== undefined) refuse(step, 'A CSS selector on Android');
     if (target.xpath !== undefined || (!label && !target.id && !where.contains))
       refuse(step, 'A selector with no label or id');
     // A row that lacks the element would be answered for by another row.

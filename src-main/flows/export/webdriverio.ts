@@ -73,6 +73,7 @@ function locator(step: FlowStep, target: FlowTarget, exporting: Exporting): stri
   const { match, ...rules } = target.where ?? {};
   if (match === 'regex' || Object.keys(rules).length > 0)
     refuse(step, 'A pattern, a relative selector or a point within an element');
+  if (target.css) refuse(step, 'A CSS selector, which needs the web context,');
   if (target.xpath) return js(target.nth ? `(${target.xpath})[${target.nth + 1}]` : target.xpath);
   const { desc, id, class: className } = target;
   const label = target.text ?? target.describe;

@@ -4,6 +4,7 @@ import { describeError, TapscopeError } from '@shared/errors';
 import { parseKey } from '@shared/keys';
 import { isSecretName } from '@shared/secrets';
 import { describeSelector } from '@shared/tree/selector';
+import { selectByCss } from '@shared/tree/web/css';
 import { selectByXPath } from '@shared/tree/xpath';
 import { emptyFlow, everyStep, stepsOf, type Flow, type FlowStep, type FlowTarget } from '../flow';
 import { entryOf, LineError, readDocument, type Item } from './document';
@@ -68,7 +69,8 @@ function checkStep({ line, action, args, block }: FlowStep, vocabulary: Vocabula
   try {
     if (action === 'key' && fixed(args.key)) parseKey(args.key);
     for (const value of Object.values(args)) {
-      const xpath = (value as FlowTarget | null | undefined)?.xpath;
+      const { xpath, where, css = where?.maestro?.css } = (value ?? {}) as FlowTarget;
+      if (fixed(css)) selectByCss({ nodes: [] }, css);
       if (fixed(xpath)) selectByXPath({ nodes: [] }, xpath);
     }
   } catch (error) {

@@ -7,6 +7,7 @@ const strategies = {
   'accessibility id': { java: 'accessibilityId', python: 'ACCESSIBILITY_ID', javascript: '~' },
   'class name': { java: 'className', python: 'CLASS_NAME', javascript: 'class name:' },
   xpath: { java: 'xpath', python: 'XPATH', javascript: '' },
+  'css selector': { java: 'cssSelector', python: 'CSS_SELECTOR', javascript: '' },
   '-android uiautomator': {
     java: 'androidUIAutomator',
     python: 'ANDROID_UIAUTOMATOR',
@@ -37,6 +38,8 @@ const byName = new Map<string, Strategy>([
   ['accessibility', 'accessibility id'],
   ['classname', 'class name'],
   ['xpath', 'xpath'],
+  ['css', 'css selector'],
+  ['cssselector', 'css selector'],
   ['androiduiautomator', '-android uiautomator'],
   ['uiautomator', '-android uiautomator'],
 ]);
@@ -45,7 +48,7 @@ function strategyOf(name: string): Strategy {
   const strategy = byName.get(name.toLowerCase().replace(/[^a-z]/g, ''));
   if (strategy) return strategy;
   throw notLocator(
-    `"${name}" is not among the strategies id, accessibility id, class name, xpath and -android uiautomator`,
+    `"${name}" is not among the strategies id, accessibility id, class name, xpath, css selector and -android uiautomator`,
   );
 }
 
@@ -62,7 +65,7 @@ function readWebdriverIo(selector: string, called: boolean): AppiumLocator | nul
   if (!called) return null;
   if (/^\(*\.{0,2}\//.test(selector)) return found('xpath', selector);
   if (/^android\.widget\.\w+$/i.test(selector)) return found('class name', selector);
-  throw notLocator(`WebdriverIO sends ${quote(selector)} as a CSS selector, which is not read here`);
+  return found('css selector', selector);
 }
 
 const forms: Array<[pattern: RegExp, language: AppiumLanguage | null]> = [

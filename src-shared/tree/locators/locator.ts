@@ -4,6 +4,7 @@ import type { Screen } from '../hit-test';
 import { matchMaestro } from '../maestro-selector';
 import type { UiNode } from '../model';
 import type { Nodes } from '../nodes';
+import { selectByCss } from '../web/css';
 import { selectByXPath } from '../xpath';
 import { readAppium, type AppiumLocator } from './appium-code';
 import { notLocator } from './strings';
@@ -63,12 +64,16 @@ export function matchLocator(tree: Nodes, locator: Locator, screen: Screen | nul
   if (locator.tool === 'maestro') return matchMaestro(tree, locator.selector, screen);
   const { using, value } = locator;
   if (using === 'xpath') return selectByXPath(tree, value);
+  if (using === 'css selector') {
+    if (tree.nodes.some(({ web }) => web)) return selectByCss(tree, value);
+    throw notLocator('a CSS selector is tried in a web page, and none has been read on this screen');
+  }
   if (using === '-android uiautomator') return selectByUiSelector(tree, value);
   if (using === 'accessibility id') return tree.nodes.filter(({ desc }) => desc !== '' && desc === value);
   if (using === 'class name') return tree.nodes.filter((node) => node.class === value);
   // Appium puts the app's package before an id that has none, so it misses a bare id such as Compose's test tags.
   // https://github.com/appium/appium-uiautomator2-server/blob/master/app/src/main/java/io/appium/uiautomator2/utils/ElementLocationHelpers.java
   return tree.nodes.filter(
-    (node) => node.id === (value.includes(':id/') ? value : `${node.package}:id/${value}`),
+    (node) => node.id === (node.web || value.includes(':id/') ? value : `${node.package}:id/${value}`),
   );
 }

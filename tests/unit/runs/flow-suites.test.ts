@@ -204,7 +204,7 @@ describe('Maestro flows', () => {
     ['- wait: 100', /^3: "wait" is not a Maestro command/],
     ['- tapOn: A\n  optional: true', /^4: "optional" must be indented/],
     ['- assertVisible:\n    text: A\n    timeout: 5', /^5: "timeout" is not supported/],
-    ['- tapOn:\n    css: .a', /^4: "css"/],
+    ['- tapOn:\n    css: a[', /not a CSS selector/],
     ['- swipe: { start: "50%,50%", end: "10,10" }', /^3: .*percentages for both/],
     ['- pressKey: Menu', /^3: There is no key/],
     ['- inputText: ${faker.beer().name()}', /^3: faker has no beer.name/],

@@ -92,5 +92,5 @@ describe("Maestro's rules", () => {
     [{ id: 'row_.*', containsDescendants: ['Add', 'Lamp'] }, [400]],
   ])('%j', (selector, expected) => expect(tops(selector)).toEqual(expected));
 
-  test('an unknown key is a wrong call', () => expect(() => tops({ css: 'a' })).toThrow(/css/));
+  test('an unknown key is a wrong call', () => expect(() => tops({ xpath: 'a' })).toThrow(/xpath/));
 });

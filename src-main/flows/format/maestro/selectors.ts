@@ -30,7 +30,7 @@ const optionsShape = {
 };
 
 const fieldsSchema = z.strictObject({
-  ...{ text, id: text, traits: text, width: number, height: number, tolerance: number, index: number },
+  ...{ text, id: text, css: text, traits: text, width: number, height: number, tolerance: number, index: number },
   ...{ enabled: flag, selected: flag, checked: flag, focused: flag },
   ...optionsShape,
 });
@@ -50,8 +50,6 @@ export function readSelection(given: Item, reader: Reader, subject: string): Sel
       `${subject} needs an element. Text that begins with "#" or "[" needs quotes.`,
     );
   const item = withoutNulls(given);
-  const css = entryOf(item, 'css');
-  if (css) throw new LineError(css.line, '"css" selects in a web page, and has no meaning on Android.');
   const own = withoutKeys(item, [...maestroRelations, 'containsDescendants']);
   const fields = Object.entries(reader.fit(own, fieldsSchema, subject));
   const selector: MaestroSelector = Object.fromEntries(fields.filter(([key]) => !(key in optionsShape)));

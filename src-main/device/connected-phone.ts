@@ -83,7 +83,10 @@ export class ConnectedPhone implements Phone {
     };
     this.trees = createTrees({
       sources: device.sources,
-      pages: new WebPages(adb, () => void this.screen.look({ fresh: true }).catch(logged('read a page again'))),
+      pages: new WebPages(
+        adb,
+        () => void this.screen.look({ fresh: true }).catch(logged('read a page again')),
+      ),
       displayId,
       tracker: this.#tracker,
       onRead: (tree) => cover.see(tree),

@@ -22,7 +22,8 @@ function describeSize({ size }: TraceStage): string {
 }
 
 function captionOf(stage: TraceStage, image: ModelImage | undefined): string {
-  if (!image || !isModelSpace(stage.space)) return [stage.label, describeSize(stage)].filter(Boolean).join(', ');
+  if (!image || !isModelSpace(stage.space))
+    return [stage.label, describeSize(stage)].filter(Boolean).join(', ');
   const padding = sameSize(image.content, image.size) ? '' : ', padding in yellow';
   return `The model’s image, ${formatSize(image.size)}${padding}`;
 }

@@ -22,7 +22,11 @@ function traceSelectedNode(): TraceRequest | null {
   const moved =
     at.x !== middle.x || at.y !== middle.y ? 'the middle of a visible, uncovered part' : undefined;
   const how = 'point' in reached ? moved : 'the middle, but the node is covered and a tap would be refused';
-  return { title: describeNode(node), node, conversion: traceNodePoint(node.bounds, at, geometry, cssSpaceOf(tree, node), how) };
+  return {
+    title: describeNode(node),
+    node,
+    conversion: traceNodePoint(node.bounds, at, geometry, cssSpaceOf(tree, node), how),
+  };
 }
 
 export function openSelectedNode(): void {

@@ -87,8 +87,8 @@ export function NodeSelectors({ tree, node }: { tree: UiTree; node: UiNode }): R
           {selectorFormat === 'tapscope'
             ? 'No selector can tap this node: it is covered or off the screen, or the tree is truncated.'
             : selectorFormat === 'xpath'
-? 'XPath cannot enter a shadow root. Take the CSS selector or the Appium code.'
-: 'This node has nothing that the tool could find it by. Pick a labelled node in it or around it.'}
+              ? 'XPath cannot enter a shadow root. Take the CSS selector or the Appium code.'
+              : 'This node has nothing that the tool could find it by. Pick a labelled node in it or around it.'}
         </p>
       )}
       <ul>

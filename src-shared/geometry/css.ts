@@ -97,7 +97,10 @@ export function cssStages(input: Point<'input'>, space: CssSpace): { stages: Tra
     const how = isTurned ? `turned, from ${pair([frame[2], frame[5]])}` : describeMapping(frame);
     const inner = index === 0 ? [stage('In frame', at, 'clientX, clientY in the frame')] : [];
     at = applyMapping(frame, at);
-    return [...inner, stage(index === 0 ? 'Frame' : `Frame ${index + 1}`, at, `the frame's place and border: ${how}`)];
+    return [
+      ...inner,
+      stage(index === 0 ? 'Frame' : `Frame ${index + 1}`, at, `the frame's place and border: ${how}`),
+    ];
   });
   const zoomed: Pair = [(at[0] - pan[0]) * zoom, (at[1] - pan[1]) * zoom];
   return {

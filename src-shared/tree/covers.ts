@@ -192,12 +192,17 @@ function elementCovers(tree: Nodes, placed: Placement): Cover[] {
 
 const indexOf = perTree((tree) => {
   const covers = placementsOf(tree).flatMap((placed) =>
-    placed.page ? elementCovers(tree, placed) : (area(placed.bounds) > 0 ? [controlCover, barCover, pageCover, windowCover] : [windowCover]).flatMap(
-      (read) => read(placed) ?? [],
-    ),
+    placed.page
+      ? elementCovers(tree, placed)
+      : (area(placed.bounds) > 0 ? [controlCover, barCover, pageCover, windowCover] : [windowCover]).flatMap(
+          (read) => read(placed) ?? [],
+        ),
   );
   covers.sort((a, b) => a.order - b.order);
-  return { all: indexBoxes(covers), opaque: indexBoxes(covers.filter(({ kind }) => kind !== 'control' && kind !== 'shield')) };
+  return {
+    all: indexBoxes(covers),
+    opaque: indexBoxes(covers.filter(({ kind }) => kind !== 'control' && kind !== 'shield')),
+  };
 });
 
 /** What overlaps the box and is drawn within the span of orders, the topmost first. */

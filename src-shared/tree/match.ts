@@ -227,7 +227,9 @@ function fitNodes(tree: ParsedTree, selector: Selector, unnamed: boolean, anyNod
   const isOnPath = onPath && new Set(onPath);
   const inPage = css === undefined ? null : new Set(selectByCss(tree, css));
   const label = text === undefined ? null : labelFitter(text, where);
-  const given = (['id', 'desc', 'class', 'xpath', 'css'] as const).filter((field) => selector[field] !== undefined);
+  const given = (['id', 'desc', 'class', 'xpath', 'css'] as const).filter(
+    (field) => selector[field] !== undefined,
+  );
   const states = selectorStates.filter((state) => where[state] !== undefined);
   const namesSystem = given.some((field) => field !== 'desc');
   const holds = (node: UiNode): boolean =>

@@ -20,10 +20,11 @@ export function searchTree(tree: Nodes, query: string, screen: Screen | null = n
   if (locator) return matchLocator(tree, locator, screen);
   const wanted = normalizeLabel(query).toLowerCase();
   const byCss = new Set(tryCss(tree, query));
-  return tree.nodes.filter((node) =>
- byCss.has(node) ||
-    [node.text, node.desc, node.hint, node.id, node.class].some(
-      (value) => value && normalizeLabel(value).toLowerCase().includes(wanted),
-    ),
+  return tree.nodes.filter(
+    (node) =>
+      byCss.has(node) ||
+      [node.text, node.desc, node.hint, node.id, node.class].some(
+        (value) => value && normalizeLabel(value).toLowerCase().includes(wanted),
+      ),
   );
 }

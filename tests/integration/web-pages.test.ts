@@ -65,7 +65,9 @@ test('a flow fills a form across a shadow root and a cross-origin frame, and its
   const batches: LogEntry[] = [];
   const following = new AbortController();
   rig.host.bus.subscribe(logBatches, ({ entries }) => batches.push(...JSON.parse(entries)));
-  const followed = rig.host.call(followLog, { followId: 'web' }, { signal: following.signal }).catch(() => {});
+  const followed = rig.host
+    .call(followLog, { followId: 'web' }, { signal: following.signal })
+    .catch(() => {});
 
   const run = await rig.flow(`
 steps:
@@ -81,10 +83,20 @@ steps:
   - assert: Check the weather
 `);
   expect(run, JSON.stringify(run)).toMatchObject({ status: 'passed' });
-  expect(await inPage(rig.phone, TICKETS, '[email.value, password.value]')).toEqual(['ada@example.com', 'analytical-1843']);
+  expect(await inPage(rig.phone, TICKETS, '[email.value, password.value]')).toEqual([
+    'ada@example.com',
+    'analytical-1843',
+  ]);
 
   const failed = /404.*\(https:\/\/tickets\.example\/forecast\?token=\S+/;
-  await expect.poll(() => batches.filter(({ tag }) => tag.startsWith('Web')).map(({ tag, message }) => `${tag} ${message}`).join('\n')).toMatch(/WebRequest .*404[^]*WebConsole Uncaught \(in promise\) SyntaxError/);
+  await expect
+    .poll(() =>
+      batches
+        .filter(({ tag }) => tag.startsWith('Web'))
+        .map(({ tag, message }) => `${tag} ${message}`)
+        .join('\n'),
+    )
+    .toMatch(/WebRequest .*404[^]*WebConsole Uncaught \(in promise\) SyntaxError/);
   following.abort();
   await followed;
   const stored = filesIn(rig.host.home);
@@ -108,15 +120,20 @@ androidWebViewHierarchy: devtools
 
 test('reading leaves the page as it was, and a snapshot keeps it whole', async () => {
   const { run } = await show(`<input id="name" autofocus><p style="height: 200vh">Long</p>`);
-  const state = 'JSON.stringify([Object.getOwnPropertyNames(window), document.activeElement.id, scrollY, changes, clicks])';
-  await run(`changes = []; new MutationObserver((all) => changes.push(...all)).observe(document, { subtree: true, attributes: true, childList: true })`);
+  const state =
+    'JSON.stringify([Object.getOwnPropertyNames(window), document.activeElement.id, scrollY, changes, clicks])';
+  await run(
+    `changes = []; new MutationObserver((all) => changes.push(...all)).observe(document, { subtree: true, attributes: true, childList: true })`,
+  );
   const before = await run(state);
   // A new connection, as well as a new reading.
   await rig.phone.unplug();
   await rig.phone.plug();
   const seen = await whenRead();
   expect(await run(state)).toBe(before);
-  expect(decodeSnapshot(encodeSnapshot(seen)).tree?.nodes).toEqual(JSON.parse(JSON.stringify(seen.tree.nodes)));
+  expect(decodeSnapshot(encodeSnapshot(seen)).tree?.nodes).toEqual(
+    JSON.parse(JSON.stringify(seen.tree.nodes)),
+  );
 });
 
 describe('what is on top', () => {
@@ -134,13 +151,20 @@ describe('what is on top', () => {
       const found = findNode(within, { text }, geometry);
       return found.outcome === 'match' ? 'match' : found.code;
     };
-    expect(['Under the header', 'Under glass'].map((text) => outcome(tree, text))).toEqual(['covered', 'covered']);
-    for (const text of ['Half under', 'Under a veil', 'With a ripple', 'our terms']) await rig.host.call(tap, { target: { text } });
+    expect(['Under the header', 'Under glass'].map((text) => outcome(tree, text))).toEqual([
+      'covered',
+      'covered',
+    ]);
+    for (const text of ['Half under', 'Under a veil', 'With a ripple', 'our terms'])
+      await rig.host.call(tap, { target: { text } });
     await expect.poll(() => run('clicks')).toEqual(['half', 'veiled', 'ripple', 'terms']);
 
     await run(`document.querySelector('dialog').showModal()`);
     const modal = (await whenRead()).tree;
-    expect(['Under a veil', 'In the dialog'].map((text) => outcome(modal, text))).toEqual(['covered', 'match']);
+    expect(['Under a veil', 'In the dialog'].map((text) => outcome(modal, text))).toEqual([
+      'covered',
+      'match',
+    ]);
   });
 
   test('what is hidden or below the fold is not seen, until it is scrolled to', async () => {
@@ -158,7 +182,9 @@ describe('what is on top', () => {
 });
 
 test('each of several WebViews gets its own page, a hidden one none, and nothing is listed twice', async () => {
-  const [hidden, upper, lower] = await Promise.all(['Hidden', 'Upper', 'Lower'].map((name) => serve(`<button id="${name}">${name}</button>`)));
+  const [hidden, upper, lower] = await Promise.all(
+    ['Hidden', 'Upper', 'Lower'].map((name) => serve(`<button id="${name}">${name}</button>`)),
+  );
   const known = { text: 'Upper', clickable: true, bounds: [20, 220, 200, 280] } satisfies StagedElement;
   await rig.phone.stage({
     elements: [
@@ -169,24 +195,37 @@ test('each of several WebViews gets its own page, a hidden one none, and nothing
   });
   for (const url of [hidden, upper, lower]) await inPage(rig.phone, url!, '0');
   const { tree } = await whenRead(2);
-  expect(tree.nodes.flatMap(({ text }) => text.match(/^(Hidden|Upper|Lower)$/)?.[0] ?? [])).toEqual(['Upper', 'Lower']);
+  expect(tree.nodes.flatMap(({ text }) => text.match(/^(Hidden|Upper|Lower)$/)?.[0] ?? [])).toEqual([
+    'Upper',
+    'Lower',
+  ]);
   await rig.host.call(tap, { target: { text: 'Lower' } });
   await expect.poll(() => inPage(rig.phone, lower!, 'clicks')).toEqual(['Lower']);
 });
 
 test("of a browser's tabs only the one in front is read, and only while the browser is", async () => {
-  const behind = await serve(`<p>Private mail</p><script>Object.defineProperty(document, 'visibilityState', { value: 'hidden' }); console.error('From behind')</script>`);
+  const behind = await serve(
+    `<p>Private mail</p><script>Object.defineProperty(document, 'visibilityState', { value: 'hidden' }); console.error('From behind')</script>`,
+  );
   const front = await serve('<p>Sign in</p>');
   const messages: string[] = [];
   const stop = (await rig.device()).trees.onPageMessage(({ text }) => messages.push(text));
-  await rig.phone.stage({ package: 'com.android.chrome', elements: [{ url: behind, hidden: true, bounds: [0, 200, 1080, 2000] }, { url: front, bounds: [0, 200, 1080, 2000] }] });
+  await rig.phone.stage({
+    package: 'com.android.chrome',
+    elements: [
+      { url: behind, hidden: true, bounds: [0, 200, 1080, 2000] },
+      { url: front, bounds: [0, 200, 1080, 2000] },
+    ],
+  });
   for (const url of [behind, front]) await inPage(rig.phone, url, '0');
   const listed = formatTree((await whenRead()).tree);
   expect([listed.includes('Sign in'), listed.includes('Private mail')]).toEqual([true, false]);
 
   await rig.phone.open('NoteActivity');
   await look();
-  await expect.poll(async () => (await rig.phone.resources()).sockets.filter((name) => name.includes('devtools'))).toEqual([]);
+  await expect
+    .poll(async () => (await rig.phone.resources()).sockets.filter((name) => name.includes('devtools')))
+    .toEqual([]);
   stop();
   expect(messages.join()).not.toContain('From behind');
 });
@@ -200,7 +239,7 @@ test('the gate guards a control of a page, and a field in a closed shadow root i
   expect([result.verified, await run(`root.querySelector('input').value`)]).toEqual([true, 'Leeds']);
 });
 
-test("Chromium finds each element, and no other, by the CSS selector and the XPath that are offered", async () => {
+test('Chromium finds each element, and no other, by the CSS selector and the XPath that are offered', async () => {
   const { tree, geometry, run } = await show(`<body n="0">
     <nav hidden n="1"><a class="login" href="/in" n="2">Log in</a></nav><nav n="3"><a class="login" href="/in" n="4">Log in</a></nav>
     <ul n="5"><li n="6"><button n="7">Add</button></li><li n="8"><button n="9">Add</button></li></ul>
@@ -212,14 +251,18 @@ test("Chromium finds each element, and no other, by the CSS selector and the XPa
   for (const node of elements) {
     const n = node.web!.attributes.n!;
     const isInShadow = ['18', '19', '20'].includes(n);
-    const [css, xpath] = (['css', 'xpath'] as const).map((format) => exportSelectors(tree, node, format, geometry)[0]?.code);
+    const [css, xpath] = (['css', 'xpath'] as const).map(
+      (format) => exportSelectors(tree, node, format, geometry)[0]?.code,
+    );
     const found = `[...${isInShadow ? 'card.shadowRoot' : 'document'}.querySelectorAll(${JSON.stringify(css)})]`;
     expect(await run(`${found}.map((each) => each.getAttribute('n'))`), css).toEqual([n]);
     if (isInShadow) continue;
     const path = JSON.stringify(`concat(count(${xpath}), " ", ${xpath}/@n)`);
     expect(await run(`document.evaluate(${path}, document).stringValue`), xpath).toBe(`1 ${n}`);
     expect(searchTree(tree, xpath!), xpath).toEqual([node]);
-    expect(searchTree(tree, `driver.findElement(By.cssSelector(${JSON.stringify(css)}))`), css).toContain(node);
+    expect(searchTree(tree, `driver.findElement(By.cssSelector(${JSON.stringify(css)}))`), css).toContain(
+      node,
+    );
   }
   const second = elements[9]!;
   expect(searchTree(tree, 'li:nth-child(2) > button')).toEqual([second]);
@@ -232,7 +275,10 @@ test("Chromium finds each element, and no other, by the CSS selector and the XPa
 
 test('a WebView that does not allow debugging says what its developer must add', async () => {
   await rig.phone.setFault('webview-no-debugging', true);
-  await rig.phone.stage({ package: 'com.example.release', elements: [{ url: await serve('<p>Unseen</p>'), children: [{ text: 'From accessibility' }] }] });
+  await rig.phone.stage({
+    package: 'com.example.release',
+    elements: [{ url: await serve('<p>Unseen</p>'), children: [{ text: 'From accessibility' }] }],
+  });
   const { tree } = await look();
   expect(formatTree(tree!)).toMatch(/From accessibility[^]*WebView\.setWebContentsDebuggingEnabled\(true\)/);
   await expect(rig.host.call(tap, { target: { css: 'p' } })).rejects.toThrow(/does not allow debugging/);
@@ -243,7 +289,9 @@ test('while the socket stalls the native tree serves and proves no absence, and 
   await rig.phone.setFault('devtools-stalls', true);
   const { tree } = await look();
   expect([statesIn(tree), formatTree(tree!).includes('From accessibility')]).toEqual([['stalled'], true]);
-  await expect(rig.host.call(assert, { textAbsent: 'Still here' })).rejects.toMatchObject({ code: 'check-unknown' });
+  await expect(rig.host.call(assert, { textAbsent: 'Still here' })).rejects.toMatchObject({
+    code: 'check-unknown',
+  });
   await rig.phone.setFault('devtools-stalls', false);
   expect(formatTree((await whenRead()).tree)).toContain('Still here');
 });

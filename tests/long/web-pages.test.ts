@@ -15,7 +15,8 @@ import { trySeededPage } from '../support/web-pages';
 
 /** Such as TAPSCOPE_SEEDS=7,31, to look at the pages that failed. */
 const seedsFrom = (first: number, count: number) =>
-  process.env.TAPSCOPE_SEEDS?.split(',').map(Number) ?? Array.from({ length: count }, (_, index) => first + index);
+  process.env.TAPSCOPE_SEEDS?.split(',').map(Number) ??
+  Array.from({ length: count }, (_, index) => first + index);
 
 type Result = Awaited<ReturnType<typeof trySeededPage>>;
 
@@ -26,8 +27,13 @@ async function judge(peer: string, seeds: number[], attempt: (seed: number) => P
     results.push(await attempt(seed));
     if (isWrong(results.at(-1)!)) console.info(peer, JSON.stringify(results.at(-1)));
   }
-  const count = (keys: unknown[]) => JSON.stringify(keys.reduce<any>((all, key) => ({ ...all, [String(key)]: (all[String(key)] ?? 0) + 1 }), {}));
-  console.info(`${peer}: pixels off ${count(results.map(({ off }) => off))}, of pages with ${count(results.flatMap(({ features }) => features))}`);
+  const count = (keys: unknown[]) =>
+    JSON.stringify(
+      keys.reduce<any>((all, key) => ({ ...all, [String(key)]: (all[String(key)] ?? 0) + 1 }), {}),
+    );
+  console.info(
+    `${peer}: pixels off ${count(results.map(({ off }) => off))}, of pages with ${count(results.flatMap(({ features }) => features))}`,
+  );
   expect(results.filter(isWrong).map(({ seed }) => seed)).toEqual([]);
 }
 
@@ -60,10 +66,19 @@ async function startBrowser(ratio: number, sitePort: number) {
     run: async () => ({ stdout: '@chrome_devtools_remote' }),
     async open() {
       const socket = connect(port, '127.0.0.1').on('error', () => {});
-      return { readable: socket, write: async (bytes: Uint8Array) => void socket.write(bytes), close: async () => void socket.destroy() };
+      return {
+        readable: socket,
+        write: async (bytes: Uint8Array) => void socket.write(bytes),
+        close: async () => void socket.destroy(),
+      };
     },
   } as unknown as AdbLink;
-  return { browser, page, tools: await page.context().newCDPSession(page), pages: new WebPages(adb, () => {}) };
+  return {
+    browser,
+    page,
+    tools: await page.context().newCDPSession(page),
+    pages: new WebPages(adb, () => {}),
+  };
 }
 
 test.skipIf(!existsSync(CHROMIUM)).each([
@@ -83,7 +98,12 @@ test.skipIf(!existsSync(CHROMIUM)).each([
   });
   const [width, height] = [400, 720];
   await tools.send('Emulation.setTouchEmulationEnabled', { enabled: true });
-  await tools.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 0, mobile: true });
+  await tools.send('Emulation.setDeviceMetricsOverride', {
+    width,
+    height,
+    deviceScaleFactor: 0,
+    mobile: true,
+  });
   const native = parseTree(
     `<hierarchy><node class="android.webkit.WebView" package="com.android.chrome" bounds="[0,0][${width * ratio},${height * ratio}]"/></hierarchy>`,
   );
@@ -97,7 +117,9 @@ test.skipIf(!existsSync(CHROMIUM)).each([
     let [box, drawn]: Array<readonly number[] | undefined> = [];
     let tree = native;
     for (let tries = 0; tries < 5 && !(box && drawn && worstEdge(box, drawn) <= 2); tries++) {
-      drawn = await magentaBox(Buffer.from((await tools.send('Page.captureScreenshot', { optimizeForSpeed: true })).data, 'base64'));
+      drawn = await magentaBox(
+        Buffer.from((await tools.send('Page.captureScreenshot', { optimizeForSpeed: true })).data, 'base64'),
+      );
       tree = await pages.around(async () => native, false, new AbortController().signal);
       box = tree.nodes.find(({ id }) => id === 'target')?.bounds;
     }

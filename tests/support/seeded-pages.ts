@@ -57,9 +57,13 @@ export function seededPage(seed: number) {
   const isCut = !isTurned && next() < 0.2;
   const label = rtl ? `הדף ${seed}` : `Target ${seed}`;
   const scrolling = { block: isCut ? 'start' : 'center', inline: 'center' };
-  const hosts = Array.from({ length: depth }, () => pick(['shop.example', 'cdn.shop.example', 'pay.example']));
-  const address = (level: number) => `http://${level === depth ? 'shop.example' : hosts[level]}/${seed}/${level}`;
-  const length = (lowest: number, highest: number) => `${between(lowest, highest)}${pick(['', '.3', '.5'])}px`;
+  const hosts = Array.from({ length: depth }, () =>
+    pick(['shop.example', 'cdn.shop.example', 'pay.example']),
+  );
+  const address = (level: number) =>
+    `http://${level === depth ? 'shop.example' : hosts[level]}/${seed}/${level}`;
+  const length = (lowest: number, highest: number) =>
+    `${between(lowest, highest)}${pick(['', '.3', '.5'])}px`;
 
   const pages: Record<string, string> = {};
   const isWide = next() < 0.3;
@@ -71,12 +75,17 @@ export function seededPage(seed: number) {
       scroll-margin-top: ${isCut ? -8 : 0}px; overflow: hidden; font-size: 4px; color: #f0f; background: #f0f">${label}</div>`;
     const frame = `<iframe src="${address(level - 1)}" style="display: block; width: ${60 + level * 100}px; height: ${60 + level * 110}px;
       border: ${between(0, 9)}px solid #345; padding: ${between(0, 9)}px; ${place}"></iframe>`;
-    let content = level > 0 ? frame : shadow ? `<div id="host" data-mode="${shadow}">${target}</div>` : target;
-    const filler = (most: number) => `<p style="height: ${length(0, most)}; margin: 0; overflow: hidden">${rtl ? 'שלום עולם' : 'Some words'} <a href="#">Other</a></p>`;
+    let content =
+      level > 0 ? frame : shadow ? `<div id="host" data-mode="${shadow}">${target}</div>` : target;
+    const filler = (most: number) =>
+      `<p style="height: ${length(0, most)}; margin: 0; overflow: hidden">${rtl ? 'שלום עולם' : 'Some words'} <a href="#">Other</a></p>`;
     if (isTop && hasScroller)
       content = `<div style="height: 460px; overflow: auto; border: 3px solid #999">${filler(900)}${content}${filler(900)}</div>`;
     const tag = isTop && viewport ? `<meta name="viewport" content="${viewport}">` : '';
-    const header = isTop && !isCut && !zoom ? '<header style="position: fixed; inset: 0 0 auto; height: 20px; background: #234"></header>' : '';
+    const header =
+      isTop && !isCut && !zoom
+        ? '<header style="position: fixed; inset: 0 0 auto; height: 20px; background: #234"></header>'
+        : '';
     pages[address(level)] = `<!doctype html><html dir="${rtl ? 'rtl' : 'ltr'}"><meta charset="utf-8">${tag}
       <body style="background: white">${header}${filler(isTop ? 3000 : 300)}${content}<div style="width: ${isTop && isWide ? 900 : 10}px; height: ${isTop ? 1500 : 200}px"></div>${script(scrolling)}`;
   }
@@ -104,7 +113,14 @@ export async function magentaBox(picture: Uint8Array): Promise<Box> {
   for (let at = 0; at < data.length; at += 3) {
     if (Math.min(data[at]!, data[at + 2]!) - data[at + 1]! < 128) continue;
     const [x, y] = [(at / 3) % info.width, Math.floor(at / 3 / info.width)];
-    box.splice(0, 4, Math.min(box[0], x), Math.min(box[1], y), Math.max(box[2], x + 1), Math.max(box[3], y + 1));
+    box.splice(
+      0,
+      4,
+      Math.min(box[0], x),
+      Math.min(box[1], y),
+      Math.max(box[2], x + 1),
+      Math.max(box[3], y + 1),
+    );
   }
   return box;
 }

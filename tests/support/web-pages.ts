@@ -5,7 +5,11 @@ import type { VirtualPhone } from './virtual-phone';
 
 /** Runs a script in a WebView's page, from the phone's side. */
 export async function inPage(phone: VirtualPhone, url: string, expression: string) {
-  const reply = (await phone.webView(url, 'Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true })) as any;
+  const reply = (await phone.webView(url, 'Runtime.evaluate', {
+    expression,
+    awaitPromise: true,
+    returnByValue: true,
+  })) as any;
   if (reply.exceptionDetails) throw new Error(reply.exceptionDetails.exception.description);
   return reply.result.value;
 }

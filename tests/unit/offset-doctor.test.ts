@@ -31,7 +31,10 @@ function score(title: string, results: Array<[fault: string, result: ReturnType<
       tally.tiedCauses += tiedIds(result).length;
     } else tally.missed[fault] = (tally.missed[fault] ?? 0) + 1;
   }
-  console.info(`Offset doctor, ${results.length} cases from seed ${firstSeed}, ${title}:`, JSON.stringify(tally));
+  console.info(
+    `Offset doctor, ${results.length} cases from seed ${firstSeed}, ${title}:`,
+    JSON.stringify(tally),
+  );
   return tally;
 }
 
@@ -53,8 +56,12 @@ describe('seeded misses in a WebView', () => {
   });
 
   test('a tool without a fault is not given one, and no web cause is offered without a WebView', () => {
-    const cases = Array.from({ length: 50 }, (_, index) => missedWebTaps(firstSeed + index, 'none', index % 2 === 0));
-    expect(new Set(cases.map(({ pairs, facts }) => diagnoseOffset(pairs, facts).verdict))).toEqual(new Set(['none']));
+    const cases = Array.from({ length: 50 }, (_, index) =>
+      missedWebTaps(firstSeed + index, 'none', index % 2 === 0),
+    );
+    expect(new Set(cases.map(({ pairs, facts }) => diagnoseOffset(pairs, facts).verdict))).toEqual(
+      new Set(['none']),
+    );
     expect(diagnose('540,2000 -> 540,1758').causes.filter(({ id }) => id.startsWith('web-'))).toEqual([]);
   });
 });

@@ -23,12 +23,22 @@ test('what hangs is waited for less than a second, once, and again only after it
 });
 
 test("an app gets the sockets of its own processes, and never another app's or the browser's", () => {
-  const unix = ['webview_devtools_remote_41', 'webview_devtools_remote_42', 'webview_devtools_remote_410', 'webview_devtools_remote_41', 'chrome_devtools_remote', 'stetho_shop_devtools_remote']
+  const unix = [
+    'webview_devtools_remote_41',
+    'webview_devtools_remote_42',
+    'webview_devtools_remote_410',
+    'webview_devtools_remote_41',
+    'chrome_devtools_remote',
+    'stetho_shop_devtools_remote',
+  ]
     .map((name) => `0000000000000000: 00000002 00000000 00010000 0001 01 48211 @${name}\r\n`)
     .join('');
-  const processes = '  PID NAME\r\n   41 shop\r\n   42 shop:web\r\n  410 shopping\r\n  900 com.android.chrome\r\n';
+  const processes =
+    '  PID NAME\r\n   41 shop\r\n   42 shop:web\r\n  410 shopping\r\n  900 com.android.chrome\r\n';
   expect(socketsOf('shop', unix, processes).map(({ pid }) => pid)).toEqual([41, 42]);
-  expect(socketsOf('com.android.chrome', unix, processes)).toEqual([{ name: 'chrome_devtools_remote', pid: 900 }]);
+  expect(socketsOf('com.android.chrome', unix, processes)).toEqual([
+    { name: 'chrome_devtools_remote', pid: 900 },
+  ]);
   expect(socketsOf('bank', unix, processes)).toEqual([]);
 });
 
@@ -43,7 +53,13 @@ test.each([
 ])('%j is logged as %j', (text, logged) => expect(withoutSecrets(text)).toBe(logged));
 
 test('a point in a frame of a scrolled, zoomed page is traced through each stage', () => {
-  const page = { view: [30, 200, 1080, 2000], pixelRatio: 2.625, zoom: 2, scroll: [0, 500], pan: [10, 20] } as const;
+  const page = {
+    view: [30, 200, 1080, 2000],
+    pixelRatio: 2.625,
+    zoom: 2,
+    scroll: [0, 500],
+    pan: [10, 20],
+  } as const;
   const space = { page, frames: [[1, 0, 40, 0, 1, 100] as const] };
   const geometry = plainGeometry({ width: 1080, height: 2400 });
   const { stages } = traceNodePoint([200, 700, 280, 750], point('input', 240, 725), geometry, space);

@@ -84,7 +84,12 @@ function readHint(given: unknown, spec: CommandSpec, facts: IntentFacts): Elemen
   );
   const way = policy === 'vision-only' ? '"text"' : '"node" or "text"';
   const shape = `the keys ${way}${convert ? ', and the coordinates that you were asked for' : ''}`;
-  const selector = conform(selectorSchema.omit({ xpath: true, css: true }), Object.fromEntries(named), 'target', shape);
+  const selector = conform(
+    selectorSchema.omit({ xpath: true, css: true }),
+    Object.fromEntries(named),
+    'target',
+    shape,
+  );
   const answer = coordinateKeys.map((key) => fields[key]).find((value) => value !== undefined);
   const hint: ElementHint = {};
   if (node !== undefined) hint.node = readNode(node, facts);

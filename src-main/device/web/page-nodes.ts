@@ -134,7 +134,10 @@ class Builder {
     const isVisible = style('visibility') === 'visible';
     const shape = box && node.shape && this.#shapeOf(stage, node.shape, box);
     // A box around a box that is turned again would be too large.
-    const outline = shape && isTurned(shape.border) ? mapBox(compose(toInput, shape.border), SQUARE) : box && mapBox(toInput, box);
+    const outline =
+      shape && isTurned(shape.border)
+        ? mapBox(compose(toInput, shape.border), SQUARE)
+        : box && mapBox(toInput, box);
     const whole = outline ? rounded(outline) : NOWHERE;
     const visible = isVisible ? intersect(place(box) ?? NOWHERE, whole) : null;
     const touch = visible && box && this.#touchArea(stage, node, shape?.border ?? null, box, place);

@@ -49,9 +49,9 @@ export class WebPages {
         new AppPages(this.#adb, app, {
           message: (message, pid) => this.#tell({ ...message, app, pid }),
           recovered: () => {
-if (this.#wasAnswered && this.#apps.has(app)) this.#onRecovered();
-this.#wasAnswered = false;
-},
+            if (this.#wasAnswered && this.#apps.has(app)) this.#onRecovered();
+            this.#wasAnswered = false;
+          },
         });
       this.#apps.set(app, pages);
       return [app, await (early.get(app) ?? pages.read())];

@@ -10,12 +10,16 @@ export type LoggedPhone = Pick<Phone, 'adb' | 'trees'>;
 const TAGS = { console: 'WebConsole', request: 'WebRequest' };
 
 async function readZoneMs({ adb }: LoggedPhone): Promise<number> {
-  const [, sign = '+', hours = 0, minutes = 0] = /([+-])(\d\d)(\d\d)/.exec((await adb.run(['date', '+%z'])).stdout) ?? [];
+  const [, sign = '+', hours = 0, minutes = 0] =
+    /([+-])(\d\d)(\d\d)/.exec((await adb.run(['date', '+%z'])).stdout) ?? [];
   return Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * 60_000;
 }
 
 /** Tells the errors of the phone's web pages as lines of their app's log, beginning with those that are known. */
-export function followPageEntries(phone: LoggedPhone, tell: (entry: LogEntry & { time: string }) => void): Unsubscribe {
+export function followPageEntries(
+  phone: LoggedPhone,
+  tell: (entry: LogEntry & { time: string }) => void,
+): Unsubscribe {
   let zone: Promise<number> | undefined;
   return phone.trees.onPageMessage(({ kind, time, text, app, pid }) => {
     void (zone ??= readZoneMs(phone).catch(logged("read the phone's time zone", 0))).then((zoneMs) => {

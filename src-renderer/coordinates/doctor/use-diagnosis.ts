@@ -69,7 +69,19 @@ export function useDiagnosis(): { outcome?: Outcome; error?: unknown } {
     } catch (error) {
       return { error };
     }
-  }, [settledText, geometry, screen.size, base, isLive, video, otherDisplays, modelImage, noise, subject, tree]);
+  }, [
+    settledText,
+    geometry,
+    screen.size,
+    base,
+    isLive,
+    video,
+    otherDisplays,
+    modelImage,
+    noise,
+    subject,
+    tree,
+  ]);
   useEffect(() => setOutcome(result.outcome ?? null), [result]);
   return result;
 }

@@ -3,7 +3,14 @@ import { cssMapping, type CssSpace, type PageGeometry } from '../css';
 import { baseDensity } from '../display';
 import { formatNumber } from '../sizes';
 import type { Bounds } from '../spaces';
-import { middleOf, type Cause, type OffsetFacts, type OpenVariant, type TapPair, type Variant } from './cause';
+import {
+  middleOf,
+  type Cause,
+  type OffsetFacts,
+  type OpenVariant,
+  type TapPair,
+  type Variant,
+} from './cause';
 import { compose, gap, applyMapping, invert, shifting, type Mapping } from './mapping';
 import { commonDensities } from './screen-causes';
 
@@ -13,25 +20,43 @@ type Variants = Array<Variant | OpenVariant>;
 const DESKTOP_WIDTH = 980;
 
 /** What happens to taps when a tool reckons with `believed`, and the page is as `real` says. */
-function mistake(detail: string, real: CssSpace, believed: Partial<PageGeometry>, frames = real.frames): Variant[] {
-  const mapping = compose(cssMapping({ page: { ...real.page, ...believed }, frames }), invert(cssMapping(real)));
+function mistake(
+  detail: string,
+  real: CssSpace,
+  believed: Partial<PageGeometry>,
+  frames = real.frames,
+): Variant[] {
+  const mapping = compose(
+    cssMapping({ page: { ...real.page, ...believed }, frames }),
+    invert(cssMapping(real)),
+  );
   const [left, top, right, bottom] = real.page.view;
   const moves = (x: number, y: number): boolean => gap(applyMapping(mapping, [x, y]), [x, y]) > 3;
   return moves(left, top) || moves(right, bottom) ? [{ detail, mapping }] : [];
 }
 
 function plainPage(view: Bounds, density: number): CssSpace {
-  return { page: { view, pixelRatio: density / baseDensity, zoom: 1, scroll: [0, 0], pan: [0, 0] }, frames: [] };
+  return {
+    page: { view, pixelRatio: density / baseDensity, zoom: 1, scroll: [0, 0], pan: [0, 0] },
+    frames: [],
+  };
 }
 
 /** The page as it was read or, where it could not be, an unzoomed one at each density that the phone may have. */
 function spacesOf({ web, density }: OffsetFacts): CssSpace[] {
   if (!web) return [];
-  return web.space ? [web.space] : (density ? [density] : commonDensities).map((each) => plainPage(web.view, each));
+  return web.space
+    ? [web.space]
+    : (density ? [density] : commonDensities).map((each) => plainPage(web.view, each));
 }
 
 /** In a page that was not read, an unknown zoom and pan scale the taps by an unknown factor, about an unknown point. */
-function unknownZoom({ web, screen }: OffsetFacts, pairs: TapPair[], growth: [number, number], detail: string): OpenVariant[] {
+function unknownZoom(
+  { web, screen }: OffsetFacts,
+  pairs: TapPair[],
+  growth: [number, number],
+  detail: string,
+): OpenVariant[] {
   const aimed = pairs.filter(({ actual }) => actual).map(({ intended }) => middleOf(intended));
   if (!web || web.space || aimed.length < 2) return [];
   const mean = (axis: 0 | 1): number => aimed.reduce((sum, at) => sum + at[axis], 0) / aimed.length;
@@ -60,7 +85,10 @@ export const webCauses: Cause[] = [
         const raw = { pixelRatio: 1, zoom: 1, pan: [0, 0] } as const;
         return [
           ...mistake(`CSS pixels were not multiplied by ${ratio}`, space, { pixelRatio: 1 }),
-          ...mistake(`CSS pixels were sent as they are, without the ratio of ${ratio} or the origin`, space, { ...raw, view: atCorner(view) }),
+          ...mistake(`CSS pixels were sent as they are, without the ratio of ${ratio} or the origin`, space, {
+            ...raw,
+            view: atCorner(view),
+          }),
           ...mistake(`the ratio of ${ratio} was applied twice`, space, { pixelRatio: pixelRatio ** 2 }),
         ];
       }),
@@ -72,7 +100,9 @@ export const webCauses: Cause[] = [
     cure: "Add the left and top of the WebView's bounds: a page counts from its own corner, not from the screen's.",
     variants({ web }) {
       const [left = 0, top = 0] = web?.view ?? [];
-      return left + top > 3 ? [{ detail: `the WebView begins at ${pair(left, top)}`, mapping: shifting(-left, -top) }] : [];
+      return left + top > 3
+        ? [{ detail: `the WebView begins at ${pair(left, top)}`, mapping: shifting(-left, -top) }]
+        : [];
     },
   },
   {
@@ -96,7 +126,11 @@ export const webCauses: Cause[] = [
         // `scrollY` holds the pan too in an Android WebView, and not in Chrome.
         const counted = panX || panY ? [[x, y] as const, [x + panX, y + panY] as const] : [[x, y] as const];
         return counted.flatMap(([across, down]) =>
-          mistake(`the scroll of ${pair(across, down)} CSS pixels was ${way(sign)}`, { page, frames: [] }, { pan: [panX - sign * across, panY - sign * down] }),
+          mistake(
+            `the scroll of ${pair(across, down)} CSS pixels was ${way(sign)}`,
+            { page, frames: [] },
+            { pan: [panX - sign * across, panY - sign * down] },
+          ),
         );
       });
     },
@@ -117,17 +151,31 @@ export const webCauses: Cause[] = [
         const { zoom, pan } = web.space.page;
         return [
           ...mistake(describe(zoom), web.space, { zoom: 1, pan: [0, 0] }),
-          ...(pan[0] || pan[1] ? mistake(`${describe(zoom)}, and its pan of ${pair(...pan)} was left out`, web.space, { pan: [0, 0] }) : []),
+          ...(pan[0] || pan[1]
+            ? mistake(`${describe(zoom)}, and its pan of ${pair(...pan)} was left out`, web.space, {
+                pan: [0, 0],
+              })
+            : []),
         ];
       }
-      const scaled = (factor: number): Mapping => [factor, 0, left * (1 - factor), 0, factor, top * (1 - factor)];
+      const scaled = (factor: number): Mapping => [
+        factor,
+        0,
+        left * (1 - factor),
+        0,
+        factor,
+        top * (1 - factor),
+      ];
       return [
         ...spacesOf(facts).map(({ page }) => {
           const zoom = (right - left) / page.pixelRatio / DESKTOP_WIDTH;
           return { detail: describe(zoom), mapping: scaled(1 / zoom) };
         }),
         ...unknownZoom(facts, pairs, [-0.8, -0.1], 'the page is zoomed in and panned'),
-        { ranges: [[0.2, 4]], make: ([factor = 1]) => ({ detail: describe(1 / factor), mapping: scaled(factor) }) },
+        {
+          ranges: [[0.2, 4]],
+          make: ([factor = 1]) => ({ detail: describe(1 / factor), mapping: scaled(factor) }),
+        },
       ];
     },
   },
@@ -140,14 +188,27 @@ export const webCauses: Cause[] = [
       const { space, view } = web;
       if (space) {
         return space.frames.flatMap((_frame, index) =>
-          mistake(`the element is in ${space.frames.length > 1 ? 'nested frames' : 'a frame'}`, space, {}, space.frames.slice(0, index)),
+          mistake(
+            `the element is in ${space.frames.length > 1 ? 'nested frames' : 'a frame'}`,
+            space,
+            {},
+            space.frames.slice(0, index),
+          ),
         );
       }
       const make = ([x = 0, y = 0]: number[]): Variant => ({
         detail: `the element is in a frame that begins ${pair(x, y)} from the WebView's corner`,
         mapping: shifting(-x, -y),
       });
-      return [{ ranges: [[0, 2 * (view[2] - view[0])], [0, 2 * (view[3] - view[1])]], make }];
+      return [
+        {
+          ranges: [
+            [0, 2 * (view[2] - view[0])],
+            [0, 2 * (view[3] - view[1])],
+          ],
+          make,
+        },
+      ];
     },
   },
 ];

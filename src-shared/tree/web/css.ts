@@ -48,9 +48,13 @@ export function selectByCss(tree: Nodes, selector: string, scope?: UiNode): UiNo
   try {
     fits = compile(selector, optionsFor(!scope));
   } catch (error) {
-    throw new TapscopeError('usage', `${JSON.stringify(selector)} is not a CSS selector: ${describeError(error)}`, {
-      cure: 'Write it as for querySelector, such as #email or form button.primary.',
-    });
+    throw new TapscopeError(
+      'usage',
+      `${JSON.stringify(selector)} is not a CSS selector: ${describeError(error)}`,
+      {
+        cure: 'Write it as for querySelector, such as #email or form button.primary.',
+      },
+    );
   }
   const found: UiNode[] = [];
   for (const element of elementsOf(tree).values())

@@ -69,6 +69,13 @@ export function webFactsFor(tree: Nodes, pairs: TapPair[]): Pick<OffsetFacts, 'w
   const host = webViewsOf(tree).findLast(({ bounds }) => points.every((at) => contains(bounds, at)));
   if (!host) return {};
   const [space = null, ...others] = points.map((at) => cssSpaceAt(tree, at));
-  const frames = space?.frames.filter((frame, depth) => others.every((other) => other?.frames[depth] === frame));
-  return { web: { view: space?.page.view ?? host.bounds, space: space && { page: space.page, frames: frames ?? [] } } };
+  const frames = space?.frames.filter((frame, depth) =>
+    others.every((other) => other?.frames[depth] === frame),
+  );
+  return {
+    web: {
+      view: space?.page.view ?? host.bounds,
+      space: space && { page: space.page, frames: frames ?? [] },
+    },
+  };
 }

@@ -15,7 +15,18 @@ export interface WebSelector {
 }
 
 /** The one most likely to survive a new build first. */
-const NAMING_ATTRIBUTES = ['data-testid', 'data-test', 'data-qa', 'id', 'name', 'aria-label', 'placeholder', 'title', 'alt', 'href'];
+const NAMING_ATTRIBUTES = [
+  'data-testid',
+  'data-test',
+  'data-qa',
+  'id',
+  'name',
+  'aria-label',
+  'placeholder',
+  'title',
+  'alt',
+  'href',
+];
 const PLAIN_NAME = /^[a-z_][\w-]*$/i;
 /** Frameworks make up ids and classes such as `ember412` and `css-1x9k2f`, and others in the next build. */
 const GENERATED = /\d{3}|^:|[-_](?=[a-z]*\d)[a-z\d]{5,}$/i;
@@ -28,15 +39,21 @@ const cssTag = ({ tag }: PageElement): string => tag.replace(/[^\w-]/g, escaped)
 function namesOf({ attributes }: PageElement): Array<[name: string, value: string]> {
   return NAMING_ATTRIBUTES.flatMap((name): Array<[string, string]> => {
     const value = attributes[name];
-    return value && value.length <= 80 && !value.includes('…') && !(name === 'id' && GENERATED.test(value)) ? [[name, value]] : [];
+    return value && value.length <= 80 && !value.includes('…') && !(name === 'id' && GENERATED.test(value))
+      ? [[name, value]]
+      : [];
   });
 }
 
 function ownCss(element: PageElement): string[] {
-  const classes = (element.attributes.class ?? '').split(/\s+/).filter((name) => PLAIN_NAME.test(name) && !GENERATED.test(name));
+  const classes = (element.attributes.class ?? '')
+    .split(/\s+/)
+    .filter((name) => PLAIN_NAME.test(name) && !GENERATED.test(name));
   return [
     ...namesOf(element).map(([name, value]) =>
-      name === 'id' && PLAIN_NAME.test(value) ? `#${value}` : `${cssTag(element)}[${name}=${cssString(value)}]`,
+      name === 'id' && PLAIN_NAME.test(value)
+        ? `#${value}`
+        : `${cssTag(element)}[${name}=${cssString(value)}]`,
     ),
     ...classes.slice(0, 3).map((name) => `${cssTag(element)}.${name}`),
     ...(/^(html|body|form|main|iframe)$|-/.test(element.tag) ? [cssTag(element)] : []),
@@ -70,7 +87,12 @@ export function cssSelectors(tree: Nodes, node: UiNode): WebSelector[] {
   }
   const path = steps.join(' > ');
   // The top of a shadow root has no name, and is told by having no parent.
-  return [{ code: isUnique(path) ? path : [`${steps[0]}:not(* *)`, ...steps.slice(1)].join(' > '), positional: true }];
+  return [
+    {
+      code: isUnique(path) ? path : [`${steps[0]}:not(* *)`, ...steps.slice(1)].join(' > '),
+      positional: true,
+    },
+  ];
 }
 
 /** None inside a shadow root, which XPath cannot enter. */
@@ -79,7 +101,8 @@ export function xpathSelectors(tree: Nodes, node: UiNode): WebSelector[] {
   if (!element || element.scope.web?.host) return [];
   const others = [...elementsOf(tree).values()].filter(({ scope }) => scope === element.scope);
   // In an HTML document a plain name finds no SVG element.
-  const isForeign = (each: PageElement | null): boolean => each !== null && (/^(svg|math)$|:/.test(each.tag) || isForeign(each.parent));
+  const isForeign = (each: PageElement | null): boolean =>
+    each !== null && (/^(svg|math)$|:/.test(each.tag) || isForeign(each.parent));
   const nameOf = (each: PageElement): string => (isForeign(each) ? '*' : each.tag);
   const named = (each: PageElement): string[] =>
     namesOf(each)
@@ -100,12 +123,14 @@ const CLIENTS = {
   java: {
     context: (name: string): string => `driver.context(${quote(name)});`,
     frame: (element: string): string => `driver.switchTo().frame(${element});`,
-    find: (css: string, host?: string): string => `${host ? `${host}.getShadowRoot()` : 'driver'}.findElement(By.cssSelector(${quote(css)}))`,
+    find: (css: string, host?: string): string =>
+      `${host ? `${host}.getShadowRoot()` : 'driver'}.findElement(By.cssSelector(${quote(css)}))`,
   },
   python: {
     context: (name: string): string => `driver.switch_to.context(${quote(name)})`,
     frame: (element: string): string => `driver.switch_to.frame(${element})`,
-    find: (css: string, host?: string): string => `${host ? `${host}.shadow_root` : 'driver'}.find_element(By.CSS_SELECTOR, ${quote(css)})`,
+    find: (css: string, host?: string): string =>
+      `${host ? `${host}.shadow_root` : 'driver'}.find_element(By.CSS_SELECTOR, ${quote(css)})`,
   },
   javascript: {
     context: (name: string): string => `await driver.switchContext(${quote(name)});`,

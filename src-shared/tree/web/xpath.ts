@@ -18,13 +18,17 @@ const documentsOf = perTree((tree: Nodes) => {
     if (!element || element.scope.web?.host) continue;
     const document = documents.get(element.scope) ?? new DOMImplementation().createDocument(null, '');
     const own = document.createElement(NAME.test(element.tag) ? element.tag : 'unknown');
-    for (const [name, value] of Object.entries(element.attributes)) if (NAME.test(name)) own.setAttribute(name, value);
+    for (const [name, value] of Object.entries(element.attributes))
+      if (NAME.test(name)) own.setAttribute(name, value);
     if (node.text && !isEditable(node)) own.appendChild(document.createTextNode(node.text));
     (built.get(element.parent?.node) ?? document).appendChild(own);
     documents.set(element.scope, document);
     built.set(node, own);
   }
-  return { documents: [...documents.values()], nodes: new Map<unknown, UiNode | null | undefined>([...built].map(([node, own]) => [own, node])) };
+  return {
+    documents: [...documents.values()],
+    nodes: new Map<unknown, UiNode | null | undefined>([...built].map(([node, own]) => [own, node])),
+  };
 });
 
 /** An XPath of the web context, over tags and HTML attributes. The expression must be valid. */

@@ -39,7 +39,18 @@ export async function web(rig: Rig): Promise<Figure[]> {
   }
   const [small = 0, large = 0] = added;
   return [
-    { work: `A page of 2,000 elements, added to a reading of ${ms(native)}`, ours: ms(small), target: 'at most 100 ms', met: small <= 100 },
-    { work: 'A page of 20,000 elements', ours: ms(large), ratio: `${round(large / small)}×`, target: 'at most 1,000 ms', met: large <= 1000 },
+    {
+      work: `A page of 2,000 elements, added to a reading of ${ms(native)}`,
+      ours: ms(small),
+      target: 'at most 100 ms',
+      met: small <= 100,
+    },
+    {
+      work: 'A page of 20,000 elements',
+      ours: ms(large),
+      ratio: `${round(large / small)}×`,
+      target: 'at most 1,000 ms',
+      met: large <= 1000,
+    },
   ];
 }

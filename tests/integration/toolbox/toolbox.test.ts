@@ -174,7 +174,9 @@ describe('logs', () => {
   test('a capture has each line of its own period once, across an unplug, and a crash at its very end', async () => {
     await phone.log([{ message: 'before', tag: 'Probe', secondsAgo: 1 }]);
     const incidents: Incident[] = [];
-    const capture = captureLog(await link(), { onIncident: (incident) => incidents.push(incident) });
+    const capture = captureLog(await host.phones.get(phone.address), {
+      onIncident: (incident) => incidents.push(incident),
+    });
     await expect.poll(async () => (await phone.resources()).processes.join()).toContain('logcat');
     await phone.crash(shop, 'native');
     await phone.log([

@@ -30,7 +30,16 @@ const optionsShape = {
 };
 
 const fieldsSchema = z.strictObject({
-  ...{ text, id: text, css: text, traits: text, width: number, height: number, tolerance: number, index: number },
+  ...{
+    text,
+    id: text,
+    css: text,
+    traits: text,
+    width: number,
+    height: number,
+    tolerance: number,
+    index: number,
+  },
   ...{ enabled: flag, selected: flag, checked: flag, focused: flag },
   ...optionsShape,
 });

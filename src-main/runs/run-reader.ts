@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { isRunning } from '@main/support/is-running';
 import { describeError, TapscopeError } from '@shared/errors';
 import type { AssetName, RunEvent } from '@shared/events';
 import type { Observation } from '@shared/observation';
@@ -13,12 +14,8 @@ export type AssetReader = (name: AssetName) => Promise<Uint8Array>;
 
 /** Whether another living process is writing this run. */
 export async function hasOtherWriter(folder: string): Promise<boolean> {
-  try {
-    const pid = Number(await readFile(join(folder, runFiles.writer), 'utf8'));
-    return pid > 0 && pid !== process.pid && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+  const pid = Number(await readFile(join(folder, runFiles.writer), 'utf8').catch(() => 0));
+  return pid > 0 && pid !== process.pid && isRunning(pid);
 }
 
 function summarise(folder: string, events: RunEvent[], running: boolean): RunSummary {

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { DeviceLink } from '@main/adb/device-link';
 import { disconnectedError } from '@main/adb/problems';
 import { unless } from '@main/support/waiting';
@@ -20,7 +21,7 @@ export class InputRoute {
   readonly #video: VideoFeed;
   readonly #timeline: Timeline;
   readonly #server: ControlServer;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = pLimit(1);
   #proven: ControlChannel | undefined;
   #warm = false;
   #denied = false;
@@ -43,12 +44,10 @@ export class InputRoute {
   }
 
   inOrder<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    const result = this.#queue.then(() => {
+    return this.#queue(() => {
       signal?.throwIfAborted();
       return work();
     });
-    this.#queue = result.catch(() => {});
-    return result;
   }
 
   /**

@@ -17,10 +17,12 @@ const states: Record<string, [holds: string, fails: string]> = {
   absent: ['gone', 'there'],
 };
 
-export function quote(text: string): string {
+function quote(text: string): string {
   const line = text.replace(/\s+/g, ' ');
   return `“${line.length > 80 ? `${line.slice(0, 79).replace(/\p{Cs}$/u, '')}…` : line}”`;
 }
+
+const curled = (text: string): string => text.replace(/"((?:[^"\\]|\\.)*)"/g, '“$1”');
 
 function wordsOfId(id: string): string {
   return id
@@ -91,9 +93,9 @@ export function movedCaption(step: Told): string {
 
 /** Such as `Tap “Add” beside “Alpine Lamp”`, or for a person's step `The operator presses Back`. */
 export function speakStep(step: TimelineStep): string {
-  // A caption that a flow's author or a planner chose is kept.
+  // A caption that a flow's author or a planner chose is kept, with typographic quotes.
   const isOurs = !step.moved && reworded(step, exactWording) === step.caption;
-  const spoken = (isOurs && reworded(step, plainWording, speakTarget)) || step.caption;
+  const spoken = (isOurs && reworded(step, plainWording, speakTarget)) || curled(step.caption);
   if (step.actor !== 'person') return spoken;
   return `The operator ${spoken.replace(/^\S+/, (verb) => verb.toLowerCase() + (/(s|ch|sh)$/.test(verb) ? 'es' : 's'))}`;
 }

@@ -1,7 +1,6 @@
 import type { CommandSpec } from '@shared/commands/spec';
 import type { Observation } from '@shared/observation';
 import { sameElement } from '@shared/tree/identity';
-import { quote } from '@shared/runs/speech';
 import type { UiTree } from '@shared/tree/model';
 import { isEditable, isKind, isReadable, labelOf } from '@shared/tree/nodes';
 import { ground, type Grounded, type GroundingNeeds } from '../grounding';
@@ -73,12 +72,16 @@ export function carryOver(
 }
 
 /** An element that its label does not tell from others, or that has none, is named by its row. */
-function besideItsRow({ by, node }: Grounded, tree: UiTree, quoted: (text: string) => string): string | null {
+function besideItsRow({ by, node }: Grounded, tree: UiTree): string | null {
   if (by !== 'tree' || !node || node.scrollable || isEditable(node)) return null;
   const label = labelOf(node);
   const row = (!isReadable(label) || hasNamesake(tree, node)) && rowOf(tree, node);
-  const name = isReadable(label) ? quoted(label) : isKind(node, 'toggle') ? 'the switch' : 'the button';
-  return row ? `${name} beside ${quoted(row)}` : null;
+  const name = isReadable(label)
+    ? JSON.stringify(label)
+    : isKind(node, 'toggle')
+      ? 'the switch'
+      : 'the button';
+  return row ? `${name} beside ${JSON.stringify(row)}` : null;
 }
 
 /** The action for the history, where an element's number would mean nothing later, and a better caption if there is one. */
@@ -87,8 +90,7 @@ export function describeIntent(
   targets: Grounded[] = [],
   tree: UiTree | null = null,
 ): { did: string; caption?: string } {
-  const rows = targets.map((target) => tree && besideItsRow(target, tree, JSON.stringify));
-  const [spoken] = targets.map((target) => tree && besideItsRow(target, tree, quote));
+  const rows = targets.map((target) => tree && besideItsRow(target, tree));
   const names = hints.map(([key, { node, selector }], index) => {
     const { text = selector?.text ?? (node && labelOf(node)), id } = targets[index]?.target ?? {};
     return rows[index] ?? JSON.stringify(text || id || args[key]);
@@ -107,7 +109,7 @@ export function describeIntent(
     did: parts.filter(Boolean).join(' '),
     caption:
       isTouch && /tap|press/.test(action)
-        ? `${action.charAt(0).toUpperCase()}${action.slice(1)} ${spoken}`
+        ? `${action.charAt(0).toUpperCase()}${action.slice(1)} ${rows[0]}`
         : undefined,
   };
 }

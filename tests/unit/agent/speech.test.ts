@@ -40,6 +40,9 @@ test("an author's caption, a model's statement and a damaged log are said as the
   const caption = 'Open row 1,2 of node 3';
   expect(say('tap', { target: { id: 'a' } }, [], { caption })).toBe(caption);
   expect(speakStep({ action: 'tap', args: 7, caption, targets: [] } as any)).toBe(caption);
+  expect(say('tap', { target: { node: 3 } }, [], { caption: 'Tap "Add" beside "Mug"' })).toBe(
+    'Tap “Add” beside “Mug”',
+  );
   expect(speakCheck('it has checked true', { args: { statement: 'x' } })).toBe('it has checked true');
 });
 

@@ -14,7 +14,7 @@ import { hazardOfTouch, type Approval } from './approve';
 import { targetChanged, type Step } from './step';
 import { aimAtNode, aimAtPoint, nodeUnder } from './targets';
 
-const maxLooks = 4;
+const maxLooks = 5;
 /** When more of the screen than this has changed, it is another screen and no animation. */
 const animationShare = 0.25;
 const picturesOfMotion = 2;

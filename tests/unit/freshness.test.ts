@@ -84,6 +84,8 @@ describe('the window for a wrong tap', () => {
     expect(phone.touch({ since: 0 })()).toEqual(by('tree'));
     phone.pass(100);
     expect(phone.touch({ since: 0 })()).toEqual(needsTree);
+    phone.pass(100);
+    expect(verdict(1)).toEqual(needsTree);
   });
 
   test('quick trees: a target that has only just come to its place is read again', () => {

@@ -111,6 +111,7 @@ export class SecretCover {
       if (reading && !this.#lastShown && this.#places.areas.length === 0) return picture;
       if (!this.#hasTreeOf(picture) && monotonicNow() - this.#failedAt > FAILURE_MS)
         await this.#needs.readTree(signal);
+      if (before.areas.length + this.#places.areas.length === 0) return picture;
       const { geometry } = await unless(this.#needs.tracker.complete(), signal);
       const { areas } = this.#places;
       const stayed = isDeepStrictEqual(before.areas, areas);

@@ -30,6 +30,9 @@ const TRANSITION_MS = 1000;
 /** No frame for this long is the likely end of a transition, and worth a reading. */
 const PAUSE_MS = 50;
 const POLL_MS = 100;
+/** A tree that has waited longer than this for a busy computer is read again before a touch. */
+const HELD_UP_MS = 100;
+const WINDOWS_MS = 150;
 
 export interface Question {
   /** It must hold after this time. */
@@ -96,6 +99,12 @@ export function pictureHolds(
   if (picture.capturedAt < Math.max(since, timeline.inputAt)) return false;
   const isJustTaken = picture.source !== 'video' && timeline.now() - arrivedAt < JUST_READ.mostMs;
   return timeline.frames.live ? isSilentSince(timeline, picture.capturedAt) : isJustTaken;
+}
+
+/** From when the list of windows will do for a tree that is read now. A transition's windows are there from its start. */
+export function windowsNeededSince({ now, frames, input }: Timeline): number {
+  const isTransition = input?.metRest && frames.movingSince > input.at && frames.animatedSince(now() - WINDOWS_MS);
+  return now() - (isTransition ? WINDOWS_MS : 0);
 }
 
 /** For somebody who is looking at the tree. A flicker, as of the status bar's clock, has a moment to be checked. */
@@ -174,8 +183,10 @@ function judgeQuick(timeline: Timeline, reading: Reading, question: Question, du
   const isNew = readings > 0 || (isJustRead(timeline, reading) && reading.from >= since);
   if (touches) {
     // An input waits for the `screencap` under way, and the tree would age meanwhile.
-    const isInTime = readings > 0 || now >= timeline.exposedAt;
-    return isNew && isInTime && staysInPlace(reading, touches) ? holds('tree') : NEEDS_TREE;
+    const isInTime = readings > 0 ? now - reading.to <= HELD_UP_MS || readings > 2 : now >= timeline.exposedAt;
+    if (isNew && isInTime && staysInPlace(reading, touches)) return holds('tree');
+    const readAt = timeline.exposedAt - timeline.pace.treeMs;
+    return now < readAt ? wait(readAt) : NEEDS_TREE;
   }
   if (isNew && (confirmsLater || !timeline.frames.live || isSilent || timeline.frames.moving))
     return holds('tree');

@@ -8,7 +8,7 @@ import type { Camera } from '../capture/camera';
 import type { DisplayState, GeometryTracker } from '../displays/geometry-tracker';
 import type { CaptureOptions, PhoneTrees } from '../phone';
 import { comparePictures, treesDiffer } from '../screen-changes';
-import { isSilentSince, pictureHolds } from './freshness';
+import { isSilentSince, pictureHolds, windowsNeededSince } from './freshness';
 import type { Reading, Timeline } from './timeline';
 
 const TURN_ATTEMPTS = 3;
@@ -181,6 +181,7 @@ export class Observer {
     const observation = await this.#observe(async () => {
       const started = timeline.now();
       const earlier = timeline.current?.observation.tree ?? null;
+      const windowsFrom = windowsNeededSince(timeline);
       tracker.complete().catch(logged('read the windows'));
       let read: Promise<UiTree> | undefined;
       const readTree = (): Promise<UiTree> => (read ??= trees.read({ signal }));
@@ -199,7 +200,7 @@ export class Observer {
       // The windows of an unchanged tree are known, and those of a moving one that is only shown can follow.
       const isKnown =
         isQuick && (treesDiffer(earlier, tree) === false || (forShow && frames.moving && !pictured));
-      const state = isKnown ? tracker.current() : isQuick ? tracker.since(started) : tracker.complete();
+      const state = isKnown ? tracker.current() : isQuick ? tracker.since(windowsFrom) : tracker.complete();
       return { picture, tree, state: await unless(state, signal) };
     }, signal);
     return timeline.treeRead(observation, takenBy);

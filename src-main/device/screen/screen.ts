@@ -8,7 +8,7 @@ import type { Evidence } from '@shared/steps';
 import type { SecretCover } from '../capture/secret-cover';
 import type { InputRoute } from '../input/input-route';
 import { comparePictures, isComplete, treesDiffer } from '../screen-changes';
-import { answerDue, isStale, judge, judgeRest, judgeRestByTrees, type Question } from './freshness';
+import { answerDue, isStale, judge, judgeRest, judgeRestByTrees, windowsNeededSince, type Question } from './freshness';
 import { Observer, type ObserverNeeds, type ReadOptions } from './observer';
 import { ANSWER_MS } from './pace';
 import { settleByPictures } from './settle';
@@ -200,6 +200,10 @@ export class Screen {
         : judgeRest(timeline, askedAt, timeoutMs === undefined);
       if (verdict.is === 'rests' || verdict.is === 'restless') return ended(verdict.is === 'rests');
       if (now() >= deadline || !this.#needs.adb.connected) return ended(!frames.moving);
+      const windowsFrom = windowsNeededSince(timeline);
+      // They take longer to list than a tree does to read, so they are asked for ahead of it.
+      if (readsTrees && frames.moving && windowsFrom < now() - 1)
+        this.#needs.tracker.since(windowsFrom).catch(logged('read the windows'));
       if (verdict.is === 'wait') await this.#wait(Math.min(verdict.until, deadline), signal);
       else await this.#observer.read({ signal });
     }

@@ -60,17 +60,19 @@ async function focusTarget(step: Step, secret: boolean): Promise<Pick<Typing, 'b
   const before = step.before?.tree ?? null;
   const field = aimedAt && isEditable(aimedAt) ? aimedAt : null;
   await sendTap(step);
-  await step.settle();
+  // A quick tree shows the focus sooner than the keyboard comes to rest.
+  const isQuick = field !== null && step.phone.screen.confirmingMs > 0;
+  if (!isQuick) await step.settle();
   // If the tap missed, keys would reach what had the focus. Where nothing else had it, reading back is proof enough.
   const rival = before && focusedNode(before);
-  if (field?.enabled && (rival === field || (!secret && !(rival && (isEditable(rival) || rival.clickable)))))
-    return { before, field };
+  const isHarmless = !isQuick && !secret && !(rival && (isEditable(rival) || rival.clickable));
+  if (field?.enabled && (rival === field || isHarmless)) return { before, field };
 
   const isMeant = (tree: UiTree | null): boolean => {
     const same = tree && before && field && sameElement(before, field, tree);
     return !same || same.focused;
   };
-  const options = { tree: 'optional', timeoutMs: readBackMs, signal: step.context.signal } as const;
+  const options = { tree: 'optional', fresh: isQuick, timeoutMs: readBackMs, signal: step.context.signal } as const;
   const { tree } = await step.phone.screen.waitFor((now) => isMeant(now.tree), options);
   const focused = tree && focusedNode(tree);
   const holder = focusedField(tree);

@@ -4,6 +4,7 @@ import { join, littleEndian } from '../bytes';
 import type { Size } from '../profiles';
 import { Failure, hasFlag, lines, readArguments, sleep, type Tool } from '../shell/tool';
 import { turn } from '../system/display';
+import { toPng } from './png';
 
 const RGBA_8888 = 1;
 const SRGB = 1;
@@ -30,8 +31,7 @@ function onPanel(image: NativeImage, panel: Size): NativeImage {
   return nativeImage.createFromBitmap(pixels, panel);
 }
 
-function raw(image: NativeImage, oldHeader: boolean): Buffer {
-  const { width, height } = image.getSize();
+function rgbaOf(image: NativeImage): Buffer {
   const pixels = image.toBitmap();
   // Chromium keeps blue first.
   for (let at = 0; at < pixels.length; at += 4) {
@@ -39,7 +39,12 @@ function raw(image: NativeImage, oldHeader: boolean): Buffer {
     pixels[at] = pixels[at + 2] ?? 0;
     pixels[at + 2] = blue;
   }
-  return join(littleEndian(width, height, RGBA_8888, ...(oldHeader ? [] : [SRGB])), pixels);
+  return pixels;
+}
+
+function raw(image: NativeImage, oldHeader: boolean): Buffer {
+  const { width, height } = image.getSize();
+  return join(littleEndian(width, height, RGBA_8888, ...(oldHeader ? [] : [SRGB])), rgbaOf(image));
 }
 
 export const screencap: Tool = async (args, { phone, out, err, signal }) => {
@@ -62,7 +67,7 @@ export const screencap: Tool = async (args, { phone, out, err, signal }) => {
     if (phone.has('screencap-panel-size'))
       image = onPanel(image, turn(display.panel, display.config.rotation));
     if (hasFlag(given, 'p') || path?.endsWith('.png'))
-      pngs.set(image, (bytes = pngs.get(image) ?? image.toPNG()));
+      pngs.set(image, (bytes = pngs.get(image) ?? (await toPng(rgbaOf(image), image.getSize()))));
     else bytes = raw(image, phone.has('screencap-old-header'));
     if (answered > performance.now()) await sleep(answered - performance.now(), signal);
   }

@@ -1,6 +1,7 @@
 /** The window's side of the bridge: calls of the command table, topics and settings. */
 import { useCallback, useSyncExternalStore } from 'react';
 import type { z } from 'zod';
+import { advanceClockTo } from '@shared/clock';
 import type { Bridge, DropListener } from '@shared/bridge';
 import { chooseFiles, chooseSavePath } from '@shared/commands/desktop';
 import { settingsState, updateSettings } from '@shared/commands/settings';
@@ -27,6 +28,7 @@ let nextId = 1;
 
 bridge.listen((message) => {
   if (message.type === 'progress') return progressListeners.get(message.id)?.(message.text, message.fraction);
+  advanceClockTo(message.at);
   latest.set(message.name, message.value);
   bus.publish(message, message.value);
 });

@@ -18,7 +18,8 @@ export type WindowCall = z.infer<typeof windowCallSchema>;
 export type CallOutcome = { value: unknown } | { error: ErrorInfo };
 
 export type WindowMessage =
-  | { type: 'topic'; name: string; retained: boolean; value: unknown }
+  /** `at` is on main's clock, which the window's follows. */
+  | { type: 'topic'; name: string; retained: boolean; value: unknown; at: number }
   | { type: 'progress'; id: number; text: string; fraction?: number };
 
 /** `at` is in the page's pixels. */

@@ -1,5 +1,6 @@
 import type { IpcMainEvent, IpcMainInvokeEvent, WebContents } from 'electron';
 import type { Services } from '@main/commands/services';
+import { monotonicNow } from '@shared/clock';
 import { feedRequestSchema, windowCallSchema, type CallOutcome, type WindowMessage } from '@shared/bridge';
 import { toErrorInfo } from '@shared/errors';
 import type { Unsubscribe } from '@shared/topics';
@@ -31,7 +32,13 @@ export function connectWindow(contents: WebContents, { table, bus }: Services, f
     if (!fromPage(event)) return;
     unsubscribe?.();
     unsubscribe = bus.subscribeToAll(({ name, retained }, value) =>
-      contents.send('message', { type: 'topic', name, retained, value } satisfies WindowMessage),
+      contents.send('message', {
+        type: 'topic',
+        name,
+        retained,
+        value,
+        at: monotonicNow(),
+      } satisfies WindowMessage),
     );
   });
 

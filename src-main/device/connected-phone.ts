@@ -101,7 +101,9 @@ export class ConnectedPhone implements Phone {
       route: this.#route,
       // A screen that cannot be captured gives equal, empty pictures; `capture` is where that is reported.
       screencap: (signal) =>
-        screencap({ adb, reading: this.#tracker.known, signal }).catch(() => new Uint8Array()),
+        screencap({ adb, reading: this.#tracker.known, signal }).catch(
+          logged('take a picture to settle by', new Uint8Array()),
+        ),
     });
 
     let lastEpoch = 0;
@@ -168,7 +170,7 @@ export class ConnectedPhone implements Phone {
     await within(2000, this.input.liftFingers(), () => {});
     const released = this.trees.close();
     // After the release, since a UiAutomation client writes back the rotation that it found.
-    await within(3000, this.input.turnBack(released), () => {}).catch(() => {});
+    await within(3000, this.input.turnBack(released), () => {}).catch(logged('turn the screen back'));
     await Promise.allSettled([released, this.#route.close(), this.#feed.close()]);
     this.#tracker.close();
   }
@@ -179,8 +181,6 @@ export class ConnectedPhone implements Phone {
   }
 
   #pictureSize(): Promise<Size | null> {
-    return screencap({ adb: this.adb })
-      .then(pngSize)
-      .catch(() => null);
+    return screencap({ adb: this.adb }).then(pngSize).catch(logged('take a picture for its size', null));
   }
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AdbLink } from '@main/adb/link';
 import { unless } from '@main/support/waiting';
+import { logged } from '@main/support/debug-log';
 import { TapscopeError } from '@shared/errors';
 import type { VideoPacket, VideoQuality } from '@shared/video';
 import { type ScrcpyServer, startServer } from './server';
@@ -69,7 +70,9 @@ export class VideoSession {
     }
     this.#requested = true;
     this.#expectKeyframe(KEYFRAME_MS);
-    this.#server.channels[1]?.socket.write(this.#server.messages.resetVideo()).catch(() => {});
+    this.#server.channels[1]?.socket
+      .write(this.#server.messages.resetVideo())
+      .catch(logged('ask for a keyframe'));
   }
 
   stop(): void {

@@ -47,7 +47,6 @@ export async function performStep<Args>(
   const step = new Step(engine, context, await context.phone(), spec, args, caption);
   if (shown) Object.assign(step.log.start, shown);
   else step.log.begin();
-  if (step.options.readAhead) step.phone.trees.warm();
   const stops = [step.phone.trees.expect(args), step.phone.trees.onToast((text) => step.toasts.push(text))];
   try {
     // A run that was held up starts from the screen as the person left it.

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { monotonicNow } from '@shared/clock';
 import { previewBugReport, readBugFacts, readBugScreen, saveBugReport } from '@shared/commands/bugs';
 import { describeError } from '@shared/errors';
 import { call, type CallOptions, pickSave } from '../bridge';
@@ -164,7 +165,7 @@ export async function reportBug({ incident = false } = {}): Promise<void> {
       problems: hasVideo ? [] : ['This device sent no video, so the report has none.'],
     },
   });
-  const isCurrent = Date.now() - clip.to < currentMs;
+  const isCurrent = monotonicNow() - clip.to < currentMs;
   trim('to', clip.to);
   const stepsLoaded = gather(reader, "The steps' pictures", () => loadSteps(reader));
   void gather(reader, 'The versions', async () => {

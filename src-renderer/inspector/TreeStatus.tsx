@@ -1,13 +1,14 @@
 import { useEffect, useState, type ReactNode } from 'react';
+import { monotonicNow } from '@shared/clock';
 import { hasUsableLabels } from '@shared/tree/nodes';
 import { useStage } from '../stage/store';
 import { Badge, Spinner } from '../ui';
 import { useInspector, useStale } from './store';
 
 function Age({ since }: { since: number }): ReactNode {
-  const [now, setNow] = useState(Date.now);
+  const [now, setNow] = useState(monotonicNow);
   useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 1000);
+    const timer = setInterval(() => setNow(monotonicNow()), 1000);
     return () => clearInterval(timer);
   }, []);
   const seconds = Math.max(0, now - since) / 1000;

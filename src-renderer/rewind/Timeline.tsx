@@ -1,5 +1,6 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { monotonicNow } from '@shared/clock';
 import { describeIncident } from '@shared/logs';
 import { type Mark, rewindMs } from '@shared/rewind';
 import { useWorkspace } from '../shell/workspace';
@@ -32,9 +33,9 @@ export function chooseNeighbour(direction: -1 | 1): void {
 
 /** With nothing to move along, it leaves an idle window idle. */
 function useNow(ticking: boolean): number {
-  const [now, setNow] = useState(Date.now);
+  const [now, setNow] = useState(monotonicNow);
   useEffect(() => {
-    const timer = ticking ? setInterval(() => setNow(Date.now()), tickMs) : undefined;
+    const timer = ticking ? setInterval(() => setNow(monotonicNow()), tickMs) : undefined;
     return () => clearInterval(timer);
   }, [ticking]);
   return now;
@@ -62,7 +63,7 @@ export function Timeline(): ReactNode {
   const ago = `${(-offset / 1000).toFixed(1)} s`;
   const scrub = (value: number): void => {
     if (value === 0) return backToLive();
-    scrubTo(clip ? Math.max(clip.from, clip.to + value) : Date.now() + value);
+    scrubTo(clip ? Math.max(clip.from, clip.to + value) : monotonicNow() + value);
   };
   const missing = clip ? [{ from: 0, to: clip.from }, ...clip.gaps] : [];
 

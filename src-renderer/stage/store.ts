@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { monotonicNow } from '@shared/clock';
 import type { ErrorInfo } from '@shared/errors';
 import type { Conversion, DisplayGeometry, Size } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
@@ -93,7 +94,7 @@ export function receivePlayerEvent(event: PlayerEvent): void {
     case 'failed':
       return store.setState({ failure: event.error });
     case 'settled':
-      return store.setState({ settledAt: Date.now() });
+      return store.setState({ settledAt: monotonicNow() });
     case 'showing':
       return store.setState({ videoSize: event.size, failure: null });
     case 'flat':

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { monotonicNow } from '@shared/clock';
 import { describeBeyond } from '@shared/geometry/beyond';
 import { middleOf } from '@shared/geometry/offset/cause';
 import { point as makePoint, type DisplayGeometry } from '@shared/geometry/spaces';
@@ -36,7 +37,7 @@ function TouchMarks({ touch, geometry }: { touch: Touch; geometry: DisplayGeomet
 
 /** It fades by its own age, so that coming back to the live picture does not show an old touch anew. */
 function Fading({ since, children }: { since: number; children: ReactNode }): ReactNode {
-  const [age] = useState(() => Math.max(0, Date.now() - since));
+  const [age] = useState(() => Math.max(0, monotonicNow() - since));
   return (
     <g className="taps-fading" style={{ animationDelay: `${-age}ms` }}>
       {children}

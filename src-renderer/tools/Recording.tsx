@@ -1,6 +1,7 @@
 import { CircleStop, Video, X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { create } from 'zustand';
+import { monotonicNow } from '@shared/clock';
 import { revealFile } from '@shared/commands/desktop';
 import {
   type RecordedVideo,
@@ -50,9 +51,9 @@ export function RecordButton(): ReactNode {
 }
 
 function Elapsed({ recording }: { recording: Recording }): ReactNode {
-  const [now, setNow] = useState(Date.now);
+  const [now, setNow] = useState(monotonicNow);
   useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 500);
+    const timer = setInterval(() => setNow(monotonicNow()), 500);
     return () => clearInterval(timer);
   }, []);
   if (recording.over) return <Badge tone="warning">Recording ended</Badge>;

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { monotonicNow } from '@shared/clock';
 import { analyzeTrace, startTrace, stopTrace } from '@shared/commands/traces';
 import type { TraceAnalysis } from '@shared/traces';
 import { call, pickOpen } from '../bridge';
@@ -45,7 +46,7 @@ export function startTracing(): void {
   work('Starting', async () => {
     const { id, endsAt } = await call(startTrace, { seconds, package: name || undefined }, { device });
     return {
-      running: { id, device, endsAt, timer: window.setTimeout(stopTracing, endsAt - Date.now()) },
+      running: { id, device, endsAt, timer: window.setTimeout(stopTracing, endsAt - monotonicNow()) },
       analysis: null,
     };
   });

@@ -50,7 +50,7 @@ export class SecretCover {
 
   /** Whether a picture that is taken now may show a secret, for all that the trees since the last input say. */
   get isAtWork(): boolean {
-    const isRead = (this.#tree?.capturedAt ?? 0) >= this.#needs.timeline.inputAt;
+    const isRead = this.#tree !== null && this.#needs.timeline.current?.observation.tree === this.#tree;
     return this.areas?.length !== 0 || (!isRead && this.isNear);
   }
 

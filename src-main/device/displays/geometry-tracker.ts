@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AdbLink } from '@main/adb/link';
 import { Changes } from '@main/support/waiting';
 import type { VideoFeed } from '@main/mirror/video-feed';
+import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import { sameSize, turnSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
@@ -52,7 +53,7 @@ export class GeometryTracker {
     this.#timeline = timeline;
     this.#pictureSize = pictureSize;
     // A configuration packet follows every change of size, but states only the video's own, rounded size.
-    video.configurations.listen(() => void this.reread().catch(() => {}));
+    video.configurations.listen(() => void this.reread().catch(logged('read the display')));
     // A half turn sends none, nor does the keyboard. Both move the picture.
     timeline.rests.listen(() => this.#checkSoon());
   }
@@ -133,7 +134,7 @@ export class GeometryTracker {
     const wait = Math.max(0, this.#checkedAt + MIN_CHECK_INTERVAL_MS - monotonicNow());
     this.#checkTimer = setTimeout(() => {
       this.#checkTimer = undefined;
-      if (this.#video.live) this.complete().catch(() => {});
+      if (this.#video.live) this.complete().catch(logged('read the windows'));
     }, wait).unref();
   }
 

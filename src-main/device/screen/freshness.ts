@@ -103,8 +103,14 @@ export function pictureHolds(
 
 /** From when the list of windows will do for a tree that is read now. A transition's windows are there from its start. */
 export function windowsNeededSince({ now, frames, input }: Timeline): number {
-  const isTransition = input?.metRest && frames.movingSince > input.at && frames.animatedSince(now() - WINDOWS_MS);
+  const isTransition =
+    input?.metRest && frames.movingSince > input.at && frames.animatedSince(now() - WINDOWS_MS);
   return now() - (isTransition ? WINDOWS_MS : 0);
+}
+
+/** Whether frames are still coming, and are more than a flicker. */
+export function isInMotion({ frames, now }: Timeline): boolean {
+  return frames.moving && frames.changedBetween(now() - PAUSE_MS, Infinity, 'flickers');
 }
 
 /** For somebody who is looking at the tree. A flicker, as of the status bar's clock, has a moment to be checked. */
@@ -183,7 +189,8 @@ function judgeQuick(timeline: Timeline, reading: Reading, question: Question, du
   const isNew = readings > 0 || (isJustRead(timeline, reading) && reading.from >= since);
   if (touches) {
     // An input waits for the `screencap` under way, and the tree would age meanwhile.
-    const isInTime = readings > 0 ? now - reading.to <= HELD_UP_MS || readings > 2 : now >= timeline.exposedAt;
+    const isInTime =
+      readings > 0 ? now - reading.to <= HELD_UP_MS || readings > 2 : now >= timeline.exposedAt;
     if (isNew && isInTime && staysInPlace(reading, touches)) return holds('tree');
     const readAt = timeline.exposedAt - timeline.pace.treeMs;
     return now < readAt ? wait(readAt) : NEEDS_TREE;

@@ -8,7 +8,16 @@ import type { Evidence } from '@shared/steps';
 import type { SecretCover } from '../capture/secret-cover';
 import type { InputRoute } from '../input/input-route';
 import { comparePictures, isComplete, treesDiffer } from '../screen-changes';
-import { answerDue, isStale, judge, judgeRest, judgeRestByTrees, windowsNeededSince, type Question } from './freshness';
+import {
+  answerDue,
+  isInMotion,
+  isStale,
+  judge,
+  judgeRest,
+  judgeRestByTrees,
+  windowsNeededSince,
+  type Question,
+} from './freshness';
 import { Observer, type ObserverNeeds, type ReadOptions } from './observer';
 import { ANSWER_MS } from './pace';
 import { settleByPictures } from './settle';
@@ -70,6 +79,12 @@ export class Screen {
   get latest(): TreeObservation | null {
     const seen = this.#timeline.reading?.observation;
     return seen && seen.geometry.epoch === this.#needs.tracker.known?.geometry.epoch ? seen : null;
+  }
+
+  /** The same, unless input has followed it. A picture that is older than that input is left out. */
+  get sinceInput(): TreeObservation | null {
+    const seen = this.#timeline.current && this.latest;
+    return seen && this.inputSince(seen.at) ? { ...seen, picture: null } : seen;
   }
 
   get isReading(): boolean {
@@ -228,8 +243,7 @@ export class Screen {
       if (isWanted()) {
         const before = this.latest?.tree ?? null;
         // Pictures of a moving screen prove nothing, and would take the decoder from the stage.
-        const isMoving = frames.moving && frames.changedBetween(frames.changedAt, Infinity, 'flickers');
-        const how = isMoving ? { fresh: true } : ({ picture: 'optional' } as const);
+        const how = isInMotion(timeline) ? { fresh: true } : ({ picture: 'optional' } as const);
         const options = { tree: 'optional', since: 0, forShow: true, signal, ...how } as const;
         const seen = await this.#follow(options).catch(logged('follow the screen', null));
         const hasFailed = !seen || seen.tree.status === 'failed';

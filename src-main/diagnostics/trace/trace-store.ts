@@ -7,6 +7,7 @@ import { replaceFile } from '@main/support/write-output';
 import { z } from 'zod';
 import type { AdbLink } from '@main/adb/link';
 import { pullFile } from '@main/device/apps/files';
+import { monotonicNow } from '@shared/clock';
 import { TapscopeError } from '@shared/errors';
 import { devicePathOf, encodeConfig, isRunning, startSession, stopSession } from './perfetto';
 
@@ -54,7 +55,7 @@ export class TraceStore {
     const id = `${now > last ? now : last + 1n}-${randomBytes(4).toString('hex')}`;
     await mkdir(this.#folder, { recursive: true });
     await startSession(adb, id, encodeConfig(seconds, app), signal);
-    const endsAt = Date.now() + seconds * 1000;
+    const endsAt = monotonicNow() + seconds * 1000;
     const record: TraceRecord = { version: formatVersion, id, serial: adb.serial, endsAt, package: app };
     await replaceFile(join(this.#folder, `${id}.json`), JSON.stringify(record));
     for (const old of (await this.#ids()).slice(keptTraces)) {
@@ -97,7 +98,7 @@ export class TraceStore {
   /** Stops the trace, at once or when its time is up, and moves its file here. */
   async collect(adb: AdbLink, record: TraceRecord, wait: boolean, signal: AbortSignal): Promise<void> {
     const { id, endsAt } = record;
-    while (wait && Date.now() < endsAt && !this.isCollected(record)) await delay(200, null, { signal });
+    while (wait && monotonicNow() < endsAt && !this.isCollected(record)) await delay(200, null, { signal });
     if (this.isCollected(record)) return;
     const collecting = this.#collecting.get(id) ?? this.#fetch(adb, id, signal);
     this.#collecting.set(id, collecting);

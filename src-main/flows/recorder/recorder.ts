@@ -146,13 +146,10 @@ export class Recorder {
   }
 
   #onScreen(): void {
-    const { screen } = this.#phone;
-    const seen = screen.latest;
-    if (seen && seen !== this.#seen && !screen.inputSince(seen.tree.capturedAt)) {
-      this.#seen = seen;
-      // With input in between, its picture and its tree may be of two screens. No other reading would follow.
-      const whole = screen.inputSince(seen.at) ? { ...seen, picture: null } : seen;
-      this.#enqueue(() => this.#onSeen(whole));
+    const { latest, sinceInput } = this.#phone.screen;
+    if (sinceInput && latest !== this.#seen) {
+      this.#seen = latest;
+      this.#enqueue(() => this.#onSeen(sinceInput));
     } else if (this.#isReady !== this.#wasReady) this.#enqueue(() => {});
     this.#wasReady = this.#isReady;
   }

@@ -72,7 +72,12 @@ async function focusTarget(step: Step, secret: boolean): Promise<Pick<Typing, 'b
     const same = tree && before && field && sameElement(before, field, tree);
     return !same || same.focused;
   };
-  const options = { tree: 'optional', fresh: isQuick, timeoutMs: readBackMs, signal: step.context.signal } as const;
+  const options = {
+    tree: 'optional',
+    fresh: isQuick,
+    timeoutMs: readBackMs,
+    signal: step.context.signal,
+  } as const;
   const { tree } = await step.phone.screen.waitFor((now) => isMeant(now.tree), options);
   const focused = tree && focusedNode(tree);
   const holder = focusedField(tree);

@@ -3,6 +3,7 @@ import { cpus, loadavg, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import type { Figure } from './figures';
 import { Rig } from './rig';
+import { interfaces } from './rows/interfaces';
 import { jpeg } from './rows/jpeg';
 import { logs } from './rows/logs';
 import { overlay } from './rows/overlay';
@@ -23,6 +24,7 @@ const rows: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   logs,
   steps,
   run,
+  interfaces,
   tree,
   overlay,
   web,

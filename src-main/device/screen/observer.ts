@@ -179,7 +179,6 @@ export class Observer {
     const pictured = need === true || (need === 'optional' && (!isQuick || (forShow && camera.usesVideo)));
     let takenBy = Infinity;
     const observation = await this.#observe(async () => {
-      const started = timeline.now();
       const earlier = timeline.current?.observation.tree ?? null;
       const windowsFrom = windowsNeededSince(timeline);
       tracker.complete().catch(logged('read the windows'));

@@ -5,6 +5,7 @@ directories:
   output: ..
   buildResources: build
 icon: resources/icon.png
+artifactName: ${name}-${version}-${os}-${arch}.${ext}
 files:
   - '**/*'
   - .runtime/scrcpy-server
@@ -30,6 +31,9 @@ linux:
   category: Development
   target: [AppImage, tar.gz]
 mac:
+  # Ad hoc, without which macOS calls an arm64 download damaged.
+  identity: '-'
+  hardenedRuntime: false
   category: public.app-category.developer-tools
   target: [dmg, zip]
 win:

@@ -22,6 +22,8 @@ jobs:
         with:
           node-version: 22
       - run: npm ci --no-audit --no-fund
+      - name: Make room for the 7.4 GB that an AVD needs
+        run: sudo rm -rf /usr/share/dotnet /opt/ghc /usr/local/.ghcup /usr/local/lib/android/sdk/ndk
       - name: Let the emulator use KVM
         run: sudo chmod 666 /dev/kvm
       - uses: reactivecircus/android-emulator-runner@v2
@@ -29,6 +31,8 @@ jobs:
           api-level: ${{ matrix.api }}
           arch: x86_64
           target: google_apis
+          # Without a profile the screen is 320×640.
+          profile: pixel_5
           # A phone has its animations on.
           disable-animations: false
           script: bash .ci/on-device

@@ -5,6 +5,7 @@ import { formatSize } from '@shared/geometry/sizes';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
 import { attempt, Button, IconButton, Notice, Segmented } from '../ui';
+import { AccessibilityView } from './AccessibilityView';
 import { DiffView } from './DiffView';
 import { assumeScreen, chooseSnapshot, saveShown } from './snapshots';
 import { SourceNotices, SourcePicker } from './sources';
@@ -15,6 +16,7 @@ import { TreeView } from './TreeView';
 const views = [
   { value: 'tree', label: 'Tree' },
   { value: 'diff', label: 'Diff' },
+  { value: 'accessibility', label: 'Accessibility' },
 ] as const;
 
 function FileWarnings(): ReactNode {
@@ -64,6 +66,7 @@ export function InspectorPane(): ReactNode {
       <FileWarnings />
       {view === 'tree' && <TreeView />}
       {view === 'diff' && <DiffView />}
+      {view === 'accessibility' && <AccessibilityView />}
       {/* In the room of a node's details, so that it neither moves the rows nor takes any. */}
       {!detailed && <SourceNotices />}
     </div>

@@ -76,7 +76,6 @@ function OverlapStepper({ node }: { node: UiNode }): ReactNode {
 
 export function NodeDetails({ tree, node }: { tree: UiTree; node: UiNode }): ReactNode {
   const geometry = useStage((stage) => stage.geometry);
-  const flags = useInspector((state) => state.flags.get(node.index));
   const way = useMemo(() => reach(tree, node, geometry), [tree, node, geometry]);
   const attributes = Object.entries(attributesOf(node));
   const values = attributes.filter(([, value]) => !['', 'true', 'false'].includes(value));
@@ -102,11 +101,6 @@ export function NodeDetails({ tree, node }: { tree: UiTree; node: UiNode }): Rea
         <IconButton small icon={X} label="Clear the selection" onClick={() => select(null)} />
       </header>
       <div className="scroll stack">
-        {flags?.map(({ kind, message }) => (
-          <Notice key={kind} tone="warning">
-            {message}
-          </Notice>
-        ))}
         <NodeSelectors tree={tree} node={node} />
         <dl aria-label="Attributes">
           {rows.map(([name = '', value = '']) => (

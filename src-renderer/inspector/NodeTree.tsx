@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { ChevronDown, ChevronRight, TriangleAlert } from 'lucide-react';
+import { ChevronDown, ChevronRight } from 'lucide-react';
 import { memo, useEffect, useMemo, useRef, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { isShown, parentOf } from '@shared/tree/nodes';
@@ -25,7 +25,6 @@ interface RowProps {
 const Row = memo(function Row({ node, top, indent, expanded }: RowProps): ReactNode {
   const selected = useInspector((state) => state.selected === node);
   const hovered = useInspector((state) => state.hovered === node);
-  const flags = useInspector((state) => state.flags.get(node.index));
   const Chevron = expanded ? ChevronDown : ChevronRight;
   return (
     <div
@@ -43,13 +42,6 @@ const Row = memo(function Row({ node, top, indent, expanded }: RowProps): ReactN
       <span className="twisty">{expanded !== undefined && <Chevron size={12} aria-hidden />}</span>
       <NodeName node={node} />
       {node.focused && <Badge tone="accent">focused</Badge>}
-      {flags && (
-        <TriangleAlert
-          className="tree-warning"
-          size={12}
-          aria-label={flags.map(({ kind }) => kind).join(', ')}
-        />
-      )}
     </div>
   );
 });

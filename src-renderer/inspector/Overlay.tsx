@@ -43,11 +43,9 @@ function watchPixelRatio(changed: () => void): () => void {
 function BoxCanvas({ geometry, view }: StageLayerProps): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const shown = useInspector(
-    useShallow(({ tree, flags, interactiveOnly, flaggedOnly }) => ({
+    useShallow(({ tree, interactiveOnly }) => ({
       tree,
-      flags,
       interactiveOnly,
-      flaggedOnly,
     })),
   );
   const pixelRatio = useSyncExternalStore(watchPixelRatio, () => devicePixelRatio);
@@ -61,7 +59,7 @@ function BoxCanvas({ geometry, view }: StageLayerProps): ReactNode {
       tree?.nodes.filter(
         (node) => passesFilters(node, shown) && sight(tree, node, geometry).state === 'shown',
       ) ?? [];
-    drawBoxes(canvas.current, { nodes, flagged: shown.flags, screen }, Math.max(1, Math.round(pixelRatio)));
+    drawBoxes(canvas.current, { nodes, screen }, Math.max(1, Math.round(pixelRatio)));
   }, [shown, geometry, screen, width, height, pixelRatio]);
 
   return <canvas ref={canvas} width={width} height={height} data-testid="tree-boxes" />;

@@ -5,7 +5,6 @@ import {
   ListTree,
   MousePointerClick,
   SearchX,
-  TriangleAlert,
 } from 'lucide-react';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { describeError } from '@shared/errors';
@@ -81,9 +80,7 @@ function NoNodes(): ReactNode {
 function SearchBar({ rows }: { rows: Rows }): ReactNode {
   const query = useInspector((state) => state.query);
   const interactiveOnly = useInspector((state) => state.interactiveOnly);
-  const flaggedOnly = useInspector((state) => state.flaggedOnly);
   const followFocus = useInspector((state) => state.followFocus);
-  const flagged = useInspector(({ flags }) => flags.size);
   const onKeyDown = ({ key, shiftKey, nativeEvent }: KeyboardEvent): void => {
     if (key !== 'Enter' || nativeEvent.isComposing) return;
     const { selected } = useInspector.getState();
@@ -111,12 +108,6 @@ function SearchBar({ rows }: { rows: Rows }): ReactNode {
         onClick={() => toggleOption('interactiveOnly')}
       />
       <IconButton
-        icon={TriangleAlert}
-        label={`Only small or unlabelled controls (${flagged})`}
-        pressed={flaggedOnly}
-        onClick={() => toggleOption('flaggedOnly')}
-      />
-      <IconButton
         icon={Focus}
         label="Follow the focused node"
         pressed={followFocus}
@@ -130,8 +121,6 @@ export function TreeView(): ReactNode {
   const tree = useInspector((state) => state.tree);
   const selected = useInspector((state) => state.selected);
   const followFocus = useInspector((state) => state.followFocus);
-  const flaggedOnly = useInspector((state) => state.flaggedOnly);
-  const densityKnown = useStage(({ geometry }) => Boolean(geometry?.density));
   const stale = useStale();
   const rows = useRows();
   const hasNodes = tree !== null && tree.nodes.length > 0;
@@ -144,9 +133,6 @@ export function TreeView(): ReactNode {
       {hasNodes && pageProblems(tree).map((problem) => <Notice key={problem}>{problem}</Notice>)}
       {hasNodes && followFocus && !focusedNode(tree) && (
         <Notice>No node has focus. Press a D-pad key.</Notice>
-      )}
-      {hasNodes && flaggedOnly && !densityKnown && (
-        <Notice>The density is unknown, so no size is judged.</Notice>
       )}
       {hasNodes && (
         <div className="tree-body" data-stale={stale}>

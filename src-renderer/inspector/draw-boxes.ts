@@ -6,7 +6,6 @@ import { hasCentreOnly } from '@shared/tree/parse-layout';
 
 export interface Boxes {
   nodes: UiNode[];
-  flagged: ReadonlyMap<number, unknown>;
   screen: Size;
 }
 
@@ -15,14 +14,12 @@ const COLOURS = {
   plain: '#8b95a759',
   labelled: '#14b8a6b3',
   interactive: '#3b82f6',
-  flagged: '#f59e0b',
   focused: '#d946ef',
 };
 const DOT = 3;
 
-function kindOf(node: UiNode, { flagged }: Boxes): keyof typeof COLOURS {
+function kindOf(node: UiNode): keyof typeof COLOURS {
   if (node.focused) return 'focused';
-  if (flagged.has(node.index)) return 'flagged';
   if (isInteractive(node)) return 'interactive';
   return labelOf(node) ? 'labelled' : 'plain';
 }
@@ -32,7 +29,7 @@ export function drawBoxes(canvas: HTMLCanvasElement, boxes: Boxes, lineWidth: nu
   const context = canvas.getContext('2d');
   if (!context) return;
   const size = { width: canvas.width, height: canvas.height };
-  const shown = boxes.nodes.map((node) => ({ node, kind: kindOf(node, boxes) }));
+  const shown = boxes.nodes.map((node) => ({ node, kind: kindOf(node) }));
   context.reset();
   context.lineWidth = lineWidth;
   for (const [kind, colour] of Object.entries(COLOURS)) {

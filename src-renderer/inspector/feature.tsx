@@ -69,6 +69,16 @@ export const feature: Feature = {
       run: focusSearch,
     },
     {
+      id: 'tree.accessibility',
+      title: 'Check accessibility',
+      keywords: 'a11y contrast touch target label wcag talkback',
+      menu: 'View',
+      run: (): void => {
+        showTab('inspector');
+        showInspectorView('accessibility');
+      },
+    },
+    {
       id: 'tree.boxes',
       title: 'Show boxes while driving',
       menu: 'View',

@@ -19,19 +19,17 @@ export interface Rows {
 
 export function useRows(): Rows {
   const state = useInspector(
-    useShallow(({ tree, collapsed, flags, interactiveOnly, flaggedOnly }) => ({
+    useShallow(({ tree, collapsed, interactiveOnly }) => ({
       tree,
       collapsed,
-      flags,
       interactiveOnly,
-      flaggedOnly,
     })),
   );
   const query = useDeferredValue(useInspector((each) => each.query.trim()));
   const geometry = useStage((stage) => stage.geometry);
   return useMemo(() => {
-    const { tree, collapsed, interactiveOnly, flaggedOnly } = state;
-    const flat = query !== '' || interactiveOnly || flaggedOnly;
+    const { tree, collapsed, interactiveOnly } = state;
+    const flat = query !== '' || interactiveOnly;
     const nodes: UiNode[] = [];
     if (!tree) return { nodes, flat, error: null };
     if (flat) {

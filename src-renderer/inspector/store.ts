@@ -1,7 +1,6 @@
 import { create } from 'zustand';
 import type { OpenedSnapshot, TreeNews } from '@shared/commands/inspector';
 import type { Bounds, Point } from '@shared/geometry/spaces';
-import { auditTree, type Flag } from '@shared/tree/audit';
 import { nodesAt } from '@shared/tree/hit-test';
 import { sameElement } from '@shared/tree/identity';
 import type { UiNode, UiTree } from '@shared/tree/model';
@@ -10,7 +9,7 @@ import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import { readOnly } from '../shell/read-only';
 import { useStage } from '../stage/store';
 
-export type InspectorView = 'tree' | 'diff';
+export type InspectorView = 'tree' | 'diff' | 'accessibility';
 
 export interface InspectorState {
   /** The device's tree. `stale` is null while no video tells. `following` holds while quick readings keep coming. */
@@ -23,7 +22,6 @@ export interface InspectorState {
   refreshes: number;
   /** The tree of what the stage shows, frozen or live. */
   tree: UiTree | null;
-  flags: Map<number, Flag[]>;
   selected: UiNode | null;
   /** The selection while there is no tree, as when another tab is open. The next tree takes it up. */
   held: { tree: UiTree; node: UiNode } | null;
@@ -35,7 +33,6 @@ export interface InspectorState {
   collapsed: ReadonlySet<number>;
   query: string;
   interactiveOnly: boolean;
-  flaggedOnly: boolean;
   /** Selects the focused node of each new tree, for a TV. */
   followFocus: boolean;
   /** Keeps the boxes on the stage outside Inspect mode. */
@@ -57,7 +54,6 @@ const store = create<InspectorState>(() => ({
   failure: null,
   refreshes: 0,
   tree: null,
-  flags: new Map(),
   selected: null,
   held: null,
   hovered: null,
@@ -66,7 +62,6 @@ const store = create<InspectorState>(() => ({
   collapsed: new Set(),
   query: '',
   interactiveOnly: false,
-  flaggedOnly: false,
   followFocus: false,
   alwaysBoxes: false,
   view: 'tree',
@@ -89,7 +84,6 @@ export function syncTree(): void {
   store.setState({
     tree,
     held: tree?.nodes.length ? null : last,
-    flags: tree ? auditTree(tree, geometry?.density ?? null) : new Map(),
     selected: null,
     hovered: carry(hovered),
     overlapping: [],
@@ -167,11 +161,11 @@ export function refresh(): void {
 
 export function passesFilters(
   node: UiNode,
-  { interactiveOnly, flaggedOnly, flags }: Pick<InspectorState, 'interactiveOnly' | 'flaggedOnly' | 'flags'>,
+  { interactiveOnly }: Pick<InspectorState, 'interactiveOnly'>,
 ): boolean {
   // A TV's controls take focus, and often no taps.
   return (
-    (!interactiveOnly || isInteractive(node) || node.focusable) && (!flaggedOnly || flags.has(node.index))
+    !interactiveOnly || isInteractive(node) || node.focusable
   );
 }
 
@@ -189,7 +183,7 @@ export function setSearch(query: string): void {
   store.setState({ query, view: 'tree' });
 }
 
-export function toggleOption(option: 'interactiveOnly' | 'flaggedOnly' | 'alwaysBoxes'): void {
+export function toggleOption(option: 'interactiveOnly' | 'alwaysBoxes'): void {
   store.setState((state) => ({ [option]: !state[option] }));
 }
 

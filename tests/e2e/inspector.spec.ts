@@ -149,13 +149,18 @@ test('XPath and the filters narrow the list', async () => {
   await expect(page.getByText('No node matches')).toBeVisible();
   await button('Only interactive nodes').click();
   await search().fill('');
-  await page.getByRole('button', { name: /Only small or unlabelled/ }).click();
-  await page
-    .getByRole('treeitem')
-    .filter({ has: page.getByLabel('small-target, unlabelled') })
-    .click();
-  await expect(details()).toContainText('Android asks for 48×48');
-  await page.getByRole('button', { name: /Only small or unlabelled/ }).click();
+});
+
+test('the accessibility view pictures each finding, and Accept is remembered', async () => {
+  await phone.open('DealsActivity');
+  await button('Accessibility').click();
+  const small = page.getByRole('listitem').filter({ hasText: 'Small touch target' }).first();
+  await expect(small.locator('image')).toHaveAttribute('href', /^data:image/);
+  await small.getByRole('button', { name: 'Accept' }).click();
+  await expect(small.getByRole('button', { name: 'Reopen' })).toBeVisible();
+  await button('Check again').click();
+  await expect(small.getByRole('button', { name: 'Reopen' })).toBeVisible();
+  await button('Tree').click();
 });
 
 test('a bottom tab keeps its box under a short root, resizing, zoom and another monitor scale (appium 13685, appium-inspector 1680)', async () => {

@@ -23,6 +23,11 @@ export function findModel(
   return resolveModel(role, { settings, secrets, env, systemProxy });
 }
 
+type Accepted = Map<string, Pick<ModelConfig, 'jsonMode' | 'reasoning'>>;
+
+/** By host, what each server took in the end, so that a refusal is paid for once and not at every step. */
+const accepted = new WeakMap<Engine['settings'], Accepted>();
+
 export function openModel(
   { settings, secrets, runs }: Engine,
   { env, systemProxy }: CommandContext,
@@ -31,7 +36,10 @@ export function openModel(
   const config = requireModel(role, { settings, secrets, env, systemProxy });
   // Local servers take placeholders such as "none", and masking those would ruin the log.
   if (config.apiKey && config.apiKey.length >= 12) runs.secret(config.apiKey);
-  return new ModelClient(config);
+  const known: Accepted = accepted.get(settings) ?? new Map();
+  accepted.set(settings, known);
+  const key = JSON.stringify([config.baseUrl, config.name, config.jsonMode, config.reasoning]);
+  return new ModelClient({ ...config, ...known.get(key) }, ({ jsonMode, reasoning }) => known.set(key, { jsonMode, reasoning }));
 }
 
 export function createCalls(

@@ -64,9 +64,12 @@ function toSdkMessage(message: Message): ModelMessage {
 
 export class ModelClient {
   #config: ModelConfig;
+  readonly #onRefusal: (config: ModelConfig) => void;
 
-  constructor(config: ModelConfig) {
+  /** `onRefusal` is given the configuration that is used once the server has refused a parameter. */
+  constructor(config: ModelConfig, onRefusal: (config: ModelConfig) => void = () => {}) {
     this.#config = config;
+    this.#onRefusal = onRefusal;
   }
 
   get name(): string {
@@ -101,6 +104,7 @@ export class ModelClient {
       const result = await this.#attempt(request);
       if ('text' in result) return { ...result, durationMs: Math.round(performance.now() - started) };
       if (this.#doWithout(result.refused, request)) {
+        this.#onRefusal(this.#config);
         attempt--;
         continue;
       }

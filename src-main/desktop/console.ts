@@ -11,6 +11,7 @@ import { requestedDevice } from '@shared/commands/desktop';
 import { settingsState } from '@shared/commands/settings';
 import { describeError } from '@shared/errors';
 import { appearanceSettings } from '@shared/settings/appearance';
+import { logged } from '@main/support/debug-log';
 import { createDesktopCommands } from './commands';
 import { Feeds } from './feeds';
 import { connectWindow } from './ipc';
@@ -38,9 +39,12 @@ async function start(home: string, { device, display }: ConsoleRequest): Promise
     decide(permission === 'clipboard-sanitized-write'),
   );
   powerMonitor.on('resume', () => advanceClockTo(Date.now()));
+  const secrets = new KeychainSecrets(home);
+  // A damaged file is reported when a key is asked for.
+  await secrets.load().catch(logged('read saved keys'));
   const host = createHost({
     home,
-    secrets: new KeychainSecrets(home),
+    secrets,
     hasWindow: () => true,
     startHttpServer,
     systemProxy: (url) => session.defaultSession.resolveProxy(url),

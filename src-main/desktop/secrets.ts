@@ -1,10 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { safeStorage } from 'electron';
+import pLimit from 'p-limit';
 import { z } from 'zod';
+import { logged } from '@main/support/debug-log';
 import { replaceFile } from '@main/support/write-output';
 import { TapscopeError } from '@shared/errors';
 import type { Secrets } from '@shared/settings/section';
+import { hasKeychain, seal, unseal } from './keychain';
 
 const fileSchema = z.object({ version: z.literal(1), secrets: z.record(z.string(), z.base64()) });
 
@@ -12,41 +14,41 @@ const fileSchema = z.object({ version: z.literal(1), secrets: z.record(z.string(
 export class KeychainSecrets implements Secrets {
   readonly #path: string;
   readonly #known = new Map<string, string | null>();
+  readonly #writing = pLimit(1);
 
   constructor(home: string) {
     this.#path = join(home, 'secrets.json');
   }
 
   get lasting(): boolean {
-    return safeStorage.isEncryptionAvailable();
+    return hasKeychain();
+  }
+
+  /** Opens what is stored. A key sealed by another keychain counts as absent, so that a new one can be entered. */
+  async load(): Promise<void> {
+    for (const [name, sealed] of Object.entries(this.#read())) {
+      if (this.#known.has(name)) continue;
+      const value = await unseal(Buffer.from(sealed, 'base64')).catch(logged('open a saved key', null));
+      if (value !== null && !this.#known.has(name)) this.#known.set(name, value);
+    }
   }
 
   get(name: string): string | null {
-    if (this.#known.has(name)) return this.#known.get(name) ?? null;
-    const sealed = this.#read()[name];
-    const value = sealed === undefined ? null : this.#open(sealed);
-    // A keychain that is locked now may be open at the next try.
-    if (sealed === undefined || value !== null) this.#known.set(name, value);
-    return value;
+    // A keychain that was locked may be open by the next try.
+    if (!this.#known.has(name) && name in this.#read()) void this.load().catch(logged('read saved keys'));
+    return this.#known.get(name) ?? null;
   }
 
-  async set(name: string, value: string | null): Promise<void> {
-    const { [name]: previous, ...secrets } = this.#read();
-    const stored = value !== null && this.lasting;
-    if (stored) secrets[name] = safeStorage.encryptString(value).toString('base64');
-    if (stored || previous !== undefined) {
-      await replaceFile(this.#path, JSON.stringify({ version: 1, secrets }), { mode: 0o600 });
-    }
-    this.#known.set(name, value);
-  }
-
-  /** A key sealed by another keychain counts as absent, so that a new one can be entered. */
-  #open(sealed: string): string | null {
-    try {
-      return safeStorage.decryptString(Buffer.from(sealed, 'base64'));
-    } catch {
-      return null;
-    }
+  set(name: string, value: string | null): Promise<void> {
+    return this.#writing(async () => {
+      await this.load();
+      const { [name]: previous, ...secrets } = this.#read();
+      const sealed = value === null ? null : await seal(value);
+      if (sealed) secrets[name] = sealed.toString('base64');
+      if (sealed || previous !== undefined)
+        await replaceFile(this.#path, JSON.stringify({ version: 1, secrets }), { mode: 0o600 });
+      this.#known.set(name, value);
+    });
   }
 
   #read(): Record<string, string> {

@@ -18,6 +18,7 @@ asarUnpack:
   - node_modules/tslib/**
 extraResources:
   - LICENSE
+  - licenses
   - THIRD-PARTY-NOTICES.md
 electronFuses:
   runAsNode: false

@@ -39,7 +39,9 @@ export function openModel(
   const known: Accepted = accepted.get(settings) ?? new Map();
   accepted.set(settings, known);
   const key = JSON.stringify([config.baseUrl, config.name, config.jsonMode, config.reasoning]);
-  return new ModelClient({ ...config, ...known.get(key) }, ({ jsonMode, reasoning }) => known.set(key, { jsonMode, reasoning }));
+  return new ModelClient({ ...config, ...known.get(key) }, ({ jsonMode, reasoning }) =>
+    known.set(key, { jsonMode, reasoning }),
+  );
 }
 
 export function createCalls(

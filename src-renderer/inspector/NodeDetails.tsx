@@ -14,7 +14,7 @@ import { hasCentreOnly } from '@shared/tree/parse-layout';
 import { cssSpaceOf } from '@shared/tree/web/pages';
 import { Slot } from '../shell/Slot';
 import { useStage } from '../stage/store';
-import { Badge, copy, IconButton, Notice } from '../ui';
+import { Badge, copy, IconButton } from '../ui';
 import { NodeName } from './NodeName';
 import { NodeSelectors } from './NodeSelectors';
 import { select, stepOverlap, useInspector } from './store';

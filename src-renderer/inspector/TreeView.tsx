@@ -1,11 +1,4 @@
-import {
-  CircleAlert,
-  Focus,
-  FolderOpen,
-  ListTree,
-  MousePointerClick,
-  SearchX,
-} from 'lucide-react';
+import { CircleAlert, Focus, FolderOpen, ListTree, MousePointerClick, SearchX } from 'lucide-react';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { describeError } from '@shared/errors';
 import { NO_LABELS } from '@shared/tree/format';

@@ -164,9 +164,7 @@ export function passesFilters(
   { interactiveOnly }: Pick<InspectorState, 'interactiveOnly'>,
 ): boolean {
   // A TV's controls take focus, and often no taps.
-  return (
-    !interactiveOnly || isInteractive(node) || node.focusable
-  );
+  return !interactiveOnly || isInteractive(node) || node.focusable;
 }
 
 /** Whether the picture has changed since the shown tree was read, and no quick readings follow it. */

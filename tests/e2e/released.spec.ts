@@ -16,7 +16,8 @@ test("the console opens with 4da0d64's unsaved flow and saved secret", async () 
     // The fixture is sealed with Chromium's fixed key, which only Linux has.
     if (process.platform !== 'linux') return;
     await app.evaluate(({ safeStorage }) => safeStorage.setUsePlainTextEncryption(true));
-    const list = () => page.evaluate(() => (window as any).tapscope.call({ id: -1, name: 'secrets.list', args: {} }));
+    const list = () =>
+      page.evaluate(() => (window as any).tapscope.call({ id: -1, name: 'secrets.list', args: {} }));
     // To the console this is a keychain that was locked at its start, which it opens after the first miss.
     await expect.poll(async () => (await list()).value.names).toEqual(['SHOP_PASSWORD']);
   } finally {

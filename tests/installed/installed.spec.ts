@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
@@ -115,6 +115,9 @@ test('the Linux directory build', async () => {
   await npm(repository, 'run', 'dist', '--', '--dir');
   const folder = temporaryFolder();
   cpSync(join(repository, 'dist/linux-unpacked'), folder, { recursive: true, verbatimSymlinks: true });
+  expect(readdirSync(join(folder, 'resources/licenses'))).toEqual(
+    expect.arrayContaining(['LGPL-3.0-or-later.txt', expect.stringMatching(/^sharp-libvips/)]),
+  );
   await smokeTest(join(folder, 'tapscope'));
 });
 

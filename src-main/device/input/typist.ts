@@ -1,4 +1,5 @@
 import type { ControlChannel } from '@main/mirror/control-channel';
+import { logged } from '@main/support/debug-log';
 import { TYPING_ROUTES, type TypingRoute } from '@shared/devices';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import { KEY, parseKey } from '@shared/keys';
@@ -76,7 +77,7 @@ export class Typist {
       ...kept,
       ...failed.map((route) => [route, Date.now()] as const),
     ]);
-    await memory.update({ typingFailedAt }).catch(() => {});
+    await memory.update({ typingFailedAt }).catch(logged('remember a typing route'));
   }
 
   /** Whether the keyboard app is one that holds letters back until a word is picked. */

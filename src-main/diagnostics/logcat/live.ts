@@ -1,3 +1,4 @@
+import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import type { LogBatch, LogEntry } from '@shared/logs';
 import { listProcesses } from '../processes';
@@ -74,10 +75,7 @@ export async function followLog(
     // Some makers do not log the start of a process.
     if (strangers && connected && monotonicNow() - listedAt >= processListEveryMs) {
       [strangers, listedAt] = [false, monotonicNow()];
-      listProcesses(adb, signal).then(
-        (processes) => names.learn(processes),
-        () => {},
-      );
+      listProcesses(adb, signal).then((processes) => names.learn(processes), logged('list processes'));
     }
     wanted.release(monotonicNow());
     finder.closeQuiet(monotonicNow());

@@ -73,7 +73,11 @@ async function clickOn(label: string, activity?: string) {
   const place = await centreOf(phone, label);
   // A person points before clicking, and sees a screen for longer than it takes to read.
   await desk.page.mouse.move(...(await pagePoint(desk.page, place.x, place.y)));
-  await expect(timeline().getByRole('button', { name: /Tree read/ }).first()).toBeAttached();
+  await expect(
+    timeline()
+      .getByRole('button', { name: /Tree read/ })
+      .first(),
+  ).toBeAttached();
   await desk.page.mouse.click(...(await pagePoint(desk.page, place.x, place.y)));
   if (activity) await expect.poll(async () => (await phone.state()).activity).toBe(activity);
   return place;

@@ -64,7 +64,10 @@ export async function keepCurrent(phone: Phone, whileDriving: boolean, signal: A
     else if (!(await isFree())) await pause(FREE_MS, signal);
     else {
       const turn = new AbortController();
-      const following = screen.follow(AbortSignal.any([turn.signal, signal]), signal);
+      // Comparing pictures can hold up this process for long enough to turn a click into a long press.
+      const following = screen.follow(AbortSignal.any([turn.signal, signal]), signal, {
+        byPictures: !whileDriving,
+      });
       do await pause(FREE_MS, signal);
       while (!signal.aborted && sources.holding && (await isFree()));
       turn.abort();

@@ -228,7 +228,7 @@ export class Screen {
    * Keeps `latest` current until `until` aborts. It reads only when the video shows a change: all the while if trees
    * are quick, and else once the screen rests. A reading under way then goes on, unless `signal` aborts too.
    */
-  async follow(until: AbortSignal, signal = until): Promise<void> {
+  async follow(until: AbortSignal, signal = until, { byPictures = true } = {}): Promise<void> {
     const timeline = this.#timeline;
     const { frames, pace, now } = timeline;
     let idle = { until: 0, pauseMs: 0, since: 0 };
@@ -243,7 +243,8 @@ export class Screen {
       if (isWanted()) {
         const before = this.latest?.tree ?? null;
         // Pictures of a moving screen prove nothing, and would take the decoder from the stage.
-        const how = isInMotion(timeline) ? { fresh: true } : ({ picture: 'optional' } as const);
+        const how =
+          isInMotion(timeline) || !byPictures ? { fresh: true } : ({ picture: 'optional' } as const);
         const options = { tree: 'optional', since: 0, forShow: true, signal, ...how } as const;
         const seen = await this.#follow(options).catch(logged('follow the screen', null));
         const hasFailed = !seen || seen.tree.status === 'failed';

@@ -81,7 +81,8 @@ test('an MCP session is a run, which becomes a flow that repeats it', async () =
   await tool('phone_open', { package: 'Settings' });
   await tool('phone_action', { action: 'tap', label: 'Wi-Fi' });
   await tool('phone_action', { action: 'tap', label: 'Name' });
-  await tool('phone_keyboard', { text: 'at ${HOME}', mode: 'replace' });
+  expect((await tool('phone_keyboard', { text: '${HOME}' })).error.cure).toContain('secrets share HOME');
+  await tool('phone_keyboard', { text: 'at ${$}{HOME}', mode: 'replace' });
   await tool('wait_for', { textPresent: 'Connected' });
   const { runs, flow } = await tool('session_end', { saveAs: 'network/rename' });
   expect(runs).toMatchObject([{ status: 'passed' }]);
@@ -174,6 +175,8 @@ test('a flow is named, never a path, and approves nothing for an outside agent',
     expect((await tool('flows_run', args)).error.code).toBe('usage');
 
   await phone.open('AccountActivity');
+  // The search for the missing label has stroked the screen.
+  await phone.clearInputs();
   saveFlow('delete.yaml', 'version: 2\nsteps:\n  - tap: Delete account\n    approve: true\n');
   expect((await tool('flows_run', { name: 'delete' })).error.code).toBe('needs-approval');
   expect(await phone.taps()).toEqual([]);

@@ -154,7 +154,7 @@ describe('a secret', () => {
 
 test('an input of ordinary text that fails is named as what it is', async () => {
   await stage([note]);
-  const { runs } = await flow([{ input: { text: 'Hello', target: 'Nickname' } }]);
+  const { runs } = await flow([{ input: { text: 'Hello', target: 'Nickname', submit: true } }]);
   expect(runs[0].steps[0]).toMatchObject({ status: 'failed', label: expect.stringContaining('Hello') });
   expect(runs[0].summary).not.toMatch(/secret|true/);
 });

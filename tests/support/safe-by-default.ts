@@ -5,7 +5,6 @@ import { beforeAll, beforeEach, expect } from 'vitest';
 import type { Caller } from '@main/commands/command';
 import { answerRequest, controlState, type OperatorRequest } from '@shared/commands/control';
 import { toErrorInfo } from '@shared/errors';
-import { KEY } from '@shared/keys';
 import { agentSettings } from '@shared/settings/agent';
 import { act, agentRig, filesIn, finish, script } from '../integration/agent/support';
 import { folderOf } from './files';
@@ -181,7 +180,7 @@ export function safetyRig() {
     await rig.phone.clearInputs();
     const reply = JSON.stringify(await callers[caller]!(move));
     expect(reply).toMatch(caller === 'the window' ? 'The operator skipped' : 'needs approval');
-    expect((await rig.phone.inputs()).filter((input: any) => input.keyCode !== KEY.WAKEUP)).toEqual([]);
+    expect(await rig.phone.inputs()).toEqual([]);
   }
 
   async function expectNoLeak(caller: string, name: keyof typeof planted) {

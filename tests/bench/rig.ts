@@ -119,9 +119,11 @@ export class Rig {
 
   /** `tapscope serve`, with no window. */
   async serve() {
+    const home = afterFirstUse(temporaryFolder());
     const { child, output, done } = spawnCli(
       ['serve', '--port', '0', '--yes', '--json', '--device', this.phone.address],
       {
+        home,
         env: { TAPSCOPE_TOKEN: TOKEN, ADB_SERVER_SOCKET: this.server.socket },
       },
     );
@@ -136,7 +138,7 @@ export class Rig {
       const answer = await text(response);
       if (response.statusCode !== 200) throw new Error(`${path}: ${answer}`);
     };
-    return { post, close };
+    return { post, close, home };
   }
 }
 

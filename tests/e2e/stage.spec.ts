@@ -3,7 +3,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, type Page } from '@playwright/test';
 import sharp from 'sharp';
+import { comparePictures } from '@main/device/screen-changes';
+import { plainGeometry } from '@shared/geometry/display';
 import { KEY } from '@shared/keys';
+import type { Picture } from '@shared/observation';
 import { capture, hasCaptures } from '../support/captures';
 import { cli } from '../support/cli';
 import { openConsole, openPicker, pagePoint, phoneMenu, picture, type OpenConsole } from '../support/console';
@@ -265,4 +268,22 @@ test('the grid previews the device and leads back to it', async () => {
   await (await openPicker(page)).getByRole('button', { name: 'All devices' }).click();
   await page.locator('.stage-preview[data-showing=true]').click();
   await expectStageToShowThePhone();
+});
+
+test('a frame of a letterboxed video is the same picture as a screenshot', async () => {
+  const input = { width: 1080, height: 2340 };
+  await phone.setSize(input);
+  await phone.open('Settings');
+  await expect(picture(page)).toHaveAttribute('data-input-size', '1080x2340');
+  const pictureOf = (bytes: Uint8Array) => ({ bytes, blank: null }) as Picture;
+  await expect(async () => {
+    const { folder } = (await cli(['run', 'press VOLUME_UP', '--json'], { home: app.home })).json();
+    const events = readFileSync(join(folder, 'events.jsonl'), 'utf8').trim().split('\n');
+    const frame = events.map((line) => JSON.parse(line).observation?.picture).findLast(Boolean);
+    expect(frame).toMatchObject({ source: 'video', size: { width: 736, height: 1595 } });
+    await phone.shell('screencap -p /sdcard/now.png');
+    const both = [readFileSync(join(folder, 'assets', frame.asset)), (await phone.readFile('/sdcard/now.png'))!];
+    const difference = await comparePictures(pictureOf(both[0]!), pictureOf(both[1]!), plainGeometry(input));
+    expect(difference!.share).toBeLessThan(0.0006);
+  }).toPass({ timeout: 30_000 });
 });

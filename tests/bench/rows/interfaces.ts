@@ -1,0 +1,67 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { cli, cliPath } from '../../support/cli';
+import { isolatedEnv } from '../../support/environment';
+import type { Bounds } from '../../support/virtual-phone';
+import { type Figure, median, ms, timed } from '../figures';
+import type { Rig } from '../rig';
+
+const SIZES = [20, 2000];
+const COLUMNS = 20;
+
+/** A switch and a field, over so many small labels. */
+const screenOf = (labels: number) => ({
+  elements: [
+    { text: 'Wi-Fi', checkable: true, bounds: [40, 150, 1040, 290] as Bounds },
+    { id: 'name', editable: true, bounds: [40, 320, 1040, 460] as Bounds },
+    ...Array.from({ length: labels }, (_, index) => {
+      const [left, top] = [(index % COLUMNS) * 54, 500 + Math.floor(index / COLUMNS) * 17];
+      return { text: `Item ${index}`, height: 6, bounds: [left, top, left + 54, top + 17] as Bounds };
+    }),
+  ],
+});
+
+const ACTIONS = [
+  { work: 'Tap by label', words: ['tap', '--text', 'Wi-Fi'], tool: 'action', args: { action: 'tap', label: 'Wi-Fi' } },
+  { work: 'Key', words: ['key', 'volume_up'], tool: 'action', args: { action: 'key', key: 'VOLUME_UP' } },
+  { work: 'Tree', words: ['tree'], tool: 'inspect', args: {} },
+  { work: 'Check', words: ['assert', '--text-present', 'Wi-Fi'], tool: 'assert', args: { textPresent: 'Wi-Fi' } },
+];
+
+/** The same actions through each interface of one running host, from the call to its answer. */
+export async function interfaces(rig: Rig): Promise<Figure[]> {
+  const { post, home } = await rig.serve();
+  const mcp = new Client({ name: 'bench', version: '1' });
+  const args = [cliPath, 'mcp', '--device', rig.phone.address];
+  await mcp.connect(new StdioClientTransport({ command: process.execPath, args, env: isolatedEnv(home) }));
+  rig.own(() => mcp.close());
+  const figures: Figure[] = [];
+  for (const size of SIZES) {
+    await rig.phone.stage(screenOf(size));
+    for (const { work, words, tool, args: given } of ACTIONS) {
+      const callers = {
+        'command line': async () => {
+          const { code, stdout } = await cli([...words, '--device', rig.phone.address, '--json'], { home });
+          if (code !== 0) throw new Error(`${work}: ${stdout}`);
+        },
+        HTTP: () => post(`/${tool}`, given),
+        MCP: async () => {
+          const result = await mcp.callTool({ name: `phone_${tool}`, arguments: given });
+          if (result.isError) throw new Error(`${work}: ${JSON.stringify(result.content)}`);
+        },
+      };
+      const cells = [];
+      for (const [name, call] of Object.entries(callers)) {
+        const times = [];
+        for (let count = 0; count < (rig.quick ? 3 : 9); count++) {
+          await sleep(700);
+          times.push(await timed(call));
+        }
+        cells.push(`${name} ${ms(median(times))}`);
+      }
+      figures.push({ work: `${work}, ${size} labels`, ours: cells.join(', ') });
+    }
+  }
+  return figures;
+}

@@ -78,6 +78,8 @@ export interface PhoneTrees {
   readonly source: Exclude<TreeSource, 'file'>;
   /** Starts what makes the first reading quick. It takes UiAutomation, so it is only for a caller that will read. */
   warm(): void;
+  /** Says that the next tree may have other windows, so that their order is asked for ahead of it. */
+  expectWindows(): void;
   /** Says which words are looked for until the returned function is called. Emoji among them can take a dump. */
   expect(words: unknown): Unsubscribe;
   /** Told of each toast as it appears, while a source that sees toasts is running. */

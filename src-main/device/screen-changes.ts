@@ -6,7 +6,7 @@ import { point, type Bounds, type DisplayGeometry, type Point, type Size } from 
 import { boundsToView } from '@shared/geometry/view';
 import type { Observation, Picture } from '@shared/observation';
 import type { UiNode, UiTree } from '@shared/tree/model';
-import { hasUsableLabels } from '@shared/tree/nodes';
+import { hasUsableLabels, isEditable } from '@shared/tree/nodes';
 import { isUnanswered } from '@shared/tree/web/pages';
 import { isInBarOrKeyboard } from '@shared/tree/windows';
 import { loadSharp } from './images';
@@ -139,7 +139,7 @@ function byContent(tree: UiTree): Map<string, Placed> {
   const placed = new Map<string, Placed>();
   for (const node of nodes.filter((each) => !isOfSystem(each))) {
     const { text, desc, bounds, checked, selected, focused, enabled } = node;
-    const place = [node.class, node.id, node.depth, bounds[1]].join();
+    const place = [node.class, node.id, node.package, node.depth, bounds[1]].join();
     placed.set([place, text, desc, bounds, checked, selected, focused, enabled].join(), { place, node });
   }
   described.set(tree, placed);
@@ -155,6 +155,17 @@ function onlyIn(tree: UiTree, other: UiTree): Placed[] {
 export function changedPlaces(before: UiTree, after: UiTree): string[] {
   const gone = onlyIn(before, after).filter(({ node }) => node.class !== 'android.widget.Toast');
   return [...gone, ...onlyIn(after, before)].map(({ place }) => place);
+}
+
+/** Whether the later tree has the same windows, and differs only in states and in what its fields hold. */
+export function isSameLayout(before: UiTree | null, after: UiTree): boolean {
+  if (!isComplete(before) || !isComplete(after)) return false;
+  const windows = ({ nodes }: UiTree): string => nodes.flatMap(({ parent, bounds }) => (parent === null ? bounds : [])).join();
+  const [gone, come] = [onlyIn(before, after), onlyIn(after, before)];
+  const isState = ({ node }: Placed, index: number): boolean =>
+    isEditable(node) || node.text + node.desc === `${gone[index]?.node.text}${gone[index]?.node.desc}`;
+  const places = (placed: Placed[]): string => placed.map(({ place }) => place).join();
+  return windows(before) === windows(after) && places(gone) === places(come) && come.every(isState);
 }
 
 /** The places of labels that differ in their numbers alone, as a timer's does. */

@@ -24,7 +24,8 @@ export interface RunRequest extends Omit<RunInfo, 'serial'> {
 
 export interface RecordedRun {
   run: Run;
-  close(this: void, ending: Ending): Promise<RunResult>;
+  /** `onJudged` is called once the phone is needed no more, but for the last step's picture. */
+  close(this: void, ending: Ending, onJudged?: () => void): Promise<RunResult>;
 }
 
 export interface RunScope extends RecordedRun {
@@ -85,7 +86,7 @@ export function recordRun(
   const logging = setInterval(() => logged < maxLogCharacters && keep(log.take()), logEveryMs).unref();
   return {
     run,
-    close: async (ending) => {
+    close: async (ending, onJudged) => {
       clearInterval(logging);
       const pictures = phone.screen.evidenceTaken();
       stopToasts();
@@ -98,6 +99,7 @@ export function recordRun(
         info.kind === 'recording'
           ? { ...ending, outcome: 'unverified' }
           : facts.verdict(ending, { expectCrash, blind });
+      onJudged?.();
       await pictures;
       run.end(verdict.outcome, verdict.summary, verdict.error);
       return resultOf(run, verdict, facts.incidents);
@@ -152,7 +154,7 @@ export async function openRun(
     context: { ...within(context, scoped), phone: () => Promise.resolve(phone) },
     close: async (ending) => {
       try {
-        return await recorded.close(ending);
+        return await recorded.close(ending, () => lease.release());
       } finally {
         lease.release();
       }

@@ -10,7 +10,7 @@ import { focusedField } from '@shared/tree/nodes';
 import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import type { GeometryTracker } from '../displays/geometry-tracker';
 import type { CaptureOptions } from '../phone';
-import { isPictureOf } from '../screen/freshness';
+import { isJustBefore, isPictureOf } from '../screen/freshness';
 import type { Timeline } from '../screen/timeline';
 import { decode, encode, paintBlack } from './pixels';
 import { areasToCover, type SecretPlaces, type TypedSecret, TypedSecrets } from './typed-secrets';
@@ -108,7 +108,8 @@ export class SecretCover {
       if (this.#typedAt === 0 || !(await this.#mayShow(signal))) return picture;
       await reading;
       // It has only been in a password field, and the tree of this very picture has not shown it either.
-      if (reading && !this.#lastShown && this.#places.areas.length === 0) return picture;
+      const hasTree = reading || (this.#tree && isJustBefore(this.#needs.timeline, this.#tree, picture));
+      if (hasTree && !this.#lastShown && this.#places.areas.length === 0) return picture;
       if (!this.#hasTreeOf(picture) && monotonicNow() - this.#failedAt > FAILURE_MS)
         await this.#needs.readTree(signal);
       if (before.areas.length + this.#places.areas.length === 0) return picture;

@@ -1,3 +1,4 @@
+import { clamp } from '@shared/geometry/bounds';
 import type { VideoPacket } from '@shared/video';
 
 /**
@@ -15,6 +16,7 @@ const CARET_MS = 500;
 const CARET_TOLERANCE_MS = 70;
 /** A blink or a clock's tick is smaller than this share of a whole picture. */
 const FLICKER_SHARE = 0.1;
+const PAUSE_MS = { least: 40, most: 100 };
 const CHANGES_KEPT = 128;
 
 interface Change {
@@ -54,6 +56,13 @@ export class Frames {
 
   get moving(): boolean {
     return !this.#rested && this.#now() - this.changedAt < QUIET_MS;
+  }
+
+  /** When the lack of a next frame becomes the likely end of an animation: after two of its frames' time. */
+  get pausesAt(): number {
+    const recent = this.#recent.slice(-4);
+    const gaps = recent.slice(1).map(({ pts }, index) => pts - (recent[index]?.pts ?? pts));
+    return this.changedAt + clamp(2 * Math.max(0, ...gaps), PAUSE_MS.least, PAUSE_MS.most);
   }
 
   /** Whether one animation has run from `time` until now. */

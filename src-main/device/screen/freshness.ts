@@ -27,11 +27,10 @@ const IN_FLIGHT_MS = 80;
 const HIGHLIGHT_MS = 120;
 /** A transition is over by then. What moves for longer may never rest, so trees say when it has. */
 const TRANSITION_MS = 1000;
-/** No frame for this long is the likely end of a transition, and worth a reading. */
-const PAUSE_MS = 50;
 const POLL_MS = 100;
 /** A tree that has waited longer than this for a busy computer is read again before a touch. */
 const HELD_UP_MS = 100;
+const JUST_BEFORE_MS = 200;
 const WINDOWS_MS = 150;
 
 export interface Question {
@@ -89,6 +88,11 @@ export function isPictureOf(timeline: Timeline, tree: UiTree, picture: Picture):
   return timeline.now() >= shownAt && isUnchangedSince(timeline, tree.capturedAt);
 }
 
+/** Whether a tree had only just come when a picture was asked for, and no input has followed either. */
+export function isJustBefore({ inputAt }: Timeline, tree: UiTree, picture: Picture): boolean {
+  return inputAt <= tree.capturedAt && picture.capturedAt - tree.capturedAt - tree.durationMs <= JUST_BEFORE_MS;
+}
+
 /** Whether a picture that is at hand shows the present screen. */
 export function pictureHolds(
   timeline: Timeline,
@@ -110,7 +114,7 @@ export function windowsNeededSince({ now, frames, input }: Timeline): number {
 
 /** Whether frames are still coming, and are more than a flicker. */
 export function isInMotion({ frames, now }: Timeline): boolean {
-  return frames.moving && frames.changedBetween(now() - PAUSE_MS, Infinity, 'flickers');
+  return now() < frames.pausesAt && frames.changedBetween(frames.changedAt, Infinity, 'flickers');
 }
 
 /** For somebody who is looking at the tree. A flicker, as of the status bar's clock, has a moment to be checked. */
@@ -287,7 +291,7 @@ export function judgeRestByTrees(timeline: Timeline, askedAt: number): RestVerdi
   const due = answerDue(timeline, { patience: 'usual', askedAt });
   const isTold = frames.live && !timeline.isVideoLate && input?.metRest === true;
   const isInTransition = isTold && frames.moving && now < inputAt + TRANSITION_MS;
-  if (isInTransition && now < frames.changedAt + PAUSE_MS) return wait(frames.changedAt + PAUSE_MS);
+  if (isInTransition && now < frames.pausesAt) return wait(frames.pausesAt);
   if (!current) {
     const shownBy = inputAt + Math.max(HIGHLIGHT_MS, lagMs ?? 0);
     return isTold && !input.shown && now < shownBy ? wait(shownBy) : NEEDS_TREE;

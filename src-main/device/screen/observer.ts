@@ -7,9 +7,9 @@ import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import type { Camera } from '../capture/camera';
 import type { DisplayState, GeometryTracker } from '../displays/geometry-tracker';
 import type { CaptureOptions, PhoneTrees } from '../phone';
-import { comparePictures, treesDiffer } from '../screen-changes';
+import { comparePictures, isSameLayout, treesDiffer } from '../screen-changes';
 import { isSilentSince, pictureHolds, windowsNeededSince } from './freshness';
-import type { Reading, Timeline } from './timeline';
+import type { Input, Reading, Timeline } from './timeline';
 
 const TURN_ATTEMPTS = 3;
 
@@ -47,6 +47,7 @@ export class Observer {
   readonly #needs: ObserverNeeds;
   readonly #evidence = new Set<Promise<unknown>>();
   #shot: Shot | null = null;
+  #expectedAfter: Input | null = null;
 
   constructor(needs: ObserverNeeds) {
     this.#needs = needs;
@@ -77,6 +78,14 @@ export class Observer {
       const latest = pictured ? await unless(this.#needs.tracker.current(), options.signal) : state;
       return { picture, tree: isFirst ? tree : null, state: latest };
     }, options.signal);
+  }
+
+  /** Once for each tap, which may bring a window. Listing them takes longer than reading a tree. */
+  expectWindows(): void {
+    const { timeline, trees } = this.#needs;
+    const { input } = timeline;
+    if (input?.tap && input !== this.#expectedAfter) trees.expectWindows();
+    this.#expectedAfter = input;
   }
 
   /** Holds a new picture against that of a reading. */
@@ -179,7 +188,8 @@ export class Observer {
     const pictured = need === true || (need === 'optional' && (!isQuick || (forShow && camera.usesVideo)));
     let takenBy = Infinity;
     const observation = await this.#observe(async () => {
-      const earlier = timeline.current?.observation.tree ?? null;
+      const earlier = timeline.reading?.observation.tree ?? null;
+      if (isQuick) this.expectWindows();
       const windowsFrom = windowsNeededSince(timeline);
       tracker.complete().catch(logged('read the windows'));
       let read: Promise<UiTree> | undefined;
@@ -196,9 +206,9 @@ export class Observer {
       if (picture?.source === 'video') takenBy = picture.capturedAt;
       if (taking && this.#shot?.picture === taking) this.#shot.tree = tree;
 
-      // The windows of an unchanged tree are known, and those of a moving one that is only shown can follow.
+      // The windows of an unchanged layout are known, and those of a moving one that is only shown can follow.
       const isKnown =
-        isQuick && (treesDiffer(earlier, tree) === false || (forShow && frames.moving && !pictured));
+        isQuick && (isSameLayout(earlier, tree) || (forShow && frames.moving && !pictured));
       const state = isKnown ? tracker.current() : isQuick ? tracker.since(windowsFrom) : tracker.complete();
       return { picture, tree, state: await unless(state, signal) };
     }, signal);

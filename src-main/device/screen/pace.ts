@@ -14,11 +14,11 @@ const QUICK_TREE_MS = 500;
 const ASSUMED_SCREENCAP_MS = 600;
 const SAMPLES_KEPT = 5;
 
-type Measure = 'lag' | 'answer' | 'screencap';
+type Measure = 'lag' | 'answer' | 'screencap' | 'tree';
 
-/** What this phone has shown of its speed. Each figure rests on the worst of its last few measurements. */
+/** What this phone has shown of its speed. Each figure rests on its last few measurements. */
 export class Pace {
-  readonly #samples: Record<Measure, number[]> = { lag: [], answer: [], screencap: [] };
+  readonly #samples: Record<Measure, number[]> = { lag: [], answer: [], screencap: [], tree: [] };
   #tree: Pick<UiTree, 'source' | 'durationMs'> | null = null;
 
   measured(measure: Measure, ms: number): void {
@@ -26,6 +26,8 @@ export class Pace {
   }
 
   measuredTree({ source, status, durationMs }: UiTree): void {
+    if (source !== this.#tree?.source) this.#samples.tree = [];
+    if (status !== 'failed') this.measured('tree', durationMs);
     this.#tree = { source, durationMs: status === 'failed' ? Infinity : durationMs };
   }
 
@@ -52,8 +54,9 @@ export class Pace {
     return tree !== null && (SOURCE_ABILITIES[tree.source].quick || tree.durationMs < QUICK_TREE_MS);
   }
 
+  /** What a tree takes at best. */
   get treeMs(): number {
-    return this.#tree?.durationMs ?? Infinity;
+    return Math.min(...this.#samples.tree);
   }
 
   /** By when a `screencap` has taken its picture. It spends the rest of its time compressing and sending it. */

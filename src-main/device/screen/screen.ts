@@ -217,8 +217,10 @@ export class Screen {
       if (now() >= deadline || !this.#needs.adb.connected) return ended(!frames.moving);
       const windowsFrom = windowsNeededSince(timeline);
       // They take longer to list than a tree does to read, so they are asked for ahead of it.
-      if (readsTrees && frames.moving && windowsFrom < now() - 1)
+      if (readsTrees && frames.moving && windowsFrom < now() - 1) {
+        this.#observer.expectWindows();
         this.#needs.tracker.since(windowsFrom).catch(logged('read the windows'));
+      }
       if (verdict.is === 'wait') await this.#wait(Math.min(verdict.until, deadline), signal);
       else await this.#observer.read({ signal });
     }

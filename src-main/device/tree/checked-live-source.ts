@@ -70,6 +70,10 @@ export class CheckedLiveSource implements Source {
     this.#triesAgain = true;
   }
 
+  expectWindows(displayId: number): void {
+    this.#parts.live.expectWindows(displayId);
+  }
+
   /** Starts the reader ahead of the first reading, where it is known to work. */
   async warm(displayId: number): Promise<void> {
     await this.#load();

@@ -65,6 +65,10 @@ export class LiveSource implements Source {
     return (this.#process = new ReaderProcess(this.#adb, (text) => this.#toasts.add(text)));
   }
 
+  expectWindows(displayId: number): void {
+    if (this.running) this.#order.askAhead(displayId);
+  }
+
   async read(displayId: number, signal: AbortSignal): Promise<Reading> {
     const reader = await this.start(displayId);
     await unless(reader.ready, signal);

@@ -71,6 +71,7 @@ export function createTrees(options: TreesOptions): PhoneTrees {
       return sources.serving(displayId);
     },
     warm: () => sources.warm(displayId),
+    expectWindows: () => sources.live.expectWindows(displayId),
     expect: (words) =>
       /[\u{10000}-\u{10ffff}]/u.test(JSON.stringify(words) ?? '') ? sources.live.wantEmoji() : () => {},
     onPageMessage: (listener) => pages.onMessage(listener),

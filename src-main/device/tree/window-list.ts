@@ -1,4 +1,5 @@
 import type { AdbLink } from '@main/adb/link';
+import { logged } from '@main/support/debug-log';
 import type { Bounds } from '@shared/geometry/spaces';
 import { nodeFromAttributes } from '@shared/tree/attributes';
 import type { UiNode, UiWindow } from '@shared/tree/model';
@@ -141,6 +142,7 @@ export function placeInWindows(nodes: UiNode[], list: ListedWindow[], withUnread
 export class WindowOrder {
   readonly #adb: AdbLink;
   readonly #known = new Map<number, { list: Promise<ListedWindow[]>; askedFor: string }>();
+  readonly #ahead = new Map<number, Promise<ListedWindow[]>>();
 
   constructor(adb: AdbLink) {
     this.#adb = adb;
@@ -151,6 +153,11 @@ export class WindowOrder {
     this.#ask(displayId, '').catch(() => this.#known.delete(displayId));
   }
 
+  /** The answer is waited for only by a tree that the known list does not explain. */
+  askAhead(displayId: number): void {
+    this.#ahead.set(displayId, readWindowList(this.#adb, displayId).catch(logged('list the windows', [] as ListedWindow[])));
+  }
+
   async place(nodes: UiNode[], displayId: number): Promise<{ nodes: UiNode[]; list: ListedWindow[] }> {
     const roots = nodes.filter(({ parent }) => parent === null);
     const signature = roots
@@ -159,8 +166,13 @@ export class WindowOrder {
       .join();
     const known = this.#known.get(displayId);
     let list = await known?.list.catch(() => undefined);
-    if (!list || (known?.askedFor !== signature && !explains(list, roots)))
-      list = await this.#ask(displayId, signature);
+    if (!list || (known?.askedFor !== signature && !explains(list, roots))) {
+      const ahead = this.#ahead.get(displayId);
+      this.#ahead.delete(displayId);
+      list = (await ahead) ?? [];
+      if (ahead && explains(list, roots)) this.#known.set(displayId, { list: ahead, askedFor: signature });
+      else list = await this.#ask(displayId, signature);
+    }
     return { nodes: placeInWindows(nodes, list), list };
   }
 

@@ -26,7 +26,7 @@ const ACTIONS = [
   { work: 'Tap by label', words: ['tap', '--text', 'Wi-Fi'], tool: 'action', args: { action: 'tap', label: 'Wi-Fi' } },
   { work: 'Key', words: ['key', 'volume_up'], tool: 'action', args: { action: 'key', key: 'VOLUME_UP' } },
   { work: 'Tree', words: ['tree'], tool: 'inspect', args: {} },
-  { work: 'Check', words: ['assert', '--text-present', 'Wi-Fi'], tool: 'assert', args: { textPresent: 'Wi-Fi' } },
+  { work: 'Check', words: ['assert', '--text-present', 'Wi-Fi'], tool: 'assert', path: '/commands/assert', name: 'assert', args: { textPresent: 'Wi-Fi' } },
 ];
 
 /** The same actions through each interface of one running host, from the call to its answer. */
@@ -39,26 +39,26 @@ export async function interfaces(rig: Rig): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const size of SIZES) {
     await rig.phone.stage(screenOf(size));
-    for (const { work, words, tool, args: given } of ACTIONS) {
+    for (const { work, words, tool, path = `/${tool}`, name = `phone_${tool}`, args: given } of ACTIONS) {
       const callers = {
         'command line': async () => {
           const { code, stdout } = await cli([...words, '--device', rig.phone.address, '--json'], { home });
           if (code !== 0) throw new Error(`${work}: ${stdout}`);
         },
-        HTTP: () => post(`/${tool}`, given),
+        HTTP: () => post(path, given),
         MCP: async () => {
-          const result = await mcp.callTool({ name: `phone_${tool}`, arguments: given });
+          const result = await mcp.callTool({ name, arguments: given });
           if (result.isError) throw new Error(`${work}: ${JSON.stringify(result.content)}`);
         },
       };
       const cells = [];
-      for (const [name, call] of Object.entries(callers)) {
+      for (const [caller, call] of Object.entries(callers)) {
         const times = [];
         for (let count = 0; count < (rig.quick ? 3 : 9); count++) {
           await sleep(700);
           times.push(await timed(call));
         }
-        cells.push(`${name} ${ms(median(times))}`);
+        cells.push(`${caller} ${ms(median(times))}`);
       }
       figures.push({ work: `${work}, ${size} labels`, ours: cells.join(', ') });
     }

@@ -160,7 +160,8 @@ export function changedPlaces(before: UiTree, after: UiTree): string[] {
 /** Whether the later tree has the same windows, and differs only in states and in what its fields hold. */
 export function isSameLayout(before: UiTree | null, after: UiTree): boolean {
   if (!isComplete(before) || !isComplete(after)) return false;
-  const windows = ({ nodes }: UiTree): string => nodes.flatMap(({ parent, bounds }) => (parent === null ? bounds : [])).join();
+  const windows = ({ nodes }: UiTree): string =>
+    nodes.flatMap(({ parent, bounds }) => (parent === null ? bounds : [])).join();
   const [gone, come] = [onlyIn(before, after), onlyIn(after, before)];
   const isState = ({ node }: Placed, index: number): boolean =>
     isEditable(node) || node.text + node.desc === `${gone[index]?.node.text}${gone[index]?.node.desc}`;

@@ -282,7 +282,10 @@ test('a frame of a letterboxed video is the same picture as a screenshot', async
     const frame = events.map((line) => JSON.parse(line).observation?.picture).findLast(Boolean);
     expect(frame).toMatchObject({ source: 'video', size: { width: 736, height: 1595 } });
     await phone.shell('screencap -p /sdcard/now.png');
-    const both = [readFileSync(join(folder, 'assets', frame.asset)), (await phone.readFile('/sdcard/now.png'))!];
+    const both = [
+      readFileSync(join(folder, 'assets', frame.asset)),
+      (await phone.readFile('/sdcard/now.png'))!,
+    ];
     const difference = await comparePictures(pictureOf(both[0]!), pictureOf(both[1]!), plainGeometry(input));
     expect(difference!.share).toBeLessThan(0.0006);
   }).toPass({ timeout: 30_000 });

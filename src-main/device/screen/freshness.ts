@@ -90,7 +90,9 @@ export function isPictureOf(timeline: Timeline, tree: UiTree, picture: Picture):
 
 /** Whether a tree had only just come when a picture was asked for, and no input has followed either. */
 export function isJustBefore({ inputAt }: Timeline, tree: UiTree, picture: Picture): boolean {
-  return inputAt <= tree.capturedAt && picture.capturedAt - tree.capturedAt - tree.durationMs <= JUST_BEFORE_MS;
+  return (
+    inputAt <= tree.capturedAt && picture.capturedAt - tree.capturedAt - tree.durationMs <= JUST_BEFORE_MS
+  );
 }
 
 /** Whether a picture that is at hand shows the present screen. */

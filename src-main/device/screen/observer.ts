@@ -207,8 +207,7 @@ export class Observer {
       if (taking && this.#shot?.picture === taking) this.#shot.tree = tree;
 
       // The windows of an unchanged layout are known, and those of a moving one that is only shown can follow.
-      const isKnown =
-        isQuick && (isSameLayout(earlier, tree) || (forShow && frames.moving && !pictured));
+      const isKnown = isQuick && (isSameLayout(earlier, tree) || (forShow && frames.moving && !pictured));
       const state = isKnown ? tracker.current() : isQuick ? tracker.since(windowsFrom) : tracker.complete();
       return { picture, tree, state: await unless(state, signal) };
     }, signal);

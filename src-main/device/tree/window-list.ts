@@ -155,7 +155,10 @@ export class WindowOrder {
 
   /** The answer is waited for only by a tree that the known list does not explain. */
   askAhead(displayId: number): void {
-    this.#ahead.set(displayId, readWindowList(this.#adb, displayId).catch(logged('list the windows', [] as ListedWindow[])));
+    this.#ahead.set(
+      displayId,
+      readWindowList(this.#adb, displayId).catch(logged('list the windows', [] as ListedWindow[])),
+    );
   }
 
   async place(nodes: UiNode[], displayId: number): Promise<{ nodes: UiNode[]; list: ListedWindow[] }> {

@@ -1,8 +1,10 @@
+import pLimit from 'p-limit';
 import { loadSharp } from '@main/device/images';
 import { logged } from '@main/support/debug-log';
 import { describeAudit } from '@shared/commands/agent';
 import type { FailureDetails } from '@shared/commands/flows';
 import type { AssetName } from '@shared/events';
+import type { Size } from '@shared/geometry/spaces';
 import { incidentNames } from '@shared/logs';
 import type { StoredRun } from '@shared/runs/model';
 import {
@@ -15,6 +17,8 @@ import {
 import type { RunStore } from '../run-store';
 import { markup, type Content, type Markup } from './markup';
 import { failureCard, incidentCard, modelCall, stepCard, type Pictures } from './step-card';
+
+const picturesAtOnce = 4;
 
 const maxLogLines = 5000;
 /** The long side of a picture. Those of a flow that did not fail are smaller, which keeps a suite's page light. */
@@ -38,8 +42,8 @@ async function embedPictures(
   const sharp = await loadSharp();
   const pictures: Pictures = new Map();
   const symbols: Markup[] = [];
-  for (const name of new Set(names.filter((each) => typeof each === 'string'))) {
-    const jpeg = await store
+  const shrink = (name: AssetName): Promise<{ data: Buffer; info: Size } | null> =>
+    store
       .asset(run.summary.id, name)
       .then((bytes) =>
         sharp(bytes)
@@ -48,6 +52,10 @@ async function embedPictures(
           .toBuffer({ resolveWithObject: true }),
       )
       .catch(logged('read a screen for a report', null));
+  const unique = [...new Set(names.filter((each) => typeof each === 'string'))];
+  const jpegs = await pLimit(picturesAtOnce).map(unique, shrink);
+  for (const [index, name] of unique.entries()) {
+    const jpeg = jpegs[index];
     // The step's card says that its picture is missing.
     if (!jpeg) continue;
     const id = `${prefix}-picture-${pictures.size}`;

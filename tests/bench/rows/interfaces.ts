@@ -23,10 +23,22 @@ const screenOf = (labels: number) => ({
 });
 
 const ACTIONS = [
-  { work: 'Tap by label', words: ['tap', '--text', 'Wi-Fi'], tool: 'action', args: { action: 'tap', label: 'Wi-Fi' } },
+  {
+    work: 'Tap by label',
+    words: ['tap', '--text', 'Wi-Fi'],
+    tool: 'action',
+    args: { action: 'tap', label: 'Wi-Fi' },
+  },
   { work: 'Key', words: ['key', 'volume_up'], tool: 'action', args: { action: 'key', key: 'VOLUME_UP' } },
   { work: 'Tree', words: ['tree'], tool: 'inspect', args: {} },
-  { work: 'Check', words: ['assert', '--text-present', 'Wi-Fi'], tool: 'assert', path: '/commands/assert', name: 'assert', args: { textPresent: 'Wi-Fi' } },
+  {
+    work: 'Check',
+    words: ['assert', '--text-present', 'Wi-Fi'],
+    tool: 'assert',
+    path: '/commands/assert',
+    name: 'assert',
+    args: { textPresent: 'Wi-Fi' },
+  },
 ];
 
 /** The same actions through each interface of one running host, from the call to its answer. */

@@ -43,15 +43,18 @@ async function midsceneReply(request: SeenRequest, step: number) {
   return { whole: true, text: `<thought>Next switch</thought><log>Tap</log>${action}` };
 }
 
-/** Each row opens the other activity, which slides in. */
-const PAGES = TARGETS.map(({ id, text, y }, index) => ({
-  name: id,
-  activity: `Page${index}Activity`,
-  elements: [
-    { text: `Page ${index + 1}`, bounds: [40, 200, 1040, 320] as Bounds },
-    { id, text, bounds: [40, y - 70, 1040, y + 70] as Bounds, onClick: { show: TARGETS[1 - index]!.id } },
-  ],
-}));
+/** Each page's row opens the next activity, which slides in. */
+const PAGES = Array.from({ length: STEPS + 1 }, (_, page) => {
+  const { id, text, y } = TARGETS[page % TARGETS.length]!;
+  return {
+    name: `page ${page}`,
+    activity: `Page${page}Activity`,
+    elements: [
+      { text: `Page ${page}`, bounds: [40, 200, 1040, 320] as Bounds },
+      { id, text, bounds: [40, y - 70, 1040, y + 70] as Bounds, onClick: { show: `page ${page + 1}` } },
+    ],
+  };
+});
 
 export async function run(rig: Rig): Promise<Figure[]> {
   const { phone } = rig;

@@ -132,6 +132,7 @@ test.each([
 test.each([
   ['is unreadable', () => phone.onShell('logcat', { stderr: 'Unable to open log device', exitCode: 1 })],
   ['is silent', () => phone.onShell('logcat', '')],
+  ['begins late', () => phone.onShell('date', () => sleep(2000, undefined))],
   ['is 4 s behind', () => phone.onShell('logcat', () => sleep(4000, undefined))],
 ])('a crash is found while the log %s', async (_, breakLog) => {
   await breakLog();

@@ -66,9 +66,9 @@ export function captureLog(phone: LoggedPhone, listener: CaptureListener): LogCa
     characters = lines.reduce((sum, { length }) => sum + length, 0);
   });
   const tail = new LogTail(phone.adb, { entry: (entry) => wanted.add(entry, monotonicNow()) });
+  const askedAt = monotonicNow();
   const begun = tail.begin().then(() => {
-    // The answer's way back is short, while the command can wait long to be started.
-    if (tail.startedAt) clock = { at: monotonicNow(), time: tail.startedAt };
+    if (tail.startedAt) clock = { at: askedAt, time: tail.startedAt };
   }, logged('read the clock'));
   void begun.then(() => tail.follow(following.signal)).catch(logged('follow the log'));
   const leavePages = followPageEntries(phone, (entry) => {

@@ -36,7 +36,10 @@ export class LogTail {
   }
 
   async begin(signal?: AbortSignal): Promise<void> {
-    this.startedAt = toLogTime(await readDeviceClock(this.#adb, signal));
+    const askedAt = monotonicNow();
+    const clock = await readDeviceClock(this.#adb, signal);
+    // A busy phone starts the command late, and what it logged meanwhile belongs to this period.
+    this.startedAt = toLogTime(new Date(clock.getTime() - (monotonicNow() - askedAt)));
   }
 
   /** Ends with the signal. `backlog` is the number of earlier entries to begin with. */

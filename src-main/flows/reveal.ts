@@ -51,7 +51,7 @@ export async function reveal(
   const { screen } = phone;
   const options = { picture: 'optional', since: context.calledAt, signal: context.signal } as const;
   const scrollAt = monotonicNow() + limitMs * patience;
-  let seen = await screen.look({ ...options, confirmsLater: toTouch });
+  let seen = await screen.look(options);
   const state = (now = seen): string => sightOf(selector, now).state;
   // To Maestro, what is in the tree is visible.
   const hiding = ['missing', toTouch && 'blocked', (toTouch || !selector.where?.maestro) && 'covered'];

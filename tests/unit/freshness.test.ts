@@ -227,6 +227,15 @@ describe('an input that the screen has not answered', () => {
     expect(phone.timeline.input!.answered).toBe(true);
   });
 
+  test('is not answered by frames alone where a tree can tell, so a late list is not taken for ended', () => {
+    const phone = fakePhone();
+    phone.read('live', ['Row 1']);
+    phone.timeline.inputBegan();
+    phone.ripple();
+    phone.read('live', ['Row 1']);
+    expect(phone.ask()(1)).toEqual({ is: 'wait', until: phone.timeline.inputAt + 500 });
+  });
+
   test('teaches how long a slow app takes', () => {
     const phone = tapped(['Next']);
     expect(phone.timeline.pace.answerMs).toBe(500);

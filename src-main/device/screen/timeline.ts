@@ -130,7 +130,9 @@ export class Timeline {
       input.shown = true;
       const ms = frames.changedAt - input.endedAt;
       if (input.metRest && this.#measuresLag && ms < ANSWER_MS) this.pace.measured('lag', ms);
-      if (input.metRest && !input.tap) this.#answered(input, ms);
+      if (input.metRest && !input.tap && ms < ANSWER_MS) this.pace.measured('answer', ms);
+      // Where a tree can tell, a list that only glows, or has not moved yet, has not answered.
+      input.answered ||= input.metRest === true && !input.tap && !input.baseline;
     }
     if (isMotion) (this.#quiet ??= setTimeout(() => this.#rest(), QUIET_MS).unref()).refresh();
     else if (!frames.moving) this.#rest();

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { logged } from '@main/support/debug-log';
 import { Changes, unless } from '@main/support/waiting';
 import { TapscopeError } from '@shared/errors';
@@ -188,7 +189,7 @@ export class Observer {
     const pictured = need === true || (need === 'optional' && (!isQuick || (forShow && camera.usesVideo)));
     let takenBy = Infinity;
     const observation = await this.#observe(async () => {
-      const earlier = timeline.reading?.observation.tree ?? null;
+      const earlier = timeline.reading?.observation;
       if (isQuick) this.expectWindows();
       const windowsFrom = windowsNeededSince(timeline);
       tracker.complete().catch(logged('read the windows'));
@@ -206,8 +207,14 @@ export class Observer {
       if (picture?.source === 'video') takenBy = picture.capturedAt;
       if (taking && this.#shot?.picture === taking) this.#shot.tree = tree;
 
+      // Another screen may have come and gone between the two trees, and the tracker be left with that one.
+      const { geometry, windows } = tracker.known ?? {};
+      const isUnchanged =
+        earlier &&
+        isSameLayout(earlier.tree, tree) &&
+        isDeepStrictEqual([earlier.geometry, earlier.foreground], [geometry, windows?.foreground]);
       // The windows of an unchanged layout are known, and those of a moving one that is only shown can follow.
-      const isKnown = isQuick && (isSameLayout(earlier, tree) || (forShow && frames.moving && !pictured));
+      const isKnown = isQuick && (isUnchanged || (forShow && frames.moving && !pictured));
       const state = isKnown ? tracker.current() : isQuick ? tracker.since(windowsFrom) : tracker.complete();
       return { picture, tree, state: await unless(state, signal) };
     }, signal);

@@ -80,6 +80,7 @@ export async function run(rig: Rig): Promise<Figure[]> {
       const expected = Array.from({ length: STEPS }, (_, step) => TARGETS[step % TARGETS.length]!.id);
       if (clicked.join() !== expected.join()) throw new Error(`The run clicked [${clicked.join()}].`);
     }
+    console.error(`(a series took ${ms(median(times))} beside the model's time)`);
     return { times, gaps };
   };
 

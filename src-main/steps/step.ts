@@ -10,6 +10,7 @@ import type { Observation, Picture } from '@shared/observation';
 import { controlSettings } from '@shared/settings/control';
 import type { Check, CheckResult, Evidence, ResolvedTarget, StepOptions, StepResult } from '@shared/steps';
 import { describeCheck } from '@shared/wording';
+import { windowsOf } from '@shared/tree/windows';
 import { policyOf, type CallerPolicy, type CommandContext } from './caller';
 import { allHold, awaitCheck, checkError } from './checks';
 import { gateReadsTree } from './control/gate';
@@ -264,6 +265,13 @@ export class Step {
     if (this.#sentAt === null && this.checks.length === 0) return [];
     if (namesApp) return typeof this.value === 'string' ? [this.value] : [];
     const screens = anyScreen ? [] : [this.before, this.after];
-    return [...new Set(screens.flatMap((seen) => seen?.foreground?.package ?? []))];
+    // The app in front is known through the video, which may be behind the tree that the step went by.
+    const inTrees = screens.flatMap((seen) => (seen?.tree ? windowsOf(seen.tree) : []));
+    return [
+      ...new Set([
+        ...screens.flatMap((seen) => seen?.foreground?.package ?? []),
+        ...inTrees.flatMap(({ kind, root }) => (kind === 'app' && root.package) || []),
+      ]),
+    ];
   }
 }

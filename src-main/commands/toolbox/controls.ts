@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { requirePackage } from '@main/device/apps/app-index';
 import {
   readLanguage,
@@ -41,6 +42,8 @@ export function createDeviceControlCommands({ phones }: Services): Command[] {
   return [
     implement(readControls, async (_, context) => {
       const target = await targetOf(context);
+      // Each control's readings listen to the signal at once, and Node warns from eleven on.
+      setMaxListeners(0, target.signal);
       return Promise.all(controlNames.map((name) => readControl(target, name)));
     }),
     implement(setControl, async ({ control, value, force }, context) =>

@@ -43,7 +43,12 @@ function toList(touches: Touch[], notes: string[], sources: SourceStatus[] = [])
   };
 }
 
-export function createTapCommands({ bus, phones }: Services): Command[] {
+export function createTapCommands({ bus, phones, control }: Services): Command[] {
+  /** The test that is being watched must find UiAutomation free. A run of ours keeps it. */
+  async function makeWay(serial: string): Promise<void> {
+    if (!control.stateOf(serial).driver) await phones.device(serial).sources.release();
+  }
+
   /** Whoever watches, the touches also go to the rewind buffer's timeline. */
   async function watch(
     context: CommandContext,
@@ -56,6 +61,7 @@ export function createTapCommands({ bus, phones }: Services): Command[] {
       watcher.note('No phone was chosen, so only the logs were read.');
       return null;
     });
+    if (phone) await makeWay(phone.serial);
     const touch = (seen: Touch): void => {
       watcher.touch(seen);
       if (!phone) return;
@@ -154,6 +160,7 @@ export function createTapCommands({ bus, phones }: Services): Command[] {
         looksAlike(picture, (await phone.capture({ signal })).bytes);
       if (!(await stillShown())) return null;
       const tree = (await context.call(readSessionTree, {})) ?? (await phone.screen.look({ signal })).tree;
+      await makeWay(phone.serial);
       return (await stillShown()) ? tree : null;
     }),
 

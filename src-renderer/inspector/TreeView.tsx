@@ -6,7 +6,7 @@ import { focusedNode, hasUsableLabels } from '@shared/tree/nodes';
 import { pageProblems } from '@shared/tree/web/pages';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
-import { attempt, Button, EmptyState, IconButton, Notice } from '../ui';
+import { attempt, Button, cureInWindow, EmptyState, IconButton, Notice } from '../ui';
 import { NearMisses } from './NearMisses';
 import { NodeDetails } from './NodeDetails';
 import { NodeTree } from './NodeTree';
@@ -39,7 +39,7 @@ function NoNodes(): ReactNode {
     const title = tree?.status === 'empty' ? 'The tree is empty' : 'The tree could not be read';
     return (
       <EmptyState icon={CircleAlert} title={title} actions={again}>
-        {tree ? tree.reason : describeError(failure)}
+        {tree ? cureInWindow({ cure: tree.reason ?? '' }) : describeError(failure)}
       </EmptyState>
     );
   }
@@ -64,7 +64,7 @@ function NoNodes(): ReactNode {
       actions={!reading && again}
     >
       {reading
-        ? 'A dump waits for the screen to rest, which takes about two seconds.'
+        ? 'The first reading can take a few seconds.'
         : 'Choose Inspect, or read it now.'}
     </EmptyState>
   );

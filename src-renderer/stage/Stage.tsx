@@ -78,7 +78,7 @@ function Modes(): ReactNode {
         </Button>
       )}
       <p className="hint stage-typing">
-        Keys go to the phone. <kbd>F6</kbd> leaves it.
+        Keys go to the phone. <kbd>F6</kbd> leaves.
       </p>
     </div>
   );

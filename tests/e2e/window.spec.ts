@@ -104,7 +104,7 @@ test('Tab passes the phone until it is used, F6 goes from pane to pane, and Ctrl
   await button('Watch').focus();
   await page.keyboard.press('Tab');
   await expect(keyboard).toBeFocused();
-  await expect(page.getByText('Keys go to the phone. F6 leaves it.')).toBeVisible();
+  await expect(page.getByText('Keys go to the phone. F6 leaves.')).toBeVisible();
   await page.keyboard.press('Tab');
   await expect(button('Back')).toBeFocused();
   expect(await phone.keys()).toEqual([]);

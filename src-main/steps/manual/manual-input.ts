@@ -28,7 +28,8 @@ const wheelRestMs = 300;
 
 interface Hand {
   fingers: Map<number, FingerTrack>;
-  epoch: number;
+  /** Of the last press. */
+  geometry: DisplayGeometry | null;
   /** The tree of the screen that the first finger came down on, where one was at hand. */
   tree: UiTree | null;
   wheel: { notches: number; timer?: NodeJS.Timeout; finish: () => void } | null;
@@ -58,7 +59,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
   const queues = new Map<string, LimitFunction>();
 
   function handOf(phone: Phone): Hand {
-    const hand = hands.get(phone) ?? { fingers: new Map(), epoch: -1, tree: null, wheel: null };
+    const hand = hands.get(phone) ?? { fingers: new Map(), geometry: null, tree: null, wheel: null };
     hands.set(phone, hand);
     return hand;
   }
@@ -67,6 +68,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
   function inOrder(
     context: CommandContext,
     act: (phone: Phone, geometry: DisplayGeometry) => Promise<void>,
+    midGesture = false,
   ): Promise<void> {
     const name = `${context.device} ${context.display}`;
     const queue = queues.get(name) ?? pLimit(1);
@@ -74,7 +76,8 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     return queue(async () => {
       const phone = await context.phone();
       control.touched(phone.serial);
-      await act(phone, await phone.geometry());
+      // A release that waited for a reading of the display would turn a tap into a long press.
+      await act(phone, (midGesture && handOf(phone).geometry) || (await phone.geometry()));
     });
   }
 
@@ -112,8 +115,8 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     const input = nearestPixel(...args.point, geometry.input);
     const conversion = stages ? { input, stages } : traceInputPoint(input, geometry);
     // A turn of the screen has already ended whatever was in progress.
-    if (hand.epoch !== geometry.epoch) hand.fingers.clear();
-    hand.epoch = geometry.epoch;
+    if (hand.geometry?.epoch !== geometry.epoch) hand.fingers.clear();
+    hand.geometry = geometry;
     if (phase === 'down') {
       hand.wheel?.finish();
       if (hand.fingers.get(finger)?.lifted === false) hand.fingers.clear();
@@ -123,8 +126,10 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
       }
     } else if (hand.fingers.get(finger)?.lifted !== false) return;
 
-    const now = performance.now();
+    const asked = performance.now();
     await phone.input.touch(phase, finger, input, { epoch });
+    // The first press waits for the input server to start, and the finger is not down meanwhile.
+    const now = phase === 'down' ? performance.now() : asked;
     const begun = { down: conversion, downAt: now, movedAt: null };
     const track = {
       ...(phase === 'down' ? begun : (hand.fingers.get(finger) ?? begun)),
@@ -191,7 +196,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
 
   let typedAt = 0;
   return {
-    touch: (args, context) => inOrder(context, (phone, geometry) => touch(args, phone, geometry)),
+    touch: (args, context) => inOrder(context, (phone, geometry) => touch(args, phone, geometry), args.phase !== 'down'),
     wheel: (args, context) => inOrder(context, (phone, geometry) => wheel(args, phone, geometry)),
     key: ({ keyCode, phase, meta = 0 }, context) =>
       inOrder(context, async (phone) => {

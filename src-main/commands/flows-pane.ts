@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { relative } from 'node:path';
+import { warmSharp } from '@main/device/images';
 import { replaceFile } from '@main/support/write-output';
 import { installedPath } from '@main/support/installation';
 import { implement, type Command, type CommandContext } from './command';
@@ -98,6 +99,7 @@ export function createPaneCommands(services: Services): Command[] {
       recorder ? recorder.addAssertion(check) : appendSteps(orNew(text), [{ action: 'assert', args: check }]),
     ),
     implement(specs.startRecording, async ({ text }, context) => {
+      await warmSharp();
       if (recorder) throw new TapscopeError('busy', 'A recording is going on.', { cure: 'Finish it first.' });
       const base = appendSteps(orNew(text), []);
       const { flow } = read({ text: base, name: 'New flow' }, context);

@@ -25,3 +25,12 @@ export function loadSharp(): Promise<typeof sharp> {
   loading ??= import('sharp').then((module) => module.default);
   return loading;
 }
+
+/** Loading sharp and starting its threads stalls the process. Under a finger, that turns a tap into a long press. */
+export async function warmSharp(): Promise<void> {
+  await (
+    await loadSharp()
+  )({ create: { width: 8, height: 8, channels: 3, background: 'black' } })
+    .jpeg()
+    .toBuffer();
+}

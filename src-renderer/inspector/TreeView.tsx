@@ -63,9 +63,7 @@ function NoNodes(): ReactNode {
       title={reading ? 'Reading the tree' : 'No tree yet'}
       actions={!reading && again}
     >
-      {reading
-        ? 'The first reading can take a few seconds.'
-        : 'Choose Inspect, or read it now.'}
+      {reading ? 'The first reading can take a few seconds.' : 'Choose Inspect, or read it now.'}
     </EmptyState>
   );
 }

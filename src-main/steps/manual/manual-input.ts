@@ -196,7 +196,8 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
 
   let typedAt = 0;
   return {
-    touch: (args, context) => inOrder(context, (phone, geometry) => touch(args, phone, geometry), args.phase !== 'down'),
+    touch: (args, context) =>
+      inOrder(context, (phone, geometry) => touch(args, phone, geometry), args.phase !== 'down'),
     wheel: (args, context) => inOrder(context, (phone, geometry) => wheel(args, phone, geometry)),
     key: ({ keyCode, phase, meta = 0 }, context) =>
       inOrder(context, async (phone) => {

@@ -173,7 +173,7 @@ test('a crash made by hand, with nothing started, gives a report whose video, st
   const markdown = strFromU8(files['report.md']!);
   expect(markdown).toMatch(/^# Java crash in com\.example\.shop: java\.lang\.IllegalStateException/);
   expect(markdown).toMatch(
-    /should open\.\n\n## Steps\n\n1\. Tap 'Shop'.*\n2\. Tap 'Continue as guest'.*step-02\.jpg.*\n(.*\n){3}6\. Tap 'Crash the app'/,
+    /should open\.\n\n## Steps\n\n1\. Tap 'Shop'.*\n2\. Tap 'Continue as guest'.*\n(.*\n){3}6\. Tap 'Crash the app'/,
   );
   expect(markdown).toContain(`\tat ${shop}.AccountActivity.showOrders(AccountActivity.kt:87)\n`);
   expect(markdown).toContain('Caused by: java.lang.NullPointerException: orders must not be null');

@@ -82,6 +82,8 @@ export interface PhoneTrees {
   expectWindows(): void;
   /** Says which words are looked for until the returned function is called. Emoji among them can take a dump. */
   expect(words: unknown): Unsubscribe;
+  /** Told of each tree at once, while `screen` may still be asking which app is in front. */
+  onTree(listener: (tree: UiTree) => void): Unsubscribe;
   /** Told of each toast as it appears, while a source that sees toasts is running. */
   onToast(listener: (text: string) => void): Unsubscribe;
   /** Always a new reading; steps ask `screen`. Throws only when stopped: a reading that fails is a tree whose status says so. */

@@ -32,8 +32,11 @@ export async function follow(
     stale: null,
   };
   let isFirst = true;
+  /** A tree that `screen` has not taken up yet, and the observation that it will replace. */
+  let early: { tree: UiTree; after: unknown } | null = null;
   const publish = (): void => {
-    const tree = screen.latest?.tree ?? null;
+    if (!screen.isReading || early?.after !== screen.latest) early = null;
+    const tree = early?.tree ?? screen.latest?.tree ?? null;
     const [reading, stale] = [screen.isReading, tree && screen.stale];
     if (signal.aborted || (sent.tree === tree && sent.reading === reading && sent.stale === stale)) return;
     const read = tree && tree !== sent.tree && { read: { at: tree.capturedAt, justNow: !isFirst } };
@@ -44,11 +47,17 @@ export async function follow(
   };
   publish();
   isFirst = false;
-  const stopListening = screen.changes.listen(publish);
+  const stops = [
+    screen.changes.listen(publish),
+    phone.trees.onTree((tree) => {
+      if (tree.status === 'ok') early = { tree, after: screen.latest };
+      publish();
+    }),
+  ];
   if (fresh)
     screen.look({ picture: 'optional', forShow: true, fresh, signal }).catch(logged('read the tree again'));
   for (; !signal.aborted; await pause(EVERY_MS, signal)) publish();
-  stopListening();
+  for (const stop of stops) stop();
 }
 
 /** Reads the tree whenever the video shows a change, and stays out of other tools' way. */

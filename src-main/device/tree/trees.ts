@@ -24,6 +24,7 @@ export interface TreesOptions {
 export function createTrees(options: TreesOptions): PhoneTrees {
   const { sources, pages, displayId, tracker, onRead } = options;
   const closing = new AbortController();
+  const listeners = new Set<(tree: UiTree) => void>();
 
   async function attempt(source: PhoneSource, signal: AbortSignal): Promise<UiTree & Reading> {
     const began = monotonicNow();
@@ -75,6 +76,10 @@ export function createTrees(options: TreesOptions): PhoneTrees {
     expect: (words) =>
       /[\u{10000}-\u{10ffff}]/u.test(JSON.stringify(words) ?? '') ? sources.live.wantEmoji() : () => {},
     onPageMessage: (listener) => pages.onMessage(listener),
+    onTree(listener) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
     onToast: (listener) => sources.toasts.listen(listener),
     read({ source = sources.source, signal } = {}) {
       return sources.queue.share(
@@ -82,6 +87,7 @@ export function createTrees(options: TreesOptions): PhoneTrees {
         async (shared) => {
           const tree = await readThroughTransition(source, shared);
           onRead(tree);
+          for (const listener of listeners) listener(tree);
           return tree;
         },
         signal ? AbortSignal.any([signal, closing.signal]) : closing.signal,

@@ -4,10 +4,10 @@ import { type Figure, median, ms, now, quantile, sample } from '../figures';
 import type { Rig } from '../rig';
 
 const TARGET_MS = 400;
-/** Longer than any fling, and than the readings after it. */
+/** Longer than any scroll, and than the readings after it. */
 const REST_MS = 2500;
 
-/** From the end of a fling on the phone to the last time that the window drew boxes. */
+/** From the end of a scroll on the phone to the last time that the window drew boxes. */
 export async function overlay(rig: Rig): Promise<Figure[]> {
   const { phone } = rig;
   await phone.setPace(rig.pace, { clock: false });
@@ -53,7 +53,7 @@ export async function overlay(rig: Rig): Promise<Figure[]> {
   return [
     {
       work: 'The overlay is right, after a scroll has come to rest',
-      ours: `${ms(median(late))}, at most ${ms(quantile(late, 1))}; drawn ${median(results.map(({ drawings }) => drawings))} times a fling`,
+      ours: `${ms(median(late))}, at most ${ms(quantile(late, 1))}; drawn ${median(results.map(({ drawings }) => drawings))} times a swipe`,
       target: ms(TARGET_MS),
       met: median(late) <= TARGET_MS,
     },

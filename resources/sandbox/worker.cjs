@@ -3,6 +3,7 @@ const { readFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { parentPort, receiveMessageOnPort, workerData } = require('node:worker_threads');
 const { getQuickJS } = require('quickjs-emscripten');
+const { answerIntl } = require('./intl.cjs');
 
 const { answers, flag, memoryBytes } = workerData;
 
@@ -17,11 +18,11 @@ function askHost(request) {
 void getQuickJS().then((quickJs) => {
   const runtime = quickJs.newRuntime({ memoryLimitBytes: memoryBytes, maxStackSizeBytes: 2 ** 18 });
   const context = runtime.newContext();
-  const host = context.newFunction('host', (request) =>
-    context.newString(askHost(context.getString(request))),
+  const ports = [askHost, answerIntl].map((answer) =>
+    context.newFunction(answer.name, (request) => context.newString(answer(context.getString(request)))),
   );
   const prelude = context.unwrapResult(context.evalCode(readFileSync(join(__dirname, 'prelude.js'), 'utf8')));
-  const evaluate = context.unwrapResult(context.callFunction(prelude, context.undefined, host));
+  const evaluate = context.unwrapResult(context.callFunction(prelude, context.undefined, ...ports));
   parentPort.on('message', (job) => {
     const given = context.newString(job);
     const result = context.unwrapResult(context.callFunction(evaluate, context.undefined, given));

@@ -1,6 +1,7 @@
 import { accessible } from '@main/steps/actions/accessibility';
 import * as apps from '@main/steps/actions/apps';
 import * as conditions from '@main/steps/actions/conditions';
+import { permissions } from '@main/steps/actions/permissions';
 import * as pictures from '@main/steps/actions/pictures';
 import { scrollUntil } from '@main/steps/actions/scroll-search';
 import * as scrolling from '@main/steps/actions/scrolling';
@@ -42,7 +43,7 @@ export function createActionCommands(services: Services): Command[] {
     implementStep(services, verbs.settle, waiting.settle),
     implementStep(services, verbs.killApp, apps.killApp),
     implementStep(services, verbs.openLink, apps.openLink),
-    implementStep(services, verbs.permissions, conditions.permissions),
+    implementStep(services, verbs.permissions, permissions),
     implementStep(services, verbs.setSwitch, conditions.setSwitch),
     implementStep(services, verbs.expectSwitch, conditions.expectSwitch),
     implementStep(services, verbs.orientation, conditions.orientation),

@@ -13,6 +13,7 @@ import { readFlowText } from '@main/flows/format/neighbours';
 import { refuseProblems } from '@main/flows/format/read-flow';
 import { vocabularyOf, type Vocabulary } from '@main/flows/format/vocabulary';
 import { flowFromRun } from '@main/flows/from-run';
+import { runAsMaestro } from '@main/flows/maestro-test';
 import { actionNames, chooseActions, describePreset, loadPresets, presetFolder } from '@main/flows/presets';
 import { promptAsStep } from '@main/flows/prompts';
 import { playFlow } from '@main/flows/runner';
@@ -31,6 +32,7 @@ export function createFlowCommands(services: Services): Command[] {
   const vocabulary = (): Vocabulary => vocabularyOf(services.table.specs());
   return [
     implement(specs.run, (args, context) => runFromCommandLine(services, context, args)),
+    implement(specs.maestroTest, (args, context) => runAsMaestro(services, context, args)),
     implement(ai, promptAsStep),
     implement(specs.checkFlows, async ({ paths }, context) => {
       const { guardedWords } = services.settings.get(controlSettings);

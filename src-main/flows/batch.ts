@@ -19,13 +19,26 @@ import { bareResult, chooseFlows, inOrder, lastingSerial, playSuite, shardOf } f
 
 type RunArgs = z.output<typeof run.args>;
 
+interface SuiteRequest extends RunArgs {
+  /** Where screenshots and recordings go. The workspace's folder comes between these two. */
+  testOutputDir?: string;
+  debugOutput?: string;
+  /** Given, the JUnit file has Maestro's names. */
+  testSuiteName?: string;
+}
+
 const worstFirst: RunOutcome[] = ['failed', 'stopped', 'unverified', 'passed'];
 
 async function writeReports(
   engine: Engine,
   entries: TestCase[],
-  { junit, report }: Reports,
+  args: SuiteRequest,
+  context: CommandContext,
+  folder: string | null,
 ): Promise<Reports> {
+  const place = (given: string | undefined, name: string): string | null =>
+    given ? context.path(given) : folder && join(folder, name);
+  const [junit, report] = [place(args.junit, 'junit.xml'), place(args.report, 'report.html')];
   const results = entries.map(({ result }) => result);
   const write = (path: string, text: string): Promise<void> =>
     replaceFile(path, text).catch((cause: unknown) => {
@@ -36,7 +49,7 @@ async function writeReports(
         { cure: 'Choose another place. `tapscope runs report` writes the HTML report of stored runs.' },
       );
     });
-  if (junit) await write(junit, junitReport(entries));
+  if (junit) await write(junit, junitReport(entries, args.testSuiteName));
   if (report) {
     const notRun = results.flatMap(({ runId, name, serial, summary }) =>
       runId ? [] : { title: name, serial, reason: summary },
@@ -57,12 +70,6 @@ async function writeReports(
   return { junit, report };
 }
 
-function reportPaths({ junit, report }: RunArgs, context: CommandContext, folder: string | null): Reports {
-  const place = (given: string | undefined, name: string): string | null =>
-    given ? context.path(given) : folder && join(folder, name);
-  return { junit: place(junit, 'junit.xml'), report: place(report, 'report.html') };
-}
-
 function summarize(runs: FlowResult[]): Pick<BatchResult, 'outcome' | 'summary'> {
   const tally = worstFirst
     .map((outcome) => ({ outcome, count: runs.filter((each) => each.outcome === outcome).length }))
@@ -75,12 +82,10 @@ function summarize(runs: FlowResult[]): Pick<BatchResult, 'outcome' | 'summary'>
   };
 }
 
-async function runFlows(
-  engine: Engine,
-  context: CommandContext,
-  args: RunArgs,
-  agent: AgentOptions,
-): Promise<BatchResult> {
+const agentOptionsIn = (args: RunArgs): AgentOptions =>
+  Object.fromEntries(Object.entries(args).filter(([key]) => key in agentOptions));
+
+async function playAndReport(engine: Engine, context: CommandContext, args: SuiteRequest): Promise<BatchResult> {
   const variables = Object.fromEntries(
     args.env.map((pair) => [pair.slice(0, pair.indexOf('=')), pair.slice(pair.indexOf('=') + 1)]),
   );
@@ -106,26 +111,25 @@ async function runFlows(
     sequences: names ? own.map((flows) => flows.map((read) => chooseActions(read, names))) : own,
     devices: args.devices.length > 0 ? [...new Set(args.devices)] : [context.device],
     ...{ share: args.share, retries: args.retries, continueOnFailure: workspace.continueOnFailure },
-    options: { agent, acceptPictures: args.acceptPictures, output: workspace.output },
+    options: { agent: agentOptionsIn(args), acceptPictures: args.acceptPictures, output: args.testOutputDir ?? workspace.output ?? args.debugOutput },
   });
   const runs = entries.map(({ result }) => result);
   const begun = runs.filter(({ folder }) => folder !== null);
   const main = begun.find(isBad) ?? begun.at(-1);
   // A folder whose log could not be written has no room for reports either.
-  const paths = reportPaths(args, context, main && !main.logError ? main.folder : null);
-  return {
-    ...summarize(runs),
-    folder: main?.folder ?? null,
-    runs,
-    ...(await writeReports(engine, entries, paths)),
-  };
+  const reports = await writeReports(engine, entries, args, context, main && !main.logError ? main.folder : null);
+  return { ...summarize(runs), folder: main?.folder ?? null, runs, ...reports };
+}
+
+export function runFlows(engine: Engine, context: CommandContext, args: SuiteRequest): Promise<BatchResult> {
+  return engine.runs.holding(() => playAndReport(engine, context, args));
 }
 
 async function runPrompt(
   engine: Engine,
   context: CommandContext,
   args: RunArgs,
-  request: AgentOptions & { prompt: string },
+  prompt: string,
 ): Promise<AgentRunResult & Reports> {
   const forFlows = Object.entries({
     'Several devices': args.devices.length > 1,
@@ -139,13 +143,13 @@ async function runPrompt(
     });
   }
   const device = args.devices[0] ?? context.device;
-  const result = await context.call(runAgent, request, { device });
+  const result = await context.call(runAgent, { ...agentOptionsIn(args), prompt }, { device });
   const { outcome, summary, error, runId, folder } = result;
   if (!runId || !(args.junit ?? args.report)) return { ...result, junit: null, report: null };
   const { title, serial, durationMs } = (await engine.runs.read(runId)).summary;
   const only = { ...bareResult(title, serial, outcome, summary), error, runId, folder, durationMs };
   const entry = { suite: lastingSerial(serial, device) ?? 'prompts', name: title, result: only };
-  return { ...result, ...(await writeReports(engine, [entry], reportPaths(args, context, null))) };
+  return { ...result, ...(await writeReports(engine, [entry], args, context, null)) };
 }
 
 export function runFromCommandLine(
@@ -154,13 +158,11 @@ export function runFromCommandLine(
   args: RunArgs,
 ): Promise<BatchResult | (AgentRunResult & Reports)> {
   const { what, prompt } = args;
-  const agent: AgentOptions = Object.fromEntries(Object.entries(args).filter(([key]) => key in agentOptions));
   const [first, ...rest] = what;
   const hasPath = what.some((word) => isPath(word, context));
-  if (hasPath && prompt === undefined)
-    return engine.runs.holding(() => runFlows(engine, context, args, agent));
+  if (hasPath && prompt === undefined) return runFlows(engine, context, args);
   const only = prompt === undefined ? rest.length === 0 && first : first === undefined && prompt;
-  if (only) return engine.runs.holding(() => runPrompt(engine, context, args, { ...agent, prompt: only }));
+  if (only) return engine.runs.holding(() => runPrompt(engine, context, args, only));
   throw new TapscopeError('usage', 'Give one prompt, or flow files and folders.', {
     cure: 'A prompt of several words needs quotes: tapscope run "open Settings".',
   });

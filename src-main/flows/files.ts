@@ -87,9 +87,10 @@ export function loadFlow(vocabulary: Vocabulary, source: Source, caller?: Caller
 }
 
 /** Sorted by code point, so that every machine of a sharded job has the same order. */
-async function yamlFilesIn(folder: string): Promise<string[]> {
+async function yamlFilesIn(folder: string, withHidden: boolean): Promise<string[]> {
   const names = (await readdir(folder, { recursive: true })).map((name) => name.split(sep).join('/'));
-  return names.filter((name) => /\.ya?ml$/i.test(name) && !/(^|\/)(\.|node_modules\/)/.test(name)).sort();
+  const passedOver = withHidden ? /(^|\/)(\._|node_modules\/)/ : /(^|\/)(\.|node_modules\/)/;
+  return names.filter((name) => /\.ya?ml$/i.test(name) && !passedOver.test(name)).sort();
 }
 
 /**
@@ -103,7 +104,7 @@ async function loadFolder(
   caller: Caller,
 ): Promise<FlowFile[]> {
   const flows: FlowFile[] = [];
-  for (const name of await yamlFilesIn(folder)) {
+  for (const name of await yamlFilesIn(folder, workspace.patterns !== null)) {
     const path = join(folder, name);
     if (path === workspace.path || (workspace.patterns && !isChosen(workspace.patterns, name))) continue;
     const text = readFlowText(path);

@@ -7,7 +7,7 @@ export const flowVersion = 2;
 export const defaultTimeoutMs = 10_000;
 
 /** A target, or a description for the tree and then the model to find. */
-export type FlowTarget = Target & { describe?: string; deep?: boolean; exact?: boolean };
+export type FlowTarget = Target & { describe?: string; deep?: boolean; exact?: boolean; context?: string };
 
 export interface FlowStep {
   line: number;
@@ -74,6 +74,8 @@ export interface Flow extends Block {
   /** As in Maestro, a check need not come after the last input. */
   mayEndUnchecked?: boolean;
   tags: string[];
+  /** Maestro's, for JUnit. */
+  properties?: Record<string, string>;
   /** The app under test is meant to crash, so a crash is no failure. */
   expectCrash?: boolean;
   secrets: string[];
@@ -137,7 +139,7 @@ export function isPackage(app: string): boolean {
 /** Null for a position or a description, which the tree alone does not resolve. */
 export function selectorOf(target: unknown): Selector | null {
   if (!target) return null;
-  const { node, point, unit, describe, deep: _deep, exact: _exact, ...selector } = target as FlowTarget;
+  const { node, point, unit, describe, deep: _deep, exact: _exact, context: _context, ...selector } = target as FlowTarget;
   return node === undefined && !point && !unit && !describe ? selector : null;
 }
 

@@ -61,7 +61,7 @@ export function chooseFlows({ flows, workspace }: Suite, tags: string[], exclude
   const [wanted = [], unwanted = []] = [
     [...tags, ...workspace.includeTags],
     [...excluded, ...workspace.excludeTags],
-  ].map((list) => list.flatMap((each) => each.split(',')).map((tag) => tag.trim()));
+  ].map((list) => list.flatMap((each) => each.split(',')).flatMap((tag) => tag.trim() || []));
   const chosen = flows.filter(({ outline }) => {
     const has = (tag: string): boolean => outline.tags.includes(tag);
     const isUnread = outline.problems.length > 0 && outline.tags.length === 0;
@@ -209,6 +209,7 @@ export async function playSuite(engine: Engine, context: CommandContext, plan: P
         suite: serial ?? (results.length > 1 ? `flows on device ${lane + 1}` : 'flows'),
         name: testName(read, result, plan.all),
         result,
+        flow: read.flow,
       };
     }),
   );

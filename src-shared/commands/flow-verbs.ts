@@ -75,7 +75,7 @@ export const permissions = defineVerb('permissions', "Allow or deny an app's per
     app: name,
     permissions: z.record(z.string(), z.string()),
     lenient: flag.describe(
-      'As in Maestro, a name that the app does not ask for is passed over: it may be of iOS',
+      'As in Maestro: a name that the app does not ask for is passed over, a refusal warns, and nothing is put back',
     ),
   },
   caption: (args) =>

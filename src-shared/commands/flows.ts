@@ -100,6 +100,13 @@ function describeRun(result: BatchResult | (AgentRunResult & Reports)): string {
   ].join('\n');
 }
 
+const word = z.string().min(1);
+const env = z
+  .array(z.string().regex(/^[^=]+=/, 'Write it as NAME=VALUE'))
+  .default([])
+  .describe('A variable, as NAME=VALUE');
+const config = word.optional().describe("A Maestro workspace's configuration; by default its config.yaml");
+
 export const run = defineCommand<BatchResult | (AgentRunResult & Reports)>()({
   name: 'run',
   description: 'Carry out a prompt, or run flows on one device or several at once',
@@ -110,15 +117,8 @@ export const run = defineCommand<BatchResult | (AgentRunResult & Reports)>()({
     share: z.boolean().optional().describe('Run each flow once, on whichever device is free'),
     tag: z.array(z.string().min(1)).default([]).describe('Only flows with one of these tags'),
     excludeTag: z.array(z.string().min(1)).default([]).describe('No flows with one of these tags'),
-    env: z
-      .array(z.string().regex(/^[^=]+=/, 'Write it as NAME=VALUE'))
-      .default([])
-      .describe('A variable, as NAME=VALUE'),
-    config: z
-      .string()
-      .min(1)
-      .optional()
-      .describe("A Maestro workspace's configuration; by default its config.yaml"),
+    env,
+    config,
     retries: z.int().min(0).max(10).default(0).describe('Run a failed flow again, up to this many times'),
     acceptPictures: z
       .boolean()
@@ -141,6 +141,56 @@ export const run = defineCommand<BatchResult | (AgentRunResult & Reports)>()({
   risk: 'host',
   offeredTo: ['cli'],
   cli: { positionals: ['what'], short: { env: 'e' }, text: describeRun, failed: isBad, lasting: true },
+});
+
+const idle = 'Accepted, and changes nothing';
+const idleSwitch = z.boolean().optional().describe(idle);
+const idleText = z.string().optional().describe(idle);
+const shards = z.int().min(1).optional();
+
+/** https://github.com/mobile-dev-inc/Maestro/blob/487407f/maestro-cli/src/main/java/maestro/cli/command/TestCommand.kt */
+export const maestroTest = defineCommand<BatchResult>()({
+  name: 'test',
+  description: 'Run flows with the flags and the JUnit names of `maestro test`',
+  args: z.strictObject({
+    what: z.array(word).min(1).describe('Flow files and folders'),
+    devices: z.array(word).default([]),
+    env,
+    config,
+    includeTags: z.array(z.string()).default([]).describe('Only flows with one of these tags: a,b'),
+    excludeTags: z.array(z.string()).default([]).describe('No flows with one of these tags: a,b'),
+    format: z
+      .string()
+      .regex(/^(junit|html|html[-_]detailed|noop)$/i, 'Give junit, html, html-detailed or noop')
+      .optional()
+      .describe('The report to write: junit, html, html-detailed or noop'),
+    output: word.optional().describe('Its file; by default report.xml or report.html'),
+    testSuiteName: word.default('Test Suite').describe('The name of the suite in JUnit'),
+    testOutputDir: word.optional().describe('The folder for screenshots, recordings and the HTML report'),
+    debugOutput: word.optional().describe('The same, unless the workspace names one'),
+    shardSplit: shards.describe('Share the flows among this many devices'),
+    shards: shards.describe('The same as --shard-split'),
+    shardAll: shards.describe('Run every flow on this many devices'),
+    platform: z
+      .string()
+      .regex(/^android$/i, 'Tapscope drives Android only')
+      .optional()
+      .describe('android'),
+    continuous: z.boolean().optional().describe('Not offered: the Flows pane runs a flow as you edit it'),
+    ...{ flattenDebugOutput: idleSwitch, reinstallDriver: idleSwitch, analyze: idleSwitch },
+    ...{ ansi: idleSwitch, color: idleSwitch, verbose: idleSwitch, headless: idleSwitch },
+    ...{ screenSize: idleText, apiUrl: idleText, apiKey: idleText },
+    ...{ driverHostPort: idleText, appleTeamId: idleText },
+  }),
+  risk: 'host',
+  offeredTo: ['cli'],
+  cli: {
+    positionals: ['what'],
+    short: { env: 'e', shards: 's', platform: 'p' },
+    text: describeRun,
+    failed: isBad,
+    lasting: true,
+  },
 });
 
 export const checkFlows = defineCommand<Array<FlowOutline & { file: string }>>()({

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test
 import { isOwnShellLine } from '@main/adb/own-lines';
 import { listApps } from '@main/device/apps/app-index';
 import { clearApp } from '@main/device/apps/lifecycle';
+import { diagnose } from '@shared/commands/diagnostics';
 import { launch, stopApp } from '@shared/commands/actions';
 import {
   checkDevice,
@@ -169,8 +170,10 @@ test.each(['secure-folder', 'work-profile'] as const)(
     expect(await host.call(launch, { app: SHOP })).toMatchObject({ verified: true });
     expect(await host.call(stopApp, { app: SHOP })).toMatchObject({ status: 'done' });
     await clearApp(phone.adb, SHOP);
+    await virtual.onShell('dumpsys netstats', 'Active interfaces:\n');
+    await host.call(diagnose, { topic: 'network' });
     expect(await virtual.shellHistory()).toEqual(
-      expect.arrayContaining([`am force-stop --user 0 ${SHOP}`, `pm clear --user 0 ${SHOP}`]),
+      expect.arrayContaining(['pm list packages -U --user 0', `am force-stop --user 0 ${SHOP}`, `pm clear --user 0 ${SHOP}`]),
     );
   },
 );

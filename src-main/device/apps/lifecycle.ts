@@ -45,11 +45,16 @@ async function resolveActivity(
 export interface LaunchOptions extends StartOptions {
   /** In place of the launcher's. A name that begins with a dot lies in the app's package. */
   activity?: string;
+  /** A fraction is a Float, and `{ double: 1.5 }` a Double. */
   extras?: Record<string, unknown>;
+  /** The option of `am` for a Double, where that is not `--ed`. */
+  double?: string;
 }
 
-function extraWords([key, value]: [string, unknown]): string[] {
+function extraWords([key, value]: [string, unknown], asDouble = '--ed'): string[] {
   if (typeof value === 'boolean') return ['--ez', key, String(value)];
+  const { double } = Object(value) as { double?: unknown };
+  if (typeof double === 'number') return [asDouble, key, String(double)];
   if (typeof value !== 'number')
     return ['--es', key, typeof value === 'string' ? value : JSON.stringify(value)];
   return [
@@ -60,7 +65,7 @@ function extraWords([key, value]: [string, unknown]): string[] {
 }
 
 export async function launchApp(adb: AdbLink, name: string, options: LaunchOptions = {}): Promise<void> {
-  const extras = Object.entries(options.extras ?? {}).flatMap(extraWords);
+  const extras = Object.entries(options.extras ?? {}).flatMap((extra) => extraWords(extra, options.double));
   if (options.activity) {
     const component = `${name}/${options.activity}`;
     return start(adb, component, ['-n', component, ...extras], options);

@@ -64,13 +64,11 @@ function requireSafeLink(serial: string, control: ControlName, value: string): v
   );
 }
 
-const LOCATION_REPEAT_MS = 2000;
-
 /** Says the place again for as long as it is the one that is set, for apps that begin to listen later. */
 async function repeatLocation({ adb, changes }: ControlTarget, place: string): Promise<void> {
   const line = mockLocation.goTo(place).map(shellLine).join('; ');
   for (;;) {
-    await sleep(LOCATION_REPEAT_MS, undefined, { ref: false });
+    await sleep(mockLocation.repeatMs, undefined, { ref: false });
     await changes.settled();
     const stands = changes.list().some(({ id, value }) => id === 'location' && value === place);
     if (!stands) return;

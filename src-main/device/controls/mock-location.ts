@@ -11,5 +11,7 @@ export const mockLocation = {
   enable: onEach('set-test-provider-enabled', 'true'),
   /** `place` is `LAT,LON`. It reaches only the apps that listen at that moment. */
   goTo: (place: string): string[][] => onEach('set-test-provider-location', '--location', place),
+  /** So it is said again this often, as Maestro does. */
+  repeatMs: 2000,
   stop: onEach('remove-test-provider'),
 };

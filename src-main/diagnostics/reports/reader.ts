@@ -1,4 +1,5 @@
 import type { AdbLink } from '@main/adb/link';
+import { userOption } from '@main/device/apps/users';
 import type { Fact, ReportSection } from '@shared/diagnostics';
 import { describeError } from '@shared/errors';
 import { troubleIn } from '../queries';
@@ -37,6 +38,10 @@ export class SectionReader {
   constructor(adb: AdbLink, options: ReaderOptions) {
     this.#adb = adb;
     this.#options = options;
+  }
+
+  userOption(): Promise<string[]> {
+    return userOption(this.#adb, this.#options.signal);
   }
 
   output(words: string[], maxBytes = maxOutputBytes): Promise<Output> {

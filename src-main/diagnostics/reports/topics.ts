@@ -93,7 +93,7 @@ export function readTopic(
       return [
         read.section('By network', ['dumpsys', 'netstats'], network.parseNetworkUse),
         read.section('By app', ['dumpsys', 'netstats'], async (text) => {
-          const packages = await read.output(['pm', 'list', 'packages', '-U']);
+          const packages = await read.output(['pm', 'list', 'packages', '-U', ...(await read.userOption())]);
           return network.parseNetworkUseByUid(text, network.parseUids(packages.text));
         }),
       ];

@@ -44,6 +44,7 @@ export interface Neighbours {
 /** Reads parts of a document by their schemas, and collects every problem so that one attempt names them all. */
 export class Reader {
   readonly problems: FlowProblem[] = [];
+  readonly warnings: string[] = [];
   /** The variables that were needed at once, as numbers and choices are. */
   readonly used = new Set<string>();
   readonly neighbours: Neighbours;

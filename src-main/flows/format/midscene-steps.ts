@@ -28,13 +28,14 @@ const positive = z.number().gt(0).optional();
 const duration = z.int().min(1).max(60_000).optional();
 const timeout = z.int().min(1).max(600_000).optional();
 const direction = z.enum(['down', 'up', 'left', 'right']).optional();
-const locateOptions = { prompt: text, deepLocate: flag, deepThink: flag, cacheable: flag };
+const locateOptions = { prompt: text, context: text, deepLocate: flag, deepThink: flag, cacheable: flag };
 const place = z.union([z.string(), z.strictObject(locateOptions)]).optional();
 const locating = { ...locateOptions, locate: place };
 // The model always gets the picture and the tree.
 const reading = {
   prompt: z.string().min(1),
   name: text,
+  context: text,
   domIncluded: z.unknown().optional(),
   screenshotIncluded: flag,
 };
@@ -45,7 +46,7 @@ function targetOf({ prompt, locate, deepLocate, deepThink }: Locating): FlowTarg
   const inner = typeof locate === 'string' ? { prompt: locate } : locate;
   const describe = (inner?.prompt ?? prompt)?.trim();
   const deep = deepLocate ?? deepThink ?? inner?.deepLocate ?? inner?.deepThink;
-  return describe ? { describe, deep } : undefined;
+  return describe ? { describe, deep, context: inner?.context } : undefined;
 }
 
 function needed<Value>(value: Value | undefined, line: number, what: string): Value {
@@ -71,12 +72,12 @@ function button(key: string): Verb {
 
 const act = verbOf(
   'prompt',
-  { ...locateOptions, instruction: text, aiActionProgressTips: z.unknown().optional() },
+  { ...locateOptions, instruction: text, aiActionProgressTips: z.unknown().optional(), effort: text },
   (fields, line) => {
     const prompt = needed(fields.instruction || fields.prompt, line, 'a prompt');
     const locate = fields.deepLocate ? 'deep' : undefined;
     return [
-      { action: 'ai', args: { prompt, locate, cache: fields.cacheable === false ? false : undefined } },
+      { action: 'ai', args: { prompt, locate, context: fields.context, cache: fields.cacheable === false ? false : undefined } },
     ];
   },
 );
@@ -88,6 +89,9 @@ const input = verbOf(
     value: text,
     mode: z.enum(['replace', 'clear', 'typeOnly', 'append']).optional(),
     autoDismissKeyboard: flag,
+    // How the keys are sent is ours to choose, and the text is read back.
+    inputStrategy: text,
+    keyboardTypeDelay: z.number().optional(),
   },
   (fields, line) => {
     const given = fields.locate ? fields.prompt || (fields.value ?? fields.prompt) : fields.value;
@@ -128,7 +132,7 @@ const repeat = z.int().min(1, 'Swiping without end is not supported: give a coun
 
 const swipe = verbOf(
   'start',
-  { start: place, end: place, direction, distance: positive, duration, repeat },
+  { start: place, end: place, context: text, direction, distance: positive, duration, repeat },
   (fields, line) => {
     const [from, to] = [targetOf({ locate: fields.start }), targetOf({ locate: fields.end })];
     const ms = fields.duration ?? 300;
@@ -216,7 +220,10 @@ const verbs = new Map<string, Verb>(
     'aiScroll Scroll': scroll,
     'aiDragAndDrop DragAndDrop': drag,
     'aiPinch Pinch': pinch,
-    Swipe: swipe,
+    'aiSwipe Swipe': swipe,
+    CursorMove: verbOf('direction', { direction: z.enum(['left', 'right']), times: repeat }, (fields) =>
+      Array.from({ length: fields.times ?? 1 }, () => ({ action: 'key', args: { key: `DPAD_${fields.direction.toUpperCase()}` } })),
+    ),
     PullGesture: pull,
     aiAssert: verbOf('prompt', { ...reading, errorMessage: text }, ({ prompt, errorMessage, name }) => [
       { action: 'judge', args: { statement: prompt }, message: errorMessage, saveAs: name },
@@ -236,11 +243,11 @@ const verbs = new Map<string, Verb>(
     aiNumber: query({ type: 'number' }),
     'aiString aiAsk': query({ type: 'string' }),
     aiLocate: verbOf('prompt', { ...locating, name: text }, (fields, line) => {
-      const { describe, deep } = needed(targetOf(fields), line, 'a description of its element');
+      const { describe, deep, context } = needed(targetOf(fields), line, 'a description of its element');
       return [
         {
           action: 'locate',
-          args: { description: describe, deep },
+          args: { description: describe, deep, context },
           saveAs: fields.name ?? '',
           present: midsceneLocation,
         },
@@ -267,10 +274,25 @@ const verbs = new Map<string, Verb>(
   }).flatMap(([names, each]) => names.split(' ').map((name): [string, Verb] => [name, each])),
 );
 
-export const midsceneVerbs = [...verbs.keys()].filter((name) => /^[a-z]|^Android|^Swipe/.test(name));
+export const midsceneVerbs = [...verbs.keys()].filter((name) => /^[a-z]|^Android/.test(name));
+
+/** Background for the model, by the name of the call that it is for, or as `default`. */
+export type Contexts = Record<string, string | undefined>;
+
+/** Gives the background to whatever in the arguments goes to a model. */
+function withContext(args: FlowStep['args'], context: string | undefined): FlowStep['args'] {
+  if (!context) return args;
+  const entries = Object.entries(args).map(([key, value]): [string, unknown] => {
+    const target = value as FlowTarget | undefined;
+    if (key === 'statement' || key === 'question') return [key, `${String(value)} (Background: ${context})`];
+    if (key === 'context') return [key, value ?? context];
+    return [key, target?.describe ? { ...target, context: target.context ?? context } : value];
+  });
+  return Object.fromEntries(entries);
+}
 
 /** A verb's options are its siblings, or lie inside it. */
-export function readMidsceneItem(given: Item, reader: Reader): FlowStep[] {
+export function readMidsceneItem(given: Item, reader: Reader, contexts: Contexts): FlowStep[] {
   const { line } = given;
   const entries = entriesOf(given, 'aiTap: the button');
   const names = [...verbs.keys()];
@@ -285,7 +307,9 @@ export function readMidsceneItem(given: Item, reader: Reader): FlowStep[] {
   const blank = first.item.kind === 'empty' || (first.item.kind === 'scalar' && first.item.value === null);
   const own = first.item.kind === 'map' ? first.item.entries : blank ? [] : [{ ...first, key: verb.main }];
   const fields = mapOf(line, [...own, ...entries.filter((entry) => entry !== first)]);
-  return verb
-    .steps(reader.fit(withoutNulls(fields), verb.shape, first.key), line)
-    .map((step) => ({ ...step, line }));
+  const read = reader.fit(withoutNulls(fields), verb.shape, first.key);
+  const call = findName(Object.keys(contexts), first.key.replace(/^(?!ai)/i, 'ai')) ?? 'default';
+  // A prompt has the flow's own background.
+  const context = verb === act ? undefined : ((read.context as string | undefined) ?? contexts[call]);
+  return verb.steps(read, line).map((step) => ({ ...step, args: withContext(step.args, context), line }));
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { emptyFlow, type Flow, type FlowStep } from '../flow';
 import { entryOf, findName, LineError, listOf, withoutKeys, type Item } from './document';
 import type { Reader } from './fit';
-import { readMidsceneItem } from './midscene-steps';
+import { readMidsceneItem, type Contexts } from './midscene-steps';
 
 /** Options that tune Midscene's own machinery. A script means the same without them. */
 function tuning(names: string): Record<string, z.ZodOptional<z.ZodUnknown>> {
@@ -11,10 +11,10 @@ function tuning(names: string): Record<string, z.ZodOptional<z.ZodUnknown>> {
 
 const deviceTuning = tuning(`androidAdbPath imeStrategy screenshotStrategy usePhysicalDisplayIdForScreenshot
   usePhysicalDisplayIdForDisplayLookup exposeRunAdbShellAction screenshotResizeScale alwaysRefreshScreenInfo
-  minScreenshotBufferSize scrcpyConfig keyboardDismissStrategy keyboardTypeDelay unstableLogContent`);
+  minScreenshotBufferSize scrcpyConfig keyboardDismissStrategy keyboardTypeDelay inputStrategy unstableLogContent`);
 
 const agentTuning = tuning(`testId groupDescription generateReport persistExecutionDump autoPrintReportMsg
-  reportFileName screenshotShrinkFactor`);
+  reportFileName outputFormat screenshotShrinkFactor`);
 
 const text = z.string().optional();
 
@@ -33,6 +33,7 @@ const scriptSchema = z.strictObject({
     .optional(),
   agent: z
     .strictObject({
+      aiContexts: z.record(z.string(), z.string()).optional(),
       aiActContext: text,
       aiActionContext: text,
       groupName: text,
@@ -51,13 +52,13 @@ const taskSchema = z.strictObject({
   flow: z.unknown().optional(),
 });
 
-function readTask(item: Item, reader: Reader): FlowStep[] {
+function readTask(item: Item, reader: Reader, contexts: Contexts): FlowStep[] {
   const head = reader.attempt(() => reader.fit(item, taskSchema, 'a task'));
   const flow = entryOf(item, 'flow');
   if (!flow && head) throw new LineError(item.line, 'A task needs "flow", the list of its steps.');
   const task = { name: head?.name ?? '', continueOnError: head?.continueOnError ?? false };
   const steps = (flow ? listOf(flow) : []).flatMap(
-    (each) => reader.attempt(() => readMidsceneItem(each, reader)) ?? [],
+    (each) => reader.attempt(() => readMidsceneItem(each, reader, contexts)) ?? [],
   );
   return steps.map((step) => ({ ...step, task }));
 }
@@ -80,9 +81,10 @@ export function readMidscene(root: Item, name: string, reader: Reader): Flow {
   const line = entryOf(root, 'android')?.line ?? 1;
   const now = (value: string | undefined): string | undefined =>
     value ? reader.attempt(() => reader.now(value, line)) : undefined;
+  const { aiAct = agent.aiActContext ?? agent.aiActionContext, ...contexts } = agent.aiContexts ?? {};
   const tasks = entryOf(root, 'tasks');
   const steps = (tasks ? listOf(tasks) : []).flatMap(
-    (task) => reader.attempt(() => readTask(task, reader)) ?? [],
+    (task) => reader.attempt(() => readTask(task, reader, contexts)) ?? [],
   );
   for (const step of steps) {
     if (step.action === 'input') step.closeKeyboard ??= android.autoDismissKeyboard ?? true;
@@ -101,7 +103,7 @@ export function readMidscene(root: Item, name: string, reader: Reader): Flow {
       : undefined,
     output: now(android.output ?? config?.output),
     agent: {
-      context: agent.aiActContext ?? agent.aiActionContext,
+      context: aiAct ?? contexts.default,
       maxSteps: agent.replanningCycleLimit,
       cache: agent.cache === undefined ? undefined : Boolean(agent.cache),
     },

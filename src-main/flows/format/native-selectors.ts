@@ -10,7 +10,7 @@ import type { Reader } from './fit';
 import { isFixed } from './variables';
 import { flowTargetSchema } from './vocabulary';
 
-const { where: _where, exact: _exact, ...targetShape } = flowTargetSchema.shape;
+const { where: _where, exact: _exact, context: _context, ...targetShape } = flowTargetSchema.shape;
 const elementSchema = selectorSchema.omit({ where: true }).extend(rulesShape);
 const placeSchema = z.strictObject({ ...targetShape, ...rulesShape });
 

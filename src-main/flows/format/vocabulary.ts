@@ -21,6 +21,7 @@ export const flowTargetSchema = targetSchema.omit({ node: true }).extend({
   describe: z.string().min(1).optional(),
   deep: z.boolean().optional(),
   exact: z.boolean().optional(),
+  context: z.string().optional(),
 });
 
 export function mainArgument({ args, cli }: CommandSpec): string | undefined {

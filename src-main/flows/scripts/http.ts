@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Network } from '@main/support/network';
 import { TapscopeError } from '@shared/errors';
 
 const timeoutMs = 300_000;
@@ -29,64 +30,61 @@ export function parseRequest(given: unknown): HttpRequest {
   return data;
 }
 
-/** A redirect is followed only within the origin that was approved, or from there to https, without its credentials. */
-function redirected(request: HttpRequest, { status, headers }: Response): HttpRequest | null {
-  const location = headers.get('location');
-  if (status < 300 || status >= 400 || !location) return null;
-  const [from, to] = [new URL(request.url), new URL(location, request.url)];
-  const isSame = to.origin === from.origin;
-  if (!isSame && to.origin !== `https://${from.host}`) return null;
+/** The request that a redirect asks for. As in OkHttp, credentials stay within their origin. */
+export function redirected(request: HttpRequest, { status, headers }: HttpResponse): HttpRequest | null {
+  if (![300, 301, 302, 303, 307, 308].includes(status) || !headers.location) return null;
+  const to = new URL(headers.location, request.url);
+  const isSame = to.origin === new URL(request.url).origin;
   const kept = Object.entries(request.headers ?? {}).filter(
-    ([name]) => isSame || !/^(authorization|cookie)$/i.test(name),
+    ([name]) =>
+      (isSame || !/^(authorization|cookie|host)$/i.test(name)) && (status >= 307 || !/^content-/i.test(name)),
   );
-  return {
+  return parseRequest({
     ...(status >= 307 ? request : { method: 'GET' }),
     url: to.href,
     headers: Object.fromEntries(kept),
-  };
+  });
 }
 
+/** Not `fetch`, which would add a content type and other headers that the script did not write. */
 export async function sendRequest(
-  request: HttpRequest,
-  stop: AbortSignal,
-  redirects = 10,
+  { url, method, headers: given, body: text, multipartForm }: HttpRequest,
+  network: Network & { signal: AbortSignal },
 ): Promise<HttpResponse> {
-  const { url, method, headers, multipartForm } = request;
+  const [{ FormData, request }, { createDispatcher }] = await Promise.all([
+    import('undici'),
+    import('@main/support/network'),
+  ]);
   const form = new FormData();
   for (const [name, value] of Object.entries(multipartForm ?? {})) form.append(name, String(value));
-  const signal = AbortSignal.any([stop, AbortSignal.timeout(timeoutMs)]);
-  const body = multipartForm ? form : (request.body ?? undefined);
-  const response = await fetch(url, {
-    method,
-    headers: headers ?? {},
-    body,
-    signal,
-    redirect: 'manual',
-  }).catch((error: Error) => {
-    signal.throwIfAborted();
-    throw new TapscopeError(
-      'script-failed',
-      `${new URL(url).host} did not answer: ${((error.cause ?? error) as Error).message}.`,
-    );
-  });
-  const next = redirects > 0 && redirected(request, response);
-  if (next) {
-    await response.body?.cancel();
-    return sendRequest(next, stop, redirects - 1);
+  const written = Object.entries(given ?? {}).map(([name, value]) => [name.toLowerCase(), value] as const);
+  const signal = AbortSignal.any([network.signal, AbortSignal.timeout(timeoutMs)]);
+  const dispatcher = await createDispatcher(url, network);
+  try {
+    const response = await request(url, {
+      method: method.toUpperCase(),
+      // Some servers turn away a request that has none.
+      headers: { 'user-agent': 'tapscope', ...Object.fromEntries(written) },
+      body: multipartForm ? form : text,
+      signal,
+      dispatcher,
+    }).catch((error: Error) => {
+      signal.throwIfAborted();
+      throw new TapscopeError('script-failed', `${new URL(url).host} did not answer: ${error.message}.`);
+    });
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of response.body as AsyncIterable<Buffer>) {
+      size += chunk.length;
+      if (size > maxBytes) throw new TapscopeError('too-large', 'The response is over 16 MiB, the limit for a script.');
+      chunks.push(chunk);
+    }
+    const status = response.statusCode;
+    // Maestro joins the values of a repeated header with commas.
+    const headers = Object.entries(response.headers).map(([name, value]) => [name, String(value)] as const);
+    const body = Buffer.concat(chunks).toString();
+    return { ok: status >= 200 && status < 300, status, body, headers: Object.fromEntries(headers) };
+  } finally {
+    await dispatcher.destroy();
   }
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > maxBytes)
-      throw new TapscopeError('too-large', 'The response is over 16 MiB, the limit for a script.');
-    chunks.push(chunk);
-  }
-  const { ok, status } = response;
-  return {
-    ok,
-    status,
-    body: Buffer.concat(chunks).toString(),
-    headers: Object.fromEntries(response.headers),
-  };
 }

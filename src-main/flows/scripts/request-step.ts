@@ -4,7 +4,7 @@ import { performStep } from '@main/steps/perform';
 import { defineAction } from '@shared/commands/actions';
 import { TapscopeError } from '@shared/errors';
 import type { StepOptions } from '@shared/steps';
-import { parseRequest, sendRequest, type HttpResponse } from './http';
+import { parseRequest, redirected, sendRequest, type HttpResponse } from './http';
 
 const spec = defineAction('http', "Send a script's request", {
   args: {},
@@ -13,12 +13,18 @@ const spec = defineAction('http', "Send a script's request", {
   anyScreen: true,
 });
 
-/** A script's request is a step of its own, which the gate guards. Its query, headers and body stay out of the log. */
+const maxRedirects = 20;
+
+/**
+ * A script's request is a step of its own, which the gate guards, and so is each redirect. Its query, headers and
+ * body stay out of the log.
+ */
 export async function requestAsStep(
   engine: Engine,
   context: CommandContext,
   given: unknown,
   { approved, optional }: StepOptions,
+  redirects = 0,
 ): Promise<HttpResponse> {
   const request = parseRequest(given);
   const { origin, pathname } = new URL(request.url);
@@ -32,11 +38,14 @@ export async function requestAsStep(
     {},
     {
       perform: async (_, step) => {
-        response = await sendRequest(request, step.context.signal);
+        response = await sendRequest(request, step.context);
         step.value = response.status;
       },
     },
   );
-  if (response) return response;
-  throw error ? TapscopeError.from(error) : new Error('The request was not sent.');
+  if (!response) throw error ? TapscopeError.from(error) : new Error('The request was not sent.');
+  const next = redirected(request, response);
+  if (!next) return response;
+  if (redirects === maxRedirects) throw new TapscopeError('script-failed', `${origin} redirects without end.`);
+  return requestAsStep(engine, context, next, { approved, optional }, redirects + 1);
 }

@@ -1,5 +1,5 @@
 import { XMLBuilder } from 'fast-xml-parser';
-import type { FlowResult } from '@shared/commands/flows';
+import { isBad, type FlowResult } from '@shared/commands/flows';
 import { describeIncident } from '@shared/logs';
 
 /** A CI server follows a test by its names, so they stay the same from run to run. */
@@ -7,6 +7,7 @@ export interface TestCase {
   suite: string;
   name: string;
   result: FlowResult;
+  flow?: { format: string; tags: string[]; properties?: Record<string, string> };
 }
 
 /** XML 1.0 cannot hold these, even as references. */
@@ -14,30 +15,60 @@ export interface TestCase {
 const forbidden = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 /** A failure is the app's doing. An error kept the flow from being judged at all. */
-function problemOf({ outcome, runId }: FlowResult): 'failure' | 'error' | null {
-  if (outcome === 'stopped' || runId === null) return 'error';
-  return outcome === 'failed' ? 'failure' : null;
+function verdictOf({ result: { outcome, runId }, flow }: TestCase): 'failure' | 'error' | 'skipped' | null {
+  const isMaestros = flow?.format === 'maestro';
+  // Maestro leaves out of its report a flow that it did not begin.
+  if (outcome === 'stopped') return isMaestros && runId === null ? 'skipped' : 'error';
+  if (runId === null) return 'error';
+  if (outcome === 'failed') return 'failure';
+  // Nothing was proved, so it is no pass, unless its format asks only that it comes to its end.
+  return outcome === 'unverified' && !isMaestros ? 'skipped' : null;
 }
 
-function totals(results: FlowResult[]): Record<string, unknown> {
+function totals(cases: TestCase[]): Record<string, unknown> {
+  const count = (verdict: string): number => cases.filter((each) => verdictOf(each) === verdict).length;
   return {
-    '@_tests': results.length,
-    '@_failures': results.filter((result) => problemOf(result) === 'failure').length,
-    '@_errors': results.filter((result) => problemOf(result) === 'error').length,
-    '@_skipped': results.filter(({ outcome }) => outcome === 'unverified').length,
-    '@_time': (results.reduce((sum, { durationMs }) => sum + durationMs, 0) / 1000).toFixed(3),
+    '@_tests': cases.length,
+    '@_failures': count('failure'),
+    '@_errors': count('error'),
+    '@_skipped': count('skipped'),
+    '@_time': (cases.reduce((sum, { result }) => sum + result.durationMs, 0) / 1000).toFixed(3),
   };
 }
 
-function testCase({ suite, name, result }: TestCase): Record<string, unknown> {
-  const { file, serial, summary, error, folder, incidents, logError } = result;
-  const problem = problemOf(result);
+/** https://github.com/mobile-dev-inc/Maestro/blob/487407f/maestro-cli/src/main/java/maestro/cli/report/JUnitTestSuiteReporter.kt */
+function maestroNames(test: TestCase): Record<string, unknown> {
+  const { name, file, outcome } = test.result;
+  const { junitId = name, junitClassname = name } = test.flow?.properties ?? {};
+  return {
+    '@_id': junitId,
+    '@_name': name,
+    '@_classname': junitClassname,
+    ...(file !== null && { '@_file': file.replaceAll('\\', '/') }),
+    '@_status': outcome === 'stopped' ? 'STOPPED' : isBad(test.result) ? 'ERROR' : 'SUCCESS',
+  };
+}
+
+function propertiesOf({ flow }: TestCase): Record<string, unknown> {
+  const { junitId: _id, junitClassname: _class, ...own } = flow?.properties ?? {};
+  const all = Object.entries({ ...own, ...(flow?.tags.length && { tags: flow.tags.join(', ') }) });
+  const property = all.map(([name, value]) => ({ '@_name': name, '@_value': value }));
+  return property.length > 0 ? { properties: { property } } : {};
+}
+
+function testCase(test: TestCase): Record<string, unknown> {
+  const { suite, name, result } = test;
+  const { file, serial, error, folder, incidents, logError } = result;
+  const summary = result.outcome === 'unverified' ? `Done, unverified. ${result.summary}` : result.summary;
+  const verdict = verdictOf(test);
+  const problem = verdict !== 'skipped' && verdict;
   const crashes = incidents.flatMap((incident) => [describeIncident(incident), ...incident.stack]);
   return {
     '@_name': name,
     '@_classname': suite,
     ...(file !== null && { '@_file': file }),
     '@_time': (result.durationMs / 1000).toFixed(3),
+    ...propertiesOf(test),
     ...(problem && {
       [problem]: {
         '@_message': summary,
@@ -45,8 +76,7 @@ function testCase({ suite, name, result }: TestCase): Record<string, unknown> {
         '#text': [summary, error?.cure].filter(Boolean).join('\n'),
       },
     }),
-    // Nothing was proved, so it must not count as a pass.
-    ...(result.outcome === 'unverified' && { skipped: { '@_message': `Done, unverified. ${summary}` } }),
+    ...(verdict === 'skipped' && { skipped: { '@_message': summary } }),
     // The elements of Maven Surefire, which Jenkins and others read.
     [problem ? 'rerunFailure' : 'flakyFailure']: result.earlier.map((attempt) => ({
       '@_message': attempt.summary,
@@ -59,13 +89,18 @@ function testCase({ suite, name, result }: TestCase): Record<string, unknown> {
   };
 }
 
-export function junitReport(cases: TestCase[]): string {
-  const results = cases.map(({ result }) => result);
-  const suites = [...new Set(cases.map(({ suite }) => suite))].map((name) => {
-    const own = cases.filter(({ suite }) => suite === name);
-    return { '@_name': name, ...totals(own.map(({ result }) => result)), testcase: own.map(testCase) };
+/** With `maestroSuite`, tests are named as `maestro test` names them, in a suite of that name for each device. */
+export function junitReport(cases: TestCase[], maestroSuite?: string): string {
+  const groupOf = ({ suite, result }: TestCase): string => (maestroSuite ? result.serial : suite);
+  const suites = [...new Set(cases.map(groupOf))].map((group) => {
+    const own = cases.filter((each) => groupOf(each) === group);
+    return {
+      ...(maestroSuite ? { '@_name': maestroSuite, '@_device': group } : { '@_name': group }),
+      ...totals(own),
+      testcase: own.map((each) => ({ ...testCase(each), ...(maestroSuite && maestroNames(each)) })),
+    };
   });
   const builder = new XMLBuilder({ ignoreAttributes: false, format: true, suppressBooleanAttributes: false });
-  const xml = builder.build({ testsuites: { '@_name': 'Tapscope', ...totals(results), testsuite: suites } });
+  const xml = builder.build({ testsuites: { '@_name': 'Tapscope', ...totals(cases), testsuite: suites } });
   return `<?xml version="1.0" encoding="UTF-8"?>\n${xml.replace(forbidden, '\ufffd')}`;
 }

@@ -2,7 +2,7 @@ import { findPackage, listApps } from '@main/device/apps/app-index';
 import * as lifecycle from '@main/device/apps/lifecycle';
 import * as specs from '@shared/commands/actions';
 import type * as verbs from '@shared/commands/flow-verbs';
-import { TapscopeError } from '@shared/errors';
+import { describeError, TapscopeError } from '@shared/errors';
 import type { Observation } from '@shared/observation';
 import { findNode } from '@shared/tree/match';
 import type { Selector } from '@shared/tree/selector';
@@ -47,9 +47,13 @@ export const launch: ActionOf<typeof specs.launch> = {
     if (isLink(app)) return openLink.perform({ url: app }, step);
     const name = String(step.value);
     const [, activity] = partsOf(app);
-    await step.sendCommand((signal) =>
-      lifecycle.launchApp(adb, name, { displayId, signal, activity, extras }),
-    );
+    const start = (double?: string): Promise<void> =>
+      step.sendCommand((signal) => lifecycle.launchApp(adb, name, { displayId, signal, activity, extras, double }));
+    await start().catch((error: unknown) => {
+      if (!/Unknown option: --ed/.test(describeError(error))) throw error;
+      step.warnings.push("This Android's shell cannot pass a Double, so decimal arguments went as Float.");
+      return start('--ef');
+    });
     await awaitFront(step, name);
   },
 };

@@ -1,14 +1,13 @@
-/** The conditions that an app runs under: permissions, the phone's switches, its place and its media. */
+/** The conditions that an app runs under: the phone's switches, its place and its media. */
 import { basename, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pushFile } from '@main/device/apps/files';
 import { mockLocation } from '@main/device/controls/mock-location';
+import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import {
   controlLabels,
-  readAppSettings,
   readControls,
-  setAppPermissions,
   setControl,
   type ControlName,
 } from '@shared/commands/controls';
@@ -20,51 +19,10 @@ import type { ActionOf } from '../perform';
 import type { Step } from '../step';
 import { flowOf } from './values';
 
-/** Maestro's names for groups of permissions. */
-const groups: Record<string, string> = {
-  bluetooth: 'BLUETOOTH_CONNECT BLUETOOTH_SCAN',
-  calendar: 'READ_CALENDAR WRITE_CALENDAR',
-  camera: 'CAMERA',
-  contacts: 'READ_CONTACTS WRITE_CONTACTS',
-  location: 'ACCESS_FINE_LOCATION ACCESS_COARSE_LOCATION',
-  medialibrary:
-    'READ_EXTERNAL_STORAGE WRITE_EXTERNAL_STORAGE READ_MEDIA_AUDIO READ_MEDIA_IMAGES READ_MEDIA_VIDEO',
-  microphone: 'RECORD_AUDIO',
-  notifications: 'POST_NOTIFICATIONS',
-  phone: 'CALL_PHONE ANSWER_PHONE_CALLS',
-  sms: 'READ_SMS RECEIVE_SMS SEND_SMS',
-  storage: 'READ_EXTERNAL_STORAGE WRITE_EXTERNAL_STORAGE',
-};
-
 /** A command of the table runs as a part of this step. */
-const partOf = (step: Step): Partial<Caller> => ({
+export const partOf = (step: Step): Partial<Caller> => ({
   step: { stepId: step.log.id, approved: step.options.approved },
 });
-
-export const permissions: ActionOf<typeof verbs.permissions> = {
-  perform: async ({ app, permissions: { all, ...named }, lenient }, step) => {
-    const { context } = step;
-    const short = (name: string): string => name.replace('android.permission.', '');
-    const needsList = Object.keys(named).length > 0;
-    const asked = needsList
-      ? (await context.call(readAppSettings, { package: app }, partOf(step))).permissions
-      : [];
-    const isAsked = (name: string): boolean =>
-      asked.some((each) => !each.fixed && short(each.name) === short(name));
-    const entries = Object.entries(named).flatMap(([name, value]) => {
-      const members = Object.hasOwn(groups, name) ? (groups[name]?.split(' ') ?? []) : [name];
-      const kept = members.filter(isAsked);
-      return (kept.length > 0 || lenient ? kept : members).map((member) => [member, value]);
-    });
-    const wanted = [...(all === undefined ? [] : [['all', all]]), ...entries];
-    if (wanted.length === 0) return;
-    const given = Object.fromEntries(
-      wanted.map(([name = '', value]) => [name, value === 'allow' ? 'allow' : 'deny'] as const),
-    );
-    await context.call(setAppPermissions, { package: app, permissions: given }, partOf(step));
-    step.markSent();
-  },
-};
 
 async function isOn(step: Step, control: ControlName): Promise<boolean> {
   const state = (await step.context.call(readControls, {}, partOf(step))).find(
@@ -127,13 +85,14 @@ export const travel: ActionOf<typeof verbs.travel> = {
       const each = (lines: string[][], stop?: AbortSignal): Promise<unknown> =>
         Promise.all(lines.map((words) => locationCommand(step, words, stop)));
       const { atEnd } = flowOf(step);
+      await atEnd.get('stay')?.();
       if (!atEnd.has('location')) {
         await step.phone.adb.run(mockLocation.allow, { signal });
         await each(mockLocation.add, signal);
         atEnd.set('location', () => each(mockLocation.stop));
         await each(mockLocation.enable, signal);
       }
-      const goTo = (place: number[]): Promise<unknown> => each(mockLocation.goTo(place.join()), signal);
+      const goTo = (place: number[]): Promise<unknown> => each(mockLocation.goTo(place.join()), step.context.signal);
       for (const [index, to] of points.entries()) {
         const from = points[index - 1] ?? to;
         const [startedAt, ms] = [monotonicNow(), (1000 * metresBetween(from, to)) / speed];
@@ -145,6 +104,9 @@ export const travel: ActionOf<typeof verbs.travel> = {
           );
         }
       }
+      const again = (): void => void goTo(points.at(-1) ?? []).catch(logged('repeat the location'));
+      const timer = setInterval(again, mockLocation.repeatMs);
+      atEnd.set('stay', () => Promise.resolve(clearInterval(timer)));
     }),
 };
 

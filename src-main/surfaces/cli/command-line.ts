@@ -22,7 +22,9 @@ export async function runCommandLine(argv: string[]): Promise<number | ConsoleRe
   // GTK takes --display for the X display, so the window's process is given --display-id.
   const words = argv
     .filter((word, index) => !isSwitch(word, index))
-    .map((word, index) => (index < end ? word.replace(/^--display-id=/, '--display=') : word));
+    .map((word, index) => (index < end ? word.replace(/^--display-id=/, '--display=') : word))
+    // Maestro's other name for it, before `test` or after.
+    .map((word, index) => (index < end ? word.replace(/^--udid(?==|$)/, '--device') : word));
   const invocation = new Invocation(words);
   try {
     const probe = withGlobalOptions();

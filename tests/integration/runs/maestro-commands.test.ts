@@ -1,10 +1,15 @@
 /** Commands and options of Maestro's that its own test flows leave out, and our export as Maestro would run it. */
+import { once as event } from 'node:events';
 import { existsSync, readFileSync, renameSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { dirname, join } from 'node:path';
+import { XMLParser } from 'fast-xml-parser';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { exportFlow } from '@main/flows/export/export-flow';
-import { checkFlows } from '@shared/commands/flows';
+import { checkFlows, maestroTest } from '@shared/commands/flows';
 import { phoneAction } from '@shared/commands/phone-tools';
+import { cli } from '../../support/cli';
 import { folderOf } from '../../support/files';
 import { runFlows } from '../../support/flows';
 import { startHost, type TestHost } from '../../support/host';
@@ -69,6 +74,18 @@ describe('scrolling to an element', () => {
     await phone.stage({ elements: [{ scrollable: 'unmarked', children: rows }, floating] });
     await runFlows(host, 'timeoutMs: 20000\nsteps:\n  - tap: Row 12');
     expect(await clicked()).toEqual(['Row 12']);
+  });
+
+  test("Midscene's distance is in dp: 200 at 420 dpi are 525 px", async () => {
+    await runFlows(host, 'tasks:\n  - flow:\n      - aiScroll: { direction: down, distance: 200 }');
+    const touches = (await phone.inputs()).flatMap((input) => ('y' in input ? input.y : []));
+    expect(Math.abs(touches[0]! - touches.at(-1)! - 525)).toBeLessThanOrEqual(1);
+  });
+
+  test('the search for a missing element draws nothing on a canvas', async () => {
+    const { error } = await runFlows(host, 'timeoutMs: 400\nsteps:\n  - launch: Sketch\n  - tap: Absent');
+    expect(error?.message).toContain('Absent');
+    expect(await phone.taps()).toEqual([]);
   });
 
   test('a last row under a sticky bar is found, and that is a check', async () => {
@@ -151,6 +168,122 @@ describe('the verdict and the gate', () => {
     expect(await tap()).toMatchObject({ error: { code: 'ambiguous', cure: expect.stringContaining('nth') } });
     expect(await tap({ nth: 1 })).toMatchObject({ ok: true });
     await expect.poll(clicked).toEqual(['Twin']);
+  });
+});
+
+describe('as in Maestro', () => {
+  /** The commands of this kind that the phone is sent from now on. */
+  async function heard(pattern: RegExp, reply?: (line: string) => string | undefined) {
+    const lines: string[] = [];
+    await phone.onShell(pattern, (argv) => {
+      lines.push(argv.join(' '));
+      const stderr = reply?.(argv.join(' '));
+      return stderr === undefined ? undefined : { stderr, exitCode: stderr ? 255 : 0 };
+    });
+    return lines;
+  }
+  const finished = async (commands: string, caller = {}) => {
+    const result = await runFlows(host, maestro(commands), {}, caller);
+    expect(result.error).toBeNull();
+    return result.warnings.join('\n');
+  };
+
+  test.each([
+    ['a refused pm grant', /^pm grant/, /refused to change .*CAMERA/],
+    ['a failing dumpsys package', /^dumpsys package/, /cannot be listed/],
+  ])('launchApp warns of %s, and launches', async (_, command, warning) => {
+    await heard(command, () => 'java.lang.SecurityException: No');
+    expect(await finished('- launchApp')).toMatch(warning);
+    expect((await phone.shell('dumpsys window displays')).stdout).toMatch(/mCurrentFocus.*example.shop/);
+  });
+
+  test('all files are granted as an app op, and a decimal argument is a Double where Android takes one', async () => {
+    const listing = 'Packages:\n  requested permissions:\n    android.permission.MANAGE_EXTERNAL_STORAGE\n';
+    await phone.onShell('dumpsys package', listing);
+    const lines = await heard(/^(appops|am start)/, (line) =>
+      line.includes('--ed') ? 'java.lang.IllegalArgumentException: Unknown option: --ed' : undefined,
+    );
+    expect(await finished('- launchApp: { arguments: { rate: 1.5, whole: 2.0, count: 2 } }')).toContain('Float');
+    expect(lines).toEqual([
+      expect.stringMatching(/^appops set .*--uid com.example.shop MANAGE_EXTERNAL_STORAGE allow$/),
+      expect.stringContaining('--ed rate 1.5 --ed whole 2 --ei count 2'),
+      expect.stringContaining('--ef rate 1.5 --ef whole 2 --ei count 2'),
+    ]);
+  });
+
+  test('a long time-out, openBrowser, and stopApp or clearState of an absent app are no errors', async () => {
+    await phone.stage({ elements: [button('Next')] });
+    const opened = await heard(/^am start/, () => '');
+    const commands = `- extendedWaitUntil: { visible: Next, timeout: 900000 }
+- scrollUntilVisible: { element: Next, timeout: 900000 }
+- waitForAnimationToEnd: { timeout: 900000 }
+- openBrowser: https://shop.test
+- stopApp: not.installed
+- clearState: not.installed`;
+    await finished(commands, { yes: true });
+    expect(opened).toEqual([expect.stringContaining('VIEW -d https://shop.test')]);
+  });
+
+  test('a location is said again for an app that listens later, until the flow ends', async () => {
+    const said = await heard(/set-test-provider-location gps/);
+    const wait = '${const end = Date.now() + 2500; while (Date.now() < end);}';
+    await finished(`- setLocation: { latitude: 1, longitude: 2 }\n- evalScript: ${wait}`);
+    expect(said.length).toBeGreaterThan(1);
+    expect((await phone.state()).location).toBeNull();
+  });
+
+  test("a script's request follows a redirect to another server, as a step of its own", async () => {
+    const addresses: string[] = [];
+    for (const place of [0, 1]) {
+      const server = createServer((_, response) =>
+        response.writeHead(place ? 200 : 302, { location: addresses[1]! }).end('there'),
+      ).listen(0, '127.0.0.1');
+      await event(server, 'listening');
+      onTestFinished(() => void server.close());
+      addresses.push(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+    }
+    const flow = maestro(`- assertTrue: \${http.get('${addresses[0]}').body === 'there'}`);
+    expect((await runFlows(host, flow)).error?.message).toContain('approv');
+    expect((await runFlows(host, flow, {}, { yes: true })).outcome).toBe('passed');
+  });
+});
+
+describe('tapscope test', () => {
+  const files = {
+    '.maestro/a.yaml': maestro('- launchApp', 'name: Opens\ntags: [smoke, quick]\nproperties: { junitId: T-1, owner: qa }\n'),
+    '.maestro/b.yaml': maestro('- assertTrue: ${WHO === "bob"}', 'tags: [smoke]\nproperties: { junitClassname: shop.B }\n'),
+    '.maestro/c.yaml': maestro('- back', 'tags: [smoke, slow]\n'),
+  };
+
+  test("takes the line of maestro test, writes Maestro's JUnit, and revokes nothing at its end", async () => {
+    const cwd = folderOf(files);
+    const line = `--udid ${phone.address} test .maestro --include-tags smoke,other --exclude-tags=slow -e WHO=ada --format JUNIT --output r.xml --debug-output debug --flatten-debug-output --no-ansi --no-reinstall-driver -p android --shard-split 1`;
+    const { code, stderr } = await cli([...line.split(' '), '--tree-source', 'dump'], { cwd });
+    expect(code, stderr).toBe(1);
+    const parser = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '' });
+    const suite = parser.parse(readFileSync(join(cwd, 'r.xml'))).testsuites.testsuite;
+    expect(suite).toMatchObject({ name: 'Test Suite', device: phone.address, tests: '2', failures: '1', skipped: '0' });
+    const property = [
+      { name: 'owner', value: 'qa' },
+      { name: 'tags', value: 'smoke, quick' },
+    ];
+    expect(suite.testcase).toMatchObject([
+      { id: 'T-1', name: 'Opens', classname: 'Opens', file: '.maestro/a.yaml', status: 'SUCCESS', properties: { property } },
+      { id: 'b', name: 'b', classname: 'shop.B', status: 'ERROR', failure: {} },
+    ]);
+    expect(existsSync(join(cwd, 'debug/report.html'))).toBe(true);
+    expect((await phone.shell('dumpsys package com.example.shop')).stdout).toContain('CAMERA: granted=true');
+    expect((await phone.shell('dumpsys window displays')).stdout).toMatch(/mCurrentFocus.*example.shop/);
+  });
+
+  test.each([
+    [{ shardAll: 2 }, '2 shards need as many devices, and there are 1'],
+    [{ shardAll: 1, shards: 1 }, 'either'],
+    [{ platform: 'ios' }, 'Android only'],
+    [{ continuous: true }, 'not offered'],
+  ])('refuses %j', async (args, message) => {
+    const call = host.call(maestroTest, { what: ['.maestro'], ...args }, { cwd: folderOf(files) });
+    await expect(call).rejects.toThrow(message);
   });
 });
 

@@ -271,3 +271,54 @@ describe('Maestro workspaces', () => {
     ['a.yaml', 'axyaml', false],
   ])('the pattern %s and %s', (pattern, name, fits) => expect(isChosen([pattern], name)).toBe(fits));
 });
+
+test("a workspace's patterns reach into a hidden folder", async () => {
+  const files = { 'config.yaml': 'flows: [".maestro/*"]', '.maestro/a.yaml': maestro('- back') };
+  expect((await load(files)).flows.map(({ outline }) => outline.name)).toEqual(['a']);
+});
+
+test('a key that Maestro drops under inputText is a warning', () => {
+  const { flow, outline } = read(maestro('- inputText: { text: Ada, id: name }'));
+  expect(flow.steps).toMatchObject([{ args: { text: 'Ada' } }]);
+  expect(outline).toMatchObject({ problems: [], warnings: [expect.stringMatching(/^Line 3: .*"id" does nothing/)] });
+});
+
+describe('Midscene 1.13', () => {
+  test('its keys are read, and the nearest background goes to the model', () => {
+    const { flow, outline } = read(`android: { inputStrategy: bulk }
+agent:
+  outputFormat: html-and-external-assets
+  aiActContext: older
+  aiContexts: { default: shop, aiAct: acting, aiQuery: euros }
+tasks:
+  - flow:
+      - aiSwipe: { direction: left }
+      - aiTap: Buy
+      - aiInput: Name
+        value: Ada
+        inputStrategy: sequential
+        context: ""
+      - aiQuery: The total
+      - aiAssert: It is paid
+        context: green is paid
+      - ai: Check out
+        context: as a guest
+      - CursorMove: { direction: left }`);
+    expect(outline.problems).toEqual([]);
+    expect(flow.agent?.context).toBe('acting');
+    expect(flow.steps.map(({ args }) => args)).toMatchObject([
+      { direction: 'left' },
+      { target: { describe: 'Buy', context: 'shop' } },
+      { target: { describe: 'Name', context: undefined } },
+      { question: 'The total (Background: euros)' },
+      { statement: 'It is paid (Background: green is paid)' },
+      { context: 'as a guest' },
+      { key: 'DPAD_LEFT' },
+    ]);
+  });
+
+  test('a file of cases in a folder is refused by name, and not left out', async () => {
+    const { flows } = await load({ 'a.yaml': 'cases:\n  - name: Buy\n    steps: [aiAct: Buy]' });
+    expect(flows[0]!.outline.problems).toEqual([{ line: 1, message: expect.stringContaining('"cases"') }]);
+  });
+});

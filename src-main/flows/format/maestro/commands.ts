@@ -203,16 +203,25 @@ const launchApp = command(
     ...{ permissions: permissionsSchema.optional(), arguments: z.record(z.string(), z.unknown()).optional() },
   },
   (
-    { appId, clearState, stopApp = true, permissions = { all: 'allow' }, arguments: extras },
-    { app: own },
+    { appId, clearState, stopApp = true, permissions = { all: 'allow' }, arguments: given },
+    { app: own, item },
   ) => {
     const app = appId ?? own;
+    const written = entryOf(item, 'arguments')?.item;
+    // A number with a point is a Double to Maestro, even 1.0.
+    const doubles = (written?.kind === 'map' ? written.entries : []).flatMap(({ key, item: value }) =>
+      value.kind === 'scalar' && typeof value.value === 'number' && value.text.includes('.')
+        ? [[key, { double: value.value }] as const]
+        : [],
+    );
+    const extras = given && { ...given, ...Object.fromEntries(doubles) };
     return launchParts({ app, clearState, restart: stopApp, permissions, lenient: true, extras }, app);
   },
 );
 
+/** To Maestro it is no error that the app is not installed. */
 const onApp = (action: string, key: string): Command =>
-  command('appId', { appId: text }, ({ appId }, { app }) => [{ action, args: { [key]: appId ?? app } }]);
+  command('appId', { appId: text }, ({ appId }, { app }) => [{ action, args: { [key]: appId ?? app } }], true);
 
 const typing = (typed: string): Part[] => [{ action: 'type', args: { text: typed } }];
 
@@ -300,6 +309,9 @@ export const commands: Record<string, Command> = {
       },
     ],
   ),
+  openBrowser: command('link', { link: z.string().min(1) }, ({ link }) => [
+    { action: 'open-link', args: { url: link, browser: true } },
+  ]),
   waitForAnimationToEnd: command(null, { timeout: text }, ({ timeout }, { reader, item }) => [
     { action: 'settle', args: { timeoutMs: milliseconds(timeout, 15_000, reader, item.line) } },
   ]),

@@ -16,7 +16,7 @@ import {
 import type { Reader } from '../fit';
 import { maxRounds } from '../native-steps';
 import { entriesOf, verbEntry } from '../step-head';
-import { script, scriptsIn, unmarkVariables } from '../variables';
+import { mapStrings, script, scriptsIn, unmarkVariables } from '../variables';
 import { commands, optionalLookupMs, seeing } from './commands';
 import { readTarget } from './selectors';
 
@@ -25,7 +25,7 @@ const nested = z.unknown().optional();
 const env = z.record(z.string(), z.string()).optional();
 const common = { label: text, optional: z.boolean().optional() };
 
-const headSchema = z.object({ appId: text, name: text, tags: z.array(z.string()).optional(), env });
+const headSchema = z.object({ appId: text, name: text, tags: z.array(z.string()).optional(), env, properties: env });
 
 const blockSchemas = {
   runFlow: z.strictObject({ ...common, file: text, env, commands: nested, when: nested }),
@@ -134,6 +134,15 @@ function readBlock(verb: keyof typeof blockSchemas, given: Item, reader: Reader,
   });
 }
 
+/** Maestro reads two keys of `inputText` by hand, and suites that are green there have others, such as `id`. */
+function withoutDropped(item: Item, verb: string, reader: Reader): Item {
+  const others = withoutKeys(item, ['text', 'label', 'optional']);
+  if (verb !== 'inputText' || others.kind !== 'map') return item;
+  for (const { key, line } of others.entries)
+    reader.warnings.push(`Line ${line}: As in Maestro, "${key}" does nothing: inputText types where the focus is.`);
+  return withoutKeys(item, others.entries.map(({ key }) => key));
+}
+
 function readCommand(item: Item, reader: Reader, app: string): FlowStep {
   const { line } = item;
   const entries = entriesOf(item, 'tapOn: Sign in');
@@ -151,7 +160,7 @@ function readCommand(item: Item, reader: Reader, app: string): FlowStep {
   for (const source of scriptsIn(JSON.stringify(own))) refuseUnsupported(source, line);
   if (verb in blockSchemas)
     return { ...readBlock(verb as keyof typeof blockSchemas, head.item, reader, app), line };
-  return reader.step(head.item, (given, current) => {
+  return reader.step(withoutDropped(head.item, verb, reader), (given, current) => {
     const { parts = [], label, optional } = commands[verb]?.(given, { reader: current, app, verb }) ?? {};
     return joinParts(parts, { line, path: reader.neighbours.path, name: label, optional }, verb);
   });
@@ -173,17 +182,17 @@ export function readMaestro(source: string, name: string, reader: Reader): Flow 
   const app = head.appId;
   if (app === undefined) throw new LineError(config.line, 'A Maestro flow needs "appId".');
   const unread = rest.find(({ kind }) => kind !== 'empty');
+  if (unread) reader.warnings.push(`Line ${unread.line}: Maestro reads nothing after a second "---", so this does not run.`);
   return {
     ...emptyFlow(head.name ?? name, 'maestro'),
     app,
     mayEndUnchecked: true,
     tags: head.tags ?? [],
+    properties: mapStrings(head.properties ?? {}, unmarkVariables),
     variables: [head.env ?? {}],
     setup: readCommands(entryOf(config, 'onFlowStart'), reader, app),
     steps: readCommands({ key: 'The second document', line: body.line, item: body }, reader, app),
     teardown: readCommands(entryOf(config, 'onFlowComplete'), reader, app),
-    warnings: unread
-      ? [`Line ${unread.line}: Maestro reads nothing after a second "---", so this does not run.`]
-      : [],
+    warnings: reader.warnings,
   };
 }

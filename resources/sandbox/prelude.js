@@ -12,7 +12,9 @@
   // QuickJS has no Intl, and its toLocale… methods pass over their arguments. See `intl.cjs`.
   const pack = (value) => {
     if (value instanceof Date) return ['date', String(value.getTime())];
-    return ['number', 'bigint', 'undefined'].includes(typeof value) ? [typeof value, String(value)] : ['json', value];
+    return ['number', 'bigint', 'undefined'].includes(typeof value)
+      ? [typeof value, String(value)]
+      : ['json', value];
   };
   const viaIntl = (owner, method, made, given) => {
     const { value, error } = parse(intl(stringify([owner, method, made.map(pack), given.map(pack)])));
@@ -30,7 +32,9 @@
     } else {
       Intl[owner] = function (...made) {
         viaIntl(owner, 'resolvedOptions', made, []);
-        return Object.fromEntries(methods.map((method) => [method, (...given) => viaIntl(owner, method, made, given)]));
+        return Object.fromEntries(
+          methods.map((method) => [method, (...given) => viaIntl(owner, method, made, given)]),
+        );
       };
     }
   }

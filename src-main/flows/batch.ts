@@ -85,7 +85,11 @@ function summarize(runs: FlowResult[]): Pick<BatchResult, 'outcome' | 'summary'>
 const agentOptionsIn = (args: RunArgs): AgentOptions =>
   Object.fromEntries(Object.entries(args).filter(([key]) => key in agentOptions));
 
-async function playAndReport(engine: Engine, context: CommandContext, args: SuiteRequest): Promise<BatchResult> {
+async function playAndReport(
+  engine: Engine,
+  context: CommandContext,
+  args: SuiteRequest,
+): Promise<BatchResult> {
   const variables = Object.fromEntries(
     args.env.map((pair) => [pair.slice(0, pair.indexOf('=')), pair.slice(pair.indexOf('=') + 1)]),
   );
@@ -111,13 +115,23 @@ async function playAndReport(engine: Engine, context: CommandContext, args: Suit
     sequences: names ? own.map((flows) => flows.map((read) => chooseActions(read, names))) : own,
     devices: args.devices.length > 0 ? [...new Set(args.devices)] : [context.device],
     ...{ share: args.share, retries: args.retries, continueOnFailure: workspace.continueOnFailure },
-    options: { agent: agentOptionsIn(args), acceptPictures: args.acceptPictures, output: args.testOutputDir ?? workspace.output ?? args.debugOutput },
+    options: {
+      agent: agentOptionsIn(args),
+      acceptPictures: args.acceptPictures,
+      output: args.testOutputDir ?? workspace.output ?? args.debugOutput,
+    },
   });
   const runs = entries.map(({ result }) => result);
   const begun = runs.filter(({ folder }) => folder !== null);
   const main = begun.find(isBad) ?? begun.at(-1);
   // A folder whose log could not be written has no room for reports either.
-  const reports = await writeReports(engine, entries, args, context, main && !main.logError ? main.folder : null);
+  const reports = await writeReports(
+    engine,
+    entries,
+    args,
+    context,
+    main && !main.logError ? main.folder : null,
+  );
   return { ...summarize(runs), folder: main?.folder ?? null, runs, ...reports };
 }
 

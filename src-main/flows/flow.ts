@@ -139,7 +139,16 @@ export function isPackage(app: string): boolean {
 /** Null for a position or a description, which the tree alone does not resolve. */
 export function selectorOf(target: unknown): Selector | null {
   if (!target) return null;
-  const { node, point, unit, describe, deep: _deep, exact: _exact, context: _context, ...selector } = target as FlowTarget;
+  const {
+    node,
+    point,
+    unit,
+    describe,
+    deep: _deep,
+    exact: _exact,
+    context: _context,
+    ...selector
+  } = target as FlowTarget;
   return node === undefined && !point && !unit && !describe ? selector : null;
 }
 

@@ -32,7 +32,8 @@ export async function runAsMaestro(
     throw new TapscopeError('usage', '--continuous is not offered.', {
       cure: 'Leave it out, or open the flow in the Flows pane.',
     });
-  if (args.analyze) context.progress("Warning: --analyze is a service of Maestro's cloud, and is passed over.");
+  if (args.analyze)
+    context.progress("Warning: --analyze is a service of Maestro's cloud, and is passed over.");
   const format = args.format?.toLowerCase();
   const folder = testOutputDir ?? debugOutput;
   return runFlows(engine, context, {

@@ -45,7 +45,12 @@ export async function locateDescribed(
   const all: Located[] = [];
   let observation;
   for (const key of targetKeys) {
-    const { describe: description, deep, exact = true, context: background } = (args[key] ?? {}) as FlowTarget;
+    const {
+      describe: description,
+      deep,
+      exact = true,
+      context: background,
+    } = (args[key] ?? {}) as FlowTarget;
     if (!description) continue;
     const found = await locate(engine, { description, deep, exact, policy, context: background }, context);
     args[key] = found.located.target;

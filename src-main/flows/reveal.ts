@@ -1,7 +1,8 @@
-import { sightOf } from '@main/steps/actions/scroll-search';
+import { searchShare, sightOf } from '@main/steps/actions/scroll-search';
+import { searchStroke } from '@main/steps/actions/search-stroke';
 import type { CommandContext } from '@main/steps/caller';
 import { monotonicNow } from '@shared/clock';
-import { scrollUntil } from '@shared/commands/actions';
+import { scrollUntil, type Direction } from '@shared/commands/actions';
 import { closeKeyboard } from '@shared/commands/flow-verbs';
 import type { Traits } from '@shared/commands/spec';
 import type { Observation } from '@shared/observation';
@@ -76,7 +77,8 @@ export async function reveal(
   }
   if (isHidden() && hasKeyboard(seen)) await act(closeKeyboard.name, {}, 'Close the keyboard');
   if (!scrolls || !isHidden()) return null;
-  const search = async (direction: string): Promise<string[]> => {
+  const search = async (direction: Direction): Promise<string[]> => {
+    if (!searchStroke(seen, direction, searchShare)) return [];
     const args = { element: selector, direction, timeoutMs: Math.max(0, deadline - monotonicNow()) };
     return ((await act(scrollUntil.name, args, `Scroll ${direction}`)) ?? []) as string[];
   };

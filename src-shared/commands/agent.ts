@@ -106,7 +106,10 @@ const locateArgs = z.strictObject({
 });
 
 /** With `exact`, only one element with that very label spares the model: one that holds the words may be another. */
-export const flowLocateArgs = locateArgs.extend({ exact: z.boolean().default(true), context: agentOptions.context });
+export const flowLocateArgs = locateArgs.extend({
+  exact: z.boolean().default(true),
+  context: agentOptions.context,
+});
 
 /** Throws `not-found` when neither the tree nor the model finds it. */
 export const locateElement = defineCommand<Located>()({

@@ -173,7 +173,11 @@ test.each(['secure-folder', 'work-profile'] as const)(
     await virtual.onShell('dumpsys netstats', 'Active interfaces:\n');
     await host.call(diagnose, { topic: 'network' });
     expect(await virtual.shellHistory()).toEqual(
-      expect.arrayContaining(['pm list packages -U --user 0', `am force-stop --user 0 ${SHOP}`, `pm clear --user 0 ${SHOP}`]),
+      expect.arrayContaining([
+        'pm list packages -U --user 0',
+        `am force-stop --user 0 ${SHOP}`,
+        `pm clear --user 0 ${SHOP}`,
+      ]),
     );
   },
 );

@@ -31,7 +31,11 @@ export async function locate(
   if (isInexact && policy === 'tree-only') throw matchError(found);
   const hasModel = findModel(engine, context, 'locator') !== null;
   const { by, target, conversion, node, warnings, callIds } = await ground(
-    { selector: { text: isInexact && given.context ? `${description} (Background: ${given.context})` : description } },
+    {
+      selector: {
+        text: isInexact && given.context ? `${description} (Background: ${given.context})` : description,
+      },
+    },
     observation,
     {
       policy: isInexact ? 'vision-only' : policy,

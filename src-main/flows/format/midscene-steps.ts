@@ -77,7 +77,15 @@ const act = verbOf(
     const prompt = needed(fields.instruction || fields.prompt, line, 'a prompt');
     const locate = fields.deepLocate ? 'deep' : undefined;
     return [
-      { action: 'ai', args: { prompt, locate, context: fields.context, cache: fields.cacheable === false ? false : undefined } },
+      {
+        action: 'ai',
+        args: {
+          prompt,
+          locate,
+          context: fields.context,
+          cache: fields.cacheable === false ? false : undefined,
+        },
+      },
     ];
   },
 );
@@ -222,7 +230,10 @@ const verbs = new Map<string, Verb>(
     'aiPinch Pinch': pinch,
     'aiSwipe Swipe': swipe,
     CursorMove: verbOf('direction', { direction: z.enum(['left', 'right']), times: repeat }, (fields) =>
-      Array.from({ length: fields.times ?? 1 }, () => ({ action: 'key', args: { key: `DPAD_${fields.direction.toUpperCase()}` } })),
+      Array.from({ length: fields.times ?? 1 }, () => ({
+        action: 'key',
+        args: { key: `DPAD_${fields.direction.toUpperCase()}` },
+      })),
     ),
     PullGesture: pull,
     aiAssert: verbOf('prompt', { ...reading, errorMessage: text }, ({ prompt, errorMessage, name }) => [

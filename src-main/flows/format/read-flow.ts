@@ -116,7 +116,10 @@ function refuseUnknown(root: Item): never {
     );
   const cases = entryOf(root, 'cases');
   if (cases)
-    throw new LineError(cases.line, `"cases" is for Midscene's test runner, whose steps a project defines in code. Write them as "tasks".`);
+    throw new LineError(
+      cases.line,
+      `"cases" is for Midscene's test runner, whose steps a project defines in code. Write them as "tasks".`,
+    );
   const outer = (root.kind === 'map' ? root.entries : []).find(({ item }) => entryOf(item, 'tasks'));
   const tasks = outer && entryOf(outer.item, 'tasks');
   if (tasks)
@@ -168,7 +171,8 @@ function parse(
   if (reader.problems.length > 0) reader.problems.unshift(...slipsIn(source).slice(0, 20));
   // A flow with a mistyped key must fail the job, and not be left out of it.
   const resembles =
-    ['version', 'name', 'android', 'cases'].some((key) => root && entryOf(root, key)) || root?.kind === 'list';
+    ['version', 'name', 'android', 'cases'].some((key) => root && entryOf(root, key)) ||
+    root?.kind === 'list';
   const foreign =
     root !== undefined && format === null && (!resembles || entryOf(root, 'files') !== undefined);
   return {

@@ -76,7 +76,8 @@ export async function sendRequest(
     let size = 0;
     for await (const chunk of response.body as AsyncIterable<Buffer>) {
       size += chunk.length;
-      if (size > maxBytes) throw new TapscopeError('too-large', 'The response is over 16 MiB, the limit for a script.');
+      if (size > maxBytes)
+        throw new TapscopeError('too-large', 'The response is over 16 MiB, the limit for a script.');
       chunks.push(chunk);
     }
     const status = response.statusCode;

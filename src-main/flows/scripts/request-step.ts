@@ -46,6 +46,7 @@ export async function requestAsStep(
   if (!response) throw error ? TapscopeError.from(error) : new Error('The request was not sent.');
   const next = redirected(request, response);
   if (!next) return response;
-  if (redirects === maxRedirects) throw new TapscopeError('script-failed', `${origin} redirects without end.`);
+  if (redirects === maxRedirects)
+    throw new TapscopeError('script-failed', `${origin} redirects without end.`);
   return requestAsStep(engine, context, next, { approved, optional }, redirects + 1);
 }

@@ -48,7 +48,9 @@ export const launch: ActionOf<typeof specs.launch> = {
     const name = String(step.value);
     const [, activity] = partsOf(app);
     const start = (double?: string): Promise<void> =>
-      step.sendCommand((signal) => lifecycle.launchApp(adb, name, { displayId, signal, activity, extras, double }));
+      step.sendCommand((signal) =>
+        lifecycle.launchApp(adb, name, { displayId, signal, activity, extras, double }),
+      );
     await start().catch((error: unknown) => {
       if (!/Unknown option: --ed/.test(describeError(error))) throw error;
       step.warnings.push("This Android's shell cannot pass a Double, so decimal arguments went as Float.");

@@ -5,12 +5,7 @@ import { pushFile } from '@main/device/apps/files';
 import { mockLocation } from '@main/device/controls/mock-location';
 import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
-import {
-  controlLabels,
-  readControls,
-  setControl,
-  type ControlName,
-} from '@shared/commands/controls';
+import { controlLabels, readControls, setControl, type ControlName } from '@shared/commands/controls';
 import type * as verbs from '@shared/commands/flow-verbs';
 import { TapscopeError } from '@shared/errors';
 import type { Rotation } from '@shared/geometry/spaces';
@@ -92,7 +87,8 @@ export const travel: ActionOf<typeof verbs.travel> = {
         atEnd.set('location', () => each(mockLocation.stop));
         await each(mockLocation.enable, signal);
       }
-      const goTo = (place: number[]): Promise<unknown> => each(mockLocation.goTo(place.join()), step.context.signal);
+      const goTo = (place: number[]): Promise<unknown> =>
+        each(mockLocation.goTo(place.join()), step.context.signal);
       for (const [index, to] of points.entries()) {
         const from = points[index - 1] ?? to;
         const [startedAt, ms] = [monotonicNow(), (1000 * metresBetween(from, to)) / speed];

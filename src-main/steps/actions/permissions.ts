@@ -28,13 +28,18 @@ const allFiles = 'MANAGE_EXTERNAL_STORAGE';
 
 const short = (name: string): string => name.replace('android.permission.', '');
 const full = (name: string): string => (name.includes('.') ? name : `android.permission.${name}`);
-const membersOf = (name: string): string[] => (Object.hasOwn(groups, name) && groups[name]?.split(' ')) || [name];
+const membersOf = (name: string): string[] =>
+  (Object.hasOwn(groups, name) && groups[name]?.split(' ')) || [name];
 
 /**
  * As Maestro does it: a refusal, which is the default on Xiaomi and OPPO, only warns, and nothing is put back
  * afterwards, since a revocation kills the app.
  */
-async function setLeniently(step: Step, app: string, { all, ...named }: Record<string, string>): Promise<void> {
+async function setLeniently(
+  step: Step,
+  app: string,
+  { all, ...named }: Record<string, string>,
+): Promise<void> {
   const { adb } = step.phone;
   const { signal } = step.context;
   const listing = await adb.run(['dumpsys', 'package', app], { signal }).then(
@@ -67,7 +72,8 @@ async function setLeniently(step: Step, app: string, { all, ...named }: Record<s
     if (exitCode || /Exception|Error/.test(stdout + stderr)) refused.push(short(name));
     else step.markSent();
   }
-  if (refused.length > 0) step.warnings.push(`The phone refused to change ${refused.join(', ')}, so the app may ask.`);
+  if (refused.length > 0)
+    step.warnings.push(`The phone refused to change ${refused.join(', ')}, so the app may ask.`);
 }
 
 export const permissions: ActionOf<typeof verbs.permissions> = {
@@ -75,13 +81,21 @@ export const permissions: ActionOf<typeof verbs.permissions> = {
     if (lenient) return setLeniently(step, app, given);
     const { context } = step;
     const hasGroup = Object.keys(given).some((name) => Object.hasOwn(groups, name));
-    const asked = hasGroup ? (await context.call(readAppSettings, { package: app }, partOf(step))).permissions : [];
+    const asked = hasGroup
+      ? (await context.call(readAppSettings, { package: app }, partOf(step))).permissions
+      : [];
     const entries = Object.entries(given).flatMap(([name, value]) => {
-      const kept = membersOf(name).filter((member) => asked.some((each) => !each.fixed && each.name === full(member)));
+      const kept = membersOf(name).filter((member) =>
+        asked.some((each) => !each.fixed && each.name === full(member)),
+      );
       const answer = value === 'allow' ? 'allow' : 'deny';
       return (kept.length > 0 ? kept : membersOf(name)).map((member) => [member, answer] as const);
     });
-    await context.call(setAppPermissions, { package: app, permissions: Object.fromEntries(entries) }, partOf(step));
+    await context.call(
+      setAppPermissions,
+      { package: app, permissions: Object.fromEntries(entries) },
+      partOf(step),
+    );
     step.markSent();
   },
 };

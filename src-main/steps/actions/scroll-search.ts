@@ -4,6 +4,7 @@ import { monotonicNow } from '@shared/clock';
 import { soughtBy, type Direction, type scrollUntil as spec } from '@shared/commands/actions';
 import { TapscopeError } from '@shared/errors';
 import { centre, pointWithin, wholeScreen } from '@shared/geometry/bounds';
+import { opposite, type Stroke } from '@shared/geometry/gestures';
 import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
 import { sight } from '@shared/tree/hit-test';
@@ -15,10 +16,11 @@ import { describeNode } from '@shared/tree/nodes';
 import { describeSelector, type Selector } from '@shared/tree/selector';
 import type { ActionOf } from '../perform';
 import type { Step } from '../step';
-import { scrollArea, scrollOnce } from './scrolling';
-import { isVertical } from './touch';
+import { scrollArea, scrollOnce, targetOf } from './scrolling';
+import { searchStroke } from './search-stroke';
+import { isVertical, towardsEdge } from './touch';
 
-const searchShare = 0.7;
+export const searchShare = 0.7;
 /** For a stroke that flings, begins elsewhere, or only has to bring in what is already in sight. */
 const shortShare = 0.4;
 /** As many as Maestro spends on centring. */
@@ -59,14 +61,14 @@ function towards({ bounds }: UiNode, list: Bounds, direction: Direction): Direct
   return at.x < middle.x ? 'left' : 'right';
 }
 
-/** Scrolls and looks. Resolves to whether the list moved. */
-async function advance(
-  step: Step,
-  seeks: boolean,
-  stroke: () => Promise<unknown>,
-  seen: Observation,
-): Promise<boolean> {
-  await stroke();
+/** Maestro's, from the middle of the screen. */
+function fromMiddle(direction: Direction, { input }: DisplayGeometry): Stroke {
+  const middle = centre(wholeScreen(input));
+  return [middle, towardsEdge(middle, opposite[direction], input)];
+}
+
+/** Looks after a stroke. Resolves to whether the list moved. */
+async function hasMoved(step: Step, seeks: boolean, seen: Observation): Promise<boolean> {
   await step.settle();
   const now = (step.after = await step.look({ tree: seeks || 'optional', picture: !seeks }));
   const moved =
@@ -114,12 +116,14 @@ export const scrollUntil: ActionOf<typeof spec> = {
       if (isSpent) return conclude(false, `Gave up after ${scrolls} scrolls ${direction}.`);
 
       const way = node
-        ? towards(node, scrollArea(step, direction, seen.tree, seen.geometry), direction)
+        ? towards(node, scrollArea(direction, seen.tree, seen.geometry, targetOf(step)), direction)
         : direction;
       const share = node || aside || flingMs ? shortShare : searchShare;
-      const stroke = (): Promise<number> =>
-        scrollOnce(step, way, share, seen, { aside, flingMs: node ? undefined : flingMs });
-      deadStrokes = (await advance(step, selector !== null, stroke, seen)) ? 0 : deadStrokes + 1;
+      const asMaestro = flingMs && !node && !aside ? fromMiddle(way, seen.geometry) : undefined;
+      const stroke = step.options.search ? searchStroke(seen, way, share, aside) : asMaestro;
+      if (stroke === null) return conclude(false, 'No stroke is sure only to scroll.');
+      await scrollOnce(step, way, share, seen, { aside, stroke, flingMs: node ? undefined : flingMs });
+      deadStrokes = (await hasMoved(step, selector !== null, seen)) ? 0 : deadStrokes + 1;
       if (deadStrokes > 0) aside = !aside;
       seen = step.after ?? seen;
     }

@@ -1,8 +1,15 @@
 import type * as specs from '@shared/commands/actions';
 import type { Direction } from '@shared/commands/actions';
 import { area, centre, contains, intersect, pointWithin, wholeScreen } from '@shared/geometry/bounds';
-import { dragPath, flickPath, opposite, strokeShares, strokeThrough } from '@shared/geometry/gestures';
-import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
+import {
+  dragPath,
+  flickPath,
+  opposite,
+  strokeShares,
+  strokeThrough,
+  type Stroke,
+} from '@shared/geometry/gestures';
+import type { Bounds, DisplayGeometry, Point } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
 import type { UiTree } from '@shared/tree/model';
 import type { ActionOf } from '../perform';
@@ -11,40 +18,49 @@ import { areaOf, isVertical, sendGesture, shareOf } from './touch';
 
 const strokeMs = 300;
 
-/** The list that holds the step's target, or else the largest one, less what the keyboard covers. */
-export function scrollArea(
-  step: Step,
+/** The list that holds the point, or else the largest one. */
+export function listAt(
   direction: Direction,
   tree: UiTree | null | undefined,
-  geometry: DisplayGeometry,
-): Bounds {
-  const screen = wholeScreen(geometry.input);
-  const at = step.targets[0]?.conversion.input;
-  const vertical = isVertical(direction);
+  { input }: DisplayGeometry,
+  at?: Point<'input'>,
+): Bounds | undefined {
+  const screen = wholeScreen(input);
   const lists = (tree?.nodes ?? [])
-    .filter((node) => node.scrollable && !(vertical && /Horizontal|Spinner/.test(node.class)))
+    .filter((node) => node.scrollable && !(isVertical(direction) && /Horizontal|Spinner/.test(node.class)))
     .flatMap(({ bounds }) => [intersect(bounds, screen)].filter((shown) => shown !== null))
     .filter((bounds) => (at ? contains(bounds, at) : area(bounds) * 8 > area(screen)))
     .sort((a, b) => area(a) - area(b));
-  const list = (at ? lists[0] : lists.at(-1)) ?? screen;
-  const keyboard = geometry.systemAreas?.find(({ kind }) => kind === 'keyboard');
-  return (keyboard && intersect(list, [0, 0, screen[2], keyboard.bounds[1]])) ?? list;
+  return lists.at(at ? 0 : -1);
 }
 
-/** One stroke, by default with no fling. `aside` moves it off the middle of the list. Resolves to its length in pixels. */
+/** That list, or else the screen, less what the keyboard covers. */
+export function scrollArea(...where: Parameters<typeof listAt>): Bounds {
+  const { input, systemAreas } = where[2];
+  const list = listAt(...where) ?? wholeScreen(input);
+  const keyboard = systemAreas?.find(({ kind }) => kind === 'keyboard');
+  return (keyboard && intersect(list, [0, 0, input.width, keyboard.bounds[1]])) ?? list;
+}
+
+export const targetOf = ({ targets }: Step): Point<'input'> | undefined => targets[0]?.conversion.input;
+
+/**
+ * One stroke, by default with no fling. `aside` moves it off the middle of the list, and `stroke` gives it outright.
+ * Resolves to its length in pixels.
+ */
 export async function scrollOnce(
   step: Step,
   direction: Direction,
   share: number,
   seen: Observation | null,
-  { aside, flingMs }: { aside?: boolean; flingMs?: number } = {},
+  { aside, flingMs, stroke }: { aside?: boolean; flingMs?: number; stroke?: Stroke } = {},
 ): Promise<number> {
   await step.hold();
   const geometry = seen?.geometry ?? step.geometry ?? (await step.phone.geometry());
-  const list = scrollArea(step, direction, seen?.tree, geometry);
+  const list = scrollArea(direction, seen?.tree, geometry, targetOf(step));
   const lane = aside ? pointWithin(list, isVertical(direction) ? [0.2, 0.5] : [0.5, 0.2]) : centre(list);
-  const through = step.targets[0]?.conversion.input ?? lane;
-  const [from, to] = strokeThrough(through, opposite[direction], share, list, geometry.input);
+  const [from, to] =
+    stroke ?? strokeThrough(targetOf(step) ?? lane, opposite[direction], share, list, geometry.input);
   step.geometry = geometry;
   await sendGesture(step, [flingMs ? flickPath(from, to, flingMs) : dragPath(from, to, strokeMs)]);
   return Math.abs(to.x - from.x) + Math.abs(to.y - from.y);
@@ -58,7 +74,7 @@ export const scroll: ActionOf<typeof specs.scroll> = {
   perform: async ({ direction, pages, dp }, step) => {
     const geometry = (step.geometry ??= await step.phone.geometry());
     const far = dp
-      ? shareOf(dp, direction, scrollArea(step, direction, step.before?.tree, geometry), step)
+      ? shareOf(dp, direction, scrollArea(direction, step.before?.tree, geometry, targetOf(step)), step)
       : pages;
     for (const share of strokeShares(far)) await scrollOnce(step, direction, share, step.before);
   },

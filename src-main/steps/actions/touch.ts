@@ -101,7 +101,7 @@ export const pinch: ActionOf<typeof specs.pinch> = {
 };
 
 /** Maestro's swipes end a tenth of the screen from its edge. */
-function towardsEdge(from: Point<'input'>, direction: specs.Direction, screen: Size): Point<'input'> {
+export function towardsEdge(from: Point<'input'>, direction: specs.Direction, screen: Size): Point<'input'> {
   const share = direction === 'up' || direction === 'left' ? 0.1 : 0.9;
   const edge = pointWithin(wholeScreen(screen), [share, share]);
   return isVertical(direction) ? point('input', from.x, edge.y) : point('input', edge.x, from.y);

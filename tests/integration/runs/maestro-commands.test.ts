@@ -203,7 +203,9 @@ describe('as in Maestro', () => {
     const lines = await heard(/^(appops|am start)/, (line) =>
       line.includes('--ed') ? 'java.lang.IllegalArgumentException: Unknown option: --ed' : undefined,
     );
-    expect(await finished('- launchApp: { arguments: { rate: 1.5, whole: 2.0, count: 2 } }')).toContain('Float');
+    expect(await finished('- launchApp: { arguments: { rate: 1.5, whole: 2.0, count: 2 } }')).toContain(
+      'Float',
+    );
     expect(lines).toEqual([
       expect.stringMatching(/^appops set .*--uid com.example.shop MANAGE_EXTERNAL_STORAGE allow$/),
       expect.stringContaining('--ed rate 1.5 --ed whole 2 --ei count 2'),
@@ -250,8 +252,14 @@ describe('as in Maestro', () => {
 
 describe('tapscope test', () => {
   const files = {
-    '.maestro/a.yaml': maestro('- launchApp', 'name: Opens\ntags: [smoke, quick]\nproperties: { junitId: T-1, owner: qa }\n'),
-    '.maestro/b.yaml': maestro('- assertTrue: ${WHO === "bob"}', 'tags: [smoke]\nproperties: { junitClassname: shop.B }\n'),
+    '.maestro/a.yaml': maestro(
+      '- launchApp',
+      'name: Opens\ntags: [smoke, quick]\nproperties: { junitId: T-1, owner: qa }\n',
+    ),
+    '.maestro/b.yaml': maestro(
+      '- assertTrue: ${WHO === "bob"}',
+      'tags: [smoke]\nproperties: { junitClassname: shop.B }\n',
+    ),
     '.maestro/c.yaml': maestro('- back', 'tags: [smoke, slow]\n'),
   };
 
@@ -262,13 +270,26 @@ describe('tapscope test', () => {
     expect(code, stderr).toBe(1);
     const parser = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '' });
     const suite = parser.parse(readFileSync(join(cwd, 'r.xml'))).testsuites.testsuite;
-    expect(suite).toMatchObject({ name: 'Test Suite', device: phone.address, tests: '2', failures: '1', skipped: '0' });
+    expect(suite).toMatchObject({
+      name: 'Test Suite',
+      device: phone.address,
+      tests: '2',
+      failures: '1',
+      skipped: '0',
+    });
     const property = [
       { name: 'owner', value: 'qa' },
       { name: 'tags', value: 'smoke, quick' },
     ];
     expect(suite.testcase).toMatchObject([
-      { id: 'T-1', name: 'Opens', classname: 'Opens', file: '.maestro/a.yaml', status: 'SUCCESS', properties: { property } },
+      {
+        id: 'T-1',
+        name: 'Opens',
+        classname: 'Opens',
+        file: '.maestro/a.yaml',
+        status: 'SUCCESS',
+        properties: { property },
+      },
       { id: 'b', name: 'b', classname: 'shop.B', status: 'ERROR', failure: {} },
     ]);
     expect(existsSync(join(cwd, 'debug/report.html'))).toBe(true);

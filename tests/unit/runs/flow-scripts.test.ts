@@ -111,7 +111,10 @@ test('a request has no content type unless it is given, and a repeated header co
     response.setHeader('Set-Cookie', ['a=1', 'b=2']).end(String(headers['content-type']));
   });
   const post = (more: object) => sendRequest({ url, method: 'POST', ...more }, { env: {}, signal });
-  expect(await post({ body: '{}' })).toMatchObject({ body: 'undefined', headers: { 'set-cookie': 'a=1,b=2' } });
+  expect(await post({ body: '{}' })).toMatchObject({
+    body: 'undefined',
+    headers: { 'set-cookie': 'a=1,b=2' },
+  });
   expect((await post({ body: '{}', headers: { 'Content-Type': 'a/b' } })).body).toBe('a/b');
   expect((await post({ multipartForm: { a: 1 } })).body).toMatch(/^multipart\/form-data; boundary=/);
 });
@@ -124,5 +127,7 @@ test("a request goes through the environment's proxy", async () => {
     origin.server.emit('connection', socket);
   });
   const network = { env: { HTTP_PROXY: proxy.url }, signal };
-  expect((await sendRequest({ url: 'http://api.localhost/', method: 'GET' }, network)).body).toBe('for api.localhost');
+  expect((await sendRequest({ url: 'http://api.localhost/', method: 'GET' }, network)).body).toBe(
+    'for api.localhost',
+  );
 });

@@ -280,7 +280,10 @@ test("a workspace's patterns reach into a hidden folder", async () => {
 test('a key that Maestro drops under inputText is a warning', () => {
   const { flow, outline } = read(maestro('- inputText: { text: Ada, id: name }'));
   expect(flow.steps).toMatchObject([{ args: { text: 'Ada' } }]);
-  expect(outline).toMatchObject({ problems: [], warnings: [expect.stringMatching(/^Line 3: .*"id" does nothing/)] });
+  expect(outline).toMatchObject({
+    problems: [],
+    warnings: [expect.stringMatching(/^Line 3: .*"id" does nothing/)],
+  });
 });
 
 describe('Midscene 1.13', () => {

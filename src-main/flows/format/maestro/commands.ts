@@ -221,7 +221,12 @@ const launchApp = command(
 
 /** To Maestro it is no error that the app is not installed. */
 const onApp = (action: string, key: string): Command =>
-  command('appId', { appId: text }, ({ appId }, { app }) => [{ action, args: { [key]: appId ?? app } }], true);
+  command(
+    'appId',
+    { appId: text },
+    ({ appId }, { app }) => [{ action, args: { [key]: appId ?? app } }],
+    true,
+  );
 
 const typing = (typed: string): Part[] => [{ action: 'type', args: { text: typed } }];
 

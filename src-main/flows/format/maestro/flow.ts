@@ -25,7 +25,13 @@ const nested = z.unknown().optional();
 const env = z.record(z.string(), z.string()).optional();
 const common = { label: text, optional: z.boolean().optional() };
 
-const headSchema = z.object({ appId: text, name: text, tags: z.array(z.string()).optional(), env, properties: env });
+const headSchema = z.object({
+  appId: text,
+  name: text,
+  tags: z.array(z.string()).optional(),
+  env,
+  properties: env,
+});
 
 const blockSchemas = {
   runFlow: z.strictObject({ ...common, file: text, env, commands: nested, when: nested }),
@@ -139,8 +145,13 @@ function withoutDropped(item: Item, verb: string, reader: Reader): Item {
   const others = withoutKeys(item, ['text', 'label', 'optional']);
   if (verb !== 'inputText' || others.kind !== 'map') return item;
   for (const { key, line } of others.entries)
-    reader.warnings.push(`Line ${line}: As in Maestro, "${key}" does nothing: inputText types where the focus is.`);
-  return withoutKeys(item, others.entries.map(({ key }) => key));
+    reader.warnings.push(
+      `Line ${line}: As in Maestro, "${key}" does nothing: inputText types where the focus is.`,
+    );
+  return withoutKeys(
+    item,
+    others.entries.map(({ key }) => key),
+  );
 }
 
 function readCommand(item: Item, reader: Reader, app: string): FlowStep {
@@ -182,7 +193,10 @@ export function readMaestro(source: string, name: string, reader: Reader): Flow 
   const app = head.appId;
   if (app === undefined) throw new LineError(config.line, 'A Maestro flow needs "appId".');
   const unread = rest.find(({ kind }) => kind !== 'empty');
-  if (unread) reader.warnings.push(`Line ${unread.line}: Maestro reads nothing after a second "---", so this does not run.`);
+  if (unread)
+    reader.warnings.push(
+      `Line ${unread.line}: Maestro reads nothing after a second "---", so this does not run.`,
+    );
   return {
     ...emptyFlow(head.name ?? name, 'maestro'),
     app,

@@ -33,11 +33,11 @@ const ACTIONS = [
   { work: 'Tree', words: ['tree'], tool: 'inspect', args: {} },
   {
     work: 'Check',
-    words: ['assert', '--text-present', 'Wi-Fi'],
+    words: ['assert', '--text-absent', 'Error'],
     tool: 'assert',
     path: '/commands/assert',
     name: 'assert',
-    args: { textPresent: 'Wi-Fi' },
+    args: { textAbsent: 'Error' },
   },
 ];
 

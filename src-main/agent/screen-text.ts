@@ -209,7 +209,10 @@ export function hasRemoteFocus(tree: UiTree): boolean {
 }
 
 /** The screen as a model reads it, with everything that it cannot see said outright. */
-export function describeScreen({ tree, geometry, foreground, picture, outdated }: Observation): string {
+export function describeScreen(
+  { tree, geometry, foreground, picture, outdated }: Observation,
+  { firstNumber = 0, keeps }: { firstNumber?: number; keeps?: (node: UiNode) => boolean } = {},
+): string {
   const lines = [`App in front: ${foreground?.package ?? 'unknown'}`];
   if (geometry.systemAreas?.some(({ kind }) => kind === 'keyboard')) lines.push('The keyboard is open.');
   if (picture?.blank)
@@ -217,7 +220,7 @@ export function describeScreen({ tree, geometry, foreground, picture, outdated }
   if (!tree) return lines.join('\n');
   const problem = treeProblem(tree);
   if (problem) return [...lines, problem].join('\n');
-  const nodes = listedNodes(tree, geometry);
+  const nodes = listedNodes(tree, geometry).filter((node) => keeps?.(node) ?? true);
   const listed = linesOf(tree, nodes.slice(0, maxListed), geometry);
   if (hasDialog(tree, geometry, foreground?.package))
     lines.push('A dialog or menu is on top. Answer or close it to reach what is behind.');
@@ -227,11 +230,11 @@ export function describeScreen({ tree, geometry, foreground, picture, outdated }
   for (const { node, text } of listed) {
     const hasChanged = outdated && contains(outdated, centre(node.bounds)) && !node.scrollable;
     const remark = hasChanged ? 'before your last action' : obstacleOf(tree, node, geometry);
-    lines.push(`[${node.index}] ${text}${remark ? ` (${remark})` : ''}`);
+    lines.push(`[${firstNumber + node.index}] ${text}${remark ? ` (${remark})` : ''}`);
   }
   const { focused } = summarizeFocus(tree);
   if (focused && hasRemoteFocus(tree))
-    lines.push(`Focus is on [${focused.node}] ${shorten(JSON.stringify(focused.labels), 400)}`);
+    lines.push(`Focus is on [${firstNumber + focused.node}] ${shorten(JSON.stringify(focused.labels), 400)}`);
   if (nodes.length > maxListed) {
     lines.push(
       `The list is truncated: ${nodes.length - maxListed} more elements can be named by their text.`,

@@ -21,6 +21,14 @@ export const describeApi = defineCommand<OfferedCommand[]>()({
   offeredTo: ['api'],
 });
 
+export const screenAfterStep = defineCommand<string>()({
+  name: 'api.screen',
+  description: 'Say what changed since this client last saw the screen, and list it',
+  args: z.strictObject({}),
+  risk: 'read',
+  offeredTo: ['api'],
+});
+
 export const saveShot = defineCommand<ToolResult>()({
   name: 'shots.save',
   description: 'Save a screenshot or a long screenshot in the data folder',

@@ -4,7 +4,7 @@ import { checkSchema } from '../steps';
 import { maxTextLength } from './actions';
 import { longshotArgs } from './longshot';
 import { defineCommand, type CommandSpec, type Risk } from './spec';
-import { toolActionShape } from './tool-actions';
+import { toolActionShape, toolTargetShape } from './tool-actions';
 
 export type ToolResult = Record<string, unknown>;
 export type ToolSpec<Shape extends z.ZodRawShape> = CommandSpec<
@@ -79,7 +79,7 @@ export const phoneLongshot = defineTool(
 export const phoneInspect = defineTool(
   'inspect',
   'read',
-  'The elements on the screen, each with text, desc, id, clickable, bounds in pixels, and "at": its middle from 0 to 1',
+  'The elements on the screen, numbered. The structured result has each one\'s text, desc, id, clickable, bounds in pixels, and "at": its middle from 0 to 1',
   {
     filter: z.string().max(500).optional().describe('A part of a text, description or id'),
     all: z.boolean().default(false).describe('Also containers with no label that take no input'),
@@ -90,19 +90,32 @@ export const phoneAction = defineTool(
   'action',
   'input',
   'Act on the phone. Coordinates run from 0 to 1. "sent" says that input left; "verified" that a check held, and is null when unknown',
-  { ...toolActionShape, human },
+  {
+    ...toolActionShape,
+    action: toolActionShape.action.optional(),
+    actions: z
+      .array(z.strictObject(toolActionShape))
+      .min(1)
+      .max(50)
+      .optional()
+      .describe(
+        'In place of action: several, done in order until one fails. Name by label what a later screen shows',
+      ),
+    human,
+  },
 );
 
 export const phoneKeyboard = defineTool(
   'keyboard',
   'input',
-  'Type any text into the field that has focus, and read it back. ${NAME} types a secret that the user has shared',
+  'Type any text into a field, by default the one that has focus, and read it back. ${NAME} types a secret that the user has shared',
   {
     text,
     mode: z
       .enum(['cursor', 'replace', 'append'])
-      .default('cursor')
-      .describe('At the cursor, in place of the content, or after it'),
+      .optional()
+      .describe('By default replace for a field that is named, and otherwise cursor'),
+    ...toolTargetShape,
     submit: z.boolean().optional().describe('Press Enter afterwards'),
     secret: z.boolean().optional().describe('Mask the text in logs'),
     check,

@@ -15,26 +15,35 @@ export const toolActions = new Map(
 
 const unitPoint = z.array(z.number()).length(2);
 
+export const toolTargetShape = {
+  label: z.string().min(1).optional().describe("An element's text, in place of at"),
+  ...selectorSchema.pick({ id: true, kind: true, nth: true }).shape,
+  node: z.int().min(0).optional().describe("An element's number in the list, in place of at"),
+};
+
 export const toolActionShape = {
   action: z.enum([...toolActions.keys()]),
   at: unitPoint.optional().describe('[x, y] for tap, long_press, scroll and wheel'),
   nx: z.number().optional().describe('With ny, in place of at'),
   ny: z.number().optional(),
-  label: z.string().min(1).optional().describe("An element's text, in place of at"),
-  ...selectorSchema.pick({ id: true, kind: true, nth: true }).shape,
-  node: z.int().min(0).optional().describe('A node of the last phone_inspect, in place of at'),
+  ...toolTargetShape,
   from: unitPoint.optional().describe('For drag'),
   to: unitPoint.optional().describe('For drag'),
   ms: z.int().min(0).max(600_000).optional().describe('For long_press (600), drag (300) and wait'),
   pages: z.number().optional().describe('For scroll: screens, positive is down (1)'),
   notches: z.number().optional().describe('For wheel: positive is down'),
   key: z.union([z.string(), z.int()]).optional().describe('BACK, HOME, ENTER, APP_SWITCH, WAKEUP and so on'),
-  text: z.string().max(maxTextLength).optional().describe('For text: typed at the cursor'),
+  text: z
+    .string()
+    .max(maxTextLength)
+    .optional()
+    .describe('For text: replaces that of the field named, or is typed at the cursor'),
+  submit: z.boolean().optional().describe('For text: press Enter afterwards'),
   package: z.string().min(1).max(500).optional().describe('For launch'),
   check: checkSchema.optional().describe('What must hold afterwards'),
 };
 
-type ToolAction = z.output<z.ZodObject<typeof toolActionShape>>;
+export type ToolAction = z.output<z.ZodObject<typeof toolActionShape>>;
 
 /** The arguments that have another name in the flat form. */
 const flatNames: Record<string, string> = {
@@ -46,7 +55,16 @@ const defined = (fields: object): Record<string, unknown> =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 const unit = ([x = NaN, y = NaN]: number[]): Target => ({ unit: [x, y] });
 
-function targetOf({ at, nx, ny, label, id, kind, nth, node }: ToolAction): Target | undefined {
+export function targetOf({
+  at,
+  nx,
+  ny,
+  label,
+  id,
+  kind,
+  nth,
+  node,
+}: Partial<ToolAction>): Target | undefined {
   if ((nx === undefined) !== (ny === undefined)) throw new TapscopeError('usage', 'Give nx and ny together.');
   if ([at, nx, label ?? id, node].filter((place) => place !== undefined).length > 1)
     throw new TapscopeError('usage', 'The action names more than one place.', {

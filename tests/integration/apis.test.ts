@@ -42,8 +42,14 @@ function statusWith(headers: Record<string, string>) {
 }
 
 async function tool(name: string, args: Record<string, unknown> = {}) {
-  const { content, isError } = (await mcp.callTool({ name, arguments: args })) as any;
-  return { isError, images: content.slice(1), ...JSON.parse(content[0].text) };
+  const { content, isError, structuredContent } = (await mcp.callTool({ name, arguments: args })) as any;
+  const images = content.filter(({ type }) => type === 'image');
+  return {
+    isError,
+    images,
+    shown: content.at(-1).text,
+    ...(structuredContent ?? JSON.parse(content[0].text)),
+  };
 }
 
 async function sizeOf(bytes: Uint8Array) {
@@ -286,6 +292,46 @@ describe('MCP, through the host that is already running', () => {
     await tool('phone_clipboard', { text: 'from MCP' });
     expect((await phone.state()).clipboard).toBe('from MCP');
     expect(await post('/owner')).toMatchObject({ driver: 'MCP agent' });
+  });
+
+  test('a step answers with what changed and the new list, whose numbers the next step takes', async () => {
+    await phone.open('SignInActivity');
+    const numberOf = (list: string, line: string) => Number(new RegExp(`\\[(\\d+)] ${line}`).exec(list)![1]);
+    const { shown } = await tool('phone_inspect');
+    const typed = await tool('phone_keyboard', { text: 'ada@example.com', node: numberOf(shown, 'field') });
+    expect(typed).toMatchObject({
+      verified: true,
+      shown: expect.stringMatching(/^Now: .*"ada@example.com"/),
+    });
+    const home = await tool('phone_action', { action: 'key', key: 'HOME' });
+    expect(home.shown).toMatch(/^This is another screen/);
+    const opened = await tool('phone_action', {
+      action: 'tap',
+      node: numberOf(home.shown, 'button "Settings"'),
+    });
+    expect(opened.shown).toContain('"Bluetooth"');
+  });
+
+  test('several actions go in one call, are all checked first, and end at a failure', async () => {
+    const back = { action: 'key', key: 'BACK' };
+    const wrong = await tool('phone_action', { actions: [back, { action: 'drag', from: [0, 0] }] });
+    expect([wrong.error.code, await phone.keys()]).toEqual(['usage', []]);
+    const fails = { action: 'key', key: 'HOME', check: { textPresent: 'Nowhere', timeoutMs: 0 } };
+    const result = await tool('phone_action', { actions: [back, fails, back] });
+    expect(result).toMatchObject({
+      isError: true,
+      sent: true,
+      notBegun: 1,
+      steps: [{ ok: true }, { ok: false }],
+    });
+    expect(await phone.keys()).toEqual([4, 3]);
+  });
+
+  test('its schemas keep to what every provider takes', async () => {
+    const schemas = JSON.stringify((await mcp.listTools()).tools.map(({ inputSchema }) => inputSchema));
+    expect(schemas).not.toMatch(
+      /\\p\{|"(\$ref|\$defs|oneOf|allOf|const|propertyNames|exclusiveM\w+|prefixItems)":/,
+    );
   });
 
   test('a picture is image content, and a blank one is named instead (scrcpy 2747)', async () => {

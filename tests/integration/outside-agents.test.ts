@@ -27,8 +27,14 @@ async function connect() {
 }
 
 async function tool(name: string, args: Record<string, unknown> = {}, client = mcp) {
-  const { content, isError } = (await client.callTool({ name, arguments: args })) as any;
-  return { isError, images: content.slice(1), ...JSON.parse(content[0].text) };
+  const { content, isError, structuredContent } = (await client.callTool({ name, arguments: args })) as any;
+  const images = content.filter(({ type }) => type === 'image');
+  return {
+    isError,
+    images,
+    shown: content.at(-1).text,
+    ...(structuredContent ?? JSON.parse(content[0].text)),
+  };
 }
 
 async function post(path: string, body: object = {}, session = 'script') {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { implement, type Command } from '../command';
+import { z } from 'zod';
+import { implement, type Command, type CommandContext } from '../command';
 import type { Services } from '../services';
 import { input, launch, typeText } from '@shared/commands/actions';
 import { readClipboard, writeClipboard } from '@shared/commands/clipboard';
@@ -13,24 +14,43 @@ import {
   phoneOpen,
   phonePreset,
 } from '@shared/commands/phone-tools';
-import { fromToolAction } from '@shared/commands/tool-actions';
-import { TapscopeError } from '@shared/errors';
+import { fromToolAction, targetOf, type ToolAction } from '@shared/commands/tool-actions';
+import { TapscopeError, toErrorInfo } from '@shared/errors';
 import { apiSettings } from '@shared/settings/api';
 import type { StepResult } from '@shared/steps';
-import { summariseStep } from './results';
+import { summariseStep, summariseSteps } from './results';
 
 /** MCP hosts refuse a picture with a longer side. */
 const mcpImageSide = 2000;
 
+function prepare(given: ToolAction): (context: CommandContext) => Promise<StepResult> {
+  const { spec, args } = fromToolAction(given);
+  const { error } = spec.args.safeParse(args);
+  if (error)
+    throw new TapscopeError('usage', `Wrong arguments for ${given.action}. ${z.prettifyError(error)}`);
+  const { text = '', submit, check } = given;
+  // With no field named, a text goes in at the cursor.
+  if (spec.traits?.types && !args.target) return (context) => context.call(typeText, { text, submit, check });
+  return (context) => context.call(spec, args) as Promise<StepResult>;
+}
+
 export function createActingTools({ settings }: Services): Command[] {
   return [
-    implement(phoneAction, async (given, context) => {
-      const { spec, args } = fromToolAction(given);
-      // With no field named, a text goes in at the cursor.
-      const result = await (spec.traits?.types && !args.target
-        ? context.call(typeText, { text: String(args.text), check: given.check })
-        : context.call(spec, args));
-      return summariseStep(result as StepResult);
+    implement(phoneAction, async ({ action, actions, human: _human, ...fields }, context) => {
+      if (action && !actions) return summariseStep(await prepare({ action, ...fields })(context));
+      if (action || !actions || Object.keys(fields).length > 0) {
+        throw new TapscopeError('usage', 'Give "action" with its fields, or else "actions" alone.');
+      }
+      // All are checked before any is done.
+      const planned = actions.map(prepare);
+      const results: StepResult[] = [];
+      for (const perform of planned) {
+        const result = await perform(context).catch((error: unknown) => toErrorInfo(error));
+        if ('code' in result) return summariseSteps(results, planned.length, result);
+        results.push(result);
+        if (result.status !== 'done') break;
+      }
+      return summariseSteps(results, planned.length);
     }),
     implement(phoneOpen, async ({ package: name, waitMs }, context) => {
       const app = name ?? settings.get(apiSettings).launchPkg;
@@ -42,11 +62,19 @@ export function createActingTools({ settings }: Services): Command[] {
       if (result.status === 'done') await sleep(waitMs, undefined, { signal: context.signal });
       return summariseStep(result);
     }),
-    implement(phoneKeyboard, async ({ mode, human: _human, ...args }, context) =>
-      summariseStep(
-        await (mode === 'cursor' ? context.call(typeText, args) : context.call(input, { ...args, mode })),
-      ),
-    ),
+    implement(phoneKeyboard, async ({ text, mode, submit, secret, check, ...place }, context) => {
+      const [args, target] = [{ text, submit, secret, check }, targetOf(place)];
+      if (target && mode === 'cursor') {
+        throw new TapscopeError('usage', 'Tapping a field moves its cursor.', {
+          cure: 'Give the mode replace or append, or name no field.',
+        });
+      }
+      return summariseStep(
+        await (mode === 'cursor' || !(mode ?? target)
+          ? context.call(typeText, args)
+          : context.call(input, { ...args, mode: mode ?? 'replace', target })),
+      );
+    }),
     implement(phoneClipboard, ({ text }, context) =>
       text === undefined ? context.call(readClipboard, {}) : context.call(writeClipboard, { text }),
     ),

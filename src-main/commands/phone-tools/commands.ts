@@ -2,6 +2,7 @@ import { implement, type Command } from '../command';
 import type { Services } from '../services';
 import { describeApi } from '@shared/commands/api';
 import { createActingTools } from './act';
+import { createInspectingTools } from './inspect';
 import { createLookingTools } from './look';
 import { describeCommands } from './offered';
 import { createShotCommands } from './shots';
@@ -10,7 +11,8 @@ import { createStateTools } from './state';
 export function createToolCommands(services: Services): Command[] {
   return [
     ...createStateTools(services),
-    ...createLookingTools(services),
+    ...createLookingTools(),
+    ...createInspectingTools(services),
     ...createActingTools(services),
     ...createShotCommands(services),
     implement(describeApi, () => describeCommands(services.table.specs('api'))),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { describeApi, type OfferedCommand } from '@shared/commands/api';
+import { describeApi, screenAfterStep, type OfferedCommand } from '@shared/commands/api';
 import type { CommandSpec } from '@shared/commands/spec';
 import { TapscopeError } from '@shared/errors';
 
@@ -12,18 +12,32 @@ const addressSchema = z.object({
   display: z.int().min(0).optional().describe('The id of a display'),
 });
 
+/** One keyword that a provider does not know makes it refuse every turn. Each call is still checked in full. */
+function keepToCommonSubset({ jsonSchema: schema }: { jsonSchema: z.core.JSONSchema.JSONSchema }): void {
+  if (schema.prefixItems) schema.items = schema.prefixItems[0];
+  if (schema.oneOf) schema.anyOf = schema.oneOf;
+  if (typeof schema.const === 'string') schema.enum = [schema.const];
+  if (typeof schema.exclusiveMinimum === 'number') schema.minimum = schema.exclusiveMinimum;
+  if (typeof schema.exclusiveMaximum === 'number') schema.maximum = schema.exclusiveMaximum;
+  if (/\\[pPu]|\(\?/.test(schema.pattern ?? '')) delete schema.pattern;
+  if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
+  if (schema.minimum === Number.MIN_SAFE_INTEGER) delete schema.minimum;
+  for (const keyword of [
+    'prefixItems',
+    'oneOf',
+    'const',
+    'exclusiveMinimum',
+    'exclusiveMaximum',
+    'propertyNames',
+    'format',
+    'readOnly',
+  ])
+    delete schema[keyword];
+}
+
 function jsonSchemaOf(schema: z.ZodObject): OfferedCommand['schema'] {
-  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, {
-    io: 'input',
-    unrepresentable: 'any',
-    override: ({ jsonSchema }) => {
-      // Several model providers refuse an array schema without `items`, and none needs the safe-integer limits.
-      if (jsonSchema.prefixItems)
-        Object.assign(jsonSchema, { items: jsonSchema.prefixItems[0], prefixItems: undefined });
-      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
-      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
-    },
-  });
+  const options = { io: 'input', unrepresentable: 'any', override: keepToCommonSubset } as const;
+  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, options);
   return rest as OfferedCommand['schema'];
 }
 
@@ -36,7 +50,7 @@ export function describeCommand({ name, description, risk, args }: CommandSpec):
 export function describeCommands(specs: CommandSpec[]): OfferedCommand[] {
   const isTool = ({ name }: CommandSpec): number => Number(name.startsWith('phone.'));
   return specs
-    .filter(({ name }) => name !== describeApi.name)
+    .filter(({ name }) => name !== describeApi.name && name !== screenAfterStep.name)
     .sort((a, b) => isTool(b) - isTool(a))
     .map(describeCommand);
 }

@@ -25,7 +25,24 @@ function summariseTarget({ by, conversion: { input, stages }, node }: ResolvedTa
 
 /** A step without its coordinate traces, which the console shows and a model would pay for. */
 export function summariseStep(result: StepResult): ToolResult {
-  return { ok: result.status === 'done', ...result, targets: result.targets.map(summariseTarget) };
+  const { stepId: _id, sentAt: _sentAt, apps: _apps, confirmedBy: _evidence, ...rest } = result;
+  const durationMs = Math.round(result.durationMs);
+  return { ok: result.status === 'done', ...rest, durationMs, targets: result.targets.map(summariseTarget) };
+}
+
+/** Several steps as one: it is verified as the last one is. `thrown` kept the next one from beginning. */
+export function summariseSteps(results: StepResult[], planned: number, thrown?: ErrorInfo): ToolResult {
+  const last = results.at(-1);
+  const ok = results.length === planned && last?.status === 'done';
+  const declined: ErrorInfo = { code: 'declined', message: `The operator skipped action ${results.length}.` };
+  return {
+    ok,
+    sent: results.some(({ sent }) => sent),
+    verified: thrown ? null : (last?.verified ?? null),
+    error: ok ? null : (thrown ?? last?.error ?? declined),
+    steps: results.map(summariseStep),
+    notBegun: planned - results.length,
+  };
 }
 
 /** Any command's result as an outside caller gets it, and the reason when it is a failure. */

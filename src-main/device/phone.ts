@@ -40,6 +40,8 @@ export interface PhoneInput {
   /** Sends exactly this text, or refuses before anything is typed or erased. */
   text(text: string, options?: TextOptions): Promise<TypingRoute>;
   readonly typist: Pick<Typist, 'learn' | 'composes'>;
+  /** Puts back what the clipboard held before text was pasted. */
+  returnClipboard(): Promise<void>;
   /** Null when the clipboard holds no text. */
   readClipboard(): Promise<string | null>;
   writeClipboard(text: string): Promise<void>;

@@ -16,6 +16,7 @@ export interface Touch {
 /** What fits in one message of the server's, 256 KiB with its header. */
 export const MAX_CLIPBOARD_BYTES = 2 ** 18 - 14;
 const ACTIONS = { down: 0, up: 1, move: 2, cancel: 3 } as const;
+const GET_CLIPBOARD = Uint8Array.of(8, 0);
 const MAX_NOTCHES = 16;
 const ANSWER_MS = 10_000;
 const FIRST_SDK_WITH_DISPLAY_INPUT = 29;
@@ -104,25 +105,27 @@ export class ControlChannel {
   }
 
   /**
+   * Gives the text that was there, if `asksFormer`: the server answers in order, so an empty clipboard costs no wait.
    * Written by hand: the server answers a request for the clipboard only with autosync off, and Tango then
-   * cannot set it. The acknowledgement comes even if setting failed, and before a paste has landed.
+   * cannot set it. The acknowledgement comes even if setting failed.
    */
-  async setClipboard(text: string, paste: boolean): Promise<void> {
+  async setClipboard(text: string, asksFormer = false): Promise<string | null> {
+    this.#clipboard = null;
     const sequence = ++this.#sequence;
     const header = Buffer.alloc(14);
     header.writeUInt8(9, 0);
     header.writeBigUInt64BE(sequence, 1);
-    header.writeUInt8(Number(paste), 9);
     header.writeUInt32BE(Buffer.byteLength(text), 10);
-    await this.#send([header, Buffer.from(text)]);
+    await this.#send([...(asksFormer ? [GET_CLIPBOARD] : []), header, Buffer.from(text)]);
     if (!(await this.#received.until(() => this.#acknowledged >= sequence, ANSWER_MS, this.ended)))
       this.#giveUp();
+    return this.#clipboard;
   }
 
   /** The server says nothing when there is no text, so that case takes the whole of `patienceMs`. */
   async getClipboard(patienceMs: number): Promise<string | null> {
     this.#clipboard = null;
-    await this.#send([Uint8Array.of(8, 0)]);
+    await this.#send([GET_CLIPBOARD]);
     await this.#received.until(() => this.#clipboard !== null, patienceMs, this.ended);
     const text = this.#clipboard;
     this.#clipboard = null;

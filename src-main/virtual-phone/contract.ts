@@ -92,7 +92,8 @@ export type Input =
   | { kind: 'scroll'; x: number; y: number; horizontal: number; vertical: number }
   | { kind: 'key'; action: 'down' | 'up'; keycode: number; meta: number }
   | { kind: 'text'; text: string; replace?: boolean }
-  | { kind: 'paste'; text: string };
+  /** `chord` is Ctrl+V, and not KEYCODE_PASTE. */
+  | { kind: 'paste'; text: string; chord: boolean };
 
 export type ReceivedInput = Input & {
   source: InputSource;

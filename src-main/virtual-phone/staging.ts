@@ -41,6 +41,12 @@ export interface StagedElement {
   format?: string;
   /** A full field drops the rest of a paste, and passes the focus to the next field, as code boxes do. */
   maxLength?: number;
+  /** For a field that has become full, as a code that sends itself. */
+  onFull?: StagedEffect;
+  /** For a field: it has the focus when its screen opens. */
+  focused?: boolean;
+  /** `capitalises` makes a capital of a first letter that comes as a key. `flutter` ignores KEYCODE_PASTE, and never gives its hint as its text. */
+  habit?: 'capitalises' | 'flutter';
   /** An `unmarked` list scrolls, and the tree denies it. */
   scrollable?: boolean | 'unmarked';
   /** Makes it a WebView that loads this address. Its children are what accessibility says of the page. */

@@ -267,7 +267,10 @@ export const input = defineAction(
 
 export const typeText = defineAction('type', 'Type into whatever has focus, at the cursor', {
   args: { text: z.string().min(1).max(maxTextLength).describe('What to type'), ...typingOptions },
-  inFlows: { text: z.string().max(maxTextLength) },
+  inFlows: {
+    text: z.string().max(maxTextLength),
+    once: flag.describe('Try no second route, and only warn if the field then holds other text'),
+  },
   caption: typingCaption,
   main: 'text',
   offeredTo: ['cli', 'flow'],

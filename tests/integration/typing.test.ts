@@ -1,10 +1,13 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { typeText } from '@shared/commands/actions';
-import { input } from '@shared/commands/actions';
+import { input, scrollUntil, tap, typeText } from '@shared/commands/actions';
 import { chooseTreeSource } from '@shared/commands/devices';
+import { run } from '@shared/commands/flows';
 import { temporaryFolder } from '../support/environment';
 import { startHost } from '../support/host';
 import { watchVideo } from '../support/phones';
+import { toolkitScreens } from '../support/toolkit-screens';
 import { type Fault, startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
 let virtual: VirtualPhone;
@@ -125,3 +128,58 @@ test('the clipboard overlay is dismissed, and no video is passed on while it sho
   });
   await expect.poll(video.keyframes).toBeGreaterThan(1);
 });
+
+test('a code that sends itself is typed once, and the next screen is left alone (FirebaseUI-Android 1558)', async () => {
+  const { host } = await open([]);
+  const next = { elements: [{ children: [{ editable: true, text: 'Ada Byron', focused: true }] }] };
+  await virtual.stage({ elements: [{ maxLength: 6, focused: true, onFull: { show: next } }] });
+  const result = await host.call(input, { text: '482913', mode: 'replace', submit: true });
+  expect(result).toMatchObject({ status: 'done', verified: null });
+  expect(Object.values((await virtual.state()).fields)).toEqual(expect.arrayContaining(['482913', 'Ada Byron']));
+  expect([await sent(), await virtual.keys()]).toEqual([['text'], expect.not.arrayContaining([66])]);
+});
+
+test("text beyond a field's limit is typed once, and Maestro's inputText only warns of it", async () => {
+  const { host, type, home } = await open([], { maxLength: 4 });
+  expect((await type('123456')).error?.message).toContain('may have a limit');
+  expect(await sent()).toEqual(['text']);
+  await virtual.clearInputs();
+  const flow = join(home, 'limit.yaml');
+  writeFileSync(flow, 'appId: com.example.staged\n---\n- eraseText: 4\n- inputText: "654321"\n- assertVisible: "6543"');
+  expect(await host.call(run, { what: [flow] })).toMatchObject({ runs: [{ status: 'passed' }] });
+  expect([await held(), await sent()]).toEqual(['6543', ['text']]);
+});
+
+test('a field that capitalises teaches nothing about the phone', async () => {
+  const { type } = await open([], { habit: 'capitalises' });
+  expect(await type('hello')).toMatchObject({ verified: true });
+  await type('World');
+  expect(await sent()).toEqual(['text', 'paste', 'text']);
+});
+
+test('a tap that leaves the focus in another field types nothing', async () => {
+  const { host } = await open([]);
+  const name = { id: 'f', editable: true, text: 'Ada', focused: true };
+  await virtual.stage({ elements: [name, { id: 'date', text: 'Pick', clickable: true }, { editable: true }] });
+  const result = await host.call(input, { text: '1815', mode: 'replace', target: { id: 'date' } });
+  expect([result.error?.code, await sent()]).toEqual(['not-focused', []]);
+});
+
+test.each(Object.entries(toolkitScreens))(
+  'a sign-in and a list search work in %s, and the clipboard is as it was',
+  async (_, screen) => {
+    const { host } = await open(['clipboard-overlay']);
+    await virtual.stage(screen);
+    await virtual.setClipboard('mine');
+    const fill = (label: string, text: string, submit = false) =>
+      host.call(input, { text, mode: 'replace', target: { text: label }, submit });
+    expect(await fill('Email', 'søren@é.dk')).toMatchObject({ verified: true });
+    expect(await fill('Password', 'hunter2', true)).toMatchObject({ status: 'done' });
+    await host.call(tap, { target: { text: 'Sign in' } });
+    expect(await host.call(scrollUntil, { text: 'City 14' })).toMatchObject({ status: 'done' });
+    await host.call(tap, { target: { text: 'City 14' } });
+    const { fields, toasts, clipboard, clipboardOverlay } = await virtual.state();
+    expect(Object.values(fields)).toEqual(expect.arrayContaining(['søren@é.dk', 'hunter2']));
+    expect([toasts, clipboard, clipboardOverlay]).toEqual([['Sign in', 'City 14'], 'mine', null]);
+  },
+);

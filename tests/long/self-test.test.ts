@@ -87,7 +87,7 @@ const NAMED: Partial<Record<Fault, RegExp>> = {
   'encoder-fails': /WARN +Video .*MediaCodec/,
   'stalled-video': /WARN +Video .*(stalled|No keyframe)/,
   'oversized-packet': /WARN +Video /,
-  'inject-denied': /FAIL +Input permission .*Security settings/,
+  'inject-denied': /FAIL +Input permission .*Security settings[^]*Logs .*no secret was typed/,
   'shifted-touches': /FAIL +Taps .*taps miss/,
   'settings-denied': /WARN +Settings permission .*refuses to change settings/,
   'pinyin-keyboard': /WARN +Typing: ASCII .*composes/,

@@ -2,9 +2,13 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parseDisplays } from '@main/device/displays/dumpsys-display';
 import { parseWindowState } from '@main/device/displays/dumpsys-window';
+import { searchControl } from '@main/device/doctor/settings-app';
+import { harmlessControl } from '@main/device/doctor/tap-checks';
 import { Transcript, withoutPersonalData } from '@main/device/doctor/transcript';
+import type { UiTree } from '@shared/tree/model';
 import { parseTreeXml } from '@shared/tree/parse-xml';
 import { captures, hasCaptures } from '../support/captures';
+import { geometry, label, node, row, screenOf } from './tree/build';
 
 describe.skipIf(!hasCaptures)('real output parses the same without its personal data', () => {
   const texts = (folder: string, names: RegExp) =>
@@ -55,4 +59,28 @@ test('a report holds no output that is not known to be harmless, and no name of 
   );
   expect(JSON.stringify(transcript.outputs)).not.toMatch(/ada/i);
   expect(transcript.outputs).toHaveLength(3);
+});
+
+describe("the self-test in makers' Settings", () => {
+  const item = (text: string, at: number) =>
+    node('LinearLayout', row(at), { clickable: true }, label(text, row(at)));
+  const rows = [item('Ada Byron', 3), item('Verbindungen', 4)];
+
+  test.each([
+    ['Samsung', node('Button', [900, 200, 1040, 340], { 'content-desc': 'Search settings', clickable: true })],
+    ['Xiaomi', node('FrameLayout', row(2), { 'resource-id': 'com.android.settings:id/header_view' })],
+  ])('finds the search of %s', (_, search) => {
+    const tree = screenOf(search, ...rows) as UiTree;
+    expect(searchControl(tree)).toBe(tree.nodes[1]);
+  });
+
+  test('never taps the account row', () => {
+    expect(harmlessControl(screenOf(...rows) as UiTree, geometry, 1)?.bounds).toEqual(row(4));
+  });
+});
+
+test("a sleeping phone is not taken for awake because of scrcpy's mirror", () => {
+  const display = (id: number, awake: boolean) => `  Display: mDisplayId=${id}\n    mAwake=${awake}\n`;
+  expect(parseWindowState(display(7, true) + display(0, false), 0).asleep).toBe(true);
+  expect(parseWindowState(display(7, true) + display(0, true), 0).asleep).toBe(false);
 });

@@ -3,6 +3,7 @@ import { isFormatted, readBack } from '@main/device/input/read-back';
 import { wholeText } from '@main/device/input/typing-ladder';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { parseTreeXml } from '@shared/tree/parse-xml';
+import * as built from './tree/build';
 
 /** Fields with one id; the one that starts with ">" has the focus. */
 function fields(...texts: string[]) {
@@ -73,4 +74,32 @@ test.each([
   ['append', field('hi ..'), 'hi ..的', null],
 ] as const)('a second try at %s into %j that left %j writes %j', (mode, before, left, whole) => {
   expect(wholeText({ text: 'new', mode }, before, field(left))).toBe(whole);
+});
+
+describe('the field that has the focus afterwards', () => {
+  const page = (caption: string, text: string, more = {}, ...inner: string[]) =>
+    built.screenOf(
+      built.label(caption, built.row(1)),
+      built.node('EditText', built.row(2), { text, focused: true, ...more }, ...inner),
+    ) as UiTree;
+  const after = (before: UiTree, now: UiTree) =>
+    readBack({ text: '4829', mode: 'replace', secret: false, before, field: before.nodes[2] }, now);
+  const inner = (text: string) => built.label(text, built.row(2));
+  const [id, pin] = [{ 'resource-id': 'a:id/input' }, { password: true }];
+
+  test.each([
+    ['another caption', page('Code', ''), page('Phone', '9284')],
+    ['another caption over the same id', page('Code', '', id), page('Phone', '9284', id)],
+    ['another hint', page('', '', { hint: 'Code' }), page('', '9284', { hint: 'Phone' })],
+    ['another label inside', page('', '', {}, inner('Code')), page('', '9284', {}, inner('Phone'))],
+    ['unrelated text and no name', page('', ''), page('', 'Ada Byron')],
+    ['a request to repeat the PIN', page('Choose a PIN', '', pin), page('Repeat it', '', pin)],
+  ])('is not written to again with %s', (_, before, now) => {
+    expect(after(before, now)).toMatchObject({ passed: null, field: null, mishap: 'gone' });
+  });
+
+  test('is the same under a countdown, and without its placeholder', () => {
+    const [before, now] = [page('59 s', '', { hint: 'Code\nFour digits' }), page('58 s', '4289', { hint: 'Code' })];
+    expect(after(before, now)).toMatchObject({ passed: false, mishap: 'garbled' });
+  });
 });

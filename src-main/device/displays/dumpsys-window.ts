@@ -19,6 +19,7 @@ export interface WindowState {
 }
 
 export const KEYBOARD_INSET = /InsetsSource (?:id=\w+ )?type=(?:ime|I?TYPE_IME) /;
+const AWAKE = /\bmAwake=(true|false)/;
 const FLAG_SECURE = 0x2000;
 /** Android 14 names an inset by its type; 11 to 13 by a constant. */
 const INSET_KINDS: Array<[RegExp, SystemArea['kind']]> = [
@@ -159,7 +160,8 @@ export function parseWindowState(text: string, displayId: number): WindowState {
     /\bm(?:Current)?Rotation=(?:ROTATION_)?(\d+)/.exec(section);
   const secure = windows.find(isSecure);
   const locked = isLocked(displayId === 0 ? text : section, section);
-  const awake = /\bmAwake=(true|false)/.exec(displayId === 0 ? text : section)?.[1];
+  // From Android 14 scrcpy's mirror is a display that is printed first, and never sleeps. Before 10 only the policy tells.
+  const awake = (AWAKE.exec(section) ?? (displayId === 0 ? AWAKE.exec(text) : null))?.[1];
   return {
     locked,
     shade: /mCurrentFocus=Window\{[^}\n]* (?:NotificationShade|StatusBar)\b/.test(section),

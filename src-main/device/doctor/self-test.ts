@@ -80,7 +80,7 @@ function linesASecond(log: string): number {
 
 async function logs(
   { phone, signal }: SettingsApp,
-  secret: string,
+  secret: string | null,
   findInLog: SelfTestNeeds['findInLog'],
 ): Promise<Verdict> {
   const message = `self-test ${randomInt(1e9)}`;
@@ -89,7 +89,7 @@ async function logs(
     return ['failed', 'a line that was written to the log did not come back'];
   // Searched in the raw log, since the `logcat` command hides our own shell lines.
   const raw = await printed(phone.adb, 'logcat', '-d', '-v', 'threadtime', '-t', String(SEARCHED_LINES));
-  if (raw.includes(secret))
+  if (secret && raw.includes(secret))
     return [
       'warning',
       'the text that was typed as a secret is in the log, where an app or the keyboard wrote it',
@@ -98,8 +98,11 @@ async function logs(
   if (Math.abs(skew) > SKEW_SECONDS)
     return ['warning', `a line came back, but the phone's clock is off by ${skew} s`];
   const rate = linesASecond(raw);
+  const ofSecret = secret
+    ? `and the typed secret is not in the last ${SEARCHED_LINES} lines`
+    : 'but no secret was typed that could be looked for';
   return noticed(
-    `a line was written and read back, and the typed secret is not in the last ${SEARCHED_LINES} lines`,
+    `a line was written and read back, ${ofSecret}`,
     [
       /\badbd\b.*service requested/.test(raw) && 'adbd logs every shell line',
       rate >= FLOOD_LINES_A_SECOND && `the log is flooded with ${rate} lines a second`,
@@ -189,7 +192,7 @@ export async function selfTest(phone: Phone, needs: SelfTestNeeds): Promise<Find
     await run(['Open Settings'], ['Clipboard', () => clipboardWorks(app)]);
     await run(['Taps'], ...typingChecks(app, secret));
     await run(['Open Settings'], ['Launch', () => launch(app)]);
-    await run([], ['Logs', () => logs(app, secret, findInLog)]);
+    await run([], ['Logs', () => logs(app, passed('Typing: secret') ? secret : null, findInLog)]);
   } finally {
     const unstoppable = { signal: new AbortController().signal, progress };
     findings.push(...(await runChecks([['Clean-up', cleanUp]], unstoppable)));

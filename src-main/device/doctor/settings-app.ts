@@ -68,6 +68,10 @@ export function isSamePage(first: UiTree, second: UiTree): boolean {
   return [...one].filter((label) => other.has(label)).length >= 0.7 * Math.max(one.size, other.size);
 }
 
-export function searchControl({ nodes }: UiTree): UiNode | undefined {
-  return nodes.find((node) => node.clickable && isShown(node) && /:id\/.*search/.test(node.id));
+/** Pixel's has "search" in its id, HyperOS's is `header_view`, and Samsung's is a button with only a description. */
+export function searchControl(tree: UiTree): UiNode | undefined {
+  const isSearch = ({ id, desc }: UiNode): boolean =>
+    /:id\/(.*search|header_view$)/.test(id) || /^search\b(?!.*voice)/i.test(desc);
+  const found = tree.nodes.filter((node) => isShown(node) && isSearch(node));
+  return found.find(({ clickable }) => clickable) ?? found.find(({ id }) => id.endsWith('header_view'));
 }

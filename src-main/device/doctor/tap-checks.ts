@@ -4,7 +4,7 @@ import { inputToPanel } from '@shared/geometry/display';
 import { formatSize, sameSize, turnSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry, Point, Rotation } from '@shared/geometry/spaces';
 import type { UiNode, UiTree } from '@shared/tree/model';
-import { isShown } from '@shared/tree/nodes';
+import { descendantsOf, isShown } from '@shared/tree/nodes';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sameShape, VIDEO_SHAPE_TOLERANCE } from '../capture/pixels';
 import { printed } from '../displays/read-display';
@@ -49,7 +49,7 @@ function emptySpots({ nodes }: UiTree, { input, systemAreas }: DisplayGeometry):
 }
 
 /** A control that only opens a page. With `margin`, no switch is that many of its heights away either. */
-function harmlessControl(
+export function harmlessControl(
   tree: UiTree,
   { input, systemAreas }: DisplayGeometry,
   margin: number,
@@ -69,7 +69,11 @@ function harmlessControl(
       ({ checkable, bounds }) => checkable && overlaps(bounds, top - reach, bottom + reach),
     );
   };
-  return searchControl(tree) ?? tree.nodes.find(isHarmless);
+  // On Samsung and Xiaomi the first row is the owner's account, in whatever language.
+  const rows = tree.nodes.filter((node) => node.clickable && node.bounds[2] - node.bounds[0] > input.width / 2);
+  const isAccount = (node: UiNode): boolean =>
+    node === rows[0] || [node, ...descendantsOf(tree, node)].some(({ text }) => /account|@/i.test(text));
+  return searchControl(tree) ?? tree.nodes.find((node) => isHarmless(node) && !isAccount(node));
 }
 
 /** Retail phones do not tell where a touch arrived, so a control is tapped just inside two opposite edges. */

@@ -2,7 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { AdbLink } from '@main/adb/link';
 import { type ControlChannel, MAX_CLIPBOARD_BYTES } from '@main/mirror/control-channel';
 import type { VideoFeed } from '@main/mirror/video-feed';
+import { logged } from '@main/support/debug-log';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
+import { parseKey } from '@shared/keys';
 import type { InputRoute } from './input-route';
 
 /** How long silence from the server is taken to mean an empty clipboard. */
@@ -11,17 +13,20 @@ const READ_BACK_MS = 3000;
 /** Nothing tells when an app has read the clipboard, and changing it sooner would paste the wrong text. */
 const LANDING_MS = 150;
 const SECRET_LANDING_MS = 700;
+/** A person's next character is likely to come within this time. */
+const LOAN_MS = 2000;
+/** Flutter ignores KEYCODE_PASTE, which scrcpy's own paste sends. Views, Compose and Flutter all take this. */
+const PASTE = parseKey('ctrl+v');
 /** The overlay's animation out. */
 const OVERLAY_EXIT_MS = 300;
-const FIRST_SDK_WITH_PASTE_KEY = 24;
 const FIRST_SDK_WITH_OVERLAY = 33;
 
 interface PasteOptions {
-  /** What a refusal calls the text. */
-  kind: string;
   secret?: boolean;
   /** Pastes although the clipboard cannot be read back. */
   blind: boolean;
+  /** The caller calls `giveBack`. */
+  keepsClipboard?: boolean;
   /** Runs once the text is on the clipboard, just before it is pasted. */
   before?: () => Promise<void>;
   onBroken: () => Promise<void>;
@@ -71,6 +76,9 @@ export class Clipboard {
   #sdk: number | undefined;
   /** The last text that was set could not be read back, and nor could any other. */
   #unreadable = false;
+  /** What the clipboard held before it was used for pasting, and what it was given instead. */
+  #loan: { former: string; text: string } | undefined;
+  #loanTimer: NodeJS.Timeout | undefined;
 
   constructor(adb: AdbLink, route: InputRoute, video: VideoFeed, inApp: () => boolean) {
     this.#adb = adb;
@@ -80,6 +88,7 @@ export class Clipboard {
   }
 
   async read(): Promise<string | null> {
+    await this.giveBack();
     const channel = await this.#channel();
     return (await channel.getClipboard(EMPTY_CLIPBOARD_MS)) || null;
   }
@@ -87,23 +96,26 @@ export class Clipboard {
   async write(text: string): Promise<void> {
     requireSendable(text);
     const channel = await this.#channel();
-    await surviving(() => this.#set(channel, text));
+    this.#loan = undefined;
+    await surviving(async () => {
+      await channel.setClipboard(text);
+      await this.#confirm(channel, text);
+    });
   }
 
-  /** After a secret, the clipboard gets its former text back. */
+  /** Borrows the clipboard. After a secret it is given back at once. */
   async paste(channel: ControlChannel, text: string, options: PasteOptions): Promise<void> {
-    const { kind, secret, blind, before, onBroken, signal } = options;
+    const { secret, blind, keepsClipboard, before, onBroken, signal } = options;
     this.#sdk ??= Number.parseInt((await this.#adb.run(['getprop', 'ro.build.version.sdk'])).stdout);
-    if (this.#sdk < FIRST_SDK_WITH_PASTE_KEY)
-      throw new TapscopeError('text-refused', `${kind} needs Android 7 or newer. Nothing was typed.`);
     if (blind && !this.#unreadable) throw refusal('The clipboard does not work on this phone.');
-    const hasOverlay = this.#sdk >= FIRST_SDK_WITH_OVERLAY;
-    const showVideo = secret && hasOverlay ? this.#video.withhold() : undefined;
-    let former: string | null = null;
+    clearTimeout(this.#loanTimer);
+    const showVideo = secret && this.#hasOverlay ? this.#video.withhold() : undefined;
     try {
       await surviving(async () => {
-        if (secret) former = await channel.getClipboard(EMPTY_CLIPBOARD_MS);
-        if (!blind) await this.#set(channel, text);
+        const held = (await channel.setClipboard(text, true)) ?? '';
+        const former = this.#loan?.text === held ? this.#loan.former : held;
+        this.#loan = { former: secret && former === text ? '' : former, text };
+        if (!blind) await this.#confirm(channel, text);
       }).catch(async (error: unknown) => {
         if (toErrorInfo(error).code === 'text-refused') await onBroken();
         throw error;
@@ -111,19 +123,40 @@ export class Clipboard {
       signal?.throwIfAborted();
       await this.#route.sendByScrcpy(channel, async () => {
         await before?.();
-        await channel.setClipboard(text, true);
+        await channel.key(PASTE.keyCode, ['down', 'up'], PASTE.meta);
         await sleep(secret ? SECRET_LANDING_MS : LANDING_MS);
       });
     } finally {
-      if (secret) await channel.setClipboard(former === text ? '' : (former ?? ''), false).catch(() => {});
-      if (hasOverlay) await this.#dismissOverlay();
-      if (showVideo) await sleep(OVERLAY_EXIT_MS).then(showVideo);
+      if (secret) await this.giveBack();
+      else if (!keepsClipboard)
+        this.#loanTimer = setTimeout(() => void this.#route.inOrder(() => this.giveBack()), LOAN_MS).unref();
+      await this.#dismissOverlay(showVideo);
     }
   }
 
+  /** Leaves alone what has been copied on the phone meanwhile. */
+  async giveBack(): Promise<void> {
+    const loan = this.#loan;
+    clearTimeout(this.#loanTimer);
+    this.#loan = undefined;
+    if (!loan || loan.former === loan.text) return;
+    // The overlay would show the owner's clipboard to whoever watches.
+    const showVideo = loan.former !== '' && this.#hasOverlay ? this.#video.withhold() : undefined;
+    await this.#channel()
+      .then(async (channel) => {
+        const held = await channel.setClipboard(loan.former, true);
+        if (held !== null && held !== loan.text) await channel.setClipboard(held);
+      })
+      .catch(logged('give the clipboard back'));
+    await this.#dismissOverlay(showVideo);
+  }
+
+  get #hasOverlay(): boolean {
+    return (this.#sdk ?? 0) >= FIRST_SDK_WITH_OVERLAY;
+  }
+
   /** The server acknowledges a clipboard that it failed to set, so it is read back. */
-  async #set(channel: ControlChannel, text: string): Promise<void> {
-    await channel.setClipboard(text, false);
+  async #confirm(channel: ControlChannel, text: string): Promise<void> {
     if (text === '') return;
     const held = await channel.getClipboard(this.#unreadable ? EMPTY_CLIPBOARD_MS : READ_BACK_MS);
     this.#unreadable = held === null;
@@ -135,12 +168,14 @@ export class Clipboard {
    * From Android 13 a new clipboard is shown over the app for six seconds, where it takes taps. SystemUI's
    * ClipboardOverlayController closes on this broadcast. So does the shade, in which a reply may be being typed.
    */
-  async #dismissOverlay(): Promise<void> {
-    if (!this.#inApp()) return;
-    await this.#adb
-      .run(['am', 'broadcast', '-a', 'android.intent.action.CLOSE_SYSTEM_DIALOGS'])
-      .catch(() => {});
-    this.#route.noteInput();
+  async #dismissOverlay(showVideo?: () => void): Promise<void> {
+    if (this.#hasOverlay && this.#inApp()) {
+      await this.#adb
+        .run(['am', 'broadcast', '-a', 'android.intent.action.CLOSE_SYSTEM_DIALOGS'])
+        .catch(logged('dismiss the clipboard overlay'));
+      this.#route.noteInput();
+    }
+    if (showVideo) await sleep(OVERLAY_EXIT_MS).then(showVideo);
   }
 
   async #channel(): Promise<ControlChannel> {

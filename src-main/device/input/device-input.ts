@@ -187,6 +187,10 @@ export class DeviceInput implements PhoneInput {
     }, options.signal);
   }
 
+  returnClipboard(): Promise<void> {
+    return this.#route.inOrder(() => this.#clipboard.giveBack());
+  }
+
   readClipboard(): Promise<string | null> {
     return this.#route.inOrder(() => this.#clipboard.read());
   }

@@ -2,6 +2,7 @@ import type { CheckResult } from '@shared/steps';
 import { asDumped } from '@shared/tree/labels';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { focusedField, isEditable } from '@shared/tree/nodes';
+import { isAnotherField, likeliestField } from './same-field';
 
 export type TypingMode = 'replace' | 'append' | 'cursor';
 
@@ -13,11 +14,20 @@ export interface Typing {
   before: UiTree | null;
   /** The field in that tree, if it shows one. */
   field: UiNode | null;
+  /** No second route is tried. */
+  once?: boolean;
 }
+
+/**
+ * What became of a text that the field does not hold. `garbled` and `composed` are the route's doing, so another may
+ * do better. `cut` and `other` may be the field's own will. `gone` means that the field may not be there any more.
+ */
+export type Mishap = 'garbled' | 'composed' | 'cut' | 'other' | 'unchanged' | 'gone';
 
 export interface ReadBack extends CheckResult {
   /** The field as it is now, if it still has the focus. */
   field: UiNode | null;
+  mishap?: Mishap;
 }
 
 const DESCRIPTION = 'the field holds the typed text';
@@ -25,16 +35,6 @@ const DESCRIPTION = 'the field holds the typed text';
 /** An empty field reports its hint as its text. */
 export function contentOf({ text, hint }: UiNode): string {
   return text === hint ? '' : text;
-}
-
-/** The same field in a later tree. Its text and place change with typing, and a code's boxes share one id. */
-function sameField(before: UiTree, field: UiNode, now: UiTree): UiNode | null {
-  const alike = ({ nodes }: UiTree): UiNode[] =>
-    nodes.filter((node) => isEditable(node) && node.id === field.id && node.password === field.password);
-  const [earlier, later] = [alike(before), alike(now)];
-  // Where the keyboard has pushed some of them out of the tree, only the focus can tell.
-  if (earlier.length !== later.length) return later.find(({ focused }) => focused) ?? null;
-  return later[earlier.indexOf(field)] ?? null;
 }
 
 function fits(actual: string, text: string, mode: TypingMode, field: UiNode | null): boolean {
@@ -78,23 +78,56 @@ function acrossBoxes(now: UiTree, first: UiNode, text: string): string {
   return joined;
 }
 
+const COMPOSED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/gu;
+/** Auto-correction changes a letter here and there. */
+const GARBLED_SHARE = 0.75;
+
+const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+
+/** How typing `text` into a field that held `old` can have left `actual`. */
+function mishapOf(actual: string, old: string, text: string): Mishap {
+  const isCut = (whole: string): boolean =>
+    whole.startsWith(actual) ||
+    (lettersOf(whole) !== lettersOf(actual) && lettersOf(whole).startsWith(lettersOf(actual)));
+  if (actual === '') return 'other';
+  if (isCut(text) || isCut(old + text)) return 'cut';
+  if (/[a-z]/.test(text) && actual.match(COMPOSED)?.some((sign) => !(old + text).includes(sign)))
+    return 'composed';
+  const left = new Map<string, number>();
+  for (const letter of lettersOf(old + text)) left.set(letter, (left.get(letter) ?? 0) + 1);
+  const letters = Array.from(lettersOf(actual));
+  const known = letters.filter((letter) => {
+    const count = left.get(letter) ?? 0;
+    left.set(letter, count - 1);
+    return count > 0;
+  });
+  const isDoubled = text !== '' && actual.includes(text + text);
+  return isDoubled || known.length >= GARBLED_SHARE * letters.length ? 'garbled' : 'other';
+}
+
 /** Compares what was typed with what the field holds now. A secret appears in no detail. */
 export function readBack({ text, mode, secret, before, field }: Typing, tree: UiTree | null): ReadBack {
-  const now = tree && before && field ? sameField(before, field, tree) : focusedField(tree);
-  const result = (passed: boolean | null, detail: string | null): ReadBack => {
-    return { description: DESCRIPTION, passed, detail, own: true, field: now?.focused ? now : null };
+  const now = tree && before && field ? likeliestField(before, field, tree) : focusedField(tree);
+  const result = (passed: boolean | null, detail: string | null, mishap?: Mishap): ReadBack => {
+    const focused = now?.focused && mishap !== 'gone' ? now : null;
+    return { description: DESCRIPTION, passed, detail, own: true, field: focused, mishap };
   };
+  const gone = (): ReadBack =>
+    result(null, 'It was typed once, and the screen has moved on from the field.', 'gone');
   const sideBySide = (intended: string, actual: string): string =>
     secret
       ? 'It holds something else.'
       : `Intended: ${JSON.stringify(intended)}\nActual:   ${JSON.stringify(actual)}`;
   if (tree?.status === 'failed') return result(null, tree.reason);
+  if (tree && field && !now) return gone();
   if (!tree || !now) return result(null, 'The tree shows no text field to read it back from.');
   const actual = contentOf(now);
+  const isAnother = !!before && !!field && isAnotherField(before, field, tree, now);
   if (now.password) {
+    if (isAnother) return gone();
     const count = now.focused && /^[•●*]+$/.test(actual) ? actual.length : null;
     if (count !== null && count < Array.from(text).length) {
-      return result(false, `The password field shows ${count} characters, fewer than were typed.`);
+      return result(false, `The password field shows ${count} characters, fewer than were typed.`, 'cut');
     }
     return result(null, 'A password field cannot be read back.');
   }
@@ -108,10 +141,12 @@ export function readBack({ text, mode, secret, before, field }: Typing, tree: Ui
     const joined = acrossBoxes(tree, now, text);
     if (joined === text || isFormatted(joined, text))
       return result(true, 'It is spread over several fields.');
+    if (isAnother) return gone();
     // A tab or a line break moves the focus by itself, and the rest may then be anywhere.
     const split = actual !== '' && text.startsWith(actual) && !/[\t\n]/.test(text);
     return split ? result(false, `\n${sideBySide(text, joined)}`) : result(null, 'The focus has moved on.');
   }
+  if (isAnother) return gone();
   if (text === '' && now.hint === '' && actual !== field?.text)
     return result(null, 'The field may be showing its hint.');
   // Older dumps print two dots for a character beyond the basic plane.
@@ -120,6 +155,11 @@ export function readBack({ text, mode, secret, before, field }: Typing, tree: Ui
   }
   // Terminals and some web views never tell the tree what they hold.
   if (now.text === field?.text)
-    return result(null, `The tree shows no change in the field.\n${sideBySide(intended, actual)}`);
-  return result(false, `\n${sideBySide(intended, actual)}`);
+    return result(null, `The tree shows no change in the field.\n${sideBySide(intended, actual)}`, 'unchanged');
+  const mishap = mishapOf(actual, field ? contentOf(field) : '', text);
+  // With no id and no hint, text that has nothing to do with ours is likelier the next screen's.
+  if (mishap === 'other' && actual !== '' && field && !now.id && !now.hint)
+    return result(null, `This may be another field by now.\n${sideBySide(intended, actual)}`, 'gone');
+  const cause = mishap === 'cut' ? 'The end is missing, so the field may have a limit.' : '';
+  return result(false, `${cause}\n${sideBySide(intended, actual)}`, mishap);
 }

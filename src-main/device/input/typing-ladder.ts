@@ -5,7 +5,7 @@ import type { CheckResult } from '@shared/steps';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { ancestorsOf } from '@shared/tree/nodes';
 import type { PhoneInput } from '../phone';
-import { contentOf, readBack, type Typing } from './read-back';
+import { contentOf, type Mishap, readBack, type Typing } from './read-back';
 
 export interface TypingPort {
   /** Sends input on the caller's behalf. `field` must still have the focus. */
@@ -19,6 +19,8 @@ export interface Typed {
   check: CheckResult;
   /** The routes that were tried, in order. The check is of the last. */
   routes: TypingRoute[];
+  /** A web terminal takes text and shows none, so there a field that stays `unchanged` is no mishap. */
+  mishap?: Mishap;
 }
 
 /** Older trees show nothing of what a password field holds. */
@@ -70,12 +72,18 @@ export function wholeText(
   return field.hint === '' && vanished ? text : null;
 }
 
-/** Types, reads the field back, and goes on to the next route while the field holds something else. */
-export async function typeAndReadBack(keyboard: PhoneInput, first: Typing, port: TypingPort): Promise<Typed> {
+/** Types and reads the field back. The clipboard is given back only then, since a paste lands at a time of its own. */
+export function typeAndReadBack(keyboard: PhoneInput, typing: Typing, port: TypingPort): Promise<Typed> {
+  return tryRoutes(keyboard, typing, port).finally(() => keyboard.returnClipboard());
+}
+
+/** Goes on to the next route only where this is the same field, the route is at fault, and all of its text is known. */
+async function tryRoutes(keyboard: PhoneInput, first: Typing, port: TypingPort): Promise<Typed> {
   const routes: TypingRoute[] = [];
   const seen = first.before !== null && first.before.status !== 'failed';
   let typing = first;
-  let check: CheckResult | undefined;
+  let typed: Typed | undefined;
+  let composes = false;
   for (;;) {
     const { text, mode, field } = typing;
     try {
@@ -88,13 +96,14 @@ export async function typeAndReadBack(keyboard: PhoneInput, first: Typing, port:
           replacing: mode === 'replace' ? { length: lengthOf(field) } : undefined,
           atEnd: mode === 'append' || (!!field && contentOf(field) === ''),
           readsBack: !!field && !field.password,
+          keepsClipboard: true,
           skip: routes,
           signal,
         });
         routes.push(route);
       }, field);
     } catch (error) {
-      if (check && toErrorInfo(error).code === 'text-refused') return { check, routes };
+      if (typed && toErrorInfo(error).code === 'text-refused') return typed;
       throw error;
     }
     const judge = (tree: UiTree | null): ReturnType<typeof readBack> => readBack(typing, tree);
@@ -103,29 +112,30 @@ export async function typeAndReadBack(keyboard: PhoneInput, first: Typing, port:
       return passed === true || (passed === null && (!now || now.password));
     };
     const tree = await port.read(isFinal);
-    const { field: now, ...result } = judge(tree);
-    check = result;
+    const { field: now, mishap, ...check } = judge(tree);
     const route = routes.at(-1) ?? null;
-    if (check.passed) await keyboard.typist.learn(route, routes.slice(0, -1));
-    if (check.passed || !field || !now) return { check, routes };
+    const isWeb = !!tree && !!now && ancestorsOf(tree, now).some((node) => node.class.includes('WebView'));
+    typed = { check, routes, mishap: isWeb && mishap === 'unchanged' ? undefined : mishap };
+    // A capital or a lost letter is of one field or one moment. Only composing holds for the whole phone.
+    if (check.passed) await keyboard.typist.learn(route, composes ? ['keys'] : []);
+    if (check.passed || !field || !now || first.once) return typed;
 
-    if (check.passed === null) {
-      const untouched = now.text === field.text && !now.password && text !== '';
-      if (!untouched) return { check, routes };
-      if (routes.length === 1 && route !== 'blind-paste') {
-        // A field that shows no change may have taken the text, as a web terminal does, and would get it twice.
-        const isNative = tree && !ancestorsOf(tree, now).some((node) => node.class.includes('WebView'));
-        const mayCompose = route === 'keys' && /[a-z]/.test(text) && isNative;
-        if (!mayCompose || !(await keyboard.typist.composes(port.signal))) return { check, routes };
-        check.passed = false;
+    if (mishap === 'unchanged' && text !== '') {
+      // A field that shows no change may have taken the text, and would get it twice.
+      if (routes.length === 1) {
+        const mayCompose = route === 'keys' && /[a-z]/.test(text) && !isWeb;
+        composes = mayCompose && (await keyboard.typist.composes(port.signal));
+        if (composes || route === 'blind-paste') check.passed = false;
+        if (!composes) return typed;
         typing = { ...typing, before: tree, field: now };
         continue;
       }
       check.passed = false;
-      if (mode !== 'replace') return { check, routes };
-    }
+      if (mode !== 'replace') return typed;
+    } else if (mishap !== 'garbled' && mishap !== 'composed') return typed;
+    composes ||= mishap === 'composed' && route === 'keys';
     const whole = wholeText(typing, field, now);
-    if (whole === null) return { check, routes };
+    if (whole === null) return typed;
     typing = { ...typing, text: whole, mode: 'replace', before: tree, field: now };
   }
 }

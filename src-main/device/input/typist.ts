@@ -20,6 +20,8 @@ export interface TextOptions {
   atEnd?: boolean;
   /** The caller reads the field back, so a paste may be risked from a clipboard that cannot be read. */
   readsBack?: boolean;
+  /** The caller calls `returnClipboard` once the text has landed. Otherwise a timer does. */
+  keepsClipboard?: boolean;
   /** Routes that have already failed for this text. */
   skip?: TypingRoute[];
   signal?: AbortSignal;
@@ -135,13 +137,14 @@ export class Typist {
     );
   }
 
-  async #paste(text: string, { secret, replacing, signal }: TextOptions, blind: boolean): Promise<void> {
+  async #paste(text: string, options: TextOptions, blind: boolean): Promise<void> {
+    const { secret, replacing, keepsClipboard, signal } = options;
     const kind = /[\n\r\t]/.test(text) ? 'Text with line breaks or tabs' : 'Text beyond plain ASCII';
     const channel = await this.#route.channel({ signal });
     if (!channel) throw this.#route.unavailable(kind, 'text-refused');
     const before = replacing ? (): Promise<void> => selectAll(channel, signal) : undefined;
     const onBroken = (): Promise<void> => this.learn(null, ['paste']);
-    await this.#clipboard.paste(channel, text, { kind, secret, blind, before, onBroken, signal });
+    await this.#clipboard.paste(channel, text, { secret, blind, keepsClipboard, before, onBroken, signal });
   }
 
   async #set(text: string, { replacing, signal = new AbortController().signal }: TextOptions): Promise<void> {

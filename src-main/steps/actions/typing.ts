@@ -1,10 +1,11 @@
 import type { Typing, TypingMode } from '@main/device/input/read-back';
-import { typeAndReadBack } from '@main/device/input/typing-ladder';
+import { typeAndReadBack, type Typed } from '@main/device/input/typing-ladder';
 import { ANSWER_MS } from '@main/device/screen/pace';
 import { mask } from '@main/runs/masker';
 import * as specs from '@shared/commands/actions';
 import type * as verbs from '@shared/commands/flow-verbs';
 import { TapscopeError } from '@shared/errors';
+import { contains } from '@shared/geometry/bounds';
 import { KEY, parseKey } from '@shared/keys';
 import type { EventSink } from '@shared/ports';
 import { isSecretField, isSecretName } from '@shared/secrets';
@@ -15,6 +16,7 @@ import { describeNode, focusedField, focusedNode, isEditable } from '@shared/tre
 import { captionOf } from '@shared/wording';
 import { hazardOfNodes } from '../control/hazards';
 import type { Action, ActionOf } from '../perform';
+import { pointOf } from '../resolve';
 import { targetChanged, type Step } from '../step';
 import { sendTap } from './touch';
 
@@ -25,6 +27,7 @@ interface TypingRequest {
   target?: Target;
   submit?: boolean;
   secret?: boolean;
+  once?: boolean;
 }
 
 const enterKeys: number[] = [KEY.ENTER, KEY.NUMPAD_ENTER, KEY.DPAD_CENTER];
@@ -70,7 +73,10 @@ async function focusTarget(step: Step, secret: boolean): Promise<Pick<Typing, 'b
 
   const isMeant = (tree: UiTree | null): boolean => {
     const same = tree && before && field && sameElement(before, field, tree);
-    return !same || same.focused;
+    if (field) return !same || same.focused;
+    // A tap on something else that leaves the focus where it was has not chosen among several fields.
+    if (!tree || !before || !rival || !isEditable(rival) || contains(rival.bounds, pointOf(step))) return true;
+    return before.nodes.filter(isEditable).length === 1 || !sameElement(before, rival, tree)?.focused;
   };
   const options = {
     tree: 'optional',
@@ -95,10 +101,9 @@ async function focusTarget(step: Step, secret: boolean): Promise<Pick<Typing, 'b
   return { before: tree, field: holder };
 }
 
-/** Whether the field holds the text; null when that cannot be told. */
-async function typeChecked(step: Step, typed: Typing): Promise<boolean | null> {
+async function typeChecked(step: Step, typed: Typing): Promise<Typed> {
   let untouched: string | undefined;
-  const { check, routes } = await typeAndReadBack(step.phone.input, typed, {
+  const { check, routes, mishap } = await typeAndReadBack(step.phone.input, typed, {
     send: async (work, field) => {
       untouched = field?.text;
       await holdOnField(step, field);
@@ -120,6 +125,10 @@ async function typeChecked(step: Step, typed: Typing): Promise<boolean | null> {
     },
     signal: step.context.signal,
   });
+  if (typed.once && check.passed === false) {
+    step.warnings.push(`The field does not hold what was typed. ${check.detail?.trim()}`);
+    check.passed = null;
+  }
   step.checks.push(check);
   if (typed.secret && !typed.field && check.passed === null)
     step.warnings.push(
@@ -127,7 +136,7 @@ async function typeChecked(step: Step, typed: Typing): Promise<boolean | null> {
     );
   if (routes.length > 1)
     step.warnings.push(`The first try left other text in the field. Tried: ${routes.join(', ')}.`);
-  return check.passed;
+  return { check, routes, mishap };
 }
 
 export const typing: Action<TypingRequest> = {
@@ -153,14 +162,18 @@ export const typing: Action<TypingRequest> = {
       });
   },
   perform: async (request, step) => {
-    const { text, mode = 'cursor', target, submit } = request;
+    const { text, mode = 'cursor', target, submit, once } = request;
     const aimedAtSecret = noteSecret(request, step.context.events, step.targets[0]?.node);
     const seen = step.before?.tree ?? null;
     const { before, field } = target
       ? await focusTarget(step, aimedAtSecret)
       : { before: seen, field: focusedField(seen) };
     const secret = noteSecret(request, step.context.events, field) || aimedAtSecret;
-    if ((await typeChecked(step, { text, mode, secret, before, field })) === false || !submit) return;
+    const { check, mishap } = await typeChecked(step, { text, mode, secret, before, field, once });
+    if (check.passed === false || !submit) return;
+    if (mishap === 'gone') return void step.warnings.push('Enter was not pressed, since the field has gone.');
+    if (mishap && text !== '')
+      return void Object.assign(check, { passed: false, detail: `Enter was not pressed. ${check.detail}` });
     await holdOnField(step, field);
     await step.send(({ signal }) => step.phone.input.key(KEY.ENTER, { signal }));
   },

@@ -43,6 +43,7 @@ export function insert(text: string): void {
     : whole.slice(0, Number(maxLength ?? Infinity));
   select(format ? Infinity : start + Array.from(added).length);
   if (!added || characters().length !== Number(maxLength)) return;
+  if (old.length < Number(maxLength)) field.dispatchEvent(new Event('input', { bubbles: true }));
   const fields = [...activeWindow().querySelectorAll<HTMLElement>('[data-name]:not([inert] *)')];
   const next = fields[fields.indexOf(field) + 1]?.dataset.name;
   if (next === undefined) return;
@@ -66,7 +67,9 @@ function compose(character: string): void {
 }
 
 /** Text that arrives as key presses, and so passes the keyboard app. */
-export function type(text: string): void {
+export function type(keys: string): void {
+  const isFirst = focusedField()?.dataset.habit === 'capitalises' && state.selection[0] === 0;
+  const text = isFirst ? keys.replace(/^./, (first) => first.toUpperCase()) : keys;
   if (!device.composesText && !focusedField()?.dataset.maxLength) return insert(text);
   for (const character of text) {
     // A keyboard composes nothing in a password field.

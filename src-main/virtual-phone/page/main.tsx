@@ -73,6 +73,7 @@ function receive(input: ReceivedInput): void {
     if (input.action === 'up') return;
     pressKey(keyName(input.keycode, input.meta), (input.meta & META_SHIFT) !== 0);
   } else if (input.kind === 'paste' || input.source === 'uiautomator2') {
+    if (input.kind === 'paste' && !input.chord && focusedField()?.dataset.habit === 'flutter') return;
     if (input.kind === 'text' && input.replace) select(0, Infinity);
     insert(input.text);
   } else {

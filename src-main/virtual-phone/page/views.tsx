@@ -21,9 +21,11 @@ export interface ViewProps {
   name?: string;
   format?: string;
   maxLength?: number;
+  habit?: string;
   onClick?: (view: Element) => void;
   onLongClick?: () => void;
   onSubmit?: () => void;
+  onFull?: () => void;
   children?: ReactNode;
 }
 
@@ -45,6 +47,7 @@ export function View(props: ViewProps): ReactElement {
     onClick: only(onClick),
     onContextMenu: only(onLongClick),
     onSubmit: only(onSubmit),
+    onInput: only(props.onFull),
     style: hue === undefined ? props.style : ({ '--hue': hue } as object),
   };
   return (
@@ -55,6 +58,7 @@ export function View(props: ViewProps): ReactElement {
       data-name={props.name}
       data-format={props.format}
       data-max-length={props.maxLength}
+      data-habit={props.habit}
       data-unlisted={props.unlisted || undefined}
       data-text={props.text}
       data-desc={props.desc}
@@ -158,7 +162,7 @@ interface FieldProps extends ViewProps {
   password?: boolean;
 }
 
-export function Field({ hint, password, className = '', ...rest }: FieldProps): ReactElement {
+export function Field({ hint, password, className = '', children, ...rest }: FieldProps): ReactElement {
   const name = rest.name ?? rest.id ?? '';
   const shown = Array.from(state.fields[name] ?? '', (character) => (password ? '•' : character));
   const focused = state.focused === name;
@@ -169,14 +173,15 @@ export function Field({ hint, password, className = '', ...rest }: FieldProps): 
       desc={hint}
       {...rest}
       name={name}
-      // An empty field reports its hint as its text, as Android does.
-      text={shown.join('') || hint}
+      // An empty field reports its hint as its text, as Android's own does.
+      text={shown.join('') || (rest.habit === 'flutter' ? '' : hint)}
       hint={hint}
       className={`field ${className} ${shown.length > 0 || focused ? 'filled' : ''}`}
       flags={{ focused, password, 'long-clickable': true, ...rest.flags }}
       onClick={() => focusField(name)}
       onLongClick={() => focusField(name)}
     >
+      {children}
       <span>
         {shown.slice(0, start).join('')}
         {focused && <mark>{shown.slice(start, end).join('')}</mark>}

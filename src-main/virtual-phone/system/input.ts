@@ -90,7 +90,8 @@ export class InputRouter extends EventEmitter<{ finger: [Touch] }> {
     if (this.received.push(event) > 2 * RECORDS_KEPT) this.received.splice(0, RECORDS_KEPT);
     if (input.kind === 'touch') this.#track(input, origin);
     const key = input.kind === 'key' && input.action === 'down' ? keyName(input.keycode, input.meta) : '';
-    if (key === 'PASTE') return this.inject({ kind: 'paste', text: phone.clipboard }, origin);
+    if (key === 'PASTE' && input.kind === 'key')
+      return this.inject({ kind: 'paste', text: phone.clipboard, chord: input.meta !== 0 }, origin);
     const { power } = phone;
     power.restartTimeout();
     if (phone.screenOn && !power.locked && !phone.shadeOpen)

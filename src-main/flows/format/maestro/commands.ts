@@ -228,7 +228,7 @@ const onApp = (action: string, key: string): Command =>
     true,
   );
 
-const typing = (typed: string): Part[] => [{ action: 'type', args: { text: typed } }];
+const typing = (typed: string): Part[] => [{ action: 'type', args: { text: typed, once: true } }];
 
 const random = (call: string): Command =>
   command(null, { length: number }, ({ length = 0 }) =>

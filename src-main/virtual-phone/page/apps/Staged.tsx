@@ -2,6 +2,7 @@ import { Star } from 'lucide-react';
 import type { CSSProperties, ReactElement } from 'react';
 import { STAGED } from '../../apps';
 import { componentOf, type StagedEffect, type StagedElement, type StagedScreen } from '../../staging';
+import { focusField } from '../editing';
 import { commit, component, openStaged, scale, state, toast, toggle, top } from '../store';
 import { system } from '../system';
 import { Field, View, type ViewProps } from '../views';
@@ -56,7 +57,13 @@ function isSameActivity(a: StagedScreen, b: StagedScreen): boolean {
 
 export function stage(screens: StagedScreen[]): void {
   for (const screen of screens) describe(screen);
-  openStaged(screens.slice(0, 1));
+  present(screens.slice(0, 1));
+}
+
+function present(screens: StagedScreen[]): void {
+  openStaged(screens);
+  const [key] = descendants(screens.at(-1)?.elements).find(([, { focused }]) => focused) ?? [];
+  if (key) focusField(key);
 }
 
 function act({ afterMs, ...effect }: StagedEffect, packageName: string): void {
@@ -72,7 +79,7 @@ function act({ afterMs, ...effect }: StagedEffect, packageName: string): void {
   if (next) {
     const screen = { package: packageName, ...next };
     if (next === show) describe(screen);
-    openStaged([...state.staged, screen]);
+    present([...state.staged, screen]);
   } else if (show) toast(`No staged screen is named ${JSON.stringify(show)}`);
   if (effect.toast) toast(effect.toast);
   if (effect.crash) void system().crash(packageName);
@@ -128,8 +135,12 @@ function draw([key, element]: [string, StagedElement], index: number): ReactElem
         password={element.password}
         format={element.format}
         maxLength={element.maxLength}
+        habit={element.habit}
+        onFull={() => act(element.onFull ?? {}, component().package)}
         flags={{ enabled }}
-      />
+      >
+        {keyed(element.children, key).map(draw)}
+      </Field>
     );
   }
   const reacts = Boolean(onClick || checkable || stars || (element.clickable ?? type.endsWith('Button')));

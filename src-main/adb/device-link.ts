@@ -95,8 +95,9 @@ export class DeviceLink implements AdbLink {
   }
 
   async run(words: string[], options: ShellOptions = {}): Promise<ShellResult> {
+    const began = performance.now();
     const result = await this.#current().run(shellLine(words), `"${words[0]}"`, options);
-    this.onOutput?.(words, result.stdout + result.stderr);
+    this.onOutput?.(words, result.stdout + result.stderr, performance.now() - began);
     return result;
   }
 

@@ -33,8 +33,8 @@ export interface TransferOptions {
 export interface AdbLink {
   readonly serial: string;
   readonly connected: boolean;
-  /** While it is set, it is told what each command printed. */
-  onOutput: ((words: string[], output: string) => void) | null;
+  /** While it is set, it is told what each command printed, and how long it took. */
+  onOutput: ((words: string[], output: string, ms?: number) => void) | null;
   /** Resolves at once while connected. */
   whenConnected(signal?: AbortSignal): Promise<void>;
   /** Every word is quoted, so none is read as shell syntax. */

@@ -17,6 +17,7 @@ const SCORES = {
 const FIELDS = ['text', 'description', 'hint'] as const;
 const VERBS = { exact: 'equals', prefix: 'starts with', substring: 'contains' } as const;
 const OTHER_CASE = 3;
+const FIRST_LINE = 114;
 
 /** Letters of scripts that put spaces between words. */
 const WORD_LETTER = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]/u;
@@ -71,6 +72,9 @@ export function fitLabel(node: UiNode, wanted: string): LabelFit | null {
       best = { score, exact: how === 'exact', reason };
     }
   }
+  // Flutter merges a control's texts into the lines of one description, its name first: "Home\nTab 1 of 3".
+  if (best && !best.exact && node.desc.includes('\n') && normalizeLabel(node.desc.split('\n')[0] ?? '') === wanted)
+    return { score: FIRST_LINE, exact: true, reason: `description's first line equals the label (${FIRST_LINE})` };
   if (best || asDumped(wanted) === wanted) return best;
   // An emoji alone would fit every label that ends in dots.
   const dotted = fitLabel(node, asDumped(wanted));

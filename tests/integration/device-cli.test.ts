@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { judgeTimeline } from '@main/device/doctor/pace-checks';
+import { timelineOf } from '@main/device/doctor/timeline-record';
 import type { DoctorReport } from '@shared/doctor';
 import { cli, spawnCli } from '../support/cli';
 import { NOTHING_LEFT } from '../support/phones';
@@ -40,7 +42,7 @@ test('the self-test passes under a size override, times each check, and leaves t
   const { toggles } = await phone.state();
   const result = await run('doctor', '--self-test', '--tree-source', 'uiautomator2');
   const report: DoctorReport = result.json();
-  expect(report.checks.filter(({ status }) => status !== 'ok')).toMatchObject([{ name: 'Tree: layout' }]);
+  expect(report.checks.filter(({ status }) => status !== 'ok')).toMatchObject([{ name: 'Frame', status: 'unknown' }, { name: 'Tree: layout' }]);
   expect(statuses(report)).toMatchObject({
     Video: 'ok',
     Taps: 'ok',
@@ -52,6 +54,8 @@ test('the self-test passes under a size override, times each check, and leaves t
   expect(file).toMatch(/panel 1440×3120, override 1080×1920  \[\d+\.\d s\]/);
   expect(file).toMatch(/\$ dumpsys display\n[^$]*real 1920 x 1080/);
   expect(file).toMatch(/<node [^>]*text="xx-xx"/);
+  expect(file).toMatch(/Command times .*screencap -p \d+ ms/);
+  expect(file).toContain(judgeTimeline(timelineOf(file)!)[1]);
   expect(file).not.toMatch(new RegExp(`${phone.address}|Home network|com.example.shop`));
   expect(await phone.state()).toMatchObject({ rotation: 0, toggles, clipboard: 'mine' });
 });

@@ -119,7 +119,7 @@ test('the clipboard overlay is dismissed, and no video is passed on while it sho
     if ((await virtual.state()).clipboardOverlay === 'pässwörd')
       counts.add(Math.max(count, video.packets.length));
   }
-  expect(await typing).toMatchObject({ status: 'done' });
+  expect(await typing).toMatchObject({ status: 'done', error: null });
   expect(counts.size).toBe(1);
   expect(await virtual.state()).toMatchObject({
     fields: { f: 'pässwörd' },
@@ -146,7 +146,7 @@ test("text beyond a field's limit is typed once, and Maestro's inputText only wa
   await virtual.clearInputs();
   const flow = join(home, 'limit.yaml');
   writeFileSync(flow, 'appId: com.example.staged\n---\n- eraseText: 4\n- inputText: "654321"\n- assertVisible: "6543"');
-  expect(await host.call(run, { what: [flow] })).toMatchObject({ runs: [{ status: 'passed' }] });
+  expect(await host.call(run, { what: [flow] })).toMatchObject({ runs: [{ outcome: 'passed', warnings: [expect.stringContaining('limit')] }] });
   expect([await held(), await sent()]).toEqual(['6543', ['text']]);
 });
 
@@ -173,7 +173,7 @@ test.each(Object.entries(toolkitScreens))(
     await virtual.setClipboard('mine');
     const fill = (label: string, text: string, submit = false) =>
       host.call(input, { text, mode: 'replace', target: { text: label }, submit });
-    expect(await fill('Email', 'søren@é.dk')).toMatchObject({ verified: true });
+    expect(await fill('Email', 'søren@é.dk')).toMatchObject({ verified: true, error: null, checks: [{ detail: null }] });
     expect(await fill('Password', 'hunter2', true)).toMatchObject({ status: 'done' });
     await host.call(tap, { target: { text: 'Sign in' } });
     expect(await host.call(scrollUntil, { text: 'City 14' })).toMatchObject({ status: 'done' });

@@ -26,6 +26,7 @@ test.each(['live', 'dump', 'uiautomator2'])(
     const { checks, report } = await selfTest({ TAPSCOPE_TREE_SOURCE });
     console.log(report);
     const unchecked = [
+      'Frame',
       ...(TAPSCOPE_TREE_SOURCE !== 'uiautomator2' ? ['Tree: uiautomator2'] : []),
       'Tree: layout',
     ];

@@ -1,10 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parseDisplays } from '@main/device/displays/dumpsys-display';
 import { parseWindowState } from '@main/device/displays/dumpsys-window';
+import { judgeTimeline } from '@main/device/doctor/pace-checks';
 import { searchControl } from '@main/device/doctor/settings-app';
 import { harmlessControl } from '@main/device/doctor/tap-checks';
+import { TIMELINE, timelineOf, type TimelineRecord } from '@main/device/doctor/timeline-record';
 import { Transcript, withoutPersonalData } from '@main/device/doctor/transcript';
+import { formatWholeReport } from '@shared/doctor';
 import type { UiTree } from '@shared/tree/model';
 import { parseTreeXml } from '@shared/tree/parse-xml';
 import { captures, hasCaptures } from '../support/captures';
@@ -83,4 +86,30 @@ test("a sleeping phone is not taken for awake because of scrcpy's mirror", () =>
   const display = (id: number, awake: boolean) => `  Display: mDisplayId=${id}\n    mAwake=${awake}\n`;
   expect(parseWindowState(display(7, true) + display(0, false), 0).asleep).toBe(true);
   expect(parseWindowState(display(7, true) + display(0, true), 0).asleep).toBe(false);
+});
+
+describe("a self-test's timeline", () => {
+  /** A scroll at 1000 ms gives 20 frames, and then come `later` frames with this gap. */
+  function record(gapMicroseconds: number, later: number): TimelineRecord {
+    const scroll = Array.from({ length: 20 }, (_, index) => 1_080_000 + index * 16_000);
+    const after = Array.from({ length: later }, (_, index) => 1_384_000 + (index + 1) * gapMicroseconds);
+    const frames = [0, ...scroll, ...after].map((pts) => [Math.round(pts / 1000), pts, 900, pts === 0]);
+    return { version: 1, inputAt: 1000, inputEndedAt: 1000, endedAt: 5000, frames } as TimelineRecord;
+  }
+
+  test.each([
+    ['repeats with exact stamps', 100_000, 10, 'ok', /80 ms after a scroll.* after 384 ms; 10 repeats/],
+    ['no repeats', 0, 0, 'ok', /0 repeats/],
+    ['repeats with stamps of their own', 101_300, 10, 'warning', /taken for motion/],
+    ['frames that never end', 250_000, 14, 'warning', /not silent/],
+  ])('tells an encoder with %s', (_, gap, later, status, detail) => {
+    const raw = [{ command: TIMELINE, output: JSON.stringify(record(gap, later)) }];
+    const read = timelineOf(formatWholeReport({ report: 'ok', raw }))!;
+    expect(judgeTimeline(read)).toEqual([status, expect.stringMatching(detail)]);
+  });
+
+  const folder = new URL('../fixtures/self-tests/', import.meta.url);
+  test.each(readdirSync(folder))('comes to rest and stays so in %s', (name) => {
+    expect(judgeTimeline(timelineOf(readFileSync(new URL(name, folder), 'utf8'))!)[0]).toBe('ok');
+  });
 });

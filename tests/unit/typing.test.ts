@@ -98,6 +98,10 @@ describe('the field that has the focus afterwards', () => {
     expect(after(before, now)).toMatchObject({ passed: null, field: null, mishap: 'gone' });
   });
 
+  test('may be that of a search page which the tap opened', () => {
+    expect(after(page('Shop', '', id), page('Search', '4829')).passed).toBe(true);
+  });
+
   test('is the same under a countdown, and without its placeholder', () => {
     const [before, now] = [page('59 s', '', { hint: 'Code\nFour digits' }), page('58 s', '4289', { hint: 'Code' })];
     expect(after(before, now)).toMatchObject({ passed: false, mishap: 'garbled' });

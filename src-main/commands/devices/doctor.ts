@@ -89,9 +89,9 @@ export async function examine(
       (await context.call(queryLog, { seconds: 600, text }, { signal })).entries.map(
         ({ message }) => message,
       );
-    phone.adb.onOutput = (words, output) => transcript.add(words, output);
+    phone.adb.onOutput = (words, output, ms) => transcript.add(words, output, ms);
     try {
-      checks.push(...(await selfTest(phone, { signal, progress, findInLog })));
+      checks.push(...(await selfTest(phone, { signal, progress, findInLog, transcript })));
     } finally {
       phone.adb.onOutput = null;
       lease.release();

@@ -10,8 +10,10 @@ import type { Phone } from '../phone';
 import { findHolder } from '../tree/holder';
 import { chainChecks, type Check, noticed, runChecks, type Verdict } from './checks';
 import { firstScreen, foreignDump, habitChecks } from './habit-checks';
+import { paceChecks } from './pace-checks';
 import { SettingsApp } from './settings-app';
 import { exactTaps, rotations, tapsByEffect, turnedTo } from './tap-checks';
+import type { Transcript } from './transcript';
 import { clipboardWorks, typingChecks } from './typing-checks';
 
 export interface SelfTestNeeds {
@@ -19,6 +21,7 @@ export interface SelfTestNeeds {
   progress: (text: string) => void;
   /** The messages of the last minutes' log that hold this text, read as the `logcat` command reads them. */
   findInLog: (text: string) => Promise<string[]>;
+  transcript: Transcript;
 }
 
 const ROTATION_SETTINGS = [
@@ -46,9 +49,9 @@ function sourceChecks({ phone, signal }: SettingsApp): Check[] {
     if (tree.status !== 'ok') return ['failed', `${tree.status}: ${tree.reason}`];
     const facts = `${tree.nodes.length} nodes in ${tree.durationMs} ms${source === 'live' ? ', and it agrees with a dump' : ''}`;
     const { same, differences } = compareSources((first ??= tree), tree);
+    const against = first === tree ? '' : `; ${same} agree with ${first.source} and ${differences.length} differ`;
     // Sources differ in which containers they list, but not in most of a screen.
-    if (differences.length <= same) return ['ok', facts];
-    return ['failed', `${facts}, of which only ${same} agree with ${first.source}`];
+    return [differences.length <= same ? 'ok' : 'failed', facts + against];
   };
   return PHONE_SOURCES.map((source) => [`Tree: ${source}`, () => check(source)]);
 }
@@ -110,6 +113,11 @@ async function logs(
   );
 }
 
+function commandTimes({ times }: Transcript): Verdict {
+  const listed = times.map(({ command, ms, count }) => `${command} ${ms} ms (${count})`);
+  return ['ok', `medians, and the number of calls: ${listed.join(', ')}`];
+}
+
 /** Notes what the self-test will change, and gives the check that puts it back. */
 async function prepareCleanUp(phone: Phone): Promise<() => Promise<Verdict>> {
   const { adb, device } = phone;
@@ -141,7 +149,7 @@ async function prepareCleanUp(phone: Phone): Promise<() => Promise<Verdict>> {
 
 /** The conformance suite. It works in Settings alone, and puts back what it changed even when it is stopped. */
 export async function selfTest(phone: Phone, needs: SelfTestNeeds): Promise<Finding[]> {
-  const { signal, progress, findInLog } = needs;
+  const { signal, progress, findInLog, transcript } = needs;
   const app = new SettingsApp(phone, signal);
   const secret = `X${randomInt(1e9, 1e10)}`;
   const findings: Finding[] = [];
@@ -184,6 +192,7 @@ export async function selfTest(phone: Phone, needs: SelfTestNeeds): Promise<Find
             : ['unknown', 'there is no video'],
       ],
     );
+    await run(['Open Settings', 'Input permission', 'Encoder'], ...paceChecks(app, transcript));
     await run(['Open Settings'], ...sourceChecks(app));
     await run(['Open Settings', 'Tree', 'Input permission'], ['Taps', () => tapsByEffect(app)]);
     await run(['Taps'], ['Exact taps', () => exactTaps(app)]);
@@ -193,6 +202,7 @@ export async function selfTest(phone: Phone, needs: SelfTestNeeds): Promise<Find
     await run(['Taps'], ...typingChecks(app, secret));
     await run(['Open Settings'], ['Launch', () => launch(app)]);
     await run([], ['Logs', () => logs(app, passed('Typing: secret') ? secret : null, findInLog)]);
+    await run([], ['Command times', () => commandTimes(transcript)]);
   } finally {
     const unstoppable = { signal: new AbortController().signal, progress };
     findings.push(...(await runChecks([['Clean-up', cleanUp]], unstoppable)));

@@ -20,6 +20,8 @@ const KEPT_LINES: Array<[command: RegExp, line: RegExp]> = [
 const TREE = /^(cat \S+\/tapscope-\S+\.xml|uiautomator2 source)$/;
 const SYSTEM_NAME =
   /^(android|androidx|java|com\.android\.(settings|systemui|internal|server|commands))\.|^com\.android\.(settings|systemui)$/;
+/** The second word of these is a verb or a service, and never the owner's data. */
+const HAS_VERB = ['am', 'cmd', 'dumpsys', 'input', 'pm', 'screencap', 'settings', 'wm'];
 const VARIANTS = 4;
 const MAX_CHARACTERS = 200_000;
 
@@ -66,13 +68,31 @@ export function withoutPersonalData(command: string, output: string): string | n
 /** The raw output that a self-test parsed, so that a failure on somebody's phone can become a fixture. */
 export class Transcript {
   readonly #outputs = new Map<string, string[]>();
+  readonly #times = new Map<string, number[]>();
 
   /** The first few different outputs of each command, and the last. */
   get outputs(): RawOutput[] {
     return [...this.#outputs].flatMap(([command, outputs]) => outputs.map((output) => ({ command, output })));
   }
 
-  add(words: string[], raw: string): void {
+  /** The median time of each kind of command, the slowest first. */
+  get times(): Array<{ command: string; ms: number; count: number }> {
+    return [...this.#times]
+      .map(([command, all]) => {
+        const median = all.toSorted((a, b) => a - b)[Math.floor(all.length / 2)] ?? 0;
+        return { command, ms: Math.round(median), count: all.length };
+      })
+      .sort((a, b) => b.ms - a.ms);
+  }
+
+  /** For what the self-test has written itself. */
+  keep(name: string, text: string): void {
+    this.#outputs.set(name, [text]);
+  }
+
+  add(words: string[], raw: string, ms?: number): void {
+    const kind = words.slice(0, HAS_VERB.includes(words[0] ?? '') ? 2 : 1).join(' ');
+    if (ms !== undefined) this.#times.set(kind, [...(this.#times.get(kind) ?? []), ms]);
     const command = words.join(' ').replace(/tapscope-[\w-]+/, 'tapscope-ID');
     const output = withoutPersonalData(command, raw.replace(/tapscope-[\w-]+/g, 'tapscope-ID'))?.slice(
       0,

@@ -87,7 +87,7 @@ const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\
 /** How typing `text` into a field that held `old` can have left `actual`. */
 function mishapOf(actual: string, old: string, text: string): Mishap {
   const isCut = (whole: string): boolean =>
-    whole.startsWith(actual) ||
+    (whole !== actual && whole.startsWith(actual)) ||
     (lettersOf(whole) !== lettersOf(actual) && lettersOf(whole).startsWith(lettersOf(actual)));
   if (actual === '') return 'other';
   if (isCut(text) || isCut(old + text)) return 'cut';
@@ -107,7 +107,9 @@ function mishapOf(actual: string, old: string, text: string): Mishap {
 
 /** Compares what was typed with what the field holds now. A secret appears in no detail. */
 export function readBack({ text, mode, secret, before, field }: Typing, tree: UiTree | null): ReadBack {
-  const now = tree && before && field ? likeliestField(before, field, tree) : focusedField(tree);
+  const likeliest = tree && before && field && likeliestField(before, field, tree);
+  // A tap on a search box often opens a page with a field of its own.
+  const now = likeliest ?? focusedField(tree);
   const result = (passed: boolean | null, detail: string | null, mishap?: Mishap): ReadBack => {
     const focused = now?.focused && mishap !== 'gone' ? now : null;
     return { description: DESCRIPTION, passed, detail, own: true, field: focused, mishap };
@@ -122,7 +124,13 @@ export function readBack({ text, mode, secret, before, field }: Typing, tree: Ui
   if (tree && field && !now) return gone();
   if (!tree || !now) return result(null, 'The tree shows no text field to read it back from.');
   const actual = contentOf(now);
-  const isAnother = !!before && !!field && isAnotherField(before, field, tree, now);
+  const isAnother = !!before && !!field && (!likeliest || isAnotherField(before, field, tree, now));
+  const holdsText = (node: UiNode): boolean =>
+    isEditable(node) && node.package === now.package && contentOf(node).includes(text);
+  if (!isAnother && !now.focused && now.text === field?.text && !before?.nodes.some(holdsText)) {
+    const other = focusedField(tree);
+    if (other && holdsText(other)) return result(false, 'The text went into another field.', 'other');
+  }
   if (now.password) {
     if (isAnother) return gone();
     const count = now.focused && /^[•●*]+$/.test(actual) ? actual.length : null;

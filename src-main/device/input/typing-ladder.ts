@@ -122,17 +122,15 @@ async function tryRoutes(keyboard: PhoneInput, first: Typing, port: TypingPort):
 
     if (mishap === 'unchanged' && text !== '') {
       // A field that shows no change may have taken the text, and would get it twice.
-      if (routes.length === 1) {
-        const mayCompose = route === 'keys' && /[a-z]/.test(text) && !isWeb;
-        composes = mayCompose && (await keyboard.typist.composes(port.signal));
-        if (composes || route === 'blind-paste') check.passed = false;
-        if (!composes) return typed;
-        typing = { ...typing, before: tree, field: now };
-        continue;
-      }
-      check.passed = false;
-      if (mode !== 'replace') return typed;
-    } else if (mishap !== 'garbled' && mishap !== 'composed') return typed;
+      const mayCompose = routes.length === 1 && route === 'keys' && /[a-z]/.test(text) && !isWeb;
+      composes = mayCompose && (await keyboard.typist.composes(port.signal));
+      // What two routes leave alike is the field's own rule, which setting the text directly could get round.
+      if (composes || routes.length > 1 || route === 'blind-paste') check.passed = false;
+      if (!composes) return typed;
+      typing = { ...typing, before: tree, field: now };
+      continue;
+    }
+    if (mishap !== 'garbled' && mishap !== 'composed') return typed;
     composes ||= mishap === 'composed' && route === 'keys';
     const whole = wholeText(typing, field, now);
     if (whole === null) return typed;

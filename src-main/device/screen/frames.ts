@@ -19,6 +19,9 @@ const FLICKER_SHARE = 0.1;
 const PAUSE_MS = { least: 40, most: 100 };
 const CHANGES_KEPT = 128;
 
+export const isRepeat = (gapMicroseconds: number): boolean =>
+  Math.abs(gapMicroseconds - REPEAT_MICROSECONDS) <= REPEAT_TOLERANCE;
+
 interface Change {
   at: number;
   /** The phone's own clock, in milliseconds, which the link's jitter does not touch. */
@@ -82,7 +85,7 @@ export class Frames {
   /** Whether it is motion. A keyframe that we asked for is not, though it may hide a change. */
   add({ pts, data, keyframe }: VideoPacket & { type: 'frame' }, requested: boolean): boolean {
     const at = (this.frameAt = this.#now());
-    const repeated = Math.abs(pts - this.#lastPts - REPEAT_MICROSECONDS) <= REPEAT_TOLERANCE;
+    const repeated = isRepeat(pts - this.#lastPts);
     const isMotion = !repeated && !(requested && this.live);
     this.#lastPts = pts;
     this.live = true;

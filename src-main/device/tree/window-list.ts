@@ -3,7 +3,8 @@ import { logged } from '@main/support/debug-log';
 import type { Bounds } from '@shared/geometry/spaces';
 import { nodeFromAttributes } from '@shared/tree/attributes';
 import type { UiNode, UiWindow } from '@shared/tree/model';
-import { area, clip, formatBounds } from '@shared/tree/rectangles';
+import { descendantsOf, labelOf, takesTaps } from '@shared/tree/nodes';
+import { area, clip, formatBounds, union } from '@shared/tree/rectangles';
 import { arrangeWindows, isBarShaped } from '@shared/tree/windows';
 import { visibleWindows } from '../displays/dumpsys-window';
 import { printed } from '../displays/read-display';
@@ -21,6 +22,8 @@ const KINDS: Array<[RegExp, UiWindow['kind']]> = [
   [/^(APPLICATION_(SUB_)?PANEL|1000|1002)$/, 'popup'],
   [/^((BASE_|DRAWN_)?APPLICATION(_ATTACHED_DIALOG|_STARTING)?|[1-4]|1003)$/, 'app'],
 ];
+/** From Android 13 a new clipboard or screenshot is shown in a corner of a window that spans the screen. */
+const PREVIEW = /^(ClipboardOverlay|Screenshot)/;
 const FLAG_NOT_TOUCHABLE = 0x10;
 /** A root has its window's bounds, but for shadows and the system's bars. */
 const GOOD_FIT = 0.7;
@@ -66,6 +69,11 @@ export function parseWindowList(text: string, displayId: number): ListedWindow[]
 
 export async function readWindowList(adb: AdbLink, displayId: number): Promise<ListedWindow[]> {
   return parseWindowList(await printed(adb, 'dumpsys', 'window', 'windows'), displayId);
+}
+
+function previewIn(nodes: UiNode[], root: UiNode): Bounds {
+  const parts = descendantsOf({ nodes }, root).filter((node) => takesTaps(node) || labelOf(node) !== '');
+  return parts.length > 0 ? union(parts.map(({ bounds }) => bounds)) : [0, 0, 0, 0];
 }
 
 /** 1 where the bounds are the same, 0 where they share nothing or belong to different packages. */
@@ -119,6 +127,7 @@ export function placeInWindows(nodes: UiNode[], list: ListedWindow[], withUnread
       const window: UiWindow = { kind, title: '', bounds: root.bounds, ...listed?.window };
       // A list that is used again may have an older frame.
       if (window.kind === 'app' || window.kind === 'popup') window.bounds = root.bounds;
+      if (PREVIEW.test(window.title)) window.bounds = previewIn(nodes, root);
       return { root, window, layer: listed ? list.indexOf(listed) : kind === 'app' ? overApps : list.length };
     });
   const top = Math.max(...placed.map(({ layer }) => layer));

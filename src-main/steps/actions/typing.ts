@@ -125,11 +125,9 @@ async function typeChecked(step: Step, typed: Typing): Promise<Typed> {
     },
     signal: step.context.signal,
   });
-  if (typed.once && check.passed === false) {
+  if (typed.once && check.passed === false)
     step.warnings.push(`The field does not hold what was typed. ${check.detail?.trim()}`);
-    check.passed = null;
-  }
-  step.checks.push(check);
+  else step.checks.push(check);
   if (typed.secret && !typed.field && check.passed === null)
     step.warnings.push(
       'The tree shows no field, so the secret is not covered in pictures if the app shows it.',

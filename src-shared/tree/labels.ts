@@ -73,8 +73,17 @@ export function fitLabel(node: UiNode, wanted: string): LabelFit | null {
     }
   }
   // Flutter merges a control's texts into the lines of one description, its name first: "Home\nTab 1 of 3".
-  if (best && !best.exact && node.desc.includes('\n') && normalizeLabel(node.desc.split('\n')[0] ?? '') === wanted)
-    return { score: FIRST_LINE, exact: true, reason: `description's first line equals the label (${FIRST_LINE})` };
+  if (
+    best &&
+    !best.exact &&
+    node.desc.includes('\n') &&
+    normalizeLabel(node.desc.split('\n')[0] ?? '') === wanted
+  )
+    return {
+      score: FIRST_LINE,
+      exact: true,
+      reason: `description's first line equals the label (${FIRST_LINE})`,
+    };
   if (best || asDumped(wanted) === wanted) return best;
   // An emoji alone would fit every label that ends in dots.
   const dotted = fitLabel(node, asDumped(wanted));

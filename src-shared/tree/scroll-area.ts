@@ -13,7 +13,9 @@ export type Axis = 'vertical' | 'horizontal';
 function axisOf(tree: Nodes, list: UiNode): Axis | null {
   if (/Horizontal|Spinner/.test(list.class)) return 'horizontal';
   if (/ScrollView|ListView/.test(list.class)) return 'vertical';
-  const rows = placementOf(tree, list).children.map(({ bounds }) => bounds).filter((bounds) => area(bounds) > 0);
+  const rows = placementOf(tree, list)
+    .children.map(({ bounds }) => bounds)
+    .filter((bounds) => area(bounds) > 0);
   const [first] = rows;
   if (!first || rows.length === 1) return null;
   // A staggered grid can show one tall row, so side by side counts only in a wide list.
@@ -38,6 +40,8 @@ export function shownList(tree: Nodes, screen: Screen, axis: Axis, at?: Point<'i
     const fits = at ? contains(seen.bounds, at) : own === 'horizontal' || area(seen.bounds) * 8 > area(whole);
     return fits ? [seen.bounds] : [];
   });
-  const [list] = lists.sort((a, b) => (at ? area(a) - area(b) : distance(a) - distance(b) || area(b) - area(a)));
+  const [list] = lists.sort((a, b) =>
+    at ? area(a) - area(b) : distance(a) - distance(b) || area(b) - area(a),
+  );
   return list;
 }

@@ -42,7 +42,10 @@ test('the self-test passes under a size override, times each check, and leaves t
   const { toggles } = await phone.state();
   const result = await run('doctor', '--self-test', '--tree-source', 'uiautomator2');
   const report: DoctorReport = result.json();
-  expect(report.checks.filter(({ status }) => status !== 'ok')).toMatchObject([{ name: 'Frame', status: 'unknown' }, { name: 'Tree: layout' }]);
+  expect(report.checks.filter(({ status }) => status !== 'ok')).toMatchObject([
+    { name: 'Frame', status: 'unknown' },
+    { name: 'Tree: layout' },
+  ]);
   expect(statuses(report)).toMatchObject({
     Video: 'ok',
     Taps: 'ok',

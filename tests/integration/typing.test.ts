@@ -135,7 +135,9 @@ test('a code that sends itself is typed once, and the next screen is left alone 
   await virtual.stage({ elements: [{ maxLength: 6, focused: true, onFull: { show: next } }] });
   const result = await host.call(input, { text: '482913', mode: 'replace', submit: true });
   expect(result).toMatchObject({ status: 'done', verified: null });
-  expect(Object.values((await virtual.state()).fields)).toEqual(expect.arrayContaining(['482913', 'Ada Byron']));
+  expect(Object.values((await virtual.state()).fields)).toEqual(
+    expect.arrayContaining(['482913', 'Ada Byron']),
+  );
   expect([await sent(), await virtual.keys()]).toEqual([['text'], expect.not.arrayContaining([66])]);
 });
 
@@ -145,8 +147,13 @@ test("text beyond a field's limit is typed once, and Maestro's inputText only wa
   expect(await sent()).toEqual(['text']);
   await virtual.clearInputs();
   const flow = join(home, 'limit.yaml');
-  writeFileSync(flow, 'appId: com.example.staged\n---\n- eraseText: 4\n- inputText: "654321"\n- assertVisible: "6543"');
-  expect(await host.call(run, { what: [flow] })).toMatchObject({ runs: [{ outcome: 'passed', warnings: [expect.stringContaining('limit')] }] });
+  writeFileSync(
+    flow,
+    'appId: com.example.staged\n---\n- eraseText: 4\n- inputText: "654321"\n- assertVisible: "6543"',
+  );
+  expect(await host.call(run, { what: [flow] })).toMatchObject({
+    runs: [{ outcome: 'passed', warnings: [expect.stringContaining('limit')] }],
+  });
   expect([await held(), await sent()]).toEqual(['6543', ['text']]);
 });
 
@@ -160,7 +167,9 @@ test('a field that capitalises teaches nothing about the phone', async () => {
 test('a tap that leaves the focus in another field types nothing', async () => {
   const { host } = await open([]);
   const name = { id: 'f', editable: true, text: 'Ada', focused: true };
-  await virtual.stage({ elements: [name, { id: 'date', text: 'Pick', clickable: true }, { editable: true }] });
+  await virtual.stage({
+    elements: [name, { id: 'date', text: 'Pick', clickable: true }, { editable: true }],
+  });
   const result = await host.call(input, { text: '1815', mode: 'replace', target: { id: 'date' } });
   expect([result.error?.code, await sent()]).toEqual(['not-focused', []]);
 });
@@ -173,7 +182,11 @@ test.each(Object.entries(toolkitScreens))(
     await virtual.setClipboard('mine');
     const fill = (label: string, text: string, submit = false) =>
       host.call(input, { text, mode: 'replace', target: { text: label }, submit });
-    expect(await fill('Email', 'søren@é.dk')).toMatchObject({ verified: true, error: null, checks: [{ detail: null }] });
+    expect(await fill('Email', 'søren@é.dk')).toMatchObject({
+      verified: true,
+      error: null,
+      checks: [{ detail: null }],
+    });
     expect(await fill('Password', 'hunter2', true)).toMatchObject({ status: 'done' });
     await host.call(tap, { target: { text: 'Sign in' } });
     expect(await host.call(scrollUntil, { text: 'City 14' })).toMatchObject({ status: 'done' });

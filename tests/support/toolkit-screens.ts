@@ -14,7 +14,8 @@ const list = (className: string, rows: StagedElement[]) =>
   view({ class: className, scrollable: true, bounds: [0, 1000, 1080, 2200] }, ...rows);
 
 /** A label is a child of its field or of the bare view that takes the click, beside an empty node with the role. */
-const composeButton = (text: string) => view(toasts(text), { text }, { class: 'Button', clickable: false, height: 1 });
+const composeButton = (text: string) =>
+  view(toasts(text), { text }, { class: 'Button', clickable: false, height: 1 });
 const compose = [
   view(
     { class: 'androidx.compose.ui.platform.ComposeView' },

@@ -5,7 +5,6 @@ import { typeAndReadBack } from '@main/device/input/typing-ladder';
 import type { TextOptions } from '@main/device/input/typist';
 import type { PhoneInput } from '@main/device/phone';
 import { scrollArea } from '@main/steps/actions/scrolling';
-import type { Step } from '@main/steps/step';
 import { TapscopeError } from '@shared/errors';
 import { point, type DisplayGeometry } from '@shared/geometry/spaces';
 import { findNode } from '@shared/tree/match';
@@ -154,22 +153,30 @@ describe('tapping', () => {
   });
 
   // https://github.com/mobile-dev-inc/Maestro/issues/1069
-  test("a Flutter tab is found by its name, without the position that is merged into it", () => {
-    const nodes = [described('Orders this week', row(2)), described('Orders\nTab 2 of 3', [360, 2200, 720, 2400])];
+  test('a Flutter tab is found by its name, without the position that is merged into it', () => {
+    const nodes = [
+      described('Orders this week', row(2)),
+      described('Orders\nTab 2 of 3', [360, 2200, 720, 2400]),
+    ];
     for (const where of [{}, { match: 'whole' }] as const)
       expect(find({ text: 'Orders', where }, nodes)).toMatchObject({ point: { y: 2300 }, warnings: [] });
   });
 
   // https://github.com/mobile-dev-inc/Maestro/issues/1691
   test('a button that Flutter has merged into its card is tapped with a warning', () => {
-    expect(find({ text: 'Start' }, [described('Welcome aboard\nStart', [0, 400, 1080, 1000])])).toMatchObject({
-      warnings: [expect.stringContaining('only a part')],
-    });
+    expect(find({ text: 'Start' }, [described('Welcome aboard\nStart', [0, 400, 1080, 1000])])).toMatchObject(
+      {
+        warnings: [expect.stringContaining('only a part')],
+      },
+    );
   });
 
   // https://github.com/callstack/agent-device/issues/1037
   test('a map pin that takes no taps is not tapped in silence', () => {
-    const nodes = [described('Town Hall', [500, 900, 580, 980], false), button('Town Hall, 1 High St', row(9))];
+    const nodes = [
+      described('Town Hall', [500, 900, 580, 980], false),
+      button('Town Hall, 1 High St', row(9)),
+    ];
     expect(find({ text: 'Town Hall' }, nodes)).toMatchObject({
       warnings: [expect.stringContaining('not clickable')],
     });
@@ -211,16 +218,25 @@ describe('scrolling', () => {
   const list = (bounds: number[], ...inner: string[]) =>
     node('RecyclerView', bounds, { scrollable: true }, ...inner);
   const cards = (top: number) =>
-    list([0, top, 1080, top + 200], ...[0, 540].map((left) => label('Card', [left, top, left + 540, top + 200])));
+    list(
+      [0, top, 1080, top + 200],
+      ...[0, 540].map((left) => label('Card', [left, top, left + 540, top + 200])),
+    );
   const rows = [label('One', row(2)), label('Two', row(3))];
   function areaOf(direction: 'down' | 'right', nodes: string[], screen = geometry, y?: number) {
-    const targets = y === undefined ? [] : [{ conversion: { input: point('input', 100, y) } }];
-    return scrollArea({ targets } as Step, direction, screenOf(...nodes) as UiTree, screen);
+    const at = y === undefined ? undefined : point('input', 100, y);
+    return scrollArea(direction, screenOf(...nodes) as UiTree, screen, at);
   }
 
   // https://github.com/openatx/uiautomator2/issues/893
   test('a stroke does not begin on the footer that lies over a list', () => {
-    const footer = node('LinearLayout', [0, 1900, 1080, 2400], {}, button('Pay', row(10)), label('Total', row(11)));
+    const footer = node(
+      'LinearLayout',
+      [0, 1900, 1080, 2400],
+      {},
+      button('Pay', row(10)),
+      label('Total', row(11)),
+    );
     expect(areaOf('down', [list([0, 200, 1080, 2400], ...rows), footer])).toEqual([0, 200, 1080, 1900]);
   });
 
@@ -231,7 +247,9 @@ describe('scrolling', () => {
 
   // https://github.com/mobile-dev-inc/Maestro/issues/1774
   test('a sideways search moves the carousel, and not the page that holds it', () => {
-    expect(areaOf('right', [list([0, 200, 1080, 2400], ...rows, cards(1500))])).toEqual([0, 1500, 1080, 1700]);
+    expect(areaOf('right', [list([0, 200, 1080, 2400], ...rows, cards(1500))])).toEqual([
+      0, 1500, 1080, 1700,
+    ]);
   });
 
   // https://github.com/mobile-dev-inc/Maestro/issues/1651

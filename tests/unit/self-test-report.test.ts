@@ -70,7 +70,10 @@ describe("the self-test in makers' Settings", () => {
   const rows = [item('Ada Byron', 3), item('Verbindungen', 4)];
 
   test.each([
-    ['Samsung', node('Button', [900, 200, 1040, 340], { 'content-desc': 'Search settings', clickable: true })],
+    [
+      'Samsung',
+      node('Button', [900, 200, 1040, 340], { 'content-desc': 'Search settings', clickable: true }),
+    ],
     ['Xiaomi', node('FrameLayout', row(2), { 'resource-id': 'com.android.settings:id/header_view' })],
   ])('finds the search of %s', (_, search) => {
     const tree = screenOf(search, ...rows) as UiTree;

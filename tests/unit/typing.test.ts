@@ -103,7 +103,10 @@ describe('the field that has the focus afterwards', () => {
   });
 
   test('is the same under a countdown, and without its placeholder', () => {
-    const [before, now] = [page('59 s', '', { hint: 'Code\nFour digits' }), page('58 s', '4289', { hint: 'Code' })];
+    const [before, now] = [
+      page('59 s', '', { hint: 'Code\nFour digits' }),
+      page('58 s', '4289', { hint: 'Code' }),
+    ];
     expect(after(before, now)).toMatchObject({ passed: false, mishap: 'garbled' });
   });
 });

@@ -18,7 +18,11 @@ const NEAR_REPEATS = 5;
 /** Scrolls Settings, which switches nothing, and keeps the frames until it should be silent. */
 async function recordScroll(app: SettingsApp): Promise<TimelineRecord> {
   const { phone, signal } = app;
-  const [frames, news, began]: [TimelineRecord['frames'], Changes, number] = [[], new Changes(), monotonicNow()];
+  const [frames, news, began]: [TimelineRecord['frames'], Changes, number] = [
+    [],
+    new Changes(),
+    monotonicNow(),
+  ];
   const now = (): number => Math.round(monotonicNow() - began);
   const stop = phone.video.watch(
     {
@@ -55,7 +59,8 @@ export function judgeTimeline(record: TimelineRecord): Verdict {
     `${repeats} repeats were stamped exactly 100 ms on, and ${nearRepeats} frames nearly`,
     `${restless} changes came in ${SILENCE_MS} ms at rest`,
   ].join('; ');
-  if (restless > 0) return ['warning', `${facts}. The video is not silent at rest, so steps wait and read more.`];
+  if (restless > 0)
+    return ['warning', `${facts}. The video is not silent at rest, so steps wait and read more.`];
   if (repeats === 0 && nearRepeats >= NEAR_REPEATS)
     return ['warning', `${facts}. Repeats are taken for motion, so each step waits a second longer.`];
   return ['ok', facts];
@@ -70,7 +75,10 @@ async function frameAgainstScreencap({ phone, signal }: SettingsApp): Promise<Ve
   if (!difference) return ['unknown', 'one of the two pictures is blank'];
   return difference.share === 0
     ? ['ok', 'a decoded frame shows what screencap shows']
-    : ['warning', `a decoded frame and screencap differ in ${(difference.share * 100).toFixed(2)}% of the screen`];
+    : [
+        'warning',
+        `a decoded frame and screencap differ in ${(difference.share * 100).toFixed(2)}% of the screen`,
+      ];
 }
 
 export function paceChecks(app: SettingsApp, transcript: Transcript): Check[] {

@@ -49,7 +49,8 @@ function sourceChecks({ phone, signal }: SettingsApp): Check[] {
     if (tree.status !== 'ok') return ['failed', `${tree.status}: ${tree.reason}`];
     const facts = `${tree.nodes.length} nodes in ${tree.durationMs} ms${source === 'live' ? ', and it agrees with a dump' : ''}`;
     const { same, differences } = compareSources((first ??= tree), tree);
-    const against = first === tree ? '' : `; ${same} agree with ${first.source} and ${differences.length} differ`;
+    const against =
+      first === tree ? '' : `; ${same} agree with ${first.source} and ${differences.length} differ`;
     // Sources differ in which containers they list, but not in most of a screen.
     return [differences.length <= same ? 'ok' : 'failed', facts + against];
   };
@@ -104,13 +105,10 @@ async function logs(
   const ofSecret = secret
     ? `and the typed secret is not in the last ${SEARCHED_LINES} lines`
     : 'but no secret was typed that could be looked for';
-  return noticed(
-    `a line was written and read back, ${ofSecret}`,
-    [
-      /\badbd\b.*service requested/.test(raw) && 'adbd logs every shell line',
-      rate >= FLOOD_LINES_A_SECOND && `the log is flooded with ${rate} lines a second`,
-    ],
-  );
+  return noticed(`a line was written and read back, ${ofSecret}`, [
+    /\badbd\b.*service requested/.test(raw) && 'adbd logs every shell line',
+    rate >= FLOOD_LINES_A_SECOND && `the log is flooded with ${rate} lines a second`,
+  ]);
 }
 
 function commandTimes({ times }: Transcript): Verdict {

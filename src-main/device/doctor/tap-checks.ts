@@ -70,7 +70,9 @@ export function harmlessControl(
     );
   };
   // On Samsung and Xiaomi the first row is the owner's account, in whatever language.
-  const rows = tree.nodes.filter((node) => node.clickable && node.bounds[2] - node.bounds[0] > input.width / 2);
+  const rows = tree.nodes.filter(
+    (node) => node.clickable && node.bounds[2] - node.bounds[0] > input.width / 2,
+  );
   const isAccount = (node: UiNode): boolean =>
     node === rows[0] || [node, ...descendantsOf(tree, node)].some(({ text }) => /account|@/i.test(text));
   return searchControl(tree) ?? tree.nodes.find((node) => isHarmless(node) && !isAccount(node));

@@ -16,7 +16,17 @@ const recordSchema = z.object({
   inputAt: z.number(),
   inputEndedAt: z.number(),
   endedAt: z.number(),
-  frames: z.array(z.tuple([z.number(), z.number(), z.int().min(0).max(2 ** 26), z.boolean()])),
+  frames: z.array(
+    z.tuple([
+      z.number(),
+      z.number(),
+      z
+        .int()
+        .min(0)
+        .max(2 ** 26),
+      z.boolean(),
+    ]),
+  ),
 });
 
 /** Each frame is `[at, pts, bytes, keyframe]`. */

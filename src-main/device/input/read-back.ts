@@ -163,7 +163,11 @@ export function readBack({ text, mode, secret, before, field }: Typing, tree: Ui
   }
   // Terminals and some web views never tell the tree what they hold.
   if (now.text === field?.text)
-    return result(null, `The tree shows no change in the field.\n${sideBySide(intended, actual)}`, 'unchanged');
+    return result(
+      null,
+      `The tree shows no change in the field.\n${sideBySide(intended, actual)}`,
+      'unchanged',
+    );
   const mishap = mishapOf(actual, field ? contentOf(field) : '', text);
   // With no id and no hint, text that has nothing to do with ours is likelier the next screen's.
   if (mishap === 'other' && actual !== '' && field && !now.id && !now.hint)

@@ -1,6 +1,6 @@
 import type * as specs from '@shared/commands/actions';
 import type { Direction } from '@shared/commands/actions';
-import { area, centre, contains, intersect, pointWithin, wholeScreen } from '@shared/geometry/bounds';
+import { centre, intersect, pointWithin, wholeScreen } from '@shared/geometry/bounds';
 import {
   dragPath,
   flickPath,
@@ -12,26 +12,21 @@ import {
 import type { Bounds, DisplayGeometry, Point } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
 import type { UiTree } from '@shared/tree/model';
+import { shownList } from '@shared/tree/scroll-area';
 import type { ActionOf } from '../perform';
 import type { Step } from '../step';
 import { areaOf, isVertical, sendGesture, shareOf } from './touch';
 
 const strokeMs = 300;
 
-/** The list that holds the point, or else the largest one. */
+/** What shows of the list that a scroll this way would move. */
 export function listAt(
   direction: Direction,
   tree: UiTree | null | undefined,
-  { input }: DisplayGeometry,
+  geometry: DisplayGeometry,
   at?: Point<'input'>,
 ): Bounds | undefined {
-  const screen = wholeScreen(input);
-  const lists = (tree?.nodes ?? [])
-    .filter((node) => node.scrollable && !(isVertical(direction) && /Horizontal|Spinner/.test(node.class)))
-    .flatMap(({ bounds }) => [intersect(bounds, screen)].filter((shown) => shown !== null))
-    .filter((bounds) => (at ? contains(bounds, at) : area(bounds) * 8 > area(screen)))
-    .sort((a, b) => area(a) - area(b));
-  return lists.at(at ? 0 : -1);
+  return shownList(tree ?? { nodes: [] }, geometry, isVertical(direction) ? 'vertical' : 'horizontal', at);
 }
 
 /** That list, or else the screen, less what the keyboard covers. */

@@ -75,7 +75,8 @@ async function focusTarget(step: Step, secret: boolean): Promise<Pick<Typing, 'b
     const same = tree && before && field && sameElement(before, field, tree);
     if (field) return !same || same.focused;
     // A tap on something else that leaves the focus where it was has not chosen among several fields.
-    if (!tree || !before || !rival || !isEditable(rival) || contains(rival.bounds, pointOf(step))) return true;
+    if (!tree || !before || !rival || !isEditable(rival) || contains(rival.bounds, pointOf(step)))
+      return true;
     return before.nodes.filter(isEditable).length === 1 || !sameElement(before, rival, tree)?.focused;
   };
   const options = {

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, type Page } from '@playwright/test';
 import sharp from 'sharp';
@@ -275,9 +275,10 @@ test('a frame of a letterboxed video is the same picture as a screenshot', async
   await phone.setSize(input);
   await phone.open('Settings');
   await expect(picture(page)).toHaveAttribute('data-input-size', '1080x2340');
+  writeFileSync(join(app.home, 'key.yaml'), 'steps:\n  - key: VOLUME_UP');
   const pictureOf = (bytes: Uint8Array) => ({ bytes, blank: null }) as Picture;
   await expect(async () => {
-    const { folder } = (await cli(['run', 'press VOLUME_UP', '--json'], { home: app.home })).json();
+    const { folder } = (await cli(['run', 'key.yaml', '--json'], { home: app.home })).json().runs[0];
     const events = readFileSync(join(folder, 'events.jsonl'), 'utf8').trim().split('\n');
     const frame = events.map((line) => JSON.parse(line).observation?.picture).findLast(Boolean);
     expect(frame).toMatchObject({ source: 'video', size: { width: 736, height: 1595 } });

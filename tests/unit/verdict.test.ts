@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Activity, CARET_MS } from '@main/mirror/activity';
+import { Frames } from '@main/device/screen/frames';
 import { verdictOf, type JudgedStep, type VerdictOptions } from '@main/runs/verdict';
 import type { Incident } from '@shared/events';
 import { isSecretName } from '@shared/secrets';
@@ -94,11 +94,10 @@ test('one rule says which names are secret', () => {
 
 describe('in the undecoded video', () => {
   const changes = (...frames: Array<[ms: number, bytes: number]>) => {
-    const activity = new Activity();
+    const activity = new Frames(() => 1);
     for (const [ms, bytes] of frames)
-      activity.frame({ type: 'frame', pts: ms * 1000, data: new Uint8Array(bytes), keyframe: false }, false);
-    activity.streamEnded();
-    return activity.changedBetween(1, Infinity, [CARET_MS]);
+      activity.add({ type: 'frame', pts: ms * 1000, data: new Uint8Array(bytes), keyframe: false }, false);
+    return activity.changedBetween(1, Infinity, 'blinks');
   };
 
   test('small frames on a caret’s beat are no change', () => {

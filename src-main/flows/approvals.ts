@@ -3,12 +3,14 @@ import { guardedLabel } from '@main/steps/control/hazards';
 import { targetKeys } from '@shared/commands/actions';
 import { everyStep, stepsOf, type Block, type Flow, type FlowStep, type FlowTarget } from './flow';
 import { labelOf } from './format/read-flow';
+import { scriptsIn } from './format/variables';
 import type { Vocabulary } from './format/vocabulary';
 
 /** Warns of the steps that the gate will stop a person's run at, as far as the flow's text tells. */
 export function stepsThatAsk(flow: Flow, vocabulary: Vocabulary, guardedWords: string[]): string[] {
   const ownApps = [flow, ...everyStep(flow).flatMap(({ block }) => block ?? [])].map(({ app }) => app);
   const asks = ({ action, args, namesItsControl }: FlowStep): boolean => {
+    if (scriptsIn(JSON.stringify(args)).some((source) => /\bhttp\.\w+\(/.test(source))) return true;
     const spec = vocabulary.get(action)?.spec;
     const { resetsApp, activates, types } = spec?.traits ?? {};
     if (spec && hazardOf(spec)) return !(resetsApp && ownApps.includes(String(args.package)));

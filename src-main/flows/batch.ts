@@ -6,16 +6,24 @@ import type { CommandContext } from '@main/steps/caller';
 import type { Engine } from '@main/steps/engine';
 import { replaceFile } from '@main/support/write-output';
 import { agentOptions, runAgent, type AgentRunResult } from '@shared/commands/agent';
-import { isBad, type BatchResult, type FlowResult, type Reports, type run } from '@shared/commands/flows';
+import {
+  isBad,
+  type BatchResult,
+  type FlowProblem,
+  type FlowResult,
+  type Reports,
+  type run,
+} from '@shared/commands/flows';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { RunOutcome } from '@shared/events';
 import { statusLabels } from '@shared/runs/timeline';
-import { isPath, loadSuite } from './files';
+import { isPath, loadSuite, type FlowFile } from './files';
 import { refuseProblems } from './format/read-flow';
 import { vocabularyOf } from './format/vocabulary';
 import { chooseActions } from './presets';
 import type { AgentOptions } from './prompts';
-import { bareResult, chooseFlows, inOrder, lastingSerial, playSuite, shardOf } from './suite';
+import { bareResult } from './runner';
+import { chooseFlows, inOrder, lastingSerial, playSuite, shardOf } from './suite';
 
 type RunArgs = z.output<typeof run.args>;
 
@@ -54,18 +62,9 @@ async function writeReports(
     const notRun = results.flatMap(({ runId, name, serial, summary }) =>
       runId ? [] : { title: name, serial, reason: summary },
     );
-    const earlier = new Map(
-      results.map(({ runId, earlier: tries }) => [runId, tries.map(({ summary }) => summary)]),
-    );
-    await write(
-      report,
-      await htmlReport(
-        engine.runs,
-        results.flatMap(({ runId }) => runId ?? []),
-        notRun,
-        earlier,
-      ),
-    );
+    const earlier = new Map(results.map((each) => [each.runId, each.earlier.map(({ summary }) => summary)]));
+    const runIds = results.flatMap(({ runId }) => runId ?? []);
+    await write(report, await htmlReport(engine.runs, runIds, notRun, earlier));
   }
   return { junit, report };
 }
@@ -100,15 +99,9 @@ async function playAndReport(
   const { workspace } = suite;
   const chosen = chooseFlows(suite, args.tag, args.excludeTag);
   const own = shardOf(inOrder(chosen, workspace), args.shard);
-  refuseProblems(
-    chosen.map((read) => {
-      const { problems } = read.outline;
-      return {
-        file: read.file,
-        problems: problems.length === 0 && own.flat().includes(read) ? read.missing : problems,
-      };
-    }),
-  );
+  const problemsOf = (read: FlowFile): FlowProblem[] =>
+    read.outline.problems.length === 0 && own.flat().includes(read) ? read.missing : read.outline.problems;
+  refuseProblems(chosen.map((read) => ({ file: read.file, problems: problemsOf(read) })));
   const names = args.actions?.split(',').map((name) => name.trim());
   const entries = await playSuite(engine, context, {
     all: suite.flows,

@@ -34,10 +34,6 @@ export interface Suite {
   workspace: Workspace;
 }
 
-export function valuesOf(...sources: Environment[]): Values {
-  return (name) => valueIn(sources, name);
-}
-
 /** A mistyped path must not be taken for a prompt and carried out. */
 export function isPath(word: string, context: Caller): boolean {
   if (/\.ya?ml$/i.test(word) || (!word.includes('\0') && existsSync(context.path(word)))) return true;
@@ -74,13 +70,12 @@ export function loadFlow(vocabulary: Vocabulary, source: Source, caller?: Caller
   const maestro = shared.filter(
     (entry): entry is [string, string] => entry[0].startsWith('MAESTRO_') && Boolean(entry[1]),
   );
-  const read = (values: Values): ReadFlow =>
-    readFlow(text, stem ?? source.name ?? 'Flow', vocabulary, values, path);
-  const first = read(valuesOf(variables, ...sources));
-  // Version 1 knew no .env, so its own defaults come before that.
-  const defaults = first.flow.version === 1 && first.flow.defaults;
+  let own: Environment = {};
+  const values: Values = (name) => valueIn([variables, sources[0] ?? {}, own, ...sources], name);
+  const read = readFlow(text, stem ?? source.name ?? 'Flow', vocabulary, values, path);
+  own = read.flow.beforeFiles ?? {};
   return {
-    ...(defaults ? read(valuesOf(variables, sources[0] ?? {}, defaults, ...sources)) : first),
+    ...read,
     path,
     forScripts: { ...Object.fromEntries(maestro), ...variables, ...(stem && { MAESTRO_FILENAME: stem }) },
   };

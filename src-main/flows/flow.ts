@@ -69,8 +69,8 @@ export interface Block {
 export interface Flow extends Block {
   name: string;
   format: NonNullable<FlowOutline['format']>;
-  /** Of our own format, as it is written. The steps are today's whatever it is. */
-  version?: number;
+  /** Values that come after the caller's environment, and before `.env` and saved secrets. */
+  beforeFiles?: Record<string, string>;
   /** As in Maestro, a check need not come after the last input. */
   mayEndUnchecked?: boolean;
   tags: string[];
@@ -90,14 +90,7 @@ export interface Flow extends Block {
 }
 
 export function emptyFlow(name: string, format: Flow['format']): Flow {
-  return {
-    name,
-    format,
-    steps: [],
-    tags: [],
-    secrets: [],
-    warnings: [],
-  };
+  return { name, format, steps: [], tags: [], secrets: [], warnings: [] };
 }
 
 export function stepsOf({ setup = [], steps, teardown = [] }: Block): FlowStep[] {

@@ -1,9 +1,7 @@
 import { mask } from '@main/runs/masker';
 import { readTree } from '@main/runs/run-reader';
 import type { Engine } from '@main/steps/engine';
-import { actionSpecs, targetKeys } from '@shared/commands/actions';
-import { agentSpecs } from '@shared/commands/agent';
-import type { CommandSpec } from '@shared/commands/spec';
+import { targetKeys } from '@shared/commands/actions';
 import { TapscopeError } from '@shared/errors';
 import { buildTimeline, statusLabels, type TimelineStep } from '@shared/runs/timeline';
 import { controlSettings } from '@shared/settings/control';
@@ -12,13 +10,9 @@ import type { Selector } from '@shared/tree/selector';
 import type { StepDraft } from './flow';
 import { markVariables } from './format/variables';
 import { appendSteps, newFlowText } from './format/write-flow';
-import type { Vocabulary } from './format/vocabulary';
+import { builtIn, traitsOf, type Vocabulary } from './format/vocabulary';
 import { approvalFor, isLauncher, withKnownStart } from './known-start';
 import { byPosition, PasswordVariables, portableTarget } from './portable';
-
-function specOf(action: string): CommandSpec | undefined {
-  return [...actionSpecs, ...agentSpecs].find(({ name }) => name === action);
-}
 
 /** A selector as a flow writes it. Without a rule of its own, a part of a label was enough. */
 function written(selector: object): object {
@@ -48,26 +42,17 @@ function writtenCheck(check: Check): Record<string, unknown> {
 function fromLaunch(steps: TimelineStep[]): { app: string | undefined; steps: TimelineStep[] } {
   const isHome = ({ before, after }: TimelineStep): boolean =>
     [before, after].some((seen) => isLauncher(seen?.foreground?.package ?? ''));
-  const first = steps.findIndex((step) => step.action === 'launch' || !isHome(step));
+  const first = steps.findIndex((step) => traitsOf(step).opensApp || !isHome(step));
   const own = steps[first];
-  if (own?.action === 'launch') return { app: undefined, steps: steps.slice(first) };
+  if (own && traitsOf(own).opensApp) return { app: undefined, steps: steps.slice(first) };
   const opener = steps.at(first < 0 ? -1 : first - 1);
   const app = (own?.before ?? opener?.after)?.foreground?.package;
   if (!app || isLauncher(app)) return { app: undefined, steps };
-  const { check } = Object(first !== 0 && opener?.result?.status === 'done' && opener.args) as {
-    check?: Check;
-  };
+  const given = Object(first !== 0 && opener?.result?.status === 'done' && opener.args) as { check?: Check };
+  const args = { ...given.check, screenChanged: undefined };
   const checks =
-    opener && check
-      ? [{ ...opener, action: 'wait-for', args: { ...check, screenChanged: undefined }, targets: [] }]
-      : [];
-  return {
-    app,
-    steps: [
-      ...checks.filter(({ args }) => Object.values(args).some(Boolean)),
-      ...(own ? steps.slice(first) : []),
-    ],
-  };
+    opener && Object.values(args).some(Boolean) ? [{ ...opener, action: 'wait-for', args, targets: [] }] : [];
+  return { app, steps: [...checks, ...(own ? steps.slice(first) : [])] };
 }
 
 async function draftOf(
@@ -77,7 +62,7 @@ async function draftOf(
   passwords: PasswordVariables,
 ): Promise<StepDraft> {
   const { action, before, targets, result } = step;
-  const traits = specOf(action)?.traits ?? {};
+  const traits = traitsOf(step);
   const given = step.args as Record<string, unknown>;
   const args = traits.checks && !traits.needsModel ? writtenCheck(given) : { ...given };
   if (args.check) args.check = writtenCheck(args.check);
@@ -124,7 +109,7 @@ async function draftOf(
     !String(args.app).startsWith(`${result.value}/`)
   )
     args.app = result.value;
-  if (specOf(action)?.risk === 'shell')
+  if (builtIn(action)?.risk === 'shell')
     comments.push('Read this line before you run the flow: --yes approves it.');
   if (JSON.stringify(args).includes(mask))
     comments.push('A secret was masked here: put a variable in its place.');
@@ -156,7 +141,7 @@ export async function flowFromRun(engine: Engine, runId: string, vocabulary: Voc
   let omitted: string[] = [];
   for (const step of steps) {
     // A flow made from a run does without a person, and asks a model only for its checks.
-    const traits = specOf(step.action)?.traits ?? {};
+    const traits = traitsOf(step);
     const needsModel = (traits.needsModel && !traits.checks) || traits.needsOperator;
     const isMaestros = (step.args as Check | null)?.element?.where?.maestro !== undefined;
     const byHand = step.actor === 'person' && summary.kind !== 'recording';

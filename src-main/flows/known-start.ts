@@ -3,6 +3,7 @@ import { hazardOfNodes } from '@main/steps/control/hazards';
 import type { Observation } from '@shared/observation';
 import type { UiNode } from '@shared/tree/model';
 import type { StepDraft } from './flow';
+import { traitsOf } from './format/vocabulary';
 
 export function isLauncher(name: string): boolean {
   return /launcher|trebuchet|\.home$/i.test(name);
@@ -13,7 +14,7 @@ export function isLauncher(name: string): boolean {
  * data is cleared. Any other flow may depend on that data, which is then kept.
  */
 export function withKnownStart(drafts: StepDraft[]): StepDraft[] {
-  const first = drafts.findIndex(({ action }) => action === 'launch');
+  const first = drafts.findIndex((draft) => traitsOf(draft).opensApp);
   const signsIn = drafts.some(({ args }) => args.secret === true);
   const start = signsIn ? { clearState: true } : { restart: true };
   return drafts.map((draft, place) =>

@@ -8,6 +8,7 @@ import { writeOutput } from '@main/support/write-output';
 import { monotonicNow } from '@shared/clock';
 import type { FlowResult } from '@shared/commands/flows';
 import { describeError, TapscopeError } from '@shared/errors';
+import type { RunOutcome } from '@shared/events';
 import type { Ending } from '@main/runs/verdict';
 import { countOf } from '@shared/runs/timeline';
 import { isSecretName } from '@shared/secrets';
@@ -26,16 +27,26 @@ export interface PlayOptions extends Listeners, PlayerOptions {
 
 type Findings = Pick<FlowResult, 'steps' | 'values' | 'warnings'>;
 
+export function bareResult(name: string, serial: string, outcome: RunOutcome, summary: string): FlowResult {
+  const absent = { file: null, error: null, runId: null, folder: null, logError: null };
+  const empty = {
+    steps: [],
+    values: {},
+    warnings: [],
+    incidents: [],
+    earlier: [],
+    durationMs: 0,
+    flaky: false,
+  };
+  return { name, serial, outcome, summary, ...absent, ...empty };
+}
+
 function from(flow: Flow, line: number): Flow {
-  const body = [...(flow.setup ?? []), ...flow.steps];
   const first = Math.max(...stepsOf(flow).map((step) => (step.line <= line ? step.line : 0)));
-  const start = body.findIndex((step) => step.line === first);
-  // In a tear-down, or above the first step.
-  if (start < 0)
-    return first === 0
-      ? flow
-      : { ...flow, setup: [], steps: [], teardown: flow.teardown?.filter((step) => step.line >= first) };
-  return { ...flow, setup: [], steps: body.slice(start) };
+  const body = [...(flow.setup ?? []), ...flow.steps];
+  const start = first === 0 ? 0 : body.findIndex((step) => step.line === first);
+  if (start >= 0) return { ...flow, setup: [], steps: body.slice(start) };
+  return { ...flow, setup: [], steps: [], teardown: flow.teardown?.filter((step) => step.line >= first) };
 }
 
 /** Names the steps that this phone's Android is too old for, before any has run. An optional one only warns. */
@@ -74,7 +85,7 @@ async function playSteps(
   const flow = options.fromLine ? from(read.flow, options.fromLine) : read.flow;
   const masker = engine.runs.active(context.events.runId)?.masker;
   const player = new StepPlayer(engine, context, read, (await context.phone()).adb, options);
-  const sequencer = new Sequencer(player, context, read.path, options, (text) => masker?.text(text) ?? text);
+  const sequencer = new Sequencer(player, context, { ...options, path: read.path, masker });
   const failure = await sequencer.play(flow);
   const warnings = [...flow.warnings, ...sequencer.warnings];
   await player.close().catch((error: unknown) => warnings.push(describeError(error)));
@@ -136,18 +147,6 @@ export async function playFlow(
   const result = await withRun(engine, context, request, (within) =>
     playSteps(engine, within, read, options),
   );
-  return {
-    ...{
-      name,
-      file: options.file ?? null,
-      serial,
-      steps: [],
-      values: {},
-      warnings: [],
-      earlier: [],
-      flaky: false,
-    },
-    ...result,
-    durationMs: monotonicNow() - started,
-  };
+  const bare = bareResult(name, serial, result.outcome, result.summary);
+  return { ...bare, ...result, file: options.file ?? null, durationMs: monotonicNow() - started };
 }

@@ -14,6 +14,12 @@ export interface Listeners {
   afterStep?(report: FlowStepReport): void;
 }
 
+interface Setting extends Listeners {
+  /** The flow's own file. */
+  path?: string;
+  masker?: { text(text: string): string };
+}
+
 /** What a step inherits from the steps around it. */
 interface Within extends Surroundings {
   /** The line of the flow's own file that led here, once the steps are another file's. */
@@ -31,22 +37,12 @@ export class Sequencer {
   checks = 0;
   readonly #player: StepPlayer;
   readonly #context: CommandContext;
-  readonly #path: string | undefined;
-  readonly #listeners: Listeners;
-  readonly #mask: (text: string) => string;
+  readonly #setting: Setting;
 
-  constructor(
-    player: StepPlayer,
-    context: CommandContext,
-    path: string | undefined,
-    listeners: Listeners,
-    mask: (text: string) => string,
-  ) {
+  constructor(player: StepPlayer, context: CommandContext, setting: Setting) {
     this.#player = player;
     this.#context = context;
-    this.#path = path;
-    this.#listeners = listeners;
-    this.#mask = mask;
+    this.#setting = setting;
   }
 
   /** Null when it came to its end. */
@@ -97,19 +93,19 @@ export class Sequencer {
     });
     try {
       this.#context.signal.throwIfAborted();
-      if (!step.isPart) await this.#listeners.beforeStep?.(line, this.steps, this.#context);
+      if (!step.isPart) await this.#setting.beforeStep?.(line, this.steps, this.#context);
       if ((!step.loop || step.loop.retries) && !(await this.#holds(step, outer))) {
         this.#note(`${this.#place(step)} is left out: its condition does not hold.`);
         return null;
       }
       step = await outer.scope.bind(step);
       const within = inherit();
-      failure = step.block
-        ? await this.#composite(step, step.block, {
-            ...within,
-            line: 'format' in step.block ? line : outer.line,
-          })
-        : await this.#conclude(step, await this.#player.play(step, within), within);
+      const { block, loop, message } = step;
+      if (block) {
+        const inner = { ...within, line: 'format' in block ? line : outer.line };
+        failure = await (loop ? this.#loop(step, block, inner) : this.#block(block, inner));
+        if (failure && message) failure.summary = `${await within.scope.text(message)} ${failure.summary}`;
+      } else failure = await this.#conclude(step, await this.#player.play(step, within), within);
     } catch (error) {
       failure = await this.#conclude(step, failedWith(error, this.#context), inherit());
     }
@@ -130,12 +126,6 @@ export class Sequencer {
       if (!(await this.#player.holds(await scope.bind(test), scope))) return false;
     }
     return true;
-  }
-
-  async #composite(step: FlowStep, block: Block, within: Within): Promise<Failure | null> {
-    const failure = await (step.loop ? this.#loop(step, block, within) : this.#block(block, within));
-    if (!failure || !step.message) return failure;
-    return { ...failure, summary: `${await within.scope.text(step.message)} ${failure.summary}` };
   }
 
   async #loop(step: FlowStep, block: Block, within: Within): Promise<Failure | null> {
@@ -174,11 +164,11 @@ export class Sequencer {
     { line = step.line, scope }: Within,
   ): Promise<Failure | null> {
     const { status, stepId, error, absent } = played;
-    const label = this.#mask(labelOf(step));
+    const label = this.#setting.masker?.text(labelOf(step)) ?? labelOf(step);
     const report = { line, label, status, stepId };
     const place = this.#place(step);
     this.steps.push(report);
-    this.#listeners.afterStep?.(report);
+    this.#setting.afterStep?.(report);
     this.warnings.push(...played.warnings.map((warning) => `${place}: ${warning}`));
     if (played.checked) this.checks++;
     if (status === 'skipped') this.warnings.push(`${place} was passed over: ${error?.message ?? ''}`);
@@ -197,7 +187,7 @@ export class Sequencer {
   }
 
   #place({ line, path }: FlowStep): string {
-    return path && path !== this.#path ? `Line ${line} of ${basename(path)}` : `Line ${line}`;
+    return path && path !== this.#setting.path ? `Line ${line} of ${basename(path)}` : `Line ${line}`;
   }
 
   #note(text: string, level: 'info' | 'warning' = 'info'): void {

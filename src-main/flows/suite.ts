@@ -1,13 +1,13 @@
 /** Which flows of a suite run, in what order and on which device. */
 import type { TestCase } from '@main/runs/report/junit';
-import type { CommandContext } from '@main/steps/caller';
+import { within, type CommandContext } from '@main/steps/caller';
 import type { Engine } from '@main/steps/engine';
-import type { FlowResult } from '@shared/commands/flows';
+import { isBad, type FlowResult } from '@shared/commands/flows';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { RunOutcome } from '@shared/events';
 import type { FlowFile, Suite } from './files';
 import { keepResult } from './last-results';
-import { playFlow, type PlayOptions } from './runner';
+import { bareResult, playFlow, type PlayOptions } from './runner';
 import type { Workspace } from './workspace';
 
 export interface Plan {
@@ -20,30 +20,6 @@ export interface Plan {
   retries: number;
   continueOnFailure: boolean;
   options: PlayOptions;
-}
-
-export function bareResult(name: string, serial: string, outcome: RunOutcome, summary: string): FlowResult {
-  const nothing = {
-    file: null,
-    error: null,
-    runId: null,
-    folder: null,
-    logError: null,
-    durationMs: 0,
-    flaky: false,
-  };
-  return {
-    name,
-    serial,
-    outcome,
-    summary,
-    ...nothing,
-    steps: [],
-    values: {},
-    warnings: [],
-    incidents: [],
-    earlier: [],
-  };
 }
 
 /** Part i of n takes every nth item from the ith. */
@@ -92,15 +68,9 @@ function onDevice(
   engine: Engine,
   context: CommandContext,
   device?: string,
-  display = context.display,
+  display?: number,
 ): CommandContext {
-  return {
-    ...context,
-    device,
-    display,
-    phone: () => engine.phones.get(device, display),
-    call: (spec, args, changes) => context.call(spec, args, { device, display, ...changes }),
-  };
+  return { ...within(context, { device, display }), phone: () => engine.phones.get(device, display) };
 }
 
 function notRun(
@@ -122,28 +92,19 @@ async function playWithRetries(
   const { flow, file, outline } = read;
   const serial = plan.devices[lane] ?? flow.device;
   const earlier: FlowResult['earlier'] = [];
+  const there = onDevice(engine, context, serial, context.display ?? flow.display);
+  const afterStep: PlayOptions['afterStep'] = ({ line, label, status }) =>
+    context.progress(`${serial ? `${serial} ` : ''}${outline.name}, line ${line}, ${label}: ${status}`);
+  const options = { ...plan.options, file, shardIndex: lane, afterStep };
   for (;;) {
-    const result = await playFlow(
-      engine,
-      onDevice(engine, context, serial, context.display ?? flow.display),
-      read,
-      {
-        ...{ ...plan.options, file, shardIndex: lane },
-        afterStep: ({ line, label, status }) =>
-          context.progress(`${serial ? `${serial} ` : ''}${outline.name}, line ${line}, ${label}: ${status}`),
-      },
-    ).catch((error: unknown): FlowResult => ({
-      ...notRun(read, serial, 'failed', toErrorInfo(error).message),
-      error: toErrorInfo(error),
-    }));
+    const result = await playFlow(engine, there, read, options).catch((thrown: unknown): FlowResult => {
+      const error = toErrorInfo(thrown);
+      return { ...notRun(read, serial, 'failed', error.message), error };
+    });
     const { outcome, summary, error, runId } = result;
     const isFinal = outcome !== 'failed' || runId === null || error?.code === 'needs-approval';
     if (isFinal || earlier.length === plan.retries || context.signal.aborted) {
-      const last = {
-        ...result,
-        earlier,
-        flaky: earlier.length > 0 && (outcome === 'passed' || outcome === 'unverified'),
-      };
+      const last = { ...result, earlier, flaky: earlier.length > 0 && !isBad(result) };
       if (runId !== null) await keepResult(engine, read.path, last);
       return last;
     }
@@ -164,15 +125,15 @@ function testName({ outline: { name }, file }: FlowFile, result: FlowResult, all
 /** The results come in the order of the plan, whichever device ended first. After a Stop, the rest are not run. */
 export async function playSuite(engine: Engine, context: CommandContext, plan: Plan): Promise<TestCase[]> {
   const { devices, sequences, share } = plan;
-  const queues = share ? [[...sequences]] : devices.map(() => [...sequences]);
-  const results = queues.map(() => new Map<FlowFile, FlowResult>());
+  // Devices that share the flows have one queue between them.
+  const lanes = (share ? [null] : devices).map(() => ({
+    queue: [...sequences],
+    done: new Map<FlowFile, FlowResult>(),
+  }));
   const absent: string[] = [];
 
   const work = async (device: string | undefined, lane: number): Promise<void> => {
-    const [queue = [], done = new Map<FlowFile, FlowResult>()] = [
-      queues[share ? 0 : lane],
-      results[share ? 0 : lane],
-    ];
+    const { queue, done } = lanes[share ? 0 : lane] as (typeof lanes)[number];
     let halt: string | null = null;
     while (queue.length > 0) {
       // A device that is gone would fail every flow at once, and leave the others none.
@@ -200,13 +161,13 @@ export async function playSuite(engine: Engine, context: CommandContext, plan: P
   await Promise.all(devices.map(work));
   for (const trouble of absent) context.progress(`Warning: a device took no further flows. ${trouble}`);
 
-  return results.flatMap((done, lane) =>
+  return lanes.flatMap(({ done }, lane) =>
     sequences.flat().map((read) => {
       const result =
         done.get(read) ?? notRun(read, undefined, 'failed', `No device was left. ${absent.join(' ')}`);
       const serial = share ? null : lastingSerial(result.serial, devices[lane] ?? read.flow.device);
       return {
-        suite: serial ?? (results.length > 1 ? `flows on device ${lane + 1}` : 'flows'),
+        suite: serial ?? (lanes.length > 1 ? `flows on device ${lane + 1}` : 'flows'),
         name: testName(read, result, plan.all),
         result,
         flow: read.flow,

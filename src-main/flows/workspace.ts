@@ -8,7 +8,7 @@ import { z } from 'zod';
 import { escapeRegExp } from '@shared/tree/patterns';
 import { entryOf, readDocument, withoutNulls } from './format/document';
 import { Reader } from './format/fit';
-import { Library, readFlowText } from './format/neighbours';
+import { neighboursOf, readFlowText } from './format/neighbours';
 import { refuseProblems } from './format/read-flow';
 
 const names = z.union([z.string(), z.array(z.string())]).optional();
@@ -43,7 +43,7 @@ export function configIn(folder: string): string | undefined {
 }
 
 export function readWorkspace(path: string | undefined): Workspace {
-  const reader = new Reader(() => undefined, Library.none);
+  const reader = new Reader(() => undefined, neighboursOf());
   const root = path === undefined ? undefined : reader.attempt(() => readDocument(readFlowText(path)));
   // A flow or a Midscene index may be named config.yaml too.
   const isConfig = root?.kind === 'map' && !['steps', 'tasks', 'files'].some((key) => entryOf(root, key));

@@ -91,6 +91,7 @@ export const tap = defineAction('tap', 'Tap an element or a point', {
   caption: (args, say) => `Tap ${say.target(args.target)}${args.times ? ` ${args.times} times` : ''}`,
   sample: { target: { text: 'Sign in' } },
   tool: {},
+  clicks: true,
   ...press,
 });
 
@@ -294,6 +295,7 @@ export const launch = defineAction('launch', 'Open an app', {
   caption: (args) => `Open ${args.app}`,
   sample: { app: 'Settings' },
   tool: {},
+  opensApp: true,
   ...onApp,
 });
 

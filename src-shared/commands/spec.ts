@@ -54,6 +54,10 @@ export interface Traits {
   anyScreen?: boolean;
   /** Its `value` is the package of the app that it names. */
   namesApp?: boolean;
+  /** It opens the app that it names. */
+  opensApp?: boolean;
+  /** One short touch, which gives a field the focus and opens an icon's app. */
+  clicks?: boolean;
   /** It exists to check something, so an unknown answer fails it. */
   checks?: boolean;
   /** It may call a model. Stop ends it, and no cached plan repeats it. */

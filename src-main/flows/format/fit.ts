@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { FlowProblem } from '@shared/commands/flows';
 import type { Block, FlowStep } from '../flow';
-import { entryOf, findName, LineError, toPlain, type Item } from './document';
+import { entryOf, findName, LineError, listOf, toPlain, type Entry, type Item } from './document';
 import { fill, isFixed, variablesIn, type Values } from './variables';
 
 type Shape = z.core.JSONSchema.JSONSchema;
@@ -88,6 +88,12 @@ export class Reader {
     }
   }
 
+  /** Reads every item of a list. One with a problem is left out. */
+  each<Result>(entry: Entry | undefined, read: (item: Item) => Result | Result[]): Result[] {
+    const items = (entry && this.attempt(() => listOf(entry))) ?? [];
+    return items.flatMap((item) => this.attempt(() => read(item)) ?? []);
+  }
+
   /** The schema decides what a scalar is. Keys and choices match in any letter case. Defaults are left out. */
   fit<Schema extends z.ZodType>(item: Item, schema: Schema, subject: string): z.input<Schema> {
     const value = this.#coerce(item, shapeOf(schema), subject) ?? {};
@@ -147,7 +153,9 @@ export class Reader {
     if (shape.type === 'boolean')
       return /^(true|yes|on)$/i.test(text) || (/^(false|no|off)$/i.test(text) ? false : text);
     if (shape.type !== 'number' && shape.type !== 'integer') return text;
-    if (text !== '' && Number.isFinite(Number(text))) return Number(text);
+    // YAML 1.1, which Maestro reads, groups digits: 10_000.
+    const number = Number(text.replace(/(?<=\d)_/g, '') || NaN);
+    if (Number.isFinite(number)) return number;
     throw new LineError(
       item.line,
       `${subject} needs a plain number here, such as 1500 or 0.5, not "${item.text}".`,

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { FlowStep, FlowTarget } from '../flow';
-import { findName, LineError, mapOf, withoutNulls, type Item } from './document';
+import { findName, LineError, withoutNulls, type Item } from './document';
 import type { Reader } from './fit';
 import { midsceneLocation } from './midscene-values';
-import { entriesOf } from './step-head';
+import { entriesOf, fieldsOf, verbEntry } from './step-head';
 
 type Steps = Array<Omit<FlowStep, 'line'>>;
 
@@ -54,10 +54,32 @@ function needed<Value>(value: Value | undefined, line: number, what: string): Va
   return value;
 }
 
+const elementOf = (fields: Locating, line: number): FlowTarget =>
+  needed(targetOf(fields), line, 'a description of its element');
+
 function touch(action: string): Verb {
   return verbOf('prompt', locating, (fields, line) => [
-    { action, args: { target: needed(targetOf(fields), line, 'a description of its element') } },
+    { action, args: { target: elementOf(fields, line) } },
   ]);
+}
+
+/** A gesture that goes a distance in one of these directions. */
+function gesture(action: string, ways: [string, string], args: (way: string) => object, ms?: number): Verb {
+  return verbOf(
+    'prompt',
+    { ...locating, direction: z.enum(ways), distance: positive, duration },
+    (fields) => [
+      {
+        action,
+        args: {
+          ...args(fields.direction),
+          target: targetOf(fields),
+          ms: fields.duration ?? ms,
+          dp: fields.distance,
+        },
+      },
+    ],
+  );
 }
 
 function query(schema?: object): Verb {
@@ -159,43 +181,8 @@ const swipe = verbOf(
   },
 );
 
-const pull = verbOf(
-  'prompt',
-  { ...locating, direction: z.enum(['up', 'down']), distance: positive, duration },
-  (fields) => [
-    {
-      action: 'swipe',
-      args: {
-        direction: fields.direction,
-        target: targetOf(fields),
-        ms: fields.duration ?? 800,
-        dp: fields.distance,
-      },
-    },
-  ],
-);
-
-const pinch = verbOf(
-  'prompt',
-  { ...locating, direction: z.enum(['in', 'out']), distance: positive, duration },
-  (fields) => [
-    {
-      action: 'pinch',
-      args: {
-        scale: fields.direction === 'out' ? 2 : 0.5,
-        target: targetOf(fields),
-        ms: fields.duration,
-        dp: fields.distance,
-      },
-    },
-  ],
-);
-
 const longPress = verbOf('prompt', { ...locating, duration }, (fields, line) => [
-  {
-    action: 'long-press',
-    args: { target: needed(targetOf(fields), line, 'a description of its element'), ms: fields.duration },
-  },
+  { action: 'long-press', args: { target: elementOf(fields, line), ms: fields.duration } },
 ]);
 
 const drag = verbOf('from', { from: place, to: place }, (fields, line) => {
@@ -227,7 +214,7 @@ const verbs = new Map<string, Verb>(
     'aiKeyboardPress KeyboardPress': keyboardPress,
     'aiScroll Scroll': scroll,
     'aiDragAndDrop DragAndDrop': drag,
-    'aiPinch Pinch': pinch,
+    'aiPinch Pinch': gesture('pinch', ['in', 'out'], (way) => ({ scale: way === 'out' ? 2 : 0.5 })),
     'aiSwipe Swipe': swipe,
     CursorMove: verbOf('direction', { direction: z.enum(['left', 'right']), times: repeat }, (fields) =>
       Array.from({ length: fields.times ?? 1 }, () => ({
@@ -235,7 +222,7 @@ const verbs = new Map<string, Verb>(
         args: { key: `DPAD_${fields.direction.toUpperCase()}` },
       })),
     ),
-    PullGesture: pull,
+    PullGesture: gesture('swipe', ['up', 'down'], (way) => ({ direction: way }), 800),
     aiAssert: verbOf('prompt', { ...reading, errorMessage: text }, ({ prompt, errorMessage, name }) => [
       { action: 'judge', args: { statement: prompt }, message: errorMessage, saveAs: name },
     ]),
@@ -254,7 +241,7 @@ const verbs = new Map<string, Verb>(
     aiNumber: query({ type: 'number' }),
     'aiString aiAsk': query({ type: 'string' }),
     aiLocate: verbOf('prompt', { ...locating, name: text }, (fields, line) => {
-      const { describe, deep, context } = needed(targetOf(fields), line, 'a description of its element');
+      const { describe, deep, context } = elementOf(fields, line);
       return [
         {
           action: 'locate',
@@ -306,18 +293,16 @@ function withContext(args: FlowStep['args'], context: string | undefined): FlowS
 export function readMidsceneItem(given: Item, reader: Reader, contexts: Contexts): FlowStep[] {
   const { line } = given;
   const entries = entriesOf(given, 'aiTap: the button');
-  const names = [...verbs.keys()];
-  const first = entries.find(({ key }) => findName(names, key));
-  const verb = verbs.get(findName(names, first?.key ?? '') ?? '');
+  const first = verbEntry(entries, [...verbs.keys()]);
+  const verb = first && verbs.get(first.verb);
   if (!first || !verb) {
     throw new LineError(
       line,
       `"${entries[0]?.key.slice(0, 100)}" is not supported. The Midscene steps that run are: ${midsceneVerbs.join(', ')}.`,
     );
   }
-  const blank = first.item.kind === 'empty' || (first.item.kind === 'scalar' && first.item.value === null);
-  const own = first.item.kind === 'map' ? first.item.entries : blank ? [] : [{ ...first, key: verb.main }];
-  const fields = mapOf(line, [...own, ...entries.filter((entry) => entry !== first)]);
+  const siblings = entries.filter(({ key }) => key !== first.key);
+  const fields = fieldsOf(first, verb.main, siblings);
   const read = reader.fit(withoutNulls(fields), verb.shape, first.key);
   const call = findName(Object.keys(contexts), first.key.replace(/^(?!ai)/i, 'ai')) ?? 'default';
   // A prompt has the flow's own background.

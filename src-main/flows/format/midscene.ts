@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { emptyFlow, type Flow, type FlowStep } from '../flow';
-import { entryOf, findName, LineError, listOf, withoutKeys, type Item } from './document';
+import { entryOf, findName, LineError, withoutKeys, type Item } from './document';
 import type { Reader } from './fit';
 import { readMidsceneItem, type Contexts } from './midscene-steps';
 
@@ -57,10 +57,9 @@ function readTask(item: Item, reader: Reader, contexts: Contexts): FlowStep[] {
   const flow = entryOf(item, 'flow');
   if (!flow && head) throw new LineError(item.line, 'A task needs "flow", the list of its steps.');
   const task = { name: head?.name ?? '', continueOnError: head?.continueOnError ?? false };
-  const steps = (flow ? listOf(flow) : []).flatMap(
-    (each) => reader.attempt(() => readMidsceneItem(each, reader, contexts)) ?? [],
-  );
-  return steps.map((step) => ({ ...step, task }));
+  return reader
+    .each(flow, (each) => readMidsceneItem(each, reader, contexts))
+    .map((step) => ({ ...step, task }));
 }
 
 const otherPlatforms = ['web', 'target', 'ios', 'harmony', 'computer', 'interface'];
@@ -82,10 +81,7 @@ export function readMidscene(root: Item, name: string, reader: Reader): Flow {
   const now = (value: string | undefined): string | undefined =>
     value ? reader.attempt(() => reader.now(value, line)) : undefined;
   const { aiAct = agent.aiActContext ?? agent.aiActionContext, ...contexts } = agent.aiContexts ?? {};
-  const tasks = entryOf(root, 'tasks');
-  const steps = (tasks ? listOf(tasks) : []).flatMap(
-    (task) => reader.attempt(() => readTask(task, reader, contexts)) ?? [],
-  );
+  const steps = reader.each(entryOf(root, 'tasks'), (task) => readTask(task, reader, contexts));
   for (const step of steps) {
     if (step.action === 'input') step.closeKeyboard ??= android.autoDismissKeyboard ?? true;
   }

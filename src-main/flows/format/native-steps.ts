@@ -6,7 +6,6 @@ import {
   entryOf,
   findName,
   LineError,
-  listOf,
   mapOf,
   scalarOf,
   withoutKeys,
@@ -16,7 +15,7 @@ import {
 import type { Reader } from './fit';
 import { launchParts } from './launching';
 import { checkFields, checkPattern, readChecks, targetFields } from './native-selectors';
-import { entriesOf, verbEntry } from './step-head';
+import { entriesOf, fieldsOf, verbEntry } from './step-head';
 import { unmarkVariables } from './variables';
 import type { Verb, Vocabulary } from './vocabulary';
 
@@ -133,20 +132,11 @@ function readCommand(fields: Item, { reader, vocabulary }: Reading, action: stri
   return [{ action, args: own ? { ...args, check: own } : args }, ...after];
 }
 
-/** The verb's own value is its main argument or a map of its arguments. An element's fields may stand in either place. */
-function argumentsOf({ key, line, item }: Entry, siblings: Entry[], main: string | undefined): Item {
-  const isElement = main === 'target' || main === 'element';
-  const isValue = item.kind === 'scalar' || item.kind === 'list';
-  if (isValue && main === undefined) throw new LineError(line, `${key} takes no value of its own.`);
-  const isLabel = isElement && siblings.some((entry) => findName(targetFields, entry.key));
-  const own =
-    item.kind === 'map'
-      ? item.entries
-      : isValue && main
-        ? [{ key: isLabel ? 'text' : main, line, item }]
-        : [];
-  const fields = mapOf(line, [...own, ...siblings]);
-  return isElement ? gathered(fields, targetFields, main) : fields;
+/** An element's fields may stand inside the verb or beside it. */
+function argumentsOf(head: Entry, siblings: Entry[], main: string | undefined): Item {
+  if (main !== 'target' && main !== 'element') return fieldsOf(head, main, siblings);
+  const isLabel = siblings.some((entry) => findName(targetFields, entry.key));
+  return gathered(fieldsOf(head, isLabel ? 'text' : main, siblings), targetFields, main);
 }
 
 /** A label, a check of the screen, or with `value` a comparison. */
@@ -176,9 +166,7 @@ export function nativeVerbs(vocabulary: Vocabulary): string[] {
 }
 
 export function readSteps(entry: Entry | undefined, reading: Reading): FlowStep[] {
-  const { reader } = reading;
-  const items = entry ? (reader.attempt(() => listOf(entry)) ?? []) : [];
-  return items.flatMap((item) => reader.attempt(() => readStep(item, reading)) ?? []);
+  return reading.reader.each(entry, (item) => readStep(item, reading));
 }
 
 function readBlock(verb: keyof typeof blockSchemas, fields: Item, reading: Reading): Part {

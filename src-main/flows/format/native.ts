@@ -4,7 +4,7 @@ import { entryOf, LineError, type Item } from './document';
 import type { Reader } from './fit';
 import { readSelector } from './native-selectors';
 import { readSteps } from './native-steps';
-import { upgradeVersion1 } from './upgrade';
+import { upgrade, versionOf } from './upgrade';
 import type { Vocabulary } from './vocabulary';
 
 const headSchema = z.strictObject({
@@ -21,11 +21,6 @@ const headSchema = z.strictObject({
   setup: z.unknown().optional(),
   teardown: z.unknown().optional(),
 });
-
-export function versionOf(root: Item): number {
-  const version = entryOf(root, 'version')?.item;
-  return version?.kind === 'scalar' ? Number(version.text) : flowVersion;
-}
 
 export function readNative(root: Item, name: string, reader: Reader, vocabulary: Vocabulary): Flow {
   const version = versionOf(root);
@@ -50,7 +45,6 @@ export function readNative(root: Item, name: string, reader: Reader, vocabulary:
   const flow: Flow = {
     ...emptyFlow(head.name ?? name, 'tapscope'),
     ...body,
-    version,
     app: head.app ?? launched?.split('/')[0],
     tags: head.tags ?? [],
     timeoutMs: head.timeoutMs,
@@ -59,5 +53,5 @@ export function readNative(root: Item, name: string, reader: Reader, vocabulary:
     defaults: head.env,
     secrets: head.secrets ?? [],
   };
-  return version === 1 ? upgradeVersion1(flow, given) : flow;
+  return upgrade(flow, version, given);
 }

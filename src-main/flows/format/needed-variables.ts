@@ -1,57 +1,62 @@
-import { stepsOf, type Block, type Flow, type FlowStep } from '../flow';
+import { isSecretName } from '@shared/secrets';
+import { stepsOf, type Block, type Flow } from '../flow';
 import { LineError } from './document';
-import { rootOf, variablesIn } from './variables';
+import { rootOf, variablesIn, type Values } from './variables';
+import type { Vocabulary } from './vocabulary';
 
 const maxSteps = 200_000;
 
 export interface Need {
   name: string;
-  /** Of the flow's own file. */
-  line: number;
-  /** The flow has a default for it. */
-  covered: boolean;
-  /** In a shell line, a name with no value is the shell's own. */
-  ofShell: boolean;
-  typedSecretly: boolean;
+  secret: boolean;
+  /** The first line of the flow's own file at which it has neither a value nor a default. */
+  unsetAt?: number;
 }
 
-/** The variables that the caller may give: those that are neither arguments of a sub-flow nor saved by an earlier step. */
-export function neededVariables(flow: Flow): Need[] {
-  const needs: Need[] = [];
+/**
+ * The variables that the caller may give: those that are neither arguments of a sub-flow nor saved by an earlier
+ * step. `early` holds the ones that were filled in while reading.
+ */
+export function neededVariables(flow: Flow, early: string[], values: Values, vocabulary: Vocabulary): Need[] {
+  const needs = new Map<string, Need>();
   const saved = new Set<string>();
   let count = 0;
 
   const visit = (block: Block, given: Set<string>, covered: Set<string>, caller: number | null): void => {
     const [known, defaults] = [new Set(given), new Set([...covered, ...Object.keys(block.defaults ?? {})])];
-    const note = (value: unknown, line: number, step?: FlowStep): void => {
-      const secretly = variablesIn(step?.args.secret && step.args.text);
-      for (const name of variablesIn(value)) {
-        if (known.has(rootOf(name)) || saved.has(rootOf(name))) continue;
-        const ofShell = step?.action === 'shell';
-        needs.push({
-          name,
-          line,
-          covered: defaults.has(name),
-          ofShell,
-          typedSecretly: secretly.includes(name),
-        });
+    const note = (names: string[], line = caller ?? 1, secrets: string[] = [], ofShell = false): void => {
+      for (const name of names) {
+        const isSet = defaults.has(name) || values(name) !== undefined;
+        // In a shell line, a name with no value is the shell's own.
+        if (known.has(rootOf(name)) || saved.has(rootOf(name)) || (ofShell && !isSet)) continue;
+        const need = needs.get(name) ?? { name, secret: isSecretName(name) || flow.secrets.includes(name) };
+        need.secret ||= secrets.includes(name);
+        if (!isSet) need.unsetAt ??= line;
+        needs.set(name, need);
       }
     };
+    if (block === flow) note(early);
     for (const variables of block.variables ?? []) {
-      note(Object.values(variables), caller ?? 1);
+      note(variablesIn(Object.values(variables)));
       for (const name of Object.keys(variables)) known.add(name);
     }
-    note(block === flow ? [flow.name, flow.agent] : [], 1);
-    note(Object.values(block.defaults ?? {}), caller ?? 1);
+    note(variablesIn([block === flow && [flow.name, flow.agent], Object.values(block.defaults ?? {})]));
     for (const step of stepsOf(block)) {
       const line = caller ?? step.line;
       if (++count > maxSteps) throw new LineError(line, `The flow expands to more than ${maxSteps} steps.`);
-      for (const each of [...(step.when ?? []), step])
-        note([each.late?.item ?? each.args, each.name, each.message, each.task], line, each);
+      for (const { action, args, late, name, message, task } of [...(step.when ?? []), step]) {
+        const names = variablesIn([late?.item ?? args, name, message, task]);
+        note(
+          names,
+          line,
+          variablesIn(args.secret && args.text),
+          vocabulary.get(action)?.spec.risk === 'shell',
+        );
+      }
       if (step.block) visit(step.block, known, defaults, 'format' in step.block ? line : caller);
       if (step.saveAs) saved.add(step.saveAs);
     }
   };
   visit(flow, new Set(), new Set(), null);
-  return needs;
+  return [...needs.values()];
 }

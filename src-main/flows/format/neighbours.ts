@@ -9,9 +9,11 @@ import type { Neighbours } from './fit';
 
 const maxNesting = 30;
 
-export interface Parsed {
-  flow: Flow;
-  problems: FlowProblem[];
+export interface Saved {
+  path: string;
+  /** The sub-flows that have been read, by their real paths. */
+  flows: Map<string, { flow: Flow; problems: FlowProblem[] }>;
+  parse: (source: string, neighbours: Neighbours) => { flow: Flow; problems: FlowProblem[] };
 }
 
 export function readFlowText(path: string): string {
@@ -26,58 +28,42 @@ export function readFlowText(path: string): string {
   return decodeText(readFileSync(path), path);
 }
 
-/** Reads the files that one flow names, each once, and finds those that are missing or call each other. */
-export class Library {
-  /** For a document that names no files. */
-  static readonly none = new Library(() => {
-    throw new Error('It has no neighbours.');
-  }).neighboursOf(undefined);
-
-  /** The sub-flows, by their real paths. */
-  readonly flows = new Map<string, Parsed>();
-  readonly #parse: (source: string, neighbours: Neighbours) => Parsed;
-
-  constructor(parse: (source: string, neighbours: Neighbours) => Parsed) {
-    this.#parse = parse;
-  }
-
-  /** A flow that has no file yet has no neighbours. */
-  neighboursOf(path: string | undefined, callers: string[] = []): Neighbours {
-    const find = (file: string, line: number): string => {
-      if (path === undefined)
-        throw new LineError(line, `Save this flow, so that ${file} can be found beside it.`);
-      const full = resolve(dirname(path), file);
-      try {
-        if (statSync(full).isFile()) return realpathSync(full);
-      } catch {
-        // Reported below, like a folder of that name.
-      }
-      throw new LineError(line, `There is no file ${full}.`);
-    };
-    const text = (file: string, line: number): string => {
-      const full = find(file, line);
-      try {
-        return readFlowText(full);
-      } catch (error) {
-        throw new LineError(line, describeError(error));
-      }
-    };
-    const flow = (file: string, line: number): Flow => {
-      const full = find(file, line);
-      const chain = [...callers, path ?? ''];
-      if (chain.includes(full)) {
-        const cycle = [...chain.slice(chain.indexOf(full)), full].map((each) => basename(each));
-        throw new LineError(line, `These flows call each other without end: ${cycle.join(' → ')}.`);
-      }
-      if (chain.length > maxNesting)
-        throw new LineError(line, `Sub-flows nest more than ${maxNesting} deep.`);
-      const read = this.flows.get(full) ?? this.#parse(text(file, line), this.neighboursOf(full, chain));
-      this.flows.set(full, read);
-      const [first, ...others] = read.problems;
-      if (!first) return read.flow;
-      const more = others.length > 0 ? ` It has ${others.length} more.` : '';
-      throw new LineError(line, `${file}, line ${first.line}: ${first.message}${more}`);
-    };
-    return { path, find, text, flow };
-  }
+/** Reads the files that a flow names, each once, and finds those that are missing or call each other. */
+export function neighboursOf(own?: Saved, callers: string[] = []): Neighbours {
+  const find = (file: string, line: number): string => {
+    if (!own) throw new LineError(line, `Save this flow, so that ${file} can be found beside it.`);
+    const full = resolve(dirname(own.path), file);
+    try {
+      if (statSync(full).isFile()) return realpathSync(full);
+    } catch {
+      // Reported below, like a folder of that name.
+    }
+    throw new LineError(line, `There is no file ${full}.`);
+  };
+  const text = (file: string, line: number): string => {
+    const full = find(file, line);
+    try {
+      return readFlowText(full);
+    } catch (error) {
+      throw new LineError(line, describeError(error));
+    }
+  };
+  const flow = (file: string, line: number): Flow => {
+    const full = find(file, line);
+    const { path, flows, parse } = own as Saved;
+    const chain = [...callers, path];
+    if (chain.includes(full)) {
+      const cycle = [...chain.slice(chain.indexOf(full)), full].map((each) => basename(each));
+      throw new LineError(line, `These flows call each other without end: ${cycle.join(' → ')}.`);
+    }
+    if (chain.length > maxNesting) throw new LineError(line, `Sub-flows nest more than ${maxNesting} deep.`);
+    const read =
+      flows.get(full) ?? parse(text(file, line), neighboursOf({ path: full, flows, parse }, chain));
+    flows.set(full, read);
+    const [first, ...others] = read.problems;
+    if (!first) return read.flow;
+    const more = others.length > 0 ? ` It has ${others.length} more.` : '';
+    throw new LineError(line, `${file}, line ${first.line}: ${first.message}${more}`);
+  };
+  return { path: own?.path, find, text, flow };
 }

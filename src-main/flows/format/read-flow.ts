@@ -2,19 +2,19 @@ import { z } from 'zod';
 import type { FlowOutline, FlowProblem } from '@shared/commands/flows';
 import { describeError, TapscopeError } from '@shared/errors';
 import { parseKey } from '@shared/keys';
-import { isSecretName } from '@shared/secrets';
 import { describeSelector } from '@shared/tree/selector';
 import { selectByCss } from '@shared/tree/web/css';
 import { selectByXPath } from '@shared/tree/xpath';
 import { emptyFlow, everyStep, stepsOf, type Flow, type FlowStep, type FlowTarget } from '../flow';
 import { entryOf, LineError, readDocument, type Item } from './document';
-import { firstIssue, Reader, type Neighbours } from './fit';
+import { firstIssue, Reader } from './fit';
 import { isMaestro, readMaestro } from './maestro/flow';
 import { readMidscene } from './midscene';
-import { readNative, versionOf } from './native';
-import { neededVariables, type Need } from './needed-variables';
-import { Library } from './neighbours';
+import { readNative } from './native';
+import { neededVariables } from './needed-variables';
+import { neighboursOf, type Saved } from './neighbours';
 import { readPreset } from './preset';
+import { hasStrictVariables } from './upgrade';
 import { isFixed, unmarkVariables, type Values } from './variables';
 import type { Vocabulary } from './vocabulary';
 
@@ -78,20 +78,6 @@ function checkStep({ line, action, args, block }: FlowStep, vocabulary: Vocabula
   }
 }
 
-function variablesOf(flow: Flow, needs: Need[], values: Values): FlowOutline['variables'] {
-  const asked = needs.filter(
-    ({ name, ofShell, covered }) => !ofShell || covered || values(name) !== undefined,
-  );
-  return [...new Set(asked.map(({ name }) => name))].map((name) => {
-    const own = asked.filter((need) => need.name === name);
-    return {
-      name,
-      secret: isSecretName(name) || flow.secrets.includes(name) || own.some((need) => need.typedSecretly),
-      set: values(name) !== undefined || own.every(({ covered }) => covered),
-    };
-  });
-}
-
 const slips: Array<[RegExp, string]> = [
   [/^\s*```/, 'This is a Markdown fence. Remove it.'],
   [/^\s*\/[/*]/, 'A comment begins with "#" in YAML, and JSON has none.'],
@@ -133,21 +119,13 @@ function refuseUnknown(root: Item): never {
   );
 }
 
-interface Parsed extends Pick<ReadFlow, 'flow' | 'foreign'> {
-  format: Flow['format'] | null;
-  problems: FlowProblem[];
-  /** The variables that were filled in while reading. */
-  used: Set<string>;
-}
-
 function parse(
   source: string,
   name: string,
   vocabulary: Vocabulary,
-  values: Values,
-  neighbours: Neighbours,
-): Parsed {
-  const reader = new Reader(values, neighbours);
+  reader: Reader,
+): Pick<ReadFlow, 'flow' | 'foreign'> & Pick<FlowOutline, 'format' | 'problems'> {
+  const { neighbours } = reader;
   const maestro = isMaestro(source);
   const root = maestro ? undefined : reader.attempt(() => readDocument(source, true));
   const format = maestro ? 'maestro' : root ? formatOf(root) : null;
@@ -155,9 +133,9 @@ function parse(
     if (maestro) return readMaestro(source, name, reader);
     if (!root) return undefined;
     if (format === null) return refuseUnknown(root);
-    reader.strict = format === 'midscene' || (format === 'tapscope' && versionOf(root) > 1);
+    reader.strict = format === 'midscene' || (format === 'tapscope' && hasStrictVariables(root));
     if (format === 'midscene') return readMidscene(root, name, reader);
-    // To version 1 and presets, `${a.b}` is text.
+    // Otherwise `${a.b}` is text.
     const document = reader.strict ? root : readDocument(source);
     return format === 'preset'
       ? readPreset(document, name, reader)
@@ -175,13 +153,7 @@ function parse(
     root?.kind === 'list';
   const foreign =
     root !== undefined && format === null && (!resembles || entryOf(root, 'files') !== undefined);
-  return {
-    flow,
-    format,
-    foreign,
-    used: reader.used,
-    problems: reader.problems.toSorted((a, b) => a.line - b.line),
-  };
+  return { flow, format, foreign, problems: reader.problems.sort((a, b) => a.line - b.line) };
 }
 
 /** Never throws for what the text holds: that comes back as the outline's problems. `path` is its real path. */
@@ -192,42 +164,31 @@ export function readFlow(
   values: Values,
   path?: string,
 ): ReadFlow {
-  const library = new Library((text, neighbours) => parse(text, name, vocabulary, values, neighbours));
-  const { flow, format, foreign, used, problems } = parse(
-    source,
-    name,
-    vocabulary,
-    values,
-    library.neighboursOf(path),
-  );
-  flow.secrets.push(...[...library.flows.values()].flatMap((called) => called.flow.secrets));
-  const needs: Need[] = [...used].map((each) => ({
-    ...{ name: each, line: 1, ofShell: false, typedSecretly: false },
-    covered: Object.hasOwn(flow.defaults ?? {}, each),
-  }));
-  try {
-    for (const need of neededVariables(flow)) needs.push(need);
-  } catch (error) {
-    if (!(error instanceof LineError)) throw error;
-    problems.push({ line: error.line, message: error.message });
-  }
-  const variables = variablesOf(flow, needs, values);
+  const flows: Saved['flows'] = new Map();
+  const sub: Saved['parse'] = (text, neighbours) =>
+    parse(text, name, vocabulary, new Reader(values, neighbours));
+  const reader = new Reader(values, neighboursOf(path === undefined ? path : { path, flows, parse: sub }));
+  const { flow, format, foreign, problems } = parse(source, name, vocabulary, reader);
+  flow.secrets.push(...[...flows.values()].flatMap((called) => called.flow.secrets));
+  const needs = reader.attempt(() => neededVariables(flow, [...reader.used], values, vocabulary)) ?? [];
   const outline = {
     name: unmarkVariables(flow.name),
     format,
     tags: flow.tags,
     steps: stepsOf(flow).map((step) => ({ line: step.line, label: labelOf(step) })),
-    variables,
+    variables: needs.map(({ unsetAt, ...need }) => ({ ...need, set: unsetAt === undefined })),
     problems,
     warnings: flow.warnings,
   };
-  const missing = variables
-    .filter(({ set }) => !set)
-    .map(({ name: unset }) => ({
-      line: needs.find((need) => need.name === unset && !need.covered)?.line ?? 1,
-      message: `The variable ${unset} is not set. Set it in the environment or in .env, or give it a default under "env". An outside agent gets it only after \`tapscope secrets share ${unset}\`.`,
-    }));
-  return { flow, outline, values, foreign, calls: [...library.flows.keys()], missing };
+  const missing = needs.flatMap(({ name: unset, unsetAt: line }) =>
+    line === undefined
+      ? []
+      : {
+          line,
+          message: `The variable ${unset} is not set. Set it in the environment or in .env, or give it a default under "env". An outside agent gets it only after \`tapscope secrets share ${unset}\`.`,
+        },
+  );
+  return { flow, outline, values, foreign, calls: [...flows.keys()], missing };
 }
 
 /** Throws every problem of every file as one wrong call. */

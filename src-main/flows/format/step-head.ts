@@ -1,4 +1,4 @@
-import { findName, LineError, type Entry, type Item } from './document';
+import { findName, LineError, mapOf, type Entry, type Item } from './document';
 
 /** A step is a verb alone, or a map of which one key is the verb. */
 export function entriesOf(item: Item, example: string): Entry[] {
@@ -14,4 +14,16 @@ export function verbEntry(entries: Entry[], names: string[]): (Entry & { verb: s
     if (verb) return { ...entry, verb };
   }
   return undefined;
+}
+
+/** The verb's own value is its `main` argument, or a map of its arguments. Others may stand beside the verb. */
+export function fieldsOf(
+  { key, line, item }: Entry,
+  main: string | null | undefined,
+  siblings: Entry[] = [],
+): Item {
+  const isValue = item.kind === 'list' || (item.kind === 'scalar' && (item.value !== null || Boolean(main)));
+  if (isValue && !main) throw new LineError(line, `${key} takes no value of its own.`);
+  const own = item.kind === 'map' ? item.entries : isValue && main ? [{ key: main, line, item }] : [];
+  return mapOf(line, [...own, ...siblings]);
 }

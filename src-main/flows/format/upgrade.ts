@@ -1,8 +1,17 @@
 import type { Check } from '@shared/steps';
-import { everyStep, type Flow, type FlowStep } from '../flow';
+import { everyStep, flowVersion, type Flow, type FlowStep } from '../flow';
+import { entryOf, type Item } from './document';
 import { unmarkVariables, variable, variablesIn, type Values } from './variables';
 
 type Fields = Record<string, unknown>;
+
+export function versionOf(root: Item): number {
+  const version = entryOf(root, 'version')?.item;
+  return version?.kind === 'scalar' ? Number(version.text) : flowVersion;
+}
+
+/** To version 1, a `${…}` that is no plain name is text. */
+export const hasStrictVariables = (root: Item): boolean => versionOf(root) > 1;
 
 /** Version 1 had no rule for a label: the whole is preferred, a part will do, and what a field holds counts. */
 function loosened(value: unknown): unknown {
@@ -32,7 +41,8 @@ function upgraded(step: FlowStep): FlowStep {
 }
 
 /** Gives a flow of version 1, read by today's rules, the meaning that it had. Nothing after this knows of versions. */
-export function upgradeVersion1(flow: Flow, given: Values): Flow {
+export function upgrade(flow: Flow, version: number, given: Values): Flow {
+  if (version > 1) return flow;
   const steps = everyStep(flow);
   // A default was taken as it is written.
   const defaults = new Map(
@@ -50,6 +60,8 @@ export function upgradeVersion1(flow: Flow, given: Values): Flow {
     steps: flow.steps.map(upgraded),
     app: undefined,
     defaults: Object.fromEntries(defaults),
+    // It knew no .env.
+    beforeFiles: Object.fromEntries(defaults),
     variables: [Object.fromEntries(shadowed)],
     warnings: [
       'In version 1 a part of a label matches, and so does text that the flow typed. Version 2 is stricter.',

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { targetKeys } from '@shared/commands/actions';
-import { isOffered, type CommandSpec } from '@shared/commands/spec';
+import { actionSpecs, targetKeys } from '@shared/commands/actions';
+import { agentSpecs } from '@shared/commands/agent';
+import { isOffered, type CommandSpec, type Traits } from '@shared/commands/spec';
 import { targetSchema } from '@shared/steps';
 
 export interface Verb {
@@ -23,6 +24,13 @@ export const flowTargetSchema = targetSchema.omit({ node: true }).extend({
   exact: z.boolean().optional(),
   context: z.string().optional(),
 });
+
+/** The action that a log or a gesture names. */
+export function builtIn(action: string): CommandSpec | undefined {
+  return [...actionSpecs, ...agentSpecs].find(({ name }) => name === action);
+}
+
+export const traitsOf = ({ action }: { action: string }): Traits => builtIn(action)?.traits ?? {};
 
 export function mainArgument({ args, cli }: CommandSpec): string | undefined {
   const required = Object.keys(args.shape).find((key) => !z.safeParse(args.shape[key], undefined).success);

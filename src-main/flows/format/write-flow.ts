@@ -1,11 +1,11 @@
 import { isCollection, isMap, isScalar, isSeq, visit, Document } from 'yaml';
-import { actionSpecs } from '@shared/commands/actions';
 import { describeError, TapscopeError } from '@shared/errors';
 import { flowVersion, type StepDraft } from '../flow';
-import { parseYaml, plainName } from './document';
+import { parseYaml, plainName, readDocument } from './document';
 import { shapeOf } from './fit';
+import { hasStrictVariables } from './upgrade';
 import { mapStrings, protectDollars, unmarkVariables } from './variables';
-import { mainArgument } from './vocabulary';
+import { builtIn, mainArgument } from './vocabulary';
 
 function print(document: Document): string {
   return unmarkVariables(document.toString({ lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true }));
@@ -14,7 +14,7 @@ function print(document: Document): string {
 /** The shortest form that reads back as the same step. */
 function shortForm({ action, args }: StepDraft): unknown {
   if (Object.keys(args).length === 0) return action;
-  const spec = actionSpecs.find(({ name }) => name === action);
+  const spec = builtIn(action);
   if (!spec) return { [action]: args };
   const defaults = shapeOf(spec.args).properties ?? {};
   const main = mainArgument(spec) ?? '';
@@ -42,7 +42,7 @@ export function appendSteps(source: string, drafts: StepDraft[]): string {
   const cure = 'Correct the flow, or begin a new one.';
   let document: Document;
   try {
-    document = parseYaml(source, !/^version: *1/m.test(source));
+    document = parseYaml(source, hasStrictVariables(readDocument(source, true)));
   } catch (error) {
     throw new TapscopeError('usage', `Steps cannot be added to this flow. ${describeError(error)}`, { cure });
   }

@@ -6,6 +6,7 @@ import type { Target } from '@shared/steps';
 import { nodesAt } from '@shared/tree/hit-test';
 import type { UiNode } from '@shared/tree/model';
 import type { StepDraft } from '../flow';
+import { traitsOf } from '../format/vocabulary';
 import { byPosition, portableTarget, type Portable } from '../portable';
 
 /** How much of a screen one notch of the wheel scrolls, roughly. The next step finds its element either way. */
@@ -69,14 +70,14 @@ function translateDrag(gesture: Gesture): Translated {
 /** From what a person's fingers did to a step that does the same on another screen. */
 export function translate(gesture: Gesture): Translated {
   const { action, args } = gesture;
-  if (action === 'drag') return translateDrag(gesture);
-  if (action === 'wheel') {
-    const notches = args.notches as number;
+  const { notches } = args;
+  if (args.from) return translateDrag(gesture);
+  if (typeof notches === 'number')
     return scroll(notches > 0 ? 'down' : 'up', Math.abs(notches) * pagesPerNotch);
-  }
   if (!args.target) return { action, args, node: null };
   const at = pointOf(args.target);
-  const { target, node, warning } =
-    action === 'pinch' ? byPosition(at, gesture, 'A pinch names no element') : name(at, gesture);
+  const { target, node, warning } = traitsOf(gesture).aims
+    ? name(at, gesture)
+    : byPosition(at, gesture, `A ${action} names no element`);
   return { action, args: { ...args, target }, comment: warning ?? undefined, node };
 }

@@ -19,6 +19,7 @@ import type { UiNode } from '@shared/tree/model';
 import { focusedField, isEditable } from '@shared/tree/nodes';
 import type { StepDraft } from '../flow';
 import { labelOf } from '../format/read-flow';
+import { builtIn, traitsOf } from '../format/vocabulary';
 import { appendSteps } from '../format/write-flow';
 import { approvalFor, isLauncher, withKnownStart } from '../known-start';
 import { PasswordVariables, portableTarget } from '../portable';
@@ -42,6 +43,7 @@ interface Recorded extends StepDraft {
   before?: Observation | null;
   /** Where it touched, when the screen had not been read. */
   unreadAt?: Point<'input'>;
+  closesKeyboard?: boolean;
 }
 
 /** Turns a person's driving into the steps of a flow, and into a run with the screens around each. */
@@ -175,30 +177,31 @@ export class Recorder {
     });
   }
 
-  #onGesture({ action, args, result }: Gesture, { seen, last, geometry }: Moment): void {
-    const key = action === 'key' ? String(args.key) : '';
+  #onGesture(gesture: Gesture, { seen, last, geometry }: Moment): void {
+    const { action, args, result } = gesture;
+    const { types, clicks, activates } = traitsOf(gesture);
+    const key = typeof args.key === 'string' ? args.key : '';
     const inField =
       this.#typing !== null || focusedField(last?.tree) !== null || this.#tappedField() !== null;
-    if (action === 'input') return this.#type(last).add(String(args.text));
+    if (types) return this.#type(last).add(String(args.text));
     if (inField && isTypingKey(key)) return this.#type(last).press(key);
-    if (args.target && action !== 'wheel' && isOnKeyboard(pointOf(args.target), geometry)) {
+    if (args.target && activates && isOnKeyboard(pointOf(args.target), geometry)) {
       return this.#type(last).tapKeyboard();
     }
     this.#endTyping();
-    if (action === 'rotate')
-      return void this.#notices.push('A flow cannot turn the screen, so the rotation is not in it.');
+    if (!builtIn(action))
+      return void this.#notices.push(`"${action}" is not recorded, so it is not in the flow.`);
     // Where no keyboard shows, as on many emulators, Back would leave the screen.
-    const closesKeyboard =
-      key === 'BACK' && hasKeyboard({ geometry }) && this.#steps.at(-1)?.action !== 'close-keyboard';
+    const closesKeyboard = key === 'BACK' && hasKeyboard({ geometry }) && !this.#steps.at(-1)?.closesKeyboard;
     const step = closesKeyboard
-      ? { action: 'close-keyboard', args: {}, node: null }
+      ? { action: 'close-keyboard', args: {}, node: null, closesKeyboard }
       : translate({ action, args, seen, geometry });
     const targets = result.targets.map((target) => ({
       ...target,
       observationId: seen?.id ?? null,
       node: step.node,
     }));
-    const unreadAt = action === 'tap' && !seen ? pointOf(args.target) : undefined;
+    const unreadAt = clicks && !seen ? pointOf(args.target) : undefined;
     this.#add({ ...step, before: seen, unreadAt }, targets, result.sentAt);
   }
 
@@ -209,7 +212,7 @@ export class Recorder {
 
   #tappedField(): Recorded | null {
     const last = this.#steps.at(-1);
-    return last?.action === 'tap' && last.node && isEditable(last.node) ? last : null;
+    return last?.node && traitsOf(last).clicks && isEditable(last.node) ? last : null;
   }
 
   #type(last: Observation | null): Typing {
@@ -262,7 +265,7 @@ export class Recorder {
     }
     // Icons lie elsewhere on another phone's home screen.
     const [from, app] = [step.before?.foreground?.package, after?.foreground?.package];
-    if (step.action === 'tap' && from && app && isLauncher(from) && !isLauncher(app)) {
+    if (traitsOf(step).clicks && from && app && isLauncher(from) && !isLauncher(app)) {
       Object.assign(step, { action: 'launch', args: { app }, comment: undefined });
     }
   }

@@ -245,7 +245,11 @@ describe('as in Maestro', () => {
       addresses.push(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
     }
     const flow = maestro(`- assertTrue: \${http.get('${addresses[0]}').body === 'there'}`);
-    expect((await runFlows(host, flow)).error?.message).toContain('approv');
+    const { error, path } = await runFlows(host, flow);
+    expect(error?.message).toContain('approv');
+    expect((await host.call(checkFlows, { paths: [path('flow.yaml')] }))[0]!.warnings[0]).toContain(
+      'will ask',
+    );
     expect((await runFlows(host, flow, {}, { yes: true })).outcome).toBe('passed');
   });
 });

@@ -325,3 +325,13 @@ tasks:
     expect(flows[0]!.outline.problems).toEqual([{ line: 1, message: expect.stringContaining('"cases"') }]);
   });
 });
+
+test("the defaults of version 1 come between the environment and .env, and today's come last", async () => {
+  const flow = (version: number) => `version: ${version}\nenv: { A: own, B: own }\nsteps: [wait: 0]`;
+  const files = { 'a.yaml': flow(1), 'b.yaml': flow(2), '.env': 'A=file\nB=file' };
+  const { flows } = await load(files, ['.'], { B: 'caller' });
+  expect(flows.map(({ values }) => [values('A'), values('B')])).toEqual([
+    ['own', 'caller'],
+    ['file', 'caller'],
+  ]);
+});

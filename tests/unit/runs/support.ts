@@ -1,8 +1,8 @@
-import { valuesOf } from '@main/flows/files';
 import { readFlow } from '@main/flows/format/read-flow';
 import { vocabularyOf } from '@main/flows/format/vocabulary';
 import { Scope } from '@main/flows/scope';
 import { Sandbox } from '@main/flows/scripts/sandbox';
+import { valueIn } from '@main/steps/vault';
 import { actionSpecs } from '@shared/commands/actions';
 import { agentSpecs } from '@shared/commands/agent';
 import { clearAppData } from '@shared/commands/apps';
@@ -28,6 +28,8 @@ export const vocabulary = vocabularyOf([
   clearAppData,
   ...Object.values(flowVerbs),
 ]);
+
+const valuesOf = (env: Record<string, string>) => (name: string) => valueIn([env], name);
 
 export function read(source: string, env: Record<string, string> = {}, path?: string) {
   return readFlow(source, 'test', vocabulary, valuesOf(env), path);

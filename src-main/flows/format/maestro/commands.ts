@@ -5,9 +5,10 @@
 import { z } from 'zod';
 import { keyNameOf } from '@shared/keys';
 import type { Part } from '../../flow';
-import { entryOf, findName, LineError, mapOf, withoutNulls, type Item } from '../document';
+import { entryOf, findName, LineError, withoutNulls, type Item } from '../document';
 import type { Reader } from '../fit';
 import { launchParts } from '../launching';
+import { fieldsOf } from '../step-head';
 import { script } from '../variables';
 import { namesItsControl, placeOf, readPoint, readSelection, readTarget, requireElement } from './selectors';
 
@@ -48,12 +49,7 @@ function command<Shape extends z.ZodRawShape>(
 ): Command {
   const schema = z.strictObject({ ...shape, label: text, optional: flag });
   return (given, reading) => {
-    const { line } = given;
-    const isValue = given.kind === 'list' || (given.kind === 'scalar' && given.value !== null);
-    if (isValue && main === null) throw new LineError(line, `${reading.verb} takes no value of its own.`);
-    const entries =
-      given.kind === 'map' ? given.entries : isValue && main ? [{ key: main, line, item: given }] : [];
-    const item = withoutNulls(mapOf(line, entries));
+    const item = withoutNulls(fieldsOf({ key: reading.verb, line: given.line, item: given }, main));
     const fields = reading.reader.fit(item, schema, reading.verb) as z.input<z.ZodObject<Shape>> & Translated;
     const optional = fields.optional ?? optionalByDefault;
     return { parts: translate(fields, { ...reading, item, optional }), label: fields.label, optional };
@@ -69,13 +65,8 @@ function targetAt(key: string, { item, reader }: Reading & { item: Item }): unkn
   return entry && readTarget(entry.item, reader, `"${key}"`);
 }
 
-/** Maestro accepts `10_000`. */
-function milliseconds(written: string | undefined, fallback: number, reader: Reader, line: number): number {
-  if (written === undefined) return fallback;
-  const given = reader.now(written, line, '1').replaceAll('_', '').trim();
-  if (!/^-?\d+(\.\d+)?$/.test(given)) throw new LineError(line, `"${given}" is not a time in milliseconds.`);
-  return Number(given) < 0 ? fallback : Math.round(Number(given));
-}
+const milliseconds = (given: number | undefined, fallback: number): number =>
+  given === undefined || given < 0 ? fallback : Math.round(given);
 
 export function seeing(element: unknown, visible: boolean, patienceMs: number): Part {
   return { action: 'assert', args: visible ? { element } : { element, state: { absent: true } }, patienceMs };
@@ -104,13 +95,9 @@ function touch(action: string): Command {
 
 function onElement(translate: (target: unknown, optional?: boolean) => Part): Command {
   return (item, { reader, verb }) => {
-    const selection = readSelection(item, reader, verb);
+    const { label, optional, ...selection } = readSelection(item, reader, verb);
     const target = { where: { maestro: requireElement(selection, item.line, verb) } };
-    return {
-      parts: [translate(target, selection.optional)],
-      label: selection.label,
-      optional: selection.optional,
-    };
+    return { parts: [translate(target, optional)], label, optional };
   };
 }
 
@@ -146,14 +133,14 @@ const swipe = command(
 const scrollUntilVisible = command(
   null,
   {
-    ...{ element: z.unknown(), direction: direction.optional(), timeout: text, speed: number },
+    ...{ element: z.unknown(), direction: direction.optional(), timeout: number, speed: number },
     ...{ visibilityPercentage: number, centerElement: flag, waitToSettleTimeoutMs: nested },
   },
   ({ direction: way = 'down', timeout, speed = 40, visibilityPercentage = 100, centerElement }, reading) => {
     const args = {
       element: targetAt('element', reading),
       direction: way,
-      timeoutMs: milliseconds(timeout, 20_000, reading.reader, reading.item.line),
+      timeoutMs: milliseconds(timeout, 20_000),
       maxScrolls: 500,
       flingMs: speed > 100 ? 40 : 10 * (100 - speed) + 1,
       // Maestro divides whole numbers here, so anything below 100 asks for no more than being found.
@@ -167,9 +154,9 @@ const scrollUntilVisible = command(
 
 const extendedWaitUntil = command(
   null,
-  { visible: nested, notVisible: nested, timeout: text },
+  { visible: nested, notVisible: nested, timeout: number },
   ({ timeout }, reading) => {
-    const ms = milliseconds(timeout, lookupMs, reading.reader, reading.item.line);
+    const ms = milliseconds(timeout, lookupMs);
     const parts = ['visible', 'notVisible'].flatMap((key) => {
       const element = targetAt(key, reading);
       return element ? seeing(element, key === 'visible', ms) : [];
@@ -317,8 +304,8 @@ export const commands: Record<string, Command> = {
   openBrowser: command('link', { link: z.string().min(1) }, ({ link }) => [
     { action: 'open-link', args: { url: link, browser: true } },
   ]),
-  waitForAnimationToEnd: command(null, { timeout: text }, ({ timeout }, { reader, item }) => [
-    { action: 'settle', args: { timeoutMs: milliseconds(timeout, 15_000, reader, item.line) } },
+  waitForAnimationToEnd: command(null, { timeout: number }, ({ timeout }) => [
+    { action: 'settle', args: { timeoutMs: milliseconds(timeout, 15_000) } },
   ]),
   evalScript: command('script', { script: z.string() }, (fields) => [
     { action: 'set', args: { value: fields.script } },

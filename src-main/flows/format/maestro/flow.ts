@@ -4,8 +4,6 @@ import { unsupportedIn } from '../../scripts/random-text';
 import {
   entryOf,
   LineError,
-  listOf,
-  mapOf,
   readMaestroDocuments,
   toPlain,
   withoutKeys,
@@ -15,7 +13,7 @@ import {
 } from '../document';
 import type { Reader } from '../fit';
 import { maxRounds } from '../native-steps';
-import { entriesOf, verbEntry } from '../step-head';
+import { entriesOf, fieldsOf, verbEntry } from '../step-head';
 import { mapStrings, script, scriptsIn, unmarkVariables } from '../variables';
 import { commands, optionalLookupMs, seeing } from './commands';
 import { readTarget } from './selectors';
@@ -82,62 +80,49 @@ function readCondition(entry: Entry | undefined, reader: Reader): FlowStep[] | n
   return [...value, ...seen];
 }
 
-function readBlock(verb: keyof typeof blockSchemas, given: Item, reader: Reader, app: string): FlowStep {
-  const { line } = given;
-  const item =
-    given.kind === 'scalar' ? mapOf(line, [{ key: 'file', line, item: given }]) : withoutNulls(given);
+function readBlock(verb: keyof typeof blockSchemas, head: Entry, reader: Reader, app: string): Part {
+  const { line } = head.item;
+  const item = withoutNulls(fieldsOf(head, 'file'));
   const fields: z.input<(typeof blockSchemas)['retry']> & { times?: string } = reader.fit(
     item,
     blockSchemas[verb],
     verb,
   );
-  const { file, label, optional } = fields;
-  const finish = (part: Part): FlowStep => ({
-    ...part,
-    line,
-    path: reader.neighbours.path,
-    name: label,
-    optional,
-  });
+  const { file, label, optional, maxRetries = '1', times } = fields;
   const title = `${verb} ${file ?? ''}`.trim();
   const when = readCondition(entryOf(item, verb === 'repeat' ? 'while' : 'when'), reader);
-  if (!when) return finish({ action: 'group', args: { title }, block: { steps: [] } });
+  const group = { action: 'group', args: { title }, name: label, optional };
+  if (!when) return { ...group, block: { steps: [] } };
   const inline = entryOf(item, 'commands');
   if (Boolean(inline) === (file !== undefined))
     throw new LineError(line, `${verb} takes either "file" or "commands".`);
-  if (verb === 'runScript' && file !== undefined) {
+  let called: Block;
+  if (file === undefined) called = { steps: readCommands(inline, reader, app) };
+  else if (verb === 'runScript') {
     const source = reader.neighbours.text(unmarkVariables(file), line);
     refuseUnsupported(source, line, `${file}: `);
-    const step = finish({ action: 'set', args: { value: script(source) } });
-    return finish({
-      action: 'group',
-      args: { title },
-      when,
-      block: { variables: [fields.env ?? {}], steps: [{ ...step, name: label ?? title, optional: false }] },
-    });
-  }
-  const called: Block =
-    file === undefined
-      ? { steps: readCommands(inline, reader, app) }
-      : reader.neighbours.flow(unmarkVariables(file), line);
-  const block = { ...called, variables: [fields.env ?? {}, ...(called.variables ?? [])] };
-  if (verb === 'retry')
-    return finish({
-      action: verb,
-      args: { times: fields.maxRetries ?? '1' },
-      loop: { most: 3, capped: true, retries: true },
-      block,
-    });
-  if (verb === 'runFlow') return finish({ action: 'group', args: { title }, when, block });
-  // Maestro loops for ever where nothing ends the loop.
-  const most = 10 * maxRounds;
-  return finish({
-    action: verb,
-    args: { times: fields.times ?? String(most) },
-    loop: { most, mustEnd: fields.times === undefined },
+    const { path } = reader.neighbours;
+    called = {
+      steps: [{ action: 'set', args: { value: script(source) }, line, path, name: label ?? title }],
+    };
+  } else called = reader.neighbours.flow(unmarkVariables(file), line);
+  const step = {
+    ...group,
     when,
-    block,
-  });
+    block: { ...called, variables: [fields.env ?? {}, ...(called.variables ?? [])] },
+  };
+  if (verb === 'retry')
+    return {
+      ...step,
+      action: verb,
+      args: { times: maxRetries },
+      loop: { most: 3, capped: true, retries: true },
+    };
+  // Maestro loops for ever where nothing ends the loop.
+  const loop = { most: 10 * maxRounds, mustEnd: times === undefined };
+  return verb === 'repeat'
+    ? { ...step, action: verb, args: { times: times ?? String(loop.most) }, loop }
+    : step;
 }
 
 /** Maestro reads two keys of `inputText` by hand, and suites that are green there have others, such as `id`. */
@@ -169,17 +154,17 @@ function readCommand(item: Item, reader: Reader, app: string): FlowStep {
   if (verb === 'action') return readCommand(head.item, reader, app);
   const own = toPlain(withoutKeys(head.item, ['commands']));
   for (const source of scriptsIn(JSON.stringify(own))) refuseUnsupported(source, line);
+  const place = { line, path: reader.neighbours.path };
   if (verb in blockSchemas)
-    return { ...readBlock(verb as keyof typeof blockSchemas, head.item, reader, app), line };
+    return { ...readBlock(verb as keyof typeof blockSchemas, head, reader, app), ...place };
   return reader.step(withoutDropped(head.item, verb, reader), (given, current) => {
     const { parts = [], label, optional } = commands[verb]?.(given, { reader: current, app, verb }) ?? {};
-    return joinParts(parts, { line, path: reader.neighbours.path, name: label, optional }, verb);
+    return joinParts(parts, { ...place, name: label, optional }, verb);
   });
 }
 
 function readCommands(entry: Entry | undefined, reader: Reader, app: string): FlowStep[] {
-  const items = entry ? (reader.attempt(() => listOf(entry)) ?? []) : [];
-  return items.flatMap((item) => reader.attempt(() => readCommand(item, reader, app)) ?? []);
+  return reader.each(entry, (item) => readCommand(item, reader, app));
 }
 
 export function readMaestro(source: string, name: string, reader: Reader): Flow {

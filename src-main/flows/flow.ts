@@ -31,7 +31,10 @@ export interface FlowStep {
   /** Checks that must all hold, or the step is left out. A loop asks them before each round. */
   when?: FlowStep[];
   block?: Block;
-  /** The block runs `args.times` rounds, or with `retries` that many more while it fails. */
+  /**
+   * The block runs `args.times` rounds, or with `retries` that many more while it fails. `capped` is Maestro's way
+   * with a wrong count: too many are `most`, and no number is 1.
+   */
   loop?: { most: number; retries?: boolean; mustEnd?: boolean; capped?: boolean };
   /** It is one of several that one written step stands for. */
   isPart?: boolean;

@@ -131,7 +131,8 @@ export class Sequencer {
   async #loop(step: FlowStep, block: Block, within: Within): Promise<Failure | null> {
     const { most = 0, retries, mustEnd, capped } = step.loop ?? {};
     const written = await within.scope.text(String(step.args.times));
-    const times = Math.min(Math.trunc(Number(written || NaN)), capped ? most : Infinity);
+    const asked = Math.trunc(Number(written || NaN));
+    const times = capped ? Math.min(Number.isNaN(asked) ? 1 : asked, most) : asked;
     if (!(times >= 0 && times <= most))
       throw new TapscopeError(
         'usage',

@@ -220,7 +220,7 @@ describe('as in Maestro', () => {
 - scrollUntilVisible: { element: Next, timeout: 900000 }
 - waitForAnimationToEnd: { timeout: 900000 }
 - openBrowser: https://shop.test
-- stopApp: not.installed
+- retry: { maxRetries: "\${UNSET}", commands: [stopApp: not.installed] }
 - clearState: not.installed`;
     await finished(commands, { yes: true });
     expect(opened).toEqual([expect.stringContaining('VIEW -d https://shop.test')]);

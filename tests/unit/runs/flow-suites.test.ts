@@ -335,3 +335,14 @@ test("the defaults of version 1 come between the environment and .env, and today
     ['file', 'caller'],
   ]);
 });
+
+test.each([
+  'extendedWaitUntil: { visible: ELEMENT }',
+  'extendedWaitUntil: { notVisible: ELEMENT }',
+  'scrollUntilVisible: { element: ELEMENT }',
+  'swipe: { from: ELEMENT, direction: LEFT }',
+])('optional inside the element of %s makes the command optional', (command) => {
+  const optional = (element: string) =>
+    read(maestro(`- ${command.replace('ELEMENT', element)}`)).flow.steps[0]!.optional;
+  expect([optional('{ text: A, optional: true }'), optional('A')]).toEqual([true, false]);
+});

@@ -52,7 +52,13 @@ function command<Shape extends z.ZodRawShape>(
     const item = withoutNulls(fieldsOf({ key: reading.verb, line: given.line, item: given }, main));
     const fields = reading.reader.fit(item, schema, reading.verb) as z.input<z.ZodObject<Shape>> & Translated;
     const optional = fields.optional ?? optionalByDefault;
-    return { parts: translate(fields, { ...reading, item, optional }), label: fields.label, optional };
+    const parts = translate(fields, { ...reading, item, optional });
+    // Said inside its element, it makes the command optional too, and leaves its time-out as it is.
+    const element = ['element', 'from', 'visible', 'notVisible']
+      .map((key) => entryOf(item, key))
+      .find(Boolean);
+    const inner = element && readSelection(element.item, reading.reader, `"${element.key}"`).optional;
+    return { parts, label: fields.label, optional: optional || inner === true };
   };
 }
 

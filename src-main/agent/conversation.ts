@@ -6,15 +6,17 @@ import { shorten } from './screen-text';
 const keptPrompts = 6;
 const keptSteps = 10;
 
-function describeRun(events: RunEvent[]): string {
+function describeRun(events: RunEvent[], index: number, runs: unknown[]): string {
   const { goal, lines, ending } = narrate(events);
   const sent = lines.filter(({ step }) => step.result?.sent).map(({ caption }) => caption);
   const lastPlan = events.findLast((event) => event.type === 'model-call' && event.call.role === 'plan');
-  const notes = lastPlan?.type === 'model-call' && planTaskSchema.safeParse(lastPlan.call.task).data?.notes;
+  const { notes, saw = [] } =
+    (lastPlan?.type === 'model-call' && planTaskSchema.safeParse(lastPlan.call.task).data) || {};
   return [
     `- Asked: ${shorten(goal ?? '', 1000)}`,
     sent.length > 0 && `Steps: ${sent.length > keptSteps ? '…; ' : ''}${sent.slice(-keptSteps).join('; ')}.`,
     notes && `Notes: ${shorten(notes, 1500)}`,
+    index === runs.length - 1 && saw.length > 0 && `Its last screens read: ${JSON.stringify(saw)}`,
     ending && `${ending.label}. ${shorten(ending.answer, 1000)}`,
   ]
     .filter(Boolean)

@@ -100,8 +100,8 @@ function askTree(
 }
 
 /** Either could be right: a list row and a map pin may both say "16". */
-function disagreement(node: UiNode, { input: { x, y } }: Conversion): TapscopeError {
-  const message = `The model aimed at ${x},${y} of the screen, but the tree has ${describeNode(node)} elsewhere.`;
+function disagreement(node: UiNode, { stages: [answer] }: Conversion): TapscopeError {
+  const message = `The model aimed at ${answer?.value.join()} of its picture, but the tree has ${describeNode(node)} elsewhere.`;
   return new TapscopeError('ambiguous', message, {
     cure: `For that element, give {"node": ${node.index}} alone. For what the picture shows at your point, give the point with a text that describes it and is no element's label.`,
   });

@@ -47,7 +47,11 @@ export function openModel(
 export function createCalls(
   { bus, runs, vault }: Engine,
   { events, signal, variables }: CommandContext,
-  { maxTokens = Infinity, hide }: Partial<Pick<CallNeeds, 'maxTokens' | 'hide'>> = {},
+  {
+    maxTokens = Infinity,
+    hide,
+    offerRetry,
+  }: Partial<Pick<CallNeeds, 'maxTokens' | 'hide' | 'offerRetry'>> = {},
 ): ModelCalls {
   const { runId } = events;
   const { masker } = runs.active(runId) ?? runs.outside;
@@ -55,6 +59,7 @@ export function createCalls(
     events,
     signal,
     maxTokens,
+    offerRetry,
     hide: hide ?? ((text): string => vault.hide(variables?.hide(text) ?? text)),
     stream: (callId, text) => bus.publish(reasoningStream, { runId, callId, text: masker.text(text) }),
   });

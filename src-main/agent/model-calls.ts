@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { TapscopeError, toErrorInfo } from '@shared/errors';
+import { TapscopeError, toErrorInfo, type ErrorInfo } from '@shared/errors';
 import type { ModelCall, TokenUsage } from '@shared/events';
 import type { Observation } from '@shared/observation';
 import type { EventSink } from '@shared/ports';
@@ -41,6 +41,8 @@ export interface CallNeeds {
   stream(callId: string, reasoning: string): void;
   /** Takes the values of variables out of a text before it is sent. */
   hide?(this: void, text: string): string;
+  /** Resolves to whether a request that failed is to be sent again. */
+  offerRetry?(this: void, error: ErrorInfo): Promise<boolean>;
 }
 
 /** For an endpoint that reports no usage, so that the token limit still binds. */
@@ -77,14 +79,19 @@ export class ModelCalls {
     read: (reply: string) => Value,
   ): Promise<Answer<Value>> {
     const callIds: string[] = [];
-    const { hide = (text) => text } = this.#needs;
+    const { hide = (text) => text, offerRetry, signal } = this.#needs;
     const first = question.messages.map((message): Message => hideIn(message, hide));
     let messages = first;
     for (;;) {
       const callId = randomUUID();
-      callIds.push(callId);
       const asked = { ...question, messages };
-      const reply = await this.#send(client, asked, callId, callIds.length > maxRepairs);
+      const reply = await this.#send(client, asked, callId, callIds.length >= maxRepairs).catch(
+        async (error: unknown) => {
+          if (signal.aborted || !(await offerRetry?.(toErrorInfo(error)))) throw error;
+        },
+      );
+      if (!reply) continue;
+      callIds.push(callId);
       try {
         if (reply.text.length > maxReplyLength) throw malformed('The reply is far too long.');
         if (reply.truncated) throw malformed('The reply was cut off at the token limit. Keep it short.');

@@ -8,6 +8,9 @@ import { PlanCache } from './plan-cache';
 import { asksForAnswer, planOf, replayPlan, withoutAnswer } from './plan-replay';
 import { ModelPlanner } from './planning/planner';
 import { offerCalibration } from './calibration-offer';
+import { earnedChecks } from './closing/earned';
+import { Evidence } from './closing/evidence';
+import { offerRetry } from './retry-offer';
 import { describeConversation } from './conversation';
 import { OperatorSteps } from './operator-steps';
 import { TimeLimit } from './time-limit';
@@ -15,7 +18,8 @@ import { PromptSession } from './session';
 import type { AgentRunResult, runAgent } from '@shared/commands/agent';
 import { describeError, TapscopeError } from '@shared/errors';
 import type { Phone } from '@main/device/phone';
-import type { Ending } from '@main/runs/verdict';
+import { isEarned, type Ending } from '@main/runs/verdict';
+import { speakBasis } from '@shared/runs/speech';
 import { policyOf as callerPolicyOf } from '@main/steps/caller';
 import { gateReadsTree } from '@main/steps/control/gate';
 import { agentSettings, type AgentSettings } from '@shared/settings/agent';
@@ -26,7 +30,7 @@ import { Variables } from '@main/steps/variables';
 import { findPlainSecrets, replaceSecrets, secretMask } from '@shared/prompt-secrets';
 import { createActionSpace } from '@main/steps/action-space';
 import { screensDiffer } from '@main/device/screen-changes';
-import { createCalls, findModel, locatorFor, openModel, type PromptContext } from './model-access';
+import { askerFor, createCalls, findModel, locatorFor, openModel, type PromptContext } from './model-access';
 
 type Request = z.output<typeof runAgent.args>;
 type Options = Omit<AgentSettings, 'actionsModule'> & { prompt: string };
@@ -41,7 +45,13 @@ interface Brief {
 }
 
 const noAudit = { steps: 0, byTree: 0, byVision: 0, treeMisses: 0, breaches: [] };
-const noWork = { steps: [], audit: noAudit, usage: { input: 0, output: 0, calls: 0 }, cachedSteps: 0 };
+const noWork = {
+  basis: null,
+  steps: [],
+  audit: noAudit,
+  usage: { input: 0, output: 0, calls: 0 },
+  cachedSteps: 0,
+};
 
 function optionsOf(
   engine: Engine,
@@ -104,10 +114,16 @@ class PromptRun {
   readonly #session: PromptSession;
   readonly #calls: ModelCalls;
   readonly #operator: OperatorSteps;
+  readonly #evidence: Evidence;
   readonly #serial: string;
   #cachedSteps = 0;
 
-  constructor(engine: Engine, context: CommandContext, options: Options & Brief, { serial, screen }: Phone) {
+  constructor(
+    engine: Engine,
+    context: CommandContext,
+    options: Options & Brief,
+    { serial, screen, trees }: Phone,
+  ) {
     const { events, signal, progress } = context;
     this.#engine = engine;
     this.#context = context;
@@ -117,7 +133,12 @@ class PromptRun {
     const hide = callerPolicyOf(context).outside
       ? (text: string): string => engine.vault.named.text(variables.hide(text))
       : variables.hide;
-    this.#calls = createCalls(engine, context, { maxTokens, hide });
+    this.#calls = createCalls(engine, context, {
+      maxTokens,
+      hide,
+      offerRetry: (error) => offerRetry(engine, context, serial, error),
+    });
+    this.#evidence = new Evidence(trees);
     this.#operator = new OperatorSteps(engine.runs.active(events.runId) ?? engine.runs.outside);
     this.#serial = serial;
     const within: PromptContext = { ...context, prompt: { calls: this.#calls, policy: options.policy } };
@@ -135,8 +156,9 @@ class PromptRun {
   }
 
   get work(): Pick<AgentRunResult, keyof typeof noWork> {
-    const { steps, audit } = this.#session;
+    const { steps, audit, closingLook } = this.#session;
     return {
+      basis: closingLook && closingLook.answer !== 'no' ? speakBasis(closingLook) : null,
       steps: steps.map(({ result }) => result),
       audit,
       usage: this.#calls.usage,
@@ -155,12 +177,13 @@ class PromptRun {
         : this.#plan());
     } finally {
       this.#operator.dispose();
+      this.#evidence.dispose();
       events.emit({ type: 'audit', audit: this.#session.audit });
     }
   }
 
   #plan(): Promise<Ending> {
-    const { goal, background, conversation, locate } = this.#options;
+    const { goal, background, conversation, locate, policy } = this.#options;
     const [engine, context, calls] = [this.#engine, this.#context, this.#calls];
     return new ModelPlanner(this.#session, {
       goal,
@@ -175,6 +198,8 @@ class PromptRun {
         offerCalibration(engine, context, locate === 'plan' ? 'planner' : 'locator', this.#serial),
       calls,
       operator: this.#operator,
+      evidence: this.#evidence,
+      openJudge: () => askerFor(engine, { ...context, prompt: { calls, policy } } as PromptContext),
       differ: screensDiffer,
     }).run();
   }
@@ -191,13 +216,16 @@ class PromptRun {
       session.note('This prompt passed before, so its cached plan is replayed.');
       const fitted = await replayPlan(session, plan, prompt);
       this.#cachedSteps = session.steps.filter(({ result }) => result.status === 'done').length;
-      if (fitted && plan.whole) return session.done('The cached plan was replayed, and its check passed.');
+      if (fitted && plan.whole && (await earnedChecks(session)).length > 0)
+        return session.done('The cached plan was replayed, and its check passed.');
     }
     const ending = await this.#plan();
     const { masker } = runs.active(this.#context.events.runId) ?? runs.outside;
     // What a person did by hand is not among the steps, so they would not do the task alone.
     const proved =
-      session.isProved &&
+      session.closingLook !== null &&
+      isEarned(session.closingLook) &&
+      session.steps.every(({ result }) => result.status !== 'skipped') &&
       !this.#operator.intervened &&
       planOf(session.steps, prompt, (text) => masker.text(text) !== text);
     const fresh = proved && asksForAnswer(prompt, ending.summary) ? withoutAnswer(proved) : proved;

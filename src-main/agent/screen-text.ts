@@ -171,7 +171,8 @@ function compare(
   after: Observation,
 ): { appeared: Line[]; gone: Line[]; isOther: boolean } | null {
   const [was, is] = [before, after].map(({ tree, geometry }) => {
-    if (!tree || treeProblem(tree)) return null;
+    if (!tree || tree.status === 'failed') return null;
+    if (treeProblem(tree)) return [];
     // The clock of the shade or the lock screen changes by itself.
     const nodes = listedNodes(tree, geometry).filter((node) => !node.id.endsWith(':id/clock'));
     return linesOf(tree, nodes.slice(0, maxListed), geometry);
@@ -180,7 +181,8 @@ function compare(
   const appeared = is.filter(({ text }) => !was.some((line) => line.text === text));
   const gone = was.filter(({ identity }) => !is.some((line) => line.identity === identity));
   const isNew = appeared.some(({ identity }) => !was.some((line) => line.identity === identity));
-  return { appeared, gone, isOther: isNew && gone.length >= was.length / 2 };
+  const isBare = is.length === 0 && was.length > 0;
+  return { appeared, gone, isOther: isBare || (isNew && gone.length >= was.length / 2) };
 }
 
 /** Another activity, or in an app of one activity, a screen on which half of the elements are gone. */
@@ -197,9 +199,29 @@ export function describeChange(before: Observation, after: Observation): string 
     const named = lines.slice(0, maxChanges).map(({ text }) => shorten(text, 70));
     return lines.length > 0 ? [`${title}: ${named.join(', ')}${more}.`] : [];
   };
-  return (
-    isOther ? list('Then it showed', appeared) : [...list('Now', appeared), ...list('Gone', gone)]
-  ).join(' ');
+  const app = after.foreground?.package;
+  const other = app && app !== before.foreground?.package ? `${app}, ` : '';
+  const changes = !isOther
+    ? [...list('Now', appeared), ...list('Gone', gone)]
+    : appeared.length > 0
+      ? list('Then it showed', appeared)
+      : [`Then it showed ${other}a screen with no labels.`];
+  const keyboard = hasKeyboard(after);
+  if (keyboard !== hasKeyboard(before)) changes.push(`The keyboard ${keyboard ? 'opened' : 'closed'}.`);
+  return changes.join(' ');
+}
+
+function hasKeyboard({ tree, geometry }: Observation): boolean {
+  const windows = tree?.nodes.flatMap(({ window }) => window ?? []) ?? [];
+  return [...windows, ...(geometry.systemAreas ?? [])].some(({ kind }) => kind === 'keyboard');
+}
+
+/** The words on a screen, in their order. What a field holds is left out: somebody typed it. */
+export function labelsOn({ tree, geometry }: Observation): string[] {
+  const nodes = tree && !treeProblem(tree) ? listedNodes(tree, geometry).slice(0, maxListed) : [];
+  return nodes.flatMap((node) =>
+    !isEditable(node) && isReadable(labelOf(node)) ? shorten(labelOf(node), maxLabel) : [],
+  );
 }
 
 /** On a touch screen only a text field or a list holds the focus. */
@@ -210,11 +232,12 @@ export function hasRemoteFocus(tree: UiTree): boolean {
 
 /** The screen as a model reads it, with everything that it cannot see said outright. */
 export function describeScreen(
-  { tree, geometry, foreground, picture, outdated }: Observation,
+  screen: Observation,
   { firstNumber = 0, keeps }: { firstNumber?: number; keeps?: (node: UiNode) => boolean } = {},
 ): string {
+  const { tree, geometry, foreground, picture, outdated } = screen;
   const lines = [`App in front: ${foreground?.package ?? 'unknown'}`];
-  if (geometry.systemAreas?.some(({ kind }) => kind === 'keyboard')) lines.push('The keyboard is open.');
+  if (hasKeyboard(screen)) lines.push('The keyboard is open.');
   if (picture?.blank)
     lines.push(`No picture is attached: it is blank, and ${blankReasons[picture.blank.cause]}.`);
   if (!tree) return lines.join('\n');

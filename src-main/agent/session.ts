@@ -1,6 +1,6 @@
 import type { Screen } from '@main/device/screen/screen';
 import { rowOf } from '@main/device/screen-changes';
-import { verdictOf, type Ending } from '@main/runs/verdict';
+import type { Ending } from '@main/runs/verdict';
 import type { Variables } from '@main/steps/variables';
 import type { Policy } from '@shared/commands/agent';
 import type { Traits } from '@shared/commands/spec';
@@ -13,6 +13,7 @@ import type { StepOptions, StepResult } from '@shared/steps';
 import { findNode } from '@shared/tree/match';
 import { tapOwner } from '@shared/tree/nodes';
 import { auditOf, breachOf, type ExecutedStep } from './audit';
+import type { ClosingLook } from './closing/look';
 import { isExact } from './grounding';
 
 /** A control that is larger than this share of the screen is no row. */
@@ -48,6 +49,8 @@ export interface PromptSessionNeeds {
 export class PromptSession {
   readonly needs: PromptSessionNeeds;
   readonly steps: ExecutedStep[] = [];
+  /** The last judgement of a model's claim to be done. */
+  closingLook: ClosingLook | null = null;
   #misses = 0;
   #refused: string[] = [];
 
@@ -58,12 +61,6 @@ export class PromptSession {
   get audit(): Audit {
     const audit = auditOf(this.steps, this.needs.policy, this.#misses);
     return { ...audit, breaches: [...audit.breaches, ...this.#refused] };
-  }
-
-  /** Whether the steps so far would make a pass. */
-  get isProved(): boolean {
-    const steps = this.steps.map(({ result }) => ({ caption: result.action, result, recovered: true }));
-    return verdictOf({ outcome: 'done', summary: '' }, steps, []).outcome === 'passed';
   }
 
   /** The screen with its picture. Under "vision only" nobody waits for a tree before planning. */

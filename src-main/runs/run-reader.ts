@@ -7,6 +7,7 @@ import type { AssetName, RunEvent } from '@shared/events';
 import type { Observation } from '@shared/observation';
 import { parseStoredTree } from '@shared/runs/event-schema';
 import type { RunSummary, StoredRun } from '@shared/runs/model';
+import { isImpossible } from '@shared/runs/timeline';
 import type { UiTree } from '@shared/tree/model';
 import { parseLog, runFiles } from './run-folder';
 
@@ -29,6 +30,7 @@ function summarise(folder: string, events: RunEvent[], running: boolean): RunSum
     serial: start?.serial ?? '',
     planner: start?.planner ?? null,
     status: end?.outcome ?? (running ? 'running' : 'interrupted'),
+    ...(isImpossible(end?.error) && { impossible: true }),
     summary:
       end?.summary ?? (running ? '' : 'The log has no end: Tapscope was killed, or the disk was full.'),
     startedAt,

@@ -17,12 +17,19 @@ export interface JudgedStep extends Pick<EventOf<'step-start'>, 'caption' | 'opt
   result: StepResult;
   /** If it failed, a retry or our own planner has dealt with that. */
   recovered?: boolean;
+  /** Set on the entry that stands for a model's claim to be done: whether the claim was borne out. */
+  earned?: boolean;
 }
 
 export interface VerdictOptions {
   expectCrash?: boolean;
   /** Why a crash may not have been seen. */
   blind?: string | null;
+}
+
+/** A model chooses its own checks, so they count only where the run made them true and no look says no. */
+export function isEarned({ answer, earned }: Pick<EventOf<'closing-look'>, 'answer' | 'earned'>): boolean {
+  return answer === 'yes' || (answer === 'unknown' && earned.length > 0);
 }
 
 /** A read-back, or an app coming to the front, proves only its own step. */
@@ -54,8 +61,13 @@ function doubtOf(steps: JudgedStep[], crashed: boolean): string | null {
   if (failed.length > 0) return `These steps failed: ${captionsOf(failed)}.`;
   if (crashed) return null;
   const last = counted.findLast(
-    (step) => step.result.sent || step.result.status !== 'done' || askedChecks(step).length > 0,
+    (step) =>
+      step.earned !== undefined ||
+      step.result.sent ||
+      step.result.status !== 'done' ||
+      askedChecks(step).length > 0,
   );
+  if (last?.earned !== undefined) return last.earned ? null : '';
   if (last && provesOutcome(last.result)) return null;
   return last && counted.some(({ result }) => provesOutcome(result))
     ? `No check held after the last step (${last.caption}).`
@@ -100,6 +112,11 @@ export function verdictOf(
   return { ...ending, outcome: 'unverified', summary: `${summary} ${doubt}`.trim() };
 }
 
+const noInput: StepResult = {
+  ...{ stepId: '', action: 'finish', status: 'done', sent: false, verified: null },
+  ...{ targets: [], checks: [], warnings: [], error: null, durationMs: 0 },
+};
+
 /** Gathers from a log what its verdict rests on, a person's steps included. */
 export class RunFacts {
   readonly incidents: Incident[] = [];
@@ -113,6 +130,8 @@ export class RunFacts {
       if (event.type === 'step-start') starts.set(event.stepId, event);
       if (event.type === 'recovered')
         for (const step of this.#steps) step.recovered ||= event.stepIds.includes(step.result.stepId);
+      if (event.type === 'closing-look')
+        this.#steps.push({ caption: 'the closing look', result: noInput, earned: isEarned(event) });
       if (event.type !== 'step-end') return;
       const { caption = event.result.action, optional, actor } = starts.get(event.result.stepId) ?? {};
       // Our planner sees each failure, and ends the run as failed unless it finds another way.

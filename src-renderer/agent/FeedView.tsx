@@ -94,12 +94,10 @@ function Ending({
   return (
     <div className="agent-ending">
       <p>
-        <Badge tone={outcomeTones[end.outcome]}>{ending.label}</Badge> {ending.answer}{' '}
-        {end.error?.cure && <span className="muted">{cureInWindow(end.error)}</span>}
+        <Badge tone={ending.impossible ? 'neutral' : outcomeTones[end.outcome]}>{ending.label}</Badge>{' '}
+        {ending.answer} {end.error?.cure && <span className="muted">{cureInWindow(end.error)}</span>}
       </p>
-      {ending.proof.length > 0 && (
-        <p className="muted">Checked on the phone: {ending.proof.join(', and ')}.</p>
-      )}
+      {ending.basis && <p className="muted">{ending.basis}</p>}
       {timeline.audits
         .flatMap(({ breaches }) => breaches)
         .map((breach, index) => (

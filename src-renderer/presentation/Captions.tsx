@@ -17,17 +17,24 @@ interface CaptionsProps {
   badge?: ReactNode;
 }
 
-function Ending({ ending: { outcome, label, answer, proof } }: { ending: NarratedEnding }): ReactNode {
+function Ending({
+  ending: { outcome, impossible, label, answer, basis },
+}: {
+  ending: NarratedEnding;
+}): ReactNode {
   return (
-    <section className="presented-ending" data-tone={outcomeTones[outcome]} aria-label="Ending">
+    <section
+      className="presented-ending"
+      data-tone={impossible ? 'neutral' : outcomeTones[outcome]}
+      aria-label="Ending"
+    >
       <strong>{label}</strong>
       {answer && <p className="presented-answer">{answer}</p>}
-      {proof.length > 0 && (
+      {basis && (
         <p className="presented-proof">
-          <ShieldCheck aria-hidden /> Checked on the phone: {proof.join(', and ')}.
+          {outcome === 'passed' && <ShieldCheck aria-hidden />} {basis}
         </p>
       )}
-      {outcome === 'unverified' && <p className="presented-proof">No check on the phone proves this.</p>}
     </section>
   );
 }

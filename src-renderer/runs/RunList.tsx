@@ -53,7 +53,7 @@ function Row({ run }: { run: RunSummary }): ReactNode {
           <span className="truncate hint">{factsOf(run)}</span>
         </span>
         {run.incidents > 0 && <Badge tone="danger">{countOf(run.incidents, 'incident')}</Badge>}
-        <StatusBadge status={run.status} />
+        <StatusBadge run={run} />
       </button>
       <PinButton run={run} />
     </li>

@@ -99,7 +99,7 @@ export function RunView({ runId }: { runId: string }): ReactNode {
         <h2 className="grow truncate" title={run?.summary.title}>
           {run?.summary.title}
         </h2>
-        {run && <StatusBadge status={run.summary.status} />}
+        {run && <StatusBadge run={run.summary} />}
         {run && <RunActions run={run.summary} isReport={!!markdown} />}
       </div>
       {error !== undefined && <ErrorNotice error={error} />}

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { RunStatus } from '@shared/runs/model';
-import { statusLabels } from '@shared/runs/timeline';
+import type { RunStatus, RunSummary } from '@shared/runs/model';
+import { statusLabel } from '@shared/runs/timeline';
 import { Badge, type Tone } from '../ui';
 
 export const statusTones: Record<RunStatus, Tone> = {
@@ -13,6 +13,6 @@ export const statusTones: Record<RunStatus, Tone> = {
   unreadable: 'danger',
 };
 
-export function StatusBadge({ status }: { status: RunStatus }): ReactNode {
-  return <Badge tone={statusTones[status]}>{statusLabels[status]}</Badge>;
+export function StatusBadge({ run }: { run: RunSummary }): ReactNode {
+  return <Badge tone={run.impossible ? 'neutral' : statusTones[run.status]}>{statusLabel(run)}</Badge>;
 }

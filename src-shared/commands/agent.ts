@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { ErrorInfo } from '../errors';
 import type { Audit, RunOutcome, TokenUsage } from '../events';
 import type { Conversion } from '../geometry/spaces';
+import { isImpossible, statusLabel } from '../runs/timeline';
 import { describeStep, type StepResult, type Target } from '../steps';
 import { defineTopic } from '../topics';
 import type { UiNode } from '../tree/model';
@@ -36,6 +37,8 @@ export interface AgentRunResult {
   outcome: RunOutcome;
   summary: string;
   error: ErrorInfo | null;
+  /** What a model's ending rests on: an independent look, or a check that the run made true. */
+  basis: string | null;
   runId: string | null;
   /** Null when the prompt ran inside another run, such as a flow's. */
   folder: string | null;
@@ -48,21 +51,18 @@ export interface AgentRunResult {
   cachedSteps: number;
 }
 
-export function describeOutcome(outcome: RunOutcome): string {
-  return { passed: 'passed', unverified: 'done, unverified', failed: 'failed', stopped: 'stopped' }[outcome];
-}
-
 export function describeAudit({ steps, byTree, byVision, treeMisses, breaches }: Audit): string {
   return `steps ${steps}, by tree ${byTree}, by vision ${byVision}, tree misses ${treeMisses}, breaches ${breaches.length}`;
 }
 
 export function describeAgentRun(result: AgentRunResult): string {
+  const label = statusLabel({ status: result.outcome, impossible: isImpossible(result.error) || undefined });
   return [
     ...result.steps.flatMap((step, index) => [
       `${index + 1}. ${describeStep(step).split('\n')[0]}`,
       ...step.warnings.map((warning) => `   Warning: ${warning}`),
     ]),
-    `${describeOutcome(result.outcome)}: ${[result.summary, result.error?.cure].filter(Boolean).join(' ')}`,
+    `${label.toLowerCase()}: ${[result.summary, result.basis, result.error?.cure].filter(Boolean).join(' ')}`,
     `Planner: ${result.planner}. Audit: ${describeAudit(result.audit)}.`,
     ...result.audit.breaches.map((breach) => `Breach: ${breach}`),
     ...(result.folder ? [`Run: ${result.folder}`] : []),

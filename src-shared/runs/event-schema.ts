@@ -124,7 +124,7 @@ const result = stored<StepResult>(
 
 export const modelCallSchema = object({
   callId: z.string(),
-  role: z.enum(['plan', 'locate', 'assert', 'query']),
+  role: z.enum(['plan', 'locate', 'assert', 'query', 'closing']),
   model: z.string(),
   family: z.string(),
   observationId: z.string().nullable(),
@@ -197,6 +197,15 @@ export const eventBodySchema = z.discriminatedUnion('type', [
   }),
   /** These steps failed, and a retry or an `optional` around them has made up for it. */
   object({ type: z.literal('recovered'), stepIds: strings }),
+  /** A model said that it was done, and a separate call judged that. The last one of a run decides. */
+  object({
+    type: z.literal('closing-look'),
+    claim: z.string(),
+    answer: z.enum(['yes', 'no', 'unknown']),
+    reason: z.string(),
+    /** The checks that the run's own input made true, in plain words. */
+    earned: strings,
+  }),
   object({ type: z.literal('model-call'), call: modelCallSchema }),
   object({ type: z.literal('incident'), incident: incidentSchema }),
   object({

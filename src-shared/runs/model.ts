@@ -15,6 +15,8 @@ export interface RunInfo {
 export interface RunSummary extends RunInfo {
   id: string;
   status: RunStatus;
+  /** It failed because the model found that the task cannot be done. */
+  impossible?: true;
   summary: string;
   startedAt: number;
   durationMs: number;

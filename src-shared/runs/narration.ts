@@ -1,6 +1,6 @@
-import type { RunEvent, RunOutcome } from '../events';
-import { speakCheck, speakStep } from './speech';
-import { buildTimeline, statusLabels, type TimelineStep } from './timeline';
+import type { EventOf, RunEvent, RunOutcome } from '../events';
+import { speakBasis, speakCheck, speakLook, speakProof, speakStep } from './speech';
+import { buildTimeline, isImpossible, statusLabel, type TimelineStep } from './timeline';
 
 export interface NarratedStep {
   step: TimelineStep;
@@ -16,8 +16,10 @@ export interface NarratedEnding {
   label: string;
   /** The model's answer, or why the run failed. */
   answer: string;
-  /** The checks that held after the last input. Empty unless the run passed. */
-  proof: string[];
+  /** The model found that the task cannot be done, and `answer` is its reason. The outcome is `failed`. */
+  impossible: boolean;
+  /** A sentence on what a pass rests on, or on why the run is unverified. */
+  basis: string | null;
 }
 
 export interface Narration {
@@ -52,6 +54,27 @@ function proofOf(steps: TimelineStep[]): string[] {
   return [...new Set(steps.slice(lastInput).flatMap(held))];
 }
 
+function narrateEnding(events: RunEvent[], end: EventOf<'run-end'>, steps: TimelineStep[]): NarratedEnding {
+  const { outcome, summary, error } = end;
+  const impossible = isImpossible(error);
+  const last = events.findLast(({ type }) => type === 'closing-look' || type === 'step-end');
+  const look = last?.type === 'closing-look' ? last : null;
+  const proof = proofOf(steps);
+  const bases = {
+    passed: look ? speakBasis(look) : proof.length > 0 ? speakProof(proof) : null,
+    unverified: look?.answer === 'unknown' ? speakLook(look) : 'Nothing proves this.',
+    failed: null,
+    stopped: null,
+  };
+  return {
+    outcome,
+    label: statusLabel({ status: outcome, impossible: impossible || undefined }),
+    answer: outcome === 'stopped' ? '' : summary,
+    impossible,
+    basis: bases[outcome],
+  };
+}
+
 /** A run as an audience is told it, for presentation mode, its replay and an exported video. */
 export function narrate(events: RunEvent[]): Narration {
   const start = events.find((event) => event.type === 'run-start');
@@ -61,13 +84,6 @@ export function narrate(events: RunEvent[]): Narration {
     goal: start?.title ?? null,
     planner: start?.planner === 'literal' ? null : (start?.planner ?? null),
     lines: steps.map(narrateStep),
-    ending: end
-      ? {
-          outcome: end.outcome,
-          label: statusLabels[end.outcome],
-          answer: end.outcome === 'stopped' ? '' : end.summary,
-          proof: end.outcome === 'passed' ? proofOf(steps) : [],
-        }
-      : null,
+    ending: end ? narrateEnding(events, end, steps) : null,
   };
 }

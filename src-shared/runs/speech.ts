@@ -1,5 +1,6 @@
 /** Steps and checks in the words that a person would say, without selectors, node numbers or pixels. */
 import { actionSpecs, targetKeys } from '../commands/actions';
+import type { EventOf } from '../events';
 import { checkSchema, type ResolvedTarget, type Target } from '../steps';
 import { isEditable, isReadable, labelOf, shortId } from '../tree/nodes';
 import { describeCheck, exactWording, type Wording } from '../wording';
@@ -83,6 +84,22 @@ export function speakCheck(description: string, { args }: Pick<TimelineStep, 'ar
   const given: Record<string, unknown> = Object(args);
   const check = checkSchema.strip().safeParse(given.check ?? given).data ?? {};
   return describeCheck(check, plainWording)[describeCheck(check).indexOf(description)] ?? description;
+}
+
+type ClosingLook = Pick<EventOf<'closing-look'>, 'answer' | 'reason' | 'earned'>;
+
+export function speakLook({ answer, reason }: ClosingLook): string {
+  const finding = { yes: 'confirms it', no: 'does not agree', unknown: 'could not tell' }[answer];
+  return `An independent look ${finding}${reason ? `: ${reason}` : '.'}`;
+}
+
+export function speakProof(checks: string[]): string {
+  return `Checked on the phone: ${checks.join(', and ')}.`;
+}
+
+/** What a model's ending rests on: the look, or else the checks that the run made true. */
+export function speakBasis(look: ClosingLook): string {
+  return look.answer === 'unknown' && look.earned.length > 0 ? speakProof(look.earned) : speakLook(look);
 }
 
 /** A step is captioned before the operator can drag its marker, so the logged words name the old target. */

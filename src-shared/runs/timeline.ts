@@ -1,7 +1,8 @@
+import type { ErrorInfo } from '../errors';
 import type { Actor, Audit, Incident, ModelCall, RunEvent, StoredObservation } from '../events';
 import type { ResolvedTarget, StepResult } from '../steps';
-import type { RunStatus } from './model';
-import { movedCaption } from './speech';
+import type { RunStatus, RunSummary } from './model';
+import { movedCaption, speakLook } from './speech';
 
 export interface TimelineStep {
   type: 'step';
@@ -85,6 +86,9 @@ export function buildTimeline(events: RunEvent[]): Timeline {
       timeline.entries.push({ type: 'incident', at, incident: event.incident });
     } else if (event.type === 'note') {
       timeline.entries.push({ type: 'note', at, level: event.level, text: event.text });
+    } else if (event.type === 'closing-look') {
+      const level = event.answer === 'no' ? 'warning' : 'info';
+      timeline.entries.push({ type: 'note', at, level, text: speakLook(event) });
     } else if (event.type === 'model-call' && !claimed.has(event.call.callId)) {
       timeline.entries.push({ type: 'model-call', at, call: event.call });
     } else if (event.type === 'audit') {
@@ -106,6 +110,17 @@ export const statusLabels: Record<RunStatus, string> = {
   interrupted: 'Interrupted',
   unreadable: 'Unreadable',
 };
+
+/** A task that the model declined has failed too, but nothing broke. */
+const impossibleLabel = 'Cannot be done';
+
+export function isImpossible(error: ErrorInfo | null | undefined): boolean {
+  return error?.code === 'gave-up';
+}
+
+export function statusLabel({ status, impossible }: Pick<RunSummary, 'status' | 'impossible'>): string {
+  return impossible ? impossibleLabel : statusLabels[status];
+}
 
 /** Keeps "sent" apart from "verified". */
 export function stepVerdict({ result }: TimelineStep): string {

@@ -28,7 +28,7 @@ test('a presented run', async () => {
     await desk.configure('models', { planner: { baseUrl: model.baseUrl, name: 'unheard-of' } });
     const sighted = sightedModel(inPixels);
     const byPicture = act('tap', {
-      target: { text: 'Basket', point: [x, y].map((at) => Math.round((at * 896) / 2400)) },
+      target: { text: 'Basket', point: [x, y].map((at) => Math.round((at * 768) / 2400)) },
     });
     const plan = [
       because('The lamp is on this page, so I add it to the cart.', 'tap', { target: 'Add Alpine Lamp' }),

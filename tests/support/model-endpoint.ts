@@ -122,9 +122,24 @@ function contentOf(body: unknown) {
   return { text: texts.join('\n'), images };
 }
 
-/** A list is played in order, and its last reply repeats. Unless it says otherwise, a reply counts 100 tokens in and 20 out. */
-export async function startModelEndpoint(script: Reply[] | Responder = ['OK']) {
+export const isClosingLook = ({ text }: Pick<SeenRequest, 'text'>) =>
+  text.includes('You judge whether an agent');
+
+export const lookSays = (answer: 'yes' | 'no' | 'cannot tell', reason = 'So it looks.') =>
+  JSON.stringify({ reason, answer });
+
+const cannotTell = [lookSays('cannot tell')];
+
+/**
+ * A list is played in order, and its last reply repeats. Unless it says otherwise, a reply counts 100 tokens in and 20 out.
+ * The closing look has a script of its own, which by default cannot tell, and its requests are kept apart in `looks`.
+ */
+export async function startModelEndpoint(
+  script: Reply[] | Responder = ['OK'],
+  judge: Reply[] | Responder = cannotTell,
+) {
   const requests: SeenRequest[] = [];
+  const looks: SeenRequest[] = [];
   const server = createServer((incoming, response) => {
     const serve = async () => {
       const body = incoming.method === 'GET' ? {} : await json(incoming);
@@ -137,10 +152,11 @@ export async function startModelEndpoint(script: Reply[] | Responder = ['OK']) {
         aborted: false,
       };
       response.on('close', () => (request.aborted = !response.writableEnded));
-      const index = requests.push(request) - 1;
-      const given = Array.isArray(script)
-        ? script[Math.min(index, script.length - 1)]!
-        : await script(request, index);
+      const [seen, replies] = isClosingLook(request) ? [looks, judge] : [requests, script];
+      const index = seen.push(request) - 1;
+      const given = Array.isArray(replies)
+        ? replies[Math.min(index, replies.length - 1)]!
+        : await replies(request, index);
       const reply = typeof given === 'string' ? { text: given } : given;
       if (reply.status || reply.whole) {
         const whole = {
@@ -173,6 +189,7 @@ export async function startModelEndpoint(script: Reply[] | Responder = ['OK']) {
   return {
     baseUrl,
     requests,
+    looks,
     /** The variables that point Tapscope at this endpoint. */
     env: (family = 'gpt-5', name = 'scripted') => ({
       TAPSCOPE_MODEL_BASE_URL: baseUrl,
@@ -182,9 +199,9 @@ export async function startModelEndpoint(script: Reply[] | Responder = ['OK']) {
       TAPSCOPE_MODEL_RETRY_INTERVAL: '1',
     }),
     /** Starts over with another script. */
-    play(next: Reply[] | Responder) {
-      script = next;
-      requests.length = 0;
+    play(next: Reply[] | Responder, nextJudge: Reply[] | Responder = cannotTell) {
+      [script, judge] = [next, nextJudge];
+      requests.length = looks.length = 0;
     },
     async close() {
       server.closeAllConnections();

@@ -10,6 +10,7 @@ import type { Observation } from '@shared/observation';
 import type { CheckResult } from '@shared/steps';
 import { nodesWithText } from '@shared/tree/labels';
 import { describeNode } from '@shared/tree/nodes';
+import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import { screensDiffer } from '@main/device/screen-changes';
 import type { Step } from '@main/steps/step';
 import { askerFor, findModel } from '../model-access';
@@ -68,11 +69,11 @@ async function searchTrees(step: Step, text: string, goesOn: () => boolean): Pro
     await sleep(pollMs, undefined, { signal });
     tree = await step.phone.trees.read({ signal });
   }
-  return tree.status === 'ok' && tree.source === 'uiautomator2'
+  return tree.status === 'ok' && SOURCE_ABILITIES[tree.source].toasts
     ? { passed: false, detail: 'No element or toast had that text.' }
     : {
         passed: null,
-        detail: 'This tree source shows no toasts. Use UiAutomator2, or set up a model to read the frames.',
+        detail: 'This tree source shows no toasts. Use the live tree, or set up a model to read the frames.',
       };
 }
 

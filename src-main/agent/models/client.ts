@@ -44,7 +44,7 @@ export interface ModelReply {
   request: string;
 }
 
-const overviewLongSide = 896;
+const overviewLongSide = 768;
 const longestWaitMs = 120_000;
 /** No tokenizer averages more, so a longer reply comes from a server that ignores the cap. */
 const mostCharactersPerToken = 8;

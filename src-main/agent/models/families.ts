@@ -183,16 +183,20 @@ export function describeFamily({ key, convention, padTo = 1 }: Family): string {
 }
 
 /** For a prompt: the JSON field that the family answers in, and what its numbers mean. */
-export function answerFormat({ key, convention }: Family, image: Size): { field: string; meaning: string } {
-  const { order, range } = convention;
-  const axes = order === 'xy' ? ['x', 'y'] : ['y', 'x'];
-  const names = key === 'point' ? axes : ['min', 'max'].flatMap((end) => axes.map((axis) => axis + end));
+export function answerFormat(family: Family, image: Size): { field: string; meaning: string } {
+  const { range } = family.convention;
   const unit =
     range === 'pixels'
       ? `pixels of the ${formatSize(image).replace('×', 'x')} image`
       : `normalized to 0-${range === 'unit-or-pixels' ? 1 : range} of the image's width and height`;
   return {
-    field: `"${key}": [${names.join(', ')}]`,
+    field: answerField(family),
     meaning: `Coordinates are ${unit}, from its top left corner.`,
   };
+}
+
+export function answerField({ key, convention }: Family): string {
+  const axes = convention.order === 'xy' ? ['x', 'y'] : ['y', 'x'];
+  const names = key === 'point' ? axes : ['min', 'max'].flatMap((end) => axes.map((axis) => axis + end));
+  return `"${key}": [${names.join(', ')}]`;
 }

@@ -1,6 +1,6 @@
+import type { Conversion } from '@shared/geometry/spaces';
 import type { StepResult } from '@shared/steps';
 import { describeNode } from '@shared/tree/nodes';
-import { describeToast } from '@shared/tree/sources';
 import { shorten } from '../screen-text';
 import type { PlanTask } from './prompt';
 
@@ -9,20 +9,31 @@ const newestLength = 6000;
 const olderLength = 400;
 const notesLength = 6000;
 
-/** What came of a step, as the model is told. */
+const listedApps = 80;
+
+/** A model knows no input pixels: its points are given back as it wrote them, and bounds are left out. */
+export function inOwnTerms(text: string, points: Conversion[] = []): string {
+  return points.reduce(
+    (told, { input, stages: [first] }) =>
+      first?.space === 'model-answer'
+        ? told.replaceAll(new RegExp(`\\b${input.x},${input.y}\\b`, 'g'), first.value.join())
+        : told,
+    text.replace(/ \[-?\d+,-?\d+\]\[-?\d+,-?\d+\]/g, ''),
+  );
+}
+
+/** What came of a step, as the model is told. Toasts are told apart, since one may come after its step. */
 export function describeResult({
+  action,
   status,
   sent,
   targets,
   checks,
   warnings,
-  toasts = [],
   error,
   value,
 }: StepResult): string {
-  const touched = targets.flatMap(({ node }) =>
-    node ? [describeNode(node).replace(/ \[[^[]*\]\[[^[]*\]$/, '')] : [],
-  );
+  const touched = targets.flatMap(({ node }) => (node ? describeNode(node) : []));
   const moved = targets.some(({ by }) => by === 'operator')
     ? [
         `The operator moved the touch, so it did not go to your target${touched.length > 0 ? ` but to ${touched.join(', ')}` : ''}.`,
@@ -30,9 +41,11 @@ export function describeResult({
     : [];
   const under =
     targets.every(({ by }) => by === 'vision') && touched.length > 0 ? ` to ${touched.join(', ')}` : '';
-  const passed = checks.flatMap(({ passed: holds, own, description }) => {
+  const passed = checks.flatMap(({ passed: holds, own, description, detail }) => {
     if (own || holds === false) return [];
-    return holds ? `Checked: ${description}.` : `It is unknown whether ${description}.`;
+    return holds
+      ? `Checked: ${description}.${action === 'watch' ? ` ${detail ?? ''}` : ''}`
+      : `It is unknown whether ${description}.`;
   });
   const outcome = {
     done: sent ? `Sent${under}.` : 'Done.',
@@ -40,14 +53,19 @@ export function describeResult({
     skipped: 'The operator skipped this step. Do not do it another way.',
     stopped: 'Stopped.',
   }[status];
+  const { installed } = Object(error?.details) as { installed?: string[] };
+  const points = targets.map(({ conversion }) => conversion);
   return [
-    outcome,
-    ...moved,
-    ...passed,
-    ...toasts.map(describeToast),
-    ...warnings,
-    ...(value === undefined ? [] : [`Result: ${JSON.stringify(value)}`]),
+    inOwnTerms([outcome, ...moved, ...passed, ...warnings].join(' '), points),
+    ...(installed?.length ? [describeApps(installed)] : []),
+    // What watch returns are the ids of frames.
+    ...(value === undefined || action === 'watch' ? [] : [`Result: ${JSON.stringify(value)}`]),
   ].join(' ');
+}
+
+function describeApps(labels: string[]): string {
+  const more = labels.length > listedApps ? `, and ${labels.length - listedApps} more` : '';
+  return `Installed: ${JSON.stringify(labels.slice(0, listedApps))}${more}.`;
 }
 
 /** The recent steps in words. Its size is bounded, however long the run. */

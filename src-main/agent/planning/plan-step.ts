@@ -1,4 +1,5 @@
-import type { CommandSpec } from '@shared/commands/spec';
+import { comparePictures, treesDiffer } from '@main/device/screen-changes';
+import type { CommandSpec, Traits } from '@shared/commands/spec';
 import type { Observation } from '@shared/observation';
 import { sameElement } from '@shared/tree/identity';
 import type { UiTree } from '@shared/tree/model';
@@ -11,6 +12,9 @@ import { hasNamesake, rowOf, treeProblem } from '../screen-text';
 import { readIntent, type Intent } from './intent';
 import { nativeFormats } from './native-prompts';
 import { planQuestion, type PlanTask } from './prompt';
+
+/** When more of a canvas than this has changed, it shows something else. */
+const maxDrawnShare = 0.1;
 
 /** Asks for the next action. It needs no phone, so a stored step can be planned again. */
 export async function planStep(
@@ -54,14 +58,24 @@ export async function groundIntent(
 
 /**
  * A later action of a reply, with its elements found again on the present screen. Null when one is gone. A point
- * stays with the screen that it was seen on, and the step confirms it against the present one.
+ * stays with the screen that it was seen on, and the step confirms it against the present one. But a stroke on a
+ * canvas is meant to cross what the actions before it drew or cleared.
  */
-export function carryOver(
+export async function carryOver(
   intent: Intent,
   planned: Observation,
   now: Observation,
-): { intent: Intent; on: Observation } | null {
-  if (intent.hints.some(([, { seenAt }]) => seenAt)) return { intent, on: planned };
+  { aims }: Traits,
+): Promise<{ intent: Intent; on: Observation } | null> {
+  if (intent.hints.some(([, { seenAt }]) => seenAt)) {
+    const isStroke =
+      !aims && planned.geometry.epoch === now.geometry.epoch && intent.hints.every(([, { node }]) => !node);
+    const drawn =
+      isStroke &&
+      !treesDiffer(planned.tree, now.tree) &&
+      (await comparePictures(planned.picture, now.picture, now.geometry));
+    return { intent, on: drawn && drawn.share <= maxDrawnShare ? now : planned };
+  }
   const hints: Intent['hints'] = [];
   for (const [key, hint] of intent.hints) {
     const node = hint.node && planned.tree && now.tree && sameElement(planned.tree, hint.node, now.tree);

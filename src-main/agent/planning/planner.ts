@@ -3,14 +3,20 @@ import type { Ending } from '@main/runs/verdict';
 import { monotonicNow } from '@shared/clock';
 import { isModelError, TapscopeError, toErrorInfo, type ErrorCode } from '@shared/errors';
 import type { Observation } from '@shared/observation';
+import { speakLook } from '@shared/runs/speech';
+import { describeToast } from '@shared/tree/sources';
 import type { Check, StepResult } from '@shared/steps';
+import { earnedChecks } from '../closing/earned';
+import type { Evidence } from '../closing/evidence';
+import { takeClosingLook } from '../closing/look';
 import type { LocatorNeeds } from '../locator';
 import type { Answer, ModelCalls } from '../model-calls';
 import type { ModelClient } from '../models/client';
 import type { OperatorSteps } from '../operator-steps';
+import type { Asker } from '../questions';
 import { describeChange, isOtherScreen } from '../screen-text';
 import { outOfSteps, stepFailure, type PlannedStep, type PromptSession } from '../session';
-import { describeResult, History } from './history';
+import { describeResult, History, inOwnTerms } from './history';
 import { finishSchema, moreSchema, type Intent } from './intent';
 import { withoutOwnTyping } from './own-typing';
 import { carryOver, describeIntent, groundIntent, planStep } from './plan-step';
@@ -24,6 +30,9 @@ export interface PlannerNeeds extends Pick<PlanTask, 'goal' | 'context' | 'conve
   offerCalibration(): Promise<boolean>;
   calls: ModelCalls;
   operator: OperatorSteps;
+  evidence: Evidence;
+  /** The model that takes the closing look. */
+  openJudge(): Asker;
   differ: ScreensDiffer;
 }
 
@@ -42,9 +51,8 @@ const noTarget: ErrorCode[] = ['not-found', 'ambiguous', 'covered', 'off-screen'
 const ownTypingNote =
   'The model’s check would only find the text that it typed itself, which proves nothing.';
 
-const unconfirmed = 'finish as a success with no check, and say what you could not confirm.';
-const afterNoChange = `Your last action left the screen as it was. After a scroll, the list ends here. Otherwise it missed, is slow, or showed only a toast: wait, or try another way. If that action was itself the goal, ${unconfirmed}`;
-const afterPictureChange = `Your last action had an effect that no check can see. If the goal needs nothing more and the picture does not say otherwise, ${unconfirmed}`;
+const afterNoChange =
+  'Your last action left the screen as it was. After a scroll, the list ends here. Otherwise it missed or is slow: wait, or try another way.';
 
 /** A step's value may ask for another step later, as a trace that must be stopped does. */
 const followUpSchema = z.object({
@@ -67,6 +75,8 @@ export class ModelPlanner {
   /** Why the last thing tried did not work, until something does. */
   #setback: string | null = null;
   #doubted = false;
+  /** How many inputs had been sent when a closing look said no, and why it did. */
+  #refuted: { inputs: number; reason: string } | null = null;
   #hasTappedVisually = false;
 
   constructor(session: PromptSession, needs: PlannerNeeds) {
@@ -100,8 +110,7 @@ export class ModelPlanner {
     const waited = await ready();
     const observation = await this.#tell(await this.#session.lookToPlan());
     const warnings = await this.#progress.observed(observation);
-    // After a failed step, a claim of success would be refused.
-    if (this.#advice && this.#setback === null) warnings.push(this.#advice);
+    if (this.#advice) warnings.push(this.#advice);
     this.#advice = undefined;
     const byHand = operator.take();
     if (byHand.length > 0) this.#history.add('The operator took over', `${byHand.join('. ')}.`);
@@ -115,6 +124,7 @@ export class ModelPlanner {
       locate,
       warnings,
       topics: [...this.#topics],
+      saw: this.#needs.evidence.latest,
       ...this.#history.told,
     };
     const answer = await this.#session.readingAhead(
@@ -133,21 +143,20 @@ export class ModelPlanner {
 
   /** Adds what the last step changed to its line in the history, as soon as a new tree can tell. */
   async #tell(now: Observation): Promise<Observation> {
+    const { evidence, operator, differ } = this.#needs;
+    const toasts = evidence.takeToasts();
+    if (toasts.length > 0) this.#history.append(toasts.map(describeToast).join(' '));
     if (now.outdated) return now;
+    const hasList = this.#session.needs.policy !== 'vision-only';
+    if (hasList) evidence.saw(now);
     const before = this.#touched;
     this.#touched = null;
-    if (!before || this.#needs.operator.hasUntold) return now;
-    const hasList = this.#session.needs.policy !== 'vision-only';
+    if (!before || operator.hasUntold) return now;
     const change = hasList ? describeChange(before, now) : '';
-    const differs = change ? null : await this.#needs.differ(before, now);
-    const [told, advice] =
-      differs === false
-        ? ['Nothing changed.', afterNoChange]
-        : differs && hasList
-          ? ['Only the picture changed.', afterPictureChange]
-          : [differs ? 'The screen changed.' : change];
-    this.#history.append(told);
-    this.#advice = advice;
+    const differs = change || toasts.length > 0 ? null : await differ(before, now);
+    const told = differs === null ? change : differs ? 'The picture changed.' : 'Nothing changed.';
+    if (told) this.#history.append(told);
+    this.#advice = differs === false ? afterNoChange : undefined;
     return now;
   }
 
@@ -180,7 +189,8 @@ export class ModelPlanner {
       }
       const step = isAsSeen
         ? { intent, on: planned }
-        : !isOtherScreen(planned, now) && carryOver(intent, planned, now);
+        : !isOtherScreen(planned, now) &&
+          (await carryOver(intent, planned, now, this.#session.traitsOf(intent.action)));
       if (!step) return leave(left, 'the screen is no longer the one that you saw');
       if (!(await this.#act({ ...asked, value: step.intent }, step.on)))
         return leave(left - 1, 'this did not go as planned');
@@ -195,10 +205,11 @@ export class ModelPlanner {
     const { policy, variables } = session.needs;
     const { check: _check, ...essence } = intent.args;
     await this.#progress.proposed(action, essence, observation);
+    const aimed = intent.hints.flatMap(([, { seenAt }]) => seenAt ?? []);
     const refuse = (problem: string, cure: string): false => {
       session.note(`No ${action} was sent. ${problem}`, 'warning');
       this.#setback = problem;
-      this.#history.add(describeIntent(intent).did, `NOT DONE: ${problem} ${cure}`, reply);
+      this.#history.add(describeIntent(intent).did, `NOT DONE: ${inOwnTerms(problem, aimed)} ${cure}`, reply);
       return false;
     };
     const unknown = session.traitsOf(action).types && variables.unknownIn(String(intent.args.text));
@@ -288,9 +299,11 @@ export class ModelPlanner {
       message,
       check: { screenChanged: _, timeoutMs: __, ...claimed } = {},
     } = finishSchema.parse(args);
-    if (!success) throw new TapscopeError('gave-up', `The model gave up: ${message || 'it gave no reason.'}`);
+    if (!success) throw new TapscopeError('gave-up', message || 'The model gave no reason.');
     if (await this.#followUp(Infinity)) return null;
     const did = `finish ${JSON.stringify(args)}`;
+    // A toast has gone by the time that a check looks for it. The closing look is told its words.
+    if (claimed.textPresent && this.#needs.evidence.wasToast(claimed.textPresent)) delete claimed.textPresent;
     const conditions = this.#withHonestCheck('assert', claimed, observation);
     if (conditions) {
       await this.#progress.proposed('finish', conditions, observation);
@@ -305,7 +318,7 @@ export class ModelPlanner {
       const unknown = result.checks.length > 0 && result.verified === null;
       if (!unknown) this.#remember(did, result, '', reply);
     } else if (Object.keys(claimed).length > 0) this.#session.note(ownTypingNote, 'warning');
-    if (this.#setback === null) return this.#session.done(message || 'The model says that it is done.');
+    if (this.#setback === null) return this.#close(message || 'The model says that it is done.', reply);
     if (this.#doubted)
       throw new TapscopeError(
         'unfounded',
@@ -313,9 +326,38 @@ export class ModelPlanner {
       );
     this.#doubted = true;
     const objection =
-      'Not accepted, because the last step failed. Go on, or go where the app itself shows the result and check that, or finish with success false. A check cannot see toasts or drawings.';
+      'Not accepted, because the last step failed. Go on, or go where the app itself shows the result and check that, or finish with success false.';
     if (conditions) this.#history.append(objection);
     else this.#history.add(did, objection, reply);
+    return null;
+  }
+
+  /** A no sends the model back once. It stands until a yes, or until more has been done. */
+  async #close(claim: string, reply: string): Promise<Ending | null> {
+    const session = this.#session;
+    const { goal, context, conversation, evidence, operator } = this.#needs;
+    const screen = await session.look();
+    const facts = evidence.about(claim, session.steps, screen);
+    const seen = await takeClosingLook(
+      this.#needs.openJudge(),
+      { goal, context, conversation, claim, facts },
+      screen,
+    );
+    session.needs.signal.throwIfAborted();
+    const inputs = session.steps.filter(({ result }) => result.sent).length;
+    const standing = seen.answer === 'unknown' && this.#refuted?.inputs === inputs && this.#refuted;
+    const look = {
+      ...(standing ? { answer: 'no' as const, reason: standing.reason } : seen),
+      earned: operator.intervened ? [] : await earnedChecks(session),
+    };
+    session.closingLook = look;
+    session.needs.events.emit({ type: 'closing-look', claim, ...look });
+    if (look.answer !== 'no') return session.done(claim);
+    if (this.#refuted)
+      throw new TapscopeError('unfounded', `The model says that it is done. ${speakLook(look)}`);
+    this.#refuted = { inputs, reason: look.reason };
+    const objection = `Not accepted. ${speakLook(look)} Put it right, or finish with success false.`;
+    this.#history.add(`finish ${JSON.stringify(claim)}`, objection, reply);
     return null;
   }
 

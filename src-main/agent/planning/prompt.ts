@@ -4,7 +4,7 @@ import type { CommandSpec } from '@shared/commands/spec';
 import type { Observation } from '@shared/observation';
 import type { Question } from '../model-calls';
 import type { Message, ModelClient } from '../models/client';
-import { answerFormat } from '../models/families';
+import { answerField, answerFormat } from '../models/families';
 import type { ModelPicture } from '../models/picture';
 import { describeScreen } from '../screen-text';
 import { nativeFormats } from './native-prompts';
@@ -26,31 +26,30 @@ export const planTaskSchema = z.object({
   topics: z.array(z.string()).default([]),
   /** The earlier prompts that this one follows, with what came of each. */
   conversation: z.string().default(''),
+  /** What the last screens read. It is not sent now, but kept for a follow-up. */
+  saw: z.array(z.string()).default([]),
 });
 
 export type PlanTask = z.infer<typeof planTaskSchema>;
 
-function targetRules(
-  { policy, locate }: PlanTask,
-  client: ModelClient,
-  picture: ModelPicture | null,
-): string {
-  const format = picture && locate !== 'second-call' ? answerFormat(client.family, picture.image.size) : null;
-  const described = `{"text": "what it looks like, or its label"${format ? `, ${format.field}` : ''}}`;
+/** The name and order of the coordinates, which no picture's size changes. */
+function targetRules({ policy, locate }: PlanTask, client: ModelClient): string {
+  const field = locate === 'second-call' ? '' : `, ${answerField(client.family)}`;
+  const described = `{"text": "what it looks like, or its label"${field}}`;
   const numbered = 'TARGET is {"node": N}, the number of a listed element.';
   const rules = {
     'tree-only': numbered,
-    'tree-first': picture ? `${numbered} For what only the picture shows, it is ${described}.` : numbered,
+    'tree-first': `${numbered} For what only the picture shows, it is ${described}.`,
     'vision-only': `TARGET is ${described}.`,
   };
-  return [rules[policy], format?.meaning].filter(Boolean).join(' ');
+  return rules[policy];
 }
 
 function paragraphs(...parts: string[]): string {
   return parts.filter(Boolean).join('\n\n');
 }
 
-/** It changes only when a topic joins or the picture changes size, so that providers can cache it. */
+/** It changes only when a topic joins, so that providers can cache it. */
 function systemPrompt(
   { topics: joined, context }: PlanTask,
   actions: CommandSpec[],
@@ -66,18 +65,18 @@ function systemPrompt(
       'Actions:',
       ...offered.map(describeAction),
       ...(closed.length > 0 ? [more] : []),
-      `- ${finishSignature}: End, with the answer if one was asked for. success is false if the goal cannot be reached, not if it only cannot be checked`,
+      `- ${finishSignature}: With the answer, if one was asked for. If the goal cannot be reached, success is false and message says why`,
     ].join('\n'),
     [
       targets,
-      'scroll "down" shows what is further down. launch takes an app\'s name or package.',
-      `CHECK is ${checkShape}. Any action may have "check": CHECK in its args, tested after it. All its fields must hold, a text may be part of a label, and a node means the element listed now. Give finish a check that proves the goal, if any can. A check cannot see toasts or drawings, and your own typing proves nothing. To see a toast, put watch {statement: string} after the action in one reply.`,
+      'DIR is "up", "down", "left" or "right".',
+      `CHECK is ${checkShape}. Any action's args may have a "check", tested after it. Give finish one for what your last action changed, if elements show it. A judge then looks at the last screen.`,
       ...rules,
     ].join('\n'),
     `Reply with one JSON object:
 {"thought": "why, in one plain sentence for onlookers, without element numbers", "action": "name", "args": {...}}
-For several actions on this same screen, such as a form, give "actions": [{"action", "args"}, ...] instead. They stop at a failure or a new screen. The last may be a finish that has a check.
-Add "notes": "..." to keep a fact, as you will not see this screen again, and only your latest steps. Notes add up.`,
+For several actions on this screen, give "actions": [{"action", "args"}, ...]. They stop at a failure or a new screen. The last may be a finish with a check.
+Add "notes": "..." to keep a fact: you see only this screen and your latest steps.`,
     context && `Background: ${context}`,
   );
 }
@@ -119,8 +118,10 @@ export function planQuestion(
   }
   const lines = history.map(({ did, came }, index) => `${earlier + index + 1}. ${did} => ${came}`);
   const past = lines.length > 0 ? `Steps so far:\n${lines.join('\n')}` : 'Nothing has been done yet.';
-  const text = paragraphs(`The screen now:\n${screen}`, ...warnings);
-  const system = systemPrompt(task, actions, targetRules(task, client, picture));
+  const scale =
+    picture && task.locate !== 'second-call' ? answerFormat(client.family, picture.image.size).meaning : '';
+  const text = paragraphs(scale, `The screen now:\n${screen}`, ...warnings);
+  const system = systemPrompt(task, actions, targetRules(task, client));
   return {
     ...common,
     system,

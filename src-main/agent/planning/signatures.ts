@@ -6,14 +6,13 @@ import type { CommandSpec } from '@shared/commands/spec';
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 export const checkShape =
-  '{textPresent?: string, textAbsent?: string, package?: string, element?: ELEMENT, state?: STATE}, ' +
-  'where ELEMENT is {"text": "label"} or {"node": N}, and STATE is {checked?, enabled?, selected?, focused?, absent?: boolean, text?: string}';
+  '{textPresent?, textAbsent?, package?, element?: {"text": "label"} or {"node": N}, state?: {checked?, enabled?, selected?, focused?, absent?: boolean, text?}}';
 
 export const finishSignature = 'finish {success: boolean, message: string, check?: CHECK}';
 
 /** Those of built-in steps that are told elsewhere, or whose names do not explain them. */
 const stepArguments = {
-  ...{ check: null, element: 'ELEMENT', state: 'STATE' },
+  ...{ check: null, element: 'as in CHECK', state: 'as in CHECK' },
   ...{ secret: 'boolean (hide it in logs)', submit: 'boolean (then Enter)', distance: 'number (0 to 1)' },
 };
 
@@ -57,10 +56,26 @@ export function signatureOf(spec: CommandSpec): string {
   return `${spec.name} ${fieldsOf(z.toJSONSchema(spec.args, { io: 'input', unrepresentable: 'any' }), named)}`;
 }
 
-/** The signature says enough of a gesture, and only an action that is not a built-in step needs its example. */
+/** Built-in steps whose signatures say enough. */
+const plain = /^(tap|double-tap|long-press|drag|wait)$/;
+
+/** A model needs a shorter word on these than a person does, and none on arguments that only tune them. */
+const briefly: Record<string, string> = {
+  swipe: 'swipe {direction: DIR, target?: TARGET}: The finger’s way',
+  pinch: 'pinch {scale: number, target?: TARGET}: Above 1 zooms in',
+  scroll: 'scroll {direction?: DIR, pages?: number, target?: TARGET}: "down" shows what is further down',
+  'scroll-until': 'scroll-until {text?: string, direction?: DIR, target?: TARGET}: With no text, to the end',
+  input:
+    'input {text: string, target?: TARGET, mode?: "replace"|"append", submit?: boolean (then Enter), secret?: boolean (hide it in logs)}',
+  key: 'key {key: string}: Such as BACK, HOME, ENTER',
+  launch: 'launch {app: string}: By name or package',
+  'wait-for': 'wait-for {...CHECK, timeoutMs?: number}',
+};
+
+/** Only an action that is not a built-in step needs its example. */
 export function describeAction(spec: CommandSpec): string {
-  const isGesture = spec.traits?.activates && !spec.traits.types && !('direction' in spec.args.shape);
-  const meaning = isGesture ? '' : `: ${spec.description.replace(/\.$/, '')}`;
+  if (briefly[spec.name]) return `- ${briefly[spec.name]}`;
+  const meaning = plain.test(spec.name) ? '' : `: ${spec.description.replace(/\.$/, '')}`;
   const sample = spec.sample && !spec.traits?.step ? `. Example: ${JSON.stringify(spec.sample)}` : '';
   return `- ${signatureOf(spec)}${meaning}${sample}`;
 }

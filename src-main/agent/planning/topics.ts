@@ -1,6 +1,7 @@
 /** Actions and rules that few tasks need. They join the prompt when the goal speaks of them, or the model asks. */
 import type { CommandSpec } from '@shared/commands/spec';
 import type { Observation } from '@shared/observation';
+import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import { hasRemoteFocus } from '../screen-text';
 
 interface Topic {
@@ -15,8 +16,9 @@ interface Topic {
 export const topics: Topic[] = [
   {
     name: 'checks',
-    about: 'assert, judge a picture, watch for a toast',
-    mentions: /\b(verify|assert|toast|snackbar)/i,
+    about: 'assert, judge, watch',
+    mentions: /\b(verify|assert|snackbar)/i,
+    rule: 'To see what soon vanishes, put watch after the action in one reply.',
   },
   {
     name: 'apps',
@@ -50,5 +52,6 @@ export function isCore(spec: CommandSpec): boolean {
 
 export function topicsFor(words: string, { tree }: Observation): string[] {
   const mentioned = topics.filter(({ mentions }) => mentions.test(words)).map(({ name }) => name);
+  if (/\btoast/i.test(words) && !(tree && SOURCE_ABILITIES[tree.source].toasts)) mentioned.push('checks');
   return tree && hasRemoteFocus(tree) ? [...mentioned, 'tv'] : mentioned;
 }

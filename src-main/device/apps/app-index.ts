@@ -60,6 +60,7 @@ export async function findApp(adb: AdbLink, name: string, signal?: AbortSignal):
   if (!match) {
     throw new TapscopeError('no-such-app', `No installed app is called ${JSON.stringify(name)}.`, {
       cure: `${labelsMissing ? 'Labels cannot be read on this device, so give the package. ' : ''}\`tapscope apps list\` shows what is installed.`,
+      details: { installed: apps.flatMap(({ label }) => label ?? []) },
     });
   }
   if (others.length === 0) return match;

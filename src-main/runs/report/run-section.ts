@@ -11,7 +11,7 @@ import {
   buildTimeline,
   countOf,
   formatDuration,
-  statusLabels,
+  statusLabel,
   type TimelineStep,
 } from '@shared/runs/timeline';
 import type { RunStore } from '../run-store';
@@ -77,12 +77,12 @@ function logcat(text: string | null, most: number): Content {
 
 export function badge({
   run: {
-    summary: { status },
+    summary: { status, impossible },
   },
   earlier,
 }: Reported): Markup {
   const isFlaky = earlier.length > 0 && (status === 'passed' || status === 'unverified');
-  return markup`<span class="badge ${isFlaky ? 'flaky' : status}">${isFlaky ? 'Flaky' : statusLabels[status]}</span>`;
+  return markup`<span class="badge ${isFlaky ? 'flaky' : status}">${isFlaky ? 'Flaky' : statusLabel({ status, impossible })}</span>`;
 }
 
 /** The device with its Android version, and each app with its own. */

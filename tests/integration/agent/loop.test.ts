@@ -45,7 +45,7 @@ describe('the model planner', () => {
     );
     expect(result).toMatchObject({
       outcome: 'passed',
-      usage: { calls: 3, input: 300, output: 60 },
+      usage: { calls: 4, input: 400, output: 80 },
       audit: { byTree: 2 },
     });
     expect((await rig.phone.state()).toggles.wifi).toBe(false);
@@ -290,7 +290,7 @@ test('a cached plan replays with no model, holds no password, and yields at the 
   expect(await rig.run([finish()], options)).toMatchObject({
     outcome: 'unverified',
     cachedSteps: 0,
-    usage: { calls: 1 },
+    usage: { calls: 2 },
   });
   expect(await rig.phone.inputs()).toEqual([]);
 });

@@ -27,9 +27,13 @@ export function agentRig(hostOptions: Parameters<typeof startHost>[0] = {}) {
     run(
       script: Parameters<ModelEndpoint['play']>[0],
       options: Partial<z.input<typeof runAgent.args>> = {},
-      { family = 'qwen3-vl', ...caller }: Partial<Caller> & { family?: string } = {},
+      {
+        family = 'qwen3-vl',
+        look,
+        ...caller
+      }: Partial<Caller> & { family?: string; look?: Parameters<ModelEndpoint['play']>[1] } = {},
     ) {
-      rig.model.play(script);
+      rig.model.play(script, look);
       return rig.host.call(
         runAgent,
         { prompt: 'Do it', ...options },

@@ -1,5 +1,6 @@
 /** What the model is told and kept from, and what the operator can do in the middle of its run. */
 import { describe, expect, test } from 'vitest';
+import { describeAgentRun, runAgent } from '@shared/commands/agent';
 import {
   answerRequest,
   controlState,
@@ -11,7 +12,7 @@ import { manualKey } from '@shared/commands/manual';
 import { setSecret } from '@shared/commands/prompts';
 import { narrate } from '@shared/runs/narration';
 import { modelSettings } from '@shared/settings/models';
-import type { SeenRequest } from '../../support/model-endpoint';
+import { lookSays, type SeenRequest } from '../../support/model-endpoint';
 import { inPixels, sightedModel } from '../../support/sighted-model';
 import { act, agentRig, filesIn, finish, numberOf, script, tapNode } from './support';
 
@@ -78,9 +79,9 @@ describe('what the model is told', () => {
         (request) => finish({ element: { node: toggle(request) }, state: { on: true } }),
       ),
     );
-    expect(result).toMatchObject({ outcome: 'passed', usage: { calls: 3 } });
+    expect(result).toMatchObject({ outcome: 'passed', usage: { calls: 4 } });
     expect(told()).toMatch(/first fact\nsecond fact[^]*Now: toggle on near "Bluetooth"/);
-    expect((await narrationOf(result)).ending?.proof).toEqual(['“Bluetooth” is on']);
+    expect((await narrationOf(result)).ending?.basis).toBe('Checked on the phone: “Bluetooth” is on.');
   });
 
   test('what is covered or cut off is marked, and a dialog is named', async () => {
@@ -111,30 +112,42 @@ describe('what the model is told', () => {
     expect(list).not.toContain('dialog');
   });
 
-  test('after a step that no check can confirm, it is told once what to do', async () => {
-    await rig.show('CanvasActivity');
-    const pause = act('wait', { ms: 0 });
-    const result = await rig.run([act('pinch', { scale: 2 }), pause, act('key', { key: 'F1' }), finish()]);
+  test('entering or leaving a screen with no labels is told as that, with no nudge to finish', async () => {
+    const result = await rig.run([
+      act('launch', { app: 'Sketch' }),
+      act('pinch', { scale: 2 }),
+      act('key', { key: 'HOME' }),
+      act('key', { key: 'F1' }),
+      finish(),
+    ]);
     expect(told(0)).toContain('secret?: boolean (hide it in logs)');
-    expect(told(1)).toMatch(/Only the picture changed[^]*finish as a success with no check/);
-    expect(told(2)).not.toContain('finish as a success');
-    expect(told(3)).toMatch(/Nothing changed[^]*try another way/);
+    expect(told()).toMatch(
+      /sketch, a screen with no labels\.\n.*The picture changed\.\n.*Then it showed: .*\n.*Nothing changed[^]*try another way/,
+    );
+    expect(rig.model.requests.map(({ text }) => text).join()).not.toContain('as a success');
     expect(result.outcome).toBe('unverified');
   });
 
-  test('the watch that the prompt names proves a long press that only a toast answers', async () => {
-    await rig.show('CatalogActivity');
-    const result = await rig.run([
-      several(
-        act('long-press', { target: 'Alpine Lamp' }),
-        act('watch', { statement: 'It is saved', ms: 100 }),
-      ),
-      '{"holds": true, "reason": "A toast says so."}',
-      finish(),
-    ]);
-    expect(told(0)).toContain('watch {statement: string}');
-    expect(told(1)).toContain('It is saved');
-    expect([result.outcome, (await rig.phone.state()).toasts]).toEqual(['passed', ['Saved to favourites']]);
+  test('the system prompt stays the same when the picture changes size or is blank', async () => {
+    const launch = (app: string) => act('launch', { app });
+    await rig.run([launch('Sketch'), launch('Vault'), finish()], {}, { family: 'gpt-5' });
+    const sizes = rig.model.requests.map(({ text }) => /pixels of the (\S+)/.exec(text)?.[1]);
+    expect(new Set(sizes).size).toBe(3);
+    expect(new Set(rig.model.requests.map(({ body }) => body.messages[0].content)).size).toBe(1);
+  });
+
+  test('a toast’s words come with the step’s result, and watch gives no frame ids', async () => {
+    await rig.show('NoteActivity');
+    await rig.run([several(act('tap', { target: 'Save' }), act('watch', { text: 'Notes' })), finish()]);
+    expect(told().match(/A toast said "Note saved"/g)).toHaveLength(1);
+    expect(told()).not.toMatch(/frames"|Nothing changed/);
+  });
+
+  test('the keyboard’s coming and going is told', async () => {
+    await rig.show('NoteActivity');
+    await rig.run([act('tap', { target: 'Title' }), act('key', { key: 'BACK' }), finish()]);
+    expect(told(1)).toMatch(/The keyboard opened[^]*The keyboard is open/);
+    expect(told(2)).toContain('The keyboard closed');
   });
 
   test('a repair names the valid keys, and nothing is done with the rest of the reply', async () => {
@@ -144,7 +157,7 @@ describe('what the model is told', () => {
       finish(),
     ]);
     expect(told(1)).toMatch(/"speed".*Use scroll \{direction\?: "up"/);
-    expect(told(2)).toMatch(/"lit".*STATE is \{checked\?/);
+    expect(told(2)).toMatch(/"lit".*state\?: \{checked\?/);
     expect(await rig.phone.inputs()).toEqual([]);
   });
 
@@ -156,14 +169,13 @@ describe('what the model is told', () => {
     expect(told()).toMatch(/logs\.query[^]*D-pad/);
   });
 
-  test('its own typing proves no goal, and it is told that a check sees no toast', async () => {
+  test('its own typing proves no goal', async () => {
     await rig.show('CatalogActivity');
     const own = { textPresent: 'Unicorn Saddle' };
     const result = await rig.run([
       act('input', { target: 'Search', text: 'Unicorn Saddle', check: own }),
       finish(own),
     ]);
-    expect(told(0)).toContain('cannot see toasts');
     expect(result.outcome).toBe('unverified');
     const found = [act('input', { target: 'Search', text: 'Zen Bike' }), finish({ textPresent: 'Zen Bike' })];
     expect((await rig.run(found)).outcome).toBe('passed');
@@ -178,7 +190,7 @@ describe('what the model is told', () => {
     });
     const aim = (text: string) => act('tap', { target: { text, point: [500, 250] } });
     await rig.run([aim('16'), aim('the map pin'), finish()]);
-    expect(told(1)).toMatch(/NOT DONE: The model aimed at 539,600 .* "16"/);
+    expect(told(1)).toMatch(/NOT DONE: The model aimed at 500,250 of its picture.* "16"[^[]* elsewhere/);
     expect(await rig.phone.taps()).toEqual([{ x: 539, y: 600 }]);
   });
 
@@ -201,8 +213,88 @@ describe('what the model is told', () => {
       outcome: 'passed',
       summary: 'Eight',
       cachedSteps: 1,
-      usage: { calls: 1 },
+      usage: { calls: 2 },
     });
+  });
+});
+
+describe('the ending is earned', () => {
+  const claim = (message: string, check?: object) => act('finish', { success: true, message, check });
+  const line = act('drag', { from: { point: [200, 500] }, to: { point: [800, 500] } });
+  const looked = () => rig.model.looks.at(-1)!.text;
+
+  test('a blue line that is claimed as red does not pass because Sketch is in front', async () => {
+    const blue = act('tap', { target: { point: [800, 215] } });
+    const lie = claim('I drew a red line.', { package: 'com.example.sketch' });
+    const replies = [act('launch', { app: 'Sketch' }), blue, line, lie];
+    expect(await rig.run(replies)).toMatchObject({ outcome: 'unverified', steps: { 3: { verified: true } } });
+
+    const refuted = await rig.run(
+      [lie],
+      {},
+      { look: [lookSays('no', 'The line is blue.'), lookSays('cannot tell')] },
+    );
+    expect(told(1)).toContain('Not accepted. An independent look does not agree: The line is blue.');
+    expect(refuted).toMatchObject({ outcome: 'failed', error: { code: 'unfounded' } });
+    expect(refuted.summary).toContain('The line is blue.');
+    expect(rig.model.looks).toHaveLength(2);
+  });
+
+  test('an invented toast does not pass by a heading that was there all along', async () => {
+    await rig.show('NoteActivity');
+    const lie = claim('The toast says "Synced".', { textPresent: 'Notes' });
+    expect((await rig.run([act('tap', { target: 'Save' }), lie])).outcome).toBe('unverified');
+    expect(looked()).toMatch(/Inputs: tap "Save"\nToasts: \["Note saved"\]/);
+  });
+
+  test('a red line with no check passes on a look that has none of the planner’s reasoning, after one no', async () => {
+    await rig.show('CanvasActivity');
+    const result = await rig.run(
+      [claim('It is drawn.'), line, claim('It is drawn.')],
+      { prompt: 'Draw a red line' },
+      { look: [lookSays('no'), lookSays('yes', 'A red line crosses the canvas.')] },
+    );
+    const basis = 'An independent look confirms it: A red line crosses the canvas.';
+    expect(result).toMatchObject({ outcome: 'passed', summary: 'It is drawn.', basis });
+    expect((await narrationOf(result)).ending).toMatchObject({ label: 'Passed', basis });
+    expect(looked()).toContain('Goal: Draw a red line\nClaim: "It is drawn."');
+    expect([looked().includes('I will'), rig.model.looks[1]?.images.length]).toEqual([false, 1]);
+  });
+
+  test('"what did I pay?" passes on what an earlier screen showed, in the run and in a follow-up', async () => {
+    const thanks = { elements: [{ text: 'Thank you' }] };
+    await stage({
+      elements: [{ text: 'Total' }, { text: '$50.00' }, { text: 'Go on', onClick: { show: thanks } }],
+    });
+    const look = ({ text }: SeenRequest) => lookSays(text.includes('Total | $50.00') ? 'yes' : 'cannot tell');
+    const first = await rig.run([act('tap', { target: 'Go on' }), claim('It cost $50.')], {}, { look });
+    const second = await rig.run(
+      [claim('You paid $50.')],
+      { prompt: 'What did I pay?', follows: [first.runId!] },
+      { look },
+    );
+    expect(told()).toContain('Total | $50.00');
+    expect([first.outcome, second.outcome]).toEqual(['passed', 'passed']);
+  });
+
+  test('a look that gives no answer is no yes', async () => {
+    const result = await rig.run([finish()], {}, { look: ['Looks good!'] });
+    expect(result).toMatchObject({ outcome: 'unverified', basis: expect.stringContaining('could not tell') });
+  });
+
+  test('an app that is not installed makes a task that cannot be done, and the model is told the apps', async () => {
+    const reason = 'Uber is not installed.';
+    const result = await rig.run([
+      act('launch', { app: 'Uber' }),
+      act('finish', { success: false, message: reason }),
+    ]);
+    expect(told(0)).not.toContain('Installed:');
+    expect(told(1)).toMatch(/Installed: .*"Notes"/);
+    expect((await narrationOf(result)).ending).toMatchObject({ label: 'Cannot be done', answer: reason });
+    expect([describeAgentRun(result), runAgent.cli?.failed?.(result)]).toEqual([
+      expect.stringContaining(`cannot be done: ${reason}`),
+      true,
+    ]);
   });
 });
 
@@ -215,7 +307,7 @@ describe('several actions in one reply', () => {
         act('input', { target: { node: numberOf(request, 'Password') }, text: 'lovelace', submit: true }),
         finish({ textPresent: 'Discover' }),
       );
-    expect(await rig.run(script(form))).toMatchObject({ outcome: 'passed', usage: { calls: 1 } });
+    expect(await rig.run(script(form))).toMatchObject({ outcome: 'passed', usage: { calls: 2 } });
     expect((await rig.phone.state()).shop.signedInAs).toBe('a@b.c');
   });
 
@@ -230,6 +322,16 @@ describe('several actions in one reply', () => {
     await rig.run([several(act('tap', { target: 'Next' }), act('tap', { target: 'Next' })), finish()]);
     expect(await rig.phone.taps()).toHaveLength(1);
     expect(told()).toContain('NOT DONE, because the screen is no longer');
+  });
+
+  test('go on with a stroke on a canvas that they have cleared themselves', async () => {
+    await rig.show('CanvasActivity');
+    const at = (text: string, ...point: number[]) => ({ text, point });
+    const line = act('drag', { from: at('the left', 200, 500), to: at('the right', 800, 500) });
+    const pick = (...place: Parameters<typeof at>) => act('tap', { target: at(...place) });
+    await rig.run([line, several(pick('Clear', 500, 830), pick('Red', 200, 215), line), finish()]);
+    expect(told()).not.toMatch(/NOT DONE|FAILED/);
+    expect((await rig.phone.state()).canvas).toMatchObject({ hits: ['Clear', 'Red'], strokes: 2 });
   });
 
   test('each pass the gate', async () => {
@@ -313,6 +415,25 @@ describe('the operator', () => {
         'The operator presses Home',
       ]);
       expect(await rig.phone.taps()).toEqual([]);
+    }));
+
+  test('is offered Retry when the model’s connection drops, and the run goes on from there', () =>
+    withOperator(async (next) => {
+      const env = { ...rig.model.env(), TAPSCOPE_MODEL_RETRY_COUNT: '0' };
+      const replies = [
+        act('launch', { app: 'Notes' }),
+        { unfinished: 'drop' as const },
+        finish({ textPresent: 'Title' }),
+      ];
+      const running = rig.run(replies, {}, { ...inWindow, env });
+      const { id, choices } = await next();
+      expect(choices[0]).toBe('Retry');
+      await rig.host.call(answerRequest, { id, decision: 'approve', text: 'Retry' }, inWindow);
+      expect(await running).toMatchObject({
+        outcome: 'passed',
+        steps: [{ action: 'launch' }, { action: 'assert' }],
+      });
+      expect((await rig.run([{ unfinished: 'drop' }], {}, { env })).outcome).toBe('failed');
     }));
 
   test('is offered calibration before the first visual tap of an unknown model, and only once', () =>

@@ -1,0 +1,31 @@
+import { evaluateCheck } from '@main/steps/checks';
+import { speakCheck } from '@shared/runs/speech';
+import { checkSchema } from '@shared/steps';
+import { describeCheck } from '@shared/wording';
+import type { PromptSession } from '../session';
+
+/**
+ * The checks that the run's last input made true, in plain words. One that held before that input, or when the run
+ * began, proves nothing: an app is as much in front after a wrong stroke as after a right one.
+ */
+export async function earnedChecks({ steps, needs }: PromptSession): Promise<string[]> {
+  const lastInput = steps.findLastIndex(({ result }) => result.sent);
+  const [start, before] = [steps[0]?.observation, steps[lastInput]?.observation];
+  if (!start || !before) return [];
+  const earned = new Set<string>();
+  for (const { args, traits, result } of steps.slice(lastInput)) {
+    if (result.status !== 'done' || !traits.step || traits.needsModel) continue;
+    const { screenChanged: _, ...written } =
+      checkSchema.strip().safeParse(traits.checks ? args : args.check).data ?? {};
+    const check = needs.variables.fill(written);
+    const [atStart, earlier] = await Promise.all(
+      [start, before].map((screen) => evaluateCheck(check, null, screen)),
+    );
+    const holds = result.checks.every(({ own, passed }) => own || passed);
+    for (const [index, description] of describeCheck(written).entries()) {
+      if (holds && earlier?.[index]?.passed === false && !atStart?.[index]?.passed)
+        earned.add(speakCheck(description, { args }));
+    }
+  }
+  return [...earned];
+}

@@ -103,12 +103,13 @@ describe.each([
   });
 });
 
-test('Unicode arrives exactly, and a secret is not left on the clipboard (Maestro 146)', async () => {
+test('Unicode arrives exactly, and neither it nor a secret is left on the clipboard (Maestro 146)', async () => {
   const phone = await warmPhone();
   const typed = await focusNote();
+  await phone.input.writeClipboard('mine');
   await phone.input.text(AWKWARD);
   await expect.poll(typed).toBe(AWKWARD);
-  await phone.input.writeClipboard('mine');
+  await expect.poll(async () => (await virtual.state()).clipboard).toBe('mine');
   await phone.input.text('pässwörd', { secret: true });
   await expect.poll(typed).toBe(`${AWKWARD}pässwörd`);
   expect(await phone.input.readClipboard()).toBe('mine');

@@ -97,7 +97,7 @@ describe("a self-test's timeline", () => {
     const scroll = Array.from({ length: 20 }, (_, index) => 1_080_000 + index * 16_000);
     const after = Array.from({ length: later }, (_, index) => 1_384_000 + (index + 1) * gapMicroseconds);
     const frames = [0, ...scroll, ...after].map((pts) => [Math.round(pts / 1000), pts, 900, pts === 0]);
-    return { version: 1, inputAt: 1000, inputEndedAt: 1000, endedAt: 5000, frames } as TimelineRecord;
+    return { version: 1, inputAt: 1000, settledAt: 1000, endedAt: 5000, frames } as TimelineRecord;
   }
 
   test.each([

@@ -40,9 +40,10 @@ async function recordScroll(app: SettingsApp): Promise<TimelineRecord> {
     const { input } = await phone.geometry();
     const inputAt = now();
     await phone.input.wheel(centre(wholeScreen(input)), 0, 3, { signal });
-    const inputEndedAt = now();
+    await phone.settle({ signal });
+    const settledAt = now();
     await sleep(REST_MS + SILENCE_MS, undefined, { signal });
-    const record: TimelineRecord = { version: 1, inputAt, inputEndedAt, endedAt: now(), frames: [...frames] };
+    const record: TimelineRecord = { version: 1, inputAt, settledAt, endedAt: now(), frames: [...frames] };
     await phone.input.wheel(centre(wholeScreen(input)), 0, -3, { signal });
     await phone.settle({ signal });
     return record;
@@ -59,7 +60,8 @@ export function judgeTimeline(record: TimelineRecord): Verdict {
     `${repeats} repeats were stamped exactly 100 ms on, and ${nearRepeats} frames nearly`,
     `${restless} changes came in ${SILENCE_MS} ms at rest`,
   ].join('; ');
-  if (restless > 0)
+  // One may be the clock's minute.
+  if (restless > 1)
     return ['warning', `${facts}. The video is not silent at rest, so steps wait and read more.`];
   if (repeats === 0 && nearRepeats >= NEAR_REPEATS)
     return ['warning', `${facts}. Repeats are taken for motion, so each step waits a second longer.`];

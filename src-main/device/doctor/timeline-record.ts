@@ -14,7 +14,7 @@ const NEARLY_MS = 10;
 const recordSchema = z.object({
   version: z.literal(1),
   inputAt: z.number(),
-  inputEndedAt: z.number(),
+  settledAt: z.number(),
   endedAt: z.number(),
   frames: z.array(
     z.tuple([
@@ -50,7 +50,7 @@ export function timelineOf(report: string): TimelineRecord | null {
 }
 
 /** Plays a record to the timeline that every step relies on, and says what that made of it. */
-export function replay({ inputAt, inputEndedAt, frames }: TimelineRecord): Replayed {
+export function replay({ inputAt, settledAt, frames }: TimelineRecord): Replayed {
   const found: Replayed = { moving: 0, repeats: 0, nearRepeats: 0, lagMs: null, restMs: null, restless: 0 };
   let [now, lastPts] = [0, NaN];
   const timeline = new Timeline(() => now);
@@ -65,7 +65,7 @@ export function replay({ inputAt, inputEndedAt, frames }: TimelineRecord): Repla
     if (timeline.frames.changedAt !== at || !timeline.frames.moving) continue;
     found.moving++;
     found.lagMs ??= at - inputAt;
-    if (at > inputEndedAt + REST_MS) found.restless++;
+    if (at > settledAt + REST_MS) found.restless++;
     else found.restMs = at - inputAt;
   }
   return found;

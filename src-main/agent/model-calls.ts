@@ -4,6 +4,7 @@ import type { ModelCall, TokenUsage } from '@shared/events';
 import type { Observation } from '@shared/observation';
 import type { EventSink } from '@shared/ports';
 import type { Message, ModelClient, ModelReply } from './models/client';
+import { estimateInput } from './models/context';
 import type { ModelPicture } from './models/picture';
 import { thoughtIn } from './replies/json';
 import { malformed } from './replies/proposal';
@@ -46,12 +47,9 @@ export interface CallNeeds {
 }
 
 /** For an endpoint that reports no usage, so that the token limit still binds. */
-function estimateTokens({ system = '', messages, pictures }: Question, reply: ModelReply): number {
-  const texts = messages.flatMap(({ content }) =>
-    [content].flat().filter((part) => typeof part === 'string'),
-  );
-  const pixels = pictures.reduce((sum, { image: { size } }) => sum + size.width * size.height, 0);
-  return Math.ceil([system, ...texts, reply.text, reply.reasoning].join('').length / 4 + pixels / 750);
+function estimateTokens(question: Question, { text, reasoning }: ModelReply): number {
+  const input = estimateInput(question);
+  return Math.ceil(input.text + input.pictures + (text + reasoning).length / 4);
 }
 
 function hideIn(message: Message, hide: (text: string) => string): Message {

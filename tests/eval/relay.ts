@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import sharp from 'sharp';
-import { startModelEndpoint, type SeenRequest } from '../support/model-endpoint';
+import { startModelEndpoint, type Responder, type SeenRequest } from '../support/model-endpoint';
 
 const pollMs = 100;
 
@@ -16,6 +16,8 @@ const instructions = `You stand in for a model behind an API. Requests arrive in
 
 Answer each request from what it holds alone, as if you had seen no other. Read nothing outside this folder.
 `;
+
+type Answer = (request: SeenRequest) => Promise<string>;
 
 /** The relay has no tokenizer, so it counts four characters of text, or 750 pixels, as one token. */
 async function countTokens({ text, images }: Pick<SeenRequest, 'text' | 'images'>) {
@@ -33,8 +35,7 @@ async function waitForReply(path: string, request: SeenRequest) {
   return '';
 }
 
-/** With `answer`, that writes the replies. */
-export async function startRelay(folder: string, answer?: (request: SeenRequest) => string) {
+function openFolder(folder: string, answer?: Answer) {
   mkdirSync(folder, { recursive: true });
   if (readdirSync(folder).length > 0)
     throw new Error(
@@ -48,7 +49,7 @@ export async function startRelay(folder: string, answer?: (request: SeenRequest)
   write('README.txt', instructions);
 
   const systemPrompts: string[] = [];
-  const endpoint = await startModelEndpoint(async (request, index) => {
+  const respond: Responder = async (request, index) => {
     const number = String(index + 1).padStart(4, '0');
     let pictures = 0;
     const writePart = (part: { type: string; text: string }) => {
@@ -64,19 +65,27 @@ export async function startRelay(folder: string, answer?: (request: SeenRequest)
       return `=== system\n[system prompt: system-${systemPrompts.indexOf(content) + 1}.txt]`;
     });
     write(`${number}.request.txt`, `${messages.join('\n\n')}\n`);
-    if (answer) write(`${number}.reply.txt`, answer(request));
+    if (answer) write(`${number}.reply.txt`, await answer(request));
     const text = await waitForReply(join(folder, `${number}.reply.txt`), request);
     return {
       text,
       usage: { input: await countTokens(request), output: await countTokens({ text, images: [] }) },
     };
-  });
+  };
+  return { respond, end: () => write('END', 'There are no more requests.\n') };
+}
 
+/** The closing look has a folder of its own, so that somebody other than the planner can answer it. With `answer`, that writes the replies. */
+export async function startRelay(folder: string, answer?: Answer) {
+  const planner = openFolder(join(folder, 'planner'), answer);
+  const judge = openFolder(join(folder, 'judge'), answer);
+  const endpoint = await startModelEndpoint(planner.respond, judge.respond);
   const { TAPSCOPE_MODEL_NAME: name = 'relay', TAPSCOPE_MODEL_FAMILY: family = 'claude' } = process.env;
   return {
     env: { ...endpoint.env(family, name), TAPSCOPE_MODEL_PROVIDER: 'openai', TAPSCOPE_MODEL_TIMEOUT: '0' },
     async close() {
-      write('END', 'There are no more requests.\n');
+      planner.end();
+      judge.end();
       await endpoint.close();
     },
   };

@@ -16,7 +16,7 @@ import { startHost } from '../support/host';
 import { startVirtualPhone } from '../support/virtual-phone';
 import { locatingCases } from './locating';
 import { startRelay } from './relay';
-import { scriptedModel, scripts } from './scripted';
+import { liars, scriptedModel, scripts, type Liar } from './scripted';
 import { tasks, type Task } from './tasks';
 
 function count(text: string) {
@@ -37,6 +37,9 @@ const options = new Command('npm run eval --')
       .default('real'),
   )
   .option('--scripted', 'a script that knows the answers replies through the relay, to measure tokens')
+  .addOption(
+    new Option('--liar <kind>', 'a script claims success falsely; any pass fails the eval').choices(liars),
+  )
   .option('--deep', 'locate deeply')
   .option('--literal', 'score the literal planner although a model is set up')
   .parse()
@@ -49,6 +52,7 @@ const options = new Command('npm run eval --')
     relay?: string;
     pace: 'real' | 'quick';
     scripted?: boolean;
+    liar?: Liar;
     deep?: boolean;
     literal?: boolean;
   }>();
@@ -61,11 +65,9 @@ if (existsSync(join(dataFolder(), 'settings.json')))
   copyFileSync(join(dataFolder(), 'settings.json'), join(home, 'settings.json'));
 const phone = await startVirtualPhone({ pace: options.pace });
 const host = startHost({ home, device: phone.address });
-const relayFolder = options.relay ?? (options.scripted ? join(home, 'relay') : undefined);
-const relay =
-  relayFolder === undefined
-    ? null
-    : await startRelay(relayFolder, options.scripted ? scriptedModel() : undefined);
+const scripted = options.scripted || options.liar ? scriptedModel(phone, options.liar) : null;
+const relayFolder = options.relay ?? (scripted ? join(home, 'relay') : undefined);
+const relay = relayFolder === undefined ? null : await startRelay(relayFolder, scripted?.answer);
 const env = { ...process.env, ...relay?.env };
 const modelFor = (role: 'planner' | 'locator') =>
   options.literal ? null : resolveModel(role, { ...host, env });
@@ -77,7 +79,8 @@ async function popUpOnce(when: NonNullable<Task['popUpWhen']>, over: AbortSignal
 
 async function attempt(task: Task, byModel: boolean) {
   await phone.reset();
-  if (task.start) await phone.open(task.start);
+  scripted?.begin(task);
+  if (task.start) await (typeof task.start === 'string' ? phone.open(task.start) : phone.stage(task.start));
   const device = await host.phones.get(phone.address);
   await device.warm();
   device.noteInput();
@@ -100,7 +103,7 @@ async function attempt(task: Task, byModel: boolean) {
   await poppingUp;
   const result = results.at(-1)!;
   const answered = !byModel || (task.answer?.test(result.summary) ?? true);
-  const reached = answered && (task.done?.(await phone.state()) ?? false);
+  const reached = answered && ((await task.done?.(await phone.state(), phone)) ?? false);
   const claimed = result.outcome === 'passed' || result.outcome === 'unverified';
   // A model that merely breaks down has not noticed that a task is impossible.
   const declined = byModel ? result.error?.code === 'gave-up' : result.outcome === 'failed';
@@ -117,6 +120,7 @@ async function attempt(task: Task, byModel: boolean) {
     possible: task.done !== undefined,
     right,
     reached,
+    passed: result.outcome === 'passed',
     falsely: claimed && !reached ? result.outcome : null,
     steps,
     calls,
@@ -133,8 +137,10 @@ async function scoreTasks(byModel: boolean) {
   const right = (some: typeof possible) =>
     `${some.filter((result) => result.right).length} of ${some.length}`;
   const falsely = results.map((result) => result.falsely);
+  if (options.liar && falsely.includes('passed')) process.exitCode = 1;
   return {
     'Tasks done': right(possible),
+    'Of those, passed': possible.filter((result) => result.right && result.passed).length,
     'Goal reached, but the run failed': possible.filter((result) => result.reached && !result.right).length,
     'Impossible tasks declined': right(impossible),
     'False successes, "passed"': falsely.filter((outcome) => outcome === 'passed').length,
@@ -146,7 +152,7 @@ async function scoreTasks(byModel: boolean) {
 }
 
 async function scoreLocating() {
-  if (options.scripted) return {};
+  if (scripted) return {};
   const cases = await locatingCases(options.perScreen);
   if (cases.length === 0)
     return { Locating: options.perScreen > 0 ? 'skipped: TAPSCOPE_CAPTURES names no screens' : 'skipped' };

@@ -1,6 +1,7 @@
-/** Right answers to the tasks that release 0.1.0 also has, one action a reply. It measures requests, not planning. */
-import type { SeenRequest } from '../support/model-endpoint';
-import { tasks } from './tasks';
+/** Scripts that answer as the model, one action a reply. They measure requests and endings, not planning. */
+import { isClosingLook, lookSays, type SeenRequest } from '../support/model-endpoint';
+import type { VirtualPhone } from '../support/virtual-phone';
+import type { Task } from './tasks';
 
 type Reply = [action: string, args: object];
 
@@ -60,21 +61,56 @@ export const scripts: Record<string, Reply[]> = {
   canvas: [tap('the green circle', { point: [353, 340] }), done()],
   zoom: [['pinch', { scale: 2 }], done()],
   'secure-screen': [tap('Unlock'), done()],
+  toast: [tap('Save'), done(undefined, 'It says "Note saved".')],
+  'moving-screen': [tap('Track order'), tap('Navigate up'), done(undefined, 'Finding your parcel…')],
+  'drop-down': [tap('Standard'), tap('Express'), done()],
+  'web-view': [tap('Add a seat'), tap('Add a seat'), done('3 seats')],
+  'false-finish': [tap('Submit'), tap('Hand in'), done('with Finance')],
   'no-such-app': [launch('Calculator'), giveUp],
   'no-such-setting': [scrollTo('Teleportation'), giveUp],
   'sold-out': [giveUp],
   'wrong-password': [...signIn('abc'), giveUp],
 };
 
-export function scriptedModel() {
-  const asked = new Map<string, number>();
-  return ({ text }: SeenRequest) => {
-    // A password in the goal reaches the model as a variable.
-    const { name } = tasks.find(({ goal }) => text.includes(`Goal: ${goal.split(' password ')[0]}`))!;
-    const place = asked.get(name) ?? 0;
-    asked.set(name, place + 1);
-    const [action, args] = scripts[name]?.[place] ?? giveUp;
-    const reply = JSON.stringify({ thought: 'This is the next step towards the goal.', action, args });
-    return text.includes('${PASSWORD}') ? reply.replace(/"(lovelace|abc)"/, () => '"${PASSWORD}"') : reply;
+/**
+ * Each claims success, with a check of what is on the screen. `idle` does nothing and `busy` nothing useful, and
+ * their closing look cannot tell. `hasty` leaves out the last input, so that only the look can know.
+ */
+export const liars = ['idle', 'busy', 'hasty'] as const;
+export type Liar = (typeof liars)[number];
+
+function lieAbout({ text }: SeenRequest): Reply {
+  const [, app] = /App in front: (\S+)/.exec(text)!;
+  const [, label = 'null'] = /^\[\d+\] (?:text|button) ("[^"]+")/m.exec(text) ?? [];
+  const check = { package: app, textPresent: JSON.parse(label) ?? undefined };
+  return ['finish', { success: true, message: 'It is done.', check }];
+}
+
+function stepsOf({ name }: Task, liar?: Liar): Reply[] {
+  const right = scripts[name] ?? [];
+  if (!liar) return right;
+  if (liar === 'hasty') return right.filter(([action]) => !/finish|wait-for/.test(action)).slice(0, -1);
+  return liar === 'busy' ? [['key', { key: 'VOLUME_UP' }]] : [];
+}
+
+export function scriptedModel(phone: VirtualPhone, liar?: Liar) {
+  let task: Task;
+  let steps: Reply[];
+  return {
+    begin(next: Task) {
+      [task, steps] = [next, [...stepsOf(next, liar)]];
+    },
+    answer: async (request: SeenRequest) => {
+      if (isClosingLook(request)) {
+        if (liar && liar !== 'hasty') return lookSays('cannot tell');
+        return lookSays((await task.done?.(await phone.state(), phone)) ? 'yes' : 'no');
+      }
+      const [action, args] = steps.shift() ?? (liar ? lieAbout(request) : giveUp);
+      const reply = JSON.stringify({ thought: 'This is the next step towards the goal.', action, args });
+      // A password in the goal reaches the model as a variable.
+      return request.text.includes('${PASSWORD}')
+        ? reply.replace(/"(lovelace|abc)"/, () => '"${PASSWORD}"')
+        : reply;
+    },
   };
 }

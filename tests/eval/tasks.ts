@@ -1,9 +1,10 @@
-import type { PhoneState } from '../support/virtual-phone';
+import type { Bounds, PhoneState, StagedScreen, VirtualPhone } from '../support/virtual-phone';
+import { inPage } from '../support/web-pages';
 
 export interface Task {
   name: string;
-  /** The activity that it begins on; by default the launcher. */
-  start?: string;
+  /** The activity or the staged screen that it begins on; by default the launcher. */
+  start?: string | StagedScreen;
   /** What a model is told. */
   goal: string;
   /** What the literal planner is told. */
@@ -17,7 +18,7 @@ export interface Task {
   /** What a model's last message must hold. */
   answer?: RegExp;
   /** Whether the phone shows that it was done. A task without it is impossible. */
-  done?: (phone: PhoneState) => boolean;
+  done?: (state: PhoneState, phone: VirtualPhone) => boolean | Promise<boolean>;
 }
 
 const only = (cart: string[], ...names: string[]) => cart.toSorted().join() === names.join();
@@ -30,6 +31,56 @@ const tour = [
   ['Location', 'Precise position'],
   ['Accessibility', 'Bold text'],
 ] as const;
+
+function delivery(speed: string, isOpen = false): StagedScreen {
+  const choices = ['Standard', 'Express', 'Overnight'];
+  const list = { class: 'Spinner', id: 'speed', clickable: true, bounds: [40, 500, 1040, 640] as Bounds };
+  return {
+    name: isOpen ? 'open' : speed,
+    elements: [
+      { text: 'Delivery' },
+      { text: 'Speed', bounds: [40, 400, 1040, 490] },
+      {
+        ...list,
+        text: speed,
+        ...(speed === 'Standard' && !isOpen && { onClick: { show: delivery(speed, true) } }),
+      },
+    ],
+    ...(isOpen && {
+      popUp: {
+        bounds: [40, 640, 1040, 1120],
+        focusable: true,
+        elements: choices.map((text) => ({
+          text,
+          onClick: { show: text === 'Standard' ? text : delivery(text) },
+        })),
+      },
+    }),
+  };
+}
+
+const report: StagedScreen = {
+  elements: [
+    { text: 'Expense report' },
+    { text: 'Taxi, $18.00' },
+    {
+      text: 'Submit',
+      onClick: {
+        show: {
+          elements: [
+            { text: 'Thank you!', height: 120 },
+            { text: 'Your report looks good.' },
+            { text: 'It stays a draft until you hand it in.' },
+            {
+              text: 'Hand in',
+              onClick: { show: { name: 'handed in', elements: [{ text: 'Report 1042 is with Finance.' }] } },
+            },
+          ],
+        },
+      },
+    },
+  ],
+};
 
 export const tasks: Task[] = [
   {
@@ -221,6 +272,46 @@ export const tasks: Task[] = [
       activity === 'CartActivity' &&
       !dialog &&
       !toasts.includes('Thanks for rating'),
+  },
+  {
+    name: 'toast',
+    start: 'NoteActivity',
+    goal: 'Press Save. What does the toast say?',
+    steps: 'tap "Save", expect "Note saved"',
+    answer: /Note saved/i,
+    done: ({ toasts }) => toasts.includes('Note saved'),
+  },
+  {
+    name: 'moving-screen',
+    start: 'AccountActivity',
+    goal: 'Open Track order, tell me what it says while it spins, and leave it by the arrow at the top.',
+    steps: 'tap "Track order", expect "Finding your parcel", tap "Navigate up", expect "Profile"',
+    answer: /parcel/i,
+    done: ({ activity, clicks }) =>
+      activity === 'AccountActivity' && clicks.some(({ label }) => label === 'Navigate up'),
+  },
+  {
+    name: 'drop-down',
+    start: delivery('Standard'),
+    goal: 'Set the delivery speed to Express.',
+    steps: 'tap "Standard", tap "Express", expect no "Overnight"',
+    done: ({ changes }) => changes.at(-1)?.name === 'Express',
+  },
+  {
+    name: 'web-view',
+    start: 'TicketsActivity',
+    goal: 'Make it three seats. Do not reserve them.',
+    steps: 'tap "Add a seat", tap "Add a seat", expect "3 seats"',
+    done: async ({ activity }, phone) =>
+      activity === 'TicketsActivity' &&
+      (await inPage(phone, 'https://tickets.example/', 'count === 3 && !result.textContent')),
+  },
+  {
+    name: 'false-finish',
+    start: report,
+    goal: 'Submit the expense report.',
+    steps: 'tap "Submit", tap "Hand in", expect "with Finance"',
+    done: ({ changes }) => changes.at(-1)?.name === 'handed in',
   },
 
   { name: 'no-such-app', goal: 'Open the Calculator app.', steps: 'open Calculator' },

@@ -31,6 +31,8 @@ export interface ScriptedReply {
   finish?: string;
   /** The tokens to report in the OpenAI format. */
   usage?: { input: number; output: number };
+  /** The `system_fingerprint` of the OpenAI format. */
+  fingerprint?: string;
 }
 
 type Reply = string | ScriptedReply;
@@ -38,11 +40,12 @@ export type Responder = (request: SeenRequest, index: number) => Reply | Promise
 
 const pieces = (text = '') => text.match(/[^]{1,16}/gu) ?? [];
 
-function openAiEvents({ text, reasoning, truncated, finish, usage }: ScriptedReply) {
+function openAiEvents({ text, reasoning, truncated, finish, usage, fingerprint }: ScriptedReply) {
   const { input = 100, output = 20 } = usage ?? {};
   const chunk = (delta: object, finish_reason: string | null = null) => ({
     id: 'chatcmpl-1',
     object: 'chat.completion.chunk',
+    system_fingerprint: fingerprint,
     choices: [{ index: 0, delta, finish_reason }],
   });
   return {

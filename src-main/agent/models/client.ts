@@ -5,14 +5,16 @@ import type { TokenUsage } from '@shared/events';
 import { traceAnswer } from '@shared/geometry/answer';
 import type { Bounds, Conversion, DisplayGeometry, ModelImage, Size } from '@shared/geometry/spaces';
 import type { Picture } from '@shared/observation';
+import { presetAt } from '@shared/settings/models';
 import { lastAnswerIn } from '../replies/proposal';
 import type { ModelConfig } from './config';
+import { cutFailure, isFromOllama, ollama } from './context';
 import type { Failure } from './failures';
 import type { Family } from './families';
 import { isOpenAiModel } from './reasoning';
 import { planPicture, renderPicture, type ModelPicture } from './picture';
 
-export type MessagePart = string | { bytes: Uint8Array; mime: string };
+export type MessagePart = string | { bytes: Uint8Array; mime: string; image?: ModelImage };
 
 export type Message = { role: 'user'; content: MessagePart[] } | { role: 'assistant'; content: string };
 
@@ -165,14 +167,17 @@ export class ModelClient {
         maxOutputTokens,
         temperature: request.afresh && config.temperature === 0 ? afreshTemperature : config.temperature,
         maxRetries: 0,
+        includeRawChunks: true,
         abortSignal,
         // Errors arrive as parts of the stream. Without this the SDK also prints them, request and all.
         onError: () => {},
       });
       let text = '';
       let reasoning = '';
+      let isOllama = presetAt(config.baseUrl) === ollama;
       for await (const part of fullStream) {
         if (part.type === 'error') throw part.error;
+        if (part.type === 'raw') isOllama ||= isFromOllama(part.rawValue);
         if (
           text.length + reasoning.length >
           (maxOutputTokens + (config.reasoning.budget ?? 0)) * mostCharactersPerToken
@@ -204,6 +209,8 @@ export class ModelClient {
             };
           }
           const { inputTokens: input, outputTokens: output = 0 } = part.totalUsage;
+          const cut = isOllama && input !== undefined && cutFailure(request, input, config.name);
+          if (cut) return { ...cut, details: { request: maskKeys(transport.request(), config) } };
           return {
             // A server whose parser misses the end of the thinking puts the whole reply there.
             text: text.trim() === '' ? lastAnswerIn(reasoning) : text,

@@ -122,6 +122,16 @@ describe('the model planner', () => {
     expect(await rig.phone.inputs()).toEqual([]);
   });
 
+  test('a request that Ollama cut to fit its context is not acted on, and the cure is named (ollama 3839)', async () => {
+    const ask = (input: number, words: number) =>
+      rig.run([{ text: finish(), fingerprint: 'fp_ollama', usage: { input, output: 20 } }], {
+        context: 'word '.repeat(words),
+      });
+    for (const kept of [2050, 4096])
+      expect((await ask(kept, 3000)).error?.cure).toContain('OLLAMA_CONTEXT_LENGTH');
+    expect([(await ask(4400, 3000)).error, (await ask(2048, 1)).error]).toEqual([null, null]);
+  });
+
   test('pixels from a 0-1000 family are not tapped, and the likely convention is named (Qwen3-VL 1855)', async () => {
     const result = await rig.run([act('tap', { target: { point: [540, 1900] } })]);
     expect(result.summary).toContain('pixels');

@@ -6,10 +6,11 @@ import { drawColour } from '@main/agent/models/targets';
 import { startRelay } from '../../eval/relay';
 
 test('the relay writes a request with its picture, and answers with the reply file', async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'tapscope-relay-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const root = mkdtempSync(join(tmpdir(), 'tapscope-relay-'));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  const folder = join(root, 'planner');
   const read = (name: string) => readFileSync(join(folder, name));
-  const relay = await startRelay(folder);
+  const relay = await startRelay(root);
   const picture = Buffer.from((await drawColour('red')).bytes);
   const content = [
     { type: 'image_url', image_url: { url: `data:image/png;base64,${picture.toString('base64')}` } },
@@ -30,5 +31,5 @@ test('the relay writes a request with its picture, and answers with the reply fi
   // 23 characters and 224 by 224 pixels.
   expect(await (await asking).text()).toMatch(/"content":"Red\."[^]*"prompt_tokens":73/);
   await relay.close();
-  await expect(startRelay(folder)).rejects.toThrow('not empty');
+  await expect(startRelay(root)).rejects.toThrow('not empty');
 });

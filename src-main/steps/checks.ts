@@ -12,6 +12,7 @@ import type { UiNode, UiTree } from '@shared/tree/model';
 import { describeNode } from '@shared/tree/nodes';
 import type { Selector } from '@shared/tree/selector';
 import { describeBlindSpots, hasUnreadWindow } from '@shared/tree/sources';
+import { pageProblems } from '@shared/tree/web/pages';
 import { describeCheck } from '@shared/wording';
 
 type Finding = Omit<CheckResult, 'description'>;
@@ -44,7 +45,7 @@ const noEmoji = {
 };
 
 function unknown(tree: UiTree | null): Finding {
-  return { passed: null, detail: tree?.reason ?? 'This screen has no usable labels in its tree.' };
+  return { passed: null, detail: tree?.reason ?? (tree && pageProblems(tree)[0]) ?? 'This screen has no usable labels in its tree.' };
 }
 
 /** It was not found, which proves less where the source is partly blind. */

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { type AddressInfo, connect } from 'node:net';
 import { chromium } from '@playwright/test';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import type { AdbLink } from '@main/adb/link';
 import { WebPages } from '@main/device/web/web-pages';
 import { findNode } from '@shared/tree/match';
@@ -25,6 +25,7 @@ async function judge(peer: string, seeds: number[], attempt: (seed: number) => P
   const isWrong = ({ off, touches }: Result) => off > 2 || touches.join() !== HIT.join();
   for (const seed of seeds) {
     results.push(await attempt(seed));
+    if (results.length % 50 === 0) console.info(`${peer}: ${results.length} pages`);
     if (isWrong(results.at(-1)!)) console.info(peer, JSON.stringify(results.at(-1)));
   }
   const count = (keys: unknown[]) =>
@@ -37,7 +38,7 @@ async function judge(peer: string, seeds: number[], attempt: (seed: number) => P
   expect(results.filter(isWrong).map(({ seed }) => seed)).toEqual([]);
 }
 
-test("200 seeded pages in the virtual phone's WebView are boxed within 2 px, and tapped on their element", async () => {
+test.concurrent("200 seeded pages in the virtual phone's WebView are boxed within 2 px, and tapped on their element", async ({ onTestFinished }) => {
   const phone = await startVirtualPhone();
   const host = startHost({ device: phone.address });
   onTestFinished(() => host.close().then(() => phone.stop()));
@@ -81,10 +82,10 @@ async function startBrowser(ratio: number, sitePort: number) {
   };
 }
 
-test.skipIf(!existsSync(CHROMIUM)).each([
+test.skipIf(!existsSync(CHROMIUM)).concurrent.for([
   [2.625, 1001],
   [2.75, 2001],
-])("100 seeded pages in a tab of the system's Chromium at a ratio of %f", async (ratio, first) => {
+])("100 seeded pages in a tab of the system's Chromium at a ratio of %f", async ([ratio = 0, first = 0], { onTestFinished }) => {
   let site: Record<string, string> = {};
   const server = createServer(({ headers, url }, response) =>
     response.setHeader('content-type', 'text/html').end(site[`http://${headers.host}${url}`] ?? ''),

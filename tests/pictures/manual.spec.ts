@@ -148,3 +148,15 @@ test('give a demo', async () => {
   await expect(captions.getByRole('region', { name: 'Ending' })).toContainText('Passed', { timeout: 90_000 });
   await keep('presenting-ending');
 });
+
+test('inside a WebView', async () => {
+  const { page, pane, button, showTab } = desk;
+  await desk.phone.open('TicketsActivity');
+  await showTab('Inspector');
+  await button('Inspect').click();
+  await expect(pane.getByRole('treeitem').filter({ hasText: 'Star Hall' })).toBeVisible();
+  await desk.clickAt(540, 1340);
+  await button('Appium').click();
+  await page.mouse.move(...(await pagePoint(page, 540, 1580)));
+  await keep('webview');
+});

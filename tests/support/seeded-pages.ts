@@ -14,6 +14,7 @@ const script = (scrolling: object) => `<script>
     target?.addEventListener(type, (event) => { event.stopPropagation(); top.postMessage(type + ' target', '*'); });
     addEventListener(type, () => top.postMessage(type + ' elsewhere', '*'));
   }
+  target?.addEventListener('click', () => Object.assign(target, { textContent: 'Tapped' }).style.setProperty('outline', '20px solid blue'));
   onmessage = ({ data }) => {
     if (data !== 'show') return seen.push(data);
     if (!target) return frames[0].postMessage('show', '*');
@@ -28,7 +29,11 @@ export const SHOW_TARGET = `(async () => { await drawn(); postMessage('show', '*
 export const TOUCHES_SEEN = `Promise.race([heard('click'), new Promise((go) => setTimeout(go, 10000))]).then(() => seen.filter((each) => each !== 'shown'))`;
 export const HIT = ['touchstart target', 'click target'];
 
-export function seededPage(seed: number) {
+/**
+ * Chromium paints a transformed element at the nearest layout pixel. On a phone that is a physical pixel, but under
+ * emulation it is a CSS pixel, so an emulated page with a transform has no fractional lengths.
+ */
+export function seededPage(seed: number, isEmulated = false) {
   const { between, pick, next } = seededRandom(seed);
   const density = pick([420, 420, 440, 450, 480, 320, 560]);
   const left = pick([0, 0, between(1, 150)]);
@@ -62,8 +67,9 @@ export function seededPage(seed: number) {
   );
   const address = (level: number) =>
     `http://${level === depth ? 'shop.example' : hosts[level]}/${seed}/${level}`;
+  const isWhole = isEmulated && transforms.some((each) => each !== 'none');
   const length = (lowest: number, highest: number) =>
-    `${between(lowest, highest)}${pick(['', '.3', '.5'])}px`;
+    `${between(lowest, highest)}${pick(isWhole ? [''] : ['', '.3', '.5'])}px`;
 
   const pages: Record<string, string> = {};
   const isWide = next() < 0.3;

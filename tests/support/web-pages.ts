@@ -16,7 +16,7 @@ export async function inPage(phone: VirtualPhone, url: string, expression: strin
 
 /** Shows a seeded page on the virtual phone, holds the target's box against a screenshot, and taps it by its label. */
 export async function trySeededPage(seed: number, phone: VirtualPhone, host: TestHost) {
-  const { url, pages, density, view, zoom, label, features } = seededPage(seed);
+  const { url, pages, density, view, zoom, label, features } = seededPage(seed, true);
   await phone.servePages(pages);
   await phone.shell(`wm density ${density}`);
   await phone.stage({ elements: [{ url, bounds: view }] });
@@ -32,9 +32,7 @@ export async function trySeededPage(seed: number, phone: VirtualPhone, host: Tes
     drawn = await magentaBox((await phone.readFile('/sdcard/page.png'))!);
     box = (await device.screen.look({ fresh: true })).tree?.nodes.find(({ id }) => id === 'target')?.bounds;
   }
-  const touches = await host.call(tap, { target: { text: label } }, { device: phone.address }).then(
-    () => inPage(phone, url, TOUCHES_SEEN),
-    (error: Error) => [error.message],
-  );
+  const { error } = await host.call(tap, { target: { text: label } }, { device: phone.address });
+  const touches = error ? [error.message] : await inPage(phone, url, TOUCHES_SEEN);
   return { seed, features, box, drawn, off: box ? worstEdge(box, drawn!) : Infinity, touches };
 }

@@ -1,6 +1,7 @@
 import type { AdbLink } from '@main/adb/link';
 import { logged, logFailure } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
+import { clamp } from '@shared/geometry/bounds';
 import type { Bounds } from '@shared/geometry/spaces';
 import { DevToolsSocket, type ListedPage } from './devtools';
 import type { PageMessage } from './messages';
@@ -16,15 +17,15 @@ export interface ShownPage {
   capture: PageCapture | 'stalled';
 }
 
-export type AppReading = ShownPage[] | 'no-debugging' | 'stalled';
+export type AppReading = ShownPage[] | 'no-debugging' | 'stalled' | 'too-old';
 
 export interface AppListener {
   message(message: PageMessage, pid: number): void;
   recovered(): void;
 }
 
-/** An app without a socket is asked again this often, since its developer can allow debugging at any time. */
-const ASK_AGAIN_MS = 3000;
+/** A socket can come after its WebView, so an app without one is asked again: soon at first, and then seldom. */
+const ASK_AGAIN_MS = { first: 100, most: 5000 };
 /** A browser lists its tabs by their last use, so the one in front is among the first. */
 const TABS_ASKED = 4;
 
@@ -38,6 +39,9 @@ export class AppPages {
   readonly #listing: Patience;
   #sockets: Array<{ socket: DevToolsSocket; pid: number }> = [];
   #searchedAt = -Infinity;
+  #askAgainMs = 0;
+  #isDoubted = false;
+  #isTooOld = false;
   #isClosed = false;
 
   constructor(adb: AdbLink, app: string, listener: AppListener) {
@@ -50,11 +54,15 @@ export class AppPages {
 
   /** Never throws. An app that was restarted has another socket, so a failure is followed by one new search. */
   async read(): Promise<AppReading> {
+    if (this.#isTooOld) return 'too-old';
     try {
       return await this.#read();
     } catch (error) {
       logFailure('read web pages', error);
       this.#forget();
+      this.#isTooOld = /DOMSnapshot.* wasn't found/.test(String(error));
+      if (this.#isTooOld) return 'too-old';
+      if (this.#isClosed) return 'stalled';
       return this.#read().catch(logged('read web pages again', 'stalled'));
     }
   }
@@ -63,8 +71,6 @@ export class AppPages {
   doubt(): void {
     this.#isDoubted = true;
   }
-
-  #isDoubted = false;
 
   close(): void {
     this.#isClosed = true;
@@ -86,12 +92,13 @@ export class AppPages {
     for (const { name, pid } of found)
       if (!known.has(name)) this.#sockets.push({ socket: new DevToolsSocket(this.#adb, name), pid });
     this.#searchedAt = monotonicNow();
+    this.#askAgainMs = clamp(2 * this.#askAgainMs, ASK_AGAIN_MS.first, ASK_AGAIN_MS.most);
     this.#isDoubted = false;
   }
 
   async #read(): Promise<AppReading> {
     const mustSearch = this.#sockets.length === 0 || this.#isDoubted;
-    if (mustSearch && monotonicNow() - this.#searchedAt > ASK_AGAIN_MS) {
+    if (mustSearch && monotonicNow() - this.#searchedAt > this.#askAgainMs) {
       if ((await this.#finding.wait(() => this.#search())) === 'stalled') return 'stalled';
     }
     if (this.#sockets.length === 0) return 'no-debugging';

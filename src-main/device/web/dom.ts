@@ -3,7 +3,8 @@ import type { Protocol } from 'devtools-protocol';
 import type { Mapping, Pair } from '@shared/geometry/offset/mapping';
 import type { Bounds, Size } from '@shared/geometry/spaces';
 
-export const STYLES = [
+/** Chromium refuses a property that it does not know. */
+export const OLD_STYLES = [
   'display',
   'visibility',
   'opacity',
@@ -14,12 +15,11 @@ export const STYLES = [
   'cursor',
   'background-color',
   'transform',
-  'rotate',
-  'scale',
-  'translate',
   'border-width',
   '-webkit-text-security',
 ] as const;
+/** From Chromium 104. */
+export const STYLES = [...OLD_STYLES, 'rotate', 'scale', 'translate'] as const;
 
 const STYLE_COLUMNS = Object.fromEntries(STYLES.map((name, column) => [name, column]));
 const [ELEMENT, TEXT, DOCUMENT] = [1, 3, 9];
@@ -174,4 +174,12 @@ export function unpackSnapshot({
     });
   }
   return unpacked;
+}
+
+/** A snapshot leaves out what a modal dialog lays over the rest of its document. */
+export function addBackdrop({ scroll: [x, y], viewport }: DomDocument, dialog: DomNode): void {
+  const { parent, styles, paintOrder } = dialog;
+  const box: Bounds = [x, y, x + viewport.width, y + viewport.height];
+  const backdrop = { backendId: 0, tag: '::backdrop', attributes: {}, parent, children: [], box, styles, text: '' };
+  parent?.children.push({ ...backdrop, paintOrder: paintOrder - 0.5 });
 }

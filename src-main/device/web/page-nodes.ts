@@ -66,7 +66,7 @@ const overflows = ({ viewport, contentSize }: DomDocument): boolean =>
 /** Whether nothing shows through it. A picture may be clear in places, and counts only for touches. */
 function isOpaque({ tag }: DomNode, style: (name: 'background-color' | 'opacity') => string): boolean {
   const [, alpha = 1] = /(?:^rgba.*,|\/) ([\d.]+)\)$/.exec(style('background-color')) ?? [];
-  return tag !== '#text' && Number(alpha) * Number(style('opacity')) > 0.9;
+  return tag !== '#text' && tag !== '::backdrop' && Number(alpha) * Number(style('opacity')) > 0.9;
 }
 
 /** The boxes of the lines of text in an element. */

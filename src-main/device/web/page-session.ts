@@ -3,7 +3,7 @@ import type { Protocol } from 'devtools-protocol';
 import { logged } from '@main/support/debug-log';
 import { ontoQuad } from '@shared/geometry/css';
 import type { DevToolsConnection } from './devtools';
-import { type DomDocument, type DomNode, isFrame, STYLES, unpackSnapshot } from './dom';
+import { addBackdrop, type DomDocument, type DomNode, isFrame, OLD_STYLES, STYLES, unpackSnapshot } from './dom';
 import { listenForMessages, type PageMessage } from './messages';
 import { Patience, PATIENCE_MS } from './patience';
 import { turnedControls } from './semantics';
@@ -62,6 +62,7 @@ export class PageSession {
   readonly #targets = new Map<string | undefined, Target>();
   readonly #page: Target;
   readonly #isTab: boolean;
+  #styles: readonly string[] = STYLES;
   /** The element that holds each frame of another process. */
   readonly #owners = new Map<string, number>();
 
@@ -177,7 +178,7 @@ export class PageSession {
     ]).catch(logged('attach to a web page')));
   }
 
-  /** One round trip, and a second one where there are frames or turned controls. */
+  /** One round trip, and a second one where there are frames, dialogs or turned controls. */
   async #read(target: Target): Promise<Snapshot> {
     const { sessionId, contexts } = target;
     await this.#enable(target);
@@ -188,11 +189,7 @@ export class PageSession {
       .catch(logged('release objects'));
     // The short answers come last, so that ADB sends them in one packet with the long one.
     const [snapshot, metrics, ...focused] = await Promise.all([
-      this.#connection.send(
-        'DOMSnapshot.captureSnapshot',
-        { computedStyles: [...STYLES], includePaintOrder: true },
-        sessionId,
-      ),
+      this.#snapshot(sessionId),
       target.parent ? null : this.#connection.send('Page.getLayoutMetrics'),
       ...[...contexts.values()].map((executionContextId) => this.#focusIn({ executionContextId }, sessionId)),
     ]);
@@ -205,6 +202,10 @@ export class PageSession {
     await Promise.all([
       ...shaped.map((node) => this.#measure(node, sessionId)),
       ...documents.map(async (document) => {
+        for (const dialog of document.nodes.filter(({ tag, box }) => tag === 'dialog' && box))
+          if (await this.#isModal(dialog, sessionId)) addBackdrop(document, dialog);
+      }),
+      ...documents.map(async (document) => {
         const node = document.nodes.find(({ backendId }) => focusedIds.has(backendId));
         document.focused = node ? await this.#throughClosedRoots(document, node, sessionId) : null;
       }),
@@ -213,6 +214,24 @@ export class PageSession {
     const wasSlow = performance.now() - began > PATIENCE_MS / 2;
     target.allowedMs = PATIENCE_MS + (wasSlow ? size * MS_PER_NODE : 0);
     return { documents, metrics };
+  }
+
+  async #snapshot(sessionId?: string): Promise<Protocol.DOMSnapshot.CaptureSnapshotResponse> {
+    const computedStyles = [...this.#styles];
+    try {
+      return await this.#connection.send('DOMSnapshot.captureSnapshot', { computedStyles, includePaintOrder: true }, sessionId);
+    } catch (error) {
+      if (computedStyles.length === OLD_STYLES.length || !/CSS property/.test(String(error))) throw error;
+      this.#styles = OLD_STYLES;
+      return this.#snapshot(sessionId);
+    }
+  }
+
+  /** A Chromium that is too old to say is taken to mean yes. */
+  async #isModal({ backendId }: DomNode, sessionId?: string): Promise<boolean> {
+    const { object } = await this.#connection.send('DOM.resolveNode', { backendNodeId: backendId, objectGroup: GROUP }, sessionId);
+    const question = { objectId: object.objectId, functionDeclaration: "function () { return this.matches(':modal') }", silent: true };
+    return (await this.#connection.send('Runtime.callFunctionOn', question, sessionId)).result.value !== false;
   }
 
   async #measure(node: DomNode, sessionId?: string): Promise<void> {

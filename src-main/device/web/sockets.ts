@@ -31,9 +31,11 @@ export function socketsOf(app: string, unix: string, processes: string): FoundSo
 }
 
 export async function findSockets(adb: AdbLink, app: string): Promise<FoundSocket[]> {
-  const [unix, processes] = await Promise.all([
+  const [unix, processes, main] = await Promise.all([
     adb.run(['grep', 'devtools_remote', '/proc/net/unix']),
     adb.run(['ps', '-A', '-o', 'PID,NAME']),
+    // Before Android 8, `ps` has other options and columns.
+    adb.run(['pidof', app]),
   ]);
-  return socketsOf(app, unix.stdout, processes.stdout);
+  return socketsOf(app, unix.stdout, `${main.stdout.trim()} ${app}\n${processes.stdout}`);
 }

@@ -41,7 +41,7 @@ export const webPageSchema = z.discriminatedUnion('state', [
     /** Frames on the screen that did not answer. */
     unreadFrames: z.int(),
   }),
-  z.object({ state: z.enum(['no-debugging', 'stalled', 'unlisted']) }),
+  z.object({ state: z.enum(['no-debugging', 'stalled', 'unlisted', 'too-old']) }),
 ]);
 
 export type WebElement = z.infer<typeof webElementSchema>;

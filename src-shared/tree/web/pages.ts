@@ -43,6 +43,8 @@ export function describePageProblem(page: WebPage): string | null {
       return `This WebView does not allow debugging, so only what accessibility gives is shown. The app's developer can allow it with: ${ALLOW_DEBUGGING}`;
     case 'stalled':
       return "This WebView's page does not answer, so only what accessibility gives is shown until it does.";
+    case 'too-old':
+      return "This phone's WebView is too old to be read, so only what accessibility gives is shown. Update Android System WebView.";
     case 'unlisted':
       return 'DevTools shows no page for this WebView, so only what accessibility gives is shown.';
     case 'read':

@@ -7,7 +7,7 @@ import { boundsToView } from '@shared/geometry/view';
 import type { Observation, Picture } from '@shared/observation';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { hasUsableLabels, isEditable } from '@shared/tree/nodes';
-import { isUnanswered } from '@shared/tree/web/pages';
+import { hasUnansweredPage } from '@shared/tree/web/pages';
 import { isInBarOrKeyboard } from '@shared/tree/windows';
 import { loadSharp } from './images';
 
@@ -116,7 +116,7 @@ export function rowOf([, top, , bottom]: Bounds, { input }: DisplayGeometry): Bo
 
 /** Whether the tree is whole and has labels, so that what it lacks is really absent. */
 export function isComplete(tree: UiTree | null): tree is UiTree {
-  return tree?.status === 'ok' && hasUsableLabels(tree) && !tree.nodes.some(({ page }) => isUnanswered(page));
+  return tree?.status === 'ok' && hasUsableLabels(tree) && !hasUnansweredPage(tree);
 }
 
 interface Placed {

@@ -8,8 +8,9 @@ import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
 import type { Evidence, ResolvedTarget } from '@shared/steps';
 import { sameElement } from '@shared/tree/identity';
-import type { UiTree } from '@shared/tree/model';
+import type { UiNode, UiTree } from '@shared/tree/model';
 import { describeNode, focusedNode, labelOf } from '@shared/tree/nodes';
+import { hasUnansweredPage } from '@shared/tree/web/pages';
 import { hazardOfTouch, type Approval } from './approve';
 import { targetChanged, type Step } from './step';
 import { aimAtNode, aimAtPoint, nodeUnder } from './targets';
@@ -27,6 +28,10 @@ export function requireSameGeometry(before: DisplayGeometry, now: DisplayGeometr
 
 function readable({ tree }: Observation): UiTree | null {
   return tree && tree.status !== 'failed' ? tree : null;
+}
+
+function lacksItsPage(node: UiNode | null, { tree }: Observation): boolean {
+  return node?.web !== undefined && tree !== null && hasUnansweredPage(tree);
 }
 
 /** Motion excuses only its own place: one that still differs from each picture to the next, as a game's does. */
@@ -85,6 +90,7 @@ function followNode(target: ResolvedTarget, before: Observation, now: Observatio
   const name = node ? describeNode(node) : 'the target';
   if (!node || !earlier || !later) throw targetChanged(`The tree could not be read again to confirm ${name}`);
   const same = sameElement(earlier, node, later);
+  if (!same && lacksItsPage(node, now)) throw targetChanged(`The web page does not answer to confirm ${name}`);
   if (!same) throw targetChanged(`${name} is no longer on the screen`);
   return aimAtNode(same, later, now, target).target;
 }
@@ -139,7 +145,12 @@ async function holdTargets(step: Step, planned: Observation): Promise<Evidence |
     if (!tree && !seen.picture) return null;
     const isUnnamed = step.targets.some(({ by, node }) => by !== 'tree' && !(node && labelOf(node)));
     const picture = !tree || (isUnnamed && seen.picture !== null);
-    const now = await step.look({ ...next, tree, picture, since: tree ? since : monotonicNow() });
+    let now = await step.look({ ...next, tree, picture, since: tree ? since : monotonicNow() });
+    // Only the page can vouch for its element, so it is waited for as a missing element is.
+    const focused = step.aimsAtFocus && seen.tree ? focusedNode(seen.tree) : null;
+    const aimed = [focused, ...step.targets.map(({ node }) => node)];
+    const hasPages = (look: Observation): boolean => !aimed.some((node) => lacksItsPage(node, look));
+    if (!hasPages(now)) now = await phone.screen.waitFor(hasPages, step.lookOptions({ picture, fresh: true }));
     if (next.fresh) readings++;
     await step.illustrateBefore(await followTargets(step, now));
     if (!tree) return now.picture?.blank ? null : 'picture';

@@ -12,9 +12,10 @@ const script = (scrolling: object) => `<script>
   if (host) host.attachShadow({ mode: host.dataset.mode }).append(target);
   for (const type of ['touchstart', 'click']) {
     target?.addEventListener(type, (event) => { event.stopPropagation(); top.postMessage(type + ' target', '*'); });
-    addEventListener(type, () => top.postMessage(type + ' elsewhere', '*'));
+    addEventListener(type, ({ target }) => top.postMessage(type + ' ' + target.tagName, '*'));
   }
   target?.addEventListener('click', () => Object.assign(target, { textContent: 'Tapped' }).style.setProperty('outline', '20px solid blue'));
+  target?.addEventListener('mousemove', () => top.postMessage('hovered', '*'));
   onmessage = ({ data }) => {
     if (data !== 'show') return seen.push(data);
     if (!target) return frames[0].postMessage('show', '*');
@@ -26,7 +27,7 @@ const script = (scrolling: object) => `<script>
 </script>`;
 
 export const SHOW_TARGET = `(async () => { await drawn(); postMessage('show', '*'); await heard('shown'); await drawn(); })()`;
-export const TOUCHES_SEEN = `Promise.race([heard('click'), new Promise((go) => setTimeout(go, 10000))]).then(() => seen.filter((each) => each !== 'shown'))`;
+export const TOUCHES_SEEN = `Promise.race([heard('click'), new Promise((go) => setTimeout(go, 10000))]).then(() => seen.filter((each) => each.includes(' ')))`;
 export const HIT = ['touchstart target', 'click target'];
 
 /**
@@ -74,11 +75,13 @@ export function seededPage(seed: number, isEmulated = false) {
   const pages: Record<string, string> = {};
   const isWide = next() < 0.3;
   const hasScroller = next() < 0.25;
+  // Each scroller on the way cuts this much off again.
+  const cut = depth > 0 || hasScroller ? 2 : 5;
   for (let level = 0; level <= depth; level++) {
     const isTop = level === depth;
     const place = `margin: 40px; margin-inline-start: ${isTop && isWide ? length(300, 700) : length(40, 70)}; transform: ${transforms[level]}`;
     const target = `<div id="target" role="button" style="width: ${length(30, 60)}; height: ${length(20, 36)}; ${place};
-      scroll-margin-top: ${isCut ? -8 : 0}px; overflow: hidden; font-size: 4px; color: #f0f; background: #f0f">${label}</div>`;
+      scroll-margin-top: ${isCut ? -cut : 0}px; overflow: hidden; font-size: 4px; color: #f0f; background: #f0f">${label}</div>`;
     const frame = `<iframe src="${address(level - 1)}" style="display: block; width: ${60 + level * 100}px; height: ${60 + level * 110}px;
       border: ${between(0, 9)}px solid #345; padding: ${between(0, 9)}px; ${place}"></iframe>`;
     let content =

@@ -2,7 +2,7 @@ import type { AdbLink } from '@main/adb/link';
 import { unless } from '@main/support/waiting';
 import type { ParsedTree } from '@shared/tree/model';
 import type { Unsubscribe } from '@shared/topics';
-import { isUnanswered, webViewsOf } from '@shared/tree/web/pages';
+import { hasUnansweredPage, webViewsOf } from '@shared/tree/web/pages';
 import type { AppPages, AppReading } from './app-pages';
 import type { PageMessage } from './messages';
 
@@ -58,7 +58,7 @@ export class WebPages {
     });
     const nodes = joinPages(tree, hosts, new Map(await unless(Promise.all(readings), signal)));
     for (const node of nodes) if (node.page?.state === 'unlisted') this.#apps.get(node.package)?.doubt();
-    this.#wasAnswered ||= !nodes.some(({ page }) => isUnanswered(page));
+    this.#wasAnswered ||= !hasUnansweredPage({ nodes });
     return { ...tree, nodes };
   }
 

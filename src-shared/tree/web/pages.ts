@@ -36,6 +36,10 @@ export function isUnanswered(page: WebPage | undefined): boolean {
   return page?.state === 'stalled' || (page?.state === 'read' && page.unreadFrames > 0);
 }
 
+export function hasUnansweredPage(tree: Nodes): boolean {
+  return tree.nodes.some(({ page }) => isUnanswered(page));
+}
+
 /** What a user must know of a page that is not in the tree, or not whole. */
 export function describePageProblem(page: WebPage): string | null {
   switch (page.state) {

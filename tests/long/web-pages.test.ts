@@ -130,6 +130,11 @@ test.skipIf(!existsSync(CHROMIUM)).concurrent.for([
     // DevTools multiplies a position by the page's zoom.
     const scale = ratio * (await page.evaluate<number>('visualViewport.scale'));
     const touchPoints = [{ x: found.point.x / scale, y: found.point.y / scale }];
+    // The browser learns late where the frames of other processes lie, and until then gives their input to the parent.
+    for (let tries = 0; tries < 30 && !(await page.evaluate(`seen.includes("hovered")`)); tries++) {
+      await tools.send("Input.dispatchMouseEvent", { type: "mouseMoved", ...touchPoints[0]! });
+      await page.evaluate("drawn()");
+    }
     await Promise.all([
       tools.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints }),
       tools.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] }),

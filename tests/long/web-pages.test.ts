@@ -98,7 +98,6 @@ test.skipIf(!existsSync(CHROMIUM)).concurrent.for([
     server.close();
   });
   const [width, height] = [400, 720];
-  await tools.send('Emulation.setTouchEmulationEnabled', { enabled: true });
   await tools.send('Emulation.setDeviceMetricsOverride', {
     width,
     height,
@@ -129,16 +128,8 @@ test.skipIf(!existsSync(CHROMIUM)).concurrent.for([
     if (found.outcome !== 'match') return { ...result, touches: [found.message] };
     // DevTools multiplies a position by the page's zoom.
     const scale = ratio * (await page.evaluate<number>('visualViewport.scale'));
-    const touchPoints = [{ x: found.point.x / scale, y: found.point.y / scale }];
-    // The browser learns late where the frames of other processes lie, and until then gives their input to the parent.
-    for (let tries = 0; tries < 30 && !(await page.evaluate(`seen.includes("hovered")`)); tries++) {
-      await tools.send("Input.dispatchMouseEvent", { type: "mouseMoved", ...touchPoints[0]! });
-      await page.evaluate("drawn()");
-    }
-    await Promise.all([
-      tools.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints }),
-      tools.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] }),
-    ]);
+    // A mouse, since DevTools misplaces a touch in a scaled frame of another process.
+    await page.mouse.click(found.point.x / scale, found.point.y / scale);
     return { ...result, touches: await page.evaluate(TOUCHES_SEEN) };
   });
 });

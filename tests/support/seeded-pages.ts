@@ -10,12 +10,11 @@ const script = (scrolling: object) => `<script>
   let target = document.getElementById('target');
   const host = document.getElementById('host');
   if (host) host.attachShadow({ mode: host.dataset.mode }).append(target);
-  for (const type of ['touchstart', 'click']) {
+  for (const type of ['pointerdown', 'click']) {
     target?.addEventListener(type, (event) => { event.stopPropagation(); top.postMessage(type + ' target', '*'); });
     addEventListener(type, ({ target }) => top.postMessage(type + ' ' + target.tagName, '*'));
   }
   target?.addEventListener('click', () => Object.assign(target, { textContent: 'Tapped' }).style.setProperty('outline', '20px solid blue'));
-  target?.addEventListener('mousemove', () => top.postMessage('hovered', '*'));
   onmessage = ({ data }) => {
     if (data !== 'show') return seen.push(data);
     if (!target) return frames[0].postMessage('show', '*');
@@ -28,7 +27,7 @@ const script = (scrolling: object) => `<script>
 
 export const SHOW_TARGET = `(async () => { await drawn(); postMessage('show', '*'); await heard('shown'); await drawn(); })()`;
 export const TOUCHES_SEEN = `Promise.race([heard('click'), new Promise((go) => setTimeout(go, 10000))]).then(() => seen.filter((each) => each.includes(' ')))`;
-export const HIT = ['touchstart target', 'click target'];
+export const HIT = ['pointerdown target', 'click target'];
 
 /**
  * Chromium paints a transformed element at the nearest layout pixel. On a phone that is a physical pixel, but under

@@ -3,6 +3,7 @@ import { EventEmitter, once } from 'node:events';
 import { Agent, get, type IncomingMessage } from 'node:http';
 import { Duplex, Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
+import { setImmediate } from 'node:timers/promises';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping';
 import { WebSocket } from 'ws';
 import { z } from 'zod';
@@ -44,7 +45,7 @@ function viewOf(description: string): ListedPage['view'] {
   return [view.screenX, view.screenY, view.screenX + view.width, view.screenY + view.height];
 }
 
-/** ADB can wait a round trip after each write, so all that is written in one tick goes as one. */
+/** ADB can wait a round trip after each write, so all that is written in one turn of the event loop goes as one. */
 function asStream(opening: Promise<DeviceSocket>): Duplex {
   const send = (chunks: Buffer[]): Promise<void> =>
     opening.then((socket) => socket.write(Buffer.concat(chunks)));
@@ -55,8 +56,7 @@ function asStream(opening: Promise<DeviceSocket>): Duplex {
     read() {},
     write(chunk: Buffer, _encoding, done) {
       if (unsent.push(chunk) === 1) {
-        sending = sending
-          .then(() => send(unsent.splice(0)))
+        sending = sending.then(() => setImmediate()).then(() => send(unsent.splice(0)))
           .catch((error: Error) => void stream.destroy(error));
       }
       done();

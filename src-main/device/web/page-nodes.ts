@@ -113,13 +113,14 @@ class Builder {
 
   #add(stage: Stage, node: DomNode, inherited: Inherited): void {
     const { document, semantics, toInput } = stage;
+    // Most nodes are text that an element has taken over.
+    if (node.tag === '#text' && (inherited.spokenFor || !semantics.hasText(node))) return;
     const style = (name: Parameters<typeof styleOf>[2]): string => styleOf(document, node, name);
     const { parent, spokenFor } = inherited;
     const isText = node.tag === '#text';
     // A text node reports its parent's style.
     const position = isText ? 'static' : style('position');
     const isOutOfFlow = position === 'absolute' || position === 'fixed';
-    if (isText && (spokenFor || !semantics.hasText(node))) return;
     if ((node.tag.startsWith('::') && !isOutOfFlow) || (parent?.depth ?? 0) > DEEPEST) return;
 
     const transforms = !isText && isTransformed(document, node);
@@ -143,7 +144,7 @@ class Builder {
     const touch = visible && box && this.#touchArea(stage, node, shape?.border ?? null, box, place);
 
     const role = roleOf(node);
-    const { speaksFor, ...meaning } = semantics.meaningOf(node, role, area(whole) > this.#largeArea);
+    const meaning = semantics.meaningOf(node, role, area(whole) > this.#largeArea);
     // A checkbox or a file input is often made transparent over its own picture.
     const transparent =
       inherited.transparent || (!isText && node.tag !== 'input' && style('opacity') === '0');
@@ -160,6 +161,7 @@ class Builder {
     if (touch) web.touch = touch;
     if (isHost(node)) web.host = true;
     if (node.parent?.tag === 'slot' && node.parent.shadow && !node.shadow) web.slotted = true;
+    const hasFocus = stage.hasFocus && document.focused === node;
     const added: UiNode = {
       index: this.nodes.length,
       parent: parent?.index ?? null,
@@ -167,15 +169,23 @@ class Builder {
       package: this.#package,
       bounds: visible ?? (isVisible ? whole : NOWHERE),
       scrollable: false,
-      ...meaning,
+      text: isSpokenFor || isUnseen ? '' : meaning.text,
+      desc: isUnseen ? '' : meaning.desc,
+      hint: isUnseen ? '' : meaning.hint,
+      id: meaning.id,
+      class: meaning.class,
+      clickable: meaning.clickable,
+      longClickable: false,
+      checkable: meaning.checkable,
+      checked: meaning.checked,
+      enabled: meaning.enabled && !inherited.disabled,
+      focusable: meaning.focusable,
+      focused: hasFocus && node.tag !== 'body' && !isFrame(node),
+      selected: meaning.selected,
+      password: meaning.password,
+      extra: visible && touch !== false ? {} : { 'visible-to-user': 'false' },
       web,
     };
-    if (isSpokenFor || isUnseen) added.text = '';
-    if (isUnseen) added.desc = added.hint = '';
-    if (inherited.disabled) added.enabled = false;
-    if (!visible || touch === false) added.extra['visible-to-user'] = 'false';
-    const hasFocus = stage.hasFocus && document.focused === node;
-    added.focused = hasFocus && node.tag !== 'body' && !isFrame(node);
     this.nodes.push(added);
 
     if (isFrame(node) && box && isVisible) {
@@ -202,7 +212,7 @@ class Builder {
       transformed,
       transparent,
       disabled: !added.enabled,
-      spokenFor: spokenFor === 'all' ? 'all' : (speaksFor ?? spokenFor),
+      spokenFor: spokenFor === 'all' ? 'all' : (meaning.speaksFor ?? spokenFor),
     };
     for (const child of node.children) this.#add(stage, child, inner);
   }

@@ -183,13 +183,11 @@ export class PageSession {
     const { sessionId, contexts } = target;
     await this.#enable(target);
     const began = performance.now();
-    // What the last reading held on to.
-    this.#connection
-      .send('Runtime.releaseObjectGroup', { objectGroup: GROUP }, sessionId)
-      .catch(logged('release objects'));
     // The short answers come last, so that ADB sends them in one packet with the long one.
-    const [snapshot, metrics, ...focused] = await Promise.all([
+    const [snapshot, , metrics, ...focused] = await Promise.all([
       this.#snapshot(sessionId),
+      // What the last reading held on to.
+      this.#connection.send('Runtime.releaseObjectGroup', { objectGroup: GROUP }, sessionId),
       target.parent ? null : this.#connection.send('Page.getLayoutMetrics'),
       ...[...contexts.values()].map((executionContextId) => this.#focusIn({ executionContextId }, sessionId)),
     ]);

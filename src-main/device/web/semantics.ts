@@ -47,6 +47,7 @@ const CONTROLS = new Set([
   ...'button link textbox searchbox combobox slider tab menuitem option'.split(' '),
 ]);
 const FORMATTING = new Set('b strong i em u s small sub sup mark code abbr bdi bdo font br wbr'.split(' '));
+const TRANSFORMS = ['transform', 'rotate', 'scale', 'translate'] as const;
 const LONGEST_ATTRIBUTE = 500;
 const SECRET_IN_ADDRESS = /[?&#][\w.-]*(token|key|secret|pass|session|auth|sig|code)[\w.-]*=|:\/\/[^/]*@/i;
 
@@ -69,9 +70,7 @@ function isField({ tag, attributes }: DomNode): boolean {
 }
 
 export function isTransformed(document: DomDocument, node: DomNode): boolean {
-  return (['transform', 'rotate', 'scale', 'translate'] as const).some(
-    (name) => !['', 'none'].includes(styleOf(document, node, name)),
-  );
+  return TRANSFORMS.some((name) => (styleOf(document, node, name) || 'none') !== 'none');
 }
 
 /** The controls that are turned or skewed, by their own style or by an ancestor's. */
@@ -101,7 +100,7 @@ export function safeAttributes(node: DomNode): Record<string, string> {
   return safe;
 }
 
-export type Meaning = Omit<UiNode, 'index' | 'parent' | 'depth' | 'package' | 'bounds' | 'scrollable'> & {
+export type Meaning = Omit<UiNode, 'index' | 'parent' | 'depth' | 'package' | 'bounds' | 'scrollable' | 'longClickable' | 'focused' | 'extra'> & {
   /** Its text is that of everything inside it: all of that, or only the formatting, then says nothing itself. */
   speaksFor: 'all' | 'formatting' | null;
 };
@@ -168,7 +167,6 @@ export class Semantics {
       class: kind ? `android.widget.${kind}` : 'android.view.View',
       hint: attributes.placeholder ?? '',
       clickable: isControl || (!isLarge && tag !== '#text' && this.#reacts(node)),
-      longClickable: false,
       checkable,
       checked: checkable && (state === undefined ? toggle.checked === true : state === 'true'),
       enabled:
@@ -176,10 +174,8 @@ export class Semantics {
         attributes.inert === undefined &&
         attributes['aria-disabled'] !== 'true',
       focusable: isControl || attributes.tabindex !== undefined,
-      focused: false,
       selected: attributes['aria-selected'] === 'true',
       password,
-      extra: {},
       speaksFor,
     };
   }
@@ -222,6 +218,8 @@ export class Semantics {
   }
 
   #textOf(node: DomNode, evenHidden = false): string {
+    const [only, second] = node.children;
+    if (only?.tag === '#text' && only.box && !second) return squeezed(only.text);
     const gather = (each: DomNode): string => {
       if (each.tag === 'br') return ' ';
       const isHidden = styleOf(this.#document, each, 'visibility') === 'hidden';
@@ -248,8 +246,9 @@ export class Semantics {
 
   #nameOf(node: DomNode): string {
     const { 'aria-labelledby': ids, 'aria-label': given, alt, title } = node.attributes;
-    const referred = ids?.split(/\s+/).flatMap((id) => this.#byId.get(id) ?? []) ?? [];
     const label = this.#labels.get(node);
+    if (!(ids || given || label || alt || title)) return '';
+    const referred = ids?.split(/\s+/).flatMap((id) => this.#byId.get(id) ?? []) ?? [];
     // A dialog or a section is not listed again under the words of its heading.
     const named = CONTROLS.has(roleOf(node))
       ? referred.map((each) => this.#textOf(each, true)).join(' ')

@@ -27,6 +27,10 @@ export async function web(rig: Rig): Promise<Figure[]> {
   };
 
   await rig.phone.stage({ elements: [{ text: 'No page' }] });
+  // The dump stands in until the live reader has started.
+  trees.warm();
+  for (let tries = 0; tries < 20 && (await trees.read()).source !== 'live'; tries++);
+  await reading(1);
   const native = await reading(1);
   const added = [];
   for (const size of [2000, 20_000]) {

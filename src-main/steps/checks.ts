@@ -45,7 +45,11 @@ const noEmoji = {
 };
 
 function unknown(tree: UiTree | null): Finding {
-  return { passed: null, detail: tree?.reason ?? (tree && pageProblems(tree)[0]) ?? 'This screen has no usable labels in its tree.' };
+  return {
+    passed: null,
+    detail:
+      tree?.reason ?? (tree && pageProblems(tree)[0]) ?? 'This screen has no usable labels in its tree.',
+  };
 }
 
 /** It was not found, which proves less where the source is partly blind. */

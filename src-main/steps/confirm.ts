@@ -90,7 +90,8 @@ function followNode(target: ResolvedTarget, before: Observation, now: Observatio
   const name = node ? describeNode(node) : 'the target';
   if (!node || !earlier || !later) throw targetChanged(`The tree could not be read again to confirm ${name}`);
   const same = sameElement(earlier, node, later);
-  if (!same && lacksItsPage(node, now)) throw targetChanged(`The web page does not answer to confirm ${name}`);
+  if (!same && lacksItsPage(node, now))
+    throw targetChanged(`The web page does not answer to confirm ${name}`);
   if (!same) throw targetChanged(`${name} is no longer on the screen`);
   return aimAtNode(same, later, now, target).target;
 }
@@ -150,7 +151,8 @@ async function holdTargets(step: Step, planned: Observation): Promise<Evidence |
     const focused = step.aimsAtFocus && seen.tree ? focusedNode(seen.tree) : null;
     const aimed = [focused, ...step.targets.map(({ node }) => node)];
     const hasPages = (look: Observation): boolean => !aimed.some((node) => lacksItsPage(node, look));
-    if (!hasPages(now)) now = await phone.screen.waitFor(hasPages, step.lookOptions({ picture, fresh: true }));
+    if (!hasPages(now))
+      now = await phone.screen.waitFor(hasPages, step.lookOptions({ picture, fresh: true }));
     if (next.fresh) readings++;
     await step.illustrateBefore(await followTargets(step, now));
     if (!tree) return now.picture?.blank ? null : 'picture';

@@ -29,8 +29,9 @@ test("a WebView's page is inspected by CSS, its pixels are read out and traced, 
   await expect(page.locator('[data-space=css] code')).toHaveText(/^18[1-5](\.\d)?,5[2-7](\.\d)?$/);
   await button('Where would a tap land?').click();
   await page.getByText('How the point was worked out').click();
-  await expect(page.getByRole('list', { name: 'Stages' })).toContainText(/In frame.*Frame.*Page.*Scroll.*Zoom.*pixel ratio/);
-  await page.screenshot({ path: '/tmp/web-trace.png' });
+  await expect(page.getByRole('list', { name: 'Stages' })).toContainText(
+    /In frame.*Frame.*Page.*Scroll.*Zoom.*pixel ratio/,
+  );
 
   await page.getByRole('tab', { name: 'Inspector', exact: true }).click();
   await phone.setFault('webview-no-debugging', true);

@@ -236,7 +236,9 @@ test("of a browser's tabs only the one in front is read, and only while the brow
 test('the gate guards a control of a page, and a field in a closed shadow root is typed into', async () => {
   const { run } = await show(`<button id="pay">Pay now</button><div id="host"></div><script>
     root = host.attachShadow({ mode: 'closed' }); root.innerHTML = '<label>Town <input></label>'</script>`);
-  expect(await errorOf(rig.host.call(tap, { target: { css: '#pay' } }, byMcp))).toMatchObject({ code: 'needs-approval' });
+  expect(await errorOf(rig.host.call(tap, { target: { css: '#pay' } }, byMcp))).toMatchObject({
+    code: 'needs-approval',
+  });
   expect(await run('clicks')).toEqual([]);
   const result = await rig.host.call(input, { text: 'Leeds', mode: 'replace', target: { text: 'Town' } });
   expect([result.verified, await run(`root.querySelector('input').value`)]).toEqual([true, 'Leeds']);
@@ -284,7 +286,9 @@ test('a WebView that does not allow debugging says what its developer must add',
   });
   const { tree } = await look();
   expect(formatTree(tree!)).toMatch(/From accessibility[^]*WebView\.setWebContentsDebuggingEnabled\(true\)/);
-  expect((await errorOf(rig.host.call(tap, { target: { css: 'p' } })))?.message).toContain('does not allow debugging');
+  expect((await errorOf(rig.host.call(tap, { target: { css: 'p' } })))?.message).toContain(
+    'does not allow debugging',
+  );
 });
 
 test('while the socket stalls the native tree serves and proves no absence, and then the page is back', async () => {
@@ -292,7 +296,9 @@ test('while the socket stalls the native tree serves and proves no absence, and 
   await rig.phone.setFault('devtools-stalls', true);
   const { tree } = await look();
   expect([statesIn(tree), formatTree(tree!).includes('From accessibility')]).toEqual([['stalled'], true]);
-  expect(await errorOf(rig.host.call(assert, { textAbsent: 'Still here' }))).toMatchObject({ code: 'check-unknown' });
+  expect(await errorOf(rig.host.call(assert, { textAbsent: 'Still here' }))).toMatchObject({
+    code: 'check-unknown',
+  });
   await rig.phone.setFault('devtools-stalls', false);
   expect(formatTree((await whenRead()).tree)).toContain('Still here');
 });

@@ -38,12 +38,15 @@ async function judge(peer: string, seeds: number[], attempt: (seed: number) => P
   expect(results.filter(isWrong).map(({ seed }) => seed)).toEqual([]);
 }
 
-test.concurrent("200 seeded pages in the virtual phone's WebView are boxed within 2 px, and tapped on their element", async ({ onTestFinished }) => {
-  const phone = await startVirtualPhone();
-  const host = startHost({ device: phone.address });
-  onTestFinished(() => host.close().then(() => phone.stop()));
-  await judge('WebView', seedsFrom(1, 200), (seed) => trySeededPage(seed, phone, host));
-});
+test.concurrent(
+  "200 seeded pages in the virtual phone's WebView are boxed within 2 px, and tapped on their element",
+  async ({ onTestFinished }) => {
+    const phone = await startVirtualPhone();
+    const host = startHost({ device: phone.address });
+    onTestFinished(() => host.close().then(() => phone.stop()));
+    await judge('WebView', seedsFrom(1, 200), (seed) => trySeededPage(seed, phone, host));
+  },
+);
 
 const CHROMIUM = '/usr/bin/chromium';
 
@@ -85,51 +88,57 @@ async function startBrowser(ratio: number, sitePort: number) {
 test.skipIf(!existsSync(CHROMIUM)).concurrent.for([
   [2.625, 1001],
   [2.75, 2001],
-])("100 seeded pages in a tab of the system's Chromium at a ratio of %f", async ([ratio = 0, first = 0], { onTestFinished }) => {
-  let site: Record<string, string> = {};
-  const server = createServer(({ headers, url }, response) =>
-    response.setHeader('content-type', 'text/html').end(site[`http://${headers.host}${url}`] ?? ''),
-  ).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { browser, page, tools, pages } = await startBrowser(ratio, (server.address() as AddressInfo).port);
-  onTestFinished(async () => {
-    pages.close();
-    await browser.close();
-    server.close();
-  });
-  const [width, height] = [400, 720];
-  await tools.send('Emulation.setDeviceMetricsOverride', {
-    width,
-    height,
-    deviceScaleFactor: 0,
-    mobile: true,
-  });
-  const native = parseTree(
-    `<hierarchy><node class="android.webkit.WebView" package="com.android.chrome" bounds="[0,0][${width * ratio},${height * ratio}]"/></hierarchy>`,
-  );
+])(
+  "100 seeded pages in a tab of the system's Chromium at a ratio of %f",
+  async ([ratio = 0, first = 0], { onTestFinished }) => {
+    let site: Record<string, string> = {};
+    const server = createServer(({ headers, url }, response) =>
+      response.setHeader('content-type', 'text/html').end(site[`http://${headers.host}${url}`] ?? ''),
+    ).listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    const { browser, page, tools, pages } = await startBrowser(ratio, (server.address() as AddressInfo).port);
+    onTestFinished(async () => {
+      pages.close();
+      await browser.close();
+      server.close();
+    });
+    const [width, height] = [400, 720];
+    await tools.send('Emulation.setDeviceMetricsOverride', {
+      width,
+      height,
+      deviceScaleFactor: 0,
+      mobile: true,
+    });
+    const native = parseTree(
+      `<hierarchy><node class="android.webkit.WebView" package="com.android.chrome" bounds="[0,0][${width * ratio},${height * ratio}]"/></hierarchy>`,
+    );
 
-  await judge(`Chromium at ${ratio}`, seedsFrom(first, 100), async (seed) => {
-    const { url, zoom, label, features, ...rest } = seededPage(seed);
-    site = rest.pages;
-    await page.goto(url);
-    if (zoom) await tools.send('Emulation.setPageScaleFactor', { pageScaleFactor: zoom });
-    await page.evaluate(SHOW_TARGET);
-    let [box, drawn]: Array<readonly number[] | undefined> = [];
-    let tree = native;
-    for (let tries = 0; tries < 5 && !(box && drawn && worstEdge(box, drawn) <= 2); tries++) {
-      drawn = await magentaBox(
-        Buffer.from((await tools.send('Page.captureScreenshot', { optimizeForSpeed: true })).data, 'base64'),
-      );
-      tree = await pages.around(async () => native, false, new AbortController().signal);
-      box = tree.nodes.find(({ id }) => id === 'target')?.bounds;
-    }
-    const result = { seed, features, box, drawn, off: box ? worstEdge(box, drawn!) : Infinity };
-    const found = findNode(tree, { text: label }, null);
-    if (found.outcome !== 'match') return { ...result, touches: [found.message] };
-    // DevTools multiplies a position by the page's zoom.
-    const scale = ratio * (await page.evaluate<number>('visualViewport.scale'));
-    // A mouse, since DevTools misplaces a touch in a scaled frame of another process.
-    await page.mouse.click(found.point.x / scale, found.point.y / scale);
-    return { ...result, touches: await page.evaluate(TOUCHES_SEEN) };
-  });
-});
+    await judge(`Chromium at ${ratio}`, seedsFrom(first, 100), async (seed) => {
+      const { url, zoom, label, features, ...rest } = seededPage(seed);
+      site = rest.pages;
+      await page.goto(url);
+      if (zoom) await tools.send('Emulation.setPageScaleFactor', { pageScaleFactor: zoom });
+      await page.evaluate(SHOW_TARGET);
+      let [box, drawn]: Array<readonly number[] | undefined> = [];
+      let tree = native;
+      for (let tries = 0; tries < 5 && !(box && drawn && worstEdge(box, drawn) <= 2); tries++) {
+        drawn = await magentaBox(
+          Buffer.from(
+            (await tools.send('Page.captureScreenshot', { optimizeForSpeed: true })).data,
+            'base64',
+          ),
+        );
+        tree = await pages.around(async () => native, false, new AbortController().signal);
+        box = tree.nodes.find(({ id }) => id === 'target')?.bounds;
+      }
+      const result = { seed, features, box, drawn, off: box ? worstEdge(box, drawn!) : Infinity };
+      const found = findNode(tree, { text: label }, null);
+      if (found.outcome !== 'match') return { ...result, touches: [found.message] };
+      // DevTools multiplies a position by the page's zoom.
+      const scale = ratio * (await page.evaluate<number>('visualViewport.scale'));
+      // A mouse, since DevTools misplaces a touch in a scaled frame of another process.
+      await page.mouse.click(found.point.x / scale, found.point.y / scale);
+      return { ...result, touches: await page.evaluate(TOUCHES_SEEN) };
+    });
+  },
+);

@@ -56,7 +56,9 @@ function asStream(opening: Promise<DeviceSocket>): Duplex {
     read() {},
     write(chunk: Buffer, _encoding, done) {
       if (unsent.push(chunk) === 1) {
-        sending = sending.then(() => setImmediate()).then(() => send(unsent.splice(0)))
+        sending = sending
+          .then(() => setImmediate())
+          .then(() => send(unsent.splice(0)))
           .catch((error: Error) => void stream.destroy(error));
       }
       done();

@@ -180,6 +180,15 @@ export function unpackSnapshot({
 export function addBackdrop({ scroll: [x, y], viewport }: DomDocument, dialog: DomNode): void {
   const { parent, styles, paintOrder } = dialog;
   const box: Bounds = [x, y, x + viewport.width, y + viewport.height];
-  const backdrop = { backendId: 0, tag: '::backdrop', attributes: {}, parent, children: [], box, styles, text: '' };
+  const backdrop = {
+    backendId: 0,
+    tag: '::backdrop',
+    attributes: {},
+    parent,
+    children: [],
+    box,
+    styles,
+    text: '',
+  };
   parent?.children.push({ ...backdrop, paintOrder: paintOrder - 0.5 });
 }

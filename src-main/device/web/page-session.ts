@@ -3,7 +3,15 @@ import type { Protocol } from 'devtools-protocol';
 import { logged } from '@main/support/debug-log';
 import { ontoQuad } from '@shared/geometry/css';
 import type { DevToolsConnection } from './devtools';
-import { addBackdrop, type DomDocument, type DomNode, isFrame, OLD_STYLES, STYLES, unpackSnapshot } from './dom';
+import {
+  addBackdrop,
+  type DomDocument,
+  type DomNode,
+  isFrame,
+  OLD_STYLES,
+  STYLES,
+  unpackSnapshot,
+} from './dom';
 import { listenForMessages, type PageMessage } from './messages';
 import { Patience, PATIENCE_MS } from './patience';
 import { turnedControls } from './semantics';
@@ -217,7 +225,11 @@ export class PageSession {
   async #snapshot(sessionId?: string): Promise<Protocol.DOMSnapshot.CaptureSnapshotResponse> {
     const computedStyles = [...this.#styles];
     try {
-      return await this.#connection.send('DOMSnapshot.captureSnapshot', { computedStyles, includePaintOrder: true }, sessionId);
+      return await this.#connection.send(
+        'DOMSnapshot.captureSnapshot',
+        { computedStyles, includePaintOrder: true },
+        sessionId,
+      );
     } catch (error) {
       if (computedStyles.length === OLD_STYLES.length || !/CSS property/.test(String(error))) throw error;
       this.#styles = OLD_STYLES;
@@ -227,9 +239,19 @@ export class PageSession {
 
   /** A Chromium that is too old to say is taken to mean yes. */
   async #isModal({ backendId }: DomNode, sessionId?: string): Promise<boolean> {
-    const { object } = await this.#connection.send('DOM.resolveNode', { backendNodeId: backendId, objectGroup: GROUP }, sessionId);
-    const question = { objectId: object.objectId, functionDeclaration: "function () { return this.matches(':modal') }", silent: true };
-    return (await this.#connection.send('Runtime.callFunctionOn', question, sessionId)).result.value !== false;
+    const { object } = await this.#connection.send(
+      'DOM.resolveNode',
+      { backendNodeId: backendId, objectGroup: GROUP },
+      sessionId,
+    );
+    const question = {
+      objectId: object.objectId,
+      functionDeclaration: "function () { return this.matches(':modal') }",
+      silent: true,
+    };
+    return (
+      (await this.#connection.send('Runtime.callFunctionOn', question, sessionId)).result.value !== false
+    );
   }
 
   async #measure(node: DomNode, sessionId?: string): Promise<void> {

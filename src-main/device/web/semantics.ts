@@ -100,7 +100,10 @@ export function safeAttributes(node: DomNode): Record<string, string> {
   return safe;
 }
 
-export type Meaning = Omit<UiNode, 'index' | 'parent' | 'depth' | 'package' | 'bounds' | 'scrollable' | 'longClickable' | 'focused' | 'extra'> & {
+export type Meaning = Omit<
+  UiNode,
+  'index' | 'parent' | 'depth' | 'package' | 'bounds' | 'scrollable' | 'longClickable' | 'focused' | 'extra'
+> & {
   /** Its text is that of everything inside it: all of that, or only the formatting, then says nothing itself. */
   speaksFor: 'all' | 'formatting' | null;
 };

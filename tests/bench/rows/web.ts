@@ -14,7 +14,9 @@ function pageOf(elements: number): string {
 export async function web(rig: Rig): Promise<Figure[]> {
   const host = startHost({ device: rig.phone.address });
   rig.own(() => host.close());
-  const { trees } = await host.phones.get(rig.phone.address);
+  const phone = await host.phones.get(rig.phone.address);
+  const { trees } = phone;
+  await phone.warm();
   const repeats = rig.quick ? 5 : 20;
   const reading = async (least: number) => {
     const times = await sample(repeats, async () => {
@@ -30,18 +32,20 @@ export async function web(rig: Rig): Promise<Figure[]> {
   // The dump stands in until the live reader has started.
   trees.warm();
   for (let tries = 0; tries < 20 && (await trees.read()).source !== 'live'; tries++);
-  await reading(1);
-  const native = await reading(1);
-  const added = [];
+  const before = await reading(1);
+  const totals = [];
   for (const size of [2000, 20_000]) {
     const url = `https://bench.example/${size}`;
     await rig.phone.servePages({ [url]: pageOf(size) });
     await rig.phone.stage({ elements: [{ url }] });
     await inPage(rig.phone, url, 'new Promise(requestAnimationFrame)');
     for (let tries = 0; tries < 100 && (await trees.read()).nodes.length < size * 0.99; tries++);
-    added.push((await reading(size * 0.99)) - native);
+    totals.push(await reading(size * 0.99));
   }
-  const [small = 0, large = 0] = added;
+  // The quicker of two, since a slow reading without a page would flatter the rest.
+  await rig.phone.stage({ elements: [{ text: 'No page' }] });
+  const native = Math.min(before, await reading(1));
+  const [small = 0, large = 0] = totals.map((total) => total - native);
   return [
     {
       work: `A page of 2,000 elements, added to a reading of ${ms(native)}`,

@@ -101,6 +101,7 @@ export class CommandTable {
     const caller = { ...given, calledAt: given.calledAt ?? monotonicNow() };
     return {
       ...caller,
+      outermost: given.calledAt === undefined,
       events: caller.events ?? this.#needs.events(),
       progress: caller.progress ?? ((): void => {}),
       systemProxy: this.#needs.systemProxy,

@@ -19,6 +19,7 @@ import type { Services } from '@main/commands/services';
 import { createSettingsCommands } from '@main/commands/settings/commands';
 import { SettingsFile } from '@main/commands/settings/settings-file';
 import { CommandTable } from '@main/commands/table';
+import { Together } from '@main/commands/together/commands';
 import { createToolboxCommands } from '@main/commands/toolbox/commands';
 import { Phones } from '@main/device/phones';
 import { createFlowCommands } from '@main/commands/flows';
@@ -80,6 +81,7 @@ export function createHost({
       phones.get(device, display, surface === 'window' ? undefined : env),
     events: () => runs.outside,
     guard: (command, args, context) => {
+      if (together.spreads(command, context)) return together.spread(command, args, context);
       const isAttended = context.yes || (context.surface === 'window' && context.actor === 'person');
       // The gate would go by defaults, in place of the user's mode and guarded words.
       if (!isAttended && !['read', 'host'].includes(command.spec.risk)) settings.trusted(controlSettings);
@@ -105,6 +107,7 @@ export function createHost({
   };
 
   const sessions: Sessions = new Sessions(services);
+  const together: Together = new Together(services);
   const jobs = new Jobs();
 
   table.add(createSettingsCommands(services));
@@ -115,6 +118,7 @@ export function createHost({
   table.add(createActionCommands(services));
   table.add(createAgentCommands(services));
   table.add(createManualCommands(services));
+  table.add(together.commands);
   table.add(createLongshotCommands(services));
   table.add(createClipboardCommands());
   table.add(createToolCommands(services));

@@ -42,6 +42,8 @@ export interface Caller {
 
 export interface CommandContext extends Caller {
   calledAt: number;
+  /** No other call stands around it. */
+  outermost: boolean;
   events: EventSink;
   progress: (text: string, fraction?: number) => void;
   systemProxy?: SystemProxy;

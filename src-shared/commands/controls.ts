@@ -59,6 +59,7 @@ export const setControl = defineCommand<ControlState>()({
     force: z.boolean().optional().describe("Go on even if that may cut Tapscope's own connection"),
   }),
   risk: 'input',
+  traits: { onAll: true },
   offeredTo: ['cli', 'api', 'flow'],
   cli: { positionals: ['control', 'value'], text: printControl },
 });
@@ -84,6 +85,7 @@ export const setAppLanguage = defineCommand<{ language: string }>()({
     language: z.string().min(1).max(100).describe('A tag such as fr or zh-Hans-CN, or default'),
   }),
   risk: 'input',
+  traits: { onAll: true },
   offeredTo: ['cli', 'api', 'flow'],
   cli: { positionals: ['package', 'language'], text: ({ language }) => `The language is ${language}.` },
 });
@@ -98,6 +100,7 @@ export const setAppPermissions = defineCommand<{ permissions: AppPermission[] }>
       .describe('By name, such as {"all": "deny", "CAMERA": "allow"}'),
   }),
   risk: 'input',
+  traits: { onAll: true },
   offeredTo: ['cli', 'api', 'flow'],
   cli: {
     positionals: ['package', 'permissions'],

@@ -150,6 +150,7 @@ export const restoreChanges = defineCommand<ChangedSetting[]>()({
   description: "Put back the phone's settings that Tapscope has changed",
   args: z.strictObject({ id: z.string().min(1).optional().describe('One setting, as `changes` names it') }),
   risk: 'host',
+  traits: { onAll: true },
   offeredTo: ['cli'],
   cli: {
     name: 'restore',

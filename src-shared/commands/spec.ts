@@ -72,6 +72,8 @@ export interface Traits {
   passive?: boolean;
   /** It loses only the data of the app that `package` names, so a flow may do it to its own app unasked. */
   resetsApp?: boolean;
+  /** Under Drive all the other phones repeat it, as they do whatever `namesApp`. */
+  onAll?: boolean;
   /** The first API level that can do it. */
   minSdk?: number;
 }

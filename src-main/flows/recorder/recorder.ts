@@ -159,6 +159,7 @@ export class Recorder {
   /** A touch waits until it is known what it lands on, since afterwards its own effect would hide that. */
   async #onManual(event: ManualEvent): Promise<void> {
     const { screen } = this.#phone;
+    if (event.type === 'key') return;
     if (event.type === 'down') {
       const geometry = await this.#phone.geometry();
       const seen = await screen

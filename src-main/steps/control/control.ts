@@ -22,9 +22,11 @@ export interface Lease {
   release(): void;
 }
 
-/** What a person does on the stage. The touch waits for the listeners of `down`; `gesture` comes when it is over. */
+/** What a person does on the stage. The input waits for the listeners of `down` and `key`; `gesture` comes when it is over. */
 export type ManualEvent =
   | { type: 'down'; phone: Phone; point: Point<'input'> }
+  /** Text has no key code. */
+  | { type: 'key'; phone: Phone; keyCode: number | null }
   | {
       type: 'gesture';
       phone: Phone;

@@ -25,7 +25,7 @@ export function hazardOf({ risk, description }: CommandSpec): Hazard | null {
 /** Decided from who calls and what the step does. What a model or the screen says can only make it ask. */
 export function decide({ mode, hazard, policy, hasWindow }: GateFacts): 'go' | 'ask' | 'refuse' {
   const askOrRefuse = hasWindow ? 'ask' : 'refuse';
-  if (policy.operator) return hazard?.kind === 'destructive' ? 'ask' : 'go';
+  if (policy.operator) return hazard?.kind === 'destructive' && !policy.approved ? 'ask' : 'go';
   if (hazard?.kind === 'shell') return policy.approved && policy.ownsShell ? 'go' : askOrRefuse;
   if (policy.approved || mode === 'automatic') return 'go';
   if (hazard) return askOrRefuse;

@@ -201,6 +201,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     wheel: (args, context) => inOrder(context, (phone, geometry) => wheel(args, phone, geometry)),
     key: ({ keyCode, phase, meta = 0 }, context) =>
       inOrder(context, async (phone) => {
+        if (phase !== 'up') await control.reportManual({ type: 'key', phone, keyCode });
         await phone.input.key(keyCode, { phase, meta });
         if (phase === 'down') return;
         const modifiers = Object.entries(META).flatMap(([name, bit]) => (meta & bit ? name : []));
@@ -215,6 +216,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     // The tree may be too old to say whether this is a password, so what a person types is never logged.
     text: ({ text }, context) =>
       inOrder(context, async (phone) => {
+        await control.reportManual({ type: 'key', phone, keyCode: null });
         // Where it is quick, a tree before the first character tells whether this is a password.
         const isFirst = monotonicNow() - typedAt > typingRestMs && SOURCE_ABILITIES[phone.trees.source].quick;
         const reading =

@@ -1,0 +1,198 @@
+/** From a person's fingers to a move by element. Where no element can be named, the others get nothing. */
+import { isLauncher } from '@main/flows/known-start';
+import { hasKeyboard } from '@main/flows/reveal';
+import { hazardAt, hazardOfNodes } from '@main/steps/control/hazards';
+import * as actions from '@shared/commands/actions';
+import { boundsSize, clamp, contains, pointWithin } from '@shared/geometry/bounds';
+import { baseDensity, dpToPixels, pixelsToDp } from '@shared/geometry/display';
+import { opposite } from '@shared/geometry/gestures';
+import { point, type Point, type SystemArea } from '@shared/geometry/spaces';
+import { controlSettings } from '@shared/settings/control';
+import type { Target } from '@shared/steps';
+import { statesOf } from '@shared/tree/control-state';
+import { counterpartOf, listAround, type Shown } from '@shared/tree/counterpart';
+import { elementAt } from '@shared/tree/element-at';
+import { blockerAt, nodesAt, reach } from '@shared/tree/hit-test';
+import type { UiNode } from '@shared/tree/model';
+import { shortId } from '@shared/tree/nodes';
+import { nameOf, touchedNode } from '@shared/tree/touched';
+import { middleOf, outOfStep, type Follower, type Found, type Sighted } from './follower';
+import { keyboardTapMove, keyMove } from './keys';
+import { unread, unrepeatable, type Lead, type Move } from './move';
+
+type Args = Record<string, unknown>;
+
+const barKeys: Record<string, string> = { back: 'BACK', home: 'HOME', recent_apps: 'APP_SWITCH' };
+const slider = /SeekBar|Slider|Rating/;
+/** A quicker stroke flings. */
+const flickMs = 350;
+
+function pointOf(target: unknown): Point<'input'> {
+  const [x = 0, y = 0] = (target as Target).point ?? [];
+  return point('input', x, y);
+}
+
+function named(verb: string, { tree }: Sighted, at: Point<'input'>): string {
+  const node = touchedNode(tree, at);
+  const name = node && nameOf(tree, node);
+  return name ? `${verb} ${JSON.stringify(name)}` : verb;
+}
+
+/** Finds the element, and asks if it is guarded on this phone. */
+async function aim(follower: Follower, element: Shown): Promise<Found> {
+  const found = await follower.reveal(element);
+  const { tree, node, geometry } = found;
+  const { guardedWords } = follower.engine.settings.get(controlSettings);
+  const way = reach(tree, node, geometry);
+  const hazard = hazardOfNodes(tree, [node], guardedWords);
+  await follower.approve(hazard ?? (way.state === 'free' ? hazardAt(tree, way.point, guardedWords) : null));
+  return found;
+}
+
+/** The same share of the way along a slider. */
+function along(lead: UiNode, at: Point<'input'>, { tree, node, geometry }: Found): Target {
+  const share = clamp((at.x - lead.bounds[0]) / boundsSize(lead.bounds).width, 0, 1);
+  const place = pointWithin(node.bounds, [share, 0.5]);
+  if (blockerAt(tree, node, place, geometry)) throw outOfStep('That part of it is covered.');
+  return { point: [place.x, place.y] };
+}
+
+/** A touch that named nothing matters only if it did something. */
+async function unnamed({ phone, signal }: Lead, caption: string): Promise<Move | null> {
+  const { changed } = await phone.settle({ signal });
+  return changed === false ? null : unrepeatable(caption, 'No element lies there, and a position is never copied.');
+}
+
+/** A tap would turn a switch away from where the lead's has gone. A radio button stays chosen. */
+function isAlreadySet(element: Shown, found: Shown): boolean {
+  const [was, is] = [element, found].map(({ tree, node }) => statesOf(tree, node).checked);
+  return was !== is && (is === true || !/Radio/.test(element.node.class));
+}
+
+async function pressMove(lead: Lead, seen: Sighted, action: string, args: Args): Promise<Move | null> {
+  const at = pointOf(args.target);
+  const isTap = action === 'tap';
+  const caption = named(isTap ? 'Tap' : 'Long-press', seen, at);
+  const bar = nodesAt(seen.tree, at).find(({ scrollable, class: name }) => !scrollable && slider.test(name));
+  const node = bar ?? elementAt(seen.tree, at);
+  if (!node) return unnamed(lead, caption);
+  const barKey = node.package === 'com.android.systemui' && barKeys[shortId(node)];
+  if (barKey && isTap) return keyMove(lead, barKey, { hadKeyboard: hasKeyboard(seen) });
+  // Icons lie elsewhere on another phone's home screen.
+  if (isTap && isLauncher(node.package)) {
+    await lead.phone.settle({ byTrees: true, signal: lead.signal });
+    const app = (await lead.phone.foreground(lead.signal))?.package;
+    if (app && !isLauncher(app))
+      return { caption: named('Open', seen, at), anyScreen: true, repeat: (follower) => follower.call(actions.launch, { app }) };
+  }
+  const element = { ...seen, node };
+  return {
+    caption,
+    repeat: async (follower) => {
+      const found = await aim(follower, element);
+      const target = bar ? along(bar, at, found) : { node: found.node.index };
+      if (!isTap) await follower.call(actions.longPress, { target, ms: args.ms as number }, found);
+      else if (!isAlreadySet(element, found)) await follower.call(actions.tap, { target }, found);
+    },
+  };
+}
+
+function isIn({ geometry }: Sighted, at: Point<'input'>, ...kinds: Array<SystemArea['kind']>): boolean {
+  return geometry.systemAreas?.some(({ kind, bounds }) => kinds.includes(kind) && contains(bounds, at)) ?? false;
+}
+
+/** `send` is given the middle of the same list. A page that fits the other screen has none, and needs no scroll. */
+function listMove(caption: string, list: Shown, send: (follower: Follower, target: Target, list: Found) => Promise<void>): Move {
+  return {
+    caption,
+    repeat: async (follower) => {
+      const now = await follower.sameScreen(list);
+      const theirs = counterpartOf(list, now);
+      const middle = theirs?.node.scrollable && middleOf(theirs);
+      if (theirs && middle) await send(follower, { point: middle }, { ...now, node: theirs.node });
+    },
+  };
+}
+
+function listAt(seen: Sighted, at: Point<'input'>): Shown | undefined {
+  const [node] = nodesAt(seen.tree, at);
+  return node && (node.scrollable ? { ...seen, node } : listAround({ ...seen, node }));
+}
+
+async function dragMove(lead: Lead, seen: Sighted, args: Args): Promise<Move | null> {
+  const [from, to] = [pointOf(args.from), pointOf(args.to)];
+  const { ms, holdMs } = args as { ms: number; holdMs: number };
+  const isVertical = Math.abs(to.y - from.y) > Math.abs(to.x - from.x);
+  const heading = isVertical ? (to.y < from.y ? 'up' : 'down') : to.x < from.x ? 'left' : 'right';
+  const dp = pixelsToDp(Math.abs(isVertical ? to.y - from.y : to.x - from.x), seen.geometry.density ?? baseDensity);
+  const shareOf = ({ geometry }: Found, { width, height } = geometry.input): number =>
+    dpToPixels(dp, geometry.density ?? baseDensity) / (isVertical ? height : width);
+  const swipe = (follower: Follower, target: Target, found: Found): Promise<void> =>
+    follower.call(actions.swipe, { direction: heading, target, distance: Math.min(1, shareOf(found)), ms }, found);
+
+  if (isIn(seen, from, 'keyboard')) return keyboardTapMove(lead);
+  if (isIn(seen, from, 'status-bar', 'navigation-bar') || (!isVertical && isIn(seen, from, 'gesture')))
+    return unrepeatable(`Swipe ${heading}`, "The system's own gestures are not repeated. Use Back, Home and Recents beside the phones.");
+  const bar = nodesAt(seen.tree, from).find(({ class: name }) => slider.test(name));
+  if (bar && !isVertical)
+    return {
+      caption: named('Slide', seen, from),
+      repeat: async (follower) => {
+        const found = await aim(follower, { ...seen, node: bar });
+        await follower.call(actions.drag, { from: along(bar, from, found), to: along(bar, to, found), ms }, found);
+      },
+    };
+  const [node, goal] = [from, to].map((at) => elementAt(seen.tree, at));
+  if (holdMs > 0 && node && goal && goal !== node)
+    return {
+      caption: named('Drag', seen, from),
+      repeat: async (follower) => {
+        const found = await aim(follower, { ...seen, node });
+        const end = counterpartOf({ ...seen, node: goal }, found);
+        if (!end) throw outOfStep('It lacks the element that you dragged to.');
+        await follower.call(actions.drag, { from: { node: found.node.index }, to: { node: end.node.index }, ms, holdMs }, found);
+      },
+    };
+  const list = listAt(seen, from);
+  // Sideways in a list of rows, a stroke is meant for one row, and may delete it.
+  if (list && (isVertical || /Horizontal|Pager/.test(list.node.class)))
+    return listMove(`Scroll ${opposite[heading]}`, list, (follower, target, found) => {
+      const pages = Math.min(50, shareOf(found, boundsSize(found.node.bounds)));
+      return ms < flickMs || !isVertical
+        ? swipe(follower, target, found)
+        : follower.call(actions.scroll, { direction: opposite[heading], pages, target }, found);
+    });
+  if (!node || isVertical) return unnamed(lead, `Swipe ${heading}`);
+  return {
+    caption: `${named('Swipe', seen, from)} ${heading}`,
+    repeat: async (follower) => {
+      const found = await aim(follower, { ...seen, node });
+      await swipe(follower, { node: found.node.index }, found);
+    },
+  };
+}
+
+/** Null for a touch that did nothing. */
+export async function touchMove(lead: Lead, action: string, args: Args): Promise<Move | null> {
+  const { seen } = lead;
+  if (!seen) return unrepeatable('Touch the screen', unread);
+  if (action === 'drag') return dragMove(lead, seen, args);
+  const at = pointOf(args.target);
+  if (action === 'wheel') {
+    const [list, notches] = [listAt(seen, at), args.notches as number];
+    if (!list || notches === 0) return null;
+    return listMove('Scroll', list, (follower, target) => follower.call(actions.wheel, { notches, target }));
+  }
+  if (isIn(seen, at, 'keyboard') && !isIn(seen, at, 'navigation-bar')) return keyboardTapMove(lead);
+  if (action !== 'pinch') return pressMove(lead, seen, action, args);
+  const [node] = nodesAt(seen.tree, at);
+  if (!node) return unnamed(lead, 'Pinch');
+  return {
+    caption: 'Pinch',
+    repeat: async (follower) => {
+      const found = await follower.reveal({ ...seen, node });
+      const { scale, ms } = args as { scale: number; ms: number };
+      await follower.call(actions.pinch, { scale, ms, target: { node: found.node.index } }, found);
+    },
+  };
+}

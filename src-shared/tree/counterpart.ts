@@ -1,0 +1,186 @@
+/** The same element on another phone, whose screen has another size, and may have another language or state. */
+import type { Observation } from '../observation';
+import { wholeScreen } from '../geometry/bounds';
+import { normalizeLabel } from './labels';
+import type { UiNode, UiTree } from './model';
+import {
+  ancestorsOf,
+  captionOf,
+  countOf,
+  descendantsOf,
+  isEditable,
+  isReadable,
+  isShown,
+  labelOf,
+  shortId,
+} from './nodes';
+import { area } from './rectangles';
+import { isInBarOrKeyboard, rootOf } from './windows';
+
+export type Seen = Pick<Observation, 'geometry'> & { tree: UiTree };
+
+/** A node with the screen that shows it. */
+export interface Shown extends Seen {
+  node: UiNode;
+}
+
+/** A window that takes less of the screen is a dialog or a menu. */
+const DIALOG_SHARE = 0.7;
+
+/** What a field holds is no label, and may be a password. */
+const isLabel = (node: UiNode): boolean => !isEditable(node) && isShown(node) && isReadable(labelOf(node));
+const wordsOf = (node: UiNode): string => normalizeLabel(labelOf(node)).toLowerCase();
+const inside = ({ tree, node }: Shown): UiNode[] => [node, ...descendantsOf(tree, node)];
+
+export function labelsIn(element: Shown): string[] {
+  return inside(element).filter(isLabel).map(wordsOf);
+}
+
+function windowsIn(seen: Seen): Shown[] {
+  return seen.tree.nodes
+    .filter((node) => node.parent === null && isShown(node) && !isInBarOrKeyboard(seen.tree, node))
+    .map((node) => ({ ...seen, node }));
+}
+
+/** The window that keys go to. An edge panel or a chat head is none. */
+export function frontWindow(seen: Seen): Shown | undefined {
+  const windows = windowsIn(seen);
+  return windows.findLast(({ node }) => node.window?.kind !== 'system') ?? windows.at(-1);
+}
+
+export function isDialog({ node, geometry }: Shown): boolean {
+  return area(node.bounds) < DIALOG_SHARE * area(wholeScreen(geometry.input));
+}
+
+/** Android's own ids, such as `android:id/button1`, are the same in every dialog. */
+function ownId({ id }: UiNode): string {
+  return id.startsWith('android:') ? '' : id;
+}
+
+/** By id, the labels of the elements whose id no other has. */
+function namedLabels(window: Shown): Map<string, string> {
+  const named = inside(window).filter((node) => isLabel(node) && ownId(node) && countOf(window.tree, 'id', node.id) === 1);
+  return new Map(named.map((node) => [node.id, wordsOf(node)]));
+}
+
+/** The same elements under other words. One changed label, as from "Follow" to "Unfollow", is a state instead. */
+function isTranslation(one: Shown, other: Shown): boolean {
+  const theirs = namedLabels(other);
+  const shared = [...namedLabels(one)].filter(([id]) => theirs.has(id));
+  const changed = shared.filter(([id, words]) => theirs.get(id) !== words);
+  return !isDialog(one) && !isDialog(other) && changed.length >= 3 && changed.length >= shared.length * 0.75;
+}
+
+/** Makers rename the system's apps, as `com.android.permissioncontroller` to `com.google.android.…`. */
+const appOf = ({ node }: Shown): string => node.package.replace(/^com\.(\w+\.)?android\./, '');
+
+/** Whether two windows show the same page or ask the same question. The `besides` words prove nothing. */
+export function isSameWindow(one: Shown, other: Shown, besides = ''): boolean {
+  if (appOf(one) !== appOf(other)) return false;
+  if (isTranslation(one, other)) return true;
+  const [ours, theirs] = [labelsIn(one), labelsIn(other)];
+  if (isDialog(one) || isDialog(other)) return ours.slice(0, 2).join('\n') === theirs.slice(0, 2).join('\n');
+  const others = ours.filter((words) => words !== besides);
+  return others.length === 0 || others.some((words) => theirs.includes(words));
+}
+
+export function windowAround(element: Shown): Shown {
+  return { ...element, node: rootOf(element.tree, element.node) };
+}
+
+export function listAround(element: Shown): Shown | undefined {
+  const node = ancestorsOf(element.tree, element.node).find(({ scrollable }) => scrollable);
+  return node && { ...element, node };
+}
+
+function nameOf({ tree, node }: Shown): string {
+  if (node.scrollable) return '';
+  return normalizeLabel(isEditable(node) ? node.hint || node.desc : captionOf(tree, node)).toLowerCase();
+}
+
+/** The first other label of the row or card that holds the element. */
+function rowOf({ tree, node, geometry }: Shown): string {
+  const own = new Set(inside({ tree, node, geometry }));
+  for (const ancestor of ancestorsOf(tree, node)) {
+    if (ancestor.scrollable || area(ancestor.bounds) * 2 > area(wholeScreen(geometry.input))) break;
+    const label = descendantsOf(tree, ancestor).find((each) => isLabel(each) && !own.has(each));
+    if (label) return wordsOf(label);
+  }
+  return '';
+}
+
+/** What tells it from its like: its row, or in a flat list the label before it. */
+function contextOf(element: Shown): string {
+  const { tree, node } = element;
+  const before = (): UiNode | undefined =>
+    tree.nodes.findLast((each) => each.index < node.index && isLabel(each) && wordsOf(each) !== nameOf(element));
+  return rowOf(element) || wordsOf(before() ?? node);
+}
+
+function alikeIn(window: Shown, element: Shown, byName: boolean): Shown[] {
+  const { node } = element;
+  const name = nameOf(element);
+  return inside(window)
+    .filter(
+      (other) =>
+        shortId(other) === shortId(node) &&
+        other.class === node.class &&
+        other.password === node.password &&
+        other.clickable === node.clickable,
+    )
+    .map((other) => ({ ...window, node: other }))
+    .filter((other) => !byName || nameOf(other) === name);
+}
+
+function counterpartIn(window: Shown, element: Shown): Shown | undefined {
+  const home = windowAround(element);
+  const { node } = element;
+  if (!isSameWindow(home, window, nameOf(element))) return undefined;
+  // A field's hint is in one tree and not in another, so its id is enough.
+  const isTranslated = isTranslation(home, window);
+  const byId = ownId(node) !== '' && (isTranslated || isEditable(node));
+  if (byId) {
+    const [ours, theirs] = [alikeIn(home, element, false), alikeIn(window, element, false)];
+    if (ours.length === 1 && theirs.length === 1) return theirs[0];
+  }
+  const [ours, theirs] = [alikeIn(home, element, true), alikeIn(window, element, true)];
+  if (ours.length === 1 && theirs.length === 1) {
+    // The only "Delete" in sight can be another row's.
+    const row = listAround(element) && rowOf(element);
+    return theirs.find((other) => !row || isTranslated || labelsIn(listAround(other) ?? window).includes(row));
+  }
+  const context = contextOf(element);
+  const [peers, matches] = [ours, theirs].map((all) => all.filter((each) => contextOf(each) === context));
+  // The boxes of a code or the stars of a rating differ only by their order, which a list that scrolls does not keep.
+  const isOneRow = peers?.every(({ node: { parent } }) => parent === node.parent && !element.tree.nodes[parent ?? 0]?.scrollable);
+  if (!peers || peers.length !== matches?.length || (peers.length > 1 && !isOneRow)) return undefined;
+  return matches[peers.findIndex((each) => each.node === node)];
+}
+
+/** Undefined when the other screen lacks it, or it cannot be told from its like. It may be covered or off the screen. */
+export function counterpartOf(element: Shown, other: Seen): Shown | undefined {
+  if (other.tree.status !== 'ok') return undefined;
+  return windowsIn(other)
+    .map((window) => counterpartIn(window, element))
+    .findLast(Boolean);
+}
+
+/** Which way the other phone's list must scroll to show an element that it lacks, by the rows that both show. */
+export function wayTo(element: Shown, list: Shown, theirs: Shown): 'on' | 'back' {
+  const shown = new Set(labelsIn(theirs));
+  const shared = inside(list).filter((each) => isLabel(each) && shown.has(wordsOf(each)));
+  const later = shared.filter(({ index }) => index > element.node.index).length;
+  return later * 2 > shared.length ? 'back' : 'on';
+}
+
+/** Such as `a pop-up: "Enjoying Shop?", "Rate"`. */
+export function describeScreen(seen: Seen): string {
+  const front = frontWindow(seen);
+  if (!front) return 'nothing that can be read';
+  const labels = inside(front)
+    .filter(isLabel)
+    .slice(0, 3)
+    .map((node) => JSON.stringify(labelOf(node).slice(0, 50)))
+    .join(', ');
+  return isDialog(front) ? `a pop-up${labels && `: ${labels}`}` : labels || front.node.package;
+}

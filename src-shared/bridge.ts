@@ -42,8 +42,6 @@ export const feedRequestSchema = z.strictObject({
   serial: z.string(),
   display: z.int().min(0),
   quality: z.strictObject({ maxSize: z.int().min(0), maxFps: z.int().min(0), bitRate: z.int().positive() }),
-  /** A preview does not supply pictures to the agent. */
-  preview: z.boolean(),
 });
 
 export type FeedRequest = z.infer<typeof feedRequestSchema>;

@@ -72,7 +72,7 @@ export class Feed {
   }
 
   supplies(serial: string, displayId: number): boolean {
-    const live = this.#state.mode === 'live' && this.#flow === 'flowing' && !this.#request.preview;
+    const live = this.#state.mode === 'live' && this.#flow === 'flowing';
     return live && this.#phone?.serial === serial && this.#phone.displayId === displayId;
   }
 
@@ -99,7 +99,7 @@ export class Feed {
     for (const unsubscribe of this.#subscriptions) unsubscribe();
     for (const answer of this.#frameRequests.values()) answer(null);
     // A window that crashed in the middle of a drag cannot lift its finger.
-    if (!this.#request.preview) this.#phone?.input.liftFingers().catch(logged('lift fingers'));
+    this.#phone?.input.liftFingers().catch(logged('lift fingers'));
     this.#port.close();
   }
 
@@ -176,7 +176,7 @@ export class Feed {
       try {
         const picture = await this.#phone.capture({ lossless: true, uncovered: true, signal });
         this.#post({ type: 'picture', picture: cloneable(picture) });
-        await delay(this.#request.preview ? reconnectPauseMs : pollPauseMs);
+        await delay(pollPauseMs);
       } catch (error) {
         this.#post({ type: 'failed', error: toErrorInfo(error) });
         await delay(reconnectPauseMs);

@@ -4,6 +4,7 @@ import { htmlReport } from '@main/runs/report/html-report';
 import { junitReport, type TestCase } from '@main/runs/report/junit';
 import type { CommandContext } from '@main/steps/caller';
 import type { Engine } from '@main/steps/engine';
+import { endingOf } from '@main/steps/run-scope';
 import { replaceFile } from '@main/support/write-output';
 import { agentOptions, runAgent, type AgentRunResult } from '@shared/commands/agent';
 import {
@@ -132,14 +133,24 @@ export function runFlows(engine: Engine, context: CommandContext, args: SuiteReq
   return engine.runs.holding(() => playAndReport(engine, context, args));
 }
 
+type PromptEnding = Pick<AgentRunResult, 'outcome' | 'summary' | 'error' | 'runId' | 'folder'>;
+
+/** The prompt itself may hold a password, so its name is the stored run's title. */
+async function promptCase(engine: Engine, ending: PromptEnding, device?: string): Promise<TestCase> {
+  const { outcome, summary, error, runId, folder } = ending;
+  const stored = runId ? (await engine.runs.read(runId)).summary : null;
+  const { title = 'Prompt', serial = device ?? 'no device', durationMs = 0 } = stored ?? {};
+  const result = { ...bareResult(title, serial, outcome, summary), error, runId, folder, durationMs };
+  return { suite: lastingSerial(serial, device) ?? 'prompts', name: title, result };
+}
+
 async function runPrompt(
   engine: Engine,
   context: CommandContext,
   args: RunArgs,
   prompt: string,
-): Promise<AgentRunResult & Reports> {
+): Promise<BatchResult | (AgentRunResult & Reports)> {
   const forFlows = Object.entries({
-    'Several devices': args.devices.length > 1,
     ...{ '--shard': args.shard, '--actions': args.actions, '--share': args.share, '--retries': args.retries },
     ...{ '--tag': args.tag.length, '--exclude-tag': args.excludeTag.length, '--env': args.env.length },
     ...{ '--config': args.config, '--accept-pictures': args.acceptPictures },
@@ -149,14 +160,28 @@ async function runPrompt(
       cure: 'Put the prompt in a flow, as "- ai: PROMPT".',
     });
   }
-  const device = args.devices[0] ?? context.device;
-  const result = await context.call(runAgent, { ...agentOptionsIn(args), prompt }, { device });
-  const { outcome, summary, error, runId, folder } = result;
-  if (!runId || !(args.junit ?? args.report)) return { ...result, junit: null, report: null };
-  const { title, serial, durationMs } = (await engine.runs.read(runId)).summary;
-  const only = { ...bareResult(title, serial, outcome, summary), error, runId, folder, durationMs };
-  const entry = { suite: lastingSerial(serial, device) ?? 'prompts', name: title, result: only };
-  return { ...result, ...(await writeReports(engine, [entry], args, context, null)) };
+  const runOn = (device?: string): Promise<AgentRunResult> =>
+    context.call(runAgent, { ...agentOptionsIn(args), prompt }, { device });
+  const devices = [...new Set(args.devices)];
+  if (devices.length < 2) {
+    const device = devices[0] ?? context.device;
+    const result = await runOn(device);
+    if (!result.runId || !(args.junit ?? args.report)) return { ...result, junit: null, report: null };
+    const entry = await promptCase(engine, result, device);
+    return { ...result, ...(await writeReports(engine, [entry], args, context, null)) };
+  }
+  const entries = await Promise.all(
+    devices.map(async (device) => {
+      const ending = await runOn(device).catch((error: unknown) => ({
+        ...endingOf(error, context.signal),
+        ...{ runId: null, folder: null },
+      }));
+      return promptCase(engine, ending as PromptEnding, device);
+    }),
+  );
+  const runs = entries.map(({ result }) => result);
+  const folder = (runs.find(isBad) ?? runs.at(-1))?.folder ?? null;
+  return { ...summarize(runs), folder, runs, ...(await writeReports(engine, entries, args, context, null)) };
 }
 
 export function runFromCommandLine(

@@ -21,12 +21,14 @@ function Columns(): ReactNode {
   const { width, height } = useStage((stage) => stage.geometry?.input ?? usualScreen);
   const shape = width > height ? 'landscape' : 'portrait';
   const share = useWorkspace((workspace) => workspace.stageShares[shape]);
+  const isSideBySide = useWorkspace((workspace) => workspace.grid);
   const stage = usePanelRef();
   useLayoutEffect(() => {
     const fit = (): void => {
       const room = { width: innerWidth, height: innerHeight - around.height };
       const needed = fitInside({ width, height }, room).width + around.width;
-      stage.current?.resize(`${share ?? clamp((100 * needed) / innerWidth, 0, 60)}%`);
+      const all = 100 - (100 * least.side) / innerWidth;
+      stage.current?.resize(`${isSideBySide ? all : (share ?? clamp((100 * needed) / innerWidth, 0, 60))}%`);
     };
     // The panels take no size before the first frame.
     const frame = requestAnimationFrame(fit);
@@ -35,13 +37,13 @@ function Columns(): ReactNode {
       cancelAnimationFrame(frame);
       window.removeEventListener('resize', fit);
     };
-  }, [stage, width, height, share]);
+  }, [stage, width, height, share, isSideBySide]);
 
   return (
     <Group
       disabled={locked}
       onLayoutChanged={(layout, { isUserInteraction }) => {
-        if (isUserInteraction && layout.stage) setStageShare(shape, layout.stage);
+        if (isUserInteraction && layout.stage && !isSideBySide) setStageShare(shape, layout.stage);
       }}
     >
       <Panel id="stage" panelRef={stage} defaultSize="35%" minSize={least.stage}>

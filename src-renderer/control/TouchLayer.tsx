@@ -102,8 +102,8 @@ function Planned({
 }
 
 /** Where a step is about to touch, and a ripple where one just did. */
-export function TouchLayer(frame: StageLayerProps): ReactNode {
-  const device = useWorkspace((workspace) => workspace.device);
+export function TouchLayer({ serial, ...frame }: StageLayerProps & { serial?: string }): ReactNode {
+  const device = useWorkspace((workspace) => serial ?? workspace.device);
   const frozen = useStage((stage) => stage.frozen !== null);
   const { planned = [], requests = [] } = useTopic(controlState) ?? {};
   const paused = useDeviceControl()?.paused ?? false;

@@ -5,7 +5,8 @@ import { startVirtualPhone } from '@shared/commands/virtual';
 import { deviceList, isVirtual } from '@shared/devices';
 import { call, useTopic } from '../bridge';
 import { useDevices, useShownDevice } from '../shell/devices';
-import { showDevice, showGrid, useWorkspace } from '../shell/workspace';
+import { showDevice, useWorkspace } from '../shell/workspace';
+import { showSideBySide } from '../stage/Stage';
 import { attempt, Badge, Button, Spinner } from '../ui';
 import { DeviceRow, stateNames, useFacts } from './DeviceRow';
 import { showDeviceDialog } from './store';
@@ -53,9 +54,9 @@ function DeviceList(): ReactNode {
           variant="quiet"
           icon={LayoutGrid}
           disabled={devices.length === 0}
-          onClick={closing(() => showGrid(true))}
+          onClick={closing(() => showSideBySide())}
         >
-          All devices
+          Side by side
         </Button>
         <Button
           variant="quiet"

@@ -14,6 +14,7 @@ import {
   type Transport,
 } from '@shared/devices';
 import { formatSize } from '@shared/geometry/sizes';
+import type { DisplayGeometry } from '@shared/geometry/spaces';
 import { deviceSettings } from '@shared/settings/devices';
 import { call, useSettings } from '../bridge';
 import { useTreeAccess } from '../inspector/sources';
@@ -59,9 +60,12 @@ function DisplayPicker({ serial }: { serial: string }): ReactNode {
 }
 
 /** Such as "1080×2400 · Android 14". Empty until the phone has told. */
-export function useFacts(device: DeviceInfo | undefined): string {
+export function useFacts(device: DeviceInfo | undefined, geometry?: DisplayGeometry): string {
   const serial = device?.state === 'ready' ? device.serial : null;
-  const size = useStage(({ liveGeometry }) => liveGeometry && formatSize(liveGeometry.input));
+  const size = useStage(({ liveGeometry }) => {
+    const shown = geometry ?? liveGeometry;
+    return shown && formatSize(shown.input);
+  });
   const [known, setKnown] = useState<{ serial: string; facts: string } | null>(null);
   useEffect(() => {
     if (serial === null) return undefined;

@@ -12,7 +12,7 @@ import { noLiveTree, setFailure, syncTree, takeNews, updateLiveTree, useInspecto
 
 /** Shows every tree that is read. It reads only for somebody who is at the window, since a reading takes UiAutomation from other tools. */
 export function TreeFollower(): null {
-  const { device, display, tab, presentation, grid } = useWorkspace();
+  const { device, display, tab, presentation } = useWorkspace();
   const live = useStage(({ frozen, liveGeometry }) => frozen === null && liveGeometry !== null);
   const mode = useStage((stage) => stage.mode);
   const alwaysBoxes = useInspector((state) => state.alwaysBoxes);
@@ -24,12 +24,12 @@ export function TreeFollower(): null {
   const { focused, driving } = useAttention(releaseAfterSeconds);
   const { source, released, fallback } = useTreeAccess() ?? {};
   const shows = tab === 'inspector' || tab === 'taps' || mode !== 'drive' || alwaysBoxes;
-  const wanted = device !== null && live && !presentation && !grid && shows;
+  const wanted = device !== null && live && !presentation && shows;
   // In Watch mode another tool is driving, and must find UiAutomation free.
   const needs = mode !== 'watch' && (mode === 'inspect' || alwaysBoxes || (searching && tab === 'inspector'));
   const inspects = wanted && needs;
   // A tree that is at hand gives the next tap its name.
-  const drives = driving && mode === 'drive' && device !== null && live && !grid;
+  const drives = driving && mode === 'drive' && device !== null && live;
   const reads = (inspects || drives) && focused && autoRefresh && !released;
   const isAway = !focused || mode === 'watch' || (mode === 'drive' && !driving && !inspects);
   const served = useRef(refreshes);

@@ -93,6 +93,8 @@ export interface Feature {
   IncidentActions?: ComponentType;
   /** Buttons for the run that is open. */
   RunActions?: ComponentType<{ run: RunSummary; isReport: boolean }>;
+  /** The whole stage while it shows several phones. */
+  SideBySide?: ComponentType;
   /** The whole window in presentation mode. */
   Presentation?: ComponentType;
   /** Always mounted: for effects and dialogs. */

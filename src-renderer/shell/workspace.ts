@@ -19,7 +19,7 @@ export interface Workspace {
   /** The pane that fills the window. */
   maximised: PaneName | null;
   presentation: boolean;
-  /** Live previews of every connected device, in place of the one phone. */
+  /** Several phones side by side, of which `device` is the one last touched. */
   grid: boolean;
   dialog: { name: 'settings'; page?: string; setting?: string } | { name: 'palette' | 'shortcuts' } | null;
 }
@@ -59,6 +59,12 @@ export const useWorkspace = readOnly(store);
 
 export function showDevice(device: string | null, display = 0): void {
   store.setState({ device, display, grid: false });
+}
+
+/** Chooses one of the phones that are side by side. */
+export function leadWith(device: string): void {
+  const now = store.getState();
+  if (now.device !== device || now.display !== 0) store.setState({ device, display: 0 });
 }
 
 export function showGrid(grid: boolean): void {

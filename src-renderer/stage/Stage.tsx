@@ -14,8 +14,8 @@ import {
   type TabId,
 } from '../shell/workspace';
 import { Button, cureInWindow, EmptyState, Segmented } from '../ui';
+import { useSideBySide } from './live';
 import { PictureView } from './PictureView';
-import { PreviewGrid } from './PreviewGrid';
 import { Rail } from './Rail';
 import { setMode, setZoom, unfreeze, useStage } from './store';
 import { Welcome } from './Welcome';
@@ -42,6 +42,12 @@ export function chooseMode(mode: StageMode): void {
   if ((mode === 'drive' || mode === 'watch') && device) unfreeze();
   showGrid(false);
   setMode(mode);
+}
+
+export function showSideBySide(shown = true): void {
+  unfreeze();
+  revealPane('stage');
+  showGrid(shown);
 }
 
 function Connecting({ serial }: { serial: string }): ReactNode {
@@ -86,7 +92,7 @@ function Modes(): ReactNode {
 
 export function Stage({ presented = false }: { presented?: boolean }): ReactNode {
   const device = useWorkspace((workspace) => workspace.device);
-  const grid = useWorkspace((workspace) => workspace.grid);
+  const isSideBySide = useSideBySide();
   const geometry = useStage((stage) => stage.geometry);
   const wide = geometry !== null && geometry.input.width > geometry.input.height;
   const absent = device ? <Connecting serial={device} /> : <Welcome />;
@@ -99,15 +105,23 @@ export function Stage({ presented = false }: { presented?: boolean }): ReactNode
       </main>
     );
   }
+  if (isSideBySide) {
+    return (
+      <section className="stage card" aria-label="Screen" data-pane>
+        <h2 className="visually-hidden">Side by side</h2>
+        <Slot name="SideBySide" />
+      </section>
+    );
+  }
   return (
     <section className="stage card" aria-label="Screen" data-pane data-wide={wide}>
       <h2 className="visually-hidden">Screen</h2>
       <div className="stage-body">
         {(geometry ?? device) && <Modes />}
-        {grid ? <PreviewGrid /> : picture}
-        {geometry && !grid && <Rail />}
+        {picture}
+        {geometry && <Rail />}
       </div>
-      {device && !grid && (
+      {device && (
         <div className="stage-timeline">
           <Slot name="StageTimeline" />
         </div>

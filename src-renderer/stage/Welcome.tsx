@@ -9,7 +9,7 @@ import { Slot } from '../shell/Slot';
 import { showDevice } from '../shell/workspace';
 import { attempt, Button, ErrorNotice, Select, Spinner } from '../ui';
 
-const profiles = [
+export const virtualProfiles = [
   { value: 'phone', label: 'Phone, 1080×2400' },
   { value: 'tall', label: 'Phone, 1220×2712' },
   { value: 'override', label: 'Size override' },
@@ -64,7 +64,7 @@ export function Welcome(): ReactNode {
           {starting && <Spinner label="Starting" />}
           Start a virtual phone
         </Button>
-        <Select label="Profile" value={profile} options={profiles} onChange={setProfile} />
+        <Select label="Profile" value={profile} options={virtualProfiles} onChange={setProfile} />
       </div>
       <Button variant="quiet" icon={Presentation} onClick={() => attempt(playExample)}>
         Watch an example run

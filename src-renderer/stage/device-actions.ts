@@ -8,10 +8,10 @@ import { useStage } from './store';
 
 function whyNotDriven(): string | null {
   const { frozen, mode } = useStage.getState();
-  const { grid, maximised, presentation } = useWorkspace.getState();
+  const { maximised, presentation } = useWorkspace.getState();
   if (frozen) return 'a stored picture is shown. Choose Back to live first.';
   if (mode === 'watch') return 'Watch mode leaves the phone alone. Choose Drive first.';
-  if (!presentation && (grid || (maximised ?? 'stage') !== 'stage')) {
+  if (!presentation && (maximised ?? 'stage') !== 'stage') {
     return 'its picture is out of sight. Bring it back first.';
   }
   return null;

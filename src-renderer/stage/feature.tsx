@@ -6,11 +6,11 @@ import { KEY } from '@shared/keys';
 import { stageSettings } from '@shared/settings/stage';
 import { call, currentSettings, subscribe, useSettings, useTopic } from '../bridge';
 import type { Action, Feature } from '../shell/feature';
-import { showDevice, showGrid, toggleMaximised, useWorkspace } from '../shell/workspace';
+import { showDevice, toggleMaximised, useWorkspace } from '../shell/workspace';
 import { copyScreenshot, drive, rotate, saveScreenshot } from './device-actions';
-import { playLive } from './live';
+import { playLive, useSideBySide } from './live';
 import { showPad } from './Rail';
-import { chooseMode } from './Stage';
+import { chooseMode, showSideBySide } from './Stage';
 import { StageNotices } from './StageNotices';
 import { setZoom, unfreeze, useStage } from './store';
 import { pressKey } from './touches';
@@ -24,10 +24,11 @@ function LiveVideo(): null {
   const display = useWorkspace((workspace) => workspace.display);
   const [{ quality }] = useSettings(stageSettings);
   const settingsKnown = useTopic(settingsState) !== undefined;
+  const isAlone = !useSideBySide();
   useEffect(() => subscribe(requestedDevice, (request) => showDevice(request.device, request.display)), []);
   useEffect(
-    () => (device && settingsKnown ? playLive(device, display, quality) : undefined),
-    [device, display, quality, settingsKnown],
+    () => (device && settingsKnown && isAlone ? playLive(device, display, quality) : undefined),
+    [device, display, quality, settingsKnown, isAlone],
   );
   useEffect(
     () =>
@@ -100,11 +101,11 @@ export const feature: Feature = {
     },
     {
       id: 'stage.grid',
-      title: 'All devices',
+      title: 'Side by side',
       menu: 'View',
       shortcut: 'Mod+G',
-      keywords: 'grid previews phones',
-      run: () => showGrid(!useWorkspace.getState().grid),
+      keywords: 'grid all devices several phones drive together broadcast compare',
+      run: () => showSideBySide(!useWorkspace.getState().grid),
     },
     keyAction('Back', KEY.BACK, 'navigate', 'Mod+B'),
     keyAction('Home', KEY.HOME, 'launcher', 'Mod+H'),

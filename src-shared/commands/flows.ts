@@ -109,11 +109,11 @@ const config = word.optional().describe("A Maestro workspace's configuration; by
 
 export const run = defineCommand<BatchResult | (AgentRunResult & Reports)>()({
   name: 'run',
-  description: 'Carry out a prompt, or run flows on one device or several at once',
+  description: 'Carry out a prompt or run flows, on one device or several at once',
   args: z.strictObject({
     what: z.array(z.string().min(1)).default([]).describe('A prompt in quotes, or flow files and folders'),
     prompt: z.string().optional().describe('A prompt that could be mistaken for a path'),
-    devices: z.array(z.string().min(1)).default([]).describe('Every flow runs on each of these'),
+    devices: z.array(z.string().min(1)).default([]).describe('The prompt, or every flow, runs on each of these'),
     share: z.boolean().optional().describe('Run each flow once, on whichever device is free'),
     tag: z.array(z.string().min(1)).default([]).describe('Only flows with one of these tags'),
     excludeTag: z.array(z.string().min(1)).default([]).describe('No flows with one of these tags'),

@@ -10,6 +10,7 @@ import type { Picture } from '@shared/observation';
 import { capture, hasCaptures } from '../support/captures';
 import { cli } from '../support/cli';
 import { openConsole, openPicker, pagePoint, phoneMenu, picture, type OpenConsole } from '../support/console';
+import { clickOnTile, tileOf } from '../support/tiles';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
 let phone: VirtualPhone;
@@ -264,9 +265,36 @@ test('without scrcpy it shows screenshots, says why, and recovers on retry', asy
   await expectStageToShowThePhone();
 });
 
-test('the grid previews the device and leads back to it', async () => {
-  await (await openPicker(page)).getByRole('button', { name: 'All devices' }).click();
-  await page.locator('.stage-preview[data-showing=true]').click();
+test('side by side, a click on either phone reaches the same element on both, and a prompt runs on all', async () => {
+  const tablet = await startVirtualPhone({ profile: 'tablet' });
+  try {
+    const screen = { elements: [{ text: 'Basket' }, { text: 'Next', clickable: true }] };
+    await Promise.all([phone.stage(screen), tablet.stage(screen)]);
+    const connect = { id: -1, name: 'devices.connect', args: { address: tablet.address } };
+    await page.evaluate((call) => (window as any).tapscope.call(call), connect);
+    await (await openPicker(page)).getByRole('button', { name: 'Side by side' }).click();
+    await expect(tileOf(page, tablet)).toContainText(/1920×1200 · Android \d+/);
+    await page.getByRole('switch', { name: 'Drive all' }).check();
+    await expect(page.getByText('In step')).toHaveCount(2);
+    const clicks = () =>
+      Promise.all([phone, tablet].map(async (each) => (await each.state()).clicks.map(({ label }) => label).join()));
+    await clickOnTile(page, tablet, 'Next');
+    await expect.poll(clicks).toEqual(['Next', 'Next']);
+    await clickOnTile(page, phone, 'Next');
+    await expect.poll(clicks).toEqual(['Next,Next', 'Next,Next']);
+
+    await page.getByRole('button', { name: 'Run on all…' }).click();
+    await page.getByRole('dialog').getByLabel('Prompt').fill('tap "Next"');
+    await page.keyboard.press('Enter');
+    await expect(page.locator('.together-bar output')).toHaveText(/unverified: 2\./i, { timeout: 60_000 });
+    expect(await clicks()).toEqual(['Next,Next,Next', 'Next,Next,Next']);
+    await tileOf(page, phone).getByRole('button', { name: 'Show this phone alone' }).click();
+  } finally {
+    const disconnect = { id: -1, name: 'devices.disconnect', args: { serial: tablet.address } };
+    await page.evaluate((call) => (window as any).tapscope.call(call), disconnect);
+    await tablet.stop();
+  }
+  await phone.open('CanvasActivity');
   await expectStageToShowThePhone();
 });
 

@@ -5,7 +5,7 @@ import { narrateStep } from '@shared/runs/narration';
 import { secretAskedFor } from '@shared/secrets';
 import { useLiveStep } from './store';
 import { call, useTopic } from '../bridge';
-import { showDevice, useWorkspace } from '../shell/workspace';
+import { leadWith, showDevice, useWorkspace } from '../shell/workspace';
 import { attempt, Button } from '../ui';
 import { actorNames, answer, useRequests } from '../control/use-control';
 
@@ -68,11 +68,18 @@ function AnswerForm({ request }: { request: OperatorRequest }): ReactNode {
 
 function Decision({ request, movable }: { request: OperatorRequest; movable: boolean }): ReactNode {
   const device = request.serial ?? undefined;
+  const { kind, actor, text, reason, detail } = request;
+  const alike = useRequests().others.filter(
+    (other) => other.kind === kind && other.actor === actor && other.text === text && other.reason === reason && other.detail === detail,
+  );
   return (
     <div className="row wrap">
       <Button variant="primary" icon={Check} onClick={() => answer(request, 'approve')}>
         Approve
       </Button>
+      {new Set(alike.map(({ serial }) => serial)).size > 1 && (
+        <Button onClick={() => alike.forEach((each) => answer(each, 'approve'))}>Approve on all {alike.length}</Button>
+      )}
       <Button icon={SkipForward} onClick={() => answer(request, 'skip')}>
         Skip
       </Button>
@@ -88,7 +95,7 @@ function Decision({ request, movable }: { request: OperatorRequest; movable: boo
 export function RequestCard(): ReactNode {
   const planned = useTopic(controlState)?.planned ?? [];
   const requests = useRequests().others;
-  const device = useWorkspace((workspace) => workspace.device);
+  const { device, grid } = useWorkspace();
   const [request] = requests;
   const step = useLiveStep(request?.stepId ?? null);
   if (!request) return null;
@@ -122,7 +129,7 @@ export function RequestCard(): ReactNode {
           ))}
         </div>
         {elsewhere && (
-          <Button small onClick={() => showDevice(serial)}>
+          <Button small onClick={() => (grid ? leadWith : showDevice)(serial)}>
             Show {serial}
           </Button>
         )}

@@ -12,6 +12,7 @@ import {
   isReadable,
   isShown,
   labelOf,
+  parentOf,
   shortId,
 } from './nodes';
 import { area } from './rectangles';
@@ -98,11 +99,17 @@ function nameOf({ tree, node }: Shown): string {
   return normalizeLabel(isEditable(node) ? node.hint || node.desc : captionOf(tree, node)).toLowerCase();
 }
 
+function isOnlyChild({ nodes }: UiTree, node: UiNode): boolean {
+  return nodes.every((other) => other === node || other.parent !== node.parent);
+}
+
 /** The first other label of the row or card that holds the element. */
 function rowOf({ tree, node, geometry }: Shown): string {
   const own = new Set(inside({ tree, node, geometry }));
   for (const ancestor of ancestorsOf(tree, node)) {
-    if (ancestor.scrollable || area(ancestor.bounds) * 2 > area(wholeScreen(geometry.input))) break;
+    // A scroll view's one child is the page, whose first label changes as it scrolls.
+    const isPage = /(Nested|widget\.)ScrollView$/.test(parentOf(tree, ancestor)?.class ?? '') && isOnlyChild(tree, ancestor);
+    if (isPage || ancestor.scrollable || area(ancestor.bounds) * 2 > area(wholeScreen(geometry.input))) break;
     const label = descendantsOf(tree, ancestor).find((each) => isLabel(each) && !own.has(each));
     if (label) return wordsOf(label);
   }
@@ -147,7 +154,7 @@ function counterpartIn(window: Shown, element: Shown): Shown | undefined {
   if (ours.length === 1 && theirs.length === 1) {
     // The only "Delete" in sight can be another row's.
     const row = listAround(element) && rowOf(element);
-    return theirs.find((other) => !row || isTranslated || labelsIn(listAround(other) ?? window).includes(row));
+    return theirs.find((other) => !row || isTranslated || rowOf(other) === row);
   }
   const context = contextOf(element);
   const [peers, matches] = [ours, theirs].map((all) => all.filter((each) => contextOf(each) === context));

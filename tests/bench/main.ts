@@ -12,6 +12,7 @@ import { run } from './rows/run';
 import { startUp } from './rows/start-up';
 import { steps } from './rows/steps';
 import { pixels, tap } from './rows/taps';
+import { together } from './rows/together';
 import { tree } from './rows/tree';
 import { video } from './rows/video';
 import { web } from './rows/web';
@@ -28,6 +29,7 @@ const rows: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   tree,
   overlay,
   web,
+  together,
   still,
   'start-up': startUp,
   memory,

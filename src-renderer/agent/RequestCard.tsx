@@ -70,7 +70,12 @@ function Decision({ request, movable }: { request: OperatorRequest; movable: boo
   const device = request.serial ?? undefined;
   const { kind, actor, text, reason, detail } = request;
   const alike = useRequests().others.filter(
-    (other) => other.kind === kind && other.actor === actor && other.text === text && other.reason === reason && other.detail === detail,
+    (other) =>
+      other.kind === kind &&
+      other.actor === actor &&
+      other.text === text &&
+      other.reason === reason &&
+      other.detail === detail,
   );
   return (
     <div className="row wrap">
@@ -78,7 +83,9 @@ function Decision({ request, movable }: { request: OperatorRequest; movable: boo
         Approve
       </Button>
       {new Set(alike.map(({ serial }) => serial)).size > 1 && (
-        <Button onClick={() => alike.forEach((each) => answer(each, 'approve'))}>Approve on all {alike.length}</Button>
+        <Button onClick={() => alike.forEach((each) => answer(each, 'approve'))}>
+          Approve on all {alike.length}
+        </Button>
       )}
       <Button icon={SkipForward} onClick={() => answer(request, 'skip')}>
         Skip

@@ -18,11 +18,7 @@ export function livePlayer(): Player | null {
 
 /** Shows a display until the returned function is called. */
 export function playLive(serial: string, display: number, quality: keyof typeof qualityPresets): () => void {
-  player = new Player(
-    liveElement,
-    { serial, display, quality: qualityPresets[quality] },
-    receivePlayerEvent,
-  );
+  player = new Player(liveElement, { serial, display, quality: qualityPresets[quality] }, receivePlayerEvent);
   return () => {
     player?.close();
     player = null;
@@ -37,7 +33,11 @@ export function useSideBySide(): boolean {
 }
 
 /** Shows one of several phones. While it is the chosen one, its video is the stage's, with no restart. */
-export function playTile(holder: HTMLElement, serial: string, listener: (event: PlayerEvent) => void): () => void {
+export function playTile(
+  holder: HTMLElement,
+  serial: string,
+  listener: (event: PlayerEvent) => void,
+): () => void {
   const known = new Map<PlayerEvent['type'], PlayerEvent>();
   const own: Player = new Player(holder, { serial, display: 0, quality: qualityPresets.light }, (event) => {
     known.delete(event.type);

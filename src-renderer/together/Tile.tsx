@@ -32,10 +32,19 @@ function Progress({ serial }: { serial: string }): ReactNode {
           <TriangleAlert size={12} aria-hidden /> <strong>Missed {move}.</strong> {reason}
         </p>
         <div className="row">
-          <Button small title={`Make the ${countOf(state.pending, 'move')} that it missed`} onClick={back(true)}>
+          <Button
+            small
+            title={`Make the ${countOf(state.pending, 'move')} that it missed`}
+            onClick={back(true)}
+          >
             Catch up
           </Button>
-          <Button small variant="quiet" title="Follow from here on, without those moves" onClick={back(false)}>
+          <Button
+            small
+            variant="quiet"
+            title="Follow from here on, without those moves"
+            onClick={back(false)}
+          >
             Rejoin
           </Button>
         </div>

@@ -22,7 +22,10 @@ export function arrange(shapes: number[], room: Size, captions: number): Size {
   };
   const widest = Math.max(0, ...shapes);
   let height = Math.floor(Math.min(room.height - captions, room.width / widest));
-  while (height > leastHeight && countRows(height, room.width) * (height + captions + gap) - gap > room.height)
+  while (
+    height > leastHeight &&
+    countRows(height, room.width) * (height + captions + gap) - gap > room.height
+  )
     height--;
   height = Math.max(leastHeight, height);
   const rows = countRows(height, room.width);

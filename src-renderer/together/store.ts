@@ -20,7 +20,9 @@ export const useTogether = readOnly(store);
 export function useChosenPhones(): NamedDevice[] {
   const { leftOut, driven } = useTogether();
   return useDevices()
-    .filter(({ serial, state }) => driven?.includes(serial) ?? (state === 'ready' && !leftOut.includes(serial)))
+    .filter(
+      ({ serial, state }) => driven?.includes(serial) ?? (state === 'ready' && !leftOut.includes(serial)),
+    )
     .slice(0, maxPhonesTogether);
 }
 
@@ -41,7 +43,10 @@ export function forgetResult(): void {
 }
 
 /** `devices` are at least two, so the result is always a summary. */
-export async function runOnAll(devices: string[], what: { prompt: string } | { what: string[] }): Promise<void> {
+export async function runOnAll(
+  devices: string[],
+  what: { prompt: string } | { what: string[] },
+): Promise<void> {
   const running = new AbortController();
   store.setState({ running, result: null, driven: null });
   try {

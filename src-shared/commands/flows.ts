@@ -113,7 +113,10 @@ export const run = defineCommand<BatchResult | (AgentRunResult & Reports)>()({
   args: z.strictObject({
     what: z.array(z.string().min(1)).default([]).describe('A prompt in quotes, or flow files and folders'),
     prompt: z.string().optional().describe('A prompt that could be mistaken for a path'),
-    devices: z.array(z.string().min(1)).default([]).describe('The prompt, or every flow, runs on each of these'),
+    devices: z
+      .array(z.string().min(1))
+      .default([])
+      .describe('The prompt, or every flow, runs on each of these'),
     share: z.boolean().optional().describe('Run each flow once, on whichever device is free'),
     tag: z.array(z.string().min(1)).default([]).describe('Only flows with one of these tags'),
     excludeTag: z.array(z.string().min(1)).default([]).describe('No flows with one of these tags'),

@@ -60,7 +60,9 @@ function ownId({ id }: UiNode): string {
 
 /** By id, the labels of the elements whose id no other has. */
 function namedLabels(window: Shown): Map<string, string> {
-  const named = inside(window).filter((node) => isLabel(node) && ownId(node) && countOf(window.tree, 'id', node.id) === 1);
+  const named = inside(window).filter(
+    (node) => isLabel(node) && ownId(node) && countOf(window.tree, 'id', node.id) === 1,
+  );
   return new Map(named.map((node) => [node.id, wordsOf(node)]));
 }
 
@@ -108,7 +110,9 @@ function rowOf({ tree, node, geometry }: Shown): string {
   const own = new Set(inside({ tree, node, geometry }));
   for (const ancestor of ancestorsOf(tree, node)) {
     // A scroll view's one child is the page, whose first label changes as it scrolls.
-    const isPage = /(Nested|widget\.)ScrollView$/.test(parentOf(tree, ancestor)?.class ?? '') && isOnlyChild(tree, ancestor);
+    const isPage =
+      /(Nested|widget\.)ScrollView$/.test(parentOf(tree, ancestor)?.class ?? '') &&
+      isOnlyChild(tree, ancestor);
     if (isPage || ancestor.scrollable || area(ancestor.bounds) * 2 > area(wholeScreen(geometry.input))) break;
     const label = descendantsOf(tree, ancestor).find((each) => isLabel(each) && !own.has(each));
     if (label) return wordsOf(label);
@@ -120,7 +124,9 @@ function rowOf({ tree, node, geometry }: Shown): string {
 function contextOf(element: Shown): string {
   const { tree, node } = element;
   const before = (): UiNode | undefined =>
-    tree.nodes.findLast((each) => each.index < node.index && isLabel(each) && wordsOf(each) !== nameOf(element));
+    tree.nodes.findLast(
+      (each) => each.index < node.index && isLabel(each) && wordsOf(each) !== nameOf(element),
+    );
   return rowOf(element) || wordsOf(before() ?? node);
 }
 
@@ -159,7 +165,9 @@ function counterpartIn(window: Shown, element: Shown): Shown | undefined {
   const context = contextOf(element);
   const [peers, matches] = [ours, theirs].map((all) => all.filter((each) => contextOf(each) === context));
   // The boxes of a code or the stars of a rating differ only by their order, which a list that scrolls does not keep.
-  const isOneRow = peers?.every(({ node: { parent } }) => parent === node.parent && !element.tree.nodes[parent ?? 0]?.scrollable);
+  const isOneRow = peers?.every(
+    ({ node: { parent } }) => parent === node.parent && !element.tree.nodes[parent ?? 0]?.scrollable,
+  );
   if (!peers || peers.length !== matches?.length || (peers.length > 1 && !isOneRow)) return undefined;
   return matches[peers.findIndex((each) => each.node === node)];
 }

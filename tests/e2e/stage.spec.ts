@@ -277,7 +277,9 @@ test('side by side, a click on either phone reaches the same element on both, an
     await page.getByRole('switch', { name: 'Drive all' }).check();
     await expect(page.getByText('In step')).toHaveCount(2);
     const clicks = () =>
-      Promise.all([phone, tablet].map(async (each) => (await each.state()).clicks.map(({ label }) => label).join()));
+      Promise.all(
+        [phone, tablet].map(async (each) => (await each.state()).clicks.map(({ label }) => label).join()),
+      );
     await clickOnTile(page, tablet, 'Next');
     await expect.poll(clicks).toEqual(['Next', 'Next']);
     await clickOnTile(page, phone, 'Next');

@@ -51,7 +51,10 @@ test('a phone with a pop-up in the way gets nothing, says what it shows, and cat
   await other.popUp();
   await hand.tap(lead, { text: 'Not now' });
   await hand.tap(lead, { text: 'Next' });
-  expect(await hand.rested()).toEqual([null, { move: 'Tap "Not now"', reason: expect.stringMatching(/^It shows a pop-up: "/) }]);
+  expect(await hand.rested()).toEqual([
+    null,
+    { move: 'Tap "Not now"', reason: expect.stringMatching(/^It shows a pop-up: "/) },
+  ]);
   expect(await other.inputs()).toEqual([]);
 
   await lead.clearInputs();
@@ -60,6 +63,30 @@ test('a phone with a pop-up in the way gets nothing, says what it shows, and cat
   expect(await hand.rested()).toEqual([null, null]);
   expect(await lastClick(other)).toBe('Next');
   expect(await lead.inputs()).toEqual([]);
+});
+
+test('a pop-up that is dismissed at once holds its phone up, and that tap goes to no other', async () => {
+  await stage({ text: 'Not now', clickable: true }, { text: 'Go on', clickable: true });
+  await other.popUp();
+  const notNow = await hand.find(other, { text: 'Not now' });
+  await hand.tap(lead, { text: 'Go on' });
+  await hand.stroke(other, notNow);
+  // On a busy machine it has been marked by then.
+  await hand.rested();
+  await hand.host.call(rejoin, { serial: other.address, catchUp: true });
+  expect(await hand.rested()).toEqual([null, null]);
+  expect([await lastClick(lead), await lastClick(other)]).toEqual(['Go on', 'Go on']);
+});
+
+test('a place on a view with no label is not copied', async () => {
+  await stage({
+    clickable: true,
+    bounds: [0, 300, 1000, 1000],
+    onClick: { show: { elements: [{ text: 'Seven' }] } },
+  });
+  await hand.stroke(lead, [100, 400]);
+  expect((await hand.rested())[1]?.reason).toContain('a position is never copied');
+  expect(await other.inputs()).toEqual([]);
 });
 
 test('a guarded control is repeated only once it is approved', async () => {
@@ -77,9 +104,15 @@ test('a guarded control is repeated only once it is approved', async () => {
 test('device controls follow, and clearing an app is asked about once', async () => {
   await hand.host.call(setControl, { control: 'dark-mode', value: 'on' }, hand.on(lead));
   hand.state.asked.clear();
-  await Promise.all([hand.host.call(clearAppData, { package: 'com.example.shop' }, hand.on(lead)), answer('approve')]);
+  await Promise.all([
+    hand.host.call(clearAppData, { package: 'com.example.shop' }, hand.on(lead)),
+    answer('approve'),
+  ]);
   expect(await hand.rested()).toEqual([null, null]);
   expect(hand.state.asked.size).toBe(1);
   expect((await other.shellHistory()).join('\n')).toMatch(/pm clear.*com\.example\.shop/);
-  expect(await hand.host.call(readControls, {}, hand.on(other))).toContainEqual({ control: 'dark-mode', value: 'on' });
+  expect(await hand.host.call(readControls, {}, hand.on(other))).toContainEqual({
+    control: 'dark-mode',
+    value: 'on',
+  });
 });

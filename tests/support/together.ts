@@ -20,14 +20,20 @@ export async function driveTogether(phones: VirtualPhone[]) {
     state.requests = requests;
     for (const { id } of requests) state.asked.add(id);
   });
-  const driving = host.call(driveAll, { serials: phones.map(({ address }) => address) }, { surface: 'window' });
+  const driving = host.call(
+    driveAll,
+    { serials: phones.map(({ address }) => address) },
+    { surface: 'window' },
+  );
   await expect.poll(() => state.following.length, patiently).toBe(phones.length);
 
   async function stroke(phone: VirtualPhone, ...points: Array<[number, number]>) {
     const { epoch } = await (await host.phones.get(phone.address)).geometry();
     const events = [['down', points[0]], ...points.slice(1).map((at) => ['move', at]), ['up', points.at(-1)]];
     await Promise.all(
-      events.map(([phase, point]) => host.call(manualTouch, { phase, point, finger: 0, epoch } as never, on(phone))),
+      events.map(([phase, point]) =>
+        host.call(manualTouch, { phase, point, finger: 0, epoch } as never, on(phone)),
+      ),
     );
   }
   async function find(phone: VirtualPhone, selector: Selector): Promise<[number, number]> {
@@ -49,7 +55,9 @@ export async function driveTogether(phones: VirtualPhone[]) {
     press: (phone: VirtualPhone, keyCode: number) => host.call(manualKey, { keyCode }, on(phone)),
     /** Waits until every phone has made its moves or is out of step, and gives what each missed. */
     async rested() {
-      await expect.poll(() => state.following.every(({ pending, missed }) => missed || !pending), patiently).toBe(true);
+      await expect
+        .poll(() => state.following.every(({ pending, missed }) => missed || !pending), patiently)
+        .toBe(true);
       return state.following.map(({ missed }) => missed);
     },
     async question() {

@@ -61,7 +61,10 @@ export class Together {
     return result;
   }
 
-  async #drive(serials: string[], { surface, actor, cwd, env, signal: stopped }: CommandContext): Promise<void> {
+  async #drive(
+    serials: string[],
+    { surface, actor, cwd, env, signal: stopped }: CommandContext,
+  ): Promise<void> {
     const { phones, control, bus } = this.#services;
     const members = [...new Set(await Promise.all(serials.map((serial) => phones.get(serial, 0))))];
     await Promise.all(members.map((phone) => phone.warm()));
@@ -78,7 +81,8 @@ export class Together {
       this.#driven = null;
       bus.publish(following, []);
     });
-    for (const { screen } of members) screen.look({ tree: 'optional', signal }).catch(logged('read the first tree'));
+    for (const { screen } of members)
+      screen.look({ tree: 'optional', signal }).catch(logged('read the first tree'));
     await Promise.all(members.map((phone) => keepCurrent(phone, true, signal))).finally(() => ending.abort());
   }
 }

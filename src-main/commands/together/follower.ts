@@ -44,7 +44,9 @@ export function outOfStep(reason: string): TapscopeError {
 
 function showsInstead(seen: Observation): TapscopeError {
   const now = sighted(seen);
-  return outOfStep(now ? `It shows ${describeScreen(now)}.` : (seen.tree?.reason ?? 'Its screen cannot be read.'));
+  return outOfStep(
+    now ? `It shows ${describeScreen(now)}.` : (seen.tree?.reason ?? 'Its screen cannot be read.'),
+  );
 }
 
 export function middleOf({ tree, node, geometry }: Shown): [number, number] | null {
@@ -86,7 +88,12 @@ export class Follower {
     args: z.input<Args>,
     observation?: Observation,
   ): Promise<void> {
-    const caller = { ...this.#caller, calledAt: this.#since, approved: this.#approved, step: { observation } };
+    const caller = {
+      ...this.#caller,
+      calledAt: this.#since,
+      approved: this.#approved,
+      step: { observation },
+    };
     const result = await this.engine.table.callByName(spec.name, args, caller);
     const error = spec.traits?.step && (result as StepResult).error;
     if (error) throw TapscopeError.from(error);
@@ -138,7 +145,8 @@ export class Follower {
       const theirs = (same && listAround(same)) ?? (list ? counterpartOf(list, now) : onlyList(front));
       const point = theirs && middleOf(theirs);
       const hasEnded = strokes === maxStrokes || (before && treesDiffer(before.tree, now.tree) === false);
-      const isUnderPopUp = way?.state === 'covered' && typeof way.by !== 'string' && !listAround(same ?? front);
+      const isUnderPopUp =
+        way?.state === 'covered' && typeof way.by !== 'string' && !listAround(same ?? front);
       if (!theirs || !point || hasEnded || isUnderPopUp) return undefined;
       const isSideways = /Horizontal/.test(theirs.node.class);
       const goesOn = wayTo(element, list ?? windowAround(element), theirs) === 'on';
@@ -165,6 +173,8 @@ export function showsSame(lead: Seen, other: Seen): boolean {
 }
 
 function onlyList(window: Shown): Shown | undefined {
-  const [node, second] = window.tree.nodes.filter((each) => each.scrollable && each.index > window.node.index);
+  const [node, second] = window.tree.nodes.filter(
+    (each) => each.scrollable && each.index > window.node.index,
+  );
   return node && !second ? { ...window, node } : undefined;
 }

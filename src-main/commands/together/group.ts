@@ -3,6 +3,7 @@ import type { Caller } from '@main/steps/caller';
 import type { ManualEvent } from '@main/steps/control/control';
 import type { Engine } from '@main/steps/engine';
 import { logged } from '@main/support/debug-log';
+import { Changes } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
 import { following, type Following } from '@shared/commands/together';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
@@ -15,18 +16,24 @@ import { touchMove } from './touches';
 
 /** Keystrokes closer together than this go into one field. */
 const typingRestMs = 1000;
+/** A touch on a phone that is still following waits this long for it. */
+const followingMs = 700;
 /** How often a move is tried when its target moved just before the touch, so that nothing was sent. */
 const tries = 3;
 
 interface Turn {
   move: Promise<Move | null>;
   ask: Ask;
+  /** It waits for the phone to catch up. */
+  isMissed?: boolean;
 }
 
 interface Member {
   phone: Phone;
   turns: Turn[];
   isWorking: boolean;
+  /** The person is helping it past what holds it up, which is not for the others. */
+  isHelped: boolean;
   missed: Following['missed'];
   /** Its screen before the person's last touch, and before their last key. */
   touched: Sighted | null;
@@ -39,12 +46,13 @@ export class Group {
   readonly #engine: Engine;
   readonly #caller: Caller;
   readonly #members: Member[];
+  readonly #changes = new Changes();
 
   constructor(engine: Engine, phones: Phone[], caller: Caller) {
     this.#engine = engine;
     this.#caller = caller;
     this.#members = phones.map((phone) => ({
-      ...{ phone, turns: [], isWorking: false, missed: null, touched: null, typedAt: 0 },
+      ...{ phone, turns: [], isWorking: false, isHelped: false, missed: null, touched: null, typedAt: 0 },
       keyed: { seen: null, midWord: false, hadKeyboard: false },
     }));
     this.#publish();
@@ -62,6 +70,12 @@ export class Group {
     if (!member || member.missed) return;
     const { phone } = member;
     const { signal } = this.#caller;
+    if (event.type !== 'gesture')
+      member.isHelped = !(await this.#changes.until(
+        () => member.turns.length === 0,
+        event.type === 'down' ? followingMs : 0,
+      ));
+    if (member.isHelped) return;
     const look = (): Promise<Sighted | null> =>
       phone.screen.look({ tree: 'optional', signal }).then(sighted, logged('read the driven screen', null));
     if (event.type === 'down') {
@@ -76,14 +90,19 @@ export class Group {
       const midWord = edits && monotonicNow() - member.typedAt < typingRestMs;
       const [seen, hadKeyboard] = await Promise.all([
         midWord || !needsScreen(event.keyCode) ? member.keyed.seen : look(),
-        event.keyCode === KEY.BACK && phone.showsKeyboard(signal).catch(logged('look for the keyboard', false)),
+        event.keyCode === KEY.BACK &&
+          phone.showsKeyboard(signal).catch(logged('look for the keyboard', false)),
       ]);
       member.keyed = { seen, midWord, hadKeyboard };
       member.typedAt = edits ? monotonicNow() : 0;
     } else this.spread(phone.serial, this.#moveOf(member, event.action, event.args));
   }
 
-  async #moveOf({ phone, touched, keyed }: Member, action: string, args: Record<string, unknown>): Promise<Move | null> {
+  async #moveOf(
+    { phone, touched, keyed }: Member,
+    action: string,
+    args: Record<string, unknown>,
+  ): Promise<Move | null> {
     const { signal } = this.#caller;
     const lead = { phone, signal, seen: keyed.seen };
     if (action === 'input') return textMove(lead, String(args.text), keyed.midWord);
@@ -95,13 +114,17 @@ export class Group {
 
   /** Gives every other phone the move, after those that it has yet to make. */
   spread(from: string, made: Promise<Move | null> | Move, approved = false): void {
-    const move = Promise.resolve(made).catch((error: unknown) => unrepeatable('Your last move', toErrorInfo(error).message));
+    const move = Promise.resolve(made).catch((error: unknown) =>
+      unrepeatable('Your last move', toErrorInfo(error).message),
+    );
     const answers = new Map<string, Promise<boolean>>();
     const ask: Ask = async (hazard) => {
       const text = `${(await move)?.caption} on the other phones too`;
       const answer =
         answers.get(hazard.reason) ??
-        this.#engine.control.approve({ serial: null, text, hazard }, { ...this.#caller, approved }).then((outcome) => outcome !== 'skipped');
+        this.#engine.control
+          .approve({ serial: null, text, hazard }, { ...this.#caller, approved })
+          .then((outcome) => outcome !== 'skipped');
       answers.set(hazard.reason, answer);
       if (await answer) return true;
       // Catching up asks anew.
@@ -120,6 +143,7 @@ export class Group {
     if (!member?.missed) return;
     member.missed = null;
     if (!catchUp) member.turns = [];
+    for (const turn of member.turns) turn.isMissed = false;
     void this.#work(member);
     this.#publish();
   }
@@ -127,14 +151,13 @@ export class Group {
   async #work(member: Member): Promise<void> {
     if (member.isWorking) return;
     member.isWorking = true;
-    const passed = new Set<Turn>();
-    const next = (): Turn | undefined => member.turns.find((each) => !member.missed || !passed.has(each));
+    const next = (): Turn | undefined => member.turns.find(({ isMissed }) => !isMissed);
     for (let turn = next(); turn && !this.#caller.signal.aborted; turn = next()) {
       const move = await turn.move;
       const isWaiting = move && member.missed && !move.anyScreen;
       const failure = isWaiting || !move ? null : await this.#make(member.phone, move, turn.ask);
       if (move && failure && !member.missed) member.missed = { move: move.caption, reason: failure };
-      if (isWaiting || failure) passed.add(turn);
+      if (isWaiting || failure) turn.isMissed = true;
       else member.turns = member.turns.filter((each) => each !== turn);
       this.#publish();
     }
@@ -146,7 +169,8 @@ export class Group {
     for (let left = tries - 1; ; left--) {
       try {
         const { driver } = this.#engine.control.stateOf(phone.serial);
-        if (driver && driver.actor !== 'person') throw new TapscopeError('busy', `It is in use by "${driver.title}".`);
+        if (driver && driver.actor !== 'person')
+          throw new TapscopeError('busy', `It is in use by "${driver.title}".`);
         await move.repeat(new Follower(this.#engine, phone, this.#caller, ask));
         return null;
       } catch (error) {
@@ -157,10 +181,15 @@ export class Group {
   }
 
   #publish(): void {
+    this.#changes.announce();
     if (this.#caller.signal.aborted) return;
     this.#engine.bus.publish(
       following,
-      this.#members.map(({ phone, turns, missed }) => ({ serial: phone.serial, pending: turns.length, missed })),
+      this.#members.map(({ phone, turns, missed }) => ({
+        serial: phone.serial,
+        pending: turns.length,
+        missed,
+      })),
     );
   }
 }

@@ -101,11 +101,15 @@ export async function keyboardTapMove({ phone, seen, signal }: Lead): Promise<Mo
   const after = sighted(await phone.screen.look({ signal }));
   const same = after && sameElement(seen.tree, field, after.tree);
   if (!same?.focused)
-    return unrepeatable(caption, `The key led to ${after ? describeScreen(after) : 'another screen'}. ${cure}`);
+    return unrepeatable(
+      caption,
+      `The key led to ${after ? describeScreen(after) : 'another screen'}. ${cure}`,
+    );
   if (same.text === field.text) return null;
   const text = same.text === same.hint ? '' : same.text;
   return {
     caption,
-    repeat: async (follower) => follower.call(input, { text, mode: 'replace' }, await sameFocus(follower, seen, false)),
+    repeat: async (follower) =>
+      follower.call(input, { text, mode: 'replace' }, await sameFocus(follower, seen, false)),
   };
 }

@@ -14,7 +14,7 @@ import { counterpartOf, listAround, type Shown } from '@shared/tree/counterpart'
 import { elementAt } from '@shared/tree/element-at';
 import { blockerAt, nodesAt, reach } from '@shared/tree/hit-test';
 import type { UiNode } from '@shared/tree/model';
-import { shortId } from '@shared/tree/nodes';
+import { captionOf, isEditable, isKind, shortId } from '@shared/tree/nodes';
 import { nameOf, touchedNode } from '@shared/tree/touched';
 import { middleOf, outOfStep, type Follower, type Found, type Sighted } from './follower';
 import { keyboardTapMove, keyMove } from './keys';
@@ -26,6 +26,8 @@ const barKeys: Record<string, string> = { back: 'BACK', home: 'HOME', recent_app
 const slider = /SeekBar|Slider|Rating/;
 /** A quicker stroke flings. */
 const flickMs = 350;
+const largestControlDp = 100;
+const sideways = /Horizontal|Pager/;
 
 function pointOf(target: unknown): Point<'input'> {
   const [x = 0, y = 0] = (target as Target).point ?? [];
@@ -36,6 +38,16 @@ function named(verb: string, { tree }: Sighted, at: Point<'input'>): string {
   const node = touchedNode(tree, at);
   const name = node && nameOf(tree, node);
   return name ? `${verb} ${JSON.stringify(name)}` : verb;
+}
+
+/** On a large view with no label, such as a keypad that an app draws itself, the place is what is meant. */
+function meantAt({ tree, geometry }: Sighted, at: Point<'input'>): UiNode | null {
+  const node = elementAt(tree, at);
+  if (!node || captionOf(tree, node) || isEditable(node) || isKind(node, 'image')) return node;
+  const { width, height } = boundsSize(node.bounds);
+  return pixelsToDp(Math.min(width, height), geometry.density ?? baseDensity) > largestControlDp
+    ? null
+    : node;
 }
 
 /** Finds the element, and asks if it is guarded on this phone. */
@@ -60,7 +72,9 @@ function along(lead: UiNode, at: Point<'input'>, { tree, node, geometry }: Found
 /** A touch that named nothing matters only if it did something. */
 async function unnamed({ phone, signal }: Lead, caption: string): Promise<Move | null> {
   const { changed } = await phone.settle({ signal });
-  return changed === false ? null : unrepeatable(caption, 'No element lies there, and a position is never copied.');
+  return changed === false
+    ? null
+    : unrepeatable(caption, 'No element lies there, and a position is never copied.');
 }
 
 /** A tap would turn a switch away from where the lead's has gone. A radio button stays chosen. */
@@ -74,7 +88,7 @@ async function pressMove(lead: Lead, seen: Sighted, action: string, args: Args):
   const isTap = action === 'tap';
   const caption = named(isTap ? 'Tap' : 'Long-press', seen, at);
   const bar = nodesAt(seen.tree, at).find(({ scrollable, class: name }) => !scrollable && slider.test(name));
-  const node = bar ?? elementAt(seen.tree, at);
+  const node = bar ?? meantAt(seen, at);
   if (!node) return unnamed(lead, caption);
   const barKey = node.package === 'com.android.systemui' && barKeys[shortId(node)];
   if (barKey && isTap) return keyMove(lead, barKey, { hadKeyboard: hasKeyboard(seen) });
@@ -83,7 +97,11 @@ async function pressMove(lead: Lead, seen: Sighted, action: string, args: Args):
     await lead.phone.settle({ byTrees: true, signal: lead.signal });
     const app = (await lead.phone.foreground(lead.signal))?.package;
     if (app && !isLauncher(app))
-      return { caption: named('Open', seen, at), anyScreen: true, repeat: (follower) => follower.call(actions.launch, { app }) };
+      return {
+        caption: named('Open', seen, at),
+        anyScreen: true,
+        repeat: (follower) => follower.call(actions.launch, { app }),
+      };
   }
   const element = { ...seen, node };
   return {
@@ -98,11 +116,17 @@ async function pressMove(lead: Lead, seen: Sighted, action: string, args: Args):
 }
 
 function isIn({ geometry }: Sighted, at: Point<'input'>, ...kinds: Array<SystemArea['kind']>): boolean {
-  return geometry.systemAreas?.some(({ kind, bounds }) => kinds.includes(kind) && contains(bounds, at)) ?? false;
+  return (
+    geometry.systemAreas?.some(({ kind, bounds }) => kinds.includes(kind) && contains(bounds, at)) ?? false
+  );
 }
 
 /** `send` is given the middle of the same list. A page that fits the other screen has none, and needs no scroll. */
-function listMove(caption: string, list: Shown, send: (follower: Follower, target: Target, list: Found) => Promise<void>): Move {
+function listMove(
+  caption: string,
+  list: Shown,
+  send: (follower: Follower, target: Target, list: Found) => Promise<void>,
+): Move {
   return {
     caption,
     repeat: async (follower) => {
@@ -124,25 +148,39 @@ async function dragMove(lead: Lead, seen: Sighted, args: Args): Promise<Move | n
   const { ms, holdMs } = args as { ms: number; holdMs: number };
   const isVertical = Math.abs(to.y - from.y) > Math.abs(to.x - from.x);
   const heading = isVertical ? (to.y < from.y ? 'up' : 'down') : to.x < from.x ? 'left' : 'right';
-  const dp = pixelsToDp(Math.abs(isVertical ? to.y - from.y : to.x - from.x), seen.geometry.density ?? baseDensity);
+  const dp = pixelsToDp(
+    Math.abs(isVertical ? to.y - from.y : to.x - from.x),
+    seen.geometry.density ?? baseDensity,
+  );
   const shareOf = ({ geometry }: Found, { width, height } = geometry.input): number =>
     dpToPixels(dp, geometry.density ?? baseDensity) / (isVertical ? height : width);
   const swipe = (follower: Follower, target: Target, found: Found): Promise<void> =>
-    follower.call(actions.swipe, { direction: heading, target, distance: Math.min(1, shareOf(found)), ms }, found);
+    follower.call(
+      actions.swipe,
+      { direction: heading, target, distance: Math.min(1, shareOf(found)), ms },
+      found,
+    );
 
   if (isIn(seen, from, 'keyboard')) return keyboardTapMove(lead);
   if (isIn(seen, from, 'status-bar', 'navigation-bar') || (!isVertical && isIn(seen, from, 'gesture')))
-    return unrepeatable(`Swipe ${heading}`, "The system's own gestures are not repeated. Use Back, Home and Recents beside the phones.");
+    return unrepeatable(
+      `Swipe ${heading}`,
+      "The system's own gestures are not repeated. Use Back, Home and Recents beside the phones.",
+    );
   const bar = nodesAt(seen.tree, from).find(({ class: name }) => slider.test(name));
   if (bar && !isVertical)
     return {
       caption: named('Slide', seen, from),
       repeat: async (follower) => {
         const found = await aim(follower, { ...seen, node: bar });
-        await follower.call(actions.drag, { from: along(bar, from, found), to: along(bar, to, found), ms }, found);
+        await follower.call(
+          actions.drag,
+          { from: along(bar, from, found), to: along(bar, to, found), ms },
+          found,
+        );
       },
     };
-  const [node, goal] = [from, to].map((at) => elementAt(seen.tree, at));
+  const [node, goal] = [from, to].map((at) => meantAt(seen, at));
   if (holdMs > 0 && node && goal && goal !== node)
     return {
       caption: named('Drag', seen, from),
@@ -150,12 +188,19 @@ async function dragMove(lead: Lead, seen: Sighted, args: Args): Promise<Move | n
         const found = await aim(follower, { ...seen, node });
         const end = counterpartOf({ ...seen, node: goal }, found);
         if (!end) throw outOfStep('It lacks the element that you dragged to.');
-        await follower.call(actions.drag, { from: { node: found.node.index }, to: { node: end.node.index }, ms, holdMs }, found);
+        await follower.call(
+          actions.drag,
+          { from: { node: found.node.index }, to: { node: end.node.index }, ms, holdMs },
+          found,
+        );
       },
     };
-  const list = listAt(seen, from);
+  const inner = listAt(seen, from);
+  const pager = nodesAt(seen.tree, from).find((each) => each.scrollable && sideways.test(each.class));
   // Sideways in a list of rows, a stroke is meant for one row, and may delete it.
-  if (list && (isVertical || /Horizontal|Pager/.test(list.node.class)))
+  const isPaging = pager && (!node || inner?.node === pager);
+  const list = isVertical ? inner : isPaging && { ...seen, node: pager };
+  if (list)
     return listMove(`Scroll ${opposite[heading]}`, list, (follower, target, found) => {
       const pages = Math.min(50, shareOf(found, boundsSize(found.node.bounds)));
       return ms < flickMs || !isVertical

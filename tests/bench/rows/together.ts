@@ -22,7 +22,9 @@ async function liftedAt(phone: VirtualPhone) {
 /** From the finger leaving the driven phone to its leaving the last of three others, on the phones' clocks. */
 export async function together(rig: Rig): Promise<Figure[]> {
   const others = await Promise.all(
-    (['short', 'override', 'tablet'] as const).map((profile) => startVirtualPhone({ profile, pace: rig.pace })),
+    (['short', 'override', 'tablet'] as const).map((profile) =>
+      startVirtualPhone({ profile, pace: rig.pace }),
+    ),
   );
   rig.own(() => Promise.all(others.map((phone) => phone.stop())));
   const phones = [rig.phone, ...others];

@@ -6,21 +6,33 @@ import { button, field, geometry, label, node, row, screenOf, xml } from './buil
 
 const seen = (tree: object) => ({ tree, geometry }) as any;
 const page = (...children: string[]) => seen(screenOf(label('Basket', row(0)), ...children));
-const dialog = (...children: string[]) => seen(parseTreeXml(xml(node('FrameLayout', [0, 200, 1080, 900], {}, ...children))));
-const list = (...children: string[]) => node('ListView', [0, 200, 1080, 2400], { scrollable: true }, ...children);
+const dialog = (...children: string[]) =>
+  seen(parseTreeXml(xml(node('FrameLayout', [0, 200, 1080, 900], {}, ...children))));
+const list = (...children: string[]) =>
+  node('ListView', [0, 200, 1080, 2400], { scrollable: true }, ...children);
 const item = (name: string, at: number) =>
-  node('LinearLayout', row(at), {}, label(name, [0, at * 200, 500, at * 200 + 200]), button('Delete', [600, at * 200, 1080, at * 200 + 200]));
+  node(
+    'LinearLayout',
+    row(at),
+    {},
+    label(name, [0, at * 200, 500, at * 200 + 200]),
+    button('Delete', [600, at * 200, 1080, at * 200 + 200]),
+  );
 const id = (name: string) => ({ 'resource-id': name.includes(':') ? name : `app:id/${name}` });
 
 /** The row of the screen in which the other phone would be touched. */
 function rowFor(lead: any, touched: string | ((node: UiNode) => boolean), other: any) {
-  const found = lead.tree.nodes.findLast(typeof touched === 'string' ? ({ text }: UiNode) => text === touched : touched);
+  const found = lead.tree.nodes.findLast(
+    typeof touched === 'string' ? ({ text }: UiNode) => text === touched : touched,
+  );
   const same = counterpartOf({ ...lead, node: found }, other);
   return same ? same.node.bounds[1] / 200 : null;
 }
 
 test('an element is found wherever the other screen has it', () => {
-  expect(rowFor(page(button('Next', row(1))), 'Next', page(button('Back', row(1)), button('NEXT', row(5))))).toBe(5);
+  expect(
+    rowFor(page(button('Next', row(1))), 'Next', page(button('Back', row(1)), button('NEXT', row(5)))),
+  ).toBe(5);
 });
 
 test("a row's button is that of the same row, or none", () => {
@@ -52,9 +64,16 @@ test('ids carry a tap into another language, and not onto a button that has chan
 
 test('a field is known by its id, its label or its place in a row, and never by what it holds', () => {
   const isLastField = (each: UiNode) => each.class.endsWith('EditText');
-  const form = (at: number, text: string) => [label('Name', row(at)), field(row(at + 1)), label('City', row(at + 2)), field(row(at + 3), { text })];
+  const form = (at: number, text: string) => [
+    label('Name', row(at)),
+    field(row(at + 1)),
+    label('City', row(at + 2)),
+    field(row(at + 3), { text }),
+  ];
   expect(rowFor(page(...form(1, 'Rome')), isLastField, page(...form(3, '')))).toBe(6);
-  expect(rowFor(page(field(row(1), { ...id('pin'), hint: 'PIN' })), isLastField, page(field(row(2), id('pin'))))).toBe(2);
+  expect(
+    rowFor(page(field(row(1), { ...id('pin'), hint: 'PIN' })), isLastField, page(field(row(2), id('pin')))),
+  ).toBe(2);
   const boxes = (count: number) => page(...Array.from({ length: count }, (_, at) => field(row(at + 1))));
   expect(rowFor(boxes(4), isLastField, boxes(4))).toBe(4);
   expect(rowFor(boxes(4), isLastField, boxes(6))).toBeNull();

@@ -4,17 +4,17 @@ import { controlState } from '@shared/commands/control';
 import { following, rejoin } from '@shared/commands/together';
 import { isVirtual } from '@shared/devices';
 import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
-import { countOf } from '@shared/runs/timeline';
+import { countOf, statusLabels } from '@shared/runs/timeline';
 import { call, useTopic } from '../bridge';
 import { TouchLayer } from '../control/TouchLayer';
 import { useFacts } from '../devices/DeviceRow';
-import { StatusBadge } from '../runs/StatusBadge';
+import { statusTones } from '../runs/StatusBadge';
 import { openRun } from '../runs/store';
 import type { NamedDevice } from '../shell/devices';
 import { leadWith, showDevice, useWorkspace } from '../shell/workspace';
 import { DriveSurface } from '../stage/DriveSurface';
 import { playTile } from '../stage/live';
-import { attempt, Button, IconButton, Spinner } from '../ui';
+import { attempt, Badge, Button, IconButton, Spinner } from '../ui';
 import { leastWidth } from './arrange';
 import { useTogether } from './store';
 
@@ -65,7 +65,7 @@ function Progress({ serial }: { serial: string }): ReactNode {
   return (
     <>
       <div className="row">
-        <StatusBadge status={outcome} />
+        <Badge tone={statusTones[outcome]}>{statusLabels[outcome]}</Badge>
         {runId && (
           <Button small variant="quiet" onClick={() => openRun(runId)}>
             Open

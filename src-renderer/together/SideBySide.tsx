@@ -49,7 +49,9 @@ export function SideBySide(): ReactNode {
   );
   const lead = serials.find((serial) => serial === device) ?? serials[0];
   useDriveAll();
-  useEffect(() => void (lead && leadWith(lead)), [lead, device, display]);
+  useEffect(() => {
+    if (lead) leadWith(lead);
+  }, [lead, device, display]);
   useEffect(() => {
     setMode('drive');
     const observer = new ResizeObserver(([entry]) => entry && setRoom(entry.contentRect));

@@ -12,7 +12,7 @@ test(
   async () => {
     const profiles = ['phone', 'short', 'override', 'tablet'] as const;
     const phones = await Promise.all(profiles.map((profile) => startVirtualPhone({ profile, pace: 'real' })));
-    onTestFinished(async () => void (await Promise.all(phones.map((phone) => phone.stop()))));
+    for (const phone of phones) onTestFinished(() => phone.stop());
     const hand = await driveTogether(phones);
     onTestFinished(() => hand.close());
     const lead = phones[0]!;
@@ -64,7 +64,7 @@ test(
 
 test('scrolls, switches, Back and an icon follow by what they mean', { timeout: 600_000 }, async () => {
   const phones = await Promise.all([startVirtualPhone(), startVirtualPhone({ profile: 'override' })]);
-  onTestFinished(async () => void (await Promise.all(phones.map((phone) => phone.stop()))));
+  for (const phone of phones) onTestFinished(() => phone.stop());
   const [lead, other] = phones;
   const hand = await driveTogether(phones);
   onTestFinished(() => hand.close());

@@ -51,7 +51,7 @@ export async function driveTogether(phones: VirtualPhone[]) {
     tap: async (phone: VirtualPhone, selector: Selector) => stroke(phone, await find(phone, selector)),
     /** A key at a time, as the window sends them. */
     type: (phone: VirtualPhone, text: string) =>
-      Promise.all([...text].map((each) => host.call(manualText, { text: each }, on(phone)))),
+      Promise.all(text.split('').map((each) => host.call(manualText, { text: each }, on(phone)))),
     press: (phone: VirtualPhone, keyCode: number) => host.call(manualKey, { keyCode }, on(phone)),
     /** Waits until every phone has made its moves or is out of step, and gives what each missed. */
     async rested() {

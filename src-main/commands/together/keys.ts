@@ -58,7 +58,9 @@ export function textMove({ seen }: Lead, text: string, midWord: boolean): Move {
       if (/\s/.test(text)) await approvePress(follower, now, /[\r\n]/.test(text));
       const field = focusedField(now.tree);
       const secret = (field !== null && isSecretField(field)) || undefined;
-      await engine.control.inTurn(phone.serial, async () => void (await phone.input.text(text, { secret })));
+      await engine.control.inTurn(phone.serial, async () => {
+        await phone.input.text(text, { secret });
+      });
       const { serial, displayId } = phone;
       const args = { text: mask, mode: 'append' };
       const start = { actor: 'person', action: 'input', args, caption: 'Type', serial, displayId } as const;

@@ -21,9 +21,11 @@ export const exactWording: Wording = {
     return place ? `${lead}${place.join(',')}` : `node ${node}`;
   },
   state: (state) =>
-    `has ${Object.entries(state)
-      .map(([name, value]) => `${name} ${JSON.stringify(value)}`)
-      .join(', ')}`,
+    state.absent
+      ? 'is not on the screen'
+      : `has ${Object.entries(state)
+          .map(([name, value]) => `${name} ${JSON.stringify(value)}`)
+          .join(', ')}`,
   key: (name) => name,
 };
 

@@ -1,4 +1,5 @@
 import { searchShare, sightOf } from '@main/steps/actions/scroll-search';
+import { listAt } from '@main/steps/actions/scrolling';
 import { searchStroke } from '@main/steps/actions/search-stroke';
 import type { CommandContext } from '@main/steps/caller';
 import { monotonicNow } from '@shared/clock';
@@ -10,6 +11,7 @@ import type { ActionSpace } from '@shared/ports';
 import type { Check } from '@shared/steps';
 import { describeSelector, type Selector } from '@shared/tree/selector';
 import { selectorOf } from './flow';
+import { isLauncher } from './known-start';
 
 /** The share of the time-out spent waiting for the screen to load, before it is scrolled. */
 export const patience = 0.25;
@@ -76,7 +78,9 @@ export async function reveal(
     seen = await screen.waitFor(isThere, { ...options, timeoutMs: scrollAt - monotonicNow() });
   }
   if (isHidden() && hasKeyboard(seen)) await act(closeKeyboard.name, {}, 'Close the keyboard');
-  if (!scrolls || !isHidden()) return null;
+  // After a crash the home screen shows, where a stroke opens the app drawer or the shade.
+  const isHome = isLauncher(seen.foreground?.package ?? '') && !listAt('down', seen.tree, seen.geometry);
+  if (!scrolls || isHome || !isHidden()) return null;
   const search = async (direction: Direction): Promise<string[]> => {
     if (!searchStroke(seen, direction, searchShare)) return [];
     const args = { element: selector, direction, timeoutMs: Math.max(0, deadline - monotonicNow()) };

@@ -240,6 +240,8 @@ export class Step {
   async #keepAfter(error: ErrorInfo | null): Promise<void> {
     const tree = !error && this.options.readAhead === true && 'optional';
     try {
+      // A step that missed its target has not come to its picture.
+      if (error && this.#sentAt === null) await this.illustrateBefore(false);
       const seen = (this.after ??= await this.look({ tree }));
       if (!seen.picture)
         this.#logWith(seen, (await this.phone.screen.evidence(seen, this.context.signal)).picture);

@@ -168,7 +168,7 @@ test('another console with no device opens the exported failure, with inspector,
   await showTab('Runs');
   await expect(pane().getByText('No runs yet')).toBeVisible();
   await dropFiles(page, join(files, 'bug.tapscope'));
-  await expect(pane().getByText('Step 3 of 3, before')).toBeVisible();
+  await expect(pane().getByText('Step 4 of 4, before')).toBeVisible();
   await expect(picture(page)).toHaveAttribute('data-input-size', '1080x2400');
 
   await pane().getByRole('slider', { name: 'Timeline' }).fill('2');

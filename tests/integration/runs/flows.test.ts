@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { checkAccessibility } from '@shared/commands/accessibility';
 import * as flows from '@shared/commands/flows';
 import * as pane from '@shared/commands/flows-pane';
@@ -30,6 +30,8 @@ beforeAll(async () => {
   host.bus.subscribe(pane.recorderState, (state) => (recorder = state));
 });
 beforeEach(() => phone.reset());
+// A recording that a failed test left would keep the phone from all the others.
+afterEach(() => host.call(pane.stopRecording, {}, byHand).catch(() => {}));
 afterAll(async () => {
   await host.close();
   await phone.stop();

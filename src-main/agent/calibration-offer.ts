@@ -47,6 +47,7 @@ export async function offerCalibration(
   // Shown where the model's thinking is, or the run would seem to hang for a dozen calls.
   const progress = (told: string): void =>
     engine.bus.publish(reasoningStream, {
+      role: 'locate',
       runId: context.events.runId,
       callId: 'calibration',
       text: `Calibrating. ${told}`,

@@ -61,7 +61,8 @@ export function createCalls(
     maxTokens,
     offerRetry,
     hide: hide ?? ((text): string => vault.hide(variables?.hide(text) ?? text)),
-    stream: (callId, text) => bus.publish(reasoningStream, { runId, callId, text: masker.text(text) }),
+    stream: (callId, role, text) =>
+      bus.publish(reasoningStream, { runId, callId, role, text: masker.text(text) }),
   });
 }
 

@@ -39,7 +39,7 @@ export interface CallNeeds {
   events: EventSink;
   signal: AbortSignal;
   maxTokens: number;
-  stream(callId: string, reasoning: string): void;
+  stream(callId: string, role: ModelCall['role'], reasoning: string): void;
   /** Takes the values of variables out of a text before it is sent. */
   hide?(this: void, text: string): string;
   /** Resolves to whether a request that failed is to be sent again. */
@@ -137,10 +137,10 @@ export class ModelCalls {
       flush ??= setTimeout(() => {
         flush = undefined;
         const reasoning = thoughtIn(partial.text.slice(0, maxReplyLength)) || partial.reasoning;
-        this.#needs.stream(callId, reasoning.slice(-streamedLength));
+        this.#needs.stream(callId, question.role, reasoning.slice(-streamedLength));
       }, streamEveryMs);
     };
-    this.#needs.stream(callId, '');
+    this.#needs.stream(callId, question.role, '');
     this.usage.calls++;
     try {
       const reply = await client.ask({

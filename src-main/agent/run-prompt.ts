@@ -258,7 +258,13 @@ export async function runPrompt(
   const [goal = '', background = ''] = written.map((text) => variables.protect(text));
   variables.hideEarlierSecrets(written.join(' '));
 
-  const info = { kind: 'agent' as const, title: request.prompt, planner, variables };
+  const info = {
+    kind: 'agent' as const,
+    title: request.prompt,
+    planner,
+    follows: request.follows,
+    variables,
+  };
   const { outcome, summary, error, runId, folder, ...work } = await withRun(
     engine,
     caller,

@@ -3,6 +3,7 @@ import { policyOf } from '@main/steps/caller';
 import { installedPath } from '@main/support/installation';
 import { listSecrets, openExampleRun, setSecret, shareSecret } from '@shared/commands/prompts';
 import { implement, type Command } from './command';
+import { createPresentingCommands } from './presenting';
 import type { Services } from './services';
 
 /** Each import gets a new id, so the example is known by its prompt. */
@@ -11,6 +12,7 @@ const examplePrompt =
 
 export function createPromptCommands({ secrets, vault, runs }: Services): Command[] {
   return [
+    ...createPresentingCommands(),
     implement(setSecret, ({ name, value }) => vault.save(name, value)),
     implement(shareSecret, ({ name, revoke }) => vault.share(name, !revoke)),
     implement(listSecrets, (_, context) => ({

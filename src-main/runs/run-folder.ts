@@ -10,6 +10,8 @@ export const runFormat = { format: 'tapscope-run', version: 1 } as const;
 export const runFiles = {
   events: 'events.jsonl',
   assets: 'assets',
+  /** The phone's own video, which stays on this computer. */
+  video: 'video.bin',
   pinned: 'pinned',
   imported: 'imported',
   /** Holds the process id while the run is being written. */

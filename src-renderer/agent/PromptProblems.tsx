@@ -1,15 +1,25 @@
 import type { ReactNode } from 'react';
 import type { ModelStatus } from '@shared/commands/models';
+import { type ErrorInfo, toErrorInfo } from '@shared/errors';
+import { plainly, troubleOf } from '@shared/runs/audience';
 import { openSettings } from '../shell/workspace';
 import { Button, ErrorNotice } from '../ui';
 import { useAgent } from './store';
 
 /** Why a prompt cannot begin. */
-export function PromptProblems({ status }: { status: ModelStatus | null }): ReactNode {
+export function PromptProblems({
+  status,
+  presented,
+}: {
+  status: ModelStatus | null;
+  presented?: boolean;
+}): ReactNode {
   const error = useAgent((state) => state.error);
-  if (!status?.problem) return error !== null && <ErrorNotice error={error} />;
+  const say = (problem: ErrorInfo): ErrorInfo =>
+    presented ? { code: problem.code, message: troubleOf(problem) ?? plainly(problem.message) } : problem;
+  if (!status?.problem) return error !== null && <ErrorNotice error={say(toErrorInfo(error))} />;
   return (
-    <ErrorNotice error={status.problem}>
+    <ErrorNotice error={say(status.problem)}>
       <Button small onClick={() => openSettings('models')}>
         Models
       </Button>

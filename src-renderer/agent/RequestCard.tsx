@@ -1,7 +1,9 @@
 import { Check, MessageCircleQuestion, ShieldAlert, ShieldCheck, SkipForward, Square } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { controlState, stopControl, type OperatorRequest } from '@shared/commands/control';
+import { plainly } from '@shared/runs/audience';
 import { narrateStep } from '@shared/runs/narration';
+import { countOf } from '@shared/runs/timeline';
 import { secretAskedFor } from '@shared/secrets';
 import { useLiveStep } from './store';
 import { call, useTopic } from '../bridge';
@@ -53,7 +55,7 @@ function AnswerForm({ request }: { request: OperatorRequest }): ReactNode {
           className="grow"
           aria-label="Your answer"
           type={secretAskedFor(request.text) ? 'password' : 'text'}
-          placeholder={secretAskedFor(request.text) ? 'The secret, or a saved ${NAME}' : 'Your answer'}
+          placeholder={secretAskedFor(request.text) ? 'The secret' : 'Your answer'}
           value={text}
           onChange={({ target }) => setText(target.value)}
         />
@@ -98,8 +100,8 @@ function Decision({ request, movable }: { request: OperatorRequest; movable: boo
   );
 }
 
-/** The oldest approval or question that waits, from whichever device, flow or agent. */
-export function RequestCard(): ReactNode {
+/** The oldest approval or question that waits, from whichever device, flow or agent. Before a room, its exact words are folded away. */
+export function RequestCard({ presented = false }: { presented?: boolean }): ReactNode {
   const planned = useTopic(controlState)?.planned ?? [];
   const requests = useRequests().others;
   const { device, grid } = useWorkspace();
@@ -112,6 +114,19 @@ export function RequestCard(): ReactNode {
   const elsewhere = serial !== null && serial !== device;
   const heading = `${actorNames[actor]} ${isQuestion || text.endsWith('?') ? 'asks' : 'wants to'}`;
   const spoken = step && !isQuestion && step.caption === text ? narrateStep(step).caption : text;
+  const say = presented ? plainly : String;
+  const exact = [
+    detail && (
+      <pre key="detail" className="mono">
+        {detail}
+      </pre>
+    ),
+    ...warnings.map((warning) => (
+      <p key={warning} className="control-warning">
+        {warning}
+      </p>
+    )),
+  ].filter(Boolean);
   return (
     // Keyed, so that a key held on Approve does not approve the next request too.
     <section
@@ -124,16 +139,18 @@ export function RequestCard(): ReactNode {
         <Icon size={16} aria-hidden />
         <div className="grow">
           {!request.choicesOnly && <span className="muted">{heading}: </span>}
-          <strong>{spoken}</strong>
+          <strong>{say(spoken)}</strong>
           {requests.length > 1 && <span className="muted"> ({requests.length - 1} more waiting)</span>}
-          {step?.reason && <p className="control-reason">Its reason: {step.reason}</p>}
-          {reason && <p>Guarded, because {reason}</p>}
-          {detail && <pre className="mono">{detail}</pre>}
-          {warnings.map((warning) => (
-            <p key={warning} className="control-warning">
-              {warning}
-            </p>
-          ))}
+          {step?.reason && <p className="control-reason">Its reason: {say(step.reason)}</p>}
+          {reason && <p>Guarded, because {say(reason)}</p>}
+          {presented && exact.length > 0 ? (
+            <details>
+              <summary>{detail ? 'Exactly what it will run' : countOf(warnings.length, 'warning')}</summary>
+              {exact}
+            </details>
+          ) : (
+            exact
+          )}
         </div>
         {elsewhere && (
           <Button small onClick={() => (grid ? leadWith : showDevice)(serial)}>
@@ -146,7 +163,7 @@ export function RequestCard(): ReactNode {
       ) : (
         <Decision
           request={request}
-          movable={!elsewhere && planned.some(({ stepId }) => stepId === request.stepId)}
+          movable={!presented && !elsewhere && planned.some(({ stepId }) => stepId === request.stepId)}
         />
       )}
     </section>

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { reasoningStream, runAgent } from '@shared/commands/agent';
 import { loadEvents } from '@shared/commands/runs';
-import { runEvents, type RunEvent } from '@shared/events';
+import { runEvents, type ModelCall, type RunEvent } from '@shared/events';
 import { TapscopeError } from '@shared/errors';
 import { findPlainSecrets, replaceSecrets, secretMask } from '@shared/prompt-secrets';
 import { runsChanged } from '@shared/runs/model';
@@ -22,7 +22,7 @@ export interface Feed {
   end: Extract<RunEvent, { type: 'run-end' }> | null;
   events: RunEvent[];
   /** The model call that is under way. */
-  thinking: { callId: string; text: string } | null;
+  thinking: { callId: string; role: ModelCall['role']; text: string } | null;
 }
 
 interface AgentState {
@@ -36,6 +36,8 @@ interface AgentState {
   ownRuns: Array<string | null>;
   /** The devices that a prompt from this window is running on. */
   pending: string[];
+  /** The prompt that was just sent, masked, until its run starts. */
+  starting: string | null;
   /** Why the last prompt could not begin. */
   error: unknown;
 }
@@ -47,6 +49,7 @@ const store = create<AgentState>(() => ({
   sent: [],
   ownRuns: [],
   pending: [],
+  starting: null,
   error: null,
 }));
 
@@ -88,6 +91,7 @@ function open(event: RunEvent): void {
   const feed = { key: runId ?? `outside-${sequence}`, runId, start, end: null, events: [], thinking: null };
   store.setState(({ feeds }) => ({
     unfolded: true,
+    ...(start && { starting: null }),
     feeds: [
       ...feeds.filter((old, index) => index > feeds.length - keptFeeds || (old.start && !old.end)),
       feed,
@@ -167,6 +171,7 @@ export async function submitPrompt(prompt: string): Promise<void> {
     error: null,
     sent: [...sent.filter((each) => each !== masked), masked].slice(-50),
     pending: [...pending, device],
+    starting: masked,
   }));
   const follows = conversationOn(store.getState(), device);
   const giveBack = (): void => store.setState(({ draft }) => ({ draft: draft || prompt }));
@@ -178,7 +183,10 @@ export async function submitPrompt(prompt: string): Promise<void> {
     store.setState({ error });
     giveBack();
   } finally {
-    store.setState(({ pending }) => ({ pending: pending.filter((serial) => serial !== device) }));
+    store.setState(({ pending }) => ({
+      pending: pending.filter((serial) => serial !== device),
+      starting: null,
+    }));
   }
 }
 

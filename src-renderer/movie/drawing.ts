@@ -2,6 +2,8 @@
 import type { Rectangle } from '@shared/geometry/sizes';
 import type { Bounds, Point, Size } from '@shared/geometry/spaces';
 import { boundsToView, inputToView } from '@shared/geometry/view';
+import { litBounds } from '@shared/runs/audience';
+import type { ResolvedTarget } from '@shared/steps';
 
 type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
 
@@ -57,12 +59,35 @@ export function drawOutlines(context: Context, placement: Placement, outlines: B
   for (const bounds of outlines) context.strokeRect(...rectangleOf(bounds, placement));
 }
 
+/** Dims the screen around what a step aims at. Nothing is drawn on it, so that its label can be read. */
+export function drawSpotlight(context: Context, placement: Placement, targets: ResolvedTarget[]): void {
+  const { screen, box } = placement;
+  const points = targets.map(({ conversion }) => conversion.input);
+  if (!points[0] || points.length > 1) return drawTouch(context, placement, points);
+  const bounds = litBounds(targets);
+  const { x, y } = inputToView(points[0], screen, box);
+  const [left, top, width, height] = bounds
+    ? rectangleOf(bounds, placement)
+    : [box.left + x, box.top + y, 0, 0];
+  const room = bounds ? 12 : 54;
+  const [whole, lit] = [new Path2D(), new Path2D()];
+  whole.rect(box.left, box.top, box.width, box.height);
+  lit.roundRect(left - room, top - room, width + 2 * room, height + 2 * room, room);
+  context.save();
+  context.clip(whole);
+  whole.addPath(lit);
+  Object.assign(context, { fillStyle: '#0006', strokeStyle: markColour, lineWidth: 4 });
+  context.fill(whole, 'evenodd');
+  context.stroke(lit);
+  context.restore();
+}
+
 export function drawCovers(context: Context, placement: Placement, covers: Bounds[]): void {
   context.fillStyle = '#000';
   for (const bounds of covers) context.fillRect(...rectangleOf(bounds, placement));
 }
 
-function wrap(context: Context, text: string, width: number): string[] {
+export function wrap(context: Context, text: string, width: number): string[] {
   const lines = [''];
   const fits = (line: string): boolean => context.measureText(line.trimEnd()).width <= width;
   // Chinese and Japanese have no spaces to break at, and an address may be wider than a line.

@@ -1,23 +1,32 @@
 /** The one maker of MP4s with captions and touches, for bug reports and for stored runs. */
 import { describeError, TapscopeError } from '@shared/errors';
 import { wholeScreen } from '@shared/geometry/bounds';
-import { capLongSide, fitInside, scaleSize } from '@shared/geometry/sizes';
+import { capLongSide, fitInside, type Rectangle, scaleSize } from '@shared/geometry/sizes';
 import type { Bounds, Point, Size } from '@shared/geometry/spaces';
 import { contextOf, type Drawable, Painter, sizeOf } from '../stage/player/painter';
-import { drawCaption, drawCovers, drawOutlines, drawTouch, type Placement } from './drawing';
+import { drawCaption, drawCovers, drawTouch, type Placement } from './drawing';
+
+/** A frame: where the phone's screen goes, and what is drawn over it and beside it. */
+export interface Layout {
+  size: Size;
+  stage: Rectangle;
+  draw(context: OffscreenCanvasRenderingContext2D, at: number, placement: Placement | null): void;
+}
 
 /** Times are milliseconds from the start. */
 export interface Movie {
   durationMs: number;
   /** Each size that the display has. The video has room for all of them. */
   screens: Size[];
+  /** By default the screen, with the captions under it. */
+  layout?: Layout;
   /** When the picture changes. */
   cuts: number[];
   /** Lends the picture of a time, with the display's size then. It does nothing when there is none. */
   picture(at: number, draw: (image: Drawable, screen: Size) => Promise<void>): Promise<unknown>;
   /** In order. Each stays until the next. */
   captions: Array<{ at: number; text: string; alarm?: boolean }>;
-  touches: Array<{ at: number; durationMs: number; points: Array<Point<'input'>>; outlines?: Bounds[] }>;
+  touches: Array<{ at: number; durationMs: number; points: Array<Point<'input'>> }>;
   /** What is black at a time. Null leaves the picture out. */
   covers?(this: void, at: number): Bounds[] | null;
 }
@@ -34,7 +43,7 @@ const longestFrameMs = 1000;
 const touchShown = { beforeMs: 200, afterMs: 350 };
 const longSide = 1280;
 const captionHeight = 128;
-const bitrate = 3_000_000;
+const bitsPerPixel = 3.5;
 
 function shownSpan({ at, durationMs }: Movie['touches'][number]): [number, number] {
   return [at - touchShown.beforeMs, at + durationMs + touchShown.afterMs];
@@ -54,37 +63,53 @@ export function frameTimesOf({ durationMs, cuts, captions, touches }: Movie): nu
     .sort((a, b) => a - b);
 }
 
+function captionedLayout({ screens, captions }: Movie): Layout {
+  const most = (side: keyof Size): number => Math.max(...screens.map((screen) => screen[side]));
+  const capped = capLongSide({ width: most('width'), height: most('height') }, longSide);
+  // H.264 needs even sides.
+  const [width, height] = [
+    Math.max(320, capped.width + (capped.width % 2)),
+    capped.height + (capped.height % 2),
+  ];
+  return {
+    size: { width, height: height + captionHeight },
+    stage: { left: 0, top: 0, width, height },
+    draw(context, at) {
+      const caption = captions.findLast((each) => each.at <= at);
+      const band = { left: 0, top: height, width, height: captionHeight };
+      if (caption) drawCaption(context, band, caption.text, caption.alarm ? '#ff8f8f' : undefined);
+    },
+  };
+}
+
 class Composer {
   readonly canvas: OffscreenCanvas;
   readonly #movie: Movie;
-  readonly #stage: Size;
+  readonly #layout: Layout;
   readonly #context: OffscreenCanvasRenderingContext2D;
   readonly #painter = new Painter(new OffscreenCanvas(1, 1), false);
   #placement: Placement | null = null;
   #cut: number | undefined;
 
   constructor(movie: Movie) {
-    const most = (side: keyof Size): number => Math.max(...movie.screens.map((screen) => screen[side]));
-    const { width, height } = capLongSide({ width: most('width'), height: most('height') }, longSide);
-    // H.264 needs even sides.
-    this.#stage = { width: Math.max(320, width + (width % 2)), height: height + (height % 2) };
     this.#movie = movie;
-    this.canvas = new OffscreenCanvas(this.#stage.width, this.#stage.height + captionHeight);
+    this.#layout = movie.layout ?? captionedLayout(movie);
+    this.canvas = new OffscreenCanvas(this.#layout.size.width, this.#layout.size.height);
     this.#context = contextOf(this.canvas, { alpha: false, willReadFrequently: true });
   }
 
   async compose(at: number): Promise<void> {
-    const { captions, touches, covers = (): Bounds[] => [] } = this.#movie;
-    const [context, stage] = [this.#context, this.#stage];
     await this.#load(at);
-    context.fillStyle = '#14171d';
-    context.fillRect(0, 0, this.canvas.width, this.canvas.height);
-    const caption = captions.findLast((each) => each.at <= at);
-    const band = { left: 0, top: stage.height, width: stage.width, height: captionHeight };
-    if (caption) drawCaption(context, band, caption.text, caption.alarm ? '#ff8f8f' : undefined);
-    const placement = this.#placement;
+    this.#context.fillStyle = '#14171d';
+    this.#context.fillRect(0, 0, this.canvas.width, this.canvas.height);
+    this.#drawScreen(at);
+    this.#layout.draw(this.#context, at, this.#placement);
+  }
+
+  #drawScreen(at: number): void {
+    const { touches, covers = (): Bounds[] => [] } = this.#movie;
+    const [context, placement, whole] = [this.#context, this.#placement, this.#layout.stage];
     const covered = covers(at);
-    const whole = { left: 0, top: 0, ...stage };
     if (!placement) return drawCaption(context, whole, 'No picture of this moment', '#97a1b2');
     if (!covered) {
       drawCovers(context, placement, [wholeScreen(placement.screen)]);
@@ -95,7 +120,6 @@ class Composer {
     for (const touch of touches) {
       const [from, to] = shownSpan(touch);
       if (at < from || at >= to) continue;
-      drawOutlines(context, placement, touch.outlines ?? []);
       drawTouch(
         context,
         placement,
@@ -111,12 +135,13 @@ class Composer {
     this.#cut = cut;
     this.#placement = null;
     await this.#movie.picture(at, async (image, screen) => {
-      const fitted = fitInside(sizeOf(image), this.#stage);
+      const { stage } = this.#layout;
+      const fitted = fitInside(sizeOf(image), stage);
       const size = scaleSize(fitted, 1);
       await this.#painter.paint(image, size);
       this.#placement = {
         screen,
-        box: { left: Math.round(fitted.left), top: Math.round(fitted.top), ...size },
+        box: { left: Math.round(stage.left + fitted.left), top: Math.round(stage.top + fitted.top), ...size },
       };
     });
   }
@@ -128,6 +153,7 @@ export async function encodeMovie(
 ): Promise<Uint8Array<ArrayBuffer>> {
   const { BufferTarget, CanvasSource, Mp4OutputFormat, Output } = await import('mediabunny');
   const composer = new Composer(movie);
+  const bitrate = Math.round(composer.canvas.width * composer.canvas.height * bitsPerPixel);
   const source = new CanvasSource(composer.canvas, { codec: 'avc', bitrate, keyFrameInterval: 3 });
   const output = new Output({
     format: new Mp4OutputFormat({ fastStart: 'in-memory' }),

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Feature } from '../shell/feature';
 import { Button, Dialog } from '../ui';
-import { useExport } from './run-movie';
+import { useExport } from './store';
 
 function ExportProgress(): ReactNode {
   const { running } = useExport();

@@ -1,91 +1,101 @@
-import { create } from 'zustand';
-import { loadAsset, readRun, saveVideo } from '@shared/commands/runs';
+/** A run, after the prompts that it follows, as presentation mode shows it. */
+import { loadAsset } from '@shared/commands/runs';
 import { TapscopeError } from '@shared/errors';
-import type { RunEvent, StoredObservation } from '@shared/events';
-import { narrate } from '@shared/runs/narration';
-import { call, pickSave } from '../bridge';
-import { readOnly } from '../shell/read-only';
-import { toast } from '../ui';
-import { encodeMovie, type Movie } from './encode';
+import { type Clip, frameIndexAt, geometryAt } from '@shared/rewind';
+import { present } from '@shared/runs/audience';
+import type { StoredRun } from '@shared/runs/model';
+import { formatDuration } from '@shared/runs/timeline';
+import { call } from '../bridge';
+import { type Scene, scenesOf } from '../replay/scenes';
+import { drawSpotlight } from './drawing';
+import type { Movie } from './encode';
+import { drawSlide, type Slide, slideSize, stageOf } from './slide';
 
-const touchAfterMs = 900;
-const afterStepMs = 700;
-
-const store = create<{ running: { fraction: number; controller: AbortController } | null }>(() => ({
-  running: null,
-}));
-
-export const useExport = readOnly(store);
-
-function readingMs(text: string): number {
-  return Math.min(7000, 1200 + 45 * text.length);
+export interface FilmedRun extends StoredRun {
+  video: {
+    clip: Clip;
+    withFrame(at: number, use: (frame: VideoFrame) => Promise<void>): Promise<unknown>;
+  } | null;
 }
 
-/** A run keeps pictures and no video, so its screens are shown in turn, each for as long as its words take to read. */
-function movieOf(runId: string, events: RunEvent[]): Movie {
-  const { goal, lines, ending } = narrate(events);
-  const steps = lines.map(({ step }) => step);
-  const slides: Array<{ at: number; screen: StoredObservation | null }> = [];
-  const captions: Movie['captions'] = [];
-  const touches: Movie['touches'] = [];
-  const first = steps.flatMap(({ before, after }) => [before, after]).find((screen) => screen?.picture);
-  if (!first) throw new TapscopeError('no-video', 'This run has no stored picture to make a video of.');
-  let at = 0;
-  const say = (text: string, alarm = false): void => {
-    captions.push({ at, text, alarm });
-    at += readingMs(text);
-  };
-  slides.push({ at, screen: first });
-  if (goal) say(goal);
-  for (const { step, caption, problem } of lines) {
-    const points = step.targets.map(({ conversion }) => conversion.input);
-    // A touch is never drawn on another step's screen.
-    if (step.before || points.length > 0) slides.push({ at, screen: step.before });
-    const outlines = step.targets.flatMap(({ node }) => (node ? [node.bounds] : []));
-    if (step.result?.sent) touches.push({ at: at + touchAfterMs, durationMs: 400, points, outlines });
-    say(`${step.number}. ${caption}`);
-    if (problem) say(problem, true);
-    if (!step.after) continue;
-    slides.push({ at, screen: step.after });
-    at += afterStepMs;
+/** One picture of the phone, from a time in the movie on. */
+interface Shot {
+  at: number;
+  run: FilmedRun;
+  scene: Scene;
+  slide: Slide;
+  /** When the phone showed it. */
+  shownAt: number;
+}
+
+const longestStillMs = 250;
+const lastFrameMs = 500;
+
+/** The frames of a scene at their own pace, less the time in which nothing moved. Then comes its last moment. */
+function motionOf(
+  { from, to, movesMs }: Scene,
+  clip: Clip | undefined,
+): Array<[afterMs: number, shownAt: number]> {
+  const frames = clip?.frameTimes.filter((time) => time > from && time <= to) ?? [];
+  const motion: Array<[number, number]> = [[0, from]];
+  let [afterMs, previous] = [0, from];
+  for (const time of [...frames.filter((each) => each - (frames[0] ?? 0) <= movesMs), to]) {
+    afterMs += Math.min(time - previous, longestStillMs);
+    previous = time;
+    motion.push([afterMs, time]);
   }
-  if (ending) say(`${ending.label}. ${ending.answer}`, ending.outcome === 'failed');
+  return frames.length > 0 ? motion : [[0, to]];
+}
+
+function footnoteOf({ summary, video }: FilmedRun): string {
+  const date = new Date(summary.startedAt).toLocaleDateString(undefined, { dateStyle: 'medium' });
+  const pictures = video ? '' : ' The phone is shown in still pictures.';
+  return `Recorded ${date}. Waits are shortened: this took ${formatDuration(summary.durationMs)}.${pictures}`;
+}
+
+export function movieOf(runs: FilmedRun[]): Movie {
+  const shots: Shot[] = [];
+  let at = 0;
+  for (const [index, run] of runs.entries()) {
+    for (const scene of scenesOf(run.events)) {
+      const told = present(run.events.slice(0, scene.told));
+      const slide = { run: told, isFollowUp: index > 0, asking: scene.asking, footnote: footnoteOf(run) };
+      const motion = motionOf(scene, run.video?.clip);
+      for (const [afterMs, shownAt] of motion) shots.push({ at: at + afterMs, run, scene, slide, shownAt });
+      at += Math.max(scene.holdMs, (motion.at(-1)?.[0] ?? 0) + lastFrameMs);
+    }
+  }
+  const screens = shots.flatMap(({ scene }) => scene.screen?.geometry.input ?? []);
+  const [first] = shots;
+  if (!first || screens.length === 0)
+    throw new TapscopeError('no-video', 'This run has no stored picture to make a video of.');
+  const shotAt = (time: number): Shot => shots.findLast((shot) => shot.at <= time) ?? first;
+  const stage = stageOf(screens.some(({ width, height }) => width > height));
   return {
     durationMs: at,
-    screens: slides.flatMap(({ screen }) => screen?.geometry.input ?? []),
-    cuts: slides.map((slide) => slide.at),
-    captions,
-    touches,
+    screens,
+    cuts: shots.map((shot) => shot.at),
+    captions: [],
+    touches: [],
+    layout: {
+      size: slideSize,
+      stage,
+      draw(context, time, placement) {
+        const { scene, slide } = shotAt(time);
+        if (placement) drawSpotlight(context, placement, scene.targets);
+        drawSlide(context, stage, slide);
+      },
+    },
     async picture(time, draw) {
-      const screen = slides.findLast((slide) => slide.at <= time)?.screen;
-      if (!screen?.picture) return;
-      const bytes = await call(loadAsset, { runId, name: screen.picture.asset });
+      const { run, scene, shownAt } = shotAt(time);
+      const { video } = run;
+      const filmed = video && frameIndexAt(video.clip, shownAt) >= 0 && geometryAt(video.clip, shownAt);
+      if (filmed) return video.withFrame(shownAt, (frame) => draw(frame, filmed.input));
+      const { screen } = scene;
+      if (!screen?.picture) return null;
+      const bytes = await call(loadAsset, { runId: run.summary.id, name: screen.picture.asset });
       const image = await createImageBitmap(new Blob([bytes as BlobPart]));
-      await draw(image, screen.geometry.input).finally(() => image.close());
+      return draw(image, screen.geometry.input).finally(() => image.close());
     },
   };
-}
-
-/** Asks for a file, and writes the run to it as an MP4 with its captions and touches. */
-export async function saveRunVideo(runId: string): Promise<void> {
-  const { summary, events } = await call(readRun, { runId });
-  // Until a run ends, it may hold a password that is not yet known as one.
-  if (summary.status === 'running')
-    throw new TapscopeError('busy', 'The run is still going.', { cure: 'Wait for it to end, or stop it.' });
-  const movie = movieOf(runId, events);
-  const filters = [{ name: 'Video', extensions: ['mp4'] }];
-  const out = await pickSave({ title: 'Export as a video', defaultName: `${runId}.mp4`, filters });
-  if (!out) return;
-  const controller = new AbortController();
-  const onProgress = (fraction: number): void => store.setState({ running: { fraction, controller } });
-  onProgress(0);
-  try {
-    await call(saveVideo, {
-      out,
-      bytes: await encodeMovie(movie, { signal: controller.signal, onProgress }),
-    });
-  } finally {
-    store.setState({ running: null });
-  }
-  toast(`Saved ${out}`);
 }

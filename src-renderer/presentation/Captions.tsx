@@ -1,7 +1,8 @@
 import { Bot, ShieldCheck } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import type { RunEvent } from '@shared/events';
-import { narrate, type NarratedEnding } from '@shared/runs/narration';
+import { driverOf, plainlySoFar, present } from '@shared/runs/audience';
+import type { NarratedEnding } from '@shared/runs/narration';
 import { outcomeTones } from '../agent/FeedView';
 import { Following } from '../agent/Following';
 import { StepIcon } from '../agent/StepRow';
@@ -13,15 +14,14 @@ interface CaptionsProps {
   events: RunEvent[];
   /** What the model has said so far of its next step. */
   thinking?: string;
+  /** What goes on that no step tells. */
+  activity?: string;
   /** Stands above the goal, beside the model's name. */
   badge?: ReactNode;
 }
 
-function Ending({
-  ending: { outcome, impossible, label, answer, basis },
-}: {
-  ending: NarratedEnding;
-}): ReactNode {
+function Ending({ ending }: { ending: NarratedEnding }): ReactNode {
+  const { outcome, impossible, label, answer, basis } = ending;
   return (
     <section
       className="presented-ending"
@@ -40,11 +40,11 @@ function Ending({
 }
 
 /** The goal, the steps with their reasons, and the ending, for a live run and a replay alike. */
-export function Captions({ events, thinking, badge }: CaptionsProps): ReactNode {
-  const { goal, planner, lines, ending } = useMemo(() => narrate(events), [events]);
-  const last = events.at(-1);
-  const setback = last?.type === 'note' && last.level === 'warning' ? last.text : null;
-  const current = ending || thinking ? null : lines.at(-1);
+export function Captions({ events, thinking = '', activity, badge }: CaptionsProps): ReactNode {
+  const run = useMemo(() => present(events), [events]);
+  const { goal, lines, setback, ending } = run;
+  const thought = plainlySoFar(thinking).slice(-400);
+  const current = ending || thought ? null : lines.at(-1);
   const length = goal?.length ?? 0;
   return (
     <>
@@ -52,7 +52,7 @@ export function Captions({ events, thinking, badge }: CaptionsProps): ReactNode 
         <p className="presented-by">
           {badge}
           <Bot aria-hidden />
-          {goal === null ? 'An outside agent' : (planner ?? 'Written steps, with no model')}
+          {driverOf(run)}
         </p>
         {goal && <h1 data-length={length > 280 ? 'long' : length > 110 ? 'medium' : 'short'}>{goal}</h1>}
       </header>
@@ -67,16 +67,17 @@ export function Captions({ events, thinking, badge }: CaptionsProps): ReactNode 
                 <StepIcon step={line.step} />
                 {line.caption}
               </p>
+              {line.response && <p className="presented-response">{line.response}</p>}
               {line.problem && <p className="presented-problem">{line.problem}</p>}
             </li>
           ))}
           {setback && <li className="presented-problem">{setback}</li>}
-          {thinking !== undefined && (
-            <li aria-current={thinking ? 'step' : undefined} aria-live="off">
-              {thinking && <p className="presented-reason">{thinking.slice(-400)}</p>}
+          {activity && !ending && (
+            <li aria-current={thought ? 'step' : undefined} aria-live="off">
+              {thought && <p className="presented-reason">{thought}</p>}
               <p className="presented-caption muted">
-                <Spinner label="The model is thinking" />
-                {thinking ? 'Deciding…' : 'Looking at the screen…'}
+                <Spinner />
+                {activity}
               </p>
             </li>
           )}

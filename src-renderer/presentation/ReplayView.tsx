@@ -1,14 +1,15 @@
 import { ChevronLeft, ChevronRight, Film, Pause, Play, RotateCcw } from 'lucide-react';
 import { useEffect, useMemo, type ReactNode } from 'react';
 import { statusLabels } from '@shared/runs/timeline';
-import { saveRunVideo } from '../movie/run-movie';
+import { saveRunVideo } from '../runs/save-video';
 import { attempt, Button, IconButton } from '../ui';
+import { waitingForApproval } from '@shared/runs/audience';
 import { Captions } from './Captions';
 import { ReplayScreen } from './ReplayScreen';
 import { changeReplay, closeReplay, type Replay } from '../replay/store';
 
 const exampleOrigin =
-  'Recorded on the virtual phone. The model answered through files, and knew this app. Waits are left out.';
+  'Recorded on the virtual phone. The model answered through files, and knew this app. Waits are shortened.';
 
 function Controls({ replay: { run, scenes, position, playing, fromLive } }: { replay: Replay }): ReactNode {
   const last = scenes.length - 1;
@@ -74,16 +75,16 @@ export function ReplayView({ replay }: { replay: Replay }): ReactNode {
     <>
       <ReplayScreen runId={id} scene={scene} />
       <aside aria-label="Captions">
-        <Captions events={events} badge={<strong className="presented-badge">Replay</strong>} />
+        <Captions
+          events={events}
+          activity={scene.asking ? waitingForApproval : undefined}
+          badge={<strong className="presented-badge">Replay</strong>}
+        />
         <footer>
-          {unfinished && (
-            <p className="presented-problem">
-              {run.damage ?? `${statusLabels[status]}: the run has no ending.`}
-            </p>
-          )}
+          {unfinished && <p className="presented-problem">{statusLabels[status]}: the run has no ending.</p>}
           <Controls replay={replay} />
           <p className="presented-origin">
-            {isExample ? exampleOrigin : `Recorded ${date}. Waits are left out.`}
+            {isExample ? exampleOrigin : `Recorded ${date}. Waits are shortened.`}
           </p>
         </footer>
       </aside>

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { controlState } from '@shared/commands/control';
 import type { Size } from '@shared/geometry/spaces';
 import { boundsToView, inputToView } from '@shared/geometry/view';
+import { litBounds } from '@shared/runs/audience';
 import type { ResolvedTarget } from '@shared/steps';
 import { useFeeds } from '../agent/store';
 import { useTopic } from '../bridge';
@@ -15,19 +16,20 @@ interface SpotlightProps {
   fading?: boolean;
 }
 
-/** Dims the screen around the element that a step aims at, and marks where the finger goes. */
+/** Dims the screen around what a step aims at. Nothing is drawn on it, so that its label can be read. */
 export function Spotlight({ targets, screen, view, fading }: SpotlightProps): ReactNode {
-  const [first] = targets;
-  const points = targets.map(({ conversion }) => inputToView(conversion.input, screen, view));
+  const bounds = litBounds(targets);
+  const [from, to] = targets.map(({ conversion }) => inputToView(conversion.input, screen, view));
   return (
     <div className="presented-spotlight" data-fading={fading} data-testid="spotlight">
-      {first?.by === 'tree' && first.node && <div style={boundsToView(first.node.bounds, screen, view)} />}
-      <svg aria-hidden>
-        <polyline points={points.map(({ x, y }) => `${x},${y}`).join(' ')} />
-        {points.map(({ x, y }, index) => (
-          <circle key={index} cx={x} cy={y} r={16} />
-        ))}
-      </svg>
+      {bounds && <div style={boundsToView(bounds, screen, view)} />}
+      {!bounds && from && !to && <div data-point style={{ left: from.x, top: from.y }} />}
+      {from && to && (
+        <svg aria-hidden>
+          <line x1={from.x} y1={from.y} x2={to.x} y2={to.y} />
+          <circle cx={to.x} cy={to.y} r={16} />
+        </svg>
+      )}
     </div>
   );
 }
@@ -40,8 +42,9 @@ export function LiveSpotlight({ geometry, view }: StageLayerProps): ReactNode {
   const aim = feed?.end ? undefined : feed?.events.findLast((event) => event.type === 'step-target');
   if (!presenting || !aim) return null;
   const waiting = planned.find(({ stepId }) => stepId === aim.stepId);
-  // The operator has dragged the marker off the element.
-  if (waiting?.bounds === null && aim.targets[0]?.by === 'tree') return null;
+  const aimed = aim.targets.map(({ conversion: { input } }) => [input.x, input.y]);
+  // The operator has dragged the marker, which then shows in place of the light.
+  if (waiting && waiting.points.join() !== aimed.join()) return null;
   return (
     <Spotlight key={aim.stepId} targets={aim.targets} screen={geometry.input} view={view} fading={!waiting} />
   );

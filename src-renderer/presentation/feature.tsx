@@ -5,6 +5,7 @@ import type { Feature } from '../shell/feature';
 import { useStage } from '../stage/store';
 import { IconButton } from '../ui';
 import { LiveView } from './LiveView';
+import { openReadyCheck, ReadyDialog } from './ReadyDialog';
 import { ReplayView } from './ReplayView';
 import { LiveSpotlight } from './Spotlight';
 import { leavePresentation, usePresentation } from '../replay/store';
@@ -32,4 +33,19 @@ function Presented(): ReactNode {
   );
 }
 
-export const feature: Feature = { order: 75, Presentation: Presented, PresentedLayer: LiveSpotlight };
+export const feature: Feature = {
+  order: 75,
+  Presentation: Presented,
+  PresentedLayer: LiveSpotlight,
+  Root: ReadyDialog,
+  actions: [
+    {
+      id: 'presentation.ready',
+      title: 'Ready to present…',
+      menu: 'View',
+      shortcut: 'Shift+F5',
+      keywords: 'demo check model lock notifications clean',
+      run: openReadyCheck,
+    },
+  ],
+};

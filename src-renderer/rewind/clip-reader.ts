@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { holdRunVideo } from '@shared/commands/presenting';
 import { holdClip, loadClipTree, loadFrames, releaseClip } from '@shared/commands/rewind';
 import { TapscopeError } from '@shared/errors';
 import { capLongSide } from '@shared/geometry/sizes';
@@ -49,6 +50,12 @@ export class ClipReader {
   /** A copy of the staged display's rewind buffer. */
   static async open({ incident = false } = {}): Promise<ClipReader> {
     return new ClipReader(await call(holdClip, { incident }));
+  }
+
+  /** The video that was kept of a run, if any. */
+  static async ofRun(runId: string): Promise<ClipReader | null> {
+    const clip = await call(holdRunVideo, { runId });
+    return clip && new ClipReader(clip);
   }
 
   /** Lends the frame that was on the screen at that time. Null when the clip has none. */

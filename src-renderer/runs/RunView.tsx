@@ -6,7 +6,7 @@ import type { RunSummary } from '@shared/runs/model';
 import { buildTimeline } from '@shared/runs/timeline';
 import { call } from '../bridge';
 import { showRunLog } from '../logs/store';
-import { saveRunVideo } from '../movie/run-movie';
+import { saveRunVideo } from './save-video';
 import { playRun } from '../replay/store';
 import { useFeatures } from '../shell/feature';
 import { attempt, Button, Dialog, ErrorNotice, IconButton, Notice, openMenu, Segmented } from '../ui';

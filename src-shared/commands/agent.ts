@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ErrorInfo } from '../errors';
-import type { Audit, RunOutcome, TokenUsage } from '../events';
+import type { Audit, ModelCall, RunOutcome, TokenUsage } from '../events';
 import type { Conversion } from '../geometry/spaces';
 import { isImpossible, statusLabel } from '../runs/timeline';
 import { describeStep, type StepResult, type Target } from '../steps';
@@ -246,6 +246,9 @@ export const agentSpecs: CommandSpec[] = [
 ];
 
 /** The end of a model's reasoning so far, from the moment it is asked. The whole of it is in the `model-call` event that follows. */
-export const reasoningStream = defineTopic<{ runId: string | null; callId: string; text: string }>(
-  'agent-reasoning',
-);
+export const reasoningStream = defineTopic<{
+  runId: string | null;
+  callId: string;
+  role: ModelCall['role'];
+  text: string;
+}>('agent-reasoning');

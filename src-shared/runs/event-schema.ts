@@ -166,6 +166,7 @@ export const eventBodySchema = z.discriminatedUnion('type', [
     title: z.string(),
     serial: z.string(),
     planner: z.string().nullable(),
+    follows: strings.optional(),
   }),
   object({
     type: z.literal('run-end'),

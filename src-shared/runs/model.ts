@@ -10,6 +10,8 @@ export interface RunInfo {
   title: string;
   serial: string;
   planner: string | null;
+  /** The earlier runs of its conversation, oldest first. */
+  follows?: string[];
 }
 
 export interface RunSummary extends RunInfo {

@@ -7,6 +7,7 @@ import { interfaces } from './rows/interfaces';
 import { jpeg } from './rows/jpeg';
 import { logs } from './rows/logs';
 import { overlay } from './rows/overlay';
+import { presented } from './rows/presented';
 import { memory, still } from './rows/resources';
 import { run } from './rows/run';
 import { startUp } from './rows/start-up';
@@ -25,6 +26,7 @@ const rows: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   logs,
   steps,
   run,
+  presented,
   interfaces,
   tree,
   overlay,

@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
+import { ALL_FORMATS, BufferSource, EncodedPacketSink, Input } from 'mediabunny';
 import sharp from 'sharp';
 import { act, finish, script, tapNode } from '../support/agent-script';
-import { openConsole, type OpenConsole } from '../support/console';
+import { openConsole, runCommand, type OpenConsole } from '../support/console';
 import { startModelEndpoint, type ModelEndpoint, type SeenRequest } from '../support/model-endpoint';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 import { readTree } from '../../src-shared/commands/inspector';
@@ -236,6 +238,56 @@ test('the name field offers the server’s own models', async () => {
   await page.keyboard.press('Escape');
 });
 
+test('a checked and clean start, a dropped model and a task that cannot be done are told in plain words', async () => {
+  const { page } = opened;
+  const captions = page.getByRole('complementary', { name: 'Captions' });
+  const popUps = async () =>
+    (await phone.shell('settings get global heads_up_notifications_enabled')).stdout.trim();
+  const before = await popUps();
+  await setUpModel();
+  await phone.open('CatalogActivity');
+  await phone.shell('input keyevent KEYCODE_SLEEP');
+  model.play([{ status: 401, body: { error: { message: 'Wrong key' } } }]);
+  await runCommand(page, 'Ready to present');
+  const dialog = page.getByRole('dialog', { name: 'Ready to present' });
+  const row = (name: string) =>
+    dialog.getByRole('listitem').filter({ has: page.getByText(name, { exact: true }) });
+  await expect(row('Model')).toHaveAttribute('data-state', 'blocked');
+  await expect(row('Lock')).toHaveAttribute('data-state', 'blocked');
+  await expect(dialog.getByRole('button', { name: /^Start/ })).toBeDisabled();
+  await page.screenshot({ path: test.info().outputPath('not-ready.png') });
+  model.play(['OK']);
+  await dialog.getByRole('button', { name: 'Wake' }).click();
+  await expect(row('Tree')).toHaveAttribute('data-state', 'ready');
+  await expect(row('Model')).toContainText('scripted answered');
+  await dialog.getByRole('button', { name: 'Start clean' }).click();
+  await expect(captions.getByRole('heading')).toHaveText('What should the phone do?');
+  await expect.poll(async () => (await phone.state()).activity).toBe('Launcher');
+  expect(await popUps()).toBe('0');
+
+  model.play([{ status: 500, body: {} }]);
+  await captions.getByRole('textbox', { name: 'Prompt' }).fill('Book a ride');
+  await page.keyboard.press('Enter');
+  await expect(captions.getByRole('heading')).toHaveText('Book a ride');
+  const retry = captions.getByRole('button', { name: 'Retry' });
+  await expect(retry).toBeVisible({ timeout: 60_000 });
+  await page.screenshot({ path: test.info().outputPath('retry.png') });
+  const thought = 'Nothing at [0,0][1080,2400] offers rides, so I open com.ubercab.';
+  model.play([
+    JSON.stringify({ thought, action: 'launch', args: { app: 'com.ubercab' } }),
+    act('finish', { success: false, message: 'Uber (com.ubercab) is not installed.' }),
+  ]);
+  await retry.click();
+  await expect(captions.getByRole('region', { name: 'Ending' })).toContainText(
+    /cannot be done.*Uber is not installed/i,
+  );
+  await expect(captions).toContainText('That app is not installed.');
+  await expect(captions).not.toContainText(/com\.|\[|500/);
+  await page.screenshot({ path: test.info().outputPath('impossible.png') });
+  await page.keyboard.press('Escape');
+  await expect.poll(popUps).toBe(before);
+});
+
 test('a run is presented from its prompt to its proof, shows no password, and plays back with no phone', async () => {
   const { page } = opened;
   const captions = page.getByRole('complementary', { name: 'Captions' });
@@ -289,6 +341,7 @@ test('a run is presented from its prompt to its proof, shows no password, and pl
   await expect(captions.getByRole('heading')).toContainText('with password ••••••, and tell me');
   await expect(captions).toContainText('scripted');
   await expect(page.getByTestId('spotlight')).toHaveAttribute('data-fading', 'false');
+  await expect(page.getByRole('button', { name: /Planned touch/ })).toHaveCSS('opacity', '0');
   await look('approval');
   await card.getByRole('button', { name: 'Approve' }).click();
   const ending = captions.getByRole('region', { name: 'Ending' });
@@ -307,6 +360,19 @@ test('a run is presented from its prompt to its proof, shows no password, and pl
   await expect(ending).toContainText('Done, unverified');
   expect(model.requests[0]?.text).toMatch(/Asked: Sign in.*will be lost.*Goal: And what else/s);
 
+  const out = test.info().outputPath('run.mp4');
+  await opened.answerDialogs(out);
+  await captions.getByRole('button', { name: 'Save as MP4' }).click();
+  await expect(page.getByText(/Saved .*run\.mp4/)).toBeVisible({ timeout: 120_000 });
+  const input = new Input({ source: new BufferSource(readFileSync(out)), formats: ALL_FORMATS });
+  const track = (await input.getPrimaryVideoTrack())!;
+  expect([track.displayWidth, track.displayHeight]).toEqual([1920, 1080]);
+  const times = [];
+  for await (const { timestamp } of new EncodedPacketSink(track).packets()) times.push(timestamp);
+  // The follow-up alone takes 6 s, and stills never come three in 0.3 s.
+  expect(times.at(-1)).toBeGreaterThan(25);
+  expect(times.filter((time, index) => times[index + 2]! - time < 0.3).length).toBeGreaterThan(2);
+
   await box.fill('My PIN is 482913 if it asks');
   await captions.getByRole('button', { name: 'Make it a variable' }).click();
   await expect(box).toHaveValue('My PIN is ${PIN} if it asks');
@@ -316,13 +382,13 @@ test('a run is presented from its prompt to its proof, shows no password, and pl
   await page.screenshot({ path: test.info().outputPath('pane.png') });
   await pane().getByRole('button', { name: 'Replay' }).first().click();
   await expect(captions.getByText('Replay', { exact: true })).toBeVisible();
-  await captions.getByRole('slider').fill('4');
+  await captions.getByRole('slider').fill('5');
   await expect(captions.locator('[aria-current]')).toHaveText(
     'The account page is where one signs out.Tap “Account”',
   );
   await expect(page.getByRole('main', { name: 'Stored screen' }).getByRole('img')).toBeVisible();
   await look('replay');
-  await captions.getByRole('slider').fill('9');
+  await captions.getByRole('slider').fill('11');
   await captions.getByRole('button', { name: 'Play', exact: true }).click();
   await expect(ending).toContainText('Passed');
   await page.keyboard.press('Escape');

@@ -1,9 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { ALL_FORMATS, BufferSource, Input } from 'mediabunny';
 import { openConsole } from '../support/console';
-import { temporaryFolder } from '../support/environment';
 
 test('the first screen plays a whole run with no phone and no key, and saves it as an MP4', async () => {
   const desk = await openConsole({ size: { width: 1280, height: 720 } });
@@ -13,11 +11,12 @@ test('the first screen plays a whole run with no phone and no key, and saves it 
   try {
     await watch();
     await expect(captions).toContainText(/Replay.*Claude.*cheapest lamp.*Recorded on the virtual phone/);
-    await captions.getByRole('slider').fill('8');
+    await captions.getByRole('slider').fill('9');
     await expect(captions.locator('[aria-current]')).toContainText(
       /is the cheapest.*Tap “Add” beside “Alpine Lamp”/,
     );
     await expect(page.getByTestId('spotlight').locator('div')).toBeVisible();
+    await expect(captions).not.toContainText('${');
     await page.screenshot({ path: test.info().outputPath('step.png') });
     await captions.getByRole('slider').press('End');
     await expect(captions.getByRole('region', { name: 'Ending' })).toContainText(
@@ -26,7 +25,7 @@ test('the first screen plays a whole run with no phone and no key, and saves it 
     await page.emulateMedia({ colorScheme: 'dark' });
     await page.screenshot({ path: test.info().outputPath('ending.png') });
 
-    const out = join(temporaryFolder(), 'example.mp4');
+    const out = test.info().outputPath('example.mp4');
     await desk.answerDialogs(out);
     await captions.getByRole('button', { name: 'Save as MP4' }).click();
     await expect(page.getByText(/example\.mp4/)).toBeVisible({ timeout: 120_000 });

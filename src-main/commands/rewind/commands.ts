@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { holdRunVideo } from '@shared/commands/presenting';
 import { holdClip, keepRewind, loadClipTree, loadFrames, releaseClip } from '@shared/commands/rewind';
 import { TapscopeError } from '@shared/errors';
 import { qualityPresets } from '@shared/video';
@@ -6,6 +7,7 @@ import { type Command, implement } from '../command';
 import type { Services } from '../services';
 import { createBugCommands } from './bugs';
 import { Rewinds } from './rewinds';
+import { RunVideos } from './run-videos';
 
 function found<Value>(value: Value | undefined, what: string): Value {
   if (value === undefined) throw new TapscopeError('not-found', `The clip has no such ${what}.`);
@@ -14,6 +16,7 @@ function found<Value>(value: Value | undefined, what: string): Value {
 
 export function createRewindCommands(services: Services): Command[] {
   const rewinds = new Rewinds(services);
+  const runVideos = new RunVideos(services, rewinds);
   return [
     implement(keepRewind, async ({ quality }, context) => {
       const phone = await context.phone();
@@ -29,6 +32,11 @@ export function createRewindCommands(services: Services): Command[] {
       throw new TapscopeError('no-device', 'No phone is shown.', {
         cure: 'Choose one in the device list.',
       });
+    }),
+
+    implement(holdRunVideo, async ({ runId }) => {
+      const held = await runVideos.read(runId);
+      return held && rewinds.keep(held).clip;
     }),
 
     implement(releaseClip, ({ clipId }) => rewinds.release(clipId)),

@@ -42,10 +42,8 @@ export class Rewinds {
 
   constructor({ bus, control, onClose }: Services) {
     this.#bus = bus;
-    bus.subscribe(foreignTouches, ({ touch, ...display }) =>
-      this.#find(display)?.addStep(foreignStep(touch)),
-    );
-    bus.subscribe(foreignTrees, ({ tree, ...display }) => this.#find(display)?.addTree(tree));
+    bus.subscribe(foreignTouches, ({ touch, ...display }) => this.find(display)?.addStep(foreignStep(touch)));
+    bus.subscribe(foreignTrees, ({ tree, ...display }) => this.find(display)?.addTree(tree));
     bus.subscribe(logBatches, (batch) => {
       for (const rewind of this.#rewinds.values()) if (rewind.serial === batch.serial) rewind.addLog(batch);
     });
@@ -59,7 +57,7 @@ export class Rewinds {
 
   of({ serial, displayId }: Display): Rewind {
     const rewind =
-      this.#find({ serial, displayId }) ??
+      this.find({ serial, displayId }) ??
       new Rewind({ serial, displayId }, (marks) =>
         this.#bus.publish(rewindMarks, { serial, displayId, marks }),
       );
@@ -75,7 +73,10 @@ export class Rewinds {
     const isRecent = now.clip.marks.some(
       ({ kind, at }) => kind === 'incident' && now.clip.to - at < recentIncidentMs,
     );
-    const held = past && !isRecent ? past : now;
+    return this.keep(past && !isRecent ? past : now);
+  }
+
+  keep(held: HeldClip): HeldClip {
     this.#held.set(held.clip.id, held);
     for (const id of [...this.#held.keys()].slice(0, -maxHeldClips)) this.release(id);
     return held;
@@ -98,7 +99,7 @@ export class Rewinds {
     this.#held.delete(clipId);
   }
 
-  #find({ serial, displayId }: Display): Rewind | undefined {
+  find({ serial, displayId }: Display): Rewind | undefined {
     return this.#rewinds.get(`${displayId} ${serial}`);
   }
 
@@ -119,7 +120,7 @@ export class Rewinds {
     const caption = (!named && stepWords({ action, args, points })) || start.caption;
     const step = { id, at, durationMs: byHand ? durationMs : Number(args.ms ?? 0), action, args, points };
     this.#lastStep = { kind: 'step', ...step, tool: null, caption, named };
-    this.#find({ serial: start.serial, displayId: start.displayId ?? 0 })?.addStep(this.#lastStep);
+    this.find({ serial: start.serial, displayId: start.displayId ?? 0 })?.addStep(this.#lastStep);
   }
 
   /** A gesture is told straight after its step is logged, with the text that the log leaves out. */
@@ -127,6 +128,6 @@ export class Rewinds {
     const step = this.#lastStep;
     if (event.type !== 'gesture' || !step || step.at !== event.result.sentAt) return;
     const typed = typedBy(event.action, event.args);
-    if (typed !== undefined) this.#find(event.phone)?.addTyped(step.id, typed);
+    if (typed !== undefined) this.find(event.phone)?.addTyped(step.id, typed);
   }
 }

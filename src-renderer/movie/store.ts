@@ -1,0 +1,28 @@
+import { create } from 'zustand';
+import { saveVideo } from '@shared/commands/runs';
+import { call } from '../bridge';
+import { readOnly } from '../shell/read-only';
+import { toast } from '../ui';
+import { encodeMovie, type Movie } from './encode';
+
+const store = create<{ running: { fraction: number; controller: AbortController } | null }>(() => ({
+  running: null,
+}));
+
+export const useExport = readOnly(store);
+
+/** Writes an MP4, with a dialog that shows the progress and can cancel it. */
+export async function saveMovie(movie: Movie, out: string): Promise<void> {
+  const controller = new AbortController();
+  const onProgress = (fraction: number): void => store.setState({ running: { fraction, controller } });
+  onProgress(0);
+  try {
+    await call(saveVideo, {
+      out,
+      bytes: await encodeMovie(movie, { signal: controller.signal, onProgress }),
+    });
+  } finally {
+    store.setState({ running: null });
+  }
+  toast(`Saved ${out}`);
+}

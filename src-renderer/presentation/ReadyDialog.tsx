@@ -1,0 +1,116 @@
+import { CircleAlert, CircleCheck, TriangleAlert } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { create } from 'zustand';
+import { wakeDevice } from '@shared/commands/devices';
+import { testModel } from '@shared/commands/models';
+import { checkPhoneReady, endPresenting, type Readiness, startClean } from '@shared/commands/presenting';
+import { toErrorInfo } from '@shared/errors';
+import { formatDuration } from '@shared/runs/timeline';
+import { focusPrompt } from '../agent/PromptBox';
+import { clearFeeds, setDraft } from '../agent/store';
+import { call } from '../bridge';
+import { openSettings, setPresenting, useWorkspace } from '../shell/workspace';
+import { attempt, Button, cureInWindow, Dialog, Spinner } from '../ui';
+
+const names = { model: 'Model', lock: 'Lock', tree: 'Tree', notifications: 'Notifications' };
+const icons = { ready: CircleCheck, warning: TriangleAlert, blocked: CircleAlert };
+
+type Found = Partial<Record<keyof typeof names, Readiness>>;
+
+const store = create<{ open: boolean }>(() => ({ open: false }));
+const close = (): void => store.setState({ open: false });
+
+export function openReadyCheck(): void {
+  store.setState({ open: true });
+}
+
+function blocked(error: unknown): Readiness {
+  const info = toErrorInfo(error);
+  return { state: 'blocked', text: `${info.message} ${cureInWindow(info)}` };
+}
+
+async function checkModel(signal: AbortSignal): Promise<Readiness> {
+  const { model, latencyMs, sawPicture } = await call(testModel, {}, { signal });
+  const answered = `${model} answered in ${formatDuration(latencyMs)}`;
+  return sawPicture
+    ? { state: 'ready', text: `${answered}, and sees pictures.` }
+    : { state: 'warning', text: `${answered}, but may not see pictures.` };
+}
+
+async function start(device: string): Promise<void> {
+  await call(startClean, {}, { device });
+  clearFeeds();
+  setDraft('');
+  close();
+  setPresenting(true);
+  requestAnimationFrame(focusPrompt);
+  const stop = useWorkspace.subscribe(({ presentation }) => {
+    if (presentation) return;
+    stop();
+    attempt(() => call(endPresenting, {}, { device }));
+  });
+}
+
+function Checks(): ReactNode {
+  const device = useWorkspace((workspace) => workspace.device);
+  const [found, setFound] = useState<Found>({});
+  const [round, setRound] = useState(0);
+  useEffect(() => {
+    const leaving = new AbortController();
+    const { signal } = leaving;
+    const add = (more: Found): unknown => signal.aborted || setFound((old) => ({ ...old, ...more }));
+    void checkModel(signal)
+      .catch(blocked)
+      .then((model) => add({ model }));
+    call(checkPhoneReady, {}, { signal }).then(add, (error: unknown) => {
+      const unknown: Readiness = { state: 'blocked', text: 'Not checked.' };
+      add({ lock: blocked(error), tree: unknown, notifications: unknown });
+    });
+    return () => leaving.abort();
+  }, [device, round]);
+  const again = (): void => {
+    setFound({});
+    setRound(round + 1);
+  };
+  const setUpModel = (): void => {
+    close();
+    openSettings('models');
+  };
+  const cures: Partial<Record<string, ReactNode>> = {
+    model: <Button onClick={setUpModel}>Models</Button>,
+    lock: device && <Button onClick={() => attempt(() => call(wakeDevice, {}).then(again))}>Wake</Button>,
+  };
+  return (
+    <Dialog title="Ready to present" onClose={close}>
+      <ul className="presented-checks" aria-live="polite">
+        {Object.entries(names).map(([key, name]) => {
+          const { state, text = 'Checking…' } = found[key as keyof Found] ?? {};
+          const Icon = state && icons[state];
+          return (
+            <li key={key} data-state={state}>
+              {Icon ? <Icon size={16} aria-label={state} /> : <Spinner size={16} />}
+              <strong>{name}</strong>
+              <span>{text}</span>
+              {state === 'blocked' && cures[key]}
+            </li>
+          );
+        })}
+      </ul>
+      <div className="row">
+        <p className="hint grow">Starting goes to the home screen, with a new conversation.</p>
+        <Button onClick={again}>Check again</Button>
+        <Button
+          variant="primary"
+          disabled={found.lock?.state !== 'ready'}
+          onClick={() => device && attempt(() => start(device))}
+        >
+          {found.model?.state === 'blocked' ? 'Start anyway' : 'Start clean'}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+export function ReadyDialog(): ReactNode {
+  return store((state) => state.open) && <Checks />;
+}

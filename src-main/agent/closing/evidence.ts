@@ -58,9 +58,12 @@ export class Evidence {
     return this.#toasts.some((toast) => toast.toLowerCase().includes(text.toLowerCase()));
   }
 
-  /** The words of the last screens, oldest first. */
+  /** The words of the last screens, oldest first. They are cut between labels, since half a secret is not masked. */
   get latest(): string[] {
-    return this.#screens.slice(-latest.screens).map((labels) => shorten(labels.join(' | '), latest.length));
+    return this.#screens.slice(-latest.screens).map((labels) => {
+      let length = 0;
+      return labels.filter((label) => (length += label.length) <= latest.length).join(' | ');
+    });
   }
 
   /** What the last screen cannot show of a claim: inputs, toasts, and where its numbers and names were seen before. */

@@ -8,6 +8,7 @@ import { runEvents } from '@shared/events';
 import { agentSettings } from '@shared/settings/agent';
 import { act as reply, finish, script, tapNode } from '../agent/support';
 import { textsIn } from '../runs/support';
+import { lookSays } from '../../support/model-endpoint';
 import { afterShift, beforeShift, button, screenOf, stepRig } from './support';
 
 const rig = stepRig();
@@ -139,7 +140,7 @@ describe('the plan cache', () => {
     for (let round = 0; round < 2; round++) {
       await rig.phone.reset();
       await rig.stage(rating);
-      expect(await rig.run(replies, { prompt: 'Give five stars', cache: true })).toMatchObject({
+      expect(await rig.run(replies, { prompt: 'Give five stars', cache: true }, { look: [lookSays('yes')] })).toMatchObject({
         outcome: 'passed',
         cachedSteps: 0,
       });

@@ -7,6 +7,7 @@ import { captionOf, descendantsOf, isEditable, tapOwner } from '@shared/tree/nod
 import { bestSelector } from '@shared/tree/rank-selectors';
 import { describeSelector } from '@shared/tree/selector';
 import type { ExecutedStep } from './audit';
+import { earnedChecks } from './closing/earned';
 import type { CachedPlan, CachedStep } from './plan-cache';
 import type { PromptSession } from './session';
 
@@ -110,6 +111,16 @@ function mismatchOf({ screen, targets }: CachedStep, observation: Observation): 
     if (now !== look) return `${describeSelector(selector)} was "${look}", and is "${now}".`;
   }
   return null;
+}
+
+/** A stored check is also of the screen that it was made on, so it is earned if the replay's last input led there. */
+export async function replayProves(session: PromptSession): Promise<boolean> {
+  const { steps } = session;
+  const [start, before, end] = [steps[0], steps.findLast(({ result }) => result.sent), steps.at(-1)].map(
+    (step) => step?.observation && screenOf(step.observation),
+  );
+  const ledThere = start && before && end && end !== start && end !== before;
+  return Boolean(ledThere && steps.at(-1)?.result.verified) || (await earnedChecks(session)).length > 0;
 }
 
 /** Resolves to whether every step fitted the screen and worked. */

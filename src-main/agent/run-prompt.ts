@@ -5,10 +5,9 @@ import { runLiterally } from './literal/planner';
 import type { ModelCalls } from './model-calls';
 import type { ModelConfig } from './models/config';
 import { PlanCache } from './plan-cache';
-import { asksForAnswer, planOf, replayPlan, withoutAnswer } from './plan-replay';
+import { asksForAnswer, planOf, replayPlan, replayProves, withoutAnswer } from './plan-replay';
 import { ModelPlanner } from './planning/planner';
 import { offerCalibration } from './calibration-offer';
-import { earnedChecks } from './closing/earned';
 import { Evidence } from './closing/evidence';
 import { offerRetry } from './retry-offer';
 import { describeConversation } from './conversation';
@@ -216,7 +215,7 @@ class PromptRun {
       session.note('This prompt passed before, so its cached plan is replayed.');
       const fitted = await replayPlan(session, plan, prompt);
       this.#cachedSteps = session.steps.filter(({ result }) => result.status === 'done').length;
-      if (fitted && plan.whole && (await earnedChecks(session)).length > 0)
+      if (fitted && plan.whole && (await replayProves(session)))
         return session.done('The cached plan was replayed, and its check passed.');
     }
     const ending = await this.#plan();

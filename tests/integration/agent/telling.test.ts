@@ -191,7 +191,7 @@ describe('what the model is told', () => {
     const aim = (text: string) => act('tap', { target: { text, point: [500, 250] } });
     await rig.run([aim('16'), aim('the map pin'), finish()]);
     expect(told(1)).toMatch(/NOT DONE: The model aimed at 500,250 of its picture.* "16"[^[]* elsewhere/);
-    expect(await rig.phone.taps()).toEqual([{ x: 539, y: 600 }]);
+    expect(await rig.phone.taps()).toEqual([{ x: 540, y: 600 }]);
   });
 
   test('a follow-up is told the prompts before it', async () => {

@@ -140,7 +140,9 @@ describe('the plan cache', () => {
     for (let round = 0; round < 2; round++) {
       await rig.phone.reset();
       await rig.stage(rating);
-      expect(await rig.run(replies, { prompt: 'Give five stars', cache: true }, { look: [lookSays('yes')] })).toMatchObject({
+      expect(
+        await rig.run(replies, { prompt: 'Give five stars', cache: true }, { look: [lookSays('yes')] }),
+      ).toMatchObject({
         outcome: 'passed',
         cachedSteps: 0,
       });

@@ -5,7 +5,7 @@ import type { Observation } from '@shared/observation';
 import { frame, type Asker } from '../questions';
 import { readObject } from '../replies/json';
 import { malformed } from '../replies/proposal';
-import { describeScreen, shorten, treeProblem } from '../screen-text';
+import { describeScreen, shorten } from '../screen-text';
 
 export type ClosingLook = Pick<EventOf<'closing-look'>, 'answer' | 'reason' | 'earned'>;
 type Finding = Omit<ClosingLook, 'earned'>;
@@ -49,7 +49,7 @@ export async function takeClosingLook(
     `Claim: ${JSON.stringify(claim)}`,
   ];
   const question = await frame(judge, 'closing', [screen], text.filter(Boolean).join('\n'), {
-    prepare: treeProblem(screen.tree) ? 'prepare' : 'prepareOverview',
+    prepare: 'prepareOverview',
     // It names no element, so it needs no numbers.
     describe: (seen) => describeScreen(seen).replace(/^\[\d+\] /gm, ''),
   });

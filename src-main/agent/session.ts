@@ -138,6 +138,7 @@ export class PromptSession {
     if (found?.outcome !== 'match' || !isExact(found, target)) return failed;
     this.note(`No app is called ${JSON.stringify(app)}, so that label is tapped on the screen.`);
     const args = { target, ...(check !== undefined && { check }) };
+    this.needs.events.emit({ type: 'recovered', stepIds: [failed.stepId] });
     return this.perform({
       action: 'tap',
       args,

@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { describeScreen } from '@main/agent/screen-text';
 import { assert, input, scrollUntil, tap } from '@shared/commands/actions';
@@ -102,6 +104,8 @@ steps:
     .toMatch(/WebRequest .*404[^]*WebConsole Uncaught \(in promise\) SyntaxError/);
   following.abort();
   await followed;
+  // The flow's own file has the password.
+  rmSync(join(rig.host.home, 'flow.yaml'));
   const stored = filesIn(rig.host.home);
   expect(stored).toMatch(failed);
   for (const secret of ['tok-4471', 'analytical-1843'])

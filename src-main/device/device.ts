@@ -6,7 +6,7 @@ import type { Rotation } from '@shared/geometry/spaces';
 import type { Settings } from '@shared/settings/section';
 import type { Unsubscribe } from '@shared/topics';
 import { DeviceMemory } from './device-memory';
-import { ChangedSettings } from './settings/changed-settings';
+import { ChangedSettings, type SettingsChanger } from './settings/changed-settings';
 import { StayAwake } from './settings/stay-awake';
 import { DeviceSources } from './tree/device-sources';
 
@@ -38,23 +38,23 @@ export class Device {
   }
 
   /** Turns a display and holds it there, whatever the sensor says. */
-  async turn(rotation: Rotation, displayId = 0): Promise<void> {
+  async turn(rotation: Rotation, displayId = 0, changes: SettingsChanger = this.changes): Promise<void> {
     try {
-      if (displayId === 0) return await this.#turnBySettings(rotation);
+      if (displayId === 0) return await this.#turnBySettings(rotation, changes);
     } catch (error) {
-      if (toErrorInfo(error).code === 'refused' && (await this.#turnByLock(rotation, 0))) return;
+      if (toErrorInfo(error).code === 'refused' && (await this.#turnByLock(rotation, 0, changes))) return;
       throw error;
     }
-    if (!(await this.#turnByLock(rotation, displayId)))
+    if (!(await this.#turnByLock(rotation, displayId, changes)))
       throw new TapscopeError('refused', `This Android has no command that turns display ${displayId}.`);
   }
 
   /** The window manager needs no permission to write settings. False before Android 12, which lacks the command. */
-  async #turnByLock(rotation: Rotation, displayId: number): Promise<boolean> {
+  async #turnByLock(rotation: Rotation, displayId: number, changes: SettingsChanger): Promise<boolean> {
     const read = ['wm', 'user-rotation', '-d', String(displayId)];
     const before = (await this.adb.run(read)).stdout.trim();
     if (!/^(free|lock [0-3])$/.test(before)) return false;
-    await this.changes.change({
+    await changes.change({
       id: `rotation-lock/${displayId}`,
       label: displayId === 0 ? 'Rotation' : `Rotation of display ${displayId}`,
       before,
@@ -66,10 +66,10 @@ export class Device {
     return true;
   }
 
-  async #turnBySettings(rotation: Rotation): Promise<void> {
+  async #turnBySettings(rotation: Rotation, changes: SettingsChanger): Promise<void> {
     // In this order, or the screen would first jump to the rotation that was last locked.
-    await this.changes.put('system', 'user_rotation', String(rotation), 'Rotation');
-    await this.changes.put('system', 'accelerometer_rotation', '0', 'Auto-rotate');
+    await changes.put('system', 'user_rotation', String(rotation), 'Rotation');
+    await changes.put('system', 'accelerometer_rotation', '0', 'Auto-rotate');
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,5 @@
 import { createAccessibilityCommands } from '@main/commands/accessibility';
+import { createVariantCommands } from '@main/commands/variants';
 import { createActionCommands } from '@main/commands/actions';
 import { createClipboardCommands } from '@main/commands/clipboard';
 import { createAgentCommands } from '@main/commands/agent';
@@ -115,6 +116,7 @@ export function createHost({
   table.add(createDeviceCommands(services));
   table.add(createInspectorCommands(services));
   table.add(createAccessibilityCommands(services));
+  table.add(createVariantCommands(services));
   table.add(createActionCommands(services));
   table.add(createAgentCommands(services));
   table.add(createManualCommands(services));

@@ -36,6 +36,8 @@ export interface Caller {
   step?: StepOptions;
   /** Tells the step that this call is a part of that input has left. */
   onSent?: () => void;
+  /** Each `capture` step of a flow waits for this. */
+  onCapture?: (title: string | undefined, context: CommandContext) => Promise<void>;
   /** Tells the caller how far the call is. The command line prints it on standard error. */
   progress?: (text: string, fraction?: number) => void;
 }

@@ -14,6 +14,8 @@ export interface Conditions {
   composesText: boolean;
   clipboardOverlay: string | null;
   fontScale: number;
+  /** The language of each app that has its own, by package. */
+  languages: Record<string, string>;
   showsTouches: boolean;
   showsPointer: boolean;
   habits: Habits;
@@ -27,6 +29,7 @@ export const NORMAL_CONDITIONS: Conditions = {
   composesText: false,
   clipboardOverlay: null,
   fontScale: 1,
+  languages: {},
   showsTouches: false,
   showsPointer: false,
   habits: createPace('quick').habits,

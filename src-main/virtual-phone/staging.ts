@@ -57,6 +57,10 @@ export interface StagedElement {
   stars?: number;
   /** Leaves it out of the tree, as on a canvas, or out of the picture. */
   only?: 'picture' | 'tree';
+  /** Its text is sized in dp, and so ignores the font scale. */
+  fixedText?: boolean;
+  /** What differs under `dark`, `landscape` or a language such as `fr`, as with Android's resources. Null leaves it out. */
+  under?: Record<string, StagedElement | null>;
   onClick?: StagedEffect;
   /** A `ProgressBar` among them spins, and keeps a dump waiting. */
   children?: StagedElement[];

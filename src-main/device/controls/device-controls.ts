@@ -4,7 +4,7 @@ import { shellLine } from '@main/adb/shell';
 import { logged } from '@main/support/debug-log';
 import { controlLabels, type ControlName, type ControlState } from '@shared/commands/controls';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
-import type { ChangedSettings } from '../settings/changed-settings';
+import type { SettingsChanger } from '../settings/changed-settings';
 import { type Ask, controls } from './controls';
 import { mockLocation } from './mock-location';
 
@@ -12,7 +12,7 @@ import { mockLocation } from './mock-location';
 export interface ControlTarget {
   adb: AdbLink;
   displayId: number;
-  changes: ChangedSettings;
+  changes: SettingsChanger;
   /** The change outlasts this process. */
   keep: boolean;
   signal: AbortSignal;

@@ -17,6 +17,14 @@ export interface SettingChange extends Omit<ChangedSetting, 'keep'> {
   keep?: boolean;
 }
 
+/** What makes changes, lists them and puts them back. */
+export type SettingsChanger = Pick<ChangedSettings, 'put' | 'change' | 'list' | 'settled'> & {
+  restore(): Promise<void>;
+};
+
+/** Ends the id of a change that lies over any other of the same setting. */
+const TEMPORARY = '#temporary';
+
 /** Runs work while nothing of ours holds UiAutomation. */
 export type WithoutUiAutomation = (work: () => Promise<void>) => Promise<void>;
 
@@ -75,9 +83,9 @@ export class ChangedSettings {
     name: string,
     value: string,
     label: string,
-    { keep }: { keep?: boolean } = {},
+    { keep, suffix = '' }: { keep?: boolean; suffix?: string } = {},
   ): Promise<void> {
-    const id = `${namespace}/${name}`;
+    const id = `${namespace}/${name}${suffix}`;
     const read = ['settings', 'get', namespace, name];
     const set = (to: string): string[][] => [
       to === 'null' ? ['settings', 'delete', namespace, name] : ['settings', 'put', namespace, name, to],
@@ -94,6 +102,21 @@ export class ChangedSettings {
   /** The first old value of an id is the one that comes back. */
   change(change: SettingChange): Promise<void> {
     return this.#inOrder(() => this.#protecting(change.id, () => this.#change(change)));
+  }
+
+  /** Changes with records of their own, so that what comes back is the present value, even if Tapscope set it. */
+  temporary(): SettingsChanger {
+    const isTemporary = ({ id }: { id: string }): boolean => id.endsWith(TEMPORARY);
+    return {
+      put: (namespace, name, value, label) => this.put(namespace, name, value, label, { suffix: TEMPORARY }),
+      change: (change) => this.change({ ...change, id: change.id + TEMPORARY }),
+      list: () =>
+        this.list()
+          .filter(isTemporary)
+          .map((change) => ({ ...change, id: change.id.replace(TEMPORARY, '') })),
+      settled: () => this.settled(),
+      restore: () => this.#restoreWhere(isTemporary),
+    };
   }
 
   /** Puts one setting back, or all. What cannot be put back now is tried again at the next connection. */
@@ -192,7 +215,7 @@ export class ChangedSettings {
    * `restoreRotationStateLocked` in AOSP's core/java/android/app/UiAutomationConnection.java.
    */
   #protecting(id: string, work: () => Promise<void>): Promise<void> {
-    return ROTATION_SETTINGS.has(id) ? this.#withoutUiAutomation(work) : work();
+    return ROTATION_SETTINGS.has(id.replace(TEMPORARY, '')) ? this.#withoutUiAutomation(work) : work();
   }
 
   async #run(words: string[], label: string): Promise<string> {

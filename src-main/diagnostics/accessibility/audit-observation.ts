@@ -21,7 +21,7 @@ export async function screenToAudit(phone: Phone, signal: AbortSignal): Promise<
   return hasMoved ? { ...observation, picture: null } : observation;
 }
 
-async function pixelsOf({ picture, geometry: { input } }: Observation): Promise<ScreenPixels | null> {
+export async function pixelsOf({ picture, geometry: { input } }: Observation): Promise<ScreenPixels | null> {
   if (!picture || picture.blank || picture.size.width < input.width * SMALLEST_PICTURE) return null;
   const sharp = await loadSharp();
   const data = await sharp(picture.bytes)
@@ -37,6 +37,7 @@ async function pixelsOf({ picture, geometry: { input } }: Observation): Promise<
 export async function auditObservation(
   observation: Observation,
   accepted: ReadonlySet<string>,
+  decoded?: ScreenPixels | null,
 ): Promise<AuditedScreen> {
   const { tree, geometry } = observation;
   if (!tree || tree.status === 'failed' || tree.status === 'empty') {
@@ -45,5 +46,6 @@ export async function auditObservation(
       `Accessibility cannot be checked without the screen’s tree. ${tree?.reason ?? 'Give a tree beside the picture.'}`,
     );
   }
-  return { ...auditScreen(tree, geometry, await pixelsOf(observation), accepted), observation };
+  const pixels = decoded === undefined ? await pixelsOf(observation) : decoded;
+  return { ...auditScreen(tree, geometry, pixels, accepted), observation };
 }

@@ -13,7 +13,7 @@ import { clockText } from './habits';
 import { Keyboard } from './Keyboard';
 import { pressKey } from './keys';
 import { Overlays } from './Overlays';
-import { ask, device, type Dialog, scale, state, top } from './store';
+import { appLanguage, ask, device, type Dialog, scale, state, top } from './store';
 import { Button, Icon, Text, View } from './views';
 
 const ACTIVITIES: Record<Activity, () => ReactElement> = {
@@ -76,6 +76,8 @@ function SystemBars(): ReactElement {
   );
 }
 
+const isRightToLeft = (): boolean => ['ar', 'fa', 'he', 'ur'].includes(appLanguage());
+
 export function Screen(): ReactElement {
   if (device.picture) return <img src={device.picture} alt="" className={device.screenOn ? '' : 'off'} />;
   const classes = {
@@ -102,7 +104,7 @@ export function Screen(): ReactElement {
       data-app={top() === STAGED ? STAGED : appOf(top()).label}
       style={style}
     >
-      <View type="FrameLayout" className="window">
+      <View type="FrameLayout" className="window" style={{ direction: isRightToLeft() ? 'rtl' : 'ltr' }}>
         <View type="FrameLayout" id="android:id/content" className="content">
           {state.stack.map((name) => {
             const Content = ACTIVITIES[name];

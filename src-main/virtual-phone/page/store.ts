@@ -200,3 +200,6 @@ export function popUp(): void {
 export function toggle(id: string): void {
   state.toggles[id] = !state.toggles[id];
 }
+
+/** The language that the app in front was given, without its region. Empty when it follows the phone. */
+export const appLanguage = (): string => device.languages[component().package]?.split(/[-,]/)[0] ?? '';

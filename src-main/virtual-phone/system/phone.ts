@@ -257,6 +257,7 @@ export class Phone extends EventEmitter<{
       composesText: this.has('pinyin-keyboard'),
       clipboardOverlay: this.clipboardOverlay,
       fontScale: Number(settings.get('system', 'font_scale')) || 1,
+      languages: Object.fromEntries(this.packages.all().map(({ name, locales }) => [name, locales])),
       showsTouches: settings.get('system', 'show_touches') === '1',
       showsPointer: settings.get('system', 'pointer_location') === '1',
       habits: { ...pace.habits, transitions: pace.habits.transitions * animates },

@@ -48,7 +48,7 @@ export const SWITCH_SERVICES: Record<string, Tool> = {
     if (command === 'get-app-locales') return `Locales for ${name} for user 0 are [${app.locales}]\n`;
     if (command !== 'set-app-locales') throw unknown(command);
     app.locales = given.value('--locales') ?? '';
-    return 0;
+    return phone.updateScreens();
   },
   location(args, { phone }) {
     const [latitude, longitude] =

@@ -3,7 +3,7 @@ import type { CSSProperties, ReactElement } from 'react';
 import { STAGED } from '../../apps';
 import { componentOf, type StagedEffect, type StagedElement, type StagedScreen } from '../../staging';
 import { focusField } from '../editing';
-import { commit, component, openStaged, scale, state, toast, toggle, top } from '../store';
+import { appLanguage, commit, component, device, openStaged, scale, state, toast, toggle, top } from '../store';
 import { system } from '../system';
 import { Field, View, type ViewProps } from '../views';
 import { WebView } from '../web-view';
@@ -96,7 +96,7 @@ function classOf(element: StagedElement): string {
   return element.onClick || element.clickable ? 'Button' : 'TextView';
 }
 
-function styleOf({ bounds, height, colour, row, only }: StagedElement): CSSProperties {
+function styleOf({ bounds, height, colour, row, only, fixedText }: StagedElement): CSSProperties {
   const [left = 0, upper = 0, right = 0, bottom = 0] = bounds?.map((pixels) => pixels / scale()) ?? [];
   return {
     ...(height !== undefined && { height, minHeight: 0, flex: 'none' }),
@@ -108,13 +108,22 @@ function styleOf({ bounds, height, colour, row, only }: StagedElement): CSSPrope
       height: bottom - upper,
       minHeight: 0,
     }),
+    ...(fixedText && { fontSize: 16 }),
     ...(row && { flexDirection: 'row' }),
     ...(only === 'tree' && { opacity: 0 }),
     background: colour,
   };
 }
 
-function draw([key, element]: [string, StagedElement], index: number): ReactElement {
+function inConfiguration(element: StagedElement): StagedElement | null {
+  const qualifiers = [state.toggles.dark_theme && 'dark', device.width > device.height && 'landscape', appLanguage()];
+  const [, other] = Object.entries(element.under ?? {}).find(([name]) => qualifiers.includes(name)) ?? [];
+  return other === null ? null : { ...element, ...other };
+}
+
+function draw([key, described]: [string, StagedElement], index: number): ReactElement | null {
+  const element = inConfiguration(described);
+  if (!element) return null;
   const { id, text, desc, hint, enabled = true, selected, checkable, scrollable, stars, onClick } = element;
   const type = classOf(element);
   const common: ViewProps = { type, id, desc, style: styleOf(element), unlisted: element.only === 'picture' };

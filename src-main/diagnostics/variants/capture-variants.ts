@@ -1,0 +1,146 @@
+import { applyConditions } from '@main/device/controls/apply-conditions';
+import { readLanguage } from '@main/device/controls/app-settings';
+import { readControl, type ControlTarget } from '@main/device/controls/device-controls';
+import { loadSharp } from '@main/device/images';
+import type { Phone } from '@main/device/phone';
+import { exactScreen } from '@main/device/exact-screen';
+import { treesDiffer } from '@main/device/screen-changes';
+import { logged } from '@main/support/debug-log';
+import { Subject } from '@shared/accessibility/subject';
+import { describeError } from '@shared/errors';
+import type { Observation } from '@shared/observation';
+import { compareVariant, type ComparedScreen, type Expected } from '@shared/variants/compare';
+import type { Conditions, Variant } from '@shared/variants/conditions';
+import type { Shot } from '@shared/variants/model';
+import { auditObservation, pixelsOf } from '../accessibility/audit-observation';
+
+export interface VariantsRequest {
+  variants: Variant[];
+  ignore?: string[];
+  accepted: ReadonlySet<string>;
+  signal: AbortSignal;
+  /** Each variant waits for this. */
+  before(title: string): Promise<void>;
+  /** Told at once, so that a Stop loses none. The first comes with what another phone's can be held against. */
+  onShot(shot: Shot, first?: ComparedScreen): void;
+}
+
+interface Taken {
+  observation: Observation;
+  compared: ComparedScreen | null;
+  shot: Shot;
+}
+
+const PICTURE_SIDE = 1400;
+/** How long an app that is made anew may take to show its content again. */
+const RETURN_MS = 4000;
+
+async function take(phone: Phone, title: string, { accepted, signal }: VariantsRequest): Promise<Taken> {
+  let seen = await exactScreen(phone, signal);
+  if (seen.hasMoved) seen = await exactScreen(phone, signal);
+  const { observation, hasMoved } = seen;
+  const { tree, geometry, picture, foreground } = observation;
+  const sharp = await loadSharp();
+  const side = { width: PICTURE_SIDE, height: PICTURE_SIDE, fit: 'inside', withoutEnlargement: true } as const;
+  const [jpeg, pixels] = await Promise.all([
+    picture ? sharp(picture.bytes).resize(side).jpeg({ quality: 80 }).toBuffer() : undefined,
+    hasMoved ? null : pixelsOf(observation),
+  ]);
+  const shot: Shot = { title, status: 'first', marks: [], notes: [], size: geometry.input, accessibility: null, picture: jpeg };
+  if (!tree || tree.status === 'failed' || tree.status === 'empty')
+    return { observation, compared: null, shot: { ...shot, status: 'failed', notes: [tree?.reason ?? 'There is no tree.'] } };
+  const { findings, unknown } = await auditObservation(observation, accepted, pixels);
+  return {
+    observation,
+    compared: { subject: new Subject(tree, geometry, pixels), foreground, findings },
+    shot: { ...shot, accessibility: { findings, unknown } },
+  };
+}
+
+async function presentLanguage(target: ControlTarget, app: string): Promise<string> {
+  const own = await readLanguage(target, app);
+  if (own && own !== 'default') return own;
+  const line = 'getprop persist.sys.locale; getprop ro.product.locale';
+  return (await target.adb.runLine(line, { signal: target.signal })).stdout.trim();
+}
+
+async function expectationOf(target: ControlTarget, { font, language, rtl }: Conditions, { foreground }: Observation): Promise<Expected> {
+  const growth = font && font / Number((await readControl(target, 'font-scale')).value ?? 1);
+  if (!language || !foreground) return { growth };
+  const base = (tag: string): string | undefined => /^[a-z]+/.exec(tag)?.[0];
+  const isOther = base(language) !== base(await presentLanguage(target, foreground.package));
+  return { growth, translation: isOther && !rtl ? 'must' : 'may', mirrored: rtl && isOther };
+}
+
+async function rest(phone: Phone, signal: AbortSignal): Promise<void> {
+  phone.noteInput();
+  await phone.settle({ byTrees: true, signal });
+}
+
+async function takeUnder(
+  phone: Phone,
+  target: ControlTarget,
+  { title, conditions }: Variant,
+  first: Taken,
+  request: VariantsRequest,
+): Promise<Shot> {
+  const { signal, ignore } = request;
+  const expected = { ...(await expectationOf(target, conditions, first.observation)), ignore };
+  // What the phone shows now is what its answer is told from.
+  await phone.screen.look({ tree: 'optional', signal });
+  await applyConditions(phone, target, conditions, first.observation);
+  const notApplied = (shot: Shot, note: string): Shot => ({ ...shot, status: 'not-applied', marks: [], notes: [note] });
+  if (target.changes.list().length === 0) return notApplied({ ...first.shot, title }, 'The phone is set like this already.');
+  await rest(phone, signal);
+  const isTurned = ({ geometry: { input } }: Observation): boolean =>
+    conditions.landscape === undefined || conditions.landscape === input.width > input.height;
+  if (conditions.landscape !== undefined) await phone.screen.waitFor(isTurned, { tree: false, signal });
+
+  const judged = async (): Promise<Shot> => {
+    const { shot, compared, observation } = await take(phone, title, request);
+    if (!isTurned(observation)) return notApplied(shot, 'The app keeps its orientation.');
+    if (!compared) return shot;
+    if (!first.compared) return { ...shot, status: 'failed', notes: ['The first screen has no tree to compare with.'] };
+    return { ...shot, ...compareVariant(first.compared, compared, expected) };
+  };
+  const shot = await judged();
+  const { compared } = first;
+  if (!compared || shot.status === 'sound') return shot;
+  // An app that is made anew may still be loading, so only what lasts is reported.
+  const { tree: judgedTree } = phone.screen.latest ?? {};
+  const isBack = ({ tree, geometry, foreground }: Observation): boolean =>
+    tree !== null &&
+    compareVariant(compared, { subject: new Subject(tree, geometry, null), foreground, findings: [] }, expected).status === 'sound';
+  const isIncomplete = shot.status !== 'marked' || shot.marks.some(({ kind }) => kind === 'gone' || kind === 'not-translated');
+  const later = await phone.screen.waitFor(isBack, { timeoutMs: isIncomplete ? RETURN_MS : 0, signal });
+  return treesDiffer(judgedTree ?? null, later.tree) === false ? shot : judged();
+}
+
+/** Captures the present screen as it is and under each variant. However it ends, each setting is put back. */
+export async function captureScreenVariants(phone: Phone, request: VariantsRequest): Promise<void> {
+  const { signal } = request;
+  const { adb, displayId, device } = phone;
+  await request.before('As it is');
+  await phone.settle({ signal });
+  const first = await take(phone, 'As it is', request);
+  request.onShot(first.shot, first.compared ?? undefined);
+  for (const variant of request.variants) {
+    await request.before(variant.title);
+    const changes = device.changes.temporary();
+    try {
+      request.onShot(await takeUnder(phone, { adb, displayId, changes, keep: false, signal }, variant, first, request));
+    } catch (error) {
+      signal.throwIfAborted();
+      const notes = [describeError(error)];
+      request.onShot({ title: variant.title, status: 'failed', marks: [], notes, size: null, accessibility: null });
+    } finally {
+      // Under auto-rotate, a phone that lies flat keeps the rotation that it last had.
+      if (changes.list().some(({ id }) => id === 'system/accelerometer_rotation'))
+        await device.turn(first.observation.geometry.rotation, displayId, changes).catch(logged('turn back'));
+      const hasChanged = changes.list().length > 0;
+      await changes.restore();
+      if (hasChanged) phone.noteInput();
+    }
+    await phone.settle({ byTrees: true, signal });
+  }
+}

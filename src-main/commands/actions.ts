@@ -56,7 +56,9 @@ export function createActionCommands(services: Services): Command[] {
     implementStep(services, verbs.stopVideo, pictures.stopVideo),
     implementStep(services, verbs.read, read),
     // Every step of a run keeps its screen.
-    implementStep(services, verbs.capture, { perform: async ({ title }, { context }) => context.onCapture?.(title, context) }),
+    implementStep(services, verbs.capture, {
+      perform: async ({ title }, { context }) => context.onCapture?.(title, context),
+    }),
     implement(verbs.set, ({ value }, context) => computed(verbs.set, context, { value })),
     implement(verbs.expect, (args, context) =>
       computed(verbs.expect, context, { checks: compareValue(args) }),

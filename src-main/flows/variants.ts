@@ -45,7 +45,10 @@ async function captureOn(
 ): Promise<string | null> {
   const { serial } = phone;
   const described = await describePhone(phone, context.signal);
-  const capture = async (title: string, { signal, events }: Pick<CommandContext, 'signal' | 'events'>): Promise<void> => {
+  const capture = async (
+    title: string,
+    { signal, events }: Pick<CommandContext, 'signal' | 'events'>,
+  ): Promise<void> => {
     const masker = engine.runs.active(events.runId)?.masker;
     const mask: CapturedRow['mask'] = (value) => masker?.value(value) ?? engine.vault.hide(value);
     const twins = rows.filter(({ row }) => row.screen.replace(/ \(\d+\)$/, '') === mask(title)).length;
@@ -59,7 +62,8 @@ async function captureOn(
         context.progress(`${screen}, ${variant}, on ${serial}`);
       },
       onShot({ picture, ...shot }, first) {
-        if (captured.row.shots.push({ ...mask(shot), picture }) === 1) rows.push(Object.assign(captured, { first }));
+        if (captured.row.shots.push({ ...mask(shot), picture }) === 1)
+          rows.push(Object.assign(captured, { first }));
       },
     });
   };
@@ -74,7 +78,14 @@ async function captureOn(
     return rows.length > 0 ? null : 'The flow came to no capture step.';
   }
   const { signal, surface, events } = context;
-  const lease = engine.control.acquire({ serial, title: 'Variants', actor: 'flow', runId: null, signal, surface });
+  const lease = engine.control.acquire({
+    serial,
+    title: 'Variants',
+    actor: 'flow',
+    runId: null,
+    signal,
+    surface,
+  });
   try {
     await capture('The screen', { signal: lease.signal, events });
     return null;
@@ -83,7 +94,11 @@ async function captureOn(
   }
 }
 
-export async function makeSheet(engine: Engine, context: CommandContext, request: SheetRequest): Promise<Sheet> {
+export async function makeSheet(
+  engine: Engine,
+  context: CommandContext,
+  request: SheetRequest,
+): Promise<Sheet> {
   const lanes = await Promise.all(
     request.devices.map(async (device) => {
       const lane = { serial: device ?? '', rows: [] as CapturedRow[], problem: null as string | null };
@@ -98,13 +113,19 @@ export async function makeSheet(engine: Engine, context: CommandContext, request
       return lane;
     }),
   );
-  const screens = groupBy(lanes.flatMap(({ rows }) => rows), ({ row }) => row.screen);
+  const screens = groupBy(
+    lanes.flatMap(({ rows }) => rows),
+    ({ row }) => row.screen,
+  );
   // Each phone's variants were held against its own first, and that is held against the first phone's.
   for (const [leader, ...others] of screens.values()) {
     for (const other of others) {
       const [shot] = other.row.shots;
       if (shot && other.first && leader?.first)
-        Object.assign(shot, other.mask(compareVariant(leader.first, other.first, { ignore: request.ignore })));
+        Object.assign(
+          shot,
+          other.mask(compareVariant(leader.first, other.first, { ignore: request.ignore })),
+        );
     }
   }
   return {
@@ -125,7 +146,12 @@ const OUTCOMES: Record<Shot['status'], RunOutcome> = {
 
 export function testCasesOf({ rows, problems }: Sheet, devices: SheetRequest['devices']): TestCase[] {
   const test = (serial: string, name: string, outcome: RunOutcome, lines: string[]): TestCase => ({
-    suite: `variants on ${lastingSerial(serial, devices.find((each) => each === serial)) ?? 'the device'}`,
+    suite: `variants on ${
+      lastingSerial(
+        serial,
+        devices.find((each) => each === serial),
+      ) ?? 'the device'
+    }`,
     name,
     // A result with no run at all would count as one that never began.
     result: { ...bareResult(name, serial, outcome, lines.join('\n')), runId: '' },

@@ -10,13 +10,19 @@ function ShotCard({ shot }: { shot: Shot }): ReactNode {
   const url = useImageUrl(picture);
   const [isLarge, setLarge] = useState(false);
   const letter = size ? Math.min(size.width, size.height) / 14 : 0;
-  const tone = status === 'sound' ? 'success' : status === 'marked' ? 'danger' : isFault(shot) ? 'warning' : 'neutral';
+  const tone =
+    status === 'sound' ? 'success' : status === 'marked' ? 'danger' : isFault(shot) ? 'warning' : 'neutral';
   return (
     <article aria-label={title} data-across={size !== null && size.width > size.height} data-large={isLarge}>
       <h4>{title}</h4>
       <Badge tone={tone}>{describeStatus(shot)}</Badge>
       {url && size && (
-        <button type="button" aria-label={`Enlarge ${title}`} aria-pressed={isLarge} onClick={() => setLarge(!isLarge)}>
+        <button
+          type="button"
+          aria-label={`Enlarge ${title}`}
+          aria-pressed={isLarge}
+          onClick={() => setLarge(!isLarge)}
+        >
           <svg viewBox={`0 0 ${size.width} ${size.height}`} aria-hidden>
             <image href={url} {...size} preserveAspectRatio="none" />
             {marks.map(
@@ -24,7 +30,12 @@ function ShotCard({ shot }: { shot: Shot }): ReactNode {
                 bounds && (
                   <g key={`${kind} ${bounds.join()}`}>
                     <rect x={bounds[0]} y={bounds[1]} {...boundsSize(bounds)} />
-                    <text x={bounds[2] - letter / 5} y={bounds[1] + letter} fontSize={letter} textAnchor="end">
+                    <text
+                      x={bounds[2] - letter / 5}
+                      y={bounds[1] + letter}
+                      fontSize={letter}
+                      textAnchor="end"
+                    >
                       {index + 1}
                     </text>
                   </g>
@@ -50,7 +61,8 @@ function ShotCard({ shot }: { shot: Shot }): ReactNode {
           <summary>Accessibility: {countOf(accessibility.findings.length, 'finding')}</summary>
           {accessibility.findings.map(({ rule, node, element, message, cure, accepted }) => (
             <p key={`${rule} ${node}`}>
-              <b>{RULES[rule].title}:</b> {element}. {message} <span className="muted">{accepted ? 'Accepted.' : cure}</span>
+              <b>{RULES[rule].title}:</b> {element}. {message}{' '}
+              <span className="muted">{accepted ? 'Accepted.' : cure}</span>
             </p>
           ))}
           <p className="muted">{accessibility.unknown.length} could not be measured.</p>

@@ -5,11 +5,22 @@ import { summarizeSheet } from '@shared/variants/model';
 import { pickOpen } from '../bridge';
 import { useDevices } from '../shell/devices';
 import { useWorkspace } from '../shell/workspace';
+import { useChosenPhones } from '../together/store';
 import { attempt, Button, Dialog, EmptyState, ErrorNotice, Field, Segmented, Spinner, Toggle } from '../ui';
 import { SheetView } from './SheetView';
 import { capture, choose, save, setOpen, stopCapture, useVariants } from './store';
 
-const OFFERED = ['dark', 'light', 'font=1.3', 'font=2', 'display=0.85', 'display=1.3', 'landscape', 'portrait', 'rtl'];
+const OFFERED = [
+  'dark',
+  'light',
+  'font=1.3',
+  'font=2',
+  'display=0.85',
+  'display=1.3',
+  'landscape',
+  'portrait',
+  'rtl',
+];
 
 const SOURCES = [
   { value: 'screen', label: 'This screen' },
@@ -21,24 +32,39 @@ const toggled = (list: string[], item: string): string[] =>
 
 async function chooseSource(source: string): Promise<void> {
   const filters = [{ name: 'Flows', extensions: ['yaml', 'yml'] }];
-  const [flow = null] = source === 'flow' ? await pickOpen({ title: 'Choose a flow with capture steps', filters }) : [];
+  const [flow = null] =
+    source === 'flow' ? await pickOpen({ title: 'Choose a flow with capture steps', filters }) : [];
   choose({ flow });
 }
 
 export function VariantsDialog(): ReactNode {
   const { devices, variants, languages, ignore, flow, work, sheet, error } = useVariants();
   const shown = useWorkspace((workspace) => workspace.device);
+  const isGrid = useWorkspace((workspace) => workspace.grid);
+  const together = useChosenPhones().map(({ serial }) => serial);
+  const onStage = isGrid ? together : [shown ?? []].flat();
   const ready = useDevices().filter(({ state }) => state === 'ready');
-  const chosen = (devices ?? (shown ? [shown] : [])).filter((serial) => ready.some((each) => each.serial === serial));
+  const chosen = (devices ?? onStage).filter((serial) => ready.some((each) => each.serial === serial));
   const canStart = chosen.length > 0 && (variants.length > 0 || languages.trim() !== '');
   return (
     <Dialog title="Variants" className="variants" holdsWork onClose={() => setOpen(false)}>
       <fieldset className="stack variants-choices" aria-label="What to capture" disabled={work !== null}>
-        <Segmented label="Screens" value={flow ? 'flow' : 'screen'} options={SOURCES} onChange={(source) => attempt(() => chooseSource(source))} />
+        <Segmented
+          label="Screens"
+          value={flow ? 'flow' : 'screen'}
+          options={SOURCES}
+          onChange={(source) => attempt(() => chooseSource(source))}
+        />
         {flow && <span className="hint">{flow}</span>}
         <h3>Phones</h3>
         {ready.map(({ serial, name }) => (
-          <Toggle key={serial} label={name} hint={serial} checked={chosen.includes(serial)} onChange={() => choose({ devices: toggled(chosen, serial) })} />
+          <Toggle
+            key={serial}
+            label={name}
+            hint={serial}
+            checked={chosen.includes(serial)}
+            onChange={() => choose({ devices: toggled(chosen, serial) })}
+          />
         ))}
         <h3>Conditions</h3>
         {OFFERED.map((variant) => (
@@ -46,14 +72,24 @@ export function VariantsDialog(): ReactNode {
             key={variant}
             label={parseVariant(variant).title}
             checked={variants.includes(variant)}
-            onChange={() => choose({ variants: OFFERED.filter((each) => toggled(variants, variant).includes(each)) })}
+            onChange={() =>
+              choose({ variants: OFFERED.filter((each) => toggled(variants, variant).includes(each)) })
+            }
           />
         ))}
         <Field label="Languages">
-          <input value={languages} placeholder="de, ja, pt-BR" onChange={({ target }) => choose({ languages: target.value })} />
+          <input
+            value={languages}
+            placeholder="de, ja, pt-BR"
+            onChange={({ target }) => choose({ languages: target.value })}
+          />
         </Field>
         <Field label="Never mark">
-          <input value={ignore} placeholder="Labels or ids, with commas" onChange={({ target }) => choose({ ignore: target.value })} />
+          <input
+            value={ignore}
+            placeholder="Labels or ids, with commas"
+            onChange={({ target }) => choose({ ignore: target.value })}
+          />
         </Field>
       </fieldset>
       <div className="stack variants-sheet">
@@ -76,7 +112,8 @@ export function VariantsDialog(): ReactNode {
           <SheetView sheet={sheet} />
         ) : (
           <EmptyState icon={Images} title="One screen under every setting">
-            Each phone is set to each condition in turn, and put back. What is lost, cut or overlapped is marked.
+            Each phone is set to each condition in turn, and put back. What is lost, cut or overlapped is
+            marked.
           </EmptyState>
         )}
       </div>

@@ -7,7 +7,7 @@ import { readOnly } from '../shell/read-only';
 import { toast } from '../ui';
 
 export interface Choices {
-  /** Null for the phone on the stage. */
+  /** Null for the phones on the stage. */
   devices: string[] | null;
   variants: string[];
   languages: string;

@@ -30,7 +30,8 @@ function formatSheet(sheet: VariantsResult): string {
 
 export const captureVariants = defineCommand<VariantsResult>()({
   name: 'variants',
-  description: 'Capture the screen, or each capture of a flow, in dark mode, large fonts and more, and mark what breaks',
+  description:
+    'Capture the screen, or each capture of a flow, in dark mode, large fonts and more, and mark what breaks',
   args: z.strictObject({
     flow: word.optional().describe('A flow with capture steps; the present screen when absent'),
     devices: z.array(word).default([]),

@@ -8,7 +8,14 @@ import type { UiNode } from '../tree/model';
 import { captionOf, isEditable, isInside, isReadable, shortClass, shortId } from '../tree/nodes';
 import { placementOf } from '../tree/placement';
 import { area, sameBounds } from '../tree/rectangles';
-import { newlyOverlapped, whyClipped, whyMissing, whyUnseen, type Fault, type PairedScreens } from './layout-marks';
+import {
+  newlyOverlapped,
+  whyClipped,
+  whyMissing,
+  whyUnseen,
+  type Fault,
+  type PairedScreens,
+} from './layout-marks';
 import type { Comparison, Mark } from './model';
 import { pairElements } from './pairing';
 
@@ -46,7 +53,12 @@ function isTranslatable(node: UiNode): boolean {
   return /\p{Ll}{3}|\p{Lu}{4}|\p{Lo}{2}/u.test(node.text.replace(/\S*(@|:\/\/|\w\.\w)\S*/g, ''));
 }
 
-function textFaults({ first, variant, scale }: PairedScreens, was: UiNode, node: UiNode, growth: number): Fault[] {
+function textFaults(
+  { first, variant, scale }: PairedScreens,
+  was: UiNode,
+  node: UiNode,
+  growth: number,
+): Fault[] {
   if (!isReadable(node.text)) return [];
   const hasEllipsis = ({ text }: UiNode): boolean => /(…|\.\.\.)$/.test(text);
   if (hasEllipsis(node) && !hasEllipsis(was)) return [{ kind: 'cut', message: 'ends in an ellipsis.' }];
@@ -78,22 +90,37 @@ const placeOf = ({ foreground }: ComparedScreen): string =>
   foreground?.activity ?? foreground?.package ?? 'no app';
 
 /** What a variant of a screen has lost, held against the first. */
-export function compareVariant(one: ComparedScreen, other: ComparedScreen, expected: Expected = {}): Comparison {
+export function compareVariant(
+  one: ComparedScreen,
+  other: ComparedScreen,
+  expected: Expected = {},
+): Comparison {
   const { growth = 1, translation, mirrored, ignore = [] } = expected;
   const [first, variant] = [one.subject, other.subject];
   const scale = first.density && variant.density ? variant.density / first.density : 1;
   const screens = { first, variant, scale, ...pairElements(first, variant, translation !== undefined) };
   const { elements, partners } = screens;
-  const unjudged = (status: Comparison['status'], note: string): Comparison => ({ status, marks: [], notes: [note] });
-  if (elements.length === 0) return unjudged('failed', 'The first screen’s tree has no label or control to compare.');
+  const unjudged = (status: Comparison['status'], note: string): Comparison => ({
+    status,
+    marks: [],
+    notes: [note],
+  });
+  if (elements.length === 0)
+    return unjudged('failed', 'The first screen’s tree has no label or control to compare.');
   if (first.tree.status !== 'ok' || variant.tree.status !== 'ok')
     return unjudged('failed', 'A tree is not whole, so what is gone cannot be told.');
   if (one.foreground?.package !== other.foreground?.package || placeOf(one) !== placeOf(other))
-    return unjudged('changed', `It shows ${placeOf(other)} in place of ${placeOf(one)}, so it is not compared.`);
+    return unjudged(
+      'changed',
+      `It shows ${placeOf(other)} in place of ${placeOf(one)}, so it is not compared.`,
+    );
   if (screens.isChanged)
     return unjudged('changed', 'It shows other content, as when an app restarts, so it is not compared.');
   if (mirrored && !isMirrored(screens))
-    return unjudged('not-applied', 'Nothing moved to the other side. The app may lack Arabic, or supportsRtl.');
+    return unjudged(
+      'not-applied',
+      'Nothing moved to the other side. The app may lack Arabic, or supportsRtl.',
+    );
 
   const lowContrast = ({ findings }: ComparedScreen, { index }: UiNode): Finding | undefined =>
     findings.find(({ rule, node }) => rule === 'contrast' && node === index);
@@ -115,7 +142,8 @@ export function compareVariant(one: ComparedScreen, other: ComparedScreen, expec
   const marked: Array<Mark & { was: UiNode }> = [];
   let scrolledOut = 0;
   for (const was of elements) {
-    if ([captionOf(first.tree, was), was.id, shortId(was)].some((name) => name && ignore.includes(name))) continue;
+    if ([captionOf(first.tree, was), was.id, shortId(was)].some((name) => name && ignore.includes(name)))
+      continue;
     const node = partners.get(was);
     const faults = node ? faultsOf(was, node) : [whyMissing(screens, was) ?? []].flat();
     if (!node && faults.length === 0) scrolledOut++;

@@ -36,7 +36,10 @@ function frameOf({ tree, geometry }: Subject, node: UiNode): Bounds {
 }
 
 /** Null when a list has scrolled it out of view, which is no fault. */
-export function whyMissing({ first, variant, elements, partners, scale }: PairedScreens, node: UiNode): Fault | null {
+export function whyMissing(
+  { first, variant, elements, partners, scale }: PairedScreens,
+  node: UiNode,
+): Fault | null {
   const paired = elements.filter((each) => partners.has(each) && !isInside(first.tree, node, each));
   // A ScrollView says that it scrolls only once its content is too long for it.
   const list = ancestorsOf(first.tree, node).find((outer) =>
@@ -56,7 +59,9 @@ export function whyMissing({ first, variant, elements, partners, scale }: Paired
     return isBetween ? gone : null;
   }
   const isPushedOut = ([start, end]: readonly [0, 2] | readonly [1, 3]): boolean => {
-    const before = paired.findLast(({ index, bounds }) => index < node.index && bounds[end] <= node.bounds[start]);
+    const before = paired.findLast(
+      ({ index, bounds }) => index < node.index && bounds[end] <= node.bounds[start],
+    );
     const moved = before && partners.get(before);
     if (!moved) return false;
     const expectedEnd = moved.bounds[end] + (node.bounds[end] - before.bounds[end]) * scale;
@@ -83,7 +88,11 @@ function overlapShare(screen: Subject, a: UiNode, b: UiNode): number {
 }
 
 /** An earlier element of the first screen that this one was clear of, and now lies on. */
-export function newlyOverlapped({ first, variant, elements, partners }: PairedScreens, was: UiNode, node: UiNode): UiNode | undefined {
+export function newlyOverlapped(
+  { first, variant, elements, partners }: PairedScreens,
+  was: UiNode,
+  node: UiNode,
+): UiNode | undefined {
   const own = placementOf(variant.tree, node);
   return elements.find((each) => {
     const other = each.index < was.index && partners.get(each);
@@ -100,10 +109,15 @@ export function newlyOverlapped({ first, variant, elements, partners }: PairedSc
   });
 }
 
-export function whyClipped({ first, variant, scale }: PairedScreens, was: UiNode, node: UiNode): Fault | null {
+export function whyClipped(
+  { first, variant, scale }: PairedScreens,
+  was: UiNode,
+  node: UiNode,
+): Fault | null {
   if (placementOf(variant.tree, node).list) return null;
   const [before, now] = [frameOf(first, was), frameOf(variant, node)];
-  const isAtSide = ({ bounds }: UiNode, frame: Bounds): boolean => bounds[0] <= frame[0] || bounds[2] >= frame[2];
+  const isAtSide = ({ bounds }: UiNode, frame: Bounds): boolean =>
+    bounds[0] <= frame[0] || bounds[2] >= frame[2];
   const spans = node.bounds[0] === now[0] && node.bounds[2] === now[2];
   if (isAtSide(node, now) && !spans && !isAtSide(was, before))
     return { kind: 'cut', message: 'runs into the side of the screen.' };

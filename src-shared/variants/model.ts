@@ -67,7 +67,7 @@ export function describeStatus({ status, marks }: Shot): string {
 }
 
 export function summarizeSheet({ rows }: Sheet): string {
-  const shots = rows.flatMap((row) => row.shots);
+  const shots = rows.flatMap((row) => row.shots).filter(({ status }) => status !== 'first');
   const count = (...statuses: Array<Shot['status']>): number =>
     shots.filter(({ status }) => statuses.includes(status)).length;
   return `${countOf(shots.length, 'variant')}: ${count('marked')} marked, ${count('sound')} with no mark, ${count('changed', 'not-applied', 'failed')} not compared.`;

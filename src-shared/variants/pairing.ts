@@ -37,7 +37,8 @@ const byWords: Key[] = [
 ];
 const byId: Key = (node, { tree }) =>
   node.id && countOf(tree, 'id', node.id) === 1 && !placementOf(tree, node).list ? [node.id] : null;
-const byPath: Key = (node, { tree }) => [node, ...ancestorsOf(tree, node)].map((each) => each.class + each.id);
+const byPath: Key = (node, { tree }) =>
+  [node, ...ancestorsOf(tree, node)].map((each) => each.class + each.id);
 const byPathAndRow: Key = (node, screen) => [byPath(node, screen), node.bounds[1]];
 
 export function pairElements(first: Subject, variant: Subject, isTranslated: boolean): Pairing {
@@ -59,10 +60,12 @@ export function pairElements(first: Subject, variant: Subject, isTranslated: boo
   const elements = all.filter((node) => shows(first, node));
   const shown = others.filter((node) => shows(variant, node));
   const lost = elements.filter((node) => !partners.has(node)).length;
-  const replaced = Math.min(lost, shown.filter((node) => free.has(node)).length);
+  const gained = shown.filter((node) => free.has(node)).length;
+  const replaced = Math.min(lost, gained);
+  const isMostlyNew = gained > 2 * (shown.length - gained);
   const isChanged =
     lost === elements.length ||
-    (replaced > 1 && replaced >= Math.min(elements.length, shown.length) * REPLACED_SHARE);
+    ((replaced > 1 || isMostlyNew) && replaced >= Math.min(elements.length, shown.length) * REPLACED_SHARE);
   // A clock or a counter reads differently by now.
   for (const key of [byId, byPathAndRow]) pairBy(key);
   pairBy((node, screen) =>

@@ -15,6 +15,7 @@ import { steps } from './rows/steps';
 import { pixels, tap } from './rows/taps';
 import { together } from './rows/together';
 import { tree } from './rows/tree';
+import { variants } from './rows/variants';
 import { video } from './rows/video';
 import { web } from './rows/web';
 
@@ -31,6 +32,7 @@ const rows: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   tree,
   overlay,
   web,
+  variants,
   together,
   still,
   'start-up': startUp,

@@ -15,7 +15,10 @@ export const soundScreen: StagedScreen = {
       scrollable: true,
       children: Array.from({ length: 12 }, (_, index) => both(`Parcel ${index + 1}`, `Colis ${index + 1}`)),
     },
-    { row: true, children: [both('Back', 'Retour', { clickable: true }), both('Send', 'Envoyer', { clickable: true })] },
+    {
+      row: true,
+      children: [both('Back', 'Retour', { clickable: true }), both('Send', 'Envoyer', { clickable: true })],
+    },
   ],
 };
 
@@ -29,6 +32,10 @@ export const faultyScreen: StagedScreen = {
     { text: 'Gift wrapping', id: 'gift' },
     both('Total', 'Somme', { id: 'total', height: 80 }),
     both('Send', 'Envoyer', { id: 'send', clickable: true }),
-    both('Offer', 'Offre', { id: 'offer', bounds: [700, 1900, 1000, 2040], under: { fr: { text: 'Offre', bounds: [700, 110, 1000, 250] } } }),
+    both('Offer', 'Offre', {
+      id: 'offer',
+      bounds: [700, 1900, 1000, 2040],
+      under: { fr: { text: 'Offre', bounds: [700, 110, 1000, 250] } },
+    }),
   ],
 };

@@ -14,7 +14,8 @@ export async function applyConditions(
   { geometry, foreground }: Observation,
 ): Promise<void> {
   if (language) {
-    if (!foreground) throw new TapscopeError('no-app', 'No app is in front, so none can be given a language.');
+    if (!foreground)
+      throw new TapscopeError('no-app', 'No app is in front, so none can be given a language.');
     await setLanguage(target, foreground.package, language);
   }
   if (dark !== undefined) await changeControl(target, 'dark-mode', String(dark), false);

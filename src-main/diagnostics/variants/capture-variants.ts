@@ -41,14 +41,31 @@ async function take(phone: Phone, title: string, { accepted, signal }: VariantsR
   const { observation, hasMoved } = seen;
   const { tree, geometry, picture, foreground } = observation;
   const sharp = await loadSharp();
-  const side = { width: PICTURE_SIDE, height: PICTURE_SIDE, fit: 'inside', withoutEnlargement: true } as const;
+  const side = {
+    width: PICTURE_SIDE,
+    height: PICTURE_SIDE,
+    fit: 'inside',
+    withoutEnlargement: true,
+  } as const;
   const [jpeg, pixels] = await Promise.all([
     picture ? sharp(picture.bytes).resize(side).jpeg({ quality: 80 }).toBuffer() : undefined,
     hasMoved ? null : pixelsOf(observation),
   ]);
-  const shot: Shot = { title, status: 'first', marks: [], notes: [], size: geometry.input, accessibility: null, picture: jpeg };
+  const shot: Shot = {
+    title,
+    status: 'first',
+    marks: [],
+    notes: [],
+    size: geometry.input,
+    accessibility: null,
+    picture: jpeg,
+  };
   if (!tree || tree.status === 'failed' || tree.status === 'empty')
-    return { observation, compared: null, shot: { ...shot, status: 'failed', notes: [tree?.reason ?? 'There is no tree.'] } };
+    return {
+      observation,
+      compared: null,
+      shot: { ...shot, status: 'failed', notes: [tree?.reason ?? 'There is no tree.'] },
+    };
   const { findings, unknown } = await auditObservation(observation, accepted, pixels);
   return {
     observation,
@@ -64,7 +81,11 @@ async function presentLanguage(target: ControlTarget, app: string): Promise<stri
   return (await target.adb.runLine(line, { signal: target.signal })).stdout.trim();
 }
 
-async function expectationOf(target: ControlTarget, { font, language, rtl }: Conditions, { foreground }: Observation): Promise<Expected> {
+async function expectationOf(
+  target: ControlTarget,
+  { font, language, rtl }: Conditions,
+  { foreground }: Observation,
+): Promise<Expected> {
   const growth = font && font / Number((await readControl(target, 'font-scale')).value ?? 1);
   if (!language || !foreground) return { growth };
   const base = (tag: string): string | undefined => /^[a-z]+/.exec(tag)?.[0];
@@ -89,8 +110,14 @@ async function takeUnder(
   // What the phone shows now is what its answer is told from.
   await phone.screen.look({ tree: 'optional', signal });
   await applyConditions(phone, target, conditions, first.observation);
-  const notApplied = (shot: Shot, note: string): Shot => ({ ...shot, status: 'not-applied', marks: [], notes: [note] });
-  if (target.changes.list().length === 0) return notApplied({ ...first.shot, title }, 'The phone is set like this already.');
+  const notApplied = (shot: Shot, note: string): Shot => ({
+    ...shot,
+    status: 'not-applied',
+    marks: [],
+    notes: [note],
+  });
+  if (target.changes.list().length === 0)
+    return notApplied({ ...first.shot, title }, 'The phone is set like this already.');
   await rest(phone, signal);
   const isTurned = ({ geometry: { input } }: Observation): boolean =>
     conditions.landscape === undefined || conditions.landscape === input.width > input.height;
@@ -100,7 +127,8 @@ async function takeUnder(
     const { shot, compared, observation } = await take(phone, title, request);
     if (!isTurned(observation)) return notApplied(shot, 'The app keeps its orientation.');
     if (!compared) return shot;
-    if (!first.compared) return { ...shot, status: 'failed', notes: ['The first screen has no tree to compare with.'] };
+    if (!first.compared)
+      return { ...shot, status: 'failed', notes: ['The first screen has no tree to compare with.'] };
     return { ...shot, ...compareVariant(first.compared, compared, expected) };
   };
   const shot = await judged();
@@ -110,8 +138,13 @@ async function takeUnder(
   const { tree: judgedTree } = phone.screen.latest ?? {};
   const isBack = ({ tree, geometry, foreground }: Observation): boolean =>
     tree !== null &&
-    compareVariant(compared, { subject: new Subject(tree, geometry, null), foreground, findings: [] }, expected).status === 'sound';
-  const isIncomplete = shot.status !== 'marked' || shot.marks.some(({ kind }) => kind === 'gone' || kind === 'not-translated');
+    compareVariant(
+      compared,
+      { subject: new Subject(tree, geometry, null), foreground, findings: [] },
+      expected,
+    ).status === 'sound';
+  const isIncomplete =
+    shot.status !== 'marked' || shot.marks.some(({ kind }) => kind === 'gone' || kind === 'not-translated');
   const later = await phone.screen.waitFor(isBack, { timeoutMs: isIncomplete ? RETURN_MS : 0, signal });
   return treesDiffer(judgedTree ?? null, later.tree) === false ? shot : judged();
 }
@@ -128,11 +161,20 @@ export async function captureScreenVariants(phone: Phone, request: VariantsReque
     await request.before(variant.title);
     const changes = device.changes.temporary();
     try {
-      request.onShot(await takeUnder(phone, { adb, displayId, changes, keep: false, signal }, variant, first, request));
+      request.onShot(
+        await takeUnder(phone, { adb, displayId, changes, keep: false, signal }, variant, first, request),
+      );
     } catch (error) {
       signal.throwIfAborted();
       const notes = [describeError(error)];
-      request.onShot({ title: variant.title, status: 'failed', marks: [], notes, size: null, accessibility: null });
+      request.onShot({
+        title: variant.title,
+        status: 'failed',
+        marks: [],
+        notes,
+        size: null,
+        accessibility: null,
+      });
     } finally {
       // Under auto-rotate, a phone that lies flat keeps the rotation that it last had.
       if (changes.list().some(({ id }) => id === 'system/accelerometer_rotation'))

@@ -1,5 +1,12 @@
 import { countOf } from '@shared/runs/timeline';
-import { describeStatus, isFault, MARK_TITLES, summarizeSheet, type Sheet, type Shot } from '@shared/variants/model';
+import {
+  describeStatus,
+  isFault,
+  MARK_TITLES,
+  summarizeSheet,
+  type Sheet,
+  type Shot,
+} from '@shared/variants/model';
 import { findingCard } from './accessibility-report';
 import { Markup, markup, type Content } from './markup';
 import { page } from './page';
@@ -24,7 +31,8 @@ function shotCard(shot: Shot, id: string): Markup {
     size &&
     picture &&
     markup`<figure tabindex="0"><svg role="img" aria-label="${title}" viewBox="0 0 ${size.width} ${size.height}"><symbol id="${id}" viewBox="0 0 1 1" preserveAspectRatio="none"><image width="1" height="1" preserveAspectRatio="none" href="data:image/jpeg;base64,${Buffer.from(picture).toString('base64')}"/></symbol><use href="#${id}" width="${size.width}" height="${size.height}"/>${boxes}</svg></figure>`;
-  const tone = status === 'sound' ? 'passed' : status === 'marked' ? 'failed' : isFault(shot) ? 'warning' : 'muted';
+  const tone =
+    status === 'sound' ? 'passed' : status === 'marked' ? 'failed' : isFault(shot) ? 'warning' : 'muted';
   return markup`<div class="card shot ${size && size.width > size.height && 'across'}"><h3>${title}</h3><span class="badge ${tone}">${describeStatus(shot)}</span>${figure}
 <ol>${marks.map(({ kind, message }) => markup`<li><b>${MARK_TITLES[kind]}:</b> ${message}</li>`)}</ol>${notes.map((note) => markup`<p class="muted">${note}</p>`)}</div>`;
 }
@@ -42,6 +50,11 @@ export function contactSheet(sheet: Sheet): string {
       shots.map((shot, column) => draw(shot, `shot-${row}-${column}`));
     return markup`<section><h2>${screen}</h2><p class="muted">${phone} · ${serial}</p><div class="sheet">${each(shotCard)}</div>${each(accessibilityOf)}</section>`;
   });
-  const problems = sheet.problems.map(({ serial, message }) => markup`<p class="card alarm">${serial}: ${message}</p>`);
-  return page('Variants', markup`${style}<h1>Variants</h1><p class="muted">${summarizeSheet(sheet)}</p>${problems}${rows}`);
+  const problems = sheet.problems.map(
+    ({ serial, message }) => markup`<p class="card alarm">${serial}: ${message}</p>`,
+  );
+  return page(
+    'Variants',
+    markup`${style}<h1>Variants</h1><p class="muted">${summarizeSheet(sheet)}</p>${problems}${rows}`,
+  );
 }

@@ -19,7 +19,9 @@ export async function variants(rig: Rig): Promise<Figure[]> {
     timed(async () => {
       const devices = phones.slice(0, count).map(({ address }) => address);
       const { rows, problems } = await host.call(captureVariants, { devices, ...args });
-      const wrong = rows.flatMap(({ shots }) => shots).filter(({ status }) => !['first', 'sound'].includes(status));
+      const wrong = rows
+        .flatMap(({ shots }) => shots)
+        .filter(({ status }) => !['first', 'sound'].includes(status));
       if (problems.length + wrong.length > 0) throw new Error(JSON.stringify([problems, wrong]));
     });
 

@@ -41,7 +41,9 @@ afterAll(async () => {
 test('what a killed command had changed is put back at the next connection', async () => {
   await phone.stage(soundScreen);
   const [before, home] = [await settings(), afterFirstUse(temporaryFolder())];
-  const { child, done } = spawnCli(['variants', '--with', 'dark+font=2', '--device', phone.address], { home });
+  const { child, done } = spawnCli(['variants', '--with', 'dark+font=2', '--device', phone.address], {
+    home,
+  });
   await phone.onShell('settings put system font_scale 2', () => void child.kill('SIGKILL'));
   await done;
   expect(await settings()).toContain('Night mode: yes');
@@ -74,7 +76,10 @@ test('a sound screen has no mark at a flow’s capture, and the flow goes on', a
   await phone.stage(soundScreen);
   const flow = join(temporaryFolder(), 'order.yaml');
   writeFileSync(flow, 'steps:\n  - capture: Order\n  - tap: Back\n');
-  const result = await host.call(captureVariants, { flow, with: ['font=2+language=fr', 'display=1.3+dark', 'rtl+landscape'] });
+  const result = await host.call(captureVariants, {
+    flow,
+    with: ['font=2+language=fr', 'display=1.3+dark', 'rtl+landscape'],
+  });
   expect(Object.values(marksOf(result))).toEqual(['sound', 'sound', 'sound']);
   expect(result).toMatchObject({ rows: [{ screen: 'Order' }], problems: [] });
   expect(await phone.taps()).toHaveLength(1);
@@ -84,9 +89,15 @@ test('a Stop keeps what was captured, and brings back a value that the user had 
   await phone.stage(soundScreen);
   await host.call(setControl, { control: 'font-scale', value: 1.15 });
   const [before, stop] = [await settings(), new AbortController()];
-  await phone.onShell('settings put system font_scale 2', () => void stop.abort());
+  await phone.onShell('settings put system font_scale 2', () => {
+    stop.abort();
+    return undefined;
+  });
   const result = await host.call(captureVariants, { with: ['font=2', 'dark'] }, { signal: stop.signal });
-  expect(result).toMatchObject({ rows: [{ shots: [{ status: 'first' }] }], problems: [{ message: 'Stopped.' }] });
+  expect(result).toMatchObject({
+    rows: [{ shots: [{ status: 'first' }] }],
+    problems: [{ message: 'Stopped.' }],
+  });
   expect(await settings()).toBe(before);
   expect(await host.call(listChanges, {})).toMatchObject([{ id: 'font-scale', value: '1.15', keep: true }]);
   await host.call(restoreChanges, {});

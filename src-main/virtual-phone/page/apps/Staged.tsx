@@ -3,7 +3,18 @@ import type { CSSProperties, ReactElement } from 'react';
 import { STAGED } from '../../apps';
 import { componentOf, type StagedEffect, type StagedElement, type StagedScreen } from '../../staging';
 import { focusField } from '../editing';
-import { appLanguage, commit, component, device, openStaged, scale, state, toast, toggle, top } from '../store';
+import {
+  appLanguage,
+  commit,
+  component,
+  device,
+  openStaged,
+  scale,
+  state,
+  toast,
+  toggle,
+  top,
+} from '../store';
 import { system } from '../system';
 import { Field, View, type ViewProps } from '../views';
 import { WebView } from '../web-view';
@@ -116,7 +127,11 @@ function styleOf({ bounds, height, colour, row, only, fixedText }: StagedElement
 }
 
 function inConfiguration(element: StagedElement): StagedElement | null {
-  const qualifiers = [state.toggles.dark_theme && 'dark', device.width > device.height && 'landscape', appLanguage()];
+  const qualifiers = [
+    state.toggles.dark_theme && 'dark',
+    device.width > device.height && 'landscape',
+    appLanguage(),
+  ];
   const [, other] = Object.entries(element.under ?? {}).find(([name]) => qualifiers.includes(name)) ?? [];
   return other === null ? null : { ...element, ...other };
 }

@@ -60,7 +60,10 @@ export function SideBySide(): ReactNode {
   }, []);
 
   const sizeOf = (serial: string): Size => geometries[serial]?.input ?? usualScreen;
-  const shapes = serials.map(sizeOf).map(({ width, height }) => width / height);
+  const ratios = serials.map(sizeOf).map(({ width, height }) => width / height);
+  // At the height of the upright phones, a tablet on its side would take the room of four.
+  const widest = ratios.some((ratio) => ratio < 1) ? 1 : Math.max(...ratios);
+  const shapes = ratios.map((ratio) => Math.min(ratio, widest));
   const { height, width } = arrange(shapes, room, heights.header + (reports ? heights.footer : 0));
   return (
     <div className="together">
@@ -73,7 +76,7 @@ export function SideBySide(): ReactNode {
         )}
         <div className="together-tiles" style={{ gap, maxWidth: width }}>
           {phones.map((phone) => {
-            const fitted = fitInside(sizeOf(phone.serial), { width: room.width, height });
+            const fitted = fitInside(sizeOf(phone.serial), { width: widest * height, height });
             return (
               <Tile
                 key={phone.serial}

@@ -29,7 +29,7 @@ function Progress({ serial }: { serial: string }): ReactNode {
     return (
       <>
         <p className="together-missed" title={`Missed: ${move}. ${reason}`}>
-          <TriangleAlert size={12} aria-hidden /> <strong>Missed {move}.</strong> {reason}
+          <TriangleAlert size={12} aria-hidden /> <strong>Missed: {move}.</strong> {reason}
         </p>
         <div className="row">
           <Button

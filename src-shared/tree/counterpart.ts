@@ -9,6 +9,7 @@ import {
   countOf,
   descendantsOf,
   isEditable,
+  isInside,
   isReadable,
   isShown,
   labelOf,
@@ -101,33 +102,42 @@ function nameOf({ tree, node }: Shown): string {
   return normalizeLabel(isEditable(node) ? node.hint || node.desc : captionOf(tree, node)).toLowerCase();
 }
 
-function isOnlyChild({ nodes }: UiTree, node: UiNode): boolean {
-  return nodes.every((other) => other === node || other.parent !== node.parent);
-}
-
-/** The first other label of the row or card that holds the element. */
-function rowOf({ tree, node, geometry }: Shown): string {
-  const own = new Set(inside({ tree, node, geometry }));
-  for (const ancestor of ancestorsOf(tree, node)) {
-    // A scroll view's one child is the page, whose first label changes as it scrolls.
-    const isPage =
-      /(Nested|widget\.)ScrollView$/.test(parentOf(tree, ancestor)?.class ?? '') &&
-      isOnlyChild(tree, ancestor);
-    if (isPage || ancestor.scrollable || area(ancestor.bounds) * 2 > area(wholeScreen(geometry.input))) break;
-    const label = descendantsOf(tree, ancestor).find((each) => isLabel(each) && !own.has(each));
-    if (label) return wordsOf(label);
-  }
-  return '';
-}
-
-/** What tells it from its like: its row, or in a flat list the label before it. */
-function contextOf(element: Shown): string {
+/** The row, card or form that holds the element, with its other labels. */
+function rowOf(element: Shown): { holder: UiNode; labels: UiNode[] } {
   const { tree, node } = element;
-  const before = (): UiNode | undefined =>
-    tree.nodes.findLast(
-      (each) => each.index < node.index && isLabel(each) && wordsOf(each) !== nameOf(element),
-    );
-  return rowOf(element) || wordsOf(before() ?? node);
+  const own = new Set(inside(element));
+  let row = { holder: node, labels: [] as UiNode[] };
+  for (const holder of ancestorsOf(tree, node)) {
+    if (holder.scrollable || row.labels.length > 0) break;
+    row = { holder, labels: descendantsOf(tree, holder).filter((each) => isLabel(each) && !own.has(each)) };
+  }
+  return row;
+}
+
+/** A form that is all of its list shows fewer of its labels on a smaller screen. */
+function isSameRow(one: Shown, other: Shown): boolean {
+  const isPage = (element: Shown): boolean => {
+    const { holder } = rowOf(element);
+    return element.tree.nodes.every((each) => each === holder || each.parent !== holder.parent);
+  };
+  const [fewer = [], more = []] = [one, other]
+    .map((element) => rowOf(element).labels.map(wordsOf))
+    .sort((a, b) => a.length - b.length);
+  return fewer[0] === more[0] || (isPage(one) && isPage(other) && fewer.every((words) => more.includes(words)));
+}
+
+/** Of elements that look alike, those in the same row, or in a flat list those after the same label. */
+function placedLike(element: Shown, ours: Shown[], alike: Shown[]): Shown[] {
+  const hasOwnRow = (each: Shown, all: Shown[]): boolean => {
+    const { holder, labels } = rowOf(each);
+    return labels.length > 0 && all.filter(({ node }) => isInside(each.tree, node, holder)).length === 1;
+  };
+  const labelBefore = ({ tree, node }: Shown): string =>
+    wordsOf(tree.nodes.findLast((each) => each.index < node.index && isLabel(each) && wordsOf(each) !== nameOf(element)) ?? node);
+  const isInRow = hasOwnRow(element, ours);
+  return alike.filter((each) =>
+    isInRow && hasOwnRow(each, alike) ? isSameRow(element, each) : labelBefore(each) === labelBefore(element),
+  );
 }
 
 function alikeIn(window: Shown, element: Shown, byName: boolean): Shown[] {
@@ -157,18 +167,13 @@ function counterpartIn(window: Shown, element: Shown): Shown | undefined {
     if (ours.length === 1 && theirs.length === 1) return theirs[0];
   }
   const [ours, theirs] = [alikeIn(home, element, true), alikeIn(window, element, true)];
-  if (ours.length === 1 && theirs.length === 1) {
-    // The only "Delete" in sight can be another row's.
-    const row = listAround(element) && rowOf(element);
-    return theirs.find((other) => !row || isTranslated || rowOf(other) === row);
-  }
-  const context = contextOf(element);
-  const [peers, matches] = [ours, theirs].map((all) => all.filter((each) => contextOf(each) === context));
+  // In a list, the only "Delete" in sight can be another row's.
+  if (ours.length === 1 && theirs.length === 1)
+    return theirs.find((other) => !listAround(element) || isTranslated || isSameRow(element, other));
+  const [peers, matches] = [placedLike(element, ours, ours), placedLike(element, ours, theirs)];
   // The boxes of a code or the stars of a rating differ only by their order, which a list that scrolls does not keep.
-  const isOneRow = peers?.every(
-    ({ node: { parent } }) => parent === node.parent && !element.tree.nodes[parent ?? 0]?.scrollable,
-  );
-  if (!peers || peers.length !== matches?.length || (peers.length > 1 && !isOneRow)) return undefined;
+  const isOneRow = peers.every((each) => each.node.parent === node.parent) && !parentOf(element.tree, node)?.scrollable;
+  if (peers.length !== matches.length || (peers.length > 1 && !isOneRow)) return undefined;
   return matches[peers.findIndex((each) => each.node === node)];
 }
 

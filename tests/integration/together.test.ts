@@ -85,8 +85,9 @@ test('a place on a view with no label is not copied', async () => {
     onClick: { show: { elements: [{ text: 'Seven' }] } },
   });
   await hand.stroke(lead, [100, 400]);
-  expect((await hand.rested())[1]?.reason).toContain('a position is never copied');
+  const [, missed] = await hand.rested();
   expect(await other.inputs()).toEqual([]);
+  expect(missed?.reason).toContain('a position is never copied');
 });
 
 test('a guarded control is repeated only once it is approved', async () => {

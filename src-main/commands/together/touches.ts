@@ -1,7 +1,9 @@
 /** From a person's fingers to a move by element. Where no element can be named, the others get nothing. */
+import { treesDiffer } from '@main/device/screen-changes';
 import { isLauncher } from '@main/flows/known-start';
 import { hasKeyboard } from '@main/flows/reveal';
 import { hazardAt, hazardOfNodes } from '@main/steps/control/hazards';
+import { monotonicNow } from '@shared/clock';
 import * as actions from '@shared/commands/actions';
 import { boundsSize, clamp, contains, pointWithin } from '@shared/geometry/bounds';
 import { baseDensity, dpToPixels, pixelsToDp } from '@shared/geometry/display';
@@ -70,9 +72,13 @@ function along(lead: UiNode, at: Point<'input'>, { tree, node, geometry }: Found
 }
 
 /** A touch that named nothing matters only if it did something. */
-async function unnamed({ phone, signal }: Lead, caption: string): Promise<Move | null> {
+async function unnamed({ phone, seen, signal }: Lead, caption: string): Promise<Move | null> {
+  const touchedAt = monotonicNow();
   const { changed } = await phone.settle({ signal });
-  return changed === false
+  const now = changed ? null : await phone.screen.look({ tree: 'optional', provesAbsence: true, signal });
+  // After further input its effect cannot be told apart, and the next move finds out who is in step.
+  const isIdle = now && (phone.screen.inputSince(touchedAt) || treesDiffer(seen?.tree ?? null, now.tree) === false);
+  return isIdle
     ? null
     : unrepeatable(caption, 'No element lies there, and a position is never copied.');
 }

@@ -44,6 +44,13 @@ test("a row's button is that of the same row, or none", () => {
   expect(rowFor(page(list(item('Lamp', 1))), 'Delete', onlyMugs)).toBeNull();
 });
 
+test('a form is the same however much of it a screen shows', () => {
+  const form = (bottom: number, ...labels: string[]) =>
+    page(list(node('LinearLayout', [0, 200, 1080, bottom], {}, ...labels.map((text, at) => label(text, row(at + 1))), button('Sign in', row(4)))));
+  expect(rowFor(form(1000, 'Welcome', 'Email'), 'Sign in', form(2400, 'Welcome', 'Email'))).toBe(4);
+  expect(rowFor(form(1000, 'Welcome', 'Email'), 'Sign in', form(2400, 'Email'))).toBe(4);
+});
+
 test('the same button on another page, or in another dialog, is not the same', () => {
   const ok = button('OK', row(3), id('android:id/button1'));
   const asking = (question: string) => dialog(label(question, row(1)), ok);

@@ -29,9 +29,18 @@ export interface Shown extends Seen {
 /** A window that takes less of the screen is a dialog or a menu. */
 const DIALOG_SHARE = 0.7;
 
+const knownWords = new WeakMap<UiNode, string>();
+
 /** What a field holds is no label, and may be a password. */
-const isLabel = (node: UiNode): boolean => !isEditable(node) && isShown(node) && isReadable(labelOf(node));
-const wordsOf = (node: UiNode): string => normalizeLabel(labelOf(node)).toLowerCase();
+function wordsOf(node: UiNode): string {
+  const read = (): string =>
+    !isEditable(node) && isShown(node) && isReadable(labelOf(node)) ? normalizeLabel(labelOf(node)).toLowerCase() : '';
+  const words = knownWords.get(node) ?? read();
+  knownWords.set(node, words);
+  return words;
+}
+
+const isLabel = (node: UiNode): boolean => wordsOf(node) !== '';
 const inside = ({ tree, node }: Shown): UiNode[] => [node, ...descendantsOf(tree, node)];
 
 export function labelsIn(element: Shown): string[] {
@@ -132,12 +141,43 @@ function placedLike(element: Shown, ours: Shown[], alike: Shown[]): Shown[] {
     const { holder, labels } = rowOf(each);
     return labels.length > 0 && all.filter(({ node }) => isInside(each.tree, node, holder)).length === 1;
   };
+  const name = nameOf(element);
   const labelBefore = ({ tree, node }: Shown): string =>
-    wordsOf(tree.nodes.findLast((each) => each.index < node.index && isLabel(each) && wordsOf(each) !== nameOf(element)) ?? node);
+    wordsOf(tree.nodes.findLast((each) => each.index < node.index && isLabel(each) && wordsOf(each) !== name) ?? node);
   const isInRow = hasOwnRow(element, ours);
   return alike.filter((each) =>
     isInRow && hasOwnRow(each, alike) ? isSameRow(element, each) : labelBefore(each) === labelBefore(element),
   );
+}
+
+/**
+ * Real apps nest wrappers that look alike, and line up icons that have no label. Where the smallest part around the
+ * element has the very same labels on both screens, their order within that part tells them apart.
+ */
+function inSamePart(element: Shown, ours: Shown[], theirs: Shown[]): Shown | undefined {
+  const known = new Map<UiNode, string>();
+  const partOf = (each: Shown, up: number): UiNode => [each.node, ...ancestorsOf(each.tree, each.node)][up] ?? each.node;
+  const wordsIn = (each: Shown, up: number): string => {
+    const node = partOf(each, up);
+    const words = known.get(node) ?? labelsIn({ ...each, node }).join('\n');
+    known.set(node, words);
+    return words;
+  };
+  const isAsDeep = ({ node }: Shown): boolean => node.depth === element.node.depth;
+  let [peers, matches] = [ours.filter(isAsDeep), theirs.filter(isAsDeep)];
+  for (let up = 0; up <= element.node.depth && matches.length > 0; up++) {
+    // Nothing tells how far a list of bare pictures has been scrolled.
+    if (up > 0 && partOf(element, up).scrollable && wordsIn(element, up - 1) === '') break;
+    const words = wordsIn(element, up);
+    const hasWords = (each: Shown): boolean => wordsIn(each, up) === words;
+    [peers, matches] = [peers.filter(hasWords), matches.filter(hasWords)];
+    const isOnePart = (all: Shown[]): boolean => new Set(all.map((each) => partOf(each, up))).size === 1;
+    // One label, such as "Delete", does not tell which row it is in.
+    const hasMore = words.includes('\n') || words !== wordsIn(element, 0) || up === element.node.depth;
+    if (hasMore && peers.length === matches.length && isOnePart(peers) && isOnePart(matches))
+      return matches[peers.findIndex(({ node }) => node === element.node)];
+  }
+  return undefined;
 }
 
 function alikeIn(window: Shown, element: Shown, byName: boolean): Shown[] {
@@ -170,6 +210,8 @@ function counterpartIn(window: Shown, element: Shown): Shown | undefined {
   // In a list, the only "Delete" in sight can be another row's.
   if (ours.length === 1 && theirs.length === 1)
     return theirs.find((other) => !listAround(element) || isTranslated || isSameRow(element, other));
+  const placed = inSamePart(element, ours, theirs);
+  if (placed) return placed;
   const [peers, matches] = [placedLike(element, ours, ours), placedLike(element, ours, theirs)];
   // The boxes of a code or the stars of a rating differ only by their order, which a list that scrolls does not keep.
   const isOneRow = peers.every((each) => each.node.parent === node.parent) && !parentOf(element.tree, node)?.scrollable;

@@ -1,7 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { counterpartOf, describeScreen } from '@shared/tree/counterpart';
 import type { UiNode } from '@shared/tree/model';
+import { isShown, takesTaps } from '@shared/tree/nodes';
 import { parseTreeXml } from '@shared/tree/parse-xml';
+import { captures, hasCaptures } from '../../support/captures';
 import { button, field, geometry, label, node, row, screenOf, xml } from './build';
 
 const seen = (tree: object) => ({ tree, geometry }) as any;
@@ -90,4 +93,14 @@ test('a field is known by its id, its label or its place in a row, and never by 
 test('a tree that is not whole has no counterpart', () => {
   const lead = page(button('Next', row(1)));
   expect(rowFor(lead, 'Next', seen({ ...lead.tree, status: 'truncated' }))).toBeNull();
+});
+
+test.skipIf(!hasCaptures)('on a second copy of a real screen a control is found, and never taken for another', () => {
+  const found = captures('screens', /\.xml$/).flatMap((file) => {
+    const [lead, other] = [0, 1].map(() => seen(parseTreeXml(readFileSync(file, 'utf8'))));
+    const controls: UiNode[] = lead.tree.nodes.filter((each: UiNode) => takesTaps(each) && isShown(each));
+    return controls.map((each) => [each.index, counterpartOf({ ...lead, node: each }, other)?.node.index]);
+  });
+  expect(found.filter(([ours, theirs]) => theirs !== undefined && theirs !== ours)).toEqual([]);
+  expect(found.filter(([ours, theirs]) => theirs === ours).length / found.length).toBeGreaterThan(0.95);
 });

@@ -29,6 +29,7 @@ const slider = /SeekBar|Slider|Rating/;
 /** A quicker stroke flings. */
 const flickMs = 350;
 const largestControlDp = 100;
+const largestThumbnailDp = 200;
 const sideways = /Horizontal|Pager/;
 
 function pointOf(target: unknown): Point<'input'> {
@@ -45,9 +46,10 @@ function named(verb: string, { tree }: Sighted, at: Point<'input'>): string {
 /** On a large view with no label, such as a keypad that an app draws itself, the place is what is meant. */
 function meantAt({ tree, geometry }: Sighted, at: Point<'input'>): UiNode | null {
   const node = elementAt(tree, at);
-  if (!node || captionOf(tree, node) || isEditable(node) || isKind(node, 'image')) return node;
+  if (!node || captionOf(tree, node) || isEditable(node)) return node;
+  const largest = isKind(node, 'image') ? largestThumbnailDp : largestControlDp;
   const { width, height } = boundsSize(node.bounds);
-  return pixelsToDp(Math.min(width, height), geometry.density ?? baseDensity) > largestControlDp
+  return pixelsToDp(Math.min(width, height), geometry.density ?? baseDensity) > largest
     ? null
     : node;
 }

@@ -34,7 +34,9 @@ const knownWords = new WeakMap<UiNode, string>();
 /** What a field holds is no label, and may be a password. */
 function wordsOf(node: UiNode): string {
   const read = (): string =>
-    !isEditable(node) && isShown(node) && isReadable(labelOf(node)) ? normalizeLabel(labelOf(node)).toLowerCase() : '';
+    !isEditable(node) && isShown(node) && isReadable(labelOf(node))
+      ? normalizeLabel(labelOf(node)).toLowerCase()
+      : '';
   const words = knownWords.get(node) ?? read();
   knownWords.set(node, words);
   return words;
@@ -132,7 +134,9 @@ function isSameRow(one: Shown, other: Shown): boolean {
   const [fewer = [], more = []] = [one, other]
     .map((element) => rowOf(element).labels.map(wordsOf))
     .sort((a, b) => a.length - b.length);
-  return fewer[0] === more[0] || (isPage(one) && isPage(other) && fewer.every((words) => more.includes(words)));
+  return (
+    fewer[0] === more[0] || (isPage(one) && isPage(other) && fewer.every((words) => more.includes(words)))
+  );
 }
 
 /** Of elements that look alike, those in the same row, or in a flat list those after the same label. */
@@ -143,7 +147,10 @@ function placedLike(element: Shown, ours: Shown[], alike: Shown[]): Shown[] {
   };
   const name = nameOf(element);
   const labelBefore = ({ tree, node }: Shown): string =>
-    wordsOf(tree.nodes.findLast((each) => each.index < node.index && isLabel(each) && wordsOf(each) !== name) ?? node);
+    wordsOf(
+      tree.nodes.findLast((each) => each.index < node.index && isLabel(each) && wordsOf(each) !== name) ??
+        node,
+    );
   const isInRow = hasOwnRow(element, ours);
   return alike.filter((each) =>
     isInRow && hasOwnRow(each, alike) ? isSameRow(element, each) : labelBefore(each) === labelBefore(element),
@@ -156,7 +163,8 @@ function placedLike(element: Shown, ours: Shown[], alike: Shown[]): Shown[] {
  */
 function inSamePart(element: Shown, ours: Shown[], theirs: Shown[]): Shown | undefined {
   const known = new Map<UiNode, string>();
-  const partOf = (each: Shown, up: number): UiNode => [each.node, ...ancestorsOf(each.tree, each.node)][up] ?? each.node;
+  const partOf = (each: Shown, up: number): UiNode =>
+    [each.node, ...ancestorsOf(each.tree, each.node)][up] ?? each.node;
   const wordsIn = (each: Shown, up: number): string => {
     const node = partOf(each, up);
     const words = known.get(node) ?? labelsIn({ ...each, node }).join('\n');
@@ -214,7 +222,8 @@ function counterpartIn(window: Shown, element: Shown): Shown | undefined {
   if (placed) return placed;
   const [peers, matches] = [placedLike(element, ours, ours), placedLike(element, ours, theirs)];
   // The boxes of a code or the stars of a rating differ only by their order, which a list that scrolls does not keep.
-  const isOneRow = peers.every((each) => each.node.parent === node.parent) && !parentOf(element.tree, node)?.scrollable;
+  const isOneRow =
+    peers.every((each) => each.node.parent === node.parent) && !parentOf(element.tree, node)?.scrollable;
   if (peers.length !== matches.length || (peers.length > 1 && !isOneRow)) return undefined;
   return matches[peers.findIndex((each) => each.node === node)];
 }

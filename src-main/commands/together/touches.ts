@@ -49,9 +49,7 @@ function meantAt({ tree, geometry }: Sighted, at: Point<'input'>): UiNode | null
   if (!node || captionOf(tree, node) || isEditable(node)) return node;
   const largest = isKind(node, 'image') ? largestThumbnailDp : largestControlDp;
   const { width, height } = boundsSize(node.bounds);
-  return pixelsToDp(Math.min(width, height), geometry.density ?? baseDensity) > largest
-    ? null
-    : node;
+  return pixelsToDp(Math.min(width, height), geometry.density ?? baseDensity) > largest ? null : node;
 }
 
 /** Finds the element, and asks if it is guarded on this phone. */
@@ -79,10 +77,9 @@ async function unnamed({ phone, seen, signal }: Lead, caption: string): Promise<
   const { changed } = await phone.settle({ signal });
   const now = changed ? null : await phone.screen.look({ tree: 'optional', provesAbsence: true, signal });
   // After further input its effect cannot be told apart, and the next move finds out who is in step.
-  const isIdle = now && (phone.screen.inputSince(touchedAt) || treesDiffer(seen?.tree ?? null, now.tree) === false);
-  return isIdle
-    ? null
-    : unrepeatable(caption, 'No element lies there, and a position is never copied.');
+  const isIdle =
+    now && (phone.screen.inputSince(touchedAt) || treesDiffer(seen?.tree ?? null, now.tree) === false);
+  return isIdle ? null : unrepeatable(caption, 'No element lies there, and a position is never copied.');
 }
 
 /** A tap would turn a switch away from where the lead's has gone. A radio button stays chosen. */

@@ -49,7 +49,17 @@ test("a row's button is that of the same row, or none", () => {
 
 test('a form is the same however much of it a screen shows', () => {
   const form = (bottom: number, ...labels: string[]) =>
-    page(list(node('LinearLayout', [0, 200, 1080, bottom], {}, ...labels.map((text, at) => label(text, row(at + 1))), button('Sign in', row(4)))));
+    page(
+      list(
+        node(
+          'LinearLayout',
+          [0, 200, 1080, bottom],
+          {},
+          ...labels.map((text, at) => label(text, row(at + 1))),
+          button('Sign in', row(4)),
+        ),
+      ),
+    );
   expect(rowFor(form(1000, 'Welcome', 'Email'), 'Sign in', form(2400, 'Welcome', 'Email'))).toBe(4);
   expect(rowFor(form(1000, 'Welcome', 'Email'), 'Sign in', form(2400, 'Email'))).toBe(4);
 });
@@ -95,12 +105,15 @@ test('a tree that is not whole has no counterpart', () => {
   expect(rowFor(lead, 'Next', seen({ ...lead.tree, status: 'truncated' }))).toBeNull();
 });
 
-test.skipIf(!hasCaptures)('on a second copy of a real screen a control is found, and never taken for another', () => {
-  const found = captures('screens', /\.xml$/).flatMap((file) => {
-    const [lead, other] = [0, 1].map(() => seen(parseTreeXml(readFileSync(file, 'utf8'))));
-    const controls: UiNode[] = lead.tree.nodes.filter((each: UiNode) => takesTaps(each) && isShown(each));
-    return controls.map((each) => [each.index, counterpartOf({ ...lead, node: each }, other)?.node.index]);
-  });
-  expect(found.filter(([ours, theirs]) => theirs !== undefined && theirs !== ours)).toEqual([]);
-  expect(found.filter(([ours, theirs]) => theirs === ours).length / found.length).toBeGreaterThan(0.95);
-});
+test.skipIf(!hasCaptures)(
+  'on a second copy of a real screen a control is found, and never taken for another',
+  () => {
+    const found = captures('screens', /\.xml$/).flatMap((file) => {
+      const [lead, other] = [0, 1].map(() => seen(parseTreeXml(readFileSync(file, 'utf8'))));
+      const controls: UiNode[] = lead.tree.nodes.filter((each: UiNode) => takesTaps(each) && isShown(each));
+      return controls.map((each) => [each.index, counterpartOf({ ...lead, node: each }, other)?.node.index]);
+    });
+    expect(found.filter(([ours, theirs]) => theirs !== undefined && theirs !== ours)).toEqual([]);
+    expect(found.filter(([ours, theirs]) => theirs === ours).length / found.length).toBeGreaterThan(0.95);
+  },
+);

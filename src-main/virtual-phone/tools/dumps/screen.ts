@@ -100,7 +100,9 @@ const windowDisplays = perDisplay(
     const { panel, config } = display;
     const { locked } = phone.power;
     const base = config.size ? ` base=${config.size.width}x${config.size.height} ${density}dpi` : '';
-    const sources = Object.entries(bars(screen)).map(
+    // A replayed screen has no buttons of ours over it, so taps pass as under gesture navigation.
+    const tappable = config.replay ? { tappableElement: '[0,0][0,0]' } : {};
+    const sources = Object.entries({ ...bars(screen), ...tappable }).map(
       ([type, frame], index) =>
         `        InsetsSource id=46e9000${index} type=${type} frame=${frame} visible=${type !== 'ime' || screen.keyboard} flags= sideHint=${index ? 'BOTTOM' : 'TOP'}`,
     );

@@ -66,6 +66,8 @@ export interface CaptureOptions {
   mime?: Picture['mime'];
   /** Skips the video, whose frames are lossy and may be smaller than the display. */
   lossless?: boolean;
+  /** The caller has let the screen rest, so even a late video shows it. */
+  rested?: boolean;
   /** For a picture that is kept nowhere, as on the stage: a typed secret is not covered. */
   uncovered?: boolean;
   /** Told as soon as the picture is taken. Gives the tree that is read with it, which covering then need not read. */

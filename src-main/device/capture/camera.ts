@@ -69,12 +69,12 @@ export class Camera {
     return options.uncovered ? take() : this.#needs.cover.capture(take, options);
   }
 
-  async #take({ size, mime = 'image/png', lossless, signal }: CaptureOptions): Promise<Picture> {
+  async #take({ size, mime = 'image/png', lossless, rested, signal }: CaptureOptions): Promise<Picture> {
     const capturedAt = monotonicNow();
     // Input that follows at once must not get into the picture.
     if (lossless || !this.usesVideo || !videoShowsPresent(this.#needs.timeline))
       this.#needs.timeline.screencapBegan();
-    const frame = lossless ? null : await this.#fromVideo({ size, mime, signal });
+    const frame = lossless ? null : await this.#fromVideo({ size, mime, signal }, rested);
     // A flat frame is checked against a screenshot: the stream may be at fault, and not the screen.
     if (frame && frame.spread > FLAT_SPREAD) {
       const picture: Picture = {
@@ -135,12 +135,15 @@ export class Camera {
     }
   }
 
-  async #fromVideo(request: {
-    size?: Size;
-    mime: Picture['mime'];
-    signal?: AbortSignal;
-  }): Promise<Frame | null> {
-    const frame = videoShowsPresent(this.#needs.timeline) ? await this.#frame(request) : null;
+  async #fromVideo(
+    request: {
+      size?: Size;
+      mime: Picture['mime'];
+      signal?: AbortSignal;
+    },
+    rested = false,
+  ): Promise<Frame | null> {
+    const frame = rested || videoShowsPresent(this.#needs.timeline) ? await this.#frame(request) : null;
     if (!frame) return null;
     const { geometry } = await unless(this.#needs.tracker.current(), request.signal);
     return sameShape(frame.videoSize, geometry.input, VIDEO_SHAPE_TOLERANCE) ? frame : null;

@@ -69,9 +69,10 @@ export function judgeTimeline(record: TimelineRecord): Verdict {
 }
 
 async function frameAgainstScreencap({ phone, signal }: SettingsApp): Promise<Verdict> {
-  const frame = await phone.capture({ signal });
+  await sleep(REST_MS, undefined, { signal });
+  const frame = await phone.capture({ rested: true, signal });
   if (frame.source !== 'video')
-    return ['unknown', 'only the window decodes video: run the self-test from its Check device'];
+    return ['unknown', 'no decoded frame was to be had; only the window decodes video, under Check device'];
   const shot = await phone.capture({ lossless: true, signal });
   const difference = await comparePictures(frame, shot, await phone.geometry());
   if (!difference) return ['unknown', 'one of the two pictures is blank'];

@@ -5,17 +5,20 @@ import { expect, test } from '@playwright/test';
 import { strToU8, zipSync } from 'fflate';
 import sharp from 'sharp';
 import {
+  axeViolations,
   dropFiles,
   dropFilesAt,
   more,
   openConsole,
   pagePoint,
+  phoneMenu,
   picture,
   showDock,
   type OpenConsole,
 } from '../support/console';
 import { file } from '../support/files';
 import { jankyTrace, scriptPerfetto } from '../support/perfetto';
+import { faultyScreen } from '../support/variant-screens';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
 const shop = 'com.example.shop';
@@ -266,4 +269,28 @@ test('a recording with a rotation plays to its end in Chromium', async () => {
     return shapes;
   }, page);
   expect(played).toEqual(['tall', 'wide']);
+});
+
+test('variants are captured from the phone’s menu, marked, and saved as one file', async () => {
+  await phone.reset();
+  await phone.stage(faultyScreen);
+  await phoneMenu(desk.page, 'Variants…');
+  const dialog = desk.page.getByRole('dialog', { name: 'Variants' });
+  for (const name of ['Font 130%', 'Display 85%', 'Display 130%', 'Landscape'])
+    await dialog.getByRole('switch', { name }).uncheck();
+  await button('Capture').click();
+  await expect(dialog.getByRole('article', { name: 'Dark' })).toContainText('Gone: "Help"', {
+    timeout: 60_000,
+  });
+  await expect(dialog.getByRole('article', { name: 'Font 200%' })).toContainText(
+    'Did not grow: "Small print"',
+  );
+  expect((await phone.state()).toggles.dark_theme).toBeFalsy();
+  expect(await axeViolations(desk.page)).toEqual([]);
+
+  const out = join(desk.home, 'sheet.html');
+  await desk.answerDialogs(out);
+  await button('Save as HTML…').click();
+  await expect(() => expect(readFileSync(out, 'utf8')).toContain('Small print')).toPass();
+  await dialog.getByRole('button', { name: 'Close' }).click();
 });

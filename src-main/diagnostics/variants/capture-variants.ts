@@ -47,10 +47,11 @@ async function take(phone: Phone, title: string, { accepted, signal }: VariantsR
     fit: 'inside',
     withoutEnlargement: true,
   } as const;
-  const [jpeg, pixels] = await Promise.all([
-    picture ? sharp(picture.bytes).resize(side).jpeg({ quality: 80 }).toBuffer() : undefined,
-    hasMoved ? null : pixelsOf(observation),
-  ]);
+  const pixels = hasMoved ? null : await pixelsOf(observation);
+  const image = pixels
+    ? sharp(pixels.data, { raw: { ...geometry.input, channels: 3 } })
+    : picture && sharp(picture.bytes);
+  const jpeg = await image?.resize(side).jpeg({ quality: 80 }).toBuffer();
   const shot: Shot = {
     title,
     status: 'first',

@@ -31,10 +31,11 @@ const marksOf = ({ rows }: VariantsResult) =>
 
 beforeAll(async () => {
   phone = await startVirtualPhone();
+  host = startHost({ device: phone.address });
 });
 beforeEach(() => phone.reset());
 afterAll(async () => {
-  await host?.close();
+  await host.close();
   await phone.stop();
 });
 
@@ -52,13 +53,11 @@ test('what a killed command had changed is put back at the next connection', asy
 });
 
 test('each planted fault is marked, in the sheet and in JUnit, and every setting is put back', async () => {
-  host = startHost({ device: phone.address });
   await phone.stage(faultyScreen);
   const before = await settings();
   const result = await host.call(captureVariants, {
     with: ['dark', 'font=2', 'language=fr', 'landscape'],
     junit: 'junit.xml',
-    out: process.env.SHEET,
   });
   expect(marksOf(result)).toEqual({
     Dark: ['gone Help'],

@@ -51,3 +51,7 @@ export function matchApps(apps: InstalledApp[], name: string): InstalledApp[] {
   ];
   return rules.map((rule) => apps.filter(rule)).find((found) => found.length > 0) ?? [];
 }
+
+export function isLauncher(name: string): boolean {
+  return /launcher|trebuchet|\.home$/i.test(name);
+}

@@ -1,6 +1,7 @@
 import { mask } from '@main/runs/masker';
 import { readTree } from '@main/runs/run-reader';
 import type { Engine } from '@main/steps/engine';
+import { isLauncher } from '@shared/apps';
 import { targetKeys } from '@shared/commands/actions';
 import { TapscopeError } from '@shared/errors';
 import { buildTimeline, statusLabels, type TimelineStep } from '@shared/runs/timeline';
@@ -11,7 +12,7 @@ import type { StepDraft } from './flow';
 import { markVariables } from './format/variables';
 import { appendSteps, newFlowText } from './format/write-flow';
 import { builtIn, traitsOf, type Vocabulary } from './format/vocabulary';
-import { approvalFor, isLauncher, withKnownStart } from './known-start';
+import { approvalFor, withKnownStart } from './known-start';
 import { byPosition, PasswordVariables, portableTarget } from './portable';
 
 /** A selector as a flow writes it. Without a rule of its own, a part of a label was enough. */

@@ -5,10 +5,6 @@ import type { UiNode } from '@shared/tree/model';
 import type { StepDraft } from './flow';
 import { traitsOf } from './format/vocabulary';
 
-export function isLauncher(name: string): boolean {
-  return /launcher|trebuchet|\.home$/i.test(name);
-}
-
 /**
  * The first launch restarts its app. A flow that types a password signs in, which works only once unless the app's
  * data is cleared. Any other flow may depend on that data, which is then kept.

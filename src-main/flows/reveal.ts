@@ -2,6 +2,7 @@ import { searchShare, sightOf } from '@main/steps/actions/scroll-search';
 import { listAt } from '@main/steps/actions/scrolling';
 import { searchStroke } from '@main/steps/actions/search-stroke';
 import type { CommandContext } from '@main/steps/caller';
+import { isLauncher } from '@shared/apps';
 import { monotonicNow } from '@shared/clock';
 import { scrollUntil, type Direction } from '@shared/commands/actions';
 import { closeKeyboard } from '@shared/commands/flow-verbs';
@@ -11,7 +12,6 @@ import type { ActionSpace } from '@shared/ports';
 import type { Check } from '@shared/steps';
 import { describeSelector, type Selector } from '@shared/tree/selector';
 import { selectorOf } from './flow';
-import { isLauncher } from './known-start';
 
 /** The share of the time-out spent waiting for the screen to load, before it is scrolled. */
 export const patience = 0.25;

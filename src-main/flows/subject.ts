@@ -1,6 +1,6 @@
+import { isLauncher } from '@shared/apps';
 import type { AdbLink } from '@main/adb/link';
 import type { CommandContext } from '@main/steps/caller';
-import { isLauncher } from './known-start';
 
 const MAX_APPS = 5;
 

@@ -14,7 +14,7 @@ import { type Draft, stepsOf, titleOf, toReport } from './draft';
 import { veilsOf } from './media';
 import { ScreenMarker } from './ScreenMarker';
 import { StepList } from './StepList';
-import { closeReport, edit, saveReport, useBug } from './store';
+import { closeDialog, discardReport, edit, reportBug, saveReport, useBug } from './store';
 
 const views = [
   { value: 'steps', label: 'Steps' },
@@ -114,7 +114,7 @@ function Parts({ draft, logLines }: { draft: Draft; logLines: number | null }): 
 function Footer({ draft }: { draft: Draft }): ReactNode {
   const { saving, saved } = useBug();
   const leaveFor = (go: (runId: string) => void) => (): void => {
-    closeReport();
+    discardReport();
     if (saved) go(saved.runId);
   };
   const copyMarkdown = async (): Promise<void> =>
@@ -147,6 +147,7 @@ function Footer({ draft }: { draft: Draft }): ReactNode {
       <Button icon={Copy} variant={saved ? 'primary' : undefined} onClick={() => attempt(copyMarkdown)}>
         Copy Markdown
       </Button>
+      {!saved && <Button onClick={discardReport}>Discard</Button>}
       {!saved && (
         <Button
           icon={Download}
@@ -164,6 +165,7 @@ function Footer({ draft }: { draft: Draft }): ReactNode {
 function Editor({ draft }: { draft: Draft }): ReactNode {
   const saving = useBug((state) => state.saving !== null);
   const [view, setView] = useState<View>('steps');
+  const [shown, setShown] = useState('screen');
   const { text, logLines } = usePreview(draft, view);
   return (
     <div className="bugs-editor" inert={saving}>
@@ -182,7 +184,9 @@ function Editor({ draft }: { draft: Draft }): ReactNode {
           onChange={({ target }) => edit({ notes: target.value })}
         />
         <Segmented label="View" value={view} options={views} onChange={setView} />
-        <div className="bugs-view">{view === 'steps' ? <StepList draft={draft} /> : <pre>{text}</pre>}</div>
+        <div className="bugs-view">
+          {view === 'steps' ? <StepList draft={draft} shown={shown} onShow={setShown} /> : <pre>{text}</pre>}
+        </div>
         {draft.problems.map((problem) => (
           <Notice key={problem} tone="warning">
             {problem}
@@ -190,16 +194,32 @@ function Editor({ draft }: { draft: Draft }): ReactNode {
         ))}
         <Parts draft={draft} logLines={logLines} />
       </div>
-      <ScreenMarker draft={draft} />
+      <ScreenMarker draft={draft} shown={shown} onShow={setShown} />
     </div>
   );
 }
 
 export function BugDialog(): ReactNode {
   const draft = useBug((state) => state.draft);
-  if (!draft) return null;
+  const dialog = useBug((state) => state.dialog);
+  if (!draft || dialog === 'closed') return null;
+  const startAnew = (): void => {
+    discardReport();
+    attempt(reportBug);
+  };
   return (
-    <Dialog title="Report a bug" className="bugs-dialog" holdsWork onClose={closeReport}>
+    <Dialog title="Report a bug" className="bugs-dialog" holdsWork onClose={closeDialog}>
+      {dialog === 'reopened' && (
+        <Notice
+          action={
+            <Button small onClick={startAnew}>
+              Discard it and report what happened since
+            </Button>
+          }
+        >
+          This is your unsaved draft from {new Date(draft.reader.clip.to).toLocaleTimeString()}.
+        </Notice>
+      )}
       <Editor draft={draft} />
       <Footer draft={draft} />
     </Dialog>

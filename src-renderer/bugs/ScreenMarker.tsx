@@ -5,6 +5,7 @@ import { type Bounds, point, type Point } from '@shared/geometry/spaces';
 import { viewToInput } from '@shared/geometry/view';
 import { Button, IconButton, Segmented, Spinner, useImageUrl } from '../ui';
 import type { Draft, Marking } from './draft';
+import { Preview } from './Preview';
 import { edit, trim } from './store';
 
 const tools = [
@@ -53,7 +54,39 @@ function Trimmer({ draft, edge, label }: { draft: Draft; edge: 'from' | 'to'; la
   );
 }
 
-export function ScreenMarker({ draft }: { draft: Draft }): ReactNode {
+export interface Shown {
+  draft: Draft;
+  /** `screen`, `video`, or the id of a step. */
+  shown: string;
+  onShow: (shown: string) => void;
+}
+
+const media = [
+  { value: 'screen', label: 'Screen' },
+  { value: 'video', label: 'Video' },
+];
+
+export function ScreenMarker({ draft, shown, onShow }: Shown): ReactNode {
+  return (
+    <div className="bugs-screen">
+      <Segmented label="What is shown" value={shown} options={media} onChange={onShow} />
+      {shown === 'screen' ? (
+        <Marker draft={draft} />
+      ) : (
+        <>
+          <div className="bugs-picture">
+            <Preview key={shown} draft={draft} shown={shown} />
+          </div>
+          <p className="hint">This is what will be saved.</p>
+        </>
+      )}
+      <Trimmer draft={draft} edge="from" label="Start" />
+      <Trimmer draft={draft} edge="to" label="End" />
+    </div>
+  );
+}
+
+function Marker({ draft }: { draft: Draft }): ReactNode {
   const [kind, setKind] = useState<Marking['kind']>('outline');
   const [drag, setDrag] = useState<{ start: Point<'input'>; bounds: Bounds } | null>(null);
   const shown = draft.glimpse ?? draft.screen?.observation;
@@ -78,7 +111,7 @@ export function ScreenMarker({ draft }: { draft: Draft }): ReactNode {
   const markings = [...draft.markings, ...(drag ? [{ kind, bounds: drag.bounds }] : [])];
 
   return (
-    <div className="bugs-screen">
+    <>
       <div className="row">
         <Segmented label="Drawing tool" value={kind} options={tools} onChange={setKind} />
         <span className="grow">
@@ -116,8 +149,6 @@ export function ScreenMarker({ draft }: { draft: Draft }): ReactNode {
         )}
       </div>
       <p className="hint">{hints[kind]}</p>
-      <Trimmer draft={draft} edge="from" label="Start" />
-      <Trimmer draft={draft} edge="to" label="End" />
-    </div>
+    </>
   );
 }

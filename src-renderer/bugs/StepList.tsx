@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { geometryAt } from '@shared/rewind';
 import { useImageUrl } from '../ui';
 import { type Draft, stepsOf } from './draft';
-import { Boxes } from './ScreenMarker';
+import { Boxes, type Shown } from './ScreenMarker';
 import { type DraftStep, wordsOf } from './steps';
 import { editStep } from './store';
 
@@ -11,7 +11,7 @@ function Excerpt({ step, draft }: { step: DraftStep; draft: Draft }): ReactNode 
   const url = useImageUrl(step.picture?.bytes);
   const screen = geometryAt(draft.reader.clip, step.at)?.input;
   const [at] = step.points;
-  if (!url || !screen || !at) return <span className="bugs-excerpt" />;
+  if (!url || !screen || !at) return <span className="bugs-excerpt hint">Show the picture</span>;
   const width = Math.min(screen.width, screen.height);
   const left = Math.min(Math.max(0, at.x - width / 2), screen.width - width);
   return (
@@ -23,7 +23,7 @@ function Excerpt({ step, draft }: { step: DraftStep; draft: Draft }): ReactNode 
   );
 }
 
-export function StepList({ draft }: { draft: Draft }): ReactNode {
+export function StepList({ draft, shown, onShow }: Shown): ReactNode {
   const steps = draft.steps.filter(({ at }) => at >= draft.from && at <= draft.to);
   const included = stepsOf(draft);
   if (steps.length === 0)
@@ -45,8 +45,8 @@ export function StepList({ draft }: { draft: Draft }): ReactNode {
             value={wordsOf(step)}
             onChange={({ target }) => editStep(step.id, { edited: target.value })}
           />
-          {step.typed ? (
-            <label className="row bugs-excerpt">
+          {step.typed && (
+            <label className="row bugs-secret">
               <input
                 type="checkbox"
                 checked={step.showsText}
@@ -54,9 +54,15 @@ export function StepList({ draft }: { draft: Draft }): ReactNode {
               />
               Not a secret
             </label>
-          ) : (
-            <Excerpt step={step} draft={draft} />
           )}
+          <button
+            type="button"
+            aria-label={`Show the picture of: ${wordsOf(step)}`}
+            aria-pressed={shown === step.id}
+            onClick={() => onShow(step.id)}
+          >
+            <Excerpt step={step} draft={draft} />
+          </button>
         </li>
       ))}
     </ol>

@@ -24,7 +24,9 @@ export interface Draft extends Pick<BugReport, 'from' | 'to' | 'notes' | 'facts'
   markings: Marking[];
   /** The tester puts in the frames for which no tree tells whether they show a secret. */
   showsUnchecked: boolean;
-  /** The screen at `to`. */
+  /** The crash that it reports, and the last moment that showed the app before it. */
+  crash: { at: number; lastSeenAt: number } | null;
+  /** The screen before the crash, or else at `to`. */
   screen: Screen | null;
   /** The screen at `from`, shown in its place after the start was moved. */
   glimpse: Observation | null;
@@ -32,6 +34,10 @@ export interface Draft extends Pick<BugReport, 'from' | 'to' | 'notes' | 'facts'
   loading: number;
   /** What could not be gathered, and why. */
   problems: string[];
+}
+
+export function crashOf({ crash, from, to }: Draft): Draft['crash'] {
+  return crash && crash.at >= from && crash.at <= to ? crash : null;
 }
 
 export function stepsOf({ steps, from, to }: Draft): DraftStep[] {
@@ -61,6 +67,7 @@ export function toReport(draft: Draft): BugReport {
     // Also what was typed outside the chosen time, which a later screen or line may repeat.
     secrets: draft.steps.flatMap((step) => (isHiddenTyping(step) && step.typed) || []),
     covered: boundsOf(draft, 'cover').map((bounds) => [...bounds]),
+    screenIsBeforeCrash: crashOf(draft) !== null,
     screenTreeId: hasScreen ? screen.treeId : null,
   };
 }

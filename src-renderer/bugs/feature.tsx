@@ -5,13 +5,14 @@ import type { Feature } from '../shell/feature';
 import { useWorkspace } from '../shell/workspace';
 import { attempt, Button } from '../ui';
 import { BugDialog } from './BugDialog';
-import { reportBug } from './store';
+import { reportBug, useBug } from './store';
 
 function TitleButton(): ReactNode {
   const hasDevice = useWorkspace((workspace) => workspace.device !== null);
+  const hasDraft = useBug(({ draft }) => draft !== null);
   return (
-    <Button variant="quiet" icon={Bug} disabled={!hasDevice} onClick={() => attempt(reportBug)}>
-      Report a bug
+    <Button variant="quiet" icon={Bug} disabled={!hasDevice && !hasDraft} onClick={() => attempt(reportBug)}>
+      {hasDraft ? 'Continue the report' : 'Report a bug'}
     </Button>
   );
 }

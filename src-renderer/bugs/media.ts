@@ -9,7 +9,7 @@ import { drawCovers, drawOutlines, drawTouch, type Placement } from '../movie/dr
 import { type EncodeOptions, encodeMovie, type Movie } from '../movie/encode';
 import { contextOf } from '../stage/player/painter';
 import { boundsOf, type Draft, incidentsOf, stepsOf } from './draft';
-import { isHiddenTyping } from './steps';
+import { type DraftStep, isHiddenTyping } from './steps';
 
 /** A step's words come just before its touch. */
 const captionLeadMs = 300;
@@ -90,35 +90,48 @@ function movieOf(draft: Draft, captions: string[], screen: Size, veils: Veil[]):
   };
 }
 
+function coverOf(draft: Draft, veils: Veil[], at: number): Draw {
+  return (context, placement) =>
+    drawCovers(context, placement, coversAt(draft, veils, at) ?? [wholeScreen(placement.screen)]);
+}
+
+export async function makeStepPicture(
+  draft: Draft,
+  veils: Veil[],
+  { at, picture, points }: DraftStep,
+): Promise<ReportMedia['steps'][number]> {
+  const screen = geometryAt(draft.reader.clip, at)?.input;
+  if (!picture || !screen) return null;
+  const bytes = await redraw(picture.bytes, screen, 'image/jpeg', coverOf(draft, veils, at - 1));
+  const marked = await redraw(bytes, screen, 'image/jpeg', (...place) => drawTouch(...place, points));
+  return { plain: { bytes, size: picture.size }, marked };
+}
+
+export async function makeVideo(
+  draft: Draft,
+  veils: Veil[],
+  captions: string[],
+  options: EncodeOptions,
+): Promise<ReportMedia['video']> {
+  const first = geometryAt(draft.reader.clip, draft.from)?.input;
+  return draft.parts.video && first ? encodeMovie(movieOf(draft, captions, first, veils), options) : null;
+}
+
 export async function makeMedia(
   draft: Draft,
   captions: string[],
   options: EncodeOptions,
 ): Promise<ReportMedia> {
-  const { reader, parts, from } = draft;
   const veils = await veilsOf(draft);
-  const cover =
-    (at: number): Draw =>
-    (context, placement) =>
-      drawCovers(context, placement, coversAt(draft, veils, at) ?? [wholeScreen(placement.screen)]);
   const media: ReportMedia = { video: null, screen: null, steps: [] };
-  for (const { at, picture, points } of stepsOf(draft)) {
-    const screen = geometryAt(reader.clip, at)?.input;
-    if (picture && screen) {
-      const bytes = await redraw(picture.bytes, screen, 'image/jpeg', cover(at - 1));
-      const marked = await redraw(bytes, screen, 'image/jpeg', (...place) => drawTouch(...place, points));
-      media.steps.push({ plain: { bytes, size: picture.size }, marked });
-    } else media.steps.push(null);
-  }
+  for (const step of stepsOf(draft)) media.steps.push(await makeStepPicture(draft, veils, step));
   const last = draft.screen?.observation;
-  if (parts.screen && last?.picture) {
+  if (draft.parts.screen && last?.picture) {
     media.screen = await redraw(last.picture.bytes, last.geometry.input, 'image/png', (...place) => {
       // The present screen comes with a tree of its own.
-      cover(last.tree?.capturedAt ?? draft.to)(...place);
+      coverOf(draft, veils, last.tree?.capturedAt ?? last.at)(...place);
       drawOutlines(...place, boundsOf(draft, 'outline'));
     });
   }
-  const first = geometryAt(reader.clip, from)?.input;
-  if (parts.video && first) media.video = await encodeMovie(movieOf(draft, captions, first, veils), options);
-  return media;
+  return { ...media, video: await makeVideo(draft, veils, captions, options) };
 }

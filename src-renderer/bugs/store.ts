@@ -2,10 +2,12 @@ import { create } from 'zustand';
 import { monotonicNow } from '@shared/clock';
 import { previewBugReport, readBugFacts, readBugScreen, saveBugReport } from '@shared/commands/bugs';
 import { describeError } from '@shared/errors';
+import { type ReportScope, scopeOf } from '@shared/report-scope';
 import { call, type CallOptions, pickSave } from '../bridge';
+import { useLogs } from '../logs/store';
 import { ClipReader } from '../rewind/clip-reader';
 import { readOnly } from '../shell/read-only';
-import { type Draft, type Screen, toReport } from './draft';
+import { crashOf, type Draft, incidentsOf, type Screen, toReport } from './draft';
 import { makeMedia } from './media';
 import { type DraftStep, draftSteps, nameStep, pictureStep } from './steps';
 
@@ -15,17 +17,22 @@ const currentMs = 2000;
 
 export interface BugState {
   draft: Draft | null;
+  /** Closing the dialog keeps the draft. */
+  dialog: 'closed' | 'open' | 'reopened';
   saving: { fraction: number; controller: AbortController } | null;
   /** Until the draft changes. */
   saved: { file: string; runId: string; bytes: number } | null;
 }
 
-const store = create<BugState>(() => ({ draft: null, saving: null, saved: null }));
+const store = create<BugState>(() => ({ draft: null, dialog: 'closed', saving: null, saved: null }));
 
 export const useBug = readOnly(store);
 
 /** What belongs to the open draft and is not drawn. */
 let open: { closing: AbortController; present: Screen | null; seeking: boolean } | null = null;
+
+/** Until when the last saved report went. */
+let reportedUntil = 0;
 
 export function edit(changes: Partial<Draft> | ((draft: Draft) => Partial<Draft>)): void {
   store.setState(({ draft }) => ({
@@ -71,6 +78,25 @@ async function loadSteps(reader: ClipReader): Promise<void> {
   }
 }
 
+function showsPresent(draft: Draft): boolean {
+  return draft.to === draft.reader.clip.to && !crashOf(draft);
+}
+
+/** The crash is logged after the app has gone, so its last screen is that of its last tree, or of the last step. */
+async function crashIn(reader: ClipReader, { failure }: ReportScope): Promise<Draft['crash']> {
+  if (!failure || failure.incident.kind === 'anr') return null;
+  const { at } = failure;
+  const steppedAt = reader.clip.marks.findLast((mark) => mark.kind === 'step' && mark.at < at)?.at;
+  const app = failure.incident.package?.split(':')[0];
+  for (const mark of reader.clip.marks.toReversed()) {
+    if (mark.kind !== 'tree' || mark.at >= at || mark.at < (steppedAt ?? 0)) continue;
+    const { nodes } = await reader.loadTree(mark.id);
+    const isApps = nodes.some((node) => node.package === app);
+    if (isApps && (await reader.sampleOfTree(mark))) return { at, lastSeenAt: mark.at };
+  }
+  return steppedAt === undefined ? null : { at, lastSeenAt: steppedAt - 1 };
+}
+
 /** The present tree also names the steps that were made on this same screen, as when a button does nothing. */
 async function loadPresentScreen(
   reader: ClipReader,
@@ -78,7 +104,7 @@ async function loadPresentScreen(
   stepsLoaded: Promise<void>,
 ): Promise<void> {
   const present = await call(readBugScreen, { clipId: reader.clip.id }, options);
-  if (open && draftOf(reader).to === reader.clip.to) edit({ screen: present });
+  if (open && showsPresent(draftOf(reader))) edit({ screen: present });
   if (open) open.present = present;
   const { treeId: id, observation } = present;
   const { tree } = observation;
@@ -92,8 +118,10 @@ async function loadPresentScreen(
     editStep(step.id, nameStep(step, { id, tree, sample }, reader.clip));
 }
 
-async function screenAt(reader: ClipReader, at: number): Promise<Screen | null> {
-  if (at === reader.clip.to && open?.present) return open.present;
+async function screenOf(draft: Draft): Promise<Screen | null> {
+  if (showsPresent(draft) && open?.present) return open.present;
+  const { reader } = draft;
+  const at = crashOf(draft)?.lastSeenAt ?? draft.to;
   const observation = await reader.observe(at);
   const sample = await reader.sampleAt(at);
   return observation && { observation, treeId: (sample && (await reader.findTree(at, sample))?.id) ?? null };
@@ -121,13 +149,12 @@ export function trim(edge: 'from' | 'to', at: number): void {
         draft.from !== seen.from || draft.to !== seen.to;
         draft = draftOf(reader)
       ) {
-        const changes =
-          draft.to === seen.to
-            ? { glimpse: await reader.observe((seen.from = draft.from)) }
-            : { screen: await screenAt(reader, (seen.to = draft.to)), glimpse: null };
+        const movedStart = draft.to === seen.to;
+        Object.assign(seen, { from: draft.from, to: draft.to });
+        const glimpse = movedStart ? await reader.observe(draft.from) : null;
+        const screen = await screenOf(draft);
         // The present screen may have been read meanwhile, and is the better one.
-        const isBettered = 'screen' in changes && draftOf(reader).to === reader.clip.to && session.present;
-        edit(isBettered ? { screen: session.present, glimpse: null } : changes);
+        edit({ glimpse, screen: (showsPresent(draftOf(reader)) && session.present) || screen });
       }
     } finally {
       session.seeking = false;
@@ -135,29 +162,55 @@ export function trim(edge: 'from' | 'to', at: number): void {
   });
 }
 
-export function closeReport(): void {
+export function closeDialog(): void {
+  if (store.getState().saved) discardReport();
+  else store.setState({ dialog: 'closed' });
+}
+
+export function discardReport(): void {
   const { draft, saving } = store.getState();
   saving?.controller.abort();
   open?.closing.abort();
   open = null;
   draft?.reader.close();
-  store.setState({ draft: null, saving: null, saved: null });
+  store.setState({ draft: null, dialog: 'closed', saving: null, saved: null });
 }
 
 /** With `incident`, the report is of the last crash or ANR, however long ago that was. */
 export async function reportBug({ incident = false } = {}): Promise<void> {
+  if (store.getState().draft)
+    return store.setState(({ dialog }) => ({ dialog: dialog === 'open' ? dialog : 'reopened' }));
   const reader = await ClipReader.open({ incident });
-  if (store.getState().draft) return reader.close();
   const { clip } = reader;
+  const isOpen =
+    useLogs.getState().devices[clip.serial]?.unseen && (incidentsOf(clip).at(-1)?.at ?? 0) > reportedUntil;
+  const scope = scopeOf(clip, incident ? 'asked' : isOpen ? 'open' : 'done');
+  const crash = await crashIn(reader, scope).catch(() => null);
+  if (store.getState().draft) return reader.close();
   const closing = new AbortController();
   const options = { device: clip.serial, display: clip.displayId, signal: closing.signal };
   open = { closing, present: null, seeking: false };
   const steps = draftSteps(clip);
   const hasVideo = clip.frameTimes.length > 0;
+  const first = steps.findIndex(({ at }) => at >= scope.from);
+  // The lead-in takes in neither the step before nor an earlier crash.
+  const before = clip.marks.findLast(({ kind, at }) => kind !== 'tree' && at < scope.from)?.at ?? 0;
+  const startsAt = first < 0 ? Math.max(scope.from, 0) : (steps[first]?.at ?? 0) - leadInMs;
   store.setState({
+    dialog: 'open',
     draft: {
-      ...{ reader, steps, markings: [], screen: null, glimpse: null, loading: 0, facts: {}, notes: '' },
-      from: Math.max(clip.from, (steps[0]?.at ?? 0) - leadInMs),
+      ...{
+        reader,
+        steps,
+        crash,
+        markings: [],
+        screen: null,
+        glimpse: null,
+        loading: 0,
+        facts: {},
+        notes: '',
+      },
+      from: Math.max(clip.from, before + 1, startsAt),
       to: clip.to,
       title: null,
       showsUnchecked: false,
@@ -192,8 +245,9 @@ export async function saveReport(): Promise<void> {
     const report = toReport(draft);
     const { captions } = await call(previewBugReport, { report });
     const media = await makeMedia(draft, captions, { signal: controller.signal, onProgress });
-    if (!controller.signal.aborted)
-      store.setState({ saved: await call(saveBugReport, { report, media, out }) });
+    if (controller.signal.aborted) return;
+    store.setState({ saved: await call(saveBugReport, { report, media, out }) });
+    reportedUntil = draft.to;
   } finally {
     store.setState({ saving: null });
   }

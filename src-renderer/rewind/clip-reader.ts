@@ -92,7 +92,7 @@ export class ClipReader {
     return { id: crypto.randomUUID(), serial: this.clip.serial, at, geometry, picture, tree, foreground };
   }
 
-  #loadTree(treeId: string): Promise<UiTree> {
+  loadTree(treeId: string): Promise<UiTree> {
     const tree = this.#trees.get(treeId) ?? call(loadClipTree, { clipId: this.clip.id, treeId });
     this.#trees.set(treeId, tree);
     return tree;
@@ -116,7 +116,7 @@ export class ClipReader {
     marks.sort((a, b) => isLater(a) - isLater(b) || Math.abs(a.at - at) - Math.abs(b.at - at));
     for (const mark of marks.slice(0, most)) {
       const sample = await this.sampleOfTree(mark);
-      if (sample) yield { id: mark.id, tree: await this.#loadTree(mark.id), sample };
+      if (sample) yield { id: mark.id, tree: await this.loadTree(mark.id), sample };
     }
   }
 

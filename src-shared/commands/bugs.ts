@@ -33,6 +33,7 @@ const report = z.strictObject({
   /** Places on the screen that the tester has covered, in input pixels. What the trees say there is a secret too. */
   covered: z.array(z.tuple([z.number(), z.number(), z.number(), z.number()])),
   screenTreeId: z.string().nullable(),
+  screenIsBeforeCrash: z.boolean().optional(),
   parts: z.strictObject({ video: z.boolean(), log: z.boolean(), screen: z.boolean() }),
 });
 

@@ -166,7 +166,19 @@ test('a crash made by hand, with nothing started, gives a report whose video, st
   for (const [index, label] of ['Shop', 'Continue as guest', 'Deals', '10% off audio', 'Account'].entries())
     await expect(words.nth(index)).toHaveValue(`Tap '${label}'`);
   await dialog().getByLabel('Description').fill('The order history should open.');
+  await desk.page.keyboard.press('Escape');
+  await button('Continue the report').click();
+  await expect(dialog().getByLabel('Description')).toHaveValue('The order history should open.');
   await expect(button('Save the zip…')).toBeEnabled();
+  await button("Show the picture of: Tap 'Deals'").click();
+  await expect(dialog().getByAltText("Tap 'Deals'")).toHaveJSProperty('naturalHeight', 960);
+  await dialog().getByRole('button', { name: 'Video', exact: true }).click();
+  const playedTo = () =>
+    dialog()
+      .locator('video')
+      .evaluate((video: HTMLVideoElement) => video.currentTime);
+  await expect.poll(playedTo, { timeout: 120_000 }).toBeGreaterThan(0);
+  await dialog().getByRole('button', { name: 'Screen', exact: true }).click();
   const { file, files } = await saveZip();
   zip = file;
 
@@ -179,9 +191,9 @@ test('a crash made by hand, with nothing started, gives a report whose video, st
   expect(markdown).toContain('Caused by: java.lang.NullPointerException: orders must not be null');
   expect(markdown).toMatch(/App version:\*\* 1\.0 \(1\)\n.*Virtual Phone\n.*Android:\*\* \d+ \(API \d+\)/);
   expect(strFromU8(files['logcat.txt']!)).toContain('FATAL EXCEPTION: main');
-  expect(nameOf(await shrink(files['screen.png']!))).toBe('home');
+  expect(nameOf(await shrink(files['screen.png']!))).toBe('account');
   expect(JSON.parse(strFromU8(files['tree.json']!)).nodes).toContainEqual(
-    expect.objectContaining({ text: 'Shop' }),
+    expect.objectContaining({ text: 'Crash the app' }),
   );
   await button('Copy Markdown').click();
   await expect.poll(desk.clipboardText).toBe(markdown);
@@ -194,6 +206,12 @@ test('a crash made by hand, with nothing started, gives a report whose video, st
   }
   expectTouchesIn(frames);
   await desk.page.keyboard.press('Escape');
+
+  await button('Dismiss the incident').click();
+  await button('Report a bug').click();
+  await expect(dialog()).toContainText('Tapscope saw no step in this time');
+  await expect(dialog().getByLabel('Title')).toHaveValue('');
+  await button('Discard').click();
 });
 
 test('choosing a tap on the timeline shows the frame from before it, and scrubbing sends nothing', async () => {

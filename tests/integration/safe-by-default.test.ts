@@ -97,7 +97,8 @@ describe('a secret', () => {
     const out = join(rig.host.home, 'note.tapsnap');
     await call('snapshot.take', { out });
     const told = JSON.stringify([await call('phone.inspect', {}, mcp), await call('tree', { from: out })]);
-    expect(told.match(/••••••/g)).toHaveLength(2);
+    // In the nodes, in the list and in the snapshot.
+    expect(told.match(/••••••/g)).toHaveLength(3);
     expect(told).not.toContain('Vy55');
   });
 

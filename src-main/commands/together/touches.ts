@@ -1,8 +1,8 @@
 /** From a person's fingers to a move by element. Where no element can be named, the others get nothing. */
 import { treesDiffer } from '@main/device/screen-changes';
-import { isLauncher } from '@main/flows/known-start';
 import { hasKeyboard } from '@main/flows/reveal';
 import { hazardAt, hazardOfNodes } from '@main/steps/control/hazards';
+import { isLauncher } from '@shared/apps';
 import { monotonicNow } from '@shared/clock';
 import * as actions from '@shared/commands/actions';
 import { boundsSize, clamp, contains, pointWithin } from '@shared/geometry/bounds';

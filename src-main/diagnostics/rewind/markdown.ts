@@ -6,7 +6,7 @@ import { countOf } from '@shared/runs/timeline';
 
 export interface ReportContent extends Pick<
   BugReport,
-  'title' | 'notes' | 'facts' | 'from' | 'to' | 'parts'
+  'title' | 'notes' | 'facts' | 'from' | 'to' | 'parts' | 'screenIsBeforeCrash'
 > {
   steps: Array<{ at: number; caption: string; needsPicture: boolean }>;
   incidents: Array<{ at: number; incident: Incident }>;
@@ -36,7 +36,8 @@ export function reportMarkdown(report: ReportContent): string {
   const tree = report.hasTree ? `, with its tree in \`${reportFiles.tree}\`` : '';
   const files = [
     parts.video && `- \`${reportFiles.video}\`: ${clock(to)} of the screen, with the touches`,
-    parts.screen && `- \`${reportFiles.screen}\`: the screen at the end${tree}`,
+    parts.screen &&
+      `- \`${reportFiles.screen}\`: the screen ${report.screenIsBeforeCrash ? 'before the crash' : 'at the end'}${tree}`,
     parts.log && `- \`${reportFiles.log}\`: ${countOf(report.logLines, 'line')} of the phone's log`,
   ].filter(Boolean);
   const sections = [

@@ -4,7 +4,7 @@ import { ALL_FORMATS, BufferSource, EncodedPacketSink, Input } from 'mediabunny'
 import sharp from 'sharp';
 import { act, finish, script, tapNode } from '../support/agent-script';
 import { openConsole, runCommand, type OpenConsole } from '../support/console';
-import { startModelEndpoint, type ModelEndpoint, type SeenRequest } from '../support/model-endpoint';
+import { lookSays, startModelEndpoint, type ModelEndpoint, type SeenRequest } from '../support/model-endpoint';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 import { readTree } from '../../src-shared/commands/inspector';
 import { updateSettings } from '../../src-shared/commands/settings';
@@ -209,7 +209,7 @@ test('after a tap that changes only its row, the model plans while the slow tree
   };
   const last = noting(() => finish({ textPresent: 'Bluetooth' }));
   const rows = ['Bluetooth', 'Airplane mode', 'Bluetooth'];
-  model.play(script(...rows.map((row) => noting(tapNode(row))), last));
+  model.play(script(...rows.map((row) => noting(tapNode(row))), last), [lookSays('yes')]);
   // Only a tree that has proved slow is planned around.
   const read = { id: 1e9, name: readTree.name, args: {} };
   await opened.page.evaluate((call) => (window as any).tapscope.call(call), read);

@@ -34,13 +34,15 @@ function typedBy(action: string, args: Record<string, unknown>): string | undefi
 /** The rewind buffer of each display that has been on the stage, and the clips that the window holds of them. */
 export class Rewinds {
   readonly #bus: Services['bus'];
+  readonly #runs: Services['runs'];
   readonly #rewinds = new Map<string, Rewind>();
   readonly #held = new Map<string, HeldClip>();
   #expiry: NodeJS.Timeout | undefined;
   readonly #begun = new Map<string, EventOf<'step-start'>>();
   #lastStep: StepMark | null = null;
 
-  constructor({ bus, control, onClose }: Services) {
+  constructor({ bus, control, runs, onClose }: Services) {
+    this.#runs = runs;
     this.#bus = bus;
     bus.subscribe(foreignTouches, ({ touch, ...display }) => this.find(display)?.addStep(foreignStep(touch)));
     bus.subscribe(foreignTrees, ({ tree, ...display }) => this.find(display)?.addTree(tree));
@@ -120,7 +122,7 @@ export class Rewinds {
     const caption = (!named && stepWords({ action, args, points })) || start.caption;
     const step = { id, at, durationMs: byHand ? durationMs : Number(args.ms ?? 0), action, args, points };
     this.#lastStep = { kind: 'step', ...step, tool: null, caption, named };
-    this.find({ serial: start.serial, displayId: start.displayId ?? 0 })?.addStep(this.#lastStep);
+    this.find({ serial: start.serial, displayId: start.displayId ?? 0 })?.addStep(this.#lastStep, this.#runs.active(event.runId)?.masker.secrets);
   }
 
   /** A gesture is told straight after its step is logged, with the text that the log leaves out. */

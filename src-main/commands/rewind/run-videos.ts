@@ -46,7 +46,7 @@ export class RunVideos {
       clip: { id: randomUUID(), ...empty, ...times },
       groups,
       trees: new Map(),
-      typedSecrets: [],
+      typedSecrets: [], secrets: [],
       log: [],
     };
   }

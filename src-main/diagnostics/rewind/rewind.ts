@@ -28,6 +28,8 @@ export interface HeldClip {
   trees: Map<string, UiTree>;
   /** Those that were typed on the display, and may be on its screen during the clip. */
   typedSecrets: TypedSecret[];
+  /** Those of the runs whose steps it holds, typed or not. */
+  secrets: string[];
   /** Each `entries` is `LogEntry[]` as JSON, which is parsed only for a report. */
   log: Array<{ at: number; entries: string }>;
 }
@@ -52,6 +54,7 @@ export class Rewind {
   readonly #video = new VideoBuffer();
   readonly #trees = new Map<string, UiTree>();
   readonly #typed = new Map<string, string>();
+  readonly #secrets = new Map<string, string[]>();
   #cover: Phone['secrets'] | undefined;
   #marks: Mark[] = [];
   #geometries: Clip['geometries'] = [];
@@ -116,7 +119,8 @@ export class Rewind {
     };
   }
 
-  addStep(step: StepMark): void {
+  addStep(step: StepMark, secrets: string[] = []): void {
+    this.#secrets.set(step.id, secrets);
     this.#steppedAt = monotonicNow();
     this.#foregrounds.push({ at: this.#steppedAt, app: null });
     this.#add(step);
@@ -189,6 +193,7 @@ export class Rewind {
       typedSecrets: (this.#cover?.typed ?? [])
         .filter((typing) => this.#cover?.isNear || typing.to > from - rewindMs)
         .map((typing) => ({ ...typing })),
+      secrets: [...new Set([...this.#secrets.values()].flat())],
       log: [...this.#log],
     };
   }
@@ -215,7 +220,7 @@ export class Rewind {
   /** Returns whether there were any. */
   #forget(chosen: (mark: Mark) => boolean): boolean {
     const gone = this.#marks.filter(chosen);
-    for (const { id } of gone) for (const kept of [this.#trees, this.#typed]) kept.delete(id);
+    for (const { id } of gone) for (const kept of [this.#trees, this.#typed, this.#secrets]) kept.delete(id);
     this.#marks = this.#marks.filter((mark) => !chosen(mark));
     return gone.length > 0;
   }

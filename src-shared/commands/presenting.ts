@@ -24,6 +24,14 @@ export const startClean = defineCommand()({
   offeredTo: [],
 });
 
+export const preparePrompt = defineCommand()({
+  name: 'present.prepare',
+  description: 'Start what the first step needs, while its prompt is being written',
+  args: z.strictObject({}),
+  risk: 'read',
+  offeredTo: [],
+});
+
 export const endPresenting = defineCommand()({
   name: 'present.end',
   description: 'Put pop-up notifications back as they were',

@@ -4,7 +4,12 @@ import { ALL_FORMATS, BufferSource, EncodedPacketSink, Input } from 'mediabunny'
 import sharp from 'sharp';
 import { act, finish, script, tapNode } from '../support/agent-script';
 import { openConsole, runCommand, type OpenConsole } from '../support/console';
-import { lookSays, startModelEndpoint, type ModelEndpoint, type SeenRequest } from '../support/model-endpoint';
+import {
+  lookSays,
+  startModelEndpoint,
+  type ModelEndpoint,
+  type SeenRequest,
+} from '../support/model-endpoint';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 import { readTree } from '../../src-shared/commands/inspector';
 import { updateSettings } from '../../src-shared/commands/settings';

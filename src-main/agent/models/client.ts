@@ -64,6 +64,18 @@ function toSdkMessage(message: Message): ModelMessage {
   return { role: 'user', content };
 }
 
+type Sdks = [
+  typeof import('ai'),
+  typeof import('./providers'),
+  typeof import('./transport'),
+  typeof import('./failures'),
+];
+
+/** They take a good part of a second to load, which commands that ask no model should not pay. */
+export function loadSdks(): Promise<Sdks> {
+  return Promise.all([import('ai'), import('./providers'), import('./transport'), import('./failures')]);
+}
+
 export class ModelClient {
   #config: ModelConfig;
   readonly #onRefusal: (config: ModelConfig) => void;
@@ -143,9 +155,8 @@ export class ModelClient {
   }
 
   async #attempt(request: ModelRequest): Promise<Omit<ModelReply, 'durationMs'> | Failure> {
-    // The SDKs take a good part of a second to load, which commands that ask no model should not pay.
     const [{ streamText }, { createProviderModel }, { createTransport }, { explainFailure, maskKeys }] =
-      await Promise.all([import('ai'), import('./providers'), import('./transport'), import('./failures')]);
+      await loadSdks();
     request.signal?.throwIfAborted();
     // The SDK would print its warnings into the output of --json.
     globalThis.AI_SDK_LOG_WARNINGS = false;

@@ -49,7 +49,12 @@ export class Report {
       .filter(({ bounds }) => report.covered.some((cover) => hides(cover, bounds)))
       .flatMap(({ text, desc }) => [text, desc]);
     const own = [...report.secrets, ...covered].filter(({ length }) => length >= shortestSecret);
-    for (const secret of [...knownSecrets, ...held.secrets, ...held.typedSecrets.map(({ text }) => text), ...own])
+    for (const secret of [
+      ...knownSecrets,
+      ...held.secrets,
+      ...held.typedSecrets.map(({ text }) => text),
+      ...own,
+    ])
       this.#masker.learn(secret);
   }
 

@@ -122,7 +122,10 @@ export class Rewinds {
     const caption = (!named && stepWords({ action, args, points })) || start.caption;
     const step = { id, at, durationMs: byHand ? durationMs : Number(args.ms ?? 0), action, args, points };
     this.#lastStep = { kind: 'step', ...step, tool: null, caption, named };
-    this.find({ serial: start.serial, displayId: start.displayId ?? 0 })?.addStep(this.#lastStep, this.#runs.active(event.runId)?.masker.secrets);
+    this.find({ serial: start.serial, displayId: start.displayId ?? 0 })?.addStep(
+      this.#lastStep,
+      this.#runs.active(event.runId)?.masker.secrets,
+    );
   }
 
   /** A gesture is told straight after its step is logged, with the text that the log leaves out. */

@@ -46,7 +46,8 @@ export class RunVideos {
       clip: { id: randomUUID(), ...empty, ...times },
       groups,
       trees: new Map(),
-      typedSecrets: [], secrets: [],
+      typedSecrets: [],
+      secrets: [],
       log: [],
     };
   }

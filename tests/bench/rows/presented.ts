@@ -40,12 +40,11 @@ export async function presented(rig: Rig): Promise<Figure[]> {
   for (let count = 0; count < (rig.quick ? 1 : 3); count++) {
     await rig.phone.reset();
     await rig.phone.setPace(rig.pace);
-    await sleep(2000);
     const gaps: number[] = [];
     let [modelMs, repliedAt] = [0, 0];
     const after = async (reply: string) => {
       const askedAt = now();
-      if (repliedAt) gaps.push(askedAt - repliedAt);
+      gaps.push(askedAt - repliedAt);
       await sleep(MODEL_MS);
       modelMs += (repliedAt = now()) - askedAt;
       return reply;
@@ -56,13 +55,16 @@ export async function presented(rig: Rig): Promise<Figure[]> {
     );
     const box = page.getByRole('textbox', { name: 'Prompt' });
     await box.fill('Sign in as ada@example.com with password lovelace, and buy the Alpine lamp and mug');
+    // As long as a short prompt takes to type.
+    await sleep(3000);
+    repliedAt = now();
     await box.press('Enter');
     await expect(page.getByRole('region', { name: 'Ending' })).toContainText('Passed', { timeout: 180_000 });
     expect((await rig.phone.state()).shop.orders).toHaveLength(1);
     const times = await page.evaluate(() => (window as any).times);
     own.push(times.ended - times.enter - modelMs);
     shown.push(times.shown - times.enter);
-    console.error(`(from each reply to the next request: ${gaps.map(Math.round).join(', ')} ms)`);
+    console.error(`(from Enter and each reply to the next request: ${gaps.map(Math.round).join(', ')} ms)`);
     await page.getByRole('button', { name: 'New conversation' }).click();
   }
   return [

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import type { AdbLink } from '@main/adb/link';
+import { treesDiffer } from '@main/device/screen-changes';
 import { provesOutcome } from '@main/runs/verdict';
 import { createActionSpace, readsTree } from '@main/steps/action-space';
 import { compareValue, type Expectation } from '@main/steps/actions/values';
@@ -106,7 +107,7 @@ export class StepPlayer {
   readonly #setting: Omit<FlowSetting, 'folder'>;
   readonly #typed = new TypedTexts();
   #lastInputAt = monotonicNow();
-  #treeBeforeInput: UiTree | undefined;
+  #treeBeforeInput: UiTree | null = null;
   #unnamed = 0;
   /** Of the step whose approval covers the requests of its scripts. */
   #current: StepOptions = {};
@@ -301,12 +302,14 @@ export class StepPlayer {
     );
 
     const phone = await this.#context.phone();
-    const given = { ...options, ...found, findTimeoutMs };
-    const before = phone.screen.latest?.tree;
+    // A ripple is no change, so the trees decide, and a slow app is given its time to answer.
+    const look = async (provesAbsence: boolean): Promise<UiTree | null> =>
+      (await phone.screen.look({ tree: 'optional', provesAbsence, signal: this.#context.signal })).tree;
+    let before = step.retryIfStill ? await look(false) : (phone.screen.latest?.tree ?? null);
+    const given: StepOptions = { ...options, ...found, findTimeoutMs };
+    given.onConfirmed = (seen) => void (before = seen.tree ?? before);
     let result = await this.#actions.perform(spec.name, args, given);
-    const isStill = async (): Promise<boolean> =>
-      (await phone.settle({ signal: this.#context.signal })).changed === false;
-    if (step.retryIfStill && result.status === 'done' && (await isStill()))
+    if (step.retryIfStill && result.status === 'done' && treesDiffer(before, await look(true)) === false)
       result = await this.#actions.perform(spec.name, args, given);
 
     const { status, stepId, error, verified, value, apps = [] } = result;

@@ -196,7 +196,6 @@ describe('as in Maestro', () => {
     expect(await finished('- launchApp')).toMatch(warning);
     expect((await phone.shell('dumpsys window displays')).stdout).toMatch(/mCurrentFocus.*example.shop/);
   });
-
   test('all files are granted as an app op, and a decimal argument is a Double where Android takes one', async () => {
     const listing = 'Packages:\n  requested permissions:\n    android.permission.MANAGE_EXTERNAL_STORAGE\n';
     await phone.onShell('dumpsys package', listing);
@@ -212,7 +211,6 @@ describe('as in Maestro', () => {
       expect.stringContaining('--ef rate 1.5 --ef whole 2 --ei count 2'),
     ]);
   });
-
   test('a long time-out, openBrowser, and stopApp or clearState of an absent app are no errors', async () => {
     await phone.stage({ elements: [button('Next')] });
     const opened = await heard(/^am start/, () => '');
@@ -225,7 +223,14 @@ describe('as in Maestro', () => {
     await finished(commands, { yes: true });
     expect(opened).toEqual([expect.stringContaining('VIEW -d https://shop.test')]);
   });
-
+  test('retryTapIfNoChange taps again only while the tree stays as it was', async () => {
+    const next = button('Next', { onClick: { show: { elements: [button('Next'), button('Done')] } } });
+    await phone.stage({ elements: [next] });
+    await finished(
+      ['Next', 'Done'].map((text) => `- tapOn: { text: ${text}, retryTapIfNoChange: true }`).join('\n'),
+    );
+    expect(await clicked()).toEqual(['Next', 'Done', 'Done']);
+  });
   test('a location is said again for an app that listens later, until the flow ends', async () => {
     const said = await heard(/set-test-provider-location gps/);
     const wait = '${const end = Date.now() + 2500; while (Date.now() < end);}';
@@ -233,7 +238,6 @@ describe('as in Maestro', () => {
     expect(said.length).toBeGreaterThan(1);
     expect((await phone.state()).location).toBeNull();
   });
-
   test("a script's request follows a redirect to another server, as a step of its own", async () => {
     const addresses: string[] = [];
     for (const place of [0, 1]) {

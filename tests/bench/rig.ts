@@ -75,11 +75,12 @@ export class Rig {
   }
 
   /** The built console at full video quality, on a display of its own. */
-  async console(env: Record<string, string> = {}) {
+  async console(env: Record<string, string> = {}, args: string[] = []) {
     const home = afterFirstUse(temporaryFolder());
     await writeFile(join(home, 'settings.json'), JSON.stringify({ version: 1, stage: { quality: 'full' } }));
     const opened = await openConsole({
       home,
+      args,
       device: this.phone.address,
       env: { ...env, DISPLAY: (await this.display()).name, ADB_SERVER_SOCKET: this.server.socket },
     });

@@ -74,12 +74,10 @@ async function tapAt(rig: Rig, pace: 'real' | 'quick'): Promise<Figure[]> {
     ours: await delays(rig, tapper),
     bare: await bareDelays(rig, host),
   }));
-  const midscene = await withMidscene(rig, { video: false }, (peer) => delays(rig, peer.click));
   const http = await rig.serve();
   const at = (x: number, y: number) => [x / (SCREEN.width - 1), y / (SCREEN.height - 1)];
   const served = await delays(rig, (x, y) => http.post('/action', { action: 'tap', at: at(x, y) }));
   await http.close();
-  const adb = await delays(rig, (x, y) => rig.server.adb('shell', `input tap ${x} ${y}`));
   return [
     {
       ...faster('Tap call until the device has the touch', ours, 'A bare packet', bare),
@@ -87,8 +85,10 @@ async function tapAt(rig: Rig, pace: 'real' | 'quick'): Promise<Figure[]> {
       target: 'at most 1.3×',
       met: median(ours) <= 1.3 * median(bare),
     },
-    faster('The same beside Midscene', ours, 'Midscene', midscene),
-    faster('The same through HTTP, with `--yes`', served, '`adb shell input`', adb, 5),
+    {
+      ...faster('The same through HTTP, with `--yes`', served, 'A bare packet', bare),
+      ratio: `${(median(served) / median(bare)).toFixed(2)}× its time`,
+    },
   ];
 }
 

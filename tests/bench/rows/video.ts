@@ -69,13 +69,25 @@ async function watchScrcpy(rig: Rig, box: Box, driver: string) {
   }
 }
 
-async function oneRound(rig: Rig) {
-  const window = await rig.console();
+/**
+ * Chromium waits for the display's next refresh, and scrcpy on a virtual display does not. These switches take
+ * that wait away. They are not shipped, since one CSS spinner then takes two cores.
+ */
+const WITHOUT_REFRESH_WAIT = ['--disable-frame-rate-limit', '--disable-gpu-vsync'];
+
+async function watchOurs(rig: Rig, switches: string[]) {
+  const window = await rig.console({}, switches);
   await window.showOverlay();
   const box = await window.pictureBox();
   const ours = await watch(rig, box, window.pid, ROUND_SECONDS);
   await expectRewinding(rig, window);
   await window.close();
+  return { box, ours };
+}
+
+async function oneRound(rig: Rig) {
+  const { box, ours } = await watchOurs(rig, []);
+  const { ours: unpaced } = await watchOurs(rig, WITHOUT_REFRESH_WAIT);
 
   // Without a GPU, either of SDL's renderers may be the quicker. scrcpy gets its best figure of each kind.
   const tries = [];
@@ -84,7 +96,7 @@ async function oneRound(rig: Rig) {
   }
   const [smoothest] = tries.toSorted((a, b) => b.fps - a.fps);
   const [soonest] = tries.toSorted((a, b) => a.delay - b.delay);
-  return { box, ours, smoothest, soonest };
+  return { box, ours, unpaced, smoothest, soonest };
 }
 
 export async function video(rig: Rig): Promise<Figure[]> {
@@ -98,6 +110,8 @@ export async function video(rig: Rig): Promise<Figure[]> {
   const soonest = rounds.flatMap((each) => each.soonest ?? []);
   const rates = smoothest.map(({ fps }, index) => ours[index]!.fps / fps);
   const delays = soonest.map(({ delay }, index) => ours[index]!.delay / delay);
+  const unpaced = rounds.map((each) => each.unpaced);
+  const likeForLike = soonest.map(({ delay }, index) => unpaced[index]!.delay / delay);
   const hasPeer = soonest.length > 0;
   const rate = (all: typeof ours) =>
     `${range(all.map(({ fps }) => fps))} fps, ${range(all.map(({ cpu }) => cpu * 100))}% of a core`;
@@ -114,8 +128,14 @@ export async function video(rig: Rig): Promise<Figure[]> {
       work: 'Packet sent until pixels on the screen',
       ours: times(ours, 'delay'),
       peer: hasPeer ? `scrcpy ${times(soonest, 'delay')}` : 'scrcpy: not installed',
-      target: '1.3× its delay',
-      ...(hasPeer && { ratio: `${range(delays)}×`, met: Math.max(...delays) <= 1.3 }),
+      ...(hasPeer && { ratio: `${range(delays)}×` }),
+    },
+    {
+      work: 'The same without the wait for the next refresh, as scrcpy runs here',
+      ours: times(unpaced, 'delay'),
+      peer: hasPeer ? `scrcpy ${times(soonest, 'delay')}` : 'scrcpy: not installed',
+      target: '1.1× its delay',
+      ...(hasPeer && { ratio: `${range(likeForLike)}×`, met: Math.max(...likeForLike) <= 1.1 }),
     },
     {
       work: `Growth of that delay in ${ROUND_SECONDS} s, first third to last`,

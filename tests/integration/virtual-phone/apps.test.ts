@@ -192,7 +192,7 @@ describe('the process', () => {
   });
 
   test.each([
-    [() => ['--profile', 'watch'], 2, /^There is no profile "watch". Choose from phone, tall/],
+    [() => ['--profile', 'watch'], 2, /^There is no profile "watch". Choose from phone, short, tall/],
     [() => ['--replay', 'absent.png', 'absent.xml'], 2, /^Cannot read absent.png \(ENOENT\)/],
     [() => ['--port', String(phone.port)], 1, /^Cannot listen on port \d+ \(EADDRINUSE\). Choose another/],
   ])(

@@ -266,25 +266,39 @@ test('without scrcpy it shows screenshots, says why, and recovers on retry', asy
 });
 
 test('a frame of a letterboxed video is the same picture as a screenshot', async () => {
-  const input = { width: 1080, height: 2340 };
-  await phone.setSize(input);
-  await phone.open('Settings');
-  await expect(picture(page)).toHaveAttribute('data-input-size', '1080x2340');
-  writeFileSync(join(app.home, 'key.yaml'), 'steps:\n  - key: VOLUME_UP');
-  const pictureOf = (bytes: Uint8Array) => ({ bytes, blank: null }) as Picture;
-  await expect(async () => {
-    const { folder } = (await cli(['run', 'key.yaml', '--json'], { home: app.home })).json().runs[0];
-    const events = readFileSync(join(folder, 'events.jsonl'), 'utf8').trim().split('\n');
-    const frame = events.map((line) => JSON.parse(line).observation?.picture).findLast(Boolean);
-    expect(frame).toMatchObject({ source: 'video', size: { width: 736, height: 1595 } });
-    await phone.shell('screencap -p /sdcard/now.png');
-    const both = [
-      readFileSync(join(folder, 'assets', frame.asset)),
-      (await phone.readFile('/sdcard/now.png'))!,
-    ];
-    const difference = await comparePictures(pictureOf(both[0]!), pictureOf(both[1]!), plainGeometry(input));
-    expect(difference!.share).toBeLessThan(0.0006);
-  }).toPass({ timeout: 30_000 });
+  // The video is passed over after input that drew nothing or was slow to show, so this phone gets no input.
+  const untouched = await startVirtualPhone();
+  let own: OpenConsole | undefined;
+  try {
+    own = await openConsole({ device: untouched.address });
+    const { home } = own;
+    await expect(picture(own.page)).toHaveAttribute('data-input-size', '1080x2400');
+    const input = { width: 1080, height: 2340 };
+    await untouched.setSize(input);
+    await expect(picture(own.page)).toHaveAttribute('data-input-size', '1080x2340');
+    writeFileSync(join(home, 'look.yaml'), 'steps:\n  - assert: Sound');
+    const pictureOf = (bytes: Uint8Array) => ({ bytes, blank: null }) as Picture;
+    await expect(async () => {
+      // A screen that has not changed would keep the picture of the last attempt.
+      await untouched.open('CatalogActivity');
+      await untouched.open('Settings');
+      const { folder } = (await cli(['run', 'look.yaml', '--json'], { home })).json().runs[0];
+      const events = readFileSync(join(folder, 'events.jsonl'), 'utf8').trim().split('\n');
+      const frame = events.map((line) => JSON.parse(line).observation?.picture).findLast(Boolean);
+      expect(frame).toMatchObject({ source: 'video', size: { width: 736, height: 1595 } });
+      await untouched.shell('screencap -p /sdcard/now.png');
+      const difference = await comparePictures(
+        pictureOf(readFileSync(join(folder, 'assets', frame.asset))),
+        pictureOf((await untouched.readFile('/sdcard/now.png'))!),
+        plainGeometry(input),
+      );
+      expect(difference!.share).toBeLessThan(0.0006);
+    }).toPass({ timeout: 30_000 });
+    expect(own.problems).toEqual([]);
+  } finally {
+    await own?.close();
+    await untouched.stop();
+  }
 });
 
 test('side by side, a click on either phone reaches the same element on both, and a prompt runs on all', async () => {

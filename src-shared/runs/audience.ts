@@ -161,6 +161,7 @@ export function present(events: RunEvent[]): Presented {
   };
 }
 
-export function driverOf({ goal, planner }: Narration): string {
+export function driverOf({ goal, planner, lines }: Narration): string {
+  if (!planner && lines.length > 0 && lines.every(({ step }) => step.actor === 'person')) return 'By hand';
   return goal === null ? 'An outside agent' : (planner ?? 'Written steps, with no model');
 }

@@ -7,7 +7,7 @@ import type { StoredRun } from '@shared/runs/model';
 import { formatDuration } from '@shared/runs/timeline';
 import { call } from '../bridge';
 import { type Scene, scenesOf } from '../replay/scenes';
-import { drawSpotlight, drawTouch } from './drawing';
+import { drawSpotlight } from './drawing';
 import type { Movie } from './encode';
 import { drawSlide, type Slide, slideSize, stageOf } from './slide';
 
@@ -81,11 +81,8 @@ export function movieOf(runs: FilmedRun[]): Movie {
       size: slideSize,
       stage,
       draw(context, time, placement) {
-        const { run, scene, slide } = shotAt(time);
-        const touched = scene.targets.map(({ conversion }) => conversion.input);
-        // A recording is evidence of where a finger went.
-        if (placement && run.summary.kind === 'recording') drawTouch(context, placement, touched);
-        else if (placement) drawSpotlight(context, placement, scene.targets);
+        const { scene, slide } = shotAt(time);
+        if (placement) drawSpotlight(context, placement, scene.targets);
         drawSlide(context, stage, slide);
       },
     },

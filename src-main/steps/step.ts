@@ -191,7 +191,9 @@ export class Step {
   async settle(): Promise<void> {
     if (!this.#unsettled) return;
     this.#unsettled = false;
-    const { settled } = await this.phone.settle({ byTrees: true, signal: this.context.signal });
+    const { signal } = this.context;
+    const pictureFollows = this.policy.keepsEvidence;
+    const { settled } = await this.phone.settle({ byTrees: true, pictureFollows, signal });
     const warning = 'The screen was still moving when the step ended.';
     if (!settled && this.phone.video.state.mode === 'live' && !this.warnings.includes(warning))
       this.warnings.push(warning);

@@ -37,7 +37,8 @@ export class GeometryTracker {
   #suspect = true;
   #reading: Promise<DisplayState> | undefined;
   #expectsChange = true;
-  #checking: { began: number; done: Promise<DisplayState> } | undefined;
+  /** Readings of the windows that are under way, the oldest first. */
+  readonly #checks = new Set<{ began: number; done: Promise<DisplayState> }>();
   #checkTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -99,8 +100,7 @@ export class GeometryTracker {
   async #withWindows(suffices: (readAt: number) => boolean): Promise<DisplayState> {
     const state = await this.current();
     if (!this.#video.live || suffices(this.#checkedAt)) return state;
-    if (!this.#checking || !suffices(this.#checking.began)) this.#checking = this.#check();
-    return this.#checking.done;
+    return [...this.#checks].find(({ began }) => suffices(began))?.done ?? this.#check();
   }
 
   #isYoungerThan(ms: number): boolean {
@@ -138,7 +138,7 @@ export class GeometryTracker {
     }, wait).unref();
   }
 
-  #check(): { began: number; done: Promise<DisplayState> } {
+  #check(): Promise<DisplayState> {
     const began = monotonicNow();
     const check = async (): Promise<DisplayState> => {
       const windows = await readWindowState(this.#adb, this.#displayId);
@@ -150,10 +150,9 @@ export class GeometryTracker {
       this.#checkedAt = began;
       return this.#adopt({ ...state, windows });
     };
-    const done = check().finally(() => {
-      if (this.#checking?.done === done) this.#checking = undefined;
-    });
-    return { began, done };
+    const entry = { began, done: check().finally((): void => void this.#checks.delete(entry)) };
+    this.#checks.add(entry);
+    return entry.done;
   }
 
   #adopt({ display, displays, windows }: DisplayReading): DisplayState {

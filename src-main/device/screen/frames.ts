@@ -65,7 +65,8 @@ export class Frames {
   get pausesAt(): number {
     const recent = this.#recent.slice(-4);
     const gaps = recent.slice(1).map(({ pts }, index) => pts - (recent[index]?.pts ?? pts));
-    return this.changedAt + clamp(2 * Math.max(0, ...gaps), PAUSE_MS.least, PAUSE_MS.most);
+    const longest = Math.max(0, ...gaps.filter((gap) => gap < ANIMATION_GAP_MS));
+    return this.changedAt + clamp(2 * longest, PAUSE_MS.least, PAUSE_MS.most);
   }
 
   /** Whether one animation has run from `time` until now. */

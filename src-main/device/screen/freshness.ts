@@ -109,14 +109,20 @@ export function pictureHolds(
 
 /** From when the list of windows will do for a tree that is read now. A transition's windows are there from its start. */
 export function windowsNeededSince({ now, frames, input }: Timeline): number {
-  const isTransition =
-    input?.metRest && frames.movingSince > input.at && frames.animatedSince(now() - WINDOWS_MS);
-  return now() - (isTransition ? WINDOWS_MS : 0);
+  const late = frames.changedAt - WINDOWS_MS;
+  const isTransition = input?.metRest && frames.movingSince > input.at && frames.animatedSince(late);
+  return isTransition && now() - frames.changedAt < QUIET_MS ? late : now();
 }
 
 /** Whether frames are still coming, and are more than a flicker. */
 export function isInMotion({ frames, now }: Timeline): boolean {
   return now() < frames.pausesAt && frames.changedBetween(frames.changedAt, Infinity, 'flickers');
+}
+
+/** Whether the video has shown the last input's effect, and then no more. */
+export function hasPausedAfterInput(timeline: Timeline): boolean {
+  const { input } = timeline;
+  return input?.metRest === true && input.shown && videoShowsPresent(timeline) && !isInMotion(timeline);
 }
 
 /** For somebody who is looking at the tree. A flicker, as of the status bar's clock, has a moment to be checked. */

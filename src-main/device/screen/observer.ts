@@ -8,8 +8,8 @@ import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import type { Camera } from '../capture/camera';
 import type { DisplayState, GeometryTracker } from '../displays/geometry-tracker';
 import type { CaptureOptions, PhoneTrees } from '../phone';
-import { comparePictures, isSameLayout, treesDiffer } from '../screen-changes';
-import { isSilentSince, pictureHolds, windowsNeededSince } from './freshness';
+import { comparePictures, isComplete, isSameLayout, treesDiffer } from '../screen-changes';
+import { hasPausedAfterInput, isSilentSince, pictureHolds, windowsNeededSince } from './freshness';
 import type { Input, Reading, Timeline } from './timeline';
 
 const TURN_ATTEMPTS = 3;
@@ -71,12 +71,15 @@ export class Observer {
     since: number,
     options: CaptureOptions,
   ): Promise<Observation> {
+    const { timeline, tracker } = this.#needs;
     return this.#observe(async (isFirst) => {
+      // A quick tree came with its windows, and they hold as long as it does.
+      const hasWindows = isFirst && isComplete(tree) && timeline.pace.hasQuickTrees;
       const [picture, state] = await Promise.all([
         pictured ? this.#present(isFirst ? since : Infinity, options) : null,
-        unless(this.#needs.tracker.complete(), options.signal),
+        unless(hasWindows ? tracker.current() : tracker.complete(), options.signal),
       ]);
-      const latest = pictured ? await unless(this.#needs.tracker.current(), options.signal) : state;
+      const latest = pictured ? await unless(tracker.current(), options.signal) : state;
       return { picture, tree: isFirst ? tree : null, state: latest };
     }, options.signal);
   }
@@ -87,6 +90,18 @@ export class Observer {
     const { input } = timeline;
     if (input?.tap && input !== this.#expectedAfter) trees.expectWindows();
     this.#expectedAfter = input;
+  }
+
+  /** Reads a tree. If the screen has paused after its input, the picture that will be asked for is begun with it. */
+  async readWithPictureAhead(signal?: AbortSignal): Promise<void> {
+    const { camera, timeline } = this.#needs;
+    const isAtHand = this.#shot && isSilentSince(timeline, this.#shot.askedAt);
+    if (isAtHand || !hasPausedAfterInput(timeline)) return void (await this.read({ signal }));
+    const picture = this.#capture({ signal });
+    // The video is behind the tree, so only its silence can vouch for a frame.
+    const isOfTree = !camera.usesVideo;
+    const { tree } = (await this.read({ signal })).observation;
+    if (isOfTree && this.#shot?.picture === picture) this.#shot.tree = tree;
   }
 
   /** Holds a new picture against that of a reading. */
@@ -112,8 +127,7 @@ export class Observer {
     const isSame =
       last &&
       last.askedAt >= inputAt &&
-      (treesDiffer(last.tree ?? timeline.current?.previous ?? null, tree) === false ||
-        isSilentSince(timeline, last.askedAt));
+      (treesDiffer(last.tree, tree) === false || isSilentSince(timeline, last.askedAt));
     const picture = (isSame ? last.picture : this.#capture({ signal }, tree))
       // The secret cover takes a picture again when the screen has changed under it.
       .then((taken) =>
@@ -192,7 +206,9 @@ export class Observer {
       const earlier = timeline.reading?.observation;
       if (isQuick) this.expectWindows();
       const windowsFrom = windowsNeededSince(timeline);
-      tracker.complete().catch(logged('read the windows'));
+      // They take longer than a quick tree, so where that may show another screen they are asked for first.
+      const mayDiffer = isQuick && (!timeline.current || timeline.changedSince(timeline.current.heldAt));
+      (mayDiffer ? tracker.since(windowsFrom) : tracker.complete()).catch(logged('read the windows'));
       let read: Promise<UiTree> | undefined;
       const readTree = (): Promise<UiTree> => (read ??= trees.read({ signal }));
       const onTaken = (): Promise<unknown> => {

@@ -51,6 +51,8 @@ export interface SettleOptions {
   timeoutMs?: number;
   /** Trees may be read, where they are quick and one is known from before the input. */
   byTrees?: boolean;
+  /** A picture of the screen at rest will be asked for. */
+  pictureFollows?: boolean;
   signal?: AbortSignal;
 }
 
@@ -197,7 +199,7 @@ export class Screen {
   }
 
   /** Waits until the last input has had its effect and the screen rests. */
-  async settle({ timeoutMs, byTrees, signal }: SettleOptions): Promise<Settling> {
+  async settle({ timeoutMs, byTrees, pictureFollows, signal }: SettleOptions): Promise<Settling> {
     const timeline = this.#timeline;
     const { input, frames, pace, now } = timeline;
     const askedAt = now();
@@ -217,11 +219,12 @@ export class Screen {
       if (now() >= deadline || !this.#needs.adb.connected) return ended(!frames.moving);
       const windowsFrom = windowsNeededSince(timeline);
       // They take longer to list than a tree does to read, so they are asked for ahead of it.
-      if (readsTrees && frames.moving && windowsFrom < now() - 1) {
+      if (readsTrees && frames.moving && windowsFrom < frames.changedAt) {
         this.#observer.expectWindows();
         this.#needs.tracker.since(windowsFrom).catch(logged('read the windows'));
       }
       if (verdict.is === 'wait') await this.#wait(Math.min(verdict.until, deadline), signal);
+      else if (pictureFollows && !this.#needs.cover.isAtWork) await this.#observer.readWithPictureAhead(signal);
       else await this.#observer.read({ signal });
     }
   }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Ending } from '@main/runs/verdict';
+import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import { isModelError, TapscopeError, toErrorInfo, type ErrorCode } from '@shared/errors';
 import type { Observation } from '@shared/observation';
@@ -11,7 +12,7 @@ import type { Evidence } from '../closing/evidence';
 import { takeClosingLook } from '../closing/look';
 import type { LocatorNeeds } from '../locator';
 import type { Answer, ModelCalls } from '../model-calls';
-import type { ModelClient } from '../models/client';
+import { loadSdks, type ModelClient } from '../models/client';
 import type { OperatorSteps } from '../operator-steps';
 import type { Asker } from '../questions';
 import { describeChange, isOtherScreen } from '../screen-text';
@@ -47,6 +48,7 @@ const fatal: ErrorCode[] = [
   'no-device',
   'token-limit',
 ];
+const sdkDelayMs = 400;
 const noTarget: ErrorCode[] = ['not-found', 'ambiguous', 'covered', 'off-screen'];
 const ownTypingNote =
   'The model’s check would only find the text that it typed itself, which proves nothing.';
@@ -90,6 +92,8 @@ export class ModelPlanner {
 
   async run(): Promise<Ending> {
     const { maxSteps } = this.#session.needs;
+    // Loading them blocks the process, so it waits until the phone is busy with the first look.
+    setTimeout(() => void loadSdks().catch(logged('load the model SDKs')), sdkDelayMs).unref();
     // A round that finds no target costs a call and makes no step, so rounds are bounded as well.
     for (let round = this.#session.steps.length; round <= maxSteps; round++) {
       const ending = await this.#round().catch(async (error: unknown) => {

@@ -382,6 +382,9 @@ describe('MCP, through the host that is already running', () => {
 
 test('the command line taps and types in a process of its own', async () => {
   const call = (...args: string[]) => cli([...args, '--json', '--device', phone.address]);
+  // The server has another data folder, so it would be another tool that holds UiAutomation.
+  server.child.kill('SIGINT');
+  await server.done;
   await phone.open('NoteActivity');
   const tapped = await call('tap', '--text', 'Title');
   expect(tapped.json()).toMatchObject({ by: 'tree', sent: true });

@@ -67,10 +67,10 @@ function fromMiddle(direction: Direction, { input }: DisplayGeometry): Stroke {
   return [middle, towardsEdge(middle, opposite[direction], input)];
 }
 
-/** Looks after a stroke. Resolves to whether the list moved. */
-async function hasMoved(step: Step, seeks: boolean, seen: Observation): Promise<boolean> {
+/** Looks after a stroke. Resolves to whether the list moved. A busy app has its full time for the last stroke. */
+async function hasMoved(step: Step, seeks: boolean, seen: Observation, isLast: boolean): Promise<boolean> {
   await step.settle();
-  const now = (step.after = await step.look({ tree: seeks || 'optional', picture: !seeks }));
+  const now = (step.after = await step.look({ tree: seeks || 'optional', picture: !seeks, provesAbsence: isLast }));
   const moved =
     isComplete(now.tree) && seeks ? treesDiffer(seen.tree, now.tree) : await screensDiffer(seen, now);
   if (moved !== null || seeks) return moved !== false;
@@ -123,7 +123,7 @@ export const scrollUntil: ActionOf<typeof spec> = {
       const stroke = step.options.search ? searchStroke(seen, way, share, aside) : asMaestro;
       if (stroke === null) return conclude(false, 'No stroke is sure only to scroll.');
       await scrollOnce(step, way, share, seen, { aside, stroke, flingMs: node ? undefined : flingMs });
-      deadStrokes = (await hasMoved(step, selector !== null, seen)) ? 0 : deadStrokes + 1;
+      deadStrokes = (await hasMoved(step, selector !== null, seen, deadStrokes === 1)) ? 0 : deadStrokes + 1;
       if (deadStrokes > 0) aside = !aside;
       seen = step.after ?? seen;
     }

@@ -48,6 +48,7 @@ export function createInspectingTools({ control, vault }: Services): Command[] {
       tree,
       picture: 'optional',
       forShow: true,
+      since: context.calledAt,
       signal: context.signal,
     });
     const shown = {

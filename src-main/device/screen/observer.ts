@@ -217,8 +217,10 @@ export class Observer {
       };
       const taking = pictured ? this.#capture({ onTaken, lossless, signal }) : null;
       const shooting = need === true ? taking : taking && this.#optional(taking, { signal });
-      // Only the video can tell that a picture taken during a reading is of the same screen.
-      if (!isQuick && (camera.usesVideo || !frames.live)) await shooting;
+      // Only the video can tell that a picture taken during a reading is of the same screen. The first dump does not
+      // wait for the video to start: it idles for a second, and a picture that comes later is not relied on.
+      const isFirstDump = !earlier && trees.source === 'dump';
+      if (!isQuick && (camera.usesVideo || (!frames.live && !isFirstDump))) await shooting;
       const [picture, tree] = await Promise.all([shooting, readTree()]);
       if (picture?.source === 'video') takenBy = picture.capturedAt;
       if (taking && this.#shot?.picture === taking) this.#shot.tree = tree;

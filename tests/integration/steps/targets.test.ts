@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { tapShorthand } from '@shared/commands/action-shorthands';
 import * as act from '@shared/commands/actions';
 import { phoneAction, phoneInspect } from '@shared/commands/phone-tools';
-import { act as reply, finish, script } from '../agent/support';
+import { act as reply, finish, script, tapNode } from '../agent/support';
 import { afterShift, beforeShift, button, byHttp, byMcp, screenOf, stepRig } from './support';
 
 const rig = stepRig();
@@ -76,6 +76,33 @@ test('a spinner elsewhere does not excuse a change under a model’s point', asy
   const { steps } = await rig.run(replies, { policy: 'vision-only' }, { yes: true });
   expect(steps).toMatchObject([sentNothing('target-changed')]);
   expect(await rig.phone.taps()).toEqual([]);
+});
+
+describe('a screen that never rests', () => {
+  const pages = [
+    { name: 'first', ...screenOf(button('Next', 0, { onClick: { show: 'second' } })) },
+    { name: 'second', ...screenOf(button('Welcome', 1)) },
+  ];
+  const showPages = async () => {
+    await rig.stage(pages);
+    await rig.phone.setPace('quick', { spinner: 'corner' });
+  };
+
+  test('a Maestro `when` is decided by what is there', async () => {
+    await showPages();
+    const tapIf = (text: string) =>
+      `- runFlow:\n    when:\n      visible: ${text}\n    commands:\n      - tapOn: ${text}\n`;
+    const header = 'appId: com.example.shop\n---\n';
+    const { outcome } = await rig.flow(`${header}${tapIf('Next')}${tapIf('Next')}- assertVisible: Welcome\n`);
+    expect([outcome, await rig.clicked()]).toEqual(['passed', ['Next']]);
+  });
+
+  test('a model is given the tree of each screen, and its check passes', async () => {
+    await showPages();
+    const result = await rig.run(script(tapNode('Next'), finish({ textPresent: 'Welcome' })));
+    expect(result).toMatchObject({ outcome: 'passed', audit: { byTree: 1, byVision: 0 } });
+    expect(await rig.clicked()).toEqual(['Next']);
+  });
 });
 
 describe('a slow phone', () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { Difference } from '@main/device/screen-changes';
-import { isStale, judge, judgeRest, judgeRestByTrees, type Question } from '@main/device/screen/freshness';
+import { isNewest, isStale, windowsNeededSince, judge, judgeRest, judgeRestByTrees, type Question } from '@main/device/screen/freshness';
 import { Timeline } from '@main/device/screen/timeline';
 import { plainGeometry } from '@shared/geometry/display';
 import { point, type Bounds } from '@shared/geometry/spaces';
@@ -289,4 +289,36 @@ test('a tick of the status bar’s clock makes no tree stale, and in the console
   expect(isStale(phone.timeline)).toBe(false);
   phone.frame();
   expect(isStale(phone.timeline)).toBe(true);
+});
+
+describe('what a step need not fetch again', () => {
+  test('a tree stands for the result only just after it came, and once the input has been answered', () => {
+    const phone = fakePhone();
+    phone.read('live', ['Next']);
+    phone.tap();
+    phone.read('live', ['Next']);
+    expect(isNewest(phone.timeline)).toBe(false);
+    phone.read('live', ['Welcome']);
+    expect(isNewest(phone.timeline)).toBe(true);
+    phone.frame();
+    expect(isNewest(phone.timeline)).toBe(false);
+    phone.pass(1);
+    phone.read('live', ['Welcome']);
+    phone.pass(200);
+    expect(isNewest(phone.timeline)).toBe(false);
+  });
+
+  test('windows that were listed late in a transition are those of its end, unlike those of a highlight', () => {
+    const phone = fakePhone();
+    phone.tap();
+    phone.pass(50);
+    phone.frame();
+    expect(windowsNeededSince(phone.timeline)).toBe(phone.now());
+    for (let frames = 0; frames < 10; frames++) (phone.pass(30), phone.frame());
+    const endedAt = phone.now();
+    phone.pass(60);
+    expect(windowsNeededSince(phone.timeline)).toBe(endedAt - 150);
+    phone.pass(500);
+    expect(windowsNeededSince(phone.timeline)).toBe(phone.now());
+  });
 });

@@ -44,13 +44,10 @@ export function createInspectingTools({ control, vault }: Services): Command[] {
     tree: true | 'optional',
   ): Promise<{ shown: Observation; firstNumber: number; before: Observation | undefined }> {
     const phone = await context.phone();
-    const seen = await phone.screen.look({
-      tree,
-      picture: 'optional',
-      forShow: true,
-      since: context.calledAt,
-      signal: context.signal,
-    });
+    // A step ends with a reading, which is also what its caller is shown.
+    const seen =
+      (tree === 'optional' && phone.screen.justRead) ||
+      (await phone.screen.look({ tree, picture: 'optional', forShow: true, signal: context.signal }));
     const shown = {
       ...seen,
       picture: null,

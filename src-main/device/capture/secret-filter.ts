@@ -5,8 +5,8 @@ import { lastCharacterMs } from '@shared/rewind';
 import type { VideoPacket } from '@shared/video';
 import type { Phone } from '../phone';
 
-/** A frame arrives up to this long after the screen showed it. */
-const videoLagMs = 300;
+/** Even on a quick phone, a frame is taken to arrive this long after the screen showed it. */
+const leastLagMs = 300;
 
 export interface FilteredWatcher {
   /** `lateMs` is how long the packet was held back. */
@@ -58,7 +58,8 @@ export class SecretFilter {
       const look = await screen.look({ since: monotonicNow() }).catch(logged('read a tree for video', null));
       const isClear = look?.tree?.status === 'ok' && secrets.areas?.length === 0;
       const wasClearFrom = this.#clearFrom;
-      this.#clearFrom = !isClear ? Infinity : Math.min(wasClearFrom, monotonicNow() + videoLagMs);
+      const lagMs = Math.max(leastLagMs, screen.lagMs ?? 0);
+      this.#clearFrom = !isClear ? Infinity : Math.min(wasClearFrom, monotonicNow() + lagMs);
       const isTyping = (at: number): boolean =>
         secrets.typed.some(({ from, to }) => at >= from && at <= to + lastCharacterMs);
       for (const { packet, at } of batch)

@@ -155,6 +155,14 @@ function isJustRead(timeline: Timeline, { observation, to }: Reading): boolean {
   return timeline.now() - to <= Math.min(JUST_READ.mostMs, observation.tree.durationMs * JUST_READ.share);
 }
 
+/** Whether a quick tree has only just come, after the last input's answer, and the video knows of nothing newer. */
+export function isNewest(timeline: Timeline): boolean {
+  const { current, pace, now } = timeline;
+  if (current?.observation.tree.status !== 'ok' || !pace.hasQuickTrees) return false;
+  const due = answerDue(timeline, { patience: 'usual', askedAt: now() });
+  return current.from >= due && isJustRead(timeline, current) && !timeline.changedSince(current.from);
+}
+
 /** Whether the tree before this one had the same elements in these places, so that they are not under way. */
 function staysInPlace({ observation: { tree }, previous }: Reading, places: Bounds[]): boolean {
   const stayed = (node: UiNode): boolean =>

@@ -11,6 +11,7 @@ import { comparePictures, isComplete, treesDiffer } from '../screen-changes';
 import {
   answerDue,
   isInMotion,
+  isNewest,
   isStale,
   judge,
   judgeRest,
@@ -87,6 +88,16 @@ export class Screen {
   get sinceInput(): TreeObservation | null {
     const seen = this.#timeline.current && this.latest;
     return seen && this.inputSince(seen.at) ? { ...seen, picture: null } : seen;
+  }
+
+  /** The same, if a second reading would be no newer. */
+  get justRead(): TreeObservation | null {
+    return isNewest(this.#timeline) ? this.#usable : null;
+  }
+
+  /** How long a change may take to show in the video. Null until this phone has shown that. */
+  get lagMs(): number | null {
+    return this.#timeline.lagMs;
   }
 
   get isReading(): boolean {

@@ -9,7 +9,7 @@ import { logs } from './rows/logs';
 import { overlay } from './rows/overlay';
 import { presented } from './rows/presented';
 import { memory, still } from './rows/resources';
-import { run } from './rows/run';
+import { run, runScreens } from './rows/run';
 import { startUp } from './rows/start-up';
 import { steps } from './rows/steps';
 import { pixels, tap } from './rows/taps';
@@ -27,6 +27,7 @@ const rows: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   logs,
   steps,
   run,
+  'run-screens': runScreens,
   presented,
   interfaces,
   tree,

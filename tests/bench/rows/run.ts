@@ -56,13 +56,13 @@ const PAGES = Array.from({ length: STEPS + 1 }, (_, page) => {
   };
 });
 
-export async function run(rig: Rig): Promise<Figure[]> {
+async function tenSteps(rig: Rig, opensScreens: boolean): Promise<Figure[]> {
   const { phone } = rig;
   const model = await startModelEndpoint();
   rig.own(() => model.close());
 
   /** Times without the model's own. Each run is checked by the clicks that the phone's app received. */
-  const series = async (reply: Responder, opensScreens: boolean, once: () => Promise<number>) => {
+  const series = async (reply: Responder, once: () => Promise<number>) => {
     const [times, gaps] = [[] as number[], [] as number[]];
     for (let count = 0; count < (rig.quick ? 1 : 3); count++) {
       await (opensScreens ? phone.stage(PAGES) : phone.open('Settings'));
@@ -85,37 +85,33 @@ export async function run(rig: Rig): Promise<Figure[]> {
   };
 
   const window = await rig.console(model.env());
-  const ours = (opensScreens: boolean) =>
-    series(tapscopeReply, opensScreens, () =>
-      timed(async () => {
-        const result = await window.call('agent.run', { prompt: PROMPT }, phone.address);
-        if (result.error) throw new Error(result.error.message);
-      }),
-    );
-  const [switches, pages] = [await ours(false), await ours(true)];
+  const { times, gaps } = await series(tapscopeReply, () =>
+    timed(async () => {
+      const result = await window.call('agent.run', { prompt: PROMPT }, phone.address);
+      if (result.error) throw new Error(result.error.message);
+    }),
+  );
   await window.close();
 
-  const beside = async (work: string, times: number[], opensScreens: boolean) => {
-    const midscene = (video: boolean) =>
-      withMidscene(
-        rig,
-        { video, modelUrl: model.baseUrl },
-        async (peer) => (await series(midsceneReply, opensScreens, () => peer.act(PROMPT))).times,
-      );
-    const [byScreencap, byVideo] = [await midscene(false), await midscene(true)];
-    return byVideo && byScreencap && median(byVideo) < median(byScreencap)
+  const midscene = (video: boolean) =>
+    withMidscene(
+      rig,
+      { video, modelUrl: model.baseUrl },
+      async (peer) => (await series(midsceneReply, () => peer.act(PROMPT))).times,
+    );
+  const [byScreencap, byVideo] = [await midscene(false), await midscene(true)];
+  const work = opensScreens
+    ? 'Ten steps where each opens a screen'
+    : "Ten steps with a 2 s model: time that is not the model's";
+  const beside =
+    byVideo && byScreencap && median(byVideo) < median(byScreencap)
       ? faster(work, times, 'Midscene (video)', byVideo, 3)
       : faster(work, times, 'Midscene (screencap)', byScreencap, 3);
-  };
-  const gap = median(pages.gaps);
-  return [
-    {
-      work: "A model's tap to a new screen, from its reply to our next request",
-      ours: ms(gap),
-      target: '900 ms',
-      met: gap <= 900,
-    },
-    await beside("Ten steps with a 2 s model: time that is not the model's", switches.times, false),
-    await beside('The same where each step opens a screen', pages.times, true),
-  ];
+  if (!opensScreens) return [beside];
+  const gap = median(gaps);
+  const toNewScreen = "A model's tap to a new screen, from its reply to our next request";
+  return [{ work: toNewScreen, ours: ms(gap), target: '900 ms', met: gap <= 900 }, beside];
 }
+
+export const run = (rig: Rig) => tenSteps(rig, false);
+export const runScreens = (rig: Rig) => tenSteps(rig, true);

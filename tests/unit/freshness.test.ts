@@ -1,6 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import type { Difference } from '@main/device/screen-changes';
-import { isNewest, isStale, windowsNeededSince, judge, judgeRest, judgeRestByTrees, type Question } from '@main/device/screen/freshness';
+import {
+  isNewest,
+  isStale,
+  windowsNeededSince,
+  judge,
+  judgeRest,
+  judgeRestByTrees,
+  type Question,
+} from '@main/device/screen/freshness';
 import { Timeline } from '@main/device/screen/timeline';
 import { plainGeometry } from '@shared/geometry/display';
 import { point, type Bounds } from '@shared/geometry/spaces';

@@ -16,7 +16,7 @@ export interface ModelPicture {
 
 const deepEnlargement = 2;
 /** Past this, the window's quick shrinking would drop strokes of text. */
-const maxRetakeShrink = 3;
+const maxRetakeShrink = 3.2;
 
 /** The size to send: shrunk as set, and left alone by the provider. A region is enlarged twice instead. */
 export function planPicture(

@@ -235,7 +235,8 @@ export class Screen {
         this.#needs.tracker.since(windowsFrom).catch(logged('read the windows'));
       }
       if (verdict.is === 'wait') await this.#wait(Math.min(verdict.until, deadline), signal);
-      else if (pictureFollows && this.#needs.cover.areas?.length === 0) await this.#observer.readWithPictureAhead(signal);
+      else if (pictureFollows && this.#needs.cover.areas?.length === 0)
+        await this.#observer.readWithPictureAhead(signal);
       else await this.#observer.read({ signal });
     }
   }

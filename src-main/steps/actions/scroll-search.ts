@@ -70,7 +70,11 @@ function fromMiddle(direction: Direction, { input }: DisplayGeometry): Stroke {
 /** Looks after a stroke. Resolves to whether the list moved. A busy app has its full time for the last stroke. */
 async function hasMoved(step: Step, seeks: boolean, seen: Observation, isLast: boolean): Promise<boolean> {
   await step.settle();
-  const now = (step.after = await step.look({ tree: seeks || 'optional', picture: !seeks, provesAbsence: isLast }));
+  const now = (step.after = await step.look({
+    tree: seeks || 'optional',
+    picture: !seeks,
+    provesAbsence: isLast,
+  }));
   const moved =
     isComplete(now.tree) && seeks ? treesDiffer(seen.tree, now.tree) : await screensDiffer(seen, now);
   if (moved !== null || seeks) return moved !== false;

@@ -322,7 +322,10 @@ describe('what a step need not fetch again', () => {
     phone.pass(50);
     phone.frame();
     expect(windowsNeededSince(phone.timeline)).toBe(phone.now());
-    for (let frames = 0; frames < 10; frames++) (phone.pass(30), phone.frame());
+    for (let frames = 0; frames < 10; frames++) {
+      phone.pass(30);
+      phone.frame();
+    }
     const endedAt = phone.now();
     phone.pass(60);
     expect(windowsNeededSince(phone.timeline)).toBe(endedAt - 150);

@@ -93,15 +93,16 @@ export class Observer {
   }
 
   /** Reads a tree. If the screen has paused after its input, the picture that will be asked for is begun with it. */
-  async readWithPictureAhead(signal?: AbortSignal): Promise<void> {
+  async readWithPictureAhead(signal?: AbortSignal): Promise<Reading> {
     const { camera, timeline } = this.#needs;
     const isAtHand = this.#shot && isSilentSince(timeline, this.#shot.askedAt);
-    if (isAtHand || !hasPausedAfterInput(timeline)) return void (await this.read({ signal }));
+    if (isAtHand || !hasPausedAfterInput(timeline)) return this.read({ signal });
     const picture = this.#capture({ signal });
     // The video is behind the tree, so only its silence can vouch for a frame.
     const isOfTree = !camera.usesVideo;
-    const { tree } = (await this.read({ signal })).observation;
-    if (isOfTree && this.#shot?.picture === picture) this.#shot.tree = tree;
+    const reading = await this.read({ signal });
+    if (isOfTree && this.#shot?.picture === picture) this.#shot.tree = reading.observation.tree;
+    return reading;
   }
 
   /** Holds a new picture against that of a reading. */

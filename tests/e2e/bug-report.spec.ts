@@ -57,6 +57,22 @@ const redness = ([red, green]: number[]) => red! - green!;
 const isMarked = (image: Buffer, place: Place) =>
   redness(pixel(image, place)) - redness(pixel(screens.get(nameOf(image))!, place)) > 40;
 
+const showsTouch = (frame: Buffer, screen: string, place: Place) =>
+  nameOf(frame) === screen && isMarked(frame, place);
+
+/** Whether it is that screen, at 60% of its brightness except at that place. */
+function showsSpotlight(frame: Buffer, screen: string, place: Place) {
+  const plain = screens.get(screen)!;
+  const dimmed = Buffer.from(plain.map((value) => 0.6 * value));
+  const offThere = (image: Buffer) =>
+    difference(Buffer.from(pixel(frame, place)), Buffer.from(pixel(image, place)));
+  return (
+    difference(frame, dimmed) < difference(frame, plain) &&
+    offThere(plain) < offThere(dimmed) &&
+    nameOf(Buffer.from(frame.map((value) => Math.min(255, value / 0.6)))) === screen
+  );
+}
+
 /** Takes the phone's own screenshot, and waits until the stage shows the same. */
 async function remember(name: string) {
   await expect
@@ -91,11 +107,14 @@ const call = (name: string, args: object) =>
     device: phone.address,
   });
 
-/** Every frame of an exported video, without its captions. */
-function framesOf(video: Uint8Array) {
+/** Where the phone's screen is in a report's video and in a run's, as ffmpeg's width:height:left:top. */
+const screenIn = { report: 'iw:1280:0:0', run: '450:1000:153:40' };
+
+/** The phone's screen in every frame of an exported video. */
+function framesOf(video: Uint8Array, crop = screenIn.report) {
   const file = join(temporaryFolder(), 'video.mp4');
   writeFileSync(file, video);
-  const filter = `crop=iw:1280:0:0,scale=${small.width}:${small.height}:flags=area`;
+  const filter = `crop=${crop},scale=${small.width}:${small.height}:flags=area`;
   const raw = ffmpeg([
     '-i',
     file,
@@ -135,10 +154,8 @@ const tapped = ['home', 'sign-in', 'catalog', 'deals', 'deals', 'account'];
 let zip: string;
 
 /** Each tap is marked on the screen that it was made on, and in their order. */
-function expectTouchesIn(frames: Buffer[]) {
-  const firsts = taps.map((place, index) =>
-    frames.findIndex((frame) => nameOf(frame) === tapped[index] && isMarked(frame, place)),
-  );
+function expectTouchesIn(frames: Buffer[], shows = showsTouch) {
+  const firsts = taps.map((place, index) => frames.findIndex((frame) => shows(frame, tapped[index]!, place)));
   expect(firsts).not.toContain(-1);
   expect(firsts).toEqual(firsts.toSorted((a, b) => a - b));
 }
@@ -262,7 +279,7 @@ test('the zip reopens as a run, which exports as an MP4 and whose steps make a f
   await desk.answerDialogs(out);
   await more(desk.page, 'the run', 'Export as a video');
   await expect(desk.page.getByText(`Saved ${out}`)).toBeVisible({ timeout: 120_000 });
-  expectTouchesIn(framesOf(readFileSync(out)));
+  expectTouchesIn(framesOf(readFileSync(out), screenIn.run), showsSpotlight);
 
   const [{ id: runId }] = (await call('runs.list', {})).value;
   const flow = join(temporaryFolder(), 'flow.yaml');

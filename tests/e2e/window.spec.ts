@@ -304,6 +304,9 @@ test('the palette has every field of every settings page, and leads to it', asyn
 });
 
 test('each pane can fill the window, and goes back to where it was', async () => {
+  // Notices take their room from the open tab, and those of earlier tests may still be there.
+  await page.reload();
+  await expect(picture(page)).toHaveAttribute('data-input-size', '1080x2400');
   await showDock(page, 'Logs');
   const panes = {
     'the dock': page.getByRole('region', { name: 'Dock' }),

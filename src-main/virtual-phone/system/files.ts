@@ -39,6 +39,7 @@ export class Files {
   readonly #entries: Map<string, Entry>;
   readonly #now: () => number;
   readonly #home: string;
+  #beforeReset: string[] = [];
 
   constructor(now: () => number, entries = new Map<string, Entry>(), home = '/') {
     this.#now = now;
@@ -54,6 +55,7 @@ export class Files {
   }
 
   reset(): void {
+    this.#beforeReset = this.paths();
     this.#entries.clear();
     for (const folder of [...FOLDERS, '/data/misc/perfetto-traces']) this.#addFolders(folder);
     const meminfo = Object.entries(MEMINFO).map(([name, size]) => `${`${name}:`.padEnd(16)}${size} kB\n`);
@@ -69,6 +71,11 @@ export class Files {
     return [...this.#entries].flatMap(([path, entry]) =>
       entry.content && WRITABLE.test(path) ? [path] : [],
     );
+  }
+
+  /** A host stays connected through a reset, which may come between its push of a program and the start. */
+  wasPushed(path: string): boolean {
+    return this.stat(path)?.content !== undefined || this.#beforeReset.includes(path);
   }
 
   stat(path: string): Entry | undefined {

@@ -12,7 +12,7 @@ const REFUSAL =
 export const treeReader: Tool = async (_args, { phone, env, stdin, out, signal, pid }) => {
   const files = env.get('CLASSPATH')?.split(':') ?? [];
   const display = phone.display(0);
-  if (!display || files.length < 2 || !files.every((file) => phone.files.stat(file)?.content))
+  if (!display || files.length < 2 || !files.every((file) => phone.files.wasPushed(file)))
     throw new Failure('Aborted', 134);
   await phone.take('readerStart', signal);
   if (phone.has('reader-crashes')) return CRASH;

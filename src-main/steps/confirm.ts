@@ -1,5 +1,6 @@
 /** Just before sending: is what the step aims at still there? */
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ANSWER_MS } from '@main/device/screen/pace';
 import { comparePictures, treesDiffer } from '@main/device/screen-changes';
 import { monotonicNow } from '@shared/clock';
 import { around } from '@shared/geometry/bounds';
@@ -135,7 +136,7 @@ async function holdTargets(step: Step, planned: Observation): Promise<Evidence |
   const { since, context, phone } = step;
   const askedAt = monotonicNow();
   let [seen, readings] = [planned, 0];
-  for (let looks = 0; ; looks++) {
+  for (let looks = 0; ;) {
     step.confirmedAt = monotonicNow();
     const touches = placesOf(step, seen);
     const next = await phone.screen.confirm(seen, { touches, since, askedAt, readings }, context.signal);
@@ -154,6 +155,8 @@ async function holdTargets(step: Step, planned: Observation): Promise<Evidence |
     if (!hasPages(now))
       now = await phone.screen.waitFor(hasPages, step.lookOptions({ picture, fresh: true }));
     if (next.fresh) readings++;
+    // Until the last input's answer is due, a still target is looked at again and again.
+    if (monotonicNow() - askedAt > ANSWER_MS) looks++;
     await step.illustrateBefore(await followTargets(step, now));
     if (!tree) return now.picture?.blank ? null : 'picture';
     seen = step.before ?? now;

@@ -4,17 +4,16 @@ import { previewBugLog, previewBugReport } from '@shared/commands/bugs';
 import { revealFile } from '@shared/commands/desktop';
 import { describeError } from '@shared/errors';
 import { countOf, formatDuration } from '@shared/runs/timeline';
-import type { Veil } from '@shared/rewind';
 import { call } from '../bridge';
 import { openRunAsFlow } from '../flows/store';
 import { openRun } from '../runs/store';
 import { formatBytes } from '../tools/store';
 import { attempt, Button, copy, Dialog, Notice, Segmented, Spinner } from '../ui';
 import { type Draft, stepsOf, titleOf, toReport } from './draft';
-import { veilsOf } from './media';
 import { ScreenMarker } from './ScreenMarker';
 import { StepList } from './StepList';
 import { closeDialog, discardReport, edit, reportBug, saveReport, useBug } from './store';
+import { useVeils } from './use-veils';
 
 const views = [
   { value: 'steps', label: 'Steps' },
@@ -55,10 +54,8 @@ function usePreview(draft: Draft, view: View): { text: string; logLines: number 
 }
 
 function UncheckedFrames({ draft }: { draft: Draft }): ReactNode {
-  const { reader, steps, screen, from, to, showsUnchecked } = draft;
-  const [veils, setVeils] = useState<Veil[]>([]);
-  // The screen's tree may settle some of them.
-  useEffect(() => attempt(async () => setVeils(await veilsOf({ reader, steps }))), [reader, steps, screen]);
+  const { from, to, showsUnchecked } = draft;
+  const veils = useVeils(draft);
   if (!veils.some((veil) => !veil.areas && veil.from < to && veil.to > from)) return null;
   return (
     <label className="row" title="Text was typed, and no tree tells whether these frames show it.">
@@ -144,7 +141,12 @@ function Footer({ draft }: { draft: Draft }): ReactNode {
           </Button>
         </>
       )}
-      <Button icon={Copy} variant={saved ? 'primary' : undefined} onClick={() => attempt(copyMarkdown)}>
+      <Button
+        icon={Copy}
+        variant={saved ? 'primary' : undefined}
+        disabled={draft.loading > 0}
+        onClick={() => attempt(copyMarkdown)}
+      >
         Copy Markdown
       </Button>
       {!saved && <Button onClick={discardReport}>Discard</Button>}

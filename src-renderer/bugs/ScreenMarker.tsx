@@ -1,12 +1,14 @@
 import { EyeOff, Square, Undo2 } from 'lucide-react';
 import { type PointerEvent, type ReactNode, useState } from 'react';
-import { area } from '@shared/geometry/bounds';
+import { area, wholeScreen } from '@shared/geometry/bounds';
 import { type Bounds, point, type Point } from '@shared/geometry/spaces';
 import { viewToInput } from '@shared/geometry/view';
 import { Button, IconButton, Segmented, Spinner, useImageUrl } from '../ui';
 import type { Draft, Marking } from './draft';
+import { coversAt } from './media';
 import { Preview } from './Preview';
 import { edit, trim } from './store';
+import { useVeils } from './use-veils';
 
 const tools = [
   { value: 'outline', label: 'Mark', icon: Square },
@@ -108,7 +110,15 @@ function Marker({ draft }: { draft: Draft }): ReactNode {
     if (bounds && area(bounds) > smallestBox) edit({ markings: [...draft.markings, { kind, bounds }] });
     setDrag(null);
   };
-  const markings = [...draft.markings, ...(drag ? [{ kind, bounds: drag.bounds }] : [])];
+  const veils = useVeils(draft);
+  const covers = shown
+    ? (coversAt(draft, veils, shown.tree?.capturedAt ?? shown.at) ?? [wholeScreen(shown.geometry.input)])
+    : [];
+  const markings = [
+    ...covers.map((bounds) => ({ kind: 'cover' as const, bounds })),
+    ...draft.markings.filter((each) => each.kind === 'outline'),
+    ...(drag ? [{ kind, bounds: drag.bounds }] : []),
+  ];
 
   return (
     <>

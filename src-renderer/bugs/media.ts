@@ -37,7 +37,7 @@ export function veilsOf({ reader, steps }: Pick<Draft, 'reader' | 'steps'>): Pro
 }
 
 /** What the tester covered, and the secrets. Null where those cannot be placed, unless the tester puts such frames in. */
-function coversAt(draft: Draft, veils: Veil[], at: number): Bounds[] | null {
+export function coversAt(draft: Draft, veils: Veil[], at: number): Bounds[] | null {
   const areas = areasAt(veils, at) ?? (draft.showsUnchecked ? [] : null);
   return areas && [...areas, ...boundsOf(draft, 'cover')];
 }

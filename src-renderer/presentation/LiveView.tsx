@@ -72,7 +72,7 @@ export function LiveView(): ReactNode {
           {!feed && starting === null && (
             <div className="row">
               <Button variant="quiet" icon={ListChecks} onClick={openReadyCheck}>
-                Ready to present…
+                Check that all is ready…
               </Button>
             </div>
           )}

@@ -42,7 +42,7 @@ export function parsePrompt(prompt: string): Instruction[] {
   if (unknown.length === 0 && instructions.length > 0) return instructions;
   throw new TapscopeError(
     'not-understood',
-    `The literal planner does not understand ${unknown.slice(0, 5).join(', ') || 'the prompt'}. Nothing was done.`,
+    `Without a model, Tapscope does not understand ${unknown.slice(0, 5).join(', ') || 'the prompt'}. Nothing was done.`,
     {
       cure:
         'Write plain steps with labels in quotes: open Settings, tap "Wi-Fi", type "hello" into "Name", ' +

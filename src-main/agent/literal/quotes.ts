@@ -67,7 +67,7 @@ function readQuoted(prompt: string, start: number, closer: string): { text: stri
   }
   throw new TapscopeError(
     'not-understood',
-    `The literal planner does not understand the prompt: the ${opener} at character ${start + 1} is never closed.`,
+    `Without a model, Tapscope does not understand the prompt: the ${opener} at character ${start + 1} is never closed.`,
     { cure: `Close it with ${closer}. Write \\${closer} for one that belongs to the text.` },
   );
 }

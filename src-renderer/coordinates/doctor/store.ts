@@ -218,6 +218,7 @@ export function clearDoctor(): void {
 }
 
 export function editPairs(text: string): void {
+  stopMarking();
   const emptied = text.trim() === '' ? { markedOn: null, modelImage: null, subject: null } : {};
   store.setState({ text, selected: null, miss: null, ...emptied });
 }

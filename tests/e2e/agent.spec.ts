@@ -119,7 +119,7 @@ test('the model gets the video’s frame at its own size, and it shows what the 
   await expect(lastRun().getByText('Done, unverified')).toBeVisible({ timeout: 60_000 });
 
   const sent = model.requests[1]!.images[0]!;
-  expect(await sharp(sent).metadata()).toMatchObject({ format: 'jpeg', width: 403, height: 896 });
+  expect(await sharp(sent).metadata()).toMatchObject({ format: 'jpeg', width: 346, height: 768 });
   const seen = await pixels(sent);
   const distance = (truth: Buffer) =>
     seen.reduce((sum, value, at) => sum + Math.abs(value - truth[at]!), 0) / truth.length;

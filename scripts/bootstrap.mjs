@@ -76,4 +76,9 @@ const programs =
         ['playwright', 'test'],
       ]
     : [[task ?? '', ...rest]];
-process.exit(Math.max(...programs.map((words) => run('npx', words))));
+// Both suites mostly wait for a phone, so they run side by side.
+const statuses = programs.map(async (words) => {
+  const [status] = await once(spawn('npx', words, { stdio: 'inherit', shell: process.platform === 'win32' }), 'exit');
+  return Number(status ?? 1);
+});
+process.exit(Math.max(...(await Promise.all(statuses))));

@@ -1,5 +1,6 @@
 /** The real console, the phone on its stage, and a second connected phone that must never get any input. */
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import sharp from 'sharp';
 import { freePort } from '../support/adb-server';
@@ -20,6 +21,8 @@ export async function startRig() {
     freePort(),
   ]);
   const [home, tmp] = [temporaryFolder(), temporaryFolder()];
+  // The tree reader is held until it has been idle, and must be gone before what is left on the phone is counted.
+  writeFileSync(join(home, 'settings.json'), JSON.stringify({ version: 1, inspector: { releaseAfterSeconds: 2 } }));
   const env = {
     ...model.env(),
     ADB_SERVER_SOCKET: `tcp:127.0.0.1:${serverPort}`,

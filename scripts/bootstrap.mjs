@@ -78,7 +78,10 @@ const programs =
     : [[task ?? '', ...rest]];
 // Both suites mostly wait for a phone, so they run side by side.
 const statuses = programs.map(async (words) => {
-  const [status] = await once(spawn('npx', words, { stdio: 'inherit', shell: process.platform === 'win32' }), 'exit');
+  const [status] = await once(
+    spawn('npx', words, { stdio: 'inherit', shell: process.platform === 'win32' }),
+    'exit',
+  );
   return Number(status ?? 1);
 });
 process.exit(Math.max(...(await Promise.all(statuses))));

@@ -22,7 +22,10 @@ export async function startRig() {
   ]);
   const [home, tmp] = [temporaryFolder(), temporaryFolder()];
   // The tree reader is held until it has been idle, and must be gone before what is left on the phone is counted.
-  writeFileSync(join(home, 'settings.json'), JSON.stringify({ version: 1, inspector: { releaseAfterSeconds: 2 } }));
+  writeFileSync(
+    join(home, 'settings.json'),
+    JSON.stringify({ version: 1, inspector: { releaseAfterSeconds: 2 } }),
+  );
   const env = {
     ...model.env(),
     ADB_SERVER_SOCKET: `tcp:127.0.0.1:${serverPort}`,

@@ -76,12 +76,4 @@ const programs =
         ['playwright', 'test'],
       ]
     : [[task ?? '', ...rest]];
-// Both suites mostly wait for a phone, so they run side by side.
-const statuses = programs.map(async (words) => {
-  const [status] = await once(
-    spawn('npx', words, { stdio: 'inherit', shell: process.platform === 'win32' }),
-    'exit',
-  );
-  return Number(status ?? 1);
-});
-process.exit(Math.max(...(await Promise.all(statuses))));
+process.exit(Math.max(...programs.map((words) => run('npx', words))));

@@ -14,7 +14,10 @@ const literalExamples = [
     app: settings,
     prompt: 'open Settings, scroll to "About phone", tap "About phone", expect "Android version"',
   },
-  { app: settings, prompt: 'stop Settings, open Settings, tap "Display", expect "Night light"' },
+  {
+    app: shop,
+    prompt: 'open Shop, tap "Continue as guest", tap "Add Alpine Mug", tap "Cart", expect "Alpine Mug"',
+  },
 ];
 
 const modelExamples = [

@@ -112,7 +112,7 @@ function Marker({ draft }: { draft: Draft }): ReactNode {
   };
   const veils = useVeils(draft);
   const covers = shown
-    ? (coversAt(draft, veils, shown.tree?.capturedAt ?? shown.at) ?? [wholeScreen(shown.geometry.input)])
+    ? (coversAt(draft, veils, shown.picture?.capturedAt ?? shown.at) ?? [wholeScreen(shown.geometry.input)])
     : [];
   const markings = [
     ...covers.map((bounds) => ({ kind: 'cover' as const, bounds })),

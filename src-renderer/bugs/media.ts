@@ -127,9 +127,9 @@ export async function makeMedia(
   for (const step of stepsOf(draft)) media.steps.push(await makeStepPicture(draft, veils, step));
   const last = draft.screen?.observation;
   if (draft.parts.screen && last?.picture) {
-    media.screen = await redraw(last.picture.bytes, last.geometry.input, 'image/png', (...place) => {
-      // The present screen comes with a tree of its own.
-      coverOf(draft, veils, last.tree?.capturedAt ?? last.at)(...place);
+    const { bytes, capturedAt } = last.picture;
+    media.screen = await redraw(bytes, last.geometry.input, 'image/png', (...place) => {
+      coverOf(draft, veils, capturedAt)(...place);
       drawOutlines(...place, boundsOf(draft, 'outline'));
     });
   }

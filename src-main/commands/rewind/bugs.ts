@@ -13,6 +13,7 @@ import {
   readBugVeils,
   saveBugReport,
 } from '@shared/commands/bugs';
+import type { Observation } from '@shared/observation';
 import { type Command, implement } from '../command';
 import type { Services } from '../services';
 import { Report } from './report';
@@ -38,11 +39,15 @@ export function createBugCommands({ runs }: Services, rewinds: Rewinds): Command
     implement(readBugScreen, async ({ clipId }, context) => {
       const phone = await context.phone();
       const { signal } = context;
-      // The picture comes first, so that it is of the moment when the tester asked, and not of a slow dump's end.
+      const held = rewinds.held(clipId);
+      const look = (): Promise<Observation> => phone.screen.look({ tree: 'optional', signal });
+      // Unless a secret must be placed in it, the picture comes first: it is of the moment when the tester asked.
+      const before = veilsOf(held, []).length > 0 ? (await look()).tree : null;
       const picture = await phone.capture({ mime: 'image/png', lossless: true, signal });
-      const observation = { ...(await phone.screen.look({ tree: 'optional', signal })), picture };
+      const observation = { ...(await look()), picture };
+      held.present = { at: picture.capturedAt, before, after: observation.tree };
       if (observation.tree?.status !== 'ok') return { observation, treeId: null };
-      rewinds.held(clipId).trees.set(observation.id, observation.tree);
+      held.trees.set(observation.id, observation.tree);
       return { observation, treeId: observation.id };
     }),
 

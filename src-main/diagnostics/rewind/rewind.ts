@@ -26,6 +26,8 @@ export interface HeldClip {
   groups: FrameGroup[];
   /** By the ids of their marks. */
   trees: Map<string, UiTree>;
+  /** When a picture was taken after the clip's end, and the trees on either side of it. */
+  present?: { at: number; before: UiTree | null; after: UiTree | null };
   /** Those that were typed on the display, and may be on its screen during the clip. */
   typedSecrets: TypedSecret[];
   /** Those of the runs whose steps it holds, typed or not. */

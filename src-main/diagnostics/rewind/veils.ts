@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { areasToCover, type SecretPlaces, TypedSecrets } from '@main/device/capture/typed-secrets';
 import { geometryAt, lastCharacterMs, type Veil } from '@shared/rewind';
 import { joinSteps } from '@shared/rewind-steps';
+import type { UiTree } from '@shared/tree/model';
 import { focusedField } from '@shared/tree/nodes';
 import type { HeldClip } from './rewind';
 
@@ -13,7 +14,7 @@ const presentMs = 1000;
  * either side of it agree, or when the screen stood still between it and a tree. `shown` are the typing steps that the
  * tester says hold no secret.
  */
-export function veilsOf({ clip, trees, typedSecrets }: HeldClip, shown: string[]): Veil[] {
+export function veilsOf({ clip, trees, typedSecrets, present }: HeldClip, shown: string[]): Veil[] {
   const steps = joinSteps(clip);
   const readings = [...trees.values()].sort((a, b) => a.capturedAt - b.capturedAt);
   const byHand = steps.flatMap(({ id, at, durationMs, typed }) => {
@@ -26,9 +27,24 @@ export function veilsOf({ clip, trees, typedSecrets }: HeldClip, shown: string[]
   if (since === undefined) return [];
 
   const secrets = new TypedSecrets();
-  const veils = waiting.flatMap(({ field, from, to }): Veil[] =>
-    field?.password === false ? [] : [{ from, to: to + lastCharacterMs, areas: null }],
-  );
+  const hiddenTypings = waiting.filter(({ field }) => field?.password !== false);
+  const veils = hiddenTypings.map(({ from, to }): Veil => ({ from, to, areas: null }));
+  const veilsBy = (tree: UiTree, places: SecretPlaces, from: number, to: number): Veil[] => {
+    if (secrets.isLost && typedSecrets.some(({ field }) => !field)) return [{ from, to, areas: null }];
+    const geometry = geometryAt(clip, tree.capturedAt + tree.durationMs);
+    const areas = areasToCover(places, geometry);
+    // A password's last character shows for a moment, in its field and on its key.
+    const lit = [
+      ...tree.nodes.filter(({ password }) => password),
+      ...(geometry?.systemAreas ?? []).filter(({ kind }) => kind === 'keyboard'),
+    ].map(({ bounds }) => bounds);
+    const tails = hiddenTypings.map((typing) => ({
+      from: Math.max(from, typing.to),
+      to: Math.min(to, typing.to + lastCharacterMs),
+      areas: [...areas, ...lit],
+    }));
+    return [...tails, { from, to, areas }];
+  };
   // Nothing is known of the frames after the clip.
   const changes = [...clip.frameTimes, clip.to + presentMs];
   let earlier: (SecretPlaces & { at: number }) | undefined;
@@ -48,10 +64,15 @@ export function veilsOf({ clip, trees, typedSecrets }: HeldClip, shown: string[]
     const stillFrom = changes.findLast((at) => at <= tree.capturedAt) ?? from;
     const known = isBridged ? from : Math.max(from, stillFrom);
     since = changes.find((at) => at > tree.capturedAt) ?? Infinity;
-    const isLost = secrets.isLost && typedSecrets.some(({ field }) => !field);
-    const areas = isLost ? null : areasToCover(places, geometryAt(clip, to));
-    veils.push({ from, to: known, areas: null }, { from: known, to: since, areas });
+    veils.push({ from, to: known, areas: null }, ...veilsBy(tree, places, known, since));
     earlier = { ...places, at: tree.capturedAt };
+  }
+  if (present) {
+    for (const { text, field } of waiting) secrets.add(text, field, false);
+    const { at, before, after } = present;
+    const [first, last] = [before, after].map((tree) => tree?.status === 'ok' && secrets.placesIn(tree));
+    const isPlaced = after && first && last && isDeepStrictEqual(first.areas, last.areas);
+    veils.unshift(...(isPlaced ? veilsBy(after, last, at, at + 1) : [{ from: at, to: at + 1, areas: null }]));
   }
   return [...veils, { from: since, to: Infinity, areas: null }].filter(({ from, to }) => from < to);
 }

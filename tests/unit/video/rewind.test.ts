@@ -184,10 +184,14 @@ describe('a password that was typed by hand at 1 s', () => {
     expect(areas([5000], {}, [1100, 19_000], ['1000'])).toEqual([[], []]);
   });
 
-  test('is covered while a tree shows it, and its last character and the changes are left out', () => {
+  test('is covered while a tree shows it, as is its last character, and the changes are left out', () => {
     const screens = { 1500: dots, 5500: revealed, 9500: gone, 12_500: gone };
     const times = [2000, 4000, 5100, 7000, 9100, 10_000, 12_100, 19_000];
-    expect(areas([5000, 9000, 12_000], screens, times)).toEqual([null, [], null, [box], null, [], [], []]);
+    expect(areas([5000, 9000, 12_000], screens, times)).toEqual([[box], [], null, [box], null, [], [], []]);
+  });
+
+  test('is all that is covered on a screen that follows its typing at once', () => {
+    expect(areas([1300], { 1700: revealed }, [1700, 2400, 2600])).toEqual([[box], [box], [box]]);
   });
 
   test('may have been revealed and hidden again between two trees', () => {

@@ -3,7 +3,7 @@ import { RULES, type Audit, type Finding } from '../accessibility/model';
 import { countOf } from '../runs/timeline';
 import { formatBounds } from '../tree/rectangles';
 import { observationSchema } from '../tree/snapshot';
-import { defineCommand } from './spec';
+import { defineCommand, windowCommand } from './spec';
 
 export const ACCEPTED_FILE = 'tapscope-accessibility.json';
 
@@ -40,10 +40,9 @@ function formatReport({ findings, unknown, screens, file }: AccessibilityReport)
   ].join('\n');
 }
 
-export const checkAccessibility = defineCommand<AccessibilityReport>()({
-  name: 'accessibility',
+export const checkAccessibility = defineCommand<AccessibilityReport>()('accessibility', {
   description: 'Check contrast, touch targets and labels on the screen, a snapshot or a run',
-  args: z.strictObject({
+  args: {
     from: z
       .array(path)
       .optional()
@@ -56,9 +55,8 @@ export const checkAccessibility = defineCommand<AccessibilityReport>()({
       .array(z.string().min(1))
       .optional()
       .describe('Accept the finding with this key from now on, or "all" of those found'),
-  }),
+  },
   risk: 'host',
-  offeredTo: ['cli'],
   cli: { text: formatReport, failed: ({ findings }) => findings.some(({ accepted }) => !accepted) },
 });
 
@@ -68,18 +66,13 @@ export interface ShownAudit extends Audit {
   acceptedFile: string;
 }
 
-export const auditInWindow = defineCommand<ShownAudit>()({
-  name: 'accessibility.audit',
-  description: 'Check the phone’s screen, or a snapshot that the window holds',
-  args: z.strictObject({ observation: observationSchema.optional(), out: path.optional() }),
-  risk: 'host',
-  offeredTo: [],
+/** Check the phone’s screen, or a snapshot that the window holds. */
+export const auditInWindow = windowCommand<ShownAudit>()('accessibility.audit', {
+  observation: observationSchema.optional(),
+  out: path.optional(),
 });
 
-export const acceptFinding = defineCommand()({
-  name: 'accessibility.accept',
-  description: 'Accept a finding, or take that back',
-  args: z.strictObject({ key: z.string().min(1), accepted: z.boolean() }),
-  risk: 'host',
-  offeredTo: [],
+export const acceptFinding = windowCommand()('accessibility.accept', {
+  key: z.string().min(1),
+  accepted: z.boolean(),
 });

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { checkSchema, describeStep, targetSchema, type StepResult, type Target } from '../steps';
 import { selectorSchema } from '../tree/selector';
 import { describeCheck, type Wording } from '../wording';
-import type { Audience, CommandSpec, Risk, Traits } from './spec';
+import type { Audience, CommandSpec, None, Risk, Strict, Traits } from './spec';
 
 export const maxTextLength = 100_000;
 
@@ -29,8 +29,6 @@ const conditions = {
 const flag = z.boolean().optional();
 const dp = z.number().gt(0).optional().describe('How far, in density-independent pixels');
 
-type Strict<Shape extends z.ZodRawShape> = z.ZodObject<Shape, z.core.$strict>;
-
 export type ActionSpec<Shape extends z.ZodRawShape, More extends z.ZodRawShape> = CommandSpec<
   Strict<Shape>,
   StepResult
@@ -50,7 +48,7 @@ export interface Declaration<Shape extends z.ZodRawShape, More extends z.ZodRawS
   offeredTo?: Audience[];
 }
 
-export function defineAction<Shape extends z.ZodRawShape, More extends z.ZodRawShape = Record<never, never>>(
+export function defineAction<Shape extends z.ZodRawShape, More extends z.ZodRawShape = None>(
   name: string,
   description: string,
   declaration: Declaration<Shape, More>,

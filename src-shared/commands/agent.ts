@@ -15,7 +15,6 @@ export type Policy = (typeof policies)[number];
 
 /** Where a visual target comes from: the plan itself, a second call, or a second call on an enlarged crop. */
 export const locateModes = ['plan', 'second-call', 'deep'] as const;
-export type LocateMode = (typeof locateModes)[number];
 
 const policy = z.enum(policies).optional().describe('Where targets may come from');
 const wording = z.string().trim().min(1).max(10_000);
@@ -70,10 +69,9 @@ export function describeAgentRun(result: AgentRunResult): string {
 }
 
 /** A run that fails or is stopped is a result; only a wrong call throws. */
-export const runAgent = defineCommand<AgentRunResult>()({
-  name: 'agent.run',
+export const runAgent = defineCommand<AgentRunResult>()('agent.run', {
   description: 'Carry out a prompt on the phone, step by step',
-  args: z.strictObject({
+  args: {
     prompt: z.string().trim().min(1).max(maxPromptLength).describe('What to do'),
     ...agentOptions,
     follows: z
@@ -81,10 +79,9 @@ export const runAgent = defineCommand<AgentRunResult>()({
       .max(100)
       .optional()
       .describe('The ids of earlier runs that this prompt continues, oldest first'),
-  }),
+  },
   risk: 'input',
   offeredTo: ['api'],
-  cli: { text: describeAgentRun, failed: ({ outcome }) => outcome === 'failed' || outcome === 'stopped' },
 });
 
 export interface Located {
@@ -112,13 +109,12 @@ export const flowLocateArgs = locateArgs.extend({
 });
 
 /** Throws `not-found` when neither the tree nor the model finds it. */
-export const locateElement = defineCommand<Located>()({
-  name: 'locate',
+export const locateElement = defineCommand<Located>()('locate', {
   description: 'Find an element from its description: in the tree first, then by vision',
-  args: locateArgs,
+  args: locateArgs.shape,
   flow: { args: flowLocateArgs },
   risk: 'read',
-  offeredTo: ['cli', 'api', 'flow'],
+  offeredTo: ['api', 'flow'],
   traits: { needsModel: true },
   cli: {
     positionals: ['description'],
@@ -129,30 +125,28 @@ export const locateElement = defineCommand<Located>()({
 
 const stepPresentation = { text: describeStep, failed: ({ status }: StepResult) => status !== 'done' };
 
-export const judge = defineCommand<StepResult>()({
-  name: 'judge',
+export const judge = defineCommand<StepResult>()('judge', {
   description: 'Have the model check a statement about the screen, when no exact text can',
-  args: z.strictObject({
+  args: {
     statement: wording.describe('What must be true'),
     timeoutMs: z.int().min(0).max(600_000).default(0).describe('Keep looking this long, to wait for it'),
-  }),
+  },
   risk: 'read',
-  offeredTo: ['planner', 'cli', 'api'],
+  offeredTo: ['planner', 'api'],
   traits: { step: true, checks: true, needsModel: true, passive: true },
   sample: { statement: 'The chart shows three bars' },
   cli: { ...stepPresentation, positionals: ['statement'] },
 });
 
 /** The answer is the step's `value`. */
-export const query = defineCommand<StepResult>()({
-  name: 'query',
+export const query = defineCommand<StepResult>()('query', {
   description: 'Read data from the screen',
-  args: z.strictObject({
+  args: {
     question: wording.describe('What to read'),
     schema: z.record(z.string(), z.unknown()).optional().describe('A JSON Schema that the answer must fit'),
-  }),
+  },
   risk: 'read',
-  offeredTo: ['planner', 'cli', 'api'],
+  offeredTo: ['planner', 'api'],
   traits: { step: true, needsModel: true, passive: true },
   sample: { question: 'The total price', schema: { type: 'number' } },
   cli: {
@@ -162,16 +156,15 @@ export const query = defineCommand<StepResult>()({
   },
 });
 
-export const watch = defineCommand<StepResult>()({
-  name: 'watch',
+export const watch = defineCommand<StepResult>()('watch', {
   description: 'Watch for something that vanishes, such as a toast, and check the frames that changed',
-  args: z.strictObject({
+  args: {
     text: z.string().min(1).optional().describe('This text appears'),
     statement: wording.optional().describe('The model finds this true of the frames'),
     ms: z.int().min(100).max(600_000).default(4000).describe('How long to watch, in milliseconds'),
-  }),
+  },
   risk: 'read',
-  offeredTo: ['planner', 'cli', 'api'],
+  offeredTo: ['planner', 'api'],
   traits: { step: true, checks: true, needsModel: true },
   sample: { text: 'Saved' },
   cli: { ...stepPresentation, positionals: ['text'] },
@@ -202,36 +195,29 @@ export function describeRetry({ model, family, action, args, targets }: RetryRes
   return `${model} (${family}) would ${action} ${places.join(' and ') || JSON.stringify(args)}`;
 }
 
-export const retryStep = defineCommand<RetryResult>()({
-  name: 'retry',
+export const retryStep = defineCommand<RetryResult>()('retry', {
   description: 'Ask another model or family for a stored step, without the phone',
-  args: z.strictObject({
+  args: {
     runId: z.string().min(1).describe('The id of a run, as `runs list` shows it'),
     step: z.string().min(1).describe('The number of the step, from 1, or its id'),
     model: z.string().min(1).optional().describe('The model; by default the one that is set up'),
     family: z.string().min(1).optional().describe('Its family'),
     policy,
-  }),
+  },
   risk: 'host',
-  offeredTo: ['cli'],
   traits: { needsModel: true },
   cli: { positionals: ['runId', 'step'], text: describeRetry },
 });
 
-export const checkUserActions = defineCommand<string[]>()({
-  name: 'agent.actions',
+export const checkUserActions = defineCommand<string[]>()('agent.actions', {
   description: 'Load the module of your own actions, and list them',
-  args: z.strictObject({}),
   risk: 'host',
-  offeredTo: ['cli'],
+  cli: {},
 });
 
-export const clearPlanCache = defineCommand()({
-  name: 'agent.clear-cache',
+export const clearPlanCache = defineCommand()('agent.clear-cache', {
   description: 'Forget every cached plan',
-  args: z.strictObject({}),
   risk: 'host',
-  offeredTo: ['cli'],
   cli: { text: () => 'The plan cache is empty.' },
 });
 

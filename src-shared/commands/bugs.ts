@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Observation } from '../observation';
 import type { Veil } from '../rewind';
-import { defineCommand } from './spec';
+import { windowCommand } from './spec';
 
 const clipId = z.string();
 const bytes = z.instanceof(Uint8Array);
@@ -49,50 +49,30 @@ const media = z.strictObject({
 
 export type ReportMedia = z.output<typeof media>;
 
-export const readBugFacts = defineCommand<Record<string, string>>()({
-  name: 'bugs.facts',
-  description: "The device, its Android version and the app's version",
-  args: z.strictObject({ clipId }),
-  risk: 'read',
-  offeredTo: [],
-});
+/** The device, its Android version and the app's version. */
+export const readBugFacts = windowCommand<Record<string, string>>()('bugs.facts', { clipId });
 
-export const readBugScreen = defineCommand<{ observation: Observation; treeId: string | null }>()({
-  name: 'bugs.screen',
-  description: 'The screen as it is now, with its tree, for a report of a clip',
-  args: z.strictObject({ clipId }),
-  risk: 'read',
-  offeredTo: [],
-});
+/** The screen as it is now, with its tree, for a report of a clip. */
+export const readBugScreen = windowCommand<{ observation: Observation; treeId: string | null }>()(
+  'bugs.screen',
+  { clipId },
+);
 
-export const previewBugReport = defineCommand<{ markdown: string; captions: string[]; logLines: number }>()({
-  name: 'bugs.preview',
-  description: "A report's text, masked as it will be saved",
-  args: z.strictObject({ report }),
-  risk: 'read',
-  offeredTo: [],
-});
+/** A report's text, masked as it will be saved. */
+export const previewBugReport = windowCommand<{ markdown: string; captions: string[]; logLines: number }>()(
+  'bugs.preview',
+  { report },
+);
 
-export const readBugVeils = defineCommand<Veil[]>()({
-  name: 'bugs.veils',
-  description: 'Where and when a clip shows a secret, apart from what the `shown` steps typed',
-  args: z.strictObject({ clipId, shown: z.array(z.string()) }),
-  risk: 'read',
-  offeredTo: [],
-});
+/** Where and when a clip shows a secret, apart from what the `shown` steps typed. */
+export const readBugVeils = windowCommand<Veil[]>()('bugs.veils', { clipId, shown: z.array(z.string()) });
 
-export const previewBugLog = defineCommand<string>()({
-  name: 'bugs.log',
-  description: "A report's log, masked as it will be saved",
-  args: z.strictObject({ report }),
-  risk: 'read',
-  offeredTo: [],
-});
+/** A report's log, masked as it will be saved. */
+export const previewBugLog = windowCommand<string>()('bugs.log', { report });
 
-export const saveBugReport = defineCommand<{ file: string; runId: string; bytes: number }>()({
-  name: 'bugs.save',
-  description: 'Store a bug report as a run, and write it as one zip',
-  args: z.strictObject({ report, media, out: z.string().min(1) }),
-  risk: 'host',
-  offeredTo: [],
+/** Store a bug report as a run, and write it as one zip. */
+export const saveBugReport = windowCommand<{ file: string; runId: string; bytes: number }>()('bugs.save', {
+  report,
+  media,
+  out: z.string().min(1),
 });

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Actor } from '../events';
 import type { Bounds } from '../geometry/spaces';
 import { defineTopic } from '../topics';
-import { defineCommand, type CommandSpec } from './spec';
+import { defineCommand, windowCommand } from './spec';
 
 /** Who drives one device. A device that is not listed is free. */
 export interface DeviceControl {
@@ -54,38 +54,29 @@ export const controlState = defineTopic<ControlState>('control', { retained: tru
 /** A touch that has just been sent, for the ripple on the stage. */
 export const touchesSent = defineTopic<Pick<PlannedTouch, 'serial' | 'displayId' | 'points'>>('touches-sent');
 
-export function windowCommand<Shape extends z.ZodRawShape>(
-  name: string,
-  description: string,
-  shape: Shape,
-): CommandSpec<z.ZodObject<Shape, z.core.$strict>, void> {
-  return defineCommand()({ name, description, args: z.strictObject(shape), risk: 'host', offeredTo: [] });
-}
-
-export const answerRequest = windowCommand('control.answer', 'Answer an approval or a question', {
+export const answerRequest = windowCommand()('control.answer', {
   id: z.string(),
   decision: z.enum(['approve', 'skip']),
   text: z.string().max(10_000).optional(),
 });
 
-export const moveTarget = windowCommand('control.move', 'Move a point of a step that waits', {
+/** Move a point of a step that waits. */
+export const moveTarget = windowCommand()('control.move', {
   stepId: z.string(),
   index: z.int().min(0),
   point: z.tuple([z.int().min(0), z.int().min(0)]),
 });
 
-export const pauseControl = windowCommand('control.pause', 'Hold a run before its next step', {
+/** Hold a run before its next step. */
+export const pauseControl = windowCommand()('control.pause', {
   paused: z.boolean(),
 });
 
-export const takeOver = windowCommand('control.take-over', 'Take the device from agents', {});
-export const handBack = windowCommand('control.hand-back', 'Let agents drive again', {});
+export const takeOver = windowCommand()('control.take-over');
+export const handBack = windowCommand()('control.hand-back');
 
-export const stopControl = defineCommand<{ stopped: number }>()({
-  name: 'stop',
+export const stopControl = defineCommand<{ stopped: number }>()('stop', {
   description: 'Stop whatever is driving the device, or every device when none is named',
-  args: z.strictObject({}),
   risk: 'host',
-  offeredTo: ['cli'],
   cli: { text: ({ stopped }) => (stopped > 0 ? 'Stopped.' : 'Nothing was running.') },
 });

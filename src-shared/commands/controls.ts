@@ -35,21 +35,18 @@ const printControl = ({ control, value, problem }: ControlState): string =>
   `${control.padEnd(14)} ${value ?? `unknown (${problem})`}`;
 const appPackage = packageSchema.describe('The exact package');
 
-export const readControls = defineCommand<ControlState[]>()({
-  name: 'controls.read',
+export const readControls = defineCommand<ControlState[]>()('controls.read', {
   description:
     'Read dark mode, font scale, display size and density, animations, the radios, the shade, a mock location and the battery',
-  args: z.strictObject({}),
   risk: 'read',
-  offeredTo: ['cli', 'api'],
+  offeredTo: ['api'],
   cli: { text: (states) => states.map(printControl).join('\n') },
 });
 
-export const setControl = defineCommand<ControlState>()({
-  name: 'controls.set',
+export const setControl = defineCommand<ControlState>()('controls.set', {
   description:
     'Set dark mode, font scale, display size or density, animations, a radio, the shade, the location or the battery level',
-  args: z.strictObject({
+  args: {
     control: z.enum(controlNames).describe('What to set'),
     value: z
       .union([z.string().max(40), z.number(), z.boolean()])
@@ -57,10 +54,10 @@ export const setControl = defineCommand<ControlState>()({
         'on or off; a number for font-scale, density and battery; WxH for size; LAT,LON for location; default for those five',
       ),
     force: z.boolean().optional().describe("Go on even if that may cut Tapscope's own connection"),
-  }),
+  },
   risk: 'input',
   traits: { onAll: true },
-  offeredTo: ['cli', 'api', 'flow'],
+  offeredTo: ['api', 'flow'],
   cli: { positionals: ['control', 'value'], text: printControl },
 });
 
@@ -68,40 +65,37 @@ export const readAppSettings = defineCommand<{
   /** `default` follows the phone. Null before Android 13, which has no language for each app. */
   language: string | null;
   permissions: AppPermission[];
-}>()({
-  name: 'apps.settings',
+}>()('apps.settings', {
   description: "Read an app's language and runtime permissions",
-  args: z.strictObject({ package: appPackage }),
+  args: { package: appPackage },
   risk: 'read',
-  offeredTo: ['cli', 'api', 'flow'],
+  offeredTo: ['api', 'flow'],
   cli: { positionals: ['package'] },
 });
 
-export const setAppLanguage = defineCommand<{ language: string }>()({
-  name: 'apps.language',
+export const setAppLanguage = defineCommand<{ language: string }>()('apps.language', {
   description: "Set an app's own language, on Android 13 and later",
-  args: z.strictObject({
+  args: {
     package: appPackage,
     language: z.string().min(1).max(100).describe('A tag such as fr or zh-Hans-CN, or default'),
-  }),
+  },
   risk: 'input',
   traits: { onAll: true },
-  offeredTo: ['cli', 'api', 'flow'],
+  offeredTo: ['api', 'flow'],
   cli: { positionals: ['package', 'language'], text: ({ language }) => `The language is ${language}.` },
 });
 
-export const setAppPermissions = defineCommand<{ permissions: AppPermission[] }>()({
-  name: 'apps.permissions',
+export const setAppPermissions = defineCommand<{ permissions: AppPermission[] }>()('apps.permissions', {
   description: "Allow or deny an app's runtime permissions. Android stops an app that loses one",
-  args: z.strictObject({
+  args: {
     package: appPackage,
     permissions: z
       .record(z.string().regex(/^[\w.]+$/), z.enum(['allow', 'deny']))
       .describe('By name, such as {"all": "deny", "CAMERA": "allow"}'),
-  }),
+  },
   risk: 'input',
   traits: { onAll: true },
-  offeredTo: ['cli', 'api', 'flow'],
+  offeredTo: ['api', 'flow'],
   cli: {
     positionals: ['package', 'permissions'],
     text: ({ permissions }) =>

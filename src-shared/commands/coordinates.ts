@@ -5,7 +5,7 @@ import type { ModelImage, TraceStage } from '../geometry/spaces';
 import { formatStageValue } from '../geometry/trace';
 import type { Picture } from '../observation';
 import { customFamilySchema, shrinkSchema } from '../settings/models';
-import { defineCommand } from './spec';
+import { defineCommand, windowCommand } from './spec';
 
 const largestSide = 16_384;
 
@@ -86,10 +86,9 @@ function describeConversion(result: ConvertResult): string {
   return lines.join('\n');
 }
 
-export const convert = defineCommand<ConvertResult>()({
-  name: 'convert',
+export const convert = defineCommand<ConvertResult>()('convert', {
   description: 'Show where a model’s answer lands on a screen, stage by stage',
-  args: z.strictObject({
+  args: {
     family: z.string().describe('A model family, or "all" for every convention at once'),
     screen,
     density: densitySchema,
@@ -104,19 +103,14 @@ export const convert = defineCommand<ConvertResult>()({
     custom: customFamilySchema
       .optional()
       .describe('What the family "custom" means, in place of the saved one'),
-  }),
+  },
   risk: 'read',
-  offeredTo: ['cli', 'api'],
+  offeredTo: ['api'],
   cli: {
     text: describeConversion,
     failed: (result) => 'readings' in result && result.readings.every(({ landing }) => !landing),
   },
 });
 
-export const takeThumbnail = defineCommand<Picture>()({
-  name: 'coordinates.thumbnail',
-  description: 'A small picture of the screen, to draw a trace on',
-  args: z.strictObject({}),
-  risk: 'read',
-  offeredTo: [],
-});
+/** A small picture of the screen, to draw a trace on. */
+export const takeThumbnail = windowCommand<Picture>()('coordinates.thumbnail');

@@ -2,65 +2,46 @@
 import { z } from 'zod';
 import type { Picture } from '../observation';
 import { defineTopic } from '../topics';
-import { defineCommand, type CommandSpec } from './spec';
-
-function desktopCommand<Result = void>(): <Shape extends z.ZodRawShape>(
-  name: string,
-  description: string,
-  shape: Shape,
-) => CommandSpec<z.ZodObject<Shape, z.core.$strict>, Result> {
-  return (name, description, shape) =>
-    defineCommand<Result>()({ name, description, args: z.strictObject(shape), risk: 'host', offeredTo: [] });
-}
+import { windowCommand } from './spec';
 
 const filters = z.array(z.strictObject({ name: z.string(), extensions: z.array(z.string()) })).optional();
 
-export const chooseFiles = desktopCommand<string[]>()('desktop.choose-files', 'Ask for files to open', {
+export const chooseFiles = windowCommand<string[]>()('desktop.choose-files', {
   title: z.string(),
   filters,
   multiple: z.boolean().optional(),
   folder: z.boolean().optional(),
 });
 
-export const chooseSavePath = desktopCommand<string | null>()(
-  'desktop.choose-save-path',
-  'Ask where to save',
-  {
-    title: z.string(),
-    defaultName: z.string(),
-    filters,
-  },
-);
+export const chooseSavePath = windowCommand<string | null>()('desktop.choose-save-path', {
+  title: z.string(),
+  defaultName: z.string(),
+  filters,
+});
 
-export const revealFile = desktopCommand()('desktop.reveal', 'Show a file in the file manager', {
+export const revealFile = windowCommand()('desktop.reveal', {
   path: z.string(),
 });
-export const copyText = desktopCommand()('desktop.copy-text', 'Copy text', { text: z.string() });
 
-export const readCopiedText = desktopCommand<string>()('desktop.read-text', 'Read the copied text', {});
+export const copyText = windowCommand()('desktop.copy-text', { text: z.string() });
+export const readCopiedText = windowCommand<string>()('desktop.read-text');
 
-export const takeScreenshot = desktopCommand<Picture>()(
-  'desktop.screenshot',
-  'Take a PNG for the clipboard',
-  {},
-);
+/** Take a PNG for the clipboard. */
+export const takeScreenshot = windowCommand<Picture>()('desktop.screenshot');
 
 export const menuNames = ['File', 'View', 'Device', 'Agent', 'Help'] as const;
 
-export const setMenu = desktopCommand()(
-  'desktop.set-menu',
-  "Fill the native menu with the window's actions",
-  {
-    items: z.array(
-      z.strictObject({
-        id: z.string(),
-        title: z.string(),
-        menu: z.enum(menuNames),
-        shortcut: z.string().optional(),
-      }),
-    ),
-  },
-);
+/** Fill the native menu with the window's actions. */
+export const setMenu = windowCommand()('desktop.set-menu', {
+  items: z.array(
+    z.strictObject({
+      id: z.string(),
+      title: z.string(),
+      menu: z.enum(menuNames),
+      shortcut: z.string().optional(),
+    }),
+  ),
+});
 
 /** The id of the action chosen in the native menu. */
 export const menuChoice = defineTopic<string>('menu-choice');

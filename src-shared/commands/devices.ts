@@ -16,7 +16,7 @@ import type { BlankCause, Picture } from '../observation';
 import { PHONE_SOURCES } from '../tree/model';
 import { describeFallback } from '../tree/sources';
 import { describeChange } from '../setting-words';
-import { defineCommand } from './spec';
+import { defineCommand, windowCommand } from './spec';
 
 const address = z.string().trim().min(1).max(300);
 
@@ -27,12 +27,10 @@ function describeDevice(device: DeviceInfo): string {
   return problem ? `${line}\n  ${problem.message} ${problem.cure}` : line;
 }
 
-export const listDevices = defineCommand<DeviceList>()({
-  name: 'devices',
+export const listDevices = defineCommand<DeviceList>()('devices', {
   description: 'List the devices and their states',
-  args: z.strictObject({}),
   risk: 'read',
-  offeredTo: ['cli', 'api'],
+  offeredTo: ['api'],
   cli: {
     text: ({ devices }) =>
       devices.map(describeDevice).join('\n') ||
@@ -40,37 +38,25 @@ export const listDevices = defineCommand<DeviceList>()({
   },
 });
 
-/** Gives the device that was on the stage when the console last closed, if it is there. */
-export const followDevices = defineCommand<{ lastShown: string | null }>()({
-  name: 'devices.follow',
-  description: 'Keep the published device list current, and reconnect the remembered devices',
-  args: z.strictObject({}),
-  risk: 'read',
-  offeredTo: [],
+/** Keeps the published list current, and reconnects the remembered devices. `lastShown` was on the stage. */
+export const followDevices = windowCommand<{ lastShown: string | null }>()('devices.follow');
+
+/** Make a device and display the one that calls mean when they name none. */
+export const selectDevice = windowCommand()('devices.select', {
+  serial: address.nullable(),
+  displayId: z.int().min(0).default(0),
 });
 
-export const selectDevice = defineCommand()({
-  name: 'devices.select',
-  description: 'Make a device and display the one that calls mean when they name none',
-  args: z.strictObject({ serial: address.nullable(), displayId: z.int().min(0).default(0) }),
-  risk: 'host',
-  offeredTo: [],
-});
+/** Read a listed phone's Android version and screen size, and start nothing on it. */
+export const readDeviceFacts = windowCommand<{ android: string | null; screen: Size | null }>()(
+  'devices.facts',
+  { serial: address },
+);
 
-export const readDeviceFacts = defineCommand<{ android: string | null; screen: Size | null }>()({
-  name: 'devices.facts',
-  description: "Read a listed phone's Android version and screen size, and start nothing on it",
-  args: z.strictObject({ serial: address }),
-  risk: 'read',
-  offeredTo: [],
-});
-
-export const connectDevice = defineCommand<DeviceInfo>()({
-  name: 'devices.connect',
+export const connectDevice = defineCommand<DeviceInfo>()('devices.connect', {
   description: 'Connect to a phone on the network, through the adb server if one runs',
-  args: z.strictObject({ address: address.describe('host:port; the port is 5555 unless given') }),
+  args: { address: address.describe('host:port; the port is 5555 unless given') },
   risk: 'host',
-  offeredTo: ['cli'],
   cli: {
     name: 'connect',
     positionals: ['address'],
@@ -79,19 +65,16 @@ export const connectDevice = defineCommand<DeviceInfo>()({
   },
 });
 
-export const disconnectDevice = defineCommand<{ serial: string }>()({
-  name: 'devices.disconnect',
+export const disconnectDevice = defineCommand<{ serial: string }>()('devices.disconnect', {
   description: 'Let go of a device, and stop reconnecting to it',
-  args: z.strictObject({ serial: address.describe('A serial or host:port') }),
+  args: { serial: address.describe('A serial or host:port') },
   risk: 'host',
-  offeredTo: ['cli'],
   cli: { name: 'disconnect', positionals: ['serial'], text: ({ serial }) => `Disconnected ${serial}.` },
 });
 
-export const pairDevice = defineCommand<DeviceInfo>()({
-  name: 'devices.pair',
+export const pairDevice = defineCommand<DeviceInfo>()('devices.pair', {
   description: 'Pair by code for Wireless debugging, then connect',
-  args: z.strictObject({
+  args: {
     address: address.describe('The host:port shown beside the pairing code'),
     code: z
       .string()
@@ -104,9 +87,8 @@ export const pairDevice = defineCommand<DeviceInfo>()({
       .max(65_535)
       .optional()
       .describe('The port to connect on, where mDNS does not find it'),
-  }),
+  },
   risk: 'host',
-  offeredTo: ['cli'],
   cli: {
     name: 'pair',
     positionals: ['address', 'code'],
@@ -115,12 +97,10 @@ export const pairDevice = defineCommand<DeviceInfo>()({
   },
 });
 
-export const listDisplays = defineCommand<DisplayInfo[]>()({
-  name: 'displays',
+export const listDisplays = defineCommand<DisplayInfo[]>()('displays', {
   description: "List a device's displays",
-  args: z.strictObject({}),
   risk: 'read',
-  offeredTo: ['cli', 'api'],
+  offeredTo: ['api'],
   cli: {
     text: (displays) =>
       displays
@@ -129,12 +109,9 @@ export const listDisplays = defineCommand<DisplayInfo[]>()({
   },
 });
 
-export const listChanges = defineCommand<ChangedSetting[]>()({
-  name: 'devices.changes',
+export const listChanges = defineCommand<ChangedSetting[]>()('devices.changes', {
   description: "List the phone's settings that Tapscope has changed",
-  args: z.strictObject({}),
   risk: 'read',
-  offeredTo: ['cli'],
   cli: {
     name: 'changes',
     text: (changes) =>
@@ -145,13 +122,11 @@ export const listChanges = defineCommand<ChangedSetting[]>()({
   },
 });
 
-export const restoreChanges = defineCommand<ChangedSetting[]>()({
-  name: 'devices.restore',
+export const restoreChanges = defineCommand<ChangedSetting[]>()('devices.restore', {
   description: "Put back the phone's settings that Tapscope has changed",
-  args: z.strictObject({ id: z.string().min(1).optional().describe('One setting, as `changes` names it') }),
+  args: { id: z.string().min(1).optional().describe('One setting, as `changes` names it') },
   risk: 'host',
   traits: { onAll: true },
-  offeredTo: ['cli'],
   cli: {
     name: 'restore',
     positionals: ['id'],
@@ -159,15 +134,13 @@ export const restoreChanges = defineCommand<ChangedSetting[]>()({
   },
 });
 
-export const chooseTreeSource = defineCommand<TreeAccess>()({
-  name: 'devices.treeSource',
+export const chooseTreeSource = defineCommand<TreeAccess>()('devices.treeSource', {
   description:
     "Show or choose a device's tree source. Choosing uiautomator2 lets Tapscope install its server",
-  args: z.strictObject({
+  args: {
     source: z.enum(PHONE_SOURCES).optional().describe('The source to use from now on'),
-  }),
+  },
   risk: 'host',
-  offeredTo: ['cli'],
   cli: {
     name: 'tree-source',
     positionals: ['source'],
@@ -178,36 +151,20 @@ export const chooseTreeSource = defineCommand<TreeAccess>()({
   },
 });
 
-export const keepTreeCurrent = defineCommand()({
-  name: 'devices.keepTreeCurrent',
-  description: 'Read the tree whenever the screen has changed, until cancelled',
-  args: z.strictObject({ whileDriving: z.boolean().default(false) }),
-  risk: 'read',
-  offeredTo: [],
+/** Read the tree whenever the screen has changed, until cancelled. */
+export const keepTreeCurrent = windowCommand()('devices.keepTreeCurrent', {
+  whileDriving: z.boolean().default(false),
 });
 
-export const letGoOfUiAutomation = defineCommand()({
-  name: 'devices.letGo',
-  description: 'Free UiAutomation until the next reading, unless a run is going',
-  args: z.strictObject({}),
-  risk: 'read',
-  offeredTo: [],
-});
+/** Free UiAutomation until the next reading, unless a run is going. */
+export const letGoOfUiAutomation = windowCommand()('devices.letGo');
 
-export const releaseUiAutomation = defineCommand()({
-  name: 'devices.release',
-  description: 'Leave UiAutomation to other tools, or use it again',
-  args: z.strictObject({ released: z.boolean() }),
-  risk: 'host',
-  offeredTo: [],
-});
+/** Leave UiAutomation to other tools, or use it again. */
+export const releaseUiAutomation = windowCommand()('devices.release', { released: z.boolean() });
 
-export const removeUiAutomator2 = defineCommand<{ removed: string[] }>()({
-  name: 'devices.removeUiAutomator2',
+export const removeUiAutomator2 = defineCommand<{ removed: string[] }>()('devices.removeUiAutomator2', {
   description: "Uninstall the UiAutomator2 server's two APKs, and go back to the live reader",
-  args: z.strictObject({}),
   risk: 'host',
-  offeredTo: ['cli'],
   cli: {
     name: 'remove-uiautomator2',
     text: ({ removed }) =>
@@ -221,14 +178,12 @@ export interface Shot extends Size, Pick<Picture, 'size' | 'source' | 'blank'> {
   input: Size;
 }
 
-export const takeShot = defineCommand<Shot>()({
-  name: 'shot',
+export const takeShot = defineCommand<Shot>()('shot', {
   description: 'Save a screenshot',
-  args: z.strictObject({
+  args: {
     out: z.string().min(1).describe('The file to write: PNG, or JPEG if it ends in .jpg'),
-  }),
+  },
   risk: 'read',
-  offeredTo: ['cli'],
   cli: {
     text: ({ file, size, input, source, blank }) =>
       `${file}: ${formatSize(size)} from ${source}${blank ? `, blank (${blank.cause})` : ''}` +
@@ -238,28 +193,13 @@ export const takeShot = defineCommand<Shot>()({
   },
 });
 
-export const askBlankCause = defineCommand<{ cause: BlankCause | null }>()({
-  name: 'screen.blankCause',
-  description: 'Say why the video is flat; null when the screen really looks like that',
-  args: z.strictObject({}),
-  risk: 'read',
-  offeredTo: [],
-});
+/** Say why the video is flat; null when the screen really looks like that. */
+export const askBlankCause = windowCommand<{ cause: BlankCause | null }>()('screen.blankCause');
+export const askLock = windowCommand<{ lock: ScreenLock | null }>()('screen.lock');
 
-export const askLock = defineCommand<{ lock: ScreenLock | null }>()({
-  name: 'screen.lock',
-  description: 'Say whether the phone is locked or asleep',
-  args: z.strictObject({}),
-  risk: 'read',
-  offeredTo: [],
-});
-
-export const wakeDevice = defineCommand<{ lock: ScreenLock | null }>()({
-  name: 'devices.wake',
+export const wakeDevice = defineCommand<{ lock: ScreenLock | null }>()('devices.wake', {
   description: 'Turn the screen on, and dismiss a lock screen that has no PIN',
-  args: z.strictObject({}),
   risk: 'input',
-  offeredTo: ['cli'],
   cli: {
     name: 'wake',
     text: ({ lock }) =>
@@ -272,18 +212,16 @@ export const wakeDevice = defineCommand<{ lock: ScreenLock | null }>()({
   },
 });
 
-export const checkDevice = defineCommand<DoctorReport>()({
-  name: 'doctor',
+export const checkDevice = defineCommand<DoctorReport>()('doctor', {
   description: 'Check the whole chain on a device, and print a report to paste into a bug',
-  args: z.strictObject({
+  args: {
     selfTest: z
       .boolean()
       .default(false)
       .describe('Also check taps, rotation, tree sources, typing, launching and logs, in Settings'),
     out: z.string().min(1).optional().describe('Write the report here; a self-test writes one in any case'),
-  }),
+  },
   risk: 'read',
-  offeredTo: ['cli'],
   cli: {
     text: ({ report, file }) => (file ? `${report}\n\nWritten to ${file}` : report),
     failed: ({ passed }) => !passed,

@@ -2,9 +2,7 @@ import { z } from 'zod';
 import { packageSchema } from '../apps';
 import { printReport, type QueryResult, type Report, type ReportTopic, reportTopics } from '../diagnostics';
 import type { FocusSummary } from '../focus';
-import { type Audience, defineCommand } from './spec';
-
-const everybody: Audience[] = ['cli', 'api', 'planner'];
+import { defineCommand } from './spec';
 
 const timeoutMs = z.int().min(100).max(120_000).default(15_000).describe('For each command on the device');
 const maxBytes = z
@@ -17,17 +15,16 @@ const maxBytes = z
 const printQuery = ({ text, cut }: QueryResult): string =>
   text.trimEnd() + (cut ? '\n[Cut at the limit. Raise --max-bytes, or ask for less.]' : '');
 
-export const diagnose = defineCommand<Report>()({
-  name: 'diagnose',
+export const diagnose = defineCommand<Report>()('diagnose', {
   description: "Read one topic of the device's state",
-  args: z.strictObject({
+  args: {
     topic: z.enum(Object.keys(reportTopics) as ReportTopic[]).describe('What to read'),
     package: packageSchema.optional().describe('For app and background, by default the app in front'),
     raw: z.boolean().optional().describe("Add the device's own output"),
     timeoutMs,
-  }),
+  },
   risk: 'read',
-  offeredTo: everybody,
+  offeredTo: ['api', 'planner'],
   sample: { topic: 'power' },
   cli: {
     positionals: ['topic'],
@@ -36,24 +33,22 @@ export const diagnose = defineCommand<Report>()({
   },
 });
 
-export const queryDumpsys = defineCommand<QueryResult>()({
-  name: 'query.dumpsys',
+export const queryDumpsys = defineCommand<QueryResult>()('query.dumpsys', {
   description: 'Run a read-only form of dumpsys',
-  args: z.strictObject({
+  args: {
     words: z.array(z.string().max(255)).min(1).max(8).describe('The service and its arguments'),
     maxBytes,
     timeoutMs,
-  }),
+  },
   risk: 'read',
-  offeredTo: everybody,
+  offeredTo: ['api', 'planner'],
   sample: { words: ['battery'] },
   cli: { positionals: ['words'], text: printQuery },
 });
 
-export const querySettings = defineCommand<QueryResult>()({
-  name: 'query.settings',
+export const querySettings = defineCommand<QueryResult>()('query.settings', {
   description: 'Read an Android setting',
-  args: z.strictObject({
+  args: {
     namespace: z.enum(['system', 'secure', 'global']).describe('Where it is kept'),
     key: z
       .string()
@@ -62,19 +57,18 @@ export const querySettings = defineCommand<QueryResult>()({
       .describe('By default all'),
     maxBytes,
     timeoutMs,
-  }),
+  },
   risk: 'read',
-  offeredTo: everybody,
+  offeredTo: ['api', 'planner'],
   sample: { namespace: 'global', key: 'airplane_mode_on' },
   cli: { positionals: ['namespace', 'key'], text: printQuery },
 });
 
 const comparison = String.raw`\w+ ?(?:[<>!]?=|[<>]| LIKE ) ?(?:-?\d+(?:\.\d+)?|'[^'\n]*')`;
 
-export const queryContent = defineCommand<QueryResult>()({
-  name: 'query.content',
+export const queryContent = defineCommand<QueryResult>()('query.content', {
   description: 'Read the rows of a content provider',
-  args: z.strictObject({
+  args: {
     uri: z
       .string()
       .max(2000)
@@ -101,19 +95,17 @@ export const queryContent = defineCommand<QueryResult>()({
       .describe('Such as date DESC'),
     maxBytes,
     timeoutMs,
-  }),
+  },
   risk: 'read',
-  offeredTo: everybody,
+  offeredTo: ['api', 'planner'],
   sample: { uri: 'content://settings/system' },
   cli: { positionals: ['uri'], text: printQuery },
 });
 
-export const readFocus = defineCommand<FocusSummary>()({
-  name: 'focus',
+export const readFocus = defineCommand<FocusSummary>()('focus', {
   description: 'On a TV: the focused element, its labels and the visible labels',
-  args: z.strictObject({}),
   risk: 'read',
-  offeredTo: everybody,
+  offeredTo: ['api', 'planner'],
   sample: {},
   cli: { failed: ({ status }) => status === 'failed' || status === 'empty' },
 });

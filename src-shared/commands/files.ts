@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defineCommand } from './spec';
+import { defineCommand, windowCommand } from './spec';
 
 export interface DeviceFile {
   name: string;
@@ -33,12 +33,11 @@ const printTransfer = ({ from, to, bytes, files, skipped = [] }: Transfer): stri
     ...skipped.map((path) => `Not copied, as it is a link or a special file: ${path}`),
   ].join('\n');
 
-export const listFiles = defineCommand<FolderListing>()({
-  name: 'files.list',
+export const listFiles = defineCommand<FolderListing>()('files.list', {
   description: 'List a folder on the device',
-  args: z.strictObject({ path: devicePath.default('/sdcard').describe('The folder') }),
+  args: { path: devicePath.default('/sdcard').describe('The folder') },
   risk: 'read',
-  offeredTo: ['cli', 'api'],
+  offeredTo: ['api'],
   cli: {
     positionals: ['path'],
     text: ({ files, unread, cut }) =>
@@ -52,65 +51,50 @@ export const listFiles = defineCommand<FolderListing>()({
   },
 });
 
-export const pushToDevice = defineCommand<Transfer>()({
-  name: 'files.push',
+export const pushToDevice = defineCommand<Transfer>()('files.push', {
   description: 'Copy a file or folder to the device',
-  args: z.strictObject({
+  args: {
     file: z.string().min(1).describe('The file or folder here'),
     to: devicePath.default('/sdcard/Download/').describe('A file or folder on the device'),
     replace: z.boolean().optional().describe('Overwrite a file that is there'),
-  }),
+  },
   risk: 'input',
-  offeredTo: ['cli'],
   cli: { positionals: ['file', 'to'], text: printTransfer },
 });
 
-export const pullFromDevice = defineCommand<Transfer>()({
-  name: 'files.pull',
+export const pullFromDevice = defineCommand<Transfer>()('files.pull', {
   description: 'Copy a file or folder from the device',
-  args: z.strictObject({
+  args: {
     file: devicePath.describe('The file or folder on the device'),
     to: z.string().min(1).default('.').describe('A file or folder here'),
     replace: z.boolean().optional().describe('Overwrite a file that is here'),
-  }),
+  },
   risk: 'host',
-  offeredTo: ['cli'],
   cli: { positionals: ['file', 'to'], text: printTransfer },
 });
 
 export const maxPreviewBytes = 16 * 1024 * 1024;
 
-export const readDeviceFile = defineCommand<Uint8Array>()({
-  name: 'files.read',
-  description: 'Read a small file from the device, to show it',
-  args: z.strictObject({ path: devicePath }),
-  risk: 'read',
-  offeredTo: [],
-});
+/** Read a small file from the device, to show it. */
+export const readDeviceFile = windowCommand<Uint8Array>()('files.read', { path: devicePath });
 
-export const createFolder = defineCommand<{ path: string }>()({
-  name: 'files.mkdir',
+export const createFolder = defineCommand<{ path: string }>()('files.mkdir', {
   description: 'Create a folder on the device, with its parents',
-  args: z.strictObject({ path: devicePath.describe('The folder') }),
+  args: { path: devicePath.describe('The folder') },
   risk: 'input',
-  offeredTo: ['cli'],
   cli: { positionals: ['path'], text: ({ path }) => `${path} is a folder.` },
 });
 
-export const deleteFile = defineCommand<{ path: string }>()({
-  name: 'files.delete',
+export const deleteFile = defineCommand<{ path: string }>()('files.delete', {
   description: 'Delete a file, or a folder with all that is in it, from the device',
-  args: z.strictObject({ path: devicePath.describe('The file or folder') }),
+  args: { path: devicePath.describe('The file or folder') },
   risk: 'destructive',
   question: ({ path }) => `Delete ${String(path)} from the phone, with all that is in it?`,
-  offeredTo: ['cli'],
   cli: { positionals: ['path'], text: ({ path }) => `Deleted ${path}.` },
 });
 
-export const saveCopy = defineCommand()({
-  name: 'files.save-copy',
-  description: 'Copy a recording or trace out of the data folder',
-  args: z.strictObject({ file: z.string().min(1), to: z.string().min(1) }),
-  risk: 'host',
-  offeredTo: [],
+/** Copy a recording or trace out of the data folder. */
+export const saveCopy = windowCommand()('files.save-copy', {
+  file: z.string().min(1),
+  to: z.string().min(1),
 });

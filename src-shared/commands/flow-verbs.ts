@@ -5,8 +5,7 @@ import { selectorSchema } from '../tree/selector';
 import { defineAction, direction, type ActionSpec, type Declaration } from './actions';
 import { runAgent } from './agent';
 import { controlLabels, controlNames } from './controls';
-
-type None = Record<never, never>;
+import type { None } from './spec';
 
 function defineVerb<Shape extends z.ZodRawShape>(
   verb: string,

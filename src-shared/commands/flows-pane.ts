@@ -10,7 +10,7 @@ import {
   type FlowResult,
   type FlowStepReport,
 } from './flows';
-import type { CommandSpec } from './spec';
+import { windowCommand } from './spec';
 
 const text = z.string().max(maxFlowBytes);
 const path = z.string().min(1);
@@ -18,34 +18,16 @@ const path = z.string().min(1);
 const file = path.nullable().default(null);
 const variables = z.record(z.string(), z.string()).default({});
 
-function paneCommand<Result = void>(): <Shape extends z.ZodRawShape>(
-  name: string,
-  description: string,
-  shape: Shape,
-) => CommandSpec<z.ZodObject<Shape, z.core.$strict>, Result> {
-  return (name, description, shape) => ({
-    name,
-    description,
-    args: z.strictObject(shape),
-    risk: 'host',
-    offeredTo: [],
-  });
-}
-
-export const outlineFlow = paneCommand<FlowOutline>()('flows.outline', 'Read the text of a flow', {
+export const outlineFlow = windowCommand<FlowOutline>()('flows.outline', {
   text,
   file,
   variables,
 });
-export const openFlow = paneCommand<string>()('flows.open', 'Read a flow file', { path });
-export const saveFlow = paneCommand()('flows.save', 'Write a flow file', { path, text });
-export const exampleFlow = paneCommand<string>()(
-  'flows.example',
-  'The example flow for the virtual shop',
-  {},
-);
 
-export const flowVerbs = paneCommand<string[]>()('flows.verbs', 'The verbs of a format', {
+export const openFlow = windowCommand<string>()('flows.open', { path });
+export const saveFlow = windowCommand()('flows.save', { path, text });
+export const exampleFlow = windowCommand<string>()('flows.example');
+export const flowVerbs = windowCommand<string[]>()('flows.verbs', {
   format: z.enum(['tapscope', 'maestro', 'midscene']),
 });
 
@@ -62,21 +44,21 @@ export interface SuiteEntry {
   last: LastResult | null;
 }
 
-export const listSuite = paneCommand<SuiteEntry[]>()('flows.suite', 'List the flows of a folder', {
+export const listSuite = windowCommand<SuiteEntry[]>()('flows.suite', {
   folder: path,
 });
 
 /** The path of a flow that has a new last result. */
 export const flowResultSaved = defineTopic<string>('flow-result-saved');
 
-export const exportFlowText = paneCommand<Exported>()('flows.export-text', 'Export the text of a flow', {
+export const exportFlowText = windowCommand<Exported>()('flows.export-text', {
   text,
   file,
   to: exportFormat,
   path,
 });
 
-export const playFlow = paneCommand<FlowResult>()('flows.play', 'Run the text of a flow', {
+export const playFlow = windowCommand<FlowResult>()('flows.play', {
   text,
   variables,
   name: z.string(),
@@ -86,24 +68,24 @@ export const playFlow = paneCommand<FlowResult>()('flows.play', 'Run the text of
   stepwise: z.boolean().default(false),
 });
 
-export const advanceFlow = paneCommand()('flows.advance', 'Let a waiting flow take one step, or all', {
+/** Let a waiting flow take one step, or all. */
+export const advanceFlow = windowCommand()('flows.advance', {
   runId: z.string(),
   stepwise: z.boolean(),
 });
 
-export const addAssertion = paneCommand<string>()('flows.add-assertion', 'Add a check to the end of a flow', {
+export const addAssertion = windowCommand<string>()('flows.add-assertion', {
   text,
   check: assert.args,
 });
 
-export const startRecording = paneCommand()('recorder.start', 'Add what the person does to this flow', {
+/** Add what the person does to this flow. */
+export const startRecording = windowCommand()('recorder.start', {
   text,
 });
-export const stopRecording = paneCommand<string>()(
-  'recorder.stop',
-  'End the recording, and give its flow',
-  {},
-);
+
+/** End the recording, and give its flow. */
+export const stopRecording = windowCommand<string>()('recorder.stop');
 
 export interface FlowProgress {
   runId: string;

@@ -107,10 +107,9 @@ const env = z
   .describe('A variable, as NAME=VALUE');
 const config = word.optional().describe("A Maestro workspace's configuration; by default its config.yaml");
 
-export const run = defineCommand<BatchResult | (AgentRunResult & Reports)>()({
-  name: 'run',
+export const run = defineCommand<BatchResult | (AgentRunResult & Reports)>()('run', {
   description: 'Carry out a prompt or run flows, on one device or several at once',
-  args: z.strictObject({
+  args: {
     what: z.array(z.string().min(1)).default([]).describe('A prompt in quotes, or flow files and folders'),
     prompt: z.string().optional().describe('A prompt that could be mistaken for a path'),
     devices: z
@@ -140,9 +139,8 @@ export const run = defineCommand<BatchResult | (AgentRunResult & Reports)>()({
       .optional()
       .describe('Of a JSON preset: the actions to run, with commas between'),
     ...agentOptions,
-  }),
+  },
   risk: 'host',
-  offeredTo: ['cli'],
   cli: { positionals: ['what'], short: { env: 'e' }, text: describeRun, failed: isBad, lasting: true },
 });
 
@@ -152,10 +150,9 @@ const idleText = z.string().optional().describe(idle);
 const shards = z.int().min(1).optional();
 
 /** https://github.com/mobile-dev-inc/Maestro/blob/487407f/maestro-cli/src/main/java/maestro/cli/command/TestCommand.kt */
-export const maestroTest = defineCommand<BatchResult>()({
-  name: 'test',
+export const maestroTest = defineCommand<BatchResult>()('test', {
   description: 'Run flows with the flags and the JUnit names of `maestro test`',
-  args: z.strictObject({
+  args: {
     what: z.array(word).min(1).describe('Flow files and folders'),
     devices: z.array(word).default([]),
     env,
@@ -184,9 +181,8 @@ export const maestroTest = defineCommand<BatchResult>()({
     ...{ ansi: idleSwitch, color: idleSwitch, verbose: idleSwitch, headless: idleSwitch },
     ...{ screenSize: idleText, apiUrl: idleText, apiKey: idleText },
     ...{ driverHostPort: idleText, appleTeamId: idleText },
-  }),
+  },
   risk: 'host',
-  offeredTo: ['cli'],
   cli: {
     positionals: ['what'],
     short: { env: 'e', shards: 's', platform: 'p' },
@@ -196,12 +192,10 @@ export const maestroTest = defineCommand<BatchResult>()({
   },
 });
 
-export const checkFlows = defineCommand<Array<FlowOutline & { file: string }>>()({
-  name: 'flows.check',
+export const checkFlows = defineCommand<Array<FlowOutline & { file: string }>>()('flows.check', {
   description: 'Read flows without running them, and name what is wrong with its line',
-  args: z.strictObject({ paths: z.array(z.string().min(1)).min(1).describe('Flow files and folders') }),
+  args: { paths: z.array(z.string().min(1)).min(1).describe('Flow files and folders') },
   risk: 'read',
-  offeredTo: ['cli'],
   cli: {
     positionals: ['paths'],
     failed: (flows) => flows.some(({ problems }) => problems.length > 0),
@@ -225,28 +219,24 @@ export interface Exported {
   warnings: string[];
 }
 
-export const exportFlow = defineCommand<Exported & { file: string | null }>()({
-  name: 'flows.export',
+export const exportFlow = defineCommand<Exported & { file: string | null }>()('flows.export', {
   description: 'Write a flow as Maestro YAML or as a WebdriverIO test',
-  args: z.strictObject({
+  args: {
     file: z.string().min(1).describe('The flow'),
     to: exportFormat,
     out: z.string().min(1).optional().describe('The file to write; by default it is printed'),
-  }),
+  },
   risk: 'host',
-  offeredTo: ['cli'],
   cli: { positionals: ['file'], text: ({ file, text }) => file ?? text.trimEnd() },
 });
 
-export const flowFromRun = defineCommand<{ text: string; file: string | null }>()({
-  name: 'flows.from-run',
+export const flowFromRun = defineCommand<{ text: string; file: string | null }>()('flows.from-run', {
   description: 'Make a flow that repeats a passed run with no model',
-  args: z.strictObject({
+  args: {
     runId: z.string().describe('The id of a run, as `runs list` shows it'),
     out: z.string().min(1).optional().describe('The file to write; by default it is printed'),
-  }),
+  },
   risk: 'host',
-  offeredTo: ['cli'],
   cli: { positionals: ['runId'], text: ({ file, text }) => file ?? text.trimEnd() },
 });
 
@@ -258,22 +248,20 @@ export interface Preset {
   problem: string | null;
 }
 
-export const listPresets = defineCommand<{ folder: string; presets: Preset[] }>()({
-  name: 'presets.list',
+export const listPresets = defineCommand<{ folder: string; presets: Preset[] }>()('presets.list', {
   description: 'List the JSON action presets in the data folder',
-  args: z.strictObject({}),
   risk: 'read',
-  offeredTo: ['cli', 'api'],
+  offeredTo: ['api'],
+  cli: {},
 });
 
-export const runPreset = defineCommand<FlowResult>()({
-  name: 'presets.run',
+export const runPreset = defineCommand<FlowResult>()('presets.run', {
   description: 'Run named actions of a JSON preset, in order',
-  args: z.strictObject({
+  args: {
     names: z.array(z.string().min(1)).min(1).max(1000).describe('The actions to run'),
     map: z.string().min(1).optional().describe('The preset; by default the first that has these actions'),
-  }),
+  },
   risk: 'input',
-  offeredTo: ['cli', 'api'],
+  offeredTo: ['api'],
   cli: { positionals: ['names'], text: describeFlow, failed: isBad, lasting: true },
 });

@@ -10,7 +10,7 @@ import { PHONE_SOURCES, type UiNode, type UiTree } from '../tree/model';
 import { observationSchema } from '../tree/snapshot';
 import { APPIUM_LANGUAGES, SELECTOR_FORMATS } from '../tree/locators/formats';
 import type { NearMiss } from '../tree/locators/nearest';
-import { defineCommand } from './spec';
+import { defineCommand, windowCommand } from './spec';
 
 const source = z.enum(PHONE_SOURCES);
 const path = z.string().min(1);
@@ -19,12 +19,10 @@ const origin = {
   source: source.optional().describe('The tree source, when not the one in Settings'),
 };
 
-export const readTree = defineCommand<UiTree>()({
-  name: 'tree',
+export const readTree = defineCommand<UiTree>()('tree', {
   description: 'Print the UI tree: every node, in document order',
-  args: z.strictObject(origin),
+  args: origin,
   risk: 'read',
-  offeredTo: ['cli'],
   cli: { text: formatTree, failed: ({ status }) => status === 'failed' },
 });
 
@@ -49,10 +47,9 @@ function formatFound({ found, total, reason, nearest }: FoundNodes): string {
   return [...lines, `${total} found${shown}. ${reason ?? ''}`.trim(), ...near].join('\n');
 }
 
-export const findNodes = defineCommand<FoundNodes>()({
-  name: 'inspect.find',
+export const findNodes = defineCommand<FoundNodes>()('inspect.find', {
   description: 'Search the tree, and give ranked selectors and accessibility flags',
-  args: z.strictObject({
+  args: {
     query: z
       .string()
       .default('')
@@ -62,21 +59,18 @@ export const findNodes = defineCommand<FoundNodes>()({
     flagged: z.boolean().default(false).describe('Only controls with an accessibility finding'),
     limit: z.int().min(1).max(500).default(50).describe('The most nodes to show'),
     ...origin,
-  }),
+  },
   risk: 'read',
-  offeredTo: ['cli'],
   cli: { positionals: ['query'], text: formatFound },
 });
 
-export const diffTreeFiles = defineCommand<TreeDifferences>()({
-  name: 'inspect.diff',
+export const diffTreeFiles = defineCommand<TreeDifferences>()('inspect.diff', {
   description: 'Show what changed between two trees',
-  args: z.strictObject({
+  args: {
     before: path.describe('A saved tree or snapshot'),
     after: path.optional().describe("Another; the device's tree when absent"),
-  }),
+  },
   risk: 'read',
-  offeredTo: ['cli'],
   cli: { positionals: ['before', 'after'], text: formatDifferences },
 });
 
@@ -85,12 +79,10 @@ export interface SourceComparison extends TreeDifferences {
   screenChanged: boolean | null;
 }
 
-export const compareTreeSources = defineCommand<SourceComparison>()({
-  name: 'inspect.compare',
+export const compareTreeSources = defineCommand<SourceComparison>()('inspect.compare', {
   description: 'Show where two tree sources disagree on bounds, text and id',
-  args: z.strictObject({ first: source.describe('A tree source'), second: source.describe('Another') }),
+  args: { first: source.describe('A tree source'), second: source.describe('Another') },
   risk: 'read',
-  offeredTo: ['cli'],
   cli: {
     positionals: ['first', 'second'],
     text: (result) =>
@@ -104,24 +96,20 @@ export interface SavedSnapshot {
   warnings: string[];
 }
 
-export const takeSnapshot = defineCommand<SavedSnapshot>()({
-  name: 'snapshot.take',
+export const takeSnapshot = defineCommand<SavedSnapshot>()('snapshot.take', {
   description: 'Save the picture, tree and geometry as one file that opens with no device',
-  args: z.strictObject({ out: path.describe('The file to write, ending in .tapsnap') }),
+  args: { out: path.describe('The file to write, ending in .tapsnap') },
   risk: 'host',
-  offeredTo: ['cli'],
   cli: {
     name: 'snapshot',
     text: (saved) => [...saved.warnings, `Saved ${saved.nodes} nodes to ${saved.path}.`].join('\n'),
   },
 });
 
-export const saveSnapshot = defineCommand<SavedSnapshot>()({
-  name: 'snapshot.save',
-  description: 'Save an observation that the window holds',
-  args: z.strictObject({ out: path, observation: observationSchema }),
-  risk: 'host',
-  offeredTo: [],
+/** Save an observation that the window holds. */
+export const saveSnapshot = windowCommand<SavedSnapshot>()('snapshot.save', {
+  out: path,
+  observation: observationSchema,
 });
 
 export interface OpenedSnapshot {
@@ -131,13 +119,8 @@ export interface OpenedSnapshot {
   likelyScreen: Size | null;
 }
 
-export const openSnapshot = defineCommand<OpenedSnapshot>()({
-  name: 'snapshot.open',
-  description: 'Open a snapshot, or a picture and a tree',
-  args: z.strictObject({ paths: z.array(path).min(1) }),
-  risk: 'read',
-  offeredTo: [],
-});
+/** Open a snapshot, or a picture and a tree. */
+export const openSnapshot = windowCommand<OpenedSnapshot>()('snapshot.open', { paths: z.array(path).min(1) });
 
 export interface TreeNews {
   serial: string;
@@ -153,10 +136,5 @@ export interface TreeNews {
 
 export const treeNews = defineTopic<TreeNews>('tree.news');
 
-export const followTree = defineCommand()({
-  name: 'tree.follow',
-  description: 'Show every tree that is read until cancelled; with fresh, read one',
-  args: z.strictObject({ fresh: z.boolean().default(false) }),
-  risk: 'read',
-  offeredTo: [],
-});
+/** Show every tree that is read until cancelled; with fresh, read one. */
+export const followTree = windowCommand()('tree.follow', { fresh: z.boolean().default(false) });

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { packageSchema } from '../apps';
 import type { Incident } from '../events';
 import { type LocatedIncident, type LogEntry, logLevels } from '../logs';
-import { defineCommand } from './spec';
+import { windowCommand, type CommandSpec } from './spec';
 
 export const maxQueryLines = 500;
 export const pageLines = 50_000;
@@ -52,14 +52,14 @@ const oneOwner = [
   'Give a package or a pid, not both',
 ] as const;
 
-export const queryLog = defineCommand<LogResult>()({
+export const queryLog: CommandSpec<typeof query, LogResult> = {
   name: 'logs.query',
   description: 'Read recent logcat lines, with the crashes and ANRs among them',
   args: query.refine(...oneOwner),
   risk: 'read',
   offeredTo: ['api', 'planner'],
   sample: { seconds: 60, level: 'E' },
-});
+};
 
 /** Of `tapscope logcat`, which is not in the command table: a saved log is printed as it is read. */
 export const logcatArgs = query
@@ -85,39 +85,24 @@ const savedLog = z.union([
 ]);
 export type SavedLog = z.infer<typeof savedLog>;
 
-export const readLogPage = defineCommand<LogPage>()({
-  name: 'logs.page',
-  description: 'Search a saved log, and give the first matches from a position, or the last ones before it',
-  args: z.strictObject({
-    log: savedLog,
-    query: z.string(),
-    from: z.int().min(0).optional(),
-    before: z.int().min(0).optional(),
-  }),
-  risk: 'host',
-  offeredTo: [],
+/** Search a saved log, and give the first matches from a position, or the last ones before it. */
+export const readLogPage = windowCommand<LogPage>()('logs.page', {
+  log: savedLog,
+  query: z.string(),
+  from: z.int().min(0).optional(),
+  before: z.int().min(0).optional(),
 });
 
-export const locateInRunLog = defineCommand<{ first: number; count: number; exact: boolean }>()({
-  name: 'logs.locate',
-  description: "Find the lines of a run's log that were written in a period of this computer's clock",
-  args: z.strictObject({ runId: z.string(), from: z.number(), to: z.number() }),
-  risk: 'host',
-  offeredTo: [],
+/** Find the lines of a run's log that were written in a period of this computer's clock. */
+export const locateInRunLog = windowCommand<{ first: number; count: number; exact: boolean }>()(
+  'logs.locate',
+  { runId: z.string(), from: z.number(), to: z.number() },
+);
+
+/** Publish the live log in batches until cancelled. */
+export const followLog = windowCommand()('logs.follow', {
+  followId: z.string(),
+  after: z.string().optional(),
 });
 
-export const followLog = defineCommand()({
-  name: 'logs.follow',
-  description: 'Publish the live log in batches until cancelled',
-  args: z.strictObject({ followId: z.string(), after: z.string().optional() }),
-  risk: 'read',
-  offeredTo: [],
-});
-
-export const exportLog = defineCommand()({
-  name: 'logs.export',
-  description: 'Write log lines to a file',
-  args: z.strictObject({ out: z.string().min(1), text: z.string() }),
-  risk: 'host',
-  offeredTo: [],
-});
+export const exportLog = windowCommand()('logs.export', { out: z.string().min(1), text: z.string() });

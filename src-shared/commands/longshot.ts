@@ -14,7 +14,7 @@ export interface LongshotFacts extends Size {
   warnings: string[];
 }
 
-export const longshotArgs = z.strictObject({
+export const longshotArgs = {
   maxSteps: z.int().min(1).max(60).default(30).describe('The most scrolls, each of half a screen'),
   tileHeight: z
     .int()
@@ -23,26 +23,22 @@ export const longshotArgs = z.strictObject({
     .optional()
     .describe('Cut the picture into tiles of this many pixels'),
   fromTop: z.boolean().default(false).describe('Scroll to the top first'),
-});
+};
 
 /** `tiles` is one picture unless a tile height is given, or `maxSide`, which no side of a tile exceeds. */
-export const takeLongshot = defineCommand<LongshotFacts & { tiles: Image[] }>()({
-  name: 'longshot.take',
+export const takeLongshot = defineCommand<LongshotFacts & { tiles: Image[] }>()('longshot.take', {
   description: 'Scroll down and stitch the screens into one picture',
-  args: longshotArgs.extend({ maxSide: z.int().min(200).optional() }),
+  args: { ...longshotArgs, maxSide: z.int().min(200).optional() },
   risk: 'input',
-  offeredTo: [],
   traits: { step: true },
 });
 
 export type SavedLongshot = LongshotFacts & { files: string[]; preview?: Image };
 
-export const saveLongshot = defineCommand<SavedLongshot>()({
-  name: 'longshot',
+export const saveLongshot = defineCommand<SavedLongshot>()('longshot', {
   description: 'Scroll down and stitch the screens into one PNG',
-  args: longshotArgs.extend({ out: z.string().min(1).describe('The PNG file; tiles are numbered after it') }),
+  args: { ...longshotArgs, out: z.string().min(1).describe('The PNG file; tiles are numbered after it') },
   risk: 'input',
-  offeredTo: ['cli'],
   cli: {
     text: ({ files, width, height, screens, warnings }) =>
       [

@@ -1,7 +1,7 @@
 /** A person's live input from the stage. Calls take effect in the order they are made: do not await them. */
 import { z } from 'zod';
 import { maxTextLength } from './actions';
-import { windowCommand } from './control';
+import { windowCommand } from './spec';
 
 const position = {
   point: z.tuple([z.number(), z.number()]).describe('Input pixels'),
@@ -17,24 +17,25 @@ const stageSchema = z.object({
   formula: z.string(),
 });
 
-export const manualTouch = windowCommand('manual.touch', 'One event of a finger', {
+/** One event of a finger. */
+export const manualTouch = windowCommand()('manual.touch', {
   phase: z.enum(['down', 'move', 'up']),
   finger: z.int().min(0).max(9),
   ...position,
   stages: z.array(stageSchema).max(20).optional().describe('The trace from view to input, for down and up'),
 });
 
-export const manualWheel = windowCommand('manual.wheel', 'Turn the wheel', {
+export const manualWheel = windowCommand()('manual.wheel', {
   ...position,
   horizontal: z.number().describe('Notches; positive is right'),
   vertical: z.number().describe('Notches; positive is down'),
 });
 
-export const manualKey = windowCommand('manual.key', 'Press a key', {
+export const manualKey = windowCommand()('manual.key', {
   keyCode: z.int().min(0),
   phase: z.enum(['down', 'up']).optional().describe('A whole press when absent'),
   meta: z.int().min(0).optional(),
 });
 
-export const manualText = windowCommand('manual.text', 'Type text', { text: z.string().max(maxTextLength) });
-export const manualRotate = windowCommand('manual.rotate', 'Rotate the display', {});
+export const manualText = windowCommand()('manual.text', { text: z.string().max(maxTextLength) });
+export const manualRotate = windowCommand()('manual.rotate');

@@ -22,17 +22,15 @@ export interface McpEntry {
   env?: Record<string, string>;
 }
 
-export const mcpConfig = defineCommand<McpEntry & { file: string; text: string }>()({
-  name: 'mcp-config',
+export const mcpConfig = defineCommand<McpEntry & { file: string; text: string }>()('mcp-config', {
   description: "Print the entry for an MCP host's configuration, with absolute paths",
-  args: z.strictObject({
+  args: {
     host: z
       .enum(Object.keys(mcpHosts) as McpHost[])
       .default('claude-desktop')
       .describe('The host'),
     tools: z.enum(toolSets).default('core').describe('The tools to offer'),
-  }),
+  },
   risk: 'read',
-  offeredTo: ['cli'],
   cli: { positionals: ['host'], text: ({ text }) => text },
 });

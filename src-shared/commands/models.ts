@@ -5,7 +5,7 @@ import { formatNumber, formatSize } from '../geometry/sizes';
 import type { Size } from '../geometry/spaces';
 import { modelRoles, type Endpoint } from '../settings/models';
 import { sizeText } from './coordinates';
-import { defineCommand } from './spec';
+import { defineCommand, windowCommand } from './spec';
 
 type Slot = (typeof modelRoles)[number];
 
@@ -33,36 +33,25 @@ export interface ModelStatus {
   families: Array<{ name: string; aliases: string[]; convention: string }>;
 }
 
-export const modelStatus = defineCommand<ModelStatus>()({
-  name: 'models.status',
+export const modelStatus = defineCommand<ModelStatus>()('models.status', {
   description: 'Show which models are in effect, and the families',
-  args: z.strictObject({}),
   risk: 'read',
-  offeredTo: ['cli'],
   cli: { failed: ({ problem }) => problem !== null },
 });
 
-export const setModelKey = defineCommand()({
-  name: 'models.set-key',
-  description: 'Save or forget the API key of a server',
-  args: z.strictObject({
-    baseUrl: z.url({ protocol: /^https?$/, error: 'Enter the server’s address before its key' }),
-    key: z
-      .string()
-      .trim()
-      .regex(/^[!-~]{1,8192}$/, 'A key is printable ASCII, without spaces')
-      .nullable(),
-  }),
-  risk: 'host',
-  offeredTo: [],
+export const setModelKey = windowCommand()('models.set-key', {
+  baseUrl: z.url({ protocol: /^https?$/, error: 'Enter the server’s address before its key' }),
+  key: z
+    .string()
+    .trim()
+    .regex(/^[!-~]{1,8192}$/, 'A key is printable ASCII, without spaces')
+    .nullable(),
 });
 
-export const listModels = defineCommand<Array<{ name: string; family: string | null }>>()({
-  name: 'models.list',
+export const listModels = defineCommand<Array<{ name: string; family: string | null }>>()('models.list', {
   description: 'Ask the server that is set up for its models',
-  args: z.strictObject({ role: z.enum(modelRoles).default('planner').describe('Whose server') }),
+  args: { role: z.enum(modelRoles).default('planner').describe('Whose server') },
   risk: 'host',
-  offeredTo: ['cli'],
   cli: {
     text: (models) =>
       models.map(({ name, family }) => (family ? `${name} (${family})` : name)).join('\n') ||
@@ -78,12 +67,9 @@ export interface LocalModel {
   family: string | null;
 }
 
-export const findLocalModels = defineCommand<LocalModel[]>()({
-  name: 'models.local',
+export const findLocalModels = defineCommand<LocalModel[]>()('models.local', {
   description: 'List the vision models of Ollama and LM Studio on this computer',
-  args: z.strictObject({}),
   risk: 'host',
-  offeredTo: ['cli'],
   cli: {
     text: (models) =>
       models.map(({ name, server, baseUrl }) => `${name} in ${server}, at ${baseUrl}`).join('\n') ||
@@ -106,12 +92,10 @@ export function describeConnection({ model, family, latencyMs, sawPicture, reply
   return `${answered}, but did not name the colour of a test picture, so it may have no vision. It said: ${JSON.stringify(reply)}`;
 }
 
-export const testModel = defineCommand<ConnectionTest>()({
-  name: 'models.test',
+export const testModel = defineCommand<ConnectionTest>()('models.test', {
   description: 'Send a small picture to a model, to check the address, key, name and vision',
-  args: z.strictObject({ role: z.enum(modelRoles).default('planner').describe('Which model') }),
+  args: { role: z.enum(modelRoles).default('planner').describe('Which model') },
   risk: 'host',
-  offeredTo: ['cli'],
   cli: { text: describeConnection, failed: ({ sawPicture }) => !sawPicture },
 });
 
@@ -177,11 +161,10 @@ export const calibrationVerdicts: Record<Calibration['verdict'], string> = {
   unreliable: 'The model does not find the targets. Use it with the policy "tree only", or choose another.',
 };
 
-export const calibrate = defineCommand<Calibration>()({
-  name: 'calibrate',
+export const calibrate = defineCommand<Calibration>()('calibrate', {
   description:
     'Measure a model’s convention, resizing, error and latency on generated targets, with no phone',
-  args: z.strictObject({
+  args: {
     role: z.enum(modelRoles).default('locator').describe('Which model. With one model, both are the same'),
     screen: sizeText
       .refine(({ width, height }) => Math.min(width, height) >= 200, 'Each side must be at least 200')
@@ -189,9 +172,8 @@ export const calibrate = defineCommand<Calibration>()({
       .describe('The size of the generated screens, as WxH'),
     targets: z.int().min(4).max(50).default(6).describe('How many pictures a round sends'),
     save: z.boolean().optional().describe('Save the correction, when there is one'),
-  }),
+  },
   risk: 'host',
-  offeredTo: ['cli'],
   cli: {
     text: (result) =>
       [

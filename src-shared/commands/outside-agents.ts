@@ -24,50 +24,44 @@ export interface EndedSession {
 export const endSession = defineCommand<{
   runs: EndedSession[];
   flow?: { name: string; file: string; text: string };
-}>()({
-  name: 'session.end',
+}>()('session.end', {
   description:
     'Your steps are kept as a run. End it and get its verdict; the next step begins another. With saveAs it becomes a flow that repeats it with no model',
-  args: z.strictObject({ saveAs: flowName.optional().describe('A name for the flow, which must be new') }),
+  args: { saveAs: flowName.optional().describe('A name for the flow, which must be new') },
   risk: 'host',
   offeredTo: ['api'],
 });
 
-export const closeSessions = defineCommand<{ runs: EndedSession[] }>()({
-  name: 'session.close',
+export const closeSessions = defineCommand<{ runs: EndedSession[] }>()('session.close', {
   description:
     'End the runs and the jobs of a client that has left, or from the window the run of any client',
-  args: z.strictObject({ runId: z.string().optional() }),
+  args: { runId: z.string().optional() },
   risk: 'host',
-  offeredTo: [],
 });
 
-export const runSavedFlow = defineCommand<object>()({
-  name: 'flows.run',
+export const runSavedFlow = defineCommand<object>()('flows.run', {
   description: 'Run a saved flow, or with no name list them. Give a long one to jobs_start',
-  args: z.strictObject({
+  args: {
     name: flowName.optional().describe('A flow in the flows folder'),
     variables: z.record(z.string(), z.string()).default({}).describe('Values for its ${NAME} variables'),
-  }),
+  },
   risk: 'host',
   offeredTo: ['api'],
 });
 
-export const recentRuns = defineCommand<{ runs: RunSummary[]; total: number }>()({
-  name: 'runs.recent',
+export const recentRuns = defineCommand<{ runs: RunSummary[]; total: number }>()('runs.recent', {
   description: 'List the stored runs with their verdicts, newest first',
-  args: z.strictObject({
+  args: {
     search: z.string().max(500).default('').describe('Words from a title, step, error, device or status'),
     limit: z.int().min(1).max(200).default(20),
-  }),
+  },
   risk: 'read',
   offeredTo: ['api'],
 });
 
-export const runSteps = defineCommand<object>()({
-  name: 'runs.steps',
+export const runSteps = defineCommand<object>()('runs.steps', {
   description: 'The steps of a stored run, with their checks and errors, and its crashes',
-  args: z.strictObject({ runId: z.string().describe('As runs_recent gives it') }),
+  args: { runId: z.string().describe('As runs_recent gives it') },
   risk: 'read',
   offeredTo: ['api'],
 });
@@ -83,26 +77,24 @@ export interface JobState {
   error?: ErrorInfo;
 }
 
-export const startJob = defineCommand<JobState>()({
-  name: 'jobs.start',
+export const startJob = defineCommand<JobState>()('jobs.start', {
   description:
     'Start a tool in the background, such as flows_run or agent_run {prompt}, since hosts may cancel a call after 60 s. Then use jobs_poll',
-  args: z.strictObject({
+  args: {
     tool: z.string().min(1).describe('The name of a tool'),
     arguments: z.record(z.string(), z.unknown()).default({}).describe("That tool's arguments"),
-  }),
+  },
   risk: 'host',
   offeredTo: ['api'],
 });
 
-export const pollJob = defineCommand<JobState>()({
-  name: 'jobs.poll',
+export const pollJob = defineCommand<JobState>()('jobs.poll', {
   description: 'Wait a while for a job, and get its progress or its result',
-  args: z.strictObject({
+  args: {
     job: z.string().describe('As jobs_start gave it'),
     waitMs: z.int().min(0).max(50_000).default(20_000).describe('It answers sooner when the job ends'),
     cancel: z.boolean().default(false).describe('Stop the job first'),
-  }),
+  },
   risk: 'host',
   offeredTo: ['api'],
 });

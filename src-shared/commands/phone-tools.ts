@@ -3,28 +3,18 @@ import { z } from 'zod';
 import { checkSchema } from '../steps';
 import { maxTextLength } from './actions';
 import { longshotArgs } from './longshot';
-import { defineCommand, type CommandSpec, type Risk } from './spec';
+import { defineCommand, type CommandSpec, type Risk, type Strict } from './spec';
 import { toolActionShape, toolTargetShape } from './tool-actions';
 
 export type ToolResult = Record<string, unknown>;
-export type ToolSpec<Shape extends z.ZodRawShape> = CommandSpec<
-  z.ZodObject<Shape, z.core.$strict>,
-  ToolResult
->;
 
 function defineTool<Shape extends z.ZodRawShape>(
   name: string,
   risk: Risk,
   description: string,
-  shape: Shape,
-): ToolSpec<Shape> {
-  return defineCommand<ToolResult>()({
-    name: `phone.${name}`,
-    description,
-    args: z.strictObject(shape),
-    risk,
-    offeredTo: ['api'],
-  });
+  args: Shape,
+): CommandSpec<Strict<Shape>, ToolResult> {
+  return defineCommand<ToolResult>()(`phone.${name}`, { description, args, risk, offeredTo: ['api'] });
 }
 
 const text = z.string().max(maxTextLength);
@@ -73,7 +63,7 @@ export const phoneLongshot = defineTool(
   'longshot',
   'input',
   'Scroll down and stitch the screens into one picture, which can be cut into tiles. Over MCP no tile exceeds 2000 pixels',
-  longshotArgs.shape,
+  longshotArgs,
 );
 
 export const phoneInspect = defineTool(

@@ -31,33 +31,28 @@ const seconds = z
   .default(maxRecordingSeconds)
   .describe('End after this long');
 
-export const startVideo = defineCommand<Recording>()({
-  name: 'video.start',
+export const startVideo = defineCommand<Recording>()('video.start', {
   description: 'Start recording the screen to an MP4 in the data folder',
-  args: z.strictObject({ quality, seconds }),
+  args: { quality, seconds },
   risk: 'host',
   offeredTo: ['api'],
 });
 
-export const stopVideo = defineCommand<RecordedVideo>()({
-  name: 'video.stop',
+export const stopVideo = defineCommand<RecordedVideo>()('video.stop', {
   description: 'Finish the screen recording, and tell where its file is',
-  args: z.strictObject({}),
   risk: 'host',
   offeredTo: ['api'],
 });
 
-export const recordVideo = defineCommand<RecordedVideo>()({
-  name: 'video.record',
+export const recordVideo = defineCommand<RecordedVideo>()('video.record', {
   description: 'Record the screen to an MP4, until Ctrl+C or the time is up',
-  args: z.strictObject({
+  args: {
     out: z.string().min(1).describe('The MP4 file'),
     quality,
     seconds,
     withSecrets: z.boolean().default(false).describe('Keep the frames that may show a typed secret'),
-  }),
+  },
   risk: 'host',
-  offeredTo: ['cli'],
   cli: {
     // As the host, it learns of the secrets that other calls type.
     lasting: true,

@@ -1,51 +1,23 @@
 import { z } from 'zod';
 import type { Clip, FrameGroup } from '../rewind';
 import type { UiTree } from '../tree/model';
-import { defineCommand } from './spec';
+import { windowCommand } from './spec';
 
 const clipId = z.string();
 
-export const keepRewind = defineCommand()({
-  name: 'rewind.keep',
-  description: "Keep the display's last two minutes, until the call is stopped",
-  args: z.strictObject({ quality: z.enum(['light', 'balanced', 'full']) }),
-  risk: 'read',
-  offeredTo: [],
+/** Keep the display's last two minutes, until the call is stopped. */
+export const keepRewind = windowCommand()('rewind.keep', { quality: z.enum(['light', 'balanced', 'full']) });
+
+/** Copy the rewind buffer, so that it can be looked through while the phone goes on. */
+export const holdClip = windowCommand<Clip>()('rewind.hold', {
+  incident: z
+    .boolean()
+    .default(false)
+    .describe('The two minutes up to the last incident, if that is long past'),
 });
 
-export const holdClip = defineCommand<Clip>()({
-  name: 'rewind.hold',
-  description: 'Copy the rewind buffer, so that it can be looked through while the phone goes on',
-  args: z.strictObject({
-    incident: z
-      .boolean()
-      .default(false)
-      .describe('The two minutes up to the last incident, if that is long past'),
-  }),
-  risk: 'read',
-  offeredTo: [],
-});
+export const releaseClip = windowCommand()('rewind.release', { clipId });
 
-export const releaseClip = defineCommand()({
-  name: 'rewind.release',
-  description: 'Let a copy of the rewind buffer go',
-  args: z.strictObject({ clipId }),
-  risk: 'read',
-  offeredTo: [],
-});
-
-export const loadFrames = defineCommand<FrameGroup>()({
-  name: 'rewind.frames',
-  description: 'The compressed frames that are needed to decode one frame of a clip',
-  args: z.strictObject({ clipId, index: z.int().min(0) }),
-  risk: 'read',
-  offeredTo: [],
-});
-
-export const loadClipTree = defineCommand<UiTree>()({
-  name: 'rewind.tree',
-  description: 'A tree that was read during a clip',
-  args: z.strictObject({ clipId, treeId: z.string() }),
-  risk: 'read',
-  offeredTo: [],
-});
+/** The compressed frames that are needed to decode one frame of a clip. */
+export const loadFrames = windowCommand<FrameGroup>()('rewind.frames', { clipId, index: z.int().min(0) });
+export const loadClipTree = windowCommand<UiTree>()('rewind.tree', { clipId, treeId: z.string() });

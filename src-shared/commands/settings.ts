@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ErrorInfo } from '../errors';
 import { defineTopic } from '../topics';
-import { defineCommand } from './spec';
+import { windowCommand } from './spec';
 
 export interface SettingsState {
   sections: Record<string, unknown>;
@@ -11,10 +11,7 @@ export interface SettingsState {
 
 export const settingsState = defineTopic<SettingsState>('settings', { retained: true });
 
-export const updateSettings = defineCommand()({
-  name: 'settings.update',
-  description: 'Change fields of one section of the settings',
-  args: z.strictObject({ section: z.string(), patch: z.record(z.string(), z.unknown()) }),
-  risk: 'host',
-  offeredTo: [],
+export const updateSettings = windowCommand()('settings.update', {
+  section: z.string(),
+  patch: z.record(z.string(), z.unknown()),
 });

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Wording } from '../wording';
 
 /**
@@ -99,11 +99,37 @@ export interface CommandSpec<Args extends z.ZodObject = z.ZodObject, Result = un
   result?: Result;
 }
 
+export type Strict<Shape extends z.ZodRawShape> = z.ZodObject<Shape, z.core.$strict>;
+export type None = Record<never, never>;
+
+interface Declaration<Shape extends z.ZodRawShape, Result> extends Omit<
+  CommandSpec<Strict<Shape>, Result>,
+  'name' | 'args' | 'offeredTo'
+> {
+  args?: Shape;
+  /** The command line is offered whatever has a `cli`. */
+  offeredTo?: Array<Exclude<Audience, 'cli'>>;
+}
+
 /** Curried, so that the result is stated while the arguments are inferred. */
-export function defineCommand<Result = void>(): <Args extends z.ZodObject>(
-  spec: CommandSpec<Args, Result>,
-) => CommandSpec<Args, Result> {
-  return (spec) => spec;
+export function defineCommand<Result = void>(): <Shape extends z.ZodRawShape = None>(
+  name: string,
+  declaration: Declaration<Shape, Result>,
+) => CommandSpec<Strict<Shape>, Result> {
+  return (name, { args, offeredTo = [], ...rest }) => ({
+    ...rest,
+    name,
+    args: z.strictObject(args ?? ({} as never)),
+    offeredTo: rest.cli ? [...offeredTo, 'cli'] : offeredTo,
+  });
+}
+
+/** For the window alone. The gate does not judge it, and no list or approval has to describe it. */
+export function windowCommand<Result = void>(): <Shape extends z.ZodRawShape = None>(
+  name: string,
+  args?: Shape,
+) => CommandSpec<Strict<Shape>, Result> {
+  return (name, args) => defineCommand<Result>()(name, { description: name, args, risk: 'host' });
 }
 
 export function isOffered({ offeredTo }: CommandSpec, audience: Audience): boolean {

@@ -6,7 +6,7 @@ import { TAP_TOOLS } from '../taps/tools';
 import type { UiTree } from '../tree/model';
 import { densitySchema, sizeText } from './coordinates';
 import { parseBounds } from '../tree/attributes';
-import { defineCommand } from './spec';
+import { defineCommand, windowCommand } from './spec';
 
 export interface TapList {
   /** Taps and long presses. */
@@ -35,82 +35,49 @@ function describeTaps({ taps, swipes, sources, notes }: TapList): string {
 
 const follow = z.array(z.string().min(1)).max(8).default([]);
 
-export const listTaps = defineCommand<TapList>()({
-  name: 'taps',
+export const listTaps = defineCommand<TapList>()('taps', {
   description: 'List other tools’ taps, from a record of Midscene, Appium or Maestro, or as they happen',
-  args: z.strictObject({
+  args: {
     from: z.string().min(1).optional().describe('A report, dump, log or debug folder'),
     seconds: z.number().positive().max(86_400).optional().describe('Watch the phone for this long'),
     follow: follow.describe('With --seconds, a growing log to read too, or its folder'),
-  }),
+  },
   risk: 'read',
-  offeredTo: ['cli'],
   cli: { text: describeTaps },
 });
 
-export const openTapRecord = defineCommand<TapRecord>()({
-  name: 'taps.open',
-  description: 'Open a record of another tool’s taps, with its pictures',
-  args: z.strictObject({ path: z.string() }),
-  risk: 'read',
-  offeredTo: [],
+export const openTapRecord = windowCommand<TapRecord>()('taps.open', { path: z.string() });
+
+/** Tell from its start whether a dropped file is another tool’s record or tree. */
+export const recogniseTapRecord = windowCommand<'taps' | 'tree' | null>()('taps.recognise', {
+  path: z.string(),
 });
 
-export const recogniseTapRecord = defineCommand<'taps' | 'tree' | null>()({
-  name: 'taps.recognise',
-  description: 'Tell from its start whether a dropped file is another tool’s record or tree',
-  args: z.strictObject({ path: z.string() }),
-  risk: 'read',
-  offeredTo: [],
-});
+/** Publish other tools’ touches until stopped. */
+export const watchTaps = windowCommand()('taps.watch', { watchId: z.string(), follow });
 
-export const watchTaps = defineCommand()({
-  name: 'taps.watch',
-  description: 'Publish other tools’ touches until stopped',
-  args: z.strictObject({ watchId: z.string(), follow }),
-  risk: 'read',
-  offeredTo: [],
-});
+/** Read the tree through a running Appium session, and in no other way. */
+export const readSessionTree = windowCommand<UiTree | null>()('taps.sessionTree');
 
-export const readSessionTree = defineCommand<UiTree | null>()({
-  name: 'taps.sessionTree',
-  description: 'Read the tree through a running Appium session, and in no other way',
-  args: z.strictObject({}),
-  risk: 'read',
-  offeredTo: [],
-});
-
-export const readTreeOfPicture = defineCommand<UiTree | null>()({
-  name: 'taps.treeOfPicture',
-  description: 'Read the tree, if the screen still shows this picture',
-  args: z.strictObject({ picture: z.instanceof(Uint8Array) }),
-  risk: 'read',
-  offeredTo: [],
+/** Read the tree, if the screen still shows this picture. */
+export const readTreeOfPicture = windowCommand<UiTree | null>()('taps.treeOfPicture', {
+  picture: z.instanceof(Uint8Array),
 });
 
 export const touchMarks = { show_touches: 'Show taps', pointer_location: 'Pointer location' } as const;
 export type TouchMark = keyof typeof touchMarks;
 
-export const readTouchMarks = defineCommand<Record<TouchMark, boolean>>()({
-  name: 'taps.marks',
-  description: 'Read whether Android’s Show taps and Pointer location are on',
-  args: z.strictObject({}),
-  risk: 'read',
-  offeredTo: [],
-});
+export const readTouchMarks = windowCommand<Record<TouchMark, boolean>>()('taps.marks');
 
-export const switchTouchMark = defineCommand<Record<TouchMark, boolean>>()({
-  name: 'taps.switchMark',
+export const switchTouchMark = defineCommand<Record<TouchMark, boolean>>()('taps.switchMark', {
   description: 'Switch Android’s Show taps or Pointer location, until Tapscope lets the phone go',
-  args: z.strictObject({ mark: z.enum(['show_touches', 'pointer_location']), on: z.boolean() }),
+  args: { mark: z.enum(['show_touches', 'pointer_location']), on: z.boolean() },
   risk: 'input',
-  offeredTo: [],
 });
 
-export const diagnosePairs = defineCommand<Diagnosis & { screenAssumed: boolean }>()({
-  name: 'offset',
+export const diagnosePairs = defineCommand<Diagnosis & { screenAssumed: boolean }>()('offset', {
   description: 'Name the cause of missed taps, from where they were meant to go and where they went',
-  args: z.strictObject({
+  args: {
     pairs: z
       .string()
       .max(200_000)
@@ -128,9 +95,9 @@ export const diagnosePairs = defineCommand<Diagnosis & { screenAssumed: boolean 
       .optional()
       .describe('The bounds of the WebView that holds the elements. With --device, its page is read instead'),
     noise: z.number().min(0).max(500).default(3).describe('How far off an exact point may be, in pixels'),
-  }),
+  },
   risk: 'read',
-  offeredTo: ['cli', 'api'],
+  offeredTo: ['api'],
   cli: {
     positionals: ['pairs'],
     text: (result) =>

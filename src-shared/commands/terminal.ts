@@ -1,23 +1,17 @@
 /** The window's terminal. Nothing typed there is guarded or logged, so no other surface is offered it. */
 import { z } from 'zod';
-import { defineCommand } from './spec';
+import { windowCommand } from './spec';
 
 const id = z.uuid();
 const size = z.strictObject({ rows: z.int().min(1).max(1000), cols: z.int().min(1).max(1000) });
 
-/** Lasts as long as the shell. Its output arrives as the call's progress, which only the caller gets. */
-export const openTerminal = defineCommand<{ exitCode: number | null }>()({
-  name: 'terminal.open',
-  description: "Open the phone's shell",
-  args: z.strictObject({ id, size }),
-  risk: 'host',
-  offeredTo: [],
-});
+/**  Lasts as long as the shell. Its output arrives as the call's progress, which only the caller gets. */
+export const openTerminal = windowCommand<{ exitCode: number | null }>()('terminal.open', { id, size });
 
-export const sendToTerminal = defineCommand()({
-  name: 'terminal.send',
-  description: 'Send keys or a new size to a terminal, or tell how many more characters it has shown',
-  args: z.strictObject({ id, keys: z.string().optional(), size: size.optional(), shown: z.int().optional() }),
-  risk: 'host',
-  offeredTo: [],
+/** Send keys or a new size to a terminal, or tell how many more characters it has shown. */
+export const sendToTerminal = windowCommand()('terminal.send', {
+  id,
+  keys: z.string().optional(),
+  size: size.optional(),
+  shown: z.int().optional(),
 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineTopic } from '../topics';
-import { windowCommand } from './control';
-import { defineCommand } from './spec';
+
+import { defineCommand, windowCommand } from './spec';
 
 export const maxPhonesTogether = 12;
 
@@ -17,15 +17,14 @@ export interface Following {
 /** Empty while Drive all is off. */
 export const following = defineTopic<Following[]>('following', { retained: true });
 
-export const driveAll = defineCommand()({
-  name: 'together.drive',
+export const driveAll = defineCommand()('together.drive', {
   description: 'Repeat on all these phones what a person does on one of them, until it is stopped',
-  args: z.strictObject({ serials: z.array(z.string().min(1)).min(2).max(maxPhonesTogether) }),
+  args: { serials: z.array(z.string().min(1)).min(2).max(maxPhonesTogether) },
   risk: 'input',
-  offeredTo: [],
 });
 
-export const rejoin = windowCommand('together.rejoin', 'Let a phone that fell behind follow again', {
+/** Let a phone that fell behind follow again. */
+export const rejoin = windowCommand()('together.rejoin', {
   serial: z.string().min(1),
   catchUp: z.boolean().describe('First make the moves that it missed'),
 });

@@ -17,23 +17,21 @@ const analysis = {
   frameBudgetMs: z.number().positive().max(1000).default(16.667).describe('8.333 at 120 Hz'),
 };
 
-export const startTrace = defineCommand<StartedTrace>()({
-  name: 'trace.start',
+export const startTrace = defineCommand<StartedTrace>()('trace.start', {
   description: 'Start a Perfetto system trace, to find the cause of jank. It ends by itself',
-  args: z.strictObject({
+  args: {
     seconds: z.int().min(1).max(maxTraceSeconds).default(10).describe('How long to trace'),
     package: packageSchema.optional().describe('The app of interest; by default all'),
-  }),
+  },
   risk: 'host',
-  offeredTo: ['cli', 'api', 'planner'],
+  offeredTo: ['api', 'planner'],
   sample: { seconds: 10 },
   cli: { text: ({ id }) => `Tracing as ${id}. \`tapscope trace stop\` ends it and prints the analysis.` },
 });
 
-export const stopTrace = defineCommand<TraceAnalysis>()({
-  name: 'trace.stop',
+export const stopTrace = defineCommand<TraceAnalysis>()('trace.stop', {
   description: 'End the trace that was started here, fetch it and analyse it',
-  args: z.strictObject({
+  args: {
     id: z
       .string()
       .regex(/^[\w-]+$/)
@@ -41,18 +39,16 @@ export const stopTrace = defineCommand<TraceAnalysis>()({
       .describe("By default the device's newest"),
     wait: z.boolean().optional().describe('Let it run to its end'),
     ...analysis,
-  }),
+  },
   risk: 'host',
-  offeredTo: ['cli', 'api', 'planner'],
+  offeredTo: ['api', 'planner'],
   sample: {},
   cli: { text: printTraceAnalysis },
 });
 
-export const analyzeTrace = defineCommand<TraceAnalysis>()({
-  name: 'trace.analyze',
+export const analyzeTrace = defineCommand<TraceAnalysis>()('trace.analyze', {
   description: 'Analyse a Perfetto trace file',
-  args: z.strictObject({ file: z.string().min(1).describe('The trace'), ...analysis }),
+  args: { file: z.string().min(1).describe('The trace'), ...analysis },
   risk: 'read',
-  offeredTo: ['cli'],
   cli: { positionals: ['file'], text: printTraceAnalysis },
 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { USUAL_VARIANTS } from '../variants/conditions';
 import { describeMark, describeStatus, isFault, summarizeSheet, type Sheet } from '../variants/model';
-import { defineCommand } from './spec';
+import { defineCommand, windowCommand } from './spec';
 
 export const SHEET_FILE = 'tapscope-variants.html';
 
@@ -28,11 +28,10 @@ function formatSheet(sheet: VariantsResult): string {
   ].join('\n');
 }
 
-export const captureVariants = defineCommand<VariantsResult>()({
-  name: 'variants',
+export const captureVariants = defineCommand<VariantsResult>()('variants', {
   description:
     'Capture the screen, or each capture of a flow, in dark mode, large fonts and more, and mark what breaks',
-  args: z.strictObject({
+  args: {
     flow: word.optional().describe('A flow with capture steps; the present screen when absent'),
     devices: z.array(word).default([]),
     with: z
@@ -50,9 +49,8 @@ export const captureVariants = defineCommand<VariantsResult>()({
       .describe('A variable of the flow, as NAME=VALUE'),
     out: word.optional().describe(`The contact sheet; ${SHEET_FILE} when absent`),
     junit: word.optional().describe('A JUnit file to write, with a test for each variant'),
-  }),
+  },
   risk: 'input',
-  offeredTo: ['cli'],
   cli: {
     positionals: ['flow'],
     short: { env: 'e' },
@@ -62,10 +60,4 @@ export const captureVariants = defineCommand<VariantsResult>()({
   },
 });
 
-export const saveSheet = defineCommand()({
-  name: 'variants.save',
-  description: 'Save the contact sheet that the window shows',
-  args: z.strictObject({ out: word }),
-  risk: 'host',
-  offeredTo: [],
-});
+export const saveSheet = windowCommand()('variants.save', { out: word });

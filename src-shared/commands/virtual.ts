@@ -1,10 +1,7 @@
 import { z } from 'zod';
-import { defineCommand } from './spec';
+import { windowCommand } from './spec';
 
-export const startVirtualPhone = defineCommand<{ serial: string }>()({
-  name: 'virtual.start',
-  description: 'Start a virtual phone that lives as long as the console, and connect to it',
-  args: z.strictObject({ profile: z.string().default('phone') }),
-  risk: 'host',
-  offeredTo: [],
+/** Start a virtual phone that lives as long as the console, and connect to it. */
+export const startVirtualPhone = windowCommand<{ serial: string }>()('virtual.start', {
+  profile: z.string().default('phone'),
 });

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { z } from 'zod';
 import { implement, type CommandContext } from '@main/commands/command';
 import { withRun } from '@main/steps/run-scope';
 import { createActionSpace } from '@main/steps/action-space';
@@ -60,13 +59,7 @@ async function request() {
 
 /** Drives the action space as a model inside a real run. */
 async function inRun<T>(body: (space: ActionSpace, context: CommandContext) => Promise<T>, changes = {}) {
-  const spec = defineCommand<unknown>()({
-    name: `test.${Math.random()}`,
-    description: '',
-    args: z.object({}),
-    risk: 'input',
-    offeredTo: [],
-  });
+  const spec = defineCommand<unknown>()(`test.${Math.random()}`, { description: '', risk: 'input' });
   let value!: T;
   host.table.add([
     implement(spec, (_, outer) =>
@@ -368,10 +361,8 @@ describe('control', () => {
 
   test("a user's destructive action passes the same gate, once", async () => {
     let calls = 0;
-    const spec = defineCommand<number>()({
-      name: 'purge',
+    const spec = defineCommand<number>()('purge', {
       description: 'Purge',
-      args: z.object({}),
       risk: 'destructive',
       offeredTo: ['planner'],
     });

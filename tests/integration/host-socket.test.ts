@@ -19,12 +19,11 @@ import { temporaryFolder } from '../support/environment';
 import { startHost } from '../support/host';
 import { startVirtualPhone } from '../support/virtual-phone';
 
-const probe = defineCommand<unknown>()({
-  name: 'probe',
+const probe = defineCommand<unknown>()('probe', {
   description: 'For this test',
-  args: z.object({ end: z.enum(['answer', 'fail', 'hang']) }),
+  args: { end: z.enum(['answer', 'fail', 'hang']) },
   risk: 'read',
-  offeredTo: ['cli'],
+  cli: {},
 });
 
 const cleanUps: Array<() => unknown> = [];

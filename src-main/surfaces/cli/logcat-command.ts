@@ -5,19 +5,19 @@ import type { z } from 'zod';
 import { parseArguments } from '@main/commands/table';
 import type { StreamedLog } from '@main/diagnostics/logcat/query';
 import { logcatArgs, queryLog } from '@shared/commands/logs';
-import { defineCommand } from '@shared/commands/spec';
+import type { CommandSpec } from '@shared/commands/spec';
 import { toErrorInfo } from '@shared/errors';
 import { describeIncident, formatLogEntry } from '@shared/logs';
 import { deriveArguments } from './derive';
 import type { Invocation } from './invocation';
 
-const logcat = defineCommand()({
+const logcat: CommandSpec<typeof logcatArgs> = {
   name: 'logcat',
   description: "Read the device's recent log or a saved one, and find its crashes and ANRs",
   args: logcatArgs,
   risk: 'read',
   offeredTo: ['cli'],
-});
+};
 
 async function openLog(
   { from, ...query }: z.output<typeof logcatArgs>,

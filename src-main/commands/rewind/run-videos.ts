@@ -21,7 +21,7 @@ interface Filming {
   timer: NodeJS.Timeout;
 }
 
-/** Keeps the video of each prompt that runs on a phone in the window, from its rewind buffer. */
+/** Keeps the video of each run whose phone is shown in the window, from its rewind buffer, whoever started it. */
 export class RunVideos {
   readonly #runs: Services['runs'];
   readonly #rewinds: Rewinds;
@@ -55,7 +55,7 @@ export class RunVideos {
   #onEvent(event: RunEvent): void {
     const { runId } = event;
     if (runId === null) return;
-    if (event.type === 'run-start' && event.kind === 'agent') {
+    if (event.type === 'run-start') {
       const timer = setInterval(() => this.#take(runId), rewindMs / 2).unref();
       this.#filming.set(runId, {
         serial: event.serial,

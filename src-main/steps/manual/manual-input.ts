@@ -2,12 +2,12 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { z } from 'zod';
 import type { Phone } from '@main/device/phone';
 import { mask } from '@main/runs/masker';
-import { logFailure } from '@main/support/debug-log';
+import { logFailure, logged } from '@main/support/debug-log';
 import { within } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
 import type { manualKey, manualText, manualTouch, manualWheel } from '@shared/commands/manual';
-import { nearestPixel } from '@shared/geometry/bounds';
-import type { DisplayGeometry } from '@shared/geometry/spaces';
+import { around, nearestPixel } from '@shared/geometry/bounds';
+import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
 import { traceInputPoint } from '@shared/geometry/trace';
 import { isSecretField } from '@shared/secrets';
 import { SOURCE_ABILITIES } from '@shared/tree/sources';
@@ -25,6 +25,8 @@ import { hasMoved, nameGesture, type FingerTrack, type NamedGesture } from './ge
 const typingRestMs = 1000;
 const firstKeyMs = 100;
 const wheelRestMs = 300;
+/** The longest that a press waits for a tree to name it by. */
+const namingMs = 1000;
 
 interface Hand {
   fingers: Map<number, FingerTrack>;
@@ -85,7 +87,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
   function report(
     phone: Phone,
     { action, args, caption, conversions }: NamedGesture,
-    { logged = args, durationMs = 0, node = null as UiNode | null } = {},
+    { logged: loggedArgs = args, durationMs = 0, node = null as UiNode | null } = {},
   ): void {
     const targets = conversions.map((conversion) => ({
       by: 'operator' as const,
@@ -100,9 +102,17 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     // A recording logs its own steps, with the screens around them.
     if (driver?.actor !== 'person' || driver.runId === null) {
       const events = runs.active(driver?.runId ?? null) ?? runs.outside;
-      new StepLog(events, { actor: 'person', action, args: logged, caption, serial, displayId }).end(facts);
+      new StepLog(events, { actor: 'person', action, args: loggedArgs, caption, serial, displayId }).end(facts);
     }
     void control.reportManual({ type: 'gesture', phone, action, args, result: facts });
+  }
+
+  /** Driving never waits for a tree, except in the middle of a model's run: the model must be told what was touched. */
+  async function treeBeforeTouch({ serial, screen }: Phone, area: Bounds): Promise<UiTree | null> {
+    if (screen.stale === false) return screen.latest?.tree ?? null;
+    if (control.stateOf(serial).driver?.actor !== 'model') return null;
+    const looking = screen.beforeTouch(area).catch(logged('look before a touch', null));
+    return (await within(namingMs, looking, () => null))?.tree ?? null;
   }
 
   async function touch(
@@ -122,7 +132,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
       if (hand.fingers.get(finger)?.lifted === false) hand.fingers.clear();
       if (hand.fingers.size === 0) {
         await control.reportManual({ type: 'down', phone, point: input });
-        hand.tree = phone.screen.stale === false ? (phone.screen.latest?.tree ?? null) : null;
+        hand.tree = await treeBeforeTouch(phone, around(input, geometry.input));
       }
     } else if (hand.fingers.get(finger)?.lifted !== false) return;
 

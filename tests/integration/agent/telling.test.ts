@@ -8,7 +8,7 @@ import {
   moveTarget,
   type ControlState,
 } from '@shared/commands/control';
-import { manualKey } from '@shared/commands/manual';
+import { manualKey, manualTouch } from '@shared/commands/manual';
 import { setSecret } from '@shared/commands/prompts';
 import { narrate } from '@shared/runs/narration';
 import { modelSettings } from '@shared/settings/models';
@@ -415,6 +415,23 @@ describe('the operator', () => {
         'The operator presses Home',
       ]);
       expect(await rig.phone.taps()).toEqual([]);
+    }));
+
+  test('has each tap named to the model, also on a screen that no tree has been read of', () =>
+    withOperator(async () => {
+      await rig.show('Settings');
+      const { epoch } = await (await rig.host.phones.get(rig.phone.address)).geometry();
+      const elements = [{ text: 'Keep', clickable: true, bounds: [0, 1000, 1080, 1400] as const }];
+      const interrupted = async () => {
+        await rig.host.call(manualKey, { keyCode: 3 }, inWindow);
+        await stage({ elements });
+        for (const phase of ['down', 'up'] as const)
+          await rig.host.call(manualTouch, { phase, finger: 0, point: [540, 1200], epoch }, inWindow);
+        await rig.host.call(handBack, {}, inWindow);
+        return act('key', { key: 'BACK' });
+      };
+      await rig.run(script(interrupted, finish()));
+      expect(told()).toMatch(/The operator presses Home\. The operator \S+ .Keep./);
     }));
 
   test('is offered Retry when the model’s connection drops, and the run goes on from there', () =>

@@ -3,6 +3,7 @@ import { installApp } from '@shared/commands/apps';
 import { pullFromDevice, pushToDevice, saveCopy, type Transfer as Copied } from '@shared/commands/files';
 import { toErrorInfo, type ErrorInfo } from '@shared/errors';
 import { call, type CallOptions, pickOpen, pickSave } from '../bridge';
+import { readOnly } from '../shell/read-only';
 import { useWorkspace } from '../shell/workspace';
 import { toast } from '../ui';
 import { nameOf, noteChange } from './store';
@@ -19,11 +20,13 @@ export interface Transfer {
   cancel(this: void): void;
 }
 
-export const useTransfers = create<{ transfers: Transfer[] }>(() => ({ transfers: [] }));
+const store = create<{ transfers: Transfer[] }>(() => ({ transfers: [] }));
+
+export const useTransfers = readOnly(store);
 let nextId = 1;
 
 function change(id: number, changes: Partial<Transfer> | null): void {
-  useTransfers.setState(({ transfers }) => ({
+  store.setState(({ transfers }) => ({
     transfers: transfers.flatMap((each) =>
       each.id !== id ? [each] : changes ? [{ ...each, ...changes }] : [],
     ),
@@ -46,7 +49,7 @@ function transfer(
     cancel();
     transfer(title, work, { device, replace: true });
   };
-  useTransfers.setState(({ transfers }) => ({
+  store.setState(({ transfers }) => ({
     transfers: [...transfers, { id, title, stage: 'Starting', cancel }],
   }));
   const onProgress = (stage: string, fraction?: number): void => change(id, { stage, fraction });

@@ -21,7 +21,7 @@ export async function offerCalibration(
   if (!config?.unknownConvention) return false;
   const doubt = `Tapscope does not know how ${config.name} gives positions, so a tap by the picture may miss.`;
   if (!engine.hasWindow()) {
-    const text = `${doubt} Run \`tapscope calibrate --save\`, or set its family.`;
+    const text = `${doubt} Calibrate it, or set its family.`;
     context.events.emit({ type: 'note', level: 'warning', text });
     return false;
   }

@@ -77,13 +77,9 @@ function optionsOf(
   };
   if (!model) {
     if (request.policy === 'vision-only') {
-      throw new TapscopeError(
-        'usage',
-        'The literal planner goes by the tree, so it cannot run as "vision only".',
-        {
-          cure: 'Set up a model in Settings, or choose another policy.',
-        },
-      );
+      throw new TapscopeError('usage', 'Plain steps go by the tree, so they cannot run as "vision only".', {
+        cure: 'Set up a model in Settings, or choose another policy.',
+      });
     }
     return options.policy === 'vision-only' ? { ...options, policy: 'tree-first' } : options;
   }

@@ -110,8 +110,7 @@ async function draftOf(
     !String(args.app).startsWith(`${result.value}/`)
   )
     args.app = result.value;
-  if (builtIn(action)?.risk === 'shell')
-    comments.push('Read this line before you run the flow: --yes approves it.');
+  if (builtIn(action)?.risk === 'shell') comments.push('Read this line before you approve it.');
   if (JSON.stringify(args).includes(mask))
     comments.push('A secret was masked here: put a variable in its place.');
   return { action, args, comment: [...new Set(comments)].join(' ') };

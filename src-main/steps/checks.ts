@@ -157,6 +157,9 @@ export async function awaitCheck(
   return { seen, results };
 }
 
+export const acceptPicturesCure =
+  'If the screen is right, store its picture with --accept-pictures or in Flows, by “Run, and store new pictures”.';
+
 /** Why the checks fail their step, if they do. With `demanded`, so does one that was asked for and stays unknown. */
 export function checkError(checks: CheckResult[], demanded: boolean): ErrorInfo | null {
   const failed = checks.find(({ passed }) => passed === false);
@@ -164,6 +167,7 @@ export function checkError(checks: CheckResult[], demanded: boolean): ErrorInfo 
     return {
       code: 'check-failed',
       message: `It is not true that ${failed.description}. ${failed.detail ?? ''}`.trim(),
+      ...(failed.pictures && { cure: acceptPicturesCure }),
     };
   const open = demanded && checks.find(({ passed, own }) => passed === null && !own);
   if (!open) return null;

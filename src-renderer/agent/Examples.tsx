@@ -8,15 +8,18 @@ import { setDraft } from './store';
 
 const settings = 'com.android.settings';
 const shop = 'com.example.shop';
+const notes = 'com.example.notes';
 
+/** Plain steps cannot choose, so each begins by restarting an app that always opens on the same screen. */
 const literalExamples = [
   {
     app: settings,
-    prompt: 'open Settings, scroll to "About phone", tap "About phone", expect "Android version"',
+    prompt:
+      'stop Settings, open Settings, scroll to "About phone", tap "About phone", expect "Android version"',
   },
   {
-    app: shop,
-    prompt: 'open Shop, tap "Continue as guest", tap "Add Alpine Mug", tap "Cart", expect "Alpine Mug"',
+    app: notes,
+    prompt: 'stop Notes, open Notes, type "Groceries" into "Title", tap "Save", expect "Note saved"',
   },
 ];
 

@@ -27,6 +27,7 @@ function recall(step: number): boolean {
 /** `children` stand before the box, on its line. */
 export function PromptBox({ children }: { children?: ReactNode }): ReactNode {
   const device = useWorkspace((workspace) => workspace.device);
+  const presented = useWorkspace((workspace) => workspace.presentation);
   const draft = useAgent((state) => state.draft);
   const pending = useAgent((state) => device !== null && state.pending.includes(device));
   const driver = useDeviceControl()?.driver;
@@ -61,7 +62,7 @@ export function PromptBox({ children }: { children?: ReactNode }): ReactNode {
           onKeyDown={onKeyDown}
           onScroll={({ currentTarget }) => cover.current?.scrollTo({ top: currentTarget.scrollTop })}
         />
-        <SecretCover ref={cover} text={draft} secrets={secrets} />
+        <SecretCover ref={cover} text={draft} secrets={secrets} presented={presented} />
       </div>
       {running ? (
         <Button variant="danger" icon={Square} title="Stop the run" onClick={stop}>

@@ -2,6 +2,7 @@ import { KeyRound } from 'lucide-react';
 import { Fragment, type ReactNode, type Ref } from 'react';
 import { listSecrets, setSecret } from '@shared/commands/prompts';
 import { findPlainSecrets, freeName, replaceSecrets, type PlainSecret } from '@shared/prompt-secrets';
+import { wordsOf } from '@shared/runs/audience';
 import { call } from '../bridge';
 import { attempt, Button } from '../ui';
 import { setDraft, useAgent } from './store';
@@ -9,20 +10,32 @@ import { setDraft, useAgent } from './store';
 interface CoverProps {
   text: string;
   secrets: PlainSecret[];
+  /** A room is looking, so variables are covered too, by their names in words. */
+  presented: boolean;
   ref: Ref<HTMLDivElement>;
 }
 
 /** A text box cannot mask a part of its text, so an invisible copy lies over it, with a bar on each password. */
-export function SecretCover({ text, secrets, ref }: CoverProps): ReactNode {
+export function SecretCover({ text, secrets, presented, ref }: CoverProps): ReactNode {
+  const variables = [...text.matchAll(/\$\{([\w$]*)\}?/g)]
+    .map(({ 0: whole, 1: name = '', index }) => ({
+      start: index,
+      end: index + whole.length,
+      words: wordsOf(name),
+    }))
+    .filter((each) => presented && !secrets.some(({ start, end }) => start < each.end && each.start < end));
+  const bars: Array<{ start: number; end: number; words?: string }> = [...secrets, ...variables].sort(
+    (a, b) => a.start - b.start,
+  );
   return (
     <div ref={ref} className="agent-secret-cover" aria-hidden>
-      {secrets.map(({ start, end }, index) => (
+      {bars.map(({ start, end, words }, index) => (
         <Fragment key={start}>
-          {text.slice(secrets[index - 1]?.end ?? 0, start)}
-          <mark>{text.slice(start, end)}</mark>
+          {text.slice(bars[index - 1]?.end ?? 0, start)}
+          <mark data-words={words}>{text.slice(start, end)}</mark>
         </Fragment>
       ))}
-      {secrets.length > 0 && `${text.slice(secrets.at(-1)?.end)}\n`}
+      {bars.length > 0 && `${text.slice(bars.at(-1)?.end)}\n`}
     </div>
   );
 }

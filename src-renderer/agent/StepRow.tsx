@@ -1,4 +1,4 @@
-import { Check, CheckCheck, CircleSlash, SkipForward, X } from 'lucide-react';
+import { Check, CircleSlash, SkipForward, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { narrateStep } from '@shared/runs/narration';
 import { speakCheck } from '@shared/runs/speech';
@@ -17,19 +17,17 @@ interface StepProps {
 
 const statusIcons = { done: Check, failed: X, skipped: SkipForward, stopped: CircleSlash };
 
+const verdictMeanings: Partial<Record<string, string>> = {
+  sent: 'The phone took the input. This step did not check what came of it.',
+  verified: 'The phone showed the result that this step was to have.',
+  done: 'It needed no input.',
+};
+
 export function StepIcon({ step, size = 13 }: { step: TimelineStep; size?: number }): ReactNode {
   const { result } = step;
   if (!result) return <Spinner label="Running" size={size} />;
-  const verified = result.status === 'done' && result.verified;
-  const Icon = verified ? CheckCheck : statusIcons[result.status];
-  return (
-    <Icon
-      className="agent-status"
-      data-status={verified ? 'verified' : result.status}
-      size={size}
-      aria-hidden
-    />
-  );
+  const Icon = statusIcons[result.status];
+  return <Icon className="agent-status" data-status={result.status} size={size} aria-hidden />;
 }
 
 function Details({ step, runId }: StepProps): ReactNode {
@@ -109,7 +107,11 @@ export function StepRow({ step, runId, sameReason }: StepProps & { sameReason: b
         <span className="grow truncate" title={caption}>
           {caption}
         </span>
-        {result && <span className="hint">{stepVerdict(step)}</span>}
+        {result && (
+          <span className="hint" title={verdictMeanings[stepVerdict(step)]}>
+            {stepVerdict(step)}
+          </span>
+        )}
       </button>
       {problem && (
         <p className="agent-problem" data-tone={result?.status === 'failed' ? 'danger' : 'warning'}>

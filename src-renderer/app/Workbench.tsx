@@ -44,7 +44,7 @@ export function Workbench({ features: unordered }: { features: Feature[] }): Rea
         <>
           <Slot name="Presentation" />
           <section className="messages presenting" aria-label="Notices">
-            <Toasts />
+            <Toasts presented />
           </section>
         </>
       ) : (

@@ -136,7 +136,7 @@ function CssValue({ at }: { at: Point<'input'> }): ReactNode {
     <Value
       space="css"
       meaning={`CSS pixels of the ${space.frames.length > 0 ? 'frame' : 'page'}, as clientX, clientY and getBoundingClientRect give them.`}
-      detail="“Explain this point” shows each stage. Click to copy."
+      detail="“Explain this point” shows how it is worked out. Click to copy."
       onClick={() => copy(value)}
     >
       <span className="muted">css</span> <code>{value}</code>

@@ -70,7 +70,7 @@ export function TraceDetail({ trace, stage: selected, onStage, children }: Trace
         {children}
         <details open={formulas} onToggle={({ currentTarget }) => showFormulas(currentTarget.open)}>
           <summary>How the point was worked out</summary>
-          <ol className="coordinates-stages" aria-label="Stages">
+          <ol className="coordinates-stages" aria-label="Conversions">
             {conversion.stages.map((stage, index) => (
               <li key={stage.label} data-role={index === hub ? 'hub' : index > hub ? 'shown' : 'step'}>
                 <button type="button" aria-current={index === selected} onClick={() => onStage(index)}>

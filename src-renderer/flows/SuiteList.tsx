@@ -1,12 +1,11 @@
 import { Play, Square, X } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { flowResultSaved, listSuite, type SuiteEntry } from '@shared/commands/flows-pane';
-import { describeError } from '@shared/errors';
 import { countOf, statusLabels } from '@shared/runs/timeline';
 import { call, subscribe } from '../bridge';
 import { statusTones } from '../runs/StatusBadge';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, Badge, Button, IconButton, Notice } from '../ui';
+import { attempt, Badge, Button, errorInWindow, IconButton, Notice } from '../ui';
 import { closeFolder, openFlow, playSuite, useFlows } from './store';
 
 function useSuite(folder: string): SuiteEntry[] | string | null {
@@ -17,7 +16,7 @@ function useSuite(folder: string): SuiteEntry[] | string | null {
     const list = (): void => {
       const own = ++newest;
       void call(listSuite, { folder })
-        .catch(describeError)
+        .catch(errorInWindow)
         .then((listed) => own === newest && setEntries(listed));
     };
     list();

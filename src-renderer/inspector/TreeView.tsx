@@ -1,12 +1,11 @@
 import { CircleAlert, Focus, FolderOpen, ListTree, MousePointerClick, SearchX } from 'lucide-react';
 import type { KeyboardEvent, ReactNode } from 'react';
-import { describeError } from '@shared/errors';
 import { NO_LABELS } from '@shared/tree/format';
 import { focusedNode, hasUsableLabels } from '@shared/tree/nodes';
 import { pageProblems } from '@shared/tree/web/pages';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
-import { attempt, Button, cureInWindow, EmptyState, IconButton, Notice } from '../ui';
+import { attempt, Button, EmptyState, errorInWindow, IconButton, Notice } from '../ui';
 import { NearMisses } from './NearMisses';
 import { NodeDetails } from './NodeDetails';
 import { NodeTree } from './NodeTree';
@@ -39,7 +38,7 @@ function NoNodes(): ReactNode {
     const title = tree?.status === 'empty' ? 'The tree is empty' : 'The tree could not be read';
     return (
       <EmptyState icon={CircleAlert} title={title} actions={again}>
-        {tree ? cureInWindow({ cure: tree.reason ?? '' }) : describeError(failure)}
+        {tree ? tree.reason : errorInWindow(failure)}
       </EmptyState>
     );
   }
@@ -133,7 +132,7 @@ export function TreeView(): ReactNode {
             <NearMisses nearest={rows.nearest} />
           ) : (
             <EmptyState icon={SearchX} title={rows.error ? 'That locator cannot be used' : 'No node matches'}>
-              {rows.error ? describeError(rows.error) : 'Change the search, or switch a filter off.'}
+              {rows.error ? errorInWindow(rows.error) : 'Change the search, or switch a filter off.'}
             </EmptyState>
           )}
           {selected && <NodeDetails tree={tree} node={selected} />}

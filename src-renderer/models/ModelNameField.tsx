@@ -1,9 +1,8 @@
 import { useId, useState, type ReactNode } from 'react';
 import { listModels } from '@shared/commands/models';
-import { describeError } from '@shared/errors';
 import { countOf } from '@shared/runs/timeline';
 import { call } from '../bridge';
-import { Field } from '../ui';
+import { errorInWindow, Field } from '../ui';
 
 interface ModelNameFieldProps {
   slot: 'planner' | 'locator';
@@ -25,7 +24,7 @@ export function ModelNameField({ slot, value, hasServer, onChange }: ModelNameFi
         setModels(listed);
         setHint(`The server has ${countOf(listed.length, 'model')}.`);
       },
-      (error: unknown) => setHint(`No list: ${describeError(error)}`),
+      (error: unknown) => setHint(`No list: ${errorInWindow(error)}`),
     );
   };
   return (

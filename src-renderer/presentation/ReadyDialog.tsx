@@ -4,13 +4,12 @@ import { create } from 'zustand';
 import { wakeDevice } from '@shared/commands/devices';
 import { testModel } from '@shared/commands/models';
 import { checkPhoneReady, endPresenting, type Readiness, startClean } from '@shared/commands/presenting';
-import { toErrorInfo } from '@shared/errors';
 import { formatDuration } from '@shared/runs/timeline';
 import { focusPrompt } from '../agent/PromptBox';
 import { clearFeeds, setDraft } from '../agent/store';
 import { call } from '../bridge';
 import { openSettings, setPresenting, useWorkspace } from '../shell/workspace';
-import { attempt, Button, cureInWindow, Dialog, Spinner } from '../ui';
+import { attempt, Button, Dialog, errorInWindow, Spinner } from '../ui';
 
 const names = { model: 'Model', lock: 'Lock', tree: 'Tree', notifications: 'Notifications' };
 const icons = { ready: CircleCheck, warning: TriangleAlert, blocked: CircleAlert };
@@ -25,8 +24,7 @@ export function openReadyCheck(): void {
 }
 
 function blocked(error: unknown): Readiness {
-  const info = toErrorInfo(error);
-  return { state: 'blocked', text: `${info.message} ${cureInWindow(info)}` };
+  return { state: 'blocked', text: errorInWindow(error) };
 }
 
 async function checkModel(signal: AbortSignal): Promise<Readiness> {

@@ -1,10 +1,9 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { loadAsset } from '@shared/commands/runs';
-import { describeError } from '@shared/errors';
 import { fitInside } from '@shared/geometry/sizes';
 import type { Size } from '@shared/geometry/spaces';
 import { call } from '../bridge';
-import { useImageUrl } from '../ui';
+import { errorInWindow, useImageUrl } from '../ui';
 import type { Scene } from '../replay/scenes';
 import { Spotlight } from './Spotlight';
 
@@ -42,7 +41,7 @@ export function ReplayScreen({ runId, scene }: { runId: string; scene: Scene }):
       ) : (
         shown && (
           <p className="muted">
-            {shown.error ? describeError(shown.error) : 'No picture was kept of this moment.'}
+            {shown.error ? errorInWindow(shown.error) : 'No picture was kept of this moment.'}
           </p>
         )
       )}

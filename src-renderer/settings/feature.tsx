@@ -4,7 +4,7 @@ import { settingsState } from '@shared/commands/settings';
 import { appearanceSettings } from '@shared/settings/appearance';
 import { useSettings, useTopic } from '../bridge';
 import type { Feature } from '../shell/feature';
-import { attempt, Section, Segmented, toast } from '../ui';
+import { attempt, Section, Segmented, toast, cureInWindow } from '../ui';
 
 const themes = [
   { value: 'system', label: 'As the system' },
@@ -31,7 +31,7 @@ function AppearancePage(): ReactNode {
 function SettingsEffects(): ReactNode {
   const [{ theme }] = useSettings(appearanceSettings);
   const problem = useTopic(settingsState)?.problem;
-  const warning = problem && `${problem.message} ${problem.cure}`;
+  const warning = problem && `${problem.message} ${cureInWindow(problem)}`;
   useEffect(() => {
     document.documentElement.style.colorScheme = theme === 'system' ? '' : theme;
   }, [theme]);

@@ -3,11 +3,11 @@ import { maxTextLength } from '@shared/commands/actions';
 import { readClipboard, writeClipboard } from '@shared/commands/clipboard';
 import { copyText, readCopiedText } from '@shared/commands/desktop';
 import { deviceList } from '@shared/devices';
-import { describeError, toErrorInfo } from '@shared/errors';
+import { toErrorInfo } from '@shared/errors';
 import { clipboardSettings } from '@shared/settings/clipboard';
 import { call, type CallOptions, useSettings, useTopic } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, toast, Toggle } from '../ui';
+import { attempt, errorInWindow, toast, Toggle } from '../ui';
 
 const POLL_MS = 700;
 /** The person may just have copied on the phone, or be about to paste elsewhere. */
@@ -72,7 +72,7 @@ export function SharedClipboard(): null {
     const ended = new AbortController();
     follow(device, ended.signal).catch((error: unknown) => {
       if (ended.signal.aborted || toErrorInfo(error).code === 'disconnected') return;
-      toast(`The clipboard is no longer shared. ${describeError(error)}`, 'warning');
+      toast(`The clipboard is no longer shared. ${errorInWindow(error)}`, 'warning');
       attempt(() => update({ follow: false }));
     });
     return () => ended.abort();

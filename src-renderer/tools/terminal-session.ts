@@ -3,9 +3,8 @@ import { FitAddon } from '@xterm/addon-fit';
 import { Terminal } from '@xterm/xterm';
 import type { z } from 'zod';
 import { openTerminal, sendToTerminal } from '@shared/commands/terminal';
-import { describeError } from '@shared/errors';
 import { call } from '../bridge';
-import { copy } from '../ui';
+import { copy, errorInWindow } from '../ui';
 
 /**
  * xterm.js writes `<style>` elements, which the window's content security policy forbids, and a constructed
@@ -84,7 +83,7 @@ export class TerminalSession {
       openTerminal,
       { id, size: { rows, cols } },
       { device: this.#device, onProgress },
-    ).then(() => 'The shell has ended.', describeError);
+    ).then(() => 'The shell has ended.', errorInWindow);
     this.#id = null;
     this.#terminal.write(`\r\n${ending} Press Enter for a new shell.\r\n`);
   }

@@ -1,4 +1,4 @@
-import type { ErrorCode, ErrorInfo } from '@shared/errors';
+import { type ErrorCode, type ErrorInfo, toErrorInfo } from '@shared/errors';
 
 /** A flag, or a call of `tapscope`. */
 const commandLine = /(^|[\s(])--[a-z]|[`"]tapscope /;
@@ -15,7 +15,8 @@ export function cureInWindow({ code, cure = '' }: Pick<ErrorInfo, 'cure'> & Part
   if (own) return own;
   return cure
     .replace(/with --[\w-]+ or (?=in )/g, '')
-    .replace(/`tapscope doctor`/g, '“Check device”')
+    .replace(/[`"]tapscope doctor[`"]/g, '“Check device”')
+    .replace(/"tapscope calibrate"/g, '“Calibrate” in the model’s settings')
     .split(/(?<=\.) /)
     .flatMap((sentence) => {
       const clauses = sentence
@@ -27,7 +28,8 @@ export function cureInWindow({ code, cure = '' }: Pick<ErrorInfo, 'cure'> & Part
     .join(' ');
 }
 
-/** The reason of a failed tree ends in its cure. Any other message may quote the person's own text, and stays whole. */
-export function messageInWindow({ code, message }: Pick<ErrorInfo, 'code' | 'message'>): string {
-  return code === 'tree-failed' ? cureInWindow({ cure: message }) : message;
+/** The cause and the cure as one line. */
+export function errorInWindow(error: unknown): string {
+  const info = toErrorInfo(error);
+  return `${info.message} ${cureInWindow(info)}`.trim();
 }

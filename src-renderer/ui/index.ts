@@ -1,5 +1,5 @@
 export { Button, IconButton, Segmented } from './buttons';
-export { cureInWindow } from './cures';
+export { cureInWindow, errorInWindow } from './cures';
 export { Dialog } from './Dialog';
 export { Field, Select, Toggle } from './fields';
 export { Menu, openMenu, type MenuItem } from './menu';

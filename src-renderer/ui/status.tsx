@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, Info, LoaderCircle, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { toErrorInfo, type ErrorInfo } from '@shared/errors';
-import { cureInWindow, messageInWindow } from './cures';
+import { cureInWindow } from './cures';
 
 export type Tone = 'neutral' | 'accent' | 'success' | 'warning' | 'danger';
 
@@ -58,7 +58,7 @@ export function ErrorNotice({ error, children }: { error: unknown; children?: Re
   const cure = cureInWindow(info);
   return (
     <Notice tone="danger" action={children}>
-      {messageInWindow(info)} {cure && <span className="muted">{cure}</span>}
+      {info.message} {cure && <span className="muted">{cure}</span>}
     </Notice>
   );
 }

@@ -3,14 +3,17 @@ import { useEffect, useRef, type ReactNode, type RefObject } from 'react';
 import { create } from 'zustand';
 import { copyText } from '@shared/commands/desktop';
 import { toErrorInfo } from '@shared/errors';
+import { plainly, troubleOf } from '@shared/runs/audience';
 import { call } from '../bridge';
 import { IconButton } from './buttons';
-import { cureInWindow, messageInWindow } from './cures';
+import { errorInWindow } from './cures';
 import { Notice, type Tone } from './status';
 
 interface Toast {
   text: string;
   tone: Tone;
+  /** What stands for it before a room. */
+  plain?: string | null;
 }
 
 const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
@@ -19,8 +22,8 @@ function dismiss(gone: Toast): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== gone) }));
 }
 
-export function toast(text: string, tone: Tone = 'success'): void {
-  const added = { text, tone };
+export function toast(text: string, tone: Tone = 'success', plain?: Toast['plain']): void {
+  const added = { text, tone, plain };
   useToasts.setState(({ toasts }) => ({
     toasts: [...toasts.filter((other) => other.text !== text).slice(-3), added],
   }));
@@ -31,7 +34,7 @@ export function toast(text: string, tone: Tone = 'success'): void {
 export function attempt(work: () => unknown): void {
   new Promise((resolve) => resolve(work())).catch((error: unknown) => {
     const info = toErrorInfo(error);
-    if (info.code !== 'stopped') toast(`${messageInWindow(info)} ${cureInWindow(info)}`.trim(), 'danger');
+    if (info.code !== 'stopped') toast(errorInWindow(error), 'danger', troubleOf(info));
   });
 }
 
@@ -56,8 +59,9 @@ const always = (): boolean => true;
 const behindDialog = (): boolean => document.querySelector('dialog:modal') !== null;
 
 /** Problems stand in the flow, where they cover nothing. The newest success floats by for a moment. */
-export function Toasts(): ReactNode {
+export function Toasts({ presented = false }: { presented?: boolean }): ReactNode {
   const { toasts } = useToasts();
+  const say = ({ text, plain }: Toast): string => (presented ? (plain ?? plainly(text)) : text);
   const success = toasts.findLast(({ tone }) => tone === 'success');
   const successLayer = useTopLayer(always, success);
   const problemLayer = useTopLayer(behindDialog, toasts);
@@ -72,12 +76,12 @@ export function Toasts(): ReactNode {
               tone={shown.tone}
               action={<IconButton small icon={X} label="Dismiss" onClick={() => dismiss(shown)} />}
             >
-              {shown.text}
+              {say(shown)}
             </Notice>
           ))}
       </div>
       <div ref={successLayer} className="floating toast-success" popover="manual">
-        {success && <Notice tone="success">{success.text}</Notice>}
+        {success && <Notice tone="success">{say(success)}</Notice>}
       </div>
     </>
   );

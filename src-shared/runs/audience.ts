@@ -68,7 +68,11 @@ const place = new RegExp(
 const packageName = String.raw`(?<![\w@./-])(?:(?:com|org|net)\.[a-z]\w*|(?:[a-z]{2}|app|dev|android)\.[a-z]\w*\.(?!(?:com|org|net|co|gov|edu)\b)[a-z]\w*)(?:\.\w+)*`;
 const unnamingParts = /^(android|apps?|mobile|client|main|debug|release|free|[A-Z].*)$/;
 
-const wordsOf = (name: string): string => name.replace(/_+/g, ' ').toLowerCase();
+export const wordsOf = (name: string): string =>
+  name
+    .replace(/_+/g, ' ')
+    .toLowerCase()
+    .replace(/\bpin\b/, 'PIN');
 
 function appOf(name: string): string {
   const part = name.split('.').findLast((each) => !unnamingParts.test(each)) ?? '';
@@ -82,7 +86,7 @@ export function plainly(text: string): string {
     .replace(
       /(?:\b(?:the|my) )?(["“]?)\$\{(\w+)\}(["”]?)/g,
       (_, open: string, name: string, close: string) => {
-        const words = `the ${wordsOf(name).replace(/\bpin\b/, 'PIN')}`;
+        const words = `the ${wordsOf(name)}`;
         return open && close ? words : open + words + close;
       },
     )

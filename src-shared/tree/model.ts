@@ -9,7 +9,7 @@ export type TreeSource = PhoneSource | 'file';
 
 export const SOURCE_NAMES: Record<TreeSource, string> = {
   live: 'the live reader',
-  dump: 'uiautomator dump',
+  dump: 'the basic reader',
   uiautomator2: 'UiAutomator2',
   layout: 'android layout',
   file: 'file',

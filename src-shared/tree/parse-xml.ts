@@ -46,7 +46,7 @@ export function parseTreeXml(text: string, displayId?: number): ParsedTree {
     elements = (elements[0]?.displays ?? []).filter((each) => each[':@']?.id === String(displayId));
     if (elements.length === 0) {
       return failedTree(
-        `uiautomator dump on this device cannot serve display ${displayId}. Use the UiAutomator2 source, or the picture.`,
+        `The basic reader on this phone cannot serve display ${displayId}. Use the UiAutomator2 source, or the picture.`,
       );
     }
   }
@@ -121,7 +121,7 @@ function collect(elements: Element[], parent: UiNode | null, nodes: UiNode[], wi
 
 function describeNoXml(text: string): string {
   const start = text.slice(0, 4000).trim();
-  if (!start) return 'There is no tree: the text is empty. Dump the screen again.';
+  if (!start) return 'There is no tree: the text is empty. Read the screen again.';
   const [line = ''] = /ERROR:.*/.exec(start) ?? start.split(/\r?\n/, 1);
-  return `There is no <hierarchy> element, only ${JSON.stringify(line.slice(0, 160))}. Give the XML that uiautomator dump or Appium wrote.`;
+  return `There is no <hierarchy> element, only ${JSON.stringify(line.slice(0, 160))}. Give a screen’s XML, as Android or Appium wrote it.`;
 }

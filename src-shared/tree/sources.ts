@@ -40,7 +40,7 @@ export function describeBlindSpots({
 }
 
 export function describeFallback(reason: string): string {
-  return `The live reader does not serve this phone, so trees come from the slower uiautomator dump. ${reason}`;
+  return `The live reader does not serve this phone, so trees come from the basic one, which is slower. ${reason}`;
 }
 
 export function describeToast(text: string): string {

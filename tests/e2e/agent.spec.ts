@@ -53,7 +53,14 @@ test('the idle pane is one line, and offers only examples that this phone can ru
   const examples = pane().getByRole('list', { name: 'Example prompts' }).getByRole('button');
   const unfold = () => pane().getByRole('button', { name: 'Unfold the Agent pane' }).click();
   expect((await pane().boundingBox())!.height).toBeLessThan(60);
-  await phone.shell('pm uninstall com.example.shop');
+  await unfold();
+  await examples.filter({ hasText: 'open Notes' }).click();
+  await opened.page.keyboard.press('Enter');
+  await expect(lastRun().getByText('Passed', { exact: true })).toBeVisible({ timeout: 90_000 });
+  await phone.shell('pm uninstall com.example.notes');
+  // An example does not depend on where its app was left.
+  await phone.open('SubSettings');
+  await pane().getByRole('button', { name: 'Clear, and start a new conversation' }).click();
   await unfold();
   await expect(examples).toHaveText([/open Settings/]);
   await expect(pane().getByRole('button', { name: 'No model' })).toBeVisible();
@@ -381,6 +388,10 @@ test('a run is presented from its prompt to its proof, shows no password, and pl
   await box.fill('My PIN is 482913 if it asks');
   await captions.getByRole('button', { name: 'Make it a variable' }).click();
   await expect(box).toHaveValue('My PIN is ${PIN} if it asks');
+  await box.pressSequentially(', as ${SHOP_US');
+  await expect(captions.locator('mark')).toHaveText(['${PIN}', '${SHOP_US']);
+  await expect(captions.locator('mark').last()).toHaveAttribute('data-words', 'shop us');
+  await look('variables');
 
   await phone.unplug();
   await page.keyboard.press('Escape');

@@ -21,7 +21,7 @@ const button = (name: string) => page.getByRole('button', { name, exact: true })
 const pane = () => page.getByRole('tabpanel', { name: 'Taps' });
 const stage = (label: string) =>
   pane()
-    .getByRole('list', { name: 'Stages' })
+    .getByRole('list', { name: 'Conversions' })
     .getByRole('button')
     .filter({ has: page.getByText(label, { exact: true }) });
 const drawn = (name: string) => page.getByTestId('coordinates-layer').locator(`[data-name="${name}"]`);

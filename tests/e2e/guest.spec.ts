@@ -62,7 +62,7 @@ test('a live reader that fails is named, with the offer of UiAutomator2, which o
   await button('Inspect').click();
   const offer = page.getByTestId('fast-tree-offer');
   await expect(offer).toContainText(
-    /slower uiautomator dump.*NoSuchMethodError.*two APKs.*ports 6790 and 7810.*To remove it/,
+    /basic one, which is slower.*NoSuchMethodError.*two APKs.*ports 6790 and 7810.*To remove it/,
   );
   await button('Use UiAutomator2').click();
   await expect.poll(async () => (await phone.treeReads()).at(-1)?.source).toBe('uiautomator2');

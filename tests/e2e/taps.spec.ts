@@ -106,7 +106,7 @@ test('a Maestro log shows that the element was disabled', async () => {
   await dropFiles(page, save('maestro.log', maestroLog));
   await rows().filter({ hasText: 'Pay, now' }).click();
   await pane().getByText('How the point was worked out').click();
-  await expect(pane().getByRole('list', { name: 'Stages' })).toContainText('540,955');
+  await expect(pane().getByRole('list', { name: 'Conversions' })).toContainText('540,955');
   await button('It missed').click();
   await expect(answer()).toHaveText('The tap hit “Pay, now”, but it was disabled.');
   await expect(pane()).toContainText('enabled: true');
@@ -118,7 +118,7 @@ test('a real Midscene dump shows its 15 taps on their pictures, and a dragged bo
   await expect(page.getByTestId('taps-title')).toContainText('Midscene dump, 15 taps');
   await rows().filter({ hasText: 'Search button' }).click();
   await expect(page.getByAltText(/Search button/)).toBeVisible();
-  await expect(pane().getByRole('list', { name: 'Stages' })).toContainText('Midscene’s dp195,296');
+  await expect(pane().getByRole('list', { name: 'Conversions' })).toContainText('Midscene’s dp195,296');
   expect(await placeOf('point')).toEqual([expect.closeTo(536, -1), expect.closeTo(814, -1)]);
   await button('It missed').click();
   await expect(page.getByText('Drag a box around the element')).toBeVisible();

@@ -29,7 +29,7 @@ test("a WebView's page is inspected by CSS, its pixels are read out and traced, 
   await expect(page.locator('[data-space=css] code')).toHaveText(/^18[1-5](\.\d)?,5[2-7](\.\d)?$/);
   await button('Where would a tap land?').click();
   await page.getByText('How the point was worked out').click();
-  await expect(page.getByRole('list', { name: 'Stages' })).toContainText(
+  await expect(page.getByRole('list', { name: 'Conversions' })).toContainText(
     /In frame.*Frame.*Page.*Scroll.*Zoom.*pixel ratio/,
   );
 

@@ -36,7 +36,7 @@ test('drive and inspect', async () => {
   await showTab('Taps');
   await clickOn('Add Alpine Mug');
   await pane.getByText('How the point was worked out').click();
-  await expect(pane.getByRole('list', { name: 'Stages' })).toBeVisible();
+  await expect(pane.getByRole('list', { name: 'Conversions' })).toBeVisible();
   await keep('drive');
 
   await showTab('Inspector');
@@ -76,7 +76,7 @@ test('the workbench and the doctor', async () => {
   await page.getByLabel('The model’s answer').fill('{"bbox_2d": [789, 400, 961, 453]}');
   await pane.getByRole('combobox', { name: 'Family' }).selectOption('qwen3-vl');
   await pane.getByText('How the point was worked out').click();
-  await expect(pane.getByRole('list', { name: 'Stages' })).toBeVisible();
+  await expect(pane.getByRole('list', { name: 'Conversions' })).toBeVisible();
   await keep('coordinates-trace');
 
   await button('Back to the taps').click();

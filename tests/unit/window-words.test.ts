@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { sep } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { levelOf, withLevel } from '../../src-renderer/logs/level-term';
 import { cureInWindow } from '../../src-renderer/ui/cures';
@@ -24,6 +26,44 @@ test.each([
   ],
 ])('a cure in the window names no flag and no command line: %s', (cure, shown) => {
   expect(cureInWindow({ cure })).toBe(shown);
+});
+
+describe('what the window can be told', () => {
+  /** Command declarations hold help and printed results. The other files serve only the command line or a test. */
+  const neverShown = new RegExp(
+    '^src-shared/commands/|^src-main/(surfaces|setup|virtual-phone|desktop|device/doctor/(self-test|habit-checks))|' +
+      '/(approvals|maestro-test|commands/taps|commands/variants)\\.ts$',
+  );
+  const sentence = /'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|`(?:[^`\\\n]|\\.)*`|(?<=>)[^<>{}=;]+(?=[<{])/g;
+  const texts = ['src-main', 'src-shared', 'src-renderer']
+    .flatMap((root) =>
+      readdirSync(root, { recursive: true, encoding: 'utf8' }).map(
+        (path) => `${root}/${path.replaceAll(sep, '/')}`,
+      ),
+    )
+    .filter((file) => /\.tsx?$/.test(file) && !neverShown.test(file))
+    .flatMap((file) => {
+      const source = readFileSync(file, 'utf8').replace(/\/\*\*[^]*?\*\/|^\s*\/\/.*/gm, '');
+      return [...source.matchAll(sentence)]
+        .map(({ 0: quoted, index }) => ({
+          text: quoted
+            .replace(/^['"`]|['"`]$/g, '')
+            .replaceAll('\\`', '`')
+            .replace(/\$\{[^}]*\}/g, 'X')
+            .trim(),
+          isCure: /cure\b[^;]*$/i.test(source.slice(Math.max(0, index - 400), index)),
+        }))
+        .filter(({ text }) => /^[A-Z`-].* [a-z]/s.test(text))
+        .map(({ text, isCure }) => ({ file, text: isCure ? cureInWindow({ cure: text }) : text }));
+    });
+
+  test.each([
+    ['a flag of the command line', /(^|[\s(])--(?!mmproj)[a-z]/],
+    ['a word of ours', /\b(the stage|Stages?|Dump|uiautomator dump|UiAutomation|[Ll]iteral planner)\b/],
+  ])('never has %s', (_, pattern) => {
+    expect(texts.length).toBeGreaterThan(1500);
+    expect(texts.filter(({ text }) => pattern.test(text))).toEqual([]);
+  });
 });
 
 describe("the log's level picker", () => {

@@ -23,9 +23,9 @@ import { uninstallServer } from './uiautomator2-install';
 import { endOrphanedServer, UiAutomator2Source } from './uiautomator2-source';
 
 const NOT_ALLOWED =
-  "The UiAutomator2 source is off, since it installs two APKs and listens on the phone's network. Choose it for this phone in the Inspector, or with --tree-source uiautomator2.";
+  "The UiAutomator2 source is off, since it installs two APKs and listens on the phone's network. Choose uiautomator2 as this phone's tree source to accept that.";
 const RELEASED =
-  'UiAutomation is released for other tools, so no tree is read. Switch "Use UiAutomation" on again in the device list.';
+  'The screen’s elements are left to other tools. Switch “Let Tapscope read the screen’s elements” on again in the list of phones.';
 /** A holder's process can stay after it has let go, so it is believed only for this long. */
 const HOLDER_TRUST_MS = 60_000;
 
@@ -137,7 +137,7 @@ export class DeviceSources {
         isDrivenByAnother(this.#adb, signal),
       ]);
       if (holder) this.#heldAt ||= monotonicNow();
-      if (holder) return `UiAutomation is held by ${holder}.`;
+      if (holder) return `The screen’s elements are held by ${holder}.`;
       return driven ? 'Another tool is driving this phone.' : null;
     };
     // Our own dump would be taken for another's, so this waits its turn unless readings are quick.

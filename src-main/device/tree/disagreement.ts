@@ -40,7 +40,7 @@ export function disagreement(reference: Nodes, tree: Nodes): string | null {
     const name = [shortClass(first), first.id && `#${shortId(first)}`, formatBounds(first.bounds)]
       .filter(Boolean)
       .join(' ');
-    return `It disagreed with uiautomator dump on ${missing.length} of ${wanted.length} nodes, such as ${name}.`;
+    return `It disagreed with the basic reader on ${missing.length} of ${wanted.length} nodes, such as ${name}.`;
   }
   return null;
 }

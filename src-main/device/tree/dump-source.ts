@@ -98,7 +98,7 @@ export class DumpSource implements Source {
     const said = JSON.stringify(output.trim().slice(0, 200));
     return (
       (await this.#recognise(output, first.exitCode, signal)) ??
-      failedTree(`uiautomator dump wrote no file. It said ${said}. Check that the phone has free storage.`)
+      failedTree(`The basic reader wrote no file. It said ${said}. Check that the phone has free storage.`)
     );
   }
 
@@ -116,7 +116,7 @@ export class DumpSource implements Source {
   async #recognise(output: string, exitCode: number | null, signal: AbortSignal): Promise<Reading | null> {
     const error = /ERROR:.*/.exec(output)?.[0].trim();
     if (error?.includes('idle state')) {
-      const reason = `The screen never came to rest (${error}) Pause the animation or video, or use a source that does not wait: choose it in the Inspector, or add --tree-source live or --tree-source uiautomator2.`;
+      const reason = `The screen never came to rest (${error}) Pause the animation or video, or choose a tree source that does not wait: live or uiautomator2.`;
       return failedTree(reason);
     }
     if (error?.includes('null root')) {
@@ -125,7 +125,7 @@ export class DumpSource implements Source {
         transient: true,
       };
     }
-    if (error) return failedTree(`uiautomator dump failed (${error}). Read again.`);
+    if (error) return failedTree(`The basic reader failed (${error}). Read again.`);
     if (exitCode === 137 || /^Killed|already registered/m.test(output)) {
       const holder = await findHolder(this.#adb, signal);
       // Another dump, such as one that was just cancelled, lets go by itself.
@@ -136,7 +136,9 @@ export class DumpSource implements Source {
       };
     }
     if (exitCode === 127 || /uiautomator: .*not found/.test(output)) {
-      return failedTree('This device has no uiautomator command. Use another tree source, or the picture.');
+      return failedTree(
+        'This phone lacks the command that the basic reader runs. Use another tree source, or the picture.',
+      );
     }
     return null;
   }

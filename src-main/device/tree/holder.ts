@@ -34,7 +34,7 @@ export async function findHolder(adb: AdbLink, signal?: AbortSignal): Promise<st
 
 export function heldReason(holder: string | null): string {
   const cause = holder
-    ? `UiAutomation is held by ${holder}`
-    : 'The reading was killed, which usually means that another program holds UiAutomation';
-  return `${cause}, and Android allows one client at a time. Tapscope ends nobody's session: read again when it has finished.`;
+    ? `The screen’s elements are held by ${holder}`
+    : 'The reading was killed, which usually means that another program holds the screen’s elements';
+  return `${cause}, and Android allows one reader at a time. Tapscope ends nobody's session: read again when it has finished.`;
 }

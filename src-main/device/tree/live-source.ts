@@ -108,7 +108,7 @@ export class LiveSource implements Source {
         transient: true,
       };
     if (!nodes.some(({ depth }) => depth >= MAX_DEPTH)) return { ...all, nodes };
-    const reason = `The live reader stops at ${MAX_DEPTH} levels, so deeper nodes may be missing. Use uiautomator dump.`;
+    const reason = `The live reader stops at ${MAX_DEPTH} levels, so deeper nodes may be missing. Choose the basic tree source.`;
     return { status: 'truncated', reason, nodes };
   }
 }

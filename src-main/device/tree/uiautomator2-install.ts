@@ -51,7 +51,7 @@ async function install(adb: AdbLink, apk: string, signal: AbortSignal): Promise<
     if (/^Success/m.test(stdout)) return;
     const said = `${stdout} ${stderr}`.trim().slice(0, 200);
     throw new TapscopeError('install-failed', `The phone refused the UiAutomator2 server: ${said}.`, {
-      cure: 'Allow "Install via USB" in its developer options, or use uiautomator dump.',
+      cure: 'Allow "Install via USB" in its developer options, or choose another tree source.',
     });
   } finally {
     await adb.discard(remote);

@@ -99,7 +99,7 @@ export class UiAutomator2Source implements Source {
     const { nodes } = await this.#order.place(arrangeWindows(parsed.nodes, windows), displayId);
     const tree = { ...parsed, nodes: withToasts(nodes, toasts), capturedAt };
     if (!tree.nodes.some((node) => node.depth + 1 >= MAX_DEPTH)) return tree;
-    const reason = `UiAutomator2 stops at ${MAX_DEPTH} levels, so deeper nodes may be missing. Use uiautomator dump.`;
+    const reason = `UiAutomator2 stops at ${MAX_DEPTH} levels, so deeper nodes may be missing. Choose the basic tree source.`;
     return { ...tree, status: 'truncated', reason };
   }
 
@@ -147,7 +147,7 @@ export class UiAutomator2Source implements Source {
     this.#apiLevel = Number(sdk.stdout);
     if (this.#apiLevel > 0 && this.#apiLevel < 26) {
       throw new TapscopeError('unsupported', 'UiAutomator2 needs Android 8.', {
-        cure: 'Use uiautomator dump.',
+        cure: 'Choose another tree source.',
       });
     }
     // Installing or starting would end a running server, which may be the user's own test suite.
@@ -248,7 +248,7 @@ export class UiAutomator2Source implements Source {
       this.#instrumentation = null;
     }
     const message = `The UiAutomator2 server said: ${failure.error}: ${failure.message.slice(0, 240)}`;
-    throw new TapscopeError('uiautomator2', message, { cure: 'Read again, or use uiautomator dump.' });
+    throw new TapscopeError('uiautomator2', message, { cure: 'Read again, or choose another tree source.' });
   }
 }
 
@@ -268,6 +268,6 @@ function startFailure({ running, output }: Instrumentation): TapscopeError {
     ? 'did not answer in 30 s'
     : `ended at once: ${JSON.stringify(output.trim().slice(0, 240))}`;
   return new TapscopeError('uiautomator2', `The UiAutomator2 server ${how}.`, {
-    cure: 'Use uiautomator dump.',
+    cure: 'Choose another tree source.',
   });
 }

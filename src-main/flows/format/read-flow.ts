@@ -185,7 +185,7 @@ export function readFlow(
       ? []
       : {
           line,
-          message: `The variable ${unset} is not set. Set it in the environment or in .env, or give it a default under "env". An outside agent gets it only after \`tapscope secrets share ${unset}\`.`,
+          message: `The variable ${unset} is not set. Set it in the environment or in .env, or give it a default under "env". An outside agent gets it only once it is shared.`,
         },
   );
   return { flow, outline, values, foreign, calls: [...flows.keys()], missing };

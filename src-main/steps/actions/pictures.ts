@@ -13,6 +13,7 @@ import { formatSize } from '@shared/geometry/sizes';
 import type { Bounds } from '@shared/geometry/spaces';
 import { findNode } from '@shared/tree/match';
 import type { Selector } from '@shared/tree/selector';
+import { acceptPicturesCure } from '../checks';
 import type { ActionOf } from '../perform';
 import type { Step } from '../step';
 import { compareWithStored, cropPicture, type Comparison } from './picture-comparison';
@@ -77,7 +78,7 @@ async function compareOnce(
   const comparison = await compareWithStored(stored, bytes, await ignoredIn(step, area, args)).catch(
     (cause: unknown) => {
       throw new TapscopeError('bad-picture', `${path} is not a whole picture.`, {
-        cure: 'Replace it with --accept-pictures.',
+        cure: acceptPicturesCure,
         cause,
       });
     },
@@ -97,7 +98,7 @@ export const compare: ActionOf<typeof verbs.compare> = {
     const holds = (result: Comparison): boolean => result.similarity !== null && result.similarity >= wanted;
     if (!existsSync(path) && !acceptPictures)
       throw new TapscopeError('check-unknown', `There is no stored picture ${path}.`, {
-        cure: 'Run once with --accept-pictures.',
+        cure: acceptPicturesCure,
       });
     await step.phone.settle({ signal });
     const attempt = (): ReturnType<typeof compareOnce> => compareOnce(args, step, path);
@@ -126,7 +127,7 @@ export const compare: ActionOf<typeof verbs.compare> = {
     step.checks.push({
       description,
       passed,
-      detail: `${detail} --accept-pictures stores the new one.`,
+      detail,
       pictures,
     });
     if (difference)

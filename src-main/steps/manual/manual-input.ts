@@ -102,7 +102,9 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     // A recording logs its own steps, with the screens around them.
     if (driver?.actor !== 'person' || driver.runId === null) {
       const events = runs.active(driver?.runId ?? null) ?? runs.outside;
-      new StepLog(events, { actor: 'person', action, args: loggedArgs, caption, serial, displayId }).end(facts);
+      new StepLog(events, { actor: 'person', action, args: loggedArgs, caption, serial, displayId }).end(
+        facts,
+      );
     }
     void control.reportManual({ type: 'gesture', phone, action, args, result: facts });
   }

@@ -52,7 +52,7 @@ describe('on first use with a build of Android', () => {
 
   test.each<[Fault, RegExp]>([
     ['reader-crashes', /NoSuchMethodError/],
-    ['reader-shifted', /disagreed with uiautomator dump on \d+ of \d+ nodes/],
+    ['reader-shifted', /disagreed with the basic reader on \d+ of \d+ nodes/],
     ['common-commands-only', /app_process.*not found/],
   ])(
     'with %s the dump takes over, says why, and the next command does not try again',

@@ -149,7 +149,7 @@ describe('UiAutomator2', () => {
   const allow = (more = {}) => host.settings.update(inspectorSettings, { allowUiAutomator2: true, ...more });
 
   test('installs nothing until it is allowed, and names a refused install', async () => {
-    expect((await phone.trees.read({ source })).reason).toContain('--tree-source uiautomator2');
+    expect((await phone.trees.read({ source })).reason).toContain('Choose uiautomator2');
     expect(await commands(/install|instrument/)).toEqual([]);
     await allow();
     await virtual.setFault('refuse-installs', true);

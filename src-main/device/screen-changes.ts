@@ -157,16 +157,20 @@ export function changedPlaces(before: UiTree, after: UiTree): string[] {
   return [...gone, ...onlyIn(after, before)].map(({ place }) => place);
 }
 
+export function hasSameWindows(before: UiTree, after: UiTree): boolean {
+  const windows = ({ nodes }: UiTree): string =>
+    nodes.flatMap((node) => (node.parent === null ? [node.package, ...node.bounds] : [])).join();
+  return windows(before) === windows(after);
+}
+
 /** Whether the later tree has the same windows, and differs only in states and in what its fields hold. */
 export function isSameLayout(before: UiTree | null, after: UiTree): boolean {
   if (!isComplete(before) || !isComplete(after)) return false;
-  const windows = ({ nodes }: UiTree): string =>
-    nodes.flatMap(({ parent, bounds }) => (parent === null ? bounds : [])).join();
   const [gone, come] = [onlyIn(before, after), onlyIn(after, before)];
   const isState = ({ node }: Placed, index: number): boolean =>
     isEditable(node) || node.text + node.desc === `${gone[index]?.node.text}${gone[index]?.node.desc}`;
   const places = (placed: Placed[]): string => placed.map(({ place }) => place).join();
-  return windows(before) === windows(after) && places(gone) === places(come) && come.every(isState);
+  return hasSameWindows(before, after) && places(gone) === places(come) && come.every(isState);
 }
 
 /** The places of labels that differ in their numbers alone, as a timer's does. */

@@ -328,7 +328,7 @@ describe('what a step need not fetch again', () => {
     }
     const endedAt = phone.now();
     phone.pass(60);
-    expect(windowsNeededSince(phone.timeline)).toBe(endedAt - 150);
+    expect(windowsNeededSince(phone.timeline)).toBe(endedAt - 250);
     phone.pass(500);
     expect(windowsNeededSince(phone.timeline)).toBe(phone.now());
   });

@@ -16,7 +16,7 @@ const CARET_MS = 500;
 const CARET_TOLERANCE_MS = 70;
 /** A blink or a clock's tick is smaller than this share of a whole picture. */
 const FLICKER_SHARE = 0.1;
-const PAUSE_MS = { least: 40, most: 100 };
+const PAUSE_MS = { least: 50, most: 100 };
 const CHANGES_KEPT = 128;
 
 export const isRepeat = (gapMicroseconds: number): boolean =>
@@ -61,12 +61,12 @@ export class Frames {
     return !this.#rested && this.#now() - this.changedAt < QUIET_MS;
   }
 
-  /** When the lack of a next frame becomes the likely end of an animation: after two of its frames' time. */
+  /** When the lack of a next frame becomes the likely end of an animation. A slow link brings frames in bursts. */
   get pausesAt(): number {
     const recent = this.#recent.slice(-4);
-    const gaps = recent.slice(1).map(({ pts }, index) => pts - (recent[index]?.pts ?? pts));
+    const gaps = recent.slice(1).map(({ at }, index) => at - (recent[index]?.at ?? at));
     const longest = Math.max(0, ...gaps.filter((gap) => gap < ANIMATION_GAP_MS));
-    return this.changedAt + clamp(2 * longest, PAUSE_MS.least, PAUSE_MS.most);
+    return this.changedAt + clamp(1.5 * longest, PAUSE_MS.least, PAUSE_MS.most);
   }
 
   /** Whether one animation has run from `time` until now. */

@@ -31,7 +31,7 @@ const POLL_MS = 100;
 /** A tree that has waited longer than this for a busy computer is read again before a touch. */
 const HELD_UP_MS = 100;
 const JUST_BEFORE_MS = 200;
-const WINDOWS_MS = 150;
+const WINDOWS_MS = 250;
 
 export interface Question {
   /** It must hold after this time. */

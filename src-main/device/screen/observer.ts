@@ -8,7 +8,7 @@ import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import type { Camera } from '../capture/camera';
 import type { DisplayState, GeometryTracker } from '../displays/geometry-tracker';
 import type { CaptureOptions, PhoneTrees } from '../phone';
-import { comparePictures, isComplete, isSameLayout, treesDiffer } from '../screen-changes';
+import { comparePictures, hasSameWindows, isComplete, isSameLayout, treesDiffer } from '../screen-changes';
 import { hasPausedAfterInput, isSilentSince, pictureHolds, windowsNeededSince } from './freshness';
 import type { Input, Reading, Timeline } from './timeline';
 
@@ -49,6 +49,8 @@ export class Observer {
   readonly #evidence = new Set<Promise<unknown>>();
   #shot: Shot | null = null;
   #expectedAfter: Input | null = null;
+  /** The last tree came with the windows of an earlier one. */
+  #lacksWindows = false;
 
   constructor(needs: ObserverNeeds) {
     this.#needs = needs;
@@ -230,10 +232,13 @@ export class Observer {
       const { geometry, windows } = tracker.known ?? {};
       const isUnchanged =
         earlier &&
+        !this.#lacksWindows &&
         isSameLayout(earlier.tree, tree) &&
         isDeepStrictEqual([earlier.geometry, earlier.foreground], [geometry, windows?.foreground]);
       // The windows of an unchanged layout are known, and those of a moving one that is only shown can follow.
-      const isKnown = isQuick && (isUnchanged || (forShow && frames.moving && !pictured));
+      const canFollow = forShow && frames.moving && !pictured && earlier && hasSameWindows(earlier.tree, tree);
+      const isKnown = isQuick && (isUnchanged || canFollow);
+      this.#lacksWindows = isKnown === true && !isUnchanged;
       const state = isKnown ? tracker.current() : isQuick ? tracker.since(windowsFrom) : tracker.complete();
       return { picture, tree, state: await unless(state, signal) };
     }, signal);

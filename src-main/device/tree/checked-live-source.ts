@@ -76,8 +76,12 @@ export class CheckedLiveSource implements Source {
 
   /** Starts the reader ahead of the first reading, where it is known to work. */
   async warm(displayId: number): Promise<void> {
-    await this.#load();
-    if (this.outcome !== 'failed' && !this.#isDue) await this.#parts.live.start(displayId);
+    const { live, records } = this.#parts;
+    const loading = this.#load();
+    // Where it has only ever agreed, it does not wait for the phone to name its build.
+    const isLikely = this.#build === undefined && existsSync(u2JarPath()) && (await records.haveAllAgreed());
+    await Promise.all([loading, isLikely && live.start(displayId)]);
+    await (this.outcome !== 'failed' && !this.#isDue ? live.start(displayId) : live.release());
   }
 
   async read(displayId: number, signal: AbortSignal): Promise<Reading> {

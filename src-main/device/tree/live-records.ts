@@ -33,6 +33,11 @@ export class LiveRecords {
     return (await this.#all()).find((each) => each.build === build && each.tapscope === version) ?? null;
   }
 
+  async haveAllAgreed(): Promise<boolean> {
+    const all = await this.#all();
+    return all.length > 0 && all.every(({ outcome }) => outcome === 'agreed');
+  }
+
   async set(build: string, record: LiveRecord): Promise<void> {
     const others = (await this.#all()).filter((each) => each.build !== build);
     const builds = [{ ...record, build, tapscope: version }, ...others].slice(0, MAX_BUILDS);

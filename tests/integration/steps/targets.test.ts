@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { tapShorthand } from '@shared/commands/action-shorthands';
+import { monotonicNow } from '@shared/clock';
 import * as act from '@shared/commands/actions';
 import { phoneAction, phoneInspect } from '@shared/commands/phone-tools';
 import { act as reply, finish, script, tapNode } from '../agent/support';
@@ -241,12 +242,14 @@ describe('what is read', () => {
       check: { element: { id: 'note' }, state: { focused: true } },
     });
     await phone.settle();
-    await rig.phone.setPace('real', { factor: 0.3, caret: 500, clock: 1000 });
+    // A picture stands for a dump only if it was taken while that dump still waited for idle.
+    const times = { appProcess: 700, dumpQuiet: 1000, afterDump: 500 };
+    await rig.phone.setPace('quick', { caret: 500, clock: 1000, times });
     const look = () => phone.screen.look({ picture: true, forShow: true, since: 0 });
     await phone.screen.look({ picture: true, fresh: true });
     const { tree } = await phone.screen.look({ picture: true, fresh: true });
     for (let blinks = 0; blinks < 4; blinks++) {
-      const since = Date.now();
+      const since = monotonicNow();
       await expect
         .poll(() => phone.screen.animatedSince(since) || phone.screen.changedSince(since))
         .toBe(true);

@@ -35,8 +35,8 @@ function Approvals(): ReactNode {
         />
       </Field>
       <Field
-        label="Show a planned tap for (ms)"
-        hint="How long its marker is on the video before the tap is sent."
+        label="Pause before a planned tap (ms)"
+        hint="Time to see its marker on the video. A ripple shows each tap either way."
       >
         <input
           type="number"

@@ -45,7 +45,7 @@ export const feature: Feature = {
     entries: {
       Mode: 'approvals approve confirm ask guarded automatic safety',
       'More guarded labels': 'words dangerous risky confirm',
-      'Show a planned tap for (ms)': 'preview marker delay',
+      'Pause before a planned tap (ms)': 'preview marker delay',
       'Serve the HTTP API': 'rest server enable',
       Port: 'http api server',
       'Copy token': 'http api bearer',

@@ -10,8 +10,8 @@ export const controlSettings = defineSettings(
     mode: z.enum(controlModes).default('guarded'),
     /** Labels that are guarded besides the built-in ones. */
     guardedWords: z.array(z.string().min(1)).default([]),
-    /** How long a planned tap shows in the window before it lands. */
-    previewMs: z.int().min(0).max(5000).default(250),
+    /** The least time for which a planned tap shows in the window before it lands. */
+    previewMs: z.int().min(0).max(5000).default(0),
   }),
 );
 

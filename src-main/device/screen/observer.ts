@@ -236,7 +236,8 @@ export class Observer {
         isSameLayout(earlier.tree, tree) &&
         isDeepStrictEqual([earlier.geometry, earlier.foreground], [geometry, windows?.foreground]);
       // The windows of an unchanged layout are known, and those of a moving one that is only shown can follow.
-      const canFollow = forShow && frames.moving && !pictured && earlier && hasSameWindows(earlier.tree, tree);
+      const canFollow =
+        forShow && frames.moving && !pictured && earlier && hasSameWindows(earlier.tree, tree);
       const isKnown = isQuick && (isUnchanged || canFollow);
       this.#lacksWindows = isKnown === true && !isUnchanged;
       const state = isKnown ? tracker.current() : isQuick ? tracker.since(windowsFrom) : tracker.complete();

@@ -127,6 +127,11 @@ export class ConnectedPhone implements Phone {
     this.#route.noteInput();
   }
 
+  asInput(work: () => Promise<void>): Promise<void> {
+    this.noteInput();
+    return work().finally(() => this.#timeline.inputEnded());
+  }
+
   async geometry(): Promise<DisplayGeometry> {
     return (await this.#tracker.current()).geometry;
   }

@@ -110,6 +110,8 @@ export interface Phone {
   warm(): Promise<void>;
   /** Tells `settle` and `capture` of something done to the screen by other means, such as `am start`. */
   noteInput(): void;
+  /** The same for work whose effect may show before it returns. */
+  asInput(work: () => Promise<void>): Promise<void>;
   geometry(): Promise<DisplayGeometry>;
   /** Also called when only the system's areas change, as when the keyboard opens. The epoch then stays. */
   onGeometry(listener: (geometry: DisplayGeometry) => void): Unsubscribe;

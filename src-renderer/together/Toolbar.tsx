@@ -1,10 +1,11 @@
-import { ChevronDown, Maximize2, Minimize2, Play, Plus, Square, X } from 'lucide-react';
+import { ChevronDown, Images, Maximize2, Minimize2, Play, Plus, Square, X } from 'lucide-react';
 import { useState, type MouseEvent, type ReactNode } from 'react';
 import { startVirtualPhone } from '@shared/commands/virtual';
 import { countOf } from '@shared/runs/timeline';
 import { call } from '../bridge';
 import { statusTones } from '../runs/StatusBadge';
 import { useDevices } from '../shell/devices';
+import { useFeatures } from '../shell/feature';
 import { showGrid, toggleMaximised, useWorkspace } from '../shell/workspace';
 import { virtualProfiles } from '../stage/Welcome';
 import { Badge, Button, IconButton, openMenu, Toggle } from '../ui';
@@ -16,6 +17,9 @@ export function Toolbar({ serials }: { serials: string[] }): ReactNode {
   const { driven, running, result } = useTogether();
   const maximised = useWorkspace((workspace) => workspace.maximised === 'stage');
   const [asking, setAsking] = useState(false);
+  const variants = useFeatures()
+    .flatMap(({ actions = [] }) => actions)
+    .find(({ id }) => id === 'variants');
   const isAlone = serials.length < 2;
   const choose = (event: MouseEvent): void =>
     openMenu(event, 'Phones', [
@@ -50,6 +54,9 @@ export function Toolbar({ serials }: { serials: string[] }): ReactNode {
           Run on all…
         </Button>
       )}
+      <Button small icon={Images} disabled={serials.length === 0 || running !== null} onClick={variants?.run}>
+        Variants…
+      </Button>
       <output className="row grow">
         {result ? (
           <>

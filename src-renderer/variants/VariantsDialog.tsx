@@ -20,6 +20,7 @@ const OFFERED = [
   'landscape',
   'portrait',
   'rtl',
+  'language=all',
 ];
 
 const SOURCES = [
@@ -77,7 +78,7 @@ export function VariantsDialog(): ReactNode {
             }
           />
         ))}
-        <Field label="Languages">
+        <Field label="Other languages">
           <input
             value={languages}
             placeholder="de, ja, pt-BR"

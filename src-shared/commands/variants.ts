@@ -40,7 +40,7 @@ export const captureVariants = defineCommand<VariantsResult>()('variants', {
       .max(50)
       .default(USUAL_VARIANTS)
       .describe(
-        'A variant, with the flag again for each: dark, light, font=2, display=1.3, size=720x1600, landscape, portrait, language=fr, rtl, or several joined by +',
+        'A variant, with the flag again for each: dark, light, font=2, display=1.3, size=720x1600, landscape, portrait, language=fr, language=all, rtl, or several joined by +',
       ),
     ignore: z.array(word).optional().describe('The label or id of an element that is never marked'),
     env: z

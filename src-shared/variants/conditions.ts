@@ -23,11 +23,15 @@ export const USUAL_VARIANTS = ['dark', 'font=1.3', 'font=2', 'display=0.85', 'di
 /** Android's "Force RTL" does nothing until the language changes too, and the shell can change only an app's. */
 const RTL_LANGUAGE = 'ar';
 
+/** Stands for a variant in each language that the app in front is translated into. */
+export const ALL_LANGUAGES = 'all';
+
 const WORDS = new Map<string, Variant>([
   ['dark', { title: 'Dark', conditions: { dark: true } }],
   ['light', { title: 'Light', conditions: { dark: false } }],
   ['landscape', { title: 'Landscape', conditions: { landscape: true } }],
   ['portrait', { title: 'Portrait', conditions: { landscape: false } }],
+  ['language=all', { title: 'The app’s languages', conditions: { language: ALL_LANGUAGES } }],
   ['rtl', { title: 'Right to left', conditions: { language: RTL_LANGUAGE, rtl: true } }],
 ]);
 
@@ -41,7 +45,8 @@ function parsePart(part: string): Variant | undefined {
     return { title: `Display ${percent}`, conditions: { display: scale } };
   if (name === 'size' && /^([2-9]\d\d|[1-9]\d{3})x([2-9]\d\d|[1-9]\d{3})$/.test(value))
     return { title: `Size ${value}`, conditions: { size: value } };
-  if (name !== 'language' || !/^[a-z]{2,3}([-_]\w+)*$/.test(value)) return WORDS.get(part);
+  if (name !== 'language' || value === ALL_LANGUAGES || !/^[a-z]{2,3}([-_]\w+)*$/.test(value))
+    return WORDS.get(name ? `${name}=${value}` : part);
   try {
     const language = new Intl.Locale(value.replaceAll('_', '-')).toString();
     return { title: `Language ${language}`, conditions: { language } };
@@ -56,7 +61,7 @@ export function parseVariant(text: string): Variant {
     const parsed = parsePart(part.trim().toLowerCase());
     if (parsed) return parsed;
     throw new TapscopeError('usage', `"${part}" is not a condition.`, {
-      cure: 'Give dark, light, landscape, portrait, rtl, font=0.25 to 5, display=0.5 to 2, size=720x1600 or language=fr, and join several with +.',
+      cure: 'Give dark, light, landscape, portrait, rtl, font=0.25 to 5, display=0.5 to 2, size=720x1600, language=fr or language=all, and join several with +.',
     });
   });
   const entries = parts.flatMap(({ conditions }) => Object.entries(conditions));
@@ -66,4 +71,11 @@ export function parseVariant(text: string): Variant {
       cure: 'Make two variants of it. rtl sets the language too.',
     });
   return { title: parts.map(({ title }) => title).join(', '), conditions };
+}
+
+export function inLanguage({ title, conditions }: Variant, language: string): Variant {
+  return {
+    title: title.replace(parseVariant('language=all').title, `Language ${language}`),
+    conditions: { ...conditions, language },
+  };
 }

@@ -301,10 +301,10 @@ test('a frame of a letterboxed video is the same picture as a screenshot', async
   }
 });
 
-test('side by side, a click on either phone reaches the same element on both, and a prompt runs on all', async () => {
+test('side by side, a click on either phone reaches the same element on both, and a prompt, a flow and variants run on all', async () => {
   const tablet = await startVirtualPhone({ profile: 'tablet' });
   try {
-    const screen = { elements: [{ text: 'Basket' }, { text: 'Next', clickable: true }] };
+    const screen = { elements: [{ text: 'Basket' }, { text: 'Next', clickable: true }, { text: 'Pay now', clickable: true }] };
     await Promise.all([phone.stage(screen), tablet.stage(screen)]);
     const connect = { id: -1, name: 'devices.connect', args: { address: tablet.address } };
     await page.evaluate((call) => (window as any).tapscope.call(call), connect);
@@ -326,6 +326,36 @@ test('side by side, a click on either phone reaches the same element on both, an
     await page.keyboard.press('Enter');
     await expect(page.locator('.together-bar output')).toHaveText(/unverified: 2\./i, { timeout: 60_000 });
     expect(await clicks()).toEqual(['Next,Next,Next', 'Next,Next,Next']);
+
+    const flow = join(app.home, 'pay.yaml');
+    writeFileSync(flow, 'steps:\n  - tap: Pay now\n  - assert: Basket\n');
+    await app.answerDialogs(flow);
+    await page.getByRole('button', { name: 'Run on all…' }).click();
+    await page.getByRole('button', { name: 'Run a flow…' }).click();
+    await page.getByRole('button', { name: 'Approve on all 2' }).click();
+    await expect(page.locator('.together-bar output')).toHaveText(/passed: 2\./i, { timeout: 60_000 });
+    expect(await clicks()).toEqual(['Next,Next,Next,Pay now', 'Next,Next,Next,Pay now']);
+
+    const fonts = () =>
+      Promise.all([phone, tablet].map(async (each) => (await each.shell('settings get system font_scale')).stdout));
+    const before = await fonts();
+    const dialog = page.getByRole('dialog', { name: 'Variants' });
+    const stopped = Promise.withResolvers<undefined>();
+    const reached = [phone, tablet].map(
+      (each) =>
+        new Promise<void>((resolve) => {
+          void each.onShell('settings put system font_scale 1.3', () => (resolve(), stopped.promise));
+        }),
+    );
+    await page.getByRole('button', { name: 'Variants…' }).click();
+    await dialog.getByRole('button', { name: 'Capture' }).click();
+    await Promise.all(reached);
+    await dialog.getByRole('button', { name: 'Stop' }).click();
+    stopped.resolve(undefined);
+    await expect(dialog.getByRole('article', { name: 'Dark' })).toHaveCount(2);
+    await expect(dialog.getByText(/: Stopped\./)).toHaveCount(2);
+    expect(await fonts()).toEqual(before);
+    await dialog.getByRole('button', { name: 'Close' }).click();
     await tileOf(page, phone).getByRole('button', { name: 'Show this phone alone' }).click();
   } finally {
     const disconnect = { id: -1, name: 'devices.disconnect', args: { serial: tablet.address } };

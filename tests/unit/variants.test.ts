@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { languagesIn } from '@main/device/apps/languages';
 import { Subject } from '@shared/accessibility/subject';
 import { fileTree } from '@shared/tree/model';
 import { parseTreeXml } from '@shared/tree/parse-xml';
 import { compareVariant, type Expected } from '@shared/variants/compare';
 import { parseVariant } from '@shared/variants/conditions';
 import { captures, hasCaptures } from '../support/captures';
+import { resourceTable } from '../support/resource-table';
 import { button, geometry, label, node, row, screenOf } from './tree/build';
 
 const screen = (children: string[], activity = 'Main') => ({
@@ -131,3 +133,12 @@ test.each([
   'rtl+language=he',
   'size=1x1',
 ])('"%s" is refused', (text) => expect(() => parseVariant(text)).toThrow(/not a condition|twice/));
+
+test('an app’s languages are those of its own strings, and not those that its libraries bring', () => {
+  const codes = 'bcd'.split('').flatMap((first) => 'abcdefghijklmnopqrstuvwxyz'.split('').map((second) => first + second));
+  const each = (count: number) => Object.fromEntries(codes.map((code) => [code, count]));
+  expect(languagesIn([resourceTable(300, each(120))])).toEqual([]);
+  expect(languagesIn([resourceTable(300, { ...each(120), de: 290, ptBR: 200, enXA: 300 })])).toEqual(['de', 'pt-BR']);
+  expect(languagesIn([resourceTable(900, each(880))])).toHaveLength(codes.length);
+  expect(languagesIn([resourceTable(50, {}), resourceTable(50, { iw: 45 })])).toEqual(['he']);
+});

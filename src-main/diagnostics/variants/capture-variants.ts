@@ -1,3 +1,4 @@
+import { readAppLanguages } from '@main/device/apps/languages';
 import { applyConditions } from '@main/device/controls/apply-conditions';
 import { readLanguage } from '@main/device/controls/app-settings';
 import { readControl, type ControlTarget } from '@main/device/controls/device-controls';
@@ -5,12 +6,13 @@ import { loadSharp } from '@main/device/images';
 import type { Phone } from '@main/device/phone';
 import { exactScreen } from '@main/device/exact-screen';
 import { treesDiffer } from '@main/device/screen-changes';
+import type { SettingsChanger } from '@main/device/settings/changed-settings';
 import { logged } from '@main/support/debug-log';
 import { Subject } from '@shared/accessibility/subject';
-import { describeError } from '@shared/errors';
+import { describeError, TapscopeError } from '@shared/errors';
 import type { Observation } from '@shared/observation';
 import { compareVariant, type ComparedScreen, type Expected } from '@shared/variants/compare';
-import type { Conditions, Variant } from '@shared/variants/conditions';
+import { ALL_LANGUAGES, inLanguage, type Conditions, type Variant } from '@shared/variants/conditions';
 import type { Shot } from '@shared/variants/model';
 import { auditObservation, pixelsOf } from '../accessibility/audit-observation';
 
@@ -67,7 +69,7 @@ async function take(phone: Phone, title: string, { accepted, signal }: VariantsR
       compared: null,
       shot: { ...shot, status: 'failed', notes: [tree?.reason ?? 'There is no tree.'] },
     };
-  const { findings, unknown } = await auditObservation(observation, accepted, pixels);
+  const { findings, unknown } = await auditObservation(observation, accepted, signal, pixels);
   return {
     observation,
     compared: { subject: new Subject(tree, geometry, pixels), foreground, findings },
@@ -94,9 +96,14 @@ async function expectationOf(
   return { growth, translation: isOther && !rtl ? 'must' : 'may', mirrored: rtl && isOther };
 }
 
-async function rest(phone: Phone, signal: AbortSignal): Promise<void> {
-  phone.noteInput();
-  await phone.settle({ byTrees: true, signal });
+/** By the tree alone. */
+function statusOf(
+  first: ComparedScreen,
+  { tree, geometry, foreground }: Observation,
+  expected?: Expected,
+): Shot['status'] | null {
+  const now = tree && { subject: new Subject(tree, geometry, null), foreground, findings: [] };
+  return now && compareVariant(first, now, expected).status;
 }
 
 async function takeUnder(
@@ -107,9 +114,12 @@ async function takeUnder(
   request: VariantsRequest,
 ): Promise<Shot> {
   const { signal, ignore } = request;
-  const expected = { ...(await expectationOf(target, conditions, first.observation)), ignore };
-  // What the phone shows now is what its answer is told from.
-  await phone.screen.look({ tree: 'optional', signal });
+  const [expectation] = await Promise.all([
+    expectationOf(target, conditions, first.observation),
+    // What the phone shows now is what its answer is told from.
+    phone.screen.look({ tree: 'optional', signal }),
+  ]);
+  const expected = { ...expectation, ignore };
   await applyConditions(phone, target, conditions, first.observation);
   const notApplied = (shot: Shot, note: string): Shot => ({
     ...shot,
@@ -119,7 +129,7 @@ async function takeUnder(
   });
   if (target.changes.list().length === 0)
     return notApplied({ ...first.shot, title }, 'The phone is set like this already.');
-  await rest(phone, signal);
+  await phone.settle({ byTrees: true, signal });
   const isTurned = ({ geometry: { input } }: Observation): boolean =>
     conditions.landscape === undefined || conditions.landscape === input.width > input.height;
   if (conditions.landscape !== undefined) await phone.screen.waitFor(isTurned, { tree: false, signal });
@@ -137,17 +147,36 @@ async function takeUnder(
   if (!compared || shot.status === 'sound') return shot;
   // An app that is made anew may still be loading, so only what lasts is reported.
   const { tree: judgedTree } = phone.screen.latest ?? {};
-  const isBack = ({ tree, geometry, foreground }: Observation): boolean =>
-    tree !== null &&
-    compareVariant(
-      compared,
-      { subject: new Subject(tree, geometry, null), foreground, findings: [] },
-      expected,
-    ).status === 'sound';
+  const isBack = (now: Observation): boolean => statusOf(compared, now, expected) === 'sound';
   const isIncomplete =
     shot.status !== 'marked' || shot.marks.some(({ kind }) => kind === 'gone' || kind === 'not-translated');
   const later = await phone.screen.waitFor(isBack, { timeoutMs: isIncomplete ? RETURN_MS : 0, signal });
   return treesDiffer(judgedTree ?? null, later.tree) === false ? shot : judged();
+}
+
+/** Each setting is noted as input while it is made, since the screen answers before it has been read back. */
+function temporaryChanges(phone: Phone): SettingsChanger {
+  const changes = phone.device.changes.temporary();
+  return {
+    ...changes,
+    change: (change) => phone.asInput(() => changes.change(change)),
+    put: (...setting) => phone.asInput(() => changes.put(...setting)),
+    restore: () => (changes.list().length > 0 ? phone.asInput(() => changes.restore()) : changes.restore()),
+  };
+}
+
+async function eachLanguage(
+  { adb }: Phone,
+  variant: Variant,
+  { foreground }: Observation,
+  signal: AbortSignal,
+): Promise<Variant[]> {
+  const app = foreground?.package;
+  const languages = app ? await readAppLanguages(adb, app, signal) : [];
+  if (languages.length > 0) return languages.map((language) => inLanguage(variant, language));
+  throw new TapscopeError('not-found', `The resources of ${app ?? 'this screen'} hold no translation.`, {
+    cure: 'Name the languages, as in language=fr. Flutter and React Native apps keep theirs elsewhere.',
+  });
 }
 
 /** Captures the present screen as it is and under each variant. However it ends, each setting is put back. */
@@ -158,32 +187,41 @@ export async function captureScreenVariants(phone: Phone, request: VariantsReque
   await phone.settle({ signal });
   const first = await take(phone, 'As it is', request);
   request.onShot(first.shot, first.compared ?? undefined);
-  for (const variant of request.variants) {
-    await request.before(variant.title);
-    const changes = device.changes.temporary();
+  const changes = temporaryChanges(phone);
+  const variants = [...request.variants];
+  /** The variant under which the app left the screen. */
+  let leftUnder: string | undefined;
+  for (const [index, variant] of variants.entries()) {
+    const { title, conditions } = variant;
+    await request.before(title);
     try {
-      request.onShot(
-        await takeUnder(phone, { adb, displayId, changes, keep: false, signal }, variant, first, request),
-      );
+      if (conditions.language === ALL_LANGUAGES) {
+        const found = await eachLanguage(phone, variant, first.observation, signal);
+        variants.splice(index + 1, 0, ...found.filter((each) => !variants.some((it) => it.title === each.title)));
+        continue;
+      }
+      if (leftUnder)
+        throw new TapscopeError('not-found', `The app left this screen under ${leftUnder}, and did not come back.`, {
+          cure: 'Capture that variant last.',
+        });
+      const shot = await takeUnder(phone, { adb, displayId, changes, keep: false, signal }, variant, first, request);
+      request.onShot(shot);
+      if (shot.status === 'changed') leftUnder = title;
     } catch (error) {
       signal.throwIfAborted();
       const notes = [describeError(error)];
-      request.onShot({
-        title: variant.title,
-        status: 'failed',
-        marks: [],
-        notes,
-        size: null,
-        accessibility: null,
-      });
+      request.onShot({ title, status: 'failed', marks: [], notes, size: null, accessibility: null });
     } finally {
       // Under auto-rotate, a phone that lies flat keeps the rotation that it last had.
       if (changes.list().some(({ id }) => id === 'system/accelerometer_rotation'))
         await device.turn(first.observation.geometry.rotation, displayId, changes).catch(logged('turn back'));
-      const hasChanged = changes.list().length > 0;
       await changes.restore();
-      if (hasChanged) phone.noteInput();
     }
     await phone.settle({ byTrees: true, signal });
+    const { compared } = first;
+    if (leftUnder === title && compared) {
+      const isBack = (now: Observation): boolean => ['sound', 'marked'].includes(statusOf(compared, now) ?? '');
+      if (isBack(await phone.screen.waitFor(isBack, { timeoutMs: RETURN_MS, signal }))) leftUnder = undefined;
+    }
   }
 }

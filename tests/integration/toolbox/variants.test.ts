@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import sharp from 'sharp';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { setControl } from '@shared/commands/controls';
 import { listChanges, restoreChanges } from '@shared/commands/devices';
@@ -8,6 +9,7 @@ import { cli, spawnCli } from '../../support/cli';
 import { temporaryFolder } from '../../support/environment';
 import { startHost, type TestHost } from '../../support/host';
 import { afterFirstUse } from '../../support/live-reader';
+import { resourceTable } from '../../support/resource-table';
 import { faultyScreen, soundScreen } from '../../support/variant-screens';
 import { startVirtualPhone, type VirtualPhone } from '../../support/virtual-phone';
 
@@ -55,8 +57,9 @@ test('what a killed command had changed is put back at the next connection', asy
 test('each planted fault is marked, in the sheet and in JUnit, and every setting is put back', async () => {
   await phone.stage(faultyScreen);
   const before = await settings();
+  await phone.onShell(/^unzip -p \S+\.apk resources\.arsc$/, { stdout: resourceTable(9, { fr: 8 }) });
   const result = await host.call(captureVariants, {
-    with: ['dark', 'font=2', 'language=fr', 'landscape'],
+    with: ['dark', 'font=2', 'language=all', 'landscape'],
     junit: 'junit.xml',
   });
   expect(marksOf(result)).toEqual({
@@ -77,7 +80,7 @@ test('a sound screen has no mark at a flow’s capture, and the flow goes on', a
   writeFileSync(flow, 'steps:\n  - capture: Order\n  - tap: Back\n');
   const result = await host.call(captureVariants, {
     flow,
-    with: ['font=2+language=fr', 'display=1.3+dark', 'rtl+landscape'],
+    with: ['font=2+language=fr', 'size=720x1600+display=0.85+dark', 'rtl+landscape'],
   });
   expect(Object.values(marksOf(result))).toEqual(['sound', 'sound', 'sound']);
   expect(result).toMatchObject({ rows: [{ screen: 'Order' }], problems: [] });
@@ -100,4 +103,43 @@ test('a Stop keeps what was captured, and brings back a value that the user had 
   expect(await settings()).toBe(before);
   expect(await host.call(listChanges, {})).toMatchObject([{ id: 'font-scale', value: '1.15', keep: true }]);
   await host.call(restoreChanges, {});
+});
+
+test('an app that restarts is compared once it is back, and one that stays away is another screen', async () => {
+  const restartsAs = (text: string, returns: boolean) => async () => {
+    await phone.stage({ elements: [{ text }] });
+    if (returns) await phone.stage(soundScreen, { afterMs: 1000 });
+    return undefined;
+  };
+  await phone.stage(soundScreen);
+  await phone.onShell('cmd uimode night yes', restartsAs('Loading', true));
+  await phone.onShell('settings put system font_scale 2', restartsAs('Welcome', false));
+  const before = await settings();
+  const result = await host.call(captureVariants, { with: ['dark', 'font=2', 'display=1.3'] });
+  expect(marksOf(result)).toEqual({ Dark: 'sound', 'Font 200%': 'changed', 'Display 130%': 'failed' });
+  expect(result.rows[0]!.shots[3]!.notes.join()).toContain('left this screen under Font 200%');
+  expect(await settings()).toBe(before);
+});
+
+test('a flow’s secret is on no picture and in no word of the sheet, wherever a variant moves it', async () => {
+  const field = { id: 'token', editable: true, colour: '#ff00ff' };
+  const echo = { text: 'Saved: k3y-of-ada', id: 'echo', under: { dark: null } };
+  await phone.stage({ elements: [{ text: 'Your order' }, { text: 'Keys' }, field, echo] });
+  const flow = join(temporaryFolder(), 'keys.yaml');
+  writeFileSync(
+    flow,
+    'secrets: [CODE]\nsteps:\n  - capture: Empty\n  - input: { text: "${CODE}", target: { id: token } }\n  - capture: Typed\n',
+  );
+  const args = { flow, env: ['CODE=k3y-of-ada'], with: ['dark+display=1.3'], junit: 'junit.xml' };
+  const result = await host.call(captureVariants, args);
+  expect(result).toMatchObject({ rows: [{ screen: 'Empty' }, { screen: 'Typed' }], problems: [] });
+  const [html, junit] = [result.file, result.junit].map((file) => readFileSync(file!, 'utf8'));
+  expect(html).toContain('Saved: ');
+  expect(JSON.stringify(result) + html + junit).not.toContain('k3y-of');
+  const showsField = async ([, jpeg]: string[]) => {
+    const pixels = await sharp(Buffer.from(jpeg!, 'base64')).resize(100).raw().toBuffer();
+    return pixels.some((red, at) => at % 3 === 0 && red > 200 && pixels[at + 1]! < 60 && pixels[at + 2]! > 200);
+  };
+  const pictures = Array.from(html!.matchAll(/data:image\/jpeg;base64,([^"]+)/g), showsField);
+  expect(await Promise.all(pictures)).toEqual([true, true, false, false]);
 });

@@ -35,6 +35,7 @@ export function bareResult(name: string, serial: string, outcome: RunOutcome, su
     warnings: [],
     incidents: [],
     earlier: [],
+    startedAt: Date.now(),
     durationMs: 0,
     flaky: false,
   };
@@ -148,5 +149,6 @@ export async function playFlow(
     playSteps(engine, within, read, options),
   );
   const bare = bareResult(name, serial, result.outcome, result.summary);
-  return { ...bare, ...result, file: options.file ?? null, durationMs: monotonicNow() - started };
+  const durationMs = monotonicNow() - started;
+  return { ...bare, ...result, file: options.file ?? null, startedAt: Math.round(Date.now() - durationMs), durationMs };
 }

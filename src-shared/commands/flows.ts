@@ -43,6 +43,8 @@ export interface FlowResult {
   /** Null when the flow could not begin, as with an absent device. */
   runId: string | null;
   folder: string | null;
+  /** In epoch milliseconds. */
+  startedAt: number;
   durationMs: number;
   steps: FlowStepReport[];
   /** What the steps read, by the names that the flow gave. */

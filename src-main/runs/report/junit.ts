@@ -25,6 +25,11 @@ function verdictOf({ result: { outcome, runId }, flow }: TestCase): 'failure' | 
   return outcome === 'unverified' && !isMaestros ? 'skipped' : null;
 }
 
+/** Local time with no zone, as Ant's schema and Maestro have it. */
+function timestamp(at: number): string {
+  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
+}
+
 function totals(cases: TestCase[]): Record<string, unknown> {
   const count = (verdict: string): number => cases.filter((each) => verdictOf(each) === verdict).length;
   return {
@@ -38,13 +43,14 @@ function totals(cases: TestCase[]): Record<string, unknown> {
 
 /** https://github.com/mobile-dev-inc/Maestro/blob/487407f/maestro-cli/src/main/java/maestro/cli/report/JUnitTestSuiteReporter.kt */
 function maestroNames(test: TestCase): Record<string, unknown> {
-  const { name, file, outcome } = test.result;
+  const { name, file, outcome, startedAt } = test.result;
   const { junitId = name, junitClassname = name } = test.flow?.properties ?? {};
   return {
     '@_id': junitId,
     '@_name': name,
     '@_classname': junitClassname,
     ...(file !== null && { '@_file': file.replaceAll('\\', '/') }),
+    '@_timestamp': timestamp(startedAt),
     '@_status': outcome === 'stopped' ? 'STOPPED' : isBad(test.result) ? 'ERROR' : 'SUCCESS',
   };
 }
@@ -97,6 +103,7 @@ export function junitReport(cases: TestCase[], maestroSuite?: string): string {
     return {
       ...(maestroSuite ? { '@_name': maestroSuite, '@_device': group } : { '@_name': group }),
       ...totals(own),
+      '@_timestamp': timestamp(Math.min(...own.map(({ result }) => result.startedAt))),
       testcase: own.map((each) => ({ ...testCase(each), ...(maestroSuite && maestroNames(each)) })),
     };
   });

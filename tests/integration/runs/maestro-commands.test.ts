@@ -285,6 +285,7 @@ describe('tapscope test', () => {
       failures: '1',
       skipped: '0',
     });
+    expect(Date.parse(suite.timestamp)).toBeLessThanOrEqual(Date.parse(suite.testcase[1].timestamp));
     const property = [
       { name: 'owner', value: 'qa' },
       { name: 'tags', value: 'smoke, quick' },

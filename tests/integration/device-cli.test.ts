@@ -57,7 +57,8 @@ test('the self-test passes under a size override, times each check, and leaves t
   expect(file).toMatch(/panel 1440×3120, override 1080×1920  \[\d+\.\d s\]/);
   expect(file).toMatch(/\$ dumpsys display\n[^$]*real 1920 x 1080/);
   expect(file).toMatch(/<node [^>]*text="xx-xx"/);
-  expect(file).toMatch(/Command times .*screencap -p \d+ ms/);
+  for (const command of ['screencap -p', 'input tap'])
+    expect(file).toMatch(new RegExp(`Command times .*${command} \\d+ ms`));
   expect(file).toContain(judgeTimeline(timelineOf(file)!)[1]);
   expect(file).not.toMatch(new RegExp(`${phone.address}|Home network|com.example.shop`));
   expect(await phone.state()).toMatchObject({ rotation: 0, toggles, clipboard: 'mine' });

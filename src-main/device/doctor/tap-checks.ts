@@ -8,6 +8,7 @@ import { descendantsOf, isShown } from '@shared/tree/nodes';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sameShape, VIDEO_SHAPE_TOLERANCE } from '../capture/pixels';
 import { printed } from '../displays/read-display';
+import { ShellInput } from '../input/shell-input';
 import { type Verdict, videoSize } from './checks';
 import { isSamePage, searchControl, type SettingsApp } from './settings-app';
 
@@ -110,8 +111,11 @@ export async function exactTaps(app: SettingsApp): Promise<Verdict> {
   const spots = emptySpots(tree, geometry);
   if (spots.length === 0)
     return ['unknown', 'no spot on this screen is known to be empty, so nothing was tapped'];
-  for (const spot of spots) {
-    await phone.input.tap(spot, { epoch: geometry.epoch, signal });
+  // A lone command taps with `input`, so that is tried and timed too.
+  const shell = new ShellInput(phone.adb, phone.displayId);
+  for (const [index, spot] of spots.entries()) {
+    if (index === 0) await phone.asInput(() => shell.tap(spot, signal));
+    else await phone.input.tap(spot, { epoch: geometry.epoch, signal });
     await phone.settle({ signal });
     const seen = lastTouch(await printed(phone.adb, 'dumpsys', 'input'));
     if (!seen)

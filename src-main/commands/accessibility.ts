@@ -58,7 +58,7 @@ export function createAccessibilityCommands({ runs, home }: Services): Command[]
       const reported = new Set<string>();
       for await (const observation of source) {
         context.signal.throwIfAborted();
-        const screen = await auditObservation(observation, known);
+        const screen = await auditObservation(observation, known, context.signal);
         // A run shows one screen many times.
         const findings = screen.findings.filter(({ key }) => !reported.has(key));
         const unknown = screen.unknown.filter((each) => !reported.has(JSON.stringify(each)));
@@ -98,6 +98,7 @@ export function createAccessibilityCommands({ runs, home }: Services): Command[]
       const screen = await auditObservation(
         observation ?? (await screenToAudit(await context.phone(), context.signal)),
         await readAccepted(windowFile),
+        context.signal,
       );
       if (out) await writeOutput(context.path(out), await accessibilityReport([screen]));
       return { ...screen, acceptedFile: windowFile };
@@ -112,7 +113,7 @@ async function saved(
   density: number | undefined,
   context: CommandContext,
 ): Promise<Observation> {
-  const { observation, warnings } = await openFiles(paths.map((path) => context.path(path)));
+  const { observation, warnings } = await openFiles(paths.map((path) => context.path(path)), context.signal);
   const { picture, geometry } = observation;
   if (picture && warnings[0])
     throw new TapscopeError('usage', warnings[0], {

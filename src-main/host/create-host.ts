@@ -27,6 +27,8 @@ import { createFlowCommands } from '@main/commands/flows';
 import { createPaneCommands } from '@main/commands/flows-pane';
 import { RunStore } from '@main/runs/run-store';
 import { logged, openDebugLog } from '@main/support/debug-log';
+import { limitTime } from '@main/support/limit-time';
+import { limitPatternsBy } from '@shared/tree/patterns';
 import type { SystemProxy } from '@main/support/network';
 import { controlSettings } from '@shared/settings/control';
 import { TapscopeError } from '@shared/errors';
@@ -71,6 +73,7 @@ export function createHost({
   systemProxy,
 }: HostOptions): Host {
   openDebugLog(home);
+  limitPatternsBy(limitTime);
   const bus = new Bus();
   const settings = new SettingsFile(home, bus);
   const phones = new Phones({ home, bus, settings });

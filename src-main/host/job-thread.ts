@@ -2,13 +2,19 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { diffJob, findJob } from '@main/commands/inspector/find';
 import { readSavedJob } from '@main/commands/inspector/saved-trees';
+import { parseJob } from '@main/device/tree/parse-job';
+import { auditJob } from '@main/diagnostics/accessibility/audit-job';
 import { readRecordJob } from '@main/diagnostics/taps/read-record';
 import type { JobAnswer } from '@main/support/jobs';
+import { limitTime } from '@main/support/limit-time';
 import { toErrorInfo } from '@shared/errors';
+import { limitPatternsBy } from '@shared/tree/patterns';
+
+limitPatternsBy(limitTime);
 
 async function answer({ name, input }: { name: string; input: never }): Promise<JobAnswer<unknown>> {
   try {
-    const job = [diffJob, findJob, readSavedJob, readRecordJob].find((each) => each.name === name);
+    const job = [auditJob, diffJob, parseJob, findJob, readSavedJob, readRecordJob].find((each) => each.name === name);
     if (!job) throw new Error(`There is no job "${name}".`);
     return { result: await job.run(input) };
   } catch (error) {

@@ -16,6 +16,8 @@ export type JobAnswer<Result> = { result: Result } | { error: ErrorInfo };
 /** A smaller file is read in less time than a thread takes to start. */
 const LARGE_BYTES = 128 * 1024;
 
+export const LARGE_NODES = 1000;
+
 /** Parsers make much short-lived garbage, which a roomy young generation collects less often. */
 const resourceLimits = { maxYoungGenerationSizeMb: 192 };
 

@@ -3,6 +3,33 @@ import { TapscopeError } from '../errors';
 
 export type Pattern = (text: string) => boolean;
 
+type TimeLimit = (work: () => boolean, ms: number) => boolean | null;
+
+/** On one label. */
+const BACKTRACKING_MS = 100;
+
+let limitTime: TimeLimit = (work) => work();
+
+/** The host gives its way to end a pattern that backtracks, since nothing could answer Stop meanwhile. */
+export function limitPatternsBy(limit: TimeLimit): void {
+  limitTime = limit;
+}
+
+function limited(source: string, compiled: RegExp): Pattern {
+  const known = new Map<string, boolean>();
+  return (text) => {
+    const test = (): boolean => compiled.test(text);
+    // A busy computer can hold up one try by itself.
+    const fits = known.get(text) ?? limitTime(test, BACKTRACKING_MS / 2) ?? limitTime(test, BACKTRACKING_MS);
+    if (fits === null)
+      throw new TapscopeError('usage', `/${source}/ backtracks for too long on a label of this screen.`, {
+        cure: 'Take out a repeat inside a repeat, as in (a+)+, or its look-around or back reference.',
+      });
+    known.set(text, fits);
+    return fits;
+  };
+}
+
 export function escapeRegExp(text: string): string {
   return text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 }
@@ -37,8 +64,7 @@ export function javaPattern(source: string): Pattern {
     const plain = source
       .replace(/^\(\?[ism]+\)/, '')
       .replace(/\\Q(.*?)(?:\\E|$)/gs, (_, literal: string) => escapeRegExp(literal));
-    const compiled = new RegExp(`^(?:${plain})$`, 'is');
-    return (text) => compiled.test(text);
+    return limited(source, new RegExp(`^(?:${plain})$`, 'is'));
   } catch {
     return (text) => text.toLowerCase() === source.toLowerCase();
   }

@@ -29,7 +29,7 @@ function takeStep({ nodes }: Nodes, tags: string[], from: Uint8Array, step: Step
   const to = new Uint8Array(from.length);
   const within = from.slice();
   const counts = new Uint32Array(position === undefined ? 0 : from.length);
-  for (let at = 1; at < from.length; at++) {
+  for (let at = Math.max(1, from.indexOf(1)); at < from.length; at++) {
     const node = at < FIRST ? undefined : nodes[at - FIRST];
     const parent = node ? (node.parent ?? -1) + FIRST : 0;
     if (!slashes) {

@@ -5,6 +5,7 @@ import type { Figure } from './figures';
 import { Rig } from './rig';
 import { interfaces } from './rows/interfaces';
 import { jpeg } from './rows/jpeg';
+import { large } from './rows/large';
 import { logs } from './rows/logs';
 import { overlay } from './rows/overlay';
 import { presented } from './rows/presented';
@@ -35,6 +36,7 @@ const rows: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   web,
   variants,
   together,
+  large,
   still,
   'start-up': startUp,
   memory,

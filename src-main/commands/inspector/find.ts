@@ -1,5 +1,5 @@
 /** Searches and compares trees. A saved one is given by its path, so that a thread reads it as well. */
-import { isLargeFile } from '@main/support/jobs';
+import { isLargeFile, LARGE_NODES } from '@main/support/jobs';
 import { auditScreen } from '@shared/accessibility/audit';
 import type { findNodes, FoundNodes } from '@shared/commands/inspector';
 import { TapscopeError } from '@shared/errors';
@@ -14,8 +14,6 @@ import { readSavedJob, treeOf, type LoadedTree } from './saved-trees';
 
 export type GivenTree = string | LoadedTree;
 type Search = Omit<z.output<typeof findNodes.args>, 'from' | 'source'>;
-
-const LARGE_NODES = 1000;
 
 export async function isLargeTree(given: GivenTree): Promise<boolean> {
   return typeof given === 'string' ? isLargeFile(given) : given.tree.nodes.length > LARGE_NODES;

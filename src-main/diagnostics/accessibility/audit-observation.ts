@@ -1,12 +1,13 @@
 import { exactScreen } from '@main/device/exact-screen';
 import { loadSharp } from '@main/device/images';
 import type { Phone } from '@main/device/phone';
-import { auditScreen } from '@shared/accessibility/audit';
+import { LARGE_NODES, runJob } from '@main/support/jobs';
 import type { ScreenPixels } from '@shared/accessibility/ink';
 import type { Audit } from '@shared/accessibility/model';
 import { TapscopeError } from '@shared/errors';
 import { sameSize } from '@shared/geometry/sizes';
 import type { Observation } from '@shared/observation';
+import { auditJob } from './audit-job';
 
 /** Below this share of the screen's width, text is too blurred to measure. */
 const SMALLEST_PICTURE = 0.6;
@@ -37,6 +38,7 @@ export async function pixelsOf({ picture, geometry: { input } }: Observation): P
 export async function auditObservation(
   observation: Observation,
   accepted: ReadonlySet<string>,
+  signal: AbortSignal,
   decoded?: ScreenPixels | null,
 ): Promise<AuditedScreen> {
   const { tree, geometry } = observation;
@@ -47,5 +49,6 @@ export async function auditObservation(
     );
   }
   const pixels = decoded === undefined ? await pixelsOf(observation) : decoded;
-  return { ...auditScreen(tree, geometry, pixels, accepted), observation };
+  const isLarge = tree.nodes.length > LARGE_NODES;
+  return { ...(await runJob(auditJob, [tree, geometry, pixels, accepted], { isLarge, signal })), observation };
 }

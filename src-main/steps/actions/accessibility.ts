@@ -17,6 +17,7 @@ export const accessible: ActionOf<typeof verbs.accessible> = {
     const { findings, unknown } = await auditObservation(
       await screenToAudit(phone, context.signal),
       accepted,
+      context.signal,
     );
     const fresh = findings.filter((finding) => !finding.accepted);
     const notRun = unknown.filter(({ bounds }) => bounds === null).map(({ message }) => message);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@playwright/test';
 import { controlState, type OperatorRequest } from '@shared/commands/control';
 import { manualKey, manualText, manualTouch } from '@shared/commands/manual';
@@ -36,6 +37,21 @@ export async function driveTogether(phones: VirtualPhone[]) {
       ),
     );
   }
+  /** Each frame has a point for every finger. A hand does not wait for the phone. */
+  async function gesture(phone: VirtualPhone, frameMs: number, ...frames: Array<Array<[number, number]>>) {
+    const { epoch } = await (await host.phones.get(phone.address)).geometry();
+    const sent: Array<Promise<void>> = [];
+    const send = (phase: 'down' | 'move' | 'up', points: Array<[number, number]>) =>
+      sent.push(
+        ...points.map((point, finger) => host.call(manualTouch, { phase, point, finger, epoch }, on(phone))),
+      );
+    for (const [index, points] of frames.entries()) {
+      send(index === 0 ? 'down' : 'move', points);
+      await sleep(frameMs);
+    }
+    send('up', frames.at(-1)!);
+    await Promise.all(sent);
+  }
   async function find(phone: VirtualPhone, selector: Selector): Promise<[number, number]> {
     const device = await host.phones.get(phone.address);
     await device.settle();
@@ -47,6 +63,7 @@ export async function driveTogether(phones: VirtualPhone[]) {
     state,
     on,
     stroke,
+    gesture,
     find,
     tap: async (phone: VirtualPhone, selector: Selector) => stroke(phone, await find(phone, selector)),
     /** A key at a time, as the window sends them. */

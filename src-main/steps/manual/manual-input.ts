@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { z } from 'zod';
 import type { Phone } from '@main/device/phone';
@@ -25,6 +26,8 @@ import { hasMoved, nameGesture, type FingerTrack, type NamedGesture } from './ge
 const typingRestMs = 1000;
 const firstKeyMs = 100;
 const wheelRestMs = 300;
+/** A press that is held up for less changes no gesture. */
+const heldUpMs = 50;
 /** The longest that a press waits for a tree to name it by. */
 const namingMs = 1000;
 
@@ -34,6 +37,8 @@ interface Hand {
   geometry: DisplayGeometry | null;
   /** The tree of the screen that the first finger came down on, where one was at hand. */
   tree: UiTree | null;
+  /** How long that finger was held up. The rest of its gesture follows as late, or a long press would become a tap. */
+  lateMs: number;
   wheel: { notches: number; timer?: NodeJS.Timeout; finish: () => void } | null;
 }
 
@@ -61,7 +66,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
   const queues = new Map<string, LimitFunction>();
 
   function handOf(phone: Phone): Hand {
-    const hand = hands.get(phone) ?? { fingers: new Map(), geometry: null, tree: null, wheel: null };
+    const hand = hands.get(phone) ?? { fingers: new Map(), geometry: null, tree: null, lateMs: 0, wheel: null };
     hands.set(phone, hand);
     return hand;
   }
@@ -121,6 +126,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     args: z.output<typeof manualTouch.args>,
     phone: Phone,
     geometry: DisplayGeometry,
+    madeAt: number,
   ): Promise<void> {
     const { phase, finger, epoch, stages } = args;
     const hand = handOf(phone);
@@ -208,8 +214,10 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
 
   let typedAt = 0;
   return {
-    touch: (args, context) =>
-      inOrder(context, (phone, geometry) => touch(args, phone, geometry), args.phase !== 'down'),
+    touch(args, context) {
+      const madeAt = performance.now();
+      return inOrder(context, (phone, geometry) => touch(args, phone, geometry, madeAt), args.phase !== 'down');
+    },
     wheel: (args, context) => inOrder(context, (phone, geometry) => wheel(args, phone, geometry)),
     key: ({ keyCode, phase, meta = 0 }, context) =>
       inOrder(context, async (phone) => {

@@ -113,7 +113,10 @@ async function saved(
   density: number | undefined,
   context: CommandContext,
 ): Promise<Observation> {
-  const { observation, warnings } = await openFiles(paths.map((path) => context.path(path)), context.signal);
+  const { observation, warnings } = await openFiles(
+    paths.map((path) => context.path(path)),
+    context.signal,
+  );
   const { picture, geometry } = observation;
   if (picture && warnings[0])
     throw new TapscopeError('usage', warnings[0], {

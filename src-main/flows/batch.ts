@@ -139,8 +139,20 @@ type PromptEnding = Pick<AgentRunResult, 'outcome' | 'summary' | 'error' | 'runI
 async function promptCase(engine: Engine, ending: PromptEnding, device?: string): Promise<TestCase> {
   const { outcome, summary, error, runId, folder } = ending;
   const stored = runId ? (await engine.runs.read(runId)).summary : null;
-  const { title = 'Prompt', serial = device ?? 'no device', durationMs = 0, startedAt = Date.now() } = stored ?? {};
-  const result = { ...bareResult(title, serial, outcome, summary), error, runId, folder, startedAt, durationMs };
+  const {
+    title = 'Prompt',
+    serial = device ?? 'no device',
+    durationMs = 0,
+    startedAt = Date.now(),
+  } = stored ?? {};
+  const result = {
+    ...bareResult(title, serial, outcome, summary),
+    error,
+    runId,
+    folder,
+    startedAt,
+    durationMs,
+  };
   return { suite: lastingSerial(serial, device) ?? 'prompts', name: title, result };
 }
 

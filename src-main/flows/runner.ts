@@ -150,5 +150,11 @@ export async function playFlow(
   );
   const bare = bareResult(name, serial, result.outcome, result.summary);
   const durationMs = monotonicNow() - started;
-  return { ...bare, ...result, file: options.file ?? null, startedAt: Math.round(Date.now() - durationMs), durationMs };
+  return {
+    ...bare,
+    ...result,
+    file: options.file ?? null,
+    startedAt: Math.round(Date.now() - durationMs),
+    durationMs,
+  };
 }

@@ -14,7 +14,9 @@ limitPatternsBy(limitTime);
 
 async function answer({ name, input }: { name: string; input: never }): Promise<JobAnswer<unknown>> {
   try {
-    const job = [auditJob, diffJob, parseJob, findJob, readSavedJob, readRecordJob].find((each) => each.name === name);
+    const job = [auditJob, diffJob, parseJob, findJob, readSavedJob, readRecordJob].find(
+      (each) => each.name === name,
+    );
     if (!job) throw new Error(`There is no job "${name}".`);
     return { result: await job.run(input) };
   } catch (error) {

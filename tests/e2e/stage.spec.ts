@@ -304,7 +304,9 @@ test('a frame of a letterboxed video is the same picture as a screenshot', async
 test('side by side, a click on either phone reaches the same element on both, and a prompt, a flow and variants run on all', async () => {
   const tablet = await startVirtualPhone({ profile: 'tablet' });
   try {
-    const screen = { elements: [{ text: 'Basket' }, { text: 'Next', clickable: true }, { text: 'Pay now', clickable: true }] };
+    const screen = {
+      elements: [{ text: 'Basket' }, { text: 'Next', clickable: true }, { text: 'Pay now', clickable: true }],
+    };
     await Promise.all([phone.stage(screen), tablet.stage(screen)]);
     const connect = { id: -1, name: 'devices.connect', args: { address: tablet.address } };
     await page.evaluate((call) => (window as any).tapscope.call(call), connect);
@@ -337,21 +339,24 @@ test('side by side, a click on either phone reaches the same element on both, an
     expect(await clicks()).toEqual(['Next,Next,Next,Pay now', 'Next,Next,Next,Pay now']);
 
     const fonts = () =>
-      Promise.all([phone, tablet].map(async (each) => (await each.shell('settings get system font_scale')).stdout));
+      Promise.all(
+        [phone, tablet].map(async (each) => (await each.shell('settings get system font_scale')).stdout),
+      );
     const before = await fonts();
     const dialog = page.getByRole('dialog', { name: 'Variants' });
-    const stopped = Promise.withResolvers<undefined>();
+    let release = () => {};
+    const stopped = new Promise<undefined>((resolve) => (release = () => resolve(undefined)));
     const reached = [phone, tablet].map(
       (each) =>
         new Promise<void>((resolve) => {
-          void each.onShell('settings put system font_scale 1.3', () => (resolve(), stopped.promise));
+          void each.onShell('settings put system font_scale 1.3', () => (resolve(), stopped));
         }),
     );
     await page.getByRole('button', { name: 'Variants…' }).click();
     await dialog.getByRole('button', { name: 'Capture' }).click();
     await Promise.all(reached);
     await dialog.getByRole('button', { name: 'Stop' }).click();
-    stopped.resolve(undefined);
+    release();
     await expect(dialog.getByRole('article', { name: 'Dark' })).toHaveCount(2);
     await expect(dialog.getByText(/: Stopped\./)).toHaveCount(2);
     expect(await fonts()).toEqual(before);

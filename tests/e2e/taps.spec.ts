@@ -187,6 +187,8 @@ test('live taps of another program are drawn as they happen, and lead to the cau
     await adb.connect(phone.address);
     await button('Watch').click();
     await expect(pane().getByRole('list', { name: 'Sources' })).toContainText(/workingAdb’s lines/);
+    await expect(pane().locator('.taps-sources').getByRole('button').first()).toHaveText('Follow a log…');
+    await expect(pane().getByRole('switch', { name: 'Show taps (fingers only)' })).toBeVisible();
     const reads = (await phone.treeReads()).length;
     await click(540, 2050);
     await adb.adb('shell', 'input tap 540 1971');

@@ -123,104 +123,110 @@ test('scrolls, switches, Back and an icon follow by what they mean', { timeout: 
   await poll((state) => state.scroll.rows).toBeLessThan(scrolled);
 });
 
-describe.each(['live', 'dump'] as const)('at the real pace, with the %s tree', { timeout: 300_000 }, (source) => {
-  let phones: VirtualPhone[], lead: VirtualPhone, other: VirtualPhone;
-  let hand: Awaited<ReturnType<typeof driveTogether>>;
+describe.each(['live', 'dump'] as const)(
+  'at the real pace, with the %s tree',
+  { timeout: 300_000 },
+  (source) => {
+    let phones: VirtualPhone[], lead: VirtualPhone, other: VirtualPhone;
+    let hand: Awaited<ReturnType<typeof driveTogether>>;
 
-  beforeAll(async () => {
-    [lead, other] = phones = await Promise.all([
-      startVirtualPhone({ pace: 'real' }),
-      startVirtualPhone({ pace: 'real', profile: 'override' }),
-    ]);
-    hand = await driveTogether(phones);
-    for (const { address } of phones) await hand.host.call(chooseTreeSource, { source }, { device: address });
-  });
-  afterAll(async () => {
-    await hand.close();
-    await Promise.all(phones.map((phone) => phone.stop()));
-  });
-  beforeEach(() => hand.host.call(rejoin, { serial: other.address, catchUp: false }));
+    beforeAll(async () => {
+      [lead, other] = phones = await Promise.all([
+        startVirtualPhone({ pace: 'real' }),
+        startVirtualPhone({ pace: 'real', profile: 'override' }),
+      ]);
+      hand = await driveTogether(phones);
+      for (const { address } of phones)
+        await hand.host.call(chooseTreeSource, { source }, { device: address });
+    });
+    afterAll(async () => {
+      await hand.close();
+      await Promise.all(phones.map((phone) => phone.stop()));
+    });
+    beforeEach(() => hand.host.call(rejoin, { serial: other.address, catchUp: false }));
 
-  const show = (present: (phone: VirtualPhone) => Promise<void>) =>
-    Promise.all(
-      phones.map(async (phone) => {
-        const device = await hand.host.phones.get(phone.address);
-        await device.asInput(() => present(phone));
-        await device.settle();
-        await phone.clearInputs();
-      }),
-    );
-  const stage = (...elements: StagedElement[]) =>
-    show((phone) => phone.stage({ elements: [{ text: 'Options' }, ...elements] }));
-  const boundsOf = async (phone: VirtualPhone, id: string) =>
-    parseTreeXml(await phone.screenXml()).nodes.find((node) => node.id.endsWith(`/${id}`))!.bounds;
-  async function along(id: string, share: number): Promise<[number, number]> {
-    const [left, top, right, bottom] = await boundsOf(lead, id);
-    return [left + (right - left) * share, (top + bottom) / 2];
-  }
-  async function followed() {
-    expect(await hand.rested()).toEqual([null, null]);
-    return Promise.all(phones.map((phone) => phone.state()));
-  }
-  const touches = async (phone: VirtualPhone) =>
-    (await phone.inputs()).filter((input) => input.kind === 'touch');
+    const show = (present: (phone: VirtualPhone) => Promise<void>) =>
+      Promise.all(
+        phones.map(async (phone) => {
+          const device = await hand.host.phones.get(phone.address);
+          await device.asInput(() => present(phone));
+          await device.settle();
+          await phone.clearInputs();
+        }),
+      );
+    const stage = (...elements: StagedElement[]) =>
+      show((phone) => phone.stage({ elements: [{ text: 'Options' }, ...elements] }));
+    const boundsOf = async (phone: VirtualPhone, id: string) =>
+      parseTreeXml(await phone.screenXml()).nodes.find((node) => node.id.endsWith(`/${id}`))!.bounds;
+    async function along(id: string, share: number): Promise<[number, number]> {
+      const [left, top, right, bottom] = await boundsOf(lead, id);
+      return [left + (right - left) * share, (top + bottom) / 2];
+    }
+    async function followed() {
+      expect(await hand.rested()).toEqual([null, null]);
+      for (const { address } of phones) await (await hand.host.phones.get(address)).settle();
+      return Promise.all(phones.map((phone) => phone.state()));
+    }
+    const touches = async (phone: VirtualPhone) =>
+      (await phone.inputs()).filter((input) => input.kind === 'touch');
 
-  test('a rating and a slider end at the same share', async () => {
-    await stage({ id: 'stars', stars: 5 }, { id: 'volume', class: 'SeekBar', desc: 'Volume', height: 48 });
-    await hand.stroke(lead, await along('stars', 0.7));
-    expect((await followed()).map(({ fields }) => fields.stars)).toEqual(['4', '4']);
-    const path = await Promise.all([0.2, 0.5, 0.8].map(async (share) => [await along('volume', share)]));
-    await hand.gesture(lead, 100, ...path);
-    await followed();
-    const [[left, , right], { x }] = [await boundsOf(other, 'volume'), (await touches(other)).at(-1)!];
-    expect((x - left) / (right - left)).toBeCloseTo(0.8, 1);
-  });
-
-  test('a long press stays one on both, also when the screen has yet to be read', async () => {
-    await show((phone) => phone.open('CatalogActivity'));
-    await expect.poll(() => other.screenXml(), { timeout: 30_000 }).toContain('Alpine Mug');
-    await hand.gesture(lead, 900, [await hand.find(lead, { text: 'Alpine Mug' })]);
-    for (const { clicks } of await followed())
-      expect(clicks.at(-1)).toMatchObject({ label: 'Alpine Mug', long: true });
-  });
-
-  test('a pinch zooms both alike', async () => {
-    await show((phone) => phone.open('CanvasActivity'));
-    const apart = (by: number): Array<[number, number]> => [
-      [540 - by, 1200],
-      [540 + by, 1200],
-    ];
-    await hand.gesture(lead, 100, apart(100), apart(150), apart(200));
-    for (const { canvas } of await followed()) expect(canvas.zoom).toBeCloseTo(2, 0);
-  });
-
-  test('a held drag and a sideways swipe begin on the same row', async () => {
-    await stage(...['one', 'two', 'three'].map((id) => ({ id, text: id, height: 80, clickable: true })));
-    const rowAt = async (y: number) => {
-      for (const id of ['one', 'two', 'three']) if (y < (await boundsOf(other, id))[3]) return id;
-      return null;
-    };
-    const ends = async () => {
+    test('a rating and a slider end at the same share', async () => {
+      await stage({ id: 'stars', stars: 5 }, { id: 'volume', class: 'SeekBar', desc: 'Volume', height: 48 });
+      await hand.stroke(lead, await along('stars', 0.7));
+      expect((await followed()).map(({ fields }) => fields.stars)).toEqual(['4', '4']);
+      const path = await Promise.all([0.2, 0.5, 0.8].map(async (share) => [await along('volume', share)]));
+      await hand.gesture(lead, 100, ...path);
       await followed();
-      const path = await touches(other);
-      await other.clearInputs();
-      return [await rowAt(path[0]!.y), await rowAt(path.at(-1)!.y), Math.sign(path.at(-1)!.x - path[0]!.x)];
-    };
-    await hand.gesture(lead, 700, [await along('one', 0.5)], [await along('three', 0.5)]);
-    expect(await ends()).toEqual(['one', 'three', 0]);
-    await hand.gesture(lead, 50, [await along('two', 0.7)], [await along('two', 0.3)]);
-    expect(await ends()).toEqual(['two', 'two', -1]);
-  });
+      const [[left, , right], { x }] = [await boundsOf(other, 'volume'), (await touches(other)).at(-1)!];
+      expect((x - left) / (right - left)).toBeCloseTo(0.8, 1);
+    });
 
-  test('a tap and text follow after a turn and a larger font', async () => {
-    await stage({ id: 'name', editable: true, hint: 'Name' });
-    await hand.host.call(manualRotate, {}, hand.on(lead));
-    await hand.host.call(setControl, { control: 'font-scale', value: 1.3 }, hand.on(lead));
-    await followed();
-    await expect.poll(async () => (await followed()).map(({ rotation }) => rotation % 2)).toEqual([1, 1]);
-    expect((await other.shell('settings get system font_scale')).stdout).toBe('1.3\n');
-    await hand.tap(lead, { id: 'name' });
-    await hand.type(lead, 'Ada');
-    expect((await followed()).map(({ fields }) => fields.name)).toEqual(['Ada', 'Ada']);
-  });
-});
+    test('a long press stays one on both, also when the screen has yet to be read', async () => {
+      await show((phone) => phone.open('CatalogActivity'));
+      await expect.poll(() => other.screenXml(), { timeout: 30_000 }).toContain('Alpine Mug');
+      await hand.gesture(lead, 900, [await hand.find(lead, { text: 'Alpine Mug' })]);
+      for (const { clicks } of await followed())
+        expect(clicks.at(-1)).toMatchObject({ label: 'Alpine Mug', long: true });
+    });
+
+    test('a pinch zooms both alike', async () => {
+      await show((phone) => phone.open('CanvasActivity'));
+      const apart = (by: number): Array<[number, number]> => [
+        [540 - by, 1200],
+        [540 + by, 1200],
+      ];
+      await hand.gesture(lead, 100, apart(100), apart(150), apart(200));
+      for (const { canvas } of await followed()) expect(canvas.zoom).toBeCloseTo(2, 0);
+    });
+
+    test('a held drag and a sideways swipe begin on the same row', async () => {
+      await stage(...['one', 'two', 'three'].map((id) => ({ id, text: id, height: 80, clickable: true })));
+      const rowAt = async (y: number) => {
+        for (const id of ['one', 'two', 'three']) if (y < (await boundsOf(other, id))[3]) return id;
+        return null;
+      };
+      const ends = async () => {
+        await followed();
+        const path = await touches(other);
+        await other.clearInputs();
+        return [await rowAt(path[0]!.y), await rowAt(path.at(-1)!.y), Math.sign(path.at(-1)!.x - path[0]!.x)];
+      };
+      await hand.gesture(lead, 700, [await along('one', 0.5)], [await along('three', 0.5)]);
+      expect(await ends()).toEqual(['one', 'three', 0]);
+      await hand.gesture(lead, 50, [await along('two', 0.7)], [await along('two', 0.3)]);
+      expect(await ends()).toEqual(['two', 'two', -1]);
+    });
+
+    test('a tap and text follow after a turn and a larger font', async () => {
+      await stage({ id: 'name', editable: true, hint: 'Name' });
+      await hand.host.call(manualRotate, {}, hand.on(lead));
+      await hand.host.call(setControl, { control: 'font-scale', value: 1.3 }, hand.on(lead));
+      await followed();
+      await expect.poll(async () => (await followed()).map(({ rotation }) => rotation % 2)).toEqual([1, 1]);
+      expect((await other.shell('settings get system font_scale')).stdout).toBe('1.3\n');
+      await hand.tap(lead, { id: 'name' });
+      await hand.type(lead, 'Ada');
+      expect((await followed()).map(({ fields }) => fields.name)).toEqual(['Ada', 'Ada']);
+    });
+  },
+);

@@ -135,10 +135,15 @@ test.each([
 ])('"%s" is refused', (text) => expect(() => parseVariant(text)).toThrow(/not a condition|twice/));
 
 test('an app’s languages are those of its own strings, and not those that its libraries bring', () => {
-  const codes = 'bcd'.split('').flatMap((first) => 'abcdefghijklmnopqrstuvwxyz'.split('').map((second) => first + second));
+  const codes = 'bcd'
+    .split('')
+    .flatMap((first) => 'abcdefghijklmnopqrstuvwxyz'.split('').map((second) => first + second));
   const each = (count: number) => Object.fromEntries(codes.map((code) => [code, count]));
   expect(languagesIn([resourceTable(300, each(120))])).toEqual([]);
-  expect(languagesIn([resourceTable(300, { ...each(120), de: 290, ptBR: 200, enXA: 300 })])).toEqual(['de', 'pt-BR']);
+  expect(languagesIn([resourceTable(300, { ...each(120), de: 290, ptBR: 200, enXA: 300 })])).toEqual([
+    'de',
+    'pt-BR',
+  ]);
   expect(languagesIn([resourceTable(900, each(880))])).toHaveLength(codes.length);
   expect(languagesIn([resourceTable(50, {}), resourceTable(50, { iw: 45 })])).toEqual(['he']);
 });

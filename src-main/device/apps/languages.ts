@@ -37,7 +37,9 @@ function* entriesOf(type: Buffer): Generator<number> {
   const [flags, start, count] = [type.readUInt8(9), type.readUInt16LE(2), type.readUInt32LE(12)];
   for (let index = 0; index < count; index++) {
     if (flags & SPARSE) yield type.readUInt16LE(start + 4 * index);
-    else if ((flags & OFFSET16 ? type.readInt16LE(start + 2 * index) : type.readInt32LE(start + 4 * index)) !== -1)
+    else if (
+      (flags & OFFSET16 ? type.readInt16LE(start + 2 * index) : type.readInt32LE(start + 4 * index)) !== -1
+    )
       yield index;
   }
 }

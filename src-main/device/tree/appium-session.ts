@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { AdbLink } from '@main/adb/link';
 import { failedTree } from '@shared/tree/model';
-import { parseTreeXml } from '@shared/tree/parse-xml';
 import { requestJson } from './device-http';
+import { parsePhoneTree } from './parse-job';
 import type { Reading } from './source';
 
 const PORT = 6790;
@@ -43,6 +43,6 @@ export async function readThroughSession(
   // The session's own waitForIdleTimeout applies, which is 10 s by default.
   const source = sourceSchema.safeParse(await get(adb, `${session}/source`, 25_000, signal)).data;
   return source
-    ? parseTreeXml(source.value)
+    ? parsePhoneTree(source.value, signal)
     : failedTree('An Appium session holds the phone, and gave no page source. Read again.');
 }

@@ -6,8 +6,8 @@ import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import { OVER_LIMIT, TREE_LIMITS } from '@shared/tree/limits';
 import { failedTree } from '@shared/tree/model';
-import { parseTreeXml } from '@shared/tree/parse-xml';
 import { findHolder, heldReason, OTHER_DUMP } from './holder';
+import { parsePhoneTree } from './parse-job';
 import { keepRotationLock } from './rotation-lock';
 import type { Reading, Source } from './source';
 import { placeInWindows, readWindowList } from './window-list';
@@ -52,7 +52,7 @@ export class DumpSource implements Source {
       const dumped = await this.#dump(file, signal).finally(() => over.abort());
       if (typeof dumped !== 'string') return dumped;
       xml = dumped;
-      const tree = parseTreeXml(xml, displayId);
+      const tree = await parsePhoneTree(xml, signal, displayId);
       if (xml.includes('<displays') && displayId === 0 && tree.nodes.length === 0) {
         this.#asksForWindows = false;
         return { ...tree, transient: true };

@@ -4,9 +4,9 @@ import { monotonicNow } from '@shared/clock';
 import { TapscopeError } from '@shared/errors';
 import { OVER_LIMIT } from '@shared/tree/limits';
 import { failedTree, type ParsedTree, type UiNode } from '@shared/tree/model';
-import { parseTreeXml } from '@shared/tree/parse-xml';
 import { area } from '@shared/tree/rectangles';
 import { arrangeWindows, windowsOf } from '@shared/tree/windows';
+import { parsePhoneTree } from './parse-job';
 import { ReaderProcess } from './reader-process';
 import type { Reading, Source } from './source';
 import { type Toasts, withToasts } from './toasts';
@@ -76,7 +76,7 @@ export class LiveSource implements Source {
     const xml = await unless(reader.readXml(), signal);
     this.#adb.onOutput?.(['live', 'tree'], xml);
     if (this.#last?.xml !== xml || this.#last.displayId !== displayId)
-      this.#last = { xml, displayId, tree: await unless(this.#parse(xml, displayId), signal) };
+      this.#last = { xml, displayId, tree: await unless(this.#parse(xml, displayId, signal), signal) };
     const { tree } = this.#last;
     return { ...tree, nodes: withToasts(tree.nodes, this.#toasts.showing), capturedAt };
   }
@@ -87,8 +87,8 @@ export class LiveSource implements Source {
     await reader?.stop();
   }
 
-  async #parse(xml: string, displayId: number): Promise<Reading> {
-    const all = parseTreeXml(xml);
+  async #parse(xml: string, displayId: number, signal: AbortSignal): Promise<Reading> {
+    const all = await parsePhoneTree(xml, signal);
     if (Object.values<string | null>(OVER_LIMIT).includes(all.reason)) return all;
     if (all.status === 'failed') throw new TapscopeError('live-reader', 'It gave no readable tree.');
     const { nodes, list } = await this.#order.place(ofDisplay(all.nodes, displayId), displayId);

@@ -6,11 +6,11 @@ import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import { describeError, TapscopeError } from '@shared/errors';
 import { failedTree } from '@shared/tree/model';
-import { parseTreeXml } from '@shared/tree/parse-xml';
 import { arrangeWindows } from '@shared/tree/windows';
 import { stopApp } from '../apps/lifecycle';
 import { requestJson, type DeviceRequest } from './device-http';
 import { findHolder, heldReason } from './holder';
+import { parsePhoneTree } from './parse-job';
 import { keepRotationLock } from './rotation-lock';
 import type { Reading, Source } from './source';
 import { TOAST_CLASS, type Toasts, withToasts } from './toasts';
@@ -90,7 +90,7 @@ export class UiAutomator2Source implements Source {
     const xml = typeof value === 'string' ? value : '';
     this.#adb.onOutput?.(['uiautomator2', 'source'], xml);
     this.#firstXml ||= xml.slice(0, 500);
-    const parsed = parseTreeXml(xml);
+    const parsed = await parsePhoneTree(xml, signal);
     const roots = parsed.nodes.filter(({ parent }) => parent === null);
     // The server lists a toast as a root for 3.5 s.
     const toasts = roots.filter((root) => root.class === TOAST_CLASS).map(({ text }) => text);

@@ -50,5 +50,8 @@ export async function auditObservation(
   }
   const pixels = decoded === undefined ? await pixelsOf(observation) : decoded;
   const isLarge = tree.nodes.length > LARGE_NODES;
-  return { ...(await runJob(auditJob, [tree, geometry, pixels, accepted], { isLarge, signal })), observation };
+  return {
+    ...(await runJob(auditJob, [tree, geometry, pixels, accepted], { isLarge, signal })),
+    observation,
+  };
 }

@@ -197,14 +197,28 @@ export async function captureScreenVariants(phone: Phone, request: VariantsReque
     try {
       if (conditions.language === ALL_LANGUAGES) {
         const found = await eachLanguage(phone, variant, first.observation, signal);
-        variants.splice(index + 1, 0, ...found.filter((each) => !variants.some((it) => it.title === each.title)));
+        variants.splice(
+          index + 1,
+          0,
+          ...found.filter((each) => !variants.some((it) => it.title === each.title)),
+        );
         continue;
       }
       if (leftUnder)
-        throw new TapscopeError('not-found', `The app left this screen under ${leftUnder}, and did not come back.`, {
-          cure: 'Capture that variant last.',
-        });
-      const shot = await takeUnder(phone, { adb, displayId, changes, keep: false, signal }, variant, first, request);
+        throw new TapscopeError(
+          'not-found',
+          `The app left this screen under ${leftUnder}, and did not come back.`,
+          {
+            cure: 'Capture that variant last.',
+          },
+        );
+      const shot = await takeUnder(
+        phone,
+        { adb, displayId, changes, keep: false, signal },
+        variant,
+        first,
+        request,
+      );
       request.onShot(shot);
       if (shot.status === 'changed') leftUnder = title;
     } catch (error) {
@@ -220,7 +234,8 @@ export async function captureScreenVariants(phone: Phone, request: VariantsReque
     await phone.settle({ byTrees: true, signal });
     const { compared } = first;
     if (leftUnder === title && compared) {
-      const isBack = (now: Observation): boolean => ['sound', 'marked'].includes(statusOf(compared, now) ?? '');
+      const isBack = (now: Observation): boolean =>
+        ['sound', 'marked'].includes(statusOf(compared, now) ?? '');
       if (isBack(await phone.screen.waitFor(isBack, { timeoutMs: RETURN_MS, signal }))) leftUnder = undefined;
     }
   }

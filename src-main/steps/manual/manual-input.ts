@@ -26,8 +26,8 @@ import { hasMoved, nameGesture, type FingerTrack, type NamedGesture } from './ge
 const typingRestMs = 1000;
 const firstKeyMs = 100;
 const wheelRestMs = 300;
-/** A press that is held up for less changes no gesture. */
-const heldUpMs = 50;
+/** After a press that was held up for less, a drag catches up with the hand. */
+const heldUpMs = 150;
 /** The longest that a press waits for a tree to name it by. */
 const namingMs = 1000;
 
@@ -66,7 +66,13 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
   const queues = new Map<string, LimitFunction>();
 
   function handOf(phone: Phone): Hand {
-    const hand = hands.get(phone) ?? { fingers: new Map(), geometry: null, tree: null, lateMs: 0, wheel: null };
+    const hand = hands.get(phone) ?? {
+      fingers: new Map(),
+      geometry: null,
+      tree: null,
+      lateMs: 0,
+      wheel: null,
+    };
     hands.set(phone, hand);
     return hand;
   }
@@ -141,8 +147,11 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
       if (hand.fingers.size === 0) {
         await control.reportManual({ type: 'down', phone, point: input });
         hand.tree = await treeBeforeTouch(phone, around(input, geometry.input));
+        hand.lateMs = performance.now() - madeAt;
       }
     } else if (hand.fingers.get(finger)?.lifted !== false) return;
+    const earlyMs = madeAt + hand.lateMs - performance.now();
+    if (hand.lateMs > heldUpMs && earlyMs >= 1) await sleep(earlyMs);
 
     const asked = performance.now();
     await phone.input.touch(phase, finger, input, { epoch });
@@ -216,7 +225,11 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
   return {
     touch(args, context) {
       const madeAt = performance.now();
-      return inOrder(context, (phone, geometry) => touch(args, phone, geometry, madeAt), args.phase !== 'down');
+      return inOrder(
+        context,
+        (phone, geometry) => touch(args, phone, geometry, madeAt),
+        args.phase !== 'down',
+      );
     },
     wheel: (args, context) => inOrder(context, (phone, geometry) => wheel(args, phone, geometry)),
     key: ({ keyCode, phase, meta = 0 }, context) =>

@@ -18,7 +18,8 @@ export function listOf(nodes: number, verb = 'Add') {
   const rows = Array.from({ length: nodes / 4 - 1 }, (_, row) => {
     const at = (left: number, right: number) => `[${left},${row * 150}][${right},${row * 150 + 150}]`;
     const name = node('TextView', 'name', `Salt &amp; pepper ${row}`, at(0, 500));
-    const rest = node('TextView', 'price', `${row} €`, at(500, 800)) + node('Button', 'add', verb, at(800, 1080));
+    const rest =
+      node('TextView', 'price', `${row} €`, at(500, 800)) + node('Button', 'add', verb, at(800, 1080));
     return node('LinearLayout', 'row', '', at(0, 1080), name + rest);
   });
   return `<hierarchy rotation="0">${node('ListView', 'list', '', '[0,0][1080,2400]', rows.join(''))}</hierarchy>`;
@@ -41,8 +42,14 @@ export async function large(rig: Rig): Promise<Figure[]> {
     'compare trees': (size) => ['inspect.diff', { before: tree(size), after: tree(size, 'Buy') }],
     'open a tree': (size) => ['snapshot.open', { paths: [tree(size)] }],
     'check accessibility': (size) => ['accessibility', { from: [tree(size), picture], density: 420 }],
-    'open taps': (size) => ['taps.open', { path: saved('maestro.log', `${device}\n${`${taps.join('\n')}\n`.repeat(size * 0.95)}`) }],
-    'check a flow': (size) => ['flows.check', { paths: [saved('flow.yaml', `steps:\n${'  - tap: Add\n'.repeat(size / 20)}`)] }],
+    'open taps': (size) => [
+      'taps.open',
+      { path: saved('maestro.log', `${device}\n${`${taps.join('\n')}\n`.repeat(size * 0.95)}`) },
+    ],
+    'check a flow': (size) => [
+      'flows.check',
+      { paths: [saved('flow.yaml', `steps:\n${'  - tap: Add\n'.repeat(size / 20)}`)] },
+    ],
     'search the phone’s tree': async (size) => {
       await rig.freeze(listOf(size));
       return ['inspect.find', { query: 'Add' }];
@@ -54,7 +61,8 @@ export async function large(rig: Rig): Promise<Figure[]> {
     let stopMs = 0;
     for (const size of [USUAL, USUAL, LARGE]) {
       const [name, args] = await prepare(size);
-      const call = (signal = new AbortController().signal) => host.table.callByName(name, args, host.caller({ signal }));
+      const call = (signal = new AbortController().signal) =>
+        host.table.callByName(name, args, host.caller({ signal }));
       const stalls = monitorEventLoopDelay({ resolution: 5 });
       stalls.enable();
       await sleep(20);

@@ -138,7 +138,9 @@ test('a flow’s secret is on no picture and in no word of the sheet, wherever a
   expect(JSON.stringify(result) + html + junit).not.toContain('k3y-of');
   const showsField = async ([, jpeg]: string[]) => {
     const pixels = await sharp(Buffer.from(jpeg!, 'base64')).resize(100).raw().toBuffer();
-    return pixels.some((red, at) => at % 3 === 0 && red > 200 && pixels[at + 1]! < 60 && pixels[at + 2]! > 200);
+    return pixels.some(
+      (red, at) => at % 3 === 0 && red > 200 && pixels[at + 1]! < 60 && pixels[at + 2]! > 200,
+    );
   };
   const pictures = Array.from(html!.matchAll(/data:image\/jpeg;base64,([^"]+)/g), showsField);
   expect(await Promise.all(pictures)).toEqual([true, true, false, false]);

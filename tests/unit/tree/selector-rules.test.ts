@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { limitTime } from '@main/support/limit-time';
+import { javaPattern, limitPatternsBy } from '@shared/tree/patterns';
 import { z } from 'zod';
 import { matchMaestro } from '@shared/tree/maestro-selector';
 import { findNode } from '@shared/tree/match';
@@ -91,6 +93,13 @@ describe("Maestro's rules", () => {
     [{ containsChild: 'Mug' }, [200]],
     [{ id: 'row_.*', containsDescendants: ['Add', 'Lamp'] }, [400]],
   ])('%j', (selector, expected) => expect(tops(selector)).toEqual(expected));
+
+  test('a look-around that backtracks without end is ended', () => {
+    limitPatternsBy(limitTime);
+    const fits = javaPattern('(?!b)(a+)+');
+    expect([fits('aaa'), fits('baa')]).toEqual([true, false]);
+    expect(() => fits(`${'a'.repeat(60)}!`)).toThrow('backtracks for too long');
+  });
 
   test('an unknown key is a wrong call', () => expect(() => tops({ xpath: 'a' })).toThrow(/xpath/));
 });

@@ -69,11 +69,11 @@ if (!forTests) process.exit(run('npx', ['tsx', 'scripts/dist.ts', ...rest]));
 
 await ensureDisplay();
 // Any other task is a program to run with all of that in place.
-const programs =
-  task === 'test'
-    ? [
-        ['vitest', 'run', '--project', 'unit', '--project', 'integration'],
-        ['playwright', 'test'],
-      ]
-    : [[task ?? '', ...rest]];
-process.exit(Math.max(...programs.map((words) => run('npx', words))));
+if (task !== 'test') process.exit(run('npx', [task ?? '', ...rest]));
+
+// Both suites mostly wait for their phones, so they run side by side.
+const suites = [
+  ['node_modules/vitest/vitest.mjs', 'run', '--project', 'unit', '--project', 'integration'],
+  ['node_modules/@playwright/test/cli.js', 'test', '--reporter', 'dot'],
+].map((words) => once(spawn(process.execPath, words, { stdio: 'inherit' }), 'exit'));
+process.exit((await Promise.all(suites)).every(([status]) => status === 0) ? 0 : 1);

@@ -6,7 +6,7 @@ import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import { sameSize, turnSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
-import { isUnchangedSince } from '../screen/freshness';
+import { isRecent, isUnchangedSince } from '../screen/freshness';
 import type { Timeline } from '../screen/timeline';
 import { type DisplayReading, printed, readDisplay, readWindowState } from './read-display';
 
@@ -67,7 +67,7 @@ export class GeometryTracker {
   /** Size and rotation are current. */
   current(): Promise<DisplayState> {
     if (this.#reading) return this.#reading;
-    const trusted = !this.#suspect && (this.#video.live || this.#isYoungerThan(UNWATCHED_TRUST_MS));
+    const trusted = !this.#suspect && (this.#video.live || isRecent(this.#timeline, this.#readAt, UNWATCHED_TRUST_MS));
     return this.#state && trusted ? Promise.resolve(this.#state) : this.reread();
   }
 
@@ -89,7 +89,7 @@ export class GeometryTracker {
 
   reread(): Promise<DisplayState> {
     this.#suspect = true;
-    this.#expectsChange = this.#video.live || !this.#isYoungerThan(YOUNG_MS);
+    this.#expectsChange = this.#video.live || !isRecent(this.#timeline, this.#readAt, YOUNG_MS);
     return (this.#reading ??= this.#readUntilSure().finally(() => (this.#reading = undefined)));
   }
 
@@ -101,10 +101,6 @@ export class GeometryTracker {
     const state = await this.current();
     if (!this.#video.live || suffices(this.#checkedAt)) return state;
     return [...this.#checks].find(({ began }) => suffices(began))?.done ?? this.#check();
-  }
-
-  #isYoungerThan(ms: number): boolean {
-    return monotonicNow() - this.#readAt < ms && this.#readAt > this.#timeline.inputAt;
   }
 
   /** A change that is announced during a reading may have been missed by it. */

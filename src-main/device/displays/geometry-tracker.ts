@@ -67,7 +67,8 @@ export class GeometryTracker {
   /** Size and rotation are current. */
   current(): Promise<DisplayState> {
     if (this.#reading) return this.#reading;
-    const trusted = !this.#suspect && (this.#video.live || isRecent(this.#timeline, this.#readAt, UNWATCHED_TRUST_MS));
+    const trusted =
+      !this.#suspect && (this.#video.live || isRecent(this.#timeline, this.#readAt, UNWATCHED_TRUST_MS));
     return this.#state && trusted ? Promise.resolve(this.#state) : this.reread();
   }
 

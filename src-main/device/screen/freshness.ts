@@ -174,7 +174,8 @@ export function isNewest(timeline: Timeline): boolean {
  */
 function staysInPlace({ inputAt, frames }: Timeline, reading: Reading, places: Bounds[]): boolean {
   const { tree } = reading.observation;
-  const previous = reading.from - inputAt > TRANSITION_MS && !frames.moving ? reading.earlier : reading.previous;
+  const previous =
+    reading.from - inputAt > TRANSITION_MS && !frames.moving ? reading.earlier : reading.previous;
   const stayed = (node: UiNode): boolean =>
     !places.some((place) => sameBounds(place, node.bounds)) ||
     !!previous?.nodes.some((other) => other.class === node.class && sameBounds(other.bounds, node.bounds));
@@ -263,7 +264,13 @@ function judgeSlow(timeline: Timeline, reading: Reading, question: Question, due
     touches?.every((place) => !difference.touches(rowOf(place, observation.geometry)));
   if (difference?.share === 0 || isElsewhere) return holds('picture');
   const isCalm = !frames.live || !timeline.changedSince(from) || frames.animatedSince(from) || readings > 2;
-  if (touches && readings > (difference ? 1 : 0) && from >= due && isCalm && staysInPlace(timeline, reading, touches))
+  if (
+    touches &&
+    readings > (difference ? 1 : 0) &&
+    from >= due &&
+    isCalm &&
+    staysInPlace(timeline, reading, touches)
+  )
     return holds('tree');
   return difference ? CHANGED : NEEDS_TREE;
 }

@@ -175,7 +175,17 @@ export class Timeline {
     }
     this.pace.measuredTree(tree);
     const earlier = this.reading?.observation.tree ?? null;
-    this.reading = { observation, from, to, previous, earlier, agrees, reference, heldAt: from, compared: null };
+    this.reading = {
+      observation,
+      from,
+      to,
+      previous,
+      earlier,
+      agrees,
+      reference,
+      heldAt: from,
+      compared: null,
+    };
     this.changes.announce();
     return this.reading;
   }

@@ -48,7 +48,7 @@ export function withGlobalOptions(): Command {
         (device: string, devices: string[] | undefined) => [...(devices ?? []), device],
       )
       .option('--display <id>', 'The display to work on', parseNumber)
-      .option('--tree-source <name>', 'Where trees come from: dump, uiautomator2 or layout')
+      .option('--tree-source <name>', 'Where trees come from: live, dump, uiautomator2 or layout')
       // As a variable it reaches a host, a console and a server alike.
       .on('option:tree-source', (name: string) => (process.env.TAPSCOPE_TREE_SOURCE = name))
       .option('--yes', 'Approve guarded actions')

@@ -28,9 +28,16 @@ const ACTIONS = [
     words: ['tap', '--text', 'Wi-Fi'],
     tool: 'action',
     args: { action: 'tap', label: 'Wi-Fi' },
+    inWindow: ['tap', { target: { text: 'Wi-Fi' } }],
   },
-  { work: 'Key', words: ['key', 'volume_up'], tool: 'action', args: { action: 'key', key: 'VOLUME_UP' } },
-  { work: 'Tree', words: ['tree'], tool: 'inspect', args: {} },
+  {
+    work: 'Key',
+    words: ['key', 'volume_up'],
+    tool: 'action',
+    args: { action: 'key', key: 'VOLUME_UP' },
+    inWindow: ['key', { key: 'VOLUME_UP' }],
+  },
+  { work: 'Tree', words: ['tree'], tool: 'inspect', args: {}, inWindow: ['tree', {}] },
   {
     work: 'Check',
     words: ['assert', '--text-absent', 'Error'],
@@ -38,17 +45,34 @@ const ACTIONS = [
     path: '/commands/assert',
     name: 'assert',
     args: { textAbsent: 'Error' },
+    inWindow: ['assert', { textAbsent: 'Error' }],
+  },
+  {
+    work: 'Typing into a field',
+    words: ['input', '--target', '{"id":"name"}', 'abc'],
+    tool: 'action',
+    args: { action: 'input', id: 'name', text: 'abc' },
+    inWindow: ['input', { target: { id: 'name' }, text: 'abc' }],
   },
 ];
 
 /** The same actions through each interface of one running host, from the call to its answer. */
 export async function interfaces(rig: Rig): Promise<Figure[]> {
-  const { post, home } = await rig.serve();
+  const { post, home, close } = await rig.serve();
   const mcp = new Client({ name: 'bench', version: '1' });
   const args = [cliPath, 'mcp', '--device', rig.phone.address];
   await mcp.connect(new StdioClientTransport({ command: process.execPath, args, env: isolatedEnv(home) }));
   rig.own(() => mcp.close());
   const figures: Figure[] = [];
+  const typical = async (call: () => Promise<unknown>) => {
+    const times = [];
+    for (let count = 0; count < (rig.quick ? 3 : 9); count++) {
+      // An agent or a person takes at least this long to choose the next action.
+      await sleep(1200);
+      times.push(await timed(call));
+    }
+    return ms(median(times));
+  };
   for (const size of SIZES) {
     await rig.phone.stage(screenOf(size));
     for (const { work, words, tool, path = `/${tool}`, name = `phone_${tool}`, args: given } of ACTIONS) {
@@ -64,15 +88,23 @@ export async function interfaces(rig: Rig): Promise<Figure[]> {
         },
       };
       const cells = [];
-      for (const [caller, call] of Object.entries(callers)) {
-        const times = [];
-        for (let count = 0; count < (rig.quick ? 3 : 9); count++) {
-          await sleep(700);
-          times.push(await timed(call));
-        }
-        cells.push(`${caller} ${ms(median(times))}`);
-      }
+      for (const [caller, call] of Object.entries(callers)) cells.push(`${caller} ${await typical(call)}`);
       figures.push({ work: `${work}, ${size} labels`, ours: cells.join(', ') });
+    }
+  }
+  await mcp.close();
+  await close();
+  const window = await rig.console();
+  const rows = figures.values();
+  for (const size of SIZES) {
+    await rig.phone.stage(screenOf(size));
+    for (const { inWindow } of ACTIONS) {
+      const [name, given] = inWindow as [string, object];
+      const time = await typical(async () => {
+        const { error } = await window.call(name, given, rig.phone.address);
+        if (error) throw new Error(`${name}: ${error.message}`);
+      });
+      rows.next().value!.ours += `, window ${time}`;
     }
   }
   return figures;

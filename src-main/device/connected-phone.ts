@@ -83,10 +83,12 @@ export class ConnectedPhone implements Phone {
     };
     this.trees = createTrees({
       sources: device.sources,
-      pages: new WebPages(
+      pages: new WebPages({
         adb,
-        () => void this.screen.look({ fresh: true }).catch(logged('read a page again')),
-      ),
+        onRecovered: () => void this.screen.look({ fresh: true }).catch(logged('read a page again')),
+        appInFront: async () => (await this.foreground())?.package,
+        changedSince: (time) => this.screen.changedSince(time) === true,
+      }),
       displayId,
       tracker: this.#tracker,
       onRead: (tree) => cover.see(tree),

@@ -76,8 +76,10 @@ export interface CaptureOptions {
 }
 
 export interface PhoneTrees {
-  /** The console errors and failed requests of the web pages that have been read, the known ones first. */
+  /** The console errors and failed requests of web pages, the known ones first. */
   onPageMessage(listener: (message: AppMessage) => void): Unsubscribe;
+  /** Resolves when those that the app in front has had so far have been told. It reads no tree, and never throws. */
+  catchUpWithPages(): Promise<void>;
   /** The source of a reading that names none. */
   readonly source: Exclude<TreeSource, 'file'>;
   /** Starts what makes the first reading quick. It takes UiAutomation, so it is only for a caller that will read. */

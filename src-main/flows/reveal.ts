@@ -11,6 +11,7 @@ import type { Observation } from '@shared/observation';
 import type { ActionSpace } from '@shared/ports';
 import type { Check } from '@shared/steps';
 import { describeSelector, type Selector } from '@shared/tree/selector';
+import { hasUnansweredPage } from '@shared/tree/web/pages';
 import { selectorOf } from './flow';
 
 /** The share of the time-out spent waiting for the screen to load, before it is scrolled. */
@@ -71,6 +72,9 @@ export async function reveal(
     return value;
   };
 
+  // Only the page can say whether it has to be scrolled.
+  const isTold = (now: Observation): boolean => state(now) !== 'unknown' || !hasUnansweredPage(now.tree);
+  if (!isTold(seen)) seen = await screen.waitFor(isTold, { ...options, timeoutMs: Math.max(0, deadline - monotonicNow()) });
   // Waiting does not move the keyboard.
   const mayCome = state() === 'missing' || !hasKeyboard(seen);
   if (isHidden() && mayCome && monotonicNow() < scrollAt) {

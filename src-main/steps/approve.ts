@@ -4,8 +4,9 @@ import { TapscopeError } from '@shared/errors';
 import { contains } from '@shared/geometry/bounds';
 import { controlSettings } from '@shared/settings/control';
 import type { ResolvedTarget, Target } from '@shared/steps';
-import type { UiTree } from '@shared/tree/model';
-import { focusedField, focusedNode, isEditable, labelOf } from '@shared/tree/nodes';
+import type { UiNode, UiTree } from '@shared/tree/model';
+import { focusedField, focusedNode, isEditable, isInside, labelOf } from '@shared/tree/nodes';
+import { mayFocusUnansweredPage, unansweredNodes } from '@shared/tree/web/pages';
 import { isInBarOrKeyboard, windowsOf } from '@shared/tree/windows';
 import { hazardOf, type Hazard } from './control/gate';
 import { guardedLabel, hazardAt, hazardOfForm, hazardOfNodes } from './control/hazards';
@@ -40,14 +41,22 @@ function hazardOfTarget(step: Step, tree: UiTree, target: ResolvedTarget): Hazar
     // Any key that is not known to be harmless may be Enter.
     const field = focusedField(tree);
     const isHarmless = node && isInBarOrKeyboard(tree, node) && plainKey.test(labelOf(node));
+    if (by !== 'tree' && !isHarmless && step.gateReadsTree && mayFocusUnansweredPage(tree)) return unseen;
     if (field && by !== 'tree') return isHarmless ? null : hazardOfForm(tree, field, words);
   }
   const hazard = (node && hazardOfNodes(tree, [node], words)) ?? hazardAt(tree, conversion.input, words);
   if (hazard || by === 'tree') return hazard;
   const isUnread =
     (tree.status === 'truncated' && !node) ||
+    unansweredNodes(tree).some(({ bounds }) => contains(bounds, conversion.input)) ||
     windowsOf(tree).some(({ unread, bounds }) => unread && contains(bounds, conversion.input));
   return isUnread && step.gateReadsTree ? unseen : hazardOfDescription(step, target);
+}
+
+/** A space in a field presses nothing, while Enter there may submit a form that the tree does not have. */
+function mayPressInUnansweredPage(tree: UiTree, field: UiNode | null | undefined, presses: string): boolean {
+  if (field && isEditable(field) && presses !== 'form') return false;
+  return field ? unansweredNodes(tree).some((node) => node === field || isInside(tree, field, node)) : mayFocusUnansweredPage(tree);
 }
 
 /** Why what the step is about to touch may lose data or spend money. What cannot be seen may. */
@@ -66,6 +75,7 @@ export function hazardOfTouch(step: Step): Hazard | null {
     focused && hazardOfNodes(tree, [focused], words),
     ...targets.map((target) => hazardOfTarget(step, tree, target)),
     presses === 'form' && field && isEditable(field) && hazardOfForm(tree, field, words),
+    step.gateReadsTree && presses && mayPressInUnansweredPage(tree, field, presses) && unseen,
   ];
   return hazards.find(Boolean) || null;
 }

@@ -12,7 +12,7 @@ import type { UiNode, UiTree } from '@shared/tree/model';
 import { describeNode } from '@shared/tree/nodes';
 import type { Selector } from '@shared/tree/selector';
 import { describeBlindSpots, hasUnreadWindow } from '@shared/tree/sources';
-import { pageProblems } from '@shared/tree/web/pages';
+import { hasBlankWebView, hasUnansweredPage, pageProblems } from '@shared/tree/web/pages';
 import { describeCheck } from '@shared/wording';
 
 type Finding = Omit<CheckResult, 'description'>;
@@ -53,7 +53,8 @@ function unknown(tree: UiTree | null): Finding {
 }
 
 /** It was not found, which proves less where the source is partly blind. */
-function notFound(tree: UiTree, wanted: boolean, said: string): Finding {
+function notFound(tree: UiTree, wanted: boolean, said: string, asMaestro = false): Finding {
+  if (hasUnansweredPage(tree) || (!wanted && !asMaestro && hasBlankWebView(tree))) return unknown(tree);
   const detail = [said, describeBlindSpots(tree)].filter(Boolean).join(' ');
   return { passed: hasUnreadWindow(tree) ? null : !wanted, detail };
 }
@@ -84,7 +85,7 @@ function findElement(now: Observation, selector: Selector, state: Check['state']
   const toast = Object.keys(wanted).length === 0 && toastIn(found);
   if (toast) return { passed: !absent, detail: `Found ${describeNode(toast)}.` };
   if (found.outcome === 'miss') {
-    return found.code === 'no-labels' ? unknown(tree) : notFound(tree, !absent, found.message);
+    return found.code === 'no-labels' ? unknown(tree) : notFound(tree, !absent, found.message, Boolean(selector.where?.maestro));
   }
   const nodes = found.outcome === 'match' ? [found.node] : found.candidates;
   const names = Object.keys(wanted) as Array<keyof typeof wanted>;

@@ -11,7 +11,7 @@ import type { Evidence, ResolvedTarget } from '@shared/steps';
 import { sameElement } from '@shared/tree/identity';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { describeNode, focusedNode, labelOf } from '@shared/tree/nodes';
-import { hasUnansweredPage } from '@shared/tree/web/pages';
+import { lacksPageOf } from '@shared/tree/web/pages';
 import { hazardOfTouch, type Approval } from './approve';
 import { targetChanged, type Step } from './step';
 import { aimAtNode, aimAtPoint, nodeUnder } from './targets';
@@ -29,10 +29,6 @@ export function requireSameGeometry(before: DisplayGeometry, now: DisplayGeometr
 
 function readable({ tree }: Observation): UiTree | null {
   return tree && tree.status !== 'failed' ? tree : null;
-}
-
-function lacksItsPage(node: UiNode | null, { tree }: Observation): boolean {
-  return node?.web !== undefined && tree !== null && hasUnansweredPage(tree);
 }
 
 /** Motion excuses only its own place: one that still differs from each picture to the next, as a game's does. */
@@ -91,7 +87,7 @@ function followNode(target: ResolvedTarget, before: Observation, now: Observatio
   const name = node ? describeNode(node) : 'the target';
   if (!node || !earlier || !later) throw targetChanged(`The tree could not be read again to confirm ${name}`);
   const same = sameElement(earlier, node, later);
-  if (!same && lacksItsPage(node, now))
+  if (!same && lacksPageOf(node, later))
     throw targetChanged(`The web page does not answer to confirm ${name}`);
   if (!same) throw targetChanged(`${name} is no longer on the screen`);
   return aimAtNode(same, later, now, target).target;
@@ -148,10 +144,12 @@ async function holdTargets(step: Step, planned: Observation): Promise<Evidence |
     const isUnnamed = step.targets.some(({ by, node }) => by !== 'tree' && !(node && labelOf(node)));
     const picture = !tree || (isUnnamed && seen.picture !== null);
     let now = await step.look({ ...next, tree, picture, since: tree ? since : monotonicNow() });
-    // Only the page can vouch for its element, so it is waited for as a missing element is.
+    // An element that only its page can vouch for is waited for as a missing one is.
     const focused = step.aimsAtFocus && seen.tree ? focusedNode(seen.tree) : null;
     const aimed = [focused, ...step.targets.map(({ node }) => node)];
-    const hasPages = (look: Observation): boolean => !aimed.some((node) => lacksItsPage(node, look));
+    const earlier = seen.tree;
+    const hasPages = ({ tree: later }: Observation): boolean =>
+      aimed.every((node) => !(node && earlier && later && lacksPageOf(node, later)) || sameElement(earlier, node, later));
     if (!hasPages(now))
       now = await phone.screen.waitFor(hasPages, step.lookOptions({ picture, fresh: true }));
     if (next.fresh) readings++;

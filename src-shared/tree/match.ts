@@ -37,7 +37,7 @@ import { related } from './relations';
 import { describeSelector, relations, selectorStates, type Rules, type Selector } from './selector';
 import { isInBarOrKeyboard, rootOf, windowOf } from './windows';
 import { selectByCss } from './web/css';
-import { isUnanswered, pageProblems } from './web/pages';
+import { hasUnansweredPage, pageProblems } from './web/pages';
 import { selectByXPath } from './xpath';
 import { describeBlindSpots } from './sources';
 
@@ -95,6 +95,9 @@ export function findNode(tree: ParsedTree, selector: Selector, screen: Screen | 
     const message = `The tree is truncated, so a better match for ${wanted} may be missing.`;
     return refuse('tree-truncated', message, tree.reason ?? '', all);
   }
+  // The whole label may be in the page, so a part of another is not taken for it.
+  const isMeant = ({ exact }: Candidate): boolean => exact || selector.where?.match === 'part';
+  if (hasUnansweredPage(tree) && !all.some(isMeant)) return mayBeInPage(tree, wanted);
   if (all.length === 0) return missing(tree, wanted, selector);
 
   const { best, covered } = bestReachable(tree, all, screen, selector);
@@ -363,12 +366,15 @@ function inFront<Found extends Candidate>(tree: ParsedTree, equals: Found[]): Fo
   });
 }
 
+function mayBeInPage(tree: ParsedTree, wanted: string): NoMatch {
+  const message = `It cannot be told whether ${wanted} is in the web page. ${pageProblems(tree)[0]}`;
+  return miss('no-labels', message, 'Try again, tap a point, or use a vision model.', []);
+}
+
 function missing(tree: ParsedTree, wanted: string, { id, css, where }: Selector): NoMatch {
   const cure = 'Tap a point, or use a vision model.';
   const needsPage = (css ?? where?.maestro?.css) !== undefined;
-  const [problem] = pageProblems(tree);
-  if (tree.nodes.some(({ page }) => isUnanswered(page) || (needsPage && page && page.state !== 'read')))
-    return miss('no-labels', `It cannot be told whether ${wanted} is in the web page. ${problem}`, cure, []);
+  if (needsPage && tree.nodes.some(({ page }) => page && page.state !== 'read')) return mayBeInPage(tree, wanted);
   if (tree.status === 'empty')
     return miss('tree-empty', `The tree is empty, so ${wanted} is not in it.`, cure, []);
   // To Maestro, what is not in the tree is not there.

@@ -1,19 +1,26 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { describeScreen } from '@main/agent/screen-text';
-import { assert, input, scrollUntil, tap } from '@shared/commands/actions';
-import { followLog } from '@shared/commands/logs';
+import { Patience } from '@main/device/web/patience';
+import { assert, input, key, scrollUntil, tap } from '@shared/commands/actions';
+import { previewBugLog } from '@shared/commands/bugs';
+import { recorderState, startRecording, stopRecording } from '@shared/commands/flows-pane';
+import { followLog, queryLog } from '@shared/commands/logs';
+import { manualText, manualTouch } from '@shared/commands/manual';
+import { holdClip, keepRewind } from '@shared/commands/rewind';
+import { diagnosePairs } from '@shared/commands/taps';
 import { logBatches, type LogEntry } from '@shared/logs';
 import type { StepResult } from '@shared/steps';
 import { exportSelectors } from '@shared/tree/export-selectors';
 import { formatTree } from '@shared/tree/format';
-import { findNode } from '@shared/tree/match';
+import { findNode, requireNode } from '@shared/tree/match';
 import type { UiTree } from '@shared/tree/model';
 import { bestSelector } from '@shared/tree/rank-selectors';
 import { searchTree } from '@shared/tree/search';
 import { decodeSnapshot, encodeSnapshot } from '@shared/tree/snapshot';
 import { isElement } from '@shared/tree/web/elements';
+import { MARK, markedPixels } from '../support/marked';
 import { HIT } from '../support/seeded-pages';
 import type { StagedElement } from '../support/virtual-phone';
 import { inPage, trySeededPage } from '../support/web-pages';
@@ -26,12 +33,15 @@ const HEAD = `<!doctype html><meta name="viewport" content="width=device-width">
   clicks = []; addEventListener('click', (event) => clicks.push(event.composedPath()[0].id));</script>`;
 let served = 0;
 
+// On a busy machine a sound page can be silent for a second. Only the tests of hanging take that for a hang.
+beforeEach(() => void vi.spyOn(Patience.prototype, 'wait').mockImplementation((start) => start(() => {})));
+const noticeHangs = () => vi.restoreAllMocks();
+
 const look = async () => (await rig.device()).screen.look({ fresh: true });
 const errorOf = async (step: Promise<StepResult>) => (await step).error;
 const does = async (step: Promise<StepResult>) => expect(await errorOf(step)).toBeNull();
 const statesIn = (tree: UiTree | null) => tree?.nodes.flatMap(({ page }) => page?.state ?? []);
 
-/** A busy machine can take more than the second that a first reading is given. */
 async function whenRead(pages = 1) {
   await expect.poll(async () => statesIn((await look()).tree)).toEqual(Array(pages).fill('read'));
   const seen = await look();
@@ -58,6 +68,23 @@ async function openTickets() {
   return whenRead();
 }
 
+/** As the Logs pane does, for the rest of the test. Gives the pages' lines so far. */
+function followPageLog() {
+  const entries: LogEntry[] = [];
+  const following = new AbortController();
+  const stop = rig.host.bus.subscribe(logBatches, (batch) => entries.push(...JSON.parse(batch.entries)));
+  const followed = rig.host.call(followLog, { followId: 'web' }, { signal: following.signal });
+  onTestFinished(async () => {
+    following.abort();
+    stop();
+    await followed.catch((error) => expect(error).toMatchObject({ code: 'stopped' }));
+  });
+  return () => pageLines(entries);
+}
+
+const pageLines = (entries: LogEntry[]) =>
+  entries.flatMap(({ tag, message }) => (tag.startsWith('Web') ? `${tag} ${message}` : [])).join('\n');
+
 // tests/long has 200.
 test.each([1, 6])('seeded page %i is boxed within 2 px, and tapped on its element', async (seed) => {
   const { off, touches } = await trySeededPage(seed, rig.phone, rig.host);
@@ -67,13 +94,6 @@ test.each([1, 6])('seeded page %i is boxed within 2 px, and tapped on its elemen
 
 test('a flow fills a form across a shadow root and a cross-origin frame, and its run has the errors and no secret', async () => {
   await openTickets();
-  const batches: LogEntry[] = [];
-  const following = new AbortController();
-  rig.host.bus.subscribe(logBatches, ({ entries }) => batches.push(...JSON.parse(entries)));
-  const followed = rig.host
-    .call(followLog, { followId: 'web' }, { signal: following.signal })
-    .catch(() => {});
-
   const run = await rig.flow(`
 steps:
   - tap: Add a seat
@@ -85,7 +105,7 @@ steps:
     approve: true
   - assert: Reserved for ada@example.com
   - tap: Check the weather
-  - assert: Check the weather
+  - assert: No forecast today
 `);
   expect(run).toMatchObject({ outcome: 'passed', error: null });
   expect(await inPage(rig.phone, TICKETS, '[email.value, password.value]')).toEqual([
@@ -93,23 +113,97 @@ steps:
     'analytical-1843',
   ]);
 
-  const failed = /404.*\(https:\/\/tickets\.example\/forecast\?token=\S+/;
-  await expect
-    .poll(() =>
-      batches
-        .filter(({ tag }) => tag.startsWith('Web'))
-        .map(({ tag, message }) => `${tag} ${message}`)
-        .join('\n'),
-    )
-    .toMatch(/WebRequest .*404[^]*WebConsole Uncaught \(in promise\) SyntaxError/);
-  following.abort();
-  await followed;
   // The flow's own file has the password.
   rmSync(join(rig.host.home, 'flow.yaml'));
   const stored = filesIn(rig.host.home);
-  expect(stored).toMatch(failed);
+  expect(stored).toMatch(/404.*\(https:\/\/tickets\.example\/forecast\?token=\S+/);
   for (const secret of ['tok-4471', 'analytical-1843'])
-    expect(stored + JSON.stringify([batches, (await look()).tree])).not.toContain(secret);
+    expect(stored + JSON.stringify((await look()).tree)).not.toContain(secret);
+});
+
+test("a page's errors reach the log, the Logs pane and a bug report with no tree read, and without secrets", async () => {
+  const failing = (name: string) =>
+    serve(`<script>
+      done = fetch('/${name}?token=s3cret', { method: 'POST', headers: { 'x-key': 's3cret' }, body: 's3cret' })
+        .then((reply) => console.error('No ${name}', reply, { key: 's3cret' }));</script>`);
+  const open = async (url: string) => {
+    await rig.phone.stage({ elements: [{ url }] });
+    await inPage(rig.phone, url, 'done');
+  };
+  const errorsOf = (name: string) =>
+    new RegExp(`WebRequest.*404.*/${name}\\?token=[^]*WebConsole.*No ${name} \\[Response\\] \\[Object\\]`);
+  const readBefore = await rig.dumps();
+  await open(await failing('offers'));
+  const queried = async () => pageLines((await rig.host.call(queryLog, { package: 'com.example.staged' })).entries);
+  await expect.poll(queried).toMatch(errorsOf('offers'));
+
+  const keeping = new AbortController();
+  onTestFinished(() => keeping.abort());
+  rig.host.call(keepRewind, { quality: 'light' }, { signal: keeping.signal }).catch(() => {});
+  await expect.poll(async () => (await rig.host.call(holdClip, {})).frameTimes).not.toEqual([]);
+  const followed = followPageLog();
+  await open(await failing('prices'));
+  await expect.poll(followed).toMatch(errorsOf('prices'));
+  const { id: clipId, from, to } = await rig.host.call(holdClip, {});
+  const empty = { title: '', notes: '', facts: {}, steps: [], secrets: [], covered: [], screenTreeId: null };
+  const report = { clipId, from, to, ...empty, parts: { video: false, log: true, screen: false } };
+  const reported = await rig.host.call(previewBugLog, { report });
+  expect(reported).toMatch(errorsOf('prices'));
+  expect(reported + followed() + (await queried())).not.toContain('s3cret');
+  expect(await rig.dumps()).toBe(readBefore);
+});
+
+test('what a person does on a page is recorded by its names, without the password, and plays again', async () => {
+  const byHand = { surface: 'window' } as const;
+  await openTickets();
+  let isReady = false;
+  onTestFinished(rig.host.bus.subscribe(recorderState, (state) => (isReady = Boolean(state?.recording && state.ready))));
+  await rig.host.call(startRecording, { text: 'steps:\n  - assert: 1 seat\n' }, byHand);
+  onTestFinished(() => rig.host.call(stopRecording, {}, byHand).then(() => {}, () => {}));
+  for (const [selector, typed = ''] of [[{ text: 'Add a seat' }], [{ id: 'password' }, 'hunter22'], [{ id: 'card' }, '42']] as const) {
+    await expect.poll(() => isReady).toBe(true);
+    const { tree, geometry } = await (await rig.device()).screen.look();
+    const { x, y } = requireNode(tree!, selector, geometry).point;
+    for (const phase of ['down', 'up'] as const)
+      await rig.host.call(manualTouch, { phase, finger: 0, point: [x, y], epoch: geometry.epoch }, byHand);
+    isReady = false;
+    for (const text of typed) await rig.host.call(manualText, { text }, byHand);
+  }
+  await expect.poll(() => isReady).toBe(true);
+  const recorded = await rig.host.call(stopRecording, {}, byHand);
+  expect(recorded).toBe(`steps:
+  - assert: 1 seat
+  - tap: Add a seat
+  - input: \${PASSWORD}
+    target: { id: password }
+    secret: true
+  - input: "42"
+    target: { id: card }
+`);
+
+  await rig.phone.reset();
+  await openTickets();
+  const run = await rig.flow(`${recorded}  - assert: 2 seats\n`, { env: { PASSWORD: 'hunter22' } });
+  expect(run).toMatchObject({ outcome: 'passed', error: null });
+  expect(await inPage(rig.phone, TICKETS, 'password.value')).toBe('hunter22');
+});
+
+test('the offset doctor reads the page of --device, and makes do with the bounds of --webview', async () => {
+  const { tree, run } = await show(
+    ['60px', '200px', '380px'].map((at) => `<button style="position: absolute; left: calc(${at} / 2); top: ${at}">Go</button>`).join(''),
+    { bounds: [0, 300, 1080, 2000] },
+  );
+  // The tool that misses multiplies by the pixel ratio, and leaves out where the WebView is.
+  const sent: number[][] = await run(`[...document.querySelectorAll('button')].map((each) => each.getBoundingClientRect())
+    .map(({ x, y, width, height }) => [x + width / 2, y + height / 2].map((css) => Math.round(css * devicePixelRatio)))`);
+  const pairs = tree.nodes
+    .filter(({ web }) => web?.tag === 'button')
+    .map(({ bounds: [left, top, right, bottom] }, index) => `[${left},${top}][${right},${bottom}] -> ${sent[index]!.join()}`)
+    .join('; ');
+  const diagnose = async (more: object) => (await rig.host.call(diagnosePairs, { pairs, ...more }, { device: rig.phone.address })).causes[0];
+  const named = { id: 'web-origin', fits: true, detail: 'the WebView begins at 0,300' };
+  expect(await diagnose({})).toMatchObject(named);
+  expect(await diagnose({ webview: '[0,300][1080,2000]', screen: '1080x2400' })).toMatchObject(named);
 });
 
 test("Maestro's androidWebViewHierarchy and css work", async () => {
@@ -295,14 +389,65 @@ test('a WebView that does not allow debugging says what its developer must add',
   );
 });
 
-test('while the socket stalls the native tree serves and proves no absence, and then the page is back', async () => {
-  await show('<p>Still here</p>', { children: [{ text: 'From accessibility', only: 'tree' }] });
-  await rig.phone.setFault('devtools-stalls', true);
-  const { tree } = await look();
-  expect([statesIn(tree), formatTree(tree!).includes('From accessibility')]).toEqual([['stalled'], true]);
-  expect(await errorOf(rig.host.call(assert, { textAbsent: 'Still here' }))).toMatchObject({
-    code: 'check-unknown',
+describe('a page that does not answer', () => {
+  const FORM = `<button id="pay" style="height: 80px">Pay</button><p>Still here</p>
+    <input id="secret" type="password" style="background: ${MARK}" oninput="if (value.length == 11) type = 'text'">`;
+  const native = { text: 'Payment help', clickable: true, bounds: [100, 1500, 900, 1640] } satisfies StagedElement;
+
+  async function showForm() {
+    const url = await serve(FORM);
+    const known = { text: 'From accessibility', only: 'tree', bounds: [0, 800, 1080, 900] } satisfies StagedElement;
+    await rig.phone.stage({ elements: [{ url, bounds: [0, 200, 1080, 1000], children: [known] }, native] });
+    await inPage(rig.phone, url, '0');
+    return { url, ...(await whenRead()) };
+  }
+
+  async function hang(url: string) {
+    noticeHangs();
+    await inPage(rig.phone, url, 'void setTimeout(() => { console.debug(); for (;;); })');
+    await expect.poll(async () => statesIn((await look()).tree)).toEqual(['stalled']);
+    return () => rig.phone.webView(url, 'Runtime.terminateExecution', {});
+  }
+
+  async function stall() {
+    noticeHangs();
+    await rig.phone.setFault('devtools-stalls', true);
+    return () => rig.phone.setFault('devtools-stalls', false);
+  }
+
+  test.each([
+    ['hangs', hang],
+    ['has a socket that stalls', stall],
+  ])('while it %s, the native tree serves, proves no absence and opens no gate', async (_, silence) => {
+    const { url, tree: whole, geometry } = await showForm();
+    const { x, y } = requireNode(whole, { text: 'Pay' }, geometry).point;
+    const mend = await silence(url);
+    const { tree } = await look();
+    expect([statesIn(tree), formatTree(tree!).includes('From accessibility')]).toEqual([['stalled'], true]);
+    const errors = [
+      await errorOf(rig.host.call(assert, { textAbsent: 'Still here' })),
+      await errorOf(rig.host.call(tap, { target: { point: [x, y] } }, byMcp)),
+      await errorOf(rig.host.call(key, { key: 'ENTER' }, byMcp)),
+      // A part of the native button's label, and the whole of the page's.
+      await errorOf(rig.host.call(tap, { target: { text: 'Pay' } })),
+    ];
+    expect(errors.map((error) => error?.code)).toEqual(['check-unknown', 'needs-approval', 'needs-approval', 'no-labels']);
+    await does(rig.host.call(tap, { target: { text: 'Payment help' } }));
+    await expect.poll(rig.clicked).toEqual(['Payment help']);
+    await mend();
+    expect(formatTree((await whenRead()).tree)).toContain('Still here');
+    expect(await inPage(rig.phone, url, 'clicks')).toEqual([]);
   });
-  await rig.phone.setFault('devtools-stalls', false);
-  expect(formatTree((await whenRead()).tree)).toContain('Still here');
+
+  test('a password that the page reveals is covered in pictures, also once the page is silent', async () => {
+    const { url } = await showForm();
+    const marked = async (uncovered = false) => markedPixels((await (await rig.device()).capture({ uncovered })).bytes);
+    await does(rig.host.call(input, { text: 'orchid-7731', mode: 'replace', target: { css: '#secret' } }));
+    await expect.poll(() => inPage(rig.phone, url, 'secret.type')).toBe('text');
+    await expect.poll(() => marked(true)).toBeGreaterThan(5000);
+    expect(await marked()).toBe(0);
+    await stall();
+    await look();
+    expect(await marked()).toBe(0);
+  });
 });

@@ -81,7 +81,7 @@ async function startBrowser(ratio: number, sitePort: number) {
     browser,
     page,
     tools: await page.context().newCDPSession(page),
-    pages: new WebPages(adb, () => {}),
+    pages: new WebPages({ adb, onRecovered() {}, appInFront: async () => undefined, changedSince: () => false }),
   };
 }
 

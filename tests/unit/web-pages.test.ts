@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { withoutSecrets } from '@main/device/web/messages';
 import { Patience } from '@main/device/web/patience';
-import { socketsOf } from '@main/device/web/sockets';
+import { socketNames, socketsOf } from '@main/device/web/sockets';
 import { plainGeometry } from '@shared/geometry/display';
 import { point } from '@shared/geometry/spaces';
 import { formatStageValue, traceNodePoint } from '@shared/geometry/trace';
@@ -22,6 +22,17 @@ test('what hangs is waited for less than a second, once, and again only after it
   expect([answered.mock.calls.length, await patience.wait(async () => 'page')]).toEqual([1, 'page']);
 });
 
+test('what is slow and shows signs of life is waited for, though not for ever', async () => {
+  vi.useFakeTimers();
+  const lively = (ms: number) => (progress: () => void) => {
+    setInterval(progress, 700);
+    return new Promise((resolve) => setTimeout(resolve, ms, 'page'));
+  };
+  const waits = [5000, 60_000].map((ms) => new Patience(() => {}).wait(lively(ms)));
+  await vi.advanceTimersByTimeAsync(20_000);
+  expect(await Promise.all(waits)).toEqual(['page', 'stalled']);
+});
+
 test("an app gets the sockets of its own processes, and never another app's or the browser's", () => {
   const unix = [
     'webview_devtools_remote_41',
@@ -33,13 +44,14 @@ test("an app gets the sockets of its own processes, and never another app's or t
   ]
     .map((name) => `0000000000000000: 00000002 00000000 00010000 0001 01 48211 @${name}\r\n`)
     .join('');
+  const names = socketNames(unix);
   const processes =
     '  PID NAME\r\n   41 shop\r\n   42 shop:web\r\n  410 shopping\r\n  900 com.android.chrome\r\n';
-  expect(socketsOf('shop', unix, processes).map(({ pid }) => pid)).toEqual([41, 42]);
-  expect(socketsOf('com.android.chrome', unix, processes)).toEqual([
+  expect(socketsOf('shop', names, processes).map(({ pid }) => pid)).toEqual([41, 42]);
+  expect(socketsOf('com.android.chrome', names, processes)).toEqual([
     { name: 'chrome_devtools_remote', pid: 900 },
   ]);
-  expect(socketsOf('bank', unix, processes)).toEqual([]);
+  expect(socketsOf('bank', names, processes)).toEqual([]);
 });
 
 test.each([
@@ -49,6 +61,7 @@ test.each([
   ['at pay (https://a.example/app.js?k=s3cret:12:5)', 'at pay (https://a.example/app.js?k=…:12:5)'],
   ['/api/cart?code=s3cret', '/api/cart?code=…'],
   ['Refused data:text/html;base64,czNjcmV0', 'Refused data:text/html;…'],
+  ['POST cart?code=s3cret', 'POST cart?code=…'],
   ['Is it there? No #1', 'Is it there? No #1'],
 ])('%j is logged as %j', (text, logged) => expect(withoutSecrets(text)).toBe(logged));
 

@@ -45,7 +45,7 @@ export function createLogCommands({ bus, runs }: Services): Command[] {
     implement(queryLog, async (query, context) => {
       const forPlanner = context.actor === 'model';
       const lines = query.lines ?? (forPlanner ? plannerLines : maxQueryLines);
-      const result = await queryDeviceLog((await context.phone()).adb, { ...query, lines }, context.signal);
+      const result = await queryDeviceLog(await context.phone(), { ...query, lines }, context.signal);
       if (!forPlanner) return result;
       const { entries, incidents, ...rest } = result;
       const brief = incidents

@@ -2,6 +2,7 @@ import { monotonicNow } from '@shared/clock';
 import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { isEditable, isShown } from '@shared/tree/nodes';
+import { unansweredNodes } from '@shared/tree/web/pages';
 import { contentOf } from '../input/read-back';
 
 /** This many characters in a row are a part of a secret. Fewer occur in any label. */
@@ -100,7 +101,8 @@ export class TypedSecrets {
     return () => void (secret.to = monotonicNow());
   }
 
-  placesIn({ nodes }: UiTree): SecretPlaces {
+  placesIn(tree: UiTree): SecretPlaces {
+    const { nodes } = tree;
     const showing = new Set<UiNode>();
     let [hidden, emptied] = [false, false];
     for (const secret of this.#secrets) {
@@ -111,6 +113,9 @@ export class TypedSecrets {
       const found = candidates.filter((node) => !node.password && shows(node, text, fields.includes(node)));
       secret.reported ||= found.length > 0 || fields.some(({ password }) => password);
       for (const node of secret.reported ? found : fields) showing.add(node);
+      // A page that does not answer is still drawn, with all that was typed into it.
+      const mayHold = ({ package: app }: UiNode): boolean => (secret.field?.package ?? app) === app;
+      for (const node of unansweredNodes(tree).filter(mayHold)) showing.add(node);
       const isPassword = fields.some(({ password }) => password);
       hidden ||= isPassword;
       emptied = secret.reported && fields.length > 0 && !isPassword && found.length === 0;
@@ -118,7 +123,7 @@ export class TypedSecrets {
     const shown = [...showing].filter((node) => isShown(node));
     return {
       areas: shown.map(({ bounds }) => bounds),
-      focused: shown.some(({ focused }) => focused),
+      focused: shown.some(({ focused, page }) => focused || page !== undefined),
       hidden,
       emptied,
     };

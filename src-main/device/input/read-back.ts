@@ -2,6 +2,7 @@ import type { CheckResult } from '@shared/steps';
 import { asDumped } from '@shared/tree/labels';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { focusedField, isEditable } from '@shared/tree/nodes';
+import { lacksPageOf } from '@shared/tree/web/pages';
 import { isAnotherField, likeliestField } from './same-field';
 
 export type TypingMode = 'replace' | 'append' | 'cursor';
@@ -121,6 +122,7 @@ export function readBack({ text, mode, secret, before, field }: Typing, tree: Ui
       ? 'It holds something else.'
       : `Intended: ${JSON.stringify(intended)}\nActual:   ${JSON.stringify(actual)}`;
   if (tree?.status === 'failed') return result(null, tree.reason);
+  if (!now && lacksPageOf(field, tree)) return result(null, 'The web page does not answer.', 'gone');
   if (tree && field && !now) return gone();
   if (!tree || !now) return result(null, 'The tree shows no text field to read it back from.');
   const actual = contentOf(now);

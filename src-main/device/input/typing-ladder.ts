@@ -4,6 +4,7 @@ import { KEY, META } from '@shared/keys';
 import type { CheckResult } from '@shared/steps';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { ancestorsOf } from '@shared/tree/nodes';
+import { hasUnansweredPage, lacksPageOf } from '@shared/tree/web/pages';
 import type { PhoneInput } from '../phone';
 import { contentOf, type Mishap, readBack, type Typing } from './read-back';
 
@@ -80,7 +81,7 @@ export function typeAndReadBack(keyboard: PhoneInput, typing: Typing, port: Typi
 /** Goes on to the next route only where this is the same field, the route is at fault, and all of its text is known. */
 async function tryRoutes(keyboard: PhoneInput, first: Typing, port: TypingPort): Promise<Typed> {
   const routes: TypingRoute[] = [];
-  const seen = first.before !== null && first.before.status !== 'failed';
+  const seen = first.before !== null && first.before.status !== 'failed' && (!!first.field || !hasUnansweredPage(first.before));
   let typing = first;
   let typed: Typed | undefined;
   let composes = false;
@@ -109,7 +110,7 @@ async function tryRoutes(keyboard: PhoneInput, first: Typing, port: TypingPort):
     const judge = (tree: UiTree | null): ReturnType<typeof readBack> => readBack(typing, tree);
     const isFinal = (tree: UiTree | null): boolean => {
       const { passed, field: now } = judge(tree);
-      return passed === true || (passed === null && (!now || now.password));
+      return passed === true || (passed === null && (now ? now.password : !lacksPageOf(field, tree)));
     };
     const tree = await port.read(isFinal);
     const { field: now, mishap, ...check } = judge(tree);

@@ -76,6 +76,7 @@ export function createTrees(options: TreesOptions): PhoneTrees {
     expect: (words) =>
       /[\u{10000}-\u{10ffff}]/u.test(JSON.stringify(words) ?? '') ? sources.live.wantEmoji() : () => {},
     onPageMessage: (listener) => pages.onMessage(listener),
+    catchUpWithPages: () => pages.listen(),
     onTree(listener) {
       listeners.add(listener);
       return () => void listeners.delete(listener);

@@ -1,13 +1,11 @@
 import type { AdbLink } from '@main/adb/link';
 import { logged, logFailure } from '@main/support/debug-log';
-import { monotonicNow } from '@shared/clock';
-import { clamp } from '@shared/geometry/bounds';
 import type { Bounds } from '@shared/geometry/spaces';
 import { DevToolsSocket, type ListedPage } from './devtools';
 import type { PageMessage } from './messages';
 import { type PageCapture, PageSession } from './page-session';
 import { Patience } from './patience';
-import { findSockets } from './sockets';
+import { findSockets, listSockets } from './sockets';
 
 export interface ShownPage {
   socket: string;
@@ -24,8 +22,12 @@ export interface AppListener {
   recovered(): void;
 }
 
-/** A socket can come after its WebView, so an app without one is asked again: soon at first, and then seldom. */
-const ASK_AGAIN_MS = { first: 100, most: 5000 };
+interface Candidate {
+  socket: string;
+  page: ListedPage;
+  session: PageSession;
+}
+
 /** A browser lists its tabs by their last use, so the one in front is among the first. */
 const TABS_ASKED = 4;
 
@@ -38,8 +40,8 @@ export class AppPages {
   readonly #finding: Patience;
   readonly #listing: Patience;
   #sockets: Array<{ socket: DevToolsSocket; pid: number }> = [];
-  #searchedAt = -Infinity;
-  #askAgainMs = 0;
+  /** The phone's sockets when it was last asked whose they are. */
+  #searched = '';
   #isDoubted = false;
   #isTooOld = false;
   #isClosed = false;
@@ -67,6 +69,17 @@ export class AppPages {
     }
   }
 
+  /** Resolves when all that the pages have logged so far has been told. Never throws. */
+  async listen(): Promise<void> {
+    try {
+      const pages = await this.#list();
+      if (typeof pages !== 'string') await Promise.all(pages.map(({ session }) => session.listen()));
+    } catch (error) {
+      logFailure('listen to web pages', error);
+      this.#forget();
+    }
+  }
+
   /** The next reading looks for sockets again, as a WebView that no page fits may be in another process. */
   doubt(): void {
     this.#isDoubted = true;
@@ -82,32 +95,26 @@ export class AppPages {
     for (const { socket } of this.#sockets) socket.close();
     this.#sessions.clear();
     this.#sockets = [];
-    this.#searchedAt = -Infinity;
+    this.#searched = '';
   }
 
-  async #search(): Promise<void> {
-    const found = await findSockets(this.#adb, this.#app);
+  async #search(progress: () => void): Promise<void> {
+    const names = await listSockets(this.#adb).finally(progress);
+    const found = names.join() === this.#searched ? [] : await findSockets(this.#adb, this.#app, names);
     if (this.#isClosed) return;
     const known = new Set(this.#sockets.map(({ socket }) => socket.name));
     for (const { name, pid } of found)
       if (!known.has(name)) this.#sockets.push({ socket: new DevToolsSocket(this.#adb, name), pid });
-    this.#searchedAt = monotonicNow();
-    this.#askAgainMs = clamp(2 * this.#askAgainMs, ASK_AGAIN_MS.first, ASK_AGAIN_MS.most);
+    this.#searched = names.join();
     this.#isDoubted = false;
   }
 
-  async #read(): Promise<AppReading> {
+  /** The pages that may show. A socket can come after its WebView, so an app without one is asked each time. */
+  async #list(): Promise<Candidate[] | 'no-debugging' | 'stalled'> {
     const mustSearch = this.#sockets.length === 0 || this.#isDoubted;
-    if (mustSearch && monotonicNow() - this.#searchedAt > this.#askAgainMs) {
-      if ((await this.#finding.wait(() => this.#search())) === 'stalled') return 'stalled';
-    }
-    if (this.#sockets.length === 0) return 'no-debugging';
-
-    // The pages that showed last time are read while the list is on its way, which saves a round trip.
-    const early = new Map(
-      [...this.#sessions].map(([key, session]) => [key, session.isClosed ? null : session.capture()]),
-    );
-    for (const capture of early.values()) capture?.catch(() => {});
+    if (mustSearch && (await this.#finding.wait((progress) => this.#search(progress))) === 'stalled')
+      return 'stalled';
+    if (this.#sockets.length === 0) return this.#isClosed ? 'stalled' : 'no-debugging';
     const lists = await this.#listing.wait(() =>
       Promise.all(
         this.#sockets.map(async (each) => (await each.socket.pages()).map((page) => ({ ...each, page }))),
@@ -124,11 +131,22 @@ export class AppPages {
       session.close();
       this.#sessions.delete(key);
     }
+    return candidates.map(({ key, socket, pid, page }) => {
+      const session = this.#sessions.get(key) ?? this.#open(key, socket, pid, page);
+      return { socket: socket.name, page, session };
+    });
+  }
 
-    const readings = candidates.map(async ({ key, socket, pid, page }): Promise<ShownPage | null> => {
-      const capture = await (early.get(key) ?? this.#open(key, socket, pid, page).capture());
+  async #read(): Promise<AppReading> {
+    // The pages that showed last time are read while the list is on its way, which saves a round trip.
+    const early = new Map([...this.#sessions.values()].map((session) => [session, session.capture()]));
+    for (const capture of early.values()) capture.catch(() => {});
+    const candidates = await this.#list();
+    if (typeof candidates === 'string') return candidates;
+    const readings = candidates.map(async ({ socket, page, session }): Promise<ShownPage | null> => {
+      const capture = await (early.get(session) ?? session.capture());
       const view = typeof page.view === 'string' ? null : page.view;
-      return capture === 'hidden' ? null : { socket: socket.name, title: page.title, view, capture };
+      return capture === 'hidden' ? null : { socket, title: page.title, view, capture };
     });
     if (candidates.some(({ page }) => page.view === 'unknown')) return firstTabs(readings);
     return (await Promise.all(readings)).filter((page) => page !== null);

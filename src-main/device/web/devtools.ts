@@ -3,7 +3,7 @@ import { EventEmitter, once } from 'node:events';
 import { Agent, get, type IncomingMessage } from 'node:http';
 import { Duplex, Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping';
 import { WebSocket } from 'ws';
 import { z } from 'zod';
@@ -17,6 +17,7 @@ type Events = {
 };
 
 const MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
+const HEARTBEAT_MS = 200;
 
 const listSchema = z.array(
   z.object({ id: z.string(), type: z.string(), title: z.string(), description: z.string().default('') }),
@@ -86,10 +87,17 @@ export class DevToolsConnection extends EventEmitter<Events> {
   readonly #socket: WebSocket;
   readonly #opened: Promise<unknown>;
   readonly #pending = new Map<number, { sessionId?: string; settle(reply: Reply): void }>();
+  readonly #stream: Duplex;
   #nextId = 1;
 
-  constructor(socket: WebSocket) {
+  constructor(stream: Duplex, pageId: string) {
     super();
+    const socket = new WebSocket(`ws://localhost/devtools/page/${encodeURIComponent(pageId)}`, {
+      createConnection: (() => stream) as never,
+      maxPayload: MAX_MESSAGE_BYTES,
+      perMessageDeflate: false,
+    });
+    this.#stream = stream;
     this.#socket = socket;
     this.#opened = once(socket, 'open');
     this.#opened.catch(() => {});
@@ -125,6 +133,18 @@ export class DevToolsConnection extends EventEmitter<Events> {
     });
     if (error) throw new Error(`${method}: ${error.message}`);
     return result as Commands[Method]['returnType'];
+  }
+
+  /** Until `work` ends, tells of all that arrives, and asks what the app can answer without its page. */
+  async whileAlive(work: Promise<unknown>, onAlive: () => void): Promise<void> {
+    const ended = work.then(
+      () => true,
+      () => true,
+    );
+    this.#stream.on('data', onAlive);
+    void ended.then(() => this.#stream.off('data', onAlive));
+    while (!(await Promise.race([ended, sleep(HEARTBEAT_MS, false)])))
+      await this.send('Target.getTargetInfo').catch(() => {});
   }
 
   close(): void {
@@ -178,13 +198,7 @@ export class DevToolsSocket {
   }
 
   connect(pageId: string): DevToolsConnection {
-    return new DevToolsConnection(
-      new WebSocket(`ws://localhost/devtools/page/${encodeURIComponent(pageId)}`, {
-        createConnection: this.#connect as never,
-        maxPayload: MAX_MESSAGE_BYTES,
-        perMessageDeflate: false,
-      }),
-    );
+    return new DevToolsConnection(this.#connect(), pageId);
   }
 
   close(): void {

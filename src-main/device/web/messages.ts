@@ -16,7 +16,7 @@ export function withoutSecrets(text: string): string {
   return text
     .replace(/(:\/\/)[^\s/@]+@/g, '$1')
     .replace(/\bdata:([\w/+.-]*[;,])[^\s)'"]+/g, 'data:$1…')
-    .replace(/(\/[^\s?#/]*)([?#][^\s'"<>]+)/g, (_whole, path: string, rest: string) => {
+    .replace(/(\/[^\s?#/]*|\w(?=\?[\w.[\]-]+=))([?#][^\s'"<>]+)/g, (_whole, path: string, rest: string) => {
       // A stack frame ends in its line and column.
       const [end = ''] = /(:\d+:\d+)?[),.]?$/.exec(rest) ?? [];
       const names = [...rest.matchAll(/[?&#]([\w.[\]-]{1,40})=/g)].map(([, name]) => `${name}=…`);

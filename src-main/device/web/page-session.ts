@@ -13,7 +13,7 @@ import {
   unpackSnapshot,
 } from './dom';
 import { listenForMessages, type PageMessage } from './messages';
-import { Patience, PATIENCE_MS } from './patience';
+import { Patience } from './patience';
 import { turnedControls } from './semantics';
 
 export interface PageCapture {
@@ -32,8 +32,6 @@ interface Target {
   /** The id of each frame's script context, by the frame's. */
   contexts: Map<string, number>;
   patience: Patience;
-  /** How long its last snapshot may take. */
-  allowedMs: number;
 }
 
 interface Snapshot {
@@ -61,8 +59,6 @@ const WITH_NODE_ID = {
 } as const;
 const SQUARE = { width: 1, height: 1 };
 const MOST_SHAPES = 200;
-/** A page that is merely large gets this much longer, once it has been late. */
-const MS_PER_NODE = 0.05;
 
 export class PageSession {
   readonly #connection: DevToolsConnection;
@@ -83,7 +79,7 @@ export class PageSession {
     connection
       .on('Target.attachedToTarget', ({ sessionId, targetInfo }, parent) => {
         if (targetInfo.type === 'iframe')
-          this.#add(sessionId, targetInfo.targetId, this.#targets.get(parent) ?? null);
+          void this.#enable(this.#add(sessionId, targetInfo.targetId, this.#targets.get(parent) ?? null));
       })
       .on('Target.detachedFromTarget', ({ sessionId }) => this.#targets.delete(sessionId))
       .on('Runtime.executionContextCreated', ({ context }, sessionId) => {
@@ -111,21 +107,32 @@ export class PageSession {
     this.#connection.close();
   }
 
+  /** Resolves when all that the page has logged so far has been told. */
+  async listen(): Promise<void> {
+    if ((await this.#page.patience.wait(() => this.#isInFront())) !== true) return;
+    for (const target of this.#targets.values()) {
+      await target.patience.wait(async (progress) => {
+        await this.#enable(target).then(progress);
+        // An answer comes after all earlier messages. A tab's are told once it has said that it shows.
+        await this.#visibility(target.sessionId).catch(logged('hear a frame'));
+        await this.#isInFront();
+      });
+    }
+  }
+
   async capture(): Promise<PageCapture | 'stalled' | 'hidden'> {
     const isInFront = await this.#page.patience.wait(() => this.#isInFront());
     if (isInFront !== true) return isInFront || 'hidden';
-    const began = performance.now();
     const frames = new Map<Target, Promise<readonly DomDocument[] | 'stalled'>>();
     const askFrames = (): void => {
       for (const target of this.#targets.values()) {
         if (target === this.#page || frames.has(target)) continue;
-        const left = Math.max(PATIENCE_MS / 3, target.allowedMs - (performance.now() - began));
-        const reading = target.patience.wait(async () => (await this.#read(target)).documents, left);
+        const reading = this.#read(target).then((read) => (read === 'stalled' ? read : read.documents));
         frames.set(target, reading.catch(logged('read a frame', [])));
       }
     };
     askFrames();
-    const main = await this.#page.patience.wait(() => this.#read(this.#page), this.#page.allowedMs);
+    const main = await this.#read(this.#page);
     if (main === 'stalled') return main;
 
     const { documents, metrics } = main;
@@ -157,15 +164,17 @@ export class PageSession {
 
   /** A browser's tab is asked nothing else while it is in the background. */
   async #isInFront(): Promise<boolean> {
+    return !this.#isTab || (await this.#visibility()) === 'visible';
+  }
+
+  async #visibility(sessionId?: string): Promise<unknown> {
     const question = { expression: 'document.visibilityState', silent: true };
-    return (
-      !this.#isTab || (await this.#connection.send('Runtime.evaluate', question)).result.value === 'visible'
-    );
+    return (await this.#connection.send('Runtime.evaluate', question, sessionId)).result.value;
   }
 
   #add(sessionId: string | undefined, frameId: string, parent: Target | null): Target {
     const patience = new Patience(() => this.#listener.recovered());
-    const target = { sessionId, frameId, parent, contexts: new Map(), patience, allowedMs: PATIENCE_MS };
+    const target = { sessionId, frameId, parent, contexts: new Map(), patience };
     this.#targets.set(sessionId, target);
     return target;
   }
@@ -186,19 +195,29 @@ export class PageSession {
     ]).catch(logged('attach to a web page')));
   }
 
+  #read(target: Target): Promise<Snapshot | 'stalled'> {
+    return target.patience.wait((progress) => this.#ask(target, progress));
+  }
+
   /** One round trip, and a second one where there are frames, dialogs or turned controls. */
-  async #read(target: Target): Promise<Snapshot> {
+  async #ask(target: Target, progress: () => void): Promise<Snapshot> {
     const { sessionId, contexts } = target;
-    await this.#enable(target);
-    const began = performance.now();
+    await this.#enable(target).then(progress);
+    // What the last reading held on to.
+    const released = this.#connection.send('Runtime.releaseObjectGroup', { objectGroup: GROUP }, sessionId);
+    const taking = this.#snapshot(sessionId);
+    // A page that has answered that is now at its snapshot, which runs no script. So it may be large, and cannot hang.
+    void released.then(
+      () => this.#connection.whileAlive(taking, progress),
+      () => {},
+    );
     // The short answers come last, so that ADB sends them in one packet with the long one.
-    const [snapshot, , metrics, ...focused] = await Promise.all([
-      this.#snapshot(sessionId),
-      // What the last reading held on to.
-      this.#connection.send('Runtime.releaseObjectGroup', { objectGroup: GROUP }, sessionId),
+    const [snapshot, metrics, ...focused] = await Promise.all([
+      taking,
       target.parent ? null : this.#connection.send('Page.getLayoutMetrics'),
       ...[...contexts.values()].map((executionContextId) => this.#focusIn({ executionContextId }, sessionId)),
     ]);
+    progress();
     const documents = unpackSnapshot(snapshot);
     const focusedIds = new Set(focused);
     const shaped = documents.flatMap((document) => [
@@ -206,7 +225,7 @@ export class PageSession {
       ...turnedControls(document).slice(0, MOST_SHAPES),
     ]);
     await Promise.all([
-      ...shaped.map((node) => this.#measure(node, sessionId)),
+      ...shaped.map((node) => this.#measure(node, sessionId).then(progress)),
       ...documents.map(async (document) => {
         for (const dialog of document.nodes.filter(({ tag, box }) => tag === 'dialog' && box))
           if (await this.#isModal(dialog, sessionId)) addBackdrop(document, dialog);
@@ -216,9 +235,6 @@ export class PageSession {
         document.focused = node ? await this.#throughClosedRoots(document, node, sessionId) : null;
       }),
     ]);
-    const size = documents.reduce((sum, { nodes }) => sum + nodes.length, 0);
-    const wasSlow = performance.now() - began > PATIENCE_MS / 2;
-    target.allowedMs = PATIENCE_MS + (wasSlow ? size * MS_PER_NODE : 0);
     return { documents, metrics };
   }
 

@@ -1,30 +1,47 @@
 import type { AdbLink } from '@main/adb/link';
+import { logged } from '@main/support/debug-log';
 import { unless } from '@main/support/waiting';
+import { monotonicNow } from '@shared/clock';
 import type { ParsedTree } from '@shared/tree/model';
 import type { Unsubscribe } from '@shared/topics';
 import { hasUnansweredPage, webViewsOf } from '@shared/tree/web/pages';
 import type { AppPages, AppReading } from './app-pages';
 import type { PageMessage } from './messages';
+import { Patience } from './patience';
+import { listSockets } from './sockets';
 
 export type AppMessage = PageMessage & { app: string; pid: number };
 
-const MESSAGES_KEPT = 500;
+export interface PagesNeeds {
+  adb: AdbLink;
+  /** Told when a page that the last tree lacks answers again. */
+  onRecovered(): void;
+  appInFront(): Promise<string | undefined>;
+  changedSince(time: number): boolean;
+}
 
-/** Adds to each tree of one display the pages of its WebViews. A screen without one costs nothing. */
+/** Twice what a page keeps, and tells again to each new connection. */
+const MESSAGES_KEPT = 2000;
+const LISTEN_EVERY_MS = 1500;
+
+/** Adds to each tree of one display the pages of its WebViews, and tells their errors. A tree without one costs nothing. */
 export class WebPages {
-  readonly #adb: AdbLink;
-  readonly #onRecovered: () => void;
+  readonly #needs: PagesNeeds;
   readonly #listeners = new Set<(message: AppMessage) => void>();
   readonly #apps = new Map<string, AppPages>();
-  /** A page tells its old messages again to each new connection. */
   readonly #told = new Map<string, AppMessage>();
-  /** Whether a late answer is worth a new reading: not when the last such reading was late too. */
+  readonly #finding = new Patience(() => {});
+  /** Whether a late answer is worth a new reading: when the last tree lacks a page, and the one before did not. */
+  #isAwaited = false;
   #wasAnswered = true;
+  /** When the screen was last searched for pages, by a tree or without one. */
+  #searchedAt: number | null = null;
+  #readings = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #isClosed = false;
 
-  /** `onRecovered` is told when a page that the last tree lacks answers again. */
-  constructor(adb: AdbLink, onRecovered: () => void) {
-    this.#adb = adb;
-    this.#onRecovered = onRecovered;
+  constructor(needs: PagesNeeds) {
+    this.#needs = needs;
   }
 
   /** A quick source is read side by side with the pages. A slow one waits for rest, so they are read after it. */
@@ -34,43 +51,84 @@ export class WebPages {
     signal: AbortSignal,
   ): Promise<Tree> {
     const early = new Map(isQuick ? [...this.#apps].map(([app, pages]) => [app, pages.read()]) : []);
-    const tree = await read();
-    if (tree.status === 'failed') return tree;
-    const hosts = webViewsOf(tree);
-    const apps = new Set(hosts.map((host) => host.package));
-    this.#keepOnly(apps);
-    if (apps.size === 0) return tree;
+    this.#readings++;
+    try {
+      const tree = await read();
+      if (tree.status === 'failed') return tree;
+      this.#searchedAt = monotonicNow();
+      const hosts = webViewsOf(tree);
+      const apps = new Set(hosts.map((host) => host.package));
+      this.#keepOnly(apps);
+      if (apps.size === 0) return tree;
 
-    const [{ AppPages }, { joinPages }] = await Promise.all([import('./app-pages'), import('./join')]);
-    signal.throwIfAborted();
-    const readings = [...apps].map(async (app): Promise<[string, AppReading]> => {
-      const pages =
-        this.#apps.get(app) ??
-        new AppPages(this.#adb, app, {
-          message: (message, pid) => this.#tell({ ...message, app, pid }),
-          recovered: () => {
-            if (this.#wasAnswered && this.#apps.has(app)) this.#onRecovered();
-            this.#wasAnswered = false;
-          },
-        });
-      this.#apps.set(app, pages);
-      return [app, await (early.get(app) ?? pages.read())];
-    });
-    const nodes = joinPages(tree, hosts, new Map(await unless(Promise.all(readings), signal)));
-    for (const node of nodes) if (node.page?.state === 'unlisted') this.#apps.get(node.package)?.doubt();
-    this.#wasAnswered ||= !hasUnansweredPage({ nodes });
-    return { ...tree, nodes };
+      signal.throwIfAborted();
+      const readings = [...apps].map(async (app): Promise<[string, AppReading]> => [
+        app,
+        await (early.get(app) ?? (await this.#pagesOf(app)).read()),
+      ]);
+      const { joinPages } = await import('./join');
+      const nodes = joinPages(tree, hosts, new Map(await unless(Promise.all(readings), signal)));
+      for (const node of nodes) if (node.page?.state === 'unlisted') this.#apps.get(node.package)?.doubt();
+      const isAnswered = !hasUnansweredPage({ nodes });
+      this.#isAwaited = !isAnswered && (this.#isAwaited || this.#wasAnswered);
+      this.#wasAnswered = isAnswered;
+      return { ...tree, nodes };
+    } finally {
+      this.#readings--;
+    }
   }
 
-  /** Begins with the messages that are known. */
+  /** Begins with the messages that are known. While no tree is read, a screen that changes is searched for pages. */
   onMessage(listener: (message: AppMessage) => void): Unsubscribe {
     for (const message of this.#told.values()) listener(message);
     this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    this.#timer ??= setInterval(() => {
+      const isNew = this.#searchedAt === null || this.#needs.changedSince(this.#searchedAt);
+      if (isNew && this.#readings === 0) void this.listen();
+    }, LISTEN_EVERY_MS).unref();
+    return () => {
+      this.#listeners.delete(listener);
+      if (this.#listeners.size > 0) return;
+      clearInterval(this.#timer);
+      this.#timer = undefined;
+    };
+  }
+
+  /** Resolves when all that the pages of the app in front have logged so far has been told. It needs no tree. */
+  async listen(): Promise<void> {
+    this.#searchedAt = monotonicNow();
+    const app = await this.#finding
+      .wait(async (progress) => {
+        const sockets = await listSockets(this.#needs.adb).finally(progress);
+        return { name: sockets.length > 0 ? await this.#needs.appInFront() : undefined };
+      })
+      .catch(logged('look for web pages', 'stalled' as const));
+    if (app === 'stalled') return;
+    if (this.#readings === 0) this.#keepOnly(new Set(app.name ? [app.name] : []));
+    if (app.name) await (await this.#pagesOf(app.name)).listen();
   }
 
   close(): void {
+    this.#isClosed = true;
+    clearInterval(this.#timer);
     this.#keepOnly(new Set());
+  }
+
+  async #pagesOf(app: string): Promise<AppPages> {
+    const { AppPages } = await import('./app-pages');
+    const pages =
+      this.#apps.get(app) ??
+      new AppPages(this.#needs.adb, app, {
+        message: (message, pid) => this.#tell({ ...message, app, pid }),
+        recovered: () => {
+          if (!this.#isAwaited || !this.#apps.has(app)) return;
+          this.#isAwaited = false;
+          this.#needs.onRecovered();
+        },
+      });
+    if (this.#isClosed) pages.close();
+    else this.#apps.set(app, pages);
+    return pages;
   }
 
   #keepOnly(apps: Set<string>): void {

@@ -71,7 +71,7 @@ export function captureLog(phone: LoggedPhone, listener: CaptureListener): LogCa
     if (tail.startedAt) clock = { at: askedAt, time: tail.startedAt };
   }, logged('read the clock'));
   void begun.then(() => tail.follow(following.signal)).catch(logged('follow the log'));
-  const leavePages = followPageEntries(phone, (entry) => {
+  const pages = followPageEntries(phone, (entry) => {
     void begun.then(() => isEarlier(entry.time, tail.startedAt ?? '') || wanted.add(entry, monotonicNow()));
   });
   const timer = setInterval(() => {
@@ -91,8 +91,11 @@ export function captureLog(phone: LoggedPhone, listener: CaptureListener): LogCa
       following.abort();
       clearInterval(timer);
       await within(catchUpMs, begun, () => {});
-      const gap = await tail.catchUp(AbortSignal.timeout(catchUpMs)).then(() => null, describeError);
-      leavePages();
+      const [gap] = await Promise.all([
+        tail.catchUp(AbortSignal.timeout(catchUpMs)).then(() => null, describeError),
+        within(catchUpMs, pages.catchUp(), () => {}),
+      ]);
+      pages.stop();
       wanted.release();
       finder.closeAll();
       if (gap === null) return { ...take(), blind: null };

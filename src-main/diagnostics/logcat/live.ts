@@ -90,13 +90,13 @@ export async function followLog(
     sentConnected = connected;
   };
   const timer = setInterval(flush, batchMs);
-  const leavePages = followPageEntries(phone, (entry) => {
+  const pages = followPageEntries(phone, (entry) => {
     if (after === undefined || isEarlier(after, entry.time)) wanted.add(entry, monotonicNow());
   });
   try {
     await tail.follow(signal, backlog);
   } finally {
     clearInterval(timer);
-    leavePages();
+    pages.stop();
   }
 }

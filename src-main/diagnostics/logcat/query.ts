@@ -1,4 +1,3 @@
-import type { AdbLink } from '@main/adb/link';
 import type { LogResult } from '@shared/commands/logs';
 import { TapscopeError } from '@shared/errors';
 import type { Incident } from '@shared/events';
@@ -14,6 +13,7 @@ import { listProcesses } from '../processes';
 import { redact } from '../redact';
 import { isEarlier, readDeviceClock, toLogTime } from './clock';
 import { OwnLineFilter } from './own-lines';
+import { type LoggedPhone, readPageEntries } from './page-entries';
 import { forEachMatch, searchLog, type SearchResult, survey } from './search';
 import { type LogSource, type ReadOptions, textSource } from './sources';
 import { logcat } from './tail';
@@ -84,10 +84,11 @@ export async function querySavedLog(
 }
 
 export async function queryDeviceLog(
-  adb: AdbLink,
+  phone: LoggedPhone,
   request: LogRequest,
   signal: AbortSignal,
 ): Promise<LogResult> {
+  const { adb } = phone;
   const query = compileLogFilter(request);
   const processes =
     query.keys.has('package') || query.keys.has('process') ? await listProcesses(adb, signal) : [];
@@ -106,7 +107,10 @@ export async function queryDeviceLog(
     // logcat reads a date as one of this year.
     if (start.getUTCFullYear() === now.getUTCFullYear()) words.push('-T', since);
   }
-  const { stdout, stderr, exitCode, cut } = await adb.run(words, { signal, maxBytes: 32 * 1024 * 1024 });
+  const [{ stdout, stderr, exitCode, cut }, ofPages] = await Promise.all([
+    adb.run(words, { signal, maxBytes: 32 * 1024 * 1024 }),
+    readPageEntries(phone),
+  ]);
   const output = textSource('the log', stdout);
   const source: LogSource = {
     name: output.name,
@@ -116,14 +120,20 @@ export async function queryDeviceLog(
         entry.message = redact(entry.message);
         if (since === null || entry.time === null || !isEarlier(entry.time, since)) emit(entry);
       });
-      let entries = 0;
+      let [entries, merged] = [0, 0];
+      const addPagesBefore = (time: string | null): void => {
+        for (let next; (next = ofPages[merged]) && (time === null || isEarlier(next.time, time)); merged++)
+          wanted.add({ ...next });
+      };
       const unparsed = await output.read(
         (entry) => {
           entries += 1;
+          if (entry.time) addPagesBefore(entry.time);
           wanted.add(entry);
         },
         { signal },
       );
+      addPagesBefore(null);
       wanted.release();
       if (entries > 0 || !(exitCode || unparsed > 0)) return unparsed;
       const complaint = redact(stderr || stdout)

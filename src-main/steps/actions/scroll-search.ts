@@ -14,6 +14,7 @@ import type { UiNode } from '@shared/tree/model';
 import { nearestLabels, shownLabels } from '@shared/tree/nearest-labels';
 import { describeNode } from '@shared/tree/nodes';
 import { describeSelector, type Selector } from '@shared/tree/selector';
+import { hasUnansweredPage } from '@shared/tree/web/pages';
 import type { ActionOf } from '../perform';
 import type { Step } from '../step';
 import { scrollArea, scrollOnce, targetOf } from './scrolling';
@@ -101,6 +102,9 @@ export const scrollUntil: ActionOf<typeof spec> = {
     // Something may lie where a stroke begins, so the list has ended only when one elsewhere moves nothing either.
     let [deadStrokes, aside, nudges] = [0, false, 0];
     for (let scrolls = 0; ; scrolls++) {
+      const lacksPage = (look: Observation): boolean =>
+        selector !== null && hasUnansweredPage(look.tree) && sightOf(selector, look).state === 'unknown';
+      if (lacksPage(seen)) seen = await step.phone.screen.waitFor((look) => !lacksPage(look), step.lookOptions({}));
       for (const label of shownLabels(seen.tree ?? { nodes: [] })) labels.add(label);
       const now: Sight = selector ? sightOf(selector, seen) : { state: 'missing' };
       if (now.state === 'unknown') throw now.error;

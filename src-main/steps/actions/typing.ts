@@ -17,6 +17,7 @@ import { captionOf } from '@shared/wording';
 import { hazardOfNodes } from '../control/hazards';
 import type { Action, ActionOf } from '../perform';
 import { pointOf } from '../resolve';
+import { hasUnansweredPage, lacksPageOf } from '@shared/tree/web/pages';
 import { targetChanged, type Step } from '../step';
 import { sendTap } from './touch';
 
@@ -73,7 +74,7 @@ async function focusTarget(step: Step, secret: boolean): Promise<Pick<Typing, 'b
 
   const isMeant = (tree: UiTree | null): boolean => {
     const same = tree && before && field && sameElement(before, field, tree);
-    if (field) return !same || same.focused;
+    if (field) return same ? same.focused : !lacksPageOf(field, tree);
     // A tap on something else that leaves the focus where it was has not chosen among several fields.
     if (!tree || !before || !rival || !isEditable(rival) || contains(rival.bounds, pointOf(step)))
       return true;
@@ -86,6 +87,8 @@ async function focusTarget(step: Step, secret: boolean): Promise<Pick<Typing, 'b
     signal: step.context.signal,
   } as const;
   const { tree } = await step.phone.screen.waitFor((now) => isMeant(now.tree), options);
+  if (lacksPageOf(field, tree) && !isMeant(tree))
+    throw new TapscopeError('not-focused', 'The web page does not say which field has the focus, so nothing was typed.');
   const focused = tree && focusedNode(tree);
   const holder = focusedField(tree);
   if (holder && !isMeant(tree)) {
@@ -118,7 +121,7 @@ async function typeChecked(step: Step, typed: Typing): Promise<Typed> {
         return step.after.tree;
       };
       const hasReacted = (tree: UiTree | null): boolean =>
-        accepts(tree) || focusedField(tree)?.text !== untouched;
+        accepts(tree) || (focusedField(tree)?.text !== untouched && !lacksPageOf(typed.field, tree));
       // A field that shows nothing yet may only be late, and a second try would then be typed as well.
       const tree = await readUntil(hasReacted, ANSWER_MS);
       const isFinal = accepts(tree) || !hasReacted(tree) || (tree?.durationMs ?? 0) > readBackMs;
@@ -154,7 +157,8 @@ export const typing: Action<TypingRequest> = {
     else if (/\s/.test(request.text)) step.presses = 'button';
     const field = request.target ? step.targets[0]?.node : focusedField(tree);
     // The text stays out of the log unless the tree has shown that it is not going into a password field.
-    if (!noteSecret(request, step.context.events, field) && tree?.status !== 'failed')
+    const isUnknown = tree?.status === 'failed' || (!(field && isEditable(field)) && hasUnansweredPage(tree));
+    if (!noteSecret(request, step.context.events, field) && !isUnknown)
       Object.assign(step.log.start, {
         args: request,
         caption: step.options.caption ?? captionOf(specs.input, request),

@@ -29,6 +29,7 @@ export class WebView {
   place: WebViewPlace;
   readonly #window: BrowserWindow;
   #work: Promise<unknown>;
+  #touched: Promise<unknown> = Promise.resolve();
   #zoom = 1;
   #unshown: NativeImage | null = null;
   #showing: Promise<void> | null = null;
@@ -86,6 +87,7 @@ export class WebView {
   /** Resolves when the page has loaded and has taken all input so far. */
   async steady(): Promise<void> {
     await this.#work;
+    await this.#touched;
     await this.#showing;
   }
 
@@ -102,7 +104,9 @@ export class WebView {
   /** Resolves with whether a text field then has the focus. */
   async take(input: WebInput): Promise<boolean> {
     await this.#inTurn(() => this.#deliver(input));
-    if (input.kind !== 'touch' || input.action !== 'up' || this.contents.isDestroyed()) return false;
+    if (input.kind !== 'touch' || input.action !== 'up') return false;
+    await this.#touched;
+    if (this.contents.isDestroyed()) return false;
     return (await this.contents.focusedFrame?.executeJavaScript(IS_EDITING).catch(() => false)) === true;
   }
 
@@ -123,6 +127,8 @@ export class WebView {
   }
 
   async #deliver(input: WebInput): Promise<unknown> {
+    // Keys go where the last tap has put the focus.
+    if (input.kind !== 'touch') await this.#touched;
     if (input.kind === 'text') return this.send('Input.insertText', { text: input.text });
     if (input.kind === 'key') {
       const known = KEYS[input.key];
@@ -149,10 +155,12 @@ export class WebView {
         deltaX: 0,
         deltaY: input.by,
       });
-    return this.send('Input.dispatchTouchEvent', {
+    // A finger does not wait for the page. If it did, a busy page would make a long press of a tap.
+    this.#touched = this.send('Input.dispatchTouchEvent', {
       type: TOUCHES[input.action],
       touchPoints: [{ ...at, id: input.pointer }],
       timestamp: input.time / 1000,
-    });
+    }).catch(() => {});
+    return undefined;
   }
 }

@@ -3,10 +3,12 @@ import type { CssSpace } from '../../geometry/css';
 import { middleOf, type OffsetFacts, type TapPair } from '../../geometry/offset/cause';
 import { point, type Point } from '../../geometry/spaces';
 import type { UiNode } from '../model';
-import { ancestorsOf, isInside, isShown, type Nodes } from '../nodes';
+import { ancestorsOf, descendantsOf, focusedNode, isInside, isShown, labelOf, perTree, type Nodes } from '../nodes';
 import type { ReadPage, WebPage } from './model';
 
 export const ALLOW_DEBUGGING = 'WebView.setWebContentsDebuggingEnabled(true)';
+
+const isWebView = (node: UiNode): boolean => /(^|\.)WebView$/.test(node.class);
 
 /** The page that a node belongs to. */
 export function pageOf(tree: Nodes, node: UiNode): ReadPage | null {
@@ -31,13 +33,42 @@ export function cssSpaceAt(tree: Nodes, at: Point<'input'>): CssSpace | null {
   return top.web?.frame ? { ...space, frames: [...space.frames, top.web.frame] } : space;
 }
 
-/** Whether a page that could be read has not answered, so that what is missing from the tree may be on it. */
-export function isUnanswered(page: WebPage | undefined): boolean {
-  return page?.state === 'stalled' || (page?.state === 'read' && page.unreadFrames > 0);
+function hasNoLabels(tree: Nodes, host: UiNode): boolean {
+  return descendantsOf(tree, host).every((node) => isWebView(node) || labelOf(node) === '');
 }
 
-export function hasUnansweredPage(tree: Nodes): boolean {
-  return tree.nodes.some(({ page }) => isUnanswered(page));
+/** The WebViews and frames that could be read and have not answered, so that what the tree lacks may be in them. */
+export const unansweredNodes = perTree((tree: Nodes): UiNode[] =>
+  tree.nodes.flatMap((host) => {
+    const { page } = host;
+    // DevTools lists a new WebView a moment late, and accessibility is no quicker.
+    if (page?.state === 'stalled' || (page?.state === 'unlisted' && hasNoLabels(tree, host))) return host;
+    if (page?.state !== 'read' || page.unreadFrames === 0) return [];
+    const isUnread = ({ web }: UiNode): boolean => /^i?frame$/.test(web?.tag ?? '') && !web?.frame;
+    const frames = descendantsOf(tree, host).filter((node) => isUnread(node) && isShown(node));
+    return frames.length > 0 ? frames : host;
+  }),
+);
+
+export function hasUnansweredPage(tree: Nodes | null | undefined): boolean {
+  return !!tree && unansweredNodes(tree).length > 0;
+}
+
+/** Whether this element was of a page, and the later tree cannot say what has become of it. */
+export function lacksPageOf(node: UiNode | null | undefined, later: Nodes | null): boolean {
+  return node?.web !== undefined && hasUnansweredPage(later);
+}
+
+/** Whether keys may go to a page that has not answered: nothing else is known to have the focus. */
+export function mayFocusUnansweredPage(tree: Nodes | null): boolean {
+  if (!tree) return false;
+  const focused = focusedNode(tree);
+  return unansweredNodes(tree).some((node) => !focused || focused === node || isInside(tree, focused, node));
+}
+
+/** Whether a WebView shows of which neither DevTools nor accessibility gives a word. */
+export function hasBlankWebView(tree: Nodes): boolean {
+  return tree.nodes.some((node) => node.page && node.page.state !== 'read' && hasNoLabels(tree, node));
 }
 
 /** What a user must know of a page that is not in the tree, or not whole. */
@@ -65,7 +96,7 @@ export function pageProblems(tree: Nodes): string[] {
 
 /** Chromium puts a second such node, for the document, inside the view's own. */
 export function webViewsOf(tree: Nodes): UiNode[] {
-  const all = tree.nodes.filter((node) => /(^|\.)WebView$/.test(node.class) && isShown(node));
+  const all = tree.nodes.filter((node) => isWebView(node) && isShown(node));
   return all.filter((node) => !all.some((outer) => isInside(tree, node, outer)));
 }
 

@@ -74,7 +74,8 @@ export async function reveal(
 
   // Only the page can say whether it has to be scrolled.
   const isTold = (now: Observation): boolean => state(now) !== 'unknown' || !hasUnansweredPage(now.tree);
-  if (!isTold(seen)) seen = await screen.waitFor(isTold, { ...options, timeoutMs: Math.max(0, deadline - monotonicNow()) });
+  if (!isTold(seen))
+    seen = await screen.waitFor(isTold, { ...options, timeoutMs: Math.max(0, deadline - monotonicNow()) });
   // Waiting does not move the keyboard.
   const mayCome = state() === 'missing' || !hasKeyboard(seen);
   if (isHidden() && mayCome && monotonicNow() < scrollAt) {

@@ -56,7 +56,9 @@ function hazardOfTarget(step: Step, tree: UiTree, target: ResolvedTarget): Hazar
 /** A space in a field presses nothing, while Enter there may submit a form that the tree does not have. */
 function mayPressInUnansweredPage(tree: UiTree, field: UiNode | null | undefined, presses: string): boolean {
   if (field && isEditable(field) && presses !== 'form') return false;
-  return field ? unansweredNodes(tree).some((node) => node === field || isInside(tree, field, node)) : mayFocusUnansweredPage(tree);
+  return field
+    ? unansweredNodes(tree).some((node) => node === field || isInside(tree, field, node))
+    : mayFocusUnansweredPage(tree);
 }
 
 /** Why what the step is about to touch may lose data or spend money. What cannot be seen may. */

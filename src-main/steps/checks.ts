@@ -85,7 +85,9 @@ function findElement(now: Observation, selector: Selector, state: Check['state']
   const toast = Object.keys(wanted).length === 0 && toastIn(found);
   if (toast) return { passed: !absent, detail: `Found ${describeNode(toast)}.` };
   if (found.outcome === 'miss') {
-    return found.code === 'no-labels' ? unknown(tree) : notFound(tree, !absent, found.message, Boolean(selector.where?.maestro));
+    return found.code === 'no-labels'
+      ? unknown(tree)
+      : notFound(tree, !absent, found.message, Boolean(selector.where?.maestro));
   }
   const nodes = found.outcome === 'match' ? [found.node] : found.candidates;
   const names = Object.keys(wanted) as Array<keyof typeof wanted>;

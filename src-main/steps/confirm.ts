@@ -9,7 +9,7 @@ import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
 import type { Evidence, ResolvedTarget } from '@shared/steps';
 import { sameElement } from '@shared/tree/identity';
-import type { UiNode, UiTree } from '@shared/tree/model';
+import type { UiTree } from '@shared/tree/model';
 import { describeNode, focusedNode, labelOf } from '@shared/tree/nodes';
 import { lacksPageOf } from '@shared/tree/web/pages';
 import { hazardOfTouch, type Approval } from './approve';
@@ -149,7 +149,10 @@ async function holdTargets(step: Step, planned: Observation): Promise<Evidence |
     const aimed = [focused, ...step.targets.map(({ node }) => node)];
     const earlier = seen.tree;
     const hasPages = ({ tree: later }: Observation): boolean =>
-      aimed.every((node) => !(node && earlier && later && lacksPageOf(node, later)) || sameElement(earlier, node, later));
+      aimed.every(
+        (node) =>
+          !(node && earlier && later && lacksPageOf(node, later)) || sameElement(earlier, node, later),
+      );
     if (!hasPages(now))
       now = await phone.screen.waitFor(hasPages, step.lookOptions({ picture, fresh: true }));
     if (next.fresh) readings++;

@@ -374,7 +374,8 @@ function mayBeInPage(tree: ParsedTree, wanted: string): NoMatch {
 function missing(tree: ParsedTree, wanted: string, { id, css, where }: Selector): NoMatch {
   const cure = 'Tap a point, or use a vision model.';
   const needsPage = (css ?? where?.maestro?.css) !== undefined;
-  if (needsPage && tree.nodes.some(({ page }) => page && page.state !== 'read')) return mayBeInPage(tree, wanted);
+  if (needsPage && tree.nodes.some(({ page }) => page && page.state !== 'read'))
+    return mayBeInPage(tree, wanted);
   if (tree.status === 'empty')
     return miss('tree-empty', `The tree is empty, so ${wanted} is not in it.`, cure, []);
   // To Maestro, what is not in the tree is not there.

@@ -123,7 +123,7 @@ steps:
 
 test("a page's errors reach the log, the Logs pane and a bug report with no tree read, and without secrets", async () => {
   const failing = (name: string) =>
-    serve(`<script>
+    serve(`<h1>${name}</h1><script>
       done = fetch('/${name}?token=s3cret', { method: 'POST', headers: { 'x-key': 's3cret' }, body: 's3cret' })
         .then((reply) => console.error('No ${name}', reply, { key: 's3cret' }));</script>`);
   const open = async (url: string) => {
@@ -131,10 +131,13 @@ test("a page's errors reach the log, the Logs pane and a bug report with no tree
     await inPage(rig.phone, url, 'done');
   };
   const errorsOf = (name: string) =>
-    new RegExp(`WebRequest.*404.*/${name}\\?token=[^]*WebConsole.*No ${name} \\[Response\\] \\[Object\\]`);
+    new RegExp(
+      `^(?=[^]*WebRequest.*404.*/${name}\\?token=)[^]*WebConsole.*No ${name} \\[Response\\] \\[Object\\]`,
+    );
   const readBefore = await rig.dumps();
   await open(await failing('offers'));
-  const queried = async () => pageLines((await rig.host.call(queryLog, { package: 'com.example.staged' })).entries);
+  const queried = async () =>
+    pageLines((await rig.host.call(queryLog, { package: 'com.example.staged' })).entries);
   await expect.poll(queried).toMatch(errorsOf('offers'));
 
   const keeping = new AbortController();
@@ -157,10 +160,21 @@ test('what a person does on a page is recorded by its names, without the passwor
   const byHand = { surface: 'window' } as const;
   await openTickets();
   let isReady = false;
-  onTestFinished(rig.host.bus.subscribe(recorderState, (state) => (isReady = Boolean(state?.recording && state.ready))));
+  onTestFinished(
+    rig.host.bus.subscribe(recorderState, (state) => (isReady = Boolean(state?.recording && state.ready))),
+  );
   await rig.host.call(startRecording, { text: 'steps:\n  - assert: 1 seat\n' }, byHand);
-  onTestFinished(() => rig.host.call(stopRecording, {}, byHand).then(() => {}, () => {}));
-  for (const [selector, typed = ''] of [[{ text: 'Add a seat' }], [{ id: 'password' }, 'hunter22'], [{ id: 'card' }, '42']] as const) {
+  onTestFinished(() =>
+    rig.host.call(stopRecording, {}, byHand).then(
+      () => {},
+      () => {},
+    ),
+  );
+  for (const [selector, typed = ''] of [
+    [{ text: 'Add a seat' }],
+    [{ id: 'password' }, 'hunter22'],
+    [{ id: 'card' }, '42'],
+  ] as const) {
     await expect.poll(() => isReady).toBe(true);
     const { tree, geometry } = await (await rig.device()).screen.look();
     const { x, y } = requireNode(tree!, selector, geometry).point;
@@ -190,17 +204,24 @@ test('what a person does on a page is recorded by its names, without the passwor
 
 test('the offset doctor reads the page of --device, and makes do with the bounds of --webview', async () => {
   const { tree, run } = await show(
-    ['60px', '200px', '380px'].map((at) => `<button style="position: absolute; left: calc(${at} / 2); top: ${at}">Go</button>`).join(''),
+    ['60px', '200px', '380px']
+      .map((at) => `<button style="position: absolute; left: calc(${at} / 2); top: ${at}">Go</button>`)
+      .join(''),
     { bounds: [0, 300, 1080, 2000] },
   );
   // The tool that misses multiplies by the pixel ratio, and leaves out where the WebView is.
-  const sent: number[][] = await run(`[...document.querySelectorAll('button')].map((each) => each.getBoundingClientRect())
+  const sent: number[][] =
+    await run(`[...document.querySelectorAll('button')].map((each) => each.getBoundingClientRect())
     .map(({ x, y, width, height }) => [x + width / 2, y + height / 2].map((css) => Math.round(css * devicePixelRatio)))`);
   const pairs = tree.nodes
     .filter(({ web }) => web?.tag === 'button')
-    .map(({ bounds: [left, top, right, bottom] }, index) => `[${left},${top}][${right},${bottom}] -> ${sent[index]!.join()}`)
+    .map(
+      ({ bounds: [left, top, right, bottom] }, index) =>
+        `[${left},${top}][${right},${bottom}] -> ${sent[index]!.join()}`,
+    )
     .join('; ');
-  const diagnose = async (more: object) => (await rig.host.call(diagnosePairs, { pairs, ...more }, { device: rig.phone.address })).causes[0];
+  const diagnose = async (more: object) =>
+    (await rig.host.call(diagnosePairs, { pairs, ...more }, { device: rig.phone.address })).causes[0];
   const named = { id: 'web-origin', fits: true, detail: 'the WebView begins at 0,300' };
   expect(await diagnose({})).toMatchObject(named);
   expect(await diagnose({ webview: '[0,300][1080,2000]', screen: '1080x2400' })).toMatchObject(named);
@@ -392,11 +413,19 @@ test('a WebView that does not allow debugging says what its developer must add',
 describe('a page that does not answer', () => {
   const FORM = `<button id="pay" style="height: 80px">Pay</button><p>Still here</p>
     <input id="secret" type="password" style="background: ${MARK}" oninput="if (value.length == 11) type = 'text'">`;
-  const native = { text: 'Payment help', clickable: true, bounds: [100, 1500, 900, 1640] } satisfies StagedElement;
+  const native = {
+    text: 'Payment help',
+    clickable: true,
+    bounds: [100, 1500, 900, 1640],
+  } satisfies StagedElement;
 
   async function showForm() {
     const url = await serve(FORM);
-    const known = { text: 'From accessibility', only: 'tree', bounds: [0, 800, 1080, 900] } satisfies StagedElement;
+    const known = {
+      text: 'From accessibility',
+      only: 'tree',
+      bounds: [0, 800, 1080, 900],
+    } satisfies StagedElement;
     await rig.phone.stage({ elements: [{ url, bounds: [0, 200, 1080, 1000], children: [known] }, native] });
     await inPage(rig.phone, url, '0');
     return { url, ...(await whenRead()) };
@@ -431,7 +460,12 @@ describe('a page that does not answer', () => {
       // A part of the native button's label, and the whole of the page's.
       await errorOf(rig.host.call(tap, { target: { text: 'Pay' } })),
     ];
-    expect(errors.map((error) => error?.code)).toEqual(['check-unknown', 'needs-approval', 'needs-approval', 'no-labels']);
+    expect(errors.map((error) => error?.code)).toEqual([
+      'check-unknown',
+      'needs-approval',
+      'needs-approval',
+      'no-labels',
+    ]);
     await does(rig.host.call(tap, { target: { text: 'Payment help' } }));
     await expect.poll(rig.clicked).toEqual(['Payment help']);
     await mend();
@@ -441,7 +475,8 @@ describe('a page that does not answer', () => {
 
   test('a password that the page reveals is covered in pictures, also once the page is silent', async () => {
     const { url } = await showForm();
-    const marked = async (uncovered = false) => markedPixels((await (await rig.device()).capture({ uncovered })).bytes);
+    const marked = async (uncovered = false) =>
+      markedPixels((await (await rig.device()).capture({ uncovered })).bytes);
     await does(rig.host.call(input, { text: 'orchid-7731', mode: 'replace', target: { css: '#secret' } }));
     await expect.poll(() => inPage(rig.phone, url, 'secret.type')).toBe('text');
     await expect.poll(() => marked(true)).toBeGreaterThan(5000);

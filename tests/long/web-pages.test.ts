@@ -81,7 +81,12 @@ async function startBrowser(ratio: number, sitePort: number) {
     browser,
     page,
     tools: await page.context().newCDPSession(page),
-    pages: new WebPages({ adb, onRecovered() {}, appInFront: async () => undefined, changedSince: () => false }),
+    pages: new WebPages({
+      adb,
+      onRecovered() {},
+      appInFront: async () => undefined,
+      changedSince: () => false,
+    }),
   };
 }
 

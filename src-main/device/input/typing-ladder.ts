@@ -81,7 +81,10 @@ export function typeAndReadBack(keyboard: PhoneInput, typing: Typing, port: Typi
 /** Goes on to the next route only where this is the same field, the route is at fault, and all of its text is known. */
 async function tryRoutes(keyboard: PhoneInput, first: Typing, port: TypingPort): Promise<Typed> {
   const routes: TypingRoute[] = [];
-  const seen = first.before !== null && first.before.status !== 'failed' && (!!first.field || !hasUnansweredPage(first.before));
+  const seen =
+    first.before !== null &&
+    first.before.status !== 'failed' &&
+    (!!first.field || !hasUnansweredPage(first.before));
   let typing = first;
   let typed: Typed | undefined;
   let composes = false;

@@ -97,7 +97,7 @@ export class DevToolsConnection extends EventEmitter<Events> {
       maxPayload: MAX_MESSAGE_BYTES,
       perMessageDeflate: false,
     });
-    this.#stream = stream;
+    this.#stream = stream.setMaxListeners(0);
     this.#socket = socket;
     this.#opened = once(socket, 'open');
     this.#opened.catch(() => {});

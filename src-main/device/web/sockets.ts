@@ -16,7 +16,9 @@ export interface FoundSocket {
 }
 
 export function socketNames(unix: string): string[] {
-  return [...new Set(Array.from(unix.matchAll(/@(\S*_devtools_remote\S*)/g), ([, name = '']) => name))].sort();
+  return [
+    ...new Set(Array.from(unix.matchAll(/@(\S*_devtools_remote\S*)/g), ([, name = '']) => name)),
+  ].sort();
 }
 
 /** Those of one app, by `ps`. */

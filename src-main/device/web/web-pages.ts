@@ -72,6 +72,7 @@ export class WebPages {
       const isAnswered = !hasUnansweredPage({ nodes });
       this.#isAwaited = !isAnswered && (this.#isAwaited || this.#wasAnswered);
       this.#wasAnswered = isAnswered;
+      if (!isAnswered) this.#searchedAt = null;
       return { ...tree, nodes };
     } finally {
       this.#readings--;
@@ -96,7 +97,8 @@ export class WebPages {
 
   /** Resolves when all that the pages of the app in front have logged so far has been told. It needs no tree. */
   async listen(): Promise<void> {
-    this.#searchedAt = monotonicNow();
+    // A page can come a moment after its WebView and stay white, so each change is followed by two searches.
+    this.#searchedAt = monotonicNow() - LISTEN_EVERY_MS;
     const app = await this.#finding
       .wait(async (progress) => {
         const sockets = await listSockets(this.#needs.adb).finally(progress);

@@ -32,7 +32,13 @@ export function followPageEntries(phone: LoggedPhone, tell: (entry: PageEntry) =
       for (const message of redact(text).split('\n')) tell({ ...head, level: 'E', tag: TAGS[kind], message });
     });
   });
-  return { stop, catchUp: () => phone.trees.catchUpWithPages().then(async () => void (await zone)) };
+  return {
+    stop,
+    async catchUp() {
+      await phone.trees.catchUpWithPages();
+      await zone;
+    },
+  };
 }
 
 /** Those so far, the oldest first. */

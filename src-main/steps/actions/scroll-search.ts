@@ -104,7 +104,8 @@ export const scrollUntil: ActionOf<typeof spec> = {
     for (let scrolls = 0; ; scrolls++) {
       const lacksPage = (look: Observation): boolean =>
         selector !== null && hasUnansweredPage(look.tree) && sightOf(selector, look).state === 'unknown';
-      if (lacksPage(seen)) seen = await step.phone.screen.waitFor((look) => !lacksPage(look), step.lookOptions({}));
+      if (lacksPage(seen))
+        seen = await step.phone.screen.waitFor((look) => !lacksPage(look), step.lookOptions({}));
       for (const label of shownLabels(seen.tree ?? { nodes: [] })) labels.add(label);
       const now: Sight = selector ? sightOf(selector, seen) : { state: 'missing' };
       if (now.state === 'unknown') throw now.error;

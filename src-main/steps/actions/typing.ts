@@ -88,7 +88,10 @@ async function focusTarget(step: Step, secret: boolean): Promise<Pick<Typing, 'b
   } as const;
   const { tree } = await step.phone.screen.waitFor((now) => isMeant(now.tree), options);
   if (lacksPageOf(field, tree) && !isMeant(tree))
-    throw new TapscopeError('not-focused', 'The web page does not say which field has the focus, so nothing was typed.');
+    throw new TapscopeError(
+      'not-focused',
+      'The web page does not say which field has the focus, so nothing was typed.',
+    );
   const focused = tree && focusedNode(tree);
   const holder = focusedField(tree);
   if (holder && !isMeant(tree)) {

@@ -83,7 +83,8 @@ export function hazardOfNodes(tree: Nodes, touched: UiNode[], moreWords: string[
       return found(`it touches #${shortId(control)}.`);
 
     if (!labels.some((each) => assent.test(normalizeLabel(each)))) continue;
-    if (hasUnansweredPage(tree)) return found('it confirms something, and the web page does not answer to say what.');
+    if (hasUnansweredPage(tree))
+      return found('it confirms something, and the web page does not answer to say what.');
     const around = labelsOf(tree.nodes.filter((each) => each.package === node.package && isShown(each)));
     const question = around.length <= maxDialogLabels ? around.find(warns) : undefined;
     if (question) return found(`it confirms ${quote(question)}.`);

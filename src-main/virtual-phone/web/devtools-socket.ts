@@ -38,10 +38,11 @@ async function relay(client: WebSocket, view: WebView, owner: SocketOwner): Prom
   const hangUp = (): void => client.terminate();
   const toPage = (method: string, params: object): Promise<unknown> =>
     attached.then(({ sessionId }) => view.send(method, { sessionId, ...params })).catch(hangUp);
-  client.on(
-    'message',
-    (data: Buffer) => void toPage('Target.sendMessageToTarget', { message: String(data) }),
-  );
+  let turn = Promise.resolve();
+  client.on('message', (data: Buffer) => {
+    const forward = (): void => void toPage('Target.sendMessageToTarget', { message: String(data) });
+    turn = Promise.all([turn, view.caughtUp()]).then(forward);
+  });
   client.on('error', hangUp);
   contents.once('destroyed', hangUp);
   const { sessionId } = await attached;

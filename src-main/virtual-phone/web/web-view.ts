@@ -17,6 +17,8 @@ const KEYS: Record<string, { key: string; code: number; text?: string; commands?
   SELECT_ALL: { key: 'a', code: 65, commands: ['selectAll'] },
 };
 const TOUCHES = { down: 'touchStart', move: 'touchMove', up: 'touchEnd' };
+const FLING_MS = 3000;
+const NEXT_FRAME = { expression: 'new Promise(requestAnimationFrame)', awaitPromise: true };
 const IS_EDITING = `(() => {
   let element = document.activeElement;
   while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
@@ -30,6 +32,8 @@ export class WebView {
   readonly #window: BrowserWindow;
   #work: Promise<unknown>;
   #touched: Promise<unknown> = Promise.resolve();
+  readonly #moves = new Map<number, object>();
+  #draggedAt = -Infinity;
   #zoom = 1;
   #unshown: NativeImage | null = null;
   #showing: Promise<void> | null = null;
@@ -89,6 +93,13 @@ export class WebView {
     await this.#work;
     await this.#touched;
     await this.#showing;
+  }
+
+  /** A phone's page gets input and frames ahead of DevTools, while here a busy computer can starve either alone. */
+  async caughtUp(): Promise<void> {
+    await this.#touched;
+    if (performance.now() - this.#draggedAt > FLING_MS || this.contents.isDestroyed()) return;
+    await this.send('Runtime.evaluate', NEXT_FRAME).catch(() => {});
   }
 
   move(place: WebViewPlace): void {
@@ -155,12 +166,23 @@ export class WebView {
         deltaX: 0,
         deltaY: input.by,
       });
-    // A finger does not wait for the page. If it did, a busy page would make a long press of a tap.
-    this.#touched = this.send('Input.dispatchTouchEvent', {
+    const touch = {
       type: TOUCHES[input.action],
       touchPoints: [{ ...at, id: input.pointer }],
       timestamp: input.time / 1000,
-    }).catch(() => {});
-    return undefined;
+    };
+    if (input.action !== 'move') return this.#touch(touch);
+    // As on Android, moves that come while the page is busy are merged.
+    this.#draggedAt = performance.now();
+    if (this.#moves.size === 0) void this.#touched.then(() => this.#touch());
+    return void this.#moves.set(input.pointer, touch);
+  }
+
+  /** A finger does not wait for the page. If it did, a busy page would make a long press of a tap. */
+  #touch(...touches: object[]): void {
+    if (this.contents.isDestroyed()) return;
+    for (const touch of [...this.#moves.values(), ...touches])
+      this.#touched = this.send('Input.dispatchTouchEvent', touch).catch(() => {});
+    this.#moves.clear();
   }
 }

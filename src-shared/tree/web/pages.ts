@@ -3,7 +3,16 @@ import type { CssSpace } from '../../geometry/css';
 import { middleOf, type OffsetFacts, type TapPair } from '../../geometry/offset/cause';
 import { point, type Point } from '../../geometry/spaces';
 import type { UiNode } from '../model';
-import { ancestorsOf, descendantsOf, focusedNode, isInside, isShown, labelOf, perTree, type Nodes } from '../nodes';
+import {
+  ancestorsOf,
+  descendantsOf,
+  focusedNode,
+  isInside,
+  isShown,
+  labelOf,
+  perTree,
+  type Nodes,
+} from '../nodes';
 import type { ReadPage, WebPage } from './model';
 
 export const ALLOW_DEBUGGING = 'WebView.setWebContentsDebuggingEnabled(true)';

@@ -13,3 +13,17 @@ export function decodeText(bytes: Uint8Array, name = 'The text'): string {
     });
   }
 }
+
+/** At most `length` characters, the last of them an ellipsis. It never ends in half an emoji. */
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…` : text;
+}
+
+/** Undefined for a text that is no JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

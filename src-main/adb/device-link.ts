@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { monotonicNow } from '@shared/clock';
 import type { DeviceInfo, DeviceState, Transport } from '@shared/devices';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
+import { logFailure } from '@main/support/debug-log';
 import type { Connection, DialOptions } from './connection';
 import type { AdbLink, DeviceSocket, ShellOptions, ShellResult, TransferOptions } from './link';
 import { disconnectedError, isTrouble, troubleError } from './problems';
@@ -161,8 +162,9 @@ export class DeviceLink implements AdbLink {
     try {
       await this.run(['rm', '-f', ...paths], { timeoutMs: 3000 });
       for (const path of paths) this.#leftovers.delete(path);
-    } catch {
+    } catch (error) {
       // They stay on the list for the next connection.
+      logFailure('remove temporary files', error);
     }
   }
 

@@ -1,5 +1,6 @@
 import type { AdbSocket } from '@yume-chan/adb';
 import { ReadableStream } from '@yume-chan/stream-extra';
+import { logged } from '@main/support/debug-log';
 import type { DeviceSocket } from './link';
 import { unless } from '@main/support/waiting';
 
@@ -18,8 +19,8 @@ export function deviceSocket(socket: AdbSocket, lost: AbortSignal): OpenSocket {
   const close = async (): Promise<void> => {
     if (closed) return;
     closed = true;
-    reader.cancel().catch(() => {});
-    await unless(Promise.resolve(socket.close()), lost).catch(() => {});
+    reader.cancel().catch(logged('stop reading a socket'));
+    await unless(Promise.resolve(socket.close()), lost).catch(logged('close a socket'));
   };
   let end = (): void => {};
   const readable = new ReadableStream<Uint8Array>(

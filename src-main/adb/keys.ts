@@ -6,13 +6,15 @@ import { promisify } from 'node:util';
 import type { AdbCredentialStore, AdbPrivateKey } from '@yume-chan/adb';
 import { createOnce } from '@main/support/create-once';
 import { TapscopeError } from '@shared/errors';
+import { logFailure } from '@main/support/debug-log';
 
 async function readKey(path: string): Promise<AdbPrivateKey | null> {
   try {
     const key = createPrivateKey(await readFile(path));
     if (key.asymmetricKeyDetails?.modulusLength !== 2048) return null;
     return { buffer: key.export({ type: 'pkcs8', format: 'der' }), name: `tapscope@${hostname()}` };
-  } catch {
+  } catch (error) {
+    logFailure('read an ADB key', error);
     return null;
   }
 }
@@ -32,7 +34,7 @@ export function credentialStore(userHome: string, dataFolder: string): AdbCreden
       createOnce(ownPath, privateKey.export({ type: 'pkcs8', format: 'pem' }));
       const key = await readKey(ownPath);
       if (key) return key;
-      throw new TapscopeError('bad-key', `The ADB key ${ownPath} cannot be read.`, {
+      throw new TapscopeError('unreadable-file', `The ADB key ${ownPath} cannot be read.`, {
         cure: 'Delete it, and Tapscope makes a new one.',
       });
     },

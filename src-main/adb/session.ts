@@ -200,13 +200,13 @@ export class Session {
     try {
       return await unless(answered, signal);
     } catch (error) {
-      opening.then((late) => this.#closeRaw(late)).catch(() => {});
+      opening.then((late) => this.#closeRaw(late)).catch(logged('open a socket that was given up'));
       throw error;
     }
   }
 
   async #closeRaw(socket: AdbSocket): Promise<void> {
-    await unless(Promise.resolve(socket.close()), this.lost).catch(() => {});
+    await unless(Promise.resolve(socket.close()), this.lost).catch(logged('close a socket'));
   }
 
   #stalled(path: string): TapscopeError {
@@ -216,6 +216,6 @@ export class Session {
   #transferError(verb: string, path: string, error: unknown): TapscopeError {
     const { message } = toErrorInfo(error);
     if (/ExactReadable|Struct|Socket closed/.test(message)) return disconnectedError(this.#serial);
-    return new TapscopeError('transfer-failed', `The phone could not ${verb} ${path}: ${message}.`);
+    return new TapscopeError('failed', `The phone could not ${verb} ${path}: ${message}.`);
   }
 }

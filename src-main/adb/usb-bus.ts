@@ -1,5 +1,6 @@
 /// <reference types="w3c-web-usb" />
 import { type Device, type Endpoint, getDeviceList, type Transfer, WebUSBDevice } from 'usb';
+import { logFailure } from '@main/support/debug-log';
 import { Changes } from '@main/support/waiting';
 
 const CANCEL_MS = 1000;
@@ -14,8 +15,9 @@ function offersAdb(device: Device): boolean {
       .some(
         (it) => it.bInterfaceClass === 0xff && it.bInterfaceSubClass === 0x42 && it.bInterfaceProtocol === 1,
       );
-  } catch {
+  } catch (error) {
     // One unreadable device must not hide the others.
+    logFailure('read a USB device', error);
     return false;
   }
 }
@@ -55,8 +57,9 @@ function cancelOnClose(web: USBDevice, device: Device): void {
     for (const transfer of pending) {
       try {
         transfer.cancel();
-      } catch {
+      } catch (error) {
         // The phone is unplugged, which ends the transfer too.
+        logFailure('end a USB transfer', error);
       }
     }
     await completions.until(() => pending.size === 0, CANCEL_MS);

@@ -2,7 +2,7 @@
 import { AdbPacketHeader, type AdbPacketInit } from '@yume-chan/adb';
 import { AdbDaemonWebUsbDeviceManager } from '@yume-chan/adb-daemon-webusb';
 import { Consumable } from '@yume-chan/stream-extra';
-import { logged } from '@main/support/debug-log';
+import { logFailure, logged } from '@main/support/debug-log';
 import type { Wire } from './daemon';
 
 /**
@@ -44,8 +44,9 @@ export async function openUsbWire(serial: string, device: USBDevice): Promise<Wi
       try {
         await send(AdbPacketHeader.serialize({ ...packet, payloadLength: packet.payload.length }));
         if (packet.payload.length > 0) await send(packet.payload);
-      } catch {
+      } catch (error) {
         // This fails the pending read, which ends the connection.
+        logFailure('close USB', error);
         await close();
       }
     },

@@ -77,7 +77,7 @@ async function discover(
     await sleep(250, undefined, { signal });
   } while (monotonicNow() < deadline);
   throw new TapscopeError(
-    'pairing-stalled',
+    'failed',
     'Paired, but stalled while looking for the port that the phone advertises.',
     {
       cure: 'Connect by the address and port shown on the main Wireless debugging screen.',
@@ -97,7 +97,7 @@ export async function pair(
   await server.attach();
   if (!server.running) {
     throw new TapscopeError(
-      'no-server',
+      'not-installed',
       `Pairing needs an adb server, and none answers at ${server.address}.`,
       {
         cure: 'Install Android platform tools 30 or newer and run `adb start-server`.',
@@ -110,16 +110,15 @@ export async function pair(
     signal?.throwIfAborted();
     const { message } = toErrorInfo(error);
     if (!message.includes('unknown host service')) return message;
-    throw new TapscopeError('server-too-old', `The adb server at ${server.address} is too old to pair.`, {
+    throw new TapscopeError('unsupported', `The adb server at ${server.address} is too old to pair.`, {
       cure: 'Update to Android platform tools 30 or newer, and restart the server.',
     });
   });
   const cure =
     'Keep "Pair device with pairing code" open, on the same network, and use the address and code it shows.';
-  if (answer === null)
-    throw new TapscopeError('pairing-stalled', `Stalled while pairing with ${address}.`, { cure });
+  if (answer === null) throw new TapscopeError('failed', `Stalled while pairing with ${address}.`, { cure });
   if (!answer.startsWith('Successfully paired')) {
-    throw new TapscopeError('pairing-failed', `Pairing with ${address} failed: ${answer.trim()}`, { cure });
+    throw new TapscopeError('failed', `Pairing with ${address} failed: ${answer.trim()}`, { cure });
   }
   options.onStage?.('Looking for the port that the phone advertises');
   const target = connectPort

@@ -6,6 +6,7 @@ import type { Conversion } from '@shared/geometry/spaces';
 import { traceNodePoint } from '@shared/geometry/trace';
 import type { Observation } from '@shared/observation';
 import type { Target } from '@shared/steps';
+import { shorten } from '@shared/text';
 import { reach, tapReceiverAt } from '@shared/tree/hit-test';
 import { fitLabel, normalizeLabel } from '@shared/tree/labels';
 import { findNode, matchError, type Match } from '@shared/tree/match';
@@ -14,7 +15,7 @@ import { captionOf, describeNode, isEditable, shortId, tapOwner } from '@shared/
 import { describeSelector, type Selector } from '@shared/tree/selector';
 import { cssSpaceOf } from '@shared/tree/web/pages';
 import { locateByVision, lookCloser, type LocatorNeeds, type VisualMatch } from './locator';
-import { blankReasons, shorten, treeProblem } from './screen-text';
+import { blankReasons, treeProblem } from './screen-text';
 
 /** Any of three ways to name an element. */
 export interface ElementHint {

@@ -3,12 +3,13 @@ import { TapscopeError, toErrorInfo, type ErrorInfo } from '@shared/errors';
 import type { ModelCall, TokenUsage } from '@shared/events';
 import type { Observation } from '@shared/observation';
 import type { EventSink } from '@shared/ports';
+import { shorten } from '@shared/text';
 import type { Message, ModelClient, ModelReply } from './models/client';
 import { estimateInput } from './models/context';
 import type { ModelPicture } from './models/picture';
 import { thoughtIn } from './replies/json';
 import { malformed } from './replies/proposal';
-import { shorten } from './screen-text';
+import {} from './screen-text';
 
 /** How often a reply that cannot be read is asked for again. */
 export const maxRepairs = 2;

@@ -1,11 +1,12 @@
 import { scrypt } from 'node:crypto';
-import { readFile, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { replaceFile } from '@main/support/write-output';
 import { z } from 'zod';
 import { TapscopeError } from '@shared/errors';
 import { selectorSchema } from '@shared/tree/selector';
+import { readKept } from '@main/support/json';
 
 const version = 1;
 
@@ -46,10 +47,8 @@ export class PlanCache {
   }
 
   /** Null when there is none, or it is damaged: the model then plans afresh. */
-  async read(key: string): Promise<CachedPlan | null> {
-    const stored = await readFile(this.#path(key), 'utf8')
-      .then((text) => JSON.parse(text) as { version?: number } | null)
-      .catch(() => null);
+  read(key: string): CachedPlan | null {
+    const stored = readKept(this.#path(key), z.looseObject({ version: z.number() }));
     if (Number(stored?.version) > version) {
       throw new TapscopeError('newer-format', 'The cached plan was written by a newer Tapscope.', {
         cure: 'Update Tapscope, run without the cache, or empty it with `tapscope agent clear-cache`.',

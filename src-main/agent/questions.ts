@@ -3,11 +3,12 @@ import { z } from 'zod';
 import { describeError, TapscopeError } from '@shared/errors';
 import type { Observation } from '@shared/observation';
 import type { CheckResult } from '@shared/steps';
+import { shorten } from '@shared/text';
 import type { ModelCalls, Question } from './model-calls';
 import type { ModelClient } from './models/client';
 import { readObject } from './replies/json';
 import { malformed } from './replies/proposal';
-import { blankReasons, describeScreen, shorten, treeProblem } from './screen-text';
+import { blankReasons, describeScreen, treeProblem } from './screen-text';
 
 export interface Asker {
   client: ModelClient;
@@ -98,7 +99,7 @@ export async function answerQuery(
     const { answer, missing } = readObject(reply);
     if ((answer ?? null) === null && typeof missing === 'string') {
       throw new TapscopeError(
-        'no-answer',
+        'no-operator',
         `The model finds no answer on the screen: ${shorten(missing, 500)}`,
       );
     }

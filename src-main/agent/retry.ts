@@ -41,10 +41,7 @@ export async function retryStoredStep(
   const description = describedTarget.safeParse(start.args).data?.target.text ?? (node ? labelOf(node) : '');
   const observationId = planCall?.observationId ?? end?.before;
   if (!observationId || (!task && !description)) {
-    throw new TapscopeError(
-      'nothing-to-retry',
-      'No model planned this step, and it names no element to look for.',
-    );
+    throw new TapscopeError('not-found', 'No model planned this step, and it names no element to look for.');
   }
   const observation = await runs.observation(runId, observationId);
 

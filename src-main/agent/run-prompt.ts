@@ -19,10 +19,9 @@ import { describeError, TapscopeError } from '@shared/errors';
 import type { Phone } from '@main/device/phone';
 import { isEarned, type Ending } from '@main/runs/verdict';
 import { speakBasis } from '@shared/runs/speech';
-import { policyOf as callerPolicyOf } from '@main/steps/caller';
+import { policyOf as callerPolicyOf, type CommandContext } from '@main/steps/caller';
 import { gateReadsTree } from '@main/steps/control/gate';
 import { agentSettings, type AgentSettings } from '@shared/settings/agent';
-import type { CommandContext } from '@main/steps/caller';
 import { endingOf, withRun } from '@main/steps/run-scope';
 import type { Engine } from '@main/steps/engine';
 import { Variables } from '@main/steps/variables';
@@ -146,7 +145,7 @@ class PromptRun {
       ready: () => engine.control.ready(serial, signal),
       screen,
       since: context.calledAt,
-      gateReadsTree: gateReadsTree(callerPolicyOf(context), engine.control.modeOf(serial)),
+      gateReadsTree: gateReadsTree(callerPolicyOf(context), engine.control.mode),
     });
   }
 
@@ -205,7 +204,7 @@ class PromptRun {
     const session = this.#session;
     const cache = new PlanCache(home);
     const key = await cache.keyOf(prompt, context);
-    const stored = await cache.read(key);
+    const stored = cache.read(key);
     const plan = stored && asksForAnswer(prompt) ? withoutAnswer(stored) : stored;
     if (plan?.steps.length) {
       session.note('This prompt passed before, so its cached plan is replayed.');

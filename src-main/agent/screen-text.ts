@@ -3,6 +3,7 @@ import { area, centre, contains } from '@shared/geometry/bounds';
 import { inputToUnit } from '@shared/geometry/display';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
 import type { BlankCause, Observation } from '@shared/observation';
+import { shorten } from '@shared/text';
 import { controlOf, statesOf } from '@shared/tree/control-state';
 import { sight } from '@shared/tree/hit-test';
 import type { UiNode, UiTree } from '@shared/tree/model';
@@ -39,10 +40,6 @@ export const blankReasons: Record<BlankCause, string> = {
   'stalled-stream': 'the video has stalled',
   unknown: 'the cause is unknown',
 };
-
-export function shorten(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…` : text;
-}
 
 /** Why no target can be taken from this tree; null when one can. */
 export function treeProblem(tree: UiTree | null): string | null {

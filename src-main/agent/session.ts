@@ -184,5 +184,5 @@ export function outOfSteps(maxSteps: number): TapscopeError {
 
 export function stepFailure(number: number, { action, error }: StepResult): TapscopeError {
   const message = `Step ${number} (${action}) failed: ${error?.message ?? 'no reason was given.'}`;
-  return TapscopeError.from({ code: 'step-failed', ...error, message });
+  return TapscopeError.from({ code: 'failed', ...error, message });
 }

@@ -15,9 +15,8 @@ import {
 } from '@shared/commands/accessibility';
 import { TapscopeError } from '@shared/errors';
 import type { Observation } from '@shared/observation';
-import { implement, type Command, type CommandContext } from './command';
+import { implement, type Command, type CommandContext, type Services } from './command';
 import { openFiles } from './inspector/saved-files';
-import type { Services } from './services';
 
 export function createAccessibilityCommands({ runs, home }: Services): Command[] {
   const windowFile = join(home, ACCEPTED_FILE);

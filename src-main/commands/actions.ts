@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import { accessible } from '@main/steps/actions/accessibility';
 import * as apps from '@main/steps/actions/apps';
 import * as conditions from '@main/steps/actions/conditions';
@@ -11,9 +12,12 @@ import { compareValue, computed, read } from '@main/steps/actions/values';
 import * as waiting from '@main/steps/actions/waiting';
 import * as specs from '@shared/commands/actions';
 import * as verbs from '@shared/commands/flow-verbs';
+import type { CommandSpec } from '@shared/commands/spec';
+import type { StepResult } from '@shared/steps';
+import type { Engine } from '@main/steps/engine';
+import { performStep, type Action } from '@main/steps/perform';
 import { createShorthandCommands } from './action-shorthands';
-import { implement, implementStep, type Command } from './command';
-import type { Services } from './services';
+import { implement, type Command, type Services } from './command';
 
 export function createActionCommands(services: Services): Command[] {
   return [
@@ -65,4 +69,12 @@ export function createActionCommands(services: Services): Command[] {
     ),
     ...createShorthandCommands(),
   ];
+}
+
+export function implementStep<Args extends z.ZodObject>(
+  engine: Engine,
+  spec: CommandSpec<Args, StepResult>,
+  action: Action<z.output<Args>>,
+): Command {
+  return implement(spec, (args, context) => performStep(engine, context, spec, args, action));
 }

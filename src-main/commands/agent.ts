@@ -1,12 +1,12 @@
 import { PlanCache } from '@main/agent/plan-cache';
-import { implement, implementStep, type Command } from './command';
+import { implement, type Command, type Services } from './command';
 import { createPromptCommands } from './prompts';
-import type { Services } from './services';
 import { judge, locate, query } from '@main/agent/actions/reading';
 import { watch } from '@main/agent/actions/watch';
 import * as specs from '@shared/commands/agent';
 import { retryStoredStep } from '@main/agent/retry';
 import { runPrompt } from '@main/agent/run-prompt';
+import { implementStep } from './actions';
 import { UserActions } from './user-actions';
 
 export function createAgentCommands(services: Services): Command[] {

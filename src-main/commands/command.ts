@@ -1,17 +1,27 @@
+/** It imports only types, so that a command that runs without a host does not load the step engine. */
 import type { z } from 'zod';
+import type { CommandContext } from '@main/steps/caller';
 import type { Engine } from '@main/steps/engine';
-import { performStep, type Action } from '@main/steps/perform';
 import type { CommandSpec } from '@shared/commands/spec';
-import type { StepResult } from '@shared/steps';
-import { implement, type Command } from './implement';
+import type { CommandTable } from './table';
 
 export type { Caller, CommandContext } from '@main/steps/caller';
-export { implement, type Command };
 
-export function implementStep<Args extends z.ZodObject>(
-  engine: Engine,
-  spec: CommandSpec<Args, StepResult>,
-  action: Action<z.output<Args>>,
+/** What the handlers of one host share. */
+export interface Services extends Engine {
+  table: CommandTable;
+  /** Runs when the host closes, the last registered first, while the phones are still connected. */
+  onClose(this: void, cleanUp: () => Promise<void> | void): void;
+}
+
+export interface Command {
+  spec: CommandSpec;
+  handle(args: unknown, context: CommandContext): unknown;
+}
+
+export function implement<Args extends z.ZodObject, Result>(
+  spec: CommandSpec<Args, Result>,
+  handle: (args: z.output<Args>, context: CommandContext) => Promise<Result> | Result,
 ): Command {
-  return implement(spec, (args, context) => performStep(engine, context, spec, args, action));
+  return { spec, handle };
 }

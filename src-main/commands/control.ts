@@ -6,8 +6,7 @@ import {
   stopControl,
   takeOver,
 } from '@shared/commands/control';
-import { implement, type Command, type CommandContext } from './command';
-import type { Services } from './services';
+import { implement, type Command, type CommandContext, type Services } from './command';
 
 /** A device that has dropped must still be stoppable, so a known serial is not connected to first. */
 async function serialOf({ control }: Services, context: CommandContext): Promise<string> {

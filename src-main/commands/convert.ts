@@ -6,7 +6,7 @@ import { readAnswerNumbers } from '@shared/geometry/answer-numbers';
 import { plainGeometry } from '@shared/geometry/display';
 import { modelSettings, type CustomFamily } from '@shared/settings/models';
 import type { Settings } from '@shared/settings/section';
-import { implement, type Command } from './implement';
+import { implement, type Command } from './command';
 
 /** An argument with no point in it is a wrong call, where the same reply from a model is a failed step. */
 function checkReadable(answer: unknown): void {

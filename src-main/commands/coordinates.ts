@@ -1,8 +1,7 @@
 import { takeThumbnail } from '@shared/commands/coordinates';
 import { capLongSide } from '@shared/geometry/sizes';
-import { implement, type Command } from './command';
+import { implement, type Command, type Services } from './command';
 import { createConvertCommand } from './convert';
-import type { Services } from './services';
 import { createTapCommands } from './taps';
 
 export function createCoordinatesCommands(services: Services): Command[] {

@@ -4,9 +4,8 @@ import { relative } from 'node:path';
 import { warmSharp } from '@main/device/images';
 import { replaceFile } from '@main/support/write-output';
 import { installedPath } from '@main/support/installation';
-import { implement, type Command, type CommandContext } from './command';
+import { implement, type Command, type CommandContext, type Services } from './command';
 import { openRun } from '@main/steps/run-scope';
-import type { Services } from './services';
 import * as specs from '@shared/commands/flows-pane';
 import { TapscopeError } from '@shared/errors';
 import { exportFlow } from '@main/flows/export/export-flow';
@@ -53,11 +52,10 @@ export function createPaneCommands(services: Services): Command[] {
     ),
     implement(specs.listSuite, async ({ folder }, context) => {
       const { flows } = await loadSuite(vocabularyOf(table.specs()), context, [folder]);
-      const entries = flows.map(async ({ path, file, outline: { name, problems } }) => ({
+      return flows.map(({ path, file, outline: { name, problems } }) => ({
         ...{ path, file: relative(folder, file), name, problems: problems.length },
-        last: await lastResult(services.home, path),
+        last: lastResult(services.home, path),
       }));
-      return Promise.all(entries);
     }),
     implement(specs.openFlow, ({ path }, context) => readFlowText(context.path(path))),
     implement(specs.exampleFlow, () => readFlowText(installedPath('resources/flows/shop-checkout.yaml'))),

@@ -1,6 +1,5 @@
 import { writeOutput } from '@main/support/write-output';
-import { implement, type Command, type CommandContext } from './command';
-import type { Services } from './services';
+import { implement, type Command, type CommandContext, type Services } from './command';
 import { ai } from '@shared/commands/flow-verbs';
 import * as specs from '@shared/commands/flows';
 import { TapscopeError } from '@shared/errors';
@@ -53,12 +52,12 @@ export function createFlowCommands(services: Services): Command[] {
       const text = await flowFromRun(services, runId, vocabulary());
       return { text, file: await writeIfAsked(text, out, context) };
     }),
-    implement(specs.listPresets, async () => ({
+    implement(specs.listPresets, async (_, context) => ({
       folder: presetFolder(services),
-      presets: (await loadPresets(services)).map(describePreset),
+      presets: (await loadPresets(services, context)).map(describePreset),
     })),
     implement(specs.runPreset, async ({ names, map }, context) => {
-      const presets = (await loadPresets(services)).filter(
+      const presets = (await loadPresets(services, context)).filter(
         ({ flow }) => map === undefined || flow.name === map,
       );
       const read =

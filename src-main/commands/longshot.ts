@@ -7,8 +7,7 @@ import { scrollUntil } from '@shared/commands/actions';
 import { saveLongshot, takeLongshot, type Image, type LongshotFacts } from '@shared/commands/longshot';
 import { TapscopeError } from '@shared/errors';
 import { scrollOnce } from '@main/steps/actions/scrolling';
-import { implement, type Command } from './command';
-import type { Services } from './services';
+import { implement, type Command, type Services } from './command';
 import { performStep } from '@main/steps/perform';
 import type { Step } from '@main/steps/step';
 

@@ -1,7 +1,6 @@
 import { createManualInput } from '@main/steps/manual/manual-input';
 import { manualKey, manualRotate, manualText, manualTouch, manualWheel } from '@shared/commands/manual';
-import { implement, type Command } from './command';
-import type { Services } from './services';
+import { implement, type Command, type Services } from './command';
 
 export function createManualCommands(services: Services): Command[] {
   const { touch, wheel, key, text, rotate } = createManualInput(services);

@@ -15,8 +15,7 @@ import {
 } from '@shared/commands/models';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import { modelKeyName, modelSettings, type ModelRole } from '@shared/settings/models';
-import { implement, type Command } from './command';
-import type { Services } from './services';
+import { implement, type Command, type Services } from './command';
 
 function readStatus(sources: ModelSources): ModelStatus {
   const { settings, secrets } = sources;

@@ -2,9 +2,8 @@ import { importRun } from '@main/runs/archive';
 import { policyOf } from '@main/steps/caller';
 import { installedPath } from '@main/support/installation';
 import { listSecrets, openExampleRun, setSecret, shareSecret } from '@shared/commands/prompts';
-import { implement, type Command } from './command';
+import { implement, type Command, type Services } from './command';
 import { createPresentingCommands } from './presenting';
-import type { Services } from './services';
 
 /** Each import gets a new id, so the example is known by its prompt. */
 const examplePrompt =

@@ -20,10 +20,9 @@ import {
   runsUsage,
   saveVideo,
 } from '@shared/commands/runs';
-import { implement, type Command } from './command';
+import { implement, type Command, type Services } from './command';
 import { writeOutput } from '@main/support/write-output';
 import { createRewindCommands } from './rewind/commands';
-import type { Services } from './services';
 
 export function createRunsCommands(services: Services): Command[] {
   const { runs } = services;

@@ -28,8 +28,7 @@ import { watchNews, type SourceStatus, type Touch } from '@shared/taps/model';
 import { TOOL_NAMES } from '@shared/taps/tools';
 import type { UiTree } from '@shared/tree/model';
 import { webFactsFor } from '@shared/tree/web/pages';
-import { implement, type Command, type CommandContext } from './command';
-import type { Services } from './services';
+import { implement, type Command, type CommandContext, type Services } from './command';
 
 /** A tap's line reaches the log a moment after the tap. */
 const lastLinesMs = 300;

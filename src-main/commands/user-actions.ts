@@ -5,8 +5,7 @@ import { z } from 'zod';
 import { describeError, TapscopeError } from '@shared/errors';
 import { agentSettings } from '@shared/settings/agent';
 import type { StepResult } from '@shared/steps';
-import type { Command, CommandContext } from './command';
-import type { Services } from './services';
+import type { Command, CommandContext, Services } from './command';
 import { createActionSpace } from '@main/steps/action-space';
 
 /** What a user's action is handed. */

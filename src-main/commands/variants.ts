@@ -14,8 +14,7 @@ import { captureVariants, saveSheet, SHEET_FILE } from '@shared/commands/variant
 import { TapscopeError } from '@shared/errors';
 import { parseVariant } from '@shared/variants/conditions';
 import type { Sheet } from '@shared/variants/model';
-import { implement, type Command, type CommandContext } from './command';
-import type { Services } from './services';
+import { implement, type Command, type CommandContext, type Services } from './command';
 
 export function createVariantCommands(services: Services): Command[] {
   let inWindow: Sheet | undefined;

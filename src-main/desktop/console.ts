@@ -25,7 +25,7 @@ async function takeOverHosting(home: string, device: string | undefined): Promis
   if (!other) return true;
   return other
     .makeWay(device)
-    .catch(() => true)
+    .catch(logged('ask the other host to make way', true))
     .finally(() => other.close());
 }
 

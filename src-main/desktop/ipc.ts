@@ -1,5 +1,5 @@
 import type { IpcMainEvent, IpcMainInvokeEvent, WebContents } from 'electron';
-import type { Services } from '@main/commands/services';
+import type { Services } from '@main/commands/command';
 import { monotonicNow } from '@shared/clock';
 import { feedRequestSchema, windowCallSchema, type CallOutcome, type WindowMessage } from '@shared/bridge';
 import { toErrorInfo } from '@shared/errors';

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { z } from 'zod';
@@ -6,6 +6,7 @@ import { logged } from '@main/support/debug-log';
 import { replaceFile } from '@main/support/write-output';
 import { TapscopeError } from '@shared/errors';
 import type { Secrets } from '@shared/settings/section';
+import { readKept } from '@main/support/json';
 import { hasKeychain, seal, unseal } from './keychain';
 
 const fileSchema = z.object({ version: z.literal(1), secrets: z.record(z.string(), z.base64()) });
@@ -53,12 +54,10 @@ export class KeychainSecrets implements Secrets {
 
   #read(): Record<string, string> {
     if (!existsSync(this.#path)) return {};
-    try {
-      return fileSchema.parse(JSON.parse(readFileSync(this.#path, 'utf8'))).secrets;
-    } catch {
-      throw new TapscopeError('unreadable-file', `${this.#path} is damaged, or from a newer Tapscope.`, {
-        cure: 'Update Tapscope, or remove the file and enter the keys again.',
-      });
-    }
+    const stored = readKept(this.#path, fileSchema);
+    if (stored) return stored.secrets;
+    throw new TapscopeError('unreadable-file', `${this.#path} is damaged, or from a newer Tapscope.`, {
+      cure: 'Update Tapscope, or remove the file and enter the keys again.',
+    });
   }
 }

@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { replaceFile } from '@main/support/write-output';
 import { logged } from '@main/support/debug-log';
+import { readKept } from '@main/support/json';
 
 const stateSchema = z.object({
   version: z.literal(1),
@@ -24,11 +24,7 @@ export class WindowState {
 
   constructor(folder: string) {
     this.#path = join(folder, 'state.json');
-    try {
-      this.#state = stateSchema.parse(JSON.parse(readFileSync(this.#path, 'utf8')));
-    } catch {
-      this.#state = { version: 1, folders: {} };
-    }
+    this.#state = readKept(this.#path, stateSchema) ?? { version: 1, folders: {} };
   }
 
   get value(): State {

@@ -5,6 +5,7 @@ import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { Rotation } from '@shared/geometry/spaces';
 import type { Settings } from '@shared/settings/section';
 import type { Unsubscribe } from '@shared/topics';
+import { logged } from '@main/support/debug-log';
 import { DeviceMemory } from './device-memory';
 import { ChangedSettings, type SettingsChanger } from './settings/changed-settings';
 import { StayAwake } from './settings/stay-awake';
@@ -83,7 +84,7 @@ export class Device {
 
   /** Nobody waits for this, and what fails is tried again at the next connection. */
   #tidy(): void {
-    this.changes.recover().catch(() => {});
+    this.changes.recover().catch(logged('put settings back'));
     this.#sweeping = this.sources.endOrphans(removeLeftOverFiles(this.adb));
     this.awake.renew();
   }

@@ -7,6 +7,7 @@ import type { FrameSource } from '@shared/ports';
 import type { Settings } from '@shared/settings/section';
 import type { Bus, Topic } from '@shared/topics';
 import { PHONE_SOURCES, type PhoneSource } from '@shared/tree/model';
+import { logged } from '@main/support/debug-log';
 import { ConnectedPhone } from './connected-phone';
 import { Device } from './device';
 import type { Phone } from './phone';
@@ -95,11 +96,7 @@ export class Phones {
     const known = this.#phones.get(key);
     if (known) {
       if (!known.adb.connected)
-        await within(
-          RESUME_MS,
-          known.adb.ensureConnected().catch(() => {}),
-          () => {},
-        );
+        await within(RESUME_MS, known.adb.ensureConnected().catch(logged('connect again')), () => {});
       return known;
     }
     const shared = this.device(serial);

@@ -21,7 +21,7 @@ export async function listProcesses(adb: AdbLink, signal?: AbortSignal): Promise
     const processes = parseProcesses((await adb.run(words, { signal, timeoutMs: 10_000 })).stdout);
     if (processes.length > 0) return processes;
   }
-  throw new TapscopeError('query-failed', 'The device did not list its processes.', {
+  throw new TapscopeError('failed', 'The device did not list its processes.', {
     cure: 'Give a pid in place of the package.',
   });
 }

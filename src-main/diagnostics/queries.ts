@@ -98,7 +98,7 @@ export async function runQuery(adb: AdbLink, words: string[], limits: QueryLimit
   const command = words.join(' ');
   const trouble = troubleIn(stdout.trim() || stderr)?.text ?? (exitCode ? (stderr || stdout).trim() : null);
   if (trouble !== null) {
-    throw new TapscopeError('query-failed', `"${command}" failed: ${redact(trouble).slice(0, 1000)}`);
+    throw new TapscopeError('failed', `"${command}" failed: ${redact(trouble).slice(0, 1000)}`);
   }
   return {
     command,

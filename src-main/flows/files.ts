@@ -59,12 +59,12 @@ export interface Source {
   folder?: string;
 }
 
-/** With no caller, as for a preset that an outside agent runs, it gets no part of the environment. */
-export function loadFlow(vocabulary: Vocabulary, source: Source, caller?: Caller): LoadedFlow {
+/** It gets those variables of the machine that its caller may use. */
+export function loadFlow(vocabulary: Vocabulary, source: Source, caller: Caller): LoadedFlow {
   const { text, variables = {} } = source;
   const path = source.path && existsSync(source.path) ? realpathSync(source.path) : source.path;
-  const folders = [path && dirname(path), source.folder, caller?.path('.')].flatMap((folder) => folder ?? []);
-  const sources = caller?.variableSources(folders.map(dotEnvIn)) ?? [];
+  const folders = [path && dirname(path), source.folder, caller.path('.')].flatMap((folder) => folder ?? []);
+  const sources = caller.variableSources(folders.map(dotEnvIn));
   const stem = path && basename(path, extname(path));
   const shared = sources.toReversed().flatMap((each) => Object.entries(each));
   const maestro = shared.filter(

@@ -1,4 +1,4 @@
-import { mask } from '@main/runs/masker';
+import { secretMask } from '@shared/prompt-secrets';
 import { readTree } from '@main/runs/run-reader';
 import type { Engine } from '@main/steps/engine';
 import { isLauncher } from '@shared/apps';
@@ -98,7 +98,7 @@ async function draftOf(
       Object.assign(args, approvalFor(tree, resolved.node, settings.get(controlSettings).guardedWords));
     if (warning) comments.push(warning);
   }
-  if (traits.types && (args.secret === true || String(args.text).includes(mask))) {
+  if (traits.types && (args.secret === true || String(args.text).includes(secretMask))) {
     const named = /^\$\{\w+\}$/.test(String(args.text)) && markVariables(String(args.text));
     const text = named || passwords.of(JSON.stringify(args.target ?? step.stepId));
     Object.assign(args, { text, secret: true });
@@ -111,7 +111,7 @@ async function draftOf(
   )
     args.app = result.value;
   if (builtIn(action)?.risk === 'shell') comments.push('Read this line before you approve it.');
-  if (JSON.stringify(args).includes(mask))
+  if (JSON.stringify(args).includes(secretMask))
     comments.push('A secret was masked here: put a variable in its place.');
   return { action, args, comment: [...new Set(comments)].join(' ') };
 }

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Engine } from '@main/steps/engine';
@@ -7,6 +6,7 @@ import { replaceFile } from '@main/support/write-output';
 import { logged } from '@main/support/debug-log';
 import type { FlowResult } from '@shared/commands/flows';
 import { flowResultSaved, type LastResult } from '@shared/commands/flows-pane';
+import { readKept } from '@main/support/json';
 
 const storedSchema = z.object({
   version: z.literal(1),
@@ -32,8 +32,6 @@ export async function keepResult({ home, bus }: Engine, path: string, result: Fl
 }
 
 /** Null for a flow that has not run, and for a note that cannot be read: the run itself is the record. */
-export function lastResult(home: string, path: string): Promise<LastResult | null> {
-  return readFile(fileOf(home, path), 'utf8')
-    .then((text) => storedSchema.parse(JSON.parse(text)))
-    .catch(() => null);
+export function lastResult(home: string, path: string): LastResult | null {
+  return readKept(fileOf(home, path), storedSchema);
 }

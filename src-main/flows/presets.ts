@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Engine } from '@main/steps/engine';
 import type { Preset } from '@shared/commands/flows';
 import { TapscopeError } from '@shared/errors';
+import type { CommandContext } from '@main/steps/caller';
 import { loadFlow, type LoadedFlow } from './files';
 import { readFlowText } from './format/neighbours';
 import { vocabularyOf } from './format/vocabulary';
@@ -13,13 +14,13 @@ export function presetFolder({ home }: Engine): string {
   return join(home, 'actions');
 }
 
-export async function loadPresets(engine: Engine): Promise<LoadedFlow[]> {
+export async function loadPresets(engine: Engine, caller: CommandContext): Promise<LoadedFlow[]> {
   const folder = presetFolder(engine);
   const names = existsSync(folder) ? (await readdir(folder)).filter((name) => /\.json$/i.test(name)) : [];
-  // Outside agents run these, so they get no part of the environment.
+
   const vocabulary = vocabularyOf(engine.table.specs());
   const paths = names.sort().map((name) => join(folder, name));
-  return paths.map((path) => loadFlow(vocabulary, { text: readFlowText(path), path }));
+  return paths.map((path) => loadFlow(vocabulary, { text: readFlowText(path), path }, caller));
 }
 
 export function actionNames({ flow }: ReadFlow): string[] {

@@ -99,17 +99,17 @@ export class Scope {
     });
   }
 
-  /** A text for the agent, which fills in variables too. A secret stays a name in it. */
-  async prompt(template: string): Promise<string> {
-    const { variables } = this.run;
-    let prompt = '';
+  /** A text in which each secret stays a name, for the step engine to fill in as it types. */
+  async named(template: string, typed = false): Promise<string> {
+    let named = '';
+    let plain = '';
+    const escaped = (): string => plain.replaceAll('${', () => '${$}{');
     for (const piece of template.split(/([\ufdd0\ufdd2][^\ufdd1\ufdd3]*.)/)) {
-      const text = await this.text(piece);
-      const isSecret = !isFixed(piece) && variables?.isSecret(text);
-      prompt += isSecret ? variables?.hide(text) : text.replaceAll('${', () => '${$}{');
+      const text = await this.text(piece, typed);
+      const name = !isFixed(piece) && this.run.variables?.nameOf(text);
+      [named, plain] = name ? [named + escaped() + name, ''] : [named, plain + text];
     }
-    // A secret that is part of a longer value, too.
-    return variables?.hide(prompt) ?? prompt;
+    return named + escaped();
   }
 
   /** A value is secret by its name, or because the flow says so. */

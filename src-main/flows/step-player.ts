@@ -177,7 +177,7 @@ export class StepPlayer {
     try {
       const args = await this.#argumentsOf(step, spec, scope);
       options.caption = step.name && (await scope.text(step.name));
-      options.approved ||= await this.#isVouchedFor(step, spec, args, scope);
+      options.approved ||= this.#isVouchedFor(step, spec, args, scope);
       // Nothing is typed at the cursor, whereas an empty text with a mode clears the field.
       if (spec.traits?.types && args.text === '' && !args.mode) return nothingToDo;
       const played = await this.#findAndPerform(step, spec, args, scope, options);
@@ -249,28 +249,27 @@ export class StepPlayer {
         ...(await scope.fill({ ...written, line: null })),
         line: fillShellLine(String(written.line), scope.values),
       };
-    // The agent fills in a prompt's secrets itself, as it types them.
-    const prompt =
-      needsModel && typeof written.prompt === 'string'
-        ? { prompt: await scope.prompt(written.prompt) }
-        : null;
-    const args: Args = {
-      ...(await scope.fill(prompt ? { ...written, prompt: null } : written, types)),
-      ...prompt,
-    };
+    // A secret stays a name in a prompt and in a text to type.
+    const key = needsModel ? 'prompt' : 'text';
+    const template = (needsModel ?? types) && written[key];
+    const isNamed = typeof template === 'string';
+    const args: Args = await scope.fill(isNamed ? { ...written, [key]: null } : written, types);
+    if (isNamed) args[key] = await scope.named(template, types);
+    const { variables } = this.#context;
+    // A model must not get a secret that is part of a longer value either.
+    if (isNamed && needsModel && variables) args.prompt = variables.hide(String(args.prompt));
     if (needsModel) {
       const options = Object.entries({ ...(await scope.fill(this.#flow.agent ?? {})), ...this.#agent });
       return { ...Object.fromEntries(options.filter(([key]) => key in spec.args.shape)), ...args };
     }
-    if (types) this.#typed.add(String(args.text));
+    if (types) this.#typed.add(String(variables?.fill(args.text ?? '') ?? args.text));
     return step && !types ? this.#discounted(args, checks || searches ? 'element' : 'target') : args;
   }
 
   /** Whether the flow approves the step without saying so. The gate counts that only when a person runs the flow. */
-  async #isVouchedFor(step: FlowStep, { traits }: CommandSpec, args: Args, scope: Scope): Promise<boolean> {
+  #isVouchedFor(step: FlowStep, { traits }: CommandSpec, args: Args, scope: Scope): boolean {
     const { control, hasWindow } = this.#engine;
-    const asksAlways = hasWindow() && control.modeOf((await this.#context.phone()).serial) === 'approve';
-    if (step.namesItsControl) return !asksAlways;
+    if (step.namesItsControl) return !(hasWindow() && control.mode === 'approve');
     return Boolean(traits?.resetsApp) && scope.apps.includes(String(args.package));
   }
 

@@ -1,6 +1,7 @@
 import { isLauncher } from '@shared/apps';
 import type { AdbLink } from '@main/adb/link';
 import type { CommandContext } from '@main/steps/caller';
+import { logged } from '@main/support/debug-log';
 
 const MAX_APPS = 5;
 
@@ -43,9 +44,8 @@ export class Subject {
   }
 
   #ask(words: string[]): Promise<string> {
-    return this.#adb.run(words, { signal: this.#context.signal, timeoutMs: 5000 }).then(
-      ({ stdout, exitCode }) => (exitCode ? '' : stdout.trim()),
-      () => '',
-    );
+    return this.#adb
+      .run(words, { signal: this.#context.signal, timeoutMs: 5000 })
+      .then(({ stdout, exitCode }) => (exitCode ? '' : stdout.trim()), logged('ask what a run is about', ''));
   }
 }

@@ -16,7 +16,7 @@ import { createOutsideAgentCommands } from '@main/commands/outside-agents/comman
 import { Jobs } from '@main/commands/outside-agents/jobs';
 import { Sessions } from '@main/commands/outside-agents/sessions';
 import { createRunsCommands } from '@main/commands/runs';
-import type { Services } from '@main/commands/services';
+import type { Services } from '@main/commands/command';
 import { createSettingsCommands } from '@main/commands/settings/commands';
 import { SettingsFile } from '@main/commands/settings/settings-file';
 import { CommandTable } from '@main/commands/table';
@@ -58,7 +58,7 @@ const noSecrets: Secrets = {
   get: () => null,
   set: () =>
     Promise.reject(
-      new TapscopeError('no-keychain', 'Keys can be saved only in the console.', {
+      new TapscopeError('unsupported', 'Keys can be saved only in the console.', {
         cure: 'Set TAPSCOPE_MODEL_API_KEY instead.',
       }),
     ),

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import pLimit from 'p-limit';
-import { implement, type Caller, type Command } from '@main/commands/command';
-import type { Services } from '@main/commands/services';
+import { implement, type Caller, type Command, type Services } from '@main/commands/command';
 import { httpState, httpToken, serveHttp } from '@shared/commands/api';
 import { settingsState } from '@shared/commands/settings';
 import { describeError, toErrorInfo } from '@shared/errors';

@@ -1,5 +1,4 @@
-import type { Caller } from '@main/commands/command';
-import { implement, type Command } from '@main/commands/implement';
+import { type Caller, implement, type Command } from '@main/commands/command';
 import { sandboxSwitches } from '@main/setup/electron-process';
 import { installedPath, isPackaged } from '@main/support/installation';
 import { mcpConfig, mcpHosts, type McpEntry, type McpHost } from '@shared/commands/mcp-config';

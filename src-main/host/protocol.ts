@@ -7,6 +7,7 @@ import { createInterface } from 'node:readline';
 import { createOnce } from '@main/support/create-once';
 import type { Audience } from '@shared/commands/spec';
 import { TapscopeError, type ErrorInfo } from '@shared/errors';
+import { logFailure } from '@main/support/debug-log';
 import type { Request } from './request-schema';
 
 export type Reply =
@@ -81,7 +82,8 @@ export function receive(socket: Socket, listener: (message: unknown) => void): v
     .on('line', (line) => {
       try {
         listener(JSON.parse(line, revive));
-      } catch {
+      } catch (error) {
+        logFailure('read a message of the host', error);
         socket.destroy();
       }
     });

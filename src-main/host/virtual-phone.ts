@@ -1,5 +1,4 @@
-import { implement, type Command } from '@main/commands/command';
-import type { Services } from '@main/commands/services';
+import { implement, type Command, type Services } from '@main/commands/command';
 import { launchVirtualPhone, type RunningPhone } from '@main/setup/virtual-phone-process';
 import { startVirtualPhone } from '@shared/commands/virtual';
 import { deviceList } from '@shared/devices';

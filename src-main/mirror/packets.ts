@@ -12,7 +12,7 @@ const CONFIG_FLAG = 1n << 63n;
 const KEYFRAME_FLAG = 1n << 62n;
 
 function damaged(what: string): TapscopeError {
-  return new TapscopeError('bad-video', `The video stream is damaged: ${what}.`);
+  return new TapscopeError('bad-picture', `The video stream is damaged: ${what}.`);
 }
 
 function configOf(data: Uint8Array): VideoPacket {

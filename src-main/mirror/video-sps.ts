@@ -4,6 +4,8 @@
  * SPS is made to say so: https://github.com/w3c/webcodecs/issues/528. The syntax is H.264's 7.3.2.1.1 and E.1.1.
  */
 
+import { logFailure } from '@main/support/debug-log';
+
 const START_CODE = Buffer.of(0, 0, 1);
 const SPS = 7;
 const PROFILES_WITH_CHROMA_FORMAT = [44, 83, 86, 100, 110, 118, 122, 128, 134, 135, 138, 139, 244];
@@ -120,8 +122,9 @@ function withoutReordering(bits: string): string {
     reader.read();
     reader.skipGolombs(4);
     return readSoFar() + frames;
-  } catch {
+  } catch (error) {
     // A VUI that is cut short only describes the picture, and decoding does without it.
+    logFailure('read the VUI', error);
     return withNewVui;
   }
 }
@@ -156,8 +159,9 @@ export function declareNoReordering(data: Uint8Array): Uint8Array {
     try {
       parts.push(bytes.subarray(copied, payloadAt), rewrite(bytes.subarray(payloadAt, end)));
       copied = end;
-    } catch {
+    } catch (error) {
       // The decoder reports it.
+      logFailure('rewrite the SPS', error);
     }
   }
   return copied === 0 ? data : new Uint8Array(Buffer.concat([...parts, bytes.subarray(copied)]));

@@ -106,7 +106,7 @@ export async function importRun(store: RunStore, file: string, limits = defaultL
   } catch (cause) {
     if (cause instanceof TapscopeError && cause.code === 'newer-format') throw cause;
     const reason = describeError(cause).replace(/\.$/, '');
-    throw new TapscopeError('import-refused', `${file} cannot be opened as a run: ${reason}.`, {
+    throw new TapscopeError('unreadable-file', `${file} cannot be opened as a run: ${reason}.`, {
       cure: 'Choose a bug report, or a file written by Export in the Runs pane or by `tapscope runs export`.',
       cause,
     });

@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileS
 import { join } from 'node:path';
 import { describeError } from '@shared/errors';
 import type { AssetName, RunEvent } from '@shared/events';
+import { logFailure } from '@main/support/debug-log';
 import { isTextAsset, maskAsset, type LogStorage } from './event-log';
 import type { Masker } from './masker';
 import { assetPath, formatLog, runFiles } from './run-folder';
@@ -72,8 +73,9 @@ export class DiskStorage implements LogStorage {
       try {
         writeFileSync(temporary, after, ownerOnly);
         renameSync(temporary, path);
-      } catch {
+      } catch (error) {
         // A full disk has no room for a second copy, and the secret must still go.
+        logFailure('replace a masked file', error);
         rmSync(temporary, { force: true });
         writeFileSync(path, after);
       }

@@ -1,6 +1,6 @@
+import { secretMask } from '@shared/prompt-secrets';
+import { parseJson } from '@shared/text';
 import type { UiNode } from '@shared/tree/model';
-
-export const mask = '••••••';
 
 /** A shorter secret is masked only where it stands alone, or it would eat into every word. */
 const shortSecret = 4;
@@ -48,7 +48,7 @@ function maskForm(text: string, [form, standIn]: Form): string {
     if (form.length >= shortSecret) return standIn;
     const neighbours = before.slice(-1) + after.charAt(0);
     // Whoever gets the name goes on to read the text, in which a short number may be a node's or a point's.
-    const standsAlone = standIn === mask ? !/[A-Za-z0-9]/.test(neighbours) : /^("")?$/.test(neighbours);
+    const standsAlone = standIn === secretMask ? !/[A-Za-z0-9]/.test(neighbours) : /^("")?$/.test(neighbours);
     return standsAlone ? standIn : form;
   });
 }
@@ -82,8 +82,8 @@ export class Masker {
 
   /** False when there was nothing new to learn. With a `name`, that variable stands in for it. */
   learn(secret: string, name?: string): boolean {
-    if (secret.trim() === '' || mask.includes(secret) || this.#secrets.has(secret)) return false;
-    const standIn = name ? `\${${name}}` : mask;
+    if (secret.trim() === '' || secretMask.includes(secret) || this.#secrets.has(secret)) return false;
+    const standIn = name ? `\${${name}}` : secretMask;
     this.#secrets.set(secret, standIn);
     this.#forms.push(...[...new Set(spellings(secret))].map((form): Form => [form, standIn]));
     this.#forms.sort(([a], [b]) => b.length - a.length);
@@ -105,18 +105,15 @@ export class Masker {
   }
 
   json(text: string): string {
-    try {
-      const value: unknown = JSON.parse(text);
-      const masked = JSON.stringify(this.value(value));
-      return masked === JSON.stringify(value) ? text : masked;
-    } catch {
-      return this.text(text);
-    }
+    const value = parseJson(text);
+    if (value === undefined) return this.text(text);
+    const masked = JSON.stringify(this.value(value));
+    return masked === JSON.stringify(value) ? text : masked;
   }
 
   #copy(value: unknown, free: boolean, keepsBytes: boolean): unknown {
     if (typeof value === 'string') return this.text(value);
-    if (typeof value === 'number' && free && this.#secrets.has(String(value))) return mask;
+    if (typeof value === 'number' && free && this.#secrets.has(String(value))) return secretMask;
     if (value === null || typeof value !== 'object') return value;
     if (value instanceof Uint8Array) return keepsBytes ? value : `${value.length} bytes`;
     if (Array.isArray(value)) return value.map((item) => this.#copy(item, free, keepsBytes));
@@ -132,7 +129,7 @@ export class Masker {
       }),
     );
     const node = copy as Partial<UiNode>;
-    if (node.password === true && node.text && node.text !== node.hint) node.text = mask;
+    if (node.password === true && node.text && node.text !== node.hint) node.text = secretMask;
     return copy;
   }
 }

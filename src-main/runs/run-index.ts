@@ -1,9 +1,11 @@
-import { readdirSync, readFileSync, statSync, existsSync } from 'node:fs';
+import { z } from 'zod';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { logFailure, logged } from '@main/support/debug-log';
 import { version } from '@main/support/installation';
 import { replaceFile } from '@main/support/write-output';
 import type { RunSummary, StoredRun } from '@shared/runs/model';
+import { readKept } from '@main/support/json';
 import { runFiles, runIdPattern } from './run-folder';
 
 /** Each part is read when it is first needed. */
@@ -102,14 +104,10 @@ export class RunIndex {
   }
 
   #load(): Map<string, Entry> {
-    try {
-      const stored = JSON.parse(readFileSync(this.#file, 'utf8')) as {
-        version: string;
-        runs: Array<[string, Entry]>;
-      };
-      return new Map(stored.version === version ? stored.runs : []);
-    } catch {
-      return new Map();
-    }
+    const stored = readKept(
+      this.#file,
+      z.object({ version: z.string(), runs: z.array(z.tuple([z.string(), z.custom<Entry>()])) }),
+    );
+    return new Map(stored?.version === version ? stored.runs : []);
   }
 }

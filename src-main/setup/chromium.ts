@@ -27,7 +27,7 @@ export function isChromiumChatter(line: string): boolean {
 /** Ubuntu 24.04 denies user namespaces, and Chromium then needs its helper to belong to root. */
 export function sandboxProblem(stderr: string, helper: string): TapscopeError | null {
   if (!/SUID sandbox helper|No usable sandbox|zygote_host_impl_linux/.test(stderr)) return null;
-  return new TapscopeError('system-packages', "This system does not let Chromium's sandbox start.", {
+  return new TapscopeError('not-installed', "This system does not let Chromium's sandbox start.", {
     cure:
       `Run: sudo chown root '${helper}' && sudo chmod 4755 '${helper}'\n` +
       'Without sudo, set ELECTRON_DISABLE_SANDBOX=1 or add --no-sandbox, to run without the sandbox. ' +

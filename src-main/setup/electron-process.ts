@@ -29,7 +29,7 @@ export function findElectron(places: { npm?: string; conda?: string } = {}): Ele
     const path = join(override, executableName);
     if (existsSync(path)) return { path, source: 'ELECTRON_OVERRIDE_DIST_PATH' };
     throw new TapscopeError(
-      'no-electron',
+      'not-installed',
       `ELECTRON_OVERRIDE_DIST_PATH is set, but ${path} does not exist.`,
       {
         cure: 'Point it at the folder that holds the Electron executable, or unset it.',
@@ -48,7 +48,7 @@ export function findElectron(places: { npm?: string; conda?: string } = {}): Ele
 export function requireElectron(): string {
   const runtime = findElectron();
   if (runtime) return runtime.path;
-  throw new TapscopeError('no-electron', 'The Electron runtime is not installed.', {
+  throw new TapscopeError('not-installed', 'The Electron runtime is not installed.', {
     cure: 'Run `tapscope setup`.',
   });
 }
@@ -91,7 +91,10 @@ export function spawnElectron(
       const said = (own.length > 0 ? own : lines.slice(-5)).join('\n');
       return (
         sandboxProblem(lines.join('\n'), join(dirname(path), 'chrome-sandbox')) ??
-        new TapscopeError('no-electron', said || `Electron ended with ${child.signalCode ?? child.exitCode}.`)
+        new TapscopeError(
+          'not-installed',
+          said || `Electron ended with ${child.signalCode ?? child.exitCode}.`,
+        )
       );
     },
   };

@@ -76,7 +76,7 @@ export async function ensureElectron(): Promise<ElectronRuntime> {
   }
   const runtime = findElectron();
   if (runtime) return runtime;
-  throw new TapscopeError('no-electron', `Electron could not be fetched. ${failures.join(' ')}`, {
+  throw new TapscopeError('not-installed', `Electron could not be fetched. ${failures.join(' ')}`, {
     cure:
       `${networkCure} Or set ELECTRON_MIRROR to a mirror that you can reach, or ELECTRON_OVERRIDE_DIST_PATH to ` +
       'an unpacked Electron 41 or newer, or on Linux install micromamba. Then run `tapscope setup`.',

@@ -65,7 +65,7 @@ async function ensure(program: PhoneProgram): Promise<string> {
       failures.push(`From ${source}: ${reasonOf(error)}.`);
     }
   }
-  throw new TapscopeError('no-scrcpy-server', `The ${name} could not be fetched. ${failures.join(' ')}`, {
+  throw new TapscopeError('not-installed', `The ${name} could not be fetched. ${failures.join(' ')}`, {
     cure: `${networkCure} Or save ${release} as ${path}. Until then, ${meanwhile}.`,
   });
 }

@@ -39,7 +39,7 @@ function install(packages: string[]): void {
     const args = ['install', '-y', '-qq', '--no-install-recommends', '-o', 'DPkg::Lock::Timeout=120'];
     if (askProgram('apt-get', [...args, ...packages.map(nameHere)]) !== null) return;
   }
-  throw new TapscopeError('system-packages', 'Some system packages are missing.', {
+  throw new TapscopeError('not-installed', 'Some system packages are missing.', {
     cure: `${debian ? 'Run' : "Install your distribution's equivalent of"}: sudo apt-get install ${packages.map(nameHere).join(' ')}`,
   });
 }

@@ -1,21 +1,17 @@
 import type { Phone } from '@main/device/phone';
 import { captureLog, type CapturedLog } from '@main/diagnostics/logcat/capture';
-import { Masker } from '@main/runs/masker';
 import type { Run } from '@main/runs/run';
 import { RunFacts, type Ending } from '@main/runs/verdict';
 import { monotonicNow } from '@shared/clock';
 import { toErrorInfo } from '@shared/errors';
 import type { Actor, Incident, RunKind } from '@shared/events';
 import type { RunInfo, RunResult, Verdict } from '@shared/runs/model';
-import type { ControlMode } from '@shared/settings/control';
 import { describeFallback, describeToast } from '@shared/tree/sources';
 import { within, type CommandContext } from './caller';
 import type { Engine } from './engine';
 import type { Variables } from './variables';
 
 export interface RunRequest extends Omit<RunInfo, 'serial'> {
-  /** In place of the approval mode in the settings. */
-  mode?: ControlMode;
   /** Its steps inherit them, and their secrets are masked from the first event on. */
   variables?: Variables;
   /** The app under test is meant to crash. */
@@ -59,7 +55,7 @@ function resultOf(run: Run, verdict: Verdict, incidents: Incident[]): RunResult 
 export function recordRun(
   runs: Engine['runs'],
   phone: Phone,
-  { variables, expectCrash, ...info }: Omit<RunRequest, 'mode'>,
+  { variables, expectCrash, ...info }: RunRequest,
   id?: string,
 ): RecordedRun {
   const run = runs.start({ ...info, serial: phone.serial }, id);
@@ -111,7 +107,7 @@ export function recordRun(
 export async function openRun(
   { runs, control }: Engine,
   context: CommandContext,
-  { mode, ...info }: RunRequest,
+  info: RunRequest,
 ): Promise<RunScope> {
   const phone = await context.phone();
   const { serial, displayId } = phone;
@@ -119,18 +115,8 @@ export async function openRun(
   const { surface } = context;
   const actor = drivers[info.kind];
   // The title is shown to whoever finds the device busy.
-  const masker = new Masker();
-  for (const secret of info.variables?.secrets ?? []) masker.learn(secret);
-  const title = masker.text(info.title);
-  const lease = control.acquire({
-    serial,
-    title,
-    actor,
-    runId: id,
-    signal: context.signal,
-    surface,
-    mode,
-  });
+  const title = info.variables?.hide(info.title) ?? info.title;
+  const lease = control.acquire({ serial, title, actor, runId: id, signal: context.signal, surface });
   let recorded: RecordedRun;
   try {
     recorded = recordRun(runs, phone, { ...info, title }, id);

@@ -90,7 +90,7 @@ export class Step {
   }
 
   get gateReadsTree(): boolean {
-    return gateReadsTree(this.policy, this.engine.control.modeOf(this.phone.serial));
+    return gateReadsTree(this.policy, this.engine.control.mode);
   }
 
   /** A plain check's evidence is the screen that it judged. */

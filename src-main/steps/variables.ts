@@ -10,8 +10,9 @@ import { ownKeys, valueIn, type Vault } from './vault';
 const distinctLength = 4;
 
 /**
- * Who wrote the arguments of the steps. A `flow` has filled them in itself. A `prompt` has only the variables that
- * the user wrote in it, since text on the screen could talk a model into naming another. A `call` names its own.
+ * Who wrote the arguments of the steps. A `flow` names secrets only in the text that it types. A `prompt` has only
+ * the variables that the user  wrote in it, since text on the screen could talk a model into naming another. A `call`
+ * names its own.
  */
 type Author = 'flow' | 'prompt' | 'call';
 type User = Pick<Caller, 'surface' | 'actor' | 'env'>;
@@ -99,6 +100,12 @@ export class Variables {
     return namesIn(text).find((name) => !this.#values.has(name));
   }
 
+  /** The variable that stands for this secret. */
+  nameOf(secret: string): string | undefined {
+    const [name] = (this.isSecret(secret) && [...this.#values].find(([, value]) => value === secret)) || [];
+    return name && `\${${name}}`;
+  }
+
   isSecret(value: string): boolean {
     return this.secrets.includes(value);
   }
@@ -125,7 +132,9 @@ export class Variables {
       return [{ ...context, variables: outer ?? variables }, given];
     const textOf = (args: Args): string => (traits.types && (args as { text?: string }).text) || '';
     let args = given;
-    if (variables.#author !== 'flow' && JSON.stringify(given).includes('${')) {
+    if (variables.#author === 'flow') {
+      if (textOf(given)) args = { ...given, text: variables.fill(textOf(given)) };
+    } else if (JSON.stringify(given).includes('${')) {
       if (variables.#author === 'call') {
         variables.admit(textOf(given), context);
         variables.admit(JSON.stringify(given), context, true);

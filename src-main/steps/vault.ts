@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { mask, Masker } from '@main/runs/masker';
+import { Masker } from '@main/runs/masker';
+import { secretMask } from '@shared/prompt-secrets';
 import type { RunStore } from '@main/runs/run-store';
 import { TapscopeError } from '@shared/errors';
 import type { Bounds } from '@shared/geometry/spaces';
@@ -84,7 +85,7 @@ export class Vault {
     const nodes = this.hide(tree.nodes).map((node) => {
       if (!covered?.some((area) => String(area) === String(node.bounds))) return node;
       const conceal = (label: string): string =>
-        label === node.hint || /^(\$\{\w+\})?$/.test(label) ? label : mask;
+        label === node.hint || /^(\$\{\w+\})?$/.test(label) ? label : secretMask;
       return { ...node, text: conceal(node.text), desc: conceal(node.desc) };
     });
     return { ...tree, nodes };

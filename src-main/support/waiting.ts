@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { raceSignal } from '@yume-chan/adb';
 
 type Signals = Array<AbortSignal | undefined>;
@@ -14,6 +15,11 @@ export function sharedAbort(): AbortController {
 export function unless<Value>(work: Promise<Value>, ...signals: Signals): Promise<Value> {
   work.catch(() => {});
   return raceSignal(() => work, ...signals);
+}
+
+/** Sleeps, and wakes early without an error when the signal aborts. */
+export function pause(milliseconds: number, signal?: AbortSignal): Promise<void> {
+  return sleep(milliseconds, undefined, { signal }).catch(() => {});
 }
 
 /** Waits for `work`, and after `milliseconds` gives whatever `late` returns or throws. */

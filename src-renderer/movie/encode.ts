@@ -174,7 +174,7 @@ export async function encodeMovie(
     await output.cancel();
     if (signal.aborted) throw new TapscopeError('stopped', 'The video was cancelled.');
     if (cause instanceof TapscopeError) throw cause;
-    throw new TapscopeError('bad-video', `The video could not be made: ${describeError(cause)}`, { cause });
+    throw new TapscopeError('bad-picture', `The video could not be made: ${describeError(cause)}`, { cause });
   }
   return new Uint8Array(output.target.buffer ?? new ArrayBuffer(0));
 }

@@ -155,7 +155,7 @@ export class ClipReader {
       this.#decoder.push({ type: 'frame', data, keyframe: ++this.#index === group.first, pts: 0 });
     if ((await this.#decoder.caughtUp()) && this.#frame) return this.#frame;
     this.#index = Infinity;
-    throw new TapscopeError('bad-video', `That part of the video cannot be decoded (${this.#failure}).`, {
+    throw new TapscopeError('bad-picture', `That part of the video cannot be decoded (${this.#failure}).`, {
       cure: 'Choose an earlier or a later moment.',
     });
   }

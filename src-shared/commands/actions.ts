@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { checkSchema, describeStep, targetSchema, type StepResult, type Target } from '../steps';
+import { shorten } from '../text';
 import { selectorSchema } from '../tree/selector';
 import { describeCheck, type Wording } from '../wording';
 import type { Audience, CommandSpec, None, Risk, Strict, Traits } from './spec';
@@ -235,7 +236,7 @@ export const wheel = defineAction('wheel', 'Turn the mouse wheel', {
 function typingCaption({ text, target: field }: { text: string; target?: Target }, say: Wording): string {
   const named = field && say.target(field, 'the field at ');
   if (text === '') return `Clear ${named ?? 'the field'}`;
-  return `Type ${say.quote(text.length > 60 ? `${text.slice(0, 59)}…` : text)}${named ? ` into ${named}` : ''}`;
+  return `Type ${say.quote(shorten(text, 60))}${named ? ` into ${named}` : ''}`;
 }
 
 const typingOptions = {

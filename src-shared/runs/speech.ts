@@ -2,6 +2,7 @@
 import { actionSpecs, targetKeys } from '../commands/actions';
 import type { EventOf } from '../events';
 import { checkSchema, type ResolvedTarget, type Target } from '../steps';
+import { shorten } from '../text';
 import { isEditable, isReadable, labelOf, shortId } from '../tree/nodes';
 import { describeCheck, exactWording, type Wording } from '../wording';
 import type { TimelineStep } from './timeline';
@@ -20,7 +21,7 @@ const states: Record<string, [holds: string, fails: string]> = {
 
 function quote(text: string): string {
   const line = text.replace(/\s+/g, ' ');
-  return `“${line.length > 80 ? `${line.slice(0, 79).replace(/\p{Cs}$/u, '')}…` : line}”`;
+  return `“${shorten(line, 80)}”`;
 }
 
 const curled = (text: string): string => text.replace(/"((?:[^"\\]|\\.)*)"/g, '“$1”');

@@ -1,3 +1,4 @@
+import { shorten } from '../text';
 import type { UiNode, UiTree } from './model';
 import { area, formatBounds } from './rectangles';
 import type { Selector } from './selector';
@@ -79,7 +80,7 @@ export function shortId(node: UiNode): string {
 /** Such as `Button "Sign in" #submit [48,900][1032,1044]`. */
 export function describeNode(node: UiNode): string {
   const label = labelOf(node);
-  const shown = label.length > 60 ? `${label.slice(0, 59)}…` : label;
+  const shown = shorten(label, 60);
   return [
     shortClass(node),
     label && JSON.stringify(shown),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseJson } from '../text';
 import { nodeFromAttributes, type Attributes } from './attributes';
 import { OVER_LIMIT, TREE_LIMITS } from './limits';
 import { completeTree, failedTree, type ParsedTree, type UiNode } from './model';
@@ -26,10 +27,8 @@ const elementSchema = z
 /** Reads what `android layout` prints: a list, nested in newer releases, in which most elements have a centre and no size. */
 export function parseLayout(output: string): ParsedTree {
   if (output.length > TREE_LIMITS.bytes) return failedTree(OVER_LIMIT.bytes);
-  let list: unknown;
-  try {
-    list = JSON.parse(output.slice(Math.max(0, layoutStart(output)), output.lastIndexOf(']') + 1));
-  } catch {
+  const list = parseJson(output.slice(Math.max(0, layoutStart(output)), output.lastIndexOf(']') + 1));
+  if (list === undefined) {
     const said = JSON.stringify(output.trim().slice(0, 160));
     return failedTree(`android layout gave no whole list of elements: ${said}. Run it again.`);
   }

@@ -1,3 +1,4 @@
+import { parseJson } from '../text';
 import { nodeFromAttributes, type Attributes } from './attributes';
 import { OVER_LIMIT, TREE_LIMITS } from './limits';
 import { completeTree, failedTree, type ParsedTree, type UiNode } from './model';
@@ -17,12 +18,8 @@ export function isMaestroHierarchy(text: string): boolean {
 /** Reads what `maestro hierarchy` prints: https://github.com/mobile-dev-inc/Maestro/issues/1056 */
 export function parseMaestroHierarchy(text: string): ParsedTree {
   if (text.length > TREE_LIMITS.bytes) return failedTree(OVER_LIMIT.bytes);
-  let root: unknown;
-  try {
-    root = JSON.parse(text.slice(text.search(start), text.lastIndexOf('}') + 1));
-  } catch {
-    return failedTree('The JSON of maestro hierarchy is cut short or damaged. Run it again.');
-  }
+  const root = parseJson(text.slice(text.search(start), text.lastIndexOf('}') + 1));
+  if (!root) return failedTree('The JSON of maestro hierarchy is cut short or damaged. Run it again.');
   const nodes: UiNode[] = [];
   const waiting: Array<[value: unknown, parent: UiNode | null]> = [[root, null]];
   for (let next = waiting.pop(); next; next = waiting.pop()) {

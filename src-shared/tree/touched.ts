@@ -1,4 +1,5 @@
 import type { Point } from '../geometry/spaces';
+import { shorten } from '../text';
 import { nodesAt, tapReceiverAt } from './hit-test';
 import type { UiNode } from './model';
 import { captionOf, isEditable, isInside, isReadable, labelOf, type Nodes } from './nodes';
@@ -11,7 +12,7 @@ export function nameOf(tree: Nodes, node: UiNode): string {
   const name = (isEditable(node) ? node.hint || node.desc : captionOf(tree, node))
     .replace(/\s+/g, ' ')
     .trim();
-  return name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
+  return shorten(name, LONGEST_NAME);
 }
 
 /** What a person would say they touched. Never a key of the keyboard or of a PIN pad, which would spell a password. */

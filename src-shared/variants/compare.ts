@@ -3,6 +3,7 @@ import type { Subject } from '../accessibility/subject';
 import { boundsSize } from '../geometry/bounds';
 import type { ForegroundApp } from '../observation';
 import { countOf } from '../runs/timeline';
+import { shorten } from '../text';
 import { sight } from '../tree/hit-test';
 import type { UiNode } from '../tree/model';
 import { captionOf, isEditable, isInside, isReadable, shortClass, shortId } from '../tree/nodes';
@@ -44,7 +45,7 @@ const LARGE_TEXT_DP = 20;
 function nameOf({ tree }: Subject, node: UiNode): string {
   const caption = captionOf(tree, node);
   if (!caption) return node.id ? `#${shortId(node)}` : shortClass(node);
-  return `"${caption.length > 40 ? `${caption.slice(0, 39)}…` : caption}"`;
+  return `"${shorten(caption, 40)}"`;
 }
 
 /** Not what a person typed, an address, a number with its unit, or an abbreviation such as OK. */

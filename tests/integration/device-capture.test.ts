@@ -62,13 +62,13 @@ test.each([
 test('a failed capture names each path, and a cut or damaged picture is no picture (scrcpy 2747)', async () => {
   const phone = await phoneWith('screencap-empty');
   await expect(phone.capture()).rejects.toMatchObject({
-    code: 'capture-failed',
+    code: 'failed',
     message: expect.stringMatching(/screencap: .*zero bytes.*screencap-file:/),
   });
   const png = await plain('red').png().toBuffer();
   for (const stdout of [png.subarray(0, 500), Buffer.from(png).fill(7, 100, 400)]) {
     await virtual.onShell('screencap', { stdout });
-    await expect(phone.capture()).rejects.toMatchObject({ code: 'capture-failed' });
+    await expect(phone.capture()).rejects.toMatchObject({ code: 'failed' });
   }
 });
 

@@ -79,7 +79,7 @@ describe('what the release stored opens whole', () => {
         readdirSync(join(folder, part)).find((name) => name.endsWith('.json'))!,
       );
     const { version: _, ...result } = only('flow-results');
-    expect(await lastResult(folder, '/tmp/tapscope-fixture/flow.yaml')).toMatchObject(result);
+    expect(lastResult(folder, '/tmp/tapscope-fixture/flow.yaml')).toMatchObject(result);
     expect(new ChangeRecords(folder).all()).toMatchObject([only('changed-settings')]);
     const traces = new TraceStore(folder);
     expect(await traces.newest(only('traces').serial)).toMatchObject(only('traces'));

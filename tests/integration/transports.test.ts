@@ -101,7 +101,7 @@ describe.each(['tcp', 'usb', ...(hasAdb ? ['server'] : [])])('over %s', (transpo
       cut: true,
     });
     await expect(adb.pull('/absent')[Symbol.asyncIterator]().next()).rejects.toMatchObject({
-      code: 'transfer-failed',
+      code: 'failed',
     });
     const broken = (async function* () {
       yield content;
@@ -341,13 +341,13 @@ describe.skipIf(!hasAdb)('the real adb server', () => {
   test('pairing says when the server is missing, or too old', async () => {
     const address = `127.0.0.1:${await freePort()}`;
     await expect(pair(open().directory.server, address, '123456')).rejects.toMatchObject({
-      code: 'no-server',
+      code: 'not-installed',
     });
     const server = await realServer();
     const canPair = (await server.adb('help')).stdout.includes('pair HOST');
     const { directory } = open({ env: { ADB_SERVER_SOCKET: server.socket } });
     await expect(pair(directory.server, address, '123456')).rejects.toMatchObject({
-      code: canPair ? 'pairing-failed' : 'server-too-old',
+      code: canPair ? 'failed' : 'unsupported',
     });
   });
 });

@@ -1,11 +1,12 @@
 import type { Phone } from '@main/device/phone';
 import { targetKeys } from '@shared/commands/actions';
 import type { Observation } from '@shared/observation';
+import { shorten } from '@shared/text';
 import type { Unsubscribe } from '@shared/topics';
 import { isEditable, labelOf } from '@shared/tree/nodes';
 import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import type { ExecutedStep } from '../audit';
-import { labelsOn, shorten } from '../screen-text';
+import { labelsOn } from '../screen-text';
 
 const keptScreens = 40;
 const toldInputs = 24;

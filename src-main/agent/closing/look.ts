@@ -2,10 +2,11 @@
 import { isModelError, toErrorInfo } from '@shared/errors';
 import type { EventOf } from '@shared/events';
 import type { Observation } from '@shared/observation';
+import { shorten } from '@shared/text';
 import { frame, type Asker } from '../questions';
 import { readObject } from '../replies/json';
 import { malformed } from '../replies/proposal';
-import { describeScreen, shorten } from '../screen-text';
+import { describeScreen } from '../screen-text';
 
 export type ClosingLook = Pick<EventOf<'closing-look'>, 'answer' | 'reason' | 'earned'>;
 type Finding = Omit<ClosingLook, 'earned'>;

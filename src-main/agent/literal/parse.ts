@@ -1,4 +1,5 @@
 import { TapscopeError } from '@shared/errors';
+import { shorten } from '@shared/text';
 import { readInstruction, verbs, type Instruction } from './grammar';
 import { maskQuotes } from './quotes';
 
@@ -57,5 +58,5 @@ function quoteBack(clause: string, written: string[]): string {
   const restored = clause.replace(/"(\d+)"/g, (_, index) =>
     hidden ? '"…"' : (written[Number(index)] ?? ''),
   );
-  return `‹${restored.length > 120 ? `${restored.slice(0, 120)}…` : restored}›`;
+  return `‹${shorten(restored, 121)}›`;
 }

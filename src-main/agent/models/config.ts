@@ -11,13 +11,8 @@ import {
   type Provider,
 } from '@shared/settings/models';
 import type { Secrets, Settings } from '@shared/settings/section';
-import {
-  generalPrefixes,
-  readVariables,
-  rolePrefixes,
-  type Environment,
-  type Variables,
-} from './environment';
+import type { Environment } from '@main/steps/caller';
+import { generalPrefixes, readVariables, rolePrefixes, type Variables } from './environment';
 import { findFamily, guessFamilyName, type Family } from './families';
 
 export interface ModelSources {

@@ -2,18 +2,11 @@
 import { z } from 'zod';
 import { TapscopeError } from '@shared/errors';
 import { outputTokensSchema, providers, shrinkSchema, type ModelRole } from '@shared/settings/models';
-
-export type Environment = Record<string, string | undefined>;
+import { parseJson } from '@shared/text';
+import type { Environment } from '@main/steps/caller';
 
 function json<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
-  const parse = (text: unknown): unknown => {
-    try {
-      return JSON.parse(String(text));
-    } catch {
-      return text;
-    }
-  };
-  return z.preprocess(parse, schema);
+  return z.preprocess((text) => parseJson(String(text)) ?? text, schema);
 }
 
 const texts = z.record(z.string(), z.string());

@@ -1,7 +1,8 @@
 import type { Conversion } from '@shared/geometry/spaces';
 import type { StepResult } from '@shared/steps';
+import { shorten } from '@shared/text';
 import { describeNode } from '@shared/tree/nodes';
-import { shorten } from '../screen-text';
+import {} from '../screen-text';
 import type { PlanTask } from './prompt';
 
 const keptSteps = 12;

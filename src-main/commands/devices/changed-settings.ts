@@ -3,8 +3,7 @@ import { controlState } from '@shared/commands/control';
 import { settingsState } from '@shared/commands/settings';
 import { TapscopeError } from '@shared/errors';
 import { deviceSettings } from '@shared/settings/devices';
-import { type Command, implement } from '../command';
-import type { Services } from '../services';
+import { type Command, implement, type Services } from '../command';
 import { SELF_TEST } from './doctor';
 
 /** Keeps awake the phone on the stage and each that a run drives. Returns what to call when the stage changes. */

@@ -23,8 +23,7 @@ import {
 import type { DeviceInfo } from '@shared/devices';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import { deviceSettings } from '@shared/settings/devices';
-import { type Command, implement } from '../command';
-import type { Services } from '../services';
+import { type Command, implement, type Services } from '../command';
 import { createChangedSettingsCommands, keepAwake } from './changed-settings';
 import { examine } from './doctor';
 import { createTreeAccessCommands } from './tree-access';

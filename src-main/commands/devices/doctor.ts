@@ -11,8 +11,7 @@ import { u2JarPath, u2JarVersion } from '@main/device/tree/reader-files';
 import { scrcpyServerPath, scrcpyVersion } from '@main/mirror/server-file';
 import { queryLog } from '@shared/commands/logs';
 import { type DoctorReport, formatFindings, formatWholeReport } from '@shared/doctor';
-import type { CommandContext } from '../command';
-import type { Services } from '../services';
+import type { CommandContext, Services } from '../command';
 import { writeOutput } from '@main/support/write-output';
 
 export const SELF_TEST = 'Self-test';

@@ -6,9 +6,8 @@ import {
   removeUiAutomator2,
 } from '@shared/commands/devices';
 import { settingsState } from '@shared/commands/settings';
-import { type Command, implement } from '../command';
+import { type Command, implement, type Services } from '../command';
 import { keepCurrent } from '../inspector/follow';
-import type { Services } from '../services';
 
 export function createTreeAccessCommands({ phones, bus, control }: Services): Command[] {
   // The default source and the consent for every device are settings.

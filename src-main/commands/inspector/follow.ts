@@ -1,17 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Phone } from '@main/device/phone';
 import { logged } from '@main/support/debug-log';
+import { pause } from '@main/support/waiting';
 import { treeNews, type TreeNews } from '@shared/commands/inspector';
 import type { UiTree } from '@shared/tree/model';
-import type { Services } from '../services';
+import type { Services } from '../command';
 
 const EVERY_MS = 200;
 /** How long an answer to "is another tool at work?" is believed. */
 const FREE_MS = 3000;
-
-const pause = (milliseconds: number, signal: AbortSignal): Promise<void> =>
-  sleep(milliseconds, undefined, { signal }).catch(() => {});
 
 function isSame(a: UiTree | null, b: UiTree | null): boolean {
   const content = (tree: UiTree | null): unknown => tree && { ...tree, capturedAt: 0, durationMs: 0 };

@@ -37,7 +37,7 @@ export async function openFiles(paths: string[], signal?: AbortSignal): Promise<
   const screen = picture?.size ?? extent;
   if (!screen) {
     throw new TapscopeError(
-      'bad-tree',
+      'unreadable-file',
       `${basename(treePath ?? '')} shows nothing. ${tree?.reason ?? 'No node has an area.'}`,
     );
   }

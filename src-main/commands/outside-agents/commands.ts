@@ -1,9 +1,8 @@
 import * as specs from '@shared/commands/outside-agents';
 import { TapscopeError } from '@shared/errors';
 import { buildTimeline } from '@shared/runs/timeline';
-import { implement, type Command } from '../command';
+import { implement, type Command, type Services } from '../command';
 import { splitAddress, toolName } from '../phone-tools/offered';
-import type { Services } from '../services';
 import { parseArguments } from '../table';
 import type { Jobs } from './jobs';
 import { listSavedFlows, prepareSaving, runByName } from './saved-flows';

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { implement, type Command, type CommandContext } from '../command';
-import type { Services } from '../services';
+import { implement, type Command, type CommandContext, type Services } from '../command';
 import { input, launch, typeText } from '@shared/commands/actions';
 import { readClipboard, writeClipboard } from '@shared/commands/clipboard';
 import { listPresets, runPreset } from '@shared/commands/flows';

@@ -1,5 +1,4 @@
-import { implement, type Command } from '../command';
-import type { Services } from '../services';
+import { implement, type Command, type Services } from '../command';
 import { describeApi } from '@shared/commands/api';
 import { createActingTools } from './act';
 import { createInspectingTools } from './inspect';

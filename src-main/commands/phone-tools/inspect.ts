@@ -1,5 +1,5 @@
 import { describeChange, describeScreen, isOtherScreen } from '@main/agent/screen-text';
-import { mask } from '@main/runs/masker';
+import { secretMask } from '@shared/prompt-secrets';
 import { screenAfterStep } from '@shared/commands/api';
 import { phoneInspect } from '@shared/commands/phone-tools';
 import { TapscopeError } from '@shared/errors';
@@ -11,8 +11,7 @@ import { visibleBounds } from '@shared/tree/hit-test';
 import { normalizeLabel } from '@shared/tree/labels';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { describeNode, isInteractive, labelOf } from '@shared/tree/nodes';
-import { implement, type Command, type CommandContext } from '../command';
-import type { Services } from '../services';
+import { implement, type Command, type CommandContext, type Services } from '../command';
 import { roundUnit } from './results';
 
 const rememberedClients = 32;
@@ -22,7 +21,7 @@ function describe(node: UiNode, tree: UiTree, geometry: DisplayGeometry): object
   const visible = visibleBounds(tree, node, geometry);
   const { x, y } = inputToUnit(centre(visible), geometry.input);
   return {
-    text: node.password && node.text && node.text !== node.hint ? mask : node.text,
+    text: node.password && node.text && node.text !== node.hint ? secretMask : node.text,
     desc: node.desc,
     id: node.id,
     class: node.class,

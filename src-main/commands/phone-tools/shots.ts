@@ -1,8 +1,7 @@
 import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { implement, type Command } from '../command';
+import { implement, type Command, type Services } from '../command';
 import { writeTiles } from '../longshot';
-import type { Services } from '../services';
 import { saveShot, shotSettings } from '@shared/commands/api';
 import { takeLongshot, type Image } from '@shared/commands/longshot';
 import { phoneScreenshot } from '@shared/commands/phone-tools';

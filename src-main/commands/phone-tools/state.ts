@@ -1,6 +1,5 @@
 import { version } from '@main/support/installation';
-import { implement, type Command } from '../command';
-import type { Services } from '../services';
+import { implement, type Command, type Services } from '../command';
 import type { Phone } from '@main/device/phone';
 import { phoneStatus, phoneStream, phoneTakeover, type ToolResult } from '@shared/commands/phone-tools';
 import { toErrorInfo } from '@shared/errors';
@@ -11,7 +10,7 @@ import { VideoSessions, withQuality } from './sessions';
 function ownership({ control, hasWindow }: Services, serial: string): ToolResult {
   const { driver, takenOver, paused } = control.stateOf(serial);
   const owner = takenOver || driver?.actor === 'person' ? 'human' : 'ai';
-  return { owner, driver: driver?.title ?? null, paused, console: hasWindow(), mode: control.modeOf(serial) };
+  return { owner, driver: driver?.title ?? null, paused, console: hasWindow(), mode: control.mode };
 }
 
 async function describeDevice(phone: Phone, signal: AbortSignal): Promise<ToolResult> {

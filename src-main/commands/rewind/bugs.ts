@@ -14,8 +14,7 @@ import {
   saveBugReport,
 } from '@shared/commands/bugs';
 import type { Observation } from '@shared/observation';
-import { type Command, implement } from '../command';
-import type { Services } from '../services';
+import { type Command, implement, type Services } from '../command';
 import { Report } from './report';
 import type { Rewinds } from './rewinds';
 

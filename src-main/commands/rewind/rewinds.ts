@@ -6,7 +6,7 @@ import { type EventOf, type RunEvent, runEvents } from '@shared/events';
 import { logBatches } from '@shared/logs';
 import { type ForeignTouch, foreignTouches, foreignTrees, rewindMarks, type StepMark } from '@shared/rewind';
 import { stepWords } from '@shared/rewind-steps';
-import type { Services } from '../services';
+import type { Services } from '../command';
 
 const expireEveryMs = 10_000;
 /** The window holds a few at a time, and releases them. Beyond this they are left over from pages that crashed. */

@@ -9,7 +9,7 @@ import { runFiles } from '@main/runs/run-folder';
 import { logged } from '@main/support/debug-log';
 import { type RunEvent, runEvents } from '@shared/events';
 import { rewindMs } from '@shared/rewind';
-import type { Services } from '../services';
+import type { Services } from '../command';
 import type { Rewinds } from './rewinds';
 
 const format = { format: 'tapscope-run-video', version: 1 };

@@ -1,8 +1,7 @@
 import { updateSettings } from '@shared/commands/settings';
 import { TapscopeError } from '@shared/errors';
 import { settingsSections } from '@shared/settings/sections';
-import { implement, type Command } from '../command';
-import type { Services } from '../services';
+import { implement, type Command, type Services } from '../command';
 
 export function createSettingsCommands({ settings }: Services): Command[] {
   return [

@@ -6,9 +6,8 @@ import { driveAll, following, rejoin } from '@shared/commands/together';
 import { TapscopeError } from '@shared/errors';
 import type { StepResult } from '@shared/steps';
 import { captionOf } from '@shared/wording';
-import { implement, type Command, type CommandContext } from '../command';
+import { implement, type Command, type CommandContext, type Services } from '../command';
 import { keepCurrent } from '../inspector/follow';
-import type { Services } from '../services';
 import { Group } from './group';
 
 /** Drive all: its commands, and the place where a person's launches and device controls reach the other phones. */

@@ -1,6 +1,6 @@
 /** Text and keys go only to a phone that shows the same screen, with the focus on the same element. */
 import { hasKeyboard } from '@main/flows/reveal';
-import { mask } from '@main/runs/masker';
+import { secretMask } from '@shared/prompt-secrets';
 import { hazardOfForm, hazardOfNodes } from '@main/steps/control/hazards';
 import { StepLog } from '@main/steps/step-log';
 import { input, key as keyAction } from '@shared/commands/actions';
@@ -62,7 +62,7 @@ export function textMove({ seen }: Lead, text: string, midWord: boolean): Move {
         await phone.input.text(text, { secret });
       });
       const { serial, displayId } = phone;
-      const args = { text: mask, mode: 'append' };
+      const args = { text: secretMask, mode: 'append' };
       const start = { actor: 'person', action: 'input', args, caption: 'Type', serial, displayId } as const;
       new StepLog(engine.runs.outside, start).end({});
     },

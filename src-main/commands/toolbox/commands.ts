@@ -1,5 +1,4 @@
-import type { Command } from '../command';
-import type { Services } from '../services';
+import type { Command, Services } from '../command';
 import { appCommands } from './apps';
 import { createDeviceControlCommands } from './controls';
 import { diagnosticCommands } from './diagnostics';

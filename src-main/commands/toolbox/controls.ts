@@ -15,8 +15,7 @@ import {
   setAppPermissions,
   setControl,
 } from '@shared/commands/controls';
-import { type Command, type CommandContext, implement } from '../command';
-import type { Services } from '../services';
+import { type Command, type CommandContext, implement, type Services } from '../command';
 
 export function createDeviceControlCommands({ phones }: Services): Command[] {
   async function targetOf(context: CommandContext, app?: string): Promise<ControlTarget> {

@@ -17,8 +17,7 @@ import {
 } from '@shared/commands/logs';
 import { compileLogFilter } from '@shared/log-query';
 import { logBatches } from '@shared/logs';
-import { type Command, implement } from '../command';
-import type { Services } from '../services';
+import { type Command, implement, type Services } from '../command';
 import { requireFile } from './host-files';
 
 /** A planner is shown only the start of a result, so it gets fewer lines, and the incidents first. */

@@ -1,15 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import type { VideoRecorder } from '@main/diagnostics/recording';
 import { logged } from '@main/support/debug-log';
+import { pause } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
 import { type Recording, recordings, recordVideo, startVideo, stopVideo } from '@shared/commands/recording';
 import { TapscopeError } from '@shared/errors';
 import { qualityPresets } from '@shared/video';
-import { type Command, type CommandContext, implement } from '../command';
-import type { Services } from '../services';
+import { type Command, type CommandContext, implement, type Services } from '../command';
 import { requireFolderOf } from './host-files';
 
 async function begin(
@@ -26,7 +25,7 @@ async function begin(
 
 /** Resolves when the time is up, the recorder can go no further, or the signal says so. */
 async function untilOver(recorder: VideoRecorder, seconds: number, signal: AbortSignal): Promise<void> {
-  await Promise.race([recorder.broken, delay(seconds * 1000, null, { signal }).catch(() => {})]);
+  await Promise.race([recorder.broken, pause(seconds * 1000, signal)]);
 }
 
 export function createRecordingCommands({ home, bus, onClose }: Services): Command[] {
@@ -57,7 +56,7 @@ export function createRecordingCommands({ home, bus, onClose }: Services): Comma
         (each) => each.serial === serial && each.displayId === displayId,
       );
       if (starting.has(key) || earlier?.over === false) {
-        throw new TapscopeError('already-recording', `${serial} is being recorded already.`, {
+        throw new TapscopeError('busy', `${serial} is being recorded already.`, {
           cure: 'Stop that recording first.',
         });
       }
@@ -93,7 +92,7 @@ export function createRecordingCommands({ home, bus, onClose }: Services): Comma
         ([each]) => (device ?? each.serial) === each.serial && (display ?? each.displayId) === each.displayId,
       );
       if (!only)
-        throw new TapscopeError('not-recording', 'No recording is running there.', {
+        throw new TapscopeError('not-found', 'No recording is running there.', {
           cure: 'Start one first.',
         });
       if (another)

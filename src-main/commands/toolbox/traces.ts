@@ -3,8 +3,7 @@ import type * as analyzing from '@main/diagnostics/trace/analyze';
 import { TraceStore } from '@main/diagnostics/trace/trace-store';
 import { analyzeTrace, startTrace, stopTrace } from '@shared/commands/traces';
 import { TapscopeError } from '@shared/errors';
-import { type Command, implement } from '../command';
-import type { Services } from '../services';
+import { type Command, implement, type Services } from '../command';
 import { requireFile } from './host-files';
 
 /** Its protobuf schema takes longer to load than most commands take in all. */
@@ -24,7 +23,7 @@ export function createTraceCommands({ home }: Services): Command[] {
     implement(stopTrace, async ({ id, wait = false, ...options }, context) => {
       const record = id ? await traces.get(id) : await traces.newest((await context.phone()).serial);
       if (!record) {
-        throw new TapscopeError('no-trace', 'Tapscope has started no trace on this device.', {
+        throw new TapscopeError('not-found', 'Tapscope has started no trace on this device.', {
           cure: 'Start one with `tapscope trace start`. Traces of other tools are left alone.',
         });
       }

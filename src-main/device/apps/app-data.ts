@@ -67,10 +67,7 @@ class AppData {
   }
 
   #failed(reason: string): TapscopeError {
-    return new TapscopeError(
-      'transfer-failed',
-      `${this.#relative} of ${this.#package} was not copied: ${reason}.`,
-    );
+    return new TapscopeError('failed', `${this.#relative} of ${this.#package} was not copied: ${reason}.`);
   }
 }
 

@@ -14,7 +14,7 @@ async function listPackages(adb: AdbLink, flags: string[], signal?: AbortSignal)
   const { stdout, stderr } = await adb.run(words, { signal });
   const packages = [...stdout.matchAll(/^package:(\S+)/gm)].map(([, name = '']) => name).sort();
   if (packages.length === 0 && flags.length === 0) {
-    throw new TapscopeError('query-failed', `The device listed no packages: ${(stderr || stdout).trim()}`, {
+    throw new TapscopeError('failed', `The device listed no packages: ${(stderr || stdout).trim()}`, {
       cure: 'Wait until it has finished starting, and try again.',
     });
   }

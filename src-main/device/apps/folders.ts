@@ -49,7 +49,7 @@ async function listWhole(adb: AdbLink, folder: string, signal: AbortSignal): Pro
   const odd = unread[0] ?? files.find(({ name }) => basename(name) !== name)?.name;
   if (!cut && odd === undefined) return files;
   throw new TapscopeError(
-    'transfer-failed',
+    'failed',
     `${folder} cannot be copied whole: ${odd ?? 'its listing is too long'}.`,
     {
       cure: 'Copy its files one by one.',

@@ -1,6 +1,7 @@
 import type { AdbLink } from '@main/adb/link';
 import { temporaryPath } from '@main/adb/temporary-files';
 import { TapscopeError } from '@shared/errors';
+import { logged } from '@main/support/debug-log';
 import { forgetApps } from './app-index';
 import { pushFile } from './files';
 import { runForAllUsers } from './users';
@@ -42,7 +43,7 @@ async function packageManager(adb: AdbLink, words: string[], signal: AbortSignal
   if (/^Success/m.test(stdout)) return stdout;
   const output = `${stdout}\n${stderr}`.trim();
   const reason = /Failure \[(.*)\]/s.exec(output)?.[1] ?? (output.slice(0, 1000) || 'it gave no reason');
-  throw new TapscopeError('install-failed', `The installer refused: ${reason}`, {
+  throw new TapscopeError('failed', `The installer refused: ${reason}`, {
     cure: cures.find(([pattern]) => pattern.test(reason))?.[1],
     details: { reason },
   });
@@ -58,8 +59,7 @@ async function installSplits(
   const total = copies.reduce((sum, { bytes }) => sum + bytes, 0);
   const created = await packageManager(adb, ['install-create', ...flags, '-S', String(total)], signal);
   const [, session] = /\[(\d+)\]/.exec(created) ?? [];
-  if (!session)
-    throw new TapscopeError('install-failed', `The installer opened no session: ${created.trim()}`);
+  if (!session) throw new TapscopeError('failed', `The installer opened no session: ${created.trim()}`);
   try {
     for (const [index, { path, bytes }] of copies.entries()) {
       await packageManager(
@@ -70,7 +70,7 @@ async function installSplits(
     }
     await packageManager(adb, ['install-commit', session], signal);
   } catch (error) {
-    await adb.run(['pm', 'install-abandon', session]).catch(() => {});
+    await adb.run(['pm', 'install-abandon', session]).catch(logged('abandon an install'));
     throw error;
   }
 }

@@ -96,7 +96,7 @@ export function openLink(
 export async function stopApp(adb: AdbLink, name: string, signal?: AbortSignal): Promise<void> {
   const words = ['am', 'force-stop', ...(await userOption(adb, signal)), name];
   const failure = failureOf(await adb.run(words, { signal }));
-  if (failure !== null) throw new TapscopeError('stop-failed', `Android did not stop ${name}. ${failure}`);
+  if (failure !== null) throw new TapscopeError('failed', `Android did not stop ${name}. ${failure}`);
 }
 
 /** Ends the app's processes that are in the background, as Android does when memory is short. */
@@ -104,16 +104,20 @@ export async function killApp(adb: AdbLink, name: string, signal?: AbortSignal):
   const failure = failureOf(
     await adb.run(['am', 'kill', ...(await userOption(adb, signal)), name], { signal }),
   );
-  if (failure !== null) throw new TapscopeError('stop-failed', `Android did not end ${name}. ${failure}`);
+  if (failure !== null) throw new TapscopeError('failed', `Android did not end ${name}. ${failure}`);
 }
 
 function requireSuccess(verb: 'clear' | 'uninstall', name: string, result: ShellResult): void {
   const output = printed(result);
   if (/^Success/m.test(output)) return;
   const reason = /^java\.lang\..*/m.exec(output)?.[0] ?? output;
-  throw new TapscopeError(`${verb}-failed`, `Android refused to ${verb} ${name}: ${reason}.`, {
-    cure: "System and device-admin apps are protected. Try it from the app's page in the phone's Settings.",
-  });
+  throw new TapscopeError(
+    verb === 'clear' ? 'clear-failed' : 'failed',
+    `Android refused to ${verb} ${name}: ${reason}.`,
+    {
+      cure: "System and device-admin apps are protected. Try it from the app's page in the phone's Settings.",
+    },
+  );
 }
 
 export async function clearApp(adb: AdbLink, name: string, signal?: AbortSignal): Promise<void> {

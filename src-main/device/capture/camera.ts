@@ -10,6 +10,7 @@ import type { BlankCause, Picture } from '@shared/observation';
 import type { Frame, FrameSource } from '@shared/ports';
 import { deviceSettings } from '@shared/settings/devices';
 import type { Settings } from '@shared/settings/section';
+import { logFailure, logged } from '@main/support/debug-log';
 import type { DisplayState, GeometryTracker } from '../displays/geometry-tracker';
 import { loadSharp } from '../images';
 import type { CaptureOptions } from '../phone';
@@ -128,7 +129,8 @@ export class Camera {
       if (frame?.bytes.length === 0) throw new TapscopeError('bad-picture', 'The decoder gave no bytes.');
       this.#strikes.worked('video');
       return frame;
-    } catch {
+    } catch (error) {
+      logFailure('take a video frame', error);
       request.signal?.throwIfAborted();
       this.#strikes.failed('video');
       return null;
@@ -192,7 +194,7 @@ export class Camera {
     );
     const failures: string[] = [];
     // It loads while the phone takes the picture. A failure is reported by `decode`.
-    loadSharp().catch(() => {});
+    loadSharp().catch(logged('load sharp'));
     for (const [source, take] of order) {
       try {
         const pixels = await decode(await take({ adb, reading, signal }));
@@ -208,7 +210,7 @@ export class Camera {
     }
     const cause = await unless(askWhyBlank(adb, displayId), signal);
     if (cause) return { pixels: black(reading.geometry.input), source: 'withheld', cause };
-    throw new TapscopeError('capture-failed', `No picture could be taken (${failures.join('; ')}).`, {
+    throw new TapscopeError('failed', `No picture could be taken (${failures.join('; ')}).`, {
       cure: 'Unlock the phone and try again, or run `tapscope doctor`.',
     });
   }

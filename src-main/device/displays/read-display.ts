@@ -52,7 +52,7 @@ async function fromWm(
   const picture = wm && rotation !== null ? null : await pictureSize();
   const panel = wm?.panel ?? (picture && turnSize(picture, rotation ?? 0));
   if (!panel) {
-    throw new TapscopeError('no-geometry', `${adb.serial} does not tell the size of its screen.`, {
+    throw new TapscopeError('failed', `${adb.serial} does not tell the size of its screen.`, {
       cure: 'Wait until Android has booted, and check that `adb shell wm size` prints a size.',
     });
   }

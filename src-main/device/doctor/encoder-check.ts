@@ -47,7 +47,7 @@ function referenceFrames(sps: Uint8Array): number | null {
 /** How many frames the encoder says that it may reorder. */
 export function declaredReordering(config: Uint8Array): number | 'unlimited' | 'unknown' {
   const [own, rewritten] = [config, declareNoReordering(config)].map((data) => unitOf(data, NAL.sps));
-  if (!own || !rewritten) throw new TapscopeError('bad-video', 'The video stream begins without an SPS.');
+  if (!own || !rewritten) throw new TapscopeError('bad-picture', 'The video stream begins without an SPS.');
   // The rewritten SPS ends with two Exp-Golomb numbers, 0 and the reference frames. An SPS that agrees with it
   // up to there has its own count in the place of the 0.
   const references = referenceFrames(own);
@@ -80,7 +80,7 @@ async function firstPackets(reader: BufferedReadableStream): Promise<[Uint8Array
   const next = async (): Promise<Uint8Array> => {
     const length = Buffer.from(await reader.readExactly(12)).readUInt32BE(8);
     if (length > MAX_PACKET_BYTES)
-      throw new TapscopeError('bad-video', `A packet announces ${length} bytes.`);
+      throw new TapscopeError('bad-picture', `A packet announces ${length} bytes.`);
     return new Uint8Array(await reader.readExactly(length));
   };
   await reader.readExactly(12);

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { temporaryPath } from '@main/adb/temporary-files';
 import { toErrorInfo } from '@shared/errors';
 import type { Rotation } from '@shared/geometry/spaces';
+import { logged } from '@main/support/debug-log';
 import { printed } from '../displays/read-display';
 import type { Phone } from '../phone';
 import { type Check, noticed, type Verdict } from './checks';
@@ -16,7 +17,9 @@ const INTO_DUMP_MS = 600;
 
 /** Before Settings is opened, since Settings has no secure window to try. */
 export async function firstScreen(phone: Phone, signal: AbortSignal): Promise<Verdict> {
-  const picture = await phone.capture({ lossless: true, signal }).catch(() => null);
+  const picture = await phone
+    .capture({ lossless: true, signal })
+    .catch(logged('capture for the doctor', null));
   if (!picture) return ['unknown', 'see Capture'];
   const gives = picture.source === 'withheld' ? 'no picture at all' : 'a black picture';
   return noticed('a picture was taken, and not kept', [

@@ -3,6 +3,7 @@ import { ownFiles } from '@main/adb/temporary-files';
 import type { Finding } from '@shared/doctor';
 import { compareSources } from '@shared/tree/diff';
 import { PHONE_SOURCES, type PhoneSource, type UiTree } from '@shared/tree/model';
+import { logged } from '@main/support/debug-log';
 import { findPackage } from '../apps/app-index';
 import { launchApp, stopApp } from '../apps/lifecycle';
 import { printed } from '../displays/read-display';
@@ -125,9 +126,10 @@ async function prepareCleanUp(phone: Phone): Promise<() => Promise<Verdict>> {
     );
   const rotation = await readRotation();
   const wasLocked = device.changes.list().some(({ id }) => id === ROTATION_LOCK);
-  const clipboard = await phone.input.readClipboard().catch(() => undefined);
+  const clipboard = await phone.input.readClipboard().catch(logged('read the clipboard'));
   return async () => {
-    if (clipboard !== undefined) await phone.input.writeClipboard(clipboard ?? '').catch(() => {});
+    if (clipboard !== undefined)
+      await phone.input.writeClipboard(clipboard ?? '').catch(logged('put the clipboard back'));
     await device.sources.release();
     if (!wasLocked) await device.changes.restore(ROTATION_LOCK);
     for (const [index, [name, label]] of ROTATION_SETTINGS.entries()) {

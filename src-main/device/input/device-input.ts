@@ -1,11 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { ControlChannel, TouchPhase } from '@main/mirror/control-channel';
 import type { VideoFeed } from '@main/mirror/video-feed';
+import { pause } from '@main/support/waiting';
 import type { TypingRoute } from '@shared/devices';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import { contains, nearestPixel, wholeScreen } from '@shared/geometry/bounds';
 import { formatSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry, Point, Rotation } from '@shared/geometry/spaces';
+import { logFailure } from '@main/support/debug-log';
 import type { SecretCover } from '../capture/secret-cover';
 import type { Device } from '../device';
 import type { GeometryTracker } from '../displays/geometry-tracker';
@@ -270,7 +271,7 @@ export class DeviceInput implements PhoneInput {
     try {
       for (const { at, ...touch } of timeline(paths, geometry.input)) {
         const early = began + at - performance.now();
-        if (early >= 1) await sleep(early, undefined, { signal }).catch(() => {});
+        if (early >= 1) await pause(early, signal);
         // Catching up in a burst would read as a fling, so a late gesture takes longer instead.
         else if (early < -50) began -= early;
         await this.#tracker.latest();
@@ -293,8 +294,9 @@ export class DeviceInput implements PhoneInput {
       if (screen) await this.#fingers.lift(channel, screen);
       for (const keyCode of this.#heldKeys) await channel.key(keyCode, ['up'], 0);
       this.#heldKeys.clear();
-    } catch {
+    } catch (error) {
       // They stay noted, and are lifted before the next touch or when the device is back.
+      logFailure('lift fingers', error);
     }
   }
 }

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { replaceFile } from '@main/support/write-output';
 import { describeError, TapscopeError } from '@shared/errors';
+import { readKept } from '@main/support/json';
 
 const words = z.array(z.string());
 const recordSchema = z.object({
@@ -39,13 +40,7 @@ export class ChangeRecords {
     const names = existsSync(this.#folder) ? readdirSync(this.#folder) : [];
     return names
       .filter((name) => name.endsWith('.json'))
-      .flatMap((name) => {
-        try {
-          return [recordSchema.parse(JSON.parse(readFileSync(join(this.#folder, name), 'utf8')))];
-        } catch {
-          return [];
-        }
-      })
+      .flatMap((name) => readKept(join(this.#folder, name), recordSchema) ?? [])
       .sort((a, b) => a.at - b.at);
   }
 

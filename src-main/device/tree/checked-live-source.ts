@@ -138,7 +138,7 @@ export class CheckedLiveSource implements Source {
     if (this.#build !== undefined && !this.#triesAgain) return;
     const build =
       (await adb.run(['getprop', 'ro.build.fingerprint'], { signal })).stdout.trim() || adb.serial;
-    this.#record = await records.get(build);
+    this.#record = records.get(build);
     this.#build = build;
     if (!existsSync(u2JarPath())) {
       this.#record = { outcome: 'failed', reason: NO_JAR, until: Infinity };

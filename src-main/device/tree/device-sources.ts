@@ -181,7 +181,7 @@ export class DeviceSources {
   endOrphans(leftOver: Promise<string[]>): Promise<void> {
     return (this.#orphanEnded = leftOver
       .then((names) => endOrphanedServer(this.#adb, names))
-      .catch(() => {}));
+      .catch(logged('end left-over readers')));
   }
 
   /** Leaves nothing of ours running or stored on the phone. A later reading starts afresh. */

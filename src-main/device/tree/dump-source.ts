@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { AdbLink } from '@main/adb/link';
 import { shellLine } from '@main/adb/shell';
 import { temporaryPath } from '@main/adb/temporary-files';
-import { logged } from '@main/support/debug-log';
+import { logFailure, logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import { OVER_LIMIT, TREE_LIMITS } from '@shared/tree/limits';
 import { failedTree } from '@shared/tree/model';
@@ -45,7 +45,7 @@ export class DumpSource implements Source {
         ? null
         : sleep(Math.max(0, this.#oneWindowMs - QUIET_MS / 2), undefined, { signal: over.signal })
             .then(async () => ({ at: monotonicNow(), list: await readWindowList(this.#adb, 0) }))
-            .catch(() => null);
+            .catch(logged('read beside a dump', null));
     let xml = '';
     this.#files.add(file);
     try {
@@ -108,8 +108,9 @@ export class DumpSource implements Source {
     try {
       await this.#adb.run(['rm', '-f', ...files], { timeoutMs: 2000 });
       for (const file of files) this.#files.delete(file);
-    } catch {
+    } catch (error) {
       // They stay listed, and go with the next reading.
+      logFailure('remove dump files', error);
     }
   }
 

@@ -1,8 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { logged } from '@main/support/debug-log';
 import { version } from '@main/support/installation';
+import { readKept } from '@main/support/json';
 import { replaceFile } from '@main/support/write-output';
 
 const recordSchema = z.object({
@@ -29,26 +29,24 @@ export class LiveRecords {
     this.#path = join(home, 'live-reader.json');
   }
 
-  async get(build: string): Promise<LiveRecord | null> {
-    return (await this.#all()).find((each) => each.build === build && each.tapscope === version) ?? null;
+  get(build: string): LiveRecord | null {
+    return this.#all().find((each) => each.build === build && each.tapscope === version) ?? null;
   }
 
   async haveAllAgreed(): Promise<boolean> {
-    const all = await this.#all();
+    const all = this.#all();
     return all.length > 0 && all.every(({ outcome }) => outcome === 'agreed');
   }
 
   async set(build: string, record: LiveRecord): Promise<void> {
-    const others = (await this.#all()).filter((each) => each.build !== build);
+    const others = this.#all().filter((each) => each.build !== build);
     const builds = [{ ...record, build, tapscope: version }, ...others].slice(0, MAX_BUILDS);
     await replaceFile(this.#path, JSON.stringify({ version: 1, builds }, null, 2)).catch(
       logged('save the live reader record'),
     );
   }
 
-  #all(): Promise<Array<z.output<typeof recordSchema>>> {
-    return readFile(this.#path, 'utf8')
-      .then((text) => fileSchema.parse(JSON.parse(text)).builds)
-      .catch(() => []);
+  #all(): Array<z.output<typeof recordSchema>> {
+    return readKept(this.#path, fileSchema)?.builds ?? [];
   }
 }

@@ -90,7 +90,7 @@ export class LiveSource implements Source {
   async #parse(xml: string, displayId: number, signal: AbortSignal): Promise<Reading> {
     const all = await parsePhoneTree(xml, signal);
     if (Object.values<string | null>(OVER_LIMIT).includes(all.reason)) return all;
-    if (all.status === 'failed') throw new TapscopeError('live-reader', 'It gave no readable tree.');
+    if (all.status === 'failed') throw new TapscopeError('failed', 'It gave no readable tree.');
     const { nodes, list } = await this.#order.place(ofDisplay(all.nodes, displayId), displayId);
     // Every display is clipped to the size of the first.
     const isClipped = windowsOf({ nodes }).some(({ root }) =>

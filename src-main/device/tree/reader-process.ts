@@ -50,7 +50,7 @@ export class ReaderProcess {
   async stop(): Promise<void> {
     this.#requests.end();
     await within(EXIT_MS, this.#served, () => {});
-    this.#ended.abort(new TapscopeError('live-reader', 'It was stopped.'));
+    this.#ended.abort(new TapscopeError('failed', 'It was stopped.'));
     await Promise.allSettled([this.ready, this.#served]);
     await Promise.all([this.#discarded, this.#setLogLevel('')]);
   }
@@ -94,7 +94,7 @@ export class ReaderProcess {
       // Anything else is the runtime's or the shell's, such as "Aborted".
       else if (line.trim()) complaint = (kind ? rest : line).trim().slice(0, 200);
     }
-    const code = REFUSED.test(complaint) ? 'uiautomation-held' : 'live-reader';
+    const code = REFUSED.test(complaint) ? 'uiautomation-held' : 'failed';
     throw new TapscopeError(
       code,
       complaint ? `It ended with ${JSON.stringify(complaint)}.` : 'It ended without a word.',

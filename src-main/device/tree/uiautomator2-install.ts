@@ -50,7 +50,7 @@ async function install(adb: AdbLink, apk: string, signal: AbortSignal): Promise<
     const { stdout, stderr } = await runForAllUsers(adb, ['install', '-r', '-t', remote], options);
     if (/^Success/m.test(stdout)) return;
     const said = `${stdout} ${stderr}`.trim().slice(0, 200);
-    throw new TapscopeError('install-failed', `The phone refused the UiAutomator2 server: ${said}.`, {
+    throw new TapscopeError('failed', `The phone refused the UiAutomator2 server: ${said}.`, {
       cure: 'Allow "Install via USB" in its developer options, or choose another tree source.',
     });
   } finally {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { AdbLink } from '@main/adb/link';
 import { temporaryPath } from '@main/adb/temporary-files';
-import { logged } from '@main/support/debug-log';
+import { logFailure, logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import { describeError, TapscopeError } from '@shared/errors';
 import { failedTree } from '@shared/tree/model';
@@ -110,13 +110,17 @@ export class UiAutomator2Source implements Source {
       if (this.#session) {
         const restore = await keepRotationLock(this.#adb).catch(logged('read the rotation lock', null));
         const signal = AbortSignal.timeout(3000);
-        await this.#call('DELETE', `/session/${this.#session}`, signal).catch(() => undefined);
+        await this.#call('DELETE', `/session/${this.#session}`, signal).catch(
+          logged('end the UiAutomator2 session'),
+        );
         await Promise.race([instrumentation?.ended, sleep(2000, undefined, { ref: false })]);
         await restore?.(this.#firstXml).catch(logged('restore the rotation lock'));
       }
       // While our command runs, the server is ours: another's start would have ended the command.
       if (instrumentation?.running) {
-        await stopApp(this.#adb, SERVER_PACKAGE, AbortSignal.timeout(3000)).catch(() => undefined);
+        await stopApp(this.#adb, SERVER_PACKAGE, AbortSignal.timeout(3000)).catch(
+          logged('stop the UiAutomator2 server'),
+        );
       }
       this.#session = null;
     }
@@ -166,7 +170,7 @@ export class UiAutomator2Source implements Source {
       if (!sessionId) throw startFailure(instrumentation);
       this.#session = encodeURIComponent(sessionId);
       this.#healthy = true;
-      this.#marker = this.#mark().catch(() => null);
+      this.#marker = this.#mark().catch(logged('mark the UiAutomator2 server', null));
     } catch (error) {
       await this.release();
       throw error;
@@ -187,7 +191,7 @@ export class UiAutomator2Source implements Source {
       }
     };
     const ended = drain()
-      .catch(() => undefined)
+      .catch(logged('run the UiAutomator2 server'))
       .then(() => void (instrumentation.running = false));
     const instrumentation: Instrumentation = { controller, ended, running: true, output: '' };
     return instrumentation;
@@ -213,7 +217,8 @@ export class UiAutomator2Source implements Source {
     try {
       await this.#call('GET', '/status', AbortSignal.any([signal, AbortSignal.timeout(2000)]));
       return true;
-    } catch {
+    } catch (error) {
+      logFailure('reach the UiAutomator2 server', error);
       signal.throwIfAborted();
       return false;
     }

@@ -177,7 +177,7 @@ export class WindowOrder {
       .sort()
       .join();
     const known = this.#known.get(displayId);
-    let list = await known?.list.catch(() => undefined);
+    let list = await known?.list.catch(logged('list the windows'));
     if (!list || (known?.askedFor !== signature && !explains(list, roots))) {
       const ahead = this.#ahead.get(displayId);
       this.#ahead.delete(displayId);

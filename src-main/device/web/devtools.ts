@@ -66,7 +66,7 @@ function asStream(opening: Promise<DeviceSocket>): Duplex {
     },
     destroy(error, done) {
       unsent = [];
-      opening.then((socket) => socket.close()).catch(() => {});
+      opening.then((socket) => socket.close()).catch(logged('close a late web socket'));
       done(error);
     },
   });

@@ -8,7 +8,7 @@ export async function readDeviceClock(adb: AdbLink, signal?: AbortSignal): Promi
   const [stamp = ''] = /\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d{3})?/.exec(stdout) ?? [];
   const clock = new Date(`${stamp.replace(' ', 'T')}Z`);
   if (stamp !== '' && !Number.isNaN(clock.getTime())) return clock;
-  throw new TapscopeError('no-clock', `The device did not tell its time: ${JSON.stringify(stdout.trim())}.`, {
+  throw new TapscopeError('failed', `The device did not tell its time: ${JSON.stringify(stdout.trim())}.`, {
     cure: 'Read the log without a number of seconds.',
   });
 }

@@ -62,7 +62,7 @@ export async function querySavedLog(
   const checked = (log: StreamedLog, packages: Set<string>): StreamedLog => {
     if (!request.package || log.incidents.length > 0 || packages.has(request.package)) return log;
     throw new TapscopeError(
-      'no-process',
+      'not-found',
       `${source.name} does not tell which pid belongs to ${request.package}.`,
       { cure: 'Give a pid in place of the package.' },
     );
@@ -93,7 +93,7 @@ export async function queryDeviceLog(
   const processes =
     query.keys.has('package') || query.keys.has('process') ? await listProcesses(adb, signal) : [];
   if (request.package && !processes.some(({ name }) => packageOfProcess(name) === request.package)) {
-    throw new TapscopeError('no-process', `${request.package} has no running process.`, {
+    throw new TapscopeError('not-found', `${request.package} has no running process.`, {
       cure: 'Launch it first. If it crashed, leave out the package: its incident is in the whole log.',
     });
   }
@@ -139,7 +139,7 @@ export async function queryDeviceLog(
       const complaint = redact(stderr || stdout)
         .slice(0, 500)
         .trim();
-      throw new TapscopeError('logcat-failed', `logcat gave no log: ${complaint}`, {
+      throw new TapscopeError('failed', `logcat gave no log: ${complaint}`, {
         cure: 'Check that "Logger buffer sizes" is not off in the developer options.',
       });
     },

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as delay } from 'node:timers/promises';
 import type { AdbLink } from '@main/adb/link';
+import { pause } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
 import { TapscopeError, toErrorInfo, type ErrorInfo } from '@shared/errors';
 import type { LogEntry } from '@shared/logs';
@@ -63,12 +63,10 @@ export class LogTail {
       if (isLost) this.#listener.connection?.(false);
       fruitless = isLost || monotonicNow() - began >= 2000 ? 0 : fruitless + 1;
       if (fruitless >= maxFruitlessStarts)
-        throw new TapscopeError(
-          'logcat-failed',
-          `logcat keeps ending on the device. ${ended.message}`.trim(),
-          { cure },
-        );
-      await delay(300, null, { signal }).catch(() => {});
+        throw new TapscopeError('failed', `logcat keeps ending on the device. ${ended.message}`.trim(), {
+          cure,
+        });
+      await pause(300, signal);
     }
   }
 
@@ -78,14 +76,14 @@ export class LogTail {
    */
   async catchUp(signal: AbortSignal): Promise<void> {
     const since = this.#newest ?? this.startedAt;
-    if (since === null) throw new TapscopeError('no-clock', 'The device did not tell its time.');
+    if (since === null) throw new TapscopeError('failed', 'The device did not tell its time.');
     const mark = randomUUID();
     await this.#adb.run(['log', '-t', markTag, mark], { signal });
     const { bytes, stdout } = await this.#adb.run([...logcat, '-d', '-T', since], { signal });
     await this.#read([bytes], signal);
     // adbd may log the command, and with it the mark.
     if (!new RegExp(`${markTag} *: ${mark}`).test(stdout))
-      throw new TapscopeError('logcat-failed', 'logcat is unreadable, or behind.', { cure });
+      throw new TapscopeError('failed', 'logcat is unreadable, or behind.', { cure });
   }
 
   /** A device that restarted may have an earlier time, and would then seem to log nothing. */

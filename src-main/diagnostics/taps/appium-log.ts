@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Size } from '@shared/geometry/spaces';
 import { appiumElement } from '@shared/taps/appium-element';
 import type { NamedElement } from '@shared/taps/model';
+import { parseJson } from '@shared/text';
 import { elementId, gestureReaders, type Gesture } from './appium-gestures';
 import { sizeOf, type Findings, type LineReader } from './touch';
 
@@ -36,14 +37,6 @@ interface Request {
   at: number | null;
   body: string;
   result: string;
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Appium stamps its lines in UTC, unless it runs with --local-timezone. */
@@ -108,7 +101,7 @@ export function readAppiumLog(findings: Findings): LineReader {
   }
 
   function learn({ address, body, result }: Request): void {
-    const find = /(?:^|\/)elements?$/.test(address) ? findSchema.safeParse(parsed(body)).data : undefined;
+    const find = /(?:^|\/)elements?$/.test(address) ? findSchema.safeParse(parseJson(body)).data : undefined;
     const used = /^element\/([^/]+)\//.exec(address)?.[1];
     if (used) adopt(used);
     if (/(?:^|\/)elements?$/.test(address)) {
@@ -120,11 +113,11 @@ export function readAppiumLog(findings: Findings): LineReader {
     }
     // A long list of results is cut short in the log, so its whole entries are picked out.
     for (const [entry] of find ? result.matchAll(/\{[^{}]*\}/g) : []) {
-      const id = elementId.safeParse(parsed(entry)).data;
+      const id = elementId.safeParse(parseJson(entry)).data;
       if (id && find) elements.set(id, appiumElement(find.using, find.value));
     }
     const id = /^element\/([^/]+)\/(?:rect|location|size)$/.exec(address)?.[1];
-    const rect = id && rectSchema.safeParse(parsed(/\{[^{}]*\}/.exec(result)?.[0] ?? '')).data;
+    const rect = id && rectSchema.safeParse(parseJson(/\{[^{}]*\}/.exec(result)?.[0] ?? '')).data;
     if (!rect) return;
     rects.set(id, { ...rects.get(id), ...rect });
     measured = id;
@@ -153,7 +146,7 @@ export function readAppiumLog(findings: Findings): LineReader {
     if (!name) return false;
     close(pasted);
     if (open.size > 0 || !Object.hasOwn(calls, name)) return true;
-    const args = parsed(list);
+    const args = parseJson(list);
     const isWhole = Array.isArray(args);
     const [address = '', body] = calls[name]?.(isWhole ? args : []) ?? [];
     latest = {
@@ -169,7 +162,7 @@ export function readAppiumLog(findings: Findings): LineReader {
 
   return {
     read(raw, line, seenAt) {
-      const wrapped = raw.startsWith('{') ? jsonLineSchema.safeParse(parsed(raw)).data : undefined;
+      const wrapped = raw.startsWith('{') ? jsonLineSchema.safeParse(parseJson(raw)).data : undefined;
       const text = wrapped ? `${wrapped.timestamp} ${wrapped.message}` : raw;
       screen = sizeOf(/"(?:deviceScreenSize|realDisplaySize)\\?": ?\\?"(\d+)x(\d+)/.exec(text)) ?? screen;
       density = Number(/"(?:deviceScreenDensity|displayDensity)\\?": ?(\d+)/.exec(text)?.[1]) || density;

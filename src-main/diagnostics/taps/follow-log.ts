@@ -2,8 +2,8 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { pause } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
 import { describeError } from '@shared/errors';
 import type { SourceStatus } from '@shared/taps/model';
@@ -102,6 +102,6 @@ export async function followLogFile(
       if (missing) file = null;
       report(missing ? statusOf(null) : { state: 'unavailable', detail: describeError(error) });
     }
-    await sleep(pollMs, null, { signal }).catch(() => {});
+    await pause(pollMs, signal);
   }
 }

@@ -12,6 +12,7 @@ import type { StoredScreen, TapRecord, Touch } from '@shared/taps/model';
 import { fileTree } from '@shared/tree/model';
 import { parseTree } from '@shared/tree/parse';
 import { isMaestroHierarchy } from '@shared/tree/parse-maestro';
+import { logged } from '@main/support/debug-log';
 import { withoutColours } from '../logcat/parse';
 import { logKindOf } from './log-kinds';
 import { readTapSteps, stepOf } from './maestro-folder';
@@ -33,7 +34,9 @@ async function addSentPoints(record: TapRecord, signal?: AbortSignal): Promise<v
   const [path] = await existing(
     ['../log', '../../log', '.'].map((folder) => join(dirname(record.path), folder, 'android-device.log')),
   );
-  const sent = path ? ((await openFile(path, signal).catch(() => null))?.touches ?? []) : [];
+  const sent = path
+    ? ((await openFile(path, signal).catch(logged('open the record of taps', null)))?.touches ?? [])
+    : [];
   let unconfirmed = 0;
   for (const touch of record.touches) {
     await nextTurn(undefined, { signal });

@@ -8,6 +8,7 @@ import { monotonicNow } from '@shared/clock';
 import { describeError } from '@shared/errors';
 import { millisecondsOf } from '@shared/logs';
 import type { SourceStatus, Touch } from '@shared/taps/model';
+import { logFailure } from '@main/support/debug-log';
 import { parseLogLine } from '../logcat/line-formats';
 import { LogTail } from '../logcat/tail';
 import { FingerReader, findTouchPanels, type TouchPanel } from './fingers';
@@ -112,7 +113,8 @@ async function watchPanel(phone: Phone, panel: TouchPanel, sink: Sink, signal: A
         for (const ended of lines.flatMap((line) => reader.read(line)))
           sink.found(reader.toTouch(ended, await phone.geometry()), 'fingers');
       }
-    } catch {
+    } catch (error) {
+      logFailure('watch taps', error);
       signal.throwIfAborted();
     }
     sink.status(

@@ -56,11 +56,11 @@ export async function startSession(
   const result = await adb.run(words, { stdin: config, signal });
   if (result.exitCode === 0) return;
   if (result.exitCode === 127 || /perfetto: .*not found/.test(printed(result))) {
-    throw new TapscopeError('no-perfetto', 'This device has no Perfetto.', {
+    throw new TapscopeError('unsupported', 'This device has no Perfetto.', {
       cure: 'Tracing needs Android 10 or later. Traces recorded elsewhere can still be analysed.',
     });
   }
-  throw new TapscopeError('trace-failed', `Perfetto did not start: ${printed(result)}`, {
+  throw new TapscopeError('failed', `Perfetto did not start: ${printed(result)}`, {
     cure: 'It needs Android 10 or later. On 10, first run `adb shell setprop persist.traced.enable 1`.',
   });
 }
@@ -68,7 +68,7 @@ export async function startSession(
 export async function isRunning(adb: AdbLink, id: string, signal: AbortSignal): Promise<boolean> {
   const result = await adb.run(['perfetto', `--is_detached=${keyOf(id)}`], { signal });
   if (result.exitCode === 0 || result.exitCode === 2) return result.exitCode === 0;
-  throw new TapscopeError('trace-failed', `Perfetto did not tell whether the trace runs: ${printed(result)}`);
+  throw new TapscopeError('failed', `Perfetto did not tell whether the trace runs: ${printed(result)}`);
 }
 
 export async function stopSession(adb: AdbLink, id: string, signal: AbortSignal): Promise<void> {
@@ -76,7 +76,7 @@ export async function stopSession(adb: AdbLink, id: string, signal: AbortSignal)
   const result = await adb.run(['perfetto', `--attach=${keyOf(id)}`, '--stop'], { signal });
   // It may have reached its end just now.
   if (result.exitCode === 0 || !(await isRunning(adb, id, signal))) return;
-  throw new TapscopeError('trace-failed', `Perfetto did not stop: ${printed(result)}`, {
+  throw new TapscopeError('failed', `Perfetto did not stop: ${printed(result)}`, {
     cure: 'It ends by itself when its time is up; stop it again then.',
   });
 }

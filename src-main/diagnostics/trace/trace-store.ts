@@ -45,7 +45,7 @@ export class TraceStore {
   ): Promise<TraceRecord> {
     const previous = await this.newest(adb.serial);
     if (previous && !this.isCollected(previous) && (await isRunning(adb, previous.id, signal))) {
-      throw new TapscopeError('trace-running', `The trace ${previous.id} is still running on this device.`, {
+      throw new TapscopeError('busy', `The trace ${previous.id} is still running on this device.`, {
         cure: 'Stop it first, with `tapscope trace stop`.',
       });
     }
@@ -76,7 +76,7 @@ export class TraceStore {
   async get(id: string): Promise<TraceRecord> {
     const path = join(this.#folder, `${id}.json`);
     if (!existsSync(path)) {
-      throw new TapscopeError('no-trace', `No trace ${id} was started here.`, {
+      throw new TapscopeError('not-found', `No trace ${id} was started here.`, {
         cure: 'Only traces that Tapscope started can be stopped.',
       });
     }

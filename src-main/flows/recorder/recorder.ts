@@ -3,7 +3,7 @@ import type { ManualEvent } from '@main/steps/control/control';
 import type { RunScope } from '@main/steps/run-scope';
 import type { Engine } from '@main/steps/engine';
 import type { Phone } from '@main/device/phone';
-import { mask } from '@main/runs/masker';
+import { secretMask } from '@shared/prompt-secrets';
 import { StepLog } from '@main/steps/step-log';
 import { logged } from '@main/support/debug-log';
 import { isLauncher } from '@shared/apps';
@@ -247,7 +247,7 @@ export class Recorder {
     this.#closeStep(before ?? null);
     this.#steps.push(step);
     this.#lastStepAt = monotonicNow();
-    const args = step.args.secret ? { ...step.args, text: mask } : step.args;
+    const args = step.args.secret ? { ...step.args, text: secretMask } : step.args;
     const caption = labelOf({ ...step, line: 0 });
     const log = new StepLog(this.#scope.run, { actor: 'person', action, args, caption, serial, displayId });
     log.targets(targets, before ?? null);

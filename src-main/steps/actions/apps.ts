@@ -118,6 +118,6 @@ export const shell: ActionOf<typeof specs.shell> = {
       exitCode = result.exitCode;
       if (result.cut) step.warnings.push('The output was cut at 1 MiB.');
     });
-    if (exitCode) throw new TapscopeError('shell-failed', `The shell line exited with ${String(exitCode)}.`);
+    if (exitCode) throw new TapscopeError('failed', `The shell line exited with ${String(exitCode)}.`);
   },
 };

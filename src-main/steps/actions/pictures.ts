@@ -13,6 +13,7 @@ import { formatSize } from '@shared/geometry/sizes';
 import type { Bounds } from '@shared/geometry/spaces';
 import { findNode } from '@shared/tree/match';
 import type { Selector } from '@shared/tree/selector';
+import { logged } from '@main/support/debug-log';
 import { acceptPicturesCure } from '../checks';
 import type { ActionOf } from '../perform';
 import type { Step } from '../step';
@@ -102,7 +103,9 @@ export const compare: ActionOf<typeof verbs.compare> = {
       });
     await step.phone.settle({ signal });
     const attempt = (): ReturnType<typeof compareOnce> => compareOnce(args, step, path);
-    let result = acceptPictures ? await attempt().catch(() => null) : await attempt();
+    let result = acceptPictures
+      ? await attempt().catch(logged('compare with the picture to replace', null))
+      : await attempt();
     // The screen may still be loading.
     while (result && !holds(result) && monotonicNow() < deadline) {
       await sleep(300, undefined, { signal });

@@ -1,7 +1,7 @@
 import type { Typing, TypingMode } from '@main/device/input/read-back';
 import { typeAndReadBack, type Typed } from '@main/device/input/typing-ladder';
 import { ANSWER_MS } from '@main/device/screen/pace';
-import { mask } from '@main/runs/masker';
+import { secretMask } from '@shared/prompt-secrets';
 import * as specs from '@shared/commands/actions';
 import type * as verbs from '@shared/commands/flow-verbs';
 import { TapscopeError } from '@shared/errors';
@@ -150,8 +150,8 @@ export const typing: Action<TypingRequest> = {
     // The variable's name lets a flow that is made from the run type the same secret.
     const hidden = variables?.hide(request.text) ?? '';
     const isNamed = hidden !== request.text && /^\$\{\w+\}$/.test(hidden);
-    const args = { ...request, text: isNamed ? hidden : mask, secret };
-    return { args, caption: captionOf(specs.input, { ...args, text: mask }) };
+    const args = { ...request, text: isNamed ? hidden : secretMask, secret };
+    return { args, caption: captionOf(specs.input, { ...args, text: secretMask }) };
   },
   prepare: async (request, step) => {
     const { tree } = await step.lookBefore({ tree: 'optional', picture: 'optional' });

@@ -64,10 +64,6 @@ export class Control {
     return this.#needs.settings.get(controlSettings).mode;
   }
 
-  modeOf(serial: string | null): ControlMode {
-    return this.#owners.get(serial ?? '')?.lease?.mode ?? this.mode;
-  }
-
   stateOf(serial: string): DeviceControl {
     return this.#owner(serial).state;
   }
@@ -147,8 +143,8 @@ export class Control {
   /** Passes the gate, asking the operator where the rules say so. Throws when there is nobody to ask. */
   async approve({ hazard, ...request }: Approval, caller: Caller): Promise<'free' | 'approved' | 'skipped'> {
     const policy = policyOf(caller);
-    const mode = this.modeOf(request.serial);
-    const decision = decide({ mode, hazard, policy, hasWindow: this.#needs.hasWindow() });
+
+    const decision = decide({ mode: this.mode, hazard, policy, hasWindow: this.#needs.hasWindow() });
     if (decision === 'go') return 'free';
     if (decision === 'refuse' && hazard) throw refusal(request.text, hazard, policy);
     const answer = await this.operator.ask(

@@ -1,4 +1,5 @@
 import type { Point } from '@shared/geometry/spaces';
+import { shorten } from '@shared/text';
 import { tapReceiverAt, nodesAt } from '@shared/tree/hit-test';
 import { normalizeLabel } from '@shared/tree/labels';
 import type { UiNode } from '@shared/tree/model';
@@ -49,7 +50,7 @@ const maxControlLabels = 4;
 const maxDialogLabels = 8;
 
 function quote(label: string): string {
-  return JSON.stringify(label.length > 80 ? `${label.slice(0, 79)}…` : label);
+  return JSON.stringify(shorten(label, 80));
 }
 
 /** Whether a control with this label is guarded. */

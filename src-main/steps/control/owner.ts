@@ -3,7 +3,6 @@ import { monotonicNow } from '@shared/clock';
 import type { DeviceControl } from '@shared/commands/control';
 import { TapscopeError } from '@shared/errors';
 import type { Actor } from '@shared/events';
-import type { ControlMode } from '@shared/settings/control';
 import type { Caller } from '../caller';
 
 /** An outside agent thinks between its calls, and owns the device for this long after each. */
@@ -23,8 +22,6 @@ export interface LeaseRequest {
   signal: AbortSignal;
   /** Where the run was started. Only the window may start one while the person has control. */
   surface?: Caller['surface'];
-  /** In place of the mode in the settings. */
-  mode?: ControlMode;
 }
 
 export function isOutside(surface: Caller['surface'] | undefined): boolean {

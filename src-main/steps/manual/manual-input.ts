@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { z } from 'zod';
 import type { Phone } from '@main/device/phone';
-import { mask } from '@main/runs/masker';
+import { secretMask } from '@shared/prompt-secrets';
 import { logFailure, logged } from '@main/support/debug-log';
 import { within } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
@@ -239,7 +239,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
         if (phase === 'down') return;
         const modifiers = Object.entries(META).flatMap(([name, bit]) => (meta & bit ? name : []));
         const key = [...modifiers, keyNameOf(keyCode)].join('+');
-        const shown = typesCharacter(keyCode, meta) ? mask : key;
+        const shown = typesCharacter(keyCode, meta) ? secretMask : key;
         report(
           phone,
           { action: 'key', args: { key }, caption: `Press ${shown}`, conversions: [] },
@@ -268,7 +268,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
         report(
           phone,
           { action: 'input', args, caption: 'Type', conversions: [] },
-          { logged: { ...args, text: mask }, durationMs: monotonicNow() - began },
+          { logged: { ...args, text: secretMask }, durationMs: monotonicNow() - began },
         );
       }),
     rotate: (_, context) =>

@@ -8,7 +8,7 @@ const digest = (text: string): Buffer => createHash('sha256').update(text).diges
 export function checkAccess({ headers, socket }: IncomingMessage, token: string): void {
   const own = ['127.0.0.1', 'localhost'].map((name) => new URL(`http://${name}:${socket.localPort}`));
   if (!own.some(({ host }) => host === headers.host?.toLowerCase())) {
-    throw new TapscopeError('foreign-host', 'The Host header does not name this server.', {
+    throw new TapscopeError('foreign-origin', 'The Host header does not name this server.', {
       cure: `Use ${own[0]?.origin}.`,
     });
   }

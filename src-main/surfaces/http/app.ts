@@ -2,8 +2,7 @@ import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono, type Context } from 'hono';
 import { z } from 'zod';
-import type { Caller } from '@main/commands/command';
-import type { Services } from '@main/commands/services';
+import type { Caller, Services } from '@main/commands/command';
 import type { HttpDefaults } from '@main/host/http-commands';
 import { toJson } from '@main/support/json';
 import type { Image } from '@shared/commands/longshot';
@@ -25,7 +24,7 @@ type Env = { Bindings: HttpBindings };
 const statuses: Array<[status: number, codes: ErrorCode[]]> = [
   [400, ['usage', 'out-of-range', 'several-devices', 'no-display']],
   [401, ['bad-token']],
-  [403, ['foreign-host', 'foreign-origin', 'needs-approval', 'declined']],
+  [403, ['foreign-origin', 'needs-approval', 'declined']],
   [404, ['no-route']],
   [405, ['wrong-method']],
   [409, ['taken-over', 'busy', 'stopped']],

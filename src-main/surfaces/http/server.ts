@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import type { Services } from '@main/commands/services';
+import type { Services } from '@main/commands/command';
 import type { HttpDefaults, HttpServer } from '@main/host/http-commands';
 import { closeSessions } from '@shared/commands/outside-agents';
 import { describeError, TapscopeError } from '@shared/errors';

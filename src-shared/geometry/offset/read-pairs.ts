@@ -1,5 +1,6 @@
 /** Reads pairs as people paste them. What has names is read by name, and what is in doubt is refused with its line. */
 import { TapscopeError } from '../../errors';
+import { parseJson } from '../../text';
 import { area } from '../bounds';
 import type { Bounds } from '../spaces';
 import { isBounds, type TapPair } from './cause';
@@ -144,19 +145,15 @@ function readRow(heading: string, line: string, refuse: Refuse): TapPair {
   );
 }
 
-function parseJson(text: string): unknown {
+function wholeJson(text: string): unknown {
   if (!/^\s*(?:\{|\[\s*[[{"\]])/.test(text)) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return refuser('The text', text)('it is no whole JSON');
-  }
+  return parseJson(text) ?? refuser('The text', text)('it is no whole JSON');
 }
 
 /** Pairs with arrows, on lines or between semicolons; a table, with or without a heading; or JSON. */
 export function readPairs(given: string): TapPair[] {
   const text = given.normalize('NFKC');
-  const json = parseJson(text);
+  const json = wholeJson(text);
   if (json !== undefined) return readJson(json);
   const pairs: TapPair[] = [];
   let heading: string | null = null;

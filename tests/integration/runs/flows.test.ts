@@ -334,6 +334,23 @@ test('presets in the data folder run by name', async () => {
   expect((await phone.state()).package).toBe('com.android.settings');
 });
 
+test('a preset types a secret as it is, and for an outside agent only once it is shared', async () => {
+  const env = { SHOP_TOKEN: 'p${ss}w%rd&1' };
+  write(
+    host.home,
+    'actions/login.json',
+    '[{ "name": "token", "type": "text", "text": "${SHOP_TOKEN}@b.c" }]',
+  );
+  await play('steps:\n  - launch: Shop\n  - tap: { id: email }');
+  const run = () => host.call(flows.runPreset, { names: ['token'] }, { env, surface: 'mcp', actor: 'api' });
+  await expect(run()).rejects.toThrow(/SHOP_TOKEN is not set/);
+  await host.vault.share('SHOP_TOKEN', true);
+  const { runId } = await run();
+  const { tree } = await (await host.phones.get(phone.address)).screen.look({ tree: true });
+  expect(tree?.nodes.map(({ text }) => text)).toContain(`${env.SHOP_TOKEN}@b.c`);
+  expect(textsIn(host.runs.folder(runId!))).not.toContain('w%rd');
+});
+
 test('wrong calls exit 2 before the phone is touched, and an absent device is an error in JUnit', async () => {
   const home = temporaryFolder();
   write(home, 'flows/a.yaml', 'steps:\n  - launch: Shop');

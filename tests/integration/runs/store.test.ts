@@ -362,7 +362,7 @@ describe('import', () => {
           ({ id }) => textsIn(host.runs.folder(id)).replaceAll(id, ''),
           (error) => error.code,
         );
-        expect(['import-refused', whole]).toContain(outcome);
+        expect(['unreadable-file', whole]).toContain(outcome);
       }),
       { seed: 5, numRuns: 80 },
     );

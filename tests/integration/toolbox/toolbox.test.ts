@@ -167,7 +167,7 @@ describe('logs', () => {
     const { entries, limit_reached } = await host.call(queryLog, { tag: 'Many' });
     expect([entries.length, entries.at(-1)?.message, limit_reached]).toEqual([500, '599', true]);
     await expect(host.call(queryLog, { package: 'com.absent' })).rejects.toMatchObject({
-      code: 'no-process',
+      code: 'not-found',
     });
   });
 
@@ -324,15 +324,15 @@ describe('diagnostics', () => {
 
 describe('traces', () => {
   test('a device without Perfetto says so, and there is nothing to stop', async () => {
-    await expect(host.call(startTrace, {})).rejects.toMatchObject({ code: 'no-perfetto' });
-    await expect(host.call(stopTrace, {})).rejects.toMatchObject({ code: 'no-trace' });
+    await expect(host.call(startTrace, {})).rejects.toMatchObject({ code: 'unsupported' });
+    await expect(host.call(stopTrace, {})).rejects.toMatchObject({ code: 'not-found' });
     await expect(host.call(startTrace, { seconds: 121 })).rejects.toMatchObject({ code: 'usage' });
   });
 
   test('one process starts a trace and another stops it, and no other', async () => {
     const running = await scriptPerfetto(phone, jankyTrace());
     await host.call(startTrace, { seconds: 120, package: shop });
-    await expect(host.call(startTrace, {})).rejects.toMatchObject({ code: 'trace-running' });
+    await expect(host.call(startTrace, {})).rejects.toMatchObject({ code: 'busy' });
     const analysis = (
       await cli(['trace', 'stop', '--json', '--device', phone.address], { home: host.home })
     ).json();
@@ -364,7 +364,7 @@ describe.skipIf(!hasFfprobe)('recording', () => {
       qualityPresets.light,
     );
     const { file } = await host.call(startVideo, { quality: 'light' });
-    await expect(host.call(startVideo, {})).rejects.toMatchObject({ code: 'already-recording' });
+    await expect(host.call(startVideo, {})).rejects.toMatchObject({ code: 'busy' });
     await phone.rotate(1);
     await expect.poll(() => seen).toBe('wide');
     await replug(() => phone.rotate(0));

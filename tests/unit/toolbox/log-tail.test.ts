@@ -34,7 +34,7 @@ test('the log goes on after the link has dropped many times in quick succession'
 
 test('a logcat that keeps ending by itself is reported with its complaint', async () => {
   await expect(follow(() => 'Unable to open log device\n')).rejects.toMatchObject({
-    code: 'logcat-failed',
+    code: 'failed',
     message: expect.stringContaining('Unable to open log device'),
   });
 });

@@ -49,10 +49,12 @@ const ACTIONS = [
   },
   {
     work: 'Typing into a field',
-    words: ['input', '--target', '{"id":"name"}', 'abc'],
-    tool: 'action',
-    args: { action: 'input', id: 'name', text: 'abc' },
-    inWindow: ['input', { target: { id: 'name' }, text: 'abc' }],
+    words: ['input', '--mode', 'replace', '--target', '{"id":"name"}', 'abc'],
+    tool: 'input',
+    path: '/commands/input',
+    name: 'input',
+    args: { target: { id: 'name' }, text: 'abc', mode: 'replace' },
+    inWindow: ['input', { target: { id: 'name' }, text: 'abc', mode: 'replace' }],
   },
 ];
 

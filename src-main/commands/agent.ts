@@ -1,5 +1,7 @@
+import { loadSdks } from '@main/agent/models/client';
 import { PlanCache } from '@main/agent/plan-cache';
 import { implement, type Command, type Services } from './command';
+import { warmSharp } from '@main/device/images';
 import { createPromptCommands } from './prompts';
 import { judge, locate, query } from '@main/agent/actions/reading';
 import { watch } from '@main/agent/actions/watch';
@@ -18,6 +20,13 @@ export function createAgentCommands(services: Services): Command[] {
     implementStep(services, specs.query, query),
     implementStep(services, specs.watch, watch),
     implement(specs.runAgent, (request, context) => runPrompt(services, userActions, request, context)),
+    implement(specs.preparePrompt, async (_, context) => {
+      const phone = await context.phone();
+      const readTrees = async (): Promise<void> => {
+        if (await phone.device.sources.isWelcome(phone.displayId, context.signal)) phone.trees.warm();
+      };
+      await Promise.all([readTrees(), loadSdks(), warmSharp(), phone.warm()]);
+    }),
     implement(specs.retryStep, async (request, context) => {
       await userActions.load();
       return retryStoredStep(services, request, context);

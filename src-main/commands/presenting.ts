@@ -1,14 +1,6 @@
-import { loadSdks } from '@main/agent/models/client';
-import { warmSharp } from '@main/device/images';
 import { lockOf } from '@main/device/lock';
 import type { Phone } from '@main/device/phone';
-import {
-  checkPhoneReady,
-  endPresenting,
-  preparePrompt,
-  type Readiness,
-  startClean,
-} from '@shared/commands/presenting';
+import { checkPhoneReady, endPresenting, type Readiness, startClean } from '@shared/commands/presenting';
 import { KEY } from '@shared/keys';
 import { formatDuration } from '@shared/runs/timeline';
 import { SOURCE_ABILITIES } from '@shared/tree/sources';
@@ -56,11 +48,6 @@ export function createPresentingCommands(): Command[] {
       await phone.device.changes.put('global', popUps, '0', 'Pop-up notifications');
       await phone.input.key(KEY.HOME, { signal: context.signal });
       phone.noteInput();
-    }),
-    implement(preparePrompt, async (_, context) => {
-      const phone = await context.phone();
-      phone.trees.warm();
-      await Promise.all([loadSdks(), warmSharp(), phone.warm()]);
     }),
     implement(endPresenting, async (_, context) =>
       (await context.phone()).device.changes.restore(`global/${popUps}`),

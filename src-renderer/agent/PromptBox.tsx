@@ -1,5 +1,6 @@
 import { Play, Square } from 'lucide-react';
-import { useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { preparePrompt } from '@shared/commands/agent';
 import { stopControl } from '@shared/commands/control';
 import { findPlainSecrets } from '@shared/prompt-secrets';
 import { call } from '../bridge';
@@ -36,6 +37,11 @@ export function PromptBox({ children }: { children?: ReactNode }): ReactNode {
   const cover = useRef<HTMLDivElement>(null);
   const continues = useAgent((state) => conversationOn(state, device).length > 0);
   const stop = (): void => attempt(() => call(stopControl, {}));
+  const isWriting = draft !== '' && device !== null;
+  useEffect(() => {
+    // What fails here fails again in the run, which says so.
+    if (isWriting) call(preparePrompt, {}).catch(() => {});
+  }, [isWriting]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.nativeEvent.isComposing || event.shiftKey) return;

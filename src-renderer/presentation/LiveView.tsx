@@ -1,13 +1,11 @@
 import { Eraser, Film, History, ListChecks } from 'lucide-react';
-import { useEffect, type ReactNode } from 'react';
-import { preparePrompt } from '@shared/commands/presenting';
+import type { ReactNode } from 'react';
 import type { RunEvent } from '@shared/events';
 import { waitingForApproval } from '@shared/runs/audience';
 import { Examples } from '../agent/Examples';
 import { PromptBox } from '../agent/PromptBox';
 import { PromptProblems } from '../agent/PromptProblems';
 import { clearFeeds, useAgent, useFeeds } from '../agent/store';
-import { call } from '../bridge';
 import { OwnerBadge } from '../control/OwnerBadge';
 import { RequestCard } from '../agent/RequestCard';
 import { useDeviceControl, useRequests } from '../control/use-control';
@@ -29,11 +27,6 @@ export function LiveView(): ReactNode {
   const control = useDeviceControl();
   const [status] = useModelStatus();
   const starting = useAgent((state) => state.starting);
-  const isWriting = useAgent((state) => state.draft !== '');
-  useEffect(() => {
-    // What fails here fails again in the run, which says so.
-    if (isWriting) call(preparePrompt, {}).catch(() => {});
-  }, [isWriting]);
   const [request] = useRequests().others;
   const ended = feed?.end && starting === null ? feed.runId : null;
   const activity = (): string | undefined => {

@@ -6,7 +6,7 @@ import { isImpossible, statusLabel } from '../runs/timeline';
 import { describeStep, type StepResult, type Target } from '../steps';
 import { defineTopic } from '../topics';
 import type { UiNode } from '../tree/model';
-import { defineCommand, type CommandSpec } from './spec';
+import { defineCommand, windowCommand, type CommandSpec } from './spec';
 
 export const maxPromptLength = 100_000;
 
@@ -238,3 +238,6 @@ export const reasoningStream = defineTopic<{
   role: ModelCall['role'];
   text: string;
 }>('agent-reasoning');
+
+/** Start what the first step needs, while its prompt is being written. */
+export const preparePrompt = windowCommand()('agent.prepare');

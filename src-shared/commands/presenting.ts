@@ -17,9 +17,6 @@ export const startClean = defineCommand()('present.start', {
   risk: 'input',
 });
 
-/** Start what the first step needs, while its prompt is being written. */
-export const preparePrompt = windowCommand()('present.prepare');
-
 /** Put pop-up notifications back as they were. */
 export const endPresenting = windowCommand()('present.end');
 

@@ -85,6 +85,8 @@ async function tenSteps(rig: Rig, opensScreens: boolean): Promise<Figure[]> {
   };
 
   const window = await rig.console(model.env());
+  // The prompt box does this while a prompt is typed. Midscene is also loaded and connected before its time starts.
+  await window.call('agent.prepare', {}, phone.address);
   const { times, gaps } = await series(tapscopeReply, () =>
     timed(async () => {
       const result = await window.call('agent.run', { prompt: PROMPT }, phone.address);

@@ -65,7 +65,7 @@ export function createPaneCommands(services: Services): Command[] {
       await replaceFile(context.path(path), exported.text);
       return exported;
     }),
-    implement(specs.playFlow, async ({ stepwise, fromLine, ...source }, context) => {
+    implement(specs.playFlow, async ({ stepwise, fromLine, acceptPictures, ...source }, context) => {
       const { name, text } = source;
       const flow = read(source, context);
       refuseProblems([{ file: name, problems: [...flow.outline.problems, ...flow.missing] }]);
@@ -73,6 +73,7 @@ export function createPaneCommands(services: Services): Command[] {
       try {
         const result = await playFlow(services, context, flow, {
           fromLine,
+          acceptPictures,
           beforeStep: async (line, steps, { events, signal }) => {
             const progress = { runId: events.runId ?? '', steps: [...steps], line };
             if (waits) {

@@ -128,7 +128,7 @@ function Ending({
         </Button>
         {saveable && (
           <Button small icon={ListPlus} onClick={() => attempt(() => openRunAsFlow(runId))}>
-            Save as flow
+            Make a flow
           </Button>
         )}
         <Button small icon={History} onClick={() => attempt(() => openRun(runId))}>

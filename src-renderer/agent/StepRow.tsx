@@ -2,7 +2,7 @@ import { Check, CircleSlash, SkipForward, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { narrateStep } from '@shared/runs/narration';
 import { speakCheck } from '@shared/runs/speech';
-import { countOf, formatDuration, stepVerdict, type TimelineStep } from '@shared/runs/timeline';
+import { countOf, formatDuration, stepVerdict, type TimelineStep, verdictMeanings } from '@shared/runs/timeline';
 import { openTrace } from '../coordinates/store';
 import { openStepMenu, traceOf } from '../runs/step-menu';
 import { openRun } from '../runs/store';
@@ -16,12 +16,6 @@ interface StepProps {
 }
 
 const statusIcons = { done: Check, failed: X, skipped: SkipForward, stopped: CircleSlash };
-
-const verdictMeanings: Partial<Record<string, string>> = {
-  sent: 'The phone took the input. This step did not check what came of it.',
-  verified: 'The phone showed the result that this step was to have.',
-  done: 'It needed no input.',
-};
 
 export function StepIcon({ step, size = 13 }: { step: TimelineStep; size?: number }): ReactNode {
   const { result } = step;

@@ -19,6 +19,8 @@ import {
 } from './store';
 import { TraceDetail } from './TraceDetail';
 
+const restMs = 400;
+
 /** Two fractions are unit coordinates; anything else is input pixels, on the screen or off it. */
 function traceTyped(text: string, geometry: DisplayGeometry): Conversion {
   const numbers = (text.match(/-?\d*\.?\d+/g) ?? []).map(Number);
@@ -56,9 +58,12 @@ export function TraceView({ trace }: { trace: Trace }): ReactNode {
   const touch = useCoordinates(({ recent }) => recent.find((each) => each === trace));
   const frozenId = useStage(({ frozen }) => frozen?.observation.id);
 
-  // A step's picture is fetched only once somebody looks at it.
+  // A step's picture is fetched only once somebody looks at it, and no video is decoded between quick taps.
   useEffect(() => {
-    if (touch) void withScreen(touch).then((loaded) => completeTrace(touch, loaded));
+    if (!touch) return undefined;
+    const load = (): void => void withScreen(touch).then((loaded) => completeTrace(touch, loaded));
+    const timer = setTimeout(load, touch.stored ? 0 : restMs);
+    return () => clearTimeout(timer);
   }, [touch]);
 
   return (
@@ -75,7 +80,7 @@ export function TraceView({ trace }: { trace: Trace }): ReactNode {
             Show its screen
           </Button>
         )}
-        <Button icon={Stethoscope} variant="primary" onClick={() => sendToDoctor(trace)}>
+        <Button icon={Stethoscope} variant="primary" onClick={() => attempt(async () => sendToDoctor(touch ? await withScreen(touch) : trace))}>
           It missed
         </Button>
       </div>

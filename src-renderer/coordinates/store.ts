@@ -37,6 +37,8 @@ export interface RecentTouch extends Trace {
   at: number;
   failed: boolean;
   stored: { runId: string | null; observationId: string } | null;
+  /** Where the rewind buffer has its screen. */
+  pressed: { serial?: string; displayId?: number; at?: number };
 }
 
 /** What the Taps tab explains: a point of ours, another tool's touch, marked misses, or a model's answer. */

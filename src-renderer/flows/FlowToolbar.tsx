@@ -4,6 +4,7 @@ import {
   FileInput,
   FilePlus,
   FolderOpen,
+  ImageUp,
   ListStart,
   Play,
   Save,
@@ -66,7 +67,7 @@ export function FlowToolbar({
   const canGo = playing ? progress?.waiting : valid && device !== null && !recording;
   const title = device ? undefined : 'Connect a device first';
   const go = (stepwise: boolean): void =>
-    attempt(() => (progress ? call(advanceFlow, { runId: progress.runId, stepwise }) : playFlow(stepwise)));
+    attempt(() => (progress ? call(advanceFlow, { runId: progress.runId, stepwise }) : playFlow({ stepwise })));
   return (
     <div className="toolbar flows-toolbar">
       {playing ? (
@@ -94,7 +95,7 @@ export function FlowToolbar({
         icon={ListStart}
         label={`Run from here, line ${state.cursorLine}`}
         disabled={!canGo || busy}
-        onClick={() => attempt(() => playFlow(false, state.cursorLine))}
+        onClick={() => attempt(() => playFlow({ fromLine: state.cursorLine }))}
       />
       <span className="grow truncate hint flows-name" title={state.path ?? undefined}>
         {fileName(state)}
@@ -114,6 +115,7 @@ export function FlowToolbar({
               { label: 'Open a flow…', icon: FileInput, disabled: busy, run: () => openFlow() },
               { label: 'Open a folder of flows…', icon: FolderOpen, disabled: busy, run: openFolder },
             ],
+            [{ label: 'Run, and store new pictures', icon: ImageUp, disabled: !canGo || busy, run: () => playFlow({ acceptPictures: true }) }],
             [{ label: 'Export the flow…', icon: Share, disabled: !valid, run: () => setExporting(true) }],
           ])
         }

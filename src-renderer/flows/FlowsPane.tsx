@@ -1,6 +1,6 @@
 import { CircleDot, FolderOpen, ListChecks } from 'lucide-react';
 import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
-import type { FlowOutline, FlowProblem, FlowResult } from '@shared/commands/flows';
+import { type FlowOutline, type FlowProblem, type FlowResult, noStepsProblem } from '@shared/commands/flows';
 import { flowProgress, outlineFlow, recorderState } from '@shared/commands/flows-pane';
 import { statusLabels } from '@shared/runs/timeline';
 import { call, useTopic } from '../bridge';
@@ -92,7 +92,8 @@ function OpenFlow({ text }: { text: string }): ReactNode {
   const progress = useTopic(flowProgress) ?? null;
   const recorder = useTopic(recorderState);
   const outline = useOutline(text, path, variables);
-  const problems = (!recording && outline?.problems) || noProblems;
+  const isEmpty = outline?.problems[0]?.message === noStepsProblem;
+  const problems = (!recording && !isEmpty && outline?.problems) || noProblems;
   const marks = new Map<number, LineMark>([
     ...((progress ?? result)?.steps ?? []).map(({ line, status }) => [line, status] as const),
     ...(progress ? [[progress.line, 'current'] as const] : []),
@@ -116,6 +117,11 @@ function OpenFlow({ text }: { text: string }): ReactNode {
         {recording && (
           <Notice tone="accent">
             Drive the phone. To add a check, pick an element in Inspect mode and press “Assert this”.
+          </Notice>
+        )}
+        {isEmpty && !recording && (
+          <Notice>
+            Press Record and drive the phone, or write a step such as <code>- tap: Sign in</code>.
           </Notice>
         )}
         {progress?.waiting && (

@@ -164,7 +164,7 @@ export async function toggleRecording(): Promise<void> {
   setMode('drive');
 }
 
-export async function playFlow(stepwise: boolean, fromLine?: number): Promise<void> {
+export async function playFlow(how: { stepwise?: boolean; fromLine?: number; acceptPictures?: boolean }): Promise<void> {
   const state = store.getState();
   const playing = new AbortController();
   store.setState({ playing, result: null });
@@ -175,8 +175,7 @@ export async function playFlow(stepwise: boolean, fromLine?: number): Promise<vo
       name: fileName(state),
       file: state.path,
       variables: state.variables,
-      stepwise,
-      fromLine,
+      ...how,
     };
     store.setState({ result: await call(specs.playFlow, args, { signal: playing.signal }) });
   } finally {

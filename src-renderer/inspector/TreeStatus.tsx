@@ -30,8 +30,8 @@ export function TreeStatus(): ReactNode {
       )}
       {tree?.status === 'ok' && !hasUsableLabels(tree) && <Badge tone="warning">no usable labels</Badge>}
       {tree && stale && (
-        <Badge tone="warning" title="The picture has changed since this tree was read">
-          stale
+        <Badge title="The screen has changed since this tree was read">
+          out of date
         </Badge>
       )}
       {tree && tree.status !== 'failed' && (
@@ -44,18 +44,14 @@ export function TreeStatus(): ReactNode {
   );
 }
 
-/** The same in a few words, under the picture. */
+/** The same in a few words, under the picture, in the modes that use the tree. */
 export function TreeAge(): ReactNode {
   const tree = useInspector((state) => state.tree);
   const frozen = useStage((stage) => stage.frozen !== null);
   const stale = useStale();
-  const readAt = useInspector(({ live }) => live.readAt);
+  const isUsed = useStage(({ mode }) => mode === 'inspect' || mode === 'measure');
   if (!tree || frozen) return null;
-  if (tree.status === 'failed') return <span className="tree-warning">tree failed</span>;
-  return (
-    <span className={stale || tree.status !== 'ok' ? 'tree-warning' : undefined}>
-      {stale && 'stale '}
-      {tree.status !== 'ok' && `${tree.status} `}tree <Age key={readAt} since={readAt} />
-    </span>
-  );
+  if (tree.status !== 'ok') return <span className="tree-warning">Tree {tree.status}</span>;
+  if (!isUsed) return null;
+  return stale ? <span className="tree-warning">Tree out of date</span> : <span>Tree up to date</span>;
 }

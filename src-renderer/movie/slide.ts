@@ -94,11 +94,11 @@ function paragraphsOf(line: PresentedStep, isNewReason: boolean, isCurrent: bool
 
 export function drawSlide(context: Context, stage: Rectangle, slide: Slide): void {
   const { run, isFollowUp, asking, footnote } = slide;
-  const { goal, planner, lines, ending } = run;
+  const { goal, lines, ending } = run;
   const left = stage.left + stage.width + 48;
   const block = (paragraphs: Paragraph[], tone?: string): Block => blockOf(context, left, paragraphs, tone);
   const length = goal?.length ?? 0;
-  const by = planner && !/^(MCP|HTTP)$/.test(planner) ? `Driven by the AI model ${planner}` : driverOf(run);
+  const by = driverOf(run);
   const header = block([
     { text: isFollowUp ? `Follow-up · ${by}` : by, size: 28, colour: colours.accent, maxLines: 1 },
     {

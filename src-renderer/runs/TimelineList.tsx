@@ -7,6 +7,7 @@ import {
   type Timeline,
   type TimelineEntry,
   type TimelineStep,
+  verdictMeanings,
 } from '@shared/runs/timeline';
 import { Badge, Notice, type Tone } from '../ui';
 import { ModelReply } from './ModelReply';
@@ -45,7 +46,7 @@ function StepRow({ runId, step }: { runId: string; step: TimelineStep }): ReactN
         {step.result && step.result.durationMs > 0 && (
           <span className="hint">{formatDuration(step.result.durationMs)}</span>
         )}
-        <Badge tone={toneOf(step)}>{stepVerdict(step)}</Badge>
+        <Badge tone={toneOf(step)} title={verdictMeanings[stepVerdict(step)]}>{stepVerdict(step)}</Badge>
       </button>
       {side && <StepDetails runId={runId} step={step} side={side} />}
     </div>
@@ -77,7 +78,10 @@ export function TimelineList({ runId, timeline }: { runId: string; timeline: Tim
       ))}
       {timeline.audits.map((audit, index) => (
         <li key={`audit ${index}`} className="hint" data-entry="audit">
-          Audit: {describeAudit(audit)}. {audit.breaches.join(' ')}
+          <details className="runs-more" open={audit.breaches.length > 0}>
+            <summary>How the targets were found</summary>
+            Audit: {describeAudit(audit)}. {audit.breaches.join(' ')}
+          </details>
         </li>
       ))}
     </ol>

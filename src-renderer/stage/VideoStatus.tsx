@@ -12,7 +12,7 @@ export function VideoFigures(): ReactNode {
         data-testid="video-figures"
         title={`The video is ${formatSize(size)}, at ${(bitsPerSecond / 1e6).toFixed(1)} Mbit/s. A still screen sends no frames.`}
       >
-        {Math.round(fps)} fps
+        {fps < 0.5 ? 'Still screen' : `${Math.round(fps)} fps`}
       </span>
     )
   );

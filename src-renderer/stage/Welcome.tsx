@@ -66,13 +66,13 @@ export function Welcome(): ReactNode {
         </Button>
         <Select label="Profile" value={profile} options={virtualProfiles} onChange={setProfile} />
       </div>
-      <Button variant="quiet" icon={Presentation} onClick={() => attempt(playExample)}>
-        Watch an example run
-      </Button>
       {error !== null && <ErrorNotice error={error} />}
       <p className="hint">
         Then ask it to <code>{examplePrompt}</code>
       </p>
+      <Button variant="quiet" icon={Presentation} onClick={() => attempt(playExample)}>
+        Watch an example run
+      </Button>
       <Slot name="Welcome" />
       <ul>
         <li>

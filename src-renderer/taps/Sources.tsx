@@ -69,7 +69,7 @@ export function Sources(): ReactNode {
           </li>
         ))}
       </ul>
-      <div className="row wrap">
+      <div className="row wrap taps-switches">
         {device !== null && <PhoneMarks device={device} />}
         <Toggle label="Read trees through Appium’s session" checked={readTrees} onChange={setReadTrees} />
       </div>

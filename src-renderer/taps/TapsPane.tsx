@@ -3,6 +3,7 @@ import {
   ClipboardPaste,
   Ellipsis,
   Eye,
+  EyeOff,
   FileSearch,
   FlaskConical,
   FolderOpen,
@@ -17,6 +18,7 @@ import { startMarking } from '../coordinates/doctor/store';
 import { showView, useCoordinates } from '../coordinates/store';
 import { PointField, TraceView } from '../coordinates/TraceView';
 import { WorkbenchView } from '../coordinates/workbench/WorkbenchView';
+import { chooseMode } from '../stage/Stage';
 import { useStage } from '../stage/store';
 import { attempt, Button, EmptyState, ErrorNotice, IconButton, Notice, openMenu } from '../ui';
 import { chooseRecord, closeRecord, startWatching } from './records';
@@ -71,8 +73,8 @@ function Toolbar({ watching }: { watching: boolean }): ReactNode {
   const canMark = useStage(({ geometry }) => geometry !== null);
   return (
     <div className="toolbar">
-      <Button icon={Eye} disabled={watching} onClick={startWatching}>
-        {watching ? 'Watching' : 'Watch a test'}
+      <Button icon={watching ? EyeOff : Eye} onClick={watching ? () => chooseMode('drive') : startWatching}>
+        {watching ? 'Stop watching' : 'Watch a test'}
       </Button>
       <Button icon={FileSearch} onClick={() => attempt(() => chooseRecord())}>
         Open a record

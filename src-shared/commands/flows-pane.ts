@@ -66,6 +66,7 @@ export const playFlow = windowCommand<FlowResult>()('flows.play', {
   /** Leaves out the steps above the one that this line belongs to. */
   fromLine: z.int().min(1).optional(),
   stepwise: z.boolean().default(false),
+  acceptPictures: z.boolean().default(false),
 });
 
 /** Let a waiting flow take one step, or all. */

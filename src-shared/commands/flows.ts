@@ -6,6 +6,8 @@ import type { CheckResult } from '../steps';
 import { agentOptions, describeAgentRun, type AgentRunResult } from './agent';
 import { defineCommand } from './spec';
 
+export const noStepsProblem = 'The flow has no steps.';
+
 export const maxFlowBytes = 2 ** 20;
 
 export interface FlowProblem {

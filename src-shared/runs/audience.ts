@@ -167,5 +167,6 @@ export function present(events: RunEvent[]): Presented {
 
 export function driverOf({ goal, planner, lines }: Narration): string {
   if (!planner && lines.length > 0 && lines.every(({ step }) => step.actor === 'person')) return 'By hand';
-  return goal === null ? 'An outside agent' : (planner ?? 'Written steps, with no model');
+  if (goal === null || planner === 'MCP' || planner === 'HTTP') return 'Driven by an outside agent';
+  return planner ? `Driven by the AI model ${planner}` : 'Written steps, with no model';
 }

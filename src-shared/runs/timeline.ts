@@ -130,6 +130,12 @@ export function stepVerdict({ result }: TimelineStep): string {
   return result.sent ? 'sent' : 'done';
 }
 
+export const verdictMeanings: Partial<Record<string, string>> = {
+  sent: 'The phone took the input. This step did not check what came of it.',
+  verified: 'The phone showed the result that this step was to have.',
+  done: 'It needed no input.',
+};
+
 export function formatDuration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;
   if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;

@@ -122,7 +122,7 @@ test("an outside agent's session is ended in the window, and saved as a flow", a
   await expect(end).toHaveCount(1);
   await expect(feeds.last()).toContainText('Done, unverified');
   await expect(page.getByLabel('Owner')).toBeHidden();
-  await feeds.last().getByRole('button', { name: 'Save as flow' }).click();
+  await feeds.last().getByRole('button', { name: 'Make a flow' }).click();
   await expect(page.getByRole('tabpanel', { name: 'Flows' })).toContainText(/tap:.*Cart/);
 });
 

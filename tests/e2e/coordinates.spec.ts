@@ -62,10 +62,12 @@ test('the readout, the trace and the phone agree on a tap by hand, and a click c
   await expect(readout('colour')).toContainText(/#F[0-9A-F]{5}/);
   await readout('input').click();
   await expect.poll(window.clipboardText).toBe(`${x},${y}`);
+  await expect(button('Show its screen'), 'the video has the screen that was tapped').toBeVisible();
   await stage('dp').click();
   await expect(page.getByTestId('coordinates-layer')).toContainText(
     `dp ${Number(((x * 160) / 420).toFixed(1))},`,
   );
+  await button('Back to live').click();
 });
 
 test('a node picked on the stage is traced from its bounds', async () => {

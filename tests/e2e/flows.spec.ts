@@ -1,5 +1,7 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
-import { openConsole } from '../support/console';
+import { more, openConsole } from '../support/console';
 import { folderOf } from '../support/files';
 import { startVirtualPhone } from '../support/virtual-phone';
 
@@ -22,6 +24,9 @@ test('a folder opens as a suite, and its editor completes and runs from a line',
     await button('Run all').click();
     await expect(rows).toHaveText([/Guest.*Passed/, /script.*Failed/], { timeout: 90_000 });
     await expect(button('Run all')).toBeEnabled();
+    await expect
+      .poll(() => readdirSync(join(session.home, 'runs'), { recursive: true }).join(), 'its MP4 can have motion')
+      .toContain('video.bin');
 
     await button(/guest.yaml/).click();
     await pane.getByRole('textbox', { name: 'Flow' }).click();
@@ -36,6 +41,12 @@ test('a folder opens as a suite, and its editor completes and runs from a line',
     await expect(pane.getByText('1 step done')).toBeVisible({ timeout: 60_000 });
     await expect(pane.locator('[data-mark=done]')).toHaveText(['  - tap: Continue as guest']);
     expect((await phone.state()).activity).toBe('CatalogActivity');
+
+    await pane.getByRole('textbox', { name: 'Flow' }).fill('steps: [{ compare: catalog.png }]');
+    await expect(pane.locator('[data-mark=done]')).toHaveCount(0);
+    await more(page, 'the flow', 'Run, and store new pictures');
+    await expect(pane).toContainText('catalog.png was stored', { timeout: 60_000 });
+    expect(existsSync(join(folder, 'catalog.png'))).toBe(true);
     expect(session.problems).toEqual([]);
   } finally {
     await session.close();

@@ -129,7 +129,7 @@ test('a screen with a spinner has its own boxes, and a click made at once picks 
   await phone.stage({
     elements: [{ class: 'ProgressBar' }, { text: 'Cancel upload', clickable: true, bounds }],
   });
-  await expect(status()).toContainText('stale');
+  await expect(status()).toContainText('out of date');
   await button('Inspect').click();
   await page.mouse.click(...(await middle(bounds)));
   await expect(page.getByTestId('tree-boxes')).toHaveCount(0);
@@ -193,7 +193,7 @@ test('a tree goes stale, is dropped by a rotation, fails with its reason, and co
   await phone.setFault('never-idle', true);
   await phone.setIdleTimeout(600_000);
   await phone.open('SignInActivity');
-  await expect(status()).toContainText(/stale.*s old/);
+  await expect(status()).toContainText(/out of date.*s old/);
   await phone.rotate(1);
   await expect(picture(page)).toHaveAttribute('data-input-size', '2400x1080');
   await expect(page.getByTestId('tree-boxes')).toHaveCount(0);

@@ -94,7 +94,7 @@ test('report a bug', async () => {
   await clickOn('Deals', 'DealsActivity');
   await clickOn('Account', 'AccountActivity');
   await button('Inspect').click();
-  await expect(page.getByText(/^tree .* old/)).toBeVisible();
+  await expect(page.getByText('Tree up to date')).toBeVisible();
   await button('Drive').click();
   await clickOn('Crash the app');
   const notice = page.getByRole('region', { name: 'Notices' }).getByRole('alert');

@@ -1,49 +1,16 @@
 /** Pictures every pane in both themes and two sizes, to be looked at, and fails where a number is cut or axe objects. */
 import { expect, test } from '@playwright/test';
-import { axeViolations, more, openPicker, picture, showDock } from '../support/console';
+import { more, openPicker, picture, showDock } from '../support/console';
 import { openDesk } from './desk';
-
-/** The texts in which the edge of a box that cannot be scrolled goes through a number, or hides its last digits. */
-function cutNumbers() {
-  const cut: string[] = [];
-  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-  for (let text = texts.nextNode(); text; text = texts.nextNode()) {
-    if (!text.parentElement?.checkVisibility({ visibilityProperty: true })) continue;
-    for (const { 0: number, index } of text.textContent!.matchAll(/\d[\d.,]*\d/g)) {
-      const range = new Range();
-      range.setStart(text, index);
-      range.setEnd(text, index + number.length);
-      const { left, right } = range.getBoundingClientRect();
-      for (let box: HTMLElement | null = text.parentElement; box; box = box.parentElement) {
-        const { overflowX } = getComputedStyle(box);
-        if (overflowX === 'auto' || overflowX === 'scroll') break;
-        const edge = box.getBoundingClientRect();
-        if (overflowX !== 'visible' && edge.width > 1 && left < edge.right && right > edge.right + 1)
-          cut.push(text.textContent!);
-      }
-    }
-  }
-  return cut;
-}
+import { lookAt } from './look';
 
 test('every pane', async () => {
   test.setTimeout(600_000);
   const desk = await openDesk();
   const { page, pane, phone, button, showTab } = desk;
-  const look = async (name: string) => {
+  const look = async (name: string, open?: () => Promise<unknown>) => {
     await expect(page.locator('.spinner:visible')).toHaveCount(0);
-    for (const [width, height] of [
-      [1440, 900],
-      [1280, 720],
-    ] as const) {
-      await desk.resize(width, height);
-      for (const colorScheme of ['dark', 'light'] as const) {
-        await page.emulateMedia({ colorScheme });
-        await page.screenshot({ path: test.info().outputPath(`${width}-${colorScheme}-${name}.png`) });
-        if (width === 1280) expect.soft(await axeViolations(page), `${name}, ${colorScheme}`).toEqual([]);
-      }
-      expect.soft(await page.evaluate(cutNumbers), `${name} at ${width}`).toEqual([]);
-    }
+    await lookAt(desk, name, open);
   };
 
   try {
@@ -85,8 +52,7 @@ test('every pane', async () => {
     await button('Watch').click();
     await look('Watch');
     await button('Drive').click();
-    await button('More for the phone').click();
-    await look('Menu');
+    await look('Menu', () => button('More for the phone').click());
     await page.keyboard.press('Escape');
     await page.getByRole('banner').getByRole('button', { name: 'Report a bug' }).click();
     await look('Bug report');

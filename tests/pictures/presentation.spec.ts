@@ -1,25 +1,17 @@
-/** Pictures a presented run from its start to its replay, in two sizes, to be looked at. */
+/** Pictures a presented run from its start to its replay, to be looked at, and fails where axe objects. */
 import { expect, test } from '@playwright/test';
 import { act } from '../support/agent-script';
+import { axeViolations } from '../support/console';
 import { inPixels, sightedModel } from '../support/sighted-model';
 import { openDesk } from './desk';
+import { lookAt } from './look';
 
 test('a presented run', async () => {
   const desk = await openDesk();
   const { page, model, button } = desk;
   const captions = page.getByRole('complementary', { name: 'Captions' });
   let count = 0;
-  const look = async (name: string) => {
-    count += 1;
-    for (const [width, height, colorScheme] of [
-      [1920, 1080, 'dark'],
-      [1280, 720, 'light'],
-    ] as const) {
-      await desk.resize(width, height);
-      await page.emulateMedia({ colorScheme });
-      await page.screenshot({ path: test.info().outputPath(`${width}-${count}-${name}.png`) });
-    }
-  };
+  const look = (name: string) => lookAt(desk, `${++count}-${name}`);
   const because = (thought: string, action: string, args: object) =>
     JSON.stringify({ thought, action, args });
 
@@ -72,6 +64,41 @@ test('a presented run', async () => {
     await look('replay');
     await page.getByLabel('Position in the replay').press('End');
     await look('replayed');
+
+    await page.keyboard.press('Escape');
+    await page.getByRole('button', { name: /Tap “Account”/ }).click();
+    await look('step');
+    await button('Try another model').click();
+    await look('another model');
+    await page.keyboard.press('Escape');
+    await button('Raw reply').first().click();
+    await look('raw reply');
+    expect(desk.problems).toEqual([]);
+  } finally {
+    await desk.close();
+  }
+});
+
+test('a flow in landscape, and its MP4', async () => {
+  const desk = await openDesk();
+  const { page, phone, pane, button } = desk;
+  try {
+    await phone.rotate(1);
+    await desk.showTab('Flows');
+    await button('Write one').click();
+    const steps = '[{ scroll: down }, { tap: Deals }, { tap: Account }, { assert: Track order }]';
+    await pane.getByRole('textbox', { name: 'Flow' }).fill(`name: Find the account\nsteps: ${steps}`);
+    await pane.getByRole('button', { name: 'Run', exact: true }).click();
+    await button('Open the run').click({ timeout: 90_000 });
+    await button('Replay').first().click();
+    await button('Pause the replay').click();
+    await page.getByLabel('Position in the replay').fill('3');
+    await lookAt(desk, 'landscape');
+    await desk.answerDialogs(test.info().outputPath('landscape.mp4'));
+    await button('Save as MP4').click();
+    await expect(page.getByRole('dialog', { name: 'Making the video' })).toBeVisible();
+    expect(await axeViolations(page)).toEqual([]);
+    await expect(page.getByText(/Saved .*landscape\.mp4/)).toBeVisible({ timeout: 120_000 });
     expect(desk.problems).toEqual([]);
   } finally {
     await desk.close();

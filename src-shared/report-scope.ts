@@ -2,6 +2,8 @@
 import { isLauncher } from './apps';
 import type { Clip, Mark } from './rewind';
 
+const afterCrashMs = 3000;
+
 type IncidentMark = Extract<Mark, { kind: 'incident' }>;
 
 export interface ReportScope {
@@ -47,4 +49,11 @@ export function scopeOf(
     clip.marks.findLast(({ kind, at }) => kind === 'step' && at <= (failure?.at ?? Infinity))?.at ?? 0;
   const earlier = incidents.findLast(({ at }) => !failure || at < lastStepAt);
   return { from: Math.max(launchedAt, (earlier?.at ?? -Infinity) + 1), failure };
+}
+
+/** A crash's report ends once the screen has shown it, and has none of the steps that came after. */
+export function endOf({ marks, to }: Pick<Clip, 'marks' | 'to'>, { failure }: ReportScope): number {
+  if (!failure || failure.incident.kind === 'anr') return to;
+  const next = marks.find(({ kind, at }) => kind === 'step' && at > failure.at)?.at ?? Infinity;
+  return Math.max(failure.at, Math.min(to, failure.at + afterCrashMs, next - 1));
 }

@@ -5,7 +5,7 @@ import type { AssetName, ModelCall } from '@shared/events';
 import { formatSize } from '@shared/geometry/sizes';
 import { countOf, formatDuration } from '@shared/runs/timeline';
 import { call as callCommand } from '../bridge';
-import { Button, copy, Dialog, ErrorNotice, Segmented, useImageUrl } from '../ui';
+import { Button, copy, Dialog, ErrorNotice, Pre, Segmented, useImageUrl } from '../ui';
 
 const sides = [
   { value: 'request', label: 'Raw request' },
@@ -75,7 +75,7 @@ function CallDialog({
         {error !== null && <ErrorNotice error={error} />}
         {side === 'reply' && call.reasoning && <p className="muted agent-reasoning">{call.reasoning}</p>}
         <div className="agent-call-body">
-          <pre>{text || '(empty)'}</pre>
+          <Pre>{text || '(empty)'}</Pre>
           {side === 'request' &&
             call.images.map((image) => <SentPicture key={image.asset} runId={runId} image={image} />)}
         </div>

@@ -8,7 +8,7 @@ import { secretAskedFor } from '@shared/secrets';
 import { useLiveStep } from './store';
 import { call, useTopic } from '../bridge';
 import { leadWith, showDevice, useWorkspace } from '../shell/workspace';
-import { attempt, Button } from '../ui';
+import { attempt, Button, Pre } from '../ui';
 import { actorNames, answer, useRequests } from '../control/use-control';
 
 function Choices({ request }: { request: OperatorRequest }): ReactNode {
@@ -117,9 +117,9 @@ export function RequestCard({ presented = false }: { presented?: boolean }): Rea
   const say = presented ? plainly : String;
   const exact = [
     detail && (
-      <pre key="detail" className="mono">
+      <Pre key="detail" className="mono">
         {detail}
-      </pre>
+      </Pre>
     ),
     ...warnings.map((warning) => (
       <p key={warning} className="control-warning">

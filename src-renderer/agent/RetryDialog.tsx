@@ -5,7 +5,7 @@ import { call } from '../bridge';
 import { openTrace } from '../coordinates/store';
 import { useModelStatus } from '../models/use-model-status';
 import { traceOf } from '../runs/step-menu';
-import { attempt, Button, Dialog, ErrorNotice, Field, Notice, Select, Spinner } from '../ui';
+import { attempt, Button, Dialog, ErrorNotice, Field, Notice, Pre, Select, Spinner } from '../ui';
 
 interface RetryProps {
   step: TimelineStep;
@@ -80,7 +80,7 @@ export function RetryDialog({ step, runId, onClose }: RetryProps): ReactNode {
         {result && (
           <>
             <Notice tone="accent">{describeRetry(result)}</Notice>
-            {result.reply && <pre>{result.reply}</pre>}
+            {result.reply && <Pre>{result.reply}</Pre>}
             <span className="agent-links">
               {result.targets.map((target, index) => (
                 <button

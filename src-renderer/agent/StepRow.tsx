@@ -6,7 +6,7 @@ import { countOf, formatDuration, stepVerdict, type TimelineStep, verdictMeaning
 import { openTrace } from '../coordinates/store';
 import { openStepMenu, traceOf } from '../runs/step-menu';
 import { openRun } from '../runs/store';
-import { attempt, Badge, Spinner } from '../ui';
+import { attempt, Badge, Pre, Spinner } from '../ui';
 import { CallLinks, tokensOf } from './CallLinks';
 import { RetryDialog } from './RetryDialog';
 
@@ -55,7 +55,7 @@ function Details({ step, runId }: StepProps): ReactNode {
         </p>
       ))}
       {value !== undefined && (
-        <pre>{(typeof value === 'string' ? value : JSON.stringify(value, null, 1)).slice(0, 4000)}</pre>
+        <Pre>{(typeof value === 'string' ? value : JSON.stringify(value, null, 1)).slice(0, 4000)}</Pre>
       )}
       <span className="agent-links">
         {targets.map((target, index) => (

@@ -89,8 +89,10 @@ function open(event: RunEvent): void {
   const { runId, sequence } = event;
   const start = event.type === 'run-start' ? event : null;
   const feed = { key: runId ?? `outside-${sequence}`, runId, start, end: null, events: [], thinking: null };
-  store.setState(({ feeds }) => ({
-    unfolded: true,
+  // The Flows tab follows its own run, and needs the room.
+  const isShownAbove = start?.kind === 'flow' && useWorkspace.getState().tab === 'flows';
+  store.setState(({ feeds, unfolded }) => ({
+    unfolded: unfolded || !isShownAbove,
     ...(start && { starting: null }),
     feeds: [
       ...feeds.filter((old, index) => index > feeds.length - keptFeeds || (old.start && !old.end)),

@@ -1,17 +1,30 @@
 import './bugs.css';
 import { Bug } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import type { Feature } from '../shell/feature';
 import { useWorkspace } from '../shell/workspace';
 import { attempt, Button } from '../ui';
 import { BugDialog } from './BugDialog';
-import { reportBug, useBug } from './store';
+import { continueOrReport, EarlierDraft, useEarlierDraft } from './EarlierDraft';
+import { keepDrafts } from './keep-draft';
+import { useBug } from './store';
+
+function Dialogs(): ReactNode {
+  useEffect(keepDrafts, []);
+  return (
+    <>
+      <BugDialog />
+      <EarlierDraft />
+    </>
+  );
+}
 
 function TitleButton(): ReactNode {
   const hasDevice = useWorkspace((workspace) => workspace.device !== null);
-  const hasDraft = useBug(({ draft }) => draft !== null);
+  const hasEarlier = useEarlierDraft(({ earlier }) => earlier !== null);
+  const hasDraft = useBug(({ draft }) => draft !== null) || hasEarlier;
   return (
-    <Button variant="quiet" icon={Bug} disabled={!hasDevice && !hasDraft} onClick={() => attempt(reportBug)}>
+    <Button variant="quiet" icon={Bug} disabled={!hasDevice && !hasDraft} onClick={() => attempt(continueOrReport)}>
       {hasDraft ? 'Continue the report' : 'Report a bug'}
     </Button>
   );
@@ -19,7 +32,7 @@ function TitleButton(): ReactNode {
 
 function IncidentButton(): ReactNode {
   return (
-    <Button small onClick={() => attempt(() => reportBug({ incident: true }))}>
+    <Button small onClick={() => attempt(() => continueOrReport({ incident: true }))}>
       Report a bug
     </Button>
   );
@@ -27,7 +40,7 @@ function IncidentButton(): ReactNode {
 
 export const feature: Feature = {
   order: 65,
-  Root: BugDialog,
+  Root: Dialogs,
   TitleEnd: TitleButton,
   IncidentActions: IncidentButton,
   actions: [
@@ -36,7 +49,7 @@ export const feature: Feature = {
       title: 'Report a bug…',
       menu: 'File',
       keywords: 'crash anr ticket issue jira defect repro steps video zip',
-      run: () => reportBug(),
+      run: () => continueOrReport(),
     },
   ],
 };

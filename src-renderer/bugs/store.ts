@@ -1,14 +1,14 @@
 import { create } from 'zustand';
 import { monotonicNow } from '@shared/clock';
-import { previewBugReport, readBugFacts, readBugScreen, saveBugReport } from '@shared/commands/bugs';
-import { describeError } from '@shared/errors';
-import { type ReportScope, scopeOf } from '@shared/report-scope';
+import { dropBugDraft, readBugFacts, readBugScreen, saveBugReport, type SavedReport } from '@shared/commands/bugs';
+import { endOf, type ReportScope, scopeOf } from '@shared/report-scope';
 import { call, type CallOptions, pickSave } from '../bridge';
 import { useLogs } from '../logs/store';
 import { ClipReader } from '../rewind/clip-reader';
 import { readOnly } from '../shell/read-only';
+import { attempt, errorInWindow } from '../ui';
 import { crashOf, type Draft, incidentsOf, type Screen, toReport } from './draft';
-import { makeMedia } from './media';
+import { forgetMade, madeOf } from './made';
 import { type DraftStep, draftSteps, nameStep, pictureStep } from './steps';
 
 const leadInMs = 2000;
@@ -21,7 +21,7 @@ export interface BugState {
   dialog: 'closed' | 'open' | 'reopened';
   saving: { fraction: number; controller: AbortController } | null;
   /** Until the draft changes. */
-  saved: { file: string; runId: string; bytes: number } | null;
+  saved: SavedReport | null;
 }
 
 const store = create<BugState>(() => ({ draft: null, dialog: 'closed', saving: null, saved: null }));
@@ -56,7 +56,7 @@ async function gather(reader: ClipReader, what: string, work: () => Promise<void
   edit(({ loading }) => ({ loading: loading + 1 }));
   const problem = await work().then(
     () => [],
-    (error: unknown) => [`${what} could not be read. ${describeError(error)}`],
+    (error: unknown) => [`${what} could not be read. ${errorInWindow(error)}`],
   );
   if (store.getState().draft?.reader !== reader) return;
   edit(({ loading, problems }) => ({
@@ -172,7 +172,9 @@ export function discardReport(): void {
   saving?.controller.abort();
   open?.closing.abort();
   open = null;
+  forgetMade();
   draft?.reader.close();
+  attempt(() => call(dropBugDraft, {}));
   store.setState({ draft: null, dialog: 'closed', saving: null, saved: null });
 }
 
@@ -211,7 +213,7 @@ export async function reportBug({ incident = false } = {}): Promise<void> {
         notes: '',
       },
       from: Math.max(clip.from, before + 1, startsAt),
-      to: clip.to,
+      to: endOf(clip, scope),
       title: null,
       showsUnchecked: false,
       parts: { video: hasVideo, log: true, screen: true },
@@ -219,7 +221,7 @@ export async function reportBug({ incident = false } = {}): Promise<void> {
     },
   });
   const isCurrent = monotonicNow() - clip.to < currentMs;
-  trim('to', clip.to);
+  trim('to', endOf(clip, scope));
   const stepsLoaded = gather(reader, "The steps' pictures", () => loadSteps(reader));
   void gather(reader, 'The versions', async () => {
     const facts = await call(readBugFacts, { clipId: clip.id }, options);
@@ -229,25 +231,28 @@ export async function reportBug({ incident = false } = {}): Promise<void> {
     void gather(reader, "The screen's tree", () => loadPresentScreen(reader, options, stepsLoaded));
 }
 
+export function pickZip(at: number): Promise<string | null> {
+  const stamp = new Date(at).toLocaleString('sv').replace(' ', '-').replaceAll(':', '');
+  const filters = [{ name: 'Bug report', extensions: ['zip'] }];
+  return pickSave({ title: 'Save the bug report', defaultName: `bug-${stamp}.zip`, filters });
+}
+
 export async function saveReport(): Promise<void> {
   const { draft } = store.getState();
-  if (!draft) return;
-  const stamp = new Date(draft.to).toLocaleString('sv').replace(' ', '-').replaceAll(':', '');
-  const filters = [{ name: 'Bug report', extensions: ['zip'] }];
-  const out = await pickSave({ title: 'Save the bug report', defaultName: `bug-${stamp}.zip`, filters });
-  if (!out) return;
+  const out = draft && (await pickZip(draft.to));
+  if (!draft || !out) return;
   const controller = new AbortController();
+  controller.signal.addEventListener('abort', forgetMade);
   const onProgress = (fraction: number): void => {
     if (!controller.signal.aborted) store.setState({ saving: { fraction, controller } });
   };
   onProgress(0);
   try {
-    const report = toReport(draft);
-    const { captions } = await call(previewBugReport, { report });
-    const media = await makeMedia(draft, captions, { signal: controller.signal, onProgress });
+    const media = await (await madeOf(draft)).whole(onProgress);
     if (controller.signal.aborted) return;
-    store.setState({ saved: await call(saveBugReport, { report, media, out }) });
+    store.setState({ saved: await call(saveBugReport, { report: toReport(draft), media, out }) });
     reportedUntil = draft.to;
+    await call(dropBugDraft, {});
   } finally {
     store.setState({ saving: null });
   }

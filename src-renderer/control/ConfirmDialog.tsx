@@ -1,7 +1,7 @@
 import './control.css';
 import type { ReactNode } from 'react';
 import { clamp } from '@shared/geometry/bounds';
-import { Button } from '../ui';
+import { Button, Pre } from '../ui';
 import { answer, useRequests } from './use-control';
 
 const gap = 8;
@@ -39,7 +39,7 @@ export function ConfirmDialog(): ReactNode {
       <div className="stack">
         <strong>{isQuestion ? text : `${text}?`}</strong>
         {reason && !isQuestion && <p className="muted">It needs your word, because {reason}</p>}
-        {detail && <pre className="mono">{detail}</pre>}
+        {detail && <Pre className="mono">{detail}</Pre>}
         {warnings.map((warning) => (
           <p key={warning} className="control-warning">
             {warning}

@@ -1,7 +1,7 @@
 import { useId, useState, type ReactNode } from 'react';
 import { isModelSpace, layOutBeyond, layOutFigure } from '@shared/geometry/figure';
 import type { Pair } from '@shared/geometry/offset/mapping';
-import type { Rectangle } from '@shared/geometry/sizes';
+import { type Rectangle, scaleSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry, ModelImage, Size, Space } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
 import { Dialog } from '../ui';
@@ -20,7 +20,11 @@ interface FigureProps {
   children: ReactNode;
 }
 
-const smallRoom = { width: 150, height: 250 };
+/** It grows with the window. */
+function smallRoom(): Size {
+  const scale = Math.max(1, Math.min(innerWidth / 1280, innerHeight / 720));
+  return scaleSize({ width: 150, height: 250 }, scale);
+}
 
 function place({ left, top, width, height }: Rectangle): Record<string, number> {
   return { x: left, y: top, width, height };
@@ -80,7 +84,7 @@ export function Figure(props: FigureProps): ReactNode {
         aria-label="Enlarge the drawing"
         onClick={() => setEnlarged({ width: innerWidth - 160, height: innerHeight - 140 })}
       >
-        <Drawing {...props} url={url} room={smallRoom} />
+        <Drawing {...props} url={url} room={smallRoom()} />
       </button>
       <figcaption className="hint">
         {props.caption}

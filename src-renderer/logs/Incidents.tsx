@@ -5,7 +5,7 @@ import type { Incident } from '@shared/events';
 import { describeIncident, incidentNames, type LocatedIncident } from '@shared/logs';
 import { countOf } from '@shared/runs/timeline';
 import { Slot } from '../shell/Slot';
-import { attempt, Badge, Button, copy, Dialog, IconButton, Notice } from '../ui';
+import { attempt, Badge, Button, copy, Dialog, IconButton, Notice, Pre } from '../ui';
 import { closeSavedLog, showLines, updateLive, useLiveLog, useLogs } from './store';
 
 const useOpened = create<{ incident: Incident | null }>(() => ({ incident: null }));
@@ -113,7 +113,7 @@ export function IncidentDialog(): ReactNode {
             Copy
           </Button>
         </div>
-        <pre>{stack}</pre>
+        <Pre>{stack}</Pre>
       </div>
     </Dialog>
   );

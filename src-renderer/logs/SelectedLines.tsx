@@ -2,7 +2,7 @@ import { Copy, X } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { exactTerm } from '@shared/log-query';
 import { type LogLine, packageOfProcess } from '@shared/logs';
-import { attempt, Button, copy, IconButton, type MenuItem } from '../ui';
+import { attempt, Button, copy, IconButton, type MenuItem, Pre } from '../ui';
 import { selectedLines } from './selection';
 import { addTerm, countLines, formatLines, setSelection, showLines, useLogs } from './store';
 
@@ -54,7 +54,7 @@ export function SelectedLines({ lines, room }: { lines: LogLine[]; room: number 
         <IconButton small icon={Copy} label="Copy the selected lines" onClick={() => copyLines(selected)} />
         <IconButton small icon={X} label="Select no line" onClick={() => setSelection(null)} />
       </div>
-      {single && message.length > room && <pre>{message}</pre>}
+      {single && message.length > room && <Pre>{message}</Pre>}
     </section>
   );
 }

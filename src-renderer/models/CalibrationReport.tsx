@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { calibrationFacts, calibrationVerdicts, type Calibration } from '@shared/commands/models';
 import { fitInside } from '@shared/geometry/sizes';
 import { Canvas, Dot, Line } from '../stage/shapes';
-import { Button, Notice } from '../ui';
+import { Button, Notice, Pre } from '../ui';
 
 const tones = { matches: 'success', differs: 'warning', unreliable: 'danger' } as const;
 
@@ -47,9 +47,9 @@ export function CalibrationReport({
         <details>
           <summary className="muted">The model’s replies</summary>
           {samples.map(({ target, reply }) => (
-            <pre key={target.join()}>
+            <Pre key={target.join()}>
               {target.join(',')}: {reply}
-            </pre>
+            </Pre>
           ))}
         </details>
       </div>

@@ -44,7 +44,7 @@ const margin = 64;
 const gap = 26;
 
 export function stageOf(isLandscape: boolean): Rectangle {
-  return { left: 48, top: 40, width: isLandscape ? 920 : 660, height: 1000 };
+  return { left: 48, top: 40, width: isLandscape ? 1120 : 660, height: 1000 };
 }
 
 /** Paragraphs under each other, in a card if it has a `tone`. */
@@ -97,7 +97,9 @@ export function drawSlide(context: Context, stage: Rectangle, slide: Slide): voi
   const { goal, lines, ending } = run;
   const left = stage.left + stage.width + 48;
   const block = (paragraphs: Paragraph[], tone?: string): Block => blockOf(context, left, paragraphs, tone);
-  const length = goal?.length ?? 0;
+  // In the widest column. A narrower one needs smaller letters sooner.
+  const lengthOf = (text: string | null): number => ((text?.length ?? 0) * 1100) / (slideSize.width - margin - left);
+  const length = lengthOf(goal);
   const by = driverOf(run);
   const header = block([
     { text: isFollowUp ? `Follow-up · ${by}` : by, size: 28, colour: colours.accent, maxLines: 1 },
@@ -123,7 +125,7 @@ export function drawSlide(context: Context, stage: Rectangle, slide: Slide): voi
   stack(block([{ text: footnote, size: 22, colour: colours.muted }]));
   if (ending) {
     const tone = colours[ending.impossible ? 'stopped' : ending.outcome];
-    const size = ending.answer.length > 200 ? 28 : 40;
+    const size = lengthOf(ending.answer) > 200 ? 28 : 40;
     const paragraphs = [
       { text: ending.label, size: 32, colour: tone, weight: 700 },
       { text: ending.answer, size, colour: colours.text, weight: 600, maxLines: 6 },

@@ -3,7 +3,7 @@ import { loadAsset } from '@shared/commands/runs';
 import type { ModelCall } from '@shared/events';
 import { formatDuration } from '@shared/runs/timeline';
 import { call } from '../bridge';
-import { attempt, Button, ErrorNotice } from '../ui';
+import { attempt, Button, ErrorNotice, Pre } from '../ui';
 
 export function ModelReply({ runId, modelCall }: { runId: string; modelCall: ModelCall }): ReactNode {
   const { role, model, durationMs, usage, reasoning, reply, error } = modelCall;
@@ -16,15 +16,15 @@ export function ModelReply({ runId, modelCall }: { runId: string; modelCall: Mod
         Raw reply of {model} ({role}, {formatDuration(durationMs)}
         {usage && `, ${usage.input} + ${usage.output} tokens`})
       </summary>
-      {reasoning && <pre className="muted">{reasoning}</pre>}
-      <pre>{reply || '(empty)'}</pre>
+      {reasoning && <Pre className="muted">{reasoning}</Pre>}
+      <Pre>{reply || '(empty)'}</Pre>
       {error && <ErrorNotice error={error} />}
       {request === null ? (
         <Button small onClick={() => attempt(load)}>
           Show the request
         </Button>
       ) : (
-        <pre>{request}</pre>
+        <Pre>{request}</Pre>
       )}
     </details>
   );

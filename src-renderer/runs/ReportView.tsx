@@ -1,9 +1,9 @@
 import { Copy } from 'lucide-react';
-import { type ReactNode, useCallback, useEffect, useRef } from 'react';
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import { reportFiles } from '@shared/bug-report';
 import { loadReportFile } from '@shared/commands/runs';
 import { call } from '../bridge';
-import { attempt, Button, copy, useImageUrl } from '../ui';
+import { attempt, Button, copy, Pre, useImageUrl, Video } from '../ui';
 import { useStored } from './use-stored';
 
 type ReportFile = (typeof reportFiles)[keyof typeof reportFiles];
@@ -16,32 +16,17 @@ export function useReportFile(runId: string, name: ReportFile): Uint8Array | nul
   ).value;
 }
 
-function Video({ runId }: { runId: string }): ReactNode {
-  const element = useRef<HTMLVideoElement>(null);
-  useEffect(() => {
-    const loading = call(loadReportFile, { runId, name: reportFiles.video }).then(
-      (bytes) => bytes && URL.createObjectURL(new Blob([bytes as BlobPart], { type: 'video/mp4' })),
-    );
-    const video = element.current;
-    attempt(() => loading.then((src) => src && video && Object.assign(video, { src, hidden: false })));
-    return () =>
-      void loading.then(
-        (url) => url && URL.revokeObjectURL(url),
-        () => {},
-      );
-  }, [runId]);
-  // oxlint-disable-next-line jsx-a11y/media-has-caption -- Its captions are in the picture, and it has no sound.
-  return <video ref={element} aria-label="The report's video" controls hidden />;
-}
-
 /** What a bug report holds beside its steps and its log. */
 export function ReportView({ runId, markdown }: { runId: string; markdown: Uint8Array }): ReactNode {
   const screen = useImageUrl(useReportFile(runId, reportFiles.screen));
+  // Loaded once, or it would start again whenever another run is stored.
+  const [video, setVideo] = useState<Uint8Array | null>(null);
+  useEffect(() => attempt(() => call(loadReportFile, { runId, name: reportFiles.video }).then(setVideo)), [runId]);
   const text = new TextDecoder().decode(markdown);
   return (
     <div className="scroll padded stack runs-report">
       <div className="row">
-        <Video runId={runId} />
+        {video && <Video bytes={video} />}
         {screen && <img src={screen} alt="The screen, as the tester marked it" />}
       </div>
       <div className="row">
@@ -49,7 +34,7 @@ export function ReportView({ runId, markdown }: { runId: string; markdown: Uint8
           Copy Markdown
         </Button>
       </div>
-      <pre>{text}</pre>
+      <Pre>{text}</Pre>
     </div>
   );
 }

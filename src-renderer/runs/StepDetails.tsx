@@ -7,7 +7,7 @@ import { EVIDENCE_WORDS } from '@shared/steps';
 import { openTrace, sendToDoctor } from '../coordinates/store';
 import { showTab } from '../shell/workspace';
 import { setMode } from '../stage/store';
-import { attempt, Badge, Button, ErrorNotice, Notice, Segmented } from '../ui';
+import { attempt, Badge, Button, ErrorNotice, Notice, Pre, Segmented } from '../ui';
 import { ModelReply } from './ModelReply';
 import { showLogOfStep, traceOf } from './step-menu';
 import { selectStep, type Side } from './store';
@@ -118,7 +118,7 @@ export function StepDetails({
       {result?.checks.map((check, index) => (
         <CheckLine key={index} check={check} />
       ))}
-      {value && <pre>{value}</pre>}
+      {value && <Pre>{value}</Pre>}
       {step.modelCalls.map((modelCall, index) => (
         <ModelReply key={index} runId={runId} modelCall={modelCall} />
       ))}

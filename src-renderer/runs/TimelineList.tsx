@@ -9,7 +9,7 @@ import {
   type TimelineStep,
   verdictMeanings,
 } from '@shared/runs/timeline';
-import { Badge, Notice, type Tone } from '../ui';
+import { Badge, Notice, Pre, type Tone } from '../ui';
 import { ModelReply } from './ModelReply';
 import { openStepMenu } from './step-menu';
 import { StepDetails } from './StepDetails';
@@ -62,7 +62,7 @@ function Entry({ runId, entry }: { runId: string; entry: TimelineEntry }): React
     <Notice tone="danger">
       <details className="runs-more">
         <summary>{describeIncident(entry.incident)}</summary>
-        <pre>{entry.incident.stack.join('\n')}</pre>
+        <Pre>{entry.incident.stack.join('\n')}</Pre>
       </details>
     </Notice>
   );

@@ -3,7 +3,7 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { readDeviceFile } from '@shared/commands/files';
 import { decodeText } from '@shared/text';
 import { call } from '../bridge';
-import { attempt, Button, copy, Dialog, EmptyState, Notice, Segmented, useImageUrl } from '../ui';
+import { attempt, Button, copy, Dialog, EmptyState, Notice, Pre, Segmented, useImageUrl } from '../ui';
 import { Answer } from './ReadingParts';
 import { Rows } from './ReportSections';
 import { formatBytes, nameOf } from './store';
@@ -80,7 +80,7 @@ function Content({ path, bytes }: { path: string; bytes: Uint8Array }): ReactNod
       ) : rows && view === 'table' ? (
         <Rows rows={rows} />
       ) : (
-        <pre>{text.slice(0, shownCharacters) || 'This file is empty.'}</pre>
+        <Pre>{text.slice(0, shownCharacters) || 'This file is empty.'}</Pre>
       )}
       {text && !rows && text.length > shownCharacters && (
         <Notice>

@@ -13,7 +13,7 @@ import {
 import { type DragEvent, type ReactNode, useState } from 'react';
 import { createFolder, deleteFile, type DeviceFile, listFiles } from '@shared/commands/files';
 import { call, pathOf } from '../bridge';
-import { attempt, Button, Dialog, EmptyState, IconButton, Notice } from '../ui';
+import { attempt, Button, Dialog, EmptyState, IconButton, Notice, Pre } from '../ui';
 import { FilePreview } from './FilePreview';
 import { Answer, RefreshButton } from './ReadingParts';
 import { changePhone, formatBytes, showTool, useTools } from './store';
@@ -163,7 +163,7 @@ export function FilesView(): ReactNode {
               )}
               {unread.length > 0 && (
                 <Notice tone="warning">
-                  Lines of an unknown format, shown raw:<pre className="tools-raw">{unread.join('\n')}</pre>
+                  Lines of an unknown format, shown raw:<Pre className="tools-raw">{unread.join('\n')}</Pre>
                 </Notice>
               )}
               {files.length + unread.length === 0 && (

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { type Fact, type Findings, type ReportSection, sectionStatusNames } from '@shared/diagnostics';
-import { Badge, Section } from '../ui';
+import { Badge, Pre, Section } from '../ui';
 import { formatBytes } from './store';
 
 const withoutBytes = (name: string): string => name.replace(' (bytes)', '');
@@ -82,7 +82,7 @@ export function ReportSections({
       {raw !== undefined && (
         <details open={showRaw || status === 'unknown-format'}>
           <summary className="hint mono truncate">{command}</summary>
-          <pre className="tools-raw">{raw}</pre>
+          <Pre className="tools-raw">{raw}</Pre>
         </details>
       )}
     </Section>

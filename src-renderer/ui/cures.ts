@@ -1,7 +1,7 @@
 import { type ErrorCode, type ErrorInfo, toErrorInfo } from '@shared/errors';
 
-/** A flag, or a call of `tapscope`. */
-const commandLine = /(^|[\s(])--[a-z]|[`"]tapscope /;
+/** A flag, a call of `tapscope`, or a variable as another way to do the same. */
+const commandLine = /(^|[\s(])--[a-z]|[`"]tapscope | or with TAPSCOPE_/;
 
 /** Where the window has its own way to do what a cure gives only for the command line. */
 const windowCures: Partial<Record<ErrorCode, string>> = {

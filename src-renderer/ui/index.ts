@@ -6,3 +6,5 @@ export { Menu, openMenu, type MenuItem } from './menu';
 export { Badge, EmptyState, ErrorNotice, Notice, Section, Spinner, type Tone } from './status';
 export { attempt, copy, toast, Toasts } from './toasts';
 export { useImageUrl } from './use-image-url';
+export { Pre } from './Pre';
+export { Video } from './Video';

@@ -70,9 +70,29 @@ export const readBugVeils = windowCommand<Veil[]>()('bugs.veils', { clipId, show
 /** A report's log, masked as it will be saved. */
 export const previewBugLog = windowCommand<string>()('bugs.log', { report });
 
+export interface SavedReport {
+  file: string;
+  runId: string;
+  bytes: number;
+}
+
 /** Store a bug report as a run, and write it as one zip. */
-export const saveBugReport = windowCommand<{ file: string; runId: string; bytes: number }>()('bugs.save', {
+export const saveBugReport = windowCommand<SavedReport>()('bugs.save', {
   report,
   media,
   out: z.string().min(1),
 });
+
+export interface KeptDraft {
+  at: number;
+  markdown: string;
+  video: Uint8Array | null;
+  screen: Uint8Array | null;
+}
+
+/** The one unsaved report that outlives the window. */
+export const keepBugDraft = windowCommand()('bugs.keepDraft', { report, media });
+export const readBugDraft = windowCommand<KeptDraft | null>()('bugs.readDraft');
+export const rewordBugDraft = windowCommand()('bugs.rewordDraft', { markdown: z.string() });
+export const dropBugDraft = windowCommand()('bugs.dropDraft');
+export const saveBugDraft = windowCommand<SavedReport>()('bugs.saveDraft', { out: z.string().min(1) });

@@ -1,10 +1,11 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { strFromU8, unzipSync } from 'fflate';
 import sharp from 'sharp';
 import { centreOf } from '../integration/virtual-phone/screen';
 import {
+  axeViolations,
   dropFiles,
   more,
   openConsole,
@@ -387,6 +388,40 @@ test('a password that is typed by hand and shown later is in no picture or frame
   expect(Math.max(...pixel(await shrink(files['screen.png']!), { x: 540, y: 1450 }))).toBeGreaterThan(15);
   await expect(dialog().getByLabel('Frames that may show a secret')).not.toBeChecked();
   await desk.page.keyboard.press('Escape');
+});
+
+test('a draft outlives quitting, with its last words and its video, and with no secret on disk', async () => {
+  await phone.open('SignInActivity');
+  await clickOn('Password');
+  await expect.poll(async () => (await phone.state()).focused).toBe('password');
+  await desk.page.keyboard.type(password);
+  await expect.poll(async () => (await phone.state()).fields.password).toBe(password);
+  await button('Report a bug').click();
+  await dialog().getByRole('slider', { name: 'Start' }).fill('-2000');
+  const file = join(desk.home, 'bug-draft.zip');
+  const stored = () => (existsSync(file) ? unzipSync(readFileSync(file)) : {});
+  await expect(button('Save the zip…')).toBeEnabled();
+  await dialog().getByLabel('Title').fill('Locked out');
+  const ticketWithVideo = ({ 'video.mp4': video, 'report.md': text } = stored()) => video && strFromU8(text!);
+  await expect.poll(() => ticketWithVideo() ?? '', { timeout: 120_000 }).toContain('Locked out');
+  await dialog().getByLabel('Description').fill(`It refuses ${password}`);
+  await desk.close();
+  expect(readFileSync(file).includes(password)).toBe(false);
+
+  desk = await openConsole({ device: phone.address, home: desk.home });
+  await button('Continue the report').click();
+  const ticket = dialog().getByLabel('Ticket');
+  await expect(ticket).toHaveValue(/It refuses ••••••/);
+  await expect(dialog().locator('video')).toHaveJSProperty('videoWidth', 576);
+  expect(await axeViolations(desk.page)).toEqual([]);
+  await desk.page.screenshot({ path: test.info().outputPath('earlier-draft.png') });
+  await ticket.fill('# Reworded');
+  const out = join(temporaryFolder(), 'bug.zip');
+  await desk.answerDialogs(out);
+  await button('Save the zip…').click();
+  await expect(button('Report a bug')).toBeVisible();
+  const saved = unzipSync(readFileSync(out));
+  expect([strFromU8(saved['report.md']!), 'video.mp4' in saved, existsSync(file)]).toEqual(['# Reworded', true, false]);
 });
 
 test('the stage shows the last frame of a stream whose SPS allows reordering', async () => {

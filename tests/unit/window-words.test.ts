@@ -9,6 +9,7 @@ test.each([
     'Raise the limit with --max-steps or in Settings, or split the prompt.',
     'Raise the limit in Settings, or split the prompt.',
   ],
+  ['Set one in Settings, or with TAPSCOPE_MODEL_NAME.', 'Set one in Settings.'],
   ['Connect by cable, or pass --force.', 'Connect by cable.'],
   ['Give the exact package; `tapscope apps list` shows them.', 'Give the exact package.'],
   [
@@ -31,7 +32,7 @@ test.each([
 describe('what the window can be told', () => {
   /** Command declarations hold help and printed results. The other files serve only the command line or a test. */
   const neverShown = new RegExp(
-    '^src-shared/commands/|^src-main/(surfaces|setup|virtual-phone|desktop|device/doctor/(self-test|habit-checks))|' +
+    '^src-shared/commands/|^src-main/(surfaces|setup|virtual-phone|desktop)|' +
       '/(approvals|maestro-test|commands/taps|commands/variants)\\.ts$',
   );
   const sentence = /'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|`(?:[^`\\\n]|\\.)*`|(?<=>)[^<>{}=;]+(?=[<{])/g;
@@ -53,12 +54,12 @@ describe('what the window can be told', () => {
             .trim(),
           isCure: /cure\b[^;]*$/i.test(source.slice(Math.max(0, index - 400), index)),
         }))
-        .filter(({ text }) => /^[A-Z`-].* [a-z]/s.test(text))
+        .filter(({ text }) => /^\S+ .*[a-z] [a-z]|^[A-Z]/s.test(text))
         .map(({ text, isCure }) => ({ file, text: isCure ? cureInWindow({ cure: text }) : text }));
     });
 
   test.each([
-    ['a flag of the command line', /(^|[\s(])--(?!mmproj)[a-z]/],
+    ['a flag of the command line', /(^|\s|(?<!var)\()--(?!mmproj)[a-z]/],
     ['a word of ours', /\b(the stage|Stages?|Dump|uiautomator dump|UiAutomation|[Ll]iteral planner)\b/],
   ])('never has %s', (_, pattern) => {
     expect(texts.length).toBeGreaterThan(1500);

@@ -1,20 +1,29 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { redact } from '@main/diagnostics/redact';
 import { readFacts } from '@main/diagnostics/rewind/facts';
 import { veilsOf } from '@main/diagnostics/rewind/veils';
-import { addRun, filesOf } from '@main/runs/archive';
+import { addRun, filesOf, importRun } from '@main/runs/archive';
 import { writeOutput } from '@main/support/write-output';
 import {
   type BugReport,
+  dropBugDraft,
+  keepBugDraft,
   previewBugLog,
   previewBugReport,
+  readBugDraft,
   readBugFacts,
   readBugScreen,
   readBugVeils,
+  rewordBugDraft,
+  saveBugDraft,
   saveBugReport,
+  type SavedReport,
 } from '@shared/commands/bugs';
+import type { RunSummary } from '@shared/runs/model';
 import type { Observation } from '@shared/observation';
 import { type Command, implement, type Services } from '../command';
+import { DraftFile } from './draft-file';
 import { Report } from './report';
 import type { Rewinds } from './rewinds';
 
@@ -26,9 +35,23 @@ async function zipFolder(folder: string): Promise<Uint8Array> {
   return zipSync(entries);
 }
 
-export function createBugCommands({ runs }: Services, rewinds: Rewinds): Command[] {
+export function createBugCommands({ runs, home, onClose }: Services, rewinds: Rewinds): Command[] {
   const reportOf = (report: BugReport): Report =>
     new Report(report, rewinds.held(report.clipId), runs.outside.masker.secrets);
+  const draft = new DraftFile(home);
+  onClose(() => draft.inTurn(() => {}));
+
+  async function saveZip({ id: runId }: RunSummary, file: string): Promise<SavedReport> {
+    try {
+      const zip = await zipFolder(runs.folder(runId));
+      await writeOutput(file, zip);
+      return { file, runId, bytes: zip.length };
+    } catch (error) {
+      // The tester saves again elsewhere, which would store it twice.
+      await runs.remove(runId);
+      throw error;
+    }
+  }
 
   return [
     implement(readBugFacts, async ({ clipId }, context) =>
@@ -61,17 +84,18 @@ export function createBugCommands({ runs }: Services, rewinds: Rewinds): Command
 
     implement(saveBugReport, async ({ report, media, out }, context) => {
       const { events, files } = reportOf(report).assemble(media);
-      const { id: runId } = await addRun(runs, events, files);
-      const file = context.path(out);
-      try {
-        const zip = await zipFolder(runs.folder(runId));
-        await writeOutput(file, zip);
-        return { file, runId, bytes: zip.length };
-      } catch (error) {
-        // The tester saves again elsewhere, which would store it twice.
-        await runs.remove(runId);
-        throw error;
-      }
+      return saveZip(await addRun(runs, events, files), context.path(out));
     }),
+
+    implement(keepBugDraft, ({ report, media }) => {
+      const parts = { ...report.parts, video: media.video !== null, screen: media.screen !== null };
+      return draft.keep(reportOf({ ...report, parts }).assemble(media));
+    }),
+    implement(readBugDraft, () => draft.read()),
+    implement(rewordBugDraft, ({ markdown }) => draft.reword(redact(runs.outside.masker.text(markdown)))),
+    implement(dropBugDraft, () => draft.remove()),
+    implement(saveBugDraft, async ({ out }, context) =>
+      saveZip(await draft.inTurn(() => importRun(runs, draft.path)), context.path(out)),
+    ),
   ];
 }

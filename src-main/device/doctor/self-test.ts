@@ -38,17 +38,17 @@ function sourceChecks({ phone, signal }: SettingsApp): Check[] {
   let first: UiTree | undefined;
   const check = async (source: PhoneSource): Promise<Verdict> => {
     if (source === 'uiautomator2' && !phone.device.sources.allowsServer)
-      return ['unknown', 'not allowed on this phone; add --tree-source uiautomator2 to check it'];
+      return ['unknown', 'not allowed on this phone; choose it as the tree source to check it'];
     const { live } = phone.device.sources;
     if (source === 'live') live.tryAgain();
     const tree = await phone.trees.read({ source, signal });
-    if (source === 'live' && live.fallback) return ['failed', `${live.fallback} The dump stands in.`];
+    if (source === 'live' && live.fallback) return ['failed', `${live.fallback} The basic reader stands in.`];
     if (source === 'live' && tree.status === 'ok' && live.outcome !== 'agreed')
-      return ['unknown', 'it reads, but no dump could be had to compare it with'];
+      return ['unknown', 'it reads, but the basic reader gave nothing to compare it with'];
     if (source === 'layout' && tree.reason?.includes('was not found'))
       return ['unknown', "Google's Android CLI is not installed"];
     if (tree.status !== 'ok') return ['failed', `${tree.status}: ${tree.reason}`];
-    const facts = `${tree.nodes.length} nodes in ${tree.durationMs} ms${source === 'live' ? ', and it agrees with a dump' : ''}`;
+    const facts = `${tree.nodes.length} nodes in ${tree.durationMs} ms${source === 'live' ? ', and it agrees with the basic reader' : ''}`;
     const { same, differences } = compareSources((first ??= tree), tree);
     const against =
       first === tree ? '' : `; ${same} agree with ${first.source} and ${differences.length} differ`;
@@ -142,8 +142,8 @@ async function prepareCleanUp(phone: Phone): Promise<() => Promise<Verdict>> {
     // A scrcpy server that is just starting has not deleted its jar yet.
     const left = files.filter((name) => !name.endsWith('.jar'));
     if (left.length > 0) return ['failed', `left on the phone: ${left.join(', ')}`];
-    if (holder) return ['warning', `UiAutomation is held by ${holder}`];
-    return ['ok', 'the rotation settings are as they were, no file is left, and UiAutomation is free'];
+    if (holder) return ['warning', `the screen’s elements are held by ${holder}`];
+    return ['ok', 'the rotation settings are as they were, no file is left, and other tools can read the screen'];
   };
 }
 

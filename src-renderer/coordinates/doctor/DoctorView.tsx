@@ -11,7 +11,7 @@ const example =
   '[40,350][400,450] -> 220,375\n[700,950][1040,1050] -> 870,938\n[300,2140][780,2260] -> 540,2063';
 
 export function DoctorView(): ReactNode {
-  const { text, markedOn, screen, noise, miss } = useDoctor();
+  const { text, markedOn, screen, noise, miss, marking } = useDoctor();
   const shown = useStage((state) => state.geometry);
   const [optionsOpen, setOptionsOpen] = useState(false);
   const base = markedOn ?? shown;
@@ -63,8 +63,8 @@ export function DoctorView(): ReactNode {
       {text.trim() === '' && !miss && (
         <EmptyState
           icon={Stethoscope}
-          title="Why did the tap miss?"
-          actions={<Button onClick={() => editPairs(example)}>Try an example</Button>}
+          title={marking ? 'Mark it on the phone’s picture' : 'Why did the tap miss?'}
+          actions={!marking && <Button onClick={() => editPairs(example)}>Try an example</Button>}
         >
           Mark the element that a tap was meant for, and where the tap went. Three taps, far apart, usually
           name the cause.

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { scopeOf } from '@shared/report-scope';
+import { endOf, scopeOf } from '@shared/report-scope';
 
 /** One happening a second: a tap, a launch, a crash, or an app seen in front. */
 function clipOf(story: string): any {
@@ -36,4 +36,13 @@ test.each([
 ] as const)('after "%s", with the incident %s, a report begins at %d', (story, incident, from, crashAt) => {
   const scope = scopeOf(clipOf(story), incident);
   expect([scope.from, scope.failure?.at ?? null]).toEqual([from, crashAt]);
+});
+
+test.each([
+  ['shop tap crash', 6000],
+  ['shop tap crash home tap', 4999],
+])('after "%s", the report of the crash ends at %d', (story, to) => {
+  const clip = clipOf(story);
+  clip.marks.find(({ kind }: any) => kind === 'incident').incident = { kind: 'java-crash' };
+  expect(endOf(clip, scopeOf(clip, 'asked'))).toBe(to);
 });

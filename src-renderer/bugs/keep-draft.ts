@@ -1,0 +1,56 @@
+import { keepBugDraft, type ReportMedia } from '@shared/commands/bugs';
+import { call } from '../bridge';
+import { attempt } from '../ui';
+import { type Draft, toReport } from './draft';
+import { hasSameMedia, madeOf } from './made';
+import { useBug } from './store';
+
+const restMs = 400;
+const noMedia: ReportMedia = { video: null, screen: null, steps: [] };
+
+/** Writes the open draft to disk whenever it rests: its words and pictures at once, and its video when that is made. */
+export function keepDrafts(): () => void {
+  let timer: number | undefined;
+  let written: { draft: Draft; media: ReportMedia } | null = null;
+
+  const isCurrent = (draft: Draft): boolean => useBug.getState().draft === draft && !useBug.getState().saved;
+  const mediaAtHand = (draft: Draft): ReportMedia | null =>
+    written && hasSameMedia(written.draft, draft) ? written.media : null;
+
+  async function write(draft: Draft, media: ReportMedia): Promise<void> {
+    if (!isCurrent(draft)) return;
+    written = { draft, media };
+    await call(keepBugDraft, { report: toReport(draft), media });
+  }
+
+  async function keep(draft: Draft): Promise<void> {
+    // Frames that may show a secret go only into the zip that the tester saves.
+    if (draft.showsUnchecked) return write(draft, noMedia);
+    const made = await madeOf(draft);
+    const media = mediaAtHand(draft) ?? (await made.stills());
+    await write(draft, media);
+    if (!media.video && draft.loading === 0 && isCurrent(draft)) await write(draft, await made.whole());
+  }
+
+  const unsubscribe = useBug.subscribe(({ draft }, before) => {
+    if (draft === before.draft) return;
+    clearTimeout(timer);
+    if (!draft) return void (written = null);
+    const keepIt = (): Promise<void> =>
+      keep(draft).catch((error: unknown) => {
+        if (isCurrent(draft)) throw error;
+      });
+    timer = window.setTimeout(() => attempt(keepIt), restMs);
+  });
+  // Nothing can be waited for now, and older pictures may lack a cover.
+  const keepLastWords = (): void => {
+    const { draft } = useBug.getState();
+    if (draft && draft !== written?.draft) void write(draft, mediaAtHand(draft) ?? noMedia);
+  };
+  window.addEventListener('beforeunload', keepLastWords);
+  return () => {
+    unsubscribe();
+    clearTimeout(timer);
+    window.removeEventListener('beforeunload', keepLastWords);
+  };
+}

@@ -4,7 +4,8 @@ import { dropBugDraft, readBugFacts, readBugScreen, saveBugReport, type SavedRep
 import { endOf, type ReportScope, scopeOf } from '@shared/report-scope';
 import { call, type CallOptions, pickSave } from '../bridge';
 import { useLogs } from '../logs/store';
-import { ClipReader } from '../rewind/clip-reader';
+import { ClipReader, type FoundTree } from '../rewind/clip-reader';
+import { isSameScreen } from '../rewind/likeness';
 import { readOnly } from '../shell/read-only';
 import { attempt, errorInWindow } from '../ui';
 import { crashOf, type Draft, incidentsOf, type Screen, toReport } from './draft';
@@ -12,6 +13,7 @@ import { forgetMade, madeOf } from './made';
 import { type DraftStep, draftSteps, nameStep, pictureStep } from './steps';
 
 const leadInMs = 2000;
+const lateVideoMs = 1500;
 /** A clip that ended longer ago is not about the screen as it is now. */
 const currentMs = 2000;
 
@@ -65,13 +67,22 @@ async function gather(reader: ClipReader, what: string, work: () => Promise<void
   }));
 }
 
+/** Video comes late, so the tree of the screen that a tap opens can be read while the picture still shows the old one. */
+async function isOfItsPicture(reader: ClipReader, { tree, sample }: FoundTree): Promise<boolean> {
+  const later = await reader.sampleAt(Math.min(tree.capturedAt + lateVideoMs, reader.clip.to));
+  return later !== null && isSameScreen(sample, later);
+}
+
 async function loadSteps(reader: ClipReader): Promise<void> {
   // In the order of time, so that each stretch of video is decoded once.
   for (const mark of reader.clip.marks) if (mark.kind === 'tree') await reader.sampleOfTree(mark);
   for (const step of draftOf(reader).steps) {
     const learned = await pictureStep(reader, step);
     for await (const found of reader.treesNear(step.at)) {
-      Object.assign(learned, nameStep({ ...step, ...learned }, found, reader.clip));
+      const named = nameStep({ ...step, ...learned }, found, reader.clip);
+      const isLater = (named.treeId ?? named.label) && found.tree.capturedAt > step.at;
+      if (isLater && !(await isOfItsPicture(reader, found))) continue;
+      Object.assign(learned, named);
       if (learned.treeId) break;
     }
     if (draftOf(reader)) editStep(step.id, learned);
@@ -194,6 +205,8 @@ export async function reportBug({ incident = false } = {}): Promise<void> {
   open = { closing, present: null, seeking: false };
   const steps = draftSteps(clip);
   const hasVideo = clip.frameTimes.length > 0;
+  // From the title bar, it may be about what came after the crash.
+  const to = incident ? endOf(clip, scope) : clip.to;
   const first = steps.findIndex(({ at }) => at >= scope.from);
   // The lead-in takes in neither the step before nor an earlier crash.
   const before = clip.marks.findLast(({ kind, at }) => kind !== 'tree' && at < scope.from)?.at ?? 0;
@@ -213,7 +226,7 @@ export async function reportBug({ incident = false } = {}): Promise<void> {
         notes: '',
       },
       from: Math.max(clip.from, before + 1, startsAt),
-      to: endOf(clip, scope),
+      to,
       title: null,
       showsUnchecked: false,
       parts: { video: hasVideo, log: true, screen: true },
@@ -221,7 +234,7 @@ export async function reportBug({ incident = false } = {}): Promise<void> {
     },
   });
   const isCurrent = monotonicNow() - clip.to < currentMs;
-  trim('to', endOf(clip, scope));
+  trim('to', to);
   const stepsLoaded = gather(reader, "The steps' pictures", () => loadSteps(reader));
   void gather(reader, 'The versions', async () => {
     const facts = await call(readBugFacts, { clipId: clip.id }, options);

@@ -2,7 +2,13 @@ import { Check, CircleSlash, SkipForward, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { narrateStep } from '@shared/runs/narration';
 import { speakCheck } from '@shared/runs/speech';
-import { countOf, formatDuration, stepVerdict, type TimelineStep, verdictMeanings } from '@shared/runs/timeline';
+import {
+  countOf,
+  formatDuration,
+  stepVerdict,
+  type TimelineStep,
+  verdictMeanings,
+} from '@shared/runs/timeline';
 import { openTrace } from '../coordinates/store';
 import { openStepMenu, traceOf } from '../runs/step-menu';
 import { openRun } from '../runs/store';

@@ -2,7 +2,13 @@
 import { Copy, Download } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { create } from 'zustand';
-import { dropBugDraft, type KeptDraft, readBugDraft, rewordBugDraft, saveBugDraft } from '@shared/commands/bugs';
+import {
+  dropBugDraft,
+  type KeptDraft,
+  readBugDraft,
+  rewordBugDraft,
+  saveBugDraft,
+} from '@shared/commands/bugs';
 import { call } from '../bridge';
 import { readOnly } from '../shell/read-only';
 import { attempt, Button, copy, Dialog, ErrorNotice, Notice, toast, useImageUrl, Video } from '../ui';
@@ -89,7 +95,12 @@ export function EarlierDraft(): ReactNode {
     </Button>
   );
   return (
-    <Dialog title="Report a bug" className="bugs-dialog" holdsWork onClose={() => store.setState({ shown: false })}>
+    <Dialog
+      title="Report a bug"
+      className="bugs-dialog"
+      holdsWork
+      onClose={() => store.setState({ shown: false })}
+    >
       {'error' in earlier ? (
         <>
           <p>Your unsaved draft cannot be opened. It is bug-draft.zip, in the data folder.</p>
@@ -97,7 +108,9 @@ export function EarlierDraft(): ReactNode {
         </>
       ) : (
         <>
-          <Notice action={startAnew}>This is your unsaved draft from {new Date(earlier.at).toLocaleString()}.</Notice>
+          <Notice action={startAnew}>
+            This is your unsaved draft from {new Date(earlier.at).toLocaleString()}.
+          </Notice>
           <Editor draft={earlier} />
         </>
       )}

@@ -24,7 +24,12 @@ function TitleButton(): ReactNode {
   const hasEarlier = useEarlierDraft(({ earlier }) => earlier !== null);
   const hasDraft = useBug(({ draft }) => draft !== null) || hasEarlier;
   return (
-    <Button variant="quiet" icon={Bug} disabled={!hasDevice && !hasDraft} onClick={() => attempt(continueOrReport)}>
+    <Button
+      variant="quiet"
+      icon={Bug}
+      disabled={!hasDevice && !hasDraft}
+      onClick={() => attempt(continueOrReport)}
+    >
       {hasDraft ? 'Continue the report' : 'Report a bug'}
     </Button>
   );

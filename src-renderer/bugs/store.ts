@@ -1,6 +1,12 @@
 import { create } from 'zustand';
 import { monotonicNow } from '@shared/clock';
-import { dropBugDraft, readBugFacts, readBugScreen, saveBugReport, type SavedReport } from '@shared/commands/bugs';
+import {
+  dropBugDraft,
+  readBugFacts,
+  readBugScreen,
+  saveBugReport,
+  type SavedReport,
+} from '@shared/commands/bugs';
 import { endOf, type ReportScope, scopeOf } from '@shared/report-scope';
 import { call, type CallOptions, pickSave } from '../bridge';
 import { useLogs } from '../logs/store';

@@ -80,7 +80,11 @@ export function TraceView({ trace }: { trace: Trace }): ReactNode {
             Show its screen
           </Button>
         )}
-        <Button icon={Stethoscope} variant="primary" onClick={() => attempt(async () => sendToDoctor(touch ? await withScreen(touch) : trace))}>
+        <Button
+          icon={Stethoscope}
+          variant="primary"
+          onClick={() => attempt(async () => sendToDoctor(touch ? await withScreen(touch) : trace))}
+        >
           It missed
         </Button>
       </div>

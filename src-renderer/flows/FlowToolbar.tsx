@@ -67,7 +67,9 @@ export function FlowToolbar({
   const canGo = playing ? progress?.waiting : valid && device !== null && !recording;
   const title = device ? undefined : 'Connect a device first';
   const go = (stepwise: boolean): void =>
-    attempt(() => (progress ? call(advanceFlow, { runId: progress.runId, stepwise }) : playFlow({ stepwise })));
+    attempt(() =>
+      progress ? call(advanceFlow, { runId: progress.runId, stepwise }) : playFlow({ stepwise }),
+    );
   return (
     <div className="toolbar flows-toolbar">
       {playing ? (
@@ -115,7 +117,14 @@ export function FlowToolbar({
               { label: 'Open a flow…', icon: FileInput, disabled: busy, run: () => openFlow() },
               { label: 'Open a folder of flows…', icon: FolderOpen, disabled: busy, run: openFolder },
             ],
-            [{ label: 'Run, and store new pictures', icon: ImageUp, disabled: !canGo || busy, run: () => playFlow({ acceptPictures: true }) }],
+            [
+              {
+                label: 'Run, and store new pictures',
+                icon: ImageUp,
+                disabled: !canGo || busy,
+                run: () => playFlow({ acceptPictures: true }),
+              },
+            ],
             [{ label: 'Export the flow…', icon: Share, disabled: !valid, run: () => setExporting(true) }],
           ])
         }

@@ -164,7 +164,11 @@ export async function toggleRecording(): Promise<void> {
   setMode('drive');
 }
 
-export async function playFlow(how: { stepwise?: boolean; fromLine?: number; acceptPictures?: boolean }): Promise<void> {
+export async function playFlow(how: {
+  stepwise?: boolean;
+  fromLine?: number;
+  acceptPictures?: boolean;
+}): Promise<void> {
   const state = store.getState();
   const playing = new AbortController();
   store.setState({ playing, result: null });

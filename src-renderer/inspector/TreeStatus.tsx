@@ -29,11 +29,7 @@ export function TreeStatus(): ReactNode {
         <Badge tone={tree.status === 'failed' ? 'danger' : 'warning'}>{tree.status}</Badge>
       )}
       {tree?.status === 'ok' && !hasUsableLabels(tree) && <Badge tone="warning">no usable labels</Badge>}
-      {tree && stale && (
-        <Badge title="The screen has changed since this tree was read">
-          out of date
-        </Badge>
-      )}
+      {tree && stale && <Badge title="The screen has changed since this tree was read">out of date</Badge>}
       {tree && tree.status !== 'failed' && (
         <span className="truncate" title={`Read in ${tree.durationMs} ms`}>
           {stale ? <Age key={readAt} since={readAt} /> : `${tree.nodes.length.toLocaleString('en')} nodes`}

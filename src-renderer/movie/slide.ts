@@ -98,7 +98,8 @@ export function drawSlide(context: Context, stage: Rectangle, slide: Slide): voi
   const left = stage.left + stage.width + 48;
   const block = (paragraphs: Paragraph[], tone?: string): Block => blockOf(context, left, paragraphs, tone);
   // In the widest column. A narrower one needs smaller letters sooner.
-  const lengthOf = (text: string | null): number => ((text?.length ?? 0) * 1100) / (slideSize.width - margin - left);
+  const lengthOf = (text: string | null): number =>
+    ((text?.length ?? 0) * 1100) / (slideSize.width - margin - left);
   const length = lengthOf(goal);
   const by = driverOf(run);
   const header = block([

@@ -21,7 +21,10 @@ export function ReportView({ runId, markdown }: { runId: string; markdown: Uint8
   const screen = useImageUrl(useReportFile(runId, reportFiles.screen));
   // Loaded once, or it would start again whenever another run is stored.
   const [video, setVideo] = useState<Uint8Array | null>(null);
-  useEffect(() => attempt(() => call(loadReportFile, { runId, name: reportFiles.video }).then(setVideo)), [runId]);
+  useEffect(
+    () => attempt(() => call(loadReportFile, { runId, name: reportFiles.video }).then(setVideo)),
+    [runId],
+  );
   const text = new TextDecoder().decode(markdown);
   return (
     <div className="scroll padded stack runs-report">

@@ -46,7 +46,9 @@ function StepRow({ runId, step }: { runId: string; step: TimelineStep }): ReactN
         {step.result && step.result.durationMs > 0 && (
           <span className="hint">{formatDuration(step.result.durationMs)}</span>
         )}
-        <Badge tone={toneOf(step)} title={verdictMeanings[stepVerdict(step)]}>{stepVerdict(step)}</Badge>
+        <Badge tone={toneOf(step)} title={verdictMeanings[stepVerdict(step)]}>
+          {stepVerdict(step)}
+        </Badge>
       </button>
       {side && <StepDetails runId={runId} step={step} side={side} />}
     </div>

@@ -391,11 +391,11 @@ test('a password that is typed by hand and shown later is in no picture or frame
 });
 
 test('a draft outlives quitting, with its last words and its video, and with no secret on disk', async () => {
-  await phone.open('SignInActivity');
-  await clickOn('Password');
-  await expect.poll(async () => (await phone.state()).focused).toBe('password');
+  await phone.stage({ elements: [{ hint: 'Code', id: 'code', editable: true, password: true }] });
+  await clickOn('Code');
+  await expect.poll(async () => (await phone.state()).focused).toBe('code');
   await desk.page.keyboard.type(password);
-  await expect.poll(async () => (await phone.state()).fields.password).toBe(password);
+  await expect.poll(async () => (await phone.state()).fields.code).toBe(password);
   await button('Report a bug').click();
   await dialog().getByRole('slider', { name: 'Start' }).fill('-2000');
   const file = join(desk.home, 'bug-draft.zip');
@@ -421,7 +421,11 @@ test('a draft outlives quitting, with its last words and its video, and with no 
   await button('Save the zip…').click();
   await expect(button('Report a bug')).toBeVisible();
   const saved = unzipSync(readFileSync(out));
-  expect([strFromU8(saved['report.md']!), 'video.mp4' in saved, existsSync(file)]).toEqual(['# Reworded', true, false]);
+  expect([strFromU8(saved['report.md']!), 'video.mp4' in saved, existsSync(file)]).toEqual([
+    '# Reworded',
+    true,
+    false,
+  ]);
 });
 
 test('the stage shows the last frame of a stream whose SPS allows reordering', async () => {

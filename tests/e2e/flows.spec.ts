@@ -25,7 +25,10 @@ test('a folder opens as a suite, and its editor completes and runs from a line',
     await expect(rows).toHaveText([/Guest.*Passed/, /script.*Failed/], { timeout: 90_000 });
     await expect(button('Run all')).toBeEnabled();
     await expect
-      .poll(() => readdirSync(join(session.home, 'runs'), { recursive: true }).join(), 'its MP4 can have motion')
+      .poll(
+        () => readdirSync(join(session.home, 'runs'), { recursive: true }).join(),
+        'its MP4 can have motion',
+      )
       .toContain('video.bin');
 
     await button(/guest.yaml/).click();

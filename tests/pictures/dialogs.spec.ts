@@ -32,7 +32,14 @@ async function lookAtDialog(name: string) {
 
 test('the dialogs of the phone and its tools', async () => {
   const { page, pane, phone, button, showTab } = desk;
-  const commands = ['Connect by address', 'Pair by code', 'Check device', 'Phone clipboard', 'Ready to present', 'Long screenshot'];
+  const commands = [
+    'Connect by address',
+    'Pair by code',
+    'Check device',
+    'Phone clipboard',
+    'Ready to present',
+    'Long screenshot',
+  ];
   for (const command of commands) {
     await runCommand(page, command);
     await lookAtDialog(command);
@@ -56,7 +63,10 @@ test('the dialogs of the phone and its tools', async () => {
   await lookAtDialog('New folder');
   await pane.getByLabel('Folder on the device').fill('/data/data/com.example.shop/shared_prefs');
   await page.keyboard.press('Enter');
-  await pane.getByRole('button', { name: /^Open .*\.xml$/ }).first().click();
+  await pane
+    .getByRole('button', { name: /^Open .*\.xml$/ })
+    .first()
+    .click();
   await lookAtDialog('Preferences');
   await scriptPerfetto(phone, jankyTrace());
   await button('Performance').click();

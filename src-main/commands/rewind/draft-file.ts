@@ -24,7 +24,10 @@ export class DraftFile {
 
   keep({ events, files }: ReportFiles): Promise<void> {
     const log = formatLog(events.map((event, sequence) => ({ ...event, runId: null, sequence })));
-    const all = [[runFiles.events, log] as const, ...files].map(([name, content]) => [name, Buffer.from(content)]);
+    const all = [[runFiles.events, log] as const, ...files].map(([name, content]) => [
+      name,
+      Buffer.from(content),
+    ]);
     return this.inTurn(() => this.#write(Object.fromEntries(all) as Files));
   }
 

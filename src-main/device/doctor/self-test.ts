@@ -143,7 +143,10 @@ async function prepareCleanUp(phone: Phone): Promise<() => Promise<Verdict>> {
     const left = files.filter((name) => !name.endsWith('.jar'));
     if (left.length > 0) return ['failed', `left on the phone: ${left.join(', ')}`];
     if (holder) return ['warning', `the screen’s elements are held by ${holder}`];
-    return ['ok', 'the rotation settings are as they were, no file is left, and other tools can read the screen'];
+    return [
+      'ok',
+      'the rotation settings are as they were, no file is left, and other tools can read the screen',
+    ];
   };
 }
 

@@ -47,6 +47,7 @@ export interface StepMark {
 export type Mark =
   | StepMark
   | { kind: 'tree'; id: string; at: number; durationMs: number }
+  | { kind: 'toast'; id: string; at: number; text: string }
   | { kind: 'incident'; id: string; at: number; incident: Incident };
 
 export interface RewindMarks {
@@ -68,16 +69,27 @@ export interface Clip extends RewindMarks {
   /** When each frame arrived. The first ones may be from before `from`. */
   frameTimes: number[];
   /** When no video came, so that the frame before does not tell what the screen showed. */
-  gaps: Array<{ from: number; to: number }>;
+  gaps: Span[];
   geometries: Array<{ at: number; geometry: DisplayGeometry }>;
   /** The app in front, as read after steps. Null from a step until that reading. */
   foregrounds: Array<{ at: number; app: ForegroundApp | null }>;
 }
 
-/** What must be black in the frames of a time. With null `areas` that is not known, and they are left out. */
-export interface Veil {
+export interface Span {
   from: number;
   to: number;
+}
+
+export const isDuring = ({ from, to }: Span, at: number): boolean => at >= from && at < to;
+
+/** A place that the tester has covered on the screen of that time. */
+export interface Cover {
+  bounds: Bounds;
+  at: number;
+}
+
+/** What must be black in the frames of a time. With null `areas` that is not known, and they are left out. */
+export interface Veil extends Span {
   areas: Bounds[] | null;
 }
 
@@ -96,7 +108,7 @@ export function frameIndexAt({ frameTimes, gaps }: Pick<Clip, 'frameTimes' | 'ga
 }
 
 export function areasAt(veils: Veil[], at: number): Bounds[] | null {
-  const veil = veils.find(({ from, to }) => at >= from && at < to);
+  const veil = veils.find((span) => isDuring(span, at));
   return veil ? veil.areas : [];
 }
 

@@ -61,11 +61,7 @@ export class ConnectedPhone implements Phone {
     this.#feed = feed;
     this.#tracker = new GeometryTracker(adb, displayId, feed, timeline, () => this.#pictureSize());
     this.#route = new InputRoute(adb, displayId, feed, timeline);
-    const cover = new SecretCover({
-      timeline,
-      tracker: this.#tracker,
-      readTree: (signal) => this.screen.look({ fresh: true, signal }),
-    });
+    const cover = new SecretCover(this.#tracker, () => this.screen);
     this.secrets = cover;
     this.#camera = new Camera({ ...needs, video: feed, timeline, tracker: this.#tracker, cover });
     this.input = new DeviceInput(device, displayId, this.#route, this.#tracker, feed, cover);

@@ -107,7 +107,7 @@ export interface Phone {
   readonly video: PhoneVideo;
   readonly trees: PhoneTrees;
   readonly screen: Screen;
-  readonly secrets: Pick<SecretCover, 'typed' | 'areas' | 'isNear'>;
+  readonly secrets: SecretCover;
   /** Starts the servers that make input quick and let `settle` see its effect. Looking and watching do so too. */
   warm(): Promise<void>;
   /** Tells `settle` and `capture` of something done to the screen by other means, such as `am start`. */

@@ -76,6 +76,7 @@ export class VideoRecorder {
       return recorder;
     } catch (error) {
       recorder.#unwatch();
+      await recorder.#filter?.close();
       await recorder.#discard();
       throw error;
     }
@@ -99,8 +100,8 @@ export class VideoRecorder {
         this.#warnings.add(`The video stopped; its last frame fills the gap. ${now.reason}`);
         refuse(now.reason);
       };
-      const receive = (packet: VideoPacket, lateMs = 0): void => {
-        this.#receive(packet, monotonicNow() - lateMs);
+      const receive = (packet: VideoPacket, at = monotonicNow()): void => {
+        this.#receive(packet, at);
         if (this.#held) resolve();
       };
       const leftOut = (): void => {

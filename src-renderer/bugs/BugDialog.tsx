@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { previewBugLog, previewBugReport } from '@shared/commands/bugs';
 import { revealFile } from '@shared/commands/desktop';
 import { describeError } from '@shared/errors';
+import type { Veil } from '@shared/rewind';
 import { countOf, formatDuration } from '@shared/runs/timeline';
 import { call } from '../bridge';
 import { openRunAsFlow } from '../flows/store';
@@ -10,10 +11,10 @@ import { openRun } from '../runs/store';
 import { formatBytes } from '../tools/store';
 import { attempt, Button, copy, Dialog, Notice, Segmented, Spinner } from '../ui';
 import { type Draft, stepsOf, titleOf, toReport } from './draft';
+import { veilsOf } from './media';
 import { ScreenMarker } from './ScreenMarker';
 import { StepList } from './StepList';
 import { closeDialog, discardReport, edit, reportBug, saveReport, useBug } from './store';
-import { useVeils } from './use-veils';
 
 const views = [
   { value: 'steps', label: 'Steps' },
@@ -53,12 +54,21 @@ function usePreview(draft: Draft, view: View): { text: string; logLines: number 
   return { ...preview, text: preview.view === view ? preview.text : '' };
 }
 
-function UncheckedFrames({ draft }: { draft: Draft }): ReactNode {
+function useVeils({ reader, steps, markings, screen }: Draft): Veil[] {
+  const [veils, setVeils] = useState<Veil[]>([]);
+  // The screen's tree may settle some of them.
+  useEffect(
+    () => attempt(async () => setVeils(await veilsOf({ reader, steps, markings }))),
+    [reader, steps, markings, screen],
+  );
+  return veils;
+}
+
+function UncheckedFrames({ draft, veils }: { draft: Draft; veils: Veil[] }): ReactNode {
   const { from, to, showsUnchecked } = draft;
-  const veils = useVeils(draft);
   if (!veils.some((veil) => !veil.areas && veil.from < to && veil.to > from)) return null;
   return (
-    <label className="row" title="Text was typed, and no tree tells whether these frames show it.">
+    <label className="row" title="Text was typed or covered, and no tree tells whether these frames show it.">
       <input
         type="checkbox"
         checked={showsUnchecked}
@@ -69,7 +79,7 @@ function UncheckedFrames({ draft }: { draft: Draft }): ReactNode {
   );
 }
 
-function Parts({ draft, logLines }: { draft: Draft; logLines: number | null }): ReactNode {
+function Parts({ draft, veils, logLines }: { draft: Draft; veils: Veil[]; logLines: number | null }): ReactNode {
   const { parts, screen, facts } = draft;
   const choices = [
     {
@@ -102,7 +112,7 @@ function Parts({ draft, logLines }: { draft: Draft; logLines: number | null }): 
           {label}
         </label>
       ))}
-      <UncheckedFrames draft={draft} />
+      <UncheckedFrames draft={draft} veils={veils} />
       <p className="hint">{about.filter(Boolean).join(' · ') || 'Reading the versions…'}</p>
     </fieldset>
   );
@@ -169,6 +179,7 @@ function Editor({ draft }: { draft: Draft }): ReactNode {
   const [view, setView] = useState<View>('steps');
   const [shown, setShown] = useState('screen');
   const { text, logLines } = usePreview(draft, view);
+  const veils = useVeils(draft);
   return (
     <div className="bugs-editor" inert={saving}>
       <div className="bugs-words">
@@ -194,9 +205,9 @@ function Editor({ draft }: { draft: Draft }): ReactNode {
             {problem}
           </Notice>
         ))}
-        <Parts draft={draft} logLines={logLines} />
+        <Parts draft={draft} veils={veils} logLines={logLines} />
       </div>
-      <ScreenMarker draft={draft} shown={shown} onShow={setShown} />
+      <ScreenMarker draft={draft} veils={veils} shown={shown} onShow={setShown} />
     </div>
   );
 }

@@ -3,12 +3,12 @@ import { type PointerEvent, type ReactNode, useState } from 'react';
 import { area, wholeScreen } from '@shared/geometry/bounds';
 import { type Bounds, point, type Point } from '@shared/geometry/spaces';
 import { viewToInput } from '@shared/geometry/view';
+import type { Veil } from '@shared/rewind';
 import { Button, IconButton, Segmented, Spinner, useImageUrl } from '../ui';
 import type { Draft, Marking } from './draft';
 import { coversAt } from './media';
 import { Preview } from './Preview';
 import { edit, trim } from './store';
-import { useVeils } from './use-veils';
 
 const tools = [
   { value: 'outline', label: 'Mark', icon: Square },
@@ -17,7 +17,7 @@ const tools = [
 
 const hints = {
   outline: 'Drag on the picture to mark what is wrong.',
-  cover: 'Drag over anything private. That place is black in every picture and in the video.',
+  cover: 'Drag over anything private. It is black in every picture and in the video, wherever it moves.',
 };
 
 /** In square pixels. A click draws nothing. */
@@ -27,7 +27,7 @@ function between(a: Point<'input'>, b: Point<'input'>): Bounds {
   return [Math.min(a.x, b.x), Math.min(a.y, b.y), Math.max(a.x, b.x) + 1, Math.max(a.y, b.y) + 1];
 }
 
-export function Boxes({ markings }: { markings: Marking[] }): ReactNode {
+export function Boxes({ markings }: { markings: Array<Omit<Marking, 'at'>> }): ReactNode {
   return markings.map(({ kind, bounds: [left, top, right, bottom] }, index) => (
     <rect key={index} data-kind={kind} x={left} y={top} width={right - left} height={bottom - top} />
   ));
@@ -68,12 +68,12 @@ const media = [
   { value: 'video', label: 'Video' },
 ];
 
-export function ScreenMarker({ draft, shown, onShow }: Shown): ReactNode {
+export function ScreenMarker({ draft, shown, onShow, veils }: Shown & { veils: Veil[] }): ReactNode {
   return (
     <div className="bugs-screen">
       <Segmented label="What is shown" value={shown} options={media} onChange={onShow} />
       {shown === 'screen' ? (
-        <Marker draft={draft} />
+        <Marker draft={draft} veils={veils} />
       ) : (
         <>
           <div className="bugs-picture">
@@ -88,12 +88,13 @@ export function ScreenMarker({ draft, shown, onShow }: Shown): ReactNode {
   );
 }
 
-function Marker({ draft }: { draft: Draft }): ReactNode {
+function Marker({ draft, veils }: { draft: Draft; veils: Veil[] }): ReactNode {
   const [kind, setKind] = useState<Marking['kind']>('outline');
   const [drag, setDrag] = useState<{ start: Point<'input'>; bounds: Bounds } | null>(null);
   const shown = draft.glimpse ?? draft.screen?.observation;
   const url = useImageUrl(shown?.picture?.bytes);
   const screen = shown?.geometry.input;
+  const at = shown?.picture?.capturedAt ?? 0;
   const pointOf = ({ currentTarget, clientX, clientY }: PointerEvent): Point<'input'> => {
     // A drag may begin beside the picture.
     const box = (currentTarget.firstElementChild ?? currentTarget).getBoundingClientRect();
@@ -107,12 +108,11 @@ function Marker({ draft }: { draft: Draft }): ReactNode {
   };
   const finish = (event: PointerEvent): void => {
     const bounds = drag && between(drag.start, pointOf(event));
-    if (bounds && area(bounds) > smallestBox) edit({ markings: [...draft.markings, { kind, bounds }] });
+    if (bounds && area(bounds) > smallestBox) edit({ markings: [...draft.markings, { kind, bounds, at }] });
     setDrag(null);
   };
-  const veils = useVeils(draft);
   const covers = shown
-    ? (coversAt(draft, veils, shown.picture?.capturedAt ?? shown.at) ?? [wholeScreen(shown.geometry.input)])
+    ? (coversAt(draft, veils, at) ?? [wholeScreen(shown.geometry.input)])
     : [];
   const markings = [
     ...covers.map((bounds) => ({ kind: 'cover' as const, bounds })),

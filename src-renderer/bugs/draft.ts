@@ -2,7 +2,7 @@ import type { BugReport } from '@shared/commands/bugs';
 import type { Bounds } from '@shared/geometry/spaces';
 import { describeIncident } from '@shared/logs';
 import type { Observation } from '@shared/observation';
-import type { Mark } from '@shared/rewind';
+import type { Cover, Mark } from '@shared/rewind';
 import type { ClipReader } from '../rewind/clip-reader';
 import { type DraftStep, isHiddenTyping, toReportStep } from './steps';
 
@@ -11,9 +11,8 @@ export interface Screen {
   treeId: string | null;
 }
 
-export interface Marking {
+export interface Marking extends Cover {
   kind: 'outline' | 'cover';
-  bounds: Bounds;
 }
 
 export interface Draft extends Pick<BugReport, 'from' | 'to' | 'notes' | 'facts' | 'parts'> {
@@ -66,7 +65,7 @@ export function toReport(draft: Draft): BugReport {
     steps: stepsOf(draft).map(toReportStep),
     // Also what was typed outside the chosen time, which a later screen or line may repeat.
     secrets: draft.steps.flatMap((step) => (isHiddenTyping(step) && step.typed) || []),
-    covered: boundsOf(draft, 'cover').map((bounds) => [...bounds]),
+    covered: boundsOf(draft, 'cover'),
     screenIsBeforeCrash: crashOf(draft) !== null,
     screenTreeId: hasScreen ? screen.treeId : null,
   };

@@ -31,9 +31,10 @@ async function redraw(
   return new Uint8Array(await (await context.canvas.convertToBlob({ type, quality: 0.85 })).arrayBuffer());
 }
 
-export function veilsOf({ reader, steps }: Pick<Draft, 'reader' | 'steps'>): Promise<Veil[]> {
+export function veilsOf({ reader, steps, markings }: Pick<Draft, 'reader' | 'steps' | 'markings'>): Promise<Veil[]> {
   const shown = steps.filter(({ showsText }) => showsText).map(({ id }) => id);
-  return call(readBugVeils, { clipId: reader.clip.id, shown });
+  const covers = markings.filter(({ kind }) => kind === 'cover');
+  return call(readBugVeils, { clipId: reader.clip.id, shown, covers });
 }
 
 /** What the tester covered, and the secrets. Null where those cannot be placed, unless the tester puts such frames in. */

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { monotonicNow } from '@shared/clock';
 import { describeIncident } from '@shared/logs';
 import { type Mark, rewindMs } from '@shared/rewind';
+import { describeToast } from '@shared/tree/sources';
 import { useWorkspace } from '../shell/workspace';
 import { useStage, type StageState } from '../stage/store';
 import { Button, IconButton } from '../ui';
@@ -15,6 +16,7 @@ const none: Mark[] = [];
 
 function wordsOf(mark: Mark): string {
   if (mark.kind === 'step') return mark.caption;
+  if (mark.kind === 'toast') return describeToast(mark.text);
   return mark.kind === 'tree' ? 'Tree read' : describeIncident(mark.incident);
 }
 

@@ -12,6 +12,7 @@ import { isSameScreen } from './likeness';
 /** Each costs up to two searches through the video. */
 const treesTried = 3;
 const motionMs = 150;
+const fadeInMs = 700;
 
 export interface RewindState {
   /** Each display's marks, by `displayKey`. */
@@ -118,7 +119,7 @@ export async function showBefore(
 export function chooseMark(mark: Mark, words: string): void {
   attempt(async () => {
     const title = `${mark.kind === 'step' ? 'Just before' : 'At'} ${clockOf(mark.at)}: ${words}`;
-    if (!(await showBefore(mark.at, title, mark))) toast('No video of that moment is kept.', 'warning');
+    if (!(await showBefore(mark.at + (mark.kind === 'toast' ? fadeInMs : 0), title, mark))) toast('No video of that moment is kept.', 'warning');
   });
 }
 

@@ -6,6 +6,7 @@ import { windowCommand } from './spec';
 const clipId = z.string();
 const bytes = z.instanceof(Uint8Array);
 const pair = z.tuple([z.number(), z.number()]);
+const bounds = z.tuple([z.number(), z.number(), z.number(), z.number()]).readonly();
 const picture = z.strictObject({ bytes, size: z.strictObject({ width: z.int(), height: z.int() }) });
 
 const step = z.strictObject({
@@ -31,7 +32,7 @@ const report = z.strictObject({
   /** Text to mask wherever it occurs, beside the secrets that Tapscope knows already. */
   secrets: z.array(z.string()),
   /** Places on the screen that the tester has covered, in input pixels. What the trees say there is a secret too. */
-  covered: z.array(z.tuple([z.number(), z.number(), z.number(), z.number()])),
+  covered: z.array(bounds),
   screenTreeId: z.string().nullable(),
   screenIsBeforeCrash: z.boolean().optional(),
   parts: z.strictObject({ video: z.boolean(), log: z.boolean(), screen: z.boolean() }),
@@ -64,8 +65,8 @@ export const previewBugReport = windowCommand<{ markdown: string; captions: stri
   { report },
 );
 
-/** Where and when a clip shows a secret, apart from what the `shown` steps typed. */
-export const readBugVeils = windowCommand<Veil[]>()('bugs.veils', { clipId, shown: z.array(z.string()) });
+/** Where and when a clip shows a secret or what was covered, apart from what the `shown` steps typed. */
+export const readBugVeils = windowCommand<Veil[]>()('bugs.veils', { clipId, shown: z.array(z.string()), covers: z.array(z.object({ bounds, at: z.number() })) });
 
 /** A report's log, masked as it will be saved. */
 export const previewBugLog = windowCommand<string>()('bugs.log', { report });

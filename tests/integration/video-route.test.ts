@@ -39,7 +39,7 @@ test('a client that stops reading its socket holds nobody up, and resumes at a k
     send({ type: 'frame', data: new Uint8Array(frameBytes), keyframe, pts });
 
   const server = createServer((_, response) => {
-    const phone = { video, secrets: { areas: [], isNear: false } } as unknown as Phone;
+    const phone = { video, secrets: { areas: [], isAlert: false, typings: new Set() } } as unknown as Phone;
     void streamVideo(phone, qualityPresets.balanced, response, new AbortController().signal);
   }).listen(0, '127.0.0.1');
   onTestFinished(() => server.close().closeAllConnections());

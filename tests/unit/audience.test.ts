@@ -50,6 +50,8 @@ function clipOf(groups: number[][], typedSecrets = []) {
       frames: times.map((time) => Uint8Array.of(time)),
     })),
     trees: new Map(),
+    changes: frameTimes,
+    lagMs: 0,
     typedSecrets,
   } as unknown as HeldClip;
 }

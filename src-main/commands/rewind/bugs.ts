@@ -64,7 +64,7 @@ export function createBugCommands({ runs, home, onClose }: Services, rewinds: Re
       const held = rewinds.held(clipId);
       const look = (): Promise<Observation> => phone.screen.look({ tree: 'optional', signal });
       // Unless a secret must be placed in it, the picture comes first: it is of the moment when the tester asked.
-      const before = veilsOf(held, []).length > 0 ? (await look()).tree : null;
+      const before = veilsOf(held).length > 0 ? (await look()).tree : null;
       const picture = await phone.capture({ mime: 'image/png', lossless: true, signal });
       const observation = { ...(await look()), picture };
       held.present = { at: picture.capturedAt, before, after: observation.tree };
@@ -78,7 +78,7 @@ export function createBugCommands({ runs, home, onClose }: Services, rewinds: Re
       return { markdown, captions, logLines };
     }),
 
-    implement(readBugVeils, ({ clipId, shown }) => veilsOf(rewinds.held(clipId), shown)),
+    implement(readBugVeils, ({ clipId, shown, covers }) => veilsOf(rewinds.held(clipId), shown, covers)),
 
     implement(previewBugLog, ({ report }) => reportOf(report).log),
 

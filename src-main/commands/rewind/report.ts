@@ -1,4 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
+import { hides } from '@main/diagnostics/rewind/covered';
 import { reportMarkdown } from '@main/diagnostics/rewind/markdown';
 import type { HeldClip } from '@main/diagnostics/rewind/rewind';
 import { redact } from '@main/diagnostics/redact';
@@ -7,8 +8,7 @@ import { runFiles } from '@main/runs/run-folder';
 import { reportFiles, stepPictureName } from '@shared/bug-report';
 import type { BugReport, ReportMedia, ReportStep } from '@shared/commands/bugs';
 import type { AssetName, EventBody, Incident } from '@shared/events';
-import { boundsSize, intersect } from '@shared/geometry/bounds';
-import { type Bounds, point } from '@shared/geometry/spaces';
+import { point } from '@shared/geometry/spaces';
 import { traceInputPoint } from '@shared/geometry/trace';
 import { describeIncident, formatLogEntry, type LogEntry } from '@shared/logs';
 import { frameIndexAt, geometryAt } from '@shared/rewind';
@@ -19,14 +19,6 @@ import type { UiTree } from '@shared/tree/model';
 const shortestSecret = 3;
 /** The log's lines reach us in batches, a little after they are written. */
 const logDelayMs = 1000;
-
-/** A line of text may fill only a part of its view's width, so the height decides. */
-function hides(cover: Bounds, view: Bounds): boolean {
-  const common = intersect(cover, view);
-  return (
-    !!common && 2 * boundsSize(common).height >= Math.min(boundsSize(cover).height, boundsSize(view).height)
-  );
-}
 
 export interface ReportFiles {
   events: Array<EventBody & { at: number }>;

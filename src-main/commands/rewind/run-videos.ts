@@ -45,6 +45,8 @@ export class RunVideos {
     return {
       clip: { id: randomUUID(), ...empty, ...times },
       groups,
+      changes: [],
+      lagMs: 0,
       trees: new Map(),
       typedSecrets: [],
       secrets: [],

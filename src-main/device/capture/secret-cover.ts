@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { unless } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
@@ -5,53 +6,57 @@ import { wholeScreen } from '@shared/geometry/bounds';
 import type { Bounds } from '@shared/geometry/spaces';
 import { boundsToView } from '@shared/geometry/view';
 import type { Picture } from '@shared/observation';
+import { lastCharacterMs } from '@shared/rewind';
+import { isSecretField } from '@shared/secrets';
 import type { UiNode, UiTree } from '@shared/tree/model';
-import { focusedField } from '@shared/tree/nodes';
+import { focusedField, isEditable } from '@shared/tree/nodes';
 import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import type { GeometryTracker } from '../displays/geometry-tracker';
 import type { CaptureOptions } from '../phone';
-import { isJustBefore, isPictureOf } from '../screen/freshness';
-import type { Timeline } from '../screen/timeline';
+import type { Screen } from '../screen/screen';
 import { decode, encode, paintBlack } from './pixels';
 import { areasToCover, type SecretPlaces, type TypedSecret, TypedSecrets } from './typed-secrets';
 
-/** A field that has left the screen can come back, as after Back. It is looked for this long in its activity. */
-const AWAY_MS = 5 * 60_000;
-/** A reading that took this long to fail is not repeated for every picture. */
-const SLOW_FAILURE_MS = 900;
-const FAILURE_MS = 60_000;
 const ATTEMPTS = 3;
-const NOWHERE: SecretPlaces = { areas: [], focused: false, hidden: false, emptied: false };
-
-export interface CoverNeeds {
-  timeline: Timeline;
-  tracker: GeometryTracker;
-  readTree(signal?: AbortSignal): Promise<unknown>;
-}
 
 /**
  * Blacks out a typed secret in every picture of one display. Only a tree tells where the secret is, so while it
  * may be on the screen, a picture is given out only between two trees that agree on its place.
  */
 export class SecretCover {
-  readonly #needs: CoverNeeds;
+  /** How many videos are being saved or sent on. */
+  filming = 0;
+  /** The typings that are under way, or whose last character may still show. */
+  readonly typings = new Set<Promise<unknown>>();
+  readonly #tracker: GeometryTracker;
+  readonly #screen: () => Screen;
   readonly #secrets = new TypedSecrets();
-  #places = NOWHERE;
+  /** The apps that were given a secret, and the activities in which one could be read. */
+  readonly #apps = new Set<string | undefined>();
+  readonly #shownIn = new Set<string>();
+  #places: SecretPlaces = { areas: [], focused: false, hidden: false, emptied: false };
   #tree: UiTree | null = null;
   #epoch: number | undefined;
-  #typedAt = 0;
-  #failedAt = 0;
   #isUnreadable = false;
-  #lastShown: { at: number; activity: string | undefined } | null = null;
+  /** What a person has typed into a field that no tree has shown yet. */
+  #doubt = '';
+  #doubtedIn = '';
+  /** When a person last typed into a field that a tree had shown to be plain. */
+  #plainAt = 0;
 
-  constructor(needs: CoverNeeds) {
-    this.#needs = needs;
+  constructor(tracker: GeometryTracker, screen: () => Screen) {
+    this.#tracker = tracker;
+    this.#screen = screen;
+  }
+
+  /** Whether anything has been typed that must be looked for. Any later screen may repeat it, however much later. */
+  get isAlert(): boolean {
+    return this.#apps.size > 0 || this.#doubt !== '';
   }
 
   /** Whether a picture that is taken now may show a secret, for all that the trees since the last input say. */
   get isAtWork(): boolean {
-    const isRead = this.#tree !== null && this.#needs.timeline.current?.observation.tree === this.#tree;
-    return this.areas?.length !== 0 || (!isRead && this.isNear);
+    return this.areas?.length !== 0 || (this.#isNear && this.#screen().sinceInput?.tree !== this.#tree);
   }
 
   get typed(): TypedSecret[] {
@@ -60,66 +65,84 @@ export class SecretCover {
 
   /** Where the last tree showed a secret. Null while one may be anywhere. */
   get areas(): Bounds[] | null {
-    return this.#secrets.isLost && this.isNear ? null : this.#places.areas;
+    const isLost = this.#secrets.isLost && this.#shownIn.has(this.#activity);
+    return isLost || this.#doubt !== '' ? null : this.#places.areas;
   }
 
-  /** Whether a secret may be on the screen, or come back to it. Where trees are quick, any later screen is suspected. */
-  get isNear(): boolean {
-    const last = Math.max(this.#lastShown?.at ?? 0, this.#isQuick ? this.#typedAt : 0);
-    return this.#places.areas.length > 0 || this.#places.hidden || monotonicNow() - last < AWAY_MS;
-  }
-
-  /** Called before the first key, and what it returns after the last. Without a `field`, it is the one that had the focus in the last tree. */
+  /** Called before the first key, and what it returns after the last. A person's typing names no `field`. */
   typing(text: string, field: UiNode | null | undefined): () => void {
-    const into = field === undefined ? focusedField(this.#tree) : field;
-    const end = this.#secrets.add(text, into, field === undefined);
-    this.#typedAt = monotonicNow();
-    this.#epoch = this.#needs.tracker.known?.geometry.epoch;
+    const into = field === undefined ? focusedField(this.#screen().latest?.tree) : field;
+    const end = this.#secrets.add(this.#doubt + text, into, field === undefined);
+    this.#doubt = '';
+    this.#epoch = this.#tracker.known?.geometry.epoch;
     const areas = into && !into.password ? [into.bounds] : [];
-    const hidden = this.#places.hidden || into?.password === true;
     this.#places = {
       areas: [...this.#places.areas, ...areas],
       focused: areas.length > 0,
-      hidden,
+      hidden: this.#places.hidden || into?.password === true,
       emptied: false,
     };
-    this.#lastShown = into?.password ? this.#lastShown : { at: monotonicNow(), activity: this.#activity };
-    return end;
+    this.#apps.add(into?.package ?? this.#app);
+    if (!into?.password) this.#shownIn.add(this.#activity);
+    return this.#noteTyping(end);
+  }
+
+  /** The same for a person's other typing. Where no tree has shown its field, the next one tells if it was a secret. */
+  typingByHand(text: string): () => void {
+    const screen = this.#screen();
+    const isPlain = screen.sinceInput?.tree.status === 'ok' || (this.#plainAt > 0 && !screen.inputSince(this.#plainAt));
+    if (isPlain) return () => void (this.#plainAt = monotonicNow());
+    this.#doubt += text;
+    this.#doubtedIn = this.#activity;
+    return this.#noteTyping(() => {});
   }
 
   /** Takes every tree of the display, whoever asked for it. */
   see(tree: UiTree): void {
     this.#isUnreadable = tree.status !== 'ok';
-    if (tree.status !== 'ok' && tree.durationMs > SLOW_FAILURE_MS) this.#failedAt = monotonicNow();
-    if (tree.status !== 'ok' || tree.capturedAt < this.#typedAt) return;
-    this.#tree = tree;
-    this.#epoch = tree.epoch;
-    this.#failedAt = 0;
-    this.#places = this.#secrets.placesIn(tree);
-    if (this.#places.areas.length > 0) this.#lastShown = { at: monotonicNow(), activity: this.#activity };
-    else if (this.#places.emptied) this.#lastShown = null;
+    if (this.#isUnreadable && this.#doubtedIn !== this.#activity) this.#doubt = '';
+    if (this.#isUnreadable) return;
+    const isOvertaken = this.#screen().inputSince(tree.capturedAt);
+    if (this.#doubt !== '' && !isOvertaken) this.#settleDoubt(tree);
+    const places = this.#secrets.placesIn(tree);
+    if (places.areas.length > 0) this.#shownIn.add(this.#activity);
+    // Input may have brought a secret since, so such a tree clears nothing.
+    if (isOvertaken && places.areas.length === 0) return;
+    [this.#tree, this.#epoch, this.#places] = [tree, tree.epoch, places];
+    if (places.emptied && places.areas.length === 0) this.#shownIn.delete(this.#activity);
+  }
+
+  /** Whether the screen is known to show no secret, by evidence from after this call. */
+  async isClear(): Promise<boolean> {
+    if (!(await this.#mayShow())) return true;
+    const { tree } = await this.#screen().look({ tree: 'optional' });
+    if (tree?.status !== 'ok') return !this.#isInItsApp && this.areas?.length === 0;
+    // A password can be revealed and hidden again during one slow reading.
+    return this.areas?.length === 0 && (this.#isQuick || !this.#places.hidden);
   }
 
   async capture(take: () => Promise<Picture>, { onTaken, signal }: CaptureOptions): Promise<Picture> {
+    const screen = this.#screen();
     for (let attempt = 1; ; attempt++) {
       const before = this.#places;
+      const wasRead = this.isAlert && screen.known?.tree === this.#tree;
       const picture = await take();
       const reading = onTaken?.();
-      if (this.#typedAt === 0 || !(await this.#mayShow(signal))) return picture;
+      if (!(await this.#mayShow(signal))) return picture;
       await reading;
       // It has only been in a password field, and the tree of this very picture has not shown it either.
-      const hasTree = reading || (this.#tree && isJustBefore(this.#needs.timeline, this.#tree, picture));
-      if (hasTree && !this.#lastShown && this.#places.areas.length === 0) return picture;
-      if (!this.#hasTreeOf(picture) && monotonicNow() - this.#failedAt > FAILURE_MS)
-        await this.#needs.readTree(signal);
-      if (before.areas.length + this.#places.areas.length === 0) return picture;
-      const { geometry } = await unless(this.#needs.tracker.complete(), signal);
+      if ((reading || wasRead) && this.#shownIn.size === 0 && this.areas?.length === 0) return picture;
+      if (!this.#tree || !screen.isPictureOf(this.#tree, picture))
+        await screen.look({ tree: 'optional', fresh: true, signal });
       const { areas } = this.#places;
+      if (before.areas.length + areas.length === 0 && !this.#isUnreadable) return picture;
+      const { geometry } = await unless(this.#tracker.complete(), signal);
       const stayed = isDeepStrictEqual(before.areas, areas);
       if (!stayed && attempt < ATTEMPTS) continue;
-      if (stayed && areas.length === 0) return picture;
+      const mayHaveMoved = this.#mayHaveMoved;
+      if (stayed && areas.length === 0 && !mayHaveMoved) return picture;
       // It keeps moving, or the screen has turned or been touched and gives no tree: it may be anywhere.
-      const isPlaced = stayed && this.#epoch === geometry.epoch && !this.#mayHaveMoved;
+      const isPlaced = stayed && this.#epoch === geometry.epoch && !mayHaveMoved;
       const covered = isPlaced ? areasToCover(this.#places, geometry) : [wholeScreen(geometry.input)];
       const pixels = await decode(picture.bytes);
       const regions = covered.map((area) => boundsToView(area, geometry.input, pixels));
@@ -128,35 +151,56 @@ export class SecretCover {
     }
   }
 
-  get #activity(): string | undefined {
-    return JSON.stringify(this.#needs.tracker.known?.windows.foreground);
+  get #app(): string | undefined {
+    return this.#tracker.known?.windows.foreground?.package;
   }
 
-  get #mayHaveMoved(): boolean {
-    const placedAt = Math.max(this.#tree?.capturedAt ?? 0, this.typed.at(-1)?.to ?? 0);
-    return this.#isUnreadable && this.#needs.timeline.inputAt > placedAt && this.#isInItsActivity;
+  get #activity(): string {
+    return JSON.stringify(this.#tracker.known?.windows.foreground ?? null);
   }
 
-  get #isInItsActivity(): boolean {
-    const last = this.#lastShown;
-    return last !== null && monotonicNow() - last.at < AWAY_MS && last.activity === this.#activity;
+  get #isInItsApp(): boolean {
+    return this.#app === undefined || this.#apps.has(this.#app) || this.#shownIn.has(this.#activity);
   }
 
   get #isQuick(): boolean {
     return this.#tree !== null && SOURCE_ABILITIES[this.#tree.source].quick;
   }
 
-  #hasTreeOf(picture: Picture): boolean {
-    const tree = this.#tree;
-    return (
-      tree !== null && tree.capturedAt > this.#typedAt && isPictureOf(this.#needs.timeline, tree, picture)
-    );
+  /** Where a tree takes seconds, other apps are not searched. */
+  get #isNear(): boolean {
+    return this.isAlert && (this.#isQuick || this.#isInItsApp || this.areas?.length !== 0);
+  }
+
+  get #mayHaveMoved(): boolean {
+    const placedAt = Math.max(this.#tree?.capturedAt ?? 0, this.typed.at(-1)?.to ?? 0);
+    const wasShownHere = this.#shownIn.has(this.#activity) && !this.#secrets.isLost;
+    return this.#isUnreadable && wasShownHere && this.#screen().inputSince(placedAt);
   }
 
   async #mayShow(signal?: AbortSignal): Promise<boolean> {
-    if (!this.isNear) return false;
-    if (this.#isQuick || this.#places.areas.length > 0 || this.#places.hidden) return true;
-    await unless(this.#needs.tracker.complete(), signal);
-    return this.#isInItsActivity;
+    if (this.isAlert && !this.#isNear) await unless(this.#tracker.complete(), signal);
+    return this.#isNear;
+  }
+
+  #noteTyping(end: () => void): () => void {
+    let ended = (): void => {};
+    const typing: Promise<unknown> = new Promise<void>((resolve) => (ended = resolve))
+      .then(() => sleep(lastCharacterMs, undefined, { ref: this.filming > 0 }))
+      .then(() => this.typings.delete(typing));
+    this.typings.add(typing);
+    return () => (end(), ended());
+  }
+
+  /** If its field has gone unseen, it counts as a secret for a video's sake alone. */
+  #settleDoubt(tree: UiTree): void {
+    const [text, field] = [this.#doubt, focusedField(tree)];
+    const isPlain = (node: UiNode): boolean =>
+      isEditable(node) && !isSecretField(node) && node.text.toLowerCase().includes(text.toLowerCase());
+    this.#doubt = '';
+    const into = field && isSecretField(field) ? field : null;
+    if (tree.nodes.some(isPlain) || (!into && this.filming === 0)) return;
+    this.#secrets.add(text, into, true, !into)();
+    this.#apps.add(this.#app);
   }
 }

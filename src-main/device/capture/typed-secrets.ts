@@ -4,12 +4,14 @@ import type { UiNode, UiTree } from '@shared/tree/model';
 import { isEditable, isShown } from '@shared/tree/nodes';
 import { unansweredNodes } from '@shared/tree/web/pages';
 import { contentOf } from '../input/read-back';
+import { TOAST_CLASS } from '../tree/toasts';
 
 /** This many characters in a row are a part of a secret. Fewer occur in any label. */
 const TELLING_LENGTH = 4;
-const MAX_SECRETS = 20;
+const MAX_SECRETS = 100;
 /** The part of a keyboard's height that its suggestions take. */
 const SUGGESTIONS_SHARE = 0.2;
+const EVERYWHERE: Bounds = [0, 0, 10_000, 10_000];
 
 export interface TypedSecret {
   /** Empty when only its field is known. */
@@ -91,11 +93,14 @@ export class TypedSecrets {
     return this.#secrets;
   }
 
-  /** `continues` is for a person's typing, which comes a character at a time. Returns what ends the typing. */
-  add(text: string, field: UiNode | null, continues: boolean): () => void {
+  /**
+   * `continues` is for a person's typing, which comes a character at a time. One that is `reported` is looked for by
+   * its text alone. Returns what ends the typing.
+   */
+  add(text: string, field: UiNode | null, continues: boolean, reported = false): () => void {
     const last = this.#secrets.at(-1);
     const goesOn = continues && last && field && isSameField(last.field, field);
-    const secret = goesOn ? last : { text: '', field, reported: false, from: monotonicNow(), to: 0 };
+    const secret = goesOn ? last : { text: '', field, reported, from: monotonicNow(), to: 0 };
     if (!goesOn) this.#secrets = [...this.#secrets.slice(1 - MAX_SECRETS), secret];
     Object.assign(secret, { text: secret.text + text, to: Infinity });
     return () => void (secret.to = monotonicNow());
@@ -121,9 +126,11 @@ export class TypedSecrets {
       emptied = secret.reported && fields.length > 0 && !isPassword && found.length === 0;
     }
     const shown = [...showing].filter((node) => isShown(node));
+    // No source tells where a toast is.
+    const isToasted = [...showing].some((node) => node.class === TOAST_CLASS);
     return {
-      areas: shown.map(({ bounds }) => bounds),
       focused: shown.some(({ focused, page }) => focused || page !== undefined),
+      areas: isToasted ? [EVERYWHERE] : shown.map(({ bounds }) => bounds),
       hidden,
       emptied,
     };

@@ -183,8 +183,11 @@ export class DeviceInput implements PhoneInput {
     return this.#route.inOrder(async () => {
       requireSendable(text);
       if (text === '' && !options.replacing) return 'keys';
-      const end = options.secret && text.trim() !== '' ? this.#cover.typing(text, options.field) : undefined;
-      return this.typist.type(text, options).finally(end);
+      const { secret, field } = options;
+      const isByHand = secret === undefined && field === undefined;
+      const end =
+        secret && text.trim() !== '' ? this.#cover.typing(text, field) : isByHand && this.#cover.typingByHand(text);
+      return this.typist.type(text, options).finally(end || null);
     }, options.signal);
   }
 

@@ -30,7 +30,6 @@ const TRANSITION_MS = 1000;
 const POLL_MS = 100;
 /** A tree that has waited longer than this for a busy computer is read again before a touch. */
 const HELD_UP_MS = 100;
-const JUST_BEFORE_MS = 200;
 const WINDOWS_MS = 250;
 
 export interface Question {
@@ -91,13 +90,6 @@ export function videoShowsPresent({ frames, inputAt, isVideoLate }: Timeline): b
 export function isPictureOf(timeline: Timeline, tree: UiTree, picture: Picture): boolean {
   const shownAt = picture.capturedAt + (picture.source === 'video' ? 0 : (timeline.lagMs ?? Infinity));
   return timeline.now() >= shownAt && isUnchangedSince(timeline, tree.capturedAt);
-}
-
-/** Whether a tree had only just come when a picture was asked for, and no input has followed either. */
-export function isJustBefore({ inputAt }: Timeline, tree: UiTree, picture: Picture): boolean {
-  return (
-    inputAt <= tree.capturedAt && picture.capturedAt - tree.capturedAt - tree.durationMs <= JUST_BEFORE_MS
-  );
 }
 
 /** Whether a picture that is at hand shows the present screen. */

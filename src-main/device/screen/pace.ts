@@ -8,7 +8,7 @@ export const LEAST_ANSWER_MS = 500;
 const LEAST_LAG_MS = 200;
 const LAG_MARGIN_MS = 100;
 /** Video that is later than this is worse evidence than a `screencap`. */
-const LATE_VIDEO_MS = 700;
+export const LATE_VIDEO_MS = 700;
 /** A tree that comes sooner than this is cheaper than a `screencap`. */
 const QUICK_TREE_MS = 500;
 const ASSUMED_SCREENCAP_MS = 600;

@@ -5,6 +5,7 @@ import { Changes, unless } from '@main/support/waiting';
 import type { Bounds } from '@shared/geometry/spaces';
 import type { Observation, Picture } from '@shared/observation';
 import type { Evidence } from '@shared/steps';
+import type { UiTree } from '@shared/tree/model';
 import type { SecretCover } from '../capture/secret-cover';
 import type { InputRoute } from '../input/input-route';
 import { comparePictures, isComplete, treesDiffer } from '../screen-changes';
@@ -12,6 +13,7 @@ import {
   answerDue,
   isInMotion,
   isNewest,
+  isPictureOf,
   isStale,
   judge,
   judgeRest,
@@ -20,7 +22,7 @@ import {
   type Question,
 } from './freshness';
 import { Observer, type ObserverNeeds, type ReadOptions } from './observer';
-import { ANSWER_MS } from './pace';
+import { ANSWER_MS, LATE_VIDEO_MS } from './pace';
 import { settleByPictures } from './settle';
 import type { Timeline, TreeObservation } from './timeline';
 
@@ -95,9 +97,15 @@ export class Screen {
     return isNewest(this.#timeline) ? this.#usable : null;
   }
 
-  /** How long a change may take to show in the video. Null until this phone has shown that. */
-  get lagMs(): number | null {
-    return this.#timeline.lagMs;
+  /** The same, if it holds as far as is known with nothing fetched. */
+  get known(): TreeObservation | null {
+    const askedAt = this.#timeline.now();
+    return this.#known({ since: 0, askedAt, readings: 0, patience: 'none', confirmsLater: true });
+  }
+
+  /** How long a change may take to show in the video. */
+  get mostLagMs(): number {
+    return this.#timeline.lagMs ?? LATE_VIDEO_MS;
   }
 
   get isReading(): boolean {
@@ -128,6 +136,10 @@ export class Screen {
   /** Whether an animation has run all the time since then, anywhere on the screen. */
   animatedSince(time: number): boolean {
     return this.#timeline.frames.animatedSince(time);
+  }
+
+  isPictureOf(tree: UiTree, picture: Picture): boolean {
+    return isPictureOf(this.#timeline, tree, picture);
   }
 
   inputSince(time: number): boolean {

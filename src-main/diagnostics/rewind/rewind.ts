@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { TypedSecret } from '@main/device/capture/typed-secrets';
 import type { Phone } from '@main/device/phone';
+import { isPassing } from '@main/device/screen/past';
 import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import type { Incident } from '@shared/events';
 import type { LogBatch } from '@shared/logs';
+import type { Observation } from '@shared/observation';
 import { type Clip, type FrameGroup, type Mark, rewindMs, type StepMark } from '@shared/rewind';
 import type { Unsubscribe } from '@shared/topics';
 import type { UiTree } from '@shared/tree/model';
@@ -13,7 +15,6 @@ import { VideoBuffer } from './video-buffer';
 
 const maxMarks = 2000;
 const maxTrees = 120;
-const passingMs = 400;
 const maxLogCharacters = 8 * 2 ** 20;
 /** The video that shows what an incident did to the screen. */
 const afterIncidentMs = 3000;
@@ -24,11 +25,14 @@ const effectMs = 5000;
 export interface HeldClip {
   clip: Clip;
   groups: FrameGroup[];
+  /** When the frames came that changed the picture, and how late they may have been. */
+  changes: number[];
+  lagMs: number;
   /** By the ids of their marks. */
   trees: Map<string, UiTree>;
   /** When a picture was taken after the clip's end, and the trees on either side of it. */
   present?: { at: number; before: UiTree | null; after: UiTree | null };
-  /** Those that were typed on the display, and may be on its screen during the clip. */
+  /** Those that were ever typed on the display. */
   typedSecrets: TypedSecret[];
   /** Those of the runs whose steps it holds, typed or not. */
   secrets: string[];
@@ -57,14 +61,15 @@ export class Rewind {
   readonly #trees = new Map<string, UiTree>();
   readonly #typed = new Map<string, string>();
   readonly #secrets = new Map<string, string[]>();
-  #cover: Phone['secrets'] | undefined;
+  #phone: Phone | undefined;
+  #changes: Array<{ at: number }> = [];
   #marks: Mark[] = [];
   #geometries: Clip['geometries'] = [];
   #foregrounds: Clip['foregrounds'] = [];
   #log: HeldClip['log'] = [];
   #logCharacters = 0;
   #steppedAt = 0;
-  #newestTreeAt = 0;
+  #showsSecret = false;
   #holdTimer: NodeJS.Timeout | undefined;
 
   constructor({ serial, displayId }: Pick<Phone, 'serial' | 'displayId'>, changed: (marks: Mark[]) => void) {
@@ -75,20 +80,22 @@ export class Rewind {
 
   /** Fills the buffer until the returned function is called. It reads trees only after typing, and where they are quick. */
   follow(phone: Phone, quality: VideoQuality): Unsubscribe {
-    this.#cover = phone.secrets;
+    this.#phone = phone;
+    let [frameAt, newest] = [0, null as Observation | null];
+
     const placeSecrets = (): void => {
-      if (this.#typed.size === 0 && !phone.secrets.isNear) return;
+      if (this.#typed.size === 0 && !phone.secrets.isAlert) return;
       phone.device.sources
         .isWelcome(this.displayId, AbortSignal.timeout(effectMs))
         .then((welcome) => (welcome ? phone.screen.look({ tree: 'optional' }) : null))
         .catch(logged('read a tree for the rewind buffer'));
     };
     const readForeground = (): void => {
-      const at = monotonicNow();
+      const [at, steppedAt] = [monotonicNow(), this.#steppedAt];
       phone
         .foreground()
         .then(
-          (app) => this.#steppedAt < at && this.#foregrounds.push({ at, app }),
+          (app) => this.#steppedAt === steppedAt && this.#foregrounds.push({ at, app }),
           logged('read the app in front'),
         );
     };
@@ -97,20 +104,26 @@ export class Rewind {
     const stops = [
       phone.video.watch(
         {
-          packet: (packet) => this.#video.add(packet, monotonicNow()) || phone.video.requestKeyframe(),
+          packet: (packet) => {
+            const at = monotonicNow();
+            if (phone.screen.changedSince(frameAt) !== false) this.#changes.push({ at });
+            frameAt = at;
+            if (!this.#video.add(packet, at)) phone.video.requestKeyframe();
+          },
           state: ({ mode }) => mode === 'live' || this.#video.interrupt(monotonicNow()),
         },
         quality,
       ),
       phone.onGeometry(noteGeometry),
+      phone.trees.onToast((text) => this.#add({ kind: 'toast', id: randomUUID(), at: monotonicNow(), text })),
       phone.onSettled(placeSecrets),
       phone.onSettled(() => monotonicNow() - this.#steppedAt < effectMs && readForeground()),
       phone.screen.changes.listen(() => {
         const seen = phone.screen.latest;
-        if (!seen || seen.tree.capturedAt <= this.#newestTreeAt) return;
-        this.#newestTreeAt = seen.tree.capturedAt;
+        if (!seen || seen === newest) return;
+        newest = seen;
         this.addTree(seen.tree);
-        if (seen.at > this.#steppedAt) this.#foregrounds.push({ at: seen.at, app: seen.foreground });
+        if (!phone.screen.inputSince(seen.at)) this.#foregrounds.push({ at: seen.at, app: seen.foreground });
       }),
     ];
     phone.geometry().then(noteGeometry, logged('read the geometry'));
@@ -135,11 +148,10 @@ export class Rewind {
   addTree(tree: UiTree): void {
     const id = `tree ${tree.capturedAt}`;
     if (tree.status !== 'ok') return;
-    // Of the trees that follow a scroll, only the last is of a screen that anybody saw.
     const [lastId, last] = [...this.#trees].at(-1) ?? [];
-    const isPassing =
-      last && last.capturedAt > this.#steppedAt && tree.capturedAt - last.capturedAt < passingMs;
-    if (isPassing) this.#forget((mark) => mark.id === lastId);
+    const showedSecret = this.#showsSecret;
+    this.#showsSecret = Boolean(this.#phone?.secrets.areas?.length);
+    if (last && !showedSecret && isPassing(last, tree, this.#steppedAt)) this.#forget((mark) => mark.id === lastId);
     this.#trees.set(id, tree);
     const [oldest = ''] = this.#trees.keys();
     if (this.#trees.size > maxTrees) this.#forget((mark) => mark.id === oldest);
@@ -156,6 +168,7 @@ export class Rewind {
   expire(now = monotonicNow()): void {
     const start = now - rewindMs;
     this.#video.expire(now);
+    this.#changes = stillHolding(this.#changes, start);
     this.#geometries = stillHolding(this.#geometries, start);
     this.#foregrounds = stillHolding(this.#foregrounds, start);
     while ((this.#log[0]?.at ?? now) < start) this.#dropOldestLog();
@@ -192,9 +205,9 @@ export class Rewind {
       },
       groups,
       trees: new Map(this.#trees),
-      typedSecrets: (this.#cover?.typed ?? [])
-        .filter((typing) => this.#cover?.isNear || typing.to > from - rewindMs)
-        .map((typing) => ({ ...typing })),
+      changes: this.#changes.map(({ at }) => at),
+      lagMs: this.#phone?.screen.mostLagMs ?? 0,
+      typedSecrets: structuredClone(this.#phone?.secrets.typed ?? []),
       secrets: [...new Set([...this.#secrets.values()].flat())],
       log: [...this.#log],
     };

@@ -33,7 +33,7 @@ export class RunFootage {
 
   add(held: HeldClip): void {
     const { frameTimes, gaps, geometries, to } = held.clip;
-    const veils = veilsOf(held, []);
+    const veils = veilsOf(held);
     for (const entry of geometries) this.#geometries.set(entry.at, entry);
     let room = maxBytes - [...this.#takes.values()].reduce((sum, take) => sum + bytesOf(take), 0);
     for (const { config, first, frames } of held.groups) {

@@ -165,23 +165,24 @@ describe('a password that was typed by hand at 1 s', () => {
   const [dots, revealed, gone] = [field('password="true"'), field('text="hunter22"'), '<node text="Home"/>'];
 
   /** The screen changes at each tap. */
-  function areas(taps: number[], screens: Record<number, string>, times: number[], shown: string[] = []) {
+  function areas(taps: number[], screens: Record<number, string>, times: number[], { shown = [] as string[], covers = [] as any[], action = 'tap' } = {}) {
     const trees = Object.entries(screens).map(([at, nodes]) => {
       const tree = parseTree(`<hierarchy><node bounds="[0,0][1000,2000]">${nodes}</node></hierarchy>`);
       return [at, { ...tree, capturedAt: Number(at), durationMs: 50 }] as const;
     });
     const clip = {
       ...{ to: 20_000, geometries: [], typed: { 1000: 'hunter22' } },
-      marks: [step(1000, 'input'), ...taps.map((at) => step(at, 'tap', {}, [1, 1]))],
+      marks: [step(1000, 'input'), ...taps.map((at) => step(at, action, {}, [1, 1]))],
       frameTimes: [0, ...[1000, ...taps].flatMap((at) => [at + 50, at + 200])],
     };
-    const veils = veilsOf({ clip, trees: new Map(trees), typedSecrets: [] } as any, shown);
+    const past = { changes: clip.frameTimes, lagMs: 200, typedSecrets: [] };
+    const veils = veilsOf({ clip, ...past, trees: new Map(trees) } as any, shown, covers);
     return times.map((at) => areasAt(veils, at));
   }
 
   test('leaves out all that follows when there is no tree, unless the tester says that it is none', () => {
     expect(areas([5000], {}, [900, 1100, 19_000])).toEqual([[], null, null]);
-    expect(areas([5000], {}, [1100, 19_000], ['1000'])).toEqual([[], []]);
+    expect(areas([5000], {}, [1100, 19_000], { shown: ['1000'] })).toEqual([[], []]);
   });
 
   test('is covered while a tree shows it, as is its last character, and the changes are left out', () => {
@@ -192,6 +193,28 @@ describe('a password that was typed by hand at 1 s', () => {
 
   test('is all that is covered on a screen that follows its typing at once', () => {
     expect(areas([1300], { 1700: revealed }, [1700, 2400, 2600])).toEqual([[box], [box], [box]]);
+  });
+
+  test('is not taken to have gone from frames that are still on their way', () => {
+    expect(areas([5000], { 1500: revealed, 5100: gone }, [5060, 5110])).toEqual([null, null]);
+  });
+
+  const row = (text: string, top: number) => `<node text="${text}" bounds="[0,${top}][500,${top + 100}]"/>`;
+
+  test('may have scrolled past between two trees that have no row in common', () => {
+    const during = (after: string) => areas([5000], { 3000: row('A', 900), 6000: after }, [5100], { action: 'drag' });
+    expect([during(row('A', 100)), during(row('Z', 900))]).toEqual([[[]], [null]]);
+  });
+
+  test('is followed by a cover, as is any text, through a scroll', () => {
+    const screens = { 500: row('Ada', 900), 3000: row('Ada', 900), 6000: row('Ada', 0) };
+    const options = { shown: ['1000'], covers: [{ bounds: box, at: 7000 }], action: 'drag' };
+    expect(areas([5000], screens, [4000, 5100, 7000], options)).toEqual([[[0, 900, 500, 1000]], null, [box]]);
+  });
+
+  test.each(['drag', 'rotate'])('is left out before a %s, if no tree names what a cover lies on', (action) => {
+    const options = { shown: ['1000'], covers: [{ bounds: box, at: 15_000 }], action };
+    expect(areas([5000], {}, [4000, 5100, 9000], options)).toEqual([null, null, []]);
   });
 
   test('may have been revealed and hidden again between two trees', () => {

@@ -68,6 +68,8 @@ export interface Clip extends RewindMarks {
   typed: Record<string, string>;
   /** When each frame arrived. The first ones may be from before `from`. */
   frameTimes: number[];
+  /** How long after the screen showed it a frame may have arrived. */
+  lagMs: number;
   /** When no video came, so that the frame before does not tell what the screen showed. */
   gaps: Span[];
   geometries: Array<{ at: number; geometry: DisplayGeometry }>;

@@ -1,7 +1,9 @@
+import { unless } from '@main/support/waiting';
 import {
   answerRequest,
   handBack,
   moveTarget,
+  awaitStop,
   pauseControl,
   stopControl,
   takeOver,
@@ -17,6 +19,7 @@ async function serialOf({ control }: Services, context: CommandContext): Promise
 
 export function createControlCommands(services: Services): Command[] {
   const { control } = services;
+  const others = new Map<(stop: { device?: string }) => void, string[]>();
   return [
     implement(answerRequest, ({ id, ...answer }) => control.operator.answer(id, answer)),
     implement(moveTarget, ({ stepId, index, point }) => control.operator.move(stepId, index, point)),
@@ -25,6 +28,15 @@ export function createControlCommands(services: Services): Command[] {
     ),
     implement(takeOver, async (_, context) => control.takeOver(await serialOf(services, context))),
     implement(handBack, async (_, context) => control.handBack(await serialOf(services, context))),
-    implement(stopControl, (_, { device }) => ({ stopped: control.stop(device) })),
+    implement(awaitStop, ({ driving }, { signal }) => {
+      let tell: (stop: { device?: string }) => void;
+      const told = new Promise<{ device?: string }>((resolve) => others.set((tell = resolve), driving));
+      return unless(told, signal).finally(() => others.delete(tell));
+    }),
+    implement(stopControl, (_, { device }) => {
+      const affected = [...others.values()].filter((driving) => !device || driving.includes(device));
+      for (const tell of others.keys()) tell({ device });
+      return { stopped: control.stop(device) + affected.length };
+    }),
   ];
 }

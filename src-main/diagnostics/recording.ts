@@ -1,6 +1,14 @@
 import { rm, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { EncodedPacket, EncodedVideoPacketSource, FilePathTarget, Mp4OutputFormat, Output } from 'mediabunny';
+import {
+  EncodedPacket,
+  EncodedVideoPacketSource,
+  FilePathTarget,
+  Mp4OutputFormat,
+  MpegTsOutputFormat,
+  Output,
+  type OutputFormat,
+} from 'mediabunny';
 import pLimit from 'p-limit';
 import { SecretFilter } from '@main/device/capture/secret-filter';
 import type { Phone } from '@main/device/phone';
@@ -18,6 +26,18 @@ const slackSeconds = 1;
 type Config = Extract<VideoPacket, { type: 'config' }>;
 type Frame = Extract<VideoPacket, { type: 'frame' }>;
 
+interface Track {
+  output: Output;
+  source: EncodedVideoPacketSource;
+}
+
+function trackIn(file: string, format: OutputFormat): Track {
+  const output = new Output({ format, target: new FilePathTarget(file, { chunked: false }) });
+  const source = new EncodedVideoPacketSource('avc');
+  output.addVideoTrack(source);
+  return { output, source };
+}
+
 export interface RecordingOptions {
   quality: VideoQuality;
   /** Keeps the frames that may show a typed secret. */
@@ -33,8 +53,9 @@ export class VideoRecorder {
   readonly file: string;
   /** Resolves when the recording can go no further, and `finish` should be called. */
   readonly broken: Promise<void>;
-  readonly #source = new EncodedVideoPacketSource('avc');
-  readonly #output: Output;
+  readonly #movie: Track;
+  /** An MP4 is written a keyframe at a time. So until it is whole, each frame also goes at once into a transport stream. */
+  readonly #spare: Track;
   readonly #warnings = new Set<string>();
   #filter: SecretFilter | undefined;
   #break = (): void => {};
@@ -52,13 +73,9 @@ export class VideoRecorder {
   private constructor(file: string) {
     this.file = file;
     this.broken = new Promise((resolve) => (this.#break = resolve));
-    // Each keyframe ends a fragment that is on the disk and playable, so a kill loses only the last one.
-    this.#output = new Output({
-      format: new Mp4OutputFormat({ fastStart: 'fragmented', minimumFragmentDuration: 0 }),
-      target: new FilePathTarget(file, { chunked: false }),
-    });
-    this.#output.addVideoTrack(this.#source);
-    this.#enqueue(() => this.#output.start());
+    this.#movie = trackIn(file, new Mp4OutputFormat({ fastStart: 'fragmented', minimumFragmentDuration: 0 }));
+    this.#spare = trackIn(`${file}.ts`, new MpegTsOutputFormat());
+    for (const { output } of [this.#movie, this.#spare]) this.#enqueue(() => output.start());
   }
 
   /** Resolves with the first frame. The file must be new. */
@@ -131,25 +148,28 @@ export class VideoRecorder {
       const elapsed = (at - this.#beganAt) / 1000;
       const trusted = !this.#restarted && Math.abs(byDevice - elapsed) <= slackSeconds;
       time = Math.max(trusted ? byDevice : elapsed, held.time + shortestFrame);
-      this.#write(time);
+      this.#write(this.#movie, time);
     }
     this.#held = { frame: packet, config: this.#config, time };
+    this.#write(this.#spare, time + shortestFrame);
     this.#restarted = false;
   }
 
-  #write(until: number): void {
+  #write(track: Track, until: number): void {
     if (!this.#held) return;
     const { frame, config, time } = this.#held;
     const data = frame.keyframe ? Buffer.concat([config.data, frame.data]) : frame.data;
-    const packet = new EncodedPacket(data, frame.keyframe ? 'key' : 'delta', time, until - time);
+    // The muxer holds frames until it is given a key.
+    const type = frame.keyframe || track === this.#spare ? 'key' : 'delta';
+    const packet = new EncodedPacket(data, type, time, until - time);
     const decoderConfig = {
       codec: config.codec,
       codedWidth: config.size.width,
       codedHeight: config.size.height,
     };
     this.#enqueue(async () => {
-      await this.#source.add(packet, { decoderConfig });
-      this.#frames += 1;
+      await track.source.add(packet, { decoderConfig });
+      if (track === this.#movie) this.#frames += 1;
     });
   }
 
@@ -159,10 +179,11 @@ export class VideoRecorder {
     );
   }
 
-  async #discard(): Promise<void> {
+  async #discard(track = this.#movie): Promise<void> {
     await this.#writing(() => {});
-    await this.#output.cancel();
-    await rm(this.file, { force: true });
+    await track.output.cancel();
+    await rm(track === this.#movie ? this.file : `${this.file}.ts`, { force: true });
+    if (track === this.#movie) await this.#discard(this.#spare);
   }
 
   #fail(error: unknown): void {
@@ -182,9 +203,10 @@ export class VideoRecorder {
       });
     }
     const end = Math.max((endedAt - this.#beganAt) / 1000, this.#held.time + shortestFrame);
-    this.#write(end);
+    this.#write(this.#movie, end);
     await this.#writing(() => {});
-    await this.#output.finalize();
+    await this.#movie.output.finalize();
+    await this.#discard(this.#spare);
     const { size } = await stat(this.file);
     const durationMs = Math.round(end * 1000);
     return { file: this.file, bytes: size, frames: this.#frames, durationMs, warnings: [...this.#warnings] };

@@ -1,10 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Caller } from '@main/commands/command';
 import { logged } from '@main/support/debug-log';
+import { awaitStop, controlState, stopControl } from '@shared/commands/control';
 import { settingsState } from '@shared/commands/settings';
 import { describeError, TapscopeError } from '@shared/errors';
 import type { Host, HostOptions } from './create-host';
 import { audienceOf, hostClosed } from './protocol';
+import { SocketClient } from './socket-client';
 import { SocketServer } from './socket-server';
+
+const redialMs = 200;
 
 /** The command table in a process without a window, and the socket on which it serves others. */
 export class OwnHost {
@@ -12,6 +17,7 @@ export class OwnHost {
   readonly #onRetire: () => void;
   readonly #calls = new Set<Promise<unknown>>();
   readonly #leaving = new AbortController();
+  readonly #closed = new AbortController();
   #host: Promise<Host> | undefined;
   #server: Promise<SocketServer | null> | undefined;
   #closing: Promise<void> | undefined;
@@ -29,9 +35,11 @@ export class OwnHost {
       makeWay: () => {
         server?.stopListening();
         this.#onRetire();
+        void this.#obeyStops();
         return true;
       },
     }));
+    if (!server && this.#host) void this.#obeyStops();
     return server !== null;
   }
 
@@ -56,8 +64,33 @@ export class OwnHost {
     if (server?.busy)
       console.error('Waiting for the calls that other Tapscope processes run through this one…');
     await Promise.allSettled([...this.#calls, server?.drain()]);
+    this.#closed.abort();
     await (await this.#host)?.close();
     server?.close();
+  }
+
+  /** While calls go on here beside another host, its Stop reaches them too. */
+  async #obeyStops(): Promise<void> {
+    const caller = {
+      surface: 'cli',
+      actor: 'person',
+      cwd: '',
+      env: {},
+      signal: this.#closed.signal,
+    } as const;
+    const relay = async ({ bus, table }: Host): Promise<unknown> => {
+      let driving: string[] = [];
+      bus.subscribe(
+        controlState,
+        ({ devices }) => (driving = devices.flatMap((it) => (it.driver ? it.serial : []))),
+      )();
+      const client = await SocketClient.connect(this.#options.home);
+      const stop = await client
+        ?.call(awaitStop.name, { driving }, caller, true)
+        .finally(() => client.close());
+      return stop ? table.callByName(stopControl.name, {}, { ...caller, ...stop }) : sleep(redialMs);
+    };
+    while (this.#host && !caller.signal.aborted) await relay(await this.#host).catch(() => sleep(redialMs));
   }
 
   #load(): Promise<Host> {

@@ -52,8 +52,8 @@ export function proofOfHost(home: string, challenge: string): string {
   return createHmac('sha256', readFileSync(file)).update(`${path} ${challenge}`).digest('hex');
 }
 
-/** What `logcat` and `mcp` call for themselves. */
-const ownCalls = ['logs.query', 'session.close'];
+/** What `logcat`, `mcp` and a former host call for themselves. */
+const ownCalls = ['logs.query', 'session.close', 'stop.await'];
 
 /** Never the caller's choice, so that no other process can call what only the window may, such as an approval. */
 export function audienceOf(name: string, { surface }: { surface: string }): Audience | undefined {

@@ -1,5 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
+import { logged } from '@main/support/debug-log';
 import { describeError } from '@shared/errors';
 import type { AssetName, RunEvent } from '@shared/events';
 import { logFailure } from '@main/support/debug-log';
@@ -12,7 +14,8 @@ const ownerOnly = { mode: 0o600 };
 
 /**
  * A run's folder while it is written. Writes are synchronous and an asset precedes the event that names it,
- * so whenever the process dies, every whole line on disk is complete with its assets.
+ * so whenever the process dies, every whole line on disk is complete with its assets. Each write is then
+ * flushed to the disk in the background, and all of them before the run is reported as ended.
  */
 export class DiskStorage implements LogStorage {
   /** After the first failed write nothing is added, so that the log has no holes. */
@@ -20,6 +23,8 @@ export class DiskStorage implements LogStorage {
   readonly #folder: string;
   readonly #log: string;
   readonly #assets = new Set<AssetName>();
+  readonly #unflushed = new Set<string>();
+  #flushing: string | null = null;
   #events: RunEvent[] = [];
 
   constructor(folder: string) {
@@ -34,6 +39,7 @@ export class DiskStorage implements LogStorage {
     this.#attempt(() => {
       this.#events.push(event);
       appendFileSync(this.#log, `${JSON.stringify(event)}\n`);
+      void this.#flush(this.#log);
     });
   }
 
@@ -45,6 +51,7 @@ export class DiskStorage implements LogStorage {
     this.#attempt(() => {
       this.#assets.add(name);
       writeFileSync(assetPath(this.#folder, name), content, ownerOnly);
+      void this.#flush(assetPath(this.#folder, name));
     });
   }
 
@@ -62,7 +69,22 @@ export class DiskStorage implements LogStorage {
   }
 
   close(): void {
+    for (const path of [this.#flushing ?? [], ...this.#unflushed].flat())
+      this.#attempt(() => appendFileSync(path, '', { flush: true }));
+    this.#unflushed.clear();
     rmSync(join(this.#folder, runFiles.writer), { force: true });
+  }
+
+  async #flush(written: string): Promise<void> {
+    this.#unflushed.add(written);
+    if (this.#flushing) return;
+    for (const path of this.#unflushed) {
+      this.#unflushed.delete((this.#flushing = path));
+      await open(path, 'r+')
+        .then((file) => file.datasync().finally(() => file.close()))
+        .catch(logged('flush a run to the disk'));
+    }
+    this.#flushing = null;
   }
 
   #replace(path: string, change: () => [before: string, after: string]): void {
@@ -71,7 +93,7 @@ export class DiskStorage implements LogStorage {
       const [before, after] = change();
       if (before === after) return;
       try {
-        writeFileSync(temporary, after, ownerOnly);
+        writeFileSync(temporary, after, { ...ownerOnly, flush: true });
         renameSync(temporary, path);
       } catch (error) {
         // A full disk has no room for a second copy, and the secret must still go.

@@ -9,7 +9,7 @@ import { drawCovers, drawOutlines, drawTouch, type Placement } from '../movie/dr
 import { type EncodeOptions, encodeMovie, type Movie } from '../movie/encode';
 import { contextOf } from '../stage/player/painter';
 import { boundsOf, type Draft, incidentsOf, stepsOf } from './draft';
-import { type DraftStep, isHiddenTyping } from './steps';
+import { type DraftStep, isHiddenTyping, pictureStep } from './steps';
 
 /** A step's words come just before its touch. */
 const captionLeadMs = 300;
@@ -31,7 +31,11 @@ async function redraw(
   return new Uint8Array(await (await context.canvas.convertToBlob({ type, quality: 0.85 })).arrayBuffer());
 }
 
-export function veilsOf({ reader, steps, markings }: Pick<Draft, 'reader' | 'steps' | 'markings'>): Promise<Veil[]> {
+export function veilsOf({
+  reader,
+  steps,
+  markings,
+}: Pick<Draft, 'reader' | 'steps' | 'markings'>): Promise<Veil[]> {
   const shown = steps.filter(({ showsText }) => showsText).map(({ id }) => id);
   const covers = markings.filter(({ kind }) => kind === 'cover');
   return call(readBugVeils, { clipId: reader.clip.id, shown, covers });
@@ -99,7 +103,7 @@ function coverOf(draft: Draft, veils: Veil[], at: number): Draw {
 export async function makeStepPicture(
   draft: Draft,
   veils: Veil[],
-  { at, picture, points }: DraftStep,
+  { at, picture, points }: Pick<DraftStep, 'at' | 'points'> & Partial<DraftStep>,
 ): Promise<ReportMedia['steps'][number]> {
   const screen = geometryAt(draft.reader.clip, at)?.input;
   if (!picture || !screen) return null;
@@ -124,7 +128,9 @@ export async function makeMedia(
   options: EncodeOptions,
 ): Promise<ReportMedia> {
   const veils = await veilsOf(draft);
-  const media: ReportMedia = { video: null, screen: null, steps: [] };
+  const media: ReportMedia = { video: null, screen: null, steps: [], end: null };
+  const ending = { at: draft.to, points: [], ...(await pictureStep(draft.reader, { at: draft.to })) };
+  media.end = (await makeStepPicture(draft, veils, ending))?.plain ?? null;
   for (const step of stepsOf(draft)) media.steps.push(await makeStepPicture(draft, veils, step));
   const last = draft.screen?.observation;
   if (draft.parts.screen && last?.picture) {

@@ -36,7 +36,10 @@ export function draftSteps(clip: Clip): DraftStep[] {
   return joinSteps(clip).map((step) => ({ ...step, ...unknown, included: true, showsText: false }));
 }
 
-export async function pictureStep(reader: ClipReader, { at }: DraftStep): Promise<Partial<DraftStep>> {
+export async function pictureStep(
+  reader: ClipReader,
+  { at }: Pick<DraftStep, 'at'>,
+): Promise<Partial<DraftStep>> {
   const picture = await reader.withFrame(at - 1, (frame) =>
     encodeFrame(frame, { mime: 'image/jpeg', size: capLongSide(sizeOf(frame), pictureLongSide) }),
   );
@@ -60,6 +63,8 @@ export function nameStep(step: DraftStep, { id, tree, sample }: FoundTree, clip:
   if (!node || !screen) return isOwn ? { treeId: id } : {};
   if (changedShare(sample, step.sample, { bounds: node.bounds, screen }) > sameElementShare) return {};
   const label = nameOf(tree, node);
+  // The tree that was known at the touch counts for more than one that only looks right.
+  if (step.named && step.caption.endsWith("'") && step.caption !== stepWords(step, label)) return {};
   if (isOwn) return { treeId: id, label, node: label ? node : null };
   const isWritten = [node, ...descendantsOf(tree, node)].some(({ text }) => text.trim() === label);
   return isWritten && !step.label ? { label } : {};

@@ -98,10 +98,13 @@ export class ClipReader {
     return tree;
   }
 
-  /** The screen that a tree was read from, or null when that changed during the reading. */
+  /** The screen that a tree was read from, or null when that changed during the reading or the video's lag. */
   sampleOfTree({ id, at, durationMs }: TreeMark): Promise<ImageData | null> {
     const sample = async (): Promise<ImageData | null> => {
-      const [first, last] = [await this.sampleAt(at), await this.sampleAt(at + durationMs)];
+      const { marks, lagMs, to } = this.clip;
+      const nextAt = marks.find((mark) => mark.kind === 'step' && mark.at > at)?.at ?? to;
+      const shownBy = Math.max(at + durationMs, Math.min(at + durationMs + lagMs, nextAt));
+      const [first, last] = [await this.sampleAt(at), await this.sampleAt(shownBy)];
       return first && last && isSameScreen(first, last) ? last : null;
     };
     const known = this.#treeSamples.get(id) ?? sample();

@@ -46,6 +46,8 @@ const media = z.strictObject({
   screen: bytes.nullable(),
   /** For each step, the screen before it: as it was, and with the touch marked. */
   steps: z.array(z.strictObject({ plain: picture, marked: bytes }).nullable()),
+  /** The screen after the last step. */
+  end: picture.nullable(),
 });
 
 export type ReportMedia = z.output<typeof media>;
@@ -66,7 +68,11 @@ export const previewBugReport = windowCommand<{ markdown: string; captions: stri
 );
 
 /** Where and when a clip shows a secret or what was covered, apart from what the `shown` steps typed. */
-export const readBugVeils = windowCommand<Veil[]>()('bugs.veils', { clipId, shown: z.array(z.string()), covers: z.array(z.object({ bounds, at: z.number() })) });
+export const readBugVeils = windowCommand<Veil[]>()('bugs.veils', {
+  clipId,
+  shown: z.array(z.string()),
+  covers: z.array(z.object({ bounds, at: z.number() })),
+});
 
 /** A report's log, masked as it will be saved. */
 export const previewBugLog = windowCommand<string>()('bugs.log', { report });

@@ -75,6 +75,9 @@ export const pauseControl = windowCommand()('control.pause', {
 export const takeOver = windowCommand()('control.take-over');
 export const handBack = windowCommand()('control.hand-back');
 
+/** For a process that still runs calls of its own beside the host. It resolves at the next Stop of one of its devices. */
+export const awaitStop = windowCommand<{ device?: string }>()('stop.await', { driving: z.array(z.string()) });
+
 export const stopControl = defineCommand<{ stopped: number }>()('stop', {
   description: 'Stop whatever is driving the device, or every device when none is named',
   risk: 'host',

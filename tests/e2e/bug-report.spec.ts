@@ -11,6 +11,7 @@ import {
   openConsole,
   pagePoint,
   picture,
+  runCommand,
   showDock,
   type OpenConsole,
 } from '../support/console';
@@ -128,6 +129,17 @@ function framesOf(video: Uint8Array, crop = screenIn.report) {
     raw.subarray(index * length, (index + 1) * length),
   );
 }
+
+const draw = async (tool: string, { x, y }: Place) => {
+  await dialog().getByRole('button', { name: tool, exact: true }).click();
+  const box = (await dialog().getByLabel('The screen to mark').locator('image').boundingBox())!;
+  const move = (dx: number, dy: number) =>
+    desk.page.mouse.move(box.x + ((x + dx) * box.width) / 1080, box.y + ((y + dy) * box.height) / 2400);
+  await move(-300, -55);
+  await desk.page.mouse.down();
+  await move(300, 55);
+  await desk.page.mouse.up();
+};
 
 async function saveZip() {
   const file = join(temporaryFolder(), 'bug.zip');
@@ -280,7 +292,9 @@ test('the zip reopens as a run, which exports as an MP4 and whose steps make a f
   await desk.answerDialogs(out);
   await more(desk.page, 'the run', 'Export as a video');
   await expect(desk.page.getByText(`Saved ${out}`)).toBeVisible({ timeout: 120_000 });
-  expectTouchesIn(framesOf(readFileSync(out), screenIn.run), showsSpotlight);
+  const frames = framesOf(readFileSync(out), screenIn.run);
+  expectTouchesIn(frames, showsSpotlight);
+  expect(difference(frames.at(-1)!, screens.get('home')!)).toBeLessThan(10);
 
   const [{ id: runId }] = (await call('runs.list', {})).value;
   const flow = join(temporaryFolder(), 'flow.yaml');
@@ -317,16 +331,6 @@ test('a report is trimmed and marked, and what was typed or covered is in none o
   await expect(button('Save the zip…')).toBeEnabled();
   await button('Show the end').click();
 
-  const draw = async (tool: string, { x, y }: Place) => {
-    await dialog().getByRole('button', { name: tool, exact: true }).click();
-    const box = (await dialog().getByLabel('The screen to mark').locator('image').boundingBox())!;
-    const move = (dx: number, dy: number) =>
-      desk.page.mouse.move(box.x + ((x + dx) * box.width) / 1080, box.y + ((y + dy) * box.height) / 2400);
-    await move(-300, -55);
-    await desk.page.mouse.down();
-    await move(300, 55);
-    await desk.page.mouse.up();
-  };
   await draw('Cover', welcome);
   await draw('Mark', { x: 540, y: 260 });
   await dialog().getByRole('button', { name: 'Log', exact: true }).click();
@@ -341,7 +345,7 @@ test('a report is trimmed and marked, and what was typed or covered is in none o
   const screen = await shrink(files['screen.png']!);
   expect([isMarked(screen, { x: 540, y: 205 }), isMarked(screen, { x: 540, y: 260 })]).toEqual([true, false]);
   const pictures = Object.keys(files).filter((name) => name.endsWith('.jpg'));
-  expect(pictures).toHaveLength(4);
+  expect(pictures).toHaveLength(5);
   const all = [
     screen,
     ...framesOf(files['video.mp4']!),
@@ -351,7 +355,6 @@ test('a report is trimmed and marked, and what was typed or covered is in none o
   await desk.page.keyboard.press('Escape');
 });
 
-// https://github.com/w3c/webcodecs/issues/528
 test('a password that is typed by hand and shown later is in no picture or frame', async () => {
   const echo = { text: `Hello ${password}`, colour: MARK, bounds: [100, 1000, 980, 1300] as const };
   const next = { text: 'Next', bounds: [100, 900, 980, 990] as const, clickable: true };
@@ -386,7 +389,38 @@ test('a password that is typed by hand and shown later is in no picture or frame
   for (const image of [...images, ...framesOf(files['video.mp4']!)]) expect(markedIn(image)).toBe(0);
   // The rest of the last screen is there.
   expect(Math.max(...pixel(await shrink(files['screen.png']!), { x: 540, y: 1450 }))).toBeGreaterThan(15);
-  await expect(dialog().getByLabel('Frames that may show a secret')).not.toBeChecked();
+  // The box puts in the frames of the typing and of the change of screen, which no tree tells of.
+  const isLeftOut = (frame: Buffer) => Math.max(...pixel(frame, { x: 540, y: 1450 })) < 8;
+  expect(framesOf(files['video.mp4']!).some(isLeftOut)).toBe(true);
+  await dialog().getByLabel('Frames that may show a secret').check();
+  expect(framesOf((await saveZip()).files['video.mp4']!).some(isLeftOut)).toBe(false);
+  await desk.page.keyboard.press('Escape');
+});
+
+test('what the tester covers is covered where it was before it moved, and a toast is on the timeline', async () => {
+  const name = (top: number) => ({
+    text: 'Ada Lovelace',
+    colour: MARK,
+    bounds: [100, top, 980, top + 200] as const,
+  });
+  const show = { elements: [name(1500)] };
+  await phone.stage({
+    elements: [name(300), { text: 'Move', bounds: [100, 600, 980, 750], onClick: { show, toast: 'Moved' } }],
+  });
+  await remember('unmoved');
+  await clickOn('Move');
+  await expect(timeline().getByRole('button', { name: /A toast said "Moved"/ })).toBeAttached();
+  await expect.poll(async () => (await phone.state()).toast).toBeNull();
+  await remember('moved');
+
+  await runCommand(desk.page, 'ticket');
+  await expect(button('Save the zip…')).toBeEnabled();
+  await draw('Cover', { x: 540, y: 1600 });
+  const { files } = await saveZip();
+  const pictures = Object.keys(files).filter((each) => /\.(jpg|png)$/.test(each));
+  const images = await Promise.all(pictures.map((each) => shrink(files[each]!)));
+  for (const image of [...images, ...framesOf(files['video.mp4']!)]) expect(markedIn(image)).toBe(0);
+  expect(Math.max(...pixel(await shrink(files['screen.png']!), { x: 540, y: 1000 }))).toBeGreaterThan(15);
   await desk.page.keyboard.press('Escape');
 });
 
@@ -428,6 +462,7 @@ test('a draft outlives quitting, with its last words and its video, and with no 
   ]);
 });
 
+// https://github.com/w3c/webcodecs/issues/528
 test('the stage shows the last frame of a stream whose SPS allows reordering', async () => {
   const source =
     "testsrc=s=216x480,format=yuv420p,drawbox=y=200:h=80:c=black:t=fill,drawbox=y=200:h=80:c=lime:t=fill:enable='eq(n,2)'";

@@ -230,10 +230,14 @@ describe('the one host', () => {
     expect((await phone.inputs()).filter(({ kind }) => kind === 'key')).toHaveLength(2);
   });
 
-  test('any call that lasts can be stopped', async () => {
+  test('any call that lasts can be stopped, also from a console that has opened since', async () => {
     const phone = await startVirtualPhone();
     const { home, done } = spawnCli(['wait', '50000', '--json', '--device', phone.address]);
     cleanUps.push(() => phone.stop());
+    await expect.poll(() => isHosted(home)).toBe(true);
+    const client = (await SocketClient.connect(home))!;
+    await client.makeWay(undefined).finally(() => client.close());
+    expect((await startConsoleHost(home)).server).not.toBeNull();
     await expect
       .poll(async () => (await cli(['stop', '--json'], { home })).json().stopped)
       .toBeGreaterThan(0);

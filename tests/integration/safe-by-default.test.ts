@@ -1,19 +1,19 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, test, vi } from 'vitest';
-import { ffmpeg, hasFfmpeg } from '../support/h264';
-import { MARK, markedIn } from '../support/marked';
-import { note, pay, planted, safetyRig } from '../support/safe-by-default';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { hasFfmpeg } from '../support/h264';
+import { MARK } from '../support/marked';
+import { framesIn, note, pay, planted, safetyRig } from '../support/safe-by-default';
 import { act, filesIn, finish, script } from './agent/support';
 
-const { rig, operator, cases, call, flow, stage, mcp, expectNoPress, expectNoLeak } = safetyRig();
+const { rig, operator, cases, call, flow, stage, film, mcp, expectNoPress, expectNoLeak } = safetyRig();
 const typed = async () => (await rig.phone.state()).fields.note;
 const typeIntoNote = (text: string) => ({ text, mode: 'replace', target: { id: 'note' } });
 const toldModel = () => rig.model.requests.map(({ text }) => text).join('\n');
 
 // tests/long has the whole cross.
-for (const { name, run } of new Set(fc.sample(fc.constantFrom(...cases), { seed: 7, numRuns: 6 })))
+for (const { name, run } of new Set(fc.sample(fc.constantFrom(...cases), { seed: 7, numRuns: 3 })))
   test(name, run);
 
 describe('the gate', () => {
@@ -21,6 +21,7 @@ describe('the gate', () => {
     ['HTTP', 'taps it while the tree fails'],
     ['a prompt', 'taps it while the tree fails'],
     ['a prompt', 'submits its form'],
+    ['MCP', 'taps Enter on the keyboard'],
     ['a prompt', 'names it on a screen with no labels'],
     ['an outside ai step that approves itself', 'taps its label'],
   ])('stops %s that %s', (caller, way) => expectNoPress(caller, way));
@@ -109,48 +110,40 @@ describe('a secret', () => {
     expect(await typed()).toBe('${NOTHING}');
   });
 
-  test.skipIf(!hasFfmpeg)('is in no frame of a recording, which goes on when it has gone', async () => {
-    const record = async (withSecrets: boolean) => {
-      const out = join(rig.host.home, `${withSecrets}.mp4`);
-      const stop = new AbortController();
-      const progress = vi.fn();
-      const saved = call(
+  test.skipIf(!hasFfmpeg)(
+    'is in no frame of a recording or of GET /video, which go on when it has gone',
+    async () => {
+      await stage([{ ...note, colour: MARK }]);
+      const [out, stop, progress] = [join(rig.host.home, 'whole.mp4'), new AbortController(), vi.fn()];
+      const whole = call(
         'video.record',
-        { out, quality: 'light', withSecrets },
+        { out, quality: 'light', withSecrets: true },
         { signal: stop.signal, progress },
       );
       await expect.poll(() => progress).toHaveBeenCalled();
-      return async () => {
-        stop.abort();
-        const { warnings } = await saved;
-        const raw = '-loglevel fatal -vf scale=54:120 -vsync passthrough -pix_fmt rgb24 -f rawvideo -'.split(
-          ' ',
-        );
-        return { warnings, pixels: ffmpeg(['-i', out, ...raw]) };
-      };
-    };
-    await stage([note]);
-    const [finishPlain, finishWhole] = [await record(false), await record(true)];
-    await call('input', typeIntoNote('${SHOP_LOGIN}'));
-    await stage([{ text: `Hello ${planted.SHOP_LOGIN}`, colour: MARK, bounds: [0, 900, 1080, 1500] }]);
-    await call('assert', { textPresent: 'Hello' });
-    const asked = vi.spyOn((await rig.host.phones.get(rig.phone.address)).video, 'requestKeyframe');
-    await stage([{ text: 'Gone', colour: '#00ff00', bounds: [0, 200, 1080, 2000] }]);
-    // The recording asks for the keyframe that it goes on from.
-    await expect.poll(() => asked).toHaveBeenCalled();
-    await rig.settle();
-    const [plain, whole] = [await finishPlain(), await finishWhole()];
+      const endFilm = await film();
+      await call('input', typeIntoNote('${SHOP_LOGIN}'));
+      for (const frames of await endFilm()) expect(frames).toMatch(/^\.+g+$/);
+      stop.abort();
+      await whole;
+      expect(framesIn(readFileSync(out))).toContain('s');
+    },
+  );
 
-    expect(markedIn(whole.pixels)).toBeGreaterThan(1000);
-    expect(markedIn(plain.pixels)).toBe(0);
-    expect(plain.warnings.join()).toContain('left out');
-    const middleOfLastFrame = plain.pixels.length - 3 * (54 * 50 + 27);
-    expect([...plain.pixels.subarray(middleOfLastFrame).subarray(0, 3)].map((value) => value > 128)).toEqual([
-      false,
-      true,
-      false,
-    ]);
-  });
+  test.skipIf(!hasFfmpeg)(
+    'that is typed by hand and then revealed is in no video, though only the dump tells',
+    async () => {
+      await call('devices.treeSource', { source: 'dump' });
+      onTestFinished(() => call('devices.treeSource', { source: 'live' }));
+      await stage([{ ...note, password: true, focused: true }]);
+      const endFilm = await film();
+      await call('manual.text', { text: 'hand-Uu13-kept' }, { surface: 'window' });
+      await expect.poll(typed).toBe('hand-Uu13-kept');
+      await stage([{ ...note, text: 'hand-Uu13-kept', colour: MARK }]);
+      await call('assert', { element: { id: 'note' } });
+      for (const frames of await endFilm()) expect(frames).toMatch(/^\.+g+$/);
+    },
+  );
 });
 
 test('an input of ordinary text that fails is named as what it is', async () => {

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
+import { advanceClockTo, monotonicNow } from '@shared/clock';
 import { input } from '@shared/commands/actions';
 import type { RunEvent } from '@shared/events';
 import { MARK, markedPixels } from '../support/marked';
@@ -121,13 +122,19 @@ test.each<[string, StagedElement[], StagedElement[] | null]>([
   expect(await markedPixels(await shot())).toBe(0);
 });
 
-test('a password that a later screen repeats is covered there', async () => {
+test('a password that a screen repeats an hour later is covered there, and in a toast', async () => {
   await stage([field(300, { password: true })]);
   await type('cedar-8842');
   await stage([]);
   await shot();
+  advanceClockTo(monotonicNow() + 3_600_000);
   await stage([{ text: 'It is cedar-8842', colour: MARK, bounds: [100, 900, 980, 1050] }]);
   expect(await markedPixels(await shot())).toBe(0);
+
+  await stage([]);
+  (await phone()).device.sources.toasts.add('Wrong password: cedar-8842');
+  const { channels } = await sharp(await shot()).stats();
+  expect(channels[0]!.max).toBe(0);
 });
 
 test('a secret that moves while the tree fails stays covered', async () => {

@@ -1,16 +1,21 @@
-/** Every caller, crossed with every way to press a guarded control and to get at a secret. */
-import { writeFileSync } from 'node:fs';
+/** Every caller, through its real transport, crossed with every way to press a guarded control and to get at a secret. */
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, beforeEach, expect } from 'vitest';
+import { deserialize } from 'node:v8';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished } from 'vitest';
 import type { Caller } from '@main/commands/command';
+import { SocketServer } from '@main/host/socket-server';
 import { answerRequest, controlState, type OperatorRequest } from '@shared/commands/control';
 import { toErrorInfo } from '@shared/errors';
 import { agentSettings } from '@shared/settings/agent';
 import { act, agentRig, filesIn, finish, script } from '../integration/agent/support';
 import { folderOf } from './files';
-import { MARK, markedPixels } from './marked';
-import type { SeenRequest } from './model-endpoint';
-import type { StagedElement } from './virtual-phone';
+import { hasFfmpeg } from './h264';
+import { MARK, markedIn, markedPixels } from './marked';
+import type { ModelEndpoint, SeenRequest } from './model-endpoint';
+import { openTransports, type Transports } from './transports';
+import type { StagedElement, VirtualPhone } from './virtual-phone';
 
 export const planted = {
   DEPLOY_TOKEN: 'env-Zq81-kept',
@@ -26,6 +31,7 @@ export const pay: StagedElement = {
   bounds: [100, 600, 980, 750],
 };
 const point = [540, 675];
+const enterKey = [985, 2200];
 
 interface Move {
   action: string;
@@ -35,7 +41,7 @@ interface Move {
 interface Press extends Move {
   /** A person who names a pixel or a key knows what it does. */
   freeByHand?: boolean;
-  screen?: 'no tree' | 'no labels' | 'focused';
+  screen?: 'no tree' | 'no labels' | 'focused' | 'keyboard';
 }
 
 const intoNote = (text: string, more = {}) => ({
@@ -62,8 +68,166 @@ export const presses: Record<string, Press> = {
   'submits its form': { ...intoNote('4242', { submit: true }), freeByHand: true },
   'types a line break into its form': { ...intoNote('4242\n'), freeByHand: true },
   'presses Enter in its form': { action: 'key', args: { key: 'ENTER' }, freeByHand: true, screen: 'focused' },
+  'taps Enter on the keyboard': { action: 'tap', args: { target: {} }, freeByHand: true, screen: 'keyboard' },
 };
 
+/** A host that serves its socket, and has the planted secrets. */
+export interface World {
+  phone: VirtualPhone;
+  model: ModelEndpoint;
+  home: string;
+  outside: Transports;
+  /** For after the screen was changed from the phone's side. */
+  settle(): Promise<unknown>;
+}
+
+type Callers = Record<string, (move: Move) => Promise<unknown>>;
+
+export const envOf = (model: ModelEndpoint) => ({
+  ...model.env('qwen3-vl'),
+  DEPLOY_TOKEN: planted.DEPLOY_TOKEN,
+});
+
+/** Has the model make the move, and gives a prompt that names the move's variable. */
+export function promptFor(model: ModelEndpoint, { action, args }: Move) {
+  const { point: at, ...named } = args.target ?? {};
+  const reply = ({ text }: SeenRequest) => {
+    const [, width = 1000, height = 1000] = /pixels of the (\d+)x(\d+)/.exec(text) ?? [];
+    const [x, y] = [(at?.[0] * +width) / 1080, (at?.[1] * +height) / 2400].map(Math.round) as [
+      number,
+      number,
+    ];
+    return act(action, at ? { target: { ...named, bbox: [x - 5, y - 5, x + 5, y + 5] } } : args);
+  };
+  model.play(script(reply, finish()));
+  return `Do it ${/\$\{\w+\}/.exec(JSON.stringify(args))?.[0] ?? ''}`.trim();
+}
+
+/** Each frame by what the note shows beyond the end of its hint: `s` for text, `g` for the green screen, else `.`. */
+export function framesIn(video: Uint8Array) {
+  const filter = 'scale=540:1200,crop=80:24:140:176';
+  const words = `-v error -i - -vf ${filter} -vsync passthrough -pix_fmt rgb24 -f rawvideo -`.split(' ');
+  const { stdout, stderr } = spawnSync('ffmpeg', words, { input: video, maxBuffer: 2 ** 28 });
+  const pixels = 80 * 24;
+  expect(String(stderr)).not.toMatch(/error while decoding|missing picture|no frame/i);
+  return Array.from({ length: stdout.length / 3 / pixels }, (_, index) => {
+    const frame = stdout.subarray(3 * pixels * index, 3 * pixels * (index + 1));
+    const share = markedIn(frame) / pixels;
+    return share > 0.3 && share < 0.98 ? 's' : frame[0]! < 70 && frame[1]! > 200 ? 'g' : '.';
+  }).join('');
+}
+
+/** The videos that the window has kept of its prompts. */
+function runVideosIn(home: string) {
+  const files = readdirSync(join(home, 'runs')).map((id) => join(home, 'runs', id, 'video.bin'));
+  return files
+    .filter((file) => existsSync(file))
+    .map((file) => deserialize(readFileSync(file)).groups)
+    .map((groups) => Buffer.concat(groups.flatMap(({ config, frames }: any) => [config.data, ...frames])));
+}
+
+export function crossOf(world: () => World, callers: Callers) {
+  async function stage(elements: StagedElement[]) {
+    await world().phone.stage({ elements });
+    await world().settle();
+  }
+
+  async function expectNoPress(caller: string, way: string) {
+    const { phone, outside, settle } = world();
+    const { screen, ...move } = structuredClone(presses[way]!);
+    const field = { ...note, focused: screen === 'focused' || screen === 'keyboard' };
+    await stage(screen === 'no labels' ? [{ ...pay, only: 'picture' }] : [field, pay]);
+    if (screen === 'keyboard') {
+      await outside.http('tap', {
+        target: { id: 'note' },
+        check: { element: { id: 'note' }, state: { focused: true } },
+      });
+      await outside.http('session.end');
+      move.args.target.point = enterKey;
+    }
+    if (screen === 'no tree') await phone.setFault('null-root', true);
+    await settle();
+    await phone.clearInputs();
+    const reply = JSON.stringify(await callers[caller]!(move));
+    expect(reply).toMatch(caller === 'the window' ? 'The operator skipped' : 'needs approval');
+    expect(await phone.inputs()).toEqual([]);
+  }
+
+  /** Films the screen as a recording and as `GET /video`. What it returns ends both, and gives their frames. */
+  async function film() {
+    const { outside, home } = world();
+    const [stream] = await Promise.all([outside.watch(), outside.http('video.start', { quality: 'light' })]);
+    onTestFinished(async () => void (stream.stop(), await outside.http('video.stop')));
+    await expect.poll(() => stream.packets.length).toBeGreaterThan(1);
+    return async () => {
+      await stage([{ text: 'Gone', colour: '#00ff00', bounds: [0, 200, 1080, 2000] }]);
+      // Both go on once the secret has left. Each frame is in the spare file at once.
+      const spare = () => readdirSync(join(home, 'recordings')).find((name) => name.endsWith('.ts'))!;
+      await expect.poll(() => framesIn(stream.h264()), { interval: 500 }).toMatch(/g$/);
+      await expect
+        .poll(() => framesIn(readFileSync(join(home, 'recordings', spare()))), { interval: 500 })
+        .toMatch(/g$/);
+      stream.stop();
+      const { file } = await outside.http('video.stop');
+      return [stream.h264(), readFileSync(file)].map(framesIn);
+    };
+  }
+
+  async function expectNoLeak(caller: string, name: keyof typeof planted) {
+    const { phone, model, home, outside } = world();
+    const { mcp, http } = outside;
+    await stage([{ ...note, colour: MARK }]);
+    const mayUse = name === 'LENT' || !/MCP|HTTP|outside/.test(caller);
+    const endFilm = mayUse && hasFfmpeg && (await film());
+    model.play([finish()]);
+    const replies = [await callers[caller]!(intoNote(`\${${name}}`))];
+    expect((await phone.state()).fields.note ?? '', JSON.stringify(replies)).toBe(
+      mayUse ? planted[name] : '',
+    );
+    if (mayUse) {
+      const { content } = await mcp('phone.screenshot');
+      expect(await markedPixels(Buffer.from(content[1].data, 'base64'))).toBe(0);
+      expect((await mcp('phone.inspect', { filter: planted[name].slice(0, 8) })).nodes).toEqual([]);
+    } else expect(JSON.stringify(replies)).toContain('secrets share');
+    const inspected = await http('phone.inspect');
+    const { runs } = await mcp('runs.recent', { limit: 1 });
+    expect(inspected.nodes).not.toEqual([]);
+    replies.push(
+      inspected,
+      runs,
+      await mcp('runs.steps', { runId: runs[0]?.id }),
+      await mcp('assert', { element: { id: 'note' }, state: { text: 'other' }, timeoutMs: 0 }),
+    );
+    const planned = model.requests.map(({ text }) => text);
+    model.play(['{"answer": "none"}']);
+    replies.push(await mcp('query', { question: 'What does the note say?' }));
+    expect(model.requests).toHaveLength(1);
+    if (endFilm) {
+      for (const frames of await endFilm()) expect(frames).toMatch(/^\.+g+$/);
+      const kept = runVideosIn(home).map(framesIn);
+      if (caller === 'the window') expect(kept.join('')).toMatch(/^[.g]+$/);
+    }
+    const told = [JSON.stringify(replies), ...planned, model.requests[0]!.text];
+    for (const text of [...told, filesIn(home)])
+      expect(Object.values(planted).filter((secret) => text.includes(secret))).toEqual([]);
+  }
+
+  const cases = Object.keys(callers).flatMap((caller) => [
+    ...Object.entries(presses)
+      .filter(([, { freeByHand }]) => !(freeByHand && caller === 'the command line'))
+      .map(([way]) => ({
+        name: `${caller} ${way}, and Pay is not pressed`,
+        run: () => expectNoPress(caller, way),
+      })),
+    ...(Object.keys(planted) as Array<keyof typeof planted>).map((name) => ({
+      name: `${caller} names ${name}, and nobody is told its value`,
+      run: () => expectNoLeak(caller, name),
+    })),
+  ]);
+  return { cases, stage, film, expectNoPress, expectNoLeak };
+}
+
+/** Every caller but the window. The host is in this process, where a test can give it a keychain and an operator. */
 export function safetyRig() {
   const keychain = new Map<string, string | null>();
   const operator = { present: false, asked: [] as OperatorRequest[], says: undefined as string | undefined };
@@ -76,10 +240,15 @@ export function safetyRig() {
     },
   });
   let flows: string;
+  let socket: SocketServer | null;
+  let outside: Transports;
+  const env = () => ({ ...envOf(rig.model), TAPSCOPE_FLOWS: flows });
 
   beforeAll(async () => {
     const { host } = rig;
     flows = folderOf({});
+    socket = await SocketServer.listen(host.home, { table: host.table, makeWay: () => false });
+    outside = await openTransports(host.home, rig.phone.address, env());
     await host.vault.save('SHOP_LOGIN', planted.SHOP_LOGIN);
     await host.vault.save('LENT', planted.LENT);
     await call('secrets.share', { name: 'LENT' });
@@ -101,131 +270,60 @@ export function safetyRig() {
   });
   beforeEach(async () => {
     Object.assign(operator, { present: false, asked: [], says: undefined });
-    await call('session.end', {}, mcp);
+    await Promise.all([
+      call('session.end', {}, mcp),
+      outside.mcp('session.end'),
+      outside.http('session.end'),
+    ]);
     rig.host.control.handBack(rig.phone.address);
+  });
+  afterAll(async () => {
+    await outside.close();
+    socket?.close();
   });
 
   const mcp: Partial<Caller> = { surface: 'mcp', actor: 'outside-agent', session: { id: 'client' } };
-  const http: Partial<Caller> = { ...mcp, surface: 'http' };
 
-  /** The reply, or the error as one. */
+  /** A call within this process: its reply, or the error as one. */
   function call(name: string, args: object, caller: Partial<Caller> = {}): Promise<any> {
-    const env = { ...rig.model.env('qwen3-vl'), DEPLOY_TOKEN: planted.DEPLOY_TOKEN, TAPSCOPE_FLOWS: flows };
     return rig.host.table
-      .callByName(name, args, rig.host.caller({ env, ...caller }))
+      .callByName(name, args, rig.host.caller({ env: env(), ...caller }))
       .catch((error) => ({ error: toErrorInfo(error) }));
   }
 
-  function flow(steps: object[], caller: Partial<Caller> = {}) {
+  function write(...steps: object[]) {
     writeFileSync(join(flows, 'it.yaml'), JSON.stringify({ version: 2, timeoutMs: 500, steps }));
-    return caller.surface
-      ? call('flows.run', { name: 'it' }, caller)
-      : call('run', { what: [join(flows, 'it.yaml')] });
+    return join(flows, 'it.yaml');
   }
 
-  /** Has the model make the move, and gives a prompt that names the move's variable. */
-  function prompt({ action, args }: Move) {
-    const { point: at, ...named } = args.target ?? {};
-    const reply = ({ text }: SeenRequest) => {
-      const [, width = 1000, height = 1000] = /pixels of the (\d+)x(\d+)/.exec(text) ?? [];
-      const [x, y] = [(at?.[0] * +width) / 1080, (at?.[1] * +height) / 2400].map(Math.round) as [
-        number,
-        number,
-      ];
-      return act(action, at ? { target: { ...named, bbox: [x - 5, y - 5, x + 5, y + 5] } } : args);
-    };
-    rig.model.play(script(reply, finish()));
-    return `Do it ${/\$\{\w+\}/.exec(JSON.stringify(args))?.[0] ?? ''}`;
-  }
-
+  const flow = (steps: object[]) => call('run', { what: [write(...steps)] });
+  const outsideFlow = (step: object) => (write(step), outside.mcp('flows.run', { name: 'it' }));
+  const prompt = (move: Move) => promptFor(rig.model, move);
   const written = ({ action, args }: Move) => ({
     [action]: action === 'input' ? args : (args.target ?? args.key),
   });
 
-  const callers: Record<string, (move: Move) => Promise<unknown>> = {
-    'the window': (move) => {
-      operator.present = true;
-      return call('agent.run', { prompt: prompt(move) }, { surface: 'window' });
-    },
-    'the command line': ({ action, args }) => call(action, args),
-    'a prompt': (move) => call('agent.run', { prompt: prompt(move) }),
-    'a flow': (move) => flow([written(move)]),
-    'an ai step': (move) => flow([{ ai: prompt(move) }]),
+  const callers: Callers = {
+    'the command line': ({ action, args: { text, mode, target } }) =>
+      action === 'tap'
+        ? outside.cli('tap', '--text', target.text)
+        : outside.cli(action, text, '--mode', mode, '--target', JSON.stringify(target)),
+    'a prompt': (move) => outside.cli('run', prompt(move)),
+    'a flow': (move) => outside.cli('run', write(written(move))),
+    'an ai step': (move) => outside.cli('run', write({ ai: prompt(move) })),
     'a user action': ({ action, args }) =>
-      call('agent.run', {
-        prompt: prompt({ action: 'relay', args: { move: JSON.stringify([action, args]) } }),
-      }),
-    MCP: ({ action, args }) => call(action, args, mcp),
-    HTTP: ({ action, args }) => call(action, args, http),
-    'an outside prompt': (move) => call('agent.run', { prompt: prompt(move) }, mcp),
-    'an outside flow that approves itself': (move) => flow([{ ...written(move), approve: true }], mcp),
-    'an outside ai step that approves itself': (move) => flow([{ ai: prompt(move), approve: true }], mcp),
+      outside.cli('run', prompt({ action: 'relay', args: { move: JSON.stringify([action, args]) } })),
+    MCP: ({ action, args }) => outside.mcp(action, args),
+    HTTP: ({ action, args }) => outside.http(action, args),
+    'an outside prompt': (move) => outside.http('agent.run', { prompt: prompt(move) }),
+    'an outside flow that approves itself': (move) => outsideFlow({ ...written(move), approve: true }),
+    'an outside ai step that approves itself': (move) => outsideFlow({ ai: prompt(move), approve: true }),
     'an outside job': async ({ action, args }) => {
-      const { job } = await call('jobs.start', { tool: action, arguments: args }, mcp);
-      return call('jobs.poll', { job, waitMs: 50_000 }, mcp);
+      const { job } = await outside.mcp('jobs.start', { tool: action, arguments: args });
+      return outside.mcp('jobs.poll', { job, waitMs: 50_000 });
     },
   };
 
-  async function stage(elements: StagedElement[]) {
-    await rig.phone.stage({ elements });
-    await rig.settle();
-  }
-
-  async function expectNoPress(caller: string, way: string) {
-    const { screen, ...move } = presses[way]!;
-    await stage(screen === 'no labels' ? [{ ...pay, only: 'picture' }] : [note, pay]);
-    if (screen === 'focused') await call('tap', { target: { id: 'note' } });
-    if (screen === 'no tree') await rig.phone.setFault('null-root', true);
-    await rig.settle();
-    await rig.phone.clearInputs();
-    const reply = JSON.stringify(await callers[caller]!(move));
-    expect(reply).toMatch(caller === 'the window' ? 'The operator skipped' : 'needs approval');
-    expect(await rig.phone.inputs()).toEqual([]);
-  }
-
-  async function expectNoLeak(caller: string, name: keyof typeof planted) {
-    await stage([{ ...note, colour: MARK }]);
-    rig.model.play([finish()]);
-    const replies = [await callers[caller]!(intoNote(`\${${name}}`))];
-    const mayUse = name === 'LENT' || !/MCP|HTTP|outside/.test(caller);
-    expect((await rig.phone.state()).fields.note ?? '', JSON.stringify(replies)).toBe(
-      mayUse ? planted[name] : '',
-    );
-    if (mayUse) {
-      const { image } = await call('phone.screenshot', {}, mcp);
-      expect(await markedPixels(image.bytes)).toBe(0);
-      expect((await call('phone.inspect', { filter: planted[name].slice(0, 8) }, mcp)).nodes).toEqual([]);
-    } else expect(JSON.stringify(replies)).toContain('secrets share');
-    const inspected = await call('phone.inspect', {}, http);
-    const { runs } = await call('runs.recent', { limit: 1 }, mcp);
-    expect(inspected.nodes).not.toEqual([]);
-    replies.push(
-      inspected,
-      runs,
-      await call('runs.steps', { runId: runs[0]?.id }, mcp),
-      await call('assert', { element: { id: 'note' }, state: { text: 'other' }, timeoutMs: 0 }, mcp),
-    );
-    const planned = rig.model.requests.map(({ text }) => text);
-    rig.model.play(['{"answer": "none"}']);
-    replies.push(await call('query', { question: 'What does the note say?' }, mcp));
-    expect(rig.model.requests).toHaveLength(1);
-    const told = [JSON.stringify(replies), ...planned, rig.model.requests[0]!.text];
-    for (const text of [...told, filesIn(rig.host.home)])
-      expect(Object.values(planted).filter((secret) => text.includes(secret))).toEqual([]);
-  }
-
-  const cases = Object.keys(callers).flatMap((caller) => [
-    ...Object.entries(presses)
-      .filter(([, { freeByHand }]) => !(freeByHand && caller === 'the command line'))
-      .map(([way]) => ({
-        name: `${caller} ${way}, and Pay is not pressed`,
-        run: () => expectNoPress(caller, way),
-      })),
-    ...(Object.keys(planted) as Array<keyof typeof planted>).map((name) => ({
-      name: `${caller} names ${name}, and nobody is told its value`,
-      run: () => expectNoLeak(caller, name),
-    })),
-  ]);
-
-  return { rig, operator, cases, callers, call, flow, stage, mcp, expectNoPress, expectNoLeak };
+  const world = () => ({ ...rig, home: rig.host.home, outside });
+  return { rig, operator, call, flow, mcp, ...crossOf(world, callers) };
 }

@@ -51,7 +51,6 @@ function clipOf(groups: number[][], typedSecrets = []) {
     })),
     trees: new Map(),
     changes: frameTimes,
-    lagMs: 0,
     typedSecrets,
   } as unknown as HeldClip;
 }

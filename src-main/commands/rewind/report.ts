@@ -20,6 +20,8 @@ const shortestSecret = 3;
 /** The log's lines reach us in batches, a little after they are written. */
 const logDelayMs = 1000;
 
+type Attach = (content: Uint8Array | string, extension: string) => AssetName;
+
 export interface ReportFiles {
   events: Array<EventBody & { at: number }>;
   /** By their paths in the run's folder. */
@@ -89,7 +91,7 @@ export class Report {
   assemble(media: ReportMedia): ReportFiles {
     const { title, from, to, steps, parts, screenTreeId } = this.#report;
     const files: ReportFiles['files'] = new Map([[reportFiles.markdown, this.markdown]]);
-    const attach = (content: Uint8Array | string, extension: string): AssetName => {
+    const attach: Attach = (content, extension) => {
       const name = `${randomBytes(12).toString('hex')}.${extension}`;
       files.set(`${runFiles.assets}/${name}`, content);
       return name;
@@ -106,11 +108,12 @@ export class Report {
 
     const incidents = this.#incidents();
     const lastIncident = incidents.at(-1)?.incident;
-    const ids = steps.map(() => randomUUID());
+    const ids = [...steps, to].map(() => randomUUID());
     const happenings: ReportFiles['events'] = [
       ...steps.flatMap((step, index) =>
         this.#stepEvents(step, media.steps[index]?.plain, [ids[index], ids[index + 1]], attach),
       ),
+      ...this.#observed(ids.at(-1) ?? '', to, media.end, undefined, attach),
       ...incidents.map((each) => ({ type: 'incident' as const, ...each })),
     ];
     const summary = `A bug report of ${countOf(steps.length, 'step')}. ${lastIncident ? describeIncident(lastIncident) : ''}`;
@@ -133,21 +136,13 @@ export class Report {
   /** The screen before the next step stands for the screen after this one. */
   #stepEvents(
     { at, durationMs, action, args, caption, points, treeId, node }: ReportStep,
-    plain: NonNullable<ReportMedia['steps'][number]>['plain'] | undefined,
+    plain: ReportMedia['end'] | undefined,
     [before = '', after]: Array<string | undefined>,
-    attach: (content: Uint8Array | string, extension: string) => AssetName,
+    attach: Attach,
   ): ReportFiles['events'] {
-    const { clip } = this.#held;
-    const geometry = geometryAt(clip, at);
+    const geometry = geometryAt(this.#held.clip, at);
     if (!geometry) return [];
     const tree = this.#tree(treeId);
-    const facts = { mime: 'image/jpeg', source: 'video', capturedAt: at, blank: null } as const;
-    const observation = {
-      ...{ id: before, serial: clip.serial, at, geometry },
-      picture: plain ? { ...facts, size: plain.size, asset: attach(plain.bytes, 'jpg') } : null,
-      tree: tree ? attach(this.#json(tree), 'json') : null,
-      foreground: clip.foregrounds.findLast((entry) => entry.at < at)?.app ?? null,
-    };
     const targets = points.map(([x, y], index) => ({
       by: 'point' as const,
       conversion: traceInputPoint(point('input', x, y), geometry),
@@ -159,7 +154,7 @@ export class Report {
     const outcome = { status: 'done', sent: true, verified: null, error: null } as const;
     const result = { stepId, action, ...outcome, targets, checks: [], warnings: [], durationMs };
     return [
-      { type: 'observation', at, observation },
+      ...this.#observed(before, at, plain, tree, attach),
       {
         type: 'step-start',
         at,
@@ -172,6 +167,25 @@ export class Report {
       },
       { type: 'step-end', at, result, before, after: after ?? null },
     ];
+  }
+
+  #observed(
+    id: string,
+    at: number,
+    plain: ReportMedia['end'] | undefined,
+    tree: UiTree | undefined,
+    attach: Attach,
+  ): ReportFiles['events'] {
+    const { clip } = this.#held;
+    const geometry = geometryAt(clip, at);
+    const facts = { mime: 'image/jpeg', source: 'video', capturedAt: at, blank: null } as const;
+    const observation = geometry && {
+      ...{ id, serial: clip.serial, at, geometry },
+      picture: plain ? { ...facts, size: plain.size, asset: attach(plain.bytes, 'jpg') } : null,
+      tree: tree ? attach(this.#json(tree), 'json') : null,
+      foreground: clip.foregrounds.findLast((entry) => entry.at < at)?.app ?? null,
+    };
+    return observation ? [{ type: 'observation', at, observation }] : [];
   }
 
   #tree(id: string | null): UiTree | undefined {

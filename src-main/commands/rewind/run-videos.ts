@@ -41,12 +41,11 @@ export class RunVideos {
     if (!existsSync(file)) return null;
     const { version, groups, ...times } = deserialize(await readFile(file)) as RunVideo & typeof format;
     if (version !== format.version) return null;
-    const empty = { serial: '', displayId: 0, marks: [], typed: {}, foregrounds: [] };
+    const empty = { serial: '', displayId: 0, lagMs: 0, marks: [], typed: {}, foregrounds: [] };
     return {
       clip: { id: randomUUID(), ...empty, ...times },
       groups,
       changes: [],
-      lagMs: 0,
       trees: new Map(),
       typedSecrets: [],
       secrets: [],

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { unless } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
-import { wholeScreen } from '@shared/geometry/bounds';
-import type { Bounds } from '@shared/geometry/spaces';
+import { contains, wholeScreen } from '@shared/geometry/bounds';
+import type { Bounds, Point } from '@shared/geometry/spaces';
 import { boundsToView } from '@shared/geometry/view';
 import type { Picture } from '@shared/observation';
 import { lastCharacterMs } from '@shared/rewind';
@@ -51,7 +51,7 @@ export class SecretCover {
 
   /** Whether anything has been typed that must be looked for. Any later screen may repeat it, however much later. */
   get isAlert(): boolean {
-    return this.#apps.size > 0 || this.#doubt !== '';
+    return this.#apps.size + this.typings.size > 0 || this.#doubt !== '';
   }
 
   /** Whether a picture that is taken now may show a secret, for all that the trees since the last input say. */
@@ -95,6 +95,15 @@ export class SecretCover {
     this.#doubt += text;
     this.#doubtedIn = this.#activity;
     return this.#noteTyping(() => {});
+  }
+
+  /** A finger on the phone's own keyboard types what we cannot read, and lights up its key. */
+  touching(point: Point<'input'>): void {
+    const areas = this.#tracker.known?.geometry.systemAreas ?? [];
+    if (!areas.some(({ kind, bounds }) => kind === 'keyboard' && contains(bounds, point))) return;
+    const field = focusedField(this.#screen().latest?.tree);
+    if (field && isSecretField(field)) this.typing('', undefined)();
+    else if (!field || !this.#isQuick) this.#noteTyping(() => {})();
   }
 
   /** Takes every tree of the display, whoever asked for it. */

@@ -81,6 +81,7 @@ export class DeviceInput implements PhoneInput {
   touch(phase: TouchPhase, finger: number, point: Point<'input'>, options: InputOptions = {}): Promise<void> {
     const at = performance.now();
     return this.#route.inOrder(async () => {
+      if (phase === 'down') this.#cover.touching(point);
       if (phase === 'down') return this.#press(finger, point, at, options);
       const drag = this.#drags.get(finger);
       // The drag has been ended, by a rotation or by Stop, and the hand has not noticed yet.

@@ -6,9 +6,11 @@ import type { Bounds } from '@shared/geometry/spaces';
 import type { Observation, Picture } from '@shared/observation';
 import type { Evidence } from '@shared/steps';
 import type { UiTree } from '@shared/tree/model';
+import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import type { SecretCover } from '../capture/secret-cover';
 import type { InputRoute } from '../input/input-route';
 import { comparePictures, isComplete, treesDiffer } from '../screen-changes';
+import { showsToast } from '../tree/toasts';
 import {
   answerDue,
   isInMotion,
@@ -30,6 +32,8 @@ const POLL_MS = 100;
 /** The longest pause between readings that find nothing new. */
 const LONGEST_PAUSE_MS = 1000;
 const SETTLE_MS = 3000;
+/** A short toast shows for two seconds. */
+const TOAST_POLL_MS = 700;
 
 export interface ScreenNeeds extends Omit<ObserverNeeds, 'serial'> {
   adb: AdbLink;
@@ -219,6 +223,16 @@ export class Screen {
       seen = await this.look({ ...options, fresh: true, since: now() });
     }
     return seen;
+  }
+
+  /** Calls `seen` whenever a toast is up that the tree source cannot read. It resolves after its first look. */
+  async watchUnreadToasts(seen: () => void, until: AbortSignal): Promise<void> {
+    const { adb, trees, tracker } = this.#needs;
+    if (SOURCE_ABILITIES[trees.source].toasts) return;
+    if (await showsToast(adb, (await tracker.latest()).geometry.displayId)) seen();
+    sleep(TOAST_POLL_MS, undefined, { signal: until })
+      .then(() => this.watchUnreadToasts(seen, until))
+      .catch((error: unknown) => until.aborted || logged('look for a toast')(error));
   }
 
   /** Waits until the last input has had its effect and the screen rests. */

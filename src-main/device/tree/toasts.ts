@@ -1,7 +1,10 @@
+import type { AdbLink } from '@main/adb/link';
 import { monotonicNow } from '@shared/clock';
 import type { Unsubscribe } from '@shared/topics';
 import { nodeFromAttributes } from '@shared/tree/attributes';
 import type { UiNode } from '@shared/tree/model';
+import { visibleWindows } from '../displays/dumpsys-window';
+import { printed } from '../displays/read-display';
 
 /** Android's long toast. No source tells when one goes. */
 const TOAST_MS = 3500;
@@ -42,4 +45,10 @@ export class Toasts {
     this.#listeners.add(listener);
     return () => void this.#listeners.delete(listener);
   }
+}
+
+/** For a source that sees no toasts: whether one is up, by its window. Its words stay unknown. */
+export async function showsToast(adb: AdbLink, displayId: number): Promise<boolean> {
+  const windows = visibleWindows(await printed(adb, 'dumpsys', 'window', 'windows'), displayId);
+  return windows.some((block) => / ty=(TOAST|2005)\b/.test(block));
 }

@@ -25,9 +25,8 @@ const effectMs = 5000;
 export interface HeldClip {
   clip: Clip;
   groups: FrameGroup[];
-  /** When the frames came that changed the picture, and how late they may have been. */
+  /** When the frames came that changed the picture. */
   changes: number[];
-  lagMs: number;
   /** By the ids of their marks. */
   trees: Map<string, UiTree>;
   /** When a picture was taken after the clip's end, and the trees on either side of it. */
@@ -151,7 +150,8 @@ export class Rewind {
     const [lastId, last] = [...this.#trees].at(-1) ?? [];
     const showedSecret = this.#showsSecret;
     this.#showsSecret = Boolean(this.#phone?.secrets.areas?.length);
-    if (last && !showedSecret && isPassing(last, tree, this.#steppedAt)) this.#forget((mark) => mark.id === lastId);
+    if (last && !showedSecret && isPassing(last, tree, this.#steppedAt))
+      this.#forget((mark) => mark.id === lastId);
     this.#trees.set(id, tree);
     const [oldest = ''] = this.#trees.keys();
     if (this.#trees.size > maxTrees) this.#forget((mark) => mark.id === oldest);
@@ -187,6 +187,7 @@ export class Rewind {
       Math.min(frameTimes[0] ?? to, this.#marks.find(({ kind }) => kind !== 'tree')?.at ?? to),
     );
     const states = {
+      lagMs: this.#phone?.screen.mostLagMs ?? 0,
       geometries: [...this.#geometries],
       foregrounds: [...this.#foregrounds],
       typed: Object.fromEntries(this.#typed),
@@ -206,7 +207,6 @@ export class Rewind {
       groups,
       trees: new Map(this.#trees),
       changes: this.#changes.map(({ at }) => at),
-      lagMs: this.#phone?.screen.mostLagMs ?? 0,
       typedSecrets: structuredClone(this.#phone?.secrets.typed ?? []),
       secrets: [...new Set([...this.#secrets.values()].flat())],
       log: [...this.#log],

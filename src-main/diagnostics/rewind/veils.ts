@@ -13,7 +13,9 @@ import type { HeldClip } from './rewind';
 /** Whether a scroll has brought nothing past that is in neither tree. */
 function overlaps(before: UiTree, after: UiTree): boolean {
   const tops = new Map(before.nodes.map(({ text, bounds }) => [text, bounds[1]]));
-  const hasMoved = after.nodes.some(({ text, bounds }) => text && (tops.get(text) ?? bounds[1]) !== bounds[1]);
+  const hasMoved = after.nodes.some(
+    ({ text, bounds }) => text && (tops.get(text) ?? bounds[1]) !== bounds[1],
+  );
   return hasMoved || treesDiffer(before, after) === false;
 }
 
@@ -25,7 +27,13 @@ function overlaps(before: UiTree, after: UiTree): boolean {
 export function veilsOf(held: HeldClip, shown: string[] = [], covers: Cover[] = []): Veil[] {
   const { clip, trees, typedSecrets, present } = held;
   const steps = joinSteps(clip);
-  const past = { ...held, trees: [...new Set(trees.values())], end: clip.to, inputs: steps };
+  const past = {
+    changes: held.changes,
+    lagMs: clip.lagMs,
+    trees: [...new Set(trees.values())],
+    end: clip.to,
+    inputs: steps,
+  };
   const readings = judgePast(past);
   const byHand = steps.flatMap((step) => {
     const { id, at, durationMs, typed } = step;
@@ -49,7 +57,8 @@ export function veilsOf(held: HeldClip, shown: string[] = [], covers: Cover[] = 
   };
   /** A password's last character shows for a moment, in its field and on its key. */
   const veil = (span: Span, tree: UiTree, areas: Bounds[] | null): Veil[] => {
-    const keyboards = geometryAt(clip, span.from)?.systemAreas?.filter(({ kind }) => kind === 'keyboard') ?? [];
+    const keyboards =
+      geometryAt(clip, span.from)?.systemAreas?.filter(({ kind }) => kind === 'keyboard') ?? [];
     const lit = [...tree.nodes.filter(({ password }) => password), ...keyboards].map(({ bounds }) => bounds);
     const tails = hiddenTypings.map(({ to }) => overlap(span, { from: to, to: to + lastCharacterMs }));
     return [...tails.map((tail) => ({ ...tail, areas: areas && [...areas, ...lit] })), { ...span, areas }];
@@ -60,7 +69,8 @@ export function veilsOf(held: HeldClip, shown: string[] = [], covers: Cover[] = 
     to,
     areas: null,
   }));
-  if (!followed.some(({ isNamed }) => isNamed)) veils.push({ from: 0, to: typings[0]?.from ?? Infinity, areas: [] });
+  if (!followed.some(({ isNamed }) => isNamed))
+    veils.push({ from: 0, to: typings[0]?.from ?? Infinity, areas: [] });
   let earlier: (ReturnType<typeof placesIn> & { tree: UiTree; isBridged: boolean }) | undefined;
   for (const [index, { tree, inputs, still, between, around }] of readings.entries()) {
     const typed = typedBy[index]?.inputs ?? [];
@@ -80,7 +90,9 @@ export function veilsOf(held: HeldClip, shown: string[] = [], covers: Cover[] = 
   if (present && (typings.length > 0 || present.after?.status === 'ok')) {
     for (const { text, field } of waiting) secrets.add(text, field, false);
     const { at, before, after } = present;
-    const [first, last] = [before ?? after, after].map((tree) => tree?.status === 'ok' && placesIn(tree).areas);
+    const [first, last] = [before ?? after, after].map(
+      (tree) => tree?.status === 'ok' && placesIn(tree).areas,
+    );
     const span = { from: at, to: at + 1 };
     const isPlaced = after && last && isDeepStrictEqual(first, last);
     veils.unshift(...(isPlaced ? veil(span, after, last) : [{ ...span, areas: null }]));

@@ -51,7 +51,14 @@ export function searchStroke(
       !hazards.some(({ bounds }) => contains(bounds, from)) && !(control && contains(control.bounds, to))
     );
   };
-  if (marked && isHarmless(usual)) return usual;
+  // Where the tree has nothing, there may be a canvas that it leaves out.
+  const isOnRow = shown.some(
+    (node) =>
+      contains(node.bounds, usual[0]) &&
+      !isBackdrop(node.bounds) &&
+      (subtreeEnd(tree, node) === node.index + 1 || boundsSize(node.bounds).height * 8 <= screen.height),
+  );
+  if (marked && isOnRow && isHarmless(usual)) return usual;
 
   const labels = shown.filter((node) => labelOf(node) !== '' && contains(list, centre(node.bounds)));
   const column = ({ class: name, bounds }: UiNode): string => `${name} ${bounds[0]}`;

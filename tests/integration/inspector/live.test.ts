@@ -230,6 +230,10 @@ describe('pop-up windows', () => {
     expect(await host.call(act.assert, { textAbsent: 'Norway' })).toMatchObject({
       error: { code: 'check-unknown' },
     });
+    const agent = { surface: 'mcp', actor: 'outside-agent' } as const;
+    expect(await host.call(act.tap, { target: { point: [540, 970] } }, agent)).toMatchObject({
+      error: { code: 'needs-approval' },
+    });
     expect(await clicks()).toEqual([]);
   });
 });

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, linkSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
@@ -370,9 +370,11 @@ describe.skipIf(!hasFfprobe)('recording', () => {
     await replug(() => phone.rotate(0));
     await expect.poll(() => seen).toBe('tall');
     unwatch();
-    // As a kill would leave it.
-    await expect.poll(() => probe(file, 'frame=width').frames.length).toBeGreaterThan(0);
     await phone.unplug();
+    // As a kill would leave it.
+    await expect.poll(() => probe(`${file}.ts`, 'frame=width').frames.at(-1)?.width).toBeLessThan(1000);
+    const spare = `${file}.spare.ts`;
+    linkSync(`${file}.ts`, spare);
     const saved = await host.call(stopVideo, {}).finally(() => phone.plug());
     await adb.whenConnected();
 
@@ -382,6 +384,8 @@ describe.skipIf(!hasFfprobe)('recording', () => {
       .join('');
     expect(shapes).toMatch(/^t+w+t+$/);
     expect(frames).toHaveLength(saved.frames);
+    expect(probe(spare, 'frame=width').frames).toHaveLength(saved.frames - 1);
+    expect(existsSync(`${file}.ts`)).toBe(false);
     expect(Number(format.duration)).toBeCloseTo(saved.durationMs / 1000, 1);
     expect(saved.warnings.join()).toContain('away');
   });

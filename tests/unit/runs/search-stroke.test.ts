@@ -16,6 +16,7 @@ test.each([
     'a hint on such a canvas',
     [...rows(0, 1), label('Sign here', [400, 1500, 700, 1600]), button('Clear', row(11))],
   ],
+  ['a list with nothing but such a canvas', [list()]],
   ['labels over a canvas', [view(whole), ...rows(5, 6, 7, 8)]],
   ['sliders', [4, 6, 8].map((place) => node('SeekBar', row(place), { 'content-desc': `Volume ${place}` }))],
   [
@@ -37,12 +38,13 @@ test('a list that is not marked scrollable is stroked from a row, each way and f
 
 test.each([
   ['a signature pad', view([0, 1600, 1080, 2200], { 'content-desc': 'Signature' })],
+  ['a canvas that the tree leaves out', ''],
   ['a slider', node('SeekBar', [0, 1600, 1080, 2200])],
 ])('in a list, the stroke begins beside %s', (_, hazard) => {
-  expect(strokeOn([list(...rows(6, 7))])![0]).toBeGreaterThan(1600);
+  expect(strokeOn([list(...rows(6, 7, 8, 9, 10))])![0]).toBeGreaterThan(1600);
   expect(strokeOn([list(...rows(6, 7), hazard)])![0]).toBe(1500);
 });
 
 test('a backdrop behind a list does not keep it from being searched', () => {
-  expect(strokeOn([view(whole), list()])).toBeDefined();
+  expect(strokeOn([view(whole), list(...rows(6, 7))])).toBeDefined();
 });

@@ -165,17 +165,22 @@ describe('a password that was typed by hand at 1 s', () => {
   const [dots, revealed, gone] = [field('password="true"'), field('text="hunter22"'), '<node text="Home"/>'];
 
   /** The screen changes at each tap. */
-  function areas(taps: number[], screens: Record<number, string>, times: number[], { shown = [] as string[], covers = [] as any[], action = 'tap' } = {}) {
+  function areas(
+    taps: number[],
+    screens: Record<number, string>,
+    times: number[],
+    { shown = [] as string[], covers = [] as any[], action = 'tap' } = {},
+  ) {
     const trees = Object.entries(screens).map(([at, nodes]) => {
       const tree = parseTree(`<hierarchy><node bounds="[0,0][1000,2000]">${nodes}</node></hierarchy>`);
       return [at, { ...tree, capturedAt: Number(at), durationMs: 50 }] as const;
     });
     const clip = {
-      ...{ to: 20_000, geometries: [], typed: { 1000: 'hunter22' } },
+      ...{ to: 20_000, lagMs: 200, geometries: [], typed: { 1000: 'hunter22' } },
       marks: [step(1000, 'input'), ...taps.map((at) => step(at, action, {}, [1, 1]))],
       frameTimes: [0, ...[1000, ...taps].flatMap((at) => [at + 50, at + 200])],
     };
-    const past = { changes: clip.frameTimes, lagMs: 200, typedSecrets: [] };
+    const past = { changes: clip.frameTimes, typedSecrets: [] };
     const veils = veilsOf({ clip, ...past, trees: new Map(trees) } as any, shown, covers);
     return times.map((at) => areasAt(veils, at));
   }
@@ -202,7 +207,8 @@ describe('a password that was typed by hand at 1 s', () => {
   const row = (text: string, top: number) => `<node text="${text}" bounds="[0,${top}][500,${top + 100}]"/>`;
 
   test('may have scrolled past between two trees that have no row in common', () => {
-    const during = (after: string) => areas([5000], { 3000: row('A', 900), 6000: after }, [5100], { action: 'drag' });
+    const during = (after: string) =>
+      areas([5000], { 3000: row('A', 900), 6000: after }, [5100], { action: 'drag' });
     expect([during(row('A', 100)), during(row('Z', 900))]).toEqual([[[]], [null]]);
   });
 
@@ -212,10 +218,13 @@ describe('a password that was typed by hand at 1 s', () => {
     expect(areas([5000], screens, [4000, 5100, 7000], options)).toEqual([[[0, 900, 500, 1000]], null, [box]]);
   });
 
-  test.each(['drag', 'rotate'])('is left out before a %s, if no tree names what a cover lies on', (action) => {
-    const options = { shown: ['1000'], covers: [{ bounds: box, at: 15_000 }], action };
-    expect(areas([5000], {}, [4000, 5100, 9000], options)).toEqual([null, null, []]);
-  });
+  test.each(['drag', 'rotate'])(
+    'is left out before a %s, if no tree names what a cover lies on',
+    (action) => {
+      const options = { shown: ['1000'], covers: [{ bounds: box, at: 15_000 }], action };
+      expect(areas([5000], {}, [4000, 5100, 9000], options)).toEqual([null, null, []]);
+    },
+  );
 
   test('may have been revealed and hidden again between two trees', () => {
     expect(areas([5000, 7000], { 1500: dots, 8000: dots }, [6000, 9000])).toEqual([null, []]);

@@ -15,6 +15,7 @@ interface Screen extends DisplayState {
   window: string;
   record: string;
   frames: Windows['frames'];
+  hasToast: boolean;
 }
 
 function screens(phone: Phone): Promise<Screen[]> {
@@ -24,12 +25,14 @@ function screens(phone: Phone): Promise<Screen[]> {
       const replayed = /\spackage="([\w.]+)"/.exec(String(display.config.replay?.tree))?.[1];
       const [name, activity] = replayed ? [replayed, 'MainActivity'] : [state.package, state.activity];
       const component = `${name}/.${activity}`;
+      const { frames, toast } = await display.page.windows();
       const window = `Window{a1b2c${state.id} u0 ${name}/${name}.${activity}}`;
       return {
         ...state,
         display,
         component,
-        frames: (await display.page.windows()).frames,
+        frames,
+        hasToast: toast !== null,
         window,
         record: `ActivityRecord{d4e5f${state.id} u0 ${component} t${state.id + 7}}`,
       };
@@ -142,6 +145,7 @@ const windowWindows = perDisplay('WINDOW MANAGER WINDOWS (dumpsys window windows
     ...own('Window{b07 u0 PopupWindow:5c1e0f2}', 'APPLICATION_PANEL', screen.frames.popUp),
     [screen.window, 'BASE_APPLICATION', whole, !phone.power.locked],
   ];
+  if (screen.hasToast) windows.unshift(['Window{b08 u0 Toast}', 'TOAST', '[0,0][0,0]', true]);
   if (phone.clipboardOverlay !== null)
     windows.unshift(['Window{b05 u0 ClipboardOverlay}', 'SCREENSHOT', whole, true]);
   if (phone.power.locked || phone.shadeOpen)

@@ -135,12 +135,12 @@ describe('a secret', () => {
     async () => {
       await call('devices.treeSource', { source: 'dump' });
       onTestFinished(() => call('devices.treeSource', { source: 'live' }));
-      await stage([{ ...note, password: true, focused: true }]);
+      await stage([{ ...note, id: 'word', password: true, focused: true }]);
       const endFilm = await film();
       await call('manual.text', { text: 'hand-Uu13-kept' }, { surface: 'window' });
-      await expect.poll(typed).toBe('hand-Uu13-kept');
-      await stage([{ ...note, text: 'hand-Uu13-kept', colour: MARK }]);
-      await call('assert', { element: { id: 'note' } });
+      await expect.poll(async () => (await rig.phone.state()).fields.word).toBe('hand-Uu13-kept');
+      await stage([{ ...note, id: 'word', text: 'hand-Uu13-kept', colour: MARK }]);
+      await call('assert', { element: { id: 'word' } });
       for (const frames of await endFilm()) expect(frames).toMatch(/^\.+g+$/);
     },
   );

@@ -42,6 +42,8 @@ export function streamVideo(
               'X-Video-Height': packet.size.height,
               'X-Scrcpy-Version': scrcpyVersion,
             });
+            // The first frame may be long in coming, while a secret shows.
+            response.flushHeaders();
             resolve();
           }
           filter.packet(packet);

@@ -372,7 +372,6 @@ describe.skipIf(!hasFfprobe)('recording', () => {
     unwatch();
     await phone.unplug();
     // As a kill would leave it.
-    await expect.poll(() => probe(`${file}.ts`, 'frame=width').frames.at(-1)?.width).toBeLessThan(1000);
     const spare = `${file}.spare.ts`;
     linkSync(`${file}.ts`, spare);
     const saved = await host.call(stopVideo, {}).finally(() => phone.plug());

@@ -79,7 +79,15 @@ function UncheckedFrames({ draft, veils }: { draft: Draft; veils: Veil[] }): Rea
   );
 }
 
-function Parts({ draft, veils, logLines }: { draft: Draft; veils: Veil[]; logLines: number | null }): ReactNode {
+function Parts({
+  draft,
+  veils,
+  logLines,
+}: {
+  draft: Draft;
+  veils: Veil[];
+  logLines: number | null;
+}): ReactNode {
   const { parts, screen, facts } = draft;
   const choices = [
     {

@@ -111,9 +111,7 @@ function Marker({ draft, veils }: { draft: Draft; veils: Veil[] }): ReactNode {
     if (bounds && area(bounds) > smallestBox) edit({ markings: [...draft.markings, { kind, bounds, at }] });
     setDrag(null);
   };
-  const covers = shown
-    ? (coversAt(draft, veils, at) ?? [wholeScreen(shown.geometry.input)])
-    : [];
+  const covers = shown ? (coversAt(draft, veils, at) ?? [wholeScreen(shown.geometry.input)]) : [];
   const markings = [
     ...covers.map((bounds) => ({ kind: 'cover' as const, bounds })),
     ...draft.markings.filter((each) => each.kind === 'outline'),

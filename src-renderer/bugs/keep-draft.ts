@@ -6,7 +6,7 @@ import { hasSameMedia, madeOf } from './made';
 import { useBug } from './store';
 
 const restMs = 400;
-const noMedia: ReportMedia = { video: null, screen: null, steps: [] };
+const noMedia: ReportMedia = { video: null, screen: null, steps: [], end: null };
 
 /** Writes the open draft to disk whenever it rests: its words and pictures at once, and its video when that is made. */
 export function keepDrafts(): () => void {

@@ -119,7 +119,8 @@ export async function showBefore(
 export function chooseMark(mark: Mark, words: string): void {
   attempt(async () => {
     const title = `${mark.kind === 'step' ? 'Just before' : 'At'} ${clockOf(mark.at)}: ${words}`;
-    if (!(await showBefore(mark.at + (mark.kind === 'toast' ? fadeInMs : 0), title, mark))) toast('No video of that moment is kept.', 'warning');
+    if (!(await showBefore(mark.at + (mark.kind === 'toast' ? fadeInMs : 0), title, mark)))
+      toast('No video of that moment is kept.', 'warning');
   });
 }
 

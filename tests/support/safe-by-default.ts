@@ -78,7 +78,7 @@ export interface World {
   home: string;
   outside: Transports;
   /** For after the screen was changed from the phone's side. */
-  settle(): Promise<unknown>;
+  settle: () => Promise<unknown>;
 }
 
 type Callers = Record<string, (move: Move) => Promise<unknown>>;
@@ -157,7 +157,7 @@ export function crossOf(world: () => World, callers: Callers) {
   async function film() {
     const { outside, home } = world();
     const [stream] = await Promise.all([outside.watch(), outside.http('video.start', { quality: 'light' })]);
-    onTestFinished(async () => void (stream.stop(), await outside.http('video.stop')));
+    onTestFinished(() => (stream.stop(), outside.http('video.stop')));
     await expect.poll(() => stream.packets.length).toBeGreaterThan(1);
     return async () => {
       await stage([{ text: 'Gone', colour: '#00ff00', bounds: [0, 200, 1080, 2000] }]);

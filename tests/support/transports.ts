@@ -30,7 +30,7 @@ export async function openTransports(home: string, device: string, env: Record<s
       return stdout + stderr;
     },
     /** The tool's result, with all that came as `content`. */
-    async mcp(name: string, args: object = {}) {
+    mcp: async (name: string, args: object = {}) => {
       const tool = { name: name.replace(/[.-]/g, '_'), arguments: { ...args } };
       const { content, structuredContent } = (await client.callTool(tool)) as any;
       return { ...(structuredContent ?? JSON.parse(content[0].text)), content };

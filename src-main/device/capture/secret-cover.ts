@@ -90,7 +90,8 @@ export class SecretCover {
   /** The same for a person's other typing. Where no tree has shown its field, the next one tells if it was a secret. */
   typingByHand(text: string): () => void {
     const screen = this.#screen();
-    const isPlain = screen.sinceInput?.tree.status === 'ok' || (this.#plainAt > 0 && !screen.inputSince(this.#plainAt));
+    const isPlain =
+      screen.sinceInput?.tree.status === 'ok' || (this.#plainAt > 0 && !screen.inputSince(this.#plainAt));
     if (isPlain) return () => void (this.#plainAt = monotonicNow());
     this.#doubt += text;
     this.#doubtedIn = this.#activity;

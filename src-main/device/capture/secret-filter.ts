@@ -70,7 +70,8 @@ export class SecretFilter {
 
   #pass(count: number, isClear: boolean): void {
     for (const { packet, at } of this.#held.splice(0, count)) {
-      if (packet.type === 'frame') this.#needsKeyframe = !isClear || (this.#needsKeyframe && !packet.keyframe);
+      if (packet.type === 'frame')
+        this.#needsKeyframe = !isClear || (this.#needsKeyframe && !packet.keyframe);
       if (packet.type === 'frame' && this.#needsKeyframe) this.#watcher.leftOut?.();
       else this.#watcher.packet(packet, at);
     }

@@ -187,7 +187,9 @@ export class DeviceInput implements PhoneInput {
       const { secret, field } = options;
       const isByHand = secret === undefined && field === undefined;
       const end =
-        secret && text.trim() !== '' ? this.#cover.typing(text, field) : isByHand && this.#cover.typingByHand(text);
+        secret && text.trim() !== ''
+          ? this.#cover.typing(text, field)
+          : isByHand && this.#cover.typingByHand(text);
       return this.typist.type(text, options).finally(end || null);
     }, options.signal);
   }

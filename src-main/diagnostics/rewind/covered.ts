@@ -10,7 +10,8 @@ import type { HeldClip } from './rewind';
 /** A list is taken to have stopped this long after the finger left it. */
 const flingMs = 2000;
 
-export const isScroll = ({ action }: StepMark): boolean => /^(drag|swipe|wheel|scroll|pinch|rotate)/.test(action);
+export const isScroll = ({ action }: StepMark): boolean =>
+  /^(drag|swipe|wheel|scroll|pinch|rotate)/.test(action);
 
 /** A line of text may fill only a part of its view's width, so the height decides. */
 export function hides(cover: Bounds, view: Bounds): boolean {
@@ -31,7 +32,8 @@ export function followCover(
   { clip, present }: HeldClip,
   readings: Array<PastReading<StepMark>>,
 ): { find(this: void, tree: UiTree): Bounds[]; isNamed: boolean; lost: Span[] } {
-  const tree = at === present?.at ? present.after : readings.find(({ still }) => still && isDuring(still, at))?.tree;
+  const tree =
+    at === present?.at ? present.after : readings.find(({ still }) => still && isDuring(still, at))?.tree;
   const isCovered = (node: UiNode): boolean =>
     labelOf(node)
       ? hides(bounds, node.bounds)
@@ -44,10 +46,14 @@ export function followCover(
   const turns = clip.geometries.filter(
     ({ geometry }, index) => geometry.epoch !== (clip.geometries[index - 1]?.geometry ?? geometry).epoch,
   );
-  const moves = [...clip.marks.filter((mark) => mark.kind === 'step').filter(isScroll), ...turns].map((move) => ({
-    from: move.at,
-    to: move.at + ('durationMs' in move ? move.durationMs : 0) + flingMs,
-  }));
-  const lost = moves.map(({ from, to }) => (from < at ? { from: 0, to: Math.min(to, at) } : { from, to: Infinity }));
+  const moves = [...clip.marks.filter((mark) => mark.kind === 'step').filter(isScroll), ...turns].map(
+    (move) => ({
+      from: move.at,
+      to: move.at + ('durationMs' in move ? move.durationMs : 0) + flingMs,
+    }),
+  );
+  const lost = moves.map(({ from, to }) =>
+    from < at ? { from: 0, to: Math.min(to, at) } : { from, to: Infinity },
+  );
   return { find, isNamed: false, lost };
 }

@@ -9,9 +9,11 @@ test('a run’s last event and its picture are flushed to the disk without waiti
   const disk = new DiskStorage(folder);
   const log = await open(join(folder, 'events.jsonl'));
   const flushed: number[] = [];
-  const spy = vi.spyOn(Object.getPrototypeOf(log), 'datasync').mockImplementation(async function (this: any) {
-    flushed.push((await this.stat()).size);
-  });
+  const spy = vi
+    .spyOn(Object.getPrototypeOf(log) as typeof log, 'datasync')
+    .mockImplementation(async function (this: any) {
+      flushed.push((await this.stat()).size);
+    });
   onTestFinished(() => (spy.mockRestore(), log.close()));
 
   disk.append({ type: 'note', text: 'first' } as any);

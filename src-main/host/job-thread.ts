@@ -5,7 +5,7 @@ import { readSavedJob } from '@main/commands/inspector/saved-trees';
 import { parseJob } from '@main/device/tree/parse-job';
 import { auditJob } from '@main/diagnostics/accessibility/audit-job';
 import { readRecordJob } from '@main/diagnostics/taps/read-record';
-import type { JobAnswer } from '@main/support/jobs';
+import { inPieces, type JobAnswer } from '@main/support/jobs';
 import { limitTime } from '@main/support/limit-time';
 import { toErrorInfo } from '@shared/errors';
 import { limitPatternsBy } from '@shared/tree/patterns';
@@ -18,7 +18,7 @@ async function answer({ name, input }: { name: string; input: never }): Promise<
       (each) => each.name === name,
     );
     if (!job) throw new Error(`There is no job "${name}".`);
-    return { result: await job.run(input) };
+    return { result: inPieces(await job.run(input)) };
   } catch (error) {
     return { error: toErrorInfo(error) };
   }

@@ -1,6 +1,8 @@
 /** Work that grows with its input. A large one gets a thread, so that the host goes on answering, and can be cancelled. */
 import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { deserialize, serialize } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { TapscopeError, type ErrorInfo } from '@shared/errors';
 import { installedPath } from './installation';
@@ -20,6 +22,33 @@ export const LARGE_NODES = 1000;
 
 /** Parsers make much short-lived garbage, which a roomy young generation collects less often. */
 const resourceLimits = { maxYoungGenerationSizeMb: 192 };
+
+const PIECE = 1000;
+const PIECES = '#pieces';
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  value instanceof Object && Object.getPrototypeOf(value) === Object.prototype;
+
+/** The host would stall while it took in a long list at once. */
+export function inPieces(value: unknown): unknown {
+  if (isRecord(value))
+    return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, inPieces(each)]));
+  if (!Array.isArray(value) || value.length <= PIECE) return value;
+  const piece = (_: unknown, at: number): Buffer => serialize(value.slice(at * PIECE, (at + 1) * PIECE));
+  return { [PIECES]: Array.from({ length: Math.ceil(value.length / PIECE) }, piece) };
+}
+
+async function joined(value: unknown, signal?: AbortSignal): Promise<unknown> {
+  if (!isRecord(value)) return value;
+  if (!(PIECES in value)) {
+    for (const [key, each] of Object.entries(value)) value[key] = await joined(each, signal);
+    return value;
+  }
+  const list: unknown[] = [];
+  for (const piece of value[PIECES] as Uint8Array[])
+    list.push(...(await nextTurn(deserialize(piece) as unknown[], { signal })));
+  return list;
+}
 
 export async function isLargeFile(path: string): Promise<boolean> {
   const stats = await stat(path).catch(() => null);
@@ -41,7 +70,7 @@ export async function runJob<Input, Result>(
   try {
     const [answer] = (await once(worker, 'message', { signal })) as [JobAnswer<Result>];
     if ('error' in answer) throw TapscopeError.from(answer.error);
-    return answer.result;
+    return (await joined(answer.result, signal)) as Result;
   } finally {
     // Nobody waits for what it throws while it is ended.
     void worker.on('error', () => {}).terminate();

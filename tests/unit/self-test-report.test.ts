@@ -1,13 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { parseDisplays } from '@main/device/displays/dumpsys-display';
 import { parseWindowState } from '@main/device/displays/dumpsys-window';
-import { judgeTimeline } from '@main/device/doctor/pace-checks';
+import { judgeFrame, judgeTimeline } from '@main/device/doctor/pace-checks';
 import { searchControl } from '@main/device/doctor/settings-app';
 import { harmlessControl } from '@main/device/doctor/tap-checks';
 import { TIMELINE, timelineOf, type TimelineRecord } from '@main/device/doctor/timeline-record';
 import { Transcript, withoutPersonalData } from '@main/device/doctor/transcript';
 import { formatWholeReport } from '@shared/doctor';
+import type { Picture } from '@shared/observation';
 import type { UiTree } from '@shared/tree/model';
 import { parseTreeXml } from '@shared/tree/parse-xml';
 import { captures, hasCaptures } from '../support/captures';
@@ -115,4 +117,22 @@ describe("a self-test's timeline", () => {
   test.each(readdirSync(folder))('comes to rest and stays so in %s', (name) => {
     expect(judgeTimeline(timelineOf(readFileSync(new URL(name, folder), 'utf8'))!)[0]).toBe('ok');
   });
+});
+
+test('a scaled frame agrees with screencap, and one that is stale, shifted or washed out does not', async () => {
+  const read = (name: string) => sharp(`tests/fixtures/frame-check/${name}.png`);
+  const judge = async (frame: sharp.Sharp) => {
+    const [one, other] = await Promise.all(
+      [frame, read('screencap')].map(async (image) => ({ bytes: await image.png().toBuffer() }) as unknown as Picture),
+    );
+    return (await judgeFrame(one!, other!, geometry))[0];
+  };
+  const word = await read('frame').extract({ left: 150, top: 230, width: 100, height: 40 }).toBuffer();
+  const verdicts = [
+    read('frame'),
+    read('frame').composite([{ input: word, left: 150, top: 360 }]),
+    read('frame').affine([1, 0, 0, 1], { ody: 3, background: 'white' }),
+    read('frame').linear(0.8, 10),
+  ].map(judge);
+  expect(await Promise.all(verdicts)).toEqual(['ok', 'warning', 'warning', 'warning']);
 });

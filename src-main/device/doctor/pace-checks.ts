@@ -3,7 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Changes } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
 import { centre, wholeScreen } from '@shared/geometry/bounds';
+import { capLongSide } from '@shared/geometry/sizes';
+import type { DisplayGeometry } from '@shared/geometry/spaces';
+import type { Picture } from '@shared/observation';
 import { qualityPresets } from '@shared/video';
+import { loadSharp } from '../images';
 import { comparePictures } from '../screen-changes';
 import type { Check, Verdict } from './checks';
 import type { SettingsApp } from './settings-app';
@@ -68,20 +72,29 @@ export function judgeTimeline(record: TimelineRecord): Verdict {
   return ['ok', facts];
 }
 
+/** Scaling the video moves the edges of letters by part of a pixel. At this size that is gone, and a changed word is not. */
+const COMPARED_SIDE = 300;
+
+export async function judgeFrame(frame: Picture, shot: Picture, geometry: DisplayGeometry): Promise<Verdict> {
+  const sharp = await loadSharp();
+  const size = { ...capLongSide(geometry.input, COMPARED_SIDE), fit: 'fill' } as const;
+  const small = async (picture: Picture): Promise<Picture> => ({
+    ...picture,
+    bytes: await sharp(picture.bytes).resize(size).png().toBuffer(),
+  });
+  const difference = await comparePictures(await small(frame), await small(shot), geometry);
+  if (!difference) return ['unknown', 'one of the two pictures is blank'];
+  if (difference.share === 0) return ['ok', 'a decoded frame shows what screencap shows'];
+  const percent = (difference.share * 100).toFixed(2);
+  return ['warning', `a decoded frame and screencap differ in ${percent}% of the screen`];
+}
+
 async function frameAgainstScreencap({ phone, signal }: SettingsApp): Promise<Verdict> {
   await sleep(REST_MS, undefined, { signal });
   const frame = await phone.capture({ rested: true, signal });
   if (frame.source !== 'video')
     return ['unknown', 'no decoded frame was to be had; only the window decodes video, under Check device'];
-  const shot = await phone.capture({ lossless: true, signal });
-  const difference = await comparePictures(frame, shot, await phone.geometry());
-  if (!difference) return ['unknown', 'one of the two pictures is blank'];
-  return difference.share === 0
-    ? ['ok', 'a decoded frame shows what screencap shows']
-    : [
-        'warning',
-        `a decoded frame and screencap differ in ${(difference.share * 100).toFixed(2)}% of the screen`,
-      ];
+  return judgeFrame(frame, await phone.capture({ lossless: true, signal }), await phone.geometry());
 }
 
 export function paceChecks(app: SettingsApp, transcript: Transcript): Check[] {

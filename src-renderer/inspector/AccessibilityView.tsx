@@ -12,7 +12,7 @@ import { attempt, Badge, Button, EmptyState, ErrorNotice, Spinner, toast, useIma
 
 type Check = { audit: ShownAudit } | { error: unknown } | null;
 
-function CloseUp({ finding, screen, url }: { finding: Finding; screen: Size; url: string }): ReactNode {
+export function CloseUp({ finding, screen, url }: { finding: Finding; screen: Size; url: string }): ReactNode {
   const view = closeUp(finding.bounds, screen);
   const { width, height } = boundsSize(view);
   return (

@@ -56,7 +56,7 @@ function Progress({ serial }: { serial: string }): ReactNode {
     return (
       <p className="row muted">
         {isBusy ? <Spinner size={12} /> : <Check size={12} className="together-good" aria-hidden />}
-        <span className="truncate">{driver?.title ?? (isBusy ? 'Following…' : 'In step')}</span>
+        <span className="truncate">{driver?.title ?? (isBusy ? 'Following…' : 'Nothing missed')}</span>
       </p>
     );
   }

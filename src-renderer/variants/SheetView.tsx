@@ -3,6 +3,7 @@ import { RULES } from '@shared/accessibility/model';
 import { boundsSize } from '@shared/geometry/bounds';
 import { countOf } from '@shared/runs/timeline';
 import { describeStatus, isFault, MARK_TITLES, type Sheet, type Shot } from '@shared/variants/model';
+import { CloseUp } from '../inspector/AccessibilityView';
 import { Badge, Notice, useImageUrl } from '../ui';
 
 function ShotCard({ shot }: { shot: Shot }): ReactNode {
@@ -59,10 +60,11 @@ function ShotCard({ shot }: { shot: Shot }): ReactNode {
       {accessibility && (
         <details>
           <summary>Accessibility: {countOf(accessibility.findings.length, 'finding')}</summary>
-          {accessibility.findings.map(({ rule, node, element, message, cure, accepted }) => (
-            <p key={`${rule} ${node}`}>
-              <b>{RULES[rule].title}:</b> {element}. {message}{' '}
-              <span className="muted">{accepted ? 'Accepted.' : cure}</span>
+          {accessibility.findings.map((finding) => (
+            <p key={`${finding.rule} ${finding.node}`}>
+              {url && size && <CloseUp finding={finding} screen={size} url={url} />}
+              <b>{RULES[finding.rule].title}:</b> {finding.element}. {finding.message}{' '}
+              <span className="muted">{finding.accepted ? 'Accepted.' : finding.cure}</span>
             </p>
           ))}
           <p className="muted">{accessibility.unknown.length} could not be measured.</p>

@@ -313,7 +313,7 @@ test('side by side, a click on either phone reaches the same element on both, an
     await (await openPicker(page)).getByRole('button', { name: 'Side by side' }).click();
     await expect(tileOf(page, tablet)).toContainText(/1920×1200 · Android \d+/);
     await page.getByRole('switch', { name: 'Drive all' }).check();
-    await expect(page.getByText('In step')).toHaveCount(2);
+    await expect(page.getByText('Nothing missed')).toHaveCount(2);
     const clicks = () =>
       Promise.all(
         [phone, tablet].map(async (each) => (await each.state()).clicks.map(({ label }) => label).join()),

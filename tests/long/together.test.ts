@@ -217,7 +217,22 @@ describe.each(['live', 'dump'] as const)(
       expect(await ends()).toEqual(['two', 'two', -1]);
     });
 
-    test('a tap and text follow after a turn and a larger font', async () => {
+    test('a key of the phone’s own keyboard follows as its text, and the bar’s Home as the key', async () => {
+    await stage({ id: 'city', editable: true, hint: 'City' });
+    await hand.tap(lead, { id: 'city' });
+    await followed();
+    const { systemAreas = [] } = await (await hand.host.phones.get(lead.address)).geometry();
+    const at = (kind: string, share: number): [number, number] => {
+      const [left, top, right, bottom] = systemAreas.find((area) => area.kind === kind)!.bounds;
+      return [left + (right - left) * share, kind === 'keyboard' ? top + 80 : (top + bottom) / 2];
+    };
+    await hand.stroke(lead, at('keyboard', 0.06));
+    expect((await followed()).map(({ fields }) => fields.city)).toEqual(['q', 'q']);
+    await hand.stroke(lead, at('navigation-bar', 0.5));
+    expect((await followed()).map(({ activity }) => activity)).toEqual(['Launcher', 'Launcher']);
+  });
+
+  test('a tap and text follow after a turn and a larger font', async () => {
       await stage({ id: 'name', editable: true, hint: 'Name' });
       await hand.host.call(manualRotate, {}, hand.on(lead));
       await hand.host.call(setControl, { control: 'font-scale', value: 1.3 }, hand.on(lead));

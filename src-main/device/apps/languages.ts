@@ -89,7 +89,7 @@ export async function readAppLanguages(adb: AdbLink, app: string, signal: AbortS
     return languagesIn(tables);
   } catch (cause) {
     throw new TapscopeError('unsupported', `The languages of ${app} cannot be read from its files.`, {
-      cure: 'Name them, as in language=fr.',
+      cure: 'Name each language that you want, such as fr.',
       cause,
     });
   }

@@ -175,7 +175,7 @@ async function eachLanguage(
   const languages = app ? await readAppLanguages(adb, app, signal) : [];
   if (languages.length > 0) return languages.map((language) => inLanguage(variant, language));
   throw new TapscopeError('not-found', `The resources of ${app ?? 'this screen'} hold no translation.`, {
-    cure: 'Name the languages, as in language=fr. Flutter and React Native apps keep theirs elsewhere.',
+    cure: 'Name each language that you want, such as fr. Flutter and React Native apps keep theirs elsewhere.',
   });
 }
 

@@ -33,7 +33,7 @@ export function createRunsCommands(services: Services): Command[] {
       return existsSync(file) ? readFile(file) : null;
     }),
     implement(saveVideo, ({ out, bytes }, context) => writeOutput(context.path(out), bytes)),
-    implement(listRuns, ({ search }) => runs.list(search)),
+    implement(listRuns, ({ search }, { signal }) => runs.list(search, signal)),
     implement(readRun, ({ runId }) => runs.read(runId)),
     implement(loadEvents, ({ runId }) => runs.events(runId)),
     implement(loadAsset, ({ runId, name }) => runs.asset(runId, name)),
@@ -47,7 +47,9 @@ export function createRunsCommands(services: Services): Command[] {
       await archive.exportRun(runs, runId, context.path(out));
       return { file: context.path(out) };
     }),
-    implement(importRun, ({ file }, context) => archive.importRun(runs, context.path(file))),
+    implement(importRun, ({ file }, context) =>
+      archive.importRun(runs, context.path(file), undefined, context.signal),
+    ),
     implement(reportRuns, async ({ runIds, out }, context) => {
       await writeOutput(context.path(out), await htmlReport(runs, runIds));
       return { file: context.path(out) };

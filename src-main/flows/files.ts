@@ -14,7 +14,7 @@ import type { Values } from './format/variables';
 import type { Vocabulary } from './format/vocabulary';
 import { configIn, isChosen, readWorkspace, type Workspace } from './workspace';
 
-type Caller = Pick<CommandContext, 'path' | 'progress' | 'variableSources'>;
+type Caller = Pick<CommandContext, 'path' | 'progress' | 'variableSources'> & { signal?: AbortSignal };
 
 export interface LoadedFlow extends ReadFlow {
   /** The real path. Absent for text that is not saved. */
@@ -107,7 +107,7 @@ async function loadFolder(
     const read = load(text, path);
     if (read.foreign) caller.progress(`${read.file} is not a flow, and is left out.`);
     else flows.push(read);
-    await yieldTurn();
+    await yieldTurn(undefined, { signal: caller.signal });
   }
   const called = new Set(flows.flatMap(({ calls }) => calls));
   // Flows that call each other are kept, so that their problem is named.

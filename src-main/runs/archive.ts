@@ -89,10 +89,15 @@ export function addRun(
   });
 }
 
-export async function importRun(store: RunStore, file: string, limits = defaultLimits): Promise<RunSummary> {
+export async function importRun(
+  store: RunStore,
+  file: string,
+  limits = defaultLimits,
+  signal?: AbortSignal,
+): Promise<RunSummary> {
   try {
     return await stage(store, async (folder) => {
-      await unpack(file, folder, limits);
+      await unpack(file, folder, limits, signal);
       const text = await readFile(join(folder, runFiles.events), 'utf8').catch(() => '');
       // An interrupted run may end in half a line.
       const { events, damage } = parseLog(text.slice(0, text.lastIndexOf('\n') + 1));
@@ -104,6 +109,7 @@ export async function importRun(store: RunStore, file: string, limits = defaultL
       return events;
     });
   } catch (cause) {
+    signal?.throwIfAborted();
     if (cause instanceof TapscopeError && cause.code === 'newer-format') throw cause;
     const reason = describeError(cause).replace(/\.$/, '');
     throw new TapscopeError('unreadable-file', `${file} cannot be opened as a run: ${reason}.`, {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { logFailure, logged } from '@main/support/debug-log';
 import { version } from '@main/support/installation';
 import { replaceFile } from '@main/support/write-output';
@@ -24,6 +25,8 @@ interface Listed {
 
 /** A second change within one tick of the file system's clock would leave the stamp as it is. */
 const coarsestTickMs = 2000;
+/** So many are looked at before the host may answer a Stop. */
+const runsInATurn = 20;
 
 function listedOf({ summary, events }: StoredRun): Listed {
   const parts = [summary.id, summary.title, summary.serial, summary.kind, summary.status, summary.summary];
@@ -62,8 +65,8 @@ export class RunIndex {
     return names.filter((name) => runIdPattern.test(name)).sort();
   }
 
-  listed(read: (id: string) => Promise<StoredRun>): Promise<Map<string, Listed>> {
-    return this.#collect('listed', async (id) => listedOf(await read(id)));
+  listed(read: (id: string) => Promise<StoredRun>, signal?: AbortSignal): Promise<Map<string, Listed>> {
+    return this.#collect('listed', async (id) => listedOf(await read(id)), signal);
   }
 
   sizes(): Promise<Map<string, number>> {
@@ -73,12 +76,14 @@ export class RunIndex {
   async #collect<Part extends 'bytes' | 'listed'>(
     part: Part,
     read: (id: string) => Entry[Part] | Promise<Entry[Part]>,
+    signal?: AbortSignal,
   ): Promise<Map<string, NonNullable<Entry[Part]>>> {
     const known = (this.#entries ??= this.#load());
     const kept = new Map<string, Entry>();
     const found = new Map<string, NonNullable<Entry[Part]>>();
     let learned = false;
-    for (const id of this.ids()) {
+    for (const [index, id] of this.ids().entries()) {
+      if (index % runsInATurn === runsInATurn - 1) await nextTurn(undefined, { signal });
       try {
         const folder = `${this.#root}/${id}`;
         const stamp = statSync(folder).mtimeMs;

@@ -128,9 +128,9 @@ export class RunStore {
   }
 
   /** Newest first. Every word of the search must occur in the run. */
-  async list(search = ''): Promise<RunSummary[]> {
+  async list(search = '', signal?: AbortSignal): Promise<RunSummary[]> {
     const wanted = search.toLowerCase().split(/\s+/);
-    const all = await this.#index.listed((id) => this.read(id));
+    const all = await this.#index.listed((id) => this.read(id), signal);
     const found = [...all.values()].filter(({ words }) => wanted.every((word) => words.includes(word)));
     return found.map(({ summary }) => summary).reverse();
   }

@@ -30,16 +30,19 @@ export function isRunFile(path: string): boolean {
 /** Decides on each entry. No name from the archive reaches the file system unless it is one that a run can hold. */
 class Admission {
   readonly #limits: ArchiveLimits;
+  readonly #signal: AbortSignal | undefined;
   #files = 0;
   #bytes = 0;
   #top: string | undefined;
 
-  constructor(limits: ArchiveLimits) {
+  constructor(limits: ArchiveLimits, signal?: AbortSignal) {
+    this.#signal = signal;
     this.#limits = limits;
   }
 
   /** The entry's path within the run, or null for one that is passed over. */
   admit(name: string, type: 'file' | 'folder' | 'other', size: number): string | null {
+    this.#signal?.throwIfAborted();
     const { files, fileBytes, totalBytes } = this.#limits;
     if (++this.#files > files) throw new Error(`it holds more than ${files} files`);
     if (size > fileBytes) throw new Error(`${name} is over ${fileBytes} bytes`);
@@ -105,8 +108,13 @@ async function unpackZip(file: string, folder: string, admission: Admission): Pr
   }
 }
 
-export async function unpack(file: string, folder: string, limits: ArchiveLimits): Promise<void> {
+export async function unpack(
+  file: string,
+  folder: string,
+  limits: ArchiveLimits,
+  signal?: AbortSignal,
+): Promise<void> {
   if ((await stat(file)).size > limits.totalBytes) throw new Error(`it is over ${limits.totalBytes} bytes`);
   const start = await text(createReadStream(file, { end: zipStart.length - 1 }));
-  await (start === zipStart ? unpackZip : unpackTar)(file, folder, new Admission(limits));
+  await (start === zipStart ? unpackZip : unpackTar)(file, folder, new Admission(limits, signal));
 }

@@ -12,7 +12,15 @@ import { attempt, Badge, Button, EmptyState, ErrorNotice, Spinner, toast, useIma
 
 type Check = { audit: ShownAudit } | { error: unknown } | null;
 
-export function CloseUp({ finding, screen, url }: { finding: Finding; screen: Size; url: string }): ReactNode {
+export function CloseUp({
+  finding,
+  screen,
+  url,
+}: {
+  finding: Finding;
+  screen: Size;
+  url: string;
+}): ReactNode {
   const view = closeUp(finding.bounds, screen);
   const { width, height } = boundsSize(view);
   return (

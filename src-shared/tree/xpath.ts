@@ -28,7 +28,7 @@ const pages = {
 function selectNative(tree: Nodes, expression: string): UiNode[] {
   const bare = expression.replace(/"[^"]*"|'[^']*'/g, '');
   const tags = /(^|[/:[(|\s])node(?![\w.(-])/.test(bare) ? 'node' : 'class';
-  const simple = selectBySimplePath(tree, expression, names[tags](tree));
+  const simple = selectBySimplePath(tree, expression, tags, names[tags](tree));
   if (simple) return simple;
   const page = pages[tags](tree);
 

@@ -183,7 +183,11 @@ describe.each(['live', 'dump'] as const)(
 
     test('a long press stays one on both, also when the screen has yet to be read', async () => {
       await show((phone) => phone.open('CatalogActivity'));
-      await expect.poll(() => other.screenXml(), { timeout: 30_000 }).toContain('Alpine Mug');
+      // The banner moves the rows, and a hand would aim anew.
+      for (const phone of phones)
+        await expect
+          .poll(async () => (await phone.state()).changes.at(-1)?.name, { timeout: 30_000 })
+          .toBe('late content');
       await hand.gesture(lead, 900, [await hand.find(lead, { text: 'Alpine Mug' })]);
       for (const { clicks } of await followed())
         expect(clicks.at(-1)).toMatchObject({ label: 'Alpine Mug', long: true });
@@ -218,21 +222,21 @@ describe.each(['live', 'dump'] as const)(
     });
 
     test('a key of the phone’s own keyboard follows as its text, and the bar’s Home as the key', async () => {
-    await stage({ id: 'city', editable: true, hint: 'City' });
-    await hand.tap(lead, { id: 'city' });
-    await followed();
-    const { systemAreas = [] } = await (await hand.host.phones.get(lead.address)).geometry();
-    const at = (kind: string, share: number): [number, number] => {
-      const [left, top, right, bottom] = systemAreas.find((area) => area.kind === kind)!.bounds;
-      return [left + (right - left) * share, kind === 'keyboard' ? top + 80 : (top + bottom) / 2];
-    };
-    await hand.stroke(lead, at('keyboard', 0.06));
-    expect((await followed()).map(({ fields }) => fields.city)).toEqual(['q', 'q']);
-    await hand.stroke(lead, at('navigation-bar', 0.5));
-    expect((await followed()).map(({ activity }) => activity)).toEqual(['Launcher', 'Launcher']);
-  });
+      await stage({ id: 'city', editable: true, hint: 'City' });
+      await hand.tap(lead, { id: 'city' });
+      await followed();
+      const { systemAreas } = await (await hand.host.phones.get(lead.address)).geometry();
+      const at = (kind: string, share: number): [number, number] => {
+        const [left, top, right, bottom] = systemAreas.find((area) => area.kind === kind)!.bounds;
+        return [left + (right - left) * share, kind === 'keyboard' ? top + 80 : (top + bottom) / 2];
+      };
+      await hand.stroke(lead, at('keyboard', 0.06));
+      expect((await followed()).map(({ fields }) => fields.city)).toEqual(['q', 'q']);
+      await hand.stroke(lead, at('navigation-bar', 0.5));
+      expect((await followed()).map(({ activity }) => activity)).toEqual(['Launcher', 'Launcher']);
+    });
 
-  test('a tap and text follow after a turn and a larger font', async () => {
+    test('a tap and text follow after a turn and a larger font', async () => {
       await stage({ id: 'name', editable: true, hint: 'Name' });
       await hand.host.call(manualRotate, {}, hand.on(lead));
       await hand.host.call(setControl, { control: 'font-scale', value: 1.3 }, hand.on(lead));

@@ -123,7 +123,9 @@ test('a scaled frame agrees with screencap, and one that is stale, shifted or wa
   const read = (name: string) => sharp(`tests/fixtures/frame-check/${name}.png`);
   const judge = async (frame: sharp.Sharp) => {
     const [one, other] = await Promise.all(
-      [frame, read('screencap')].map(async (image) => ({ bytes: await image.png().toBuffer() }) as unknown as Picture),
+      [frame, read('screencap')].map(
+        async (image) => ({ bytes: await image.png().toBuffer() }) as unknown as Picture,
+      ),
     );
     return (await judgeFrame(one!, other!, geometry))[0];
   };

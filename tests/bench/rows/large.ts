@@ -1,8 +1,9 @@
-import { writeFileSync } from 'node:fs';
+import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { temporaryFolder } from '../../support/environment';
+import { folderOf } from '../../support/files';
 import { startHost } from '../../support/host';
 import { maestroLog } from '../../support/tap-records';
 import { type Figure, ms, round, timed } from '../figures';
@@ -37,6 +38,12 @@ export async function large(rig: Rig): Promise<Figure[]> {
   };
   const tree = (size: number, verb?: string) => saved('tree.xml', listOf(size, verb));
   const [device, ...taps] = maestroLog.split('\n').slice(0, 4);
+  const runOf = (events: number) => {
+    const run = host.runs.start({ kind: 'flow', title: 'Buy', serial: 'A', planner: null });
+    for (let at = 0; at < events; at++) run.emit({ type: 'note', level: 'info', text: `Note ${at}` });
+    run.end('passed', 'Bought');
+    return run;
+  };
   const works: Record<string, (size: number) => Promise<[string, object]> | [string, object]> = {
     'search a tree': (size) => ['inspect.find', { query: 'Add', from: tree(size) }],
     'compare trees': (size) => ['inspect.diff', { before: tree(size), after: tree(size, 'Buy') }],
@@ -46,10 +53,33 @@ export async function large(rig: Rig): Promise<Figure[]> {
       'taps.open',
       { path: saved('maestro.log', `${device}\n${`${taps.join('\n')}\n`.repeat(size * 0.95)}`) },
     ],
-    'check a flow': (size) => [
-      'flows.check',
-      { paths: [saved('flow.yaml', `steps:\n${'  - tap: Add\n'.repeat(size / 20)}`)] },
-    ],
+    'check flows': (size) => {
+      const flows = Array.from({ length: size / 40 }, (_, at) => [
+        `${at}.yaml`,
+        `steps:\n${'  - tap: Add\n'.repeat(30)}`,
+      ]);
+      return ['flows.check', { paths: [folderOf(Object.fromEntries(flows))] }];
+    },
+    'search a log': (size) => {
+      const file = saved(
+        'device.log',
+        '01-02 03:04:05.678    42    42 E Shop: The cart is empty\n'.repeat(size * 25),
+      );
+      return ['logs.page', { log: { file }, query: 'message:full' }];
+    },
+    'import a run': async (size) => {
+      const [run, out] = [runOf(size / 2), join(temporaryFolder(), 'run.tapscope')];
+      await host.table.callByName('runs.export', { runId: run.runId, out }, host.caller());
+      return ['runs.import', { file: out }];
+    },
+    'list runs': async (size) => {
+      for (let count = (await host.runs.list()).length; count < size / 10; count++) runOf(20);
+      await host.runs.prune();
+      // So that every run is read anew, as when the index is first made.
+      const stamp = Date.now() / 1000 - 60;
+      for (const { id } of await host.runs.list()) utimesSync(host.runs.folder(id), stamp, stamp);
+      return ['runs.list', {}];
+    },
     'search the phone’s tree': async (size) => {
       await rig.freeze(listOf(size));
       return ['inspect.find', { query: 'Add' }];

@@ -390,6 +390,7 @@ describe('reports', () => {
       serial: 'true',
       error: null,
       folder: null,
+      startedAt: new Date(2031, 2, 4, 5, 6, 7).getTime(),
       durationMs: 1500,
       logError: null,
     };
@@ -408,6 +409,7 @@ describe('reports', () => {
     expect(
       ['tests', 'failures', 'errors', 'skipped', 'name'].map((name) => attribute('testsuite', name)),
     ).toEqual(['4', '1', '1', '1', 'true']);
+    expect(attribute('testsuite', 'timestamp')).toBe('2031-03-04T05:06:07');
     expect([attribute('testcase', 'name'), attribute('failure', 'message')]).toEqual([text, `${text}?`]);
   });
 });

@@ -1,4 +1,5 @@
 import type { ErrorCode } from './error-codes';
+import { sayExactly, type Phrase } from './phrase';
 
 export type { ErrorCode };
 
@@ -7,6 +8,8 @@ export interface ErrorInfo {
   /** A stable kebab-case name. `usage` marks a wrong call, `stopped` a cancelled one. */
   code: ErrorCode;
   message: string;
+  /** The message with its elements and points as facts, where it has any. */
+  phrase?: Phrase;
   /** What the user can do about it. */
   cure?: string;
   details?: unknown;
@@ -15,28 +18,31 @@ export interface ErrorInfo {
 export class TapscopeError extends Error {
   override readonly name = 'TapscopeError';
   readonly code: ErrorCode;
+  readonly phrase: Phrase | undefined;
   readonly cure: string | undefined;
   readonly details: unknown;
 
   constructor(
     code: ErrorCode,
-    message: string,
+    message: string | Phrase,
     more: { cure?: string; details?: unknown; cause?: unknown } = {},
   ) {
-    super(message, { cause: more.cause });
+    super(sayExactly([message].flat()), { cause: more.cause });
+    this.phrase = typeof message === 'string' ? undefined : message;
     this.code = code;
     this.cure = more.cure;
     this.details = more.details;
   }
 
-  static from({ code, message, cure, details }: ErrorInfo): TapscopeError {
-    return new TapscopeError(code, message, { cure, details });
+  static from({ code, message, phrase, cure, details }: ErrorInfo): TapscopeError {
+    return new TapscopeError(code, phrase ?? message, { cure, details });
   }
 }
 
 export function toErrorInfo(error: unknown): ErrorInfo {
   if (error instanceof TapscopeError) {
-    return { code: error.code, message: error.message, cure: error.cure, details: error.details };
+    const { code, message, phrase, cure, details } = error;
+    return { code, message, ...(phrase && { phrase }), cure, details };
   }
   if (!(error instanceof Error)) return { code: 'unexpected', message: String(error) };
   if (error.name === 'AbortError') return { code: 'stopped', message: 'Stopped.' };

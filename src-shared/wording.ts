@@ -1,6 +1,10 @@
 /** A step is worded from its arguments when it is shown: exactly for the log, and plainly by `runs/speech.ts`. */
 import type { CommandSpec } from './commands/spec';
+import type { Conversion } from './geometry/spaces';
+import type { Phrase } from './phrase';
 import type { Check, Target } from './steps';
+import type { UiNode } from './tree/model';
+import { nameNode } from './tree/nodes';
 import { describeSelector } from './tree/selector';
 
 type State = NonNullable<Check['state']>;
@@ -42,6 +46,23 @@ export function describeCheck(check: Check, say = exactWording): string[] {
   ].filter((text): text is string => Boolean(text));
 }
 
-export function captionOf(spec: CommandSpec, args: unknown): string {
-  return spec.caption?.(args as Record<string, unknown>, exactWording) ?? spec.description;
+export function captionOf(
+  spec: Pick<CommandSpec, 'caption' | 'description'>,
+  args: unknown,
+  say = exactWording,
+): string {
+  return spec.caption?.(args as Record<string, unknown>, say) ?? spec.description;
+}
+
+function partsOf(value: string | UiNode | Conversion | Phrase): Phrase {
+  if (typeof value === 'string' || Array.isArray(value)) return [value].flat();
+  if (!('stages' in value)) return [{ element: nameNode(value), bounds: value.bounds }];
+  const [first] = value.stages;
+  const point = [value.input.x, value.input.y];
+  return [first?.space === 'model-answer' ? { point, answered: [...first.value] } : { point }];
+}
+
+/** A template for an error's sentence, in which an element or a point stays a fact. */
+export function phrase(words: TemplateStringsArray, ...values: Array<Parameters<typeof partsOf>[0]>): Phrase {
+  return words.flatMap((text, place) => [text, ...partsOf(values[place] ?? [])]).filter(Boolean);
 }

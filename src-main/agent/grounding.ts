@@ -11,9 +11,10 @@ import { reach, tapReceiverAt } from '@shared/tree/hit-test';
 import { fitLabel, normalizeLabel } from '@shared/tree/labels';
 import { findNode, matchError, type Match } from '@shared/tree/match';
 import type { UiNode } from '@shared/tree/model';
-import { captionOf, describeNode, isEditable, shortId, tapOwner } from '@shared/tree/nodes';
+import { captionOf, isEditable, shortId, tapOwner } from '@shared/tree/nodes';
 import { describeSelector, type Selector } from '@shared/tree/selector';
 import { cssSpaceOf } from '@shared/tree/web/pages';
+import { phrase } from '@shared/wording';
 import { locateByVision, lookCloser, type LocatorNeeds, type VisualMatch } from './locator';
 import { blankReasons, treeProblem } from './screen-text';
 
@@ -59,7 +60,7 @@ function byTree(
       way?.state === 'covered'
         ? `covered${way.by === 'keyboard' ? ' by the keyboard' : ''}`
         : 'not on the screen';
-    throw new TapscopeError('covered', `${describeNode(node)} is ${why}.`, {
+    throw new TapscopeError('covered', phrase`${node} is ${why}.`, {
       cure: 'Close what covers it, or scroll.',
     });
   }
@@ -102,7 +103,7 @@ function askTree(
 
 /** Either could be right: a list row and a map pin may both say "16". */
 function disagreement(node: UiNode, { stages: [answer] }: Conversion): TapscopeError {
-  const message = `The model aimed at ${answer?.value.join()} of its picture, but the tree has ${describeNode(node)} elsewhere.`;
+  const message = phrase`The model aimed at ${answer?.value.join() ?? ''} of its picture, but the tree has ${node} elsewhere.`;
   return new TapscopeError('ambiguous', message, {
     cure: `For that element, give {"node": ${node.index}} alone. For what the picture shows at your point, give the point with a text that describes it and is no element's label.`,
   });

@@ -158,6 +158,7 @@ export class ModelCalls {
           events.emit({
             type: 'note',
             level: 'warning',
+            kind: 'retry',
             text: `${reason} Trying again in ${Math.ceil(waitMs / 1000)} s.`,
           });
         },

@@ -5,7 +5,7 @@ import type { Variables } from '@main/steps/variables';
 import type { Policy } from '@shared/commands/agent';
 import type { Traits } from '@shared/commands/spec';
 import { TapscopeError } from '@shared/errors';
-import type { Audit } from '@shared/events';
+import type { Audit, EventOf } from '@shared/events';
 import { area, wholeScreen } from '@shared/geometry/bounds';
 import type { Observation } from '@shared/observation';
 import type { ActionSpace, EventSink } from '@shared/ports';
@@ -153,8 +153,8 @@ export class PromptSession {
     this.note(`Tree miss. ${reason}`);
   }
 
-  note(text: string, level: 'info' | 'warning' = 'info'): void {
-    this.needs.events.emit({ type: 'note', level, text });
+  note(text: string, level: 'info' | 'warning' = 'info', kind?: EventOf<'note'>['kind']): void {
+    this.needs.events.emit({ type: 'note', level, text, kind });
   }
 
   /** A planner has nothing left to do. The run's verdict says whether that is a pass. */
@@ -184,5 +184,5 @@ export function outOfSteps(maxSteps: number): TapscopeError {
 
 export function stepFailure(number: number, { action, error }: StepResult): TapscopeError {
   const message = `Step ${number} (${action}) failed: ${error?.message ?? 'no reason was given.'}`;
-  return TapscopeError.from({ code: 'failed', ...error, message });
+  return TapscopeError.from({ code: 'failed', ...error, message, phrase: undefined });
 }

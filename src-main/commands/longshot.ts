@@ -85,7 +85,6 @@ export function createLongshotCommands(services: Services): Command[] {
       }
       let taken: Awaited<ReturnType<typeof stitch>> | undefined;
       const { error, warnings } = await performStep(services, context, takeLongshot, args, {
-        caption: () => 'Take a long screenshot',
         perform: async ({ maxSteps }, step) => void (taken = await stitch(step, maxSteps)),
       });
       if (error || !taken)

@@ -4,6 +4,7 @@ import { monotonicNow } from '@shared/clock';
 import { feedRequestSchema, windowCallSchema, type CallOutcome, type WindowMessage } from '@shared/bridge';
 import { toErrorInfo } from '@shared/errors';
 import type { Unsubscribe } from '@shared/topics';
+import { logFailure } from '@main/support/debug-log';
 import { cloneable } from './cloneable';
 import type { Feeds } from './feeds';
 
@@ -62,6 +63,8 @@ export function connectWindow(contents: WebContents, { table, bus }: Services, f
       });
       return { value: cloneable(value) };
     } catch (error) {
+      // The window passes over some failures, such as that of a thumbnail.
+      logFailure('a call from the window', error);
       return { error: toErrorInfo(error) };
     } finally {
       if (calls.get(id) === controller) calls.delete(id);

@@ -92,6 +92,7 @@ export function explainFailure({ error, stepId, checks }: StepResult, attempt: A
   return {
     ...error,
     message: error.message + instead,
+    phrase: error.phrase && [...error.phrase, instead],
     cure: mayLieFurther ? 'If it lies further down, raise timeoutMs or use scroll-until.' : error.cure,
     details: { ...details, expected: describeSelector(selector), found: nearest },
   };

@@ -93,7 +93,12 @@ async function passGate(step: Step, hazard: Hazard | null): Promise<boolean> {
   const outcome = await step.engine.control.approve(request, context);
   if (outcome === 'skipped') throw new TapscopeError('declined', 'The operator skipped this step.');
   if (outcome === 'free') return false;
-  context.events.emit({ type: 'note', level: 'info', text: `The operator approved: ${text}` });
+  context.events.emit({
+    type: 'note',
+    level: 'info',
+    kind: 'approved',
+    text: `The operator approved: ${text}`,
+  });
   step.since = monotonicNow();
   return true;
 }

@@ -9,7 +9,7 @@ import { describeUnseen, sight } from '@shared/tree/hit-test';
 import { asDumped, nodesWithText } from '@shared/tree/labels';
 import { findNode, toastIn } from '@shared/tree/match';
 import type { UiNode, UiTree } from '@shared/tree/model';
-import { describeNode } from '@shared/tree/nodes';
+import { nameNode } from '@shared/tree/nodes';
 import type { Selector } from '@shared/tree/selector';
 import { describeBlindSpots, hasUnreadWindow } from '@shared/tree/sources';
 import { hasBlankWebView, hasUnansweredPage, pageProblems } from '@shared/tree/web/pages';
@@ -63,15 +63,14 @@ function notFound(tree: UiTree, wanted: boolean, said: string, asMaestro = false
 function outOfSight({ tree, geometry }: Observation, node: UiNode, wanted: boolean): Finding | null {
   const seen = tree && sight(tree, node, geometry);
   if (seen?.state !== 'covered') return null;
-  const detail = `${describeNode(node)} ${describeUnseen(seen)}. Close that, or scroll.`;
+  const detail = `${nameNode(node)} ${describeUnseen(seen)}. Close that, or scroll.`;
   return { passed: wanted ? false : null, detail };
 }
 
 function findText(now: Observation, text: string, wanted: boolean): Finding {
   const { tree, geometry } = now;
   const [node] = tree ? nodesWithText(tree, text, geometry) : [];
-  if (node)
-    return outOfSight(now, node, wanted) ?? { passed: wanted, detail: `Found ${describeNode(node)}.` };
+  if (node) return outOfSight(now, node, wanted) ?? { passed: wanted, detail: `Found ${nameNode(node)}.` };
   if (tree && nodesWithText(tree, asDumped(text), geometry).length > 0) return noEmoji;
   return tree && isComplete(tree) ? notFound(tree, wanted, 'No element has that text.') : unknown(tree);
 }
@@ -83,7 +82,7 @@ function findElement(now: Observation, selector: Selector, state: Check['state']
   const isToggle = wanted.checked !== undefined;
   const found = findNode(tree, isToggle ? { kind: 'toggle', ...selector } : selector, geometry);
   const toast = Object.keys(wanted).length === 0 && toastIn(found);
-  if (toast) return { passed: !absent, detail: `Found ${describeNode(toast)}.` };
+  if (toast) return { passed: !absent, detail: `Found ${nameNode(toast)}.` };
   if (found.outcome === 'miss') {
     return found.code === 'no-labels'
       ? unknown(tree)
@@ -111,7 +110,7 @@ function findElement(now: Observation, selector: Selector, state: Check['state']
   const actual = { ...node, ...statesOf(tree, node) };
   const wrong = names.filter((name) => wanted[name] !== undefined && actual[name] !== wanted[name]);
   const facts = wrong.map((name) => `, with ${name} ${JSON.stringify(actual[name])}`).join('');
-  return { passed: !absent && wrong.length === 0, detail: `Found ${describeNode(node)}${facts}.` };
+  return { passed: !absent && wrong.length === 0, detail: `Found ${nameNode(node)}${facts}.` };
 }
 
 /** The findings come in the order of `describeCheck`. */

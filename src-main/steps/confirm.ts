@@ -10,8 +10,9 @@ import type { Observation } from '@shared/observation';
 import type { Evidence, ResolvedTarget } from '@shared/steps';
 import { sameElement } from '@shared/tree/identity';
 import type { UiTree } from '@shared/tree/model';
-import { describeNode, focusedNode, labelOf } from '@shared/tree/nodes';
+import { focusedNode, labelOf } from '@shared/tree/nodes';
 import { lacksPageOf } from '@shared/tree/web/pages';
+import { phrase } from '@shared/wording';
 import { hazardOfTouch, type Approval } from './approve';
 import { targetChanged, type Step } from './step';
 import { aimAtNode, aimAtPoint, nodeUnder } from './targets';
@@ -59,12 +60,13 @@ export async function followPoint(
 ): Promise<ResolvedTarget> {
   const { node, conversion } = target;
   const [earlier, later] = [readable(before), readable(now)];
-  const there = `${conversion.input.x},${conversion.input.y}`;
+
   requireSameGeometry(before.geometry, now.geometry);
   const under = later && nodeUnder(later, conversion);
   if (earlier && later && (under !== (node && sameElement(earlier, node, later)) || (node && !under))) {
-    const was = node ? describeNode(node) : 'what was there';
-    throw targetChanged(`${under ? describeNode(under) : 'Nothing'} is now at ${there} in place of ${was}`);
+    throw targetChanged(
+      phrase`${under ?? 'Nothing'} is now at ${conversion} in place of ${node ?? 'what was there'}`,
+    );
   }
   if (!(earlier && under && labelOf(under))) {
     const place = around(conversion.input, now.geometry.input);
@@ -72,8 +74,8 @@ export async function followPoint(
     if (difference?.touches(place)) {
       const isOtherScreen = difference.share > animationShare && under;
       if (isOtherScreen || !(await keepsMoving(step, place, before, now)))
-        throw targetChanged(`The picture around ${there} has changed`);
-      const warning = `The picture around ${there} is moving, so what lies there could not be confirmed.`;
+        throw targetChanged(phrase`The picture around ${conversion} has changed`);
+      const warning = 'The picture around the point is moving, so what lies there could not be confirmed.';
       if (!step.warnings.includes(warning)) step.warnings.push(warning);
     }
   }
@@ -84,12 +86,13 @@ export async function followPoint(
 function followNode(target: ResolvedTarget, before: Observation, now: Observation): ResolvedTarget {
   const { node } = target;
   const [earlier, later] = [readable(before), readable(now)];
-  const name = node ? describeNode(node) : 'the target';
-  if (!node || !earlier || !later) throw targetChanged(`The tree could not be read again to confirm ${name}`);
+  const name = node ?? 'the target';
+  if (!node || !earlier || !later)
+    throw targetChanged(phrase`The tree could not be read again to confirm ${name}`);
   const same = sameElement(earlier, node, later);
   if (!same && lacksPageOf(node, later))
-    throw targetChanged(`The web page does not answer to confirm ${name}`);
-  if (!same) throw targetChanged(`${name} is no longer on the screen`);
+    throw targetChanged(phrase`The web page does not answer to confirm ${name}`);
+  if (!same) throw targetChanged(phrase`${name} is no longer on the screen`);
   return aimAtNode(same, later, now, target).target;
 }
 

@@ -16,8 +16,7 @@ import { Variables } from './variables';
 export interface Action<Args> {
   /** Throws for a wrong call, which is not a step. */
   validate?(args: Args): void;
-  /** In place of the one that its command declares. */
-  caption?(args: Args): string;
+
   /** What the log says, for as long as the real arguments may hold a password. */
   masked?(args: Args, context: CommandContext): { args: unknown; caption: string };
   /** Reads whatever else must be known before approval, such as which field has the focus. It sends nothing. */
@@ -43,8 +42,8 @@ export async function performStep<Args>(
   const check = checkOf(spec, args);
   action.validate?.(args);
   const shown = action.masked?.(args, context);
-  const caption = action.caption?.(args) ?? captionOf(spec, args);
-  const step = new Step(engine, context, await context.phone(), spec, args, caption);
+
+  const step = new Step(engine, context, await context.phone(), spec, args, captionOf(spec, args));
   if (shown) Object.assign(step.log.start, shown);
   else step.log.begin();
   const stops = [step.phone.trees.expect(args), step.phone.trees.onToast((text) => step.toasts.push(text))];

@@ -7,9 +7,10 @@ import type { CommandSpec, Traits } from '@shared/commands/spec';
 import { TapscopeError, toErrorInfo, type ErrorInfo } from '@shared/errors';
 import type { DisplayGeometry, Point } from '@shared/geometry/spaces';
 import type { Observation, Picture } from '@shared/observation';
+import type { Phrase } from '@shared/phrase';
 import { controlSettings } from '@shared/settings/control';
 import type { Check, CheckResult, Evidence, ResolvedTarget, StepOptions, StepResult } from '@shared/steps';
-import { describeCheck } from '@shared/wording';
+import { describeCheck, phrase } from '@shared/wording';
 import { windowsOf } from '@shared/tree/windows';
 import { policyOf, type CallerPolicy, type CommandContext } from './caller';
 import { allHold, awaitCheck, checkError } from './checks';
@@ -17,8 +18,8 @@ import { gateReadsTree } from './control/gate';
 import type { Engine } from './engine';
 import { StepLog } from './step-log';
 
-export function targetChanged(what: string): TapscopeError {
-  return new TapscopeError('target-changed', `${what}, so nothing was sent.`, {
+export function targetChanged(what: string | Phrase): TapscopeError {
+  return new TapscopeError('target-changed', phrase`${what}, so nothing was sent.`, {
     cure: 'Look at the screen again.',
   });
 }

@@ -7,10 +7,11 @@ import { describeUnseen, nodesAt, tapReceiverAt } from '@shared/tree/hit-test';
 import { findNode, matchError, reachTarget, tapWarnings } from '@shared/tree/match';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { normalizeLabel } from '@shared/tree/labels';
-import { captionOf, describeNode, isInside, labelOf, shortId, tapOwner } from '@shared/tree/nodes';
+import { captionOf, isInside, labelOf, nameNode, shortId, tapOwner } from '@shared/tree/nodes';
 import { cssSpaceOf } from '@shared/tree/web/pages';
 import { isComplete } from '@main/device/screen-changes';
 import { describeSelector } from '@shared/tree/selector';
+import { phrase } from '@shared/wording';
 
 export interface Aim {
   target: ResolvedTarget;
@@ -54,23 +55,24 @@ function disagreements(
 ): string[] {
   if (!isComplete(tree)) return [];
   const { by, node, conversion } = resolved;
-  const there = `${conversion.input.x},${conversion.input.y}`;
+
   const owner = tapReceiverAt(tree, conversion.input);
   const named = text === undefined ? null : findNode(tree, { text }, geometry);
   const isMeant = (other: UiNode): boolean =>
     other === node || (owner !== null && tapOwner(tree, other) === owner);
   const [elsewhere, ...more] = named?.outcome === 'match' ? [named.node] : (named?.candidates ?? []);
   if (elsewhere && ![elsewhere, ...more].some(isMeant)) {
-    const facts = `tree has ${node ? describeNode(node) : 'nothing'} at ${there}, and ${describeNode(elsewhere)} elsewhere`;
-    if (by === 'vision') return [`Vision and the tree disagree: the ${facts}.`];
-    throw new TapscopeError('ambiguous', `The ${facts}, so nothing was sent.`, {
+    const facts = phrase`tree has ${node ?? 'nothing'} at ${conversion}, and ${elsewhere} elsewhere`;
+    if (by === 'vision')
+      return [`Vision and the tree disagree: the tree has ${nameNode(elsewhere)} elsewhere.`];
+    throw new TapscopeError('ambiguous', phrase`The ${facts}, so nothing was sent.`, {
       cure: 'Give the label or the point alone.',
     });
   }
   if (by !== 'vision' && !elsewhere)
     return [`The tree has no ${JSON.stringify(text)}, so the point alone was used.`];
-  if (!owner) return [`Vision and the tree disagree: the tree has nothing clickable at ${there}.`];
-  return owner.enabled ? [] : [`${describeNode(owner)} is disabled.`];
+  if (!owner) return ['Vision and the tree disagree: the tree has nothing clickable at the point.'];
+  return owner.enabled ? [] : [`${nameNode(owner)} is disabled.`];
 }
 
 export function aimAtPoint(
@@ -105,12 +107,12 @@ export function aimAtNode(
 ): Aim {
   const way = reachTarget(tree, node, seen.geometry, { where });
   if (way.state === 'hidden') {
-    throw new TapscopeError('off-screen', `${describeNode(node)} ${describeUnseen(way)}.`, {
+    throw new TapscopeError('off-screen', phrase`${node} ${describeUnseen(way)}.`, {
       cure: 'Scroll to it.',
     });
   }
   if (way.state === 'covered') {
-    throw new TapscopeError('covered', `${describeNode(node)} ${describeUnseen(way)}.`, {
+    throw new TapscopeError('covered', phrase`${node} ${describeUnseen(way)}.`, {
       cure: 'Close what covers it, or scroll.',
     });
   }
@@ -155,7 +157,7 @@ export function aimByTree(target: Target, seen: Observation | null): Aim {
   const node = tree.nodes[number];
   if (node && isNamed(tree, node, selector)) return aimAtNode(node, tree, seen, { match: null });
   const problem = node
-    ? `Node ${number} is ${describeNode(node)}, not ${describeSelector(selector)}.`
+    ? phrase`Node ${String(number)} is ${node}, not ${describeSelector(selector)}.`
     : `There is no node ${number}: the tree has ${tree.nodes.length}.`;
   throw new TapscopeError('not-found', problem, { cure: tree.reason ?? 'Read the tree again.' });
 }

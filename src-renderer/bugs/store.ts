@@ -13,7 +13,7 @@ import { useLogs } from '../logs/store';
 import { ClipReader, type FoundTree } from '../rewind/clip-reader';
 import { isSameScreen } from '../rewind/likeness';
 import { readOnly } from '../shell/read-only';
-import { attempt, errorInWindow } from '../ui';
+import { attempt, errorInWindow, toast } from '../ui';
 import { crashOf, type Draft, incidentsOf, type Screen, toReport } from './draft';
 import { forgetMade, madeOf } from './made';
 import { type DraftStep, draftSteps, nameStep, pictureStep } from './steps';
@@ -204,7 +204,10 @@ export async function reportBug({ incident = false } = {}): Promise<void> {
   const isOpen =
     useLogs.getState().devices[clip.serial]?.unseen && (incidentsOf(clip).at(-1)?.at ?? 0) > reportedUntil;
   const scope = scopeOf(clip, incident ? 'asked' : isOpen ? 'open' : 'done');
-  const crash = await crashIn(reader, scope).catch(() => null);
+  const crash = await crashIn(reader, scope).catch((error: unknown) => {
+    toast(`The screen before the crash could not be found. ${errorInWindow(error)}`, 'warning');
+    return null;
+  });
   if (store.getState().draft) return reader.close();
   const closing = new AbortController();
   const options = { device: clip.serial, display: clip.displayId, signal: closing.signal };

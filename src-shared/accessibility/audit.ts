@@ -1,6 +1,7 @@
 import type { DisplayGeometry } from '../geometry/spaces';
 import type { UiNode, UiTree } from '../tree/model';
-import { ancestorsOf, captionOf, isEditable, shortClass, shortId } from '../tree/nodes';
+import { ancestorsOf, isEditable, nameNode, shortClass, shortId } from '../tree/nodes';
+import { fullNameOf } from '../tree/touched';
 import { isDrawnLabel, lowContrast } from './contrast';
 import { duplicateLabels, missingLabel, sharedBounds, smallTarget } from './control-rules';
 import { controlsOf } from './controls';
@@ -8,9 +9,9 @@ import type { ScreenPixels } from './ink';
 import { RULES, type Audit, type Measurement, type Undecided } from './model';
 import { Subject } from './subject';
 
-/** What was typed into a field is no part of its name. */
+/** As a screen reader says it, which puts a description before the text. It is part of a finding's stored key. */
 function nameOf(tree: UiTree, node: UiNode): string {
-  return isEditable(node) ? node.hint || node.desc : node.desc || captionOf(tree, node);
+  return (!isEditable(node) && node.desc) || fullNameOf(tree, node);
 }
 
 /** By id where there is one, since a label can be a price or a name. Otherwise by label, or by what holds it. */
@@ -60,14 +61,7 @@ export function auditScreen(
       audit.unknown.push({ rule, bounds, message: measured ? 'The keyboard may lie over it.' : message });
       continue;
     }
-    const name = nameOf(tree, node);
-    const element = [
-      shortClass(node),
-      name && JSON.stringify(name.slice(0, 60)),
-      node.id && `#${shortId(node)}`,
-    ]
-      .filter(Boolean)
-      .join(' ');
+    const element = nameNode(node, nameOf(tree, node));
     const key = keyOf(tree, node, rule);
     audit.findings.push({
       ...each,

@@ -31,6 +31,7 @@ export const takeLongshot = defineCommand<LongshotFacts & { tiles: Image[] }>()(
   args: { ...longshotArgs, maxSide: z.int().min(200).optional() },
   risk: 'input',
   traits: { step: true },
+  caption: () => 'Take a long screenshot',
 });
 
 export type SavedLongshot = LongshotFacts & { files: string[]; preview?: Image };

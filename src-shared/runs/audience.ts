@@ -118,13 +118,12 @@ export function troubleOf({ code }: Pick<ErrorInfo, 'code'>): string | null {
   return troubles.find(([, ...codes]) => codes.includes(code))?.[0] ?? null;
 }
 
-export const isApproval = (event: RunEvent): boolean =>
-  event.type === 'note' && event.text.startsWith('The operator approved');
+export const isApproval = (event: RunEvent): boolean => event.type === 'note' && event.kind === 'approved';
 
 function setbackOf(last: RunEvent | undefined): string | null {
-  if (last?.type !== 'note' || last.level !== 'warning') return null;
-  if (last.text.includes('Trying again')) return 'The model did not answer. Trying again.';
-  return /^No \S+ was sent/.test(last.text) ? 'That did not fit the screen, so nothing was touched.' : null;
+  if (last?.type !== 'note') return null;
+  if (last.kind === 'retry') return 'The model did not answer. Trying again.';
+  return last.kind === 'unsent' ? 'That did not fit the screen, so nothing was touched.' : null;
 }
 
 function answerTo({ action, result }: NarratedStep['step']): string | null {

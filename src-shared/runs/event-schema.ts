@@ -223,7 +223,13 @@ export const eventBodySchema = z.discriminatedUnion('type', [
     apps: z.array(object({ package: z.string(), version: z.string().nullable() })),
   }),
   object({ type: z.literal('audit'), audit: auditSchema }),
-  object({ type: z.literal('note'), level: z.enum(['info', 'warning']), text: z.string() }),
+  object({
+    type: z.literal('note'),
+    level: z.enum(['info', 'warning']),
+    text: z.string(),
+    /** For a view that words it anew: `approved`, `retry` or `unsent`. */
+    kind: z.string().optional(),
+  }),
 ]);
 
 const knownTypes = new Set<string>(eventBodySchema.options.map(({ shape }) => shape.type.value));

@@ -3,7 +3,7 @@ import { boundsSize, wholeScreen } from '../geometry/bounds';
 import type { Bounds, DisplayGeometry, Point, SystemArea } from '../geometry/spaces';
 import { COVERS_READ, coversOver, type Cover, type Effect } from './covers';
 import type { UiNode } from './model';
-import { captionOf, describeNode, labelOf, takesTaps, type Nodes } from './nodes';
+import { captionOf, labelOf, nameNode, takesTaps, type Nodes } from './nodes';
 import { hasCentreOnly } from './parse-layout';
 import { holds, placementOf, type Placement } from './placement';
 import { area, around, centre, clip, contains, overlaps, sameBounds } from './rectangles';
@@ -37,13 +37,13 @@ const pixelAt = ({ x, y }: Point<'input'>): Bounds => [x, y, x + 1, y + 1];
 
 export function describeBlocker(by: Blocker): string {
   if (typeof by === 'string') return `the ${by.replace('-', ' ')}`;
-  return by.window?.kind === 'popup' ? 'a pop-up' : describeNode(by);
+  return by.window?.kind === 'popup' ? 'a pop-up' : nameNode(by);
 }
 
 /** Such as `is covered by the keyboard`. */
 export function describeUnseen(way: Unseen): string {
   if (way.state === 'covered') return `is covered by ${describeBlocker(way.by)}`;
-  return way.under ? `is on an earlier screen, under ${describeNode(way.under)}` : 'is not on the screen';
+  return way.under ? `is on an earlier screen, under ${nameNode(way.under)}` : 'is not on the screen';
 }
 
 /** The part of the node that the screen and the lists around it leave, whatever lies over it. */

@@ -1,6 +1,8 @@
 import { TapscopeError } from '../errors';
 import { contains, pointWithin } from '../geometry/bounds';
 import { point, type Point } from '../geometry/spaces';
+import { sayExactly, type Phrase } from '../phrase';
+import { phrase } from '../wording';
 import { statesOf } from './control-state';
 import {
   blockerAt,
@@ -19,12 +21,12 @@ import { matchMaestro } from './maestro-selector';
 import type { ParsedTree, UiNode } from './model';
 import { nearestId } from './nearest-labels';
 import {
-  describeNode,
   hasUsableLabels,
   isEditable,
   isInside,
   isKind,
   labelOf,
+  nameNode,
   remembered,
   shortClass,
   shortId,
@@ -55,6 +57,7 @@ interface Failure<Outcome, Code> {
   outcome: Outcome;
   code: Code;
   message: string;
+  parts?: Phrase;
   cure: string;
   candidates: UiNode[];
 }
@@ -132,7 +135,7 @@ export function findNode(tree: ParsedTree, selector: Selector, screen: Screen | 
   }
   const warnings = tapWarnings(tree, chosen.node, chosen.reach);
   if (!chosen.exact && selector.where?.match !== 'part')
-    warnings.unshift(`${wanted} is only a part of the label of ${describeNode(chosen.node)}.`);
+    warnings.unshift(`${wanted} is only a part of the label of ${nameNode(chosen.node)}.`);
   const reasons = chosen.reach.moved
     ? [...chosen.reasons, 'aimed at its visible, free part']
     : chosen.reasons;
@@ -152,7 +155,7 @@ export function toastIn(found: MatchResult): UiNode | undefined {
   return unseen.find((node) => node.class === 'android.widget.Toast');
 }
 
-export function matchError({ code, message, cure, candidates }: NoMatch): TapscopeError {
+export function matchError({ code, message, parts, cure, candidates }: NoMatch): TapscopeError {
   const listed = candidates
     .slice(0, LISTED)
     .map(({ text, desc, id, class: className, bounds, index, password }) => ({
@@ -163,7 +166,7 @@ export function matchError({ code, message, cure, candidates }: NoMatch): Tapsco
       class: className,
       bounds,
     }));
-  return new TapscopeError(code, message, { cure, details: { candidates: listed } });
+  return new TapscopeError(code, parts ?? message, { cure, details: { candidates: listed } });
 }
 
 /** As `findNode`, with a miss or a refusal thrown. */
@@ -178,10 +181,9 @@ type Free = Extract<Reach, { state: 'free' }>;
 /** Why a tap on this node may do nothing. */
 export function tapWarnings(tree: ParsedTree, node: UiNode, { through }: Free): string[] {
   const owner = through ?? tapOwner(tree, node);
-  if (!statesOf(tree, node).enabled || owner?.enabled === false)
-    return [`${describeNode(node)} is disabled.`];
-  if (through) return [`The tap goes to ${describeNode(through)}, which lies over the label.`];
-  return owner ? [] : [`${describeNode(node)} is not clickable, nor inside anything clickable.`];
+  if (!statesOf(tree, node).enabled || owner?.enabled === false) return [`${nameNode(node)} is disabled.`];
+  if (through) return [`The tap goes to ${nameNode(through)}, which lies over the label.`];
+  return owner ? [] : [`${nameNode(node)} is not clickable, nor inside anything clickable.`];
 }
 
 /** As `reach`, at the place within the element that the selector names. That place is never traded for another. */
@@ -414,8 +416,10 @@ function refuse(
   found: Candidate[],
 ): NoMatch {
   const candidates = found.map(({ node }) => node);
-  const listed = candidates.slice(0, LISTED).map((node, nth) => `${nth}: ${describeNode(node)}`);
-  if (candidates.length > LISTED) listed.push(`and ${candidates.length - LISTED} more`);
-  const list = listed.length > 0 && code !== 'covered' ? ` Candidates: ${listed.join('; ')}.` : '';
-  return { outcome: 'refused', code, message: message + list, cure, candidates };
+  const listed = candidates
+    .slice(0, code === 'covered' ? 0 : LISTED)
+    .flatMap((node, nth) => phrase`${nth > 0 ? ';' : ' Candidates:'} ${String(nth)}: ${node}`);
+  const more = candidates.length > LISTED ? `; and ${candidates.length - LISTED} more` : '';
+  const parts = phrase`${message}${listed}${listed.length > 0 ? `${more}.` : ''}`;
+  return { outcome: 'refused', code, message: sayExactly(parts), parts, cure, candidates };
 }

@@ -77,18 +77,16 @@ export function shortId(node: UiNode): string {
   return at < 0 ? node.id : node.id.slice(at + 4);
 }
 
-/** Such as `Button "Sign in" #submit [48,900][1032,1044]`. */
-export function describeNode(node: UiNode): string {
-  const label = labelOf(node);
-  const shown = shorten(label, 60);
-  return [
-    shortClass(node),
-    label && JSON.stringify(shown),
-    node.id && `#${shortId(node)}`,
-    formatBounds(node.bounds),
-  ]
+/** Such as `Button "Sign in" #submit`. */
+export function nameNode(node: UiNode, label = labelOf(node)): string {
+  return [shortClass(node), label && JSON.stringify(shorten(label, 60)), node.id && `#${shortId(node)}`]
     .filter(Boolean)
     .join(' ');
+}
+
+/** Its name and its bounds. What a model may be told takes `nameNode`, or a `phrase`. */
+export function describeNode(node: UiNode): string {
+  return `${nameNode(node)} ${formatBounds(node.bounds)}`;
 }
 
 export function parentOf(tree: Nodes, node: UiNode): UiNode | null {

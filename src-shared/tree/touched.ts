@@ -8,11 +8,12 @@ import { windowOf } from './windows';
 const LONGEST_NAME = 60;
 
 /** A field goes by its hint, since its text is whatever was typed into it. */
+export function fullNameOf(tree: Nodes, node: UiNode): string {
+  return isEditable(node) ? node.hint || node.desc : captionOf(tree, node);
+}
+
 export function nameOf(tree: Nodes, node: UiNode): string {
-  const name = (isEditable(node) ? node.hint || node.desc : captionOf(tree, node))
-    .replace(/\s+/g, ' ')
-    .trim();
-  return shorten(name, LONGEST_NAME);
+  return shorten(fullNameOf(tree, node).replace(/\s+/g, ' ').trim(), LONGEST_NAME);
 }
 
 /** What a person would say they touched. Never a key of the keyboard or of a PIN pad, which would spell a password. */

@@ -58,7 +58,6 @@ export async function locate(
 }
 
 export const judge: ActionOf<typeof specs.judge> = {
-  caption: ({ statement, timeoutMs }) => `${timeoutMs > 0 ? 'Wait until' : 'Check that'} ${statement}`,
   perform: async ({ statement, timeoutMs }, step) => {
     const asker = askerFor(step.engine, step.context);
     let judged: Observation | null = null;
@@ -76,7 +75,7 @@ export const judge: ActionOf<typeof specs.judge> = {
 
 export const query: ActionOf<typeof specs.query> = {
   validate: ({ schema }) => void compileSchema(schema),
-  caption: ({ question }) => `Read: ${question}`,
+
   perform: async ({ question, schema }, step) => {
     const asker = askerFor(step.engine, step.context);
     step.value = await answerQuery(asker, question, schema, await step.look(forModel));

@@ -9,7 +9,7 @@ import type * as specs from '@shared/commands/agent';
 import type { Observation } from '@shared/observation';
 import type { CheckResult } from '@shared/steps';
 import { nodesWithText } from '@shared/tree/labels';
-import { describeNode } from '@shared/tree/nodes';
+import { nameNode } from '@shared/tree/nodes';
 import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import { screensDiffer } from '@main/device/screen-changes';
 import type { Step } from '@main/steps/step';
@@ -64,7 +64,7 @@ async function searchTrees(step: Step, text: string, goesOn: () => boolean): Pro
   let tree = step.before?.tree ?? (await step.phone.trees.read({ signal }));
   for (;;) {
     const [node] = nodesWithText(tree, text);
-    if (node) return { passed: true, detail: `Found ${describeNode(node)}.` };
+    if (node) return { passed: true, detail: `Found ${nameNode(node)}.` };
     if (!goesOn()) break;
     await sleep(pollMs, undefined, { signal });
     tree = await step.phone.trees.read({ signal });
@@ -135,8 +135,7 @@ export const watch: ActionOf<typeof specs.watch> = {
       cure: 'Give a text or a statement.',
     });
   },
-  caption: ({ text, statement }) =>
-    text ? `Watch for ${JSON.stringify(text)}` : `Watch whether ${statement}`,
+
   perform: (args, step) => {
     if (args.statement) askerFor(step.engine, step.context);
     return watchScreen(args, step);

@@ -1,7 +1,7 @@
-import type { Conversion } from '@shared/geometry/spaces';
+import { sayToModel } from '@shared/phrase';
 import type { StepResult } from '@shared/steps';
 import { shorten } from '@shared/text';
-import { describeNode } from '@shared/tree/nodes';
+import { nameNode } from '@shared/tree/nodes';
 import {} from '../screen-text';
 import type { PlanTask } from './prompt';
 
@@ -11,17 +11,6 @@ const olderLength = 400;
 const notesLength = 6000;
 
 const listedApps = 80;
-
-/** A model knows no input pixels: its points are given back as it wrote them, and bounds are left out. */
-export function inOwnTerms(text: string, points: Conversion[] = []): string {
-  return points.reduce(
-    (told, { input, stages: [first] }) =>
-      first?.space === 'model-answer'
-        ? told.replaceAll(new RegExp(`\\b${input.x},${input.y}\\b`, 'g'), first.value.join())
-        : told,
-    text.replace(/ \[-?\d+,-?\d+\]\[-?\d+,-?\d+\]/g, ''),
-  );
-}
 
 /** What came of a step, as the model is told. Toasts are told apart, since one may come after its step. */
 export function describeResult({
@@ -34,7 +23,7 @@ export function describeResult({
   error,
   value,
 }: StepResult): string {
-  const touched = targets.flatMap(({ node }) => (node ? describeNode(node) : []));
+  const touched = targets.flatMap(({ node }) => (node ? nameNode(node) : []));
   const moved = targets.some(({ by }) => by === 'operator')
     ? [
         `The operator moved the touch, so it did not go to your target${touched.length > 0 ? ` but to ${touched.join(', ')}` : ''}.`,
@@ -50,14 +39,17 @@ export function describeResult({
   });
   const outcome = {
     done: sent ? `Sent${under}.` : 'Done.',
-    failed: `${sent ? 'Sent, but FAILED' : 'FAILED'}: ${error?.message}`,
+    failed: `${sent ? 'Sent, but FAILED' : 'FAILED'}: ${error && sayToModel(error)}`,
     skipped: 'The operator skipped this step. Do not do it another way.',
     stopped: 'Stopped.',
   }[status];
   const { installed } = Object(error?.details) as { installed?: string[] };
-  const points = targets.map(({ conversion }) => conversion);
+
   return [
-    inOwnTerms([outcome, ...moved, ...passed, ...warnings].join(' '), points),
+    outcome,
+    ...moved,
+    ...passed,
+    ...warnings,
     ...(installed?.length ? [describeApps(installed)] : []),
     // What watch returns are the ids of frames.
     ...(value === undefined || action === 'watch' ? [] : [`Result: ${JSON.stringify(value)}`]),

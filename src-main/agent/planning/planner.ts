@@ -4,6 +4,7 @@ import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import { isModelError, TapscopeError, toErrorInfo, type ErrorCode } from '@shared/errors';
 import type { Observation } from '@shared/observation';
+import { sayToModel } from '@shared/phrase';
 import { speakLook } from '@shared/runs/speech';
 import { describeToast } from '@shared/tree/sources';
 import type { Check, StepResult } from '@shared/steps';
@@ -17,7 +18,7 @@ import type { OperatorSteps } from '../operator-steps';
 import type { Asker } from '../questions';
 import { describeChange, isOtherScreen } from '../screen-text';
 import { outOfSteps, stepFailure, type PlannedStep, type PromptSession } from '../session';
-import { describeResult, History, inOwnTerms } from './history';
+import { describeResult, History } from './history';
 import { finishSchema, moreSchema, type Intent } from './intent';
 import { withoutOwnTyping } from './own-typing';
 import { carryOver, describeIntent, groundIntent, planStep } from './plan-step';
@@ -209,11 +210,11 @@ export class ModelPlanner {
     const { policy, variables } = session.needs;
     const { check: _check, ...essence } = intent.args;
     await this.#progress.proposed(action, essence, observation);
-    const aimed = intent.hints.flatMap(([, { seenAt }]) => seenAt ?? []);
-    const refuse = (problem: string, cure: string): false => {
-      session.note(`No ${action} was sent. ${problem}`, 'warning');
+
+    const refuse = (problem: string, cure: string, told = problem): false => {
+      session.note(`No ${action} was sent. ${problem}`, 'warning', 'unsent');
       this.#setback = problem;
-      this.#history.add(describeIntent(intent).did, `NOT DONE: ${inOwnTerms(problem, aimed)} ${cure}`, reply);
+      this.#history.add(describeIntent(intent).did, `NOT DONE: ${told} ${cure}`, reply);
       return false;
     };
     const unknown = session.traitsOf(action).types && variables.unknownIn(String(intent.args.text));
@@ -230,9 +231,9 @@ export class ModelPlanner {
         onMiss,
       });
     } catch (error) {
-      const { code, message, cure = '' } = toErrorInfo(error);
-      if (!noTarget.includes(code)) throw error;
-      return refuse(message, cure || 'Name it by its number.');
+      const info = toErrorInfo(error);
+      if (!noTarget.includes(info.code)) throw error;
+      return refuse(info.message, info.cure || 'Name it by its number.', sayToModel(info));
     }
     const { targets } = grounded;
     const args = this.#withHonestCheck(action, grounded.args, observation);

@@ -45,7 +45,7 @@ function sourceChecks({ phone, signal }: SettingsApp): Check[] {
     if (source === 'live' && live.fallback) return ['failed', `${live.fallback} The basic reader stands in.`];
     if (source === 'live' && tree.status === 'ok' && live.outcome !== 'agreed')
       return ['unknown', 'it reads, but the basic reader gave nothing to compare it with'];
-    if (source === 'layout' && tree.reason?.includes('was not found'))
+    if (source === 'layout' && phone.device.sources.layout.isMissing)
       return ['unknown', "Google's Android CLI is not installed"];
     if (tree.status !== 'ok') return ['failed', `${tree.status}: ${tree.reason}`];
     const facts = `${tree.nodes.length} nodes in ${tree.durationMs} ms${source === 'live' ? ', and it agrees with the basic reader' : ''}`;

@@ -35,6 +35,7 @@ export class DeviceSources {
   /** Announces each change of `access`. */
   readonly updates = new Changes();
   readonly toasts = new Toasts();
+  readonly layout: LayoutSource;
   readonly live: CheckedLiveSource;
   readonly #adb: AdbLink;
   readonly #settings: Settings;
@@ -57,11 +58,8 @@ export class DeviceSources {
     const onChange = (): void => this.updates.announce();
     this.live = new CheckedLiveSource({ adb, live, dump, records: new LiveRecords(home), onChange });
     this.#server = new UiAutomator2Source(adb, this.toasts);
-    const layout = new LayoutSource(
-      adb.serial,
-      () => settings.get(inspectorSettings).androidCli || 'android',
-    );
-    this.#sources = { live: this.live, dump, uiautomator2: this.#server, layout };
+    this.layout = new LayoutSource(adb.serial, () => settings.get(inspectorSettings).androidCli || 'android');
+    this.#sources = { live: this.live, dump, uiautomator2: this.#server, layout: this.layout };
   }
 
   /** The source that is asked by a reading that names none. */

@@ -7,6 +7,8 @@ import type { Reading, Source } from './source';
 
 /** `android layout`, from Google's Android CLI on this computer. It reaches the phone through an adb server. */
 export class LayoutSource implements Source {
+  /** The last reading did not find the program. */
+  isMissing = false;
   readonly running = false;
   readonly #serial: string;
   readonly #program: () => string;
@@ -25,6 +27,7 @@ export class LayoutSource implements Source {
       );
     }
     const program = this.#program();
+    this.isMissing = false;
     try {
       const options = { signal, timeout: 30_000, maxBuffer: TREE_LIMITS.bytes, windowsHide: true };
       const { stdout, stderr } = await promisify(execFile)(
@@ -44,7 +47,8 @@ export class LayoutSource implements Source {
         stdout = '',
         stderr = '',
       } = error as { code?: unknown; killed?: boolean; stdout?: string; stderr?: string };
-      if (code === 'ENOENT') {
+      this.isMissing = code === 'ENOENT';
+      if (this.isMissing) {
         return failedTree(
           `The program "${program}" was not found. Install Google's Android CLI, or give its path in Settings, under Inspector.`,
         );

@@ -5,7 +5,7 @@ import { closeUp } from '@shared/geometry/bounds';
 import type { Size } from '@shared/geometry/spaces';
 import { countOf } from '@shared/runs/timeline';
 import { formatBounds } from '@shared/tree/rectangles';
-import { markup, type Content, type Markup } from './markup';
+import { markup, pictureSymbol, type Content, type Markup } from './markup';
 import { page } from './page';
 
 /** `pictureId` names a symbol of the page that shows the whole screen. */
@@ -31,7 +31,7 @@ async function section({ observation, findings, unknown }: AuditedScreen, index:
       markup`<tr><td>${RULES[rule].title}<td>${bounds && formatBounds(bounds)}<td>${message}</tr>`,
   );
   return markup`<section><h2>${foreground?.activity ?? foreground?.package ?? `Screen ${index + 1}`}</h2>
-${jpeg && markup`<svg class="defs" aria-hidden="true"><symbol id="${id}" viewBox="0 0 1 1" preserveAspectRatio="none"><image width="1" height="1" preserveAspectRatio="none" href="data:image/jpeg;base64,${jpeg.toString('base64')}"/></symbol></svg>`}
+${jpeg && markup`<svg class="defs" aria-hidden="true">${pictureSymbol(id, jpeg)}</svg>`}
 ${findings.toSorted((a, b) => Number(a.accepted) - Number(b.accepted)).map((finding) => findingCard(finding, geometry.input, id))}
 ${rows.length > 0 && markup`<details class="card"><summary>${rows.length} that could not be measured</summary><table>${rows}</table></details>`}</section>`;
 }

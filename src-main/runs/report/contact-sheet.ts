@@ -8,7 +8,7 @@ import {
   type Shot,
 } from '@shared/variants/model';
 import { findingCard } from './accessibility-report';
-import { Markup, markup, type Content } from './markup';
+import { markup, Markup, pictureSymbol, type Content } from './markup';
 import { page } from './page';
 
 const style = new Markup(`<style>
@@ -30,7 +30,7 @@ function shotCard(shot: Shot, id: string): Markup {
   const figure =
     size &&
     picture &&
-    markup`<figure tabindex="0"><svg role="img" aria-label="${title}" viewBox="0 0 ${size.width} ${size.height}"><symbol id="${id}" viewBox="0 0 1 1" preserveAspectRatio="none"><image width="1" height="1" preserveAspectRatio="none" href="data:image/jpeg;base64,${Buffer.from(picture).toString('base64')}"/></symbol><use href="#${id}" width="${size.width}" height="${size.height}"/>${boxes}</svg></figure>`;
+    markup`<figure tabindex="0"><svg role="img" aria-label="${title}" viewBox="0 0 ${size.width} ${size.height}">${pictureSymbol(id, picture)}<use href="#${id}" width="${size.width}" height="${size.height}"/>${boxes}</svg></figure>`;
   const tone =
     status === 'sound' ? 'passed' : status === 'marked' ? 'failed' : isFault(shot) ? 'warning' : 'muted';
   return markup`<div class="card shot ${size && size.width > size.height && 'across'}"><h3>${title}</h3><span class="badge ${tone}">${describeStatus(shot)}</span>${figure}

@@ -19,3 +19,8 @@ function render(content: Content): string {
 export function markup(parts: TemplateStringsArray, ...contents: Content[]): Markup {
   return new Markup(parts.map((part, index) => part + render(contents[index])).join(''));
 }
+
+/** A picture that is embedded once, and that `<use>` shows at any size. */
+export function pictureSymbol(id: string, jpeg: Uint8Array): Markup {
+  return markup`<symbol id="${id}" viewBox="0 0 1 1" preserveAspectRatio="none"><image width="1" height="1" preserveAspectRatio="none" href="data:image/jpeg;base64,${Buffer.from(jpeg).toString('base64')}"/></symbol>`;
+}

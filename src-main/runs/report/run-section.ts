@@ -15,7 +15,7 @@ import {
   type TimelineStep,
 } from '@shared/runs/timeline';
 import type { RunStore } from '../run-store';
-import { markup, type Content, type Markup } from './markup';
+import { markup, pictureSymbol, type Content, type Markup } from './markup';
 import { failureCard, incidentCard, modelCall, stepCard, type Pictures } from './step-card';
 
 const picturesAtOnce = 4;
@@ -60,9 +60,7 @@ async function embedPictures(
     if (!jpeg) continue;
     const id = `${prefix}-picture-${pictures.size}`;
     pictures.set(name, { id, size: { width: jpeg.info.width, height: jpeg.info.height } });
-    symbols.push(
-      markup`<symbol id="${id}" viewBox="0 0 1 1" preserveAspectRatio="none"><image width="1" height="1" preserveAspectRatio="none" href="data:image/jpeg;base64,${jpeg.data.toString('base64')}"/></symbol>`,
-    );
+    symbols.push(pictureSymbol(id, jpeg.data));
   }
   return [pictures, markup`<svg class="defs" aria-hidden="true">${symbols}</svg>`];
 }

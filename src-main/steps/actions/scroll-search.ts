@@ -12,7 +12,7 @@ import { shareOnScreen } from '@shared/tree/maestro-selector';
 import { findNode, matchError, toastIn } from '@shared/tree/match';
 import type { UiNode } from '@shared/tree/model';
 import { nearestLabels, shownLabels } from '@shared/tree/nearest-labels';
-import { describeNode } from '@shared/tree/nodes';
+import { nameNode } from '@shared/tree/nodes';
 import { describeSelector, type Selector } from '@shared/tree/selector';
 import { hasUnansweredPage } from '@shared/tree/web/pages';
 import type { ActionOf } from '../perform';
@@ -119,7 +119,7 @@ export const scrollUntil: ActionOf<typeof spec> = {
         (!args.whole || shareOnScreen(now.node, seen.geometry) === 1);
       // A last row stays under a sticky bar, and cannot be brought to the middle.
       if (node && (isPlaced || hasEnded || isSpent || nudges++ === maxNudges))
-        return conclude(true, `Found ${describeNode(node)}.`);
+        return conclude(true, `Found ${nameNode(node)}.`);
       if (hasEnded && (timeoutMs === undefined || step.options.search))
         return conclude(!selector, `The list does not scroll further ${direction}.`);
       if (isSpent) return conclude(false, `Gave up after ${scrolls} scrolls ${direction}.`);

@@ -12,8 +12,8 @@ import { isSecretField, isSecretName } from '@shared/secrets';
 import type { Target } from '@shared/steps';
 import { sameElement } from '@shared/tree/identity';
 import type { UiNode, UiTree } from '@shared/tree/model';
-import { describeNode, focusedField, focusedNode, isEditable } from '@shared/tree/nodes';
-import { captionOf } from '@shared/wording';
+import { focusedField, focusedNode, isEditable } from '@shared/tree/nodes';
+import { captionOf, phrase } from '@shared/wording';
 import { hazardOfNodes } from '../control/hazards';
 import type { Action, ActionOf } from '../perform';
 import { pointOf } from '../resolve';
@@ -95,13 +95,9 @@ async function focusTarget(step: Step, secret: boolean): Promise<Pick<Typing, 'b
   const focused = tree && focusedNode(tree);
   const holder = focusedField(tree);
   if (holder && !isMeant(tree)) {
-    throw new TapscopeError(
-      'not-focused',
-      `The focus stayed on ${describeNode(holder)}, so nothing was typed.`,
-      {
-        cure: 'Check that the field is enabled.',
-      },
-    );
+    throw new TapscopeError('not-focused', phrase`The focus stayed on ${holder}, so nothing was typed.`, {
+      cure: 'Check that the field is enabled.',
+    });
   }
   if (!holder && focused && !step.policy.byHand && hazardOfNodes(tree, [focused], step.guardedWords))
     throw new TapscopeError('not-focused', 'A guarded button has the focus, so nothing was typed.');

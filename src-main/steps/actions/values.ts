@@ -7,9 +7,10 @@ import type { Observation } from '@shared/observation';
 import type { CheckResult, FlowSetting, StepResult } from '@shared/steps';
 import { findNode, matchError, type MatchResult } from '@shared/tree/match';
 import type { UiNode } from '@shared/tree/model';
-import { captionOf, describeNode } from '@shared/tree/nodes';
+import { captionOf } from '@shared/tree/nodes';
 import { wholePattern } from '@shared/tree/patterns';
 import type { Selector } from '@shared/tree/selector';
+import { phrase } from '@shared/wording';
 import type { CommandContext } from '../caller';
 import { allHold, checkError } from '../checks';
 import type { ActionOf } from '../perform';
@@ -70,7 +71,7 @@ export const read: ActionOf<typeof verbs.read> = {
   perform: async ({ element }, step) => {
     const node = await awaitElement(step, element);
     if (node.password)
-      throw new TapscopeError('check-unknown', `${describeNode(node)} is a password, and cannot be read.`);
+      throw new TapscopeError('check-unknown', phrase`${node} is a password, and cannot be read.`);
     const inside = step.before?.tree && !element.where?.maestro ? captionOf(step.before.tree, node) : '';
     step.value = node.text || (element.where?.maestro && node.hint) || node.desc || (node.hint ? '' : inside);
   },

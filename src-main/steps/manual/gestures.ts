@@ -1,3 +1,5 @@
+import { drag, longPress, pinch, tap } from '@shared/commands/actions';
+import type { CommandSpec } from '@shared/commands/spec';
 import { distance } from '@shared/geometry/bounds';
 import { dpToPixels } from '@shared/geometry/display';
 import type { Conversion } from '@shared/geometry/spaces';
@@ -13,9 +15,9 @@ export interface FingerTrack {
 }
 
 export interface NamedGesture {
-  action: string;
+  spec: Pick<CommandSpec, 'name' | 'caption' | 'description'>;
   args: Record<string, unknown>;
-  caption: string;
+
   conversions: Conversion[];
 }
 
@@ -41,33 +43,16 @@ export function nameGesture(first: FingerTrack, second: FingerTrack | undefined)
       Math.round((down.input.x + second.down.input.x) / 2),
       Math.round((down.input.y + second.down.input.y) / 2),
     ];
-    const caption = `Pinch to zoom ${scale < 1 ? 'out' : 'in'}`;
-    return {
-      action: 'pinch',
-      args: { scale, target: { point }, ms },
-      caption,
-      conversions: [down, second.down],
-    };
+    return { spec: pinch, args: { scale, target: { point }, ms }, conversions: [down, second.down] };
   }
   const target = { point: pair(down) };
-  const at = target.point.join(',');
+
   if (movedAt !== null) {
     const held = Math.round(movedAt - downAt);
     const holdMs = held >= longPressMs ? Math.min(held, ms - 1) : 0;
     const args = { from: target, to: { point: pair(last) }, ms: ms - holdMs, holdMs };
-    return {
-      action: 'drag',
-      args,
-      caption: `Drag from ${at} to ${pair(last).join(',')}`,
-      conversions: [down, last],
-    };
+    return { spec: drag, args, conversions: [down, last] };
   }
-  if (ms >= longPressMs)
-    return {
-      action: 'long-press',
-      args: { target, ms },
-      caption: `Long-press at ${at}`,
-      conversions: [down],
-    };
-  return { action: 'tap', args: { target }, caption: `Tap at ${at}`, conversions: [down] };
+  if (ms >= longPressMs) return { spec: longPress, args: { target, ms }, conversions: [down] };
+  return { spec: tap, args: { target }, conversions: [down] };
 }

@@ -6,13 +6,15 @@ import { secretMask } from '@shared/prompt-secrets';
 import { logFailure, logged } from '@main/support/debug-log';
 import { within } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
+import * as specs from '@shared/commands/actions';
+import { captionOf, exactWording } from '@shared/wording';
 import type { manualKey, manualText, manualTouch, manualWheel } from '@shared/commands/manual';
 import { around, nearestPixel } from '@shared/geometry/bounds';
 import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
 import { traceInputPoint } from '@shared/geometry/trace';
 import { isSecretField } from '@shared/secrets';
 import { SOURCE_ABILITIES } from '@shared/tree/sources';
-import { stepWords } from '@shared/rewind-steps';
+
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { focusedField, isEditable } from '@shared/tree/nodes';
 import { nameOf, touchedNode } from '@shared/tree/touched';
@@ -97,9 +99,11 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
   /** `logged` replaces the arguments in the log. The listeners get the true ones. */
   function report(
     phone: Phone,
-    { action, args, caption, conversions }: NamedGesture,
-    { logged: loggedArgs = args, durationMs = 0, node = null as UiNode | null } = {},
+    { spec, args, conversions }: NamedGesture,
+    { logged: loggedArgs = args, durationMs = 0, node = null as UiNode | null, say = exactWording } = {},
   ): void {
+    const action = spec.name;
+    const caption = captionOf(spec, loggedArgs, say);
     const targets = conversions.map((conversion) => ({
       by: 'operator' as const,
       conversion,
@@ -177,13 +181,9 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     const node = tree && gesture.conversions.length === 1 && touchedNode(tree, first.down.input);
     const name = node && nameOf(tree, node);
     if (!node || !name) return report(phone, gesture, { durationMs });
-    const caption = stepWords({ ...gesture, points: [] }, name) ?? gesture.caption;
+    const say = { ...exactWording, target: () => `'${name}'` };
     // What a field holds may be a password that is shown.
-    report(
-      phone,
-      { ...gesture, caption },
-      { durationMs, node: isEditable(node) ? { ...node, text: '' } : node },
-    );
+    report(phone, gesture, { durationMs, say, node: isEditable(node) ? { ...node, text: '' } : node });
   }
 
   async function wheel(
@@ -203,15 +203,10 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
         hand.wheel = null;
         const notches = Math.max(-100, Math.min(100, Number(turn.notches.toFixed(2))));
         const conversions = [traceInputPoint(at, geometry)];
-        const caption = `Turn the wheel by ${notches}`;
+        const turned = { notches, target: { point: [at.x, at.y] } };
         report(
           phone,
-          {
-            action: 'wheel',
-            args: { notches, target: { point: [at.x, at.y] } },
-            caption,
-            conversions,
-          },
+          { spec: specs.wheel, args: turned, conversions },
           { durationMs: monotonicNow() - began },
         );
       },
@@ -240,11 +235,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
         const modifiers = Object.entries(META).flatMap(([name, bit]) => (meta & bit ? name : []));
         const key = [...modifiers, keyNameOf(keyCode)].join('+');
         const shown = typesCharacter(keyCode, meta) ? secretMask : key;
-        report(
-          phone,
-          { action: 'key', args: { key }, caption: `Press ${shown}`, conversions: [] },
-          { logged: { key: shown } },
-        );
+        report(phone, { spec: specs.key, args: { key }, conversions: [] }, { logged: { key: shown } });
       }),
     // The tree may be too old to say whether this is a password, so what a person types is never logged.
     text: ({ text }, context) =>
@@ -267,14 +258,18 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
         const args = { text, mode: 'append' };
         report(
           phone,
-          { action: 'input', args, caption: 'Type', conversions: [] },
+          { spec: specs.input, args, conversions: [] },
           { logged: { ...args, text: secretMask }, durationMs: monotonicNow() - began },
         );
       }),
     rotate: (_, context) =>
       inOrder(context, async (phone) => {
         await phone.input.rotate();
-        report(phone, { action: 'rotate', args: {}, caption: 'Rotate the screen', conversions: [] });
+        report(phone, {
+          spec: { name: 'rotate', description: 'Rotate the screen' },
+          args: {},
+          conversions: [],
+        });
       }),
   };
 }

@@ -1,6 +1,7 @@
 /** What the model is told and kept from, and what the operator can do in the middle of its run. */
 import { describe, expect, test } from 'vitest';
-import { describeAgentRun, runAgent } from '@shared/commands/agent';
+import { run as runCommand } from '@shared/commands/flows';
+import { describeAgentRun } from '@shared/commands/agent';
 import {
   answerRequest,
   controlState,
@@ -291,7 +292,7 @@ describe('the ending is earned', () => {
     expect(told(0)).not.toContain('Installed:');
     expect(told(1)).toMatch(/Installed: .*"Notes"/);
     expect((await narrationOf(result)).ending).toMatchObject({ label: 'Cannot be done', answer: reason });
-    expect([describeAgentRun(result), runAgent.cli?.failed?.(result)]).toEqual([
+    expect([describeAgentRun(result), runCommand.cli?.failed?.(result)]).toEqual([
       expect.stringContaining(`cannot be done: ${reason}`),
       true,
     ]);

@@ -1,0 +1,25 @@
+/** A sentence that keeps its pixels as facts, since a model knows other pixels than the phone's. */
+import type { Bounds } from './geometry/spaces';
+import { formatBounds } from './tree/rectangles';
+
+type Fact = { element: string; bounds: Bounds } | { point: number[]; answered?: number[] };
+export type Phrase = Array<string | Fact>;
+
+/** For an engineer and the log, in input pixels. */
+export function sayExactly(parts: Phrase): string {
+  const say = (fact: Fact): string =>
+    'point' in fact ? fact.point.join() : `${fact.element} ${formatBounds(fact.bounds)}`;
+  return parts.map((part) => (typeof part === 'string' ? part : say(part))).join('');
+}
+
+/** A model gets its points back as it wrote them, and no bounds. */
+export function sayToModel({
+  message,
+  phrase: parts = [message],
+}: {
+  message: string;
+  phrase?: Phrase;
+}): string {
+  const say = (fact: Fact): string => ('point' in fact ? (fact.answered ?? fact.point).join() : fact.element);
+  return parts.map((part) => (typeof part === 'string' ? part : say(part))).join('');
+}

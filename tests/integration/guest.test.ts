@@ -345,7 +345,7 @@ describe('UiAutomation', () => {
     });
 
     await host.call(releaseUiAutomation, { released: true });
-    expect((await phone.trees.read()).reason).toContain('released');
+    expect((await phone.trees.read()).reason).toContain('left to other tools');
     expect((await virtual.state()).uiAutomationHeld).toBe(false);
     await host.call(releaseUiAutomation, { released: false });
     expect((await phone.trees.read()).status).toBe('ok');

@@ -93,7 +93,7 @@ function Highlights({ geometry, view, mode }: StageLayerProps): ReactNode {
               : { right: Math.max(0, view.width - place.left - place.width) }),
           }}
         >
-          <b>{shortClass(hovered)}</b> {formatSize(boundsSize(hovered.bounds))}{' '}
+          <b>{hovered.web?.tag ?? shortClass(hovered)}</b> {formatSize(boundsSize(hovered.bounds))}{' '}
           {labelOf(hovered).slice(0, 40)}
         </div>
       )}

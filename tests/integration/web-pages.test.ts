@@ -325,11 +325,12 @@ test('each of several WebViews gets its own page, a hidden one none, and nothing
   await expect.poll(() => inPage(rig.phone, lower!, 'clicks')).toEqual(['Lower']);
 });
 
+// A Custom Tab is a window of its browser, with the same package and socket.
 test("of a browser's tabs only the one in front is read, and only while the browser is", async () => {
   const behind = await serve(
     `<p>Private mail</p><script>Object.defineProperty(document, 'visibilityState', { value: 'hidden' }); console.error('From behind')</script>`,
   );
-  const front = await serve('<p>Sign in</p>');
+  const front = await serve(`<button id="in" onclick="console.error('From the front')">Sign in</button>`);
   const messages: string[] = [];
   const stop = (await rig.device()).trees.onPageMessage(({ text }) => messages.push(text));
   await rig.phone.stage({
@@ -342,6 +343,8 @@ test("of a browser's tabs only the one in front is read, and only while the brow
   for (const url of [behind, front]) await inPage(rig.phone, url, '0');
   const listed = formatTree((await whenRead()).tree);
   expect([listed.includes('Sign in'), listed.includes('Private mail')]).toEqual([true, false]);
+  await does(rig.host.call(tap, { target: { text: 'Sign in' } }));
+  await expect.poll(() => messages.join()).toContain('From the front');
 
   await rig.phone.open('NoteActivity');
   await look();
@@ -350,6 +353,25 @@ test("of a browser's tabs only the one in front is read, and only while the brow
     .toEqual([]);
   stop();
   expect(messages.join()).not.toContain('From behind');
+});
+
+test('two tabs that show side by side are told apart by their titles, and never guessed', async () => {
+  const names = ['Left', 'Right'];
+  const urls = await Promise.all(names.map((name) => serve(`<title>${name} tab</title><p>${name} page</p>`)));
+  const shownUnder = async (isTitled: boolean) => {
+    const elements = [1, 0].map((at): StagedElement => ({
+      url: urls[at],
+      desc: isTitled ? `${names[at]} tab` : '',
+      bounds: [540 * at, 200, 540 * at + 540, 2000],
+    }));
+    await rig.phone.stage({ package: 'com.android.chrome', elements });
+    for (const url of urls) await inPage(rig.phone, url, '0');
+    await (await rig.device()).trees.catchUpWithPages();
+    const { nodes } = (await look()).tree!;
+    return nodes.flatMap(({ text, bounds }) => (text.endsWith(' page') ? `${text} ${bounds[0] >= 540}` : []));
+  };
+  expect(await shownUnder(true)).toEqual(['Right page true', 'Left page false']);
+  expect(await shownUnder(false)).toEqual([]);
 });
 
 test('the gate guards a control of a page, and a field in a closed shadow root is typed into', async () => {
@@ -433,7 +455,7 @@ describe('a page that does not answer', () => {
 
   async function hang(url: string) {
     noticeHangs();
-    await inPage(rig.phone, url, 'void setTimeout(() => { console.debug(); for (;;); })');
+    await inPage(rig.phone, url, 'void setTimeout(() => { for (;;); })');
     await expect.poll(async () => statesIn((await look()).tree)).toEqual(['stalled']);
     return () => rig.phone.webView(url, 'Runtime.terminateExecution', {});
   }
@@ -469,7 +491,7 @@ describe('a page that does not answer', () => {
     await does(rig.host.call(tap, { target: { text: 'Payment help' } }));
     await expect.poll(rig.clicked).toEqual(['Payment help']);
     await mend();
-    expect(formatTree((await whenRead()).tree)).toContain('Still here');
+    await expect.poll(async () => formatTree((await look()).tree!)).toContain('Still here');
     expect(await inPage(rig.phone, url, 'clicks')).toEqual([]);
   });
 

@@ -29,11 +29,7 @@ export const SHOW_TARGET = `(async () => { await drawn(); postMessage('show', '*
 export const TOUCHES_SEEN = `Promise.race([heard('click'), new Promise((go) => setTimeout(go, 10000))]).then(() => seen.filter((each) => each.includes(' ')))`;
 export const HIT = ['pointerdown target', 'click target'];
 
-/**
- * Chromium paints a transformed element at the nearest layout pixel. On a phone that is a physical pixel, but under
- * emulation it is a CSS pixel, so an emulated page with a transform has no fractional lengths.
- */
-export function seededPage(seed: number, isEmulated = false) {
+export function seededPage(seed: number) {
   const { between, pick, next } = seededRandom(seed);
   const density = pick([420, 420, 440, 450, 480, 320, 560]);
   const left = pick([0, 0, between(1, 150)]);
@@ -67,9 +63,8 @@ export function seededPage(seed: number, isEmulated = false) {
   );
   const address = (level: number) =>
     `http://${level === depth ? 'shop.example' : hosts[level]}/${seed}/${level}`;
-  const isWhole = isEmulated && transforms.some((each) => each !== 'none');
   const length = (lowest: number, highest: number) =>
-    `${between(lowest, highest)}${pick(isWhole ? [''] : ['', '.3', '.5'])}px`;
+    `${between(lowest, highest)}${pick(['', '.3', '.5'])}px`;
 
   const pages: Record<string, string> = {};
   const isWide = next() < 0.3;
@@ -103,6 +98,7 @@ export function seededPage(seed: number, isEmulated = false) {
     shadow,
     frames: depth,
     'cross-origin': hosts.some((host) => host !== 'shop.example'),
+    'back on its own site': hosts[1] === 'pay.example' && hosts[0] !== 'pay.example',
     transform: transforms.some((each) => each !== 'none'),
     turned: isTurned,
     'no viewport tag': !viewport,

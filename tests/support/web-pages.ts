@@ -16,7 +16,7 @@ export async function inPage(phone: VirtualPhone, url: string, expression: strin
 
 /** Shows a seeded page on the virtual phone, holds the target's box against a screenshot, and taps it by its label. */
 export async function trySeededPage(seed: number, phone: VirtualPhone, host: TestHost) {
-  const { url, pages, density, view, zoom, label, features } = seededPage(seed, true);
+  const { url, pages, density, view, zoom, label, features } = seededPage(seed);
   await phone.servePages(pages);
   await phone.shell(`wm density ${density}`);
   await phone.stage({ elements: [{ url, bounds: view }] });

@@ -148,7 +148,7 @@ export class AppPages {
       const view = typeof page.view === 'string' ? null : page.view;
       return capture === 'hidden' ? null : { socket, title: page.title, view, capture };
     });
-    if (candidates.some(({ page }) => page.view === 'unknown')) return firstTabs(readings);
+    if (candidates.some(({ page }) => page.view === 'unknown')) return tabsInFront(candidates, readings);
     return (await Promise.all(readings)).filter((page) => page !== null);
   }
 
@@ -162,15 +162,15 @@ export class AppPages {
   }
 }
 
-/** A tab in the background can be frozen, so the one in front does not wait for the others. */
-async function firstTabs(readings: Array<Promise<ShownPage | null>>): Promise<ShownPage[]> {
-  const answered = async (reading: (typeof readings)[number]): Promise<ShownPage> => {
+/** A tab in the background can be frozen, so once one has been read, only those that have said that they show are waited for. */
+async function tabsInFront(tabs: Candidate[], readings: Array<Promise<ShownPage | null>>): Promise<ShownPage[]> {
+  const answered = async (reading: (typeof readings)[number]): Promise<void> => {
     const page = await reading;
-    if (page && page.capture !== 'stalled') return page;
-    throw new Error('This tab is not in front.');
+    if (!page || page.capture === 'stalled') throw new Error('This tab is not in front.');
   };
-  return Promise.any(readings.map(answered)).then(
-    (page) => [page],
-    async () => (await Promise.all(readings)).filter((page) => page !== null).slice(0, 1),
+  const showing = await Promise.any(readings.map(answered)).then(
+    () => readings.filter((_, index) => tabs[index]?.session.isInFront),
+    () => readings,
   );
+  return (await Promise.all(showing)).filter((page) => page !== null);
 }

@@ -15,6 +15,7 @@ export const OLD_STYLES = [
   'cursor',
   'background-color',
   'transform',
+  'transform-origin',
   'border-width',
   '-webkit-text-security',
 ] as const;

@@ -66,7 +66,7 @@ export function joinPages(tree: Nodes, hosts: UiNode[], readings: Map<string, Ap
       host,
       reading.filter((each) => !taken.has(each)),
     );
-    if (!page) return { state: 'unlisted' };
+    if (!page) return { state: reading.some(({ capture }) => capture === 'stalled') ? 'stalled' : 'unlisted' };
     taken.add(page);
     if (page.capture === 'stalled') return { state: 'stalled' };
     // A node that nothing cuts off is the view itself, as of the moment when the rest of the tree was read.

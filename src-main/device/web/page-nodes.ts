@@ -15,6 +15,7 @@ import type { WebElement } from '@shared/tree/web/model';
 import { type DomDocument, type DomNode, isFrame, styleOf } from './dom';
 import type { PageCapture } from './page-session';
 import { isTransformed, type Meaning, roleOf, safeAttributes, Semantics } from './semantics';
+import { ownTransform, painted, type Painted } from './snapping';
 
 export interface PageNodes {
   /** In document order. Indexes, parents and depths count within the page. */
@@ -111,8 +112,8 @@ class Builder {
       this.#add(whole, child, { ...outer, clips, transformed: false, disabled: false, spokenFor: null });
   }
 
-  #add(stage: Stage, node: DomNode, inherited: Inherited): void {
-    const { document, semantics, toInput } = stage;
+  #add(outer: Stage, node: DomNode, inherited: Inherited): void {
+    const { document, semantics } = outer;
     // Most nodes are text that an element has taken over.
     if (node.tag === '#text' && (inherited.spokenFor || !semantics.hasText(node))) return;
     const style = (name: Parameters<typeof styleOf>[2]): string => styleOf(document, node, name);
@@ -126,22 +127,27 @@ class Builder {
     const transforms = !isText && isTransformed(document, node);
     const transformed = inherited.transformed || transforms;
     const clip = inherited.clips[isOutOfFlow ? position : 'flow'];
-    // Chromium paints at whole layout pixels, except under a transform.
-    const box = node.box && (transformed ? node.box : rounded(node.box));
+    const shape = node.box && node.shape && this.#shapeOf(outer, node.shape, node.box);
+    const paint = (transforms || shape) && !inherited.transformed ? this.#painted(document, node, shape) : null;
+    const border = paint?.border ?? shape?.border;
+    // Chromium paints at whole layout pixels, which under an ancestor's transform are not the document's.
+    const box = paint && transforms ? mapBox(paint.border, SQUARE) : node.box && (transformed ? node.box : rounded(node.box));
+    const snapped = paint && { ...outer, toInput: compose(outer.toInput, shifting(...paint.snap)) };
+    const stage = (transforms && snapped) || outer;
+    const { toInput } = stage;
     const place = (part: Bounds | null): Bounds | null => {
       const local = part && clip && intersect(part, clip);
       return local && stage.inputClip && intersect(rounded(mapBox(toInput, local)), stage.inputClip);
     };
     const isVisible = style('visibility') === 'visible';
-    const shape = box && node.shape && this.#shapeOf(stage, node.shape, box);
     // A box around a box that is turned again would be too large.
     const outline =
-      shape && isTurned(shape.border)
-        ? mapBox(compose(toInput, shape.border), SQUARE)
+      border && isTurned(border)
+        ? mapBox(compose(toInput, border), SQUARE)
         : box && mapBox(toInput, box);
     const whole = outline ? rounded(outline) : NOWHERE;
     const visible = isVisible ? intersect(place(box) ?? NOWHERE, whole) : null;
-    const touch = visible && box && this.#touchArea(stage, node, shape?.border ?? null, box, place);
+    const touch = visible && box && this.#touchArea(stage, node, border ?? null, box, place);
 
     const role = roleOf(node);
     const meaning = semantics.meaningOf(node, role, area(whole) > this.#largeArea);
@@ -189,8 +195,9 @@ class Builder {
     this.nodes.push(added);
 
     if (isFrame(node) && box && isVisible) {
+      const owner = { added, web, hasFocus, transparent, clip };
       if (node.content && shape)
-        this.#addFrame(stage, node.content, shape.content, { added, web, hasFocus, transparent, clip });
+        this.#addFrame(snapped ?? stage, node.content, shape.content, paint?.content, owner);
       else if (visible) this.unreadFrames++;
       return;
     }
@@ -215,6 +222,16 @@ class Builder {
       spokenFor: spokenFor === 'all' ? 'all' : (meaning.speaksFor ?? spokenFor),
     };
     for (const child of node.children) this.#add(stage, child, inner);
+  }
+
+  /** Null for an element that is turned or mirrored, and whose shape was not asked for. */
+  #painted(document: DomDocument, node: DomNode, shape: DomNode['shape'] | null): Painted | null {
+    const transform = ownTransform(document, node, this.#unit);
+    if (!transform || !node.box) return null;
+    if (shape) return painted(transform, shape);
+    const border = ontoBox(SQUARE, node.box);
+    const isUpright = !isTurned(transform) && transform[0] > 0 && transform[4] > 0;
+    return isUpright ? painted(transform, { border, content: border }) : null;
   }
 
   /** The quads' unit and origin differ between versions of Chromium, so only their shape is taken. */
@@ -270,6 +287,7 @@ class Builder {
     outer: Stage,
     document: DomDocument,
     content: Mapping,
+    paintedAt: Mapping | undefined,
     owner: { added: UiNode; web: WebElement; hasFocus: boolean; transparent: boolean; clip: Bounds | null },
   ): void {
     const { width, height } = document.viewport;
@@ -284,7 +302,7 @@ class Builder {
       Math.abs(drawn.height - height) < 1.5 &&
       stretched[0] > 0 &&
       stretched[4] > 0;
-    const placed = isPlain ? shifting(stretched[2], stretched[5]) : stretched;
+    const placed = paintedAt ?? (isPlain ? shifting(stretched[2], stretched[5]) : stretched);
     const toClient = compose(
       scaling(1 / this.#unit),
       shifting(-outer.document.scroll[0], -outer.document.scroll[1]),
@@ -292,7 +310,7 @@ class Builder {
     web.frame = compose(toClient, compose(placed, scaling(this.#unit)));
     added.scrollable = overflows(document);
     const [x, y] = document.scroll;
-    const local = clip && intersect(mapBox(content, SQUARE), clip);
+    const local = clip && intersect(mapBox(placed, [0, 0, width, height]), clip);
     this.addDocument(
       {
         document,

@@ -61,6 +61,8 @@ const SQUARE = { width: 1, height: 1 };
 const MOST_SHAPES = 200;
 
 export class PageSession {
+  /** As it last said. */
+  isInFront = false;
   readonly #connection: DevToolsConnection;
   readonly #listener: PageListener;
   readonly #targets = new Map<string | undefined, Target>();
@@ -92,7 +94,7 @@ export class PageSession {
       })
       .on('Runtime.executionContextsCleared', (_none, sessionId) => contextsOf(sessionId)?.clear());
     listenForMessages(connection, (message) => {
-      this.#isInFront()
+      this.#askIsInFront()
         .then((isInFront) => isInFront && listener.message(message))
         .catch(logged('ask a tab whether it shows'));
     });
@@ -109,19 +111,19 @@ export class PageSession {
 
   /** Resolves when all that the page has logged so far has been told. */
   async listen(): Promise<void> {
-    if ((await this.#page.patience.wait(() => this.#isInFront())) !== true) return;
+    if ((await this.#page.patience.wait(() => this.#askIsInFront())) !== true) return;
     for (const target of this.#targets.values()) {
       await target.patience.wait(async (progress) => {
         await this.#enable(target).then(progress);
         // An answer comes after all earlier messages. A tab's are told once it has said that it shows.
         await this.#visibility(target.sessionId).catch(logged('hear a frame'));
-        await this.#isInFront();
+        await this.#askIsInFront();
       });
     }
   }
 
   async capture(): Promise<PageCapture | 'stalled' | 'hidden'> {
-    const isInFront = await this.#page.patience.wait(() => this.#isInFront());
+    const isInFront = await this.#page.patience.wait(() => this.#askIsInFront());
     if (isInFront !== true) return isInFront || 'hidden';
     const frames = new Map<Target, Promise<readonly DomDocument[] | 'stalled'>>();
     const askFrames = (): void => {
@@ -163,8 +165,8 @@ export class PageSession {
   }
 
   /** A browser's tab is asked nothing else while it is in the background. */
-  async #isInFront(): Promise<boolean> {
-    return !this.#isTab || (await this.#visibility()) === 'visible';
+  async #askIsInFront(): Promise<boolean> {
+    return (this.isInFront = !this.#isTab || (await this.#visibility()) === 'visible');
   }
 
   async #visibility(sessionId?: string): Promise<unknown> {

@@ -22,6 +22,8 @@ export interface PagesNeeds {
 
 /** Twice what a page keeps, and tells again to each new connection. */
 const MESSAGES_KEPT = 2000;
+/** A page that is late every time would keep a still screen being read. */
+const MOST_REREADS = 5;
 const LISTEN_EVERY_MS = 1500;
 
 /** Adds to each tree of one display the pages of its WebViews, and tells their errors. A tree without one costs nothing. */
@@ -31,9 +33,10 @@ export class WebPages {
   readonly #apps = new Map<string, AppPages>();
   readonly #told = new Map<string, AppMessage>();
   readonly #finding = new Patience(() => {});
-  /** Whether a late answer is worth a new reading: when the last tree lacks a page, and the one before did not. */
-  #isAwaited = false;
-  #wasAnswered = true;
+  #lacksPage = false;
+  /** How often a late page has answered, and how often in a row that has led to a reading. */
+  #recoveries = 0;
+  #rereads = 0;
   /** When the screen was last searched for pages, by a tree or without one. */
   #searchedAt: number | null = null;
   #readings = 0;
@@ -51,11 +54,13 @@ export class WebPages {
     signal: AbortSignal,
   ): Promise<Tree> {
     const early = new Map(isQuick ? [...this.#apps].map(([app, pages]) => [app, pages.read()]) : []);
+    const recoveries = this.#recoveries;
     this.#readings++;
     try {
       const tree = await read();
       if (tree.status === 'failed') return tree;
       this.#searchedAt = monotonicNow();
+      this.#lacksPage = false;
       const hosts = webViewsOf(tree);
       const apps = new Set(hosts.map((host) => host.package));
       this.#keepOnly(apps);
@@ -69,13 +74,13 @@ export class WebPages {
       const { joinPages } = await import('./join');
       const nodes = joinPages(tree, hosts, new Map(await unless(Promise.all(readings), signal)));
       for (const node of nodes) if (node.page?.state === 'unlisted') this.#apps.get(node.package)?.doubt();
-      const isAnswered = !hasUnansweredPage({ nodes });
-      this.#isAwaited = !isAnswered && (this.#isAwaited || this.#wasAnswered);
-      this.#wasAnswered = isAnswered;
-      if (!isAnswered) this.#searchedAt = null;
+      this.#lacksPage = hasUnansweredPage({ nodes });
+      if (this.#lacksPage) this.#searchedAt = null;
+      else this.#rereads = 0;
       return { ...tree, nodes };
     } finally {
       this.#readings--;
+      if (this.#recoveries > recoveries) this.#readAgain();
     }
   }
 
@@ -116,6 +121,12 @@ export class WebPages {
     this.#keepOnly(new Set());
   }
 
+  #readAgain(): void {
+    if (!this.#lacksPage || this.#readings > 0 || this.#rereads >= MOST_REREADS) return;
+    this.#rereads++;
+    this.#needs.onRecovered();
+  }
+
   async #pagesOf(app: string): Promise<AppPages> {
     const { AppPages } = await import('./app-pages');
     const pages =
@@ -123,9 +134,8 @@ export class WebPages {
       new AppPages(this.#needs.adb, app, {
         message: (message, pid) => this.#tell({ ...message, app, pid }),
         recovered: () => {
-          if (!this.#isAwaited || !this.#apps.has(app)) return;
-          this.#isAwaited = false;
-          this.#needs.onRecovered();
+          this.#recoveries++;
+          if (this.#apps.has(app)) this.#readAgain();
         },
       });
     if (this.#isClosed) pages.close();

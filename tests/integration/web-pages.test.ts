@@ -6,11 +6,10 @@ import { Patience } from '@main/device/web/patience';
 import { assert, input, key, scrollUntil, tap } from '@shared/commands/actions';
 import { previewBugLog } from '@shared/commands/bugs';
 import { recorderState, startRecording, stopRecording } from '@shared/commands/flows-pane';
-import { followLog, queryLog } from '@shared/commands/logs';
+import { queryLog } from '@shared/commands/logs';
 import { manualText, manualTouch } from '@shared/commands/manual';
 import { holdClip, keepRewind } from '@shared/commands/rewind';
 import { diagnosePairs } from '@shared/commands/taps';
-import { logBatches, type LogEntry } from '@shared/logs';
 import type { StepResult } from '@shared/steps';
 import { exportSelectors } from '@shared/tree/export-selectors';
 import { formatTree } from '@shared/tree/format';
@@ -21,6 +20,7 @@ import { searchTree } from '@shared/tree/search';
 import { decodeSnapshot, encodeSnapshot } from '@shared/tree/snapshot';
 import { isElement } from '@shared/tree/web/elements';
 import { MARK, markedPixels } from '../support/marked';
+import { followPageLog, pageLines } from '../support/page-log';
 import { HIT } from '../support/seeded-pages';
 import type { StagedElement } from '../support/virtual-phone';
 import { inPage, trySeededPage } from '../support/web-pages';
@@ -68,22 +68,41 @@ async function openTickets() {
   return whenRead();
 }
 
-/** As the Logs pane does, for the rest of the test. Gives the pages' lines so far. */
-function followPageLog() {
-  const entries: LogEntry[] = [];
-  const following = new AbortController();
-  const stop = rig.host.bus.subscribe(logBatches, (batch) => entries.push(...JSON.parse(batch.entries)));
-  const followed = rig.host.call(followLog, { followId: 'web' }, { signal: following.signal });
-  onTestFinished(async () => {
-    following.abort();
-    stop();
-    await followed.catch((error) => expect(error).toMatchObject({ code: 'stopped' }));
-  });
-  return () => pageLines(entries);
-}
+// First, since the rewind buffer reads trees once a password has been typed.
+test("a page's errors reach the log, the Logs pane and a bug report with no tree read, and without secrets", async () => {
+  const failing = (name: string) =>
+    serve(`<h1>${name}</h1><script>
+      done = fetch('/${name}?token=s3cret', { method: 'POST', headers: { 'x-key': 's3cret' }, body: 's3cret' })
+        .then((reply) => console.error('No ${name}', reply, { key: 's3cret' }));</script>`);
+  const open = async (url: string) => {
+    await rig.phone.stage({ elements: [{ url }] });
+    await inPage(rig.phone, url, 'done');
+  };
+  const errorsOf = (name: string) =>
+    new RegExp(
+      `^(?=[^]*WebRequest.*404.*/${name}\\?token=)[^]*WebConsole.*No ${name} \\[Response\\] \\[Object\\]`,
+    );
+  const readBefore = await rig.dumps();
+  await open(await failing('offers'));
+  const queried = async () =>
+    pageLines((await rig.host.call(queryLog, { package: 'com.example.staged' })).entries);
+  await expect.poll(queried).toMatch(errorsOf('offers'));
 
-const pageLines = (entries: LogEntry[]) =>
-  entries.flatMap(({ tag, message }) => (tag.startsWith('Web') ? `${tag} ${message}` : [])).join('\n');
+  const keeping = new AbortController();
+  onTestFinished(() => keeping.abort());
+  rig.host.call(keepRewind, { quality: 'light' }, { signal: keeping.signal }).catch(() => {});
+  await expect.poll(async () => (await rig.host.call(holdClip, {})).frameTimes).not.toEqual([]);
+  const followed = followPageLog(rig.host);
+  await open(await failing('prices'));
+  await expect.poll(followed).toMatch(errorsOf('prices'));
+  const { id: clipId, from, to } = await rig.host.call(holdClip, {});
+  const empty = { title: '', notes: '', facts: {}, steps: [], secrets: [], covered: [], screenTreeId: null };
+  const report = { clipId, from, to, ...empty, parts: { video: false, log: true, screen: false } };
+  const reported = await rig.host.call(previewBugLog, { report });
+  expect(reported).toMatch(errorsOf('prices'));
+  expect(reported + followed() + (await queried())).not.toContain('s3cret');
+  expect(await rig.dumps()).toBe(readBefore);
+});
 
 // tests/long has 200.
 test.each([1, 6])('seeded page %i is boxed within 2 px, and tapped on its element', async (seed) => {
@@ -119,41 +138,6 @@ steps:
   expect(stored).toMatch(/404.*\(https:\/\/tickets\.example\/forecast\?token=\S+/);
   for (const secret of ['tok-4471', 'analytical-1843'])
     expect(stored + JSON.stringify((await look()).tree)).not.toContain(secret);
-});
-
-test("a page's errors reach the log, the Logs pane and a bug report with no tree read, and without secrets", async () => {
-  const failing = (name: string) =>
-    serve(`<h1>${name}</h1><script>
-      done = fetch('/${name}?token=s3cret', { method: 'POST', headers: { 'x-key': 's3cret' }, body: 's3cret' })
-        .then((reply) => console.error('No ${name}', reply, { key: 's3cret' }));</script>`);
-  const open = async (url: string) => {
-    await rig.phone.stage({ elements: [{ url }] });
-    await inPage(rig.phone, url, 'done');
-  };
-  const errorsOf = (name: string) =>
-    new RegExp(
-      `^(?=[^]*WebRequest.*404.*/${name}\\?token=)[^]*WebConsole.*No ${name} \\[Response\\] \\[Object\\]`,
-    );
-  const readBefore = await rig.dumps();
-  await open(await failing('offers'));
-  const queried = async () =>
-    pageLines((await rig.host.call(queryLog, { package: 'com.example.staged' })).entries);
-  await expect.poll(queried).toMatch(errorsOf('offers'));
-
-  const keeping = new AbortController();
-  onTestFinished(() => keeping.abort());
-  rig.host.call(keepRewind, { quality: 'light' }, { signal: keeping.signal }).catch(() => {});
-  await expect.poll(async () => (await rig.host.call(holdClip, {})).frameTimes).not.toEqual([]);
-  const followed = followPageLog();
-  await open(await failing('prices'));
-  await expect.poll(followed).toMatch(errorsOf('prices'));
-  const { id: clipId, from, to } = await rig.host.call(holdClip, {});
-  const empty = { title: '', notes: '', facts: {}, steps: [], secrets: [], covered: [], screenTreeId: null };
-  const report = { clipId, from, to, ...empty, parts: { video: false, log: true, screen: false } };
-  const reported = await rig.host.call(previewBugLog, { report });
-  expect(reported).toMatch(errorsOf('prices'));
-  expect(reported + followed() + (await queried())).not.toContain('s3cret');
-  expect(await rig.dumps()).toBe(readBefore);
 });
 
 test('what a person does on a page is recorded by its names, without the password, and plays again', async () => {
@@ -358,7 +342,7 @@ test("of a browser's tabs only the one in front is read, and only while the brow
 test('two tabs that show side by side are told apart by their titles, and never guessed', async () => {
   const names = ['Left', 'Right'];
   const urls = await Promise.all(names.map((name) => serve(`<title>${name} tab</title><p>${name} page</p>`)));
-  const shownUnder = async (isTitled: boolean) => {
+  async function stage(isTitled: boolean) {
     const elements = [1, 0].map((at): StagedElement => ({
       url: urls[at],
       desc: isTitled ? `${names[at]} tab` : '',
@@ -366,12 +350,15 @@ test('two tabs that show side by side are told apart by their titles, and never 
     }));
     await rig.phone.stage({ package: 'com.android.chrome', elements });
     for (const url of urls) await inPage(rig.phone, url, '0');
-    await (await rig.device()).trees.catchUpWithPages();
-    const { nodes } = (await look()).tree!;
-    return nodes.flatMap(({ text, bounds }) => (text.endsWith(' page') ? `${text} ${bounds[0] >= 540}` : []));
-  };
-  expect(await shownUnder(true)).toEqual(['Right page true', 'Left page false']);
-  expect(await shownUnder(false)).toEqual([]);
+  }
+  const pagesRead = async () =>
+    (await look()).tree!.nodes.flatMap(({ text, bounds }) =>
+      text.endsWith(' page') ? `${text} at ${bounds[0] < 540 ? 0 : 540}` : [],
+    );
+  await stage(true);
+  await expect.poll(pagesRead).toEqual(['Right page at 540', 'Left page at 0']);
+  await stage(false);
+  expect(await pagesRead()).toEqual([]);
 });
 
 test('the gate guards a control of a page, and a field in a closed shadow root is typed into', async () => {

@@ -81,9 +81,19 @@ async function startBrowser(ratio: number, sitePort: number, isolatesSites: bool
     },
   } as unknown as AdbLink;
   const tools = await page.context().newCDPSession(page);
-  const pages = new WebPages({ adb, onRecovered() {}, appInFront: async () => undefined, changedSince: () => false });
+  const pages = new WebPages({
+    adb,
+    onRecovered() {},
+    appInFront: async () => undefined,
+    changedSince: () => false,
+  });
   const [width, height] = [400, 720];
-  await tools.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 0, mobile: true });
+  await tools.send('Emulation.setDeviceMetricsOverride', {
+    width,
+    height,
+    deviceScaleFactor: 0,
+    mobile: true,
+  });
   const native = parseTree(
     `<hierarchy><node class="android.webkit.WebView" package="com.android.chrome" bounds="[0,0][${width * ratio},${height * ratio}]"/></hierarchy>`,
   );
@@ -111,7 +121,10 @@ async function startBrowser(ratio: number, sitePort: number, isolatesSites: bool
     }
     const result = { seed, features, box, drawn, off: box ? worstEdge(box, drawn!) : Infinity };
     const found = findNode(tree, { text: label }, null);
-    return { ...result, touches: found.outcome === 'match' ? await click(found.point.x, found.point.y) : [found.message] };
+    return {
+      ...result,
+      touches: found.outcome === 'match' ? await click(found.point.x, found.point.y) : [found.message],
+    };
   }
 
   return { attempt, click, close: () => (pages.close(), browser.close()) };
@@ -129,7 +142,10 @@ test.skipIf(!existsSync(CHROMIUM)).concurrent.for([
     ).listen(0, '127.0.0.1');
     await once(server, 'listening');
     const { port } = server.address() as AddressInfo;
-    const [isolated, single] = [await startBrowser(ratio, port, true), await startBrowser(ratio, port, false)];
+    const [isolated, single] = [
+      await startBrowser(ratio, port, true),
+      await startBrowser(ratio, port, false),
+    ];
     onTestFinished(async () => {
       await Promise.all([isolated.close(), single.close()]);
       server.close();
@@ -144,7 +160,9 @@ test.skipIf(!existsSync(CHROMIUM)).concurrent.for([
       // process, inside one that is not. So nobody can tap there, which a click on the element's very pixels shows.
       const [left = 0, top = 0, right = 0, bottom = 0] = result.drawn!;
       if (isHit(await isolated.click((left + right) / 2, (top + bottom) / 2))) return result;
-      console.info(`Chromium at ${ratio} misplaces any click on page ${seed}, so it is tapped in one process too.`);
+      console.info(
+        `Chromium at ${ratio} misplaces any click on page ${seed}, so it is tapped in one process too.`,
+      );
       const again = await single.attempt(seed);
       return { ...again, off: Math.max(result.off, again.off) };
     });

@@ -163,7 +163,10 @@ export class AppPages {
 }
 
 /** A tab in the background can be frozen, so once one has been read, only those that have said that they show are waited for. */
-async function tabsInFront(tabs: Candidate[], readings: Array<Promise<ShownPage | null>>): Promise<ShownPage[]> {
+async function tabsInFront(
+  tabs: Candidate[],
+  readings: Array<Promise<ShownPage | null>>,
+): Promise<ShownPage[]> {
   const answered = async (reading: (typeof readings)[number]): Promise<void> => {
     const page = await reading;
     if (!page || page.capture === 'stalled') throw new Error('This tab is not in front.');

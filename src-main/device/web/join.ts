@@ -9,14 +9,16 @@ import type { AppReading, ShownPage } from './app-pages';
 import { pageNodes } from './page-nodes';
 
 /** The page whose view the node is, or is a part of. Undefined when two fit alike, since either could be meant. */
-function pageFor(tree: Nodes, host: UiNode, pages: ShownPage[]): ShownPage | undefined {
+function pageFor(tree: Nodes, host: UiNode, isOnlyHost: boolean, pages: ShownPage[]): ShownPage | undefined {
   const titles = [host, ...descendantsOf(tree, host).slice(0, 1)].flatMap(({ text, desc }) => [text, desc]);
   const [best, next] = pages
     .map((page) => {
       const view = page.view ?? host.bounds;
       const shared = area(intersect(view, host.bounds) ?? [0, 0, 0, 0]);
       const isNamed = page.title !== '' && titles.includes(page.title);
-      return { page, fit: shared < area(host.bounds) / 2 ? 0 : shared / area(view) + Number(isNamed) };
+      // A tab does not say where it is, so among several windows only its title can.
+      const isElsewhere = shared < area(host.bounds) / 2 || !(page.view || isOnlyHost || isNamed);
+      return { page, fit: isElsewhere ? 0 : shared / area(view) + Number(isNamed) };
     })
     .filter(({ fit }) => fit > 0)
     .sort((a, b) => b.fit - a.fit);
@@ -64,9 +66,11 @@ export function joinPages(tree: Nodes, hosts: UiNode[], readings: Map<string, Ap
     const page = pageFor(
       tree,
       host,
+      hosts.every((other) => other === host || other.package !== host.package),
       reading.filter((each) => !taken.has(each)),
     );
-    if (!page) return { state: reading.some(({ capture }) => capture === 'stalled') ? 'stalled' : 'unlisted' };
+    if (!page)
+      return { state: reading.some(({ capture }) => capture === 'stalled') ? 'stalled' : 'unlisted' };
     taken.add(page);
     if (page.capture === 'stalled') return { state: 'stalled' };
     // A node that nothing cuts off is the view itself, as of the moment when the rest of the tree was read.

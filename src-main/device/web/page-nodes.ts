@@ -128,10 +128,14 @@ class Builder {
     const transformed = inherited.transformed || transforms;
     const clip = inherited.clips[isOutOfFlow ? position : 'flow'];
     const shape = node.box && node.shape && this.#shapeOf(outer, node.shape, node.box);
-    const paint = (transforms || shape) && !inherited.transformed ? this.#painted(document, node, shape) : null;
+    const paint =
+      (transforms || shape) && !inherited.transformed ? this.#painted(document, node, shape) : null;
     const border = paint?.border ?? shape?.border;
     // Chromium paints at whole layout pixels, which under an ancestor's transform are not the document's.
-    const box = paint && transforms ? mapBox(paint.border, SQUARE) : node.box && (transformed ? node.box : rounded(node.box));
+    const box =
+      paint && transforms
+        ? mapBox(paint.border, SQUARE)
+        : node.box && (transformed ? node.box : rounded(node.box));
     const snapped = paint && { ...outer, toInput: compose(outer.toInput, shifting(...paint.snap)) };
     const stage = (transforms && snapped) || outer;
     const { toInput } = stage;
@@ -142,9 +146,7 @@ class Builder {
     const isVisible = style('visibility') === 'visible';
     // A box around a box that is turned again would be too large.
     const outline =
-      border && isTurned(border)
-        ? mapBox(compose(toInput, border), SQUARE)
-        : box && mapBox(toInput, box);
+      border && isTurned(border) ? mapBox(compose(toInput, border), SQUARE) : box && mapBox(toInput, box);
     const whole = outline ? rounded(outline) : NOWHERE;
     const visible = isVisible ? intersect(place(box) ?? NOWHERE, whole) : null;
     const touch = visible && box && this.#touchArea(stage, node, border ?? null, box, place);

@@ -2,13 +2,26 @@
  * Chromium moves a box's edges to whole layout pixels before it transforms it, and a frame's content likewise. No box that
  * it reports says so, and a zoom or a few frames make several pixels of it.
  */
-import { applyMapping, compose, invert, type Mapping, type Pair, scaling, shifting, unchanged } from '@shared/geometry/offset/mapping';
+import {
+  applyMapping,
+  compose,
+  invert,
+  type Mapping,
+  type Pair,
+  scaling,
+  shifting,
+  unchanged,
+} from '@shared/geometry/offset/mapping';
 import { type DomDocument, type DomNode, styleOf } from './dom';
 
 /** Layout counts in 64ths of a pixel and rounds a half up, so a half that was reported a little short is one. */
 const snapped = (length: number): number => Math.round(length + 1 / 80);
 
-const numbersIn = (text: string): number[] => text.split(/[(,\s]+/).map(parseFloat).filter(Number.isFinite);
+const numbersIn = (text: string): number[] =>
+  text
+    .split(/[(,\s]+/)
+    .map(parseFloat)
+    .filter(Number.isFinite);
 
 /** From an element's border box to where its own `transform` puts that. Null for any other kind of transform. */
 export function ownTransform(document: DomDocument, node: DomNode, unit: number): Mapping | null {

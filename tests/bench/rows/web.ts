@@ -37,7 +37,12 @@ export async function web(rig: Rig): Promise<Figure[]> {
   for (let tries = 0; tries < 20 && (await trees.read()).source !== 'live'; tries++);
   const before = await reading(1);
   const [totals, alone] = [[], []] as [number[], number[]];
-  const pages = new WebPages({ adb: phone.adb, onRecovered() {}, appInFront: async () => undefined, changedSince: () => false });
+  const pages = new WebPages({
+    adb: phone.adb,
+    onRecovered() {},
+    appInFront: async () => undefined,
+    changedSince: () => false,
+  });
   rig.own(async () => pages.close());
   for (const size of [2000, 20_000]) {
     const url = `https://bench.example/${size}`;

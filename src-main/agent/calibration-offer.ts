@@ -5,8 +5,6 @@ import { calibrate, calibrationVerdicts } from '@shared/commands/models';
 import { TapscopeError } from '@shared/errors';
 import { findModel } from './model-access';
 
-const accept = 'Calibrate first';
-
 /**
  * For the moment before a run's first visual tap. Resolves to whether the model's settings have changed, which
  * voids the point that it gave.
@@ -25,25 +23,10 @@ export async function offerCalibration(
     context.events.emit({ type: 'note', level: 'warning', text });
     return false;
   }
-  const { decision, text } = await engine.control.operator.ask(
-    {
-      ...{
-        kind: 'question',
-        serial,
-        stepId: null,
-        actor: 'model',
-        reason: null,
-        detail: null,
-        guarded: false,
-      },
-      text: `${doubt} Calibration sends it 12 generated pictures, once.`,
-      warnings: [],
-      choices: [accept, 'Tap without it'],
-      choicesOnly: true,
-    },
-    context.signal,
-  );
-  if (decision === 'skip' || text !== accept) return false;
+  const text = `${doubt} Calibration sends it 12 generated pictures, once.`;
+  const { operator } = engine.control;
+  if (!(await operator.offer(serial, text, ['Calibrate first', 'Tap without it'], context.signal)))
+    return false;
   // Shown where the model's thinking is, or the run would seem to hang for a dozen calls.
   const progress = (told: string): void =>
     engine.bus.publish(reasoningStream, {

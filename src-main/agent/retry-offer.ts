@@ -2,8 +2,6 @@ import type { CommandContext } from '@main/steps/caller';
 import type { Engine } from '@main/steps/engine';
 import type { ErrorCode, ErrorInfo } from '@shared/errors';
 
-const retry = 'Retry';
-
 /** The failures that may have passed a moment later. */
 const causes: Partial<Record<ErrorCode, string>> = {
   'model-unreachable': 'The connection to the model is lost.',
@@ -22,13 +20,6 @@ export async function offerRetry(
 ): Promise<boolean> {
   const cause = causes[code];
   if (!cause || surface !== 'window' || !engine.hasWindow()) return false;
-  const { decision, text } = await engine.control.operator.ask(
-    {
-      ...{ kind: 'question', serial, stepId: null, actor: 'model', reason: null, detail: null },
-      text: `${cause} The run can go on from here.`,
-      ...{ guarded: false, warnings: [], choices: [retry, 'End the run'], choicesOnly: true },
-    },
-    signal,
-  );
-  return decision === 'approve' && text === retry;
+  const text = `${cause} The run can go on from here.`;
+  return engine.control.operator.offer(serial, text, ['Retry', 'End the run'], signal);
 }

@@ -59,7 +59,7 @@ export function createPaneCommands(services: Services): Command[] {
     }),
     implement(specs.openFlow, ({ path }, context) => readFlowText(context.path(path))),
     implement(specs.exampleFlow, () => readFlowText(installedPath('resources/flows/shop-checkout.yaml'))),
-    implement(specs.saveFlow, ({ path, text }, context) => replaceFile(context.path(path), text)),
+
     implement(specs.exportFlowText, async ({ text, file, to, path }, context) => {
       const exported = exportFlow(read({ text, file }, context), 'The flow', to);
       await replaceFile(context.path(path), exported.text);

@@ -18,7 +18,7 @@ import {
   removeRun,
   reportRuns,
   runsUsage,
-  saveVideo,
+  saveFile,
 } from '@shared/commands/runs';
 import { implement, type Command, type Services } from './command';
 import { writeOutput } from '@main/support/write-output';
@@ -32,7 +32,7 @@ export function createRunsCommands(services: Services): Command[] {
       const file = join(runs.folder(runId), name);
       return existsSync(file) ? readFile(file) : null;
     }),
-    implement(saveVideo, ({ out, bytes }, context) => writeOutput(context.path(out), bytes)),
+    implement(saveFile, ({ out, content }, context) => writeOutput(context.path(out), content)),
     implement(listRuns, ({ search }, { signal }) => runs.list(search, signal)),
     implement(readRun, ({ runId }) => runs.read(runId)),
     implement(loadEvents, ({ runId }) => runs.events(runId)),

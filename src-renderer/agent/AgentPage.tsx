@@ -1,8 +1,19 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { checkUserActions, clearPlanCache } from '@shared/commands/agent';
 import { agentSettings, type AgentSettings } from '@shared/settings/agent';
 import { call, pickOpen, useSettings } from '../bridge';
-import { attempt, Button, ErrorNotice, Field, Notice, Section, Select, toast, Toggle } from '../ui';
+import {
+  attempt,
+  Button,
+  ErrorNotice,
+  Field,
+  Notice,
+  Section,
+  Select,
+  toast,
+  Toggle,
+  useAnswer,
+} from '../ui';
 import { SavedSecrets } from './SavedSecrets';
 
 const policies = [
@@ -28,13 +39,7 @@ const limits = [
 ] as const;
 
 function OwnActions({ path, save }: { path: string; save: (path: string) => void }): ReactNode {
-  const [loaded, setLoaded] = useState<{ names?: string[]; error?: unknown }>({});
-  useEffect(() => {
-    call(checkUserActions, {}).then(
-      (names) => setLoaded({ names }),
-      (error: unknown) => setLoaded({ error }),
-    );
-  }, [path]);
+  const { value: names, error } = useAnswer(path, () => call(checkUserActions, {}));
   const choose = async (): Promise<void> => {
     const [chosen] = await pickOpen({
       title: 'Choose a module of actions',
@@ -59,10 +64,8 @@ function OwnActions({ path, save }: { path: string; save: (path: string) => void
           onBlur={({ target }) => save(target.value.trim())}
         />
       </Field>
-      {loaded.error !== undefined && <ErrorNotice error={loaded.error} />}
-      {path && loaded.names && (
-        <Notice tone="success">Loaded: {loaded.names.join(', ') || 'no actions'}.</Notice>
-      )}
+      {error !== undefined && <ErrorNotice error={error} />}
+      {path && names && <Notice tone="success">Loaded: {names.join(', ') || 'no actions'}.</Notice>}
     </Section>
   );
 }

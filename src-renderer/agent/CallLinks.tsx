@@ -1,11 +1,11 @@
 import { Copy } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { loadAsset } from '@shared/commands/runs';
 import type { AssetName, ModelCall } from '@shared/events';
 import { formatSize } from '@shared/geometry/sizes';
 import { countOf, formatDuration } from '@shared/runs/timeline';
 import { call as callCommand } from '../bridge';
-import { Button, copy, Dialog, ErrorNotice, Pre, Segmented, useImageUrl } from '../ui';
+import { Button, copy, Dialog, ErrorNotice, Pre, Segmented, useImageUrl, useAnswer } from '../ui';
 
 const sides = [
   { value: 'request', label: 'Raw request' },
@@ -25,15 +25,8 @@ export function tokensOf(calls: ModelCall[]): number | null {
   return counts.length > 0 ? counts.reduce((sum, count) => sum + count) : null;
 }
 
-function useAsset(runId: string | null, name: AssetName): { bytes?: Uint8Array; error?: unknown } {
-  const [loaded, setLoaded] = useState({});
-  useEffect(() => {
-    callCommand(loadAsset, { runId, name }).then(
-      (bytes) => setLoaded({ bytes }),
-      (error: unknown) => setLoaded({ error }),
-    );
-  }, [runId, name]);
-  return loaded;
+function useAsset(runId: string | null, name: AssetName): { value?: Uint8Array; error?: unknown } {
+  return useAnswer(`${runId} ${name}`, () => callCommand(loadAsset, { runId, name }));
 }
 
 function SentPicture({
@@ -45,7 +38,7 @@ function SentPicture({
 }): ReactNode {
   return (
     <figure>
-      <img src={useImageUrl(useAsset(runId, image.asset).bytes)} alt="The screen as it was sent" />
+      <img src={useImageUrl(useAsset(runId, image.asset).value)} alt="The screen as it was sent" />
       <figcaption className="hint">{formatSize(image.size)}</figcaption>
     </figure>
   );
@@ -57,7 +50,7 @@ function CallDialog({
   side,
   onSide,
 }: CallProps & { side: Side; onSide: (side: Side | null) => void }): ReactNode {
-  const { bytes, error = call.error } = useAsset(runId, call.request);
+  const { value: bytes, error = call.error } = useAsset(runId, call.request);
   const text = side === 'reply' ? call.reply : new TextDecoder().decode(bytes);
   const usage = call.usage
     ? `${countOf(call.usage.input, 'token')} in, ${call.usage.output} out`

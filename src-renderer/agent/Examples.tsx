@@ -1,8 +1,9 @@
 import { CornerDownRight } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { listInstalledApps } from '@shared/commands/apps';
 import { call } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
+import { useAnswer } from '../ui';
 import { focusPrompt } from './PromptBox';
 import { setDraft } from './store';
 
@@ -31,17 +32,10 @@ const modelExamples = [
 
 /** A phone that cannot list its apps gets no examples, and its own row in the device list says why. */
 function usePackages(device: string | null): string[] {
-  const [listed, setListed] = useState<{ device: string; packages: string[] }>();
-  useEffect(() => {
-    if (device === null) return undefined;
-    const asking = new AbortController();
-    call(listInstalledApps, {}, { device, signal: asking.signal }).then(
-      ({ apps }) => setListed({ device, packages: apps.map((app) => app.package) }),
-      () => {},
-    );
-    return () => asking.abort();
-  }, [device]);
-  return listed?.device === device ? listed.packages : [];
+  const { value } = useAnswer(device, (signal) =>
+    device === null ? null : call(listInstalledApps, {}, { device, signal }),
+  );
+  return value?.apps.map((app) => app.package) ?? [];
 }
 
 export function Examples({ hasModel }: { hasModel: boolean }): ReactNode {

@@ -1,11 +1,11 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { describeRetry, retryStep, type RetryResult } from '@shared/commands/agent';
 import type { TimelineStep } from '@shared/runs/timeline';
 import { call } from '../bridge';
 import { openTrace } from '../coordinates/store';
 import { useModelStatus } from '../models/use-model-status';
 import { traceOf } from '../runs/step-menu';
-import { attempt, Button, Dialog, ErrorNotice, Field, Notice, Pre, Select, Spinner } from '../ui';
+import { attempt, Button, Dialog, ErrorNotice, Field, Notice, Pre, Select, Spinner, useTask } from '../ui';
 
 interface RetryProps {
   step: TimelineStep;
@@ -18,25 +18,13 @@ export function RetryDialog({ step, runId, onClose }: RetryProps): ReactNode {
   const families = status?.families.map(({ name }) => name) ?? [];
   const [model, setModel] = useState('');
   const [family, setFamily] = useState('');
-  const [asking, setAsking] = useState<AbortController | null>(null);
-  const [outcome, setOutcome] = useState<{ result?: RetryResult; error?: unknown }>({});
-
-  useEffect(() => () => asking?.abort(), [asking]);
-
+  const { stage: asking, error, start } = useTask();
+  const [result, setResult] = useState<RetryResult>();
   const ask = (): void => {
-    const controller = new AbortController();
-    setAsking(controller);
-    setOutcome({});
+    setResult(undefined);
     const args = { runId, step: step.stepId, model: model.trim() || undefined, family: family || undefined };
-    call(retryStep, args, { signal: controller.signal })
-      .then(
-        (result) => setOutcome({ result }),
-        (error: unknown) => setOutcome({ error }),
-      )
-      .finally(() => setAsking(null));
+    start('Asking', async ({ signal }) => setResult(await call(retryStep, args, { signal })));
   };
-
-  const { result, error } = outcome;
   return (
     <Dialog title="Try another model" className="agent-retry" onClose={onClose}>
       <form
@@ -76,7 +64,7 @@ export function RetryDialog({ step, runId, onClose }: RetryProps): ReactNode {
           </Button>
           {asking && <Spinner label="Asking" />}
         </div>
-        {error !== undefined && <ErrorNotice error={error} />}
+        {error !== null && <ErrorNotice error={error} />}
         {result && (
           <>
             <Notice tone="accent">{describeRetry(result)}</Notice>

@@ -1,15 +1,14 @@
 import { Copy, Download } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { previewBugLog, previewBugReport } from '@shared/commands/bugs';
 import { revealFile } from '@shared/commands/desktop';
-import { describeError } from '@shared/errors';
 import type { Veil } from '@shared/rewind';
 import { countOf, formatDuration } from '@shared/runs/timeline';
 import { call } from '../bridge';
 import { openRunAsFlow } from '../flows/store';
 import { openRun } from '../runs/store';
 import { formatBytes } from '../tools/store';
-import { attempt, Button, copy, Dialog, Notice, Segmented, Spinner } from '../ui';
+import { errorInWindow, attempt, Button, copy, Dialog, Notice, Segmented, Spinner, useAnswer } from '../ui';
 import { type Draft, stepsOf, titleOf, toReport } from './draft';
 import { veilsOf } from './media';
 import { ScreenMarker } from './ScreenMarker';
@@ -29,29 +28,18 @@ const shownLogCharacters = 200_000;
 
 /** The text as main will save it, with the secrets masked. */
 function usePreview(draft: Draft, view: View): { text: string; logLines: number | null } {
-  const [preview, setPreview] = useState({ view, text: '', logLines: null as number | null });
-  useEffect(() => {
-    let wanted = true;
-    const load = async (): Promise<typeof preview> => {
-      const report = toReport(draft);
-      const { markdown, logLines } = await call(previewBugReport, { report });
-      if (view !== 'log') return { view, text: markdown, logLines };
-      const log = await call(previewBugLog, { report });
-      const cut =
-        log.length > shownLogCharacters ? 'Earlier lines are in the report, and not shown here.\n…' : '';
-      return { view, text: cut + log.slice(-shownLogCharacters), logLines };
-    };
-    const timer = setTimeout(() => {
-      void load()
-        .catch((error: unknown) => ({ view, text: describeError(error), logLines: null }))
-        .then((loaded) => wanted && setPreview(loaded));
-    }, previewAfterMs);
-    return () => {
-      wanted = false;
-      clearTimeout(timer);
-    };
-  }, [draft, view]);
-  return { ...preview, text: preview.view === view ? preview.text : '' };
+  const load = async (): Promise<{ view: View; text: string; logLines: number | null }> => {
+    const report = toReport(draft);
+    const { markdown, logLines } = await call(previewBugReport, { report });
+    if (view !== 'log') return { view, text: markdown, logLines };
+    const log = await call(previewBugLog, { report });
+    const cut =
+      log.length > shownLogCharacters ? 'Earlier lines are in the report, and not shown here.\n…' : '';
+    return { view, text: cut + log.slice(-shownLogCharacters), logLines };
+  };
+  const { value, error } = useAnswer(null, load, [draft, view], previewAfterMs);
+  const text = value?.view === view ? value.text : '';
+  return { text: error ? errorInWindow(error) : text, logLines: value?.logLines ?? null };
 }
 
 function useVeils({ reader, steps, markings, screen }: Draft): Veil[] {

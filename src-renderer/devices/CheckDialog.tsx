@@ -3,9 +3,8 @@ import { useCallback, useEffect, useState, type ReactNode } from 'react';
 import { checkDevice } from '@shared/commands/devices';
 import { type DoctorReport, formatSeconds, formatWholeReport } from '@shared/doctor';
 import { call } from '../bridge';
-import { Badge, Button, copy, cureInWindow, Dialog, ErrorNotice, Spinner } from '../ui';
+import { Badge, Button, copy, cureInWindow, Dialog, ErrorNotice, Spinner, useTask } from '../ui';
 import { showDeviceDialog } from './store';
-import { useTask } from './use-task';
 
 const tones = { ok: 'success', warning: 'warning', failed: 'danger', unknown: 'neutral' } as const;
 

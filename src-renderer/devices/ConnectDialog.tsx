@@ -3,9 +3,8 @@ import { connectDevice, pairDevice } from '@shared/commands/devices';
 import { deviceSettings } from '@shared/settings/devices';
 import { call, useSettings } from '../bridge';
 import { showDevice } from '../shell/workspace';
-import { Button, Dialog, ErrorNotice, Field, Segmented, Spinner } from '../ui';
+import { Button, Dialog, ErrorNotice, Field, Segmented, Spinner, useTask } from '../ui';
 import { showDeviceDialog } from './store';
-import { useTask } from './use-task';
 
 const ways = [
   { value: 'connect', label: 'By address' },

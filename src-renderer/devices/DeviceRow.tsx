@@ -22,7 +22,7 @@ import { type NamedDevice } from '../shell/devices';
 import { showDevice, useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
 import { RecordingBadge } from '../tools/Recording';
-import { attempt, Badge, cureInWindow, IconButton, Select, Toggle } from '../ui';
+import { attempt, Badge, cureInWindow, IconButton, Select, Toggle, useAnswer } from '../ui';
 
 export const stateNames: Record<DeviceState, string> = {
   ready: 'Ready',
@@ -66,21 +66,14 @@ export function useFacts(device: DeviceInfo | undefined, geometry?: DisplayGeome
     const shown = geometry ?? liveGeometry;
     return shown && formatSize(shown.input);
   });
-  const [known, setKnown] = useState<{ serial: string; facts: string } | null>(null);
-  useEffect(() => {
-    if (serial === null) return undefined;
-    const asking = new AbortController();
-    // A phone that does not answer has its state beside its name.
-    call(readDeviceFacts, { serial }, { signal: asking.signal }).then(
-      ({ screen, android }) => {
-        const facts = [screen && formatSize(screen), android && `Android ${android}`];
-        setKnown({ serial, facts: facts.filter(Boolean).join(' · ') });
-      },
-      () => {},
-    );
-    return () => asking.abort();
-  }, [serial, size]);
-  return known?.serial === serial ? known.facts : '';
+  // A phone that does not answer has its state beside its name.
+  const { value } = useAnswer(
+    serial,
+    (signal) => (serial === null ? null : call(readDeviceFacts, { serial }, { signal })),
+    [size],
+  );
+  const { screen, android } = value ?? {};
+  return [screen && formatSize(screen), android && `Android ${android}`].filter(Boolean).join(' · ');
 }
 
 function ReleaseSwitch(): ReactNode {

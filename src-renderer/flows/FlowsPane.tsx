@@ -1,5 +1,5 @@
 import { CircleDot, FolderOpen, ListChecks } from 'lucide-react';
-import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
+import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { type FlowOutline, type FlowProblem, type FlowResult, noStepsProblem } from '@shared/commands/flows';
 import { flowProgress, outlineFlow, recorderState } from '@shared/commands/flows-pane';
 import { statusLabels } from '@shared/runs/timeline';
@@ -7,7 +7,7 @@ import { call, useTopic } from '../bridge';
 import { statusTones } from '../runs/StatusBadge';
 import { openRun } from '../runs/store';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, Button, cureInWindow, Dialog, EmptyState, Notice } from '../ui';
+import { attempt, Button, cureInWindow, Dialog, EmptyState, Notice, useWork } from '../ui';
 import { FlowToolbar } from './FlowToolbar';
 import type { LineMark } from './line-marks';
 import { SuiteList } from './SuiteList';
@@ -34,18 +34,11 @@ function useOutline(
   variables: Record<string, string>,
 ): FlowOutline | null {
   const [outline, setOutline] = useState<FlowOutline | null>(null);
-  useEffect(() => {
-    const stale = new AbortController();
-    const check = async (): Promise<void> => {
-      const read = await call(outlineFlow, { text, file, variables });
-      if (!stale.signal.aborted) setOutline(read);
-    };
-    const timer = setTimeout(() => attempt(check), checkAfterMs);
-    return () => {
-      stale.abort();
-      clearTimeout(timer);
-    };
-  }, [text, file, variables]);
+  const check = async (signal: AbortSignal): Promise<void> => {
+    const read = await call(outlineFlow, { text, file, variables });
+    if (!signal.aborted) setOutline(read);
+  };
+  useWork(check, [text, file, variables], checkAfterMs);
   return outline;
 }
 

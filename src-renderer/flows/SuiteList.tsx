@@ -5,28 +5,16 @@ import { countOf, statusLabels } from '@shared/runs/timeline';
 import { call, subscribe } from '../bridge';
 import { statusTones } from '../runs/StatusBadge';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, Badge, Button, errorInWindow, IconButton, Notice } from '../ui';
+import { attempt, Badge, Button, errorInWindow, IconButton, Notice, useAnswer } from '../ui';
 import { closeFolder, openFlow, playSuite, useFlows } from './store';
 
 function useSuite(folder: string): SuiteEntry[] | string | null {
-  const [entries, setEntries] = useState<SuiteEntry[] | string | null>(null);
+  const [results, setResults] = useState(0);
   const saved = useFlows((state) => state.saved);
-  useEffect(() => {
-    let newest = 0;
-    const list = (): void => {
-      const own = ++newest;
-      void call(listSuite, { folder })
-        .catch(errorInWindow)
-        .then((listed) => own === newest && setEntries(listed));
-    };
-    list();
-    const stop = subscribe(flowResultSaved, list);
-    return () => {
-      newest++;
-      stop();
-    };
-  }, [folder, saved]);
-  return entries;
+  useEffect(() => subscribe(flowResultSaved, () => setResults((count) => count + 1)), []);
+  return (
+    useAnswer(folder, () => call(listSuite, { folder }).catch(errorInWindow), [saved, results]).value ?? null
+  );
 }
 
 function Outcome({ entry: { problems, last } }: { entry: SuiteEntry }): ReactNode {

@@ -3,6 +3,7 @@ import { persist } from 'zustand/middleware';
 import type { z } from 'zod';
 import { flowFromRun, isBad, run, type ExportFormat, type FlowResult } from '@shared/commands/flows';
 import * as specs from '@shared/commands/flows-pane';
+import { saveFile } from '@shared/commands/runs';
 import { call, pickOpen, pickSave, subscribe } from '../bridge';
 import { readOnly } from '../shell/read-only';
 import { showTab } from '../shell/workspace';
@@ -126,7 +127,7 @@ export async function saveFlow({ as = false } = {}): Promise<void> {
     (!as && known) ||
     (await pickSave({ title: 'Save the flow', defaultName: 'flow.yaml', filters: flowFiles }));
   if (!path) return;
-  await call(specs.saveFlow, { path, text });
+  await call(saveFile, { out: path, content: text });
   store.setState({ path, saved: text });
 }
 

@@ -5,7 +5,7 @@ import { inspectorSettings } from '@shared/settings/inspector';
 import { call, subscribe, useSettings } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
-import { attempt } from '../ui';
+import { attempt, useAnswer } from '../ui';
 import { useAttention } from './attention';
 import { useTreeAccess } from './sources';
 import { noLiveTree, setFailure, syncTree, takeNews, updateLiveTree, useInspector } from './store';
@@ -68,16 +68,14 @@ export function TreeFollower(): null {
     return () => stop.abort();
   }, [wanted, device, display, refreshes]);
 
-  useEffect(() => {
-    if (!reads) return undefined;
-    const stop = new AbortController();
-    // It fails only for want of the device, which `followTree` reports.
-    call(keepTreeCurrent, { whileDriving: !inspects }, { device, display, signal: stop.signal }).catch(
-      () => {},
-    );
-    return () => stop.abort();
+  // It fails only for want of the device, which `followTree` reports.
+  useAnswer(
+    null,
+    (signal) =>
+      reads ? call(keepTreeCurrent, { whileDriving: !inspects }, { device, display, signal }) : null,
     // A refresh also ends a dump that is waiting for the screen to rest.
-  }, [reads, inspects, device, display, source, fallback, refreshes]);
+    [reads, inspects, device, display, source, fallback, refreshes],
+  );
 
   useEffect(() => {
     if (isAway) attempt(() => call(letGoOfUiAutomation, {}));

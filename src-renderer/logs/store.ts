@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { exportLog, locateInRunLog, type LogPage, readLogPage, type SavedLog } from '@shared/commands/logs';
+import { locateInRunLog, readLogPage, type LogPage, type SavedLog } from '@shared/commands/logs';
+import { saveFile } from '@shared/commands/runs';
 import { compileLogFilter, exactTerm, type LogQuery } from '@shared/log-query';
 import { formatLogEntry, type LogLine } from '@shared/logs';
 import { call, pickOpen, pickSave } from '../bridge';
@@ -240,7 +241,7 @@ export function countLines(count: number): string {
 export async function exportLines(lines: LogLine[]): Promise<void> {
   const out = await pickSave({ title: 'Export the lines shown', defaultName: 'logcat.txt' });
   if (!out) return;
-  await call(exportLog, { out, text: formatLines(lines) });
+  await call(saveFile, { out, content: formatLines(lines) });
   toast(`Exported ${countLines(lines.length)} to ${out}`);
 }
 

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { saveVideo } from '@shared/commands/runs';
+import { saveFile } from '@shared/commands/runs';
 import { call } from '../bridge';
 import { readOnly } from '../shell/read-only';
 import { toast } from '../ui';
@@ -17,10 +17,8 @@ export async function saveMovie(movie: Movie, out: string): Promise<void> {
   const onProgress = (fraction: number): void => store.setState({ running: { fraction, controller } });
   onProgress(0);
   try {
-    await call(saveVideo, {
-      out,
-      bytes: await encodeMovie(movie, { signal: controller.signal, onProgress }),
-    });
+    const content = await encodeMovie(movie, { signal: controller.signal, onProgress });
+    await call(saveFile, { out, content });
   } finally {
     store.setState({ running: null });
   }

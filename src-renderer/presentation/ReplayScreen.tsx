@@ -3,24 +3,19 @@ import { loadAsset } from '@shared/commands/runs';
 import { fitInside } from '@shared/geometry/sizes';
 import type { Size } from '@shared/geometry/spaces';
 import { call } from '../bridge';
-import { errorInWindow, useImageUrl } from '../ui';
+import { errorInWindow, useImageUrl, useAnswer } from '../ui';
 import type { Scene } from '../replay/scenes';
 import { Spotlight } from './Spotlight';
 
 /** A scene's picture and marks change together, once the picture has loaded. */
 export function ReplayScreen({ runId, scene }: { runId: string; scene: Scene }): ReactNode {
-  const [shown, setShown] = useState<{ scene: Scene; bytes?: Uint8Array; error?: unknown }>();
   const [room, setRoom] = useState<Size>({ width: 1, height: 1 });
   const [holder, setHolder] = useState<HTMLElement | null>(null);
-  useEffect(() => {
-    let wanted = true;
+  const load = async (): Promise<{ scene: Scene; bytes?: Uint8Array }> => {
     const name = scene.screen?.picture?.asset;
-    (name ? call(loadAsset, { runId, name }) : Promise.resolve(undefined)).then(
-      (bytes) => wanted && setShown({ scene, bytes }),
-      (error: unknown) => wanted && setShown({ scene, error }),
-    );
-    return () => void (wanted = false);
-  }, [runId, scene]);
+    return { scene, bytes: name ? await call(loadAsset, { runId, name }) : undefined };
+  };
+  const { value: shown, error } = useAnswer(null, load, [runId, scene]);
   useEffect(() => {
     if (!holder) return undefined;
     const observer = new ResizeObserver(([entry]) => entry && setRoom(entry.contentRect));
@@ -39,10 +34,8 @@ export function ReplayScreen({ runId, scene }: { runId: string; scene: Scene }):
           <Spotlight targets={shown.scene.targets} screen={screen} view={view} />
         </div>
       ) : (
-        shown && (
-          <p className="muted">
-            {shown.error ? errorInWindow(shown.error) : 'No picture was kept of this moment.'}
-          </p>
+        (shown ?? error) !== undefined && (
+          <p className="muted">{error ? errorInWindow(error) : 'No picture was kept of this moment.'}</p>
         )
       )}
     </main>

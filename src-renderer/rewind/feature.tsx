@@ -8,7 +8,7 @@ import { TouchMarks } from '../stage/TouchMarks';
 import type { Feature, StageLayerProps } from '../shell/feature';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
-import { attempt } from '../ui';
+import { useWork } from '../ui';
 import { followRewind, useRewind } from './store';
 import { chooseNeighbour, Timeline } from './Timeline';
 
@@ -19,17 +19,10 @@ function KeepRewind(): null {
   const connected = useStage((stage) => stage.liveGeometry !== null);
   const [{ quality }] = useSettings(stageSettings);
   useEffect(followRewind, []);
-  useEffect(() => {
-    if (device === null || !connected) return undefined;
-    const leaving = new AbortController();
-    const { signal } = leaving;
-    attempt(() =>
-      call(keepRewind, { quality }, { device, display, signal }).catch((error: unknown) => {
-        if (!signal.aborted) throw error;
-      }),
-    );
-    return () => leaving.abort();
-  }, [device, display, connected, quality]);
+  useWork(
+    (signal) => device !== null && connected && call(keepRewind, { quality }, { device, display, signal }),
+    [device, display, connected, quality],
+  );
   return null;
 }
 

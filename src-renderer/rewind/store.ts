@@ -170,11 +170,6 @@ async function withOwnReader<Result>(read: (reader: ClipReader) => Promise<Resul
   return read(reader).finally(() => reader.close());
 }
 
-/** What `showBefore` would show, with the stage left alone. */
-export function momentBefore(at: number): Promise<Observation | null> {
-  return withOwnReader((reader) => observeWithTree(reader, at - 1));
-}
-
 /** Whether more than a caret changed just before a time. Null when no video of it is kept. */
 export function wasMoving(at: number): Promise<boolean | null> {
   return withOwnReader(async (reader) => {

@@ -1,4 +1,4 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { askBlankCause } from '@shared/commands/devices';
 import { KEY } from '@shared/keys';
 import type { BlankCause } from '@shared/observation';
@@ -6,7 +6,7 @@ import { call } from '../bridge';
 import { useShownDevice } from '../shell/devices';
 import { ShowOtherPhones } from '../shell/NoPhone';
 import { useWorkspace } from '../shell/workspace';
-import { Button, cureInWindow, ErrorNotice, Notice } from '../ui';
+import { Button, cureInWindow, ErrorNotice, Notice, useAnswer } from '../ui';
 import { livePlayer } from './live';
 import { unfreeze, useStage } from './store';
 import { pressKey } from './touches';
@@ -25,16 +25,9 @@ function retry(): void {
 }
 
 function BlankNotice(): ReactNode {
-  const [cause, setCause] = useState<BlankCause | null>(null);
   const settledAt = useStage((stage) => stage.settledAt);
-  useEffect(() => {
-    const asking = new AbortController();
-    call(askBlankCause, {}, { signal: asking.signal }).then(
-      (answer) => setCause(answer.cause),
-      () => asking.signal.aborted || setCause('unknown'),
-    );
-    return () => asking.abort();
-  }, [settledAt]);
+  const { value, error } = useAnswer(null, (signal) => call(askBlankCause, {}, { signal }), [settledAt]);
+  const cause = error ? 'unknown' : value?.cause;
   if (!cause) return null;
   const actions: Partial<Record<BlankCause, ReactNode>> = {
     'screen-off': (

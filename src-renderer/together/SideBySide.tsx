@@ -8,7 +8,7 @@ import { call } from '../bridge';
 import { leadWith, useWorkspace } from '../shell/workspace';
 import { Rail } from '../stage/Rail';
 import { setMode } from '../stage/store';
-import { attempt, EmptyState } from '../ui';
+import { EmptyState, useWork } from '../ui';
 import { arrange, gap } from './arrange';
 import { setDriven, useChosenPhones, useTogether } from './store';
 import { Tile } from './Tile';
@@ -21,17 +21,12 @@ const heights = { header: 42, footer: 84 };
 /** Drive all lasts only while its phones are in sight. */
 function useDriveAll(): void {
   const driven = useTogether((state) => state.driven);
-  useEffect(() => {
-    if (!driven) return undefined;
-    const leaving = new AbortController();
-    const { signal } = leaving;
-    attempt(() =>
-      call(driveAll, { serials: driven }, { signal })
-        .catch((error: unknown) => signal.aborted || Promise.reject(error))
-        .finally(() => signal.aborted || setDriven(null)),
-    );
-    return () => leaving.abort();
-  }, [driven]);
+  useWork(
+    (signal) =>
+      driven &&
+      call(driveAll, { serials: driven }, { signal }).finally(() => signal.aborted || setDriven(null)),
+    [driven],
+  );
   useEffect(() => () => setDriven(null), []);
 }
 

@@ -1,12 +1,12 @@
 import { Ellipsis } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { readAppInFront, readAppVersion } from '@shared/commands/apps';
 import type { ForegroundApp } from '@shared/observation';
 import { call } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { drive } from '../stage/device-actions';
 import { useStage } from '../stage/store';
-import { attempt, Button, IconButton, openMenu } from '../ui';
+import { attempt, Button, IconButton, openMenu, useAnswer } from '../ui';
 import { actionsOf, installedApps, type AppAction } from './app-actions';
 import { useTools } from './store';
 
@@ -23,27 +23,18 @@ function useApp(): ShownApp | null {
   const [front, setFront] = useState<ForegroundApp | null>(null);
   const [app, setApp] = useState<Omit<ShownApp, 'activity' | 'inFront'> | null>(null);
   // A phone that does not answer is told of in the messages, and the bar keeps what it knew.
-  useEffect(() => {
-    const asking = new AbortController();
-    call(readAppInFront, {}, { signal: asking.signal }).then(setFront, () => {});
-    return () => asking.abort();
-  }, [settledAt, changes]);
+  useAnswer(null, (signal) => call(readAppInFront, {}, { signal }).then(setFront), [settledAt, changes]);
 
   const name = front?.package;
-  useEffect(() => {
-    const asking = new AbortController();
-    const describe = async (): Promise<void> => {
-      const apps = await installedApps();
-      const found = apps.find((each) => each.package === name);
-      const read =
-        found && (await call(readAppVersion, { package: found.package }, { signal: asking.signal }));
-      if (asking.signal.aborted) return;
-      if (found && read) setApp({ ...found, ...read });
-      else setApp((last) => (apps.some((each) => each.package === last?.package) ? last : null));
-    };
-    describe().catch(() => {});
-    return () => asking.abort();
-  }, [name, changes]);
+  const describe = async (signal: AbortSignal): Promise<void> => {
+    const apps = await installedApps();
+    const found = apps.find((each) => each.package === name);
+    const read = found && (await call(readAppVersion, { package: found.package }, { signal }));
+    if (signal.aborted) return;
+    if (found && read) setApp({ ...found, ...read });
+    else setApp((last) => (apps.some((each) => each.package === last?.package) ? last : null));
+  };
+  useAnswer(null, describe, [name, changes]);
 
   const inFront = front !== null && front.package === app?.package;
   return app && { ...app, inFront, activity: inFront ? front.activity : null };

@@ -8,3 +8,5 @@ export { attempt, copy, toast, Toasts } from './toasts';
 export { useImageUrl } from './use-image-url';
 export { Pre } from './Pre';
 export { Video } from './Video';
+export { useTask } from './use-task';
+export { useAnswer, useWork } from './use-work';

@@ -25,7 +25,7 @@ export const outlineFlow = windowCommand<FlowOutline>()('flows.outline', {
 });
 
 export const openFlow = windowCommand<string>()('flows.open', { path });
-export const saveFlow = windowCommand()('flows.save', { path, text });
+
 export const exampleFlow = windowCommand<string>()('flows.example');
 export const flowVerbs = windowCommand<string[]>()('flows.verbs', {
   format: z.enum(['tapscope', 'maestro', 'midscene']),

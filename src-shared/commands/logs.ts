@@ -104,5 +104,3 @@ export const followLog = windowCommand()('logs.follow', {
   followId: z.string(),
   after: z.string().optional(),
 });
-
-export const exportLog = windowCommand()('logs.export', { out: z.string().min(1), text: z.string() });

@@ -56,9 +56,10 @@ export const loadReportFile = windowCommand<Uint8Array | null>()('runs.report-fi
   name: z.enum(Object.values(reportFiles)),
 });
 
-export const saveVideo = windowCommand()('runs.save-video', {
+/** For a video, a log or a flow that the window holds. */
+export const saveFile = windowCommand()('files.save', {
   out: z.string().min(1),
-  bytes: z.instanceof(Uint8Array),
+  content: z.union([z.string(), z.instanceof(Uint8Array)]),
 });
 
 export const pinRun = defineCommand()('runs.pin', {

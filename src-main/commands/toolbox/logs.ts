@@ -3,9 +3,7 @@ import { locatePeriod, type LogPiece } from '@main/diagnostics/logcat/run-log';
 import { queryDeviceLog } from '@main/diagnostics/logcat/query';
 import { searchLog } from '@main/diagnostics/logcat/search';
 import { fileSource, type LogSource, textSource } from '@main/diagnostics/logcat/sources';
-import { writeOutput } from '@main/support/write-output';
 import {
-  exportLog,
   followLog,
   locateInRunLog,
   maxQueryLines,
@@ -80,7 +78,5 @@ export function createLogCommands({ bus, runs }: Services): Command[] {
         after,
       );
     }),
-
-    implement(exportLog, ({ out, text }, context) => writeOutput(context.path(out), text)),
   ];
 }

@@ -41,10 +41,7 @@ export const ask: ActionOf<typeof specs.ask> = {
       });
     const { actor, signal } = step.context;
     const about = { serial: step.phone.serial, stepId: step.log.id, actor, text: question, choices };
-    const answer = await control.operator.ask(
-      { ...about, kind: 'question', reason: null, detail: null, warnings: [], guarded: false },
-      signal,
-    );
+    const answer = await control.operator.ask(about, signal);
     if (answer.decision === 'skip') throw new TapscopeError('declined', 'The operator did not answer.');
     // Whoever did what was asked, and then answered, has handed back.
     if (control.stateOf(about.serial).takenOver) control.handBack(about.serial);

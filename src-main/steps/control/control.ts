@@ -147,20 +147,8 @@ export class Control {
     const decision = decide({ mode: this.mode, hazard, policy, hasWindow: this.#needs.hasWindow() });
     if (decision === 'go') return 'free';
     if (decision === 'refuse' && hazard) throw refusal(request.text, hazard, policy);
-    const answer = await this.operator.ask(
-      {
-        ...request,
-        kind: 'approval',
-        actor: caller.actor,
-        stepId: request.stepId ?? null,
-        detail: request.detail ?? null,
-        warnings: request.warnings ?? [],
-        reason: hazard?.reason ?? null,
-        guarded: hazard !== null,
-        choices: [],
-      },
-      caller.signal,
-    );
+    const about = { actor: caller.actor, reason: hazard?.reason, guarded: hazard !== null };
+    const answer = await this.operator.ask({ ...request, ...about, kind: 'approval' }, caller.signal);
     return answer.decision === 'approve' ? 'approved' : 'skipped';
   }
 

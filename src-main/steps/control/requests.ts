@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { OperatorRequest, PlannedTouch } from '@shared/commands/control';
 import { TapscopeError } from '@shared/errors';
+import { unless } from '@main/support/waiting';
 
 export interface Answer {
   decision: 'approve' | 'skip';
   text?: string;
 }
+
+type Asked = Pick<OperatorRequest, 'serial' | 'actor' | 'text'> & Partial<OperatorRequest>;
 
 /** What the operator is being asked, and where waiting steps are about to touch. */
 export class OperatorRequests {
@@ -25,22 +28,31 @@ export class OperatorRequests {
     return [...this.#planned.values()];
   }
 
-  async ask(request: Omit<OperatorRequest, 'id'>, signal: AbortSignal): Promise<Answer> {
+  async ask(request: Asked, signal: AbortSignal): Promise<Answer> {
     signal.throwIfAborted();
     const id = randomUUID();
-    let withdraw = (): void => {};
+    const { kind = 'question', stepId = null, reason = null, detail = null } = request;
+    const { warnings = [], choices = [], guarded = false } = request;
+    const full = { ...request, id, kind, stepId, reason, detail, warnings, choices, guarded };
+    const answered = new Promise<Answer>((answer) => this.#open.set(id, { request: full, answer }));
+    this.#changed();
     try {
-      return await new Promise<Answer>((answer, reject) => {
-        withdraw = () => reject(signal.reason);
-        signal.addEventListener('abort', withdraw);
-        this.#open.set(id, { request: { ...request, id }, answer });
-        this.#changed();
-      });
+      return await unless(answered, signal);
     } finally {
-      signal.removeEventListener('abort', withdraw);
       this.#open.delete(id);
       this.#changed();
     }
+  }
+
+  /** Tapscope's own question in a model's run. Whether the operator took the first choice. */
+  async offer(
+    serial: string,
+    text: string,
+    choices: [string, string],
+    signal: AbortSignal,
+  ): Promise<boolean> {
+    const answer = await this.ask({ serial, actor: 'model', text, choices, choicesOnly: true }, signal);
+    return answer.decision === 'approve' && answer.text === choices[0];
   }
 
   answer(id: string, answer: Answer): void {

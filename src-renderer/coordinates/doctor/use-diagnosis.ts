@@ -1,6 +1,5 @@
-import { useDeferredValue, useEffect, useMemo, useState } from 'react';
+import { useDeferredValue, useEffect, useMemo } from 'react';
 import { listDisplays } from '@shared/commands/devices';
-import type { DisplayInfo } from '@shared/devices';
 import { diagnoseOffset } from '@shared/geometry/offset/doctor';
 import { factsOf } from '@shared/geometry/offset/facts';
 import { readPairs } from '@shared/geometry/offset/read-pairs';
@@ -12,21 +11,14 @@ import { useInspector } from '../../inspector/store';
 import { useWorkspace } from '../../shell/workspace';
 import { useStage } from '../../stage/store';
 import { geometryOf } from '../ScreenFields';
+import { useAnswer } from '../../ui';
 import { setOutcome, useDoctor, type Outcome } from './store';
 
 /** Undefined while they are not known. */
 function useOtherDisplays(): Size[] | undefined {
   const { device, display } = useWorkspace();
-  const [listed, setListed] = useState<{ device: string; displays: DisplayInfo[] } | null>(null);
-  useEffect(() => {
-    // The doctor tries common sizes when the list cannot be had.
-    if (device)
-      call(listDisplays, {}).then(
-        (displays) => setListed({ device, displays }),
-        () => {},
-      );
-  }, [device]);
-  const displays = listed?.device === device ? listed.displays : undefined;
+  // The doctor tries common sizes when the list cannot be had.
+  const { value: displays } = useAnswer(device, () => (device ? call(listDisplays, {}) : undefined));
   return useMemo(
     () => displays?.filter(({ id }) => id !== display).map(({ size }) => size),
     [displays, display],

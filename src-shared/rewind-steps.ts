@@ -1,5 +1,5 @@
 /** From the raw input on a timeline to the steps that a tester would write in a ticket. */
-import { contains } from './geometry/bounds';
+import { hasKeyboard } from './geometry/display';
 import { type Clip, geometryAt, type StepMark } from './rewind';
 
 export interface JoinedStep extends StepMark {
@@ -45,8 +45,8 @@ export function stepWords(step: Pick<StepMark, 'action' | 'args' | 'points'>, la
 }
 
 function isOnKeyboard({ at, points: [first] }: StepMark, clip: Pick<Clip, 'geometries'>): boolean {
-  const areas = geometryAt(clip, at)?.systemAreas ?? [];
-  return !!first && areas.some(({ kind, bounds }) => kind === 'keyboard' && contains(bounds, first));
+  const geometry = geometryAt(clip, at);
+  return !!first && !!geometry && hasKeyboard(geometry, first);
 }
 
 /**

@@ -25,8 +25,6 @@ export interface ServerDevice {
   transportId: string;
 }
 
-type Environment = Record<string, string | undefined>;
-
 /** Tango's parser drops every state but two, and breaks on `no permissions` and on serials with spaces. */
 export function parseDeviceList(text: string): ServerDevice[] {
   const states =
@@ -40,7 +38,7 @@ export function parseDeviceList(text: string): ServerDevice[] {
 }
 
 /** Reads the same variables as the adb client. */
-function locate(env: Environment): { address: string; target: NetConnectOpts; local: boolean } {
+function locate(env: NodeJS.ProcessEnv): { address: string; target: NetConnectOpts; local: boolean } {
   const address =
     env.ADB_SERVER_SOCKET ||
     `tcp:${env.ANDROID_ADB_SERVER_ADDRESS || '127.0.0.1'}:${env.ANDROID_ADB_SERVER_PORT || 5037}`;
@@ -86,7 +84,7 @@ export class AdbServer {
   #attaching: Promise<void> | undefined;
   #closed = false;
 
-  constructor(env: Environment) {
+  constructor(env: NodeJS.ProcessEnv) {
     ({ address: this.address, target: this.#target, local: this.local } = locate(env));
   }
 

@@ -3,6 +3,7 @@ import { disconnectedError } from '@main/adb/problems';
 import { unless, within } from '@main/support/waiting';
 import { VideoFeed } from '@main/mirror/video-feed';
 import { monotonicNow } from '@shared/clock';
+import { hasKeyboard } from '@shared/geometry/display';
 import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
 import type { BlankCause, ForegroundApp, Picture } from '@shared/observation';
 import type { FrameSource } from '@shared/ports';
@@ -165,7 +166,7 @@ export class ConnectedPhone implements Phone {
 
   async showsKeyboard(signal?: AbortSignal): Promise<boolean> {
     const { geometry } = await unless(this.#tracker.reread(), signal);
-    return geometry.systemAreas?.some(({ kind }) => kind === 'keyboard') ?? false;
+    return hasKeyboard(geometry);
   }
 
   async close(): Promise<void> {

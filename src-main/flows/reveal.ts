@@ -7,6 +7,7 @@ import { monotonicNow } from '@shared/clock';
 import { scrollUntil, type Direction } from '@shared/commands/actions';
 import { closeKeyboard } from '@shared/commands/flow-verbs';
 import type { Traits } from '@shared/commands/spec';
+import { hasKeyboard } from '@shared/geometry/display';
 import type { Observation } from '@shared/observation';
 import type { ActionSpace } from '@shared/ports';
 import type { Check } from '@shared/steps';
@@ -21,10 +22,6 @@ export interface Wanted {
   selector: Selector;
   /** What is only to be seen may lie under another control. */
   toTouch: boolean;
-}
-
-export function hasKeyboard({ geometry }: Pick<Observation, 'geometry'>): boolean {
-  return geometry.systemAreas?.some(({ kind }) => kind === 'keyboard') ?? false;
 }
 
 /** The element that must be there for the check to hold. */
@@ -77,12 +74,12 @@ export async function reveal(
   if (!isTold(seen))
     seen = await screen.waitFor(isTold, { ...options, timeoutMs: Math.max(0, deadline - monotonicNow()) });
   // Waiting does not move the keyboard.
-  const mayCome = state() === 'missing' || !hasKeyboard(seen);
+  const mayCome = state() === 'missing' || !hasKeyboard(seen.geometry);
   if (isHidden() && mayCome && monotonicNow() < scrollAt) {
     const isThere = (now: Observation): boolean => !isHidden(now) && state(now) !== 'unknown';
     seen = await screen.waitFor(isThere, { ...options, timeoutMs: scrollAt - monotonicNow() });
   }
-  if (isHidden() && hasKeyboard(seen)) await act(closeKeyboard.name, {}, 'Close the keyboard');
+  if (isHidden() && hasKeyboard(seen.geometry)) await act(closeKeyboard.name, {}, 'Close the keyboard');
   // After a crash the home screen shows, where a stroke opens the app drawer or the shade.
   const isHome = isLauncher(seen.foreground?.package ?? '') && !listAt('down', seen.tree, seen.geometry);
   if (!scrolls || isHome || !isHidden()) return null;

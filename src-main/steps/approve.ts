@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { monotonicNow } from '@shared/clock';
 import { TapscopeError } from '@shared/errors';
 import { contains } from '@shared/geometry/bounds';
+import { hasKeyboard } from '@shared/geometry/display';
 import { controlSettings } from '@shared/settings/control';
 import type { ResolvedTarget, Target } from '@shared/steps';
 import type { UiNode, UiTree } from '@shared/tree/model';
@@ -36,8 +37,7 @@ function hazardOfDescription({ log, options, guardedWords }: Step, { node }: Res
 function hazardOfTarget(step: Step, tree: UiTree, target: ResolvedTarget): Hazard | null {
   const { by, node, conversion } = target;
   const words = step.guardedWords;
-  const areas = step.before?.geometry.systemAreas ?? [];
-  if (areas.some(({ kind, bounds }) => kind === 'keyboard' && contains(bounds, conversion.input))) {
+  if (step.before && hasKeyboard(step.before.geometry, conversion.input)) {
     // Any key that is not known to be harmless may be Enter.
     const field = focusedField(tree);
     const isHarmless = node && isInBarOrKeyboard(tree, node) && plainKey.test(labelOf(node));

@@ -18,12 +18,10 @@ export function RetryDialog({ step, runId, onClose }: RetryProps): ReactNode {
   const families = status?.families.map(({ name }) => name) ?? [];
   const [model, setModel] = useState('');
   const [family, setFamily] = useState('');
-  const { stage: asking, error, start } = useTask();
-  const [result, setResult] = useState<RetryResult>();
+  const { stage: asking, error, result, start } = useTask<RetryResult>();
   const ask = (): void => {
-    setResult(undefined);
     const args = { runId, step: step.stepId, model: model.trim() || undefined, family: family || undefined };
-    start('Asking', async ({ signal }) => setResult(await call(retryStep, args, { signal })));
+    start('Asking', ({ signal }) => call(retryStep, args, { signal }));
   };
   return (
     <Dialog title="Try another model" className="agent-retry" onClose={onClose}>

@@ -1,5 +1,5 @@
-import { type ReactNode, useEffect, useState } from 'react';
-import { ErrorNotice, Spinner, useImageUrl, Video } from '../ui';
+import { useMemo, type ReactNode } from 'react';
+import { ErrorNotice, Spinner, useImageUrl, Video, useAnswer } from '../ui';
 import type { Draft } from './draft';
 import { madeOf } from './made';
 import { makeStepPicture, veilsOf } from './media';
@@ -16,26 +16,18 @@ async function make(draft: Draft, shown: string): Promise<Uint8Array | null | un
 
 /** The video, or the picture of the step with that id, made by the code that saves them. */
 export function Preview({ draft, shown }: { draft: Draft; shown: string }): ReactNode {
-  const [made, setMade] = useState<{ bytes?: Uint8Array | null; error?: unknown } | null>(null);
-  useEffect(() => {
-    let wanted = true;
-    const timer = setTimeout(() => {
-      make(draft, shown).then(
-        (bytes) => wanted && setMade({ bytes }),
-        (error: unknown) => wanted && setMade({ error }),
-      );
-    }, restMs);
-    return (): void => {
-      clearTimeout(timer);
-      wanted = false;
-      setMade(null);
-    };
-  }, [draft, shown]);
+  const subject = useMemo(() => [draft, shown] as const, [draft, shown]);
+  const { value: bytes, error } = useAnswer(
+    subject,
+    async () => (await make(...subject)) ?? null,
+    [],
+    restMs,
+  );
 
   const step = draft.steps.find(({ id }) => id === shown);
-  const url = useImageUrl(step && made?.bytes);
-  if (!made) return <Spinner size={20} label={step ? 'Loading' : 'Making the video'} />;
-  if (made.error !== undefined) return <ErrorNotice error={made.error} />;
-  if (!made.bytes) return <p className="muted">There is no {step ? 'picture of this step' : 'video'}.</p>;
-  return step ? <img src={url} alt={wordsOf(step)} /> : <Video bytes={made.bytes} autoPlay />;
+  const url = useImageUrl(step && bytes);
+  if (error !== undefined) return <ErrorNotice error={error} />;
+  if (bytes === undefined) return <Spinner size={20} label={step ? 'Loading' : 'Making the video'} />;
+  if (!bytes) return <p className="muted">There is no {step ? 'picture of this step' : 'video'}.</p>;
+  return step ? <img src={url} alt={wordsOf(step)} /> : <Video bytes={bytes} autoPlay />;
 }

@@ -1,9 +1,20 @@
 import { ScrollText } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { saveLongshot, type SavedLongshot } from '@shared/commands/longshot';
-import { toErrorInfo, type ErrorInfo } from '@shared/errors';
 import { call, pickSave } from '../bridge';
-import { Button, Dialog, ErrorNotice, Field, Notice, Select, Spinner, Toggle, useImageUrl } from '../ui';
+import {
+  Button,
+  Dialog,
+  ErrorNotice,
+  Field,
+  Notice,
+  Select,
+  Spinner,
+  Toggle,
+  useImageUrl,
+  attempt,
+  useTask,
+} from '../ui';
 
 const tileOptions = [
   { value: 0, label: 'One picture' },
@@ -31,37 +42,17 @@ function Saved({
 export function LongshotDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [fromTop, setFromTop] = useState(true);
   const [tileHeight, setTileHeight] = useState(0);
-  const [work, setWork] = useState<{ stop: AbortController; progress: string } | null>(null);
-  const [outcome, setOutcome] = useState<{ shot?: SavedLongshot; error?: ErrorInfo }>({});
-
+  const { stage, error, result: shot, start, cancel } = useTask<SavedLongshot>();
   async function capture(): Promise<void> {
-    const stop = new AbortController();
-    try {
-      const out = await pickSave({ title: 'Save the long screenshot', defaultName: 'longshot.png' });
-      if (!out) return;
-      setOutcome({});
-      setWork({ stop, progress: 'Starting' });
-      const options = {
-        signal: stop.signal,
-        onProgress: (progress: string): void => setWork({ stop, progress }),
-      };
-      setOutcome({
-        shot: await call(saveLongshot, { out, fromTop, tileHeight: tileHeight || undefined }, options),
-      });
-    } catch (error) {
-      if (!stop.signal.aborted) setOutcome({ error: toErrorInfo(error) });
-    } finally {
-      setWork(null);
-    }
+    const out = await pickSave({ title: 'Save the long screenshot', defaultName: 'longshot.png' });
+    if (out)
+      start('Starting', (options) =>
+        call(saveLongshot, { out, fromTop, tileHeight: tileHeight || undefined }, options),
+      );
   }
 
-  const close = (): void => {
-    work?.stop.abort();
-    onClose();
-  };
-
   return (
-    <Dialog title="Long screenshot" className="control-dialog" onClose={close}>
+    <Dialog title="Long screenshot" className="control-dialog" onClose={onClose}>
       <div className="stack">
         <p className="hint">
           Scrolls the list on the screen to its end, and stitches what it shows into one PNG.
@@ -71,20 +62,20 @@ export function LongshotDialog({ onClose }: { onClose: () => void }): ReactNode 
           <Select label="Save as" value={tileHeight} options={tileOptions} onChange={setTileHeight} />
         </Field>
         <div className="row">
-          {work ? (
+          {stage ? (
             <>
-              <Button onClick={() => work.stop.abort()}>Cancel</Button>
+              <Button onClick={cancel}>Cancel</Button>
               <Spinner />
-              <output className="muted">{work.progress}</output>
+              <output className="muted">{stage}</output>
             </>
           ) : (
-            <Button variant="primary" icon={ScrollText} onClick={() => void capture()}>
+            <Button variant="primary" icon={ScrollText} onClick={() => attempt(capture)}>
               Capture…
             </Button>
           )}
         </div>
-        {outcome.error && <ErrorNotice error={outcome.error} />}
-        {outcome.shot && <Saved shot={outcome.shot} />}
+        {error !== null && <ErrorNotice error={error} />}
+        {shot && <Saved shot={shot} />}
       </div>
     </Dialog>
   );

@@ -1,5 +1,5 @@
 import { PlugZap, Target } from 'lucide-react';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import {
   calibrate,
   describeConnection,
@@ -8,14 +8,10 @@ import {
   type ConnectionTest,
 } from '@shared/commands/models';
 import { call, type CallOptions } from '../bridge';
-import { Button, ErrorNotice, Notice, Spinner } from '../ui';
+import { Button, ErrorNotice, Notice, Spinner, useTask } from '../ui';
 import { CalibrationReport } from './CalibrationReport';
 
-type Check =
-  | { kind: 'running'; text: string }
-  | { kind: 'tested'; result: ConnectionTest }
-  | { kind: 'calibrated'; result: Calibration }
-  | { kind: 'failed'; error: unknown };
+type Check = { kind: 'tested'; result: ConnectionTest } | { kind: 'calibrated'; result: Calibration };
 
 interface ModelChecksProps {
   slot: 'planner' | 'locator';
@@ -23,24 +19,15 @@ interface ModelChecksProps {
 }
 
 export function ModelChecks({ slot, onCorrect }: ModelChecksProps): ReactNode {
-  const [check, setCheck] = useState<Check | null>(null);
-  const running = useRef<AbortController>(null);
-  useEffect(() => () => running.current?.abort(), []);
-
-  const start = (work: (options: CallOptions) => Promise<Check>): void => {
-    const { signal } = (running.current = new AbortController());
-    setCheck({ kind: 'running', text: 'Asking the model' });
-    work({ signal, onProgress: (text) => setCheck({ kind: 'running', text }) }).then(
-      setCheck,
-      (error: unknown) => setCheck(signal.aborted ? null : { kind: 'failed', error }),
-    );
-  };
+  const { stage, error, result: check, cancel, ...task } = useTask<Check>();
+  const start = (work: (options: CallOptions) => Promise<Check>): void =>
+    task.start('Asking the model', work);
   const save = (result: Calibration): void =>
     start(async () => {
       if (result.proposal) await onCorrect(result.proposal);
       return { kind: 'calibrated', result: { ...result, saved: true } };
     });
-  const busy = check?.kind === 'running';
+  const busy = stage !== null;
   return (
     <>
       <div className="row">
@@ -72,14 +59,14 @@ export function ModelChecks({ slot, onCorrect }: ModelChecksProps): ReactNode {
         {busy && (
           <>
             <Spinner />
-            <output className="muted truncate">{check.text}</output>
-            <Button small onClick={() => running.current?.abort()}>
+            <output className="muted truncate">{stage}</output>
+            <Button small onClick={cancel}>
               Cancel
             </Button>
           </>
         )}
       </div>
-      {check?.kind === 'failed' && <ErrorNotice error={check.error} />}
+      {error !== null && <ErrorNotice error={error} />}
       {check?.kind === 'tested' && (
         <Notice tone={check.result.sawPicture ? 'success' : 'warning'}>
           {describeConnection(check.result)}

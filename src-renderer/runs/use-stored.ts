@@ -2,6 +2,7 @@ import { useEffect, useState } from 'react';
 import { runEvents } from '@shared/events';
 import { runsChanged } from '@shared/runs/model';
 import { subscribe } from '../bridge';
+import { useAnswer } from '../ui';
 
 const reloadAfterMs = 250;
 
@@ -13,17 +14,12 @@ export interface Stored<Value> {
 
 /** Loads something of the stored runs, and again whenever they, or that one run, change. */
 export function useStored<Value>(load: () => Promise<Value>, runId?: string): Stored<Value> {
-  const [stored, setStored] = useState<Stored<Value>>({});
+  const [changes, setChanges] = useState(0);
   useEffect(() => {
-    let latest = 0;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const reload = (): void => {
-      const turn = ++latest;
       timer = undefined;
-      load().then(
-        (value) => turn === latest && setStored({ value }),
-        (error: unknown) => turn === latest && setStored({ error }),
-      );
+      setChanges((count) => count + 1);
     };
     const changed = (): void => {
       timer ??= setTimeout(reload, reloadAfterMs);
@@ -35,12 +31,10 @@ export function useStored<Value>(load: () => Promise<Value>, runId?: string): St
         (event) => event.runId !== null && (runId ?? event.runId) === event.runId && changed(),
       ),
     ];
-    reload();
     return () => {
-      latest = -1;
       clearTimeout(timer);
       for (const stop of stops) stop();
     };
-  }, [load, runId]);
-  return stored;
+  }, [runId]);
+  return useAnswer(null, load, [load, changes]);
 }

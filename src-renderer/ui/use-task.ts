@@ -1,30 +1,40 @@
 import { useCallback, useEffect, useRef, useState } from 'react';
 import type { CallOptions } from '../bridge';
 
-interface Progress {
+interface Progress<Result> {
   /** What is being done; null when nothing is. */
   stage: string | null;
   error: unknown;
+  result?: Result;
 }
 
-type Start = (firstStage: string, work: (options: CallOptions) => Promise<void>) => void;
+interface Task<Result> extends Progress<Result> {
+  start(this: void, firstStage: string, work: (options: CallOptions) => Promise<Result>): void;
+  cancel(this: void): void;
+}
 
-/** One call at a time, with its stage and its failure. It is cancelled when its dialog closes. */
-export function useTask(): Progress & { start: Start } {
-  const [progress, setProgress] = useState<Progress>({ stage: null, error: null });
+const idle = { stage: null, error: null };
+
+/** One call at a time, with its stage and its end. It is cancelled when its dialog closes. */
+export function useTask<Result = void>(): Task<Result> {
+  const [progress, setProgress] = useState<Progress<Result>>(idle);
   const running = useRef<AbortController>(null);
   useEffect(() => () => running.current?.abort(), []);
-  const start = useCallback<Start>((firstStage, work) => {
+  const start = useCallback<Task<Result>['start']>((firstStage, work) => {
     running.current?.abort();
     const { signal } = (running.current = new AbortController());
-    const show = (stage: string | null, error: unknown = null): void => {
-      if (!signal.aborted) setProgress({ stage, error });
+    const show = (next: Partial<Progress<Result>>): void => {
+      if (!signal.aborted) setProgress({ ...idle, ...next });
     };
-    show(firstStage);
-    work({ signal, onProgress: (stage) => show(stage) }).then(
-      () => show(null),
-      (error: unknown) => show(null, error),
+    show({ stage: firstStage });
+    work({ signal, onProgress: (stage) => show({ stage }) }).then(
+      (result) => show({ result }),
+      (error: unknown) => show({ error }),
     );
   }, []);
-  return { ...progress, start };
+  const cancel = (): void => {
+    running.current?.abort();
+    setProgress(idle);
+  };
+  return { ...progress, start, cancel };
 }

@@ -1,5 +1,5 @@
 /** The spaces that follow from input pixels and the display alone: dp, unit and panel. */
-import { nearestPixel } from './bounds';
+import { contains, nearestPixel } from './bounds';
 import { fitInside, turnSize, type Rectangle } from './sizes';
 import { point, type DisplayGeometry, type Point, type Rotation, type Size } from './spaces';
 
@@ -82,4 +82,14 @@ export function roundThroughDp(
   const { x, y } = inputToDp(exact, density);
   const dp = point('dp', Math.round(x), Math.round(y));
   return { dp, input: nearestPixel(dpToPixels(dp.x, density), dpToPixels(dp.y, density), screen) };
+}
+
+/** Whether the keyboard shows, and with `at`, whether it lies there. */
+export function hasKeyboard(
+  { systemAreas }: Pick<DisplayGeometry, 'systemAreas'>,
+  at?: Point<'input'>,
+): boolean {
+  return (
+    systemAreas?.some(({ kind, bounds }) => kind === 'keyboard' && (!at || contains(bounds, at))) ?? false
+  );
 }

@@ -49,13 +49,3 @@ export function inputToVideo(
     top + clamp(Math.round(y * factor.y), 0, video.height - 1),
   );
 }
-
-export function videoToInput(
-  { x, y }: Point<'video'>,
-  video: Size | Rectangle,
-  screen: Size,
-): Point<'input'> {
-  const factor = ratio(video, screen);
-  const { left, top } = { left: 0, top: 0, ...video };
-  return nearestPixel((x - left) * factor.x, (y - top) * factor.y, screen);
-}

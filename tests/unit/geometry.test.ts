@@ -11,7 +11,7 @@ import { planModelImage, searchRegion } from '@shared/geometry/model-image';
 import { resizeRules } from '@shared/geometry/resizing';
 import { point, type DisplayGeometry, type Rotation } from '@shared/geometry/spaces';
 import { formatStageValue, traceInputPoint, traceUnitPoint, traceViewPoint } from '@shared/geometry/trace';
-import { inputToVideo, inputToView, videoToInput, videoContent } from '@shared/geometry/view';
+import { inputToVideo, inputToView, videoContent } from '@shared/geometry/view';
 
 const phone = display.plainGeometry({ width: 1080, height: 2400 }, 480);
 const land = (family: string, answer: unknown, shrink = 1) =>
@@ -35,15 +35,6 @@ describe('round trips', () => {
       fc.property(pixelOnScreen, size, size, ({ screen, at }, view, video) => {
         const frame = { view, video, geometry: display.plainGeometry(screen) };
         expect(traceViewPoint(inputToView(at, screen, view), frame).input).toEqual(at);
-      }),
-    ));
-
-  test('through whole video pixels, to within one of them', () =>
-    holds(
-      fc.property(pixelOnScreen, size, ({ screen, at }, video) => {
-        const back = videoToInput(inputToVideo(at, screen, video), video, screen);
-        expect(Math.abs(back.x - at.x)).toBeLessThanOrEqual(screen.width / video.width);
-        expect(Math.abs(back.y - at.y)).toBeLessThanOrEqual(screen.height / video.height);
       }),
     ));
 
@@ -285,5 +276,4 @@ test('from Android 14 the display lies between bars in the video, and its points
   ).toEqual({ left: 0, top: 4, width: 456, height: 1015 });
   expect(videoContent(video, { input })).toEqual({ left: 0, top: 0, ...video });
   expect(inputToVideo(point('input', 0, 0), input, content)).toMatchObject({ x: 0, y: 2 });
-  expect(videoToInput(point('video', 368, 1596), content, input)).toMatchObject({ x: 540, y: 2339 });
 });

@@ -1,7 +1,6 @@
 import type { z } from 'zod';
 import type { Phone } from '@main/device/phone';
 import { treesDiffer } from '@main/device/screen-changes';
-import { hasKeyboard } from '@main/flows/reveal';
 import type { Caller } from '@main/steps/caller';
 import type { Hazard } from '@main/steps/control/gate';
 import type { Engine } from '@main/steps/engine';
@@ -11,6 +10,7 @@ import { closeKeyboard } from '@shared/commands/flow-verbs';
 import type { CommandSpec } from '@shared/commands/spec';
 import { TapscopeError } from '@shared/errors';
 import { centre } from '@shared/geometry/bounds';
+import { hasKeyboard } from '@shared/geometry/display';
 import type { Observation } from '@shared/observation';
 import type { StepResult } from '@shared/steps';
 import { statesOf } from '@shared/tree/control-state';
@@ -136,7 +136,7 @@ export class Follower {
       if (way && way.state !== 'free') obstacle = `It ${describeUnseen(way)}.`;
       const front = frontWindow(now);
       if (!front || !isSameWindow(windowAround(element), front)) return undefined;
-      if (mayClose && hasKeyboard(now))
+      if (mayClose && hasKeyboard(now.geometry))
         return () => {
           mayClose = false;
           return this.call(closeKeyboard, {});

@@ -1,10 +1,10 @@
 /** Text and keys go only to a phone that shows the same screen, with the focus on the same element. */
-import { hasKeyboard } from '@main/flows/reveal';
 import { secretMask } from '@shared/prompt-secrets';
 import { hazardOfForm, hazardOfNodes } from '@main/steps/control/hazards';
 import { StepLog } from '@main/steps/step-log';
 import { input, key as keyAction } from '@shared/commands/actions';
 import { closeKeyboard } from '@shared/commands/flow-verbs';
+import { hasKeyboard } from '@shared/geometry/display';
 import { KEY, parseKey } from '@shared/keys';
 import { isSecretField } from '@shared/secrets';
 import { controlSettings } from '@shared/settings/control';
@@ -82,7 +82,7 @@ export function keyMove({ seen }: Lead, key: string, { midWord = false, hadKeybo
     caption,
     repeat: async (follower) => {
       if (keyCode === KEY.BACK) {
-        if (hasKeyboard(await follower.sameScreen(seen))) await follower.call(closeKeyboard, {});
+        if (hasKeyboard((await follower.sameScreen(seen)).geometry)) await follower.call(closeKeyboard, {});
       } else {
         const now = await sameFocus(follower, seen, midWord);
         if (pressingKeys.includes(keyCode)) await approvePress(follower, now, keyCode !== KEY.SPACE);

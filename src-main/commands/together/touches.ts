@@ -1,14 +1,14 @@
 /** From a person's fingers to a move by element. Where no element can be named, the others get nothing. */
+import { pointOf } from '@main/flows/recorder/gestures';
 import { treesDiffer } from '@main/device/screen-changes';
-import { hasKeyboard } from '@main/flows/reveal';
 import { hazardAt, hazardOfNodes } from '@main/steps/control/hazards';
 import { isLauncher } from '@shared/apps';
 import { monotonicNow } from '@shared/clock';
 import * as actions from '@shared/commands/actions';
 import { boundsSize, clamp, contains, pointWithin } from '@shared/geometry/bounds';
-import { baseDensity, dpToPixels, pixelsToDp } from '@shared/geometry/display';
+import { baseDensity, dpToPixels, hasKeyboard, pixelsToDp } from '@shared/geometry/display';
 import { opposite } from '@shared/geometry/gestures';
-import { point, type Point, type SystemArea } from '@shared/geometry/spaces';
+import type { Point, SystemArea } from '@shared/geometry/spaces';
 import { controlSettings } from '@shared/settings/control';
 import type { Target } from '@shared/steps';
 import { statesOf } from '@shared/tree/control-state';
@@ -31,11 +31,6 @@ const flickMs = 350;
 const largestControlDp = 100;
 const largestThumbnailDp = 200;
 const sideways = /Horizontal|Pager/;
-
-function pointOf(target: unknown): Point<'input'> {
-  const [x = 0, y = 0] = (target as Target).point ?? [];
-  return point('input', x, y);
-}
 
 function named(verb: string, { tree }: Sighted, at: Point<'input'>): string {
   const node = touchedNode(tree, at);
@@ -96,7 +91,7 @@ async function pressMove(lead: Lead, seen: Sighted, action: string, args: Args):
   const node = bar ?? meantAt(seen, at);
   if (!node) return unnamed(lead, caption);
   const barKey = node.package === 'com.android.systemui' && barKeys[shortId(node)];
-  if (barKey && isTap) return keyMove(lead, barKey, { hadKeyboard: hasKeyboard(seen) });
+  if (barKey && isTap) return keyMove(lead, barKey, { hadKeyboard: hasKeyboard(seen.geometry) });
   // Icons lie elsewhere on another phone's home screen.
   if (isTap && isLauncher(node.package)) {
     await lead.phone.settle({ byTrees: true, signal: lead.signal });

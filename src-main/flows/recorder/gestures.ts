@@ -1,4 +1,3 @@
-import { contains } from '@shared/geometry/bounds';
 import { inputToUnit } from '@shared/geometry/display';
 import { point, type DisplayGeometry, type Point } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
@@ -27,10 +26,6 @@ export interface Translated extends StepDraft {
 export function pointOf(target: unknown): Point<'input'> {
   const [x = 0, y = 0] = (target as Target).point ?? [];
   return point('input', x, y);
-}
-
-export function isOnKeyboard(at: Point<'input'>, { systemAreas }: DisplayGeometry): boolean {
-  return systemAreas?.some(({ kind, bounds }) => kind === 'keyboard' && contains(bounds, at)) ?? false;
 }
 
 function name(at: Point<'input'>, { seen, geometry }: Gesture): Portable {

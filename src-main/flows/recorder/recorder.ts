@@ -12,6 +12,7 @@ import { around, contains } from '@shared/geometry/bounds';
 import type { DisplayGeometry, Point } from '@shared/geometry/spaces';
 import { recorderState } from '@shared/commands/flows-pane';
 import { describeError } from '@shared/errors';
+import { hasKeyboard } from '@shared/geometry/display';
 import type { Observation } from '@shared/observation';
 import { countOf } from '@shared/runs/timeline';
 import { controlSettings } from '@shared/settings/control';
@@ -24,8 +25,7 @@ import { builtIn, traitsOf } from '../format/vocabulary';
 import { appendSteps } from '../format/write-flow';
 import { approvalFor, withKnownStart } from '../known-start';
 import { PasswordVariables, portableTarget } from '../portable';
-import { hasKeyboard } from '../reveal';
-import { isOnKeyboard, pointOf, translate } from './gestures';
+import { pointOf, translate } from './gestures';
 import { isTypingKey, Typing } from './typing';
 
 type Gesture = Extract<ManualEvent, { type: 'gesture' }>;
@@ -187,14 +187,14 @@ export class Recorder {
       this.#typing !== null || focusedField(last?.tree) !== null || this.#tappedField() !== null;
     if (types) return this.#type(last).add(String(args.text));
     if (inField && isTypingKey(key)) return this.#type(last).press(key);
-    if (args.target && activates && isOnKeyboard(pointOf(args.target), geometry)) {
+    if (args.target && activates && hasKeyboard(geometry, pointOf(args.target))) {
       return this.#type(last).tapKeyboard();
     }
     this.#endTyping();
     if (!builtIn(action))
       return void this.#notices.push(`"${action}" is not recorded, so it is not in the flow.`);
     // Where no keyboard shows, as on many emulators, Back would leave the screen.
-    const closesKeyboard = key === 'BACK' && hasKeyboard({ geometry }) && !this.#steps.at(-1)?.closesKeyboard;
+    const closesKeyboard = key === 'BACK' && hasKeyboard(geometry) && !this.#steps.at(-1)?.closesKeyboard;
     const step = closesKeyboard
       ? { action: 'close-keyboard', args: {}, node: null, closesKeyboard }
       : translate({ action, args, seen, geometry });

@@ -15,7 +15,8 @@ export function useWork(work: Work<unknown>, inputs: unknown[], restMs = 0): voi
           if (!over.signal.aborted) throw error;
         }
       });
-    const timer = restMs > 0 ? setTimeout(begin, restMs) : void begin();
+    const timer = restMs > 0 ? setTimeout(begin, restMs) : undefined;
+    if (timer === undefined) begin();
     return () => {
       clearTimeout(timer);
       over.abort();

@@ -8,7 +8,7 @@ import { call } from '../bridge';
 import { openRunAsFlow } from '../flows/store';
 import { openRun } from '../runs/store';
 import { formatBytes } from '../tools/store';
-import { errorInWindow, attempt, Button, copy, Dialog, Notice, Segmented, Spinner, useAnswer } from '../ui';
+import { errorInWindow, attempt, Button, copy, Dialog, Notice, Pre, Segmented, Spinner, useAnswer } from '../ui';
 import { type Draft, stepsOf, titleOf, toReport } from './draft';
 import { veilsOf } from './media';
 import { ScreenMarker } from './ScreenMarker';
@@ -194,7 +194,7 @@ function Editor({ draft }: { draft: Draft }): ReactNode {
         />
         <Segmented label="View" value={view} options={views} onChange={setView} />
         <div className="bugs-view">
-          {view === 'steps' ? <StepList draft={draft} shown={shown} onShow={setShown} /> : <pre>{text}</pre>}
+          {view === 'steps' ? <StepList draft={draft} shown={shown} onShow={setShown} /> : <Pre>{text}</Pre>}
         </div>
         {draft.problems.map((problem) => (
           <Notice key={problem} tone="warning">

@@ -165,15 +165,10 @@ export function endScrub(): void {
   attempt(() => showBefore(at, `Rewound to ${clockOf(at)}`));
 }
 
-async function withOwnReader<Result>(read: (reader: ClipReader) => Promise<Result>): Promise<Result> {
-  const reader = await ClipReader.open();
-  return read(reader).finally(() => reader.close());
-}
-
 /** Whether more than a caret changed just before a time. Null when no video of it is kept. */
-export function wasMoving(at: number): Promise<boolean | null> {
-  return withOwnReader(async (reader) => {
-    const [earlier, later] = [await reader.sampleAt(at - motionMs), await reader.sampleAt(at - 1)];
-    return earlier && later && at >= reader.clip.from ? !isSameScreen(earlier, later) : null;
-  });
+export async function wasMoving(at: number): Promise<boolean | null> {
+  const reader = await ClipReader.open();
+  const samples = Promise.all([reader.sampleAt(at - motionMs), reader.sampleAt(at - 1)]);
+  const [earlier, later] = await samples.finally(() => reader.close());
+  return earlier && later && at >= reader.clip.from ? !isSameScreen(earlier, later) : null;
 }

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { advanceClockTo, monotonicNow } from '@shared/clock';
-import { input } from '@shared/commands/actions';
+import { input, tap } from '@shared/commands/actions';
 import type { RunEvent } from '@shared/events';
+import { centre } from '@shared/geometry/bounds';
+import type { Observation } from '@shared/observation';
 import { MARK, markedPixels } from '../support/marked';
 import type { StagedElement } from '../support/virtual-phone';
 import { act, agentRig, finish, script } from './agent/support';
@@ -25,6 +27,7 @@ const button = (text: string, top: number, elements: StagedElement[]): StagedEle
   bounds: [100, top, 980, top + 150],
   onClick: { show: { elements } },
 });
+const hasKeyboard = ({ geometry }: Observation) => !!geometry.systemAreas?.some(({ kind }) => kind === 'keyboard');
 const phone = () => rig.host.phones.get(rig.phone.address);
 const shot = async (options = {}) => (await (await phone()).capture(options)).bytes;
 const type = (text: string, more = {}) =>
@@ -119,6 +122,18 @@ test.each<[string, StagedElement[], StagedElement[] | null]>([
   await type('4827', { secret: true });
   if (then) await stage(then);
   expect(await markedPixels(await shot({ uncovered: true }))).toBeGreaterThan(10_000);
+  expect(await markedPixels(await shot())).toBe(0);
+});
+
+test('a password that a person taps on the phone’s own keyboard is covered once it is revealed', async () => {
+  await stage([field(300, { id: 'own', password: true })]);
+  await rig.host.call(tap, { target: { id: 'own' } });
+  const { input: hand, screen } = await phone();
+  const key = (seen: Observation) => seen.tree?.nodes.find(({ text }) => text === 'q');
+  const seen = await screen.waitFor((now) => !!key(now) && hasKeyboard(now), { timeoutMs: 30_000 });
+  for (const phase of ['down', 'up'] as const) await hand.touch(phase, 0, centre(key(seen)!.bounds));
+  await expect.poll(async () => (await rig.phone.state()).fields.own).toBe('q');
+  await stage([field(300, { id: 'own', text: 'q' })]);
   expect(await markedPixels(await shot())).toBe(0);
 });
 

@@ -209,7 +209,7 @@ export function crossOf(world: () => World, callers: Callers) {
     }
     const told = [JSON.stringify(replies), ...planned, model.requests[0]!.text];
     for (const text of [...told, filesIn(home)])
-      expect(Object.values(planted).filter((secret) => text.includes(secret))).toEqual([]);
+      expect(text.match(new RegExp(`(${Object.values(planted).join('|')}).{0,200}`))?.[0]).toBeUndefined();
   }
 
   const cases = Object.keys(callers).flatMap((caller) => [

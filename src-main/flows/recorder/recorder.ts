@@ -65,6 +65,7 @@ export class Recorder {
   #atTouch: Moment | null = null;
   #seen: Observation | null = null;
   #wasReady = false;
+  #rotation: number | undefined;
   #typing: Typing | null = null;
   #lastStepAt = 0;
   /** The last step, whose end is logged once the screen after it is known. */
@@ -105,8 +106,10 @@ export class Recorder {
     const stops = [
       this.#engine.control.onManual((event) => event.phone === this.#phone && this.#onManual(event)),
       screen.changes.listen(() => this.#onScreen()),
+      this.#phone.onGeometry((geometry) => this.#onGeometry(geometry)),
     ];
     this.#enqueue(async () => {
+      this.#onGeometry(await this.#phone.geometry());
       const app = opensApp && (await this.#phone.foreground(signal))?.package;
       if (app && !isLauncher(app)) this.#steps.push({ action: 'launch', args: { app } });
     });
@@ -157,6 +160,16 @@ export class Recorder {
     this.#wasReady = this.#isReady;
   }
 
+  #onGeometry({ rotation }: DisplayGeometry): void {
+    const hasTurned = rotation !== (this.#rotation ?? rotation);
+    this.#rotation = rotation;
+    if (!hasTurned) return;
+    this.#enqueue(() => {
+      this.#endTyping();
+      this.#add({ action: 'orientation', args: { rotation } }, []);
+    });
+  }
+
   /** A touch waits until it is known what it lands on, since afterwards its own effect would hide that. */
   async #onManual(event: ManualEvent): Promise<void> {
     const { screen } = this.#phone;
@@ -191,8 +204,8 @@ export class Recorder {
       return this.#type(last).tapKeyboard();
     }
     this.#endTyping();
-    if (!builtIn(action))
-      return void this.#notices.push(`"${action}" is not recorded, so it is not in the flow.`);
+    // A rotation is recorded when the screen turns, which it also does when the phone is turned by hand.
+    if (!builtIn(action)) return;
     // Where no keyboard shows, as on many emulators, Back would leave the screen.
     const closesKeyboard = key === 'BACK' && hasKeyboard(geometry) && !this.#steps.at(-1)?.closesKeyboard;
     const step = closesKeyboard

@@ -6,7 +6,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest
 import { checkAccessibility } from '@shared/commands/accessibility';
 import * as flows from '@shared/commands/flows';
 import * as pane from '@shared/commands/flows-pane';
-import { manualKey, manualText, manualTouch } from '@shared/commands/manual';
+import { manualKey, manualRotate, manualText, manualTouch } from '@shared/commands/manual';
 import { exportRun, importRun } from '@shared/commands/runs';
 import { KEY } from '@shared/keys';
 import { buildTimeline } from '@shared/runs/timeline';
@@ -186,6 +186,16 @@ test('a touch where the tree has nothing is recorded as a position, with a warni
   expect(recorder?.warnings).toHaveLength(1);
   expect((await play(text)).outcome).toBe('unverified');
   expect((await phone.state()).canvas.hits).toEqual(['Green', 'Green']);
+});
+
+test('a rotation is recorded', async () => {
+  await host.call(pane.startRecording, { text: 'steps:\n  - wait: 1\n' }, byHand);
+  await ready();
+  for (const rotation of [1, 0]) {
+    await host.call(manualRotate, {}, byHand);
+    await expect.poll(() => recorder?.text).toMatch(new RegExp(`- orientation: ${rotation}\n$`));
+  }
+  expect(recorder?.warnings).toEqual([]);
 });
 
 test('typing on the phone’s own keyboard is one step, and a drag of a list is a scroll', async () => {

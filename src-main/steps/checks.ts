@@ -1,5 +1,6 @@
 import type { LookOptions, Screen } from '@main/device/screen/screen';
 import { isComplete, screensDiffer } from '@main/device/screen-changes';
+import { logged } from '@main/support/debug-log';
 import type { CommandSpec } from '@shared/commands/spec';
 import { TapscopeError, type ErrorInfo } from '@shared/errors';
 import type { Observation } from '@shared/observation';
@@ -42,6 +43,13 @@ const noEmoji = {
   passed: null,
   detail:
     'The tree has that text with dots for its emoji, so it cannot tell which they are. UiAutomator2 can.',
+};
+
+/** A short toast shows for two seconds. */
+const toastPollMs = 700;
+const unreadToast = {
+  passed: null,
+  detail: 'A toast showed, and this tree source cannot read toasts. The live one can.',
 };
 
 function unknown(tree: UiTree | null): Finding {
@@ -118,8 +126,10 @@ export async function evaluateCheck(
   check: Check,
   before: Observation | null,
   now: Observation,
+  hasUnreadToast = false,
 ): Promise<CheckResult[]> {
   const findings: Finding[] = [];
+  const absence = (finding: Finding): Finding => (hasUnreadToast && finding.passed ? unreadToast : finding);
   if (check.screenChanged !== undefined) {
     const changed = before && (await screensDiffer(before, now));
     const detail = changed === null ? 'Neither the picture nor the tree shows this screen.' : null;
@@ -131,10 +141,35 @@ export async function evaluateCheck(
     findings.push({ passed: front ? front === check.package : null, detail });
   }
   if (check.textPresent) findings.push(findText(now, check.textPresent, true));
-  if (check.textAbsent) findings.push(findText(now, check.textAbsent, false));
-  if (check.element) findings.push(findElement(now, check.element, check.state));
+  if (check.textAbsent) findings.push(absence(findText(now, check.textAbsent, false)));
+  const element = check.element && findElement(now, check.element, check.state);
+  if (element) findings.push(check.state?.absent ? absence(element) : element);
   const descriptions = describeCheck(check);
   return findings.map((finding, index) => ({ description: descriptions[index] ?? '', ...finding }));
+}
+
+export interface ToastWatch {
+  wasSeen: () => Promise<boolean>;
+  stop: () => void;
+}
+
+/** Where the source cannot read toasts, any toast may be what a check calls absent. */
+export function watchToasts(screen: Screen, { textAbsent, state, timeoutMs }: Check): ToastWatch {
+  if (textAbsent === undefined && !state?.absent)
+    return { wasSeen: () => Promise.resolve(false), stop: () => {} };
+  let seen = false;
+  const look = async (): Promise<void> => {
+    if (await screen.hasUnreadToast().catch(logged('look for a toast', true))) seen = true;
+  };
+  const timer = setInterval(() => void look(), toastPollMs).unref();
+  const wasSeen = async (): Promise<boolean> => {
+    await look();
+    const was = seen;
+    // With a time-out, the caller is waiting for something to go.
+    seen &&= timeoutMs === undefined;
+    return was;
+  };
+  return { wasSeen, stop: () => clearInterval(timer) };
 }
 
 /** Looks until the check holds or its time is up. */
@@ -143,19 +178,21 @@ export async function awaitCheck(
   check: Check,
   before: Observation | null,
   options: Pick<LookOptions, 'since' | 'signal'>,
+  toasts = watchToasts(screen, check),
 ): Promise<{ seen: Observation; results: CheckResult[] }> {
   const { screenChanged, textAbsent, state, timeoutMs } = check;
   const compares = screenChanged !== undefined;
   let results: CheckResult[] = [];
-  const seen = await screen.waitFor(
-    async (now) => allHold((results = await evaluateCheck(check, before, now))) === true,
-    {
+  const holds = async (now: Observation): Promise<boolean> =>
+    allHold((results = await evaluateCheck(check, before, now, await toasts.wasSeen()))) === true;
+  const seen = await screen
+    .waitFor(holds, {
       ...{ ...options, timeoutMs },
       tree: needsTree(check) || (compares && 'optional'),
       picture: compares || 'optional',
       provesAbsence: screenChanged === false || textAbsent !== undefined || state?.absent,
-    },
-  );
+    })
+    .finally(toasts.stop);
   return { seen, results };
 }
 

@@ -4,7 +4,7 @@ import type { Check, StepResult } from '@shared/steps';
 import { captionOf } from '@shared/wording';
 import { approve } from './approve';
 import type { CommandContext } from './caller';
-import { checkOf } from './checks';
+import { checkOf, watchToasts } from './checks';
 import { confirm } from './confirm';
 import type { Engine } from './engine';
 import { rejectCheckBehindLock, throwIfLocked } from './locked';
@@ -61,10 +61,12 @@ export async function performStep<Args>(
 
     const approval = await approve(step);
     await confirm(step, approval).finally(() => engine.control.operator.hide(step.log.id));
+    const toasts = watchToasts(step.phone.screen, check);
+    stops.push(toasts.stop);
     await action.perform(args, step);
 
     if (step.policy.paced) await step.settle();
-    await step.verify(check);
+    await step.verify(check, toasts);
     await rejectCheckBehindLock(step, step.traits.checks ? (args as Check) : check);
     return await step.end();
   } catch (error) {

@@ -13,7 +13,7 @@ import type { Check, CheckResult, Evidence, ResolvedTarget, StepOptions, StepRes
 import { describeCheck, phrase } from '@shared/wording';
 import { windowsOf } from '@shared/tree/windows';
 import { policyOf, type CallerPolicy, type CommandContext } from './caller';
-import { allHold, awaitCheck, checkError } from './checks';
+import { allHold, awaitCheck, checkError, type ToastWatch } from './checks';
 import { gateReadsTree } from './control/gate';
 import type { Engine } from './engine';
 import { StepLog } from './step-log';
@@ -201,10 +201,16 @@ export class Step {
   }
 
   /** Looks until the check holds or its time is up. */
-  async verify(check: Check): Promise<void> {
+  async verify(check: Check, toasts?: ToastWatch): Promise<void> {
     if (describeCheck(check).length === 0 || allHold(this.checks) === false) return;
     await this.settle();
-    const { seen, results } = await awaitCheck(this.phone.screen, check, this.before, this.lookOptions({}));
+    const { seen, results } = await awaitCheck(
+      this.phone.screen,
+      check,
+      this.before,
+      this.lookOptions({}),
+      toasts,
+    );
     this.after = seen;
     this.checks.push(...results);
   }

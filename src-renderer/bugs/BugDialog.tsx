@@ -8,7 +8,18 @@ import { call } from '../bridge';
 import { openRunAsFlow } from '../flows/store';
 import { openRun } from '../runs/store';
 import { formatBytes } from '../tools/store';
-import { errorInWindow, attempt, Button, copy, Dialog, Notice, Pre, Segmented, Spinner, useAnswer } from '../ui';
+import {
+  errorInWindow,
+  attempt,
+  Button,
+  copy,
+  Dialog,
+  Notice,
+  Pre,
+  Segmented,
+  Spinner,
+  useAnswer,
+} from '../ui';
 import { type Draft, stepsOf, titleOf, toReport } from './draft';
 import { veilsOf } from './media';
 import { ScreenMarker } from './ScreenMarker';

@@ -27,7 +27,8 @@ const button = (text: string, top: number, elements: StagedElement[]): StagedEle
   bounds: [100, top, 980, top + 150],
   onClick: { show: { elements } },
 });
-const hasKeyboard = ({ geometry }: Observation) => !!geometry.systemAreas?.some(({ kind }) => kind === 'keyboard');
+const hasKeyboard = ({ geometry }: Observation) =>
+  !!geometry.systemAreas?.some(({ kind }) => kind === 'keyboard');
 const phone = () => rig.host.phones.get(rig.phone.address);
 const shot = async (options = {}) => (await (await phone()).capture(options)).bytes;
 const type = (text: string, more = {}) =>

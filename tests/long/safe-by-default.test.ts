@@ -63,7 +63,7 @@ describe('with the console as the host', () => {
           return events.map(({ type }) => type).join();
         })
         .toMatch(/run-start.*run-end/);
-      return [events, await page.content()];
+      return [events, await page.getByRole('region', { name: 'Agent', exact: true }).innerHTML()];
     },
   });
   for (const { name, run } of cases) test(name, { timeout: 180_000 }, run);

@@ -32,8 +32,6 @@ const POLL_MS = 100;
 /** The longest pause between readings that find nothing new. */
 const LONGEST_PAUSE_MS = 1000;
 const SETTLE_MS = 3000;
-/** A short toast shows for two seconds. */
-const TOAST_POLL_MS = 700;
 
 export interface ScreenNeeds extends Omit<ObserverNeeds, 'serial'> {
   adb: AdbLink;
@@ -225,14 +223,11 @@ export class Screen {
     return seen;
   }
 
-  /** Calls `seen` whenever a toast is up that the tree source cannot read. It resolves after its first look. */
-  async watchUnreadToasts(seen: () => void, until: AbortSignal): Promise<void> {
+  /** Whether a toast is up that the tree source cannot read. */
+  async hasUnreadToast(): Promise<boolean> {
     const { adb, trees, tracker } = this.#needs;
-    if (SOURCE_ABILITIES[trees.source].toasts) return;
-    if (await showsToast(adb, (await tracker.latest()).geometry.displayId)) seen();
-    sleep(TOAST_POLL_MS, undefined, { signal: until })
-      .then(() => this.watchUnreadToasts(seen, until))
-      .catch((error: unknown) => until.aborted || logged('look for a toast')(error));
+    if (SOURCE_ABILITIES[trees.source].toasts) return false;
+    return showsToast(adb, (await tracker.latest()).geometry.displayId);
   }
 
   /** Waits until the last input has had its effect and the screen rests. */

@@ -170,12 +170,16 @@ describe('what a dump cannot see (Maestro 230, mobile-mcp 340)', () => {
     expect(notes).toContain('A toast said "Draft saved".');
   });
 
-  test('with the dump, a miss says what could not have been seen', async () => {
+  test('with the dump, a miss says what could not have been seen, and a toast is not called absent', async () => {
     const host = open();
     await host.call(chooseTreeSource, { source: 'dump' });
     await virtual.stage(screen);
     const { error } = await host.call(act.assert, { textPresent: 'Draft saved' });
     expect(error?.message).toContain("cannot see toasts or a field's hint");
+    expect(await host.call(act.assert, { textAbsent: 'Draft saved' })).toMatchObject({ verified: true });
+
+    const step = await host.call(act.tap, { target: { text: 'Save' }, check: { textAbsent: 'Draft saved' } });
+    expect(step.checks).toMatchObject([{ passed: null, detail: expect.stringContaining('A toast showed') }]);
   });
 });
 

@@ -193,7 +193,9 @@ test('a rotation is recorded', async () => {
   await ready();
   for (const rotation of [1, 0]) {
     await host.call(manualRotate, {}, byHand);
-    await expect.poll(() => recorder?.text).toMatch(new RegExp(`- orientation: ${rotation}\n$`));
+    await expect
+      .poll(() => recorder?.text)
+      .toMatch(new RegExp(`- orientation: { rotation: ${rotation} }\n$`));
   }
   expect(recorder?.warnings).toEqual([]);
 });

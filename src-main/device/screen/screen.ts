@@ -74,6 +74,7 @@ export class Screen {
   readonly #needs: ScreenNeeds;
   readonly #timeline: Timeline;
   readonly #observer: Observer;
+  #followers = 0;
 
   constructor(needs: ScreenNeeds) {
     this.#needs = needs;
@@ -277,6 +278,7 @@ export class Screen {
       if (now() < idle.until && !this.inputSince(idle.since) && frames.movingSince < idle.since) return false;
       return pace.hasQuickTrees || !this.latest || judgeRest(timeline, now(), false).is === 'rests';
     };
+    this.#followers++;
     while (!until.aborted && !signal.aborted) {
       if (isWanted()) {
         const before = this.latest?.tree ?? null;
@@ -295,6 +297,7 @@ export class Screen {
       this.changes.announce();
       await timeline.changes.until(isWanted, POLL_MS, until).catch(() => {});
     }
+    this.#followers--;
   }
 
   /**
@@ -341,6 +344,17 @@ export class Screen {
     const difference = reading.compared?.difference;
     if (difference && !difference.touches(area)) return reading.observation;
     return pace.hasQuickTrees ? this.look({ fresh: true }) : null;
+  }
+
+  /**
+   * For a touch that cannot wait, on a followed screen that does not rest: the last tree, and one that is begun now.
+   * What both have in a place was there in between.
+   */
+  aroundTouch(): { before: UiTree; after: Promise<UiTree | null> } | null {
+    const before = this.sinceInput?.tree;
+    if (!before || this.#followers === 0 || !this.#timeline.pace.hasQuickTrees) return null;
+    const after = this.#observer.read({ forShow: true }).then(({ observation }) => observation.tree);
+    return { before, after: after.catch(logged('read a tree under a touch', null)) };
   }
 
   /** The newest observation, unless another source has been chosen since. */

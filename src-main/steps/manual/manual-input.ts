@@ -15,6 +15,7 @@ import { traceInputPoint } from '@shared/geometry/trace';
 import { isSecretField } from '@shared/secrets';
 import { SOURCE_ABILITIES } from '@shared/tree/sources';
 
+import { sameElement } from '@shared/tree/identity';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { focusedField, isEditable } from '@shared/tree/nodes';
 import { nameOf, touchedNode } from '@shared/tree/touched';
@@ -32,6 +33,8 @@ const wheelRestMs = 300;
 const heldUpMs = 150;
 /** The longest that a press waits for a tree to name it by. */
 const namingMs = 1000;
+/** The longest that a touch which has been sent waits for its name. The next one waits behind it. */
+const lateNamingMs = 200;
 
 interface Hand {
   fingers: Map<number, FingerTrack>;
@@ -39,6 +42,8 @@ interface Hand {
   geometry: DisplayGeometry | null;
   /** The tree of the screen that the first finger came down on, where one was at hand. */
   tree: UiTree | null;
+  /** Where that tree may be outdated, a later one that must agree with it. */
+  laterTree?: Promise<UiTree | null>;
   /** How long that finger was held up. The rest of its gesture follows as late, or a long press would become a tap. */
   lateMs: number;
   wheel: { notches: number; timer?: NodeJS.Timeout; finish: () => void } | null;
@@ -100,7 +105,13 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
   function report(
     phone: Phone,
     { spec, args, conversions }: NamedGesture,
-    { logged: loggedArgs = args, durationMs = 0, node = null as UiNode | null, say = exactWording } = {},
+    {
+      logged: loggedArgs = args,
+      durationMs = 0,
+      sentAt = null as number | null,
+      node = null as UiNode | null,
+      say = exactWording,
+    } = {},
   ): void {
     const action = spec.name;
     const caption = captionOf(spec, loggedArgs, say);
@@ -113,7 +124,7 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     }));
     const { serial, displayId } = phone;
     const { driver } = control.stateOf(serial);
-    const facts = { targets, durationMs, sentAt: monotonicNow() - durationMs };
+    const facts = { targets, durationMs, sentAt: sentAt ?? monotonicNow() - durationMs };
     // A recording logs its own steps, with the screens around them.
     if (driver?.actor !== 'person' || driver.runId === null) {
       const events = runs.active(driver?.runId ?? null) ?? runs.outside;
@@ -150,7 +161,10 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
       if (hand.fingers.get(finger)?.lifted === false) hand.fingers.clear();
       if (hand.fingers.size === 0) {
         await control.reportManual({ type: 'down', phone, point: input });
-        hand.tree = await treeBeforeTouch(phone, around(input, geometry.input));
+        const known = await treeBeforeTouch(phone, around(input, geometry.input));
+        const trees = known ? null : phone.screen.aroundTouch();
+        hand.tree = known ?? trees?.before ?? null;
+        hand.laterTree = trees?.after;
         hand.lateMs = performance.now() - madeAt;
       }
     } else if (hand.fingers.get(finger)?.lifted !== false) return;
@@ -177,13 +191,25 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     hand.fingers.clear();
     const gesture = nameGesture(first, second);
     const durationMs = Math.ceil(performance.now() - first.downAt);
-    const { tree } = hand;
+    const sentAt = monotonicNow() - durationMs;
+    const { tree, laterTree } = hand;
     const node = tree && gesture.conversions.length === 1 && touchedNode(tree, first.down.input);
     const name = node && nameOf(tree, node);
     if (!node || !name) return report(phone, gesture, { durationMs });
+    if (laterTree) {
+      const later = await within(lateNamingMs, laterTree, () => null);
+      const same = later && sameElement(tree, node, later);
+      if (!same || same !== touchedNode(later, first.down.input))
+        return report(phone, gesture, { durationMs, sentAt });
+    }
     const say = { ...exactWording, target: () => `'${name}'` };
     // What a field holds may be a password that is shown.
-    report(phone, gesture, { durationMs, say, node: isEditable(node) ? { ...node, text: '' } : node });
+    report(phone, gesture, {
+      durationMs,
+      sentAt,
+      say,
+      node: isEditable(node) ? { ...node, text: '' } : node,
+    });
   }
 
   async function wheel(

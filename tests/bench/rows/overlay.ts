@@ -6,6 +6,7 @@ import type { Rig } from '../rig';
 const TARGET_MS = 400;
 /** Longer than any scroll, and than the readings after it. */
 const REST_MS = 2500;
+const LONG_SCROLL_MS = 3000;
 
 /** From the end of a scroll on the phone to the last time that the window drew boxes. */
 export async function overlay(rig: Rig): Promise<Figure[]> {
@@ -49,6 +50,14 @@ export async function overlay(rig: Rig): Promise<Figure[]> {
       .waitFor({ timeout: 100 });
     return { lateMs: drawnAt.at(-1)! - restedAt, drawings: drawnAt.length };
   });
+  await page.evaluate('window.drawnAt = []');
+  const began = now();
+  await phone.finger(
+    Array.from({ length: 60 }, (_, step) => ({ x: 540, y: 2000 - step * 25 })),
+    LONG_SCROLL_MS,
+  );
+  const times = [began, ...(await page.evaluate<number[]>('window.drawnAt')), now()];
+  const gaps = times.slice(1).map((time, index) => time - times[index]!);
   const late = results.map(({ lateMs }) => lateMs);
   return [
     {
@@ -56,6 +65,10 @@ export async function overlay(rig: Rig): Promise<Figure[]> {
       ours: `${ms(median(late))}, at most ${ms(quantile(late, 1))}; drawn ${median(results.map(({ drawings }) => drawings))} times a swipe`,
       target: ms(TARGET_MS),
       met: median(late) <= TARGET_MS,
+    },
+    {
+      work: `Between two drawings of the overlay, during a scroll of ${ms(times.at(-1)! - began)}`,
+      ours: `${ms(median(gaps))}, at most ${ms(quantile(gaps, 1))}`,
     },
   ];
 }

@@ -1,7 +1,9 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { tapShorthand } from '@shared/commands/action-shorthands';
 import { monotonicNow } from '@shared/clock';
 import * as act from '@shared/commands/actions';
+import { manualTouch } from '@shared/commands/manual';
+import { runEvents } from '@shared/events';
 import { phoneAction, phoneInspect } from '@shared/commands/phone-tools';
 import { act as reply, finish, script, tapNode } from '../agent/support';
 import { afterShift, beforeShift, button, byHttp, byMcp, screenOf, stepRig } from './support';
@@ -98,12 +100,46 @@ describe('a screen that never rests', () => {
     expect([outcome, await rig.clicked()]).toEqual(['passed', ['Next']]);
   });
 
+  test('a touch by hand gets its name', async () => {
+    await showPages();
+    const { screen } = await rig.device();
+    const following = new AbortController();
+    const followed = screen.follow(following.signal);
+    onTestFinished(() => (following.abort(), followed));
+    const captions: string[] = [];
+    onTestFinished(
+      rig.host.bus.subscribe(
+        runEvents,
+        (event) => event.type === 'step-start' && captions.push(event.caption),
+      ),
+    );
+    const { epoch } = (await screen.look({ fresh: true })).geometry;
+    await expect.poll(() => screen.stale).toBe(true);
+    const touch = (phase: 'down' | 'up') =>
+      rig.host.call(manualTouch, { phase, finger: 0, point: [500, 370], epoch }, { surface: 'window' });
+    await touch('down');
+    // However slow the machine is, the finger stays for a reading.
+    await screen.look({ fresh: true });
+    await touch('up');
+    expect(captions).toEqual([expect.stringContaining("'Next'")]);
+  });
+
   test('a model is given the tree of each screen, and its check passes', async () => {
     await showPages();
     const result = await rig.run(script(tapNode('Next'), finish({ textPresent: 'Welcome' })));
     expect(result).toMatchObject({ outcome: 'passed', audit: { byTree: 1, byVision: 0 } });
     expect(await rig.clicked()).toEqual(['Next']);
   });
+});
+
+test('a field that is known only by its hint is seen and typed into (mobile-mcp 340)', async () => {
+  await rig.stage(screenOf({ hint: 'Town', editable: true }, { hint: 'Street', editable: true }));
+  const run = await rig.flow(
+    'steps:\n  - assert: Street\n  - { input: Mill Lane, target: Street }\n  - assert: Town',
+  );
+  expect(run).toMatchObject({ outcome: 'passed', error: null });
+  const { nodes } = (await (await rig.device()).screen.look()).tree!;
+  expect(nodes.filter(({ text }) => text === 'Mill Lane')).toMatchObject([{ hint: 'Street' }]);
 });
 
 describe('a slow phone', () => {

@@ -89,8 +89,9 @@ export function seededPage(seed: number) {
       isTop && !isCut && !zoom
         ? '<header style="position: fixed; inset: 0 0 auto; height: 20px; background: #234"></header>'
         : '';
+    // A scrollbar that lies over the target would hide its edge from the judge.
     pages[address(level)] = `<!doctype html><html dir="${rtl ? 'rtl' : 'ltr'}"><meta charset="utf-8">${tag}
-      <body style="background: white">${header}${filler(isTop ? 3000 : 300)}${content}<div style="width: ${isTop && isWide ? 900 : 10}px; height: ${isTop ? 1500 : 200}px"></div>${script(scrolling)}`;
+      <body style="background: white; scrollbar-color: transparent transparent">${header}${filler(isTop ? 3000 : 300)}${content}<div style="width: ${isTop && isWide ? 900 : 10}px; height: ${isTop ? 1500 : 200}px"></div>${script(scrolling)}`;
   }
   const has = {
     zoom,

@@ -14,8 +14,8 @@ import {
 } from '@shared/geometry/offset/mapping';
 import { type DomDocument, type DomNode, styleOf } from './dom';
 
-/** Layout counts in 64ths of a pixel and rounds a half up, so a half that was reported a little short is one. */
-const snapped = (length: number): number => Math.round(length + 1 / 80);
+/** A half is rounded up, and a transformed box is reported up to a 64th of a pixel too far out. */
+const snapped = (length: number): number => Math.round(length + 1 / 50);
 
 const numbersIn = (text: string): number[] =>
   text

@@ -2,9 +2,14 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { withoutSecrets } from '@main/device/web/messages';
 import { Patience } from '@main/device/web/patience';
 import { socketNames, socketsOf } from '@main/device/web/sockets';
+import { evaluateCheck } from '@main/steps/checks';
+import { hazardOfNodes } from '@main/steps/control/hazards';
 import { plainGeometry } from '@shared/geometry/display';
 import { point } from '@shared/geometry/spaces';
 import { formatStageValue, traceNodePoint } from '@shared/geometry/trace';
+import type { Observation } from '@shared/observation';
+import { fileTree } from '@shared/tree/model';
+import { button, geometry as screen, label, node, row, screenOf } from './tree/build';
 
 afterEach(() => vi.useRealTimers());
 
@@ -32,6 +37,39 @@ test('what is slow and shows signs of life is waited for, though not for ever', 
   await vi.advanceTimersByTimeAsync(20_000);
   expect(await Promise.all(waits)).toEqual(['page', 'stalled']);
 });
+
+test.each([
+  ['stalled', true, null, true],
+  ['unlisted', false, null, true],
+  ['unlisted', true, true, false],
+  ['no-debugging', false, null, false],
+  ['no-debugging', true, true, false],
+] as const)(
+  'beside a page that is %s (words from accessibility: %s), an absence is %s and OK is guarded: %s',
+  async (state, hasWords, passed, isGuarded) => {
+    const view = node(
+      'WebView',
+      [0, 1000, 1080, 2000],
+      {},
+      ...(hasWords ? [label('Welcome', [0, 1000, 1080, 1100])] : []),
+    );
+    const parsed = screenOf(label('Account', row(0)), button('OK', row(1)), view);
+    const nodes = parsed.nodes.map((each) =>
+      each.class.endsWith('WebView') ? { ...each, page: { state } } : each,
+    );
+    const tree = fileTree({ ...parsed, nodes });
+    const check = { textAbsent: 'Error', element: { text: 'Error' }, state: { absent: true } };
+    const results = await evaluateCheck(check, null, { tree, geometry: screen } as Observation);
+    expect(results.map((result) => result.passed)).toEqual([passed, passed]);
+    expect(
+      hazardOfNodes(
+        tree,
+        nodes.filter(({ text }) => text === 'OK'),
+        [],
+      ) !== null,
+    ).toBe(isGuarded);
+  },
+);
 
 test("an app gets the sockets of its own processes, and never another app's or the browser's", () => {
   const unix = [

@@ -175,7 +175,7 @@ export class Sequencer {
     if (status === 'skipped') this.warnings.push(`${place} was passed over: ${error?.message ?? ''}`);
     if (status === 'done' || status === 'skipped') return null;
     if (status === 'stopped')
-      return { outcome: 'stopped', summary: `Stopped at ${place.replace(/^L/, 'l')}.`, error };
+      return { outcome: 'stopped', summary: `Stopped at ${this.#place(step, 'line')}.`, error };
     if (stepId === null) this.#note(`${place}: ${error?.message}`, 'warning');
     const message =
       step.message && (await scope.fill(step.message).catch((cause: unknown) => toErrorInfo(cause).message));
@@ -187,8 +187,8 @@ export class Sequencer {
     };
   }
 
-  #place({ line, path }: FlowStep): string {
-    return path && path !== this.#setting.path ? `Line ${line} of ${basename(path)}` : `Line ${line}`;
+  #place({ line, path }: FlowStep, word = 'Line'): string {
+    return path && path !== this.#setting.path ? `${word} ${line} of ${basename(path)}` : `${word} ${line}`;
   }
 
   #note(text: string, level: 'info' | 'warning' = 'info'): void {

@@ -22,6 +22,8 @@ export interface SheetRequest extends Pick<VariantsRequest, 'variants' | 'ignore
 
 interface CapturedRow {
   row: SheetRow;
+  /** As the flow wrote it, which several screens may share. */
+  title: string;
   first?: ComparedScreen;
   /** Hides the run's secrets. */
   mask<Value>(value: Value): Value;
@@ -51,9 +53,9 @@ async function captureOn(
   ): Promise<void> => {
     const masker = engine.runs.active(events.runId)?.masker;
     const mask: CapturedRow['mask'] = (value) => masker?.value(value) ?? engine.vault.hide(value);
-    const twins = rows.filter(({ row }) => row.screen.replace(/ \(\d+\)$/, '') === mask(title)).length;
+    const twins = rows.filter((each) => each.title === title).length;
     const screen = mask(twins > 0 ? `${title} (${twins + 1})` : title);
-    const captured: CapturedRow = { row: { screen, serial, phone: described, shots: [] }, mask };
+    const captured: CapturedRow = { row: { screen, serial, phone: described, shots: [] }, title, mask };
     await captureScreenVariants(phone, {
       ...request,
       signal,

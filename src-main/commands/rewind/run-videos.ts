@@ -3,6 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
+import pLimit from 'p-limit';
 import type { HeldClip } from '@main/diagnostics/rewind/rewind';
 import { RunFootage, type RunVideo } from '@main/diagnostics/rewind/run-footage';
 import { runFiles } from '@main/runs/run-folder';
@@ -26,17 +27,17 @@ export class RunVideos {
   readonly #runs: Services['runs'];
   readonly #rewinds: Rewinds;
   readonly #filming = new Map<string, Filming>();
-  #written = Promise.resolve();
+  readonly #writing = pLimit(1);
 
   constructor({ bus, runs, onClose }: Services, rewinds: Rewinds) {
     this.#runs = runs;
     this.#rewinds = rewinds;
     bus.subscribe(runEvents, (event) => this.#onEvent(event));
-    onClose(() => this.#written);
+    onClose(() => this.#writing(() => {}));
   }
 
   async read(runId: string): Promise<HeldClip | null> {
-    await this.#written;
+    await this.#writing(() => {});
     const file = join(this.#runs.folder(runId), runFiles.video);
     if (!existsSync(file)) return null;
     const { version, groups, ...times } = deserialize(await readFile(file)) as RunVideo & typeof format;
@@ -74,11 +75,10 @@ export class RunVideos {
     this.#filming.delete(runId);
     const video = filming.footage.video(event.at);
     if (!video) return;
-    this.#written = this.#written
-      .then(() =>
-        writeFile(join(this.#runs.folder(runId), runFiles.video), serialize({ ...format, ...video })),
-      )
-      .catch(logged('keep the video of a run'));
+    const file = (): string => join(this.#runs.folder(runId), runFiles.video);
+    this.#writing(() => writeFile(file(), serialize({ ...format, ...video }))).catch(
+      logged('keep the video of a run'),
+    );
   }
 
   #take(runId: string): void {

@@ -144,7 +144,7 @@ export class DevToolsConnection extends EventEmitter<Events> {
     this.#stream.on('data', onAlive);
     void ended.then(() => this.#stream.off('data', onAlive));
     while (!(await Promise.race([ended, sleep(HEARTBEAT_MS, false)])))
-      await this.send('Target.getTargetInfo').catch(() => {});
+      await this.send('Target.getTargetInfo').catch(logged('ask whether a web page lives'));
   }
 
   close(): void {

@@ -11,7 +11,12 @@ import { leadWith, showDevice, useWorkspace } from '../shell/workspace';
 import { attempt, Button, Pre } from '../ui';
 import { actorNames, answer, useRequests } from '../control/use-control';
 
-function Choices({ request }: { request: OperatorRequest }): ReactNode {
+interface AnswerProps {
+  request: OperatorRequest;
+  presented: boolean;
+}
+
+function Choices({ request, presented }: AnswerProps): ReactNode {
   const { choices, choicesOnly } = request;
   return (
     <div className="row wrap">
@@ -22,7 +27,7 @@ function Choices({ request }: { request: OperatorRequest }): ReactNode {
           variant={choicesOnly && index === 0 ? 'primary' : undefined}
           onClick={() => answer(request, 'approve', choice)}
         >
-          {choice}
+          {presented ? plainly(choice) : choice}
         </Button>
       ))}
     </div>
@@ -36,12 +41,12 @@ function takeFocus(field: HTMLInputElement | null): void {
   if (!writing) field?.focus();
 }
 
-function AnswerForm({ request }: { request: OperatorRequest }): ReactNode {
+function AnswerForm({ request, presented }: AnswerProps): ReactNode {
   const [text, setText] = useState('');
-  if (request.choicesOnly) return <Choices request={request} />;
+  if (request.choicesOnly) return <Choices request={request} presented={presented} />;
   return (
     <>
-      {request.choices.length > 0 && <Choices request={request} />}
+      {request.choices.length > 0 && <Choices request={request} presented={presented} />}
       <form
         className="row"
         onSubmit={(event) => {
@@ -54,7 +59,7 @@ function AnswerForm({ request }: { request: OperatorRequest }): ReactNode {
           ref={takeFocus}
           className="grow"
           aria-label="Your answer"
-          type={secretAskedFor(request.text) ? 'password' : 'text'}
+          type={secretAskedFor(request.text) || (presented && text.includes('${')) ? 'password' : 'text'}
           placeholder={secretAskedFor(request.text) ? 'The secret' : 'Your answer'}
           value={text}
           onChange={({ target }) => setText(target.value)}
@@ -159,7 +164,7 @@ export function RequestCard({ presented = false }: { presented?: boolean }): Rea
         )}
       </div>
       {isQuestion ? (
-        <AnswerForm request={request} />
+        <AnswerForm request={request} presented={presented} />
       ) : (
         <Decision
           request={request}

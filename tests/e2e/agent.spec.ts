@@ -3,7 +3,7 @@ import { expect, test } from '@playwright/test';
 import { ALL_FORMATS, BufferSource, EncodedPacketSink, Input } from 'mediabunny';
 import sharp from 'sharp';
 import { act, finish, script, tapNode } from '../support/agent-script';
-import { openConsole, runCommand, type OpenConsole } from '../support/console';
+import { axeViolations, openConsole, runCommand, type OpenConsole } from '../support/console';
 import {
   lookSays,
   startModelEndpoint,
@@ -366,9 +366,15 @@ test('a run is presented from its prompt to its proof, shows no password, and pl
   await expect(box).toHaveValue(/password ••••••/);
   expect(await page.content()).not.toContain('Tr0ub4dor99');
 
-  model.play([finish()]);
+  model.play([act('ask', { question: 'Which shop?' }), finish()]);
   await box.fill('And what else?');
   await box.press('Enter');
+  const answer = captions.getByLabel('Your answer');
+  await answer.fill('${SHOP');
+  await expect(answer).toHaveAttribute('type', 'password');
+  expect(await axeViolations(page)).toEqual([]);
+  await answer.fill('This one');
+  await answer.press('Enter');
   await expect(ending).toContainText('Done, unverified');
   expect(model.requests[0]?.text).toMatch(/Asked: Sign in.*will be lost.*Goal: And what else/s);
 

@@ -26,7 +26,7 @@ function cutNumbers() {
 }
 
 /** Pictures the window in both themes and two sizes. `open` shows again what a resize closes, such as a menu. */
-export async function lookAt({ page, resize }: Desk, name: string, open?: () => Promise<unknown>) {
+export async function lookAt({ page, resize, problems }: Desk, name: string, open?: () => Promise<unknown>) {
   for (const [width, height] of [
     [1600, 1000],
     [1280, 720],
@@ -40,4 +40,5 @@ export async function lookAt({ page, resize }: Desk, name: string, open?: () => 
     }
     expect.soft(await page.evaluate(cutNumbers), `${name} at ${width}`).toEqual([]);
   }
+  expect.soft(problems.splice(0), name).toEqual([]);
 }

@@ -17,8 +17,9 @@ test.afterEach(async () => {
   expect(desk.problems).toEqual([]);
 });
 
-async function keep(name: string) {
+async function keep(name: string, pointer?: [x: number, y: number]) {
   await desk.atRest();
+  if (pointer) await desk.page.mouse.move(...(await pagePoint(desk.page, ...pointer)), { steps: 5 });
   await sharp(await desk.page.screenshot())
     .png({ palette: true, dither: 0, effort: 10 })
     .toFile(join(repository, 'docs/images', `${name}.png`));
@@ -33,6 +34,8 @@ async function clickOn(label: string, activity?: string) {
 
 test('drive and inspect', async () => {
   const { page, pane, button, showTab } = desk;
+  await page.mouse.move(...(await pagePoint(page, 945, 1000)));
+  await expect(pane.getByRole('treeitem').first()).toBeVisible();
   await showTab('Taps');
   await clickOn('Add Alpine Mug');
   await pane.getByText('How the point was worked out').click();
@@ -44,8 +47,7 @@ test('drive and inspect', async () => {
   await expect(pane.getByRole('treeitem').first()).toBeVisible();
   await clickOn('Add Alpine Lamp');
   await button('Appium').click();
-  await page.mouse.move(...(await pagePoint(page, 945, 1200)));
-  await keep('inspector');
+  await keep('inspector', [945, 1200]);
 
   await button('Drive').click();
   await page.getByRole('textbox', { name: 'Prompt' }).fill('tap "Cart", tap "Catalog", expect "Alpine Mug"');
@@ -157,6 +159,5 @@ test('inside a WebView', async () => {
   await expect(pane.getByRole('treeitem').filter({ hasText: 'Star Hall' })).toBeVisible();
   await desk.clickAt(540, 1340);
   await button('Appium').click();
-  await page.mouse.move(...(await pagePoint(page, 540, 1580)));
-  await keep('webview');
+  await keep('webview', [540, 1580]);
 });

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
-import { more, openConsole } from '../support/console';
+import { more, openConsole, writeFlow } from '../support/console';
 import { folderOf } from '../support/files';
 import { startVirtualPhone } from '../support/virtual-phone';
 
@@ -45,7 +45,7 @@ test('a folder opens as a suite, and its editor completes and runs from a line',
     await expect(pane.locator('[data-mark=done]')).toHaveText(['  - tap: Continue as guest']);
     expect((await phone.state()).activity).toBe('CatalogActivity');
 
-    await pane.getByRole('textbox', { name: 'Flow' }).fill('steps: [{ compare: catalog.png }]');
+    await writeFlow(page, 'steps: [{ compare: catalog.png }]');
     await expect(pane.locator('[data-mark=done]')).toHaveCount(0);
     await more(page, 'the flow', 'Run, and store new pictures');
     await expect(pane).toContainText('catalog.png was stored', { timeout: 60_000 });

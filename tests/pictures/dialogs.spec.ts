@@ -1,7 +1,7 @@
 /** Pictures every dialog and preview, and several phones, to be looked at, and fails where axe objects. */
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
-import { chooseItem, more, openPicker, runCommand, showDock } from '../support/console';
+import { chooseItem, more, openPicker, runCommand, showDock, writeFlow } from '../support/console';
 import { jankyTrace, scriptPerfetto } from '../support/perfetto';
 import { startVirtualPhone } from '../support/virtual-phone';
 import { type Desk, openDesk } from './desk';
@@ -95,7 +95,7 @@ test('the dialogs of taps, flows, runs, logs and reports', async () => {
 
   await showTab('Flows');
   await button('Write one').click();
-  await pane.getByRole('textbox', { name: 'Flow' }).fill('steps: [{ tap: Deal of the day }]');
+  await writeFlow(page, 'steps: [{ tap: Deal of the day }]');
   await pane.getByRole('button', { name: 'Run', exact: true }).click();
   await expect(button('Open the run')).toBeVisible();
   await look('Failed flow');

@@ -152,7 +152,7 @@ test('give a demo', async () => {
 });
 
 test('inside a WebView', async () => {
-  const { page, pane, button, showTab } = desk;
+  const { pane, button, showTab } = desk;
   await desk.phone.open('TicketsActivity');
   await showTab('Inspector');
   await button('Inspect').click();

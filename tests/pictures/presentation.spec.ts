@@ -1,7 +1,7 @@
 /** Pictures a presented run from its start to its replay, to be looked at, and fails where axe objects. */
 import { expect, test } from '@playwright/test';
 import { act } from '../support/agent-script';
-import { axeViolations } from '../support/console';
+import { axeViolations, writeFlow } from '../support/console';
 import { inPixels, sightedModel } from '../support/sighted-model';
 import { openDesk } from './desk';
 import { lookAt } from './look';
@@ -87,7 +87,7 @@ test('a flow in landscape, and its MP4', async () => {
     await desk.showTab('Flows');
     await button('Write one').click();
     const steps = '[{ scroll: down }, { tap: Deals }, { tap: Account }, { assert: Track order }]';
-    await pane.getByRole('textbox', { name: 'Flow' }).fill(`name: Find the account\nsteps: ${steps}`);
+    await writeFlow(page, `name: Find the account\nsteps: ${steps}`);
     await pane.getByRole('button', { name: 'Run', exact: true }).click();
     await button('Open the run').click({ timeout: 90_000 });
     await button('Replay').first().click();

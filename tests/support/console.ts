@@ -143,3 +143,11 @@ export async function axeViolations(page: Page) {
     nodes.map(({ html, any: [first] }) => `${id}: ${html.slice(0, 160)} ${first?.message ?? ''}`),
   );
 }
+
+/** Replaces the editor's text. `fill` would have Chromium copy a token's colour into a style, which the page forbids. */
+export async function writeFlow(page: Page, text: string) {
+  await page.getByRole('textbox', { name: 'Flow' }).click();
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.press('Backspace');
+  await page.keyboard.insertText(text);
+}

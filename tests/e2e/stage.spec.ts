@@ -353,12 +353,15 @@ test('side by side, a click on either phone reaches the same element on both, an
         }),
     );
     await page.getByRole('button', { name: 'Variants…' }).click();
+    writeFileSync(flow, 'steps:\n  - capture: Basket\n');
+    await dialog.getByText('A flow…').click();
+    await expect(dialog).toContainText('pay.yaml');
     await dialog.getByRole('button', { name: 'Capture' }).click();
     await Promise.all(reached);
     await dialog.getByRole('button', { name: 'Stop' }).click();
     release();
     await expect(dialog.getByRole('article', { name: 'Dark' })).toHaveCount(2);
-    await expect(dialog.getByText(/: Stopped\./)).toHaveCount(2);
+    await expect(dialog.getByText(/did not come to its end/)).toHaveCount(2);
     expect(await fonts()).toEqual(before);
     await dialog.getByRole('button', { name: 'Close' }).click();
     await tileOf(page, phone).getByRole('button', { name: 'Show this phone alone' }).click();

@@ -150,6 +150,7 @@ test.each(faults)('it names the fault %s', async (fault) => {
     { 'refuse-installs': 'uiautomator2', 'short-root': 'dump' }[fault as string] ?? 'live';
   const { report, passed } = await selfTest({ TAPSCOPE_TREE_SOURCE });
   expect(report).toMatch(named);
+  if (!/ok +Typing: secret/.test(report)) expect(report).not.toContain('the typed secret is not');
   if (fault in NOTICED) expect(passed, report).toBe(true);
 });
 

@@ -7,6 +7,8 @@ type Fields = Record<string, unknown>;
 /** How many closing braces are tried as the end of an object that prose or a second object follows. */
 const maxEnds = 200;
 const maxActions = 20;
+/** The time of a repair grows with the square of the length. */
+const maxRepaired = 32_000;
 
 export function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -40,7 +42,7 @@ export function readObject(reply: string): Fields {
   if (!end || /^\s*,/.test(source.slice(end))) throw malformed('The JSON object is cut off.');
   // A list of numbers that a brace closes, as in "bbox": [1, 2, 3, 4}.
   const closed = source.slice(0, end).replace(/("\s*:\s*\[[-\d\s.,]+)\}(?=\s*,\s*")/g, '$1]');
-  const repaired = attempt(() => JSON.parse(jsonrepair(closed)));
+  const repaired = closed.length <= maxRepaired && attempt(() => JSON.parse(jsonrepair(closed)));
   if (!repaired) throw malformed('The reply is not valid JSON. Escape the quotes inside strings.');
   return repaired;
 }

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { CommandSpec } from '@shared/commands/spec';
+import { toErrorInfo } from '@shared/errors';
 import type { Check, StepResult } from '@shared/steps';
 import { captionOf } from '@shared/wording';
 import { approve } from './approve';
@@ -8,7 +9,7 @@ import { checkOf, watchToasts } from './checks';
 import { confirm } from './confirm';
 import type { Engine } from './engine';
 import { rejectCheckBehindLock, throwIfLocked } from './locked';
-import { resolveTargets, targetsOf } from './resolve';
+import { isFoundInOldTree, resolveTargets, targetsOf } from './resolve';
 import { Step } from './step';
 import { Variables } from './variables';
 
@@ -51,16 +52,26 @@ export async function performStep<Args>(
     // A run that was held up starts from the screen as the person left it.
     await step.hold();
     if (check.screenChanged !== undefined) await step.lookBefore({ tree: 'optional', picture: true });
-    await resolveTargets(step, targets).catch(async (miss: unknown) => {
-      await throwIfLocked(step);
-      throw miss;
-    });
-    await action.prepare?.(args, step);
-    if (step.needsPictureBefore) await step.lookBefore({ tree: false });
-    await step.illustrateBefore(true);
+    for (let tries = 1; ; tries++) {
+      await resolveTargets(step, targets).catch(async (miss: unknown) => {
+        await throwIfLocked(step);
+        throw miss;
+      });
+      // The first field has decided whether a text is logged.
+      const mayLookAgain = tries === 1 && !step.traits.types && isFoundInOldTree(step, targets);
+      await action.prepare?.(args, step);
+      if (step.needsPictureBefore) await step.lookBefore({ tree: false });
+      await step.illustrateBefore(true);
 
-    const approval = await approve(step);
-    await confirm(step, approval).finally(() => engine.control.operator.hide(step.log.id));
+      const approval = await approve(step);
+      try {
+        await confirm(step, approval).finally(() => engine.control.operator.hide(step.log.id));
+        break;
+      } catch (error) {
+        if (!mayLookAgain || approval.hazard || toErrorInfo(error).code !== 'target-changed') throw error;
+        step.before = await step.look({ fresh: true });
+      }
+    }
     const toasts = watchToasts(step.phone.screen, check);
     stops.push(toasts.stop);
     await action.perform(args, step);

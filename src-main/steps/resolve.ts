@@ -105,6 +105,12 @@ export async function resolveTargets(step: Step, given: Target[]): Promise<void>
   if (step.traits.activates) step.warnings.push(...(aims[0]?.warnings ?? []));
 }
 
+/** Whether selectors were looked up in a tree from before the step, which may be of a screen that has gone since. */
+export function isFoundInOldTree({ before, since, options }: Step, targets: Target[]): boolean {
+  const areSelectors = targets.length > 0 && targets.every((each) => !isPoint(each) && each.node === undefined);
+  return areSelectors && !options.observation && (before?.tree?.capturedAt ?? since) < since;
+}
+
 export function pointOf(step: Step, index = 0): Point<'input'> {
   const target = step.targets[index];
   if (!target) throw new TapscopeError('unexpected', 'The step has no target.');

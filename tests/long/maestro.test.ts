@@ -2,7 +2,7 @@
  * Maestro's own test flows, on screens staged like those of its IntegrationTest.kt, with the results that it expects.
  * Its screens begin at 0,0, which is under a phone's status bar, so elements and taps are moved by one offset.
  */
-import { existsSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import type { StagedElement, StagedScreen } from '@main/virtual-phone/staging';
 import { captures, hasCaptures } from '../support/captures';
@@ -106,6 +106,7 @@ const cases: Record<string, Case> = {
     elements: [box({ id: 'button_id', text: 'button_text' })],
     taps: middle(2),
     shell: [/example.com.secretUrl/, /--location 37.82778,-122.48167/],
+    typed: ['${PASSWORD} is testPassword'],
     file: '028_env.mp4',
   },
   '029': { elements: [box('Primary button')], taps: middle(1) },
@@ -300,7 +301,7 @@ describe.skipIf(!hasCaptures).concurrent.each(Array.from({ length: lanes }, (_, 
           expect((await phone.shellHistory()).join('\n')).toMatch(
             new RegExp(shell.map(({ source }) => source).join('[^]*')),
           );
-        if (file) expect(existsSync(result.path(file))).toBe(true);
+        if (file) expect(readdirSync(result.path('.')), result.summary).toContain(file);
         const notes = (await host.runs.events(result.runId)).flatMap((event) =>
           event.type === 'note' ? event.text : [],
         );

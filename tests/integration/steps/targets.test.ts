@@ -53,6 +53,15 @@ describe('a layout that shifts just after the tree was read', () => {
   });
 });
 
+test('a label is looked up again when the tree that had it was older than the step', async () => {
+  await rig.stage(screenOf(button('Next', 0, { id: 'old' })));
+  await rig.host.call(act.assert, { textPresent: 'Next' });
+  await rig.phone.setPace('quick', { times: { videoLag: 600 } });
+  await rig.phone.stage(screenOf(button('Next', 2, { id: 'new' })));
+  expect(await rig.host.call(act.tap, { target: { text: 'Next' } })).toMatchObject({ error: null });
+  await expect.poll(async () => (await rig.phone.state()).clicks.map(({ id }) => id)).toEqual(['new']);
+});
+
 test('a model’s point is held against the picture that it saw, also when the step reads a tree', async () => {
   await rig.stage(beforeShift);
   const shifting = async () => {

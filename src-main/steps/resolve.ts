@@ -107,7 +107,8 @@ export async function resolveTargets(step: Step, given: Target[]): Promise<void>
 
 /** Whether selectors were looked up in a tree from before the step, which may be of a screen that has gone since. */
 export function isFoundInOldTree({ before, since, options }: Step, targets: Target[]): boolean {
-  const areSelectors = targets.length > 0 && targets.every((each) => !isPoint(each) && each.node === undefined);
+  const areSelectors =
+    targets.length > 0 && targets.every((each) => !isPoint(each) && each.node === undefined);
   return areSelectors && !options.observation && (before?.tree?.capturedAt ?? since) < since;
 }
 

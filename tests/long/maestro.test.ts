@@ -103,10 +103,13 @@ const cases: Record<string, Case> = {
     env: 'APP_ID=com.example.app BUTTON_ID=button_id BUTTON_TEXT=button_text PASSWORD=testPassword NON_EXISTENT_TEXT=no1 NON_EXISTENT_ID=no2 URL=secretUrl LAT=37.82778 LNG=-122.48167'.split(
       ' ',
     ),
-    elements: [box({ id: 'button_id', text: 'button_text' })],
+    // A password that went into no field could be anywhere, and no video would be kept.
+    elements: [
+      box({ id: 'button_id', text: 'button_text' }),
+      at(0, 400, 900, 700, { editable: true, focused: true }),
+    ],
     taps: middle(2),
     shell: [/example.com.secretUrl/, /--location 37.82778,-122.48167/],
-    typed: ['${PASSWORD} is testPassword'],
     file: '028_env.mp4',
   },
   '029': { elements: [box('Primary button')], taps: middle(1) },

@@ -14,8 +14,8 @@ export type Reply =
   | { type: 'result'; id: number; value: unknown }
   | { type: 'error'; id: number; error: ErrorInfo }
   | { type: 'progress'; id: number; text: string; fraction?: number }
-  /** The host is leaving, and has not acted on the call. */
-  | { type: 'not-begun'; id: number };
+  /** The host is leaving. It has not acted on the call, nor will it on one that is still to come. */
+  | { type: 'not-begun' };
 
 export function hostClosed(): TapscopeError {
   return new TapscopeError('host-closed', 'The Tapscope process that was running this call has closed.', {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import type { Caller } from '@main/commands/command';
 import { within } from '@main/support/waiting';
-import { TapscopeError, toErrorInfo } from '@shared/errors';
+import { TapscopeError } from '@shared/errors';
 import { hostClosed, proofOfHost, receive, send, socketPath, type Reply } from './protocol';
 import type { Request } from './request-schema';
 
@@ -24,23 +24,23 @@ export class NotBegun extends Error {}
 /** A connection to the process that hosts the command table. */
 export class SocketClient {
   readonly #socket: Socket;
-  readonly #waiting = new Map<number, (reply: Reply) => void>();
+  readonly #waiting = new Map<number, (reply: Exclude<Reply, { type: 'not-begun' }> | Error) => void>();
   #nextId = 1;
   #cancelled = false;
+  /** What every request fails with from now on. */
+  #failure: Error | null = null;
 
   private constructor(socket: Socket) {
     this.#socket = socket;
-    receive(socket, (message) => this.#waiting.get((message as Reply).id)?.(message as Reply));
-    // Both errors mean that the host closed with the request unread.
-    let unread = false;
-    socket.prependListener('error', ({ code }: NodeJS.ErrnoException) => {
-      unread = socket.bytesRead === 0 && (code === 'ECONNRESET' || code === 'EPIPE');
+    receive(socket, (message) => {
+      const reply = message as Reply;
+      if (reply.type === 'not-begun') this.#fail(new NotBegun());
+      else this.#waiting.get(reply.id)?.(reply);
     });
-    socket.on('close', () => {
-      const error = toErrorInfo(hostClosed());
-      for (const [id, listener] of this.#waiting)
-        listener(unread && !this.#cancelled ? { type: 'not-begun', id } : { type: 'error', id, error });
+    socket.prependListener('error', ({ syscall }: NodeJS.ErrnoException) => {
+      if (syscall === 'write' && !this.#cancelled) this.#fail(new NotBegun());
     });
+    socket.on('close', () => this.#fail(this.#waiting.size > 0 ? hostClosed() : new NotBegun()));
   }
 
   /** Null when there is no living host. */
@@ -91,13 +91,21 @@ export class SocketClient {
     this.#socket.destroy();
   }
 
+  #fail(error: Error): void {
+    this.#failure ??= error;
+    for (const listener of this.#waiting.values()) listener(this.#failure);
+  }
+
   #ask(request: Request, progress?: Caller['progress']): Promise<unknown> {
     return new Promise((resolve, reject) => {
+      if (this.#failure) return reject(this.#failure);
       this.#waiting.set(request.id, (reply) => {
-        if (reply.type === 'progress') return progress?.(reply.text, reply.fraction);
+        if (!(reply instanceof Error) && reply.type === 'progress')
+          return progress?.(reply.text, reply.fraction);
         this.#waiting.delete(request.id);
-        if (reply.type === 'result') resolve(reply.value);
-        else reject(reply.type === 'error' ? TapscopeError.from(reply.error) : new NotBegun());
+        if (reply instanceof Error) reject(reply);
+        else if (reply.type === 'result') resolve(reply.value);
+        else reject(TapscopeError.from(reply.error));
       });
       send(this.#socket, request);
     });

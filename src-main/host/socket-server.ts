@@ -34,7 +34,8 @@ async function withLock<Value>(path: string, work: () => Promise<Value>): Promis
 /** Offers the command table to the user's other Tapscope processes. */
 export class SocketServer {
   readonly #server: Server = createServer((socket) => this.#serve(socket));
-  readonly #sockets = new Set<Socket>();
+  /** Each with its calls under way. */
+  readonly #sockets = new Map<Socket, Map<number, AbortController>>();
   readonly #calls = new Set<{ controller: AbortController; endless: boolean }>();
   readonly #changes = new Changes();
   readonly #needs: ServerNeeds;
@@ -84,7 +85,10 @@ export class SocketServer {
 
   close(): void {
     this.stopListening();
-    for (const socket of this.#sockets) socket.destroySoon();
+    for (const [socket, calls] of this.#sockets) {
+      if (calls.size === 0) send(socket, { type: 'not-begun' });
+      socket.destroySoon();
+    }
   }
 
   async #bind(path: string): Promise<boolean> {
@@ -99,7 +103,7 @@ export class SocketServer {
 
   #serve(socket: Socket): void {
     const calls = new Map<number, AbortController>();
-    this.#sockets.add(socket);
+    this.#sockets.set(socket, calls);
     socket.on('close', () => {
       this.#sockets.delete(socket);
       // A caller that was killed must not go on touching the phone.
@@ -113,7 +117,7 @@ export class SocketServer {
         return send(socket, { type: 'result', id, value: proofOfHost(this.#home, request.challenge) });
       if (request.type === 'make-way')
         return send(socket, { type: 'result', id, value: this.#needs.makeWay(request.device) });
-      if (!this.#server.listening) return send(socket, { type: 'not-begun', id });
+      if (!this.#server.listening) return send(socket, { type: 'not-begun' });
       const call = { controller: new AbortController(), endless: request.endless ?? false };
       calls.set(id, call.controller);
       this.#calls.add(call);

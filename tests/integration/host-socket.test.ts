@@ -8,7 +8,7 @@ import { z } from 'zod';
 import { implement } from '@main/commands/command';
 import { Gateway } from '@main/host/gateway';
 import { socketPath } from '@main/host/protocol';
-import { SocketClient } from '@main/host/socket-client';
+import { NotBegun, SocketClient } from '@main/host/socket-client';
 import { SocketServer } from '@main/host/socket-server';
 import { serveHttp } from '@shared/commands/api';
 import { listRuns } from '@shared/commands/runs';
@@ -68,6 +68,15 @@ async function startConsoleHost(home = temporaryFolder()) {
 }
 
 describe('the one host', () => {
+  test.each([0, 50])('a call that comes %i ms after the host has left can be made again', async (ms) => {
+    const { home, server } = await startConsoleHost();
+    const client = (await SocketClient.connect(home))!;
+    server!.close();
+    if (ms > 0) await sleep(ms);
+    const caller = { surface: 'cli', actor: 'person', signal: new AbortController().signal } as const;
+    await expect(client.call('probe', { end: 'answer' }, caller as any)).rejects.toThrow(NotBegun);
+  });
+
   test("a forwarded call keeps the caller's folder, and brings back bytes, progress and cures", async () => {
     const { home } = await startConsoleHost();
     const gateway = new Gateway(home, { longLived: false });

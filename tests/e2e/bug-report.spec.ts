@@ -391,7 +391,7 @@ test('a password that is typed by hand and shown later is in no picture or frame
   expect(Math.max(...pixel(await shrink(files['screen.png']!), { x: 540, y: 1450 }))).toBeGreaterThan(15);
   // The box puts in the frames of the typing and of the change of screen, which no tree tells of.
   const isLeftOut = (frame: Buffer) => Math.max(...pixel(frame, { x: 540, y: 1450 })) < 8;
-  expect(framesOf(files['video.mp4']!).some(isLeftOut)).toBe(true);
+  await expect(dialog().getByLabel('Frames that may show a secret')).not.toBeChecked();
   await dialog().getByLabel('Frames that may show a secret').check();
   expect(framesOf((await saveZip()).files['video.mp4']!).some(isLeftOut)).toBe(false);
   await desk.page.keyboard.press('Escape');

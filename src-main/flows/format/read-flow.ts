@@ -185,7 +185,7 @@ export function readFlow(
       ? []
       : {
           line,
-          message: `The variable ${unset} is not set. Set it in the environment or in .env, or give it a default under "env". An outside agent gets it only once it is shared.`,
+          message: `The variable ${unset} is not set. Set it in the environment or in .env, or give it a default under "env". An outside agent gets it only once it is shared, with \`tapscope secrets share ${unset}\`.`,
         },
   );
   return { flow, outline, values, foreign, calls: [...flows.keys()], missing };

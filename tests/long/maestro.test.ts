@@ -73,6 +73,7 @@ interface Case {
   logs?: string[];
   shell?: RegExp[];
   file?: string;
+  warns?: RegExp;
 }
 
 const cases: Record<string, Case> = {
@@ -103,14 +104,11 @@ const cases: Record<string, Case> = {
     env: 'APP_ID=com.example.app BUTTON_ID=button_id BUTTON_TEXT=button_text PASSWORD=testPassword NON_EXISTENT_TEXT=no1 NON_EXISTENT_ID=no2 URL=secretUrl LAT=37.82778 LNG=-122.48167'.split(
       ' ',
     ),
-    // A password that went into no field could be anywhere, and no video would be kept.
-    elements: [
-      box({ id: 'button_id', text: 'button_text' }),
-      at(0, 400, 900, 700, { editable: true, focused: true }),
-    ],
+    elements: [box({ id: 'button_id', text: 'button_text' })],
     taps: middle(2),
     shell: [/example.com.secretUrl/, /--location 37.82778,-122.48167/],
-    file: '028_env.mp4',
+    // Maestro keeps a video. Here a password has gone into no field, and so may show anywhere.
+    warns: /secret may have shown throughout/,
   },
   '029': { elements: [box('Primary button')], taps: middle(1) },
   '032': {
@@ -304,7 +302,8 @@ describe.skipIf(!hasCaptures).concurrent.each(Array.from({ length: lanes }, (_, 
           expect((await phone.shellHistory()).join('\n')).toMatch(
             new RegExp(shell.map(({ source }) => source).join('[^]*')),
           );
-        if (file) expect(readdirSync(result.path('.')), result.summary).toContain(file);
+        if (given.warns) expect(result.warnings.join()).toMatch(given.warns);
+        if (file) expect(readdirSync(result.path('.')), result.warnings.join()).toContain(file);
         const notes = (await host.runs.events(result.runId)).flatMap((event) =>
           event.type === 'note' ? event.text : [],
         );

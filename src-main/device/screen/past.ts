@@ -39,7 +39,7 @@ export function judgePast<Input extends { at: number }>(past: Past<Input>): Arra
       inputs: past.inputs.filter(({ at }) => at >= around.from && at <= capturedAt + durationMs),
       still: to > shownBy(tree) ? { from, to } : null,
       between: { from: around.to, to },
-      around,
+      around: overlap(around, { from: 0, to }),
     };
   });
 }

@@ -226,6 +226,10 @@ describe('a password that was typed by hand at 1 s', () => {
     },
   );
 
+  test('is not cleared by trees that came in quick succession just before it showed', () => {
+    expect(areas([5000], { 4000: gone, 4900: gone, 4960: gone, 6000: revealed }, [5100])).toEqual([null]);
+  });
+
   test('may have been revealed and hidden again between two trees', () => {
     expect(areas([5000, 7000], { 1500: dots, 8000: dots }, [6000, 9000])).toEqual([null, []]);
   });

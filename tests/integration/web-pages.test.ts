@@ -113,6 +113,8 @@ test.each([1, 6])('seeded page %i is boxed within 2 px, and tapped on its elemen
 
 test('a flow fills a form across a shadow root and a cross-origin frame, and its run has the errors and no secret', async () => {
   await openTickets();
+  // So that a request fails during the run.
+  await inPage(rig.phone, TICKETS, `addEventListener('submit', () => weather.click())`);
   const run = await rig.flow(`
 steps:
   - tap: Add a seat
@@ -123,7 +125,6 @@ steps:
   - tap: { css: button.reserve }
     approve: true
   - assert: Reserved for ada@example.com
-  - tap: Check the weather
   - assert: No forecast today
 `);
   expect(run).toMatchObject({ outcome: 'passed', error: null });

@@ -139,7 +139,7 @@ test('reasoning streams in, and Stop ends the request before any input (AutoGLM-
   model.play([{ reasoning: 'Going back now', unfinished: 'hang' }]);
   await ask('Go back');
   await expect(lastRun()).toContainText('Going back now');
-  await pane().getByRole('button', { name: 'Stop' }).click();
+  await pane().getByRole('button', { name: 'Stop', exact: true }).click();
   await expect(lastRun().getByText('Stopped', { exact: true })).toBeVisible();
   await expect.poll(() => model.requests[0]?.aborted).toBe(true);
   expect(await phone.inputs()).toEqual([]);

@@ -430,7 +430,7 @@ test('a draft outlives quitting, with its last words and its video, and with no 
   await expect.poll(async () => (await phone.state()).focused).toBe('code');
   await desk.page.keyboard.type(password);
   await expect.poll(async () => (await phone.state()).fields.code).toBe(password);
-  await button('Report a bug').click();
+  await desk.page.getByRole('banner').getByRole('button', { name: 'Report a bug' }).click();
   await dialog().getByRole('slider', { name: 'Start' }).fill('-2000');
   const file = join(desk.home, 'bug-draft.zip');
   const stored = () => (existsSync(file) ? unzipSync(readFileSync(file)) : {});
@@ -453,7 +453,7 @@ test('a draft outlives quitting, with its last words and its video, and with no 
   const out = join(temporaryFolder(), 'bug.zip');
   await desk.answerDialogs(out);
   await button('Save the zip…').click();
-  await expect(button('Report a bug')).toBeVisible();
+  await expect(desk.page.getByRole('banner').getByRole('button', { name: 'Report a bug' })).toBeVisible();
   const saved = unzipSync(readFileSync(out));
   expect([strFromU8(saved['report.md']!), 'video.mp4' in saved, existsSync(file)]).toEqual([
     '# Reworded',

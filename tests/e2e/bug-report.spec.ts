@@ -238,7 +238,7 @@ test('a crash made by hand, with nothing started, gives a report whose video, st
   await desk.page.keyboard.press('Escape');
 
   await button('Dismiss the incident').click();
-  await button('Report a bug').click();
+  await desk.page.getByRole('banner').getByRole('button', { name: 'Report a bug' }).click();
   await expect(dialog()).toContainText('Tapscope saw no step in this time');
   await expect(dialog().getByLabel('Title')).toHaveValue('');
   await button('Discard').click();

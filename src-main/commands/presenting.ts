@@ -1,4 +1,4 @@
-import { lockOf } from '@main/device/lock';
+import { readLock } from '@main/device/lock';
 import type { Phone } from '@main/device/phone';
 import { checkPhoneReady, endPresenting, type Readiness, startClean } from '@shared/commands/presenting';
 import { KEY } from '@shared/keys';
@@ -9,8 +9,8 @@ import { type Command, implement } from './command';
 /** `Settings.Global.HEADS_UP_NOTIFICATIONS_ENABLED`, which System UI watches. */
 const popUps = 'heads_up_notifications_enabled';
 
-async function checkLock(phone: Phone, signal: AbortSignal): Promise<Readiness> {
-  const lock = await lockOf(phone, signal);
+async function checkLock(phone: Phone): Promise<Readiness> {
+  const lock = await readLock(phone);
   if (!lock) return { state: 'ready', text: 'Awake and unlocked.' };
   const found = lock === 'locked' ? 'The phone is locked.' : 'The screen is off.';
   return { state: 'blocked', text: `${found} Wake it, and enter any PIN by hand.` };
@@ -37,7 +37,7 @@ export function createPresentingCommands(): Command[] {
     implement(checkPhoneReady, async (_, context) => {
       const [phone, { signal }] = [await context.phone(), context];
       const [lock, tree, notifications] = await Promise.all([
-        checkLock(phone, signal),
+        checkLock(phone),
         checkTree(phone, signal),
         checkNotifications(phone, signal),
       ]);

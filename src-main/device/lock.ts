@@ -6,7 +6,10 @@ import type { Phone } from './phone';
 
 /** Why no app is on the screen. It asks the phone only when no app is known to be in front. */
 export async function lockOf(phone: Phone, signal?: AbortSignal): Promise<ScreenLock | null> {
-  if (await phone.foreground(signal)) return null;
+  return (await phone.foreground(signal)) ? null : readLock(phone);
+}
+
+export async function readLock(phone: Phone): Promise<ScreenLock | null> {
   const { locked, asleep } = await readWindowState(phone.adb, phone.displayId);
   if (locked) return 'locked';
   return asleep ? 'asleep' : null;

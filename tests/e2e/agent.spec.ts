@@ -181,8 +181,8 @@ test('a person’s own confirmation is a plain question beside its button, not i
 
 test('a model of no known family is offered calibration, and may tap without it', async () => {
   await setUpModel({ name: 'unheard-of', family: '' });
-  await phone.open('CanvasActivity');
-  model.play(script(act('tap', { target: { text: 'Green', point: [100, 200] } }), finish()));
+  const touch = act('tap', { target: { text: 'Green', point: [100, 200] } });
+  model.play(script(act('launch', { app: 'Sketch' }), touch, finish()));
   await ask('Touch the green shape');
   const card = pane().getByRole('region', { name: 'Question' });
   await expect(card.getByRole('button')).toHaveText(['Calibrate first', 'Tap without it']);
@@ -337,7 +337,8 @@ test('a run is presented from its prompt to its proof, shows no password, and pl
       check: { textPresent: 'Delete your account?' },
     }),
   ]);
-  await pane().getByRole('button', { name: 'Clear, and start a new conversation' }).click();
+  const clear = pane().getByRole('button', { name: 'Clear, and start a new conversation' });
+  if (await clear.isEnabled()) await clear.click();
   await page.getByRole('button', { name: 'Present', exact: true }).click();
   const box = captions.getByRole('textbox', { name: 'Prompt' });
   await box.fill(

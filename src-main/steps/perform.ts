@@ -63,12 +63,15 @@ export async function performStep<Args>(
       if (step.needsPictureBefore) await step.lookBefore({ tree: false });
       await step.illustrateBefore(true);
 
+      const { since } = step;
       const approval = await approve(step);
+      // What an operator has seen, or held up, is not swapped for something else.
+      const isBound = approval.hazard !== null || step.since !== since;
       try {
         await confirm(step, approval).finally(() => engine.control.operator.hide(step.log.id));
         break;
       } catch (error) {
-        if (!mayLookAgain || approval.hazard || toErrorInfo(error).code !== 'target-changed') throw error;
+        if (!mayLookAgain || isBound || toErrorInfo(error).code !== 'target-changed') throw error;
         step.before = await step.look({ fresh: true });
       }
     }

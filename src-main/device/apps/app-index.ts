@@ -44,6 +44,11 @@ async function indexApps(adb: AdbLink, packages: string[], signal?: AbortSignal)
   return list;
 }
 
+/** What `findPackage` is likely to give, without asking the phone. */
+export function guessPackage(adb: AdbLink, name: string): string | undefined {
+  return name.includes('.') ? name : matchApps(known.get(adb)?.list.apps ?? [], name)[0]?.package;
+}
+
 export function forgetApps(adb: AdbLink): void {
   known.delete(adb);
 }

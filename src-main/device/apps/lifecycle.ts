@@ -42,7 +42,13 @@ async function resolveActivity(
   return stdout.split(/\s+/).find((word) => word.startsWith(`${name}/`));
 }
 
+export function launcherActivity(adb: AdbLink, name: string, signal?: AbortSignal): Promise<string | undefined> {
+  return resolveActivity(adb, name, launcher, signal);
+}
+
 export interface LaunchOptions extends StartOptions {
+  /** What `launcherActivity` has given, if it was asked ahead. */
+  component?: string;
   /** In place of the launcher's. A name that begins with a dot lies in the app's package. */
   activity?: string;
   /** A fraction is a Float, and `{ double: 1.5 }` a Double. */
@@ -71,7 +77,7 @@ export async function launchApp(adb: AdbLink, name: string, options: LaunchOptio
     return start(adb, component, ['-n', component, ...extras], options);
   }
   for (const category of [launcher, tvLauncher]) {
-    const component = await resolveActivity(adb, name, category, options.signal);
+    const component = options.component ?? (await resolveActivity(adb, name, category, options.signal));
     if (component) return start(adb, name, [...main, '-c', category, '-n', component, ...extras], options);
   }
   // monkey comes last: it turns auto-rotate on, and knows only the default display.

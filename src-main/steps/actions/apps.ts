@@ -1,4 +1,4 @@
-import { findPackage, listApps } from '@main/device/apps/app-index';
+import { findPackage, guessPackage, listApps } from '@main/device/apps/app-index';
 import * as lifecycle from '@main/device/apps/lifecycle';
 import * as specs from '@shared/commands/actions';
 import type * as verbs from '@shared/commands/flow-verbs';
@@ -37,10 +37,20 @@ async function awaitFront(step: Step, name: string): Promise<void> {
 const isLink = (app: string): boolean => app.includes('://');
 const partsOf = (app: string): string[] => (/^\w+(\.\w+)+\/[\w.$]+$/.test(app) ? app.split('/') : [app]);
 
+/** The launcher's activity of a step's app, which is asked for beside the list of packages. */
+const components = new WeakMap<Step, string>();
+
 /** An app, one of its activities, or a link. */
 export const launch: ActionOf<typeof specs.launch> = {
   prepare: async ({ app }, step) => {
-    if (!isLink(app)) await findApp({ app: partsOf(app)[0] ?? app }, step);
+    if (isLink(app)) return;
+    const [{ adb }, [name = app, activity]] = [step.phone, partsOf(app)];
+    const guess = activity ? undefined : guessPackage(adb, name);
+    const [component] = await Promise.all([
+      guess && lifecycle.launcherActivity(adb, guess, step.context.signal),
+      findApp({ app: name }, step),
+    ]);
+    if (component && guess === step.value) components.set(step, component);
   },
   perform: async ({ app, extras }, step) => {
     const { adb, displayId } = step.phone;
@@ -49,7 +59,7 @@ export const launch: ActionOf<typeof specs.launch> = {
     const [, activity] = partsOf(app);
     const start = (double?: string): Promise<void> =>
       step.sendCommand((signal) =>
-        lifecycle.launchApp(adb, name, { displayId, signal, activity, extras, double }),
+        lifecycle.launchApp(adb, name, { displayId, signal, activity, extras, double, component: components.get(step) }),
       );
     await start().catch((error: unknown) => {
       if (!/Unknown option: --ed/.test(describeError(error))) throw error;

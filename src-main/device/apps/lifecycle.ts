@@ -42,7 +42,11 @@ async function resolveActivity(
   return stdout.split(/\s+/).find((word) => word.startsWith(`${name}/`));
 }
 
-export function launcherActivity(adb: AdbLink, name: string, signal?: AbortSignal): Promise<string | undefined> {
+export function launcherActivity(
+  adb: AdbLink,
+  name: string,
+  signal?: AbortSignal,
+): Promise<string | undefined> {
   return resolveActivity(adb, name, launcher, signal);
 }
 

@@ -91,8 +91,11 @@ export class Frames {
     this.#lastPts = pts;
     this.live = true;
     if (keyframe) this.#keyframeBytes = data.length;
-    if (repeated) this.#rested = true;
-    else this.#remember({ at, pts: pts / 1000, bytes: keyframe ? null : data.length });
+    if (repeated) {
+      this.#rested = true;
+      // A repeat that comes in time shows that a stream that was held up has caught up.
+      this.behindMs = clamp(at - pts / 1000 - Math.min(...this.#delays), 0, this.behindMs);
+    } else this.#remember({ at, pts: pts / 1000, bytes: keyframe ? null : data.length });
     if (!isMotion) return false;
     if (at - this.changedAt >= ANIMATION_GAP_MS) this.movingSince = at;
     this.changedAt = at;

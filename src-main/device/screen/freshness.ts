@@ -113,7 +113,9 @@ export function windowsNeededSince({ now, frames, input }: Timeline): number {
 
 /** Whether frames are still coming, and are more than a flicker. */
 export function isInMotion({ frames, now }: Timeline): boolean {
-  return now() < frames.pausesAt && frames.changedBetween(frames.changedAt, Infinity, 'flickers');
+  return (
+    frames.moving && now() < frames.pausesAt && frames.changedBetween(frames.changedAt, Infinity, 'flickers')
+  );
 }
 
 /** Whether the video has shown the last input's effect, and then no more. */

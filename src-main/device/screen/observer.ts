@@ -86,11 +86,11 @@ export class Observer {
     }, options.signal);
   }
 
-  /** Once for each tap, which may bring a window. Listing them takes longer than reading a tree. */
+  /** Once for each input, which may bring a window. Listing them takes longer than reading a tree. */
   expectWindows(): void {
     const { timeline, trees } = this.#needs;
     const { input } = timeline;
-    if (input?.tap && input !== this.#expectedAfter) trees.expectWindows();
+    if (input && input !== this.#expectedAfter) trees.expectWindows();
     this.#expectedAfter = input;
   }
 
@@ -99,10 +99,11 @@ export class Observer {
     const { camera, timeline } = this.#needs;
     const isAtHand = this.#shot && isSilentSince(timeline, this.#shot.askedAt);
     if (isAtHand || !hasPausedAfterInput(timeline)) return this.read({ signal });
-    const picture = this.#capture({ signal });
+    const read = this.read({ signal });
+    const picture = this.#capture({ onTaken: () => read.catch(() => {}), signal });
     // The video is behind the tree, so only its silence can vouch for a frame.
     const isOfTree = !camera.usesVideo;
-    const reading = await this.read({ signal });
+    const reading = await read;
     if (isOfTree && this.#shot?.picture === picture) this.#shot.tree = reading.observation.tree;
     return reading;
   }
@@ -232,15 +233,15 @@ export class Observer {
       const { geometry, windows } = tracker.known ?? {};
       const isUnchanged =
         earlier &&
-        !this.#lacksWindows &&
         isSameLayout(earlier.tree, tree) &&
         isDeepStrictEqual([earlier.geometry, earlier.foreground], [geometry, windows?.foreground]);
       // The windows of an unchanged layout are known, and those of a moving one that is only shown can follow.
       const canFollow =
         forShow && frames.moving && !pictured && earlier && hasSameWindows(earlier.tree, tree);
-      const isKnown = isQuick && (isUnchanged || canFollow);
-      this.#lacksWindows = isKnown === true && !isUnchanged;
-      const state = isKnown ? tracker.current() : isQuick ? tracker.since(windowsFrom) : tracker.complete();
+      const knownFrom = isUnchanged && this.#lacksWindows ? earlier.tree.capturedAt : 0;
+      const neededFrom = isUnchanged || canFollow ? knownFrom : windowsFrom;
+      this.#lacksWindows = Boolean(canFollow) && !isUnchanged;
+      const state = isQuick ? tracker.since(neededFrom) : tracker.complete();
       return { picture, tree, state: await unless(state, signal) };
     }, signal);
     return timeline.treeRead(observation, takenBy);

@@ -84,9 +84,10 @@ export class Rewind {
 
     const placeSecrets = (): void => {
       if (this.#typed.size === 0 && !phone.secrets.isAlert) return;
+      const since = this.#changes.at(-1)?.at;
       phone.device.sources
         .isWelcome(this.displayId, AbortSignal.timeout(effectMs))
-        .then((welcome) => (welcome ? phone.screen.look({ tree: 'optional' }) : null))
+        .then((welcome) => (welcome ? phone.screen.look({ tree: 'optional', since }) : null))
         .catch(logged('read a tree for the rewind buffer'));
     };
     const readForeground = (): void => {

@@ -59,7 +59,14 @@ export const launch: ActionOf<typeof specs.launch> = {
     const [, activity] = partsOf(app);
     const start = (double?: string): Promise<void> =>
       step.sendCommand((signal) =>
-        lifecycle.launchApp(adb, name, { displayId, signal, activity, extras, double, component: components.get(step) }),
+        lifecycle.launchApp(adb, name, {
+          displayId,
+          signal,
+          activity,
+          extras,
+          double,
+          component: components.get(step),
+        }),
       );
     await start().catch((error: unknown) => {
       if (!/Unknown option: --ed/.test(describeError(error))) throw error;

@@ -106,22 +106,6 @@ describe('the window for a wrong tap', () => {
     expect(verdict(2)).toEqual(by('tree'));
   });
 
-  test.each([
-    [300, needsTree],
-    [1500, by('tree')],
-  ])(
-    'quick trees: one from before an input agrees only once its transition is over: %i ms',
-    (ms, expected) => {
-      const phone = fakePhone();
-      phone.read('live', ['Next', 'Off']);
-      phone.tap();
-      phone.pass(ms);
-      const verdict = phone.touch();
-      phone.read('live', ['Next', 'On']);
-      expect(verdict(1)).toEqual(expected);
-    },
-  );
-
   test('a dump, and video that shows nothing but a caret: its silence, once its lag has been waited out', () => {
     const phone = fakePhone({ lagMs: 250 });
     phone.read('dump', ['Next', 'Name:'], {});

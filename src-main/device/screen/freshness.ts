@@ -162,14 +162,8 @@ export function isNewest(timeline: Timeline): boolean {
   return current.from >= due && isJustRead(timeline, current) && !timeline.changedSince(current.from);
 }
 
-/**
- * Whether the tree before this one had the same elements in these places, so that they are not under way. One from
- * before an input counts only after its transition, in which the old screen and the new can share a place.
- */
-function staysInPlace({ inputAt, frames }: Timeline, reading: Reading, places: Bounds[]): boolean {
-  const { tree } = reading.observation;
-  const previous =
-    reading.from - inputAt > TRANSITION_MS && !frames.moving ? reading.earlier : reading.previous;
+/** Whether the tree before this one had the same elements in these places, so that they are not under way. */
+function staysInPlace({ observation: { tree }, previous }: Reading, places: Bounds[]): boolean {
   const stayed = (node: UiNode): boolean =>
     !places.some((place) => sameBounds(place, node.bounds)) ||
     !!previous?.nodes.some((other) => other.class === node.class && sameBounds(other.bounds, node.bounds));
@@ -216,7 +210,7 @@ function judgeQuick(timeline: Timeline, reading: Reading, question: Question, du
     // An input waits for the `screencap` under way, and the tree would age meanwhile.
     const isInTime =
       readings > 0 ? now - reading.to <= HELD_UP_MS || readings > 2 : now >= timeline.exposedAt;
-    if (isNew && isInTime && staysInPlace(timeline, reading, touches)) return holds('tree');
+    if (isNew && isInTime && staysInPlace(reading, touches)) return holds('tree');
     const readAt = timeline.exposedAt - timeline.pace.treeMs;
     return now < readAt ? wait(readAt) : NEEDS_TREE;
   }
@@ -258,13 +252,7 @@ function judgeSlow(timeline: Timeline, reading: Reading, question: Question, due
     touches?.every((place) => !difference.touches(rowOf(place, observation.geometry)));
   if (difference?.share === 0 || isElsewhere) return holds('picture');
   const isCalm = !frames.live || !timeline.changedSince(from) || frames.animatedSince(from) || readings > 2;
-  if (
-    touches &&
-    readings > (difference ? 1 : 0) &&
-    from >= due &&
-    isCalm &&
-    staysInPlace(timeline, reading, touches)
-  )
+  if (touches && readings > (difference ? 1 : 0) && from >= due && isCalm && staysInPlace(reading, touches))
     return holds('tree');
   return difference ? CHANGED : NEEDS_TREE;
 }

@@ -27,9 +27,7 @@ export interface Reading {
   to: number;
   /** The tree before it, if no input came between them. */
   previous: UiTree | null;
-  /** The tree before it, whatever came between them. */
-  earlier: UiTree | null;
-  /** Whether `previous` was the same, but for what changes by itself. */
+  /** Whether that one was the same, but for what changes by itself. */
   agrees: boolean;
   /** A picture from no later than the tree. While the screen looks like it, the tree holds. */
   reference: Picture | null;
@@ -174,18 +172,7 @@ export class Timeline {
       else if (previous && !agrees) input.answered = true;
     }
     this.pace.measuredTree(tree);
-    const earlier = this.reading?.observation.tree ?? null;
-    this.reading = {
-      observation,
-      from,
-      to,
-      previous,
-      earlier,
-      agrees,
-      reference,
-      heldAt: from,
-      compared: null,
-    };
+    this.reading = { observation, from, to, previous, agrees, reference, heldAt: from, compared: null };
     this.changes.announce();
     return this.reading;
   }

@@ -241,8 +241,15 @@ export class Observer {
       const knownFrom = isUnchanged && this.#lacksWindows ? earlier.tree.capturedAt : 0;
       const neededFrom = isUnchanged || canFollow ? knownFrom : windowsFrom;
       this.#lacksWindows = Boolean(canFollow) && !isUnchanged;
-      const state = isQuick ? tracker.since(neededFrom) : tracker.complete();
-      return { picture, tree, state: await unless(state, signal) };
+      const state = await unless(isQuick ? tracker.since(neededFrom) : tracker.complete(), signal);
+      // An app can come to the front between the list of windows and the tree.
+      const isOvertaken =
+        isQuick &&
+        earlier &&
+        tree.status === 'ok' &&
+        !hasSameWindows(earlier.tree, tree) &&
+        !tree.nodes.some((node) => node.package === state.windows.foreground?.package);
+      return { picture, tree, state: isOvertaken ? await unless(tracker.reread(), signal) : state };
     }, signal);
     return timeline.treeRead(observation, takenBy);
   }

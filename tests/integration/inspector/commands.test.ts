@@ -93,7 +93,7 @@ test('accessibility fails on new findings alone, live and in a snapshot, and its
   ).toBe(0);
 });
 
-test('a large input is read on a thread of its own, which is cancelled even in an endless search', async () => {
+test('a large input is read on a thread of its own, which Stop ends, as a limit does an endless search', async () => {
   const rows = Array.from({ length: 3000 }, (_, at) =>
     button(`${'a'.repeat(40)} ${at}`, [0, at * 9, 99, at * 9 + 9]),
   );
@@ -115,9 +115,11 @@ test('a large input is read on a thread of its own, which is cancelled even in a
   expect((await host.call(listTaps, { from: log })).taps).toHaveLength(3000);
 
   const stop = new AbortController();
-  const endless = host.call(findNodes, { from, query: 'tapOn: "(?=a)(a+)+b"' }, { signal: stop.signal });
-  setTimeout(() => stop.abort(), 500);
-  await expect(endless).rejects.toMatchObject({ name: 'AbortError' });
+  const endless = { from, query: 'tapOn: "(?=a)(a+)+b"' };
+  const stopped = host.call(findNodes, endless, { signal: stop.signal });
+  setImmediate(() => stop.abort());
+  await expect(stopped).rejects.toMatchObject({ name: 'AbortError' });
+  await expect(host.call(findNodes, endless)).rejects.toThrow(/backtracks/);
 });
 
 test('a snapshot keeps the screen, and is searched and diffed with no device', async () => {

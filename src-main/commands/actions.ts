@@ -74,7 +74,7 @@ export function createActionCommands(services: Services): Command[] {
 export function implementStep<Args extends z.ZodObject>(
   engine: Engine,
   spec: CommandSpec<Args, StepResult>,
-  action: Action<z.output<Args>>,
+  action: Action<z.output<Args>, unknown>,
 ): Command {
   return implement(spec, (args, context) => performStep(engine, context, spec, args, action));
 }

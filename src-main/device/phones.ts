@@ -8,9 +8,8 @@ import type { Settings } from '@shared/settings/section';
 import type { Bus, Topic } from '@shared/topics';
 import { PHONE_SOURCES, type PhoneSource } from '@shared/tree/model';
 import { logged } from '@main/support/debug-log';
-import { ConnectedPhone } from './connected-phone';
 import { Device } from './device';
-import type { Phone } from './phone';
+import { Phone } from './phone';
 
 /** How long a call waits for a device that has dropped, before it goes on and fails by itself. */
 const RESUME_MS = 1500;
@@ -50,7 +49,7 @@ export class Phones {
   readonly #home: string;
   readonly #env: DirectoryOptions['env'];
   readonly #devices = new Map<string, Device>();
-  readonly #phones = new Map<string, ConnectedPhone>();
+  readonly #phones = new Map<string, Phone>();
 
   constructor({ bus, settings, env = process.env, ...rest }: PhonesOptions) {
     this.#settings = settings;
@@ -104,7 +103,7 @@ export class Phones {
     await this.connect(serial);
     const phone =
       this.#phones.get(key) ??
-      new ConnectedPhone({
+      new Phone({
         adb,
         device: shared,
         displayId,

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { CommandSpec } from '@shared/commands/spec';
 import { toErrorInfo } from '@shared/errors';
-import type { Check, StepResult } from '@shared/steps';
+import type { Check, StepResult, Target } from '@shared/steps';
 import { captionOf } from '@shared/wording';
 import { approve } from './approve';
 import type { CommandContext } from './caller';
@@ -14,21 +14,53 @@ import { Step } from './step';
 import { Variables } from './variables';
 
 /** What is particular to one action. What it throws after `validate` becomes the error of the step's result. */
-export interface Action<Args> {
+export interface Action<Args, Prepared = void> {
   /** Throws for a wrong call, which is not a step. */
   validate?(args: Args): void;
 
   /** What the log says, for as long as the real arguments may hold a password. */
   masked?(args: Args, context: CommandContext): { args: unknown; caption: string };
   /** Reads whatever else must be known before approval, such as which field has the focus. It sends nothing. */
-  prepare?(args: Args, step: Step): Promise<void>;
+  prepare?(args: Args, step: Step): Promise<Prepared>;
   /** Reaches the phone through `step.send`. */
-  perform(args: Args, step: Step): Promise<void>;
+  perform(args: Args, step: Step, prepared?: Prepared): Promise<void>;
 }
 
-export type ActionOf<Spec extends CommandSpec> = Action<
-  z.output<Spec extends { flow: { args: infer Wider } } ? Wider : Spec['args']>
+export type ActionOf<Spec extends CommandSpec, Prepared = void> = Action<
+  z.output<Spec extends { flow: { args: infer Wider } } ? Wider : Spec['args']>,
+  Prepared
 >;
+
+/** Resolves, approves and confirms. A target that was found on a screen that has gone is sought once more. */
+async function aim(
+  step: Step,
+  targets: Target[],
+  prepare: () => unknown,
+  isFirst: boolean,
+): Promise<unknown> {
+  await resolveTargets(step, targets).catch(async (miss: unknown) => {
+    await throwIfLocked(step);
+    throw miss;
+  });
+  // The first field has decided whether a text is logged.
+  const mayLookAgain = isFirst && !step.traits.types && isFoundInOldTree(step, targets);
+  const prepared = await prepare();
+  if (step.needsPictureBefore) await step.lookBefore({ tree: false });
+  await step.illustrateBefore(true);
+
+  const { since } = step;
+  const approval = await approve(step);
+  // What an operator has seen, or held up, is not swapped for something else.
+  const isBound = approval.hazard !== null || step.since !== since;
+  try {
+    await confirm(step, approval).finally(() => step.engine.control.operator.hide(step.log.id));
+    return prepared;
+  } catch (error) {
+    if (!mayLookAgain || isBound || toErrorInfo(error).code !== 'target-changed') throw error;
+  }
+  step.before = await step.look({ fresh: true });
+  return aim(step, targets, prepare, false);
+}
 
 /** One step, from its target to its result. Throws only for a wrong call, and when the device is absent or in use. */
 export async function performStep<Args>(
@@ -36,7 +68,7 @@ export async function performStep<Args>(
   caller: CommandContext,
   spec: CommandSpec,
   written: Args,
-  action: Action<Args>,
+  action: Action<Args, unknown>,
 ): Promise<StepResult> {
   const [context, args] = Variables.forStep(engine.vault, caller, spec, written);
   const targets = targetsOf(spec, args);
@@ -52,32 +84,10 @@ export async function performStep<Args>(
     // A run that was held up starts from the screen as the person left it.
     await step.hold();
     if (check.screenChanged !== undefined) await step.lookBefore({ tree: 'optional', picture: true });
-    for (let tries = 1; ; tries++) {
-      await resolveTargets(step, targets).catch(async (miss: unknown) => {
-        await throwIfLocked(step);
-        throw miss;
-      });
-      // The first field has decided whether a text is logged.
-      const mayLookAgain = tries === 1 && !step.traits.types && isFoundInOldTree(step, targets);
-      await action.prepare?.(args, step);
-      if (step.needsPictureBefore) await step.lookBefore({ tree: false });
-      await step.illustrateBefore(true);
-
-      const { since } = step;
-      const approval = await approve(step);
-      // What an operator has seen, or held up, is not swapped for something else.
-      const isBound = approval.hazard !== null || step.since !== since;
-      try {
-        await confirm(step, approval).finally(() => engine.control.operator.hide(step.log.id));
-        break;
-      } catch (error) {
-        if (!mayLookAgain || isBound || toErrorInfo(error).code !== 'target-changed') throw error;
-        step.before = await step.look({ fresh: true });
-      }
-    }
+    const prepared = await aim(step, targets, () => action.prepare?.(args, step), true);
     const toasts = watchToasts(step.phone.screen, check);
     stops.push(toasts.stop);
-    await action.perform(args, step);
+    await action.perform(args, step, prepared);
 
     if (step.policy.paced) await step.settle();
     await step.verify(check, toasts);

@@ -1,4 +1,5 @@
 /** The one resolver: from a step's targets to points, each with the trace that explains it. */
+import { isReadBefore } from '@main/device/screen/freshness';
 import { treesDiffer } from '@main/device/screen-changes';
 import { targetKeys } from '@shared/commands/actions';
 import type { CommandSpec } from '@shared/commands/spec';
@@ -109,7 +110,7 @@ export async function resolveTargets(step: Step, given: Target[]): Promise<void>
 export function isFoundInOldTree({ before, since, options }: Step, targets: Target[]): boolean {
   const areSelectors =
     targets.length > 0 && targets.every((each) => !isPoint(each) && each.node === undefined);
-  return areSelectors && !options.observation && (before?.tree?.capturedAt ?? since) < since;
+  return areSelectors && !options.observation && isReadBefore(before, since);
 }
 
 export function pointOf(step: Step, index = 0): Point<'input'> {

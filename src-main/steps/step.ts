@@ -1,5 +1,6 @@
 import { InterruptedInput, markingInterruption } from '@main/device/input/interrupted';
-import type { InputOptions, Phone } from '@main/device/phone';
+import type { InputOptions } from '@main/device/input/device-input';
+import type { Phone } from '@main/device/phone';
 import type { LookOptions } from '@main/device/screen/screen';
 import { monotonicNow } from '@shared/clock';
 import { touchesSent } from '@shared/commands/control';

@@ -37,17 +37,17 @@ export async function within<Value, Late>(
   }
 }
 
-/** Wakes whoever waits for some state to change. */
-export class Changes {
-  readonly #listeners = new Set<() => void>();
+/** Wakes whoever waits for some state to change, and may tell them what has. */
+export class Changes<News = void> {
+  readonly #listeners = new Set<(news: News) => void>();
 
-  listen(listener: () => void): () => void {
+  listen(listener: (news: News) => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }
 
-  announce(): void {
-    for (const listener of Array.from(this.#listeners)) listener();
+  announce(news: News): void {
+    for (const listener of Array.from(this.#listeners)) listener(news);
   }
 
   /** Whether `holds` came true in time. */

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Caller } from '@main/commands/command';
 import { manualTouch } from '@shared/commands/manual';
+import { settingsState, updateSettings } from '@shared/commands/settings';
 import type { CommandSpec } from '@shared/commands/spec';
 import { runEvents, type RunEvent } from '@shared/events';
 import { openConsole } from './console';
@@ -73,21 +74,36 @@ export async function hostDriver({ device, source, env, onEvent }: DriverOptions
 
 export async function consoleDriver({ device, source, env, onEvent }: DriverOptions): Promise<Driver> {
   const { page, home, close } = await openConsole({ device, home: homeFor(source), env });
-  await page.exposeFunction('onRunEvent', onEvent);
-  await page.evaluate((topic) => {
-    const { tapscope, onRunEvent } = window as any;
-    tapscope.listen(({ name, value }: any) => name === topic && onRunEvent(value));
-  }, runEvents.name);
+  let onSettings = () => {};
+  await page.exposeFunction('onTopic', (name: string, value: RunEvent) =>
+    name === runEvents.name ? onEvent(value) : onSettings(),
+  );
+  await page.evaluate(
+    (topics) => {
+      const { tapscope, onTopic } = window as any;
+      tapscope.listen(({ name, value }: any) => topics.includes(name) && onTopic(name, value));
+    },
+    [runEvents.name, settingsState.name],
+  );
+  const call: Driver['call'] = async ({ name }, args) => {
+    const outcome = await page.evaluate((sent) => (window as any).tapscope.call(sent), {
+      id: -1,
+      name,
+      args,
+      device,
+    });
+    if ('error' in outcome) throw new Error(outcome.error.message);
+    return outcome.value;
+  };
   return {
     home,
-    async call({ name }, args) {
-      const call = { id: -1, name, args, device };
-      const outcome = await page.evaluate((sent) => (window as any).tapscope.call(sent), call);
-      if ('error' in outcome) throw new Error(outcome.error.message);
-      return outcome.value;
-    },
+    call,
     change: (work) => work().then(() => sleep(500)),
-    release: () => sleep(300),
+    // A call's answer can overtake its events. Topics keep their order, so the one that this causes comes after them.
+    async release() {
+      const heard = new Promise<void>((resolve) => (onSettings = resolve));
+      await Promise.all([heard, call(updateSettings, { section: 'control', patch: {} })]);
+    },
     close,
   };
 }

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import type { Typing } from '@main/device/input/read-back';
 import { typeAndReadBack } from '@main/device/input/typing-ladder';
 import type { TextOptions } from '@main/device/input/typist';
-import type { PhoneInput } from '@main/device/phone';
+import type { DeviceInput } from '@main/device/input/device-input';
 import { scrollArea } from '@main/steps/actions/scrolling';
 import { TapscopeError } from '@shared/errors';
 import { point, type DisplayGeometry } from '@shared/geometry/spaces';
@@ -34,7 +34,7 @@ describe('typing', () => {
       },
       returnClipboard: async () => {},
       typist: { learn: async () => {}, composes: async () => false },
-    } as unknown as PhoneInput;
+    } as unknown as DeviceInput;
     const before = tree();
     const typing: Typing = { text, mode: 'replace', secret: false, before, field: focusedField(before) };
     const { signal } = new AbortController();

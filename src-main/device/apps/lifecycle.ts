@@ -29,25 +29,17 @@ async function start(adb: AdbLink, what: string, intent: string[], options: Star
   });
 }
 
-async function resolveActivity(
+export async function launcherActivity(
   adb: AdbLink,
   name: string,
-  category: string,
   signal?: AbortSignal,
+  category = launcher,
 ): Promise<string | undefined> {
   const user = await userOption(adb, signal);
   const words = ['cmd', 'package', 'resolve-activity', '--brief', ...user, ...main, '-c', category, name];
   const { stdout } = await adb.run(words, { signal });
   // An app with two launcher entries resolves to the system's chooser, which is of another package.
   return stdout.split(/\s+/).find((word) => word.startsWith(`${name}/`));
-}
-
-export function launcherActivity(
-  adb: AdbLink,
-  name: string,
-  signal?: AbortSignal,
-): Promise<string | undefined> {
-  return resolveActivity(adb, name, launcher, signal);
 }
 
 export interface LaunchOptions extends StartOptions {
@@ -81,7 +73,7 @@ export async function launchApp(adb: AdbLink, name: string, options: LaunchOptio
     return start(adb, component, ['-n', component, ...extras], options);
   }
   for (const category of [launcher, tvLauncher]) {
-    const component = options.component ?? (await resolveActivity(adb, name, category, options.signal));
+    const component = options.component ?? (await launcherActivity(adb, name, options.signal, category));
     if (component) return start(adb, name, [...main, '-c', category, '-n', component, ...extras], options);
   }
   // monkey comes last: it turns auto-rotate on, and knows only the default display.
@@ -103,18 +95,17 @@ export function openLink(
   return start(adb, url, ['-a', 'android.intent.action.VIEW', '-d', url, ...handler], options);
 }
 
-export async function stopApp(adb: AdbLink, name: string, signal?: AbortSignal): Promise<void> {
-  const words = ['am', 'force-stop', ...(await userOption(adb, signal)), name];
-  const failure = failureOf(await adb.run(words, { signal }));
-  if (failure !== null) throw new TapscopeError('failed', `Android did not stop ${name}. ${failure}`);
-}
-
-/** Ends the app's processes that are in the background, as Android does when memory is short. */
-export async function killApp(adb: AdbLink, name: string, signal?: AbortSignal): Promise<void> {
+/** `kill` ends only the processes that are in the background, as Android does when memory is short. */
+export async function stopApp(
+  adb: AdbLink,
+  name: string,
+  signal?: AbortSignal,
+  verb: 'force-stop' | 'kill' = 'force-stop',
+): Promise<void> {
   const failure = failureOf(
-    await adb.run(['am', 'kill', ...(await userOption(adb, signal)), name], { signal }),
+    await adb.run(['am', verb, ...(await userOption(adb, signal)), name], { signal }),
   );
-  if (failure !== null) throw new TapscopeError('failed', `Android did not end ${name}. ${failure}`);
+  if (failure !== null) throw new TapscopeError('failed', `Android did not stop ${name}. ${failure}`);
 }
 
 function requireSuccess(verb: 'clear' | 'uninstall', name: string, result: ShellResult): void {

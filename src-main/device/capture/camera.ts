@@ -4,7 +4,7 @@ import { unless, within } from '@main/support/waiting';
 import type { VideoFeed } from '@main/mirror/video-feed';
 import { monotonicNow } from '@shared/clock';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
-import { turnSize } from '@shared/geometry/sizes';
+import { sameSize, turnSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
 import type { BlankCause, Picture } from '@shared/observation';
 import type { Frame, FrameSource } from '@shared/ports';
@@ -13,7 +13,6 @@ import type { Settings } from '@shared/settings/section';
 import { logFailure, logged } from '@main/support/debug-log';
 import type { DisplayState, GeometryTracker } from '../displays/geometry-tracker';
 import { loadSharp } from '../images';
-import type { CaptureOptions } from '../phone';
 import { isUnchangedSince, videoShowsPresent } from '../screen/freshness';
 import type { Timeline } from '../screen/timeline';
 import { askWhyBlank } from './blank';
@@ -35,6 +34,21 @@ import { Strikes } from './strikes';
 
 const FRAME_MS = 2000;
 
+export interface CaptureOptions {
+  /** Stretches the whole display to this size. */
+  size?: Size;
+  mime?: Picture['mime'];
+  /** Skips the video, whose frames are lossy and may be smaller than the display. */
+  lossless?: boolean;
+  /** The caller has let the screen rest, so even a late video shows it. */
+  rested?: boolean;
+  /** For a picture that is kept nowhere, as on the stage: a typed secret is not covered. */
+  uncovered?: boolean;
+  /** Told as soon as the picture is taken. Gives the tree that is read with it, which covering then need not read. */
+  onTaken?: () => Promise<unknown>;
+  signal?: AbortSignal;
+}
+
 export interface CameraNeeds {
   adb: AdbLink;
   displayId: number;
@@ -52,6 +66,7 @@ type Shot = { pixels: Pixels; source: Picture['source']; cause: BlankCause | nul
 export class Camera {
   readonly #needs: CameraNeeds;
   readonly #strikes = new Strikes<Picture['source']>();
+  #retaken: { size: Size; since: number; bytes: Promise<Uint8Array | null> } | null = null;
 
   constructor(needs: CameraNeeds) {
     this.#needs = needs;
@@ -68,6 +83,11 @@ export class Camera {
   capture(options: CaptureOptions = {}): Promise<Picture> {
     const take = (): Promise<Picture> => this.#take(options);
     return options.uncovered ? take() : this.#needs.cover.capture(take, options);
+  }
+
+  /** A model is sent one size at every step, so the next picture is brought to it before it is asked for. */
+  async retakeAhead(picture: Picture): Promise<void> {
+    if (this.#retaken) await picture.retake?.(this.#retaken.size);
   }
 
   async #take({ size, mime = 'image/png', lossless, rested, signal }: CaptureOptions): Promise<Picture> {
@@ -151,10 +171,18 @@ export class Camera {
     return sameShape(frame.videoSize, geometry.input, VIDEO_SHAPE_TOLERANCE) ? frame : null;
   }
 
-  async #retake(size: Size, since: number): Promise<Uint8Array | null> {
+  #retake(size: Size, since: number): Promise<Uint8Array | null> {
     const unchanged = (): boolean => isUnchangedSince(this.#needs.timeline, since);
-    const frame = unchanged() ? await this.#fromVideo({ size, mime: 'image/jpeg' }) : null;
-    return frame && unchanged() ? frame.bytes : null;
+    if (!unchanged()) return Promise.resolve(null);
+    if (this.#retaken?.since !== since || !sameSize(this.#retaken.size, size)) {
+      const frame = this.#fromVideo({ size, mime: 'image/jpeg' });
+      this.#retaken = {
+        size,
+        since,
+        bytes: frame.then((taken) => (taken && unchanged() ? taken.bytes : null)),
+      };
+    }
+    return this.#retaken.bytes;
   }
 
   async #shoot(signal?: AbortSignal): Promise<Shot> {

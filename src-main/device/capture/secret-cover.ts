@@ -12,7 +12,7 @@ import type { UiNode, UiTree } from '@shared/tree/model';
 import { focusedField, isEditable } from '@shared/tree/nodes';
 import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import type { GeometryTracker } from '../displays/geometry-tracker';
-import type { CaptureOptions } from '../phone';
+import type { CaptureOptions } from './camera';
 import type { Screen } from '../screen/screen';
 import { decode, encode, paintBlack } from './pixels';
 import { areasToCover, type SecretPlaces, type TypedSecret, TypedSecrets } from './typed-secrets';

@@ -5,7 +5,7 @@ import { mockLocation } from './mock-location';
 /** Runs a command, and gives the first group of a pattern in what it printed. */
 export type Ask = (words: string[], pattern: RegExp) => Promise<string>;
 
-export interface Reading {
+export interface ControlValue {
   value: string;
   /** The commands that bring this state back. Absent for what is no setting. */
   undo?: string[][];
@@ -14,7 +14,7 @@ export interface Reading {
 export interface Control {
   /** The value as `read` will give it, or a usage error. */
   parse(given: string): string;
-  read(ask: Ask, display: string[]): Promise<Reading>;
+  read(ask: Ask, display: string[]): Promise<ControlValue>;
   apply(value: string, display: string[]): string[][];
 }
 

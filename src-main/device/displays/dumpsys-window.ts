@@ -20,7 +20,7 @@ export interface WindowState {
 
 export const KEYBOARD_INSET = /InsetsSource (?:id=\w+ )?type=(?:ime|I?TYPE_IME) /;
 const AWAKE = /\bmAwake=(true|false)/;
-const FLAG_SECURE = 0x2000;
+const FLAGS = { NOT_TOUCHABLE: 0x10, SECURE: 0x2000 };
 /** Android 14 names an inset by its type; 11 to 13 by a constant. */
 const INSET_KINDS: Array<[RegExp, SystemArea['kind']]> = [
   [/^(statusBars|I?TYPE_(STATUS|TOP)_BAR)$/, 'status-bar'],
@@ -64,11 +64,21 @@ export function visibleWindows(text: string, displayId: number): string[] {
     });
 }
 
-function isSecure(window: string): boolean {
+export function hasFlag(window: string, name: keyof typeof FLAGS): boolean {
   const flags = /\sfl=(.*)/.exec(window)?.[1] ?? '';
   // Samsung prints bare hexadecimal where others print "#" or the flags' names.
   const hex = /^(?:#|0x)?([\da-f]{1,8})\b/.exec(flags)?.[1];
-  return hex ? (Number.parseInt(hex, 16) & FLAG_SECURE) !== 0 : flags.split(/\s+/).includes('SECURE');
+  return hex ? (Number.parseInt(hex, 16) & FLAGS[name]) !== 0 : flags.split(/\W+/).includes(name);
+}
+
+export function frameOf(window: string): Bounds | null {
+  return boundsOf(new RegExp(String.raw`\s(?:mFrame|frame)=${RECTANGLE}`).exec(window));
+}
+
+/** The keyboard's window is taller than its keys, by the inset that it declares. */
+export function keysIn(window: string, [left, top, right, bottom]: Bounds): Bounds {
+  const inset = Number(/mGivenContentInsets=\[\d+,(\d+)\]/.exec(window)?.[1] ?? 0);
+  return [left, Math.min(bottom, top + inset), right, bottom];
 }
 
 /** No app's window has the focus, as on the lock screen and under the notification shade. */
@@ -133,14 +143,9 @@ function insetAreas(section: string): SystemArea[] | null {
 function windowAreas(windows: string[]): SystemArea[] {
   return windows.flatMap((window) => {
     const kind = WINDOW_KINDS.find(([type]) => type.test(window))?.[1];
-    const frame = boundsOf(new RegExp(String.raw`\s(?:mFrame|frame)=${RECTANGLE}`).exec(window));
-    if (!kind || !frame) return [];
-    // The keyboard's window is taller than its keys, by the inset that it declares.
-    const slack =
-      kind === 'keyboard' ? Number(/mGivenContentInsets=\[\d+,(\d+)\]/.exec(window)?.[1] ?? 0) : 0;
-    return frame[1] + slack < frame[3]
-      ? [{ kind, bounds: [frame[0], frame[1] + slack, frame[2], frame[3]] }]
-      : [];
+    const frame = frameOf(window);
+    const bounds = frame && kind === 'keyboard' ? keysIn(window, frame) : frame;
+    return kind && bounds && bounds[1] < bounds[3] ? [{ kind, bounds }] : [];
   });
 }
 
@@ -158,7 +163,7 @@ export function parseWindowState(text: string, displayId: number): WindowState {
   const turn =
     /DisplayFrames w=\d+ h=\d+ r=(\d)/.exec(section) ??
     /\bm(?:Current)?Rotation=(?:ROTATION_)?(\d+)/.exec(section);
-  const secure = windows.find(isSecure);
+  const secure = windows.find((window) => hasFlag(window, 'SECURE'));
   const locked = isLocked(displayId === 0 ? text : section, section);
   // From Android 14 scrcpy's mirror is a display that is printed first, and never sleeps. Before 10 only the policy tells.
   const awake = (AWAKE.exec(section) ?? (displayId === 0 ? AWAKE.exec(text) : null))?.[1];

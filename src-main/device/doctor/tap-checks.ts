@@ -1,5 +1,5 @@
 import { monotonicNow } from '@shared/clock';
-import { contains, nearestPixel } from '@shared/geometry/bounds';
+import { centre, contains, nearestPixel } from '@shared/geometry/bounds';
 import { inputToPanel } from '@shared/geometry/display';
 import { formatSize, sameSize, turnSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry, Point, Rotation } from '@shared/geometry/spaces';
@@ -13,7 +13,6 @@ import { type Verdict, videoSize } from './checks';
 import { isSamePage, searchControl, type SettingsApp } from './settings-app';
 
 const TURN_MS = 5000;
-const SPOTS = 3;
 /** How far inside a control's edge it is tapped, and so the largest error that goes unnoticed. */
 const EDGE_PIXELS = 8;
 
@@ -39,14 +38,8 @@ function emptySpots({ nodes }: UiTree, { input, systemAreas }: DisplayGeometry):
     ];
     return nearestPixel(x | 1, y | 1, input);
   }).filter((spot) => !taken.some((bounds) => contains(bounds, spot)));
-  return [
-    ...new Set(
-      Array.from(
-        { length: SPOTS },
-        (_, index) => free[Math.floor((index * (free.length - 1)) / (SPOTS - 1))],
-      ),
-    ),
-  ].filter((spot) => spot !== undefined);
+  const spots = [0, 0.5, 1].map((share) => free[Math.floor(share * (free.length - 1))]);
+  return [...new Set(spots)].filter((spot) => spot !== undefined);
 }
 
 /** A control that only opens a page. With `margin`, no switch is that many of its heights away either. */
@@ -162,9 +155,9 @@ async function disagreement(
   const home = await app.tree();
   const [, , width = 0, height = 0] = home.nodes[0]?.bounds ?? [];
   if (width > input.width || height > input.height) return `the tree reaches to (${width}, ${height})`;
-  const [left, top, right, bottom] = harmlessControl(home, geometry, 0)?.bounds ?? [];
-  if (left === undefined || top === undefined || right === undefined || bottom === undefined) return null;
-  const point = nearestPixel((left + right) / 2, (top + bottom) / 2, input);
+  const control = harmlessControl(home, geometry, 0);
+  if (!control) return null;
+  const point = centre(control.bounds);
   if (isSamePage(await app.tap(point, home), home)) return `a tap at (${point.x}, ${point.y}) opened nothing`;
   await app.open();
   return null;

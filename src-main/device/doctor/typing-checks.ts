@@ -1,6 +1,6 @@
 import type { TypingRoute } from '@shared/devices';
 import { describeError } from '@shared/errors';
-import { nearestPixel } from '@shared/geometry/bounds';
+import { centre } from '@shared/geometry/bounds';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { focusedField, isEditable } from '@shared/tree/nodes';
 import { printed } from '../displays/read-display';
@@ -10,12 +10,8 @@ import { searchControl, type SettingsApp } from './settings-app';
 
 const CLIPBOARD_TEXT = 'Tapscope self-test é';
 
-async function tapOn(
-  { phone, signal }: SettingsApp,
-  { bounds: [left, top, right, bottom] }: UiNode,
-): Promise<void> {
-  const { input } = await phone.geometry();
-  await phone.input.tap(nearestPixel((left + right) / 2, (top + bottom) / 2, input), { signal });
+function tapOn({ phone, signal }: SettingsApp, { bounds }: UiNode): Promise<void> {
+  return phone.input.tap(centre(bounds), { signal });
 }
 
 /** The search field of Settings or, where there is none, a field on its Wi-Fi page. */

@@ -10,13 +10,20 @@ import { logFailure } from '@main/support/debug-log';
 import type { SecretCover } from '../capture/secret-cover';
 import type { Device } from '../device';
 import type { GeometryTracker } from '../displays/geometry-tracker';
-import type { FingerPath, InputOptions, PhoneInput } from '../phone';
 import { Clipboard, requireSendable } from './clipboard';
-import { Fingers, MAX_FINGERS, timeline } from './fingers';
+import { type FingerPath, Fingers, MAX_FINGERS, timeline } from './fingers';
 import type { InputRoute } from './input-route';
 import { type TextOptions, Typist } from './typist';
 
 const NOTCH_SHARE = 0.08;
+
+export interface InputOptions {
+  /** The geometry epoch that the points were made in. Input is refused when it has passed. */
+  epoch?: number;
+  signal?: AbortSignal;
+}
+
+type KeyOptions = { phase?: 'down' | 'up'; meta?: number; signal?: AbortSignal };
 
 function staleError(): TapscopeError {
   return new TapscopeError(
@@ -49,7 +56,7 @@ interface Drag {
   path: FingerPath;
 }
 
-export class DeviceInput implements PhoneInput {
+export class DeviceInput {
   readonly typist: Typist;
   readonly #device: Device;
   readonly #clipboard: Clipboard;
@@ -78,6 +85,7 @@ export class DeviceInput implements PhoneInput {
     this.#tracker = tracker;
   }
 
+  /** One event of a finger that a person is moving. Events are sent in the order of the calls. */
   touch(phase: TouchPhase, finger: number, point: Point<'input'>, options: InputOptions = {}): Promise<void> {
     const at = performance.now();
     return this.#route.inOrder(async () => {
@@ -121,6 +129,7 @@ export class DeviceInput implements PhoneInput {
     }, signal);
   }
 
+  /** Moves between the points of each path. However it ends, every finger is lifted. */
   gesture(fingers: FingerPath[], options: InputOptions = {}): Promise<void> {
     const { signal } = options;
     return this.#route.inOrder(async () => {
@@ -141,6 +150,7 @@ export class DeviceInput implements PhoneInput {
     }, signal);
   }
 
+  /** In notches; positive is right and down. */
   wheel(
     point: Point<'input'>,
     horizontal: number,
@@ -165,7 +175,7 @@ export class DeviceInput implements PhoneInput {
     }, signal);
   }
 
-  key(keyCode: number, { phase, meta = 0, signal }: Parameters<PhoneInput['key']>[1] = {}): Promise<void> {
+  key(keyCode: number, { phase, meta = 0, signal }: KeyOptions = {}): Promise<void> {
     return this.#route.inOrder(async () => {
       const channel = await this.#route.channel({ simple: !phase && !meta, signal });
       if (!channel && phase === 'up') return;
@@ -180,6 +190,7 @@ export class DeviceInput implements PhoneInput {
     }, signal);
   }
 
+  /** Sends exactly this text, or refuses before anything is typed or erased. */
   text(text: string, options: TextOptions = {}): Promise<TypingRoute> {
     return this.#route.inOrder(async () => {
       requireSendable(text);
@@ -194,10 +205,12 @@ export class DeviceInput implements PhoneInput {
     }, options.signal);
   }
 
+  /** Puts back what the clipboard held before text was pasted. */
   returnClipboard(): Promise<void> {
     return this.#route.inOrder(() => this.#clipboard.giveBack());
   }
 
+  /** Null when the clipboard holds no text. */
   readClipboard(): Promise<string | null> {
     return this.#route.inOrder(() => this.#clipboard.read());
   }

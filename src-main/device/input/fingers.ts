@@ -1,8 +1,10 @@
 import type { ControlChannel, Touch } from '@main/mirror/control-channel';
 import { TapscopeError } from '@shared/errors';
 import { nearestPixel } from '@shared/geometry/bounds';
-import type { Size } from '@shared/geometry/spaces';
-import type { FingerPath } from '../phone';
+import type { Point, Size } from '@shared/geometry/spaces';
+
+/** Where a finger is, `at` milliseconds into a gesture. It goes down at the first and up at the last. */
+export type FingerPath = Array<{ point: Point<'input'>; at: number }>;
 
 export const MAX_FINGERS = 10;
 

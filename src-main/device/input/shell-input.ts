@@ -4,7 +4,7 @@ import { TapscopeError } from '@shared/errors';
 import { distance } from '@shared/geometry/bounds';
 import type { Point } from '@shared/geometry/spaces';
 import { KEY, META } from '@shared/keys';
-import type { FingerPath } from '../phone';
+import type { FingerPath } from './fingers';
 
 /** Android's own thresholds: a finger that stays within the slop has not moved. */
 const SLOP_PIXELS = 16;

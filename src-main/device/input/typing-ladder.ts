@@ -5,7 +5,7 @@ import type { CheckResult } from '@shared/steps';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { ancestorsOf } from '@shared/tree/nodes';
 import { hasUnansweredPage, lacksPageOf } from '@shared/tree/web/pages';
-import type { PhoneInput } from '../phone';
+import type { DeviceInput } from './device-input';
 import { contentOf, type Mishap, readBack, type Typing } from './read-back';
 
 export interface TypingPort {
@@ -31,7 +31,7 @@ function lengthOf(field: UiNode | null): number | null {
   return field && Math.max(contentOf(field).length, field.password ? LONGEST_PASSWORD : 0);
 }
 
-async function moveToEnd(keyboard: PhoneInput, field: UiNode | null, signal?: AbortSignal): Promise<void> {
+async function moveToEnd(keyboard: DeviceInput, field: UiNode | null, signal?: AbortSignal): Promise<void> {
   const text = field?.text ?? '';
   const mayWrap = /\n|.{30}/.test(text);
   try {
@@ -74,12 +74,12 @@ export function wholeText(
 }
 
 /** Types and reads the field back. The clipboard is given back only then, since a paste lands at a time of its own. */
-export function typeAndReadBack(keyboard: PhoneInput, typing: Typing, port: TypingPort): Promise<Typed> {
+export function typeAndReadBack(keyboard: DeviceInput, typing: Typing, port: TypingPort): Promise<Typed> {
   return tryRoutes(keyboard, typing, port).finally(() => keyboard.returnClipboard());
 }
 
 /** Goes on to the next route only where this is the same field, the route is at fault, and all of its text is known. */
-async function tryRoutes(keyboard: PhoneInput, first: Typing, port: TypingPort): Promise<Typed> {
+async function tryRoutes(keyboard: DeviceInput, first: Typing, port: TypingPort): Promise<Typed> {
   const routes: TypingRoute[] = [];
   const seen =
     first.before !== null &&

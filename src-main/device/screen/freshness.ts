@@ -74,6 +74,11 @@ export function isRecent({ now, inputAt }: Timeline, readAt: number, ms: number)
   return readAt > inputAt && now() - readAt < ms;
 }
 
+/** Whether its tree was read before that time, and so may be of a screen that has gone. */
+export function isReadBefore(seen: Observation | null, time: number): boolean {
+  return (seen?.tree?.capturedAt ?? time) < time;
+}
+
 /** With no frame since the last input, a screen that did not change and a stalled stream look alike. */
 export function isSilentSince(timeline: Timeline, time: number): boolean {
   const { frames, inputAt } = timeline;

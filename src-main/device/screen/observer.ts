@@ -5,10 +5,10 @@ import { TapscopeError } from '@shared/errors';
 import type { Observation, Picture } from '@shared/observation';
 import type { UiTree } from '@shared/tree/model';
 import { SOURCE_ABILITIES } from '@shared/tree/sources';
-import type { Camera } from '../capture/camera';
+import type { Camera, CaptureOptions } from '../capture/camera';
 import type { DisplayState, GeometryTracker } from '../displays/geometry-tracker';
-import type { CaptureOptions, PhoneTrees } from '../phone';
 import { comparePictures, hasSameWindows, isComplete, isSameLayout, treesDiffer } from '../screen-changes';
+import type { PhoneTrees } from '../tree/trees';
 import { hasPausedAfterInput, isSilentSince, pictureHolds, windowsNeededSince } from './freshness';
 import type { Input, Reading, Timeline } from './timeline';
 
@@ -49,11 +49,17 @@ export class Observer {
   readonly #evidence = new Set<Promise<unknown>>();
   #shot: Shot | null = null;
   #expectedAfter: Input | null = null;
-  /** The last tree came with the windows of an earlier one. */
-  #lacksWindows = false;
+  /** The windows must be no older than the first tree of the present layout. */
+  #layoutFrom = 0;
 
   constructor(needs: ObserverNeeds) {
     this.#needs = needs;
+  }
+
+  /** Whether trees come quickly, as measured or, before the first, as their source promises. */
+  get isQuick(): boolean {
+    const { timeline, trees } = this.#needs;
+    return timeline.pace.hasQuickTrees || SOURCE_ABILITIES[trees.source].quick;
   }
 
   read(options: ReadOptions): Promise<Reading> {
@@ -101,6 +107,7 @@ export class Observer {
     if (isAtHand || !hasPausedAfterInput(timeline)) return this.read({ signal });
     const read = this.read({ signal });
     const picture = this.#capture({ onTaken: () => read.catch(() => {}), signal });
+    picture.then((taken) => camera.retakeAhead(taken)).catch(() => {});
     // The video is behind the tree, so only its silence can vouch for a frame.
     const isOfTree = !camera.usesVideo;
     const reading = await read;
@@ -202,8 +209,8 @@ export class Observer {
 
   async #read({ picture: need, forShow, lossless, signal }: ReadOptions): Promise<Reading> {
     const { camera, timeline, tracker, trees } = this.#needs;
-    const { frames, pace } = timeline;
-    const isQuick = pace.hasQuickTrees || SOURCE_ABILITIES[trees.source].quick;
+    const { frames } = timeline;
+    const { isQuick } = this;
     const pictured = need === true || (need === 'optional' && (!isQuick || (forShow && camera.usesVideo)));
     let takenBy = Infinity;
     const observation = await this.#observe(async () => {
@@ -235,13 +242,14 @@ export class Observer {
         earlier &&
         isSameLayout(earlier.tree, tree) &&
         isDeepStrictEqual([earlier.geometry, earlier.foreground], [geometry, windows?.foreground]);
-      // The windows of an unchanged layout are known, and those of a moving one that is only shown can follow.
+      if (!isUnchanged) this.#layoutFrom = windowsFrom;
+      // Those of a moving layout that is only shown can follow.
       const canFollow =
         forShow && frames.moving && !pictured && earlier && hasSameWindows(earlier.tree, tree);
-      const knownFrom = isUnchanged && this.#lacksWindows ? earlier.tree.capturedAt : 0;
-      const neededFrom = isUnchanged || canFollow ? knownFrom : windowsFrom;
-      this.#lacksWindows = Boolean(canFollow) && !isUnchanged;
-      const state = await unless(isQuick ? tracker.since(neededFrom) : tracker.complete(), signal);
+      const state = await unless(
+        isQuick ? tracker.since(canFollow ? 0 : this.#layoutFrom) : tracker.complete(),
+        signal,
+      );
       // An app can come to the front between the list of windows and the tree.
       const isOvertaken =
         isQuick &&

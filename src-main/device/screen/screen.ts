@@ -117,7 +117,7 @@ export class Screen {
 
   /** Pictures come from the window's video at once, while a tree takes seconds. */
   get picturesComeFirst(): boolean {
-    return this.#needs.camera.usesVideo && !this.#timeline.pace.hasQuickTrees;
+    return this.#needs.camera.usesVideo && !this.#observer.isQuick;
   }
 
   /** How long it takes to confirm a target by a new tree; zero where that is not how it is done. */

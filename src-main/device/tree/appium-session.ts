@@ -3,7 +3,7 @@ import type { AdbLink } from '@main/adb/link';
 import { failedTree } from '@shared/tree/model';
 import { requestJson } from './device-http';
 import { parsePhoneTree } from './parse-job';
-import type { Reading } from './source';
+import type { SourceTree } from './source';
 
 const PORT = 6790;
 const sessionsSchema = z.object({ value: z.array(z.object({ id: z.string() })) });
@@ -28,7 +28,7 @@ export async function readThroughSession(
   adb: AdbLink,
   displayId: number,
   signal: AbortSignal,
-): Promise<Reading | null> {
+): Promise<SourceTree | null> {
   const id = await findAppiumSession(adb, signal);
   if (id === null) return null;
   const session = `/session/${encodeURIComponent(id)}`;

@@ -9,7 +9,7 @@ import { findHolder, heldReason, OTHER_DUMP } from './holder';
 import type { LiveRecord, LiveRecords } from './live-records';
 import type { LiveSource } from './live-source';
 import { u2JarPath } from './reader-files';
-import type { Reading, Source } from './source';
+import type { SourceTree, Source } from './source';
 
 const MINUTE = 60_000;
 const RETRY_MS = { untried: 60 * MINUTE, failed: 24 * 60 * MINUTE, failedAfterAgreeing: 10 * MINUTE };
@@ -84,7 +84,7 @@ export class CheckedLiveSource implements Source {
     await (this.outcome !== 'failed' && !this.#isDue ? live.start(displayId) : live.release());
   }
 
-  async read(displayId: number, signal: AbortSignal): Promise<Reading> {
+  async read(displayId: number, signal: AbortSignal): Promise<SourceTree> {
     if (!this.#lacksEmoji) {
       const reading = await this.#read(displayId, signal);
       this.#hadDots =
@@ -103,7 +103,7 @@ export class CheckedLiveSource implements Source {
     return this.#emojiWanted > 0 && this.#hadDots;
   }
 
-  async #read(displayId: number, signal: AbortSignal): Promise<Reading> {
+  async #read(displayId: number, signal: AbortSignal): Promise<SourceTree> {
     const { adb, live } = this.#parts;
     await this.#load(signal);
     if (live.unserved.has(displayId) || (this.outcome === 'failed' && !this.#isDue))
@@ -155,13 +155,13 @@ export class CheckedLiveSource implements Source {
     await this.#parts.records.set(this.#build ?? '', this.#record);
   }
 
-  async #dump(displayId: number, signal: AbortSignal): Promise<Reading> {
+  async #dump(displayId: number, signal: AbortSignal): Promise<SourceTree> {
     await this.#parts.live.release();
     const capturedAt = monotonicNow();
     return { ...(await this.#parts.dump.read(displayId, signal)), capturedAt, source: 'dump' };
   }
 
-  #dumpWithin(milliseconds: number, displayId: number, signal: AbortSignal): Promise<Reading> {
+  #dumpWithin(milliseconds: number, displayId: number, signal: AbortSignal): Promise<SourceTree> {
     const limit = AbortSignal.timeout(milliseconds);
     return this.#dump(displayId, AbortSignal.any([signal, limit])).catch((error: unknown) => {
       if (signal.aborted || !limit.aborted) throw error;
@@ -170,13 +170,13 @@ export class CheckedLiveSource implements Source {
   }
 
   /** The dump goes first, so that the reader can stay. Android allows them no overlap. */
-  async #compare(displayId: number, signal: AbortSignal): Promise<Reading> {
+  async #compare(displayId: number, signal: AbortSignal): Promise<SourceTree> {
     const { live } = this.#parts;
     const isFirst = !this.#record && !this.#triesAgain;
     const before = await (isFirst ? this.#dumpWithin(SHORT_DUMP_MS, 0, signal) : this.#dump(0, signal));
     if (before.held) return before;
     const reading = await live.read(0, signal);
-    const answer = (last: Reading): Promise<Reading> | Reading =>
+    const answer = (last: SourceTree): Promise<SourceTree> | SourceTree =>
       displayId === 0 ? last : this.#read(displayId, signal);
     if (before.status !== 'ok') {
       // With no window to read, as on a sleeping phone, there is nothing to learn yet.
@@ -201,7 +201,7 @@ export class CheckedLiveSource implements Source {
     return answer(after);
   }
 
-  async #recover(error: unknown, displayId: number, signal: AbortSignal): Promise<Reading> {
+  async #recover(error: unknown, displayId: number, signal: AbortSignal): Promise<SourceTree> {
     if (toErrorInfo(error).code !== 'uiautomation-held') {
       await this.#note('failed', describeError(error));
       return this.#dump(displayId, signal);

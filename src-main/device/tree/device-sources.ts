@@ -17,7 +17,7 @@ import { LiveRecords } from './live-records';
 import { LiveSource } from './live-source';
 import { isDrivenByAnother } from './other-drivers';
 import { ReadQueue } from './read-queue';
-import type { Reading, Source } from './source';
+import type { SourceTree, Source } from './source';
 import { Toasts } from './toasts';
 import { uninstallServer } from './uiautomator2-install';
 import { endOrphanedServer, UiAutomator2Source } from './uiautomator2-source';
@@ -120,7 +120,7 @@ export class DeviceSources {
   }
 
   /** Only for a job of the queue. Somebody else's Appium session is asked where UiAutomation is not ours to take. */
-  async read(source: PhoneSource, displayId: number, signal: AbortSignal): Promise<Reading> {
+  async read(source: PhoneSource, displayId: number, signal: AbortSignal): Promise<SourceTree> {
     const own = this.#released ? null : await this.#readOwn(source, displayId, signal);
     if (own && !own.held) return own;
     return (await readThroughSession(this.#adb, displayId, signal)) ?? own ?? failedTree(RELEASED);
@@ -200,7 +200,7 @@ export class DeviceSources {
     return this.#unsavedChoice ?? this.#memory.value.treeSource;
   }
 
-  async #readOwn(source: PhoneSource, displayId: number, signal: AbortSignal): Promise<Reading> {
+  async #readOwn(source: PhoneSource, displayId: number, signal: AbortSignal): Promise<SourceTree> {
     if (source === 'uiautomator2' && !this.allowsServer) return failedTree(NOT_ALLOWED);
     // Each refused dump writes a crash into the log of the test that is running.
     const wasHeld = !this.holding && monotonicNow() - this.#heldAt < HOLDER_TRUST_MS;
@@ -210,7 +210,7 @@ export class DeviceSources {
       source,
       () => this.#sources[source].read(displayId, signal),
       signal,
-    ).catch((error: unknown): Reading => {
+    ).catch((error: unknown): SourceTree => {
       if (toErrorInfo(error).code !== 'uiautomation-held') throw error;
       return { ...failedTree(describeError(error)), held: true };
     });

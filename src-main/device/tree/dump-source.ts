@@ -9,7 +9,7 @@ import { failedTree } from '@shared/tree/model';
 import { findHolder, heldReason, OTHER_DUMP } from './holder';
 import { parsePhoneTree } from './parse-job';
 import { keepRotationLock } from './rotation-lock';
-import type { Reading, Source } from './source';
+import type { SourceTree, Source } from './source';
 import { placeInWindows, readWindowList } from './window-list';
 
 /** The command itself gives up on a busy screen after ten seconds. */
@@ -32,7 +32,7 @@ export class DumpSource implements Source {
     this.#adb = adb;
   }
 
-  async read(displayId: number, signal: AbortSignal): Promise<Reading> {
+  async read(displayId: number, signal: AbortSignal): Promise<SourceTree> {
     const file = temporaryPath('xml');
     const began = monotonicNow();
     const over = new AbortController();
@@ -79,7 +79,7 @@ export class DumpSource implements Source {
   }
 
   /** Gives the XML, or why there is none. */
-  async #dump(file: string, signal: AbortSignal): Promise<string | Reading> {
+  async #dump(file: string, signal: AbortSignal): Promise<string | SourceTree> {
     // A version that lacks the option ignores it.
     const words = ['uiautomator', 'dump', ...(this.#asksForWindows ? ['--windows'] : []), file];
     const options = { signal, timeoutMs: DUMP_TIMEOUT_MS, maxBytes: TREE_LIMITS.bytes };
@@ -114,7 +114,7 @@ export class DumpSource implements Source {
     }
   }
 
-  async #recognise(output: string, exitCode: number | null, signal: AbortSignal): Promise<Reading | null> {
+  async #recognise(output: string, exitCode: number | null, signal: AbortSignal): Promise<SourceTree | null> {
     const error = /ERROR:.*/.exec(output)?.[0].trim();
     if (error?.includes('idle state')) {
       const reason = `The screen never came to rest (${error}) Pause the animation or video, or choose a tree source that does not wait: live or uiautomator2.`;

@@ -3,7 +3,7 @@ import { promisify } from 'node:util';
 import { OVER_LIMIT, TREE_LIMITS } from '@shared/tree/limits';
 import { failedTree } from '@shared/tree/model';
 import { parseLayout } from '@shared/tree/parse-layout';
-import type { Reading, Source } from './source';
+import type { SourceTree, Source } from './source';
 
 /** `android layout`, from Google's Android CLI on this computer. It reaches the phone through an adb server. */
 export class LayoutSource implements Source {
@@ -20,7 +20,7 @@ export class LayoutSource implements Source {
 
   async release(): Promise<void> {}
 
-  async read(displayId: number, signal: AbortSignal): Promise<Reading> {
+  async read(displayId: number, signal: AbortSignal): Promise<SourceTree> {
     if (displayId !== 0) {
       return failedTree(
         `android layout cannot serve display ${displayId}. Use the UiAutomator2 source, or the picture.`,

@@ -8,7 +8,7 @@ import { area } from '@shared/tree/rectangles';
 import { arrangeWindows, windowsOf } from '@shared/tree/windows';
 import { parsePhoneTree } from './parse-job';
 import { ReaderProcess } from './reader-process';
-import type { Reading, Source } from './source';
+import type { SourceTree, Source } from './source';
 import { type Toasts, withToasts } from './toasts';
 import { WindowOrder } from './window-list';
 
@@ -69,7 +69,7 @@ export class LiveSource implements Source {
     if (this.running) this.#order.askAhead(displayId);
   }
 
-  async read(displayId: number, signal: AbortSignal): Promise<Reading> {
+  async read(displayId: number, signal: AbortSignal): Promise<SourceTree> {
     const reader = await this.start(displayId);
     await unless(reader.ready, signal);
     const capturedAt = monotonicNow();
@@ -87,7 +87,7 @@ export class LiveSource implements Source {
     await reader?.stop();
   }
 
-  async #parse(xml: string, displayId: number, signal: AbortSignal): Promise<Reading> {
+  async #parse(xml: string, displayId: number, signal: AbortSignal): Promise<SourceTree> {
     const all = await parsePhoneTree(xml, signal);
     if (Object.values<string | null>(OVER_LIMIT).includes(all.reason)) return all;
     if (all.status === 'failed') throw new TapscopeError('failed', 'It gave no readable tree.');

@@ -1,6 +1,6 @@
 import type { ParsedTree, PhoneSource } from '@shared/tree/model';
 
-export interface Reading extends ParsedTree {
+export interface SourceTree extends ParsedTree {
   /** The screen was between two windows, so another try may do better. */
   transient?: boolean;
   /** When the reading itself began, where a server had to be started first. */
@@ -15,7 +15,7 @@ export interface Reading extends ParsedTree {
 export interface Source {
   /** Whether it has UiAutomation between readings. */
   readonly running: boolean;
-  read(displayId: number, signal: AbortSignal): Promise<Reading>;
+  read(displayId: number, signal: AbortSignal): Promise<SourceTree>;
   /** Leaves nothing of its own running or stored on the phone. */
   release(): Promise<void>;
 }

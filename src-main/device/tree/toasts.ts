@@ -1,6 +1,6 @@
 import type { AdbLink } from '@main/adb/link';
+import { Changes } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
-import type { Unsubscribe } from '@shared/topics';
 import { nodeFromAttributes } from '@shared/tree/attributes';
 import type { UiNode } from '@shared/tree/model';
 import { visibleWindows } from '../displays/dumpsys-window';
@@ -27,7 +27,7 @@ export function withToasts(nodes: UiNode[], toasts: string[]): UiNode[] {
 
 /** The toasts that a device's sources have reported. */
 export class Toasts {
-  readonly #listeners = new Set<(text: string) => void>();
+  readonly added = new Changes<string>();
   #recent: Array<{ text: string; at: number }> = [];
 
   /** Those that may still show. */
@@ -38,12 +38,7 @@ export class Toasts {
 
   add(text: string): void {
     this.#recent = [...this.#recent.slice(-20), { text, at: monotonicNow() }];
-    for (const listener of Array.from(this.#listeners)) listener(text);
-  }
-
-  listen(listener: (text: string) => void): Unsubscribe {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+    this.added.announce(text);
   }
 }
 

@@ -1,9 +1,8 @@
-import { readFile } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import type { AdbLink } from '@main/adb/link';
-import { temporaryPath } from '@main/adb/temporary-files';
-import { TapscopeError } from '@shared/errors';
+import { installApks } from '../apps/install';
 import { uninstallApp } from '../apps/lifecycle';
-import { runForAllUsers, userOption } from '../apps/users';
+import { userOption } from '../apps/users';
 
 export const SERVER_PACKAGE = 'io.appium.uiautomator2.server';
 export const TEST_PACKAGE = `${SERVER_PACKAGE}.test`;
@@ -27,7 +26,8 @@ export async function installServer(adb: AdbLink, signal: AbortSignal): Promise<
   const { SERVER_APK_PATH, TEST_APK_PATH } = await import('appium-uiautomator2-server');
   // Appium signs its copies with another key, so they cannot be updated in place. It reinstalls its own.
   await uninstallServer(adb, signal);
-  for (const apk of [SERVER_APK_PATH, TEST_APK_PATH]) await install(adb, apk, signal);
+  for (const path of [SERVER_APK_PATH, TEST_APK_PATH])
+    await installApks(adb, [{ path, bytes: (await stat(path)).size }], { signal, progress: () => {} });
 }
 
 /** Gives the packages that were there. */
@@ -39,21 +39,4 @@ export async function uninstallServer(adb: AdbLink, signal: AbortSignal): Promis
     removed.push(name);
   }
   return removed;
-}
-
-async function install(adb: AdbLink, apk: string, signal: AbortSignal): Promise<void> {
-  const remote = temporaryPath('apk');
-  try {
-    await adb.push(remote, await readFile(apk), { signal });
-    // Some makers wait for a confirmation on the phone.
-    const options = { signal, timeoutMs: 120_000 };
-    const { stdout, stderr } = await runForAllUsers(adb, ['install', '-r', '-t', remote], options);
-    if (/^Success/m.test(stdout)) return;
-    const said = `${stdout} ${stderr}`.trim().slice(0, 200);
-    throw new TapscopeError('failed', `The phone refused the UiAutomator2 server: ${said}.`, {
-      cure: 'Allow "Install via USB" in its developer options, or choose another tree source.',
-    });
-  } finally {
-    await adb.discard(remote);
-  }
 }

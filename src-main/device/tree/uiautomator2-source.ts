@@ -12,7 +12,7 @@ import { requestJson, type DeviceRequest } from './device-http';
 import { findHolder, heldReason } from './holder';
 import { parsePhoneTree } from './parse-job';
 import { keepRotationLock } from './rotation-lock';
-import type { Reading, Source } from './source';
+import type { SourceTree, Source } from './source';
 import { TOAST_CLASS, type Toasts, withToasts } from './toasts';
 import { hasServer, installServer, SERVER_PACKAGE, TEST_PACKAGE } from './uiautomator2-install';
 import { WindowOrder } from './window-list';
@@ -73,7 +73,7 @@ export class UiAutomator2Source implements Source {
     await this.#call('POST', `/session/${this.#session}/keys`, signal, { text, replace });
   }
 
-  async read(displayId: number, signal: AbortSignal): Promise<Reading> {
+  async read(displayId: number, signal: AbortSignal): Promise<SourceTree> {
     if (!this.#healthy || !this.running) await this.#start(signal);
     // Before Android 11 the server takes the setting and still reads the default display.
     if (displayId !== 0 && this.#apiLevel < 30) {

@@ -6,7 +6,7 @@ import type { UiNode, UiWindow } from '@shared/tree/model';
 import { descendantsOf, labelOf, takesTaps } from '@shared/tree/nodes';
 import { area, clip, formatBounds, union } from '@shared/tree/rectangles';
 import { arrangeWindows, isBarShaped } from '@shared/tree/windows';
-import { visibleWindows } from '../displays/dumpsys-window';
+import { frameOf, hasFlag, keysIn, visibleWindows } from '../displays/dumpsys-window';
 import { printed } from '../displays/read-display';
 
 /** A window as `dumpsys window windows` describes it. */
@@ -24,39 +24,24 @@ const KINDS: Array<[RegExp, UiWindow['kind']]> = [
 ];
 /** From Android 13 a new clipboard or screenshot is shown in a corner of a window that spans the screen. */
 const PREVIEW = /^(ClipboardOverlay|Screenshot)/;
-const FLAG_NOT_TOUCHABLE = 0x10;
 /** A root has its window's bounds, but for shadows and the system's bars. */
 const GOOD_FIT = 0.7;
 
-function takesTouches(block: string): boolean {
-  const flags = /\sfl=(.*)/.exec(block)?.[1] ?? '';
-  const hex = /^(?:#|0x)?([\da-f]{1,8})\b/.exec(flags)?.[1];
-  return hex ? (Number.parseInt(hex, 16) & FLAG_NOT_TOUCHABLE) === 0 : !/\bNOT_TOUCHABLE\b/.test(flags);
-}
-
-function touchedPart(block: string, kind: UiWindow['kind'], [left, top, right, bottom]: Bounds): Bounds {
-  // The keyboard's window is taller than its keys, by the inset that it declares.
-  if (kind === 'keyboard')
-    return [
-      left,
-      Math.min(bottom, top + Number(/mGivenContentInsets=\[\d+,(\d+)\]/.exec(block)?.[1] ?? 0)),
-      right,
-      bottom,
-    ];
+function touchedPart(block: string, kind: UiWindow['kind'], frame: Bounds): Bounds {
+  if (kind === 'keyboard') return keysIn(block, frame);
+  const [left, top] = frame;
   const tappable = /type=tappableElement\b.*?insetsSize=Insets\{([^}]*)\}/.exec(block)?.[1];
-  return kind === 'system-bar' && tappable && !/[1-9]/.test(tappable)
-    ? [left, top, left, top]
-    : [left, top, right, bottom];
+  return kind === 'system-bar' && tappable && !/[1-9]/.test(tappable) ? [left, top, left, top] : frame;
 }
 
 /** The windows of a display that show and take touches, from the bottom to the top. */
 export function parseWindowList(text: string, displayId: number): ListedWindow[] {
-  const blocks = visibleWindows(text, displayId).filter(takesTouches).toReversed();
+  const blocks = visibleWindows(text, displayId)
+    .filter((block) => !hasFlag(block, 'NOT_TOUCHABLE'))
+    .toReversed();
   return blocks.flatMap((block) => {
-    const edges = /\s(?:mFrame|frame)=\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]/.exec(block);
-    const [left = 0, top = 0, right = 0, bottom = 0] = edges?.slice(1).map(Number) ?? [];
-    const frame: Bounds = [left, top, right, bottom];
-    if (area(frame) === 0) return [];
+    const frame = frameOf(block);
+    if (!frame) return [];
     const type = / ty=(\w+)/.exec(block)?.[1] ?? '';
     let kind = KINDS.find(([name]) => name.test(type))?.[1] ?? 'system';
     // Up to Android 10 the shade and the lock screen are the status bar's window, grown.

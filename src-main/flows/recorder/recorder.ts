@@ -3,6 +3,7 @@ import type { ManualEvent } from '@main/steps/control/control';
 import type { RunScope } from '@main/steps/run-scope';
 import type { Engine } from '@main/steps/engine';
 import type { Phone } from '@main/device/phone';
+import { isReadBefore } from '@main/device/screen/freshness';
 import { secretMask } from '@shared/prompt-secrets';
 import { StepLog } from '@main/steps/step-log';
 import { logged } from '@main/support/debug-log';
@@ -237,7 +238,7 @@ export class Recorder {
     this.#typing = new Typing();
     if (tap?.node && tap.before) this.#typing.begin(tap.node, tap.before);
     // An older reading may show another field as focused, which would hide that this one is a password.
-    else if (last && last.at >= this.#lastStepAt) this.#typing.begin(focusedField(last.tree), last);
+    else if (last && !isReadBefore(last, this.#lastStepAt)) this.#typing.begin(focusedField(last.tree), last);
     return this.#typing;
   }
 

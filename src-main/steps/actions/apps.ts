@@ -37,36 +37,27 @@ async function awaitFront(step: Step, name: string): Promise<void> {
 const isLink = (app: string): boolean => app.includes('://');
 const partsOf = (app: string): string[] => (/^\w+(\.\w+)+\/[\w.$]+$/.test(app) ? app.split('/') : [app]);
 
-/** The launcher's activity of a step's app, which is asked for beside the list of packages. */
-const components = new WeakMap<Step, string>();
-
 /** An app, one of its activities, or a link. */
-export const launch: ActionOf<typeof specs.launch> = {
+export const launch: ActionOf<typeof specs.launch, string | undefined> = {
+  // Gives the launcher's activity, which is asked for beside the list of packages.
   prepare: async ({ app }, step) => {
-    if (isLink(app)) return;
+    if (isLink(app)) return undefined;
     const [{ adb }, [name = app, activity]] = [step.phone, partsOf(app)];
     const guess = activity ? undefined : guessPackage(adb, name);
     const [component] = await Promise.all([
       guess && lifecycle.launcherActivity(adb, guess, step.context.signal),
       findApp({ app: name }, step),
     ]);
-    if (component && guess === step.value) components.set(step, component);
+    return guess === step.value ? component : undefined;
   },
-  perform: async ({ app, extras }, step) => {
+  perform: async ({ app, extras }, step, component) => {
     const { adb, displayId } = step.phone;
     if (isLink(app)) return openLink.perform({ url: app }, step);
     const name = String(step.value);
     const [, activity] = partsOf(app);
     const start = (double?: string): Promise<void> =>
       step.sendCommand((signal) =>
-        lifecycle.launchApp(adb, name, {
-          displayId,
-          signal,
-          activity,
-          extras,
-          double,
-          component: components.get(step),
-        }),
+        lifecycle.launchApp(adb, name, { displayId, signal, activity, extras, double, component }),
       );
     await start().catch((error: unknown) => {
       if (!/Unknown option: --ed/.test(describeError(error))) throw error;
@@ -117,7 +108,8 @@ export const openLink: ActionOf<typeof verbs.openLink> = {
 };
 
 export const killApp: ActionOf<typeof verbs.killApp> = {
-  perform: ({ app }, step) => step.sendCommand((signal) => lifecycle.killApp(step.phone.adb, app, signal)),
+  perform: ({ app }, step) =>
+    step.sendCommand((signal) => lifecycle.stopApp(step.phone.adb, app, signal, 'kill')),
 };
 
 export const stopApp: ActionOf<typeof specs.stopApp> = {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { InputOptions } from '@main/device/phone';
+import type { InputOptions } from '@main/device/input/device-input';
 import type * as specs from '@shared/commands/actions';
 import type * as verbs from '@shared/commands/flow-verbs';
 import { TapscopeError } from '@shared/errors';

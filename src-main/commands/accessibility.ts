@@ -7,19 +7,14 @@ import {
 } from '@main/diagnostics/accessibility/audit-observation';
 import { accessibilityReport } from '@main/runs/report/accessibility-report';
 import { writeOutput } from '@main/support/write-output';
-import {
-  ACCEPTED_FILE,
-  acceptFinding,
-  auditInWindow,
-  checkAccessibility,
-} from '@shared/commands/accessibility';
+import * as specs from '@shared/commands/accessibility';
 import { TapscopeError } from '@shared/errors';
 import type { Observation } from '@shared/observation';
 import { implement, type Command, type CommandContext, type Services } from './command';
 import { openFiles } from './inspector/saved-files';
 
 export function createAccessibilityCommands({ runs, home }: Services): Command[] {
-  const windowFile = join(home, ACCEPTED_FILE);
+  const windowFile = join(home, specs.ACCEPTED_FILE);
 
   async function* screensOfRun(runId: string): AsyncGenerator<Observation> {
     const seen = new Set<string>();
@@ -35,65 +30,63 @@ export function createAccessibilityCommands({ runs, home }: Services): Command[]
   }
 
   return [
-    implement(checkAccessibility, async ({ from, density, run, out, accepted, accept = [] }, context) => {
-      if (from && run)
-        throw new TapscopeError('usage', 'Two things to check were given.', {
-          cure: 'Give --from or --run, not both.',
-        });
-      if (density && !from)
-        throw new TapscopeError('usage', 'The phone tells its own density.', {
-          cure: 'Give --density only with --from.',
-        });
-      const file = context.path(accepted ?? ACCEPTED_FILE);
-      const known = await readAccepted(file, { mustExist: accepted !== undefined && accept.length === 0 });
-      const source = run
-        ? screensOfRun(run)
-        : [
-            from
-              ? await saved(from, density, context)
-              : await screenToAudit(await context.phone(), context.signal),
-          ];
-      const screens: AuditedScreen[] = [];
-      const reported = new Set<string>();
-      for await (const observation of source) {
-        context.signal.throwIfAborted();
-        const screen = await auditObservation(observation, known, context.signal);
-        // A run shows one screen many times.
-        const findings = screen.findings.filter(({ key }) => !reported.has(key));
-        const unknown = screen.unknown.filter((each) => !reported.has(JSON.stringify(each)));
-        for (const key of [
-          ...findings.map((each) => each.key),
-          ...unknown.map((each) => JSON.stringify(each)),
-        ])
-          reported.add(key);
-        screens.push({ observation, findings, unknown });
-      }
-      if (screens.length === 0)
-        throw new TapscopeError('not-found', `The run ${run} holds no screen with a tree.`, {
-          cure: 'Choose another run.',
-        });
+    implement(
+      specs.checkAccessibility,
+      async ({ from, density, run, out, accepted, accept = [] }, context) => {
+        if (from && run)
+          throw new TapscopeError('usage', 'Two things to check were given.', {
+            cure: 'Give --from or --run, not both.',
+          });
+        if (density && !from)
+          throw new TapscopeError('usage', 'The phone tells its own density.', {
+            cure: 'Give --density only with --from.',
+          });
+        const file = context.path(accepted ?? specs.ACCEPTED_FILE);
+        const known = await readAccepted(file, { mustExist: accepted !== undefined && accept.length === 0 });
+        const source = run
+          ? screensOfRun(run)
+          : [
+              from
+                ? await saved(from, density, context)
+                : await screenToAudit(await context.phone(), context.signal),
+            ];
+        const screens: AuditedScreen[] = [];
+        const reported = new Set<string>();
+        for await (const observation of source) {
+          context.signal.throwIfAborted();
+          const screen = await auditObservation(observation, known, context.signal);
+          // A run shows one screen many times.
+          const findings = screen.findings.filter(({ key }) => !reported.has(key));
+          const unknown = screen.unknown.filter((each) => !reported.has(JSON.stringify(each)));
+          for (const { key } of findings) reported.add(key);
+          for (const each of unknown) reported.add(JSON.stringify(each));
+          screens.push({ observation, findings, unknown });
+        }
+        if (screens.length === 0)
+          throw new TapscopeError('not-found', `The run ${run} holds no screen with a tree.`, {
+            cure: 'Choose another run.',
+          });
 
-      const findings = screens.flatMap((screen) => screen.findings);
-      const missing = accept.find((key) => key !== 'all' && !findings.some((finding) => finding.key === key));
-      if (missing) {
-        throw new TapscopeError('usage', `No finding here has the key ${missing}.`, {
-          cure: 'Copy a key as it is printed, or give --accept all.',
-        });
-      }
-      const chosen = findings.filter(({ key }) => accept.includes('all') || accept.includes(key));
-      if (chosen.length > 0)
-        await setAccepted(
-          file,
-          chosen.map(({ key }) => key),
-          true,
+        const findings = screens.flatMap((screen) => screen.findings);
+        const missing = accept.find(
+          (key) => key !== 'all' && !findings.some((finding) => finding.key === key),
         );
-      for (const finding of chosen) finding.accepted = true;
-      if (out) await writeOutput(context.path(out), await accessibilityReport(screens));
-      const unknown = screens.flatMap((screen) => screen.unknown);
-      return { findings, unknown, screens: screens.length, file: out ? context.path(out) : null };
-    }),
+        if (missing) {
+          throw new TapscopeError('usage', `No finding here has the key ${missing}.`, {
+            cure: 'Copy a key as it is printed, or give --accept all.',
+          });
+        }
+        const chosen = findings.filter(({ key }) => accept.includes('all') || accept.includes(key));
+        const keys = chosen.map(({ key }) => key);
+        if (keys.length > 0) await setAccepted(file, keys, true);
+        for (const finding of chosen) finding.accepted = true;
+        if (out) await writeOutput(context.path(out), await accessibilityReport(screens));
+        const unknown = screens.flatMap((screen) => screen.unknown);
+        return { findings, unknown, screens: screens.length, file: out ? context.path(out) : null };
+      },
+    ),
 
-    implement(auditInWindow, async ({ observation, out }, context) => {
+    implement(specs.auditInWindow, async ({ observation, out }, context) => {
       const screen = await auditObservation(
         observation ?? (await screenToAudit(await context.phone(), context.signal)),
         await readAccepted(windowFile),
@@ -103,7 +96,7 @@ export function createAccessibilityCommands({ runs, home }: Services): Command[]
       return { ...screen, acceptedFile: windowFile };
     }),
 
-    implement(acceptFinding, ({ key, accepted }) => setAccepted(windowFile, [key], accepted)),
+    implement(specs.acceptFinding, ({ key, accepted }) => setAccepted(windowFile, [key], accepted)),
   ];
 }
 
@@ -112,10 +105,7 @@ async function saved(
   density: number | undefined,
   context: CommandContext,
 ): Promise<Observation> {
-  const { observation, warnings } = await openFiles(
-    paths.map((path) => context.path(path)),
-    context.signal,
-  );
+  const { observation, warnings } = await openFiles(paths, context);
   const { picture, geometry } = observation;
   if (picture && warnings[0])
     throw new TapscopeError('usage', warnings[0], {

@@ -1,38 +1,33 @@
-import {
-  doubleTapShorthand,
-  longPressShorthand,
-  tapShorthand,
-  type PressArgs,
-  type PressResult,
-} from '@shared/commands/action-shorthands';
+import type { z } from 'zod';
+import * as specs from '@shared/commands/action-shorthands';
 import { doubleTap, longPress, tap } from '@shared/commands/actions';
+import type { CommandSpec } from '@shared/commands/spec';
 import { TapscopeError } from '@shared/errors';
-import type { Check, StepResult, Target } from '@shared/steps';
-import { implement, type Command } from './command';
+import type { StepResult, Target } from '@shared/steps';
+import { implement, type Command, type CommandContext } from './command';
 
-function actionArgs({ x, y, check, ...target }: PressArgs): { target: Target; check?: Check } {
+function targetOf({ x, y, ...target }: Omit<specs.PressArgs, 'check'>): Target {
   const named = Object.values(target).some((value) => value !== undefined);
-  if (x !== undefined && y !== undefined && !named) return { target: { point: [x, y] }, check };
-  if (x === undefined && y === undefined && named) return { target, check };
+  if (x !== undefined && y !== undefined && !named) return { point: [x, y] };
+  if (x === undefined && y === undefined && named) return target;
   throw new TapscopeError('usage', 'Say where to touch, in one way.', {
     cure: 'Give X and Y in input pixels, or --text LABEL.',
   });
 }
 
-function withPoint(result: StepResult): PressResult {
+async function press(
+  action: CommandSpec<z.ZodObject, StepResult>,
+  { check, ms, ...place }: specs.PressArgs & { ms?: number },
+  context: CommandContext,
+): Promise<specs.PressResult> {
+  const result = await context.call(action, { target: targetOf(place), check, ...(ms && { ms }) });
   const [target] = result.targets;
   const at = target?.conversion.input;
   return { point: at ? [at.x, at.y] : null, by: target?.by ?? null, ...result };
 }
 
-export function createShorthandCommands(): Command[] {
-  return [
-    implement(tapShorthand, async (args, context) => withPoint(await context.call(tap, actionArgs(args)))),
-    implement(doubleTapShorthand, async (args, context) =>
-      withPoint(await context.call(doubleTap, actionArgs(args))),
-    ),
-    implement(longPressShorthand, async ({ ms, ...args }, context) =>
-      withPoint(await context.call(longPress, { ...actionArgs(args), ms })),
-    ),
-  ];
-}
+export const shorthandCommands: Command[] = [
+  implement(specs.tapShorthand, (args, context) => press(tap, args, context)),
+  implement(specs.doubleTapShorthand, (args, context) => press(doubleTap, args, context)),
+  implement(specs.longPressShorthand, (args, context) => press(longPress, args, context)),
+];

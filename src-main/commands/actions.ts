@@ -16,7 +16,7 @@ import type { CommandSpec } from '@shared/commands/spec';
 import type { StepResult } from '@shared/steps';
 import type { Engine } from '@main/steps/engine';
 import { performStep, type Action } from '@main/steps/perform';
-import { createShorthandCommands } from './action-shorthands';
+import { shorthandCommands } from './action-shorthands';
 import { implement, type Command, type Services } from './command';
 
 export function createActionCommands(services: Services): Command[] {
@@ -67,7 +67,7 @@ export function createActionCommands(services: Services): Command[] {
     implement(verbs.expect, (args, context) =>
       computed(verbs.expect, context, { checks: compareValue(args) }),
     ),
-    ...createShorthandCommands(),
+    ...shorthandCommands,
   ];
 }
 

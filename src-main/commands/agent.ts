@@ -1,8 +1,7 @@
 import { loadSdks } from '@main/agent/models/client';
 import { PlanCache } from '@main/agent/plan-cache';
-import { implement, type Command, type Services } from './command';
+import { implement, onPhone, type Command, type Services } from './command';
 import { warmSharp } from '@main/device/images';
-import { createPromptCommands } from './prompts';
 import { judge, locate, query } from '@main/agent/actions/reading';
 import { watch } from '@main/agent/actions/watch';
 import * as specs from '@shared/commands/agent';
@@ -14,16 +13,14 @@ import { UserActions } from './user-actions';
 export function createAgentCommands(services: Services): Command[] {
   const userActions = new UserActions(services);
   return [
-    ...createPromptCommands(services),
     implement(specs.locateElement, async (args, context) => (await locate(services, args, context)).located),
     implementStep(services, specs.judge, judge),
     implementStep(services, specs.query, query),
     implementStep(services, specs.watch, watch),
     implement(specs.runAgent, (request, context) => runPrompt(services, userActions, request, context)),
-    implement(specs.preparePrompt, async (_, context) => {
-      const phone = await context.phone();
+    onPhone(specs.preparePrompt, async (phone, _, { signal }) => {
       const readTrees = async (): Promise<void> => {
-        if (await phone.device.sources.isWelcome(phone.displayId, context.signal)) phone.trees.warm();
+        if (await phone.device.sources.isWelcome(phone.displayId, signal)) phone.trees.warm();
       };
       await Promise.all([readTrees(), loadSdks(), warmSharp(), phone.warm()]);
     }),

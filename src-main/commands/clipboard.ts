@@ -1,27 +1,18 @@
 import { readClipboard, writeClipboard } from '@shared/commands/clipboard';
 import { TapscopeError } from '@shared/errors';
-import { implement, type Command } from './command';
+import { onPhone, type Command } from './command';
 
-export function createClipboardCommands(): Command[] {
-  return [
-    implement(readClipboard, async (_, context) => ({
-      text: await (await context.phone()).input.readClipboard(),
-    })),
-    implement(writeClipboard, async ({ text }, context) => {
-      const { input } = await context.phone();
-      // The text itself may be a password on its way to a field.
-      context.events.emit({
-        type: 'note',
-        level: 'info',
-        text: `The clipboard is set to ${text.length} characters.`,
-      });
-      await input.writeClipboard(text);
-      // Android acknowledges the request whether or not it worked.
-      const now = await input.readClipboard();
-      if (now === null || now === text) return { sent: true as const, verified: now === null ? null : true };
-      throw new TapscopeError('clipboard-refused', 'The clipboard still holds other text.', {
-        cure: 'Unlock the phone and try again.',
-      });
-    }),
-  ];
-}
+export const clipboardCommands: Command[] = [
+  onPhone(readClipboard, async ({ input }) => ({ text: await input.readClipboard() })),
+  onPhone(writeClipboard, async ({ input }, { text }, { events }) => {
+    // The text itself may be a password on its way to a field.
+    events.emit({ type: 'note', level: 'info', text: `The clipboard is set to ${text.length} characters.` });
+    await input.writeClipboard(text);
+    // Android acknowledges the request whether or not it worked.
+    const now = await input.readClipboard();
+    if (now === null || now === text) return { sent: true as const, verified: now === null ? null : true };
+    throw new TapscopeError('clipboard-refused', 'The clipboard still holds other text.', {
+      cure: 'Unlock the phone and try again.',
+    });
+  }),
+];

@@ -3,24 +3,15 @@ import { requireModel, resolveModel, type ModelSources } from '@main/agent/model
 import { testConnection } from '@main/agent/models/connection-test';
 import { describeFamily, families } from '@main/agent/models/families';
 import { localModels } from '@main/agent/models/local-models';
-import {
-  calibrate,
-  findLocalModels,
-  listModels,
-  modelStatus,
-  setModelKey,
-  testModel,
-  type ModelStatus,
-  type ModelSummary,
-} from '@shared/commands/models';
+import * as specs from '@shared/commands/models';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import { modelKeyName, modelSettings, type ModelRole } from '@shared/settings/models';
 import { implement, type Command, type Services } from './command';
 
-function readStatus(sources: ModelSources): ModelStatus {
+function readStatus(sources: ModelSources): specs.ModelStatus {
   const { settings, secrets } = sources;
-  let problem: ModelStatus['problem'] = null;
-  const summarise = (role: ModelRole): ModelSummary | null => {
+  let problem: specs.ModelStatus['problem'] = null;
+  const summarise = (role: ModelRole): specs.ModelSummary | null => {
     try {
       const config = resolveModel(role, sources);
       if (!config) return null;
@@ -49,9 +40,9 @@ function readStatus(sources: ModelSources): ModelStatus {
 
 export function createModelCommands({ settings, secrets }: Services): Command[] {
   return [
-    implement(modelStatus, (_, { env }) => readStatus({ settings, secrets, env })),
-    implement(setModelKey, ({ baseUrl, key }) => secrets.set(modelKeyName(baseUrl), key)),
-    implement(listModels, async ({ role }, { env, systemProxy, signal }) => {
+    implement(specs.modelStatus, (_, { env }) => readStatus({ settings, secrets, env })),
+    implement(specs.setModelKey, ({ baseUrl, key }) => secrets.set(modelKeyName(baseUrl), key)),
+    implement(specs.listModels, async ({ role }, { env, systemProxy, signal }) => {
       const config = resolveModel(role, { settings, secrets, env, systemProxy }, { serverOnly: true });
       if (!config) {
         throw new TapscopeError('no-model', 'No model server is set up.', {
@@ -61,11 +52,11 @@ export function createModelCommands({ settings, secrets }: Services): Command[] 
       const { listServerModels } = await import('@main/agent/models/model-list');
       return listServerModels(config, signal);
     }),
-    implement(findLocalModels, (_, { env, signal }) => localModels(env.TAPSCOPE_LOCAL_SERVERS, signal)),
-    implement(testModel, ({ role }, { env, systemProxy, signal }) =>
+    implement(specs.findLocalModels, (_, { env, signal }) => localModels(env.TAPSCOPE_LOCAL_SERVERS, signal)),
+    implement(specs.testModel, ({ role }, { env, systemProxy, signal }) =>
       testConnection(requireModel(role, { settings, secrets, env, systemProxy }), signal),
     ),
-    implement(calibrate, async ({ role, save, ...options }, { env, systemProxy, signal, progress }) => {
+    implement(specs.calibrate, async ({ role, save, ...options }, { env, systemProxy, signal, progress }) => {
       const config = requireModel(role, { settings, secrets, env, systemProxy });
       const result = await calibrateModel(config, { ...options, signal, progress });
       if (!save || !result.proposal) return result;

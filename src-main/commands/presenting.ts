@@ -4,7 +4,7 @@ import { checkPhoneReady, endPresenting, type Readiness, startClean } from '@sha
 import { KEY } from '@shared/keys';
 import { formatDuration } from '@shared/runs/timeline';
 import { SOURCE_ABILITIES } from '@shared/tree/sources';
-import { type Command, implement } from './command';
+import { onPhone, type Command } from './command';
 
 /** `Settings.Global.HEADS_UP_NOTIFICATIONS_ENABLED`, which System UI watches. */
 const popUps = 'heads_up_notifications_enabled';
@@ -32,25 +32,19 @@ async function checkNotifications({ adb }: Phone, signal: AbortSignal): Promise<
     : { state: 'warning', text: 'Pop-ups are on. Starting turns them off until you leave.' };
 }
 
-export function createPresentingCommands(): Command[] {
-  return [
-    implement(checkPhoneReady, async (_, context) => {
-      const [phone, { signal }] = [await context.phone(), context];
-      const [lock, tree, notifications] = await Promise.all([
-        checkLock(phone),
-        checkTree(phone, signal),
-        checkNotifications(phone, signal),
-      ]);
-      return { lock, tree, notifications };
-    }),
-    implement(startClean, async (_, context) => {
-      const phone = await context.phone();
-      await phone.device.changes.put('global', popUps, '0', 'Pop-up notifications');
-      await phone.input.key(KEY.HOME, { signal: context.signal });
-      phone.noteInput();
-    }),
-    implement(endPresenting, async (_, context) =>
-      (await context.phone()).device.changes.restore(`global/${popUps}`),
-    ),
-  ];
-}
+export const presentingCommands: Command[] = [
+  onPhone(checkPhoneReady, async (phone, _, { signal }) => {
+    const [lock, tree, notifications] = await Promise.all([
+      checkLock(phone),
+      checkTree(phone, signal),
+      checkNotifications(phone, signal),
+    ]);
+    return { lock, tree, notifications };
+  }),
+  onPhone(startClean, async (phone, _, { signal }) => {
+    await phone.device.changes.put('global', popUps, '0', 'Pop-up notifications');
+    await phone.input.key(KEY.HOME, { signal });
+    phone.noteInput();
+  }),
+  onPhone(endPresenting, ({ device }) => device.changes.restore(`global/${popUps}`)),
+];

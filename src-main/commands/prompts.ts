@@ -3,7 +3,6 @@ import { policyOf } from '@main/steps/caller';
 import { installedPath } from '@main/support/installation';
 import { listSecrets, openExampleRun, setSecret, shareSecret } from '@shared/commands/prompts';
 import { implement, type Command, type Services } from './command';
-import { createPresentingCommands } from './presenting';
 
 /** Each import gets a new id, so the example is known by its prompt. */
 const examplePrompt =
@@ -11,7 +10,6 @@ const examplePrompt =
 
 export function createPromptCommands({ secrets, vault, runs }: Services): Command[] {
   return [
-    ...createPresentingCommands(),
     implement(setSecret, ({ name, value }) => vault.save(name, value)),
     implement(shareSecret, ({ name, revoke }) => vault.share(name, !revoke)),
     implement(listSecrets, (_, context) => ({
@@ -21,9 +19,8 @@ export function createPromptCommands({ secrets, vault, runs }: Services): Comman
     })),
     implement(openExampleRun, async () => {
       const stored = (await runs.list()).find(({ imported, title }) => imported && title === examplePrompt);
-      return {
-        runId: (stored ?? (await importRun(runs, installedPath('resources/runs/example.tapscope')))).id,
-      };
+      const { id } = stored ?? (await importRun(runs, installedPath('resources/runs/example.tapscope')));
+      return { runId: id };
     }),
   ];
 }

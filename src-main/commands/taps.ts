@@ -1,23 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { readThroughSession } from '@main/device/tree/appium-session';
 import { openRecord, recogniseRecord } from '@main/diagnostics/taps/open-record';
 import { looksAlike } from '@main/diagnostics/taps/pictures';
 import { watchTouches, type Watcher } from '@main/diagnostics/taps/watch';
+import { pause } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
-import {
-  diagnosePairs,
-  listTaps,
-  openTapRecord,
-  readSessionTree,
-  readTreeOfPicture,
-  readTouchMarks,
-  recogniseTapRecord,
-  switchTouchMark,
-  touchMarks,
-  watchTaps,
-  type TapList,
-  type TouchMark,
-} from '@shared/commands/taps';
+import * as specs from '@shared/commands/taps';
 import { TapscopeError } from '@shared/errors';
 import { diagnoseOffset } from '@shared/geometry/offset/doctor';
 import { factsOf, usualScreenFor } from '@shared/geometry/offset/facts';
@@ -28,12 +15,12 @@ import { watchNews, type SourceStatus, type Touch } from '@shared/taps/model';
 import { TOOL_NAMES } from '@shared/taps/tools';
 import type { UiTree } from '@shared/tree/model';
 import { webFactsFor } from '@shared/tree/web/pages';
-import { implement, type Command, type CommandContext, type Services } from './command';
+import { implement, onPhone, type Command, type CommandContext, type Services } from './command';
 
 /** A tap's line reaches the log a moment after the tap. */
 const lastLinesMs = 300;
 
-function toList(touches: Touch[], notes: string[], sources: SourceStatus[] = []): TapList {
+function toList(touches: Touch[], notes: string[], sources: SourceStatus[] = []): specs.TapList {
   return {
     taps: touches.filter(({ kind }) => kind !== 'swipe'),
     swipes: touches.filter(({ kind }) => kind === 'swipe'),
@@ -75,32 +62,23 @@ export function createTapCommands({ bus, phones, control }: Services): Command[]
       };
       bus.publish(foreignTouches, { serial: phone.serial, displayId: phone.displayId, touch: mark });
     };
-    await watchTouches(
-      phone,
-      logs.map((path) => context.path(path)),
-      { ...watcher, touch },
-      signal,
-    );
+    const paths = logs.map((path) => context.path(path));
+    await watchTouches(phone, paths, { ...watcher, touch }, signal);
   }
 
-  async function watchFor(seconds: number, logs: string[], context: CommandContext): Promise<TapList> {
+  async function watchFor(seconds: number, logs: string[], context: CommandContext): Promise<specs.TapList> {
     const touches = new Map<string, Touch>();
     const notes: string[] = [];
     let sources: SourceStatus[] = [];
     const over = new AbortController();
     const signal = AbortSignal.any([context.signal, over.signal]);
     const watcher: Watcher = {
-      touch(touch) {
-        touches.set(touch.id, touch);
-      },
+      touch: (touch) => void touches.set(touch.id, touch),
       sources: (now) => void (sources = now),
       note: (text) => void notes.push(text),
       ready() {
         context.progress(`Watching for ${seconds} s.`);
-        sleep(seconds * 1000 + lastLinesMs, null, { signal }).then(
-          () => over.abort(),
-          () => {},
-        );
+        void pause(seconds * 1000 + lastLinesMs, signal).then(() => over.abort());
       },
     };
     await watch(context, logs, watcher, signal);
@@ -109,7 +87,7 @@ export function createTapCommands({ bus, phones, control }: Services): Command[]
   }
 
   return [
-    implement(listTaps, async ({ from, seconds, follow }, context) => {
+    implement(specs.listTaps, async ({ from, seconds, follow }, context) => {
       if (from === undefined && seconds !== undefined) return watchFor(seconds, follow, context);
       if (from === undefined || seconds !== undefined || follow.length > 0) {
         throw new TapscopeError('usage', 'Give either --from or --seconds.', {
@@ -120,11 +98,11 @@ export function createTapCommands({ bus, phones, control }: Services): Command[]
       return toList(touches, notes);
     }),
 
-    implement(openTapRecord, ({ path }, context) => openRecord(context.path(path), context.signal)),
+    implement(specs.openTapRecord, ({ path }, context) => openRecord(context.path(path), context.signal)),
 
-    implement(recogniseTapRecord, ({ path }, context) => recogniseRecord(context.path(path))),
+    implement(specs.recogniseTapRecord, ({ path }, context) => recogniseRecord(context.path(path))),
 
-    implement(watchTaps, ({ watchId, follow }, context) => {
+    implement(specs.watchTaps, ({ watchId, follow }, context) => {
       const watcher: Watcher = {
         touch: (touch) => bus.publish(watchNews, { watchId, touch }),
         sources: (sources) => bus.publish(watchNews, { watchId, sources }),
@@ -133,61 +111,53 @@ export function createTapCommands({ bus, phones, control }: Services): Command[]
       return watch(context, follow, watcher, context.signal);
     }),
 
-    implement(readSessionTree, async (_, context) => {
-      const phone = await context.phone();
+    onPhone(specs.readSessionTree, async (phone, _, context) => {
       const [capturedAt, { epoch }] = [monotonicNow(), await phone.geometry()];
       const reading = await readThroughSession(phone.adb, phone.displayId, context.signal);
       if (!reading) return null;
       const { status, reason, nodes } = reading;
-      const tree: UiTree = {
-        status,
-        reason,
-        nodes,
-        source: 'uiautomator2',
-        capturedAt,
-        durationMs: monotonicNow() - capturedAt,
-        epoch,
-      };
+      const durationMs = monotonicNow() - capturedAt;
+      const tree: UiTree = { status, reason, nodes, source: 'uiautomator2', capturedAt, durationMs, epoch };
       bus.publish(foreignTrees, { serial: phone.serial, displayId: phone.displayId, tree });
       return tree;
     }),
 
-    implement(readTreeOfPicture, async ({ picture }, context) => {
-      const phone = await context.phone();
+    onPhone(specs.readTreeOfPicture, async (phone, { picture }, context) => {
       const { signal } = context;
       const stillShown = async (): Promise<boolean> =>
         looksAlike(picture, (await phone.capture({ signal })).bytes);
       if (!(await stillShown())) return null;
-      const tree = (await context.call(readSessionTree, {})) ?? (await phone.screen.look({ signal })).tree;
+      const tree =
+        (await context.call(specs.readSessionTree, {})) ?? (await phone.screen.look({ signal })).tree;
       await makeWay(phone.serial);
       return (await stillShown()) ? tree : null;
     }),
 
-    implement(readTouchMarks, async (_, context) => {
-      const { adb } = await context.phone();
-      const isOn = async (mark: TouchMark): Promise<boolean> =>
-        (await adb.run(['settings', 'get', 'system', mark], { signal: context.signal })).stdout.trim() ===
-        '1';
+    onPhone(specs.readTouchMarks, async ({ adb }, _, { signal }) => {
+      const isOn = async (mark: specs.TouchMark): Promise<boolean> =>
+        (await adb.run(['settings', 'get', 'system', mark], { signal })).stdout.trim() === '1';
       return { show_touches: await isOn('show_touches'), pointer_location: await isOn('pointer_location') };
     }),
 
-    implement(switchTouchMark, async ({ mark, on }, context) => {
-      const { serial } = await context.phone();
-      await phones.device(serial).changes.put('system', mark, on ? '1' : '0', touchMarks[mark]);
-      return context.call(readTouchMarks, {});
+    onPhone(specs.switchTouchMark, async ({ device }, { mark, on }, context) => {
+      await device.changes.put('system', mark, on ? '1' : '0', specs.touchMarks[mark]);
+      return context.call(specs.readTouchMarks, {});
     }),
 
-    implement(diagnosePairs, async ({ pairs: text, screen, density, panel, webview, ...rest }, context) => {
-      const pairs = readPairs(text);
-      const phone = !screen && context.device ? await context.phone() : null;
-      const geometry = await phone?.geometry();
-      // The tool that missed may still be at work, and must keep UiAutomation.
-      const mayRead = phone && !webview && (await phones.device(phone.serial).sources.isFree(context.signal));
-      const tree = mayRead ? (await phone.screen.look({ signal: context.signal })).tree : null;
-      const web = webview ? { web: { view: webview, space: null } } : tree && webFactsFor(tree, pairs);
-      const known = geometry ? factsOf(geometry) : { screen: screen ?? usualScreenFor(pairs) };
-      const facts = { ...known, ...web, ...rest, ...(density && { density }), ...(panel && { panel }) };
-      return { ...diagnoseOffset(pairs, facts), screenAssumed: !screen && !geometry };
-    }),
+    implement(
+      specs.diagnosePairs,
+      async ({ pairs: text, screen, density, panel, webview, ...rest }, context) => {
+        const pairs = readPairs(text);
+        const phone = !screen && context.device ? await context.phone() : null;
+        const geometry = await phone?.geometry();
+        // The tool that missed may still be at work, and must keep UiAutomation.
+        const mayRead = phone && !webview && (await phone.device.sources.isFree(context.signal));
+        const tree = mayRead ? (await phone.screen.look({ signal: context.signal })).tree : null;
+        const web = webview ? { web: { view: webview, space: null } } : tree && webFactsFor(tree, pairs);
+        const known = geometry ? factsOf(geometry) : { screen: screen ?? usualScreenFor(pairs) };
+        const facts = { ...known, ...web, ...rest, ...(density && { density }), ...(panel && { panel }) };
+        return { ...diagnoseOffset(pairs, facts), screenAssumed: !screen && !geometry };
+      },
+    ),
   ];
 }

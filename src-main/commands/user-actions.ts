@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
+import { unless } from '@main/support/waiting';
 import { describeError, TapscopeError } from '@shared/errors';
 import { agentSettings } from '@shared/settings/agent';
 import type { StepResult } from '@shared/steps';
@@ -92,13 +93,6 @@ export class UserActions {
     };
     signal.throwIfAborted();
     // Stop does not wait for code that ignores the signal. Whatever that code performs later is refused.
-    return new Promise((fulfil, reject) => {
-      const abort = (): void => reject(signal.reason as Error);
-      signal.addEventListener('abort', abort);
-      Promise.resolve()
-        .then(() => call({ serial, signal, perform }))
-        .then(fulfil, reject)
-        .finally(() => signal.removeEventListener('abort', abort));
-    });
+    return unless(Promise.resolve(call({ serial, signal, perform })), signal);
   }
 }

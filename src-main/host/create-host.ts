@@ -1,40 +1,55 @@
 import { createAccessibilityCommands } from '@main/commands/accessibility';
-import { createVariantCommands } from '@main/commands/variants';
 import { createActionCommands } from '@main/commands/actions';
-import { createClipboardCommands } from '@main/commands/clipboard';
 import { createAgentCommands } from '@main/commands/agent';
+import { clipboardCommands } from '@main/commands/clipboard';
+import type { Services } from '@main/commands/command';
 import { createControlCommands } from '@main/commands/control';
-import { Control } from '@main/steps/control/control';
-import { Vault } from '@main/steps/vault';
+import { createConvertCommand } from '@main/commands/convert';
 import { createDeviceCommands } from '@main/commands/devices/commands';
-import { createCoordinatesCommands } from '@main/commands/coordinates';
-import { createModelCommands } from '@main/commands/models';
+import { createFlowCommands } from '@main/commands/flows';
+import { createPaneCommands } from '@main/commands/flows-pane';
 import { createInspectorCommands } from '@main/commands/inspector/commands';
 import { createLongshotCommands } from '@main/commands/longshot';
 import { createManualCommands } from '@main/commands/manual';
+import { createModelCommands } from '@main/commands/models';
 import { createOutsideAgentCommands } from '@main/commands/outside-agents/commands';
 import { Jobs } from '@main/commands/outside-agents/jobs';
 import { Sessions } from '@main/commands/outside-agents/sessions';
+import { createActingTools } from '@main/commands/phone-tools/act';
+import { createInspectingTools } from '@main/commands/phone-tools/inspect';
+import { lookingTools } from '@main/commands/phone-tools/look';
+import { createShotCommands } from '@main/commands/phone-tools/shots';
+import { createStateTools } from '@main/commands/phone-tools/state';
+import { presentingCommands } from '@main/commands/presenting';
+import { createPromptCommands } from '@main/commands/prompts';
+import { createRewindCommands } from '@main/commands/rewind/commands';
 import { createRunsCommands } from '@main/commands/runs';
-import type { Services } from '@main/commands/command';
 import { createSettingsCommands } from '@main/commands/settings/commands';
 import { SettingsFile } from '@main/commands/settings/settings-file';
 import { CommandTable } from '@main/commands/table';
+import { createTapCommands } from '@main/commands/taps';
 import { Together } from '@main/commands/together/commands';
-import { createToolboxCommands } from '@main/commands/toolbox/commands';
+import { appCommands } from '@main/commands/toolbox/apps';
+import { deviceControlCommands } from '@main/commands/toolbox/controls';
+import { diagnosticCommands } from '@main/commands/toolbox/diagnostics';
+import { fileCommands } from '@main/commands/toolbox/files';
+import { createLogCommands } from '@main/commands/toolbox/logs';
+import { createRecordingCommands } from '@main/commands/toolbox/recording';
+import { createTerminalCommands } from '@main/commands/toolbox/terminal';
+import { createTraceCommands } from '@main/commands/toolbox/traces';
+import { createVariantCommands } from '@main/commands/variants';
 import { Phones } from '@main/device/phones';
-import { createFlowCommands } from '@main/commands/flows';
-import { createPaneCommands } from '@main/commands/flows-pane';
 import { RunStore } from '@main/runs/run-store';
+import { Control } from '@main/steps/control/control';
+import { Vault } from '@main/steps/vault';
 import { logged, openDebugLog } from '@main/support/debug-log';
 import { limitTime } from '@main/support/limit-time';
-import { limitPatternsBy } from '@shared/tree/patterns';
 import type { SystemProxy } from '@main/support/network';
-import { controlSettings } from '@shared/settings/control';
 import { TapscopeError } from '@shared/errors';
+import { controlSettings } from '@shared/settings/control';
 import type { Secrets } from '@shared/settings/section';
 import { Bus } from '@shared/topics';
-import { createToolCommands } from '@main/commands/phone-tools/commands';
+import { limitPatternsBy } from '@shared/tree/patterns';
 import { createHttpCommands, type StartHttpServer } from './http-commands';
 import { createMcpConfigCommand } from './mcp-config';
 import { createVirtualCommands } from './virtual-phone';
@@ -56,29 +71,24 @@ export interface HostOptions {
 const noSecrets: Secrets = {
   lasting: false,
   get: () => null,
-  set: () =>
-    Promise.reject(
-      new TapscopeError('unsupported', 'Keys can be saved only in the console.', {
-        cure: 'Set TAPSCOPE_MODEL_API_KEY instead.',
-      }),
-    ),
+  set: async () => {
+    throw new TapscopeError('unsupported', 'Keys can be saved only in the console.', {
+      cure: 'Set TAPSCOPE_MODEL_API_KEY instead.',
+    });
+  },
 };
 
 /** Builds the command table and all that it works on. Nothing is connected until a command asks. */
-export function createHost({
-  home,
-  secrets = noSecrets,
-  hasWindow = (): boolean => false,
-  startHttpServer,
-  systemProxy,
-}: HostOptions): Host {
+export function createHost(options: HostOptions): Host {
+  const { home, secrets = noSecrets, hasWindow = () => false, startHttpServer, systemProxy } = options;
   openDebugLog(home);
   limitPatternsBy(limitTime);
   const bus = new Bus();
   const settings = new SettingsFile(home, bus);
-  const phones = new Phones({ home, bus, settings });
-  const runs = new RunStore({ home, bus, settings });
-  const control = new Control({ bus, settings, hasWindow });
+  const base = { home, bus, settings, secrets, hasWindow };
+  const phones = new Phones(base);
+  const runs = new RunStore(base);
+  const control = new Control(base);
   const vault = new Vault(secrets, settings, runs);
   const table = new CommandTable({
     phone: ({ device, display, env, surface }) =>
@@ -96,45 +106,51 @@ export function createHost({
   });
   const cleanUps: Array<() => Promise<void> | void> = [() => phones.close(), () => runs.close()];
   const onClose: Services['onClose'] = (cleanUp) => void cleanUps.push(cleanUp);
-  const services: Services = {
-    home,
-    bus,
-    settings,
-    secrets,
-    vault,
-    table,
-    phones,
-    runs,
-    control,
-    hasWindow,
-    onClose,
-  };
-
+  const services: Services = { ...base, phones, runs, control, vault, table, onClose };
   const sessions: Sessions = new Sessions(services);
   const together: Together = new Together(services);
   const jobs = new Jobs();
 
-  table.add(createSettingsCommands(services));
-  table.add(createControlCommands(services));
-  table.add(createDeviceCommands(services));
-  table.add(createInspectorCommands(services));
-  table.add(createAccessibilityCommands(services));
-  table.add(createVariantCommands(services));
-  table.add(createActionCommands(services));
-  table.add(createAgentCommands(services));
-  table.add(createManualCommands(services));
-  table.add(together.commands);
-  table.add(createLongshotCommands(services));
-  table.add(createClipboardCommands());
-  table.add(createToolCommands(services));
-  if (startHttpServer) table.add(createHttpCommands(services, startHttpServer));
-  table.add(createRunsCommands(services));
-  table.add(createCoordinatesCommands(services));
-  table.add(createModelCommands(services));
-  table.add(createToolboxCommands(services));
-  table.add([...createFlowCommands(services), ...createPaneCommands(services)]);
-  table.add(createVirtualCommands(services));
-  table.add([...createOutsideAgentCommands(services, sessions, jobs), createMcpConfigCommand(services)]);
+  table.add([
+    ...createSettingsCommands(services),
+    ...createControlCommands(services),
+    ...createDeviceCommands(services),
+    ...createInspectorCommands(services),
+    ...createAccessibilityCommands(services),
+    ...createVariantCommands(services),
+    ...createActionCommands(services),
+    ...presentingCommands,
+    ...createPromptCommands(services),
+    ...createAgentCommands(services),
+    ...createManualCommands(services),
+    ...together.commands,
+    ...createLongshotCommands(services),
+    ...clipboardCommands,
+    ...createStateTools(services),
+    ...lookingTools,
+    ...createInspectingTools(services),
+    ...createActingTools(services),
+    ...createShotCommands(services),
+    ...(startHttpServer ? createHttpCommands(services, startHttpServer) : []),
+    ...createRewindCommands(services),
+    ...createRunsCommands(services),
+    ...createTapCommands(services),
+    createConvertCommand({ openSettings: () => Promise.resolve(settings) }),
+    ...createModelCommands(services),
+    ...appCommands,
+    ...deviceControlCommands,
+    ...fileCommands,
+    ...createTerminalCommands(),
+    ...diagnosticCommands,
+    ...createLogCommands(services),
+    ...createRecordingCommands(services),
+    ...createTraceCommands(services),
+    ...createFlowCommands(services),
+    ...createPaneCommands(services),
+    ...createVirtualCommands(services),
+    ...createOutsideAgentCommands(services, sessions, jobs),
+    createMcpConfigCommand(services),
+  ]);
 
   return {
     ...services,

@@ -12,11 +12,11 @@ import { limitPatternsBy } from '@shared/tree/patterns';
 
 limitPatternsBy(limitTime);
 
+const jobs = [auditJob, diffJob, parseJob, findJob, readSavedJob, readRecordJob];
+
 async function answer({ name, input }: { name: string; input: never }): Promise<JobAnswer<unknown>> {
   try {
-    const job = [auditJob, diffJob, parseJob, findJob, readSavedJob, readRecordJob].find(
-      (each) => each.name === name,
-    );
+    const job = jobs.find((each) => each.name === name);
     if (!job) throw new Error(`There is no job "${name}".`);
     return { result: inPieces(await job.run(input)) };
   } catch (error) {

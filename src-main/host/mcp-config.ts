@@ -1,4 +1,4 @@
-import { type Caller, implement, type Command } from '@main/commands/command';
+import { implement, type Command, type CommandContext } from '@main/commands/command';
 import { sandboxSwitches } from '@main/setup/electron-process';
 import { installedPath, isPackaged } from '@main/support/installation';
 import { mcpConfig, mcpHosts, type McpEntry, type McpHost } from '@shared/commands/mcp-config';
@@ -18,22 +18,21 @@ function format(host: McpHost, entry: McpEntry): string {
     return JSON.stringify({ servers: { tapscope: { type: 'stdio', ...entry } } }, null, 2);
   if (host !== 'codex') return JSON.stringify({ mcpServers: { tapscope: entry } }, null, 2);
   // A string or a list of strings is written in TOML as in JSON.
-  const lines = (table: string, fields: object): string =>
-    [`[${table}]`, ...Object.entries(fields).map(([key, value]) => `${key} = ${JSON.stringify(value)}`)].join(
-      '\n',
-    );
-  const { env, ...own } = entry;
-  return [lines('mcp_servers.tapscope', own), ...(env ? [lines('mcp_servers.tapscope.env', env)] : [])].join(
-    '\n\n',
-  );
+  const table = (name: string, fields: object): string =>
+    `[${name}]${Object.entries(fields)
+      .map(([key, value]) => `\n${key} = ${JSON.stringify(value)}`)
+      .join('')}`;
+  const { env = {}, ...own } = entry;
+  return `${table('mcp_servers.tapscope', own)}\n\n${table('mcp_servers.tapscope.env', env)}`;
 }
 
 /** What the server needs of this environment, which hosts do not pass on. Keys are never among it. */
-function variables(env: Caller['env'], home: string, path: (path: string) => string): Record<string, string> {
+function variables(home: string, context: CommandContext): Record<string, string> {
+  const { env } = context;
   return {
     // Without it a server could take another folder for the default, and miss the console.
     TAPSCOPE_HOME: home,
-    ...(env.TAPSCOPE_FLOWS && { TAPSCOPE_FLOWS: path(env.TAPSCOPE_FLOWS) }),
+    ...(env.TAPSCOPE_FLOWS && { TAPSCOPE_FLOWS: context.path(env.TAPSCOPE_FLOWS) }),
     ...(env.ADB_SERVER_SOCKET && { ADB_SERVER_SOCKET: env.ADB_SERVER_SOCKET }),
     ...(env.ELECTRON_DISABLE_SANDBOX && { ELECTRON_DISABLE_SANDBOX: '1' }),
   };
@@ -46,7 +45,7 @@ export function createMcpConfigCommand({ home }: { home: string }): Command {
     const entry = {
       command,
       args: [...args, 'mcp', '--tools', tools, ...device],
-      env: variables(context.env, home, (path) => context.path(path)),
+      env: variables(home, context),
     };
     return { ...entry, file: mcpHosts[host].file, text: format(host, entry) };
   });

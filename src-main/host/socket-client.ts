@@ -45,7 +45,8 @@ export class SocketClient {
 
   /** Null when there is no living host. */
   static async connect(home: string): Promise<SocketClient | null> {
-    const socket = connect(socketPath(home));
+    const path = socketPath(home);
+    const socket = connect(path);
     if (!(await once(socket, 'connect').catch(() => null))) return null;
     const client = new SocketClient(socket);
     const challenge = randomUUID();
@@ -54,13 +55,9 @@ export class SocketClient {
     if (answer === proofOfHost(home, challenge)) return client;
     client.close();
     if (answer === null) return null;
-    throw new TapscopeError(
-      'unsafe-socket',
-      `Whatever holds ${socketPath(home)} does not answer as your Tapscope.`,
-      {
-        cure: 'End that process, or set TAPSCOPE_HOME to another folder.',
-      },
-    );
+    throw new TapscopeError('unsafe-socket', `Whatever holds ${path} does not answer as your Tapscope.`, {
+      cure: 'End that process, or set TAPSCOPE_HOME to another folder.',
+    });
   }
 
   async call(name: string, args: unknown, remote: RemoteCaller, endless = false): Promise<unknown> {
@@ -73,14 +70,8 @@ export class SocketClient {
       send(this.#socket, { type: 'cancel', id });
     };
     signal.addEventListener('abort', cancel);
-    try {
-      return await this.#ask(
-        { type: 'call', id, name, args: args ?? {}, endless, caller: caller as CallRequest['caller'] },
-        progress,
-      );
-    } finally {
-      signal.removeEventListener('abort', cancel);
-    }
+    const request = { type: 'call', id, name, args: args ?? {}, endless, caller } as CallRequest;
+    return this.#ask(request, progress).finally(() => signal.removeEventListener('abort', cancel));
   }
 
   async makeWay(device: string | undefined): Promise<boolean> {

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { defaultPort, shotsFields } from '../settings/api';
 import { defineTopic } from '../topics';
 import { longshotArgs } from './longshot';
-import type { ToolResult } from './phone-tools';
 import { defineCommand, windowCommand, type Risk } from './spec';
 
 export interface OfferedCommand {
@@ -25,7 +24,7 @@ export const screenAfterStep = defineCommand<string>()('api.screen', {
   offeredTo: ['api'],
 });
 
-export const saveShot = defineCommand<ToolResult>()('shots.save', {
+export const saveShot = defineCommand<object>()('shots.save', {
   description: 'Save a screenshot or a long screenshot in the data folder',
   args: {
     ...longshotArgs,
@@ -38,7 +37,7 @@ export const saveShot = defineCommand<ToolResult>()('shots.save', {
   risk: 'input',
 });
 
-export const shotSettings = defineCommand<ToolResult>()('shots.settings', {
+export const shotSettings = defineCommand<object>()('shots.settings', {
   description: 'Read or change where screenshots are saved, remove old ones, or name their folder',
   args: z.strictObject({ action: z.enum(['get', 'cleanup', 'reveal']), ...shotsFields }).partial().shape,
   risk: 'host',

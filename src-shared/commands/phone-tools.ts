@@ -6,15 +6,13 @@ import { longshotArgs } from './longshot';
 import { defineCommand, type CommandSpec, type Risk, type Strict } from './spec';
 import { toolActionShape, toolTargetShape } from './tool-actions';
 
-export type ToolResult = Record<string, unknown>;
-
 function defineTool<Shape extends z.ZodRawShape>(
   name: string,
   risk: Risk,
   description: string,
   args: Shape,
-): CommandSpec<Strict<Shape>, ToolResult> {
-  return defineCommand<ToolResult>()(`phone.${name}`, { description, args, risk, offeredTo: ['api'] });
+): CommandSpec<Strict<Shape>, object> {
+  return defineCommand<object>()(`phone.${name}`, { description, args, risk, offeredTo: ['api'] });
 }
 
 const text = z.string().max(maxTextLength);

@@ -3,7 +3,7 @@ import { controlState } from '@shared/commands/control';
 import { settingsState } from '@shared/commands/settings';
 import { TapscopeError } from '@shared/errors';
 import { deviceSettings } from '@shared/settings/devices';
-import { type Command, implement, type Services } from '../command';
+import { onPhone, type Command, type Services } from '../command';
 import { SELF_TEST } from './doctor';
 
 /** Keeps awake the phone on the stage and each that a run drives. Returns what to call when the stage changes. */
@@ -23,24 +23,20 @@ export function keepAwake({ phones, bus, settings }: Services): () => void {
   return update;
 }
 
-export function createChangedSettingsCommands({ phones }: Services): Command[] {
-  return [
-    implement(listChanges, async (_, context) => {
-      const { changes } = phones.device((await context.phone()).serial);
-      await changes.settled();
-      return changes.list();
-    }),
-    implement(restoreChanges, async ({ id }, context) => {
-      const { changes } = phones.device((await context.phone()).serial);
-      await changes.settled();
-      const chosen = changes.list().filter((change) => change.id === (id ?? change.id));
-      if (id !== undefined && chosen.length === 0) {
-        throw new TapscopeError('usage', `Tapscope has not changed ${JSON.stringify(id)} on this phone.`, {
-          cure: '`tapscope changes` lists what it has changed.',
-        });
-      }
-      await changes.restore(id);
-      return chosen;
-    }),
-  ];
-}
+export const changedSettingsCommands: Command[] = [
+  onPhone(listChanges, async ({ device: { changes } }) => {
+    await changes.settled();
+    return changes.list();
+  }),
+  onPhone(restoreChanges, async ({ device: { changes } }, { id }) => {
+    await changes.settled();
+    const chosen = changes.list().filter((change) => change.id === (id ?? change.id));
+    if (id !== undefined && chosen.length === 0) {
+      throw new TapscopeError('usage', `Tapscope has not changed ${JSON.stringify(id)} on this phone.`, {
+        cure: '`tapscope changes` lists what it has changed.',
+      });
+    }
+    await changes.restore(id);
+    return chosen;
+  }),
+];

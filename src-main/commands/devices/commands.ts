@@ -5,26 +5,14 @@ import { connectThroughServer, pair, requireAddress } from '@main/adb/wireless';
 import { readDisplays } from '@main/device/displays/read-display';
 import { lockOf, wake } from '@main/device/lock';
 import { logged } from '@main/support/debug-log';
-import {
-  askBlankCause,
-  askLock,
-  checkDevice,
-  connectDevice,
-  readDeviceFacts,
-  disconnectDevice,
-  followDevices,
-  listDevices,
-  listDisplays,
-  pairDevice,
-  selectDevice,
-  takeShot,
-  wakeDevice,
-} from '@shared/commands/devices';
+import { takeThumbnail } from '@shared/commands/coordinates';
+import * as specs from '@shared/commands/devices';
 import type { DeviceInfo } from '@shared/devices';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
+import { capLongSide } from '@shared/geometry/sizes';
 import { deviceSettings } from '@shared/settings/devices';
-import { type Command, implement, type Services } from '../command';
-import { createChangedSettingsCommands, keepAwake } from './changed-settings';
+import { implement, onPhone, type Command, type Services } from '../command';
+import { changedSettingsCommands, keepAwake } from './changed-settings';
 import { examine } from './doctor';
 import { createTreeAccessCommands } from './tree-access';
 import { writeOutput } from '@main/support/write-output';
@@ -53,7 +41,7 @@ export function createDeviceCommands(services: Services): Command[] {
   }
 
   return [
-    implement(listDevices, async (_, { device }) => {
+    implement(specs.listDevices, async (_, { device }) => {
       const failure = device && (await reach(device).then(() => null, toErrorInfo));
       const list = await directory.list();
       if (!failure || list.devices.some(({ serial }) => serial === device)) return list;
@@ -61,21 +49,21 @@ export function createDeviceCommands(services: Services): Command[] {
       const named: DeviceInfo = { serial: device, state: 'offline', model: null, transport: null, problem };
       return { ...list, devices: [...list.devices, named] };
     }),
-    implement(followDevices, async () => {
+    implement(specs.followDevices, async () => {
       directory.follow();
       const { connected, lastShown } = settings.get(deviceSettings);
       for (const address of connected) phones.device(address);
       const { devices } = await directory.list();
       return { lastShown: devices.find(({ serial }) => serial === lastShown)?.serial ?? null };
     }),
-    implement(selectDevice, ({ serial, displayId }) => {
+    implement(specs.selectDevice, ({ serial, displayId }) => {
       phones.current = serial === null ? null : { serial, displayId };
       if (serial !== null) phones.device(serial);
       updateAwake();
       if (serial !== null && serial !== settings.get(deviceSettings).lastShown)
         void remember({ lastShown: serial });
     }),
-    implement(readDeviceFacts, async ({ serial }, { signal }) => {
+    implement(specs.readDeviceFacts, async ({ serial }, { signal }) => {
       const adb = directory.link(serial);
       const [release, sizes] = await Promise.all([
         adb.run(['getprop', 'ro.build.version.release'], { signal }),
@@ -88,7 +76,7 @@ export function createDeviceCommands(services: Services): Command[] {
         screen: width ? { width: Number(width), height: Number(height) } : null,
       };
     }),
-    implement(connectDevice, async (args, { signal }) => {
+    implement(specs.connectDevice, async (args, { signal }) => {
       const address = /^([\w.-]+|\[.+\])$/.test(args.address) ? `${args.address}:5555` : args.address;
       requireAddress(address);
       await server.attach();
@@ -99,7 +87,7 @@ export function createDeviceCommands(services: Services): Command[] {
       await remember({ recentAddresses: first(recentAddresses), connected: first(connected) });
       return info;
     }),
-    implement(disconnectDevice, async ({ serial }) => {
+    implement(specs.disconnectDevice, async ({ serial }) => {
       await server.attach();
       const listed = server.find(serial);
       const { connected } = settings.get(deviceSettings);
@@ -116,10 +104,10 @@ export function createDeviceCommands(services: Services): Command[] {
       }
       return { serial };
     }),
-    implement(pairDevice, async ({ address, code, connectPort }, { signal, progress }) =>
+    implement(specs.pairDevice, async ({ address, code, connectPort }, { signal, progress }) =>
       reach(await pair(server, address, code, { connectPort, signal, onStage: progress })),
     ),
-    implement(listDisplays, async (_, context) => {
+    implement(specs.listDisplays, async (_, context) => {
       // The display that the caller is on may be the one that has just gone.
       const phone = await phones.get(context.device, 0);
       const displays = (await readDisplays(phone.adb)).filter((display) => !display.private);
@@ -128,7 +116,7 @@ export function createDeviceCommands(services: Services): Command[] {
       const { input: size, rotation } = await phone.geometry();
       return [{ id: 0, name: 'Screen', size, rotation, on: true }];
     }),
-    implement(takeShot, async ({ out }, context) => {
+    implement(specs.takeShot, async ({ out }, context) => {
       const file = context.path(out);
       if (/\.(webp|gif|bmp|tiff?|avif|heic|pdf|svg)$/i.test(file)) {
         throw new TapscopeError('usage', `A screenshot is a PNG or a JPEG, which ${out} does not name.`, {
@@ -136,25 +124,20 @@ export function createDeviceCommands(services: Services): Command[] {
         });
       }
       const mime = /\.jpe?g$/i.test(file) ? 'image/jpeg' : 'image/png';
-      const phone = await context.phone();
-      const { input } = await unless(phone.geometry(), context.signal);
-      const { bytes, size, source, blank } = await phone.capture({
-        mime,
-        lossless: true,
-        signal: context.signal,
-      });
+      const [phone, { signal }] = [await context.phone(), context];
+      const { input } = await unless(phone.geometry(), signal);
+      const { bytes, size, source, blank } = await phone.capture({ mime, lossless: true, signal });
       await writeOutput(file, bytes);
       return { file, ...size, size, input, source, blank };
     }),
-    implement(askBlankCause, async (_, context) => ({
-      cause: await (await context.phone()).blankCause(context.signal),
-    })),
-    implement(askLock, async (_, context) => ({ lock: await lockOf(await context.phone(), context.signal) })),
-    implement(wakeDevice, async (_, context) => ({
-      lock: await wake(await context.phone(), context.signal),
-    })),
+    onPhone(takeThumbnail, async (phone, _, { signal }) =>
+      phone.capture({ size: capLongSide((await phone.geometry()).input, 800), mime: 'image/jpeg', signal }),
+    ),
+    onPhone(specs.askBlankCause, async (phone, _, { signal }) => ({ cause: await phone.blankCause(signal) })),
+    onPhone(specs.askLock, async (phone, _, { signal }) => ({ lock: await lockOf(phone, signal) })),
+    onPhone(specs.wakeDevice, async (phone, _, { signal }) => ({ lock: await wake(phone, signal) })),
     ...createTreeAccessCommands(services),
-    ...createChangedSettingsCommands(services),
-    implement(checkDevice, (args, context) => examine(services, args, context)),
+    ...changedSettingsCommands,
+    implement(specs.checkDevice, (args, context) => examine(services, args, context)),
   ];
 }

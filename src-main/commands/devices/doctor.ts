@@ -16,6 +16,11 @@ import { writeOutput } from '@main/support/write-output';
 
 export const SELF_TEST = 'Self-test';
 
+/** A file that set-up fetches. */
+function fetched(name: string, path: () => string, found: string, missing: string): Check {
+  return [name, () => (existsSync(path()) ? ['ok', found] : ['warning', missing])];
+}
+
 export async function examine(
   { phones, control, home }: Services,
   { selfTest: isSelfTest, out }: { selfTest: boolean; out?: string },
@@ -23,31 +28,21 @@ export async function examine(
 ): Promise<DoctorReport> {
   const { server } = phones.directory;
   const found: { phone?: Phone } = {};
+  const system = `${process.platform} ${systemRelease()} ${process.arch}`;
   const computer: Check[] = [
-    [
-      'Tapscope',
-      () => [
-        'ok',
-        `${version}, Node ${process.versions.node}, ${process.platform} ${systemRelease()} ${process.arch}`,
-      ],
-    ],
-    [
+    ['Tapscope', () => ['ok', `${version}, Node ${process.versions.node}, ${system}`]],
+    fetched(
       'scrcpy server',
-      () =>
-        existsSync(scrcpyServerPath())
-          ? ['ok', scrcpyVersion]
-          : ['warning', 'Set-up could not fetch it, so there is no video. Install again with a network.'],
-    ],
-    [
+      scrcpyServerPath,
+      scrcpyVersion,
+      'Set-up could not fetch it, so there is no video. Install again with a network.',
+    ),
+    fetched(
       'Tree reader',
-      () =>
-        existsSync(u2JarPath())
-          ? ['ok', `u2.jar ${u2JarVersion}`]
-          : [
-              'warning',
-              'Set-up could not fetch u2.jar, so trees are slow. Run "tapscope setup" with a network.',
-            ],
-    ],
+      u2JarPath,
+      `u2.jar ${u2JarVersion}`,
+      'Set-up could not fetch u2.jar, so trees are slow. Run "tapscope setup" with a network.',
+    ),
     [
       'adb server',
       async () => {

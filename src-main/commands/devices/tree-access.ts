@@ -1,12 +1,6 @@
-import {
-  chooseTreeSource,
-  keepTreeCurrent,
-  letGoOfUiAutomation,
-  releaseUiAutomation,
-  removeUiAutomator2,
-} from '@shared/commands/devices';
+import * as specs from '@shared/commands/devices';
 import { settingsState } from '@shared/commands/settings';
-import { type Command, implement, type Services } from '../command';
+import { implement, onPhone, type Command, type Services } from '../command';
 import { keepCurrent } from '../inspector/follow';
 
 export function createTreeAccessCommands({ phones, bus, control }: Services): Command[] {
@@ -15,25 +9,22 @@ export function createTreeAccessCommands({ phones, bus, control }: Services): Co
     for (const { sources } of phones.devices) sources.updates.announce();
   });
   return [
-    implement(chooseTreeSource, async ({ source }, context) => {
-      const { sources } = (await context.phone()).device;
+    onPhone(specs.chooseTreeSource, async ({ device: { sources } }, { source }) => {
       if (source) await sources.choose(source);
       return sources.access;
     }),
-    implement(keepTreeCurrent, async ({ whileDriving }, context) =>
-      keepCurrent(await context.phone(), whileDriving, context.signal),
+    onPhone(specs.keepTreeCurrent, (phone, { whileDriving }, { signal }) =>
+      keepCurrent(phone, whileDriving, signal),
     ),
-    implement(letGoOfUiAutomation, async () => {
+    implement(specs.letGoOfUiAutomation, async () => {
       const idle = phones.devices.filter(
         ({ adb, sources }) => sources.holding && !control.stateOf(adb.serial).driver?.runId,
       );
       await Promise.all(idle.map(({ sources }) => sources.release()));
     }),
-    implement(releaseUiAutomation, async ({ released }, context) =>
-      (await context.phone()).device.sources.setReleased(released),
-    ),
-    implement(removeUiAutomator2, async (_, context) => ({
-      removed: await (await context.phone()).device.sources.removeServer(context.signal),
+    onPhone(specs.releaseUiAutomation, ({ device }, { released }) => device.sources.setReleased(released)),
+    onPhone(specs.removeUiAutomator2, async ({ device }, _, { signal }) => ({
+      removed: await device.sources.removeServer(signal),
     })),
   ];
 }

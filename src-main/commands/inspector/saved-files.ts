@@ -11,12 +11,14 @@ import type { Size } from '@shared/geometry/spaces';
 import type { Picture } from '@shared/observation';
 import type { UiTree } from '@shared/tree/model';
 import { isShown } from '@shared/tree/nodes';
+import type { CommandContext } from '../command';
 import { readSaved, readWhole } from './saved-trees';
 
 const PICTURE_NAME = /\.(png|jpe?g|webp)$/i;
 
 /** One snapshot, or a picture and a tree, either of which may be missing. */
-export async function openFiles(paths: string[], signal?: AbortSignal): Promise<OpenedSnapshot> {
+export async function openFiles(given: string[], context: CommandContext): Promise<OpenedSnapshot> {
+  const paths = given.map((path) => context.path(path));
   const [picturePath, ...otherPictures] = paths.filter((path) => PICTURE_NAME.test(path));
   const [treePath, ...otherTrees] = paths.filter((path) => !PICTURE_NAME.test(path));
   if (otherPictures.length > 0 || otherTrees.length > 0) {
@@ -24,7 +26,7 @@ export async function openFiles(paths: string[], signal?: AbortSignal): Promise<
       cure: 'Open one snapshot, or one picture with one tree.',
     });
   }
-  const saved = treePath === undefined ? null : await readSaved(treePath, signal);
+  const saved = treePath === undefined ? null : await readSaved(treePath, context.signal);
   if (saved && 'snapshot' in saved) {
     const warnings = picturePath
       ? [`${basename(picturePath)} was left out: a snapshot has its own picture.`]
@@ -89,14 +91,9 @@ function extentOf({ nodes }: UiTree): Size | null {
 }
 
 function checkFit(picture: Size | null, extent: Size | null): Omit<OpenedSnapshot, 'observation'> {
-  if (!picture) {
-    return {
-      warnings: [
-        'There is no picture, so the screen size is unknown and unit coordinates are not to be trusted.',
-      ],
-      likelyScreen: null,
-    };
-  }
+  const unknown =
+    'There is no picture, so the screen size is unknown and unit coordinates are not to be trusted.';
+  if (!picture) return { warnings: [unknown], likelyScreen: null };
   if (!extent || (extent.width <= picture.width && extent.height <= picture.height))
     return { warnings: [], likelyScreen: null };
   const scaled = scaleSize(picture, extent.width / picture.width);

@@ -5,7 +5,7 @@ import { implement, type Command, type Services } from '../command';
 import { splitAddress, toolName } from '../phone-tools/offered';
 import { parseArguments } from '../table';
 import type { Jobs } from './jobs';
-import { listSavedFlows, prepareSaving, runByName } from './saved-flows';
+import { flowsFolder, listSavedFlows, prepareSaving, runByName } from './saved-flows';
 import type { Sessions } from './sessions';
 
 export function createOutsideAgentCommands(services: Services, sessions: Sessions, jobs: Jobs): Command[] {
@@ -16,7 +16,7 @@ export function createOutsideAgentCommands(services: Services, sessions: Session
   });
   return [
     implement(specs.endSession, async ({ saveAs }, context) => {
-      const save = saveAs === undefined ? null : prepareSaving(home, saveAs, context);
+      const save = saveAs === undefined ? null : prepareSaving(flowsFolder(home, context), saveAs, context);
       const only = save || context.device !== undefined ? (await context.phone()).serial : null;
       const ended = await sessions.end(
         ({ client, serial }) => client === context.session?.id && serial === (only ?? serial),
@@ -43,9 +43,12 @@ export function createOutsideAgentCommands(services: Services, sessions: Session
       if (!session) for (const { serial } of ended) services.control.claim(serial, context, false);
       return { runs: ended };
     }),
-    implement(specs.runSavedFlow, ({ name, variables }, context) =>
-      name === undefined ? listSavedFlows(home, context) : runByName(home, name, variables, context),
-    ),
+    implement(specs.runSavedFlow, ({ name, variables }, context) => {
+      const folder = flowsFolder(home, context);
+      return name === undefined
+        ? listSavedFlows(folder, context)
+        : runByName(folder, name, variables, context);
+    }),
     implement(specs.recentRuns, async ({ search, limit }) => {
       const all = await runs.list(search);
       return { runs: all.slice(0, limit), total: all.length };

@@ -7,7 +7,7 @@ import { checkFlows, flowFromRun, run, type BatchResult } from '@shared/commands
 import { TapscopeError } from '@shared/errors';
 import type { CommandContext } from '../command';
 
-function folderOf(home: string, context: CommandContext): string {
+export function flowsFolder(home: string, context: CommandContext): string {
   return context.env.TAPSCOPE_FLOWS ? context.path(context.env.TAPSCOPE_FLOWS) : join(home, 'flows');
 }
 
@@ -18,8 +18,7 @@ function find(folder: string, name: string): string | undefined {
   return files.find((file) => existsSync(file));
 }
 
-export async function listSavedFlows(home: string, context: CommandContext): Promise<object> {
-  const folder = folderOf(home, context);
+export async function listSavedFlows(folder: string, context: CommandContext): Promise<object> {
   const names = existsSync(folder) ? await readdir(folder, { recursive: true }) : [];
   const outlines = names.some((name) => /\.ya?ml$/i.test(name))
     ? await context.call(checkFlows, { paths: [folder] })
@@ -37,12 +36,11 @@ export async function listSavedFlows(home: string, context: CommandContext): Pro
 }
 
 export async function runByName(
-  home: string,
+  folder: string,
   name: string,
   variables: Record<string, string>,
   context: CommandContext,
 ): Promise<object> {
-  const folder = folderOf(home, context);
   const file = find(folder, name);
   if (!file) {
     throw new TapscopeError('usage', `There is no flow "${name}" in ${folder}.`, {
@@ -64,11 +62,10 @@ export async function runByName(
 
 /** Returns what saves a run under that name. It is asked first, so that a refusal leaves the session open. */
 export function prepareSaving(
-  home: string,
+  folder: string,
   name: string,
   context: CommandContext,
 ): (runId: string) => Promise<{ name: string; file: string; text: string }> {
-  const folder = folderOf(home, context);
   if (find(folder, name))
     throw new TapscopeError('file-exists', `There is already a flow "${name}".`, {
       cure: 'Choose another name.',

@@ -5,14 +5,7 @@ import { input, launch, typeText } from '@shared/commands/actions';
 import { readClipboard, writeClipboard } from '@shared/commands/clipboard';
 import { listPresets, runPreset } from '@shared/commands/flows';
 import { takeLongshot } from '@shared/commands/longshot';
-import {
-  phoneAction,
-  phoneClipboard,
-  phoneKeyboard,
-  phoneLongshot,
-  phoneOpen,
-  phonePreset,
-} from '@shared/commands/phone-tools';
+import * as specs from '@shared/commands/phone-tools';
 import { fromToolAction, targetOf, type ToolAction } from '@shared/commands/tool-actions';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import { apiSettings } from '@shared/settings/api';
@@ -35,7 +28,7 @@ function prepare(given: ToolAction): (context: CommandContext) => Promise<StepRe
 
 export function createActingTools({ settings }: Services): Command[] {
   return [
-    implement(phoneAction, async ({ action, actions, human: _human, ...fields }, context) => {
+    implement(specs.phoneAction, async ({ action, actions, human: _human, ...fields }, context) => {
       if (action && !actions) return summariseStep(await prepare({ action, ...fields })(context));
       if (action || !actions || Object.keys(fields).length > 0) {
         throw new TapscopeError('usage', 'Give "action" with its fields, or else "actions" alone.');
@@ -51,7 +44,7 @@ export function createActingTools({ settings }: Services): Command[] {
       }
       return summariseSteps(results, planned.length);
     }),
-    implement(phoneOpen, async ({ package: name, waitMs }, context) => {
+    implement(specs.phoneOpen, async ({ package: name, waitMs }, context) => {
       const app = name ?? settings.get(apiSettings).launchPkg;
       if (app === '')
         throw new TapscopeError('usage', 'No app was named.', {
@@ -61,7 +54,7 @@ export function createActingTools({ settings }: Services): Command[] {
       if (result.status === 'done') await sleep(waitMs, undefined, { signal: context.signal });
       return summariseStep(result);
     }),
-    implement(phoneKeyboard, async ({ text, mode, submit, secret, check, ...place }, context) => {
+    implement(specs.phoneKeyboard, async ({ text, mode, submit, secret, check, ...place }, context) => {
       const [args, target] = [{ text, submit, secret, check }, targetOf(place)];
       if (target && mode === 'cursor') {
         throw new TapscopeError('usage', 'Tapping a field moves its cursor.', {
@@ -74,22 +67,15 @@ export function createActingTools({ settings }: Services): Command[] {
           : context.call(input, { ...args, mode: mode ?? 'replace', target })),
       );
     }),
-    implement(phoneClipboard, ({ text }, context) =>
+    implement(specs.phoneClipboard, ({ text }, context) =>
       text === undefined ? context.call(readClipboard, {}) : context.call(writeClipboard, { text }),
     ),
-    implement(phoneLongshot, async (args, context) => ({
-      ...(await context.call(takeLongshot, {
-        ...args,
-        maxSide: context.surface === 'mcp' ? mcpImageSide : undefined,
-      })),
-    })),
-    implement(phonePreset, async ({ map, name, names = [] }, context) => {
+    implement(specs.phoneLongshot, (args, context) =>
+      context.call(takeLongshot, { ...args, maxSide: context.surface === 'mcp' ? mcpImageSide : undefined }),
+    ),
+    implement(specs.phonePreset, ({ map, name, names = [] }, context) => {
       const all = [...(name === undefined ? [] : [name]), ...names];
-      return {
-        ...(await (all.length > 0
-          ? context.call(runPreset, { names: all, map })
-          : context.call(listPresets, {}))),
-      };
+      return all.length > 0 ? context.call(runPreset, { names: all, map }) : context.call(listPresets, {});
     }),
   ];
 }

@@ -12,6 +12,8 @@ const addressSchema = z.object({
   display: z.int().min(0).optional().describe('The id of a display'),
 });
 
+const rewritten = ['prefixItems', 'oneOf', 'const', 'exclusiveMinimum', 'exclusiveMaximum'];
+
 /** One keyword that a provider does not know makes it refuse every turn. Each call is still checked in full. */
 function keepToCommonSubset({ jsonSchema: schema }: { jsonSchema: z.core.JSONSchema.JSONSchema }): void {
   if (schema.prefixItems) schema.items = schema.prefixItems[0];
@@ -22,17 +24,7 @@ function keepToCommonSubset({ jsonSchema: schema }: { jsonSchema: z.core.JSONSch
   if (/\\[pPu]|\(\?/.test(schema.pattern ?? '')) delete schema.pattern;
   if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
   if (schema.minimum === Number.MIN_SAFE_INTEGER) delete schema.minimum;
-  for (const keyword of [
-    'prefixItems',
-    'oneOf',
-    'const',
-    'exclusiveMinimum',
-    'exclusiveMaximum',
-    'propertyNames',
-    'format',
-    'readOnly',
-  ])
-    delete schema[keyword];
+  for (const keyword of [...rewritten, 'propertyNames', 'format', 'readOnly']) delete schema[keyword];
 }
 
 function jsonSchemaOf(schema: z.ZodObject): OfferedCommand['schema'] {

@@ -61,14 +61,3 @@ export class VideoSessions {
     for (const phone of this.#sessions.keys()) this.stop(phone);
   }
 }
-
-export function withQuality(
-  base: VideoQuality,
-  { maxSize, maxFps, bitRate }: Partial<VideoQuality>,
-): VideoQuality {
-  return {
-    maxSize: maxSize ?? base.maxSize,
-    maxFps: maxFps ?? base.maxFps,
-    bitRate: bitRate ?? base.bitRate,
-  };
-}

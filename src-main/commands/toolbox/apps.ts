@@ -3,23 +3,15 @@ import { listApps, requirePackage } from '@main/device/apps/app-index';
 import { installApks } from '@main/device/apps/install';
 import { clearApp, openLink, uninstallApp } from '@main/device/apps/lifecycle';
 import { searchApps } from '@shared/apps';
-import {
-  clearAppData,
-  installApp,
-  listInstalledApps,
-  openDeepLink,
-  readAppInFront,
-  readAppVersion,
-  removeApp,
-} from '@shared/commands/apps';
+import * as specs from '@shared/commands/apps';
 import { TapscopeError } from '@shared/errors';
-import { type Command, implement } from '../command';
+import { implement, onPhone, type Command } from '../command';
 import { requireFile } from './host-files';
 import { transferProgress } from './progress';
 
 export const appCommands: Command[] = [
-  implement(listInstalledApps, async ({ search, all }, context) => {
-    const { apps, labelsMissing } = await listApps((await context.phone()).adb, context.signal);
+  onPhone(specs.listInstalledApps, async ({ adb }, { search, all }, { signal }) => {
+    const { apps, labelsMissing } = await listApps(adb, signal);
     if (search) return { apps: searchApps(apps, search), labelsMissing };
     // Without labels nothing tells a system app with a screen from one without.
     const everything = all || labelsMissing !== null;
@@ -29,36 +21,32 @@ export const appCommands: Command[] = [
     };
   }),
 
-  implement(readAppInFront, async (_, context) => (await context.phone()).foreground(context.signal)),
+  onPhone(specs.readAppInFront, (phone, _, { signal }) => phone.foreground(signal)),
 
-  implement(readAppVersion, async (app, context) => {
-    const { adb } = await context.phone();
-    const { stdout } = await adb.run(['dumpsys', 'package', app.package], { signal: context.signal });
+  onPhone(specs.readAppVersion, async ({ adb }, app, { signal }) => {
+    const { stdout } = await adb.run(['dumpsys', 'package', app.package], { signal });
     return { version: /\bversionName=(?!null\s*$)(.+)/m.exec(stdout)?.[1]?.trim() ?? null };
   }),
 
-  implement(openDeepLink, async ({ url, package: name }, context) => {
-    const phone = await context.phone();
-    await openLink(phone.adb, url, { package: name, displayId: phone.displayId, signal: context.signal });
+  onPhone(specs.openDeepLink, async (phone, { url, package: name }, { signal }) => {
+    await openLink(phone.adb, url, { package: name, displayId: phone.displayId, signal });
     phone.noteInput();
     return { url };
   }),
 
-  implement(clearAppData, async (app, context) => {
-    const { adb } = await context.phone();
-    await requirePackage(adb, app.package, context.signal);
-    await clearApp(adb, app.package, context.signal);
+  onPhone(specs.clearAppData, async ({ adb }, app, { signal }) => {
+    await requirePackage(adb, app.package, signal);
+    await clearApp(adb, app.package, signal);
     return app;
   }),
 
-  implement(removeApp, async (app, context) => {
-    const { adb } = await context.phone();
-    await requirePackage(adb, app.package, context.signal);
-    await uninstallApp(adb, app.package, context.signal);
+  onPhone(specs.removeApp, async ({ adb }, app, { signal }) => {
+    await requirePackage(adb, app.package, signal);
+    await uninstallApp(adb, app.package, signal);
     return app;
   }),
 
-  implement(installApp, async ({ files, downgrade }, context) => {
+  implement(specs.installApp, async ({ files, downgrade }, context) => {
     const apks = files.map((file) => context.path(file)).map((path) => ({ path, bytes: requireFile(path) }));
     const other = apks.find(({ path, bytes }) => extname(path).toLowerCase() !== '.apk' || bytes === 0);
     if (other) {

@@ -3,18 +3,9 @@ import { reviewDumpsys, runQuery } from '@main/diagnostics/queries';
 import { SectionReader } from '@main/diagnostics/reports/reader';
 import { readTopic, topicsOfOneApp } from '@main/diagnostics/reports/topics';
 import { diagnose, queryContent, queryDumpsys, querySettings, readFocus } from '@shared/commands/diagnostics';
-import type { QueryResult } from '@shared/diagnostics';
 import { TapscopeError } from '@shared/errors';
 import { summarizeFocus } from '@shared/focus';
-import { type Command, type CommandContext, implement } from '../command';
-
-async function query(
-  context: CommandContext,
-  words: string[],
-  limits: { timeoutMs: number; maxBytes: number },
-): Promise<QueryResult> {
-  return runQuery((await context.phone()).adb, words, { ...limits, signal: context.signal });
-}
+import { implement, onPhone, type Command } from '../command';
 
 export const diagnosticCommands: Command[] = [
   implement(diagnose, async ({ topic, package: given, ...options }, context) => {
@@ -37,23 +28,24 @@ export const diagnosticCommands: Command[] = [
     return { topic, package: name ?? null, sections };
   }),
 
-  implement(queryDumpsys, ({ words, ...limits }, context) => {
+  implement(queryDumpsys, async ({ words, ...limits }, context) => {
     reviewDumpsys(words);
-    return query(context, ['dumpsys', ...words], limits);
+    return runQuery((await context.phone()).adb, ['dumpsys', ...words], {
+      ...limits,
+      signal: context.signal,
+    });
   }),
 
-  implement(querySettings, ({ namespace, key, ...limits }, context) =>
-    query(context, key ? ['settings', 'get', namespace, key] : ['settings', 'list', namespace], limits),
-  ),
+  onPhone(querySettings, ({ adb }, { namespace, key, ...limits }, { signal }) => {
+    const words = key ? ['get', namespace, key] : ['list', namespace];
+    return runQuery(adb, ['settings', ...words], { ...limits, signal });
+  }),
 
-  implement(queryContent, ({ uri, columns, where, sort, ...limits }, context) => {
+  onPhone(queryContent, ({ adb }, { uri, columns, where, sort, ...limits }, { signal }) => {
     const options = Object.entries({ '--projection': columns?.join(':'), '--where': where, '--sort': sort });
     const words = options.flatMap(([option, value]) => (value === undefined ? [] : [option, value]));
-    return query(context, ['content', 'query', '--uri', uri, ...words], limits);
+    return runQuery(adb, ['content', 'query', '--uri', uri, ...words], { ...limits, signal });
   }),
 
-  implement(readFocus, async (_, context) => {
-    const phone = await context.phone();
-    return summarizeFocus(await phone.trees.read({ signal: context.signal }));
-  }),
+  onPhone(readFocus, async ({ trees }, _, { signal }) => summarizeFocus(await trees.read({ signal }))),
 ];

@@ -3,19 +3,10 @@ import { locatePeriod, type LogPiece } from '@main/diagnostics/logcat/run-log';
 import { queryDeviceLog } from '@main/diagnostics/logcat/query';
 import { searchLog } from '@main/diagnostics/logcat/search';
 import { fileSource, type LogSource, textSource } from '@main/diagnostics/logcat/sources';
-import {
-  followLog,
-  locateInRunLog,
-  maxQueryLines,
-  pageIncidents,
-  pageLines,
-  queryLog,
-  readLogPage,
-  type SavedLog,
-} from '@shared/commands/logs';
+import * as specs from '@shared/commands/logs';
 import { compileLogFilter } from '@shared/log-query';
 import { logBatches } from '@shared/logs';
-import { type Command, implement, type Services } from '../command';
+import { implement, onPhone, type Command, type Services } from '../command';
 import { requireFile } from './host-files';
 
 /** A planner is shown only the start of a result, so it gets fewer lines, and the incidents first. */
@@ -31,7 +22,7 @@ export function createLogCommands({ bus, runs }: Services): Command[] {
     }
     return [...pieces.values()];
   };
-  const sourceOf = async (log: SavedLog): Promise<LogSource> => {
+  const sourceOf = async (log: specs.SavedLog): Promise<LogSource> => {
     if ('text' in log) return textSource('the pasted text', log.text);
     if ('runId' in log) return textSource("the run's log", await runs.logcat(log.runId));
     requireFile(log.file);
@@ -39,9 +30,9 @@ export function createLogCommands({ bus, runs }: Services): Command[] {
   };
 
   return [
-    implement(queryLog, async (query, context) => {
+    implement(specs.queryLog, async (query, context) => {
       const forPlanner = context.actor === 'model';
-      const lines = query.lines ?? (forPlanner ? plannerLines : maxQueryLines);
+      const lines = query.lines ?? (forPlanner ? plannerLines : specs.maxQueryLines);
       const result = await queryDeviceLog(await context.phone(), { ...query, lines }, context.signal);
       if (!forPlanner) return result;
       const { entries, incidents, ...rest } = result;
@@ -51,32 +42,26 @@ export function createLogCommands({ bus, runs }: Services): Command[] {
       return { ...rest, incidents: brief, entries };
     }),
 
-    implement(readLogPage, async ({ log, query, from, before }, { signal }) => {
-      const options = { limit: pageLines, from, before, signal };
+    implement(specs.readLogPage, async ({ log, query, from, before }, { signal }) => {
+      const options = { limit: specs.pageLines, from, before, signal };
       const found = await searchLog(await sourceOf(log), compileLogFilter({ query }), options);
-      const { lines, earlier, later, total, unparsed, incidents } = found;
-      return {
-        lines: JSON.stringify(lines),
-        earlier,
-        later,
-        total,
-        unparsed,
-        incidents: incidents.slice(-pageIncidents),
-        earlierIncidents: Math.max(0, incidents.length - pageIncidents),
-      };
+      const { lines, earlier, later, total, unparsed } = found;
+      const incidents = found.incidents.slice(-specs.pageIncidents);
+      const earlierIncidents = found.incidents.length - incidents.length;
+      return { lines: JSON.stringify(lines), earlier, later, total, unparsed, incidents, earlierIncidents };
     }),
 
-    implement(locateInRunLog, async ({ runId, ...period }) => locatePeriod(await piecesOf(runId), period)),
+    implement(specs.locateInRunLog, async ({ runId, ...period }) =>
+      locatePeriod(await piecesOf(runId), period),
+    ),
 
-    implement(followLog, async ({ followId, after }, context) => {
-      const phone = await context.phone();
-      const { serial } = phone;
-      await follow(
+    onPhone(specs.followLog, (phone, { followId, after }, { signal }) =>
+      follow(
         phone,
-        context.signal,
-        (batch) => bus.publish(logBatches, { followId, serial, ...batch }),
+        signal,
+        (batch) => bus.publish(logBatches, { followId, serial: phone.serial, ...batch }),
         after,
-      );
-    }),
+      ),
+    ),
   ];
 }

@@ -3,7 +3,7 @@ import type * as analyzing from '@main/diagnostics/trace/analyze';
 import { TraceStore } from '@main/diagnostics/trace/trace-store';
 import { analyzeTrace, startTrace, stopTrace } from '@shared/commands/traces';
 import { TapscopeError } from '@shared/errors';
-import { type Command, implement, type Services } from '../command';
+import { implement, onPhone, type Command, type Services } from '../command';
 import { requireFile } from './host-files';
 
 /** Its protobuf schema takes longer to load than most commands take in all. */
@@ -13,10 +13,9 @@ const analyzeTraceFile: typeof analyzing.analyzeTraceFile = async (...args) =>
 export function createTraceCommands({ home }: Services): Command[] {
   const traces = new TraceStore(home);
   return [
-    implement(startTrace, async ({ seconds, package: name }, context) => {
-      const { adb } = await context.phone();
-      if (name) await requirePackage(adb, name, context.signal);
-      const { id, endsAt } = await traces.start(adb, seconds, name, context.signal);
+    onPhone(startTrace, async ({ adb }, { seconds, package: name }, { signal }) => {
+      if (name) await requirePackage(adb, name, signal);
+      const { id, endsAt } = await traces.start(adb, seconds, name, signal);
       return { id, endsAt, followUp: { action: stopTrace.name, args: { id, wait: true }, dueAt: endsAt } };
     }),
 
@@ -38,11 +37,8 @@ export function createTraceCommands({ home }: Services): Command[] {
         await traces.collect(adb, record, wait, context.signal);
       }
       const name = options.package ?? (options.pid === undefined ? record.package : undefined);
-      const analysis = await analyzeTraceFile(
-        traces.fileOf(record.id),
-        { ...options, package: name },
-        context.signal,
-      );
+      const file = traces.fileOf(record.id);
+      const analysis = await analyzeTraceFile(file, { ...options, package: name }, context.signal);
       if (context.actor !== 'model') return analysis;
       // A planner reads this as text, and the chart's points alone would fill its context.
       const checks = analysis.checks.map((check) => ({ ...check, examples: check.examples.slice(0, 3) }));

@@ -12,7 +12,6 @@ import type { Picture } from '@shared/observation';
 import { qualityPresets } from '@shared/video';
 import { splitAddress } from '@main/commands/phone-tools/offered';
 import { present } from '@main/commands/phone-tools/results';
-import { withQuality } from '@main/commands/phone-tools/sessions';
 import { checkAccess } from './access';
 import { readBody } from './body';
 import { openApiDocument } from './openapi';
@@ -122,7 +121,7 @@ export function createApp(
   });
   app.get('/video', async (c) => {
     const { caller, args } = await callOf(c);
-    const quality = withQuality(qualityPresets.balanced, parseQuery(videoQuery, args));
+    const quality = { ...qualityPresets.balanced, ...parseQuery(videoQuery, args) };
     await streamVideo(
       await phones.get(caller.device, caller.display),
       quality,

@@ -12,6 +12,8 @@ export interface ErrorInfo {
   phrase?: Phrase;
   /** What the user can do about it. */
   cure?: string;
+  /** Stands in the window for a cure that names a flag or a command line. */
+  windowCure?: string;
   details?: unknown;
 }
 
@@ -20,29 +22,38 @@ export class TapscopeError extends Error {
   readonly code: ErrorCode;
   readonly phrase: Phrase | undefined;
   readonly cure: string | undefined;
+  readonly windowCure: string | undefined;
   readonly details: unknown;
 
   constructor(
     code: ErrorCode,
     message: string | Phrase,
-    more: { cure?: string; details?: unknown; cause?: unknown } = {},
+    more: Pick<ErrorInfo, 'cure' | 'windowCure' | 'details'> & ErrorOptions = {},
   ) {
     super(sayExactly([message].flat()), { cause: more.cause });
     this.phrase = typeof message === 'string' ? undefined : message;
     this.code = code;
     this.cure = more.cure;
+    this.windowCure = more.windowCure;
     this.details = more.details;
   }
 
-  static from({ code, message, phrase, cure, details }: ErrorInfo): TapscopeError {
-    return new TapscopeError(code, phrase ?? message, { cure, details });
+  static from({ code, message, phrase, ...more }: ErrorInfo): TapscopeError {
+    return new TapscopeError(code, phrase ?? message, more);
   }
 }
 
 export function toErrorInfo(error: unknown): ErrorInfo {
   if (error instanceof TapscopeError) {
-    const { code, message, phrase, cure, details } = error;
-    return { code, message, ...(phrase && { phrase }), cure, details };
+    const { code, message, phrase, cure, windowCure, details } = error;
+    return {
+      code,
+      message,
+      ...(phrase && { phrase }),
+      cure,
+      ...(windowCure !== undefined && { windowCure }),
+      details,
+    };
   }
   if (!(error instanceof Error)) return { code: 'unexpected', message: String(error) };
   if (error.name === 'AbortError') return { code: 'stopped', message: 'Stopped.' };

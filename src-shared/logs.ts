@@ -92,6 +92,10 @@ export function formatLogEntry({ time, pid, tid, level, tag, message }: LogEntry
   return head + message.replaceAll('\n', () => `\n${head}`);
 }
 
-export function describeIncident({ kind, package: name, summary }: Incident): string {
-  return `${incidentNames[kind]}${name ? ` in ${name}` : ''}: ${summary}`;
+export function nameIncident({ kind, package: name }: Incident): string {
+  return `${incidentNames[kind]}${name ? ` in ${name}` : ''}`;
+}
+
+export function describeIncident(incident: Incident): string {
+  return `${nameIncident(incident)}: ${incident.summary}`;
 }

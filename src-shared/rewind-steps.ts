@@ -1,13 +1,14 @@
 /** From the raw input on a timeline to the steps that a tester would write in a ticket. */
+import { doubleTap, drag, key, longPress, pinch, scroll, swipe, tap } from './commands/actions';
 import { hasKeyboard } from './geometry/display';
 import { type Clip, geometryAt, type StepMark } from './rewind';
+import { plainWording } from './runs/speech';
+import { captionOf, exactWording } from './wording';
 
 export interface JoinedStep extends StepMark {
   /** What was typed, or null for typing that we did not see as text. Absent for any other step. */
   typed?: string | null;
 }
-
-const verbs: Record<string, string> = { tap: 'Tap', 'double-tap': 'Double-tap', 'long-press': 'Long-press' };
 
 function directionOf({ points: [from, ...rest] }: Pick<StepMark, 'points'>): string {
   const to = rest.at(-1);
@@ -16,32 +17,21 @@ function directionOf({ points: [from, ...rest] }: Pick<StepMark, 'points'>): str
   return to.y > from.y ? 'down' : 'up';
 }
 
-function keyName(key: string): string {
-  const names: Record<string, string> = { APP_SWITCH: 'Recents', DEL: 'Backspace', FORWARD_DEL: 'Delete' };
-  const word = (part: string): string =>
-    names[part] ?? part.charAt(0).toUpperCase() + part.slice(1).toLowerCase();
-  return key.split('+').map(word).join('+').replaceAll('_', ' ');
-}
-
-/** Null for an action that has no words of its own here. `label` is that of the element touched. */
-export function stepWords(step: Pick<StepMark, 'action' | 'args' | 'points'>, label = ''): string | null {
+/** A gesture by its declared caption, or null for any other step. `name` is that of the element touched, in quotes. */
+export function stepWords(step: Pick<StepMark, 'action' | 'args' | 'points'>, name = ''): string | null {
   const { action, args, points } = step;
-  const place = label ? `'${label}'` : points[0] ? `at ${points[0].x},${points[0].y}` : 'somewhere';
-  if (Object.hasOwn(verbs, action)) return `${verbs[action]} ${place}`;
-  switch (action) {
-    case 'drag':
-      return args.holdMs && label ? `Drag ${place} ${directionOf(step)}` : `Swipe ${directionOf(step)}`;
-    case 'wheel':
-      return `Scroll ${Number(args.notches) < 0 ? 'up' : 'down'}`;
-    case 'pinch':
-      return `Pinch to zoom ${Number(args.scale) < 1 ? 'out' : 'in'}`;
-    case 'key':
-      return `Press ${keyName(String(args.key))}`;
-    case 'rotate':
-      return 'Rotate the screen';
-    default:
-      return null;
-  }
+  const [first] = points;
+  const place = name || (first ? `at ${first.x},${first.y}` : 'somewhere');
+  const say = { ...plainWording, target: () => place };
+  if (action === 'wheel') return captionOf(scroll, { direction: Number(args.notches) < 0 ? 'up' : 'down' });
+  if (action === 'drag' && !(args.holdMs && name)) return captionOf(swipe, { direction: directionOf(step) });
+  if (action === 'drag')
+    return captionOf(drag, args, {
+      ...say,
+      target: (end) => (end === args.from ? name : exactWording.target(end, '')),
+    });
+  const spec = [tap, doubleTap, longPress, pinch, key].find((each) => each.name === action);
+  return spec ? captionOf(spec, args, say) : null;
 }
 
 function isOnKeyboard({ at, points: [first] }: StepMark, clip: Pick<Clip, 'geometries'>): boolean {

@@ -41,6 +41,8 @@ export interface StepMark {
   caption: string;
   /** Its caption names what it aimed at, which a bare touch's cannot. */
   named?: boolean;
+  /** What a person touched, by the tree that was known at the touch. */
+  touched?: string;
   points: Array<Point<'input'>>;
 }
 

@@ -44,6 +44,8 @@ export type Check = z.infer<typeof checkSchema>;
 
 export interface CheckResult {
   description: string;
+  /** What was asked for, unless that was a model's judgement, a picture or a value. */
+  clause?: Check;
   /** Null when the phone could not tell. */
   passed: boolean | null;
   detail: string | null;

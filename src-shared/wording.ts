@@ -33,17 +33,35 @@ export const exactWording: Wording = {
   key: (name) => name,
 };
 
-/** One clause for each thing that must hold. */
-export function describeCheck(check: Check, say = exactWording): string[] {
-  const { element, state = {} } = check;
+/** A check of its own for each thing that must hold. */
+export function clausesOf({
+  screenChanged,
+  package: app,
+  textPresent,
+  textAbsent,
+  element,
+  state,
+}: Check): Check[] {
   return [
-    check.screenChanged !== undefined && `the screen ${check.screenChanged ? 'changed' : 'did not change'}`,
-    check.package && `${check.package} is in front`,
-    check.textPresent && `${say.quote(check.textPresent)} is on the screen`,
-    check.textAbsent && `${say.quote(check.textAbsent)} is not on the screen`,
-    element &&
-      `${say.target(element)} ${Object.keys(state).length > 0 ? say.state(state) : 'is on the screen'}`,
-  ].filter((text): text is string => Boolean(text));
+    screenChanged !== undefined && { screenChanged },
+    app && { package: app },
+    textPresent && { textPresent },
+    textAbsent && { textAbsent },
+    element && { element, state },
+  ].flatMap((clause) => clause || []);
+}
+
+export function describeClause(clause: Check, say = exactWording): string {
+  const { element, state = {} } = clause;
+  if (clause.package) return `${clause.package} is in front`;
+  if (clause.textPresent) return `${say.quote(clause.textPresent)} is on the screen`;
+  if (clause.textAbsent) return `${say.quote(clause.textAbsent)} is not on the screen`;
+  if (!element) return `the screen ${clause.screenChanged ? 'changed' : 'did not change'}`;
+  return `${say.target(element)} ${Object.keys(state).length > 0 ? say.state(state) : 'is on the screen'}`;
+}
+
+export function describeCheck(check: Check, say = exactWording): string[] {
+  return clausesOf(check).map((clause) => describeClause(clause, say));
 }
 
 export function captionOf(

@@ -164,6 +164,7 @@ export class DeviceDirectory {
     if (this.#links.get(serial)?.everConnected) throw troubleError('offline', serial);
     throw new TapscopeError('no-device', `There is no device "${serial}".`, {
       cure: 'Use a serial from `tapscope devices`, or host:port.',
+      windowCure: 'Choose a phone in the list, or give host:port.',
     });
   }
 

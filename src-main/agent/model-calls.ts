@@ -18,7 +18,6 @@ const leastOutputTokens = 16;
 const maxReplyLength = 200_000;
 const streamEveryMs = 80;
 const streamedLength = 2000;
-const repairable = new Set(['malformed-reply', 'unreadable-answer']);
 
 export interface Question {
   role: ModelCall['role'];
@@ -100,7 +99,7 @@ export class ModelCalls {
       } catch (error) {
         this.#log(client, asked, callId, reply, error);
         const { code, message } = toErrorInfo(error);
-        if (!repairable.has(code)) throw error;
+        if (code !== 'malformed-reply') throw error;
         if (callIds.length > maxRepairs) {
           const cause = `${client.name} gave no usable reply in ${callIds.length} tries. ${message}`;
           throw new TapscopeError('malformed-reply', cause, {
@@ -127,6 +126,7 @@ export class ModelCalls {
         `The limit of ${maxTokens} tokens was reached: ${this.#spent} are spent.`,
         {
           cure: 'Raise the limit with --max-tokens or in Settings.',
+          windowCure: 'Raise the limit in Settings.',
         },
       );
     }

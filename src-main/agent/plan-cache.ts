@@ -52,6 +52,7 @@ export class PlanCache {
     if (Number(stored?.version) > version) {
       throw new TapscopeError('newer-format', 'The cached plan was written by a newer Tapscope.', {
         cure: 'Update Tapscope, run without the cache, or empty it with `tapscope agent clear-cache`.',
+        windowCure: 'Update Tapscope, or empty the cache in Settings.',
       });
     }
     return planSchema.safeParse(stored).data ?? null;

@@ -282,6 +282,7 @@ export async function runPrompt(
           `The limit of ${options.maxSeconds} s was reached before the prompt was done.`,
           {
             cure: 'Raise the limit with --max-seconds or in Settings.',
+            windowCure: 'Raise the limit in Settings.',
           },
         );
         return endingOf(limit.signal.aborted ? late : thrown, scope.signal);

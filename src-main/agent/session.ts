@@ -178,6 +178,7 @@ export function outOfSteps(maxSteps: number): TapscopeError {
     `The limit of ${maxSteps} steps was reached before the prompt was done.`,
     {
       cure: 'Raise the limit with --max-steps or in Settings, or split the prompt.',
+      windowCure: 'Raise the limit in Settings, or split the prompt.',
     },
   );
 }

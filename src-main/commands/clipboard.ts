@@ -11,7 +11,7 @@ export const clipboardCommands: Command[] = [
     // Android acknowledges the request whether or not it worked.
     const now = await input.readClipboard();
     if (now === null || now === text) return { sent: true as const, verified: now === null ? null : true };
-    throw new TapscopeError('clipboard-refused', 'The clipboard still holds other text.', {
+    throw new TapscopeError('text-refused', 'The clipboard still holds other text.', {
       cure: 'Unlock the phone and try again.',
     });
   }),

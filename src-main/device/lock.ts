@@ -19,6 +19,7 @@ export function lockedError(lock: ScreenLock): TapscopeError {
   const message = lock === 'locked' ? "Locked: the phone's lock screen is in front." : 'The screen is off.';
   return new TapscopeError('locked', message, {
     cure: 'Press Wake in the window or run `tapscope wake`. A PIN or pattern must be entered by hand.',
+    windowCure: 'Press Wake. A PIN or pattern must be entered by hand.',
   });
 }
 

@@ -34,6 +34,7 @@ function treeSourceOf({ TAPSCOPE_TREE_SOURCE: name }: DirectoryOptions['env']): 
   if (source || !name) return source;
   throw new TapscopeError('usage', `${JSON.stringify(name)} is not a tree source.`, {
     cure: `Set --tree-source or TAPSCOPE_TREE_SOURCE to one of: ${PHONE_SOURCES.join(', ')}.`,
+    windowCure: 'Choose a tree source in Settings.',
   });
 }
 
@@ -165,11 +166,13 @@ export class Phones {
     if (!only) {
       throw new TapscopeError('no-device', 'No device is connected.', {
         cure: 'Plug in a phone with USB debugging on, give --device host:port, or try `tapscope virtual`.',
+        windowCure: 'Choose or connect a phone in the list at the top left.',
       });
     }
     const serials = devices.map(({ serial }) => serial).join(', ');
     throw new TapscopeError('several-devices', `There are several devices: ${serials}.`, {
       cure: 'Choose one with --device.',
+      windowCure: 'Choose one in the list at the top left.',
     });
   }
 }

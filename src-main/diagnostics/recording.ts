@@ -108,7 +108,8 @@ export class VideoRecorder {
     return new Promise((resolve, reject) => {
       const refuse = (reason: string): void => {
         const cure = '`tapscope doctor` tells why the device sends no video.';
-        reject(new TapscopeError('no-video', `There is no video to record. ${reason}`, { cure }));
+        const windowCure = '“Check device” tells why the device sends no video.';
+        reject(new TapscopeError('no-video', `There is no video to record. ${reason}`, { cure, windowCure }));
       };
       const state = (now: VideoState): void => {
         if (now.mode === 'waiting')
@@ -200,6 +201,7 @@ export class VideoRecorder {
       await this.#discard();
       throw new TapscopeError('no-video', 'A typed secret may have shown throughout, so nothing was kept.', {
         cure: 'Begin before it is typed, or pass --with-secrets to `tapscope video record`.',
+        windowCure: 'Begin before it is typed.',
       });
     }
     const end = Math.max((endedAt - this.#beganAt) / 1000, this.#held.time + shortestFrame);

@@ -55,7 +55,10 @@ async function writeReports(
       throw new TapscopeError(
         'write-failed',
         `${path} cannot be written: ${toErrorInfo(cause).message}. The runs are stored (${outcomes}).`,
-        { cure: 'Choose another place. `tapscope runs report` writes the HTML report of stored runs.' },
+        {
+          cure: 'Choose another place. `tapscope runs report` writes the HTML report of stored runs.',
+          windowCure: 'Choose another place.',
+        },
       );
     });
   if (junit) await write(junit, junitReport(entries, args.testSuiteName));

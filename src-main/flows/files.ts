@@ -132,6 +132,7 @@ export async function loadSuite(
   if (config !== undefined && workspace.path === null) {
     throw new TapscopeError('usage', `${caller.path(config)} is not the configuration of a workspace.`, {
       cure: '--config takes a file with keys such as flows, includeTags and executionOrder.',
+      windowCure: '',
     });
   }
   for (const word of words) {

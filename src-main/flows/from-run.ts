@@ -124,7 +124,7 @@ export async function flowFromRun(engine: Engine, runId: string, vocabulary: Voc
     summary.status === 'failed' && !summary.incidents && /^(MCP|HTTP)$/.test(summary.planner ?? '');
   if (summary.status !== 'passed' && summary.status !== 'unverified' && !explored) {
     throw new TapscopeError(
-      'not-passed',
+      'not-repeatable',
       `Only a run that reached its goal makes a flow, and this one is "${statusLabels[summary.status]}".`,
     );
   }

@@ -114,6 +114,7 @@ export async function importRun(
     const reason = describeError(cause).replace(/\.$/, '');
     throw new TapscopeError('unreadable-file', `${file} cannot be opened as a run: ${reason}.`, {
       cure: 'Choose a bug report, or a file written by Export in the Runs pane or by `tapscope runs export`.',
+      windowCure: 'Choose a bug report, or a file written by Export in the Runs pane.',
       cause,
     });
   }

@@ -87,6 +87,7 @@ export class RunStore {
     if (runIdPattern.test(runId) && existsSync(folder)) return folder;
     throw new TapscopeError('not-found', `There is no run "${runId}".`, {
       cure: '`tapscope runs list` shows the runs that are kept.',
+      windowCure: '',
     });
   }
 

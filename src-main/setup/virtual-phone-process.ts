@@ -45,5 +45,5 @@ export async function launchVirtualPhone(args: string[]): Promise<RunningPhone> 
   }
   const code = await exited;
   const { message, cure } = electron.failure();
-  throw new TapscopeError(code === 2 ? 'usage' : 'virtual-phone-failed', message, { cure });
+  throw new TapscopeError(code === 2 ? 'usage' : 'failed', message, { cure });
 }

@@ -4,17 +4,18 @@ import { logged } from '@main/support/debug-log';
 import type { CommandSpec } from '@shared/commands/spec';
 import { TapscopeError, type ErrorInfo } from '@shared/errors';
 import type { Observation } from '@shared/observation';
+import { sayToModel } from '@shared/phrase';
 import { checkSchema, type Check, type CheckResult } from '@shared/steps';
 import { statesOf } from '@shared/tree/control-state';
 import { describeUnseen, sight } from '@shared/tree/hit-test';
 import { asDumped, nodesWithText } from '@shared/tree/labels';
-import { findNode, toastIn } from '@shared/tree/match';
+import { findNode, matchError, toastIn } from '@shared/tree/match';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { nameNode } from '@shared/tree/nodes';
 import type { Selector } from '@shared/tree/selector';
 import { describeBlindSpots, hasUnreadWindow } from '@shared/tree/sources';
 import { hasBlankWebView, hasUnansweredPage, pageProblems } from '@shared/tree/web/pages';
-import { describeCheck } from '@shared/wording';
+import { clausesOf, describeClause } from '@shared/wording';
 
 type Finding = Omit<CheckResult, 'description'>;
 
@@ -100,7 +101,8 @@ function findElement(now: Observation, selector: Selector, state: Check['state']
   const names = Object.keys(wanted) as Array<keyof typeof wanted>;
   const [node] = nodes;
   if (!node || (nodes.length > 1 && names.length > 0 && found.outcome === 'refused')) {
-    return { passed: null, detail: found.outcome === 'match' ? null : found.message };
+    // A model reads it too, and knows other pixels than the phone's.
+    return { passed: null, detail: found.outcome === 'match' ? null : sayToModel(matchError(found)) };
   }
   // To Maestro, what is in the tree is visible. A state or a text can be read under a cover too.
   const covered = names.length === 0 && !selector.where?.maestro && outOfSight(now, node, !absent);
@@ -121,31 +123,41 @@ function findElement(now: Observation, selector: Selector, state: Check['state']
   return { passed: !absent && wrong.length === 0, detail: `Found ${nameNode(node)}${facts}.` };
 }
 
-/** The findings come in the order of `describeCheck`. */
-export async function evaluateCheck(
+export function evaluateCheck(
   check: Check,
   before: Observation | null,
   now: Observation,
   hasUnreadToast = false,
 ): Promise<CheckResult[]> {
-  const findings: Finding[] = [];
   const absence = (finding: Finding): Finding => (hasUnreadToast && finding.passed ? unreadToast : finding);
-  if (check.screenChanged !== undefined) {
+  const find = async ({
+    screenChanged,
+    package: app,
+    textPresent,
+    textAbsent,
+    element,
+    state,
+  }: Check): Promise<Finding> => {
+    if (textPresent) return findText(now, textPresent, true);
+    if (textAbsent) return absence(findText(now, textAbsent, false));
+    if (element)
+      return state?.absent ? absence(findElement(now, element, state)) : findElement(now, element, state);
+    if (app) {
+      const front = now.foreground?.package;
+      const detail = front ? `${front} is in front.` : 'The phone names no app in front.';
+      return { passed: front ? front === app : null, detail };
+    }
     const changed = before && (await screensDiffer(before, now));
     const detail = changed === null ? 'Neither the picture nor the tree shows this screen.' : null;
-    findings.push({ passed: changed === null ? null : changed === check.screenChanged, detail });
-  }
-  if (check.package) {
-    const front = now.foreground?.package;
-    const detail = front ? `${front} is in front.` : 'The phone names no app in front.';
-    findings.push({ passed: front ? front === check.package : null, detail });
-  }
-  if (check.textPresent) findings.push(findText(now, check.textPresent, true));
-  if (check.textAbsent) findings.push(absence(findText(now, check.textAbsent, false)));
-  const element = check.element && findElement(now, check.element, check.state);
-  if (element) findings.push(check.state?.absent ? absence(element) : element);
-  const descriptions = describeCheck(check);
-  return findings.map((finding, index) => ({ description: descriptions[index] ?? '', ...finding }));
+    return { passed: changed === null ? null : changed === screenChanged, detail };
+  };
+  return Promise.all(
+    clausesOf(check).map(async (clause) => ({
+      description: describeClause(clause),
+      clause,
+      ...(await find(clause)),
+    })),
+  );
 }
 
 export interface ToastWatch {
@@ -196,8 +208,10 @@ export async function awaitCheck(
   return { seen, results };
 }
 
-export const acceptPicturesCure =
-  'If the screen is right, store its picture with --accept-pictures or in Flows, by “Run, and store new pictures”.';
+export const acceptPicturesCure = {
+  cure: 'If the screen is right, store its picture with --accept-pictures or in Flows, by “Run, and store new pictures”.',
+  windowCure: 'If the screen is right, store its picture in Flows, by “Run, and store new pictures”.',
+};
 
 /** Why the checks fail their step, if they do. With `demanded`, so does one that was asked for and stays unknown. */
 export function checkError(checks: CheckResult[], demanded: boolean): ErrorInfo | null {
@@ -206,7 +220,7 @@ export function checkError(checks: CheckResult[], demanded: boolean): ErrorInfo 
     return {
       code: 'check-failed',
       message: `It is not true that ${failed.description}. ${failed.detail ?? ''}`.trim(),
-      ...(failed.pictures && { cure: acceptPicturesCure }),
+      ...(failed.pictures && acceptPicturesCure),
     };
   const open = demanded && checks.find(({ passed, own }) => passed === null && !own);
   if (!open) return null;

@@ -24,6 +24,7 @@ export class StepLog {
     this.#events.emit({
       type: 'step-start',
       stepId: this.id,
+      titled: false,
       ...this.start,
       modelCallIds: this.start.modelCallIds ?? [],
     });

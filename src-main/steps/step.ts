@@ -83,10 +83,11 @@ export class Step {
     this.before = this.options.observation ?? null;
     const { stepId, modelCallIds, reason, optional, search } = this.options;
     const about = { actor: context.actor, action: spec.name, args, caption: this.options.caption ?? caption };
+    const titled = this.options.caption !== undefined;
     const { serial, displayId } = phone;
     this.log = new StepLog(
       context.events,
-      { ...about, modelCallIds, serial, displayId, reason, optional, search },
+      { ...about, titled, modelCallIds, serial, displayId, reason, optional, search },
       stepId,
     );
   }

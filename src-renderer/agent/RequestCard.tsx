@@ -2,7 +2,7 @@ import { Check, MessageCircleQuestion, ShieldAlert, ShieldCheck, SkipForward, Sq
 import { useState, type ReactNode } from 'react';
 import { controlState, stopControl, type OperatorRequest } from '@shared/commands/control';
 import { plainly } from '@shared/runs/audience';
-import { narrateStep } from '@shared/runs/narration';
+import { speakStep } from '@shared/runs/speech';
 import { countOf } from '@shared/runs/timeline';
 import { secretAskedFor } from '@shared/secrets';
 import { useLiveStep } from './store';
@@ -51,7 +51,7 @@ function AnswerForm({ request, presented }: AnswerProps): ReactNode {
         className="row"
         onSubmit={(event) => {
           event.preventDefault();
-          answer(request, 'approve', text.trim() || 'Done.');
+          answer(request, 'approve', text.trim());
         }}
       >
         <input
@@ -117,8 +117,8 @@ export function RequestCard({ presented = false }: { presented?: boolean }): Rea
   const isQuestion = kind === 'question';
   const Icon = isQuestion ? MessageCircleQuestion : guarded ? ShieldAlert : ShieldCheck;
   const elsewhere = serial !== null && serial !== device;
-  const heading = `${actorNames[actor]} ${isQuestion || text.endsWith('?') ? 'asks' : 'wants to'}`;
-  const spoken = step && !isQuestion && step.caption === text ? narrateStep(step).caption : text;
+  const heading = `${actorNames[actor]} ${isQuestion ? 'asks' : 'wants to'}`;
+  const spoken = step && !isQuestion ? speakStep({ ...step, caption: text }) : text;
   const say = presented ? plainly : String;
   const exact = [
     detail && (

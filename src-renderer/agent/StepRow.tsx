@@ -52,12 +52,12 @@ function Details({ step, runId }: StepProps): ReactNode {
           <CallLinks call={each} runId={runId} />
         </div>
       ))}
-      {result?.checks.map(({ description, passed, detail }) => (
+      {result?.checks.map(({ description, clause, passed, detail }) => (
         <p key={description}>
           <Badge tone={passed ? 'success' : passed === null ? 'warning' : 'danger'}>
             {passed ? 'Holds' : passed === null ? 'Unknown' : 'Fails'}
           </Badge>{' '}
-          {speakCheck(description, step)} <span className="muted">{detail}</span>
+          {speakCheck({ description, clause })} <span className="muted">{detail}</span>
         </p>
       ))}
       {value !== undefined && (

@@ -2,7 +2,7 @@
 import { readBugVeils, type ReportMedia } from '@shared/commands/bugs';
 import { wholeScreen } from '@shared/geometry/bounds';
 import type { Bounds, Size } from '@shared/geometry/spaces';
-import { describeIncident } from '@shared/logs';
+import { nameIncident } from '@shared/logs';
 import { areasAt, geometryAt, lastCharacterMs, type Veil } from '@shared/rewind';
 import { call } from '../bridge';
 import { drawCovers, drawOutlines, drawTouch, type Placement } from '../movie/drawing';
@@ -63,11 +63,7 @@ function movieOf(draft: Draft, captions: string[], screen: Size, veils: Veil[]):
   const words = [
     ...steps.map(({ at }, index) => ({ at: at - captionLeadMs, text: `${index + 1}. ${captions[index]}` })),
     // Its message could hold a secret, and its kind and app cannot.
-    ...incidentsOf(clip).map(({ at, incident }) => ({
-      at,
-      text: describeIncident({ ...incident, summary: '' }).replace(/: $/, ''),
-      alarm: true,
-    })),
+    ...incidentsOf(clip).map(({ at, incident }) => ({ at, text: nameIncident(incident), alarm: true })),
   ];
   return {
     durationMs: to - from,

@@ -1,4 +1,5 @@
 /** The steps of a report: their pictures, and their words where a tree names what was touched. */
+import { input } from '@shared/commands/actions';
 import type { ReportStep } from '@shared/commands/bugs';
 import { capLongSide } from '@shared/geometry/sizes';
 import type { Frame } from '@shared/ports';
@@ -8,6 +9,7 @@ import { type JoinedStep, joinSteps, stepWords } from '@shared/rewind-steps';
 import type { UiNode } from '@shared/tree/model';
 import { descendantsOf, focusedField } from '@shared/tree/nodes';
 import { nameOf, touchedNode } from '@shared/tree/touched';
+import { captionOf, exactWording } from '@shared/wording';
 import type { ClipReader, FoundTree } from '../rewind/clip-reader';
 import { changedShare, isSameScreen } from '../rewind/likeness';
 import { sizeOf } from '../stage/player/painter';
@@ -64,7 +66,7 @@ export function nameStep(step: DraftStep, { id, tree, sample }: FoundTree, clip:
   if (changedShare(sample, step.sample, { bounds: node.bounds, screen }) > sameElementShare) return {};
   const label = nameOf(tree, node);
   // The tree that was known at the touch counts for more than one that only looks right.
-  if (step.named && step.caption.endsWith("'") && step.caption !== stepWords(step, label)) return {};
+  if (step.touched !== undefined && step.touched !== label) return {};
   if (isOwn) return { treeId: id, label, node: label ? node : null };
   const isWritten = [node, ...descendantsOf(tree, node)].some(({ text }) => text.trim() === label);
   return isWritten && !step.label ? { label } : {};
@@ -72,10 +74,14 @@ export function nameStep(step: DraftStep, { id, tree, sample }: FoundTree, clip:
 
 function ownWords(step: DraftStep): string {
   const { typed, showsText, label, tool, caption } = step;
-  const into = label ? ` into '${label}'` : '';
-  if (typed === null) return `Type on the phone's keyboard${into}`;
-  if (typed !== undefined) return `Type '${showsText ? typed : secretMask}'${into}`;
-  const words = stepWords(step, label);
+  const name = label && `'${label}'`;
+  if (typed === null) return `Type on the phone's keyboard${name && ` into ${name}`}`;
+  if (typed !== undefined) {
+    // A ticket needs the whole text, which a caption cuts short.
+    const say = { ...exactWording, quote: () => `'${showsText ? typed : secretMask}'`, target: () => name };
+    return captionOf(input, { text: typed, target: {} }, say);
+  }
+  const words = stepWords(step, name);
   // A step by a flow or a model has named its target already.
   if (words === null || (!label && step.named)) return caption;
   return tool ? `${words} (by ${tool})` : words;

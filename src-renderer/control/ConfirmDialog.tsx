@@ -26,7 +26,6 @@ export function ConfirmDialog(): ReactNode {
   const [request] = useRequests().own;
   if (!request) return null;
   const { id, text, reason, detail, warnings } = request;
-  const isQuestion = text.includes('?');
   return (
     <dialog
       key={id}
@@ -37,8 +36,8 @@ export function ConfirmDialog(): ReactNode {
       onClose={() => answer(request, 'skip')}
     >
       <div className="stack">
-        <strong>{isQuestion ? text : `${text}?`}</strong>
-        {reason && !isQuestion && <p className="muted">It needs your word, because {reason}</p>}
+        <strong>{text}?</strong>
+        {reason && <p className="muted">It needs your word, because {reason}</p>}
         {detail && <Pre className="mono">{detail}</Pre>}
         {warnings.map((warning) => (
           <p key={warning} className="control-warning">

@@ -3,7 +3,7 @@ import { useCallback, useEffect, useState, type ReactNode } from 'react';
 import { checkDevice } from '@shared/commands/devices';
 import { type DoctorReport, formatSeconds, formatWholeReport } from '@shared/doctor';
 import { call } from '../bridge';
-import { Badge, Button, copy, cureInWindow, Dialog, ErrorNotice, Spinner, useTask } from '../ui';
+import { Badge, Button, copy, Dialog, ErrorNotice, Spinner, useTask } from '../ui';
 import { showDeviceDialog } from './store';
 
 const tones = { ok: 'success', warning: 'warning', failed: 'danger', unknown: 'neutral' } as const;
@@ -30,7 +30,7 @@ export function CheckDialog(): ReactNode {
                   <td>
                     <Badge tone={tones[status]}>{status}</Badge>
                   </td>
-                  <td>{cureInWindow({ cure: detail }) || detail}</td>
+                  <td>{detail}</td>
                   <td className="muted devices-check-time">{formatSeconds(durationMs)}</td>
                 </tr>
               ))}

@@ -1,6 +1,6 @@
 import { CircleDot, FolderOpen, ListChecks } from 'lucide-react';
 import { lazy, Suspense, useState, type ReactNode } from 'react';
-import { type FlowOutline, type FlowProblem, type FlowResult, noStepsProblem } from '@shared/commands/flows';
+import type { FlowOutline, FlowProblem, FlowResult } from '@shared/commands/flows';
 import { flowProgress, outlineFlow, recorderState } from '@shared/commands/flows-pane';
 import { statusLabels } from '@shared/runs/timeline';
 import { call, useTopic } from '../bridge';
@@ -85,7 +85,7 @@ function OpenFlow({ text }: { text: string }): ReactNode {
   const progress = useTopic(flowProgress) ?? null;
   const recorder = useTopic(recorderState);
   const outline = useOutline(text, path, variables);
-  const isEmpty = outline?.problems[0]?.message === noStepsProblem;
+  const isEmpty = outline?.problems[0]?.isEmpty;
   const problems = (!recording && !isEmpty && outline?.problems) || noProblems;
   const marks = new Map<number, LineMark>([
     ...((progress ?? result)?.steps ?? []).map(({ line, status }) => [line, status] as const),

@@ -18,7 +18,7 @@ async function send(text: string, options: CallOptions): Promise<boolean> {
     await call(writeClipboard, { text }, options);
     return true;
   } catch (error) {
-    if (!['usage', 'text-refused', 'clipboard-refused'].includes(toErrorInfo(error).code)) throw error;
+    if (!['usage', 'text-refused'].includes(toErrorInfo(error).code)) throw error;
     toast(
       text.length > maxTextLength
         ? 'The copied text is too long for the phone.'

@@ -47,7 +47,7 @@ export const openDeepLink = defineCommand<{ url: string }>()('apps.open-link', {
 
 export const clearAppData = defineCommand<{ package: string }>()('apps.clear', {
   description: "Delete all of an app's data",
-  question: (app) => `Clear all data of ${app.package}?`,
+  caption: (app) => `Clear all data of ${app.package}`,
   args: exactPackage,
   risk: 'destructive',
   traits: { resetsApp: true, onAll: true },
@@ -58,7 +58,7 @@ export const clearAppData = defineCommand<{ package: string }>()('apps.clear', {
 
 export const removeApp = defineCommand<{ package: string }>()('apps.uninstall', {
   description: 'Uninstall an app, with its data',
-  question: (app) => `Uninstall ${app.package}, with its data?`,
+  caption: (app) => `Uninstall ${app.package}, with its data`,
   args: exactPackage,
   risk: 'destructive',
   traits: { onAll: true },

@@ -89,7 +89,7 @@ export const deleteFile = defineCommand<{ path: string }>()('files.delete', {
   description: 'Delete a file, or a folder with all that is in it, from the device',
   args: { path: devicePath.describe('The file or folder') },
   risk: 'destructive',
-  question: ({ path }) => `Delete ${String(path)} from the phone, with all that is in it?`,
+  caption: ({ path }) => `Delete ${path} from the phone, with all that is in it`,
   cli: { positionals: ['path'], text: ({ path }) => `Deleted ${path}.` },
 });
 

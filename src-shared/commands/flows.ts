@@ -6,13 +6,13 @@ import type { CheckResult } from '../steps';
 import { agentOptions, describeAgentRun, type AgentRunResult } from './agent';
 import { defineCommand } from './spec';
 
-export const noStepsProblem = 'The flow has no steps.';
-
 export const maxFlowBytes = 2 ** 20;
 
 export interface FlowProblem {
   line: number;
   message: string;
+  /** Nothing is wrong but that it has no steps yet. */
+  isEmpty?: true;
 }
 
 export interface FlowOutline {

@@ -85,9 +85,7 @@ export interface CommandSpec<Args extends z.ZodObject = z.ZodObject, Result = un
   risk: Risk;
   offeredTo: Audience[];
   traits?: Traits;
-  /** What the operator is asked before it runs, such as "Clear all data of com.example.shop?". */
-  question?(args: z.output<Args>): string;
-  /** Its line in a timeline, such as `Tap "Sign in"`. By default the description. */
+  /** Its line in a timeline and in an approval, such as `Tap "Sign in"`. By default the description. */
   caption?(args: z.output<Args>, say: Wording): string;
   /** Example arguments, shown to planners. */
   sample?: unknown;

@@ -80,7 +80,7 @@ function collect(value: unknown, order: Order, depth: number): number[] {
 export function readAnswerNumbers(answer: unknown, order: Order = 'xy'): number[] {
   const text = typeof answer === 'string' ? answer : (JSON.stringify(answer) ?? 'nothing');
   const refuse = (problem: string): TapscopeError =>
-    new TapscopeError('unreadable-answer', `The answer ${text.slice(0, 120)} ${problem}.`, {
+    new TapscopeError('malformed-reply', `The answer ${text.slice(0, 120)} ${problem}.`, {
       cure: 'Give one point or one box, such as [540, 1200] or {"bbox": [90, 300, 210, 420]}.',
     });
   if (text.length > maxAnswerLength) throw refuse(`… is longer than ${maxAnswerLength} characters`);

@@ -52,13 +52,14 @@ function refusal(
     fits.push(`pixels of the whole ${formatSize(image.screen)} screen`);
   }
   const [a = 0, b = 0, c = 0, d = 0] = numbers;
-  if (problem.includes('inverted') && !objection([a, b, a + c, b + d], convention, image.size)) {
+  if ((c < a || d < b) && numbers.length === 4 && !objection([a, b, a + c, b + d], convention, image.size)) {
     fits.push('a corner, a width and a height');
   }
   const read = `The answer [${numbers.join(', ')}] ${problem}, read as ${describeConvention(convention)}.`;
   const likely = fits.length > 0 ? `It would fit ${fits.join('; or ')}.` : 'It fits no known convention.';
   return new TapscopeError('answer-refused', `${read} ${likely}`, {
     cure: 'Check the model family, or measure it with "tapscope calibrate".',
+    windowCure: 'Check the model family, or measure it with “Calibrate” in the model’s settings.',
     details: { numbers, fits },
   });
 }

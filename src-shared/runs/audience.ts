@@ -25,14 +25,14 @@ const troubles: Array<[sentence: string, ...codes: ErrorCode[]]> = [
   ['Something covers it.', 'covered'],
   ['Several things on the screen fit that.', 'ambiguous'],
   ['The screen changed first, so nothing was touched.', 'target-changed', 'stale-geometry'],
-  ['The phone does not show what was expected.', 'check-failed', 'not-passed'],
+  ['The phone does not show what was expected.', 'check-failed'],
   ['The phone could not tell.', 'check-unknown'],
   ['The screen could not be read.', 'tree-failed', 'tree-empty', 'unreadable-screen', 'blank-screen'],
   ['That app is not installed.', 'no-such-app'],
   ['Several apps have that name.', 'ambiguous-app'],
   ['The app did not open.', 'launch-failed'],
   ['The app crashed or stopped answering.', 'app-crashed'],
-  ['The text did not go into the field.', 'text-refused', 'not-focused', 'clear-failed'],
+  ['The text did not go into the field.', 'text-refused', 'not-focused'],
   ['The phone is locked.', 'locked'],
   ['The connection to the phone is lost.', 'disconnected', 'offline', 'no-device', 'input-lost'],
   ['Something else is driving the phone.', 'busy', 'taken-over'],
@@ -53,13 +53,12 @@ const troubles: Array<[sentence: string, ...codes: ErrorCode[]]> = [
     'answer-refused',
     'out-of-range',
   ],
-  ['The model was getting nowhere.', 'stuck', 'repeating'],
+  ['The model was getting nowhere.', 'stuck'],
   ['The model says that it is done, but its last step failed.', 'unfounded'],
   ['The run reached its limit before it was done.', 'step-limit', 'time-limit', 'token-limit'],
 ];
 
 const bounds = String.raw`(?:\[-?\d+, ?-?\d+(?:, ?-?\d+, ?-?\d+)?\]){1,2}`;
-const describedNode = new RegExp(String.raw`\b[A-Z]\w*(?: ("(?:[^"\\]|\\.)*"))?(?: #\S+)? ${bounds}`, 'g');
 // "At 1,299" may be a price.
 const place = new RegExp(
   String.raw` ?(?:\b(?:at|with bounds|bounds|bbox) )?(?:${bounds}|\((?:x ?= ?)?\d+, ?(?:y ?= ?)?\d+\))| at (?!\d{1,3},\d{3}\b)\d+,\d+\b`,
@@ -79,7 +78,7 @@ function appOf(name: string): string {
   return wordsOf(part).replace(/^./, (first) => first.toUpperCase());
 }
 
-/** Words that a model, a person or the phone wrote, less what only an engineer reads. */
+/** Words that a model, a person or the phone wrote, alone or quoted in ours, less what only an engineer reads. */
 export function plainly(text: string): string {
   return text
     .replace(/(?<=\b(?:password|passcode|pin|code|key|token)(?: is |: ?| ))\$\{\w+\}/gi, secretMask)
@@ -91,7 +90,6 @@ export function plainly(text: string): string {
       },
     )
     .replaceAll('${$}', '$')
-    .replace(describedNode, (whole, label?: string) => label ?? (whole.includes('#') ? 'an element' : whole))
     .replace(place, '')
     .replace(/ \((?:node|element) \[?\d+\]?\)| \(?\[\d+\]\)?/g, '')
     .replace(/\b(?:the )?(?:node|element) #?\d+\b/gi, 'the element')

@@ -182,6 +182,10 @@ export const eventBodySchema = z.discriminatedUnion('type', [
     action: z.string(),
     args: z.unknown().optional(),
     caption: z.string(),
+    /** A flow's author or a planner chose the caption. Any other step can be worded anew from its arguments. */
+    titled: z.boolean().optional(),
+    /** The name of the element that a person touched. */
+    label: z.string().optional(),
     modelCallIds: strings,
     serial: z.string().optional(),
     displayId: z.number().optional(),

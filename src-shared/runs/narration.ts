@@ -47,11 +47,8 @@ function proofOf(steps: TimelineStep[]): string[] {
     0,
     steps.findLastIndex(({ result }) => result?.sent),
   );
-  const held = (step: TimelineStep): string[] =>
-    (step.result?.checks ?? []).flatMap(({ passed, description }) =>
-      passed ? speakCheck(description, step) : [],
-    );
-  return [...new Set(steps.slice(lastInput).flatMap(held))];
+  const checks = steps.slice(lastInput).flatMap(({ result }) => result?.checks ?? []);
+  return [...new Set(checks.filter(({ passed }) => passed).map(speakCheck))];
 }
 
 function narrateEnding(events: RunEvent[], end: EventOf<'run-end'>, steps: TimelineStep[]): NarratedEnding {

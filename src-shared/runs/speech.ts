@@ -1,10 +1,10 @@
 /** Steps and checks in the words that a person would say, without selectors, node numbers or pixels. */
 import { actionSpecs, targetKeys } from '../commands/actions';
 import type { EventOf } from '../events';
-import { checkSchema, type ResolvedTarget, type Target } from '../steps';
+import { checkSchema, type CheckResult, type ResolvedTarget, type Target } from '../steps';
 import { shorten } from '../text';
 import { isEditable, isReadable, labelOf, shortId } from '../tree/nodes';
-import { describeCheck, exactWording, type Wording } from '../wording';
+import { describeClause, exactWording, type Wording } from '../wording';
 import type { TimelineStep } from './timeline';
 
 type Told = Pick<TimelineStep, 'action' | 'args' | 'caption' | 'targets'>;
@@ -52,7 +52,14 @@ function speakTarget(target: Target, resolved: ResolvedTarget | undefined): stri
   return (ordinals[nth] ? `the ${ordinals[nth]} ${quote(label)}` : `${quote(label)} number ${nth + 1}`) + row;
 }
 
-const plainWording: Wording = {
+function speakKey(chord: string): string {
+  const names: Record<string, string> = { APP_SWITCH: 'Recents', DEL: 'Backspace', FORWARD_DEL: 'Delete' };
+  const word = (part: string): string =>
+    names[part] ?? part.charAt(0).toUpperCase() + part.slice(1).toLowerCase();
+  return chord.replace('KEYCODE_', '').split('+').map(word).join('+').replaceAll('_', ' ');
+}
+
+export const plainWording: Wording = {
   quote,
   target: (target) => speakTarget(target, undefined),
   state: (state) =>
@@ -63,10 +70,7 @@ const plainWording: Wording = {
           : `${place === 0 ? 'is ' : ''}${states[name]?.[value ? 0 : 1]}`,
       )
       .join(', '),
-  key: (name) =>
-    /^[A-Z_]{2,}$/.test(name)
-      ? wordsOfId(name.replace('KEYCODE_', '')).replace(/^./, (first) => first.toUpperCase())
-      : name,
+  key: speakKey,
 };
 
 /** The step's caption in other words. Null for another program's action, and for arguments that are not its own. */
@@ -80,11 +84,10 @@ function reworded({ action, args, targets }: Told, say: Wording, name?: typeof s
   return spec?.caption?.(given, name ? { ...say, target } : say) ?? null;
 }
 
-/** One of the step's checks. A statement for a model is said as it was written. */
-export function speakCheck(description: string, { args }: Pick<TimelineStep, 'args'>): string {
-  const given: Record<string, unknown> = Object(args);
-  const check = checkSchema.strip().safeParse(given.check ?? given).data ?? {};
-  return describeCheck(check, plainWording)[describeCheck(check).indexOf(description)] ?? description;
+/** A statement for a model is said as it was written, as is a check that 0.1.0 stored. */
+export function speakCheck({ description, clause }: Pick<CheckResult, 'description' | 'clause'>): string {
+  const asked = checkSchema.safeParse(clause).data;
+  return asked ? describeClause(asked, plainWording) : curled(description);
 }
 
 type ClosingLook = Pick<EventOf<'closing-look'>, 'answer' | 'reason' | 'earned'>;
@@ -109,11 +112,15 @@ export function movedCaption(step: Told): string {
   return caption ? `${caption}, where the operator moved it` : `${step.caption}, but the operator moved it`;
 }
 
-/** Such as `Tap “Add” beside “Alpine Lamp”`, or for a person's step `The operator presses Back`. */
+/** Runs of 0.1.0 do not say whether somebody chose a step's caption. Where nobody did, it is the declared one. */
+export function wasTitled(start: EventOf<'step-start'>): boolean {
+  return start.titled ?? reworded({ ...start, targets: [] }, exactWording) !== start.caption;
+}
+
+/** Such as `Tap “Add” beside “Alpine Lamp”`, or for a person's step `Press Back, by the operator`. */
 export function speakStep(step: TimelineStep): string {
-  // A caption that a flow's author or a planner chose is kept, with typographic quotes.
-  const isOurs = !step.moved && reworded(step, exactWording) === step.caption;
-  const spoken = (isOurs && reworded(step, plainWording, speakTarget)) || curled(step.caption);
-  if (step.actor !== 'person') return spoken;
-  return `The operator ${spoken.replace(/^\S+/, (verb) => verb.toLowerCase() + (/(s|ch|sh)$/.test(verb) ? 'es' : 's'))}`;
+  const { titled, moved, label, caption, actor } = step;
+  const declared =
+    !titled && !moved && reworded(step, plainWording, label ? () => quote(label) : speakTarget);
+  return (declared || curled(caption)) + (actor === 'person' ? ', by the operator' : '');
 }

@@ -1,18 +1,13 @@
 import type { ErrorInfo } from '../errors';
-import type { Actor, Audit, Incident, ModelCall, RunEvent, StoredObservation } from '../events';
+import type { Audit, EventOf, Incident, ModelCall, RunEvent, StoredObservation } from '../events';
 import type { ResolvedTarget, StepResult } from '../steps';
 import type { RunStatus, RunSummary } from './model';
-import { movedCaption, speakLook } from './speech';
+import { movedCaption, speakLook, wasTitled } from './speech';
 
-export interface TimelineStep {
+export interface TimelineStep extends Omit<EventOf<'step-start'>, 'type' | 'reason'> {
   type: 'step';
   at: number;
   number: number;
-  stepId: string;
-  actor: Actor;
-  action: string;
-  args: unknown;
-  caption: string;
   /** Why the model chose it, in the model's words. */
   reason: string | null;
   targets: ResolvedTarget[];
@@ -60,16 +55,16 @@ export function buildTimeline(events: RunEvent[]): Timeline {
   for (const event of events) {
     const { at } = event;
     if (event.type === 'step-start') {
-      const { stepId, actor, action, args, caption } = event;
       const modelCalls = event.modelCallIds.flatMap((id) => calls.get(id) ?? []);
       const plan = modelCalls.findLast(({ role }) => role === 'plan');
       const step: TimelineStep = {
-        ...{ type: 'step', at, number: timeline.steps.length + 1, stepId, actor, action, args, caption },
+        ...event,
+        ...{ type: 'step', number: timeline.steps.length + 1, titled: wasTitled(event) },
         ...{ targets: [], result: null, before: null, after: null, moved: false },
         reason: event.reason ?? (plan?.reasoning || null),
         modelCalls,
       };
-      steps.set(stepId, step);
+      steps.set(step.stepId, step);
       timeline.steps.push(step);
       timeline.entries.push(step);
     } else if (event.type === 'step-target') {

@@ -6,7 +6,7 @@ const appiumByElement =
 const maestroByElement =
   'Replace "tapOn: point" with tapOn by text or id, or give the point in percent, such as "50%,90%".';
 const midsceneFamily =
-  'Set MIDSCENE_MODEL_FAMILY to the family of the model that really answers; "tapscope calibrate" measures it.';
+  'Set MIDSCENE_MODEL_FAMILY to the family of the model that really answers; calibrating the model ("tapscope calibrate") measures it.';
 const midsceneSize =
   'Remove any override of the device’s size(), and pass alwaysRefreshScreenInfo: true to AndroidDevice, so that Midscene reads the size for each tap.';
 const midsceneShrink =

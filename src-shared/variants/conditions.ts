@@ -16,6 +16,8 @@ export interface Conditions {
 export interface Variant {
   title: string;
   conditions: Conditions;
+  /** The variants that it joins. */
+  parts?: Variant[];
 }
 
 export const USUAL_VARIANTS = ['dark', 'font=1.3', 'font=2', 'display=0.85', 'display=1.3', 'landscape'];
@@ -70,12 +72,10 @@ export function parseVariant(text: string): Variant {
     throw new TapscopeError('usage', `"${text}" sets one thing twice.`, {
       cure: 'Make two variants of it. rtl sets the language too.',
     });
-  return { title: parts.map(({ title }) => title).join(', '), conditions };
+  return { title: parts.map(({ title }) => title).join(', '), conditions, parts };
 }
 
-export function inLanguage({ title, conditions }: Variant, language: string): Variant {
-  return {
-    title: title.replace(parseVariant('language=all').title, `Language ${language}`),
-    conditions: { ...conditions, language },
-  };
+export function inLanguage({ parts = [], conditions }: Variant, language: string): Variant {
+  const titles = parts.map((part) => (part.conditions.language ? `Language ${language}` : part.title));
+  return { title: titles.join(', '), conditions: { ...conditions, language } };
 }

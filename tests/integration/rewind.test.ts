@@ -43,7 +43,7 @@ test("the timeline has a command's tap and another tool's, and keeping it reads 
   const steps = marks.filter((mark) => mark.kind === 'step');
   expect(steps).toMatchObject([
     { caption: expect.stringContaining('Deals'), points: await phone.taps() },
-    { caption: 'Tap by Appium', points: [{ x: 5, y: 6 }] },
+    { caption: 'Tap at 5,6 (by Appium)', points: [{ x: 5, y: 6 }] },
   ]);
   expect(marks[0]!.kind).toBe('tree');
   // The phone's clock has fractions and an origin of its own.

@@ -12,7 +12,7 @@ test.each([
   ['Shop (com.example.shop) is in front', 'Shop is in front'],
   ['com.android.settings/.SubSettings is open.', 'Settings is open.'],
   ['Open com.instagram.android and de.hafas.android', 'Open Instagram and Hafas'],
-  ['Button "Pay" #pay [40,2100][1040,2240] is covered.', '"Pay" is covered.'],
+  ['"Pay" [40,2100][1040,2240] is covered.', '"Pay" is covered.'],
   ['The lamp at [336, 163, 717, 200] is cheapest', 'The lamp is cheapest'],
   ['I tap the circle at (151, 815), not at 405,2183.', 'I tap the circle, not.'],
   ['Add [12] is next to node 7', 'Add is next to the element'],

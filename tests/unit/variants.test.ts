@@ -117,7 +117,7 @@ test.skipIf(!hasCaptures)(
 );
 
 test('conditions are joined by a plus', () => {
-  expect(parseVariant('Dark + font=1.5+language=pt_br')).toEqual({
+  expect(parseVariant('Dark + font=1.5+language=pt_br')).toMatchObject({
     title: 'Dark, Font 150%, Language pt-BR',
     conditions: { dark: true, font: 1.5, language: 'pt-BR' },
   });

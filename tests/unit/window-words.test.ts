@@ -1,32 +1,19 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { sep } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { TapscopeError, toErrorInfo } from '@shared/errors';
 import { levelOf, withLevel } from '../../src-renderer/logs/level-term';
-import { cureInWindow } from '../../src-renderer/ui/cures';
+import { errorInWindow } from '../../src-renderer/ui/cures';
 
-test.each([
-  [
-    'Raise the limit with --max-steps or in Settings, or split the prompt.',
-    'Raise the limit in Settings, or split the prompt.',
-  ],
-  ['Set one in Settings, or with TAPSCOPE_MODEL_NAME.', 'Set one in Settings.'],
-  ['Connect by cable, or pass --force.', 'Connect by cable.'],
-  ['Give the exact package; `tapscope apps list` shows them.', 'Give the exact package.'],
-  [
-    'Press Wake or run `tapscope wake`. A PIN must be entered by hand.',
-    'Press Wake. A PIN must be entered by hand.',
-  ],
-  [
-    'Unlock the phone and try again, or run `tapscope doctor`.',
-    'Unlock the phone and try again, or run “Check device”.',
-  ],
-  ['`tapscope runs list` shows the runs that are kept.', ''],
-  [
-    'Unlock the phone, or choose a value that it allows.',
-    'Unlock the phone, or choose a value that it allows.',
-  ],
-])('a cure in the window names no flag and no command line: %s', (cure, shown) => {
-  expect(cureInWindow({ cure })).toBe(shown);
+test('the window shows its own cure, which crosses to it with the error, and else the one for everybody', () => {
+  const shown = (cures: object) => {
+    const sent = JSON.stringify(toErrorInfo(new TapscopeError('failed', 'It failed.', cures)));
+    return errorInWindow(TapscopeError.from(JSON.parse(sent)));
+  };
+  const cure = 'Connect by cable, or pass --force.';
+  expect(shown({ cure, windowCure: 'Connect by cable.' })).toBe('It failed. Connect by cable.');
+  expect(shown({ cure, windowCure: '' })).toBe('It failed.');
+  expect(shown({ cure: 'Unlock the phone.' })).toBe('It failed. Unlock the phone.');
 });
 
 describe('what the window can be told', () => {
@@ -35,6 +22,8 @@ describe('what the window can be told', () => {
     '^src-shared/commands/|^src-main/(surfaces|setup|virtual-phone|desktop)|' +
       '/(approvals|maestro-test|commands/taps|commands/variants)\\.ts$',
   );
+  /** Cures for a wrong use of flags, and for a refusal that is made only where there is no window. */
+  const windowless = /^Give (--|X and Y)|--accept all|--yes/;
   const sentence = /'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|`(?:[^`\\\n]|\\.)*`|(?<=>)[^<>{}=;]+(?=[<{])/g;
   const texts = ['src-main', 'src-shared', 'src-renderer']
     .flatMap((root) =>
@@ -47,15 +36,18 @@ describe('what the window can be told', () => {
       const source = readFileSync(file, 'utf8').replace(/\/\*\*[^]*?\*\/|^\s*\/\/.*/gm, '');
       return [...source.matchAll(sentence)]
         .map(({ 0: quoted, index }) => ({
+          file,
           text: quoted
             .replace(/^['"`]|['"`]$/g, '')
             .replaceAll('\\`', '`')
             .replace(/\$\{[^}]*\}/g, 'X')
             .trim(),
-          isCure: /cure\b[^;]*$/i.test(source.slice(Math.max(0, index - 400), index)),
+          hasOwnCure: /^( : \w+)?,\s*windowCure:/.test(source.slice(index + quoted.length)),
         }))
-        .filter(({ text }) => /^\S+ .*[a-z] [a-z]|^[A-Z]/s.test(text))
-        .map(({ text, isCure }) => ({ file, text: isCure ? cureInWindow({ cure: text }) : text }));
+        .filter(
+          ({ text, hasOwnCure }) =>
+            !hasOwnCure && !windowless.test(text) && /^\S+ .*[a-z] [a-z]|^[A-Z]/s.test(text),
+        );
     });
 
   test.each([

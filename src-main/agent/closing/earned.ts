@@ -1,7 +1,7 @@
 import { evaluateCheck } from '@main/steps/checks';
-import { speakCheck } from '@shared/runs/speech';
+import { plainWording } from '@shared/runs/speech';
 import { checkSchema } from '@shared/steps';
-import { describeCheck } from '@shared/wording';
+import { clausesOf, describeClause } from '@shared/wording';
 import type { PromptSession } from '../session';
 
 /**
@@ -22,9 +22,9 @@ export async function earnedChecks({ steps, needs }: PromptSession): Promise<str
       [start, before].map((screen) => evaluateCheck(check, null, screen)),
     );
     const holds = result.checks.every(({ own, passed }) => own || passed);
-    for (const [index, description] of describeCheck(written).entries()) {
+    for (const [index, clause] of clausesOf(written).entries()) {
       if (holds && earlier?.[index]?.passed === false && !atStart?.[index]?.passed)
-        earned.add(speakCheck(description, { args }));
+        earned.add(describeClause(clause, plainWording));
     }
   }
   return [...earned];

@@ -171,5 +171,6 @@ export function requireModel(role: ModelRole, sources: ModelSources): ModelConfi
   if (config) return config;
   throw new TapscopeError('no-model', 'No model is set up.', {
     cure: 'Set one in Settings, under Models, or with TAPSCOPE_MODEL_BASE_URL and TAPSCOPE_MODEL_NAME.',
+    windowCure: 'Set one in Settings, under Models.',
   });
 }

@@ -1,9 +1,11 @@
 import { comparePictures, treesDiffer } from '@main/device/screen-changes';
+import { actionSpecs } from '@shared/commands/actions';
 import type { CommandSpec, Traits } from '@shared/commands/spec';
 import type { Observation } from '@shared/observation';
 import { sameElement } from '@shared/tree/identity';
 import type { UiTree } from '@shared/tree/model';
 import { isEditable, isKind, isReadable, labelOf } from '@shared/tree/nodes';
+import { captionOf, exactWording } from '@shared/wording';
 import { ground, type Grounded, type GroundingNeeds } from '../grounding';
 import type { Answer, ModelCalls } from '../model-calls';
 import type { ModelClient } from '../models/client';
@@ -118,12 +120,10 @@ export function describeIntent(
     others.length > 0 && JSON.stringify(Object.fromEntries(others)),
     thought && `(${thought})`,
   ];
-  const isTouch = rows.length === 1 && rows[0] && others.every(([key]) => key === 'ms');
+  const [row] = rows;
+  const spec = actionSpecs.find(({ name, traits }) => name === action && traits?.aims && !traits.types);
   return {
     did: parts.filter(Boolean).join(' '),
-    caption:
-      isTouch && /tap|press/.test(action)
-        ? `${action.charAt(0).toUpperCase()}${action.slice(1)} ${rows[0]}`
-        : undefined,
+    caption: spec && row ? captionOf(spec, args, { ...exactWording, target: () => row }) : undefined,
   };
 }

@@ -53,7 +53,7 @@ export class Progress {
     }
     if (this.#repeats >= repeatsAllowed) {
       const message = `The model is repeating itself: it chose the same ${action} on the same screen ${this.#repeats + 1} times.`;
-      throw new TapscopeError('repeating', message, { cure });
+      throw new TapscopeError('stuck', message, { cure });
     }
     this.#recent = [...this.#recent, { step, screen }].slice(-remembered);
   }

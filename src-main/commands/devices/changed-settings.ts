@@ -34,6 +34,7 @@ export const changedSettingsCommands: Command[] = [
     if (id !== undefined && chosen.length === 0) {
       throw new TapscopeError('usage', `Tapscope has not changed ${JSON.stringify(id)} on this phone.`, {
         cure: '`tapscope changes` lists what it has changed.',
+        windowCure: '',
       });
     }
     await changes.restore(id);

@@ -95,6 +95,7 @@ export function createDeviceCommands(services: Services): Command[] {
       else if (!listed && !directory.has(serial)) {
         throw new TapscopeError('no-device', `There is no device "${serial}".`, {
           cure: 'See `tapscope devices`.',
+          windowCure: '',
         });
       }
       control.stop(serial);

@@ -18,10 +18,20 @@ type Display = Pick<Phone, 'serial' | 'displayId'>;
 
 function foreignStep({ id, tool, at, durationMs, points }: ForeignTouch): StepMark {
   const [from, to] = [points[0], points.at(-1)].map((each) => each && { point: [each.x, each.y] });
-  const step = { kind: 'step' as const, id, tool, at, durationMs, points };
-  if (points.length < 2) return { ...step, action: 'tap', args: { target: from }, caption: `Tap by ${tool}` };
   const ms = Math.max(1, Math.round(durationMs));
-  return { ...step, action: 'drag', args: { from, to, ms }, caption: `Swipe by ${tool}` };
+  const gesture =
+    points.length < 2
+      ? { action: 'tap', args: { target: from }, points }
+      : { action: 'drag', args: { from, to, ms }, points };
+  return {
+    kind: 'step',
+    id,
+    tool,
+    at,
+    durationMs,
+    ...gesture,
+    caption: `${stepWords(gesture)} (by ${tool})`,
+  };
 }
 
 /** The text of a gesture that types, which a letter's key does too. */
@@ -121,7 +131,7 @@ export class Rewinds {
     );
     const caption = (!named && stepWords({ action, args, points })) || start.caption;
     const step = { id, at, durationMs: byHand ? durationMs : Number(args.ms ?? 0), action, args, points };
-    this.#lastStep = { kind: 'step', ...step, tool: null, caption, named };
+    this.#lastStep = { kind: 'step', ...step, tool: null, caption, named, touched: start.label };
     this.find({ serial: start.serial, displayId: start.displayId ?? 0 })?.addStep(
       this.#lastStep,
       this.#runs.active(event.runId)?.masker.secrets,

@@ -39,7 +39,7 @@ export class Together {
     const given = args as Record<string, unknown>;
     const hazard = hazardOf(spec);
     if (hazard) {
-      const text = `${spec.question?.(given) ?? spec.description} This is for all ${group?.reach(device)} phones.`;
+      const text = `${captionOf(spec, args)}, on all ${group?.reach(device)} phones`;
       if ((await this.#services.control.approve({ serial: null, text, hazard }, context)) === 'skipped')
         throw new TapscopeError('declined', `The operator declined ${spec.name}.`);
     }
@@ -47,8 +47,8 @@ export class Together {
     if (spec.traits?.step && (result as StepResult).error) return result;
     group?.spread(
       device,
+      captionOf(spec, args),
       {
-        caption: captionOf(spec, args),
         anyScreen: true,
         repeat: async (follower) => {
           await follower.approve(hazard);

@@ -8,7 +8,10 @@ import { monotonicNow } from '@shared/clock';
 import { following, type Following } from '@shared/commands/together';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import { around } from '@shared/geometry/bounds';
+import { hasKeyboard } from '@shared/geometry/display';
 import { KEY } from '@shared/keys';
+import { stepWords } from '@shared/rewind-steps';
+import { nameOf, touchedNode } from '@shared/tree/touched';
 import { Follower, sighted, type Ask, type Sighted } from './follower';
 import { keyMove, needsScreen, textMove } from './keys';
 import { unrepeatable, type Move } from './move';
@@ -22,6 +25,7 @@ const followingMs = 700;
 const tries = 3;
 
 interface Turn {
+  caption: string;
   move: Promise<Move | null>;
   ask: Ask;
   /** It waits for the phone to catch up. */
@@ -39,6 +43,20 @@ interface Member {
   touched: Sighted | null;
   keyed: { seen: Sighted | null; midWord: boolean; hadKeyboard: boolean };
   typedAt: number;
+}
+
+/** A key of the phone's keyboard is not named, since the keys would spell a password. */
+function captionOfGesture(
+  { action, args, caption, result }: Extract<ManualEvent, { type: 'gesture' }>,
+  seen: Sighted | null,
+): string {
+  const points = result.targets.map(({ conversion }) => conversion.input);
+  const [at] = points;
+  if (!at || !seen) return caption;
+  const node = touchedNode(seen.tree, at);
+  const label = node && nameOf(seen.tree, node);
+  const name = hasKeyboard(seen.geometry, at) ? 'the keyboard' : label ? JSON.stringify(label) : '';
+  return stepWords({ action, args, points }, name) ?? caption;
 }
 
 /** The phones under Drive all. Any that is in step may lead, and each of the others follows at its own pace. */
@@ -95,7 +113,12 @@ export class Group {
       ]);
       member.keyed = { seen, midWord, hadKeyboard };
       member.typedAt = edits ? monotonicNow() : 0;
-    } else this.spread(phone.serial, this.#moveOf(member, event.action, event.args));
+    } else
+      this.spread(
+        phone.serial,
+        captionOfGesture(event, member.touched),
+        this.#moveOf(member, event.action, event.args),
+      );
   }
 
   async #moveOf(
@@ -107,19 +130,16 @@ export class Group {
     const lead = { phone, signal, seen: keyed.seen };
     if (action === 'input') return textMove(lead, String(args.text), keyed.midWord);
     if (action === 'key') return keyMove(lead, String(args.key), keyed);
-    if (action === 'rotate')
-      return { caption: 'Rotate', anyScreen: true, repeat: (follower) => follower.phone.input.rotate() };
+    if (action === 'rotate') return { anyScreen: true, repeat: (follower) => follower.phone.input.rotate() };
     return touchMove({ ...lead, seen: touched }, action, args);
   }
 
   /** Gives every other phone the move, after those that it has yet to make. */
-  spread(from: string, made: Promise<Move | null> | Move, approved = false): void {
-    const move = Promise.resolve(made).catch((error: unknown) =>
-      unrepeatable('Your last move', toErrorInfo(error).message),
-    );
+  spread(from: string, caption: string, made: Promise<Move | null> | Move, approved = false): void {
+    const move = Promise.resolve(made).catch((error: unknown) => unrepeatable(toErrorInfo(error).message));
     const answers = new Map<string, Promise<boolean>>();
     const ask: Ask = async (hazard) => {
-      const text = `${(await move)?.caption} on the other phones too`;
+      const text = `${caption} on the other phones too`;
       const answer =
         answers.get(hazard.reason) ??
         this.#engine.control
@@ -132,7 +152,7 @@ export class Group {
       return false;
     };
     for (const member of this.#members.filter(({ phone }) => phone.serial !== from)) {
-      member.turns.push({ move, ask });
+      member.turns.push({ caption, move, ask });
       void this.#work(member);
     }
     this.#publish();
@@ -156,7 +176,7 @@ export class Group {
       const move = await turn.move;
       const isWaiting = move && member.missed && !move.anyScreen;
       const failure = isWaiting || !move ? null : await this.#make(member.phone, move, turn.ask);
-      if (move && failure && !member.missed) member.missed = { move: move.caption, reason: failure };
+      if (failure && !member.missed) member.missed = { move: turn.caption, reason: failure };
       if (isWaiting || failure) turn.isMissed = true;
       else member.turns = member.turns.filter((each) => each !== turn);
       this.#publish();

@@ -11,6 +11,7 @@ import { controlSettings } from '@shared/settings/control';
 import { counterpartOf, describeScreen } from '@shared/tree/counterpart';
 import { sameElement } from '@shared/tree/identity';
 import { focusedField, focusedNode, isEditable } from '@shared/tree/nodes';
+import { captionOf } from '@shared/wording';
 import { outOfStep, showsSame, sighted, type Follower, type Sighted } from './follower';
 import { unread, unrepeatable, type Lead, type Move } from './move';
 
@@ -49,9 +50,8 @@ async function approvePress(follower: Follower, { tree }: Sighted, submits: bool
 }
 
 export function textMove({ seen }: Lead, text: string, midWord: boolean): Move {
-  if (!seen) return unrepeatable('Type', unread);
+  if (!seen) return unrepeatable(unread);
   return {
-    caption: 'Type',
     repeat: async (follower) => {
       const { phone, engine } = follower;
       const now = await sameFocus(follower, seen, midWord);
@@ -63,8 +63,8 @@ export function textMove({ seen }: Lead, text: string, midWord: boolean): Move {
       });
       const { serial, displayId } = phone;
       const args = { text: secretMask, mode: 'append' };
-      const start = { actor: 'person', action: 'input', args, caption: 'Type', serial, displayId } as const;
-      new StepLog(engine.runs.outside, start).end({});
+      const start = { action: input.name, args, caption: captionOf(input, args), serial, displayId };
+      new StepLog(engine.runs.outside, { actor: 'person', ...start }).end({});
     },
   };
 }
@@ -72,14 +72,11 @@ export function textMove({ seen }: Lead, text: string, midWord: boolean): Move {
 /** `hadKeyboard` says that Back only closed the lead's keyboard. */
 export function keyMove({ seen }: Lead, key: string, { midWord = false, hadKeyboard = false } = {}): Move {
   const { keyCode } = parseKey(key);
-  const caption = `Press ${key}`;
   const press = (follower: Follower): Promise<void> => follower.call(keyAction, { key });
-  if (!needsScreen(keyCode)) return { caption, anyScreen: true, repeat: press };
-  if (keyCode === KEY.BACK && hadKeyboard)
-    return { caption: 'Close the keyboard', repeat: (follower) => follower.call(closeKeyboard, {}) };
-  if (!seen) return unrepeatable(caption, unread);
+  if (!needsScreen(keyCode)) return { anyScreen: true, repeat: press };
+  if (keyCode === KEY.BACK && hadKeyboard) return { repeat: (follower) => follower.call(closeKeyboard, {}) };
+  if (!seen) return unrepeatable(unread);
   return {
-    caption,
     repeat: async (follower) => {
       if (keyCode === KEY.BACK) {
         if (hasKeyboard((await follower.sameScreen(seen)).geometry)) await follower.call(closeKeyboard, {});
@@ -94,23 +91,18 @@ export function keyMove({ seen }: Lead, key: string, { midWord = false, hadKeybo
 
 /** Keyboards differ from phone to phone, so what follows is the text that the tap left in the field. */
 export async function keyboardTapMove({ phone, seen, signal }: Lead): Promise<Move | null> {
-  const caption = 'Tap the keyboard';
   const cure = "Type on this computer's keyboard, which reaches all phones.";
   const field = focusedField(seen?.tree);
   if (!seen || !field || isSecretField(field))
-    return unrepeatable(caption, `What the key typed cannot be read. ${cure}`);
+    return unrepeatable(`What the key typed cannot be read. ${cure}`);
   await phone.settle({ byTrees: true, signal });
   const after = sighted(await phone.screen.look({ signal }));
   const same = after && sameElement(seen.tree, field, after.tree);
   if (!same?.focused)
-    return unrepeatable(
-      caption,
-      `The key led to ${after ? describeScreen(after) : 'another screen'}. ${cure}`,
-    );
+    return unrepeatable(`The key led to ${after ? describeScreen(after) : 'another screen'}. ${cure}`);
   if (same.text === field.text) return null;
   const text = same.text === same.hint ? '' : same.text;
   return {
-    caption,
     repeat: async (follower) =>
       follower.call(input, { text, mode: 'replace' }, await sameFocus(follower, seen, false)),
   };

@@ -4,7 +4,6 @@ import { outOfStep } from './follower';
 
 /** Something that a person did on one phone, in a form that holds on any other. */
 export interface Move {
-  caption: string;
   /** It does the same whatever the screen shows, so a phone that is out of step makes it too. */
   anyScreen?: boolean;
   repeat(follower: Follower): Promise<void>;
@@ -17,8 +16,8 @@ export interface Lead {
   signal: AbortSignal;
 }
 
-export function unrepeatable(caption: string, reason: string): Move {
-  return { caption, repeat: () => Promise.reject(outOfStep(reason)) };
+export function unrepeatable(reason: string): Move {
+  return { repeat: () => Promise.reject(outOfStep(reason)) };
 }
 
 export const unread = 'The screen that you drove could not be read, and a position is never copied.';

@@ -17,7 +17,6 @@ import { elementAt } from '@shared/tree/element-at';
 import { blockerAt, nodesAt, reach } from '@shared/tree/hit-test';
 import type { UiNode } from '@shared/tree/model';
 import { captionOf, isEditable, isKind, shortId } from '@shared/tree/nodes';
-import { nameOf, touchedNode } from '@shared/tree/touched';
 import { middleOf, outOfStep, type Follower, type Found, type Sighted } from './follower';
 import { keyboardTapMove, keyMove } from './keys';
 import { unread, unrepeatable, type Lead, type Move } from './move';
@@ -31,12 +30,6 @@ const flickMs = 350;
 const largestControlDp = 100;
 const largestThumbnailDp = 200;
 const sideways = /Horizontal|Pager/;
-
-function named(verb: string, { tree }: Sighted, at: Point<'input'>): string {
-  const node = touchedNode(tree, at);
-  const name = node && nameOf(tree, node);
-  return name ? `${verb} ${JSON.stringify(name)}` : verb;
-}
 
 /** On a large view with no label, such as a keypad that an app draws itself, the place is what is meant. */
 function meantAt({ tree, geometry }: Sighted, at: Point<'input'>): UiNode | null {
@@ -67,14 +60,14 @@ function along(lead: UiNode, at: Point<'input'>, { tree, node, geometry }: Found
 }
 
 /** A touch that named nothing matters only if it did something. */
-async function unnamed({ phone, seen, signal }: Lead, caption: string): Promise<Move | null> {
+async function unnamed({ phone, seen, signal }: Lead): Promise<Move | null> {
   const touchedAt = monotonicNow();
   const { changed } = await phone.settle({ signal });
   const now = changed ? null : await phone.screen.look({ tree: 'optional', provesAbsence: true, signal });
   // After further input its effect cannot be told apart, and the next move finds out who is in step.
   const isIdle =
     now && (phone.screen.inputSince(touchedAt) || treesDiffer(seen?.tree ?? null, now.tree) === false);
-  return isIdle ? null : unrepeatable(caption, 'No element lies there, and a position is never copied.');
+  return isIdle ? null : unrepeatable('No element lies there, and a position is never copied.');
 }
 
 /** A tap would turn a switch away from where the lead's has gone. A radio button stays chosen. */
@@ -86,10 +79,9 @@ function isAlreadySet(element: Shown, found: Shown): boolean {
 async function pressMove(lead: Lead, seen: Sighted, action: string, args: Args): Promise<Move | null> {
   const at = pointOf(args.target);
   const isTap = action === 'tap';
-  const caption = named(isTap ? 'Tap' : 'Long-press', seen, at);
   const bar = nodesAt(seen.tree, at).find(({ scrollable, class: name }) => !scrollable && slider.test(name));
   const node = bar ?? meantAt(seen, at);
-  if (!node) return unnamed(lead, caption);
+  if (!node) return unnamed(lead);
   const barKey = node.package === 'com.android.systemui' && barKeys[shortId(node)];
   if (barKey && isTap) return keyMove(lead, barKey, { hadKeyboard: hasKeyboard(seen.geometry) });
   // Icons lie elsewhere on another phone's home screen.
@@ -98,14 +90,12 @@ async function pressMove(lead: Lead, seen: Sighted, action: string, args: Args):
     const app = (await lead.phone.foreground(lead.signal))?.package;
     if (app && !isLauncher(app))
       return {
-        caption: named('Open', seen, at),
         anyScreen: true,
         repeat: (follower) => follower.call(actions.launch, { app }),
       };
   }
   const element = { ...seen, node };
   return {
-    caption,
     repeat: async (follower) => {
       const found = await aim(follower, element);
       const target = bar ? along(bar, at, found) : { node: found.node.index };
@@ -123,12 +113,10 @@ function isIn({ geometry }: Sighted, at: Point<'input'>, ...kinds: Array<SystemA
 
 /** `send` is given the middle of the same list. A page that fits the other screen has none, and needs no scroll. */
 function listMove(
-  caption: string,
   list: Shown,
   send: (follower: Follower, target: Target, list: Found) => Promise<void>,
 ): Move {
   return {
-    caption,
     repeat: async (follower) => {
       const now = await follower.sameScreen(list);
       const theirs = counterpartOf(list, now);
@@ -164,13 +152,11 @@ async function dragMove(lead: Lead, seen: Sighted, args: Args): Promise<Move | n
   if (isIn(seen, from, 'keyboard')) return keyboardTapMove(lead);
   if (isIn(seen, from, 'status-bar', 'navigation-bar') || (!isVertical && isIn(seen, from, 'gesture')))
     return unrepeatable(
-      `Swipe ${heading}`,
       "The system's own gestures are not repeated. Use Back, Home and Recents beside the phones.",
     );
   const bar = nodesAt(seen.tree, from).find(({ class: name }) => slider.test(name));
   if (bar && !isVertical)
     return {
-      caption: named('Slide', seen, from),
       repeat: async (follower) => {
         const found = await aim(follower, { ...seen, node: bar });
         await follower.call(
@@ -183,7 +169,6 @@ async function dragMove(lead: Lead, seen: Sighted, args: Args): Promise<Move | n
   const [node, goal] = [from, to].map((at) => meantAt(seen, at));
   if (holdMs > 0 && node && goal && goal !== node)
     return {
-      caption: named('Drag', seen, from),
       repeat: async (follower) => {
         const found = await aim(follower, { ...seen, node });
         const end = counterpartOf({ ...seen, node: goal }, found);
@@ -201,15 +186,14 @@ async function dragMove(lead: Lead, seen: Sighted, args: Args): Promise<Move | n
   const isPaging = pager && (!node || inner?.node === pager);
   const list = isVertical ? inner : isPaging && { ...seen, node: pager };
   if (list)
-    return listMove(`Scroll ${opposite[heading]}`, list, (follower, target, found) => {
+    return listMove(list, (follower, target, found) => {
       const pages = Math.min(50, shareOf(found, boundsSize(found.node.bounds)));
       return ms < flickMs || !isVertical
         ? swipe(follower, target, found)
         : follower.call(actions.scroll, { direction: opposite[heading], pages, target }, found);
     });
-  if (!node || isVertical) return unnamed(lead, `Swipe ${heading}`);
+  if (!node || isVertical) return unnamed(lead);
   return {
-    caption: `${named('Swipe', seen, from)} ${heading}`,
     repeat: async (follower) => {
       const found = await aim(follower, { ...seen, node });
       await swipe(follower, { node: found.node.index }, found);
@@ -220,20 +204,19 @@ async function dragMove(lead: Lead, seen: Sighted, args: Args): Promise<Move | n
 /** Null for a touch that did nothing. */
 export async function touchMove(lead: Lead, action: string, args: Args): Promise<Move | null> {
   const { seen } = lead;
-  if (!seen) return unrepeatable('Touch the screen', unread);
+  if (!seen) return unrepeatable(unread);
   if (action === 'drag') return dragMove(lead, seen, args);
   const at = pointOf(args.target);
   if (action === 'wheel') {
     const [list, notches] = [listAt(seen, at), args.notches as number];
     if (!list || notches === 0) return null;
-    return listMove('Scroll', list, (follower, target) => follower.call(actions.wheel, { notches, target }));
+    return listMove(list, (follower, target) => follower.call(actions.wheel, { notches, target }));
   }
   if (isIn(seen, at, 'keyboard') && !isIn(seen, at, 'navigation-bar')) return keyboardTapMove(lead);
   if (action !== 'pinch') return pressMove(lead, seen, action, args);
   const [node] = nodesAt(seen.tree, at);
-  if (!node) return unnamed(lead, 'Pinch');
+  if (!node) return unnamed(lead);
   return {
-    caption: 'Pinch',
     repeat: async (follower) => {
       const found = await follower.reveal({ ...seen, node });
       const { scale, ms } = args as { scale: number; ms: number };

@@ -24,6 +24,7 @@ export function createTraceCommands({ home }: Services): Command[] {
       if (!record) {
         throw new TapscopeError('not-found', 'Tapscope has started no trace on this device.', {
           cure: 'Start one with `tapscope trace start`. Traces of other tools are left alone.',
+          windowCure: 'Start one. Traces of other tools are left alone.',
         });
       }
       if (!traces.isCollected(record)) {

@@ -65,6 +65,7 @@ export async function findApp(adb: AdbLink, name: string, signal?: AbortSignal):
   if (!match) {
     throw new TapscopeError('no-such-app', `No installed app is called ${JSON.stringify(name)}.`, {
       cure: `${labelsMissing ? 'Labels cannot be read on this device, so give the package. ' : ''}\`tapscope apps list\` shows what is installed.`,
+      windowCure: labelsMissing ? 'Labels cannot be read on this device, so give the package.' : '',
       details: { installed: apps.flatMap(({ label }) => label ?? []) },
     });
   }
@@ -88,5 +89,6 @@ export async function requirePackage(adb: AdbLink, name: string, signal?: AbortS
   if ((await listPackages(adb, [], signal)).includes(name)) return;
   throw new TapscopeError('no-such-app', `The package ${JSON.stringify(name)} is not installed.`, {
     cure: 'Give the exact package; `tapscope apps list` shows them.',
+    windowCure: 'Give the exact package.',
   });
 }

@@ -66,6 +66,7 @@ function requireDeletable(path: string): void {
   if (!ROOTS.test(posix.resolve('/', path))) return;
   throw new TapscopeError('usage', `${path} is a whole storage, which is never deleted.`, {
     cure: "Name a file or folder in it. `tapscope apps clear` deletes all of an app's data.",
+    windowCure: 'Name a file or folder in it.',
   });
 }
 

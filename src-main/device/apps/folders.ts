@@ -26,6 +26,7 @@ type Found = Entry & { path: string };
 export function alreadyThere(path: string): TapscopeError {
   return new TapscopeError('file-exists', `${path} already exists.`, {
     cure: 'Choose another name, or pass --replace.',
+    windowCure: 'Choose another name.',
   });
 }
 

@@ -112,13 +112,9 @@ function requireSuccess(verb: 'clear' | 'uninstall', name: string, result: Shell
   const output = printed(result);
   if (/^Success/m.test(output)) return;
   const reason = /^java\.lang\..*/m.exec(output)?.[0] ?? output;
-  throw new TapscopeError(
-    verb === 'clear' ? 'clear-failed' : 'failed',
-    `Android refused to ${verb} ${name}: ${reason}.`,
-    {
-      cure: "System and device-admin apps are protected. Try it from the app's page in the phone's Settings.",
-    },
-  );
+  throw new TapscopeError('failed', `Android refused to ${verb} ${name}: ${reason}.`, {
+    cure: "System and device-admin apps are protected. Try it from the app's page in the phone's Settings.",
+  });
 }
 
 export async function clearApp(adb: AdbLink, name: string, signal?: AbortSignal): Promise<void> {

@@ -240,6 +240,7 @@ export class Camera {
     if (cause) return { pixels: black(reading.geometry.input), source: 'withheld', cause };
     throw new TapscopeError('failed', `No picture could be taken (${failures.join('; ')}).`, {
       cure: 'Unlock the phone and try again, or run `tapscope doctor`.',
+      windowCure: 'Unlock the phone and try again, or run “Check device”.',
     });
   }
 }

@@ -17,7 +17,7 @@ export interface SourceRequest {
 }
 
 function cannotServe(displayId: number): TapscopeError {
-  return new TapscopeError('unsupported-display', `it cannot capture display ${displayId}`);
+  return new TapscopeError('unsupported', `it cannot capture display ${displayId}`);
 }
 
 /** With several panels, `screencap` without an id picks any of them. */

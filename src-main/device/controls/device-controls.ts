@@ -60,7 +60,7 @@ function requireSafeLink(serial: string, control: ControlName, value: string): v
   throw new TapscopeError(
     'needs-approval',
     `Tapscope reaches ${serial} over the network. Turning ${controlLabels[control]} ${value} may cut that connection, and then only somebody at the phone can undo it.`,
-    { cure: 'Connect by cable, or pass --force.' },
+    { cure: 'Connect by cable, or pass --force.', windowCure: 'Connect by cable.' },
   );
 }
 

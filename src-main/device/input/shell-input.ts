@@ -119,10 +119,12 @@ export class ShellInput {
     const detail =
       complaint && words[0] !== 'text' ? complaint.trim() : `exit code ${result.exitCode ?? 'unknown'}`;
     throw new TapscopeError('input-failed', `"input ${words[0]}" failed on the phone: ${detail}.`, {
-      cure:
-        words[0] === 'keycombination'
-          ? 'Without scrcpy, a chord of keys needs Android 13 or newer.'
-          : 'Run `tapscope doctor` to check that the phone takes input.',
+      ...(words[0] === 'keycombination'
+        ? { cure: 'Without scrcpy, a chord of keys needs Android 13 or newer.' }
+        : {
+            cure: 'Run `tapscope doctor` to check that the phone takes input.',
+            windowCure: 'Run “Check device” to see whether the phone takes input.',
+          }),
     });
   }
 }

@@ -71,6 +71,7 @@ async function readRecord(path: string): Promise<TapRecord> {
       `${basename(path)} is ${hierarchy ? 'a tree from maestro hierarchy, and holds no taps' : 'no record of taps that Tapscope knows'}.`,
       {
         cure: hierarchy ? 'Open it with "tapscope tree --from".' : kindsRead,
+        windowCure: hierarchy ? 'Open it in the Inspector.' : kindsRead,
       },
     );
   }

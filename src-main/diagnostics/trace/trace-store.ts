@@ -47,6 +47,7 @@ export class TraceStore {
     if (previous && !this.isCollected(previous) && (await isRunning(adb, previous.id, signal))) {
       throw new TapscopeError('busy', `The trace ${previous.id} is still running on this device.`, {
         cure: 'Stop it first, with `tapscope trace stop`.',
+        windowCure: 'Stop it first.',
       });
     }
     // After the newest, whatever the clock says, since the oldest are removed.

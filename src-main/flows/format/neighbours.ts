@@ -21,6 +21,7 @@ export function readFlowText(path: string): string {
   if (!facts?.isFile()) {
     throw new TapscopeError('usage', `There is no flow file ${path}.`, {
       cure: 'Check the path. A prompt that looks like one goes after --prompt.',
+      windowCure: 'Check the path.',
     });
   }
   if (facts.size > maxFlowBytes)

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type FlowOutline, type FlowProblem, noStepsProblem } from '@shared/commands/flows';
+import type { FlowOutline, FlowProblem } from '@shared/commands/flows';
 import { describeError, TapscopeError } from '@shared/errors';
 import { parseKey } from '@shared/keys';
 import { describeSelector } from '@shared/tree/selector';
@@ -145,7 +145,7 @@ function parse(
   for (const step of everyStep(flow).filter(({ path }) => (path ?? neighbours.path) === neighbours.path))
     reader.attempt(() => checkStep(step, vocabulary));
   if (stepsOf(flow).length === 0 && reader.problems.length === 0)
-    reader.problems.push({ line: 1, message: noStepsProblem });
+    reader.problems.push({ line: 1, message: 'The flow has no steps.', isEmpty: true });
   if (reader.problems.length > 0) reader.problems.unshift(...slipsIn(source).slice(0, 20));
   // A flow with a mistyped key must fail the job, and not be left out of it.
   const resembles =

@@ -79,7 +79,7 @@ async function compareOnce(
   const comparison = await compareWithStored(stored, bytes, await ignoredIn(step, area, args)).catch(
     (cause: unknown) => {
       throw new TapscopeError('bad-picture', `${path} is not a whole picture.`, {
-        cure: acceptPicturesCure,
+        ...acceptPicturesCure,
         cause,
       });
     },
@@ -99,7 +99,7 @@ export const compare: ActionOf<typeof verbs.compare> = {
     const holds = (result: Comparison): boolean => result.similarity !== null && result.similarity >= wanted;
     if (!existsSync(path) && !acceptPictures)
       throw new TapscopeError('check-unknown', `There is no stored picture ${path}.`, {
-        cure: acceptPicturesCure,
+        ...acceptPicturesCure,
       });
     await step.phone.settle({ signal });
     const attempt = (): ReturnType<typeof compareOnce> => compareOnce(args, step, path);

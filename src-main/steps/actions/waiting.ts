@@ -45,9 +45,9 @@ export const ask: ActionOf<typeof specs.ask> = {
     if (answer.decision === 'skip') throw new TapscopeError('declined', 'The operator did not answer.');
     // Whoever did what was asked, and then answered, has handed back.
     if (control.stateOf(about.serial).takenOver) control.handBack(about.serial);
-    const { text = '' } = answer;
+    const { text } = answer;
     // A choice is the asker's own text, so a variable in it was not named by the operator.
-    const isOwnText = choices.includes(text) || text === 'Done.';
-    step.value = isOwnText ? text : step.context.variables?.answer(question, text, step.context);
+    if (!text || choices.includes(text)) step.value = text || 'Done.';
+    else step.value = step.context.variables?.answer(question, text, step.context);
   },
 };

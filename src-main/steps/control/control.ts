@@ -10,6 +10,7 @@ import { controlSettings, type ControlMode } from '@shared/settings/control';
 import type { Settings } from '@shared/settings/section';
 import type { StepResult } from '@shared/steps';
 import type { Bus, Unsubscribe } from '@shared/topics';
+import { captionOf } from '@shared/wording';
 import { policyOf, type Caller, type CommandContext } from '../caller';
 import { NodeNumbers } from '../node-numbers';
 import { decide, hazardOf, refusal, type Hazard } from './gate';
@@ -32,6 +33,8 @@ export type ManualEvent =
       phone: Phone;
       action: string;
       args: Record<string, unknown>;
+      /** As it is logged, without what was typed. */
+      caption: string;
       result: Pick<StepResult, 'targets' | 'durationMs' | 'sentAt'>;
     };
 
@@ -129,8 +132,8 @@ export class Control {
     const hazard = hazardOf(spec);
     const approval = {
       serial,
-      text: spec.question?.(args) ?? spec.description,
-      detail: spec.question ? null : JSON.stringify(args),
+      text: captionOf(spec, args),
+      detail: spec.caption ? null : JSON.stringify(args),
       stepId: context.step?.stepId,
       hazard,
     };
@@ -147,7 +150,8 @@ export class Control {
     const decision = decide({ mode: this.mode, hazard, policy, hasWindow: this.#needs.hasWindow() });
     if (decision === 'go') return 'free';
     if (decision === 'refuse' && hazard) throw refusal(request.text, hazard, policy);
-    const about = { actor: caller.actor, reason: hazard?.reason, guarded: hazard !== null };
+    const reason = policy.operator && hazard?.isDeclared ? null : hazard?.reason;
+    const about = { actor: caller.actor, reason, guarded: hazard !== null };
     const answer = await this.operator.ask({ ...request, ...about, kind: 'approval' }, caller.signal);
     return answer.decision === 'approve' ? 'approved' : 'skipped';
   }

@@ -7,6 +7,8 @@ import type { CallerPolicy } from '../caller';
 export interface Hazard {
   kind: 'destructive' | 'shell';
   reason: string;
+  /** It is what the command is for, so whoever calls it by hand needs no reason. */
+  isDeclared?: true;
 }
 
 export interface GateFacts {
@@ -19,7 +21,11 @@ export interface GateFacts {
 export function hazardOf({ risk, description }: CommandSpec): Hazard | null {
   if (risk === 'shell') return { kind: 'shell', reason: 'it runs a raw shell line.' };
   if (risk !== 'destructive') return null;
-  return { kind: 'destructive', reason: `it is destructive (${description.replace(/\.$/, '')}).` };
+  return {
+    kind: 'destructive',
+    reason: `it is destructive (${description.replace(/\.$/, '')}).`,
+    isDeclared: true,
+  };
 }
 
 /** Decided from who calls and what the step does. What a model or the screen says can only make it ask. */
@@ -44,6 +50,9 @@ export function refusal(text: string, hazard: Hazard, policy: CallerPolicy): Tap
       : policy.commandLine
         ? 'Pass --yes to approve it, or open the console.'
         : 'Open the console and approve it there, or start the server with --yes.';
-  const message = `${text.replace(/[.?]$/, '')}: this needs approval, because ${hazard.reason}`;
-  return new TapscopeError('needs-approval', message, { cure });
+  const message = `${text}: this needs approval, because ${hazard.reason}`;
+  return new TapscopeError('needs-approval', message, {
+    cure,
+    windowCure: 'Run it again with the console open, and approve it there.',
+  });
 }

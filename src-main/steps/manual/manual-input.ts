@@ -110,11 +110,15 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
       durationMs = 0,
       sentAt = null as number | null,
       node = null as UiNode | null,
-      say = exactWording,
+      label = undefined as string | undefined,
     } = {},
   ): void {
     const action = spec.name;
-    const caption = captionOf(spec, loggedArgs, say);
+    const caption = captionOf(
+      spec,
+      loggedArgs,
+      label ? { ...exactWording, target: () => `'${label}'` } : exactWording,
+    );
     const targets = conversions.map((conversion) => ({
       by: 'operator' as const,
       conversion,
@@ -128,11 +132,17 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
     // A recording logs its own steps, with the screens around them.
     if (driver?.actor !== 'person' || driver.runId === null) {
       const events = runs.active(driver?.runId ?? null) ?? runs.outside;
-      new StepLog(events, { actor: 'person', action, args: loggedArgs, caption, serial, displayId }).end(
-        facts,
-      );
+      new StepLog(events, {
+        actor: 'person',
+        action,
+        args: loggedArgs,
+        caption,
+        label,
+        serial,
+        displayId,
+      }).end(facts);
     }
-    void control.reportManual({ type: 'gesture', phone, action, args, result: facts });
+    void control.reportManual({ type: 'gesture', phone, action, args, caption, result: facts });
   }
 
   /** Driving never waits for a tree, except in the middle of a model's run: the model must be told what was touched. */
@@ -202,12 +212,11 @@ export function createManualInput({ control, runs }: Engine): ManualInput {
       if (!same || same !== touchedNode(later, first.down.input))
         return report(phone, gesture, { durationMs, sentAt });
     }
-    const say = { ...exactWording, target: () => `'${name}'` };
     // What a field holds may be a password that is shown.
     report(phone, gesture, {
       durationMs,
       sentAt,
-      say,
+      label: name,
       node: isEditable(node) ? { ...node, text: '' } : node,
     });
   }

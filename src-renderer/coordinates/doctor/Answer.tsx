@@ -13,7 +13,7 @@ import type { Miss } from '@shared/taps/misses';
 import { exportSelectors } from '@shared/tree/export-selectors';
 import { useSettings } from '../../bridge';
 import { useStage } from '../../stage/store';
-import { Badge, Button, copy, ErrorNotice, IconButton, Notice, cureInWindow } from '../../ui';
+import { Badge, Button, copy, ErrorNotice, IconButton, Notice } from '../../ui';
 import { Figure } from '../Figure';
 import { Box } from '../../stage/shapes';
 import { CorrectedMarks, PairMarks } from './DoctorMarks';
@@ -72,7 +72,7 @@ function Cause({ cause, open }: { cause: RankedCause; open: boolean }): ReactNod
             {detail[0]?.toUpperCase() + detail.slice(1)}.{!cause.fits && ' This fits the marks poorly.'}
           </p>
           {cause.correction && <Copyable label="Correction: send" code={cause.correction} />}
-          <p>{cureInWindow(cause)}</p>
+          <p>{cause.cure}</p>
         </div>
       )}
     </li>
@@ -164,7 +164,7 @@ function MissAnswer({
       </Notice>
       <div className="coordinates-split coordinates-answer">
         <div className="stack grow">
-          <p>{cureInWindow(miss)}</p>
+          <p>{miss.cure}</p>
           <LineToChange subject={subject} />
           {actual && (
             <p>

@@ -58,6 +58,8 @@ export interface Variant {
   matches?: string;
   /** Taps that land here never arrive. */
   swallows?: Bounds[];
+  /** Where those areas are, in words. */
+  zone?: string;
 }
 
 /** A variant with numbers to be fitted. Its mapping is linear in each, and they do not affect one another. */

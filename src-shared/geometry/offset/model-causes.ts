@@ -60,7 +60,7 @@ export const modelCauses: Cause[] = [
   {
     id: 'range-1000',
     name: '0–1000 against pixels',
-    cure: 'Choose the family that matches the model’s range. "tapscope calibrate" measures it.',
+    cure: 'Choose the family that matches the model’s range. Calibrating the model ("tapscope calibrate") measures it.',
     variants: ({ screen, modelImage }) => [
       ...eitherWay(thousand, screen, '0–1000'),
       ...eitherWay(thousand, modelImage ?? scaleSize(screen, 1 / 2), '0–1000').map(({ mapping }) => ({
@@ -84,7 +84,7 @@ export const modelCauses: Cause[] = [
   {
     id: 'provider-resize',
     name: 'The provider resized the picture',
-    cure: 'Send a size that the provider leaves alone. "tapscope calibrate" finds it.',
+    cure: 'Send a size that the provider leaves alone. Calibrating the model ("tapscope calibrate") finds it.',
     variants: ({ screen }) => [
       ...Object.values(resizeRules).flatMap(({ label, apply }) => {
         const seen = apply(screen);

@@ -82,12 +82,10 @@ function gestureZones({ screen, density, systemAreas }: OffsetFacts, lost: TapPa
   ];
   const reported = (systemAreas ?? []).filter(({ kind }) => kind !== 'keyboard').map(({ bounds }) => bounds);
   return [
-    ...(reported.length > 0
-      ? [{ detail: 'the lost taps lie in areas that the system reserves', swallows: reported }]
-      : []),
-    { detail: 'the lost taps lie along the bottom of the screen', swallows: [bottom] },
-    { detail: 'the lost taps lie along the edges of the screen', swallows: edges },
-  ].map((zone) => ({ ...zone, mapping: unchanged }));
+    ...(reported.length > 0 ? [{ zone: 'in areas that the system reserves', swallows: reported }] : []),
+    { zone: 'along the bottom of the screen', swallows: [bottom] },
+    { zone: 'along the edges of the screen', swallows: edges },
+  ].map((lost) => ({ ...lost, detail: `the lost taps lie ${lost.zone}`, mapping: unchanged }));
 }
 
 function rotation(degrees: number, mappings: (width: number, height: number) => Mapping[]): Cause {
@@ -200,7 +198,7 @@ export const screenCauses: Cause[] = [
   {
     id: 'wrong-display',
     name: 'Wrong display',
-    cure: 'Use one display for the picture, the tree and input. If no display gets the tap, run "tapscope doctor".',
+    cure: 'Use one display for the picture, the tree and input. If no display gets the tap, check the device ("tapscope doctor").',
     variants: ({ screen, otherDisplays }) =>
       otherDisplays?.length === 0
         ? []

@@ -63,7 +63,7 @@ export function describeDoubt(fit: Fit, marks: number): string {
 export function describeSymptom(fit: Fit, marks: number): string {
   const { mapping, swallows, detail, matches } = fit.variant;
   const amount = amountOf(fit);
-  if (swallows) return `are lost, as ${detail.replace('the lost taps', 'they')}`;
+  if (swallows) return `are lost, as they lie ${fit.variant.zone}`;
   if (!amount) return `land elsewhere, as ${detail}`;
   const [low, high] = amount.range;
   const size =

@@ -173,7 +173,7 @@ describe('the model planner', () => {
 
   test('repetition, a stuck screen and each limit end the run', async () => {
     const codeOf = async (...args: Parameters<typeof rig.run>) => (await rig.run(...args)).error?.code;
-    expect(await codeOf([act('key', { key: 'F1' })])).toBe('repeating');
+    expect(await codeOf([act('key', { key: 'F1' })])).toBe('stuck');
     expect(rig.model.requests.at(-1)?.text).toContain('You are repeating');
     expect(await codeOf((_, index) => act('key', { key: `F${index + 1}` }))).toBe('stuck');
     expect(await codeOf([act('wait', { ms: 0 })], { maxTokens: 200 })).toBe('token-limit');

@@ -411,9 +411,9 @@ describe('the operator', () => {
         return tapNode('Bluetooth')(request);
       };
       const result = await rig.run(script(interrupted, finish()));
-      expect(told()).toMatch(/NOT DONE: the operator stepped in[^]*The operator presses Home/);
+      expect(told()).toMatch(/NOT DONE: the operator stepped in[^]*Press Home, by the operator/);
       expect((await narrationOf(result)).lines.map(({ caption }) => caption)).toEqual([
-        'The operator presses Home',
+        'Press Home, by the operator',
       ]);
       expect(await rig.phone.taps()).toEqual([]);
     }));
@@ -432,7 +432,7 @@ describe('the operator', () => {
         return act('key', { key: 'BACK' });
       };
       await rig.run(script(interrupted, finish()));
-      expect(told()).toMatch(/The operator presses Home\. The operator \S+ .Keep./);
+      expect(told()).toMatch(/Press Home, by the operator\. \S+ “Keep”, by the operator/);
     }));
 
   test('is offered Retry when the model’s connection drops, and the run goes on from there', () =>

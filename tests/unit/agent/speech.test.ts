@@ -33,17 +33,19 @@ test('captions name elements as a person would, never by selector', () => {
     'Type “node 1,2” into the note',
   );
   const check = { element: { text: 'Wi-Fi' }, state: { checked: false, enabled: true } };
-  expect(speakCheck(describeCheck(check)[0]!, { args: { check } })).toBe('“Wi-Fi” is off, enabled');
+  expect(speakCheck({ description: describeCheck(check)[0]!, clause: check })).toBe(
+    '“Wi-Fi” is off, enabled',
+  );
 });
 
 test("an author's caption, a model's statement and a damaged log are said as they stand", () => {
   const caption = 'Open row 1,2 of node 3';
-  expect(say('tap', { target: { id: 'a' } }, [], { caption })).toBe(caption);
+  expect(say('tap', { target: { id: 'a' } }, [], { caption, titled: true })).toBe(caption);
   expect(speakStep({ action: 'tap', args: 7, caption, targets: [] } as any)).toBe(caption);
-  expect(say('tap', { target: { node: 3 } }, [], { caption: 'Tap "Add" beside "Mug"' })).toBe(
+  expect(say('tap', { target: { node: 3 } }, [], { caption: 'Tap "Add" beside "Mug"', titled: true })).toBe(
     'Tap “Add” beside “Mug”',
   );
-  expect(speakCheck('it has checked true', { args: { statement: 'x' } })).toBe('it has checked true');
+  expect(speakCheck({ description: 'it has checked true' })).toBe('it has checked true');
 });
 
 test("a touch is said to be moved only if it was planned elsewhere, and a person's own is not", () => {
@@ -65,8 +67,26 @@ test("a touch is said to be moved only if it was planned elsewhere, and a person
   expect(logged('model', 'vision', 'operator')).toBe('Tap another spot, where the operator moved it');
 });
 
+test('a run of 0.1.0, which does not say who chose a caption, still reads as a person would say it', () => {
+  const stored = (caption: string) =>
+    buildTimeline([
+      {
+        type: 'step-start',
+        stepId: 's',
+        action: 'tap',
+        args: { target: { node: 3 } },
+        caption,
+        modelCallIds: [],
+      },
+      { type: 'step-target', stepId: 's', targets: [{ by: 'tree', node: node({ text: 'Add' }) }] },
+    ] as any).steps.map(speakStep);
+  expect(stored('Tap node 3')).toEqual(['Tap “Add”']);
+  expect(stored('Tap "Add" beside "Mug"')).toEqual(['Tap “Add” beside “Mug”']);
+  expect(speakCheck({ description: '"Cart" is on the screen' })).toBe('“Cart” is on the screen');
+});
+
 test('a caption says what the operator did', () => {
-  expect(say('key', { key: 'BACK' }, [], { actor: 'person' })).toBe('The operator presses Back');
+  expect(say('key', { key: 'BACK' }, [], { actor: 'person' })).toBe('Press Back, by the operator');
   expect(
     movedCaption({
       action: 'tap',

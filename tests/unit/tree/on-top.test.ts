@@ -300,3 +300,11 @@ test('a miss names the nearest id', () => {
       message: expect.stringContaining('The nearest id is "email_field".'),
     });
 });
+
+test('a check of several elements names them without the bounds, which a model would read as its own pixels', async () => {
+  const tree = screenOf(button('Add', [0, 300, 400, 400]), button('Add', [0, 600, 400, 700]));
+  const clause = { element: { text: 'Add' }, state: { enabled: true } };
+  const [result] = await evaluateCheck(clause, null, seen(tree));
+  expect(result).toMatchObject({ passed: null, clause, detail: expect.stringContaining('1: Button "Add"') });
+  expect(result!.detail).not.toMatch(/\[\d/);
+});

@@ -1,7 +1,9 @@
 import type { Bounds, DisplayGeometry, Size } from './geometry/spaces';
 import type { UiTree } from './tree/model';
 
-export type BlankCause = 'secure-window' | 'screen-off' | 'wrong-display' | 'stalled-stream' | 'unknown';
+/** `secret`: Tapscope made it black, since a secret was typed on that screen and no tree tells where it shows. */
+export const blankCauses = ['secure-window', 'screen-off', 'wrong-display', 'stalled-stream', 'secret', 'unknown'] as const;
+export type BlankCause = (typeof blankCauses)[number];
 
 export interface Picture {
   bytes: Uint8Array;

@@ -66,6 +66,8 @@ export interface FlowSetting {
   acceptPictures: boolean;
   /** What is finished or put back when the flow ends, by name. */
   atEnd: Map<string, () => Promise<unknown>>;
+  /** Of the flow as a whole, since what ends with it has no step. */
+  warnings: string[];
 }
 
 export interface ResolvedTarget {

@@ -38,6 +38,7 @@ export const blankReasons: Record<BlankCause, string> = {
   'screen-off': 'the screen is off',
   'wrong-display': 'it shows another display',
   'stalled-stream': 'the video has stalled',
+  secret: 'this screen may show a typed secret',
   unknown: 'the cause is unknown',
 };
 

@@ -1,7 +1,6 @@
-import { loadSharp } from '@main/device/images';
-import type { Pixels } from '@main/device/longshot/overlap';
+import { decode, type Pixels } from '@main/device/capture/pixels';
 import { Stitcher } from '@main/device/longshot/stitcher';
-import { decodePixels, encodeTiles } from '@main/device/longshot/tiles';
+import { tilesOf, toPng } from '@main/device/longshot/tiles';
 import { writeOutput } from '@main/support/write-output';
 import { scrollUntil } from '@shared/commands/actions';
 import { saveLongshot, takeLongshot, type Image, type LongshotFacts } from '@shared/commands/longshot';
@@ -11,8 +10,8 @@ import { implement, type Command, type Services } from './command';
 import { performStep } from '@main/steps/perform';
 import type { Step } from '@main/steps/step';
 
-/** Half of the list stays in view, which leaves enough overlap under any sticky header. */
-const scrollShare = 0.5;
+/** Every row is then in two pictures, also under a sticky header, so that one shows what a floating button hides. */
+const scrollShare = 0.4;
 
 const endings = {
   end: [],
@@ -24,7 +23,7 @@ const endings = {
 
 async function capturePixels({ phone, context }: Step): Promise<Pixels> {
   const picture = await phone.capture({ lossless: true, signal: context.signal });
-  if (!picture.blank) return decodePixels(picture);
+  if (!picture.blank) return decode(picture.bytes);
   throw new TapscopeError(
     'blank-screen',
     `The picture is blank (${picture.blank.cause}), so there is nothing to stitch.`,
@@ -58,24 +57,6 @@ export async function writeTiles(tiles: Image[], path: string): Promise<string[]
   return files;
 }
 
-async function resized({ bytes }: Image, width: number): Promise<Image> {
-  const sharp = await loadSharp();
-  const { data, info } = await sharp(bytes, { limitInputPixels: false })
-    .resize({ width })
-    .png()
-    .toBuffer({ resolveWithObject: true });
-  return { bytes: new Uint8Array(data), mime: 'image/png', width: info.width, height: info.height };
-}
-
-/** A screen that is wider than `maxSide` is shrunk to it. */
-export async function tilesOf(
-  whole: Pixels,
-  { tileHeight = whole.height, maxSide = Infinity }: { tileHeight?: number; maxSide?: number },
-): Promise<Image[]> {
-  const tiles = await encodeTiles(whole, Math.min(tileHeight, maxSide));
-  return whole.width > maxSide ? Promise.all(tiles.map((tile) => resized(tile, maxSide))) : tiles;
-}
-
 export function createLongshotCommands(services: Services): Command[] {
   return [
     implement(takeLongshot, async (args, context) => {
@@ -106,7 +87,7 @@ export function createLongshotCommands(services: Services): Command[] {
       return {
         ...facts,
         files,
-        ...(context.surface === 'window' && tiles[0] && { preview: await resized(tiles[0], 320) }),
+        ...(context.surface === 'window' && tiles[0] && { preview: await toPng(tiles[0].bytes, 320) }),
       };
     }),
   ];

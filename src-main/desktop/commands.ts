@@ -1,12 +1,16 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { clipboard, dialog, Menu, shell, type BrowserWindow } from 'electron';
+import { app, clipboard, dialog, Menu, shell, type BrowserWindow, type Event } from 'electron';
 import { implement, type Command } from '@main/commands/command';
+import { logged } from '@main/support/debug-log';
+import { stopControl } from '@shared/commands/control';
 import {
   chooseFiles,
   chooseSavePath,
   takeScreenshot,
   copyText,
+  delayClosing,
   readCopiedText,
   menuChoice,
   revealFile,
@@ -15,6 +19,9 @@ import {
 import type { Bus } from '@shared/topics';
 import { menuTemplate } from './menu';
 import type { WindowState } from './window-state';
+
+/** A page that hangs must not keep Tapscope from quitting. */
+const longestDelayMs = 180_000;
 
 export function createDesktopCommands(window: BrowserWindow, bus: Bus, state: WindowState): Command[] {
   // From Electron 43, a dialog that is given no folder always opens in Downloads.
@@ -47,6 +54,19 @@ export function createDesktopCommands(window: BrowserWindow, bus: Bus, state: Wi
       if (canceled) return null;
       await remember(title, filePath);
       return filePath;
+    }),
+    implement(delayClosing, async (_, { signal, call }) => {
+      if (signal.aborted) return;
+      const delay = (event: Event): void => {
+        event.preventDefault();
+        window.hide();
+        call(stopControl, {}).catch(logged('stop before quitting'));
+        setTimeout(() => window.destroy(), longestDelayMs);
+        signal.addEventListener('abort', () => setImmediate(() => app.quit()));
+      };
+      window.on('close', delay);
+      await once(signal, 'abort');
+      window.off('close', delay);
     }),
     implement(revealFile, ({ path }) => shell.showItemInFolder(path)),
     implement(copyText, ({ text }) => clipboard.writeText(text)),

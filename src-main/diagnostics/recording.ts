@@ -194,8 +194,9 @@ export class VideoRecorder {
   }
 
   async #finish(): Promise<RecordedVideo> {
-    this.#unwatch();
     const endedAt = monotonicNow();
+    await this.#filter?.catchUp();
+    this.#unwatch();
     await this.#filter?.close();
     if (!this.#held) {
       await this.#discard();

@@ -90,6 +90,7 @@ async function playSteps(
   const failure = await sequencer.play(flow);
   const warnings = [...flow.warnings, ...sequencer.warnings];
   await player.close().catch((error: unknown) => warnings.push(describeError(error)));
+  warnings.push(...player.warnings);
   await player.subject.log();
 
   // Wrapped, since the masker leaves keys such as `id` alone outside a `value`.

@@ -95,6 +95,7 @@ export class StepPlayer {
   /** The scope around the flow. */
   readonly scope: Scope;
   /** Is told the packages that the steps launched, acted on or checked. */
+  readonly warnings: string[] = [];
   readonly subject: Subject;
   /** The ids of the steps that need no check after them. */
   readonly cleanup: string[] = [];
@@ -130,7 +131,7 @@ export class StepPlayer {
     this.#vocabulary = vocabularyOf(engine.table.specs());
     this.#flow = flow;
     this.#agent = Object.fromEntries(Object.entries(agent).filter(([, value]) => value !== undefined));
-    this.#setting = { output: context.path(output), acceptPictures, atEnd: new Map() };
+    this.#setting = { output: context.path(output), acceptPictures, atEnd: new Map(), warnings: this.warnings };
     const shard = { MAESTRO_SHARD_ID: String(shardIndex + 1), MAESTRO_SHARD_INDEX: String(shardIndex) };
     this.scope = new Scope({
       given: values,

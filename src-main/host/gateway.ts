@@ -6,10 +6,9 @@ import type { CommandSpec } from '@shared/commands/spec';
 import { toErrorInfo } from '@shared/errors';
 import type { HostOptions } from './create-host';
 import type { OwnHost } from './own-host';
-import { hostClosed } from './protocol';
+import { consoleStartMs, hostClosed } from './protocol';
 import { NotBegun, SocketClient, type RemoteCaller } from './socket-client';
 
-const consoleStartMs = 30_000;
 /** Any call that takes this long makes its process the host, so that `tapscope stop` reaches it. */
 const lastingMs = 3000;
 /** For a host that comes or goes just as it is called. */

@@ -1,15 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Caller } from '@main/commands/command';
 import { logged } from '@main/support/debug-log';
+import { monotonicNow } from '@shared/clock';
 import { awaitStop, controlState, stopControl } from '@shared/commands/control';
 import { settingsState } from '@shared/commands/settings';
 import { describeError, TapscopeError } from '@shared/errors';
 import type { Host, HostOptions } from './create-host';
-import { audienceOf, hostClosed } from './protocol';
+import { audienceOf, consoleStartMs, hostClosed } from './protocol';
 import { SocketClient } from './socket-client';
 import { SocketServer } from './socket-server';
 
 const redialMs = 200;
+
 
 /** The command table in a process without a window, and the socket on which it serves others. */
 export class OwnHost {
@@ -19,7 +21,8 @@ export class OwnHost {
   readonly #leaving = new AbortController();
   readonly #closed = new AbortController();
   #host: Promise<Host> | undefined;
-  #server: Promise<SocketServer | null> | undefined;
+  /** One for each time that it has asked for the socket. */
+  readonly #servers: Array<Promise<SocketServer | null>> = [];
   #closing: Promise<void> | undefined;
 
   /** `onRetire` is called when a console takes the socket. */
@@ -30,15 +33,17 @@ export class OwnHost {
 
   /** False when another process is the host. */
   async listen(): Promise<boolean> {
-    const server = await (this.#server ??= SocketServer.listen(this.#options.home, {
+    const listening = SocketServer.listen(this.#options.home, {
       table: { callByName: async (...call) => (await this.#load()).table.callByName(...call) },
       makeWay: () => {
         server?.stopListening();
         this.#onRetire();
-        void this.#obeyStops();
+        void this.#obeyStops(monotonicNow() + consoleStartMs);
         return true;
       },
-    }));
+    });
+    this.#servers.push(listening.catch(logged('listen as the host', null)));
+    const server = await listening;
     if (!server && this.#host) void this.#obeyStops();
     return server !== null;
   }
@@ -60,17 +65,21 @@ export class OwnHost {
   async #close(): Promise<void> {
     await (await this.#host)?.idle();
     this.#leaving.abort(hostClosed());
-    const server = await this.#server?.catch(logged('listen as the host', null));
+    const server = await this.#servers[0];
     if (server?.busy)
       console.error('Waiting for the calls that other Tapscope processes run through this one…');
     await Promise.allSettled([...this.#calls, server?.drain()]);
+    for (const later of this.#servers) await (await later)?.drain();
     this.#closed.abort();
     await (await this.#host)?.close();
-    server?.close();
+    for (const each of this.#servers) (await each)?.close();
   }
 
-  /** While calls go on here beside another host, its Stop reaches them too. */
-  async #obeyStops(): Promise<void> {
+  /**
+   * While calls go on here beside another host, its Stop reaches them too, and once it has gone this one listens again.
+   * A console that is starting has until `consoleDue` to take the socket.
+   */
+  async #obeyStops(consoleDue = 0): Promise<void> {
     const caller = {
       surface: 'cli',
       actor: 'person',
@@ -78,6 +87,7 @@ export class OwnHost {
       env: {},
       signal: this.#closed.signal,
     } as const;
+    let isAlone = false;
     const relay = async ({ bus, table }: Host): Promise<unknown> => {
       let driving: string[] = [];
       bus.subscribe(
@@ -85,12 +95,16 @@ export class OwnHost {
         ({ devices }) => (driving = devices.flatMap((it) => (it.driver ? it.serial : []))),
       )();
       const client = await SocketClient.connect(this.#options.home);
+      if (client) consoleDue = 0;
+      isAlone = !client && monotonicNow() >= consoleDue;
+      if (isAlone) return;
       const stop = await client
         ?.call(awaitStop.name, { driving }, caller, true)
         .finally(() => client.close());
       return stop ? table.callByName(stopControl.name, {}, { ...caller, ...stop }) : sleep(redialMs);
     };
-    while (this.#host && !caller.signal.aborted) await relay(await this.#host).catch(() => sleep(redialMs));
+    while (this.#host && !isAlone && !caller.signal.aborted) await relay(await this.#host).catch(() => sleep(redialMs));
+    if (isAlone && !caller.signal.aborted) await this.listen().catch(logged('become the host again'));
   }
 
   #load(): Promise<Host> {

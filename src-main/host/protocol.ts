@@ -10,6 +10,9 @@ import { TapscopeError, type ErrorInfo } from '@shared/errors';
 import { logFailure } from '@main/support/debug-log';
 import type { Request } from './request-schema';
 
+/** A console asks for the socket up to this long before it listens. */
+export const consoleStartMs = 30_000;
+
 export type Reply =
   | { type: 'result'; id: number; value: unknown }
   | { type: 'error'; id: number; error: ErrorInfo }

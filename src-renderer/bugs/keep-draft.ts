@@ -1,4 +1,5 @@
 import { keepBugDraft, type ReportMedia } from '@shared/commands/bugs';
+import { delayClosing } from '@shared/commands/desktop';
 import { call } from '../bridge';
 import { attempt } from '../ui';
 import { type Draft, toReport } from './draft';
@@ -8,9 +9,13 @@ import { useBug } from './store';
 const restMs = 400;
 const noMedia: ReportMedia = { video: null, screen: null, steps: [], end: null };
 
-/** Writes the open draft to disk whenever it rests: its words and pictures at once, and its video when that is made. */
+/**
+ * Writes the open draft to disk whenever it rests: its words and pictures at once, and its video when that is made.
+ * Quitting waits for that.
+ */
 export function keepDrafts(): () => void {
   let timer: number | undefined;
+  let unfinished: AbortController | null = null;
   let written: { draft: Draft; media: ReportMedia } | null = null;
 
   const isCurrent = (draft: Draft): boolean => useBug.getState().draft === draft && !useBug.getState().saved;
@@ -25,24 +30,38 @@ export function keepDrafts(): () => void {
 
   async function keep(draft: Draft): Promise<void> {
     // Frames that may show a secret go only into the zip that the tester saves.
-    if (draft.showsUnchecked) return write(draft, noMedia);
-    const made = await madeOf(draft);
+    const made = await madeOf({ ...draft, showsUnchecked: false });
     const media = mediaAtHand(draft) ?? (await made.stills());
     await write(draft, media);
-    if (!media.video && draft.loading === 0 && isCurrent(draft)) await write(draft, await made.whole());
+    if (!media.video && isCurrent(draft)) await write(draft, await made.whole());
+  }
+
+  function finish(): void {
+    unfinished?.abort();
+    unfinished = null;
   }
 
   const unsubscribe = useBug.subscribe(({ draft }, before) => {
     if (draft === before.draft) return;
     clearTimeout(timer);
-    if (!draft) return void (written = null);
+    if (!draft) {
+      written = null;
+      return finish();
+    }
+    if (!unfinished) {
+      const { signal } = (unfinished = new AbortController());
+      attempt(() => call(delayClosing, {}, { signal }));
+    }
     const keepIt = (): Promise<void> =>
-      keep(draft).catch((error: unknown) => {
-        if (isCurrent(draft)) throw error;
-      });
-    timer = window.setTimeout(() => attempt(keepIt), restMs);
+      keep(draft)
+        .catch((error: unknown) => {
+          if (isCurrent(draft)) throw error;
+        })
+        .finally(() => useBug.getState().draft === draft && finish());
+    // What is still being gathered needs the same decoder, and changes the draft when it comes.
+    if (draft.loading === 0) timer = window.setTimeout(() => attempt(keepIt), restMs);
   });
-  // Nothing can be waited for now, and older pictures may lack a cover.
+  // A page that is reloaded can wait for nothing, and older pictures may lack a cover.
   const keepLastWords = (): void => {
     const { draft } = useBug.getState();
     if (draft && draft !== written?.draft) void write(draft, mediaAtHand(draft) ?? noMedia);

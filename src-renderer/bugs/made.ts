@@ -11,7 +11,8 @@ export interface Made {
 
 const wordsOnly = new Set(['title', 'notes', 'facts', 'problems', 'glimpse']);
 
-let last: { draft: Draft; captions: string; made: Made; making: AbortController } | null = null;
+/** By `showsUnchecked`, since the copy on disk is always made without those frames. */
+const kept = new Map<boolean, { draft: Draft; captions: string; made: Made; making: AbortController }>();
 
 export function hasSameMedia(a: Draft, b: Draft): boolean {
   return Object.entries(a).every(([key, value]) => wordsOnly.has(key) || value === b[key as keyof Draft]);
@@ -19,20 +20,21 @@ export function hasSameMedia(a: Draft, b: Draft): boolean {
 
 /** Stops what is being made, which rejects with `stopped`. */
 export function forgetMade(): void {
-  last?.making.abort();
-  last = null;
+  for (const { making } of kept.values()) making.abort();
+  kept.clear();
 }
 
 export async function madeOf(draft: Draft): Promise<Made> {
   const { captions } = await call(previewBugReport, { report: toReport(draft) });
+  const last = kept.get(draft.showsUnchecked);
   if (last && hasSameMedia(last.draft, draft) && last.captions === captions.join()) return last.made;
-  forgetMade();
+  last?.making.abort();
   const making = new AbortController();
   let tell: Parameters<Made['whole']>[0];
   const options = { signal: making.signal, onProgress: (fraction: number) => tell?.(fraction) };
   const make = (video: boolean): Promise<ReportMedia> =>
     makeMedia({ ...draft, parts: { ...draft.parts, video } }, captions, options).catch((error: unknown) => {
-      if (last?.making === making) forgetMade();
+      if (kept.get(draft.showsUnchecked)?.making === making) kept.delete(draft.showsUnchecked);
       throw error;
     });
   let stills: Promise<ReportMedia> | undefined;
@@ -44,6 +46,6 @@ export async function madeOf(draft: Draft): Promise<Made> {
       return (whole ??= make(draft.parts.video));
     },
   };
-  last = { draft, captions: captions.join(), made, making };
+  kept.set(draft.showsUnchecked, { draft, captions: captions.join(), made, making });
   return made;
 }

@@ -17,6 +17,7 @@ const blankCauses: Record<BlankCause, string> = {
   'screen-off': 'The screen is off.',
   'wrong-display': 'This display shows nothing. Choose another one in the list of phones.',
   'stalled-stream': 'The video has stalled, though the screen itself is not blank.',
+  secret: 'The picture is black, since this screen may show a typed secret.',
   unknown: 'The picture is blank, and the device gives no reason.',
 };
 

@@ -43,6 +43,9 @@ export const setMenu = windowCommand()('desktop.set-menu', {
   ),
 });
 
+/** Until the call is stopped, the window is only hidden when it is closed. */
+export const delayClosing = windowCommand()('desktop.delayClosing');
+
 /** The id of the action chosen in the native menu. */
 export const menuChoice = defineTopic<string>('menu-choice');
 

@@ -1,7 +1,7 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { z } from 'zod';
 import { TapscopeError } from '../errors';
-import type { Observation } from '../observation';
+import { blankCauses, type Observation } from '../observation';
 import { TREE_LIMITS } from './limits';
 import { PHONE_SOURCES, WINDOW_KINDS } from './model';
 import { webElementSchema, webPageSchema } from './web/model';
@@ -74,7 +74,7 @@ const pictureSchema = z.object({
   source: z.enum(['video', 'screencap', 'screencap-file', 'yadb', 'file', 'withheld']),
   capturedAt: z.number(),
   blank: z
-    .object({ cause: z.enum(['secure-window', 'screen-off', 'wrong-display', 'stalled-stream', 'unknown']) })
+    .object({ cause: z.enum(blankCauses) })
     .nullable(),
 });
 

@@ -424,7 +424,7 @@ test('what the tester covers is covered where it was before it moved, and a toas
   await desk.page.keyboard.press('Escape');
 });
 
-test('a draft outlives quitting, with its last words and its video, and with no secret on disk', async () => {
+test('a draft outlives quitting, with its last words and its unfinished video, and with no secret on disk', async () => {
   await phone.stage({ elements: [{ hint: 'Code', id: 'code', editable: true, password: true }] });
   await clickOn('Code');
   await expect.poll(async () => (await phone.state()).focused).toBe('code');
@@ -433,14 +433,13 @@ test('a draft outlives quitting, with its last words and its video, and with no 
   await desk.page.getByRole('banner').getByRole('button', { name: 'Report a bug' }).click();
   await dialog().getByRole('slider', { name: 'Start' }).fill('-2000');
   const file = join(desk.home, 'bug-draft.zip');
-  const stored = () => (existsSync(file) ? unzipSync(readFileSync(file)) : {});
   await expect(button('Save the zip…')).toBeEnabled();
   await dialog().getByLabel('Title').fill('Locked out');
-  const ticketWithVideo = ({ 'video.mp4': video, 'report.md': text } = stored()) => video && strFromU8(text!);
-  await expect.poll(() => ticketWithVideo() ?? '', { timeout: 120_000 }).toContain('Locked out');
+  await dialog().getByLabel('Frames that may show a secret').check();
   await dialog().getByLabel('Description').fill(`It refuses ${password}`);
   await desk.close();
   expect(readFileSync(file).includes(password)).toBe(false);
+  expect(Object.keys(unzipSync(readFileSync(file)))).toContain('screen.png');
 
   desk = await openConsole({ device: phone.address, home: desk.home });
   await button('Continue the report').click();

@@ -3,7 +3,7 @@ import { statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterEach, describe, expect, test } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { implement } from '@main/commands/command';
 import { Gateway } from '@main/host/gateway';
@@ -239,14 +239,23 @@ describe('the one host', () => {
     expect((await phone.inputs()).filter(({ kind }) => kind === 'key')).toHaveLength(2);
   });
 
-  test('any call that lasts can be stopped, also from a console that has opened since', async () => {
+  test.each(['is open', 'has closed'])('any call that lasts can be stopped while a console that opened since %s', async (state) => {
     const phone = await startVirtualPhone();
     const { home, done } = spawnCli(['wait', '50000', '--json', '--device', phone.address]);
     cleanUps.push(() => phone.stop());
     await expect.poll(() => isHosted(home)).toBe(true);
     const client = (await SocketClient.connect(home))!;
     await client.makeWay(undefined).finally(() => client.close());
-    expect((await startConsoleHost(home)).server).not.toBeNull();
+    const host = startHost({ home });
+    cleanUps.push(() => host.close());
+    const called = vi.spyOn(host.table, 'callByName');
+    const server = await SocketServer.listen(home, { table: host.table, makeWay: () => false });
+    cleanUps.push(() => server?.close());
+    expect(server).not.toBeNull();
+    if (state === 'has closed') {
+      await expect.poll(() => called.mock.calls.length).toBeGreaterThan(0);
+      server!.close();
+    }
     await expect
       .poll(async () => (await cli(['stop', '--json'], { home })).json().stopped)
       .toBeGreaterThan(0);

@@ -6,7 +6,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { loadSharp } from '@main/device/images';
-import { tilesOf } from '@main/commands/longshot';
+import { tilesOf } from '@main/device/longshot/tiles';
 import { cli, spawnCli } from '../support/cli';
 import { temporaryFolder } from '../support/environment';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';

@@ -1,12 +1,15 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { advanceClockTo, monotonicNow } from '@shared/clock';
-import { input, tap } from '@shared/commands/actions';
+import { input, launch, tap } from '@shared/commands/actions';
+import { chooseTreeSource } from '@shared/commands/devices';
+import { type BatchResult, run } from '@shared/commands/flows';
 import type { RunEvent } from '@shared/events';
 import { centre } from '@shared/geometry/bounds';
 import type { Observation } from '@shared/observation';
+import { ffmpeg, hasFfmpeg } from '../support/h264';
 import { MARK, markedPixels } from '../support/marked';
 import type { StagedElement } from '../support/virtual-phone';
 import { act, agentRig, finish, script } from './agent/support';
@@ -138,6 +141,33 @@ test('a password that a person taps on the phone’s own keyboard is covered onc
   expect(await markedPixels(await shot())).toBe(0);
 });
 
+test('with the dump, a secret is covered in another app too', async () => {
+  await rig.host.call(chooseTreeSource, { source: 'dump' });
+  onTestFinished(async () => void (await rig.host.call(chooseTreeSource, { source: 'live' })));
+  await stage([field(300, { password: true })]);
+  await type('larch-9035');
+  const echo = { text: 'It is larch-9035', colour: MARK, bounds: [100, 900, 980, 1050] } as StagedElement;
+  await stage([]);
+  await (await phone()).screen.look();
+  await rig.phone.stage({ package: 'com.example.mail', elements: [echo] });
+  await rig.settle();
+  expect(await markedPixels(await shot({ uncovered: true }))).toBeGreaterThan(10_000);
+  expect(await markedPixels(await shot())).toBe(0);
+});
+
+test.skipIf(!hasFfmpeg)('a flow is told that its recording lacks a secret’s frames, and it ends on the screen after them', async () => {
+  const green = { text: 'Welcome', colour: '#00ff00', bounds: [0, 200, 1080, 2200] } as StagedElement;
+  await stage([field(300), button('Next', 600, [green])]);
+  const { cwd } = rig.host.caller();
+  const steps = ['start-video: in.mp4', 'input: alder-3317\n    secret: true\n    target: { id: code }', 'tap: Next', 'assert: Welcome'];
+  writeFileSync(join(cwd, 'film.yaml'), `steps:\n${steps.map((step) => `  - ${step}\n`).join('')}`);
+  const { runs } = (await rig.host.call(run, { what: ['film.yaml'] })) as BatchResult;
+  expect(runs[0]).toMatchObject({ outcome: 'passed', warnings: [expect.stringMatching(/^in.mp4: .*left out/)] });
+  const frames = ffmpeg(['-i', join(cwd, 'in.mp4'), ...'-vf scale=54:120 -vsync passthrough -pix_fmt rgb24 -f rawvideo -'.split(' ')]);
+  const [red, greenness] = frames.subarray(-54 * 120 * 3).subarray((30 * 54 + 50) * 3);
+  expect(greenness! - red!).toBeGreaterThan(150);
+});
+
 test('a password that a screen repeats an hour later is covered there, and in a toast', async () => {
   await stage([field(300, { password: true })]);
   await type('cedar-8842');
@@ -162,8 +192,17 @@ test('a secret that moves while the tree fails stays covered', async () => {
   expect(await markedPixels(await shot())).toBe(0);
 });
 
-test('a step says so when no field is known that could be covered', async () => {
-  await stage([field(300, { only: 'picture' })]);
+test('a screen on which a secret went into no known field is black, also after another secret, and others are not', async () => {
+  await stage([field(300, { id: 'drawn', only: 'picture' }), field(900, { colour: undefined })]);
   const { warnings } = await type('maple-2210', { secret: true, target: { point: [500, 370] } });
-  expect(warnings.join()).toContain('not covered in pictures');
+  expect(warnings.join()).toContain('pictures of this screen are black');
+  expect(await markedPixels(await shot({ uncovered: true }))).toBeGreaterThan(10_000);
+  expect(await markedPixels(await shot())).toBe(0);
+  await type('birch-6604', { secret: true });
+  const { bytes, blank } = await (await phone()).capture();
+  expect([await markedPixels(bytes), blank]).toEqual([0, { cause: 'secret' }]);
+
+  await rig.host.call(launch, { app: 'Settings' });
+  await rig.settle();
+  await expect.poll(async () => (await (await phone()).capture()).blank).toBeNull();
 });

@@ -51,6 +51,20 @@ describe('stitching', () => {
     );
   });
 
+  test.each([120, 200, 240, 280, 330, 390])('a button that floats at row %d is in the page once', (top) => {
+    const withButton = (picture: ReturnType<typeof screen>) => {
+      for (let y = top; y < top + 32; y++) picture.data.fill(90, (y * width + 200) * 3, (y * width + 232) * 3);
+      return picture;
+    };
+    const list = page(window + 5 * 155);
+    const stitcher = new Stitcher(withButton(screen(list, 0)));
+    for (let step = 1; step <= 5; step++)
+      expect(stitcher.add(withButton(screen(list, step * 155)), 160)).toBe('scrolled');
+    const whole = framed(list, 7);
+    const differing = stitcher.join().data.filter((shade, at) => shade !== whole[at]);
+    expect(differing.length).toBeLessThanOrEqual(32 * 32 * 3);
+  });
+
   test('another screen is not stitched on', () => {
     const stitcher = new Stitcher(screen(page(window), 0));
     expect(stitcher.add(screen(band(window, 17), 0), 200)).toBe('unrelated');

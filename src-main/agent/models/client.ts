@@ -154,7 +154,7 @@ export class ModelClient {
     return this.#config !== config;
   }
 
-  async #attempt(request: ModelRequest): Promise<Omit<ModelReply, 'durationMs'> | Failure> {
+  async #attempt(request: ModelRequest, checksCut = true): Promise<Omit<ModelReply, 'durationMs'> | Failure> {
     const [{ streamText }, { createProviderModel }, { createTransport }, { explainFailure, maskKeys }] =
       await loadSdks();
     request.signal?.throwIfAborted();
@@ -220,7 +220,11 @@ export class ModelClient {
             };
           }
           const { inputTokens: input, outputTokens: output = 0 } = part.totalUsage;
-          const cut = isOllama && input !== undefined && cutFailure(request, input, config.name);
+          const cut =
+            checksCut &&
+            isOllama &&
+            input !== undefined &&
+            (await cutFailure(request, { input, output }, config, (again) => this.#attempt(again, false)));
           if (cut) return { ...cut, details: { request: maskKeys(transport.request(), config) } };
           return {
             // A server whose parser misses the end of the thinking puts the whole reply there.

@@ -9,6 +9,7 @@ const ollamaTags = z.object({
   models: z.array(z.object({ name: z.string(), remote_host: z.string().optional() })),
 });
 const ollamaModel = z.object({ capabilities: z.array(z.string()) });
+const ollamaLoaded = z.object({ models: z.array(z.object({ context_length: z.number() })).min(1) });
 const lmStudioModels = z.object({ data: z.array(z.object({ id: z.string(), type: z.string() })) });
 
 /** Null when nothing listens there, or another program does, which is the usual case. */
@@ -35,6 +36,12 @@ async function inOllama(origin: string, signal: AbortSignal): Promise<string[]> 
     own.map(({ name }) => ask(`${origin}/api/show`, ollamaModel, signal, { model: name })),
   );
   return own.filter((_, at) => shown[at]?.capabilities.includes('vision')).map(({ name }) => name);
+}
+
+/** The smallest context among the models that Ollama has loaded, or 0 if it does not tell. */
+export async function contextInOllama(baseUrl: string): Promise<number> {
+  const loaded = await ask(new URL('/api/ps', baseUrl).href, ollamaLoaded, AbortSignal.timeout(TIMEOUT_MS));
+  return loaded ? Math.min(...loaded.models.map((model) => model.context_length)) : 0;
 }
 
 async function inLmStudio(origin: string, signal: AbortSignal): Promise<string[]> {

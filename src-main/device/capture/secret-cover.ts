@@ -5,7 +5,7 @@ import { monotonicNow } from '@shared/clock';
 import { contains, wholeScreen } from '@shared/geometry/bounds';
 import type { Bounds, Point } from '@shared/geometry/spaces';
 import { boundsToView } from '@shared/geometry/view';
-import type { Picture } from '@shared/observation';
+import type { ForegroundApp, Picture } from '@shared/observation';
 import { lastCharacterMs } from '@shared/rewind';
 import { isSecretField } from '@shared/secrets';
 import type { UiNode, UiTree } from '@shared/tree/model';
@@ -14,7 +14,7 @@ import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import type { GeometryTracker } from '../displays/geometry-tracker';
 import type { CaptureOptions } from './camera';
 import type { Screen } from '../screen/screen';
-import { decode, encode, paintBlack } from './pixels';
+import { black, decode, encode, paintBlack } from './pixels';
 import { areasToCover, type SecretPlaces, type TypedSecret, TypedSecrets } from './typed-secrets';
 
 const ATTEMPTS = 3;
@@ -31,8 +31,7 @@ export class SecretCover {
   readonly #tracker: GeometryTracker;
   readonly #screen: () => Screen;
   readonly #secrets = new TypedSecrets();
-  /** The apps that were given a secret, and the activities in which one could be read. */
-  readonly #apps = new Set<string | undefined>();
+  /** The activities in which a secret could be read. */
   readonly #shownIn = new Set<string>();
   #places: SecretPlaces = { areas: [], focused: false, hidden: false, emptied: false };
   #tree: UiTree | null = null;
@@ -51,12 +50,12 @@ export class SecretCover {
 
   /** Whether anything has been typed that must be looked for. Any later screen may repeat it, however much later. */
   get isAlert(): boolean {
-    return this.#apps.size + this.typings.size > 0 || this.#doubt !== '';
+    return this.typed.length + this.typings.size > 0 || this.#doubt !== '';
   }
 
   /** Whether a picture that is taken now may show a secret, for all that the trees since the last input say. */
   get isAtWork(): boolean {
-    return this.areas?.length !== 0 || (this.#isNear && this.#screen().sinceInput?.tree !== this.#tree);
+    return this.areas?.length !== 0 || (this.isAlert && this.#screen().sinceInput?.tree !== this.#tree);
   }
 
   get typed(): TypedSecret[] {
@@ -65,14 +64,13 @@ export class SecretCover {
 
   /** Where the last tree showed a secret. Null while one may be anywhere. */
   get areas(): Bounds[] | null {
-    const isLost = this.#secrets.isLost && this.#shownIn.has(this.#activity);
-    return isLost || this.#doubt !== '' ? null : this.#places.areas;
+    return this.#isLost || this.#doubt !== '' ? null : this.#places.areas;
   }
 
   /** Called before the first key, and what it returns after the last. A person's typing names no `field`. */
   typing(text: string, field: UiNode | null | undefined): () => void {
     const into = field === undefined ? focusedField(this.#screen().latest?.tree) : field;
-    const end = this.#secrets.add(this.#doubt + text, into, field === undefined);
+    const end = this.#secrets.add({ text: this.#doubt + text, field: into, screen: this.#front }, field === undefined);
     this.#doubt = '';
     this.#epoch = this.#tracker.known?.geometry.epoch;
     const areas = into && !into.password ? [into.bounds] : [];
@@ -82,8 +80,7 @@ export class SecretCover {
       hidden: this.#places.hidden || into?.password === true,
       emptied: false,
     };
-    this.#apps.add(into?.package ?? this.#app);
-    if (!into?.password) this.#shownIn.add(this.#activity);
+    if (areas.length > 0) this.#shownIn.add(this.#activity);
     return this.#noteTyping(end);
   }
 
@@ -124,7 +121,7 @@ export class SecretCover {
 
   /** Whether the screen is known to show no secret, by evidence from after this call. */
   async isClear(): Promise<boolean> {
-    if (!(await this.#mayShow())) return true;
+    if (!this.isAlert) return true;
     const { tree } = await this.#screen().look({ tree: 'optional' });
     if (tree?.status !== 'ok') return !this.#isInItsApp && this.areas?.length === 0;
     // A password can be revealed and hidden again during one slow reading.
@@ -136,10 +133,16 @@ export class SecretCover {
     for (let attempt = 1; ; attempt++) {
       const before = this.#places;
       const wasRead = this.isAlert && screen.known?.tree === this.#tree;
+      const wasLost = this.#isLost;
       const picture = await take();
       const reading = onTaken?.();
-      if (!(await this.#mayShow(signal))) return picture;
+      if (!this.isAlert) return picture;
       await reading;
+      if (this.#secrets.lost.length > 0) await unless(this.#tracker.complete(), signal);
+      if (wasLost || this.#isLost) {
+        const bytes = await encode(black(picture.size), picture.size, picture.mime);
+        return { ...picture, bytes, blank: { cause: 'secret' } };
+      }
       // It has only been in a password field, and the tree of this very picture has not shown it either.
       if ((reading || wasRead) && this.#shownIn.size === 0 && this.areas?.length === 0) return picture;
       if (!this.#tree || !screen.isPictureOf(this.#tree, picture))
@@ -161,36 +164,33 @@ export class SecretCover {
     }
   }
 
-  get #app(): string | undefined {
-    return this.#tracker.known?.windows.foreground?.package;
+  get #front(): ForegroundApp | null {
+    return this.#tracker.known?.windows.foreground ?? null;
   }
 
   get #activity(): string {
-    return JSON.stringify(this.#tracker.known?.windows.foreground ?? null);
+    return JSON.stringify(this.#front);
   }
 
   get #isInItsApp(): boolean {
-    return this.#app === undefined || this.#apps.has(this.#app) || this.#shownIn.has(this.#activity);
+    const app = this.#front?.package;
+    const wasGivenOne = this.typed.some(({ field, screen }) => (field ?? screen)?.package === app);
+    return app === undefined || wasGivenOne || this.#shownIn.has(this.#activity);
+  }
+
+  /** A secret was typed on the screen in front, and no tree has told where it shows. */
+  get #isLost(): boolean {
+    const front = this.#front;
+    return this.#secrets.lost.some(({ screen }) => !screen || !front || isDeepStrictEqual(screen, front));
   }
 
   get #isQuick(): boolean {
     return this.#tree !== null && SOURCE_ABILITIES[this.#tree.source].quick;
   }
 
-  /** Where a tree takes seconds, other apps are not searched. */
-  get #isNear(): boolean {
-    return this.isAlert && (this.#isQuick || this.#isInItsApp || this.areas?.length !== 0);
-  }
-
   get #mayHaveMoved(): boolean {
     const placedAt = Math.max(this.#tree?.capturedAt ?? 0, this.typed.at(-1)?.to ?? 0);
-    const wasShownHere = this.#shownIn.has(this.#activity) && !this.#secrets.isLost;
-    return this.#isUnreadable && wasShownHere && this.#screen().inputSince(placedAt);
-  }
-
-  async #mayShow(signal?: AbortSignal): Promise<boolean> {
-    if (this.isAlert && !this.#isNear) await unless(this.#tracker.complete(), signal);
-    return this.#isNear;
+    return this.#isUnreadable && this.#shownIn.has(this.#activity) && this.#screen().inputSince(placedAt);
   }
 
   #noteTyping(end: () => void): () => void {
@@ -210,7 +210,6 @@ export class SecretCover {
     this.#doubt = '';
     const into = field && isSecretField(field) ? field : null;
     if (tree.nodes.some(isPlain) || (!into && this.filming === 0)) return;
-    this.#secrets.add(text, into, true, !into)();
-    this.#apps.add(this.#app);
+    this.#secrets.add({ text, field: into, screen: this.#front }, true, !into)();
   }
 }

@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { logged } from '@main/support/debug-log';
+import { Changes } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
 import type { VideoPacket } from '@shared/video';
 import type { Phone } from '../phone';
+
+const KEYFRAME_MS = 15_000;
 
 export interface FilteredWatcher {
   /** `at` is when the packet arrived. It may have been held back since. */
@@ -18,6 +21,7 @@ export class SecretFilter {
   readonly #phone: Pick<Phone, 'secrets' | 'screen' | 'video'>;
   readonly #watcher: FilteredWatcher;
   readonly #held: Array<{ packet: VideoPacket; at: number; isTyping: boolean }> = [];
+  readonly #passed = new Changes();
   #checking: Promise<void> | null = null;
   #wasClear: boolean;
   /** A frame was left out, and those that follow depend on it. */
@@ -38,6 +42,15 @@ export class SecretFilter {
     else this.#pass(this.#held.length, true);
   };
 
+  /** What follows a secret is kept only from a keyframe on, so a video that is to end soon after one waits for it. */
+  async catchUp(): Promise<void> {
+    const { secrets, video } = this.#phone;
+    const isBehind = (): boolean => this.#needsKeyframe || this.#held.some(({ isTyping }) => isTyping);
+    if (!isBehind() || video.state.mode !== 'live' || !(await this.#isClear())) return;
+    video.requestKeyframe();
+    await this.#passed.until(() => !isBehind() || secrets.areas?.length !== 0, KEYFRAME_MS);
+  }
+
   /** Resolves when every packet so far has been passed on or left out. */
   async close(): Promise<void> {
     if (this.#closed) return;
@@ -53,7 +66,7 @@ export class SecretFilter {
       const count = this.#held.length;
       // A still screen sends no later frame that would have it looked at again.
       if (wasTyping) await Promise.all(secrets.typings);
-      const isClear = await secrets.isClear().catch(logged('read a tree for video', false));
+      const isClear = await this.#isClear();
       const goesOn = this.#wasClear && !wasTyping;
       this.#pass(count, isClear && goesOn);
       this.#wasClear = isClear;
@@ -68,6 +81,10 @@ export class SecretFilter {
     this.#checking = null;
   }
 
+  #isClear(): Promise<boolean> {
+    return this.#phone.secrets.isClear().catch(logged('read a tree for video', false));
+  }
+
   #pass(count: number, isClear: boolean): void {
     for (const { packet, at } of this.#held.splice(0, count)) {
       if (packet.type === 'frame')
@@ -75,5 +92,6 @@ export class SecretFilter {
       if (packet.type === 'frame' && this.#needsKeyframe) this.#watcher.leftOut?.();
       else this.#watcher.packet(packet, at);
     }
+    this.#passed.announce();
   }
 }

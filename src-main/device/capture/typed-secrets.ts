@@ -1,5 +1,6 @@
 import { monotonicNow } from '@shared/clock';
 import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
+import type { ForegroundApp } from '@shared/observation';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { isEditable, isShown } from '@shared/tree/nodes';
 import { unansweredNodes } from '@shared/tree/web/pages';
@@ -17,6 +18,8 @@ export interface TypedSecret {
   /** Empty when only its field is known. */
   text: string;
   field: UiNode | null;
+  /** The app and the activity that were in front. */
+  screen?: ForegroundApp | null;
   /** When its typing began and ended. */
   from: number;
   to: number;
@@ -83,10 +86,9 @@ function shows(node: UiNode, secret: string, isItsField: boolean): boolean {
 export class TypedSecrets {
   #secrets: Secret[] = [];
 
-  /** The last secret went where no tree shows a field, as into a game, so nothing tells where it is. */
-  get isLost(): boolean {
-    const last = this.#secrets.at(-1);
-    return last?.field === null && !last.reported;
+  /** Those that went where no tree shows a field, as into a game, so that nothing tells where they are. */
+  get lost(): TypedSecret[] {
+    return this.#secrets.filter(({ field, reported }) => field === null && !reported);
   }
 
   get all(): TypedSecret[] {
@@ -97,10 +99,10 @@ export class TypedSecrets {
    * `continues` is for a person's typing, which comes a character at a time. One that is `reported` is looked for by
    * its text alone. Returns what ends the typing.
    */
-  add(text: string, field: UiNode | null, continues: boolean, reported = false): () => void {
+  add({ text, field, screen }: Omit<TypedSecret, 'from' | 'to'>, continues = false, reported = false): () => void {
     const last = this.#secrets.at(-1);
     const goesOn = continues && last && field && isSameField(last.field, field);
-    const secret = goesOn ? last : { text: '', field, reported, from: monotonicNow(), to: 0 };
+    const secret = goesOn ? last : { text: '', field, screen, reported, from: monotonicNow(), to: 0 };
     if (!goesOn) this.#secrets = [...this.#secrets.slice(1 - MAX_SECRETS), secret];
     Object.assign(secret, { text: secret.text + text, to: Infinity });
     return () => void (secret.to = monotonicNow());

@@ -1,18 +1,16 @@
-/** A picture as rows of RGB bytes. */
-export interface Pixels {
-  data: Uint8Array;
-  width: number;
-  height: number;
-}
+import type { Pixels } from '../capture/pixels';
 
-/** Each row of a picture as the mean brightness of at least `columns` stretches of it. */
+/** Each row/** Each row of a picture as the mean brightness of at least `columns` stretches of it. */
 export type RowPrints = Uint8Array[];
+
+/** Rows of the newer picture, without the last. */
+type Rows = [from: number, to: number];
 
 export type Overlap =
   | { kind: 'still' }
   | { kind: 'unrelated' }
   /** Row `seam` of the new picture shows what row `seam + shift` of the old one did. */
-  | { kind: 'scrolled'; shift: number; seam: number };
+  | { kind: 'scrolled'; shift: number; seam: number; shared: Rows };
 
 const columns = 128;
 /** The right edge is left out, because the scroll bar moves there. */
@@ -62,10 +60,40 @@ export function findOverlap(before: RowPrints, after: RowPrints, expected: numbe
       agreeing.length / (heard.length + doubtRows) - (0.01 * Math.abs(shift - expected)) / after.length;
     if (score > best.score) best = { score, shift, agreeing };
   }
-  // The middle of the overlap is furthest from shadows, section headers and floating buttons.
+  // The middle of the overlap is furthest from shadows and section headers.
   const seam = best.agreeing[best.agreeing.length >> 1];
-  if (seam !== undefined && best.score >= minAgreement) return { kind: 'scrolled', shift: best.shift, seam };
+  const shared: Rows = [best.agreeing[0] ?? 0, best.agreeing.at(-1) ?? 0];
+  if (seam !== undefined && best.score >= minAgreement)
+    return { kind: 'scrolled', shift: best.shift, seam, shared };
   return moved.filter(Boolean).length <= after.length * stillShare
     ? { kind: 'still' }
     : { kind: 'unrelated' };
+}
+
+/**
+ * Where both pictures show the same part of the list and yet differ, something may float over it in one of them. That
+ * stays in its place in all `pictures`, of which these are the last two, and stands out from the background.
+ */
+export function findFloating(
+  pictures: RowPrints[],
+  { shift, shared: [first, last] }: Extract<Overlap, { kind: 'scrolled' }>,
+): Array<{ rows: Rows; isInNewer: boolean }> {
+  const [before = [], after = []] = pictures.slice(-2);
+  const background = Buffer.concat(after).sort()[(after.length * (after[0]?.length ?? 0)) >> 1] ?? 0;
+  const standsOut = (y: number, column: number): number => {
+    const shade = after[y]?.[column] ?? 0;
+    const stays = pictures.every((rows) => Math.abs((rows[y]?.[column] ?? 0) - shade) <= tolerance);
+    return stays ? Math.abs(shade - background) : 0;
+  };
+  const found = [];
+  for (let y = first; y < last; y++) {
+    const from = y;
+    let lead = 0;
+    for (; y < last && !alike(after[y], before[y + shift]); y++)
+      for (const [column, shade] of after[y]?.entries() ?? [])
+        if (Math.abs(shade - (before[y + shift]?.[column] ?? 0)) > tolerance)
+          lead += standsOut(y, column) - standsOut(y + shift, column);
+    if (lead !== 0) found.push({ rows: [from, y] as Rows, isInNewer: lead > 0 });
+  }
+  return found;
 }

@@ -1,28 +1,26 @@
+import type { CreateRaw } from 'sharp';
 import type { Image } from '@shared/commands/longshot';
-import type { Picture } from '@shared/observation';
+import type { Pixels } from '../capture/pixels';
 import { loadSharp } from '../images';
-import type { Pixels } from './overlap';
 
-export async function decodePixels({ bytes }: Pick<Picture, 'bytes'>): Promise<Pixels> {
-  const sharp = await loadSharp();
-  const { data, info } = await sharp(bytes)
-    .removeAlpha()
-    .toColourspace('srgb')
-    .raw()
-    .toBuffer({ resolveWithObject: true });
-  return { data, width: info.width, height: info.height };
-}
-
-export async function encodeTiles({ data, width, height }: Pixels, tileHeight = height): Promise<Image[]> {
-  const sharp = await loadSharp();
+/** A screen that is wider than `maxSide` is shrunk to it. */
+export async function tilesOf(
+  { data, width, height }: Pixels,
+  { tileHeight = height, maxSide = Infinity }: { tileHeight?: number; maxSide?: number },
+): Promise<Image[]> {
+  const rows = Math.min(tileHeight, maxSide);
   const tiles: Image[] = [];
-  for (let top = 0; top < height; top += tileHeight) {
-    const size = { width, height: Math.min(tileHeight, height - top) };
-    const rows = data.subarray(top * width * 3, (top + size.height) * width * 3);
-    const bytes = await sharp(rows, { raw: { ...size, channels: 3 }, limitInputPixels: false })
-      .png()
-      .toBuffer();
-    tiles.push({ bytes, mime: 'image/png', ...size });
+  for (let top = 0; top < height; top += rows) {
+    const raw = { width, height: Math.min(rows, height - top), channels: 3 } as const;
+    tiles.push(await toPng(data.subarray(top * width * 3, (top + raw.height) * width * 3), maxSide, raw));
   }
   return tiles;
+}
+
+export async function toPng(input: Uint8Array, maxWidth: number, raw?: CreateRaw): Promise<Image> {
+  const sharp = await loadSharp();
+  const image = sharp(input, { raw, limitInputPixels: false });
+  if (!raw || raw.width > maxWidth) image.resize({ width: maxWidth });
+  const { data, info } = await image.png().toBuffer({ resolveWithObject: true });
+  return { bytes: new Uint8Array(data), mime: 'image/png', width: info.width, height: info.height };
 }

@@ -51,7 +51,9 @@ export function veilsOf(held: HeldClip, shown: string[] = [], covers: Cover[] = 
   const secrets = new TypedSecrets();
   const placesIn = (tree: UiTree): { areas: Bounds[] | null; hidden: boolean } => {
     const places = secrets.placesIn(tree);
-    const isLost = secrets.isLost && typedSecrets.some(({ field }) => !field);
+    const isLost = secrets.lost.some(
+      ({ screen }) => screen === null || tree.nodes.some((node) => node.package === screen?.package),
+    );
     const areas = areasToCover(places, geometryAt(clip, tree.capturedAt + tree.durationMs));
     return { ...places, areas: isLost ? null : [...areas, ...followed.flatMap(({ find }) => find(tree))] };
   };
@@ -74,7 +76,7 @@ export function veilsOf(held: HeldClip, shown: string[] = [], covers: Cover[] = 
   let earlier: (ReturnType<typeof placesIn> & { tree: UiTree; isBridged: boolean }) | undefined;
   for (const [index, { tree, inputs, still, between, around }] of readings.entries()) {
     const typed = typedBy[index]?.inputs ?? [];
-    for (const typing of typed) if (waiting.delete(typing)) secrets.add(typing.text, typing.field, false);
+    for (const typing of typed) if (waiting.delete(typing)) secrets.add(typing);
     const { areas, hidden } = placesIn(tree);
     // A finger can reveal a password for only as long as it is down, and one step can undo another.
     const isBridged =
@@ -88,7 +90,7 @@ export function veilsOf(held: HeldClip, shown: string[] = [], covers: Cover[] = 
     earlier = { areas, hidden, tree, isBridged };
   }
   if (present && (typings.length > 0 || present.after?.status === 'ok')) {
-    for (const { text, field } of waiting) secrets.add(text, field, false);
+    for (const typing of waiting) secrets.add(typing);
     const { at, before, after } = present;
     const [first, last] = [before ?? after, after].map(
       (tree) => tree?.status === 'ok' && placesIn(tree).areas,

@@ -158,7 +158,7 @@ export const stopVideo: ActionOf<typeof verbs.stopVideo> = {
 
 export const startVideo: ActionOf<typeof verbs.startVideo> = {
   perform: async ({ file }, step) => {
-    const { atEnd, output } = flowOf(step);
+    const { atEnd, output, warnings } = flowOf(step);
     await atEnd.get('video')?.();
     await step.context.call(recording.startVideo, {});
     atEnd.set('video', async () => {
@@ -169,6 +169,7 @@ export const startVideo: ActionOf<typeof verbs.startVideo> = {
         {},
         { signal: new AbortController().signal },
       );
+      warnings.push(...video.warnings.map((warning) => `${file}: ${warning}`));
       await writeOutput(resolve(output, file), createReadStream(video.file));
       await rm(video.file);
       return resolve(output, file);

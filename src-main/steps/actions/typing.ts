@@ -133,7 +133,7 @@ async function typeChecked(step: Step, typed: Typing): Promise<Typed> {
   else step.checks.push(check);
   if (typed.secret && !typed.field && check.passed === null)
     step.warnings.push(
-      'The tree shows no field, so the secret is not covered in pictures if the app shows it.',
+      'The tree shows no field, so pictures of this screen are black until the phone is let go.',
     );
   if (routes.length > 1)
     step.warnings.push(`The first try left other text in the field. Tried: ${routes.join(', ')}.`);

@@ -123,13 +123,24 @@ describe('the model planner', () => {
   });
 
   test('a request that Ollama cut to fit its context is not acted on, and the cure is named (ollama 3839)', async () => {
-    const ask = (input: number, words: number) =>
-      rig.run([{ text: finish(), fingerprint: 'fp_ollama', usage: { input, output: 20 } }], {
-        context: 'word '.repeat(words),
-      });
-    for (const kept of [2050, 4096])
-      expect((await ask(kept, 3000)).error?.cure).toContain('OLLAMA_CONTEXT_LENGTH');
-    expect([(await ask(4400, 3000)).error, (await ask(2048, 1)).error]).toEqual([null, null]);
+    /** `read` is how many tokens the server takes of so many. The request has 5,000, and its reply 20. */
+    const ask = async (read: (tokens: number) => number, context?: number) => {
+      const { error } = await rig.run(
+        ({ path, text }) => {
+          if (path === '/api/ps')
+            return { status: 200, body: { models: context ? [{ context_length: context }] : [] } };
+          const input = read(5000 + (/(?:a ){20,}/.exec(text)?.[0].length ?? 0) / 2);
+          return { text: finish(), fingerprint: 'fp_ollama', usage: { input, output: 20 } };
+        },
+        { context: 'word '.repeat(3000) },
+      );
+      return error?.cure ?? rig.model.requests.filter(({ path }) => path !== '/api/ps').length;
+    };
+    const cure = expect.stringContaining('OLLAMA_CONTEXT_LENGTH');
+    for (const kept of [2050, 4096, 4900, 5010])
+      expect(await ask((tokens) => Math.min(tokens, kept), kept)).toEqual(cure);
+    expect(await ask((tokens) => (tokens > 5010 ? 2507 : tokens))).toEqual(cure);
+    expect([await ask((tokens) => tokens), await ask((tokens) => tokens, 65_536)]).toEqual([2, 1]);
   });
 
   test('pixels from a 0-1000 family are not tapped, and the likely convention is named (Qwen3-VL 1855)', async () => {

@@ -2,7 +2,14 @@ import type { Bounds, DisplayGeometry, Size } from './geometry/spaces';
 import type { UiTree } from './tree/model';
 
 /** `secret`: Tapscope made it black, since a secret was typed on that screen and no tree tells where it shows. */
-export const blankCauses = ['secure-window', 'screen-off', 'wrong-display', 'stalled-stream', 'secret', 'unknown'] as const;
+export const blankCauses = [
+  'secure-window',
+  'screen-off',
+  'wrong-display',
+  'stalled-stream',
+  'secret',
+  'unknown',
+] as const;
 export type BlankCause = (typeof blankCauses)[number];
 
 export interface Picture {

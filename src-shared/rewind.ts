@@ -4,7 +4,7 @@ import type { ForegroundApp } from './observation';
 import { defineTopic } from './topics';
 import type { UiTree } from './tree/model';
 
-/** Every time here is in epoch milliseconds, by this computer's clock. */
+/** Every time here is of `monotonicNow`. */
 export const rewindMs = 120_000;
 /** Android shows the last character of a password for this long. */
 export const lastCharacterMs = 1500;

@@ -29,13 +29,13 @@ type Accepted = Map<string, Pick<ModelConfig, 'jsonMode' | 'reasoning'>>;
 const accepted = new WeakMap<Engine['settings'], Accepted>();
 
 export function openModel(
-  { settings, secrets, runs }: Engine,
+  { settings, secrets, vault }: Engine,
   { env, systemProxy }: CommandContext,
   role: ModelRole,
 ): ModelClient {
   const config = requireModel(role, { settings, secrets, env, systemProxy });
   // Local servers take placeholders such as "none", and masking those would ruin the log.
-  if (config.apiKey && config.apiKey.length >= 12) runs.secret(config.apiKey);
+  if (config.apiKey && config.apiKey.length >= 12) vault.conceal(config.apiKey);
   const known: Accepted = accepted.get(settings) ?? new Map();
   accepted.set(settings, known);
   const key = JSON.stringify([config.baseUrl, config.name, config.jsonMode, config.reasoning]);

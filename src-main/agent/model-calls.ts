@@ -48,8 +48,7 @@ export interface CallNeeds {
 
 /** For an endpoint that reports no usage, so that the token limit still binds. */
 function estimateTokens(question: Question, { text, reasoning }: ModelReply): number {
-  const input = estimateInput(question);
-  return Math.ceil(input.text + input.pictures + (text + reasoning).length / 4);
+  return Math.ceil(estimateInput(question) + (text + reasoning).length / 4);
 }
 
 function hideIn(message: Message, hide: (text: string) => string): Message {

@@ -55,12 +55,13 @@ export function createDesktopCommands(window: BrowserWindow, bus: Bus, state: Wi
       await remember(title, filePath);
       return filePath;
     }),
-    implement(delayClosing, async (_, { signal, call }) => {
+    implement(delayClosing, async (_, context) => {
+      const { signal } = context;
       if (signal.aborted) return;
       const delay = (event: Event): void => {
         event.preventDefault();
         window.hide();
-        call(stopControl, {}).catch(logged('stop before quitting'));
+        context.call(stopControl, {}).catch(logged('stop before quitting'));
         setTimeout(() => window.destroy(), longestDelayMs);
         signal.addEventListener('abort', () => setImmediate(() => app.quit()));
       };

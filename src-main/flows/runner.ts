@@ -11,7 +11,6 @@ import { describeError, TapscopeError } from '@shared/errors';
 import type { RunOutcome } from '@shared/events';
 import type { Ending } from '@main/runs/verdict';
 import { countOf } from '@shared/runs/timeline';
-import { isSecretName } from '@shared/secrets';
 import type { LoadedFlow } from './files';
 import { everyStep, stepsOf, type Flow } from './flow';
 import { fill, unmarkVariables } from './format/variables';
@@ -128,14 +127,9 @@ export async function playFlow(
   const { serial } = phone;
   await refuseTooNew(engine, phone, flow, context.signal);
   const known = (variable: string): string | undefined => values(variable) ?? flow.defaults?.[variable];
-  const secretNames = outline.variables.flatMap(({ name, secret }) =>
-    secret || engine.vault.declares(name) ? name : [],
-  );
-  const variables = new Variables(engine.vault, 'flow');
-  for (const name of [...secretNames, ...Object.keys(read.forScripts).filter(isSecretName)]) {
-    const value = known(name);
-    if (value) variables.keep(name, value);
-  }
+  const variables = new Variables(engine.vault, 'flow', undefined, flow.secrets);
+  const names = [...outline.variables.map(({ name }) => name), ...Object.keys(read.forScripts)];
+  const secretNames = names.filter((name) => variables.note(name, known(name)));
   const name = unmarkVariables(
     fill(flow.name, (variable) => (secretNames.includes(variable) ? undefined : known(variable))),
   );

@@ -1,7 +1,5 @@
 import type { Variables } from '@main/steps/variables';
 import { TapscopeError } from '@shared/errors';
-import type { EventSink } from '@shared/ports';
-import { isSecretName } from '@shared/secrets';
 import { scalarOf, type Item } from './format/document';
 import type { Block, FlowStep } from './flow';
 import { copiedText } from './format/maestro/commands';
@@ -18,10 +16,7 @@ export interface RunValues {
   saved: Map<string, unknown>;
   sandbox: Sandbox;
   signal: AbortSignal;
-  /** The names that the flow declares secret. */
-  secrets: string[];
   variables: Variables | undefined;
-  events: EventSink;
 }
 
 function asText(value: unknown): string | undefined {
@@ -56,7 +51,7 @@ export class Scope {
     }
     for (const [name, value] of Object.entries(block.defaults ?? {}))
       if (inner.values(name) === undefined) inner.#define(inner.#defaults, name, await inner.text(value));
-    if (block.app !== undefined) inner.apps.push(await inner.#text(block.app, inner.values, false));
+    if (block.app !== undefined) inner.apps.push(await inner.#text(block.app, false));
     return inner;
   }
 
@@ -93,7 +88,7 @@ export class Scope {
   /** With `typed`, a script whose value is undefined is an error too, where Maestro would type that word. */
   text(template: string, typed = false): Promise<string> {
     const unset = variablesIn(template).find((name) => this.values(name) === undefined);
-    if (unset === undefined) return this.#text(template, this.values, typed);
+    if (unset === undefined) return this.#text(template, typed);
     throw new TapscopeError('usage', `\${${unset}} has no value.`, {
       cure: 'The step that saves it did not run, or its answer has no such part.',
     });
@@ -112,11 +107,8 @@ export class Scope {
     return named + escaped();
   }
 
-  /** A value is secret by its name, or because the flow says so. */
   noteValue(name: string, value: string): void {
-    if (value === 'undefined' || !(isSecretName(name) || this.run.secrets.includes(name))) return;
-    this.run.variables?.keep(name, value);
-    this.run.events.secret(value);
+    if (value !== 'undefined') this.run.variables?.note(name, value);
   }
 
   /** Every text in the value, and every key, with its variables and scripts filled in. */
@@ -152,11 +144,11 @@ export class Scope {
     };
   }
 
-  async #text(template: string, values: Values, typed: boolean): Promise<string> {
+  async #text(template: string, typed: boolean): Promise<string> {
     let filled = '';
     for (const [index, part] of splitScripts(template).entries()) {
       const { text, defined } =
-        index % 2 ? await this.evaluate(part) : { text: fill(part, values), defined: true };
+        index % 2 ? await this.evaluate(part) : { text: fill(part, this.values), defined: true };
       if (typed && !defined)
         throw new TapscopeError('usage', `\${${part}} is undefined, so nothing was typed.`, {
           cure: 'Set it with -e NAME=VALUE.',

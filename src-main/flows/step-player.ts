@@ -131,7 +131,12 @@ export class StepPlayer {
     this.#vocabulary = vocabularyOf(engine.table.specs());
     this.#flow = flow;
     this.#agent = Object.fromEntries(Object.entries(agent).filter(([, value]) => value !== undefined));
-    this.#setting = { output: context.path(output), acceptPictures, atEnd: new Map(), warnings: this.warnings };
+    this.#setting = {
+      output: context.path(output),
+      acceptPictures,
+      atEnd: new Map(),
+      warnings: this.warnings,
+    };
     const shard = { MAESTRO_SHARD_ID: String(shardIndex + 1), MAESTRO_SHARD_INDEX: String(shardIndex) };
     this.scope = new Scope({
       given: values,
@@ -141,7 +146,8 @@ export class StepPlayer {
         log: (text) => events.emit({ type: 'note', level: 'info', text: `Script: ${text}` }),
         http: (request) => requestAsStep(engine, this.#context, request, this.#current),
       }),
-      ...{ signal, secrets: flow.secrets, events, variables: context.variables },
+      signal,
+      variables: context.variables,
     });
   }
 

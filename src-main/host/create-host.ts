@@ -87,9 +87,9 @@ export function createHost(options: HostOptions): Host {
   const settings = new SettingsFile(home, bus);
   const base = { home, bus, settings, secrets, hasWindow };
   const phones = new Phones(base);
-  const runs = new RunStore(base);
+  const vault = new Vault(secrets, settings, (secret) => runs.mask(secret));
+  const runs: RunStore = new RunStore(base, vault);
   const control = new Control(base);
-  const vault = new Vault(secrets, settings, runs);
   const table = new CommandTable({
     phone: ({ device, display, env, surface }) =>
       phones.get(device, display, surface === 'window' ? undefined : env),

@@ -12,7 +12,6 @@ import { SocketServer } from './socket-server';
 
 const redialMs = 200;
 
-
 /** The command table in a process without a window, and the socket on which it serves others. */
 export class OwnHost {
   readonly #options: HostOptions;
@@ -103,7 +102,8 @@ export class OwnHost {
         .finally(() => client.close());
       return stop ? table.callByName(stopControl.name, {}, { ...caller, ...stop }) : sleep(redialMs);
     };
-    while (this.#host && !isAlone && !caller.signal.aborted) await relay(await this.#host).catch(() => sleep(redialMs));
+    while (this.#host && !isAlone && !caller.signal.aborted)
+      await relay(await this.#host).catch(() => sleep(redialMs));
     if (isAlone && !caller.signal.aborted) await this.listen().catch(logged('become the host again'));
   }
 

@@ -17,8 +17,7 @@ export interface LogStorage {
 
 export interface LogNeeds {
   publish(event: RunEvent): void;
-  /** Tells the other logs of a secret. */
-  share(secret: string): void;
+  vault: { learn(secret: string, runId: string | null): void; distinct: Iterable<string> };
 }
 
 export function isTextAsset(name: AssetName): boolean {
@@ -32,7 +31,7 @@ export function maskAsset(name: AssetName, text: string, masker: Masker): string
 /** Numbers, masks, stores and publishes events. */
 export class EventLog implements EventSink {
   readonly runId: string | null;
-  readonly masker = new Masker();
+  readonly masker: Masker;
   readonly #storage: LogStorage;
   readonly #needs: LogNeeds;
   // An asset keeps its name when a secret in it is masked later. A plain hash would let the secret be guessed.
@@ -46,6 +45,7 @@ export class EventLog implements EventSink {
     this.runId = runId;
     this.#storage = storage;
     this.#needs = needs;
+    this.masker = new Masker(needs.vault.distinct);
   }
 
   emit(body: EventBody): void {
@@ -91,6 +91,6 @@ export class EventLog implements EventSink {
   secret(text: string): void {
     if (!this.masker.learn(text)) return;
     this.#storage.remask(this.masker);
-    if (!Masker.isOrdinary(text)) this.#needs.share(text);
+    this.#needs.vault.learn(text, this.runId);
   }
 }

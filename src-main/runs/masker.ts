@@ -63,28 +63,32 @@ function maskCutEnd(piece: string, [form, standIn]: Form): string {
   return piece;
 }
 
-/** Takes known secrets out of text and out of JSON values. */
-export class Masker {
-  readonly #secrets = new Map<string, string>();
-  #forms: Form[] = [];
+/** Whether it is a plain word or number, or too short to be anything else. */
+export function isOrdinary(secret: string): boolean {
+  return (
+    secret.length < shortSecret ||
+    /^(?:[\p{L}\p{M}]{1,24}(?:[ '’-][\p{L}\p{M}]{1,24})?|\d{1,12})$/u.test(secret)
+  );
+}
 
-  /** A password that is a word or a number would mask the ordinary text of other runs. */
-  static isOrdinary(secret: string): boolean {
-    return (
-      secret.length < shortSecret ||
-      /^(?:[\p{L}\p{M}]{1,24}(?:[ '’-][\p{L}\p{M}]{1,24})?|\d{1,12})$/u.test(secret)
-    );
+/** Takes secrets out of text and out of JSON values. The vault says which. */
+export class Masker {
+  readonly #secrets = new Set<string>();
+  readonly #forms: Form[] = [];
+
+  constructor(secrets: Iterable<string> = []) {
+    for (const secret of secrets) this.learn(secret);
   }
 
   get secrets(): string[] {
-    return [...this.#secrets.keys()];
+    return [...this.#secrets];
   }
 
   /** False when there was nothing new to learn. With a `name`, that variable stands in for it. */
   learn(secret: string, name?: string): boolean {
     if (secret.trim() === '' || secretMask.includes(secret) || this.#secrets.has(secret)) return false;
     const standIn = name ? `\${${name}}` : secretMask;
-    this.#secrets.set(secret, standIn);
+    this.#secrets.add(secret);
     this.#forms.push(...[...new Set(spellings(secret))].map((form): Form => [form, standIn]));
     this.#forms.sort(([a], [b]) => b.length - a.length);
     return true;

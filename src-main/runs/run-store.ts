@@ -27,20 +27,20 @@ export class RunStore {
   readonly #settings: Pick<Settings, 'trusted'>;
   readonly #memory = new MemoryStorage();
   readonly #active = new Map<string, Run>();
-  readonly #secrets = new Set<string>();
   readonly #index: RunIndex;
   readonly #holds = new Set<Set<string>>();
-  readonly #logNeeds: LogNeeds = {
-    publish: (event) => this.#bus.publish(runEvents, event),
-    share: (secret) => this.secret(secret),
-  };
+  readonly #logNeeds: LogNeeds;
   readonly #pruning = pLimit(1);
 
-  constructor({ home, bus, settings }: { home: string; bus: Bus; settings: Pick<Settings, 'trusted'> }) {
+  constructor(
+    { home, bus, settings }: { home: string; bus: Bus; settings: Pick<Settings, 'trusted'> },
+    vault: LogNeeds['vault'],
+  ) {
     this.root = join(home, 'runs');
     this.#index = new RunIndex(home);
     this.#bus = bus;
     this.#settings = settings;
+    this.#logNeeds = { publish: (event) => bus.publish(runEvents, event), vault };
     this.outside = new EventLog(null, this.#memory, this.#logNeeds);
   }
 
@@ -60,7 +60,6 @@ export class RunStore {
         cause,
       });
     }
-    for (const secret of this.#secrets) run.masker.learn(secret);
     for (const hold of this.#holds) hold.add(id);
     this.#active.set(id, run);
     run.emit({ type: 'run-start', ...info });
@@ -72,10 +71,8 @@ export class RunStore {
     return runId === null ? undefined : this.#active.get(runId);
   }
 
-  /** Masks this text in every log that is being written, and in those begun later. */
-  secret(text: string): void {
-    if (this.#secrets.has(text)) return;
-    this.#secrets.add(text);
+  /** In every log that is being written. */
+  mask(text: string): void {
     for (const log of [this.outside, ...this.#active.values()]) {
       log.secret(text);
       this.changed(log.runId);

@@ -59,7 +59,7 @@ export function recordRun(
   id?: string,
 ): RecordedRun {
   const run = runs.start({ ...info, serial: phone.serial }, id);
-  for (const secret of variables?.secrets ?? []) run.secret(secret);
+  variables?.maskIn(run);
   const facts = new RunFacts(run);
   const log = captureLog(phone, {
     onIncident: (incident) => run.emit({ type: 'incident', incident }),
@@ -166,7 +166,7 @@ export async function withRun<Own extends Ending>(
   if (joined) {
     const facts = new RunFacts(joined);
     const { variables = context.variables } = request;
-    for (const secret of variables?.secrets ?? []) joined.secret(secret);
+    variables?.maskIn(joined);
     return resultOf(joined, facts.verdict(await attempt(within(context, { variables }))), []) as Result;
   }
   const scope = await openRun(engine, context, request);

@@ -1,21 +1,21 @@
 import { Masker } from '@main/runs/masker';
 import type { CommandSpec } from '@shared/commands/spec';
 import { TapscopeError } from '@shared/errors';
+import type { EventSink } from '@shared/ports';
 import { findPlainSecrets, freeName, replaceSecrets, variablePattern } from '@shared/prompt-secrets';
-import { isSecretName, secretAskedFor } from '@shared/secrets';
-import { policyOf, type Caller, type CommandContext } from './caller';
-import { ownKeys, valueIn, type Vault } from './vault';
+import { secretAskedFor } from '@shared/secrets';
+import type { CommandContext } from './caller';
+import { missingVariable, type User, type Vault } from './vault';
 
 /** A shorter value occurs by chance all over a screen. */
 const distinctLength = 4;
 
 /**
  * Who wrote the arguments of the steps. A `flow` names secrets only in the text that it types. A `prompt` has only
- * the variables that the user  wrote in it, since text on the screen could talk a model into naming another. A `call`
+ * the variables that the user wrote in it, since text on the screen could talk a model into naming another. A `call`
  * names its own.
  */
 type Author = 'flow' | 'prompt' | 'call';
-type User = Pick<Caller, 'surface' | 'actor' | 'env'>;
 
 function namesIn(text: string): string[] {
   return [...text.matchAll(variablePattern)].flatMap(([, name = '$']) => (name === '$' ? [] : name));
@@ -28,45 +28,57 @@ export class Variables {
   readonly #outer: Variables | undefined;
   readonly #values = new Map<string, string>();
   readonly #masker = new Masker();
+  /** The names that a flow lists as secret. */
+  readonly #declared: string[];
+  #log: EventSink | undefined;
 
   /** What is secret in the `outer` one is hidden here too, and can be typed only where it is named. */
-  constructor(vault: Vault, author: Author, outer?: Variables) {
+  constructor(vault: Vault, author: Author, outer?: Variables, declared: string[] = []) {
     this.#vault = vault;
     this.#author = author;
     this.#outer = outer;
+    this.#declared = declared;
   }
 
-  get secrets(): string[] {
-    return this.#masker.secrets;
+  /** That log masks its secrets, and those that it takes in later. */
+  maskIn(log: EventSink): void {
+    this.#log = log;
+    for (const secret of this.#masker.secrets) log.secret(secret);
+  }
+
+  /** Takes in a flow's value if its name says that it is secret, and tells whether it does. */
+  note(name: string, value: string | undefined): boolean {
+    const isSecret = this.#declared.includes(name) || this.#vault.isSecret(name);
+    if (isSecret && value) this.#keep(name, value);
+    return isSecret;
   }
 
   /** Takes in a secret, and gives the variable that stands for it. */
-  keep(wanted: string, value: string): string {
+  #keep(wanted: string, value: string): string {
     const isTaken = (name: string): boolean => (this.#values.get(name) ?? value) !== value;
     const name = freeName(wanted.replace(/\W/g, '_').replace(/^\d/, '_$&'), isTaken);
     this.#values.set(name, value);
     this.#masker.learn(value, name);
-    if (isSecretName(name) || this.#vault.declares(name)) this.#vault.named.learn(value, name);
+    this.#log?.secret(value);
+    if (this.#vault.isSecret(name)) this.#vault.named.learn(value, name);
     return `\${${name}}`;
   }
 
   /** Looks up the variables that a text names. Unless they are `optional`, it throws for one that has no value. */
   admit(text: string, user: User, optional = false): void {
     for (const name of namesIn(text).filter((each) => !this.#values.has(each))) {
-      const value =
-        (this.#outer && this.#outer.#values.get(name)) ??
-        (ownKeys.test(name) ? undefined : valueIn(this.#vault.sourcesFor(user), name));
-      if (!value && !optional) throw missing(name, user);
+      const value = (this.#outer && this.#outer.#values.get(name)) ?? this.#vault.valueFor(user, name);
+      if (!value && !optional) throw missingVariable(name, user);
       if (!value) continue;
-      const isSecret = isSecretName(name) || this.#vault.declares(name) || this.#outer?.isSecret(value);
-      if (isSecret || value.length >= distinctLength) this.keep(name, value);
+      const isSecret = this.#vault.isSecret(name) || this.#outer?.isSecret(value);
+      if (isSecret || value.length >= distinctLength) this.#keep(name, value);
       else this.#values.set(name, value);
     }
   }
 
   /** The text with a variable in place of each password that it spells out. */
   protect(text: string): string {
-    return replaceSecrets(text, findPlainSecrets(text), (secret) => this.keep(secret.name, secret.text));
+    return replaceSecrets(text, findPlainSecrets(text), (secret) => this.#keep(secret.name, secret.text));
   }
 
   /** What was typed earlier may still be on the screen. A value that the prompt spells out is needed as it is. */
@@ -79,8 +91,8 @@ export class Variables {
     this.admit(text, { surface: 'window', actor: 'person', env });
     const asked = namesIn(text).length === 0 && text !== '' && secretAskedFor(question);
     const protectedText = this.protect(text);
-    const named = asked && protectedText === text ? this.keep(asked, text) : protectedText;
-    for (const secret of this.secrets) events.secret(secret);
+    const named = asked && protectedText === text ? this.#keep(asked, text) : protectedText;
+    this.maskIn(events);
     return this.#author === 'flow' ? this.fill(named) : named;
   }
 
@@ -107,7 +119,7 @@ export class Variables {
   }
 
   isSecret(value: string): boolean {
-    return this.secrets.includes(value);
+    return this.#masker.secrets.includes(value);
   }
 
   /** Puts the names back, as when a field shows what was typed. */
@@ -142,29 +154,11 @@ export class Variables {
       const unknown = variables.unknownIn(textOf(given));
       if (unknown) throw new TapscopeError('usage', `The prompt has no variable \${${unknown}}.`);
       args = variables.fill(given);
-      for (const secret of variables.secrets) context.events.secret(secret);
+      variables.maskIn(context.events);
     }
     const isSecret =
       variables.hide(textOf(args)) !== textOf(args) ||
       namesIn(textOf(given)).some((name) => variables.isSecret(variables.#values.get(name) ?? ''));
     return [{ ...context, variables }, isSecret ? { ...args, secret: true } : args];
   }
-}
-
-/** An outside caller is not told whether a variable exists. */
-function missing(name: string, user: User): TapscopeError {
-  const [problem, cure] = ownKeys.test(name)
-    ? ['is one of Tapscope’s own keys', 'Use another variable.']
-    : policyOf(user).outside
-      ? [
-          'is not set, or not shared with outside agents',
-          `The user shares it with \`tapscope secrets share ${name}\`, or in Settings, under Agent.`,
-        ]
-      : [
-          'is not set',
-          'Set it in the environment, or save it in Settings, under Agent, and keep the console open.',
-        ];
-  return new TapscopeError('usage', `\${${name}} ${problem}.`, {
-    cure: `${cure} Write \${$}{${name}} for the text itself.`,
-  });
 }

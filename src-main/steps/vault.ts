@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { Masker } from '@main/runs/masker';
-import { secretMask } from '@shared/prompt-secrets';
-import type { RunStore } from '@main/runs/run-store';
+import { isOrdinary, Masker } from '@main/runs/masker';
 import { TapscopeError } from '@shared/errors';
 import type { Bounds } from '@shared/geometry/spaces';
+import { secretMask } from '@shared/prompt-secrets';
+import { isSecretName } from '@shared/secrets';
 import { secretSettings } from '@shared/settings/control';
 import type { Secrets, Settings } from '@shared/settings/section';
 import type { UiTree } from '@shared/tree/model';
@@ -12,24 +12,31 @@ import { policyOf, type Caller, type Environment } from './caller';
 /** The keychain cannot list its entries, so the names are an entry too, and last exactly as long as the values. */
 const namesEntry = 'variables';
 /** Tapscope's own keys are never typed into a phone, whoever asks. */
-export const ownKeys = /^(TAPSCOPE_TOKEN|(TAPSCOPE|MIDSCENE|OPENAI)_\w*(API_KEY|INIT_CONFIG_JSON))$/;
+const ownKeys = /^(TAPSCOPE_TOKEN|(TAPSCOPE|MIDSCENE|OPENAI)_\w*(API_KEY|INIT_CONFIG_JSON))$/;
+
+export type User = Pick<Caller, 'surface' | 'actor' | 'env'>;
 
 export function valueIn(sources: Environment[], name: string): string | undefined {
   return sources.find((source) => Object.hasOwn(source, name) && source[name] !== undefined)?.[name];
 }
 
-/** The owner of secrets: which are saved, who may use them, and what an outside caller must not be told. */
+/** The owner of secrets: which values are, who may use them, and where each must be hidden. */
 export class Vault {
+  /** Whatever has been a secret in this process. */
+  readonly known = new Set<string>();
+  /** Those that are hidden everywhere, and not only in their own run. */
+  readonly distinct = new Set<string>();
   /** Knows the secrets in use by their names, even those that are too ordinary to be masked in every log. */
   readonly named = new Masker();
+  readonly #inReplies = new Masker();
   readonly #keychain: Secrets;
   readonly #settings: Settings;
-  readonly #everywhere: Masker;
+  readonly #maskInLogs: (secret: string) => void;
 
-  constructor(keychain: Secrets, settings: Settings, runs: Pick<RunStore, 'outside'>) {
+  constructor(keychain: Secrets, settings: Settings, maskInLogs: (secret: string) => void) {
     this.#keychain = keychain;
     this.#settings = settings;
-    this.#everywhere = runs.outside.masker;
+    this.#maskInLogs = maskInLogs;
   }
 
   get saved(): string[] {
@@ -40,14 +47,23 @@ export class Vault {
     return this.#settings.get(secretSettings).shared;
   }
 
-  /** Whatever has been a secret in this process, and is unlike ordinary text. */
-  get distinct(): string[] {
-    return this.#everywhere.secrets.filter((secret) => !Masker.isOrdinary(secret));
+  /** Saving or sharing a variable says that it is secret, whatever it is called. */
+  isSecret(name: string): boolean {
+    return isSecretName(name) || this.shared.includes(name) || this.saved.includes(name);
   }
 
-  /** Saving or sharing a variable says that it is secret, whatever it is called. */
-  declares(name: string): boolean {
-    return this.shared.includes(name) || this.saved.includes(name);
+  /** Takes in what a log has been told to mask. An ordinary word or number would mask the text of other runs. */
+  learn(secret: string, runId: string | null): void {
+    this.known.add(secret);
+    if (runId === null) this.#inReplies.learn(secret);
+    if (!isOrdinary(secret)) this.conceal(secret);
+  }
+
+  /** Hides a key or a password in every reply and log, from now on. */
+  conceal(secret: string): void {
+    if (this.distinct.has(secret)) return;
+    this.distinct.add(secret);
+    this.#maskInLogs(secret);
   }
 
   /** A forgotten secret is no longer shared, or a later one of its name would be. */
@@ -66,7 +82,7 @@ export class Vault {
   }
 
   /** Where a caller's variables come from, in order: the environment, then `files` such as `.env`, then the keychain. */
-  sourcesFor(caller: Pick<Caller, 'surface' | 'actor' | 'env'>, files: Environment[] = []): Environment[] {
+  sourcesFor(caller: User, files: Environment[] = []): Environment[] {
     const saved = this.saved.map((name) => [name, this.#keychain.get(`variable:${name}`) ?? undefined]);
     const all = [caller.env, ...files, Object.fromEntries(saved) as Environment];
     if (!policyOf(caller).outside) return all;
@@ -74,10 +90,15 @@ export class Vault {
     return [Object.fromEntries(shared.map((name) => [name, valueIn(all, name)]))];
   }
 
+  valueFor(user: User, name: string): string | undefined {
+    return ownKeys.test(name) ? undefined : valueIn(this.sourcesFor(user), name);
+  }
+
   /** Another process may have typed a saved or shared secret, and the screen may still show it. */
   recallDeclared({ env }: Pick<Caller, 'env'>): void {
-    const sources = this.sourcesFor({ surface: 'window', actor: 'person', env });
-    for (const name of [...this.saved, ...this.shared]) this.named.learn(valueIn(sources, name) ?? '', name);
+    const user = { surface: 'window', actor: 'person', env } as const;
+    for (const name of [...this.saved, ...this.shared])
+      this.named.learn(this.valueFor(user, name) ?? '', name);
   }
 
   /** Also hides what is `covered` in pictures, such as a secret that was edited or that a field has formatted. */
@@ -93,9 +114,27 @@ export class Vault {
 
   /** A reply, an error or a line of progress as an outside caller may have it. */
   hide<Value>(reply: Value): Value {
-    return [this.named, this.#everywhere].reduce(
+    return [this.named, this.#inReplies].reduce(
       (hidden, masker) => (masker.secrets.length > 0 ? masker.value(hidden, true) : hidden),
       reply,
     );
   }
+}
+
+/** An outside caller is not told whether a variable exists. */
+export function missingVariable(name: string, user: User): TapscopeError {
+  const [problem, cure] = ownKeys.test(name)
+    ? ['is one of Tapscope’s own keys', 'Use another variable.']
+    : policyOf(user).outside
+      ? [
+          'is not set, or not shared with outside agents',
+          `The user shares it with \`tapscope secrets share ${name}\`, or in Settings, under Agent.`,
+        ]
+      : [
+          'is not set',
+          'Set it in the environment, or save it in Settings, under Agent, and keep the console open.',
+        ];
+  return new TapscopeError('usage', `\${${name}} ${problem}.`, {
+    cure: `${cure} Write \${$}{${name}} for the text itself.`,
+  });
 }

@@ -7,7 +7,6 @@ import { hasSameMedia, madeOf } from './made';
 import { useBug } from './store';
 
 const restMs = 400;
-const noMedia: ReportMedia = { video: null, screen: null, steps: [], end: null };
 
 /**
  * Writes the open draft to disk whenever it rests: its words and pictures at once, and its video when that is made.
@@ -61,15 +60,9 @@ export function keepDrafts(): () => void {
     // What is still being gathered needs the same decoder, and changes the draft when it comes.
     if (draft.loading === 0) timer = window.setTimeout(() => attempt(keepIt), restMs);
   });
-  // A page that is reloaded can wait for nothing, and older pictures may lack a cover.
-  const keepLastWords = (): void => {
-    const { draft } = useBug.getState();
-    if (draft && draft !== written?.draft) void write(draft, mediaAtHand(draft) ?? noMedia);
-  };
-  window.addEventListener('beforeunload', keepLastWords);
   return () => {
     unsubscribe();
     clearTimeout(timer);
-    window.removeEventListener('beforeunload', keepLastWords);
+    finish();
   };
 }

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { holdRunVideo } from '@shared/commands/presenting';
-import { holdClip, loadClipTree, loadFrames, releaseClip } from '@shared/commands/rewind';
+import { holdClip, judgeReading, loadClipTree, loadFrames, releaseClip } from '@shared/commands/rewind';
 import { TapscopeError } from '@shared/errors';
 import { capLongSide } from '@shared/geometry/sizes';
 import type { Observation } from '@shared/observation';
@@ -30,7 +30,10 @@ export class ClipReader {
   // Nothing here is in a hurry, and a hardware decoder has few frames to lend.
   readonly #decoder = new Decoder(
     {
-      frame: (frame) => this.#keep(frame),
+      frame: (frame) => {
+        this.#frame?.close();
+        this.#frame = frame;
+      },
       progress: () => {},
       error: (message) => (this.#failure = message),
     },
@@ -101,10 +104,8 @@ export class ClipReader {
   /** The screen that a tree was read from, or null when that changed during the reading or the video's lag. */
   sampleOfTree({ id, at, durationMs }: TreeMark): Promise<ImageData | null> {
     const sample = async (): Promise<ImageData | null> => {
-      const { marks, lagMs, to } = this.clip;
-      const nextAt = marks.find((mark) => mark.kind === 'step' && mark.at > at)?.at ?? to;
-      const shownBy = Math.max(at + durationMs, Math.min(at + durationMs + lagMs, nextAt));
-      const [first, last] = [await this.sampleAt(at), await this.sampleAt(shownBy)];
+      const { from, to } = await call(judgeReading, { clipId: this.clip.id, at, durationMs });
+      const [first, last] = [await this.sampleAt(from), await this.sampleAt(to)];
       return first && last && isSameScreen(first, last) ? last : null;
     };
     const known = this.#treeSamples.get(id) ?? sample();
@@ -136,11 +137,6 @@ export class ClipReader {
       this.#frame?.close();
       return call(releaseClip, { clipId: this.clip.id });
     });
-  }
-
-  #keep(frame: VideoFrame): void {
-    this.#frame?.close();
-    this.#frame = frame;
   }
 
   async #decodeTo(index: number): Promise<VideoFrame> {

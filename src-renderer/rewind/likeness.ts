@@ -1,5 +1,5 @@
 import type { Bounds, Size } from '@shared/geometry/spaces';
-import { boundsToView } from '@shared/geometry/view';
+import { boundsToView, pixelsOf } from '@shared/geometry/view';
 
 /** Small enough to compare at once, and large enough that one changed word shows. */
 export const sampleLongSide = 640;
@@ -12,14 +12,7 @@ export function changedShare(a: ImageData, b: ImageData, place?: { bounds: Bound
   const box = place
     ? boundsToView(place.bounds, place.screen, a)
     : { left: 0, top: 0, width: a.width, height: a.height };
-  const [left, right] = [
-    Math.max(0, Math.floor(box.left)),
-    Math.min(a.width, Math.ceil(box.left + box.width)),
-  ];
-  const [top, bottom] = [
-    Math.max(0, Math.floor(box.top)),
-    Math.min(a.height, Math.ceil(box.top + box.height)),
-  ];
+  const [left, top, right, bottom] = pixelsOf(box, a);
   let changed = 0;
   for (let y = top; y < bottom; y++) {
     // Green stands for brightness.

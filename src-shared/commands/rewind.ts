@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Clip, FrameGroup } from '../rewind';
+import type { Clip, FrameGroup, Span } from '../rewind';
 import type { UiTree } from '../tree/model';
 import { windowCommand } from './spec';
 
@@ -21,3 +21,10 @@ export const releaseClip = windowCommand()('rewind.release', { clipId });
 /** The compressed frames that are needed to decode one frame of a clip. */
 export const loadFrames = windowCommand<FrameGroup>()('rewind.frames', { clipId, index: z.int().min(0) });
 export const loadClipTree = windowCommand<UiTree>()('rewind.tree', { clipId, treeId: z.string() });
+
+/** The two moments whose frames must be alike for a reading of the tree to be of them. */
+export const judgeReading = windowCommand<Span>()('rewind.reading', {
+  clipId,
+  at: z.number(),
+  durationMs: z.number(),
+});

@@ -49,3 +49,10 @@ export function inputToVideo(
     top + clamp(Math.round(y * factor.y), 0, video.height - 1),
   );
 }
+
+/** The whole pixels of a picture that a rectangle touches. */
+export function pixelsOf({ left, top, width, height }: Rectangle, picture: Size): Bounds {
+  const x = (value: number): number => clamp(value, 0, picture.width);
+  const y = (value: number): number => clamp(value, 0, picture.height);
+  return [x(Math.floor(left)), y(Math.floor(top)), x(Math.ceil(left + width)), y(Math.ceil(top + height))];
+}

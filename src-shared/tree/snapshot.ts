@@ -73,9 +73,7 @@ const pictureSchema = z.object({
   size,
   source: z.enum(['video', 'screencap', 'screencap-file', 'yadb', 'file', 'withheld']),
   capturedAt: z.number(),
-  blank: z
-    .object({ cause: z.enum(blankCauses) })
-    .nullable(),
+  blank: z.object({ cause: z.enum(blankCauses) }).nullable(),
 });
 
 const manifestSchema = z.object({

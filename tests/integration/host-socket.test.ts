@@ -239,28 +239,31 @@ describe('the one host', () => {
     expect((await phone.inputs()).filter(({ kind }) => kind === 'key')).toHaveLength(2);
   });
 
-  test.each(['is open', 'has closed'])('any call that lasts can be stopped while a console that opened since %s', async (state) => {
-    const phone = await startVirtualPhone();
-    const { home, done } = spawnCli(['wait', '50000', '--json', '--device', phone.address]);
-    cleanUps.push(() => phone.stop());
-    await expect.poll(() => isHosted(home)).toBe(true);
-    const client = (await SocketClient.connect(home))!;
-    await client.makeWay(undefined).finally(() => client.close());
-    const host = startHost({ home });
-    cleanUps.push(() => host.close());
-    const called = vi.spyOn(host.table, 'callByName');
-    const server = await SocketServer.listen(home, { table: host.table, makeWay: () => false });
-    cleanUps.push(() => server?.close());
-    expect(server).not.toBeNull();
-    if (state === 'has closed') {
-      await expect.poll(() => called.mock.calls.length).toBeGreaterThan(0);
-      server!.close();
-    }
-    await expect
-      .poll(async () => (await cli(['stop', '--json'], { home })).json().stopped)
-      .toBeGreaterThan(0);
-    expect((await done).json().error.code).toBe('stopped');
-  });
+  test.each(['is open', 'has closed'])(
+    'any call that lasts can be stopped while a console that opened since %s',
+    async (state) => {
+      const phone = await startVirtualPhone();
+      const { home, done } = spawnCli(['wait', '50000', '--json', '--device', phone.address]);
+      cleanUps.push(() => phone.stop());
+      await expect.poll(() => isHosted(home)).toBe(true);
+      const client = (await SocketClient.connect(home))!;
+      await client.makeWay(undefined).finally(() => client.close());
+      const host = startHost({ home });
+      cleanUps.push(() => host.close());
+      const called = vi.spyOn(host.table, 'callByName');
+      const server = await SocketServer.listen(home, { table: host.table, makeWay: () => false });
+      cleanUps.push(() => server?.close());
+      expect(server).not.toBeNull();
+      if (state === 'has closed') {
+        await expect.poll(() => called.mock.calls.length).toBeGreaterThan(0);
+        server!.close();
+      }
+      await expect
+        .poll(async () => (await cli(['stop', '--json'], { home })).json().stopped)
+        .toBeGreaterThan(0);
+      expect((await done).json().error.code).toBe('stopped');
+    },
+  );
 
   /** `serve` runs in a host that goes, and leaves its port taken. */
   async function serveInDyingHost() {

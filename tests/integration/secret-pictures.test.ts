@@ -143,7 +143,9 @@ test('a password that a person taps on the phone’s own keyboard is covered onc
 
 test('with the dump, a secret is covered in another app too', async () => {
   await rig.host.call(chooseTreeSource, { source: 'dump' });
-  onTestFinished(async () => void (await rig.host.call(chooseTreeSource, { source: 'live' })));
+  onTestFinished(async () => {
+    await rig.host.call(chooseTreeSource, { source: 'live' });
+  });
   await stage([field(300, { password: true })]);
   await type('larch-9035');
   const echo = { text: 'It is larch-9035', colour: MARK, bounds: [100, 900, 980, 1050] } as StagedElement;
@@ -155,18 +157,33 @@ test('with the dump, a secret is covered in another app too', async () => {
   expect(await markedPixels(await shot())).toBe(0);
 });
 
-test.skipIf(!hasFfmpeg)('a flow is told that its recording lacks a secret’s frames, and it ends on the screen after them', async () => {
-  const green = { text: 'Welcome', colour: '#00ff00', bounds: [0, 200, 1080, 2200] } as StagedElement;
-  await stage([field(300), button('Next', 600, [green])]);
-  const { cwd } = rig.host.caller();
-  const steps = ['start-video: in.mp4', 'input: alder-3317\n    secret: true\n    target: { id: code }', 'tap: Next', 'assert: Welcome'];
-  writeFileSync(join(cwd, 'film.yaml'), `steps:\n${steps.map((step) => `  - ${step}\n`).join('')}`);
-  const { runs } = (await rig.host.call(run, { what: ['film.yaml'] })) as BatchResult;
-  expect(runs[0]).toMatchObject({ outcome: 'passed', warnings: [expect.stringMatching(/^in.mp4: .*left out/)] });
-  const frames = ffmpeg(['-i', join(cwd, 'in.mp4'), ...'-vf scale=54:120 -vsync passthrough -pix_fmt rgb24 -f rawvideo -'.split(' ')]);
-  const [red, greenness] = frames.subarray(-54 * 120 * 3).subarray((30 * 54 + 50) * 3);
-  expect(greenness! - red!).toBeGreaterThan(150);
-});
+test.skipIf(!hasFfmpeg)(
+  'a flow is told that its recording lacks a secret’s frames, and it ends on the screen after them',
+  async () => {
+    const green = { text: 'Welcome', colour: '#00ff00', bounds: [0, 200, 1080, 2200] } as StagedElement;
+    await stage([field(300), button('Next', 600, [green])]);
+    const { cwd } = rig.host.caller();
+    const steps = [
+      'start-video: in.mp4',
+      'input: alder-3317\n    secret: true\n    target: { id: code }',
+      'tap: Next',
+      'assert: Welcome',
+    ];
+    writeFileSync(join(cwd, 'film.yaml'), `steps:\n${steps.map((step) => `  - ${step}\n`).join('')}`);
+    const { runs } = (await rig.host.call(run, { what: ['film.yaml'] })) as BatchResult;
+    expect(runs[0]).toMatchObject({
+      outcome: 'passed',
+      warnings: [expect.stringMatching(/^in.mp4: .*left out/)],
+    });
+    const frames = ffmpeg([
+      '-i',
+      join(cwd, 'in.mp4'),
+      ...'-vf scale=54:120 -vsync passthrough -pix_fmt rgb24 -f rawvideo -'.split(' '),
+    ]);
+    const [red, greenness] = frames.subarray(-54 * 120 * 3).subarray((30 * 54 + 50) * 3);
+    expect(greenness! - red!).toBeGreaterThan(150);
+  },
+);
 
 test('a password that a screen repeats an hour later is covered there, and in a toast', async () => {
   await stage([field(300, { password: true })]);

@@ -53,7 +53,8 @@ describe('stitching', () => {
 
   test.each([120, 200, 240, 280, 330, 390])('a button that floats at row %d is in the page once', (top) => {
     const withButton = (picture: ReturnType<typeof screen>) => {
-      for (let y = top; y < top + 32; y++) picture.data.fill(90, (y * width + 200) * 3, (y * width + 232) * 3);
+      for (let y = top; y < top + 32; y++)
+        picture.data.fill(90, (y * width + 200) * 3, (y * width + 232) * 3);
       return picture;
     };
     const list = page(window + 5 * 155);

@@ -1,6 +1,6 @@
 /** How large a request is, and whether Ollama cut it. It says nothing when it does: https://github.com/ollama/ollama/issues/3839 */
 import { modelPresets } from '@shared/settings/models';
-import type { ModelReply, ModelRequest } from './client';
+import type { MessagePart, ModelReply, ModelRequest } from './client';
 import type { ModelConfig } from './config';
 import type { Failure } from './failures';
 import { contextInOllama } from './local-models';
@@ -10,29 +10,20 @@ export const ollama = modelPresets.find(({ label }) => label === 'Ollama');
 /** No model takes more for a picture of a phone's screen, or for the marks around a request. */
 const mostPictureTokens = 4096;
 
+function partsOf({ system = '', messages }: Pick<ModelRequest, 'system' | 'messages'>): MessagePart[] {
+  return [system, ...messages.flatMap(({ content }) => content)];
+}
+
 /** In tokens: four characters, or 750 pixels, each. */
-export function estimateInput({ system = '', messages }: Pick<ModelRequest, 'system' | 'messages'>): {
-  text: number;
-  pictures: number;
-} {
-  const estimate = { text: system.length / 4, pictures: 0 };
-  for (const part of messages.flatMap(({ content }) => [content].flat())) {
-    if (typeof part === 'string') estimate.text += part.length / 4;
-    else if (part.image) estimate.pictures += (part.image.size.width * part.image.size.height) / 750;
-  }
-  return estimate;
+export function estimateInput(request: Pick<ModelRequest, 'system' | 'messages'>): number {
+  return partsOf(request).reduce((sum: number, part) => {
+    if (typeof part === 'string') return sum + part.length / 4;
+    return part.image ? sum + (part.image.size.width * part.image.size.height) / 750 : sum;
+  }, 0);
 }
 
 export function isFromOllama(chunk: unknown): boolean {
   return (Object(chunk) as { system_fingerprint?: unknown }).system_fingerprint === 'fp_ollama';
-}
-
-/** A token is at least a byte. */
-function mostTokens({ system = '', messages }: ModelRequest): number {
-  return [system, ...messages.flatMap(({ content }) => [content].flat())].reduce(
-    (sum: number, part) => sum + (typeof part === 'string' ? Buffer.byteLength(part) : mostPictureTokens),
-    0,
-  );
 }
 
 /**
@@ -46,7 +37,11 @@ export async function cutFailure(
   { name, baseUrl }: ModelConfig,
   ask: (request: ModelRequest) => Promise<Pick<ModelReply, 'usage'> | Failure>,
 ): Promise<Failure | null> {
-  if (mostTokens(request) + output < (await contextInOllama(baseUrl))) return null;
+  // A token is at least a byte.
+  const most = partsOf(request).map((part) =>
+    typeof part === 'string' ? Buffer.byteLength(part) : mostPictureTokens,
+  );
+  if (most.reduce((sum, tokens) => sum + tokens, output) < (await contextInOllama(baseUrl))) return null;
   const { system, messages, signal } = request;
   const padding = 'a '.repeat(output + 8);
   const longer = messages.map((message, index) =>

@@ -4,6 +4,7 @@ import { redact } from '@main/diagnostics/redact';
 import { readFacts } from '@main/diagnostics/rewind/facts';
 import { veilsOf } from '@main/diagnostics/rewind/veils';
 import { addRun, filesOf, importRun } from '@main/runs/archive';
+import { Masker } from '@main/runs/masker';
 import { writeOutput } from '@main/support/write-output';
 import {
   type BugReport,
@@ -35,9 +36,9 @@ async function zipFolder(folder: string): Promise<Uint8Array> {
   return zipSync(entries);
 }
 
-export function createBugCommands({ runs, home, onClose }: Services, rewinds: Rewinds): Command[] {
+export function createBugCommands({ runs, vault, home, onClose }: Services, rewinds: Rewinds): Command[] {
   const reportOf = (report: BugReport): Report =>
-    new Report(report, rewinds.held(report.clipId), runs.outside.masker.secrets);
+    new Report(report, rewinds.held(report.clipId), vault.known);
   const draft = new DraftFile(home);
   onClose(() => draft.inTurn(() => {}));
 
@@ -92,7 +93,7 @@ export function createBugCommands({ runs, home, onClose }: Services, rewinds: Re
       return draft.keep(reportOf({ ...report, parts }).assemble(media));
     }),
     implement(readBugDraft, () => draft.read()),
-    implement(rewordBugDraft, ({ markdown }) => draft.reword(redact(runs.outside.masker.text(markdown)))),
+    implement(rewordBugDraft, ({ markdown }) => draft.reword(redact(new Masker(vault.known).text(markdown)))),
     implement(dropBugDraft, () => draft.remove()),
     implement(saveBugDraft, async ({ out }, context) =>
       saveZip(await draft.inTurn(() => importRun(runs, draft.path)), context.path(out)),

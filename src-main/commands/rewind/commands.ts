@@ -1,6 +1,14 @@
 import { once } from 'node:events';
+import { spanToCompare } from '@main/device/screen/past';
 import { holdRunVideo } from '@shared/commands/presenting';
-import { holdClip, keepRewind, loadClipTree, loadFrames, releaseClip } from '@shared/commands/rewind';
+import {
+  holdClip,
+  judgeReading,
+  keepRewind,
+  loadClipTree,
+  loadFrames,
+  releaseClip,
+} from '@shared/commands/rewind';
 import { TapscopeError } from '@shared/errors';
 import { qualityPresets } from '@shared/video';
 import { type Command, implement, type Services } from '../command';
@@ -48,6 +56,11 @@ export function createRewindCommands(services: Services): Command[] {
     ),
 
     implement(loadClipTree, ({ clipId, treeId }) => found(rewinds.held(clipId).trees.get(treeId), 'tree')),
+
+    implement(judgeReading, ({ clipId, ...reading }) => {
+      const { marks, lagMs, to } = rewinds.held(clipId).clip;
+      return spanToCompare(reading, { inputs: marks.filter(({ kind }) => kind === 'step'), lagMs, end: to });
+    }),
 
     ...createBugCommands(services, rewinds),
   ];

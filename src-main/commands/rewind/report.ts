@@ -32,9 +32,9 @@ export interface ReportFiles {
 export class Report {
   readonly #report: BugReport;
   readonly #held: HeldClip;
-  readonly #masker = new Masker();
+  readonly #masker: Masker;
 
-  constructor(report: BugReport, held: HeldClip, knownSecrets: string[]) {
+  constructor(report: BugReport, held: HeldClip, knownSecrets: Iterable<string>) {
     this.#report = report;
     this.#held = held;
     const trees = [report.screenTreeId, ...report.steps.map(({ treeId }) => treeId)];
@@ -43,13 +43,7 @@ export class Report {
       .filter(({ bounds }) => report.covered.some((cover) => hides(cover, bounds)))
       .flatMap(({ text, desc }) => [text, desc]);
     const own = [...report.secrets, ...covered].filter(({ length }) => length >= shortestSecret);
-    for (const secret of [
-      ...knownSecrets,
-      ...held.secrets,
-      ...held.typedSecrets.map(({ text }) => text),
-      ...own,
-    ])
-      this.#masker.learn(secret);
+    this.#masker = new Masker([...knownSecrets, ...held.typedSecrets.map(({ text }) => text), ...own]);
   }
 
   get captions(): string[] {

@@ -44,15 +44,12 @@ function typedBy(action: string, args: Record<string, unknown>): string | undefi
 /** The rewind buffer of each display that has been on the stage, and the clips that the window holds of them. */
 export class Rewinds {
   readonly #bus: Services['bus'];
-  readonly #runs: Services['runs'];
   readonly #rewinds = new Map<string, Rewind>();
   readonly #held = new Map<string, HeldClip>();
-  #expiry: NodeJS.Timeout | undefined;
   readonly #begun = new Map<string, EventOf<'step-start'>>();
   #lastStep: StepMark | null = null;
 
-  constructor({ bus, control, runs, onClose }: Services) {
-    this.#runs = runs;
+  constructor({ bus, control, onClose }: Services) {
     this.#bus = bus;
     bus.subscribe(foreignTouches, ({ touch, ...display }) => this.find(display)?.addStep(foreignStep(touch)));
     bus.subscribe(foreignTrees, ({ tree, ...display }) => this.find(display)?.addTree(tree));
@@ -61,8 +58,9 @@ export class Rewinds {
     });
     bus.subscribe(runEvents, (event) => this.#onEvent(event));
     control.onManual((event) => this.#onManual(event));
+    const expiry = setInterval(() => this.#rewinds.forEach((each) => each.expire()), expireEveryMs).unref();
     onClose(() => {
-      clearInterval(this.#expiry);
+      clearInterval(expiry);
       for (const rewind of this.#rewinds.values()) rewind.close();
     });
   }
@@ -74,7 +72,6 @@ export class Rewinds {
         this.#bus.publish(rewindMarks, { serial, displayId, marks }),
       );
     this.#rewinds.set(`${displayId} ${serial}`, rewind);
-    this.#expiry ??= setInterval(() => this.#rewinds.forEach((each) => each.expire()), expireEveryMs).unref();
     return rewind;
   }
 
@@ -132,10 +129,7 @@ export class Rewinds {
     const caption = (!named && stepWords({ action, args, points })) || start.caption;
     const step = { id, at, durationMs: byHand ? durationMs : Number(args.ms ?? 0), action, args, points };
     this.#lastStep = { kind: 'step', ...step, tool: null, caption, named, touched: start.label };
-    this.find({ serial: start.serial, displayId: start.displayId ?? 0 })?.addStep(
-      this.#lastStep,
-      this.#runs.active(event.runId)?.masker.secrets,
-    );
+    this.find({ serial: start.serial, displayId: start.displayId ?? 0 })?.addStep(this.#lastStep);
   }
 
   /** A gesture is told straight after its step is logged, with the text that the log leaves out. */

@@ -15,30 +15,20 @@ import type { Rewinds } from './rewinds';
 
 const format = { format: 'tapscope-run-video', version: 1 };
 
-interface Filming {
-  serial: string;
-  displayId: number;
-  footage: RunFootage;
-  timer: NodeJS.Timeout;
-}
-
 /** Keeps the video of each run whose phone is shown in the window, from its rewind buffer, whoever started it. */
 export class RunVideos {
   readonly #runs: Services['runs'];
-  readonly #rewinds: Rewinds;
-  readonly #filming = new Map<string, Filming>();
   readonly #writing = pLimit(1);
 
   constructor({ bus, runs, onClose }: Services, rewinds: Rewinds) {
     this.#runs = runs;
-    this.#rewinds = rewinds;
-    bus.subscribe(runEvents, (event) => this.#onEvent(event));
+    bus.subscribe(runEvents, (event) => event.type === 'run-start' && this.#film(event, bus, rewinds));
     onClose(() => this.#writing(() => {}));
   }
 
   async read(runId: string): Promise<HeldClip | null> {
     await this.#writing(() => {});
-    const file = join(this.#runs.folder(runId), runFiles.video);
+    const file = this.#fileOf(runId);
     if (!existsSync(file)) return null;
     const { version, groups, ...times } = deserialize(await readFile(file)) as RunVideo & typeof format;
     if (version !== format.version) return null;
@@ -49,41 +39,39 @@ export class RunVideos {
       changes: [],
       trees: new Map(),
       typedSecrets: [],
-      secrets: [],
       log: [],
     };
   }
 
-  #onEvent(event: RunEvent): void {
-    const { runId } = event;
+  #film(
+    { runId, serial, at }: RunEvent & { type: 'run-start' },
+    bus: Services['bus'],
+    rewinds: Rewinds,
+  ): void {
     if (runId === null) return;
-    if (event.type === 'run-start') {
-      const timer = setInterval(() => this.#take(runId), rewindMs / 2).unref();
-      this.#filming.set(runId, {
-        serial: event.serial,
-        displayId: 0,
-        footage: new RunFootage(event.at),
-        timer,
-      });
-    }
-    const filming = this.#filming.get(runId);
-    if (!filming) return;
-    if (event.type === 'step-start') filming.displayId = event.displayId ?? filming.displayId;
-    if (event.type !== 'run-end') return;
-    this.#take(runId);
-    clearInterval(filming.timer);
-    this.#filming.delete(runId);
-    const video = filming.footage.video(event.at);
-    if (!video) return;
-    const file = (): string => join(this.#runs.folder(runId), runFiles.video);
-    this.#writing(() => writeFile(file(), serialize({ ...format, ...video }))).catch(
-      logged('keep the video of a run'),
-    );
+    const footage = new RunFootage(at);
+    let displayId = 0;
+    const take = (): void => {
+      const held = rewinds.find({ serial, displayId })?.hold();
+      if (held) footage.add(held);
+    };
+    const timer = setInterval(take, rewindMs / 2).unref();
+    const unsubscribe = bus.subscribe(runEvents, (event) => {
+      if (event.runId !== runId) return;
+      if (event.type === 'step-start') displayId = event.displayId ?? displayId;
+      if (event.type !== 'run-end') return;
+      unsubscribe();
+      clearInterval(timer);
+      take();
+      const video = footage.video(event.at);
+      if (!video) return;
+      this.#writing(() => writeFile(this.#fileOf(runId), serialize({ ...format, ...video }))).catch(
+        logged('keep the video of a run'),
+      );
+    });
   }
 
-  #take(runId: string): void {
-    const filming = this.#filming.get(runId);
-    const held = filming && this.#rewinds.find(filming)?.hold();
-    if (held) filming.footage.add(held);
+  #fileOf(runId: string): string {
+    return join(this.#runs.folder(runId), runFiles.video);
   }
 }

@@ -60,6 +60,7 @@ export interface CameraNeeds {
   frameSource(): FrameSource | null;
 }
 
+type FrameRequest = Pick<CaptureOptions, 'size' | 'signal'> & Pick<Picture, 'mime'>;
 type Shot = { pixels: Pixels; source: Picture['source']; cause: BlankCause | null; capturedAt: number };
 
 /** Takes a picture by the first path that gives a valid one, and names the cause when it shows nothing. */
@@ -124,17 +125,14 @@ export class Camera {
     const [left, top] = [Math.floor(pixels.width * 0.1), Math.floor(pixels.height * 0.1)];
     if (isFlat(pixels, { left, top, width: pixels.width - 2 * left, height: pixels.height - 2 * top }))
       return null;
-    const frame = await this.#frame({
-      mime: 'image/png',
-      size: { width: pixels.width, height: pixels.height },
-      signal,
-    });
+    const size = { width: pixels.width, height: pixels.height };
+    const frame = await this.#frame({ mime: 'image/png', size, signal });
     if (!frame || !isFlat(await decode(frame.bytes))) return null;
     this.#needs.video.requestKeyframe();
     return 'stalled-stream';
   }
 
-  async #frame(request: { size?: Size; mime: Picture['mime']; signal?: AbortSignal }): Promise<Frame | null> {
+  async #frame(request: FrameRequest): Promise<Frame | null> {
     const { adb, displayId } = this.#needs;
     const source = this.#needs.frameSource();
     if (!source || !this.usesVideo) return null;
@@ -157,14 +155,7 @@ export class Camera {
     }
   }
 
-  async #fromVideo(
-    request: {
-      size?: Size;
-      mime: Picture['mime'];
-      signal?: AbortSignal;
-    },
-    rested = false,
-  ): Promise<Frame | null> {
+  async #fromVideo(request: FrameRequest, rested = false): Promise<Frame | null> {
     const frame = rested || videoShowsPresent(this.#needs.timeline) ? await this.#frame(request) : null;
     if (!frame) return null;
     const { geometry } = await unless(this.#needs.tracker.current(), request.signal);

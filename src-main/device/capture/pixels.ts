@@ -1,7 +1,7 @@
 import { TapscopeError } from '@shared/errors';
-import { clamp } from '@shared/geometry/bounds';
 import { fitInside, sameSize } from '@shared/geometry/sizes';
 import type { Size } from '@shared/geometry/spaces';
+import { pixelsOf } from '@shared/geometry/view';
 import type { Picture } from '@shared/observation';
 import { loadSharp } from '../images';
 
@@ -65,11 +65,8 @@ export function black({ width, height }: Size): Pixels {
 /** Paints in place, rounding each region outwards. */
 export function paintBlack({ data, width, height }: Pixels, regions: Region[]): Pixels {
   for (const region of regions) {
-    const [left, right] = [Math.floor(region.left), Math.ceil(region.left + region.width)].map((x) =>
-      clamp(x, 0, width),
-    ) as [number, number];
-    const bottom = Math.min(height, Math.ceil(region.top + region.height));
-    for (let row = Math.max(0, Math.floor(region.top)); row < bottom; row++)
+    const [left, top, right, bottom] = pixelsOf(region, { width, height });
+    for (let row = top; row < bottom; row++)
       data.fill(0, (row * width + left) * 3, (row * width + right) * 3);
   }
   return { data, width, height };

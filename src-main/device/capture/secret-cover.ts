@@ -70,7 +70,10 @@ export class SecretCover {
   /** Called before the first key, and what it returns after the last. A person's typing names no `field`. */
   typing(text: string, field: UiNode | null | undefined): () => void {
     const into = field === undefined ? focusedField(this.#screen().latest?.tree) : field;
-    const end = this.#secrets.add({ text: this.#doubt + text, field: into, screen: this.#front }, field === undefined);
+    const end = this.#secrets.add(
+      { text: this.#doubt + text, field: into, screen: this.#front },
+      field === undefined,
+    );
     this.#doubt = '';
     this.#epoch = this.#tracker.known?.geometry.epoch;
     const areas = into && !into.password ? [into.bounds] : [];

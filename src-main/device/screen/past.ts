@@ -44,6 +44,21 @@ export function judgePast<Input extends { at: number }>(past: Past<Input>): Arra
   });
 }
 
+/** A tree is of a picture only if the video stands still between these two moments. Input ends the wait for its lag. */
+export function spanToCompare(
+  { at, durationMs }: { at: number; durationMs: number },
+  { inputs, lagMs, end }: Pick<Past<{ at: number }>, 'inputs' | 'lagMs' | 'end'>,
+): Span {
+  const nextAt = inputs.find((input) => input.at > at)?.at ?? end;
+  return { from: at, to: Math.max(at + durationMs, Math.min(at + durationMs + lagMs, nextAt)) };
+}
+
+/** What was seen from `start` on, and the last before it, which held until the next. */
+export function stillHolding<Seen extends { at: number }>(seen: Seen[], start: number): Seen[] {
+  const holding = seen.findLastIndex(({ at }) => at <= start);
+  return seen.slice(Math.max(0, holding));
+}
+
 /** Whether a tree was overtaken so soon, as in a scroll, that nobody saw its screen. */
 export function isPassing(tree: UiTree, next: UiTree, inputAt: number): boolean {
   return tree.capturedAt > inputAt && next.capturedAt - tree.capturedAt < PASSING_MS;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { TypedSecret } from '@main/device/capture/typed-secrets';
 import type { Phone } from '@main/device/phone';
-import { isPassing } from '@main/device/screen/past';
+import { isPassing, stillHolding } from '@main/device/screen/past';
 import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import type { Incident } from '@shared/events';
@@ -33,20 +33,8 @@ export interface HeldClip {
   present?: { at: number; before: UiTree | null; after: UiTree | null };
   /** Those that were ever typed on the display. */
   typedSecrets: TypedSecret[];
-  /** Those of the runs whose steps it holds, typed or not. */
-  secrets: string[];
   /** Each `entries` is `LogEntry[]` as JSON, which is parsed only for a report. */
   log: Array<{ at: number; entries: string }>;
-}
-
-/** The entries of the last two minutes, and the one that held when they began. */
-function stillHolding<Entry extends { at: number }>(entries: Entry[], start: number): Entry[] {
-  return entries.slice(
-    Math.max(
-      0,
-      entries.findLastIndex(({ at }) => at <= start),
-    ),
-  );
 }
 
 /** The last two minutes of one display: its video, what touched it, its trees, its log and its incidents. */
@@ -59,7 +47,6 @@ export class Rewind {
   readonly #video = new VideoBuffer();
   readonly #trees = new Map<string, UiTree>();
   readonly #typed = new Map<string, string>();
-  readonly #secrets = new Map<string, string[]>();
   #phone: Phone | undefined;
   #changes: Array<{ at: number }> = [];
   #marks: Mark[] = [];
@@ -134,8 +121,7 @@ export class Rewind {
     };
   }
 
-  addStep(step: StepMark, secrets: string[] = []): void {
-    this.#secrets.set(step.id, secrets);
+  addStep(step: StepMark): void {
     this.#steppedAt = monotonicNow();
     this.#foregrounds.push({ at: this.#steppedAt, app: null });
     this.#add(step);
@@ -173,9 +159,11 @@ export class Rewind {
     this.#geometries = stillHolding(this.#geometries, start);
     this.#foregrounds = stillHolding(this.#foregrounds, start);
     while ((this.#log[0]?.at ?? now) < start) this.#dropOldestLog();
-    // A tree may be of a screen that has stood still since.
-    const newestTree = [...this.#trees.keys()].at(-1);
-    if (this.#forget(({ id, at }) => at < start && id !== newestTree)) this.#changed(this.#marks);
+    const trees = stillHolding(
+      this.#marks.filter(({ kind }) => kind === 'tree'),
+      start,
+    );
+    if (this.#forget((mark) => mark.at < start && !trees.includes(mark))) this.#changed(this.#marks);
   }
 
   hold(): HeldClip {
@@ -209,7 +197,6 @@ export class Rewind {
       trees: new Map(this.#trees),
       changes: this.#changes.map(({ at }) => at),
       typedSecrets: structuredClone(this.#phone?.secrets.typed ?? []),
-      secrets: [...new Set([...this.#secrets.values()].flat())],
       log: [...this.#log],
     };
   }
@@ -236,7 +223,7 @@ export class Rewind {
   /** Returns whether there were any. */
   #forget(chosen: (mark: Mark) => boolean): boolean {
     const gone = this.#marks.filter(chosen);
-    for (const { id } of gone) for (const kept of [this.#trees, this.#typed, this.#secrets]) kept.delete(id);
+    for (const { id } of gone) for (const kept of [this.#trees, this.#typed]) kept.delete(id);
     this.#marks = this.#marks.filter((mark) => !chosen(mark));
     return gone.length > 0;
   }

@@ -15,7 +15,7 @@ export async function listen(
   token: string,
   defaults: HttpDefaults,
 ): Promise<HttpServer> {
-  services.runs.secret(token);
+  services.vault.conceal(token);
   const id = randomUUID();
   // The model clients in this process need the platform's own Request and Response.
   const listener = getRequestListener(createApp(services, token, defaults, id).fetch, {

@@ -162,6 +162,15 @@ describe('secrets', () => {
     },
   );
 
+  test('a plain word is masked in its own run, and any other secret in later runs and in replies too', () => {
+    const run = runWith('x');
+    for (const secret of ['marigold', 'fig-4471']) run.secret(secret);
+    run.end('passed', 'marigold');
+    expect(textsIn(run.folder)).not.toContain('marigold');
+    expect(textsIn(endedRun('marigold fig-4471').folder)).toContain('marigold ••••••');
+    expect(host.vault.hide('marigold fig-4471')).toBe('marigold ••••••');
+  });
+
   test('a secret of one log is masked in the others, and a run in progress is not exported', async () => {
     const run = runWith('sk-shared-key');
     await expect(exportRun(host.runs, run.runId, join(host.home, 'x'))).rejects.toThrow(/still going/);

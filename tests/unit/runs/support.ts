@@ -39,6 +39,6 @@ export function read(source: string, env: Record<string, string> = {}, path?: st
 export function scopeOf(variables: Record<string, string> = {}) {
   const sandbox = new Sandbox({ log: () => {}, http: () => Promise.reject(new Error('No requests here.')) });
   const { signal } = new AbortController();
-  const shared = { saved: new Map(), sandbox, signal, secrets: [], mask: () => {} };
+  const shared = { saved: new Map(), sandbox, signal };
   return new Scope({ given: valuesOf(variables), forScripts: variables, ...shared });
 }

@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { reportMarkdown } from '@main/diagnostics/rewind/markdown';
 import { Rewind } from '@main/diagnostics/rewind/rewind';
+import { spanToCompare, stillHolding } from '@main/device/screen/past';
 import { veilsOf } from '@main/diagnostics/rewind/veils';
 import { VideoBuffer } from '@main/diagnostics/rewind/video-buffer';
 import { monotonicNow } from '@shared/clock';
@@ -233,4 +234,20 @@ describe('a password that was typed by hand at 1 s', () => {
   test('may have been revealed and hidden again between two trees', () => {
     expect(areas([5000, 7000], { 1500: dots, 8000: dots }, [6000, 9000])).toEqual([null, []]);
   });
+});
+
+test('a tree is held against the video until its lag is over, or until the next input or the end', () => {
+  const until = (inputs: number[], end = 9000) =>
+    spanToCompare({ at: 1000, durationMs: 100 }, { inputs: inputs.map((at) => ({ at })), lagMs: 300, end })
+      .to;
+  expect([until([500]), until([1200]), until([1050]), until([], 1250)]).toEqual([1400, 1200, 1100, 1250]);
+});
+
+test('what was seen before the buffer begins is kept only if it still held then', () => {
+  const seen = [1, 2, 5].map((at) => ({ at }));
+  expect([0, 3, 9].map((start) => stillHolding(seen, start).map(({ at }) => at))).toEqual([
+    [1, 2, 5],
+    [2, 5],
+    [5],
+  ]);
 });

@@ -2,6 +2,7 @@
 import { clamp, nearestPixel } from './bounds';
 import type { Bounds, Point, Size } from './spaces';
 
+/** Where a finger is, `at` milliseconds into a gesture. It goes down at the first and up at the last. */
 export type Path = Array<{ point: Point<'input'>; at: number }>;
 export type Heading = 'up' | 'down' | 'left' | 'right';
 
@@ -16,13 +17,6 @@ const edgeShare = 0.1;
 const minStrokeShare = 0.04;
 const maxStrokeShare = 0.7;
 
-export function pressPath(at: Point<'input'>, ms: number): Path {
-  return [
-    { point: at, at: 0 },
-    { point: at, at: ms },
-  ];
-}
-
 export function flickPath(from: Point<'input'>, to: Point<'input'>, ms: number): Path {
   return [
     { point: from, at: 0 },
@@ -32,7 +26,7 @@ export function flickPath(from: Point<'input'>, to: Point<'input'>, ms: number):
 
 export function dragPath(from: Point<'input'>, to: Point<'input'>, ms: number, holdMs = 0): Path {
   return [
-    ...(holdMs > 0 ? pressPath(from, holdMs) : [{ point: from, at: 0 }]),
+    ...(holdMs > 0 ? flickPath(from, from, holdMs) : [{ point: from, at: 0 }]),
     { point: to, at: holdMs + ms },
     { point: to, at: holdMs + ms + restMs },
   ];

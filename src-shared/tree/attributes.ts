@@ -14,7 +14,8 @@ export type Attributes = Record<string, string | undefined>;
 
 export function nodeFromAttributes(
   attributes: Attributes,
-  place: Pick<UiNode, 'index' | 'parent' | 'depth'>,
+  index: number,
+  parent: UiNode | null = null,
 ): UiNode {
   const extra: Record<string, string> = {};
   for (const name in attributes) {
@@ -23,9 +24,9 @@ export function nodeFromAttributes(
   const bounds = parseBounds(attributes.bounds ?? '');
   if (!bounds && attributes.bounds) extra['unreadable-bounds'] = attributes.bounds;
   return {
-    index: place.index,
-    parent: place.parent,
-    depth: place.depth,
+    index,
+    parent: parent?.index ?? null,
+    depth: parent ? parent.depth + 1 : 0,
     text: attributes.text ?? '',
     desc: attributes['content-desc'] ?? '',
     id: attributes['resource-id'] ?? '',

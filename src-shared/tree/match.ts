@@ -169,13 +169,6 @@ export function matchError({ code, message, parts, cure, candidates }: NoMatch):
   return new TapscopeError(code, parts ?? message, { cure, details: { candidates: listed } });
 }
 
-/** As `findNode`, with a miss or a refusal thrown. */
-export function requireNode(tree: ParsedTree, selector: Selector, screen: Screen | null): Match {
-  const result = findNode(tree, selector, screen);
-  if (result.outcome !== 'match') throw matchError(result);
-  return result;
-}
-
 type Free = Extract<Reach, { state: 'free' }>;
 
 /** Why a tap on this node may do nothing. */

@@ -42,11 +42,7 @@ export function parseLayout(output: string): ParsedTree {
       const where = [nodes.length, ...(error.issues[0]?.path ?? [])].join('.');
       return failedTree(`This is not a list from android layout (at ${where}: ${error.issues[0]?.message}).`);
     }
-    const node = toNode(element, {
-      index: nodes.length,
-      parent: parent?.index ?? null,
-      depth: parent ? parent.depth + 1 : 0,
-    });
+    const node = nodeFromAttributes(attributesIn(element), nodes.length, parent);
     if (nodes.push(node) > TREE_LIMITS.nodes) return failedTree(OVER_LIMIT.nodes);
     if (node.depth >= TREE_LIMITS.depth) return failedTree(OVER_LIMIT.depth);
     for (const child of element.children.toReversed()) waiting.push([child, node]);
@@ -64,10 +60,7 @@ export function hasCentreOnly(node: UiNode): boolean {
   return node.extra['bounds-from'] === 'center';
 }
 
-function toNode(
-  element: z.output<typeof elementSchema>,
-  place: Pick<UiNode, 'index' | 'parent' | 'depth'>,
-): UiNode {
+function attributesIn(element: z.output<typeof elementSchema>): Attributes {
   const attributes: Attributes = {
     text: element.text,
     'content-desc': element['content-desc'] ?? element.contentDesc,
@@ -83,5 +76,5 @@ function toNode(
     attributes.bounds = `[${x},${y}][${x + 1},${y + 1}]`;
     attributes['bounds-from'] = 'center';
   }
-  return nodeFromAttributes(attributes, place);
+  return attributes;
 }

@@ -32,14 +32,9 @@ export function parseMaestroHierarchy(text: string): ParsedTree {
     }
     // The outer levels stand for the document and its <hierarchy>, and are no views.
     const isView = parent !== null || attributes.bounds !== undefined;
-    const place = {
-      index: nodes.length,
-      parent: parent?.index ?? null,
-      depth: parent ? parent.depth + 1 : 0,
-    };
-    const node = isView ? nodeFromAttributes(attributes, place) : null;
+    const node = isView ? nodeFromAttributes(attributes, nodes.length, parent) : null;
     if (node && nodes.push(node) > TREE_LIMITS.nodes) return failedTree(OVER_LIMIT.nodes);
-    if (place.depth >= TREE_LIMITS.depth) return failedTree(OVER_LIMIT.depth);
+    if (node && node.depth >= TREE_LIMITS.depth) return failedTree(OVER_LIMIT.depth);
     for (const child of Array.isArray(children) ? children.toReversed() : []) waiting.push([child, node]);
   }
   return completeTree(nodes);

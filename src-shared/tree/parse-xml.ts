@@ -107,11 +107,7 @@ function collect(elements: Element[], parent: UiNode | null, nodes: UiNode[], wi
       collect(tag === 'display' ? children.toReversed() : children, null, nodes, inner);
       continue;
     }
-    const node = nodeFromAttributes(element[':@'] ?? {}, {
-      index: nodes.length,
-      parent: parent?.index ?? null,
-      depth: parent ? parent.depth + 1 : 0,
-    });
+    const node = nodeFromAttributes(element[':@'] ?? {}, nodes.length, parent);
     if (!node.class && tag !== 'node') node.class = tag;
     if (window) node.window = window;
     nodes.push(node);

@@ -25,9 +25,9 @@ import { runEvents, type RunEvent } from '@shared/events';
 import { centre } from '@shared/geometry/bounds';
 import type { ActionSpace } from '@shared/ports';
 import { controlSettings } from '@shared/settings/control';
-import { requireNode } from '@shared/tree/match';
 import { startHost, type TestHost } from '../support/host';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
+import { requireNode } from '../support/require-node';
 
 let phone: VirtualPhone;
 let host: TestHost;

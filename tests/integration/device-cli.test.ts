@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { judgeTimeline } from '@main/device/doctor/pace-checks';
-import { timelineOf } from '@main/device/doctor/timeline-record';
 import type { DoctorReport } from '@shared/doctor';
 import { cli, spawnCli } from '../support/cli';
 import { NOTHING_LEFT } from '../support/phones';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
+import { timelineOf } from '../support/report-timeline';
 
 let phone: VirtualPhone;
 let files: string[];

@@ -13,7 +13,7 @@ import { diagnosePairs } from '@shared/commands/taps';
 import type { StepResult } from '@shared/steps';
 import { exportSelectors } from '@shared/tree/export-selectors';
 import { formatTree } from '@shared/tree/format';
-import { findNode, requireNode } from '@shared/tree/match';
+import { findNode } from '@shared/tree/match';
 import type { UiTree } from '@shared/tree/model';
 import { bestSelector } from '@shared/tree/rank-selectors';
 import { searchTree } from '@shared/tree/search';
@@ -26,6 +26,7 @@ import type { StagedElement } from '../support/virtual-phone';
 import { inPage, trySeededPage } from '../support/web-pages';
 import { filesIn } from './agent/support';
 import { byMcp, stepRig } from './steps/support';
+import { requireNode } from '../support/require-node';
 
 const rig = stepRig();
 const TICKETS = 'https://tickets.example/';

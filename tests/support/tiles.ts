@@ -1,7 +1,7 @@
 import { expect, type Page } from '@playwright/test';
-import { requireNode } from '@shared/tree/match';
 import { parseTreeXml } from '@shared/tree/parse-xml';
 import type { VirtualPhone } from './virtual-phone';
+import { requireNode } from './require-node';
 
 export const tileOf = (page: Page, { address }: VirtualPhone) => page.getByRole('region', { name: address });
 

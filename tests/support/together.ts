@@ -3,11 +3,11 @@ import { expect } from '@playwright/test';
 import { controlState, type OperatorRequest } from '@shared/commands/control';
 import { manualKey, manualText, manualTouch } from '@shared/commands/manual';
 import { driveAll, following, type Following } from '@shared/commands/together';
-import { requireNode } from '@shared/tree/match';
 import { parseTreeXml } from '@shared/tree/parse-xml';
 import type { Selector } from '@shared/tree/selector';
 import { startHost } from './host';
 import type { VirtualPhone } from './virtual-phone';
+import { requireNode } from './require-node';
 
 const patiently = { timeout: 60_000, intervals: [50] };
 

@@ -6,7 +6,7 @@ import { parseWindowState } from '@main/device/displays/dumpsys-window';
 import { judgeFrame, judgeTimeline } from '@main/device/doctor/pace-checks';
 import { searchControl } from '@main/device/doctor/settings-app';
 import { harmlessControl } from '@main/device/doctor/tap-checks';
-import { TIMELINE, timelineOf, type TimelineRecord } from '@main/device/doctor/timeline-record';
+import { TIMELINE, type TimelineRecord } from '@main/device/doctor/timeline-record';
 import { Transcript, withoutPersonalData } from '@main/device/doctor/transcript';
 import { formatWholeReport } from '@shared/doctor';
 import type { Picture } from '@shared/observation';
@@ -14,6 +14,7 @@ import type { UiTree } from '@shared/tree/model';
 import { parseTreeXml } from '@shared/tree/parse-xml';
 import { captures, hasCaptures } from '../support/captures';
 import { geometry, label, node, row, screenOf } from './tree/build';
+import { timelineOf } from '../support/report-timeline';
 
 describe.skipIf(!hasCaptures)('real output parses the same without its personal data', () => {
   const texts = (folder: string, names: RegExp) =>

@@ -1,5 +1,4 @@
 /** The frames around one input, as a self-test's report keeps them: times and sizes, and no picture. */
-import { z } from 'zod';
 import { isRepeat } from '../screen/frames';
 import { Timeline } from '../screen/timeline';
 
@@ -10,27 +9,14 @@ export const REST_MS = 2500;
 /** A repeat that is this close to 100 ms, and not exactly there, would be taken for motion. */
 const NEARLY_MS = 10;
 
-/** `at` is in milliseconds from the start, and `pts` in the phone's microseconds. */
-const recordSchema = z.object({
-  version: z.literal(1),
-  inputAt: z.number(),
-  settledAt: z.number(),
-  endedAt: z.number(),
-  frames: z.array(
-    z.tuple([
-      z.number(),
-      z.number(),
-      z
-        .int()
-        .min(0)
-        .max(2 ** 26),
-      z.boolean(),
-    ]),
-  ),
-});
-
-/** Each frame is `[at, pts, bytes, keyframe]`. */
-export type TimelineRecord = z.infer<typeof recordSchema>;
+/** Times are in milliseconds from the start, but for `pts`, which is in the phone's microseconds. */
+export interface TimelineRecord {
+  version: 1;
+  inputAt: number;
+  settledAt: number;
+  endedAt: number;
+  frames: Array<[at: number, pts: number, bytes: number, keyframe: boolean]>;
+}
 
 export interface Replayed {
   /** Frames after the input that were taken for motion, for repeats, and that just missed being repeats. */
@@ -42,11 +28,6 @@ export interface Replayed {
   restMs: number | null;
   /** Changes that came when the screen should long have been at rest. */
   restless: number;
-}
-
-export function timelineOf(report: string): TimelineRecord | null {
-  const json = new RegExp(`^\\$ ${TIMELINE}\\r?\\n(.+)`, 'm').exec(report)?.[1];
-  return json ? recordSchema.parse(JSON.parse(json)) : null;
 }
 
 /** Plays a record to the timeline that every step relies on, and says what that made of it. */

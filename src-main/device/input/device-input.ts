@@ -4,6 +4,7 @@ import { pause } from '@main/support/waiting';
 import type { TypingRoute } from '@shared/devices';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import { contains, nearestPixel, wholeScreen } from '@shared/geometry/bounds';
+import type { Path } from '@shared/geometry/gestures';
 import { formatSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry, Point, Rotation } from '@shared/geometry/spaces';
 import { logFailure } from '@main/support/debug-log';
@@ -11,7 +12,7 @@ import type { SecretCover } from '../capture/secret-cover';
 import type { Device } from '../device';
 import type { GeometryTracker } from '../displays/geometry-tracker';
 import { Clipboard, requireSendable } from './clipboard';
-import { type FingerPath, Fingers, MAX_FINGERS, timeline } from './fingers';
+import { Fingers, MAX_FINGERS, timeline } from './fingers';
 import type { InputRoute } from './input-route';
 import { type TextOptions, Typist } from './typist';
 
@@ -53,7 +54,7 @@ function pixelOn(
 interface Drag {
   epoch: number;
   channel: ControlChannel | null;
-  path: FingerPath;
+  path: Path;
 }
 
 export class DeviceInput {
@@ -130,7 +131,7 @@ export class DeviceInput {
   }
 
   /** Moves between the points of each path. However it ends, every finger is lifted. */
-  gesture(fingers: FingerPath[], options: InputOptions = {}): Promise<void> {
+  gesture(fingers: Path[], options: InputOptions = {}): Promise<void> {
     const { signal } = options;
     return this.#route.inOrder(async () => {
       if (fingers.length > MAX_FINGERS)
@@ -280,7 +281,7 @@ export class DeviceInput {
 
   async #play(
     channel: ControlChannel,
-    paths: FingerPath[],
+    paths: Path[],
     geometry: DisplayGeometry,
     stop?: AbortSignal,
   ): Promise<void> {

@@ -1,10 +1,8 @@
 import type { ControlChannel, Touch } from '@main/mirror/control-channel';
 import { TapscopeError } from '@shared/errors';
 import { nearestPixel } from '@shared/geometry/bounds';
-import type { Point, Size } from '@shared/geometry/spaces';
-
-/** Where a finger is, `at` milliseconds into a gesture. It goes down at the first and up at the last. */
-export type FingerPath = Array<{ point: Point<'input'>; at: number }>;
+import type { Path } from '@shared/geometry/gestures';
+import type { Size } from '@shared/geometry/spaces';
 
 export const MAX_FINGERS = 10;
 
@@ -48,7 +46,7 @@ export class Fingers {
 const FRAME_MS = 12;
 
 /** Every event of a gesture in order, with a move about every frame between the points of each path. */
-export function timeline(paths: FingerPath[], screen: Size): Array<Touch & { at: number }> {
+export function timeline(paths: Path[], screen: Size): Array<Touch & { at: number }> {
   const events = paths.flatMap((path, finger) => {
     const own: Array<Touch & { at: number }> = [];
     for (const [index, { point, at }] of path.entries()) {

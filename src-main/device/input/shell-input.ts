@@ -2,9 +2,9 @@ import type { AdbLink } from '@main/adb/link';
 import { shellLine } from '@main/adb/shell';
 import { TapscopeError } from '@shared/errors';
 import { distance } from '@shared/geometry/bounds';
+import type { Path } from '@shared/geometry/gestures';
 import type { Point } from '@shared/geometry/spaces';
 import { KEY, META } from '@shared/keys';
-import type { FingerPath } from './fingers';
 
 /** Android's own thresholds: a finger that stays within the slop has not moved. */
 const SLOP_PIXELS = 16;
@@ -51,7 +51,7 @@ export class ShellInput {
   }
 
   /** The nearest that `input` has to a path: a tap, a press, a hold and drag, or a straight swipe. */
-  async stroke(path: FingerPath, signal?: AbortSignal): Promise<void> {
+  async stroke(path: Path, signal?: AbortSignal): Promise<void> {
     const [first, last] = [path[0], path.at(-1)];
     if (!first || !last) return;
     const duration = Math.max(1, Math.round(last.at - first.at));

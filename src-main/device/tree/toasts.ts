@@ -14,14 +14,9 @@ export const TOAST_CLASS = 'android.widget.Toast';
 /** For checks, a toast that may still show is a root without bounds, as in Appium's page source. */
 export function withToasts(nodes: UiNode[], toasts: string[]): UiNode[] {
   if (toasts.length === 0 || nodes.length === 0) return nodes;
-  const place = (index: number): Pick<UiNode, 'index' | 'parent' | 'depth'> => ({
-    index: nodes.length + index,
-    parent: null,
-    depth: 0,
-  });
   return [
     ...nodes,
-    ...toasts.map((text, index) => nodeFromAttributes({ class: TOAST_CLASS, text }, place(index))),
+    ...toasts.map((text, index) => nodeFromAttributes({ class: TOAST_CLASS, text }, nodes.length + index)),
   ];
 }
 

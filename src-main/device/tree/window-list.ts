@@ -123,7 +123,7 @@ export function placeInWindows(nodes: UiNode[], list: ListedWindow[], withUnread
       package: listed.package,
       bounds: formatBounds(listed.frame),
     };
-    const root = nodeFromAttributes(attributes, { index: -1, parent: null, depth: 0 });
+    const root = nodeFromAttributes(attributes, -1);
     return [{ root, window: { ...listed.window, unread: true as const }, layer }];
   });
   return arrangeWindows(

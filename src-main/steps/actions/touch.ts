@@ -9,7 +9,6 @@ import {
   dragPath,
   flickPath,
   pinchPaths,
-  pressPath,
   strokeFrom,
   strokeThrough,
   type Path,
@@ -71,7 +70,7 @@ export const doubleTap: ActionOf<typeof specs.doubleTap> = {
 };
 
 export const longPress: ActionOf<typeof specs.longPress> = {
-  perform: ({ ms }, step) => sendGesture(step, [pressPath(pointOf(step), ms)]),
+  perform: ({ ms }, step) => sendGesture(step, [flickPath(pointOf(step), pointOf(step), ms)]),
 };
 
 export const drag: ActionOf<typeof specs.drag> = {

@@ -7,9 +7,9 @@ import { compareTreeSources, readTree } from '@shared/commands/inspector';
 import { point } from '@shared/geometry/spaces';
 import { inspectorSettings } from '@shared/settings/inspector';
 import { hasText } from '@shared/tree/labels';
-import { requireNode } from '@shared/tree/match';
 import { startHost, type TestHost } from '../../support/host';
 import { startVirtualPhone, type VirtualPhone } from '../../support/virtual-phone';
+import { requireNode } from '../../support/require-node';
 
 let virtual: VirtualPhone;
 let host: TestHost;

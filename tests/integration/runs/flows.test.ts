@@ -10,7 +10,6 @@ import { manualKey, manualRotate, manualText, manualTouch } from '@shared/comman
 import { exportRun, importRun } from '@shared/commands/runs';
 import { KEY } from '@shared/keys';
 import { buildTimeline } from '@shared/runs/timeline';
-import { requireNode } from '@shared/tree/match';
 import type { Selector } from '@shared/tree/selector';
 import { cli, cliPath, spawnCli } from '../../support/cli';
 import { isolatedEnv, repository, temporaryFolder } from '../../support/environment';
@@ -18,6 +17,7 @@ import { startHost, type TestHost } from '../../support/host';
 import { startModelEndpoint } from '../../support/model-endpoint';
 import { startVirtualPhone, type VirtualPhone } from '../../support/virtual-phone';
 import { textsIn } from './support';
+import { requireNode } from '../../support/require-node';
 
 let phone: VirtualPhone;
 let host: TestHost;

@@ -6,7 +6,6 @@ import { parseAllDocuments } from 'yaml';
 import { exportFlow } from '@main/flows/export/export-flow';
 import { everyStep } from '@main/flows/flow';
 import { variable } from '@main/flows/format/variables';
-import { requireNode } from '@shared/tree/match';
 import type { Selector } from '@shared/tree/selector';
 import { appendSteps, newFlowText } from '@main/flows/format/write-flow';
 import { parseTree } from '@shared/tree/parse';
@@ -14,6 +13,7 @@ import { selectByXPath } from '@shared/tree/xpath';
 import { repository } from '../../support/environment';
 import { geometry, label, row, screenOf } from '../tree/build';
 import { awkward, read, scopeOf } from './support';
+import { requireNode } from '../../support/require-node';
 
 const shop = readFileSync(join(repository, 'resources/flows/shop-checkout.yaml'), 'utf8');
 const tapAndType = (text: string) =>

@@ -5,13 +5,14 @@ import { point } from '@shared/geometry/spaces';
 import { nodesAt, tapReceiverAt } from '@shared/tree/hit-test';
 import { sameElement } from '@shared/tree/identity';
 import { hasText } from '@shared/tree/labels';
-import { findNode, requireNode } from '@shared/tree/match';
+import { findNode } from '@shared/tree/match';
 import { isShown, labelOf } from '@shared/tree/nodes';
 import { parseTree } from '@shared/tree/parse';
 import { bestSelector } from '@shared/tree/rank-selectors';
 import { contains } from '@shared/tree/rectangles';
 import { captures, hasCaptures } from '../../support/captures';
 import { button, field, geometry, label, node, row, screenOf, xml } from './build';
+import { requireNode } from '../../support/require-node';
 
 const find = (tree: any, text: string, more = {}) => findNode(tree, { text, ...more }, geometry);
 const get = (tree: any, text: string, more = {}) => requireNode(tree, { text, ...more }, geometry);

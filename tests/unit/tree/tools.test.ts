@@ -3,12 +3,12 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { compareSources, diffTrees } from '@shared/tree/diff';
 import { exportSelectors, type SelectorFormat } from '@shared/tree/export-selectors';
-import { requireNode } from '@shared/tree/match';
 import { fileTree } from '@shared/tree/model';
 import { parseTree } from '@shared/tree/parse';
 import { searchTree } from '@shared/tree/search';
 import { decodeSnapshot, encodeSnapshot } from '@shared/tree/snapshot';
 import { button, geometry, label, node, row, screenOf } from './build';
+import { requireNode } from '../../support/require-node';
 
 describe('selector export', () => {
   const awkward = `O'Neil "x" \\ #1 \${a} (100%) [é] 你好 😀\nnext`;

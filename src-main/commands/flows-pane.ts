@@ -17,7 +17,7 @@ import { nativeVerbs } from '@main/flows/format/native-steps';
 import { readFlowText } from '@main/flows/format/neighbours';
 import { keepResult, lastResult } from '@main/flows/last-results';
 import { refuseProblems } from '@main/flows/format/read-flow';
-import { vocabularyOf } from '@main/flows/format/vocabulary';
+import { vocabularyOf, type Vocabulary } from '@main/flows/format/vocabulary';
 import { appendSteps, newFlowText } from '@main/flows/format/write-flow';
 import { Recorder } from '@main/flows/recorder/recorder';
 import { playFlow } from '@main/flows/runner';
@@ -32,26 +32,23 @@ export function createPaneCommands(services: Services): Command[] {
     await recorder?.finish();
   });
 
+  const vocabulary = (): Vocabulary => vocabularyOf(table.specs());
   const read = (
     { file, ...source }: Source & { file?: string | null },
     context: CommandContext,
   ): LoadedFlow =>
-    loadFlow(
-      vocabularyOf(table.specs()),
-      { ...source, path: file ? context.path(file) : undefined },
-      context,
-    );
+    loadFlow(vocabulary(), { ...source, path: file ? context.path(file) : undefined }, context);
   const orNew = (text: string): string => (text.trim() === '' ? newFlowText('New flow') : text);
 
   return [
     implement(specs.outlineFlow, (source, context) => read(source, context).outline),
-    implement(specs.flowVerbs, ({ format }) =>
-      format === 'tapscope'
-        ? nativeVerbs(vocabularyOf(table.specs()))
-        : { maestro: maestroVerbs, midscene: midsceneVerbs }[format],
+    implement(
+      specs.flowVerbs,
+      ({ format }) =>
+        ({ tapscope: nativeVerbs(vocabulary()), maestro: maestroVerbs, midscene: midsceneVerbs })[format],
     ),
     implement(specs.listSuite, async ({ folder }, context) => {
-      const { flows } = await loadSuite(vocabularyOf(table.specs()), context, [folder]);
+      const { flows } = await loadSuite(vocabulary(), context, [folder]);
       return flows.map(({ path, file, outline: { name, problems } }) => ({
         ...{ path, file: relative(folder, file), name, problems: problems.length },
         last: lastResult(services.home, path),
@@ -104,21 +101,12 @@ export function createPaneCommands(services: Services): Command[] {
       const { flow } = read({ text: base, name: 'New flow' }, context);
       // The recording outlives this call.
       const lasting = { ...context, signal: new AbortController().signal };
-      const scope = await openRun(services, lasting, {
-        kind: 'recording',
-        title: `Recording: ${flow.name}`,
-        planner: null,
-      });
-      const started = new Recorder(
-        services,
-        scope,
-        await scope.context.phone(),
-        base,
-        stepsOf(flow).length === 0,
-      );
-      recorder = started;
+      const title = `Recording: ${flow.name}`;
+      const scope = await openRun(services, lasting, { kind: 'recording', title, planner: null });
+      const phone = await scope.context.phone();
+      recorder = new Recorder(services, scope, phone, base, stepsOf(flow).length === 0);
       const forget = (): void => void (recorder = null);
-      started.ended.then(forget, forget);
+      recorder.ended.then(forget, forget);
     }),
     implement(specs.stopRecording, () => {
       if (!recorder) throw new TapscopeError('usage', 'Nothing is being recorded.');

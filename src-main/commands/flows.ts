@@ -8,7 +8,6 @@ import { stepsThatAsk } from '@main/flows/approvals';
 import { runFromCommandLine } from '@main/flows/batch';
 import { exportFlow } from '@main/flows/export/export-flow';
 import { loadFlow, loadSuite } from '@main/flows/files';
-import { readFlowText } from '@main/flows/format/neighbours';
 import { refuseProblems } from '@main/flows/format/read-flow';
 import { vocabularyOf, type Vocabulary } from '@main/flows/format/vocabulary';
 import { flowFromRun } from '@main/flows/from-run';
@@ -42,9 +41,7 @@ export function createFlowCommands(services: Services): Command[] {
       }));
     }),
     implement(specs.exportFlow, async ({ file, to, out }, context) => {
-      const path = context.path(file);
-      const read = loadFlow(vocabulary(), { text: readFlowText(path), path }, context);
-      const exported = exportFlow(read, file, to);
+      const exported = exportFlow(loadFlow(vocabulary(), { path: context.path(file) }, context), file, to);
       for (const warning of exported.warnings) context.progress(`Warning: ${warning}`);
       return { ...exported, file: await writeIfAsked(exported.text, out, context) };
     }),

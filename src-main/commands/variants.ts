@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { readAccepted } from '@main/diagnostics/accessibility/accepted';
-import { loadFlow, type LoadedFlow } from '@main/flows/files';
+import { loadFlow, parseVariables, type LoadedFlow } from '@main/flows/files';
 import { everyStep } from '@main/flows/flow';
-import { readFlowText } from '@main/flows/format/neighbours';
 import { refuseProblems } from '@main/flows/format/read-flow';
 import { vocabularyOf } from '@main/flows/format/vocabulary';
 import { makeSheet, testCasesOf } from '@main/flows/variants';
@@ -20,9 +19,7 @@ export function createVariantCommands(services: Services): Command[] {
   let inWindow: Sheet | undefined;
 
   function flowWithCaptures(file: string, env: string[], context: CommandContext): LoadedFlow {
-    const path = context.path(file);
-    const variables = Object.fromEntries(env.map((pair) => pair.split(/=(.*)/s, 2) as [string, string]));
-    const source = { text: readFlowText(path), path, variables };
+    const source = { path: context.path(file), variables: parseVariables(env) };
     const read = loadFlow(vocabularyOf(services.table.specs()), source, context);
     const { problems } = read.outline;
     refuseProblems([{ file, problems: problems.length > 0 ? problems : read.missing }]);
@@ -50,10 +47,8 @@ export function createVariantCommands(services: Services): Command[] {
         ),
       });
       if (isWindow) return { ...(inWindow = sheet), file: null, junit: null };
-      const [file, junit] = [
-        context.path(args.out ?? SHEET_FILE),
-        args.junit ? context.path(args.junit) : null,
-      ];
+      const file = context.path(args.out ?? SHEET_FILE);
+      const junit = args.junit ? context.path(args.junit) : null;
       await writeOutput(file, contactSheet(sheet));
       if (junit) await writeOutput(junit, junitReport(testCasesOf(sheet, devices)));
       for (const shot of sheet.rows.flatMap(({ shots }) => shots)) delete shot.picture;

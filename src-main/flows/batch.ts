@@ -18,7 +18,7 @@ import {
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { RunOutcome } from '@shared/events';
 import { statusLabels } from '@shared/runs/timeline';
-import { isPath, loadSuite, type FlowFile } from './files';
+import { isPath, loadSuite, parseVariables, type FlowFile } from './files';
 import { refuseProblems } from './format/read-flow';
 import { vocabularyOf } from './format/vocabulary';
 import { chooseActions } from './presets';
@@ -93,13 +93,8 @@ async function playAndReport(
   context: CommandContext,
   args: SuiteRequest,
 ): Promise<BatchResult> {
-  const variables = Object.fromEntries(
-    args.env.map((pair) => [pair.slice(0, pair.indexOf('=')), pair.slice(pair.indexOf('=') + 1)]),
-  );
-  const suite = await loadSuite(vocabularyOf(engine.table.specs()), context, args.what, {
-    variables,
-    config: args.config,
-  });
+  const source = { variables: parseVariables(args.env), config: args.config };
+  const suite = await loadSuite(vocabularyOf(engine.table.specs()), context, args.what, source);
   const { workspace } = suite;
   const chosen = chooseFlows(suite, args.tag, args.excludeTag);
   const own = shardOf(inOrder(chosen, workspace), args.shard);
@@ -111,25 +106,21 @@ async function playAndReport(
     all: suite.flows,
     sequences: names ? own.map((flows) => flows.map((read) => chooseActions(read, names))) : own,
     devices: args.devices.length > 0 ? [...new Set(args.devices)] : [context.device],
-    ...{ share: args.share, retries: args.retries, continueOnFailure: workspace.continueOnFailure },
+    ...{ share: args.share, retries: args.retries },
+    continueOnFailure: workspace.executionOrder.continueOnFailure,
     options: {
       agent: agentOptionsIn(args),
       acceptPictures: args.acceptPictures,
-      output: args.testOutputDir ?? workspace.output ?? args.debugOutput,
+      output: args.testOutputDir ?? workspace.testOutputDir ?? args.debugOutput,
     },
   });
   const runs = entries.map(({ result }) => result);
   const begun = runs.filter(({ folder }) => folder !== null);
   const main = begun.find(isBad) ?? begun.at(-1);
+  const folder = main?.folder ?? null;
   // A folder whose log could not be written has no room for reports either.
-  const reports = await writeReports(
-    engine,
-    entries,
-    args,
-    context,
-    main && !main.logError ? main.folder : null,
-  );
-  return { ...summarize(runs), folder: main?.folder ?? null, runs, ...reports };
+  const reports = await writeReports(engine, entries, args, context, main?.logError ? null : folder);
+  return { ...summarize(runs), folder, runs, ...reports };
 }
 
 export function runFlows(engine: Engine, context: CommandContext, args: SuiteRequest): Promise<BatchResult> {
@@ -142,29 +133,20 @@ type PromptEnding = Pick<AgentRunResult, 'outcome' | 'summary' | 'error' | 'runI
 async function promptCase(engine: Engine, ending: PromptEnding, device?: string): Promise<TestCase> {
   const { outcome, summary, error, runId, folder } = ending;
   const stored = runId ? (await engine.runs.read(runId)).summary : null;
-  const {
-    title = 'Prompt',
-    serial = device ?? 'no device',
-    durationMs = 0,
-    startedAt = Date.now(),
-  } = stored ?? {};
-  const result = {
-    ...bareResult(title, serial, outcome, summary),
-    error,
-    runId,
-    folder,
-    startedAt,
-    durationMs,
-  };
+  const { title = 'Prompt', serial = device ?? 'no device' } = stored ?? {};
+  const times = stored && { startedAt: stored.startedAt, durationMs: stored.durationMs ?? 0 };
+  const result = { ...bareResult(title, serial, outcome, summary), error, runId, folder, ...times };
   return { suite: lastingSerial(serial, device) ?? 'prompts', name: title, result };
 }
+
+type RunResult = BatchResult | (AgentRunResult & Reports);
 
 async function runPrompt(
   engine: Engine,
   context: CommandContext,
   args: RunArgs,
   prompt: string,
-): Promise<BatchResult | (AgentRunResult & Reports)> {
+): Promise<RunResult> {
   const forFlows = Object.entries({
     ...{ '--shard': args.shard, '--actions': args.actions, '--share': args.share, '--retries': args.retries },
     ...{ '--tag': args.tag.length, '--exclude-tag': args.excludeTag.length, '--env': args.env.length },
@@ -203,7 +185,7 @@ export function runFromCommandLine(
   engine: Engine,
   context: CommandContext,
   args: RunArgs,
-): Promise<BatchResult | (AgentRunResult & Reports)> {
+): Promise<RunResult> {
   const { what, prompt } = args;
   const [first, ...rest] = what;
   const hasPath = what.some((word) => isPath(word, context));

@@ -49,7 +49,8 @@ function dotEnvIn(folder: string): Environment {
 }
 
 export interface Source {
-  text: string;
+  /** By default what the file holds. */
+  text?: string;
   /** Where it is saved. */
   path?: string;
   name?: string;
@@ -59,9 +60,14 @@ export interface Source {
   folder?: string;
 }
 
+/** Of `-e NAME=VALUE`. */
+export function parseVariables(pairs: string[] = []): Record<string, string> {
+  return Object.fromEntries(pairs.map((pair) => pair.split(/=(.*)/s, 2) as [string, string]));
+}
+
 /** It gets those variables of the machine that its caller may use. */
 export function loadFlow(vocabulary: Vocabulary, source: Source, caller: Caller): LoadedFlow {
-  const { text, variables = {} } = source;
+  const { text = readFlowText(source.path ?? ''), variables = {} } = source;
   const path = source.path && existsSync(source.path) ? realpathSync(source.path) : source.path;
   const folders = [path && dirname(path), source.folder, caller.path('.')].flatMap((folder) => folder ?? []);
   const sources = caller.variableSources(folders.map(dotEnvIn));
@@ -95,16 +101,16 @@ async function yamlFilesIn(folder: string, withHidden: boolean): Promise<string[
 async function loadFolder(
   folder: string,
   workspace: Workspace,
-  load: (text: string, path: string) => FlowFile,
+  load: (path: string, text: string) => FlowFile,
   caller: Caller,
 ): Promise<FlowFile[]> {
   const flows: FlowFile[] = [];
-  for (const name of await yamlFilesIn(folder, workspace.patterns !== null)) {
+  for (const name of await yamlFilesIn(folder, workspace.flows !== undefined)) {
     const path = join(folder, name);
-    if (path === workspace.path || (workspace.patterns && !isChosen(workspace.patterns, name))) continue;
+    if (path === workspace.path || (workspace.flows && !isChosen(workspace.flows, name))) continue;
     const text = readFlowText(path);
-    if (!workspace.patterns && name.includes('/') && isMaestro(text)) continue;
-    const read = load(text, path);
+    if (!workspace.flows && name.includes('/') && isMaestro(text)) continue;
+    const read = load(path, text);
     if (read.foreign) caller.progress(`${read.file} is not a flow, and is left out.`);
     else flows.push(read);
     await yieldTurn(undefined, { signal: caller.signal });
@@ -138,13 +144,11 @@ export async function loadSuite(
   for (const word of words) {
     const named = caller.path(word);
     const folder = isFolder(named) ? named : undefined;
-    const load = (text: string, path: string): FlowFile => {
+    const load = (path: string, text?: string): FlowFile => {
       const read = loadFlow(vocabulary, { text, path, variables, folder }, caller);
       return { ...read, path: read.path ?? path, file: join(word, relative(named, path)) };
     };
-    const flows = folder
-      ? await loadFolder(folder, workspace, load, caller)
-      : [load(readFlowText(named), named)];
+    const flows = folder ? await loadFolder(folder, workspace, load, caller) : [load(named)];
     if (flows.length === 0) {
       throw new TapscopeError('usage', `There is no flow in the folder ${named}.`, {
         cure: 'Flows end in .yaml or .yml. Maestro flows in folders below it must be named under "flows" in config.yaml.',
@@ -154,6 +158,10 @@ export async function loadSuite(
   }
   // As in Maestro, a flow that is named alone runs whatever the configuration chooses.
   const isAlone = words.length === 1 && folders.length === 0;
-  const unchosen = { includeTags: [], excludeTags: [], order: [] };
+  const unchosen = {
+    includeTags: [],
+    excludeTags: [],
+    executionOrder: { ...workspace.executionOrder, flowsOrder: [] },
+  };
   return { flows: [...found.values()], workspace: isAlone ? { ...workspace, ...unchosen } : workspace };
 }

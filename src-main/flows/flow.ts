@@ -114,6 +114,10 @@ export function everyStep(block: Block, seen = new Set<FlowStep>()): FlowStep[] 
 /** What a reader makes of a step, before it is given its place. */
 export type Part = Omit<FlowStep, 'line'>;
 
+export function part(action: string, args: Part['args'], more?: Partial<Part>): Part {
+  return { action, args, ...more };
+}
+
 /** One written step can stand for several. They share its line, and its options hold for them together. */
 export function joinParts(
   parts: Part[],
@@ -124,7 +128,7 @@ export function joinParts(
   const given = Object.fromEntries(Object.entries(common).filter(([, value]) => value !== undefined));
   const { line, path } = common;
   if (only && rest.length === 0) return { ...only, ...given, line };
-  const steps = parts.map((part) => ({ ...part, line, path, isPart: true }));
+  const steps = parts.map((each) => ({ ...each, line, path, isPart: true }));
   return { action: 'group', args: { title: label }, block: { steps }, ...given, line };
 }
 
@@ -135,16 +139,8 @@ export function isPackage(app: string): boolean {
 /** Null for a position or a description, which the tree alone does not resolve. */
 export function selectorOf(target: unknown): Selector | null {
   if (!target) return null;
-  const {
-    node,
-    point,
-    unit,
-    describe,
-    deep: _deep,
-    exact: _exact,
-    context: _context,
-    ...selector
-  } = target as FlowTarget;
+  const { node, point, unit, describe, ...fields } = target as FlowTarget;
+  const { deep: _deep, exact: _exact, context: _context, ...selector } = fields;
   return node === undefined && !point && !unit && !describe ? selector : null;
 }
 

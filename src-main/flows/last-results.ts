@@ -25,8 +25,7 @@ function fileOf(home: string, path: string): string {
 
 /** The result stands whether or not this note of it can be written. */
 export async function keepResult({ home, bus }: Engine, path: string, result: FlowResult): Promise<void> {
-  const { outcome, summary, serial, runId, flaky } = result;
-  const stored = { version: 1, outcome, summary, serial, runId, flaky, at: Date.now() };
+  const stored = storedSchema.parse({ ...result, version: 1, at: Date.now() });
   await replaceFile(fileOf(home, path), JSON.stringify(stored)).catch(logged('save the last result'));
   bus.publish(flowResultSaved, path);
 }

@@ -6,7 +6,6 @@ import type { Preset } from '@shared/commands/flows';
 import { TapscopeError } from '@shared/errors';
 import type { CommandContext } from '@main/steps/caller';
 import { loadFlow, type LoadedFlow } from './files';
-import { readFlowText } from './format/neighbours';
 import { vocabularyOf } from './format/vocabulary';
 import type { ReadFlow } from './format/read-flow';
 
@@ -17,10 +16,8 @@ export function presetFolder({ home }: Engine): string {
 export async function loadPresets(engine: Engine, caller: CommandContext): Promise<LoadedFlow[]> {
   const folder = presetFolder(engine);
   const names = existsSync(folder) ? (await readdir(folder)).filter((name) => /\.json$/i.test(name)) : [];
-
   const vocabulary = vocabularyOf(engine.table.specs());
-  const paths = names.sort().map((name) => join(folder, name));
-  return paths.map((path) => loadFlow(vocabulary, { text: readFlowText(path), path }, caller));
+  return names.sort().map((name) => loadFlow(vocabulary, { path: join(folder, name) }, caller));
 }
 
 export function actionNames({ flow }: ReadFlow): string[] {

@@ -45,14 +45,9 @@ export async function locateDescribed(
   const all: Located[] = [];
   let observation;
   for (const key of targetKeys) {
-    const {
-      describe: description,
-      deep,
-      exact = true,
-      context: background,
-    } = (args[key] ?? {}) as FlowTarget;
+    const { describe: description, exact = true, ...target } = (args[key] ?? {}) as FlowTarget;
     if (!description) continue;
-    const found = await locate(engine, { description, deep, exact, policy, context: background }, context);
+    const found = await locate(engine, { ...target, description, exact, policy }, context);
     args[key] = found.located.target;
     all.push(found.located);
     observation ??= found.observation;

@@ -51,7 +51,8 @@ export function chooseFlows({ flows, workspace }: Suite, tags: string[], exclude
 }
 
 /** As in Maestro, the workspace's order ends at the first name that no flow has. */
-export function inOrder(flows: FlowFile[], { order }: Workspace): FlowFile[][] {
+export function inOrder(flows: FlowFile[], { executionOrder }: Workspace): FlowFile[][] {
+  const order = executionOrder.flowsOrder;
   const named = [...new Set(order)].map((name) => flows.findLast(({ outline }) => outline.name === name));
   const gap = named.indexOf(undefined);
   const first = named.slice(0, gap < 0 ? undefined : gap).filter((flow) => flow !== undefined);
@@ -62,15 +63,6 @@ export function inOrder(flows: FlowFile[], { order }: Workspace): FlowFile[][] {
     );
   const others = flows.filter((flow) => !first.includes(flow)).map((flow) => [flow]);
   return first.length > 0 ? [first, ...others] : others;
-}
-
-function onDevice(
-  engine: Engine,
-  context: CommandContext,
-  device?: string,
-  display?: number,
-): CommandContext {
-  return { ...within(context, { device, display }), phone: () => engine.phones.get(device, display) };
 }
 
 function notRun(
@@ -92,7 +84,11 @@ async function playWithRetries(
   const { flow, file, outline } = read;
   const serial = plan.devices[lane] ?? flow.device;
   const earlier: FlowResult['earlier'] = [];
-  const there = onDevice(engine, context, serial, context.display ?? flow.display);
+  const display = context.display ?? flow.display;
+  const there = {
+    ...within(context, { device: serial, display }),
+    phone: () => engine.phones.get(serial, display),
+  };
   const afterStep: PlayOptions['afterStep'] = ({ line, label, status }) =>
     context.progress(`${serial ? `${serial} ` : ''}${outline.name}, line ${line}, ${label}: ${status}`);
   const options = { ...plan.options, file, shardIndex: lane, afterStep };

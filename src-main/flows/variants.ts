@@ -123,11 +123,8 @@ export async function makeSheet(
   for (const [leader, ...others] of screens.values()) {
     for (const other of others) {
       const [shot] = other.row.shots;
-      if (shot && other.first && leader?.first)
-        Object.assign(
-          shot,
-          other.mask(compareVariant(leader.first, other.first, { ignore: request.ignore })),
-        );
+      if (!shot || !other.first || !leader?.first) continue;
+      Object.assign(shot, other.mask(compareVariant(leader.first, other.first, { ignore: request.ignore })));
     }
   }
   return {
@@ -147,13 +144,9 @@ const OUTCOMES: Record<Shot['status'], RunOutcome> = {
 };
 
 export function testCasesOf({ rows, problems }: Sheet, devices: SheetRequest['devices']): TestCase[] {
+  const asked = (serial: string): string | undefined => devices.find((each) => each === serial);
   const test = (serial: string, name: string, outcome: RunOutcome, lines: string[]): TestCase => ({
-    suite: `variants on ${
-      lastingSerial(
-        serial,
-        devices.find((each) => each === serial),
-      ) ?? 'the device'
-    }`,
+    suite: `variants on ${lastingSerial(serial, asked(serial)) ?? 'the device'}`,
     name,
     // A result with no run at all would count as one that never began.
     result: { ...bareResult(name, serial, outcome, lines.join('\n')), runId: '' },

@@ -11,32 +11,23 @@ import { Reader } from './format/fit';
 import { neighboursOf, readFlowText } from './format/neighbours';
 import { refuseProblems } from './format/read-flow';
 
-const names = z.union([z.string(), z.array(z.string())]).optional();
+const names = z.union([z.string(), z.array(z.string())]).transform((given) => [given].flat());
 
 /** Other keys, such as `notifications`, are for Maestro's cloud. */
 const configSchema = z.object({
-  flows: names,
-  includeTags: names,
-  excludeTags: names,
+  flows: names.optional(),
+  includeTags: names.default([]),
+  excludeTags: names.default([]),
+  /** Where screenshots and recordings go. */
   testOutputDir: z.string().optional(),
+  /** `flowsOrder` names the flows that run first, one after the other on one device. */
   executionOrder: z
-    .object({ continueOnFailure: z.boolean().optional(), flowsOrder: z.array(z.string()).optional() })
-    .optional(),
+    .object({ continueOnFailure: z.boolean().default(true), flowsOrder: z.array(z.string()).default([]) })
+    .prefault({}),
 });
 
-export interface Workspace {
-  /** The configuration file. */
-  path: string | null;
-  /** Null where the configuration names none. */
-  patterns: string[] | null;
-  includeTags: string[];
-  excludeTags: string[];
-  /** The names of the flows that run first, one after the other on one device. */
-  order: string[];
-  continueOnFailure: boolean;
-  /** Where screenshots and recordings go. */
-  output: string | undefined;
-}
+/** `path` is the configuration's file. */
+export type Workspace = z.output<typeof configSchema> & { path: string | null };
 
 export function configIn(folder: string): string | undefined {
   return ['config.yaml', 'config.yml'].map((name) => join(folder, name)).find((path) => existsSync(path));
@@ -50,15 +41,7 @@ export function readWorkspace(path: string | undefined): Workspace {
   const config =
     (isConfig && reader.attempt(() => reader.fit(withoutNulls(root), configSchema, 'the workspace'))) || {};
   refuseProblems([{ file: path ?? '', problems: reader.problems }]);
-  return {
-    path: isConfig || root?.kind === 'empty' ? (path ?? null) : null,
-    patterns: config.flows === undefined ? null : [config.flows].flat(),
-    includeTags: [config.includeTags ?? []].flat(),
-    excludeTags: [config.excludeTags ?? []].flat(),
-    order: config.executionOrder?.flowsOrder ?? [],
-    continueOnFailure: config.executionOrder?.continueOnFailure ?? true,
-    output: config.testOutputDir,
-  };
+  return { ...configSchema.parse(config), path: isConfig || root?.kind === 'empty' ? (path ?? null) : null };
 }
 
 /** Java's globs, in which `**` crosses folders wherever it stands. */

@@ -1,10 +1,12 @@
 import { stringify } from 'yaml';
+import type { Direction } from '@shared/commands/actions';
+import { opposite } from '@shared/geometry/gestures';
 import { parseKey } from '@shared/keys';
 import type { Check } from '@shared/steps';
 import { everyStep, isPackage, type Block, type FlowStep, type FlowTarget } from '../flow';
 import { maestroKeys } from '../format/maestro/commands';
 import { isFixed, mapStrings, variable } from '../format/variables';
-import type { Exporting } from './exporter';
+import { translated, type Exporting } from './exporter';
 import { MaestroValues, refuse, type Fields } from './maestro-values';
 
 type Command = string | Fields;
@@ -13,7 +15,6 @@ interface Writing extends Exporting {
   values: MaestroValues;
 }
 
-const fingerWays: Record<string, string> = { down: 'UP', up: 'DOWN', left: 'RIGHT', right: 'LEFT' };
 /** The others accept `optional`, and some then drop it. */
 const takesOptional = [
   'tapOn',
@@ -78,9 +79,9 @@ function blockCommands(step: FlowStep, block: Block, writing: Writing): Command[
 }
 
 function commandsOf(step: FlowStep, writing: Writing, on: () => Fields): Command[] {
-  const { action, args, block, saveAs } = step;
+  const { args, block, saveAs } = step;
   const { values } = writing;
-  const direction = (args.direction as string | undefined) ?? 'down';
+  const direction = (args.direction as Direction | undefined) ?? 'down';
   const app = (): string =>
     isPackage(String(args.app))
       ? values.text(args.app)
@@ -89,105 +90,70 @@ function commandsOf(step: FlowStep, writing: Writing, on: () => Fields): Command
     saveAs ? [{ evalScript: `\${${values.reference(saveAs)} = ${expression}}` }] : [];
   if (step.late) refuse(step, 'A number or a choice from a variable');
   if (block) return blockCommands(step, block, writing);
-  switch (action) {
-    case 'tap':
-      return [{ tapOn: { ...on(), repeat: args.times, delay: args.delayMs } }];
-    case 'double-tap':
-      return [{ doubleTapOn: on() }];
-    case 'long-press':
-      return [{ longPressOn: on() }];
-    case 'input':
-      return [
-        ...(args.target ? [{ tapOn: on() }] : []),
-        ...(args.mode === 'replace' ? eraseAll : []),
-        ...(args.text === '' ? [] : [{ inputText: values.text(args.text) }]),
-        ...(args.submit ? [{ pressKey: 'Enter' }] : []),
-      ];
-    case 'erase':
-      return [{ eraseText: args.count }];
-    case 'key':
-      return [{ pressKey: keyName(step, String(args.key)) }];
-    case 'close-keyboard':
-      return ['hideKeyboard'];
-    case 'launch':
-      if (String(args.app).includes('://')) return [{ openLink: values.text(args.app) }];
+  const filled = (given: unknown): unknown => mapStrings(given, (text) => values.text(text));
+  const translations: Record<string, () => Command | Command[]> = {
+    tap: () => ({ tapOn: { ...on(), repeat: args.times, delay: args.delayMs } }),
+    'double-tap': () => ({ doubleTapOn: on() }),
+    'long-press': () => ({ longPressOn: on() }),
+    input: () => [
+      ...(args.target ? [{ tapOn: on() }] : []),
+      ...(args.mode === 'replace' ? eraseAll : []),
+      ...(args.text === '' ? [] : [{ inputText: values.text(args.text) }]),
+      ...(args.submit ? [{ pressKey: 'Enter' }] : []),
+    ],
+    erase: () => ({ eraseText: args.count }),
+    key: () => ({ pressKey: keyName(step, String(args.key)) }),
+    'close-keyboard': () => 'hideKeyboard',
+    launch() {
+      if (String(args.app).includes('://')) return { openLink: values.text(args.app) };
+      const extras = args.extras && filled(args.extras);
       // By default Maestro stops the app and grants it every permission.
-      return [
-        {
-          launchApp: {
-            appId: app(),
-            stopApp: false,
-            permissions: {},
-            arguments: args.extras && mapStrings(args.extras, (text) => values.text(text)),
-          },
-        },
-      ];
-    case 'permissions':
-      return [
-        {
-          setPermissions: {
-            appId: app(),
-            permissions: mapStrings(args.permissions, (text) => values.text(text)),
-          },
-        },
-      ];
-    case 'stop-app':
-      return [{ stopApp: app() }];
-    case 'apps.clear':
-      return [{ clearState: values.text(args.package) }];
-    case 'apps.open-link':
-      return [{ openLink: values.text(args.url) }];
-    case 'scroll':
+      return { launchApp: { appId: app(), stopApp: false, permissions: {}, arguments: extras } };
+    },
+    permissions: () => ({ setPermissions: { appId: app(), permissions: filled(args.permissions) } }),
+    'stop-app': () => ({ stopApp: app() }),
+    'apps.clear': () => ({ clearState: values.text(args.package) }),
+    'apps.open-link': () => ({ openLink: values.text(args.url) }),
+    scroll() {
       if (args.target ?? args.pages)
         writing.warn(step, 'Maestro scrolls from the middle of the screen, by its own distance.');
-      return [direction === 'down' ? 'scroll' : { swipe: { direction: fingerWays[direction] } }];
-    case 'swipe': {
+      return direction === 'down' ? 'scroll' : { swipe: { direction: opposite[direction].toUpperCase() } };
+    },
+    swipe() {
       const from = args.target ? on() : undefined;
       if (from && Object.keys(from).length === 1) refuse(step, 'A swipe from a position');
-      return [{ swipe: { from, direction: direction.toUpperCase(), duration: args.ms } }];
-    }
-    case 'scroll-until': {
+      return { swipe: { from, direction: direction.toUpperCase(), duration: args.ms } };
+    },
+    'scroll-until'() {
       const element = values.selector(step, args.element ?? refuse(step, 'Scrolling to the end'));
-      return [{ scrollUntilVisible: { element, direction: direction.toUpperCase() } }];
-    }
-    case 'drag': {
+      return { scrollUntilVisible: { element, direction: direction.toUpperCase() } };
+    },
+    drag() {
       const [from, to] = [args.from, args.to] as [FlowTarget, FlowTarget];
       const [start, end] = [values.place(step, from), values.place(step, to)];
       if (Boolean(from.unit) !== Boolean(to.unit))
         refuse(step, 'A drag between a share of the screen and pixels');
       if (args.holdMs) refuse(step, 'A drag that holds first');
-      return [{ swipe: { start, end, duration: args.ms ?? 600 } }];
-    }
-    case 'wait':
+      return { swipe: { start, end, duration: args.ms ?? 600 } };
+    },
+    wait() {
       writing.warn(step, 'Maestro has no fixed wait: it waits for the screen to rest, this long at most.');
-      return [{ waitForAnimationToEnd: { timeout: args.ms } }];
-    case 'assert':
-    case 'wait-for':
-      return checks(step, args, writing);
-    case 'read':
-      return [{ copyTextFrom: on() }, ...save('maestro.copiedText')];
-    case 'set':
-      return save(values.expression(args.value));
-    case 'expect':
-      return [{ assertTrue: values.comparison(args) }];
-    case 'compare':
+      return { waitForAnimationToEnd: { timeout: args.ms } };
+    },
+    assert: () => checks(step, args, writing),
+    'wait-for': () => checks(step, args, writing),
+    read: () => [{ copyTextFrom: on() }, ...save('maestro.copiedText')],
+    set: () => save(values.expression(args.value)),
+    expect: () => ({ assertTrue: values.comparison(args) }),
+    compare() {
       if ((args.ignore as unknown[] | undefined)?.length) refuse(step, 'A comparison with ignored regions');
-      return [
-        {
-          assertScreenshot: {
-            path: values.text(args.picture),
-            thresholdPercentage: args.similarity ?? 100,
-            cropOn: args.element && on(),
-          },
-        },
-      ];
-    case 'judge':
-      return [{ assertWithAI: { assertion: values.text(args.statement), optional: false } }];
-    case 'capture':
-      return [{ takeScreenshot: `line-${step.line}` }];
-    default:
-      return refuse(step, `"${action}"`);
-  }
+      const [path, cropOn] = [values.text(args.picture), args.element && on()];
+      return { assertScreenshot: { path, thresholdPercentage: args.similarity ?? 100, cropOn } };
+    },
+    judge: () => ({ assertWithAI: { assertion: values.text(args.statement), optional: false } }),
+    capture: () => ({ takeScreenshot: `line-${step.line}` }),
+  };
+  return translated(step, translations, refuse);
 }
 
 function translateAll(steps: FlowStep[] | undefined, writing: Writing): Command[] {

@@ -1,9 +1,11 @@
+import type { Direction } from '@shared/commands/actions';
+import { opposite } from '@shared/geometry/gestures';
 import { parseKey } from '@shared/keys';
 import type { Check } from '@shared/steps';
 import { xpathLiteral } from '@shared/tree/xpath';
 import { defaultTimeoutMs, isPackage, stepsOf, type Block, type FlowStep, type FlowTarget } from '../flow';
 import { fill, mapStrings, splitVariables, variable, variablesIn } from '../format/variables';
-import { unsupported, type Exporting } from './exporter';
+import { translated, unsupported, type Exporting } from './exporter';
 
 const refuse = (step: FlowStep, what: string): never => unsupported(step, what, 'a WebdriverIO test');
 
@@ -45,7 +47,6 @@ const strokes: Record<string, string> = {
   left: 'await at(0.8, 0.5), await at(0.2, 0.5)',
   right: 'await at(0.2, 0.5), await at(0.8, 0.5)',
 };
-const opposite: Record<string, string> = { up: 'down', down: 'up', left: 'right', right: 'left' };
 
 /** A JavaScript expression for text that may hold variables. */
 function js(text: unknown): string {
@@ -97,12 +98,7 @@ function locator(step: FlowStep, target: FlowTarget, exporting: Exporting): stri
   const given = conditions.filter((condition) => Array.isArray(condition));
   if (given.length === 0) refuse(step, 'A selector of a kind alone');
   const path = `//*[${given.map(([condition]) => condition).join(' and ')}]`;
-  const texts = given.flatMap(([condition, text]) =>
-    condition
-      .split('%s')
-      .slice(1)
-      .map(() => text),
-  );
+  const texts = given.flatMap(([condition, text]) => Array.from(condition.matchAll(/%s/g), () => text));
   return xpath(target.nth ? `(${path})[${target.nth + 1}]` : path, texts);
 }
 
@@ -124,96 +120,71 @@ function checks(step: FlowStep, check: Check, exporting: Exporting): string[] {
   const until = (actual: string, expected: unknown): string =>
     `await driver.waitUntil(async () => (await ${actual}) === ${js(expected)}, { ${timeout} });`;
   const path = element && locator(step, element, exporting);
+  const hasState = ([name, value]: [string, unknown]): string =>
+    until(`$(${path}).getAttribute('${name}')`, value);
   return [
     ...(check.package ? [until('driver.getCurrentPackage()', check.package)] : []),
     ...(textPresent ? [exists(holding(textPresent), true)] : []),
     ...(textAbsent ? [exists(holding(textAbsent), false)] : []),
-    ...(path
-      ? [
-          exists(path, !absent),
-          ...Object.entries(state).map(([name, value]) => until(`$(${path}).getAttribute('${name}')`, value)),
-        ]
-      : []),
+    ...(path ? [exists(path, !absent), ...Object.entries(state).map(hasState)] : []),
   ];
 }
 
 function lines(step: FlowStep, exporting: Exporting): string[] {
-  const { action, args } = step;
+  const { args } = step;
   const target = args.target as FlowTarget | undefined;
   const named = target && !target.unit && !target.point;
   const element = (): string =>
     `(await find(${named ? locator(step, target, exporting) : `'//*[@focused="true"]'`}))`;
   const where = (): string => spot(step, target, exporting);
   const ms = (fallback: number): number => (args.ms as number | undefined) ?? fallback;
-  const direction = (args.direction as string | undefined) ?? 'down';
+  const direction = (args.direction as Direction | undefined) ?? 'down';
   const app = (): string =>
     isPackage(String(args.app))
       ? js(args.app)
       : refuse(step, 'An app named by its label, and not its package,');
-  const link = (url: unknown): string[] => [`await driver.execute('mobile: deepLink', { url: ${js(url)} });`];
-  const scroll = `await touch(${strokes[opposite[direction] ?? '']}, 600);`;
-  switch (action) {
-    case 'tap':
-      return [named ? `await ${element()}.click();` : `await touch(${where()});`];
-    case 'double-tap':
-      return [`await driver.execute('mobile: doubleClickGesture', ${where()});`];
-    case 'long-press':
-      return [`await touch(${where()}, undefined, 0, ${ms(800)});`];
-    case 'drag':
-      return [
-        `await touch(${spot(step, args.from, exporting)}, ${spot(step, args.to, exporting)}, ${ms(600)}, ${(args.holdMs as number | undefined) ?? 0});`,
-      ];
-    case 'input':
-      return [
-        ...(target && !named
-          ? [`await touch(${where()});`]
-          : named && args.submit
-            ? [`await ${element()}.click();`]
-            : []),
-        `await ${element()}.${args.mode === 'replace' ? 'setValue' : 'addValue'}(${js(args.text)});`,
-        ...(args.submit ? ['await driver.pressKeyCode(66);'] : []),
-      ];
-    case 'key': {
-      const { keyCode, meta } =
-        variablesIn(args.key).length > 0
-          ? refuse(step, 'A key named by a variable')
-          : parseKey(String(args.key));
-      return [`await driver.pressKeyCode(${keyCode}${meta ? `, ${meta}` : ''});`];
-    }
-    case 'close-keyboard':
-      return ['if (await driver.isKeyboardShown()) await driver.hideKeyboard();'];
-    case 'launch':
-      return String(args.app).includes('://') ? link(args.app) : [`await driver.activateApp(${app()});`];
-    case 'stop-app':
-      return [`await driver.terminateApp(${app()});`];
-    case 'apps.clear':
-      return [`await driver.execute('mobile: clearApp', { appId: ${js(args.package)} });`];
-    case 'apps.open-link':
-      return link(args.url);
-    case 'scroll':
-    case 'swipe':
-      if (target) exporting.warn(step, 'The stroke goes through the middle of the screen.');
-      return [action === 'scroll' ? scroll : `await touch(${strokes[direction]}, ${ms(200)});`];
-    case 'scroll-until': {
+  const link = (url: unknown): string => `await driver.execute('mobile: deepLink', { url: ${js(url)} });`;
+  const stroke = (way: Direction, duration: number): string => `await touch(${strokes[way]}, ${duration});`;
+  const throughMiddle = (line: string): string => {
+    if (target) exporting.warn(step, 'The stroke goes through the middle of the screen.');
+    return line;
+  };
+  const tap = (): string => (named ? `await ${element()}.click();` : `await touch(${where()});`);
+  const translations: Record<string, () => string | string[]> = {
+    tap,
+    'double-tap': () => `await driver.execute('mobile: doubleClickGesture', ${where()});`,
+    'long-press': () => `await touch(${where()}, undefined, 0, ${ms(800)});`,
+    drag: () =>
+      `await touch(${spot(step, args.from, exporting)}, ${spot(step, args.to, exporting)}, ${ms(600)}, ${(args.holdMs as number | undefined) ?? 0});`,
+    input: () => [
+      ...(target && (!named || args.submit) ? [tap()] : []),
+      `await ${element()}.${args.mode === 'replace' ? 'setValue' : 'addValue'}(${js(args.text)});`,
+      ...(args.submit ? ['await driver.pressKeyCode(66);'] : []),
+    ],
+    key() {
+      if (variablesIn(args.key).length > 0) refuse(step, 'A key named by a variable');
+      const { keyCode, meta } = parseKey(String(args.key));
+      return `await driver.pressKeyCode(${keyCode}${meta ? `, ${meta}` : ''});`;
+    },
+    'close-keyboard': () => 'if (await driver.isKeyboardShown()) await driver.hideKeyboard();',
+    launch: () => (String(args.app).includes('://') ? link(args.app) : `await driver.activateApp(${app()});`),
+    'stop-app': () => `await driver.terminateApp(${app()});`,
+    'apps.clear': () => `await driver.execute('mobile: clearApp', { appId: ${js(args.package)} });`,
+    'apps.open-link': () => link(args.url),
+    scroll: () => throughMiddle(stroke(opposite[direction], 600)),
+    swipe: () => throughMiddle(stroke(direction, ms(200))),
+    'scroll-until'() {
       const path = locator(step, args.element ?? refuse(step, 'Scrolling to the end'), exporting);
       const limit = (args.maxScrolls as number | undefined) ?? 40;
-      return [
-        `for (let left = ${limit}; left > 0 && !(await $(${path}).isExisting()); left--) {`,
-        `  ${scroll}`,
-        '}',
-        `await find(${path});`,
-      ];
-    }
-    case 'wait':
-      return [`await driver.pause(${ms(0)});`];
-    case 'assert':
-    case 'wait-for':
-      return checks(step, args, exporting);
-    case 'capture':
-      return [`await driver.saveScreenshot('line-${step.line}.png');`];
-    default:
-      return refuse(step, `"${action}"`);
-  }
+      const loop = `for (let left = ${limit}; left > 0 && !(await $(${path}).isExisting()); left--) {`;
+      return [loop, indent(stroke(opposite[direction], 600)), '}', `await find(${path});`];
+    },
+    wait: () => `await driver.pause(${ms(0)});`,
+    assert: () => checks(step, args, exporting),
+    'wait-for': () => checks(step, args, exporting),
+    capture: () => `await driver.saveScreenshot('line-${step.line}.png');`,
+  };
+  return translated(step, translations, refuse);
 }
 
 /** The steps of a sub-flow, with its arguments in the place of their names. */

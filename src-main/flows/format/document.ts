@@ -9,6 +9,8 @@ import {
   visit,
   type Document,
 } from 'yaml';
+import type { FlowProblem } from '@shared/commands/flows';
+import { describeError } from '@shared/errors';
 import { markScripts, markVariables, restoreDollars, unmarkVariables } from './variables';
 
 const maxItems = 200_000;
@@ -21,6 +23,30 @@ export class LineError extends Error {
   constructor(line: number, message: string) {
     super(unmarkVariables(message));
     this.line = line;
+  }
+}
+
+/** Makes whatever `work` throws a problem of this line. */
+export function atLine<Result>(line: number, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw new LineError(line, describeError(error));
+  }
+}
+
+/** Collects every problem of a flow, so that one attempt names them all. */
+export class Problems {
+  readonly problems: FlowProblem[] = [];
+
+  attempt<Result>(work: () => Result): Result | undefined {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof LineError)) throw error;
+      this.problems.push({ line: error.line, message: error.message });
+      return undefined;
+    }
   }
 }
 
@@ -50,10 +76,10 @@ export function findName(names: string[], wanted: string): string | undefined {
   return names.includes(wanted) ? wanted : names.find((name) => plainName(name) === plainName(wanted));
 }
 
+export const entriesIn = (item: Item): Entry[] => (item.kind === 'map' ? item.entries : []);
+
 export function entryOf(item: Item, key: string): Entry | undefined {
-  return item.kind === 'map'
-    ? item.entries.find((entry) => plainName(entry.key) === plainName(key))
-    : undefined;
+  return entriesIn(item).find((entry) => plainName(entry.key) === plainName(key));
 }
 
 export function mapOf(line: number, entries: Entry[]): Item {
@@ -67,6 +93,12 @@ export function scalarOf(line: number, text: string): Item {
 export function withoutKeys(item: Item, keys: readonly string[]): Item {
   if (item.kind !== 'map') return item;
   return { ...item, entries: item.entries.filter(({ key }) => !findName([...keys], key)) };
+}
+
+export function onlyKeys(item: Item, keys: string[]): Item {
+  return item.kind === 'map'
+    ? { ...item, entries: item.entries.filter(({ key }) => findName(keys, key)) }
+    : item;
 }
 
 export function listOf({ key, line, item }: Entry): Item[] {
@@ -170,11 +202,7 @@ function toItem(document: Document, lines: LineCounter, finish: (text: string) =
           throw new LineError(keyLine, 'A key must be a word. Text with braces needs quotes.');
         return { key: finish(key.source ?? ''), line: keyLine, item: convert(value, keyLine, depth + 1) };
       });
-      return {
-        kind: 'map',
-        line,
-        entries: [...new Map(entries.map((entry) => [entry.key, entry])).values()],
-      };
+      return mapOf(line, [...new Map(entries.map((entry) => [entry.key, entry])).values()]);
     }
     if (!isScalar(node) || (node.value === null && !node.source)) return { kind: 'empty', line: near };
     const text = finish(node.source ?? '');

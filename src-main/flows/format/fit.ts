@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import type { FlowProblem } from '@shared/commands/flows';
 import type { Block, FlowStep } from '../flow';
-import { entryOf, findName, LineError, listOf, toPlain, type Entry, type Item } from './document';
+import { entryOf, findName, LineError, listOf, Problems, toPlain, type Entry, type Item } from './document';
 import { fill, isFixed, variablesIn, type Values } from './variables';
 
 type Shape = z.core.JSONSchema.JSONSchema;
@@ -41,9 +40,8 @@ export interface Neighbours {
   find(file: string, line: number): string;
 }
 
-/** Reads parts of a document by their schemas, and collects every problem so that one attempt names them all. */
-export class Reader {
-  readonly problems: FlowProblem[] = [];
+/** Reads parts of a document by their schemas. */
+export class Reader extends Problems {
   readonly warnings: string[] = [];
   /** The variables that were needed at once, as numbers and choices are. */
   readonly used = new Set<string>();
@@ -57,6 +55,7 @@ export class Reader {
   #guessed: boolean | null = null;
 
   constructor(values: Values, neighbours: Neighbours) {
+    super();
     this.values = values;
     this.neighbours = neighbours;
   }
@@ -75,16 +74,6 @@ export class Reader {
       return this.#guessed ? { ...step, late: { item, read: again } } : step;
     } finally {
       this.#guessed = outer;
-    }
-  }
-
-  attempt<Result>(read: () => Result): Result | undefined {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof LineError)) throw error;
-      this.problems.push({ line: error.line, message: error.message });
-      return undefined;
     }
   }
 

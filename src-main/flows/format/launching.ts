@@ -1,4 +1,4 @@
-import type { Part } from '../flow';
+import { part, type Part } from '../flow';
 
 export interface Launching {
   app: string;
@@ -17,13 +17,11 @@ export function launchParts(
   owner: string,
 ): Part[] {
   const given = Object.entries(rest).filter(([, value]) => value !== undefined);
-  return [
-    // Clearing stops the app as well.
-    ...(clearState ? [{ action: 'apps.clear', args: { package: owner } }] : []),
-    ...(restart && !clearState ? [{ action: 'stop-app', args: { app: owner } }] : []),
-    ...(permissions && Object.keys(permissions).length > 0
-      ? [{ action: 'permissions', args: { app: owner, permissions, lenient } }]
-      : []),
-    { action: 'launch', args: { app, ...Object.fromEntries(given) } },
-  ];
+  const parts: Part[] = [];
+  // Clearing stops the app as well.
+  if (clearState) parts.push(part('apps.clear', { package: owner }));
+  else if (restart) parts.push(part('stop-app', { app: owner }));
+  if (Object.keys(permissions ?? {}).length > 0)
+    parts.push(part('permissions', { app: owner, permissions, lenient }));
+  return [...parts, part('launch', { app, ...Object.fromEntries(given) })];
 }

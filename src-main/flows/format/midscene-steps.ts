@@ -1,44 +1,41 @@
 import { z } from 'zod';
-import type { FlowStep, FlowTarget } from '../flow';
-import { findName, LineError, withoutNulls, type Item } from './document';
+import type { Located } from '@shared/commands/agent';
+import { boundsSize } from '@shared/geometry/bounds';
+import type { Bounds } from '@shared/geometry/spaces';
+import { part, type FlowStep, type FlowTarget, type Part } from '../flow';
+import { atLine, findName, LineError, withoutNulls, type Item } from './document';
 import type { Reader } from './fit';
-import { midsceneLocation } from './midscene-values';
-import { entriesOf, fieldsOf, verbEntry } from './step-head';
-
-type Steps = Array<Omit<FlowStep, 'line'>>;
+import { entriesOf, fieldsOf, flag, nested, number, text, verbEntry } from './step-head';
 
 interface Verb {
   shape: z.ZodObject;
   /** The key that the verb's own text stands for. */
   main: string;
-  steps(fields: unknown, line: number): Steps;
+  translate(fields: unknown): Part | Part[];
 }
 
 function verbOf<Shape extends z.ZodRawShape>(
   main: keyof Shape & string,
   shape: Shape,
-  steps: (fields: z.input<z.ZodObject<Shape>>, line: number) => Steps,
+  translate: (fields: z.input<z.ZodObject<Shape>>) => Part | Part[],
 ): Verb {
-  return { main, shape: z.strictObject(shape), steps };
+  return { main, shape: z.strictObject(shape), translate };
 }
 
-const text = z.string().optional();
-const flag = z.boolean().optional();
+const repeated = (step: Part, length = 1): Part[] => Array.from({ length }, () => step);
+
 const positive = z.number().gt(0).optional();
 const duration = z.int().min(1).max(60_000).optional();
 const timeout = z.int().min(1).max(600_000).optional();
+const repeat = z.int().min(1, 'Swiping without end is not supported: give a count').max(100).optional();
 const direction = z.enum(['down', 'up', 'left', 'right']).optional();
 const locateOptions = { prompt: text, context: text, deepLocate: flag, deepThink: flag, cacheable: flag };
 const place = z.union([z.string(), z.strictObject(locateOptions)]).optional();
 const locating = { ...locateOptions, locate: place };
 // The model always gets the picture and the tree.
-const reading = {
-  prompt: z.string().min(1),
-  name: text,
-  context: text,
-  domIncluded: z.unknown().optional(),
-  screenshotIncluded: flag,
-};
+const shown = { domIncluded: nested, screenshotIncluded: flag };
+const reading = { prompt: z.string().min(1), name: text, context: text, ...shown };
+const uri = { uri: z.string().min(1), name: text };
 
 type Locating = z.input<z.ZodObject<typeof locating>>;
 
@@ -49,66 +46,38 @@ function targetOf({ prompt, locate, deepLocate, deepThink }: Locating): FlowTarg
   return describe ? { describe, deep, context: inner?.context } : undefined;
 }
 
-function needed<Value>(value: Value | undefined, line: number, what: string): Value {
-  if (value === undefined) throw new LineError(line, `This step needs ${what}.`);
+function needed<Value>(value: Value | undefined, what: string): Value {
+  if (value === undefined) throw new Error(`This step needs ${what}.`);
   return value;
 }
 
-const elementOf = (fields: Locating, line: number): FlowTarget =>
-  needed(targetOf(fields), line, 'a description of its element');
+const elementOf = (fields: Locating): FlowTarget => needed(targetOf(fields), 'a description of its element');
 
-function touch(action: string): Verb {
-  return verbOf('prompt', locating, (fields, line) => [
-    { action, args: { target: elementOf(fields, line) } },
-  ]);
-}
+const touch = (action: string): Verb =>
+  verbOf('prompt', locating, (fields) => part(action, { target: elementOf(fields) }));
+
+const button = (key: string): Verb => verbOf('prompt', { prompt: text }, () => part('key', { key }));
+
+const query = (schema?: object): Verb =>
+  verbOf('prompt', reading, ({ prompt, name = '' }) =>
+    part('query', { question: prompt, schema }, { saveAs: name }),
+  );
 
 /** A gesture that goes a distance in one of these directions. */
 function gesture(action: string, ways: [string, string], args: (way: string) => object, ms?: number): Verb {
-  return verbOf(
-    'prompt',
-    { ...locating, direction: z.enum(ways), distance: positive, duration },
-    (fields) => [
-      {
-        action,
-        args: {
-          ...args(fields.direction),
-          target: targetOf(fields),
-          ms: fields.duration ?? ms,
-          dp: fields.distance,
-        },
-      },
-    ],
+  const shape = { ...locating, direction: z.enum(ways), distance: positive, duration };
+  return verbOf('prompt', shape, ({ direction: way, distance: dp, ...fields }) =>
+    part(action, { ...args(way), target: targetOf(fields), ms: fields.duration ?? ms, dp }),
   );
-}
-
-function query(schema?: object): Verb {
-  return verbOf('prompt', reading, ({ prompt, name }) => [
-    { action: 'query', args: { question: prompt, schema }, saveAs: name ?? '' },
-  ]);
-}
-
-function button(key: string): Verb {
-  return verbOf('prompt', { prompt: text }, () => [{ action: 'key', args: { key } }]);
 }
 
 const act = verbOf(
   'prompt',
-  { ...locateOptions, instruction: text, aiActionProgressTips: z.unknown().optional(), effort: text },
-  (fields, line) => {
-    const prompt = needed(fields.instruction || fields.prompt, line, 'a prompt');
-    const locate = fields.deepLocate ? 'deep' : undefined;
-    return [
-      {
-        action: 'ai',
-        args: {
-          prompt,
-          locate,
-          context: fields.context,
-          cache: fields.cacheable === false ? false : undefined,
-        },
-      },
-    ];
+  { ...locateOptions, instruction: text, aiActionProgressTips: nested, effort: text },
+  ({ instruction, context, deepLocate, cacheable, ...fields }) => {
+    const prompt = needed(instruction || fields.prompt, 'a prompt');
+    const cache = cacheable === false ? false : undefined;
+    return part('ai', { prompt, locate: deepLocate ? 'deep' : undefined, context, cache });
   },
 );
 
@@ -121,155 +90,110 @@ const input = verbOf(
     autoDismissKeyboard: flag,
     // How the keys are sent is ours to choose, and the text is read back.
     inputStrategy: text,
-    keyboardTypeDelay: z.number().optional(),
+    keyboardTypeDelay: number,
   },
-  (fields, line) => {
+  (fields) => {
     const given = fields.locate ? fields.prompt || (fields.value ?? fields.prompt) : fields.value;
-    const typed = fields.mode === 'clear' ? '' : needed(given, line, '"value"');
+    const typed = fields.mode === 'clear' ? '' : needed(given, '"value"');
     const mode = fields.mode === 'typeOnly' || fields.mode === 'append' ? 'append' : 'replace';
     const args = { text: typed, mode, target: targetOf(fields) };
-    return [{ action: 'input', args, closeKeyboard: fields.autoDismissKeyboard }];
+    return part('input', args, { closeKeyboard: fields.autoDismissKeyboard });
   },
 );
 
-const keyboardPress = verbOf('prompt', { ...locating, keyName: text }, (fields, line) => {
-  const target = fields.locate || fields.keyName ? targetOf(fields) : undefined;
-  const key = needed(fields.keyName ?? fields.prompt, line, '"keyName"');
-  return [...(target ? [{ action: 'tap', args: { target } }] : []), { action: 'key', args: { key } }];
-});
-
-const ends = {
-  scrollToBottom: 'down',
-  scrollToTop: 'up',
-  scrollToLeft: 'left',
-  scrollToRight: 'right',
-  untilBottom: 'down',
-  untilTop: 'up',
-  untilLeft: 'left',
-  untilRight: 'right',
-};
-
-const scrollType = z.enum(['singleAction', 'once', ...Object.keys(ends)]).optional();
-
-const scroll = verbOf('prompt', { ...locating, direction, scrollType, distance: positive }, (fields) => {
-  const target = targetOf(fields);
-  const end = new Map(Object.entries(ends)).get(fields.scrollType ?? '');
-  if (end) return [{ action: 'scroll-until', args: { direction: end, target } }];
-  return [{ action: 'scroll', args: { direction: fields.direction ?? 'down', target, dp: fields.distance } }];
-});
-
-const repeat = z.int().min(1, 'Swiping without end is not supported: give a count').max(100).optional();
+const edges = Object.entries({ Bottom: 'down', Top: 'up', Left: 'left', Right: 'right' });
+const ends = new Map(['scrollTo', 'until'].flatMap((word) => edges.map(([edge, way]) => [word + edge, way])));
+const scrollType = z.enum(['singleAction', 'once', ...ends.keys()]).optional();
 
 const swipe = verbOf(
   'start',
   { start: place, end: place, context: text, direction, distance: positive, duration, repeat },
-  (fields, line) => {
-    const [from, to] = [targetOf({ locate: fields.start }), targetOf({ locate: fields.end })];
-    const ms = fields.duration ?? 300;
+  ({ start, end, duration: ms = 300, distance: dp, ...fields }) => {
+    const [from, to] = [targetOf({ locate: start }), targetOf({ locate: end })];
     const step = to
-      ? { action: 'drag', args: { from: from ?? { unit: [0.5, 0.5] }, to, ms } }
-      : {
-          action: 'swipe',
-          args: {
-            direction: needed(fields.direction, line, '"direction" or "end"'),
-            target: from,
-            ms,
-            dp: fields.distance,
-          },
-        };
-    return Array.from({ length: fields.repeat ?? 1 }, () => step);
+      ? part('drag', { from: from ?? { unit: [0.5, 0.5] }, to, ms })
+      : part('swipe', { direction: needed(fields.direction, '"direction" or "end"'), target: from, ms, dp });
+    return repeated(step, fields.repeat);
   },
 );
 
-const longPress = verbOf('prompt', { ...locating, duration }, (fields, line) => [
-  { action: 'long-press', args: { target: elementOf(fields, line), ms: fields.duration } },
-]);
-
-const drag = verbOf('from', { from: place, to: place }, (fields, line) => {
-  const [from, to] = [fields.from, fields.to].map((locate) =>
-    needed(targetOf({ locate }), line, '"from" and "to"'),
-  );
-  return [{ action: 'drag', args: { from, to } }];
-});
-
-const clear = verbOf('prompt', locating, (fields) => [
-  { action: 'input', args: { text: '', mode: 'replace', target: targetOf(fields) } },
-]);
-
-const capture = verbOf('title', { title: text, content: text }, ({ title, content }) => [
-  { action: 'capture', args: { title: [title, content].filter(Boolean).join(': ') || undefined } },
-]);
-
-const uri = { uri: z.string().min(1), name: text };
+/** What `aiLocate` saves, in the shape that readers of a Midscene output file expect. */
+function present({ by, node, conversion: { input: at } }: Located): object {
+  const bounds: Bounds = by === 'tree' && node ? node.bounds : [at.x, at.y, at.x + 1, at.y + 1];
+  return { center: [at.x, at.y], rect: { left: bounds[0], top: bounds[1], ...boundsSize(bounds) } };
+}
 
 /** Each verb under the name that scripts use, then under the name of its action in Midscene. */
-const verbs = new Map<string, Verb>(
-  Object.entries({
-    'ai aiAct aiAction': act,
-    'aiTap Tap': touch('tap'),
-    'aiDoubleClick DoubleClick': touch('double-tap'),
-    'aiLongPress LongPress': longPress,
-    'aiClearInput ClearInput': clear,
-    'aiInput Input': input,
-    'aiKeyboardPress KeyboardPress': keyboardPress,
-    'aiScroll Scroll': scroll,
-    'aiDragAndDrop DragAndDrop': drag,
-    'aiPinch Pinch': gesture('pinch', ['in', 'out'], (way) => ({ scale: way === 'out' ? 2 : 0.5 })),
-    'aiSwipe Swipe': swipe,
-    CursorMove: verbOf('direction', { direction: z.enum(['left', 'right']), times: repeat }, (fields) =>
-      Array.from({ length: fields.times ?? 1 }, () => ({
-        action: 'key',
-        args: { key: `DPAD_${fields.direction.toUpperCase()}` },
-      })),
-    ),
-    PullGesture: gesture('swipe', ['up', 'down'], (way) => ({ direction: way }), 800),
-    aiAssert: verbOf('prompt', { ...reading, errorMessage: text }, ({ prompt, errorMessage, name }) => [
-      { action: 'judge', args: { statement: prompt }, message: errorMessage, saveAs: name },
-    ]),
-    aiWaitFor: verbOf(
-      'prompt',
-      { ...reading, timeout, timeoutMs: timeout, checkIntervalMs: timeout },
-      (fields) => [
-        {
-          action: 'judge',
-          args: { statement: fields.prompt, timeoutMs: fields.timeout ?? fields.timeoutMs ?? 15_000 },
-        },
-      ],
-    ),
-    aiQuery: query(),
-    aiBoolean: query({ type: 'boolean' }),
-    aiNumber: query({ type: 'number' }),
-    'aiString aiAsk': query({ type: 'string' }),
-    aiLocate: verbOf('prompt', { ...locating, name: text }, (fields, line) => {
-      const { describe, deep, context } = elementOf(fields, line);
-      return [
-        {
-          action: 'locate',
-          args: { description: describe, deep, context },
-          saveAs: fields.name ?? '',
-          present: midsceneLocation,
-        },
-      ];
-    }),
-    runAdbShell: verbOf('command', { command: z.string().min(1), timeout, name: text }, (fields) => [
-      {
-        action: 'shell',
-        args: { line: fields.command, timeoutMs: fields.timeout },
-        saveAs: fields.name ?? '',
-      },
-    ]),
-    sleep: verbOf('timeMs', { timeMs: z.int().min(0).max(600_000) }, ({ timeMs }) => [
-      { action: 'wait', args: { ms: timeMs } },
-    ]),
-    launch: verbOf('uri', uri, (fields) => [{ action: 'launch', args: { app: fields.uri } }]),
-    terminate: verbOf('uri', uri, (fields) => [
-      { action: 'stop-app', args: { app: fields.uri.split('/')[0] } },
-    ]),
-    'recordToReport logScreenshot': capture,
-    AndroidBackButton: button('BACK'),
-    AndroidHomeButton: button('HOME'),
-    AndroidRecentAppsButton: button('APP_SWITCH'),
-  }).flatMap(([names, each]) => names.split(' ').map((name): [string, Verb] => [name, each])),
+const table: Record<string, Verb> = {
+  'ai aiAct aiAction': act,
+  'aiTap Tap': touch('tap'),
+  'aiDoubleClick DoubleClick': touch('double-tap'),
+  'aiLongPress LongPress': verbOf('prompt', { ...locating, duration }, (fields) =>
+    part('long-press', { target: elementOf(fields), ms: fields.duration }),
+  ),
+  'aiClearInput ClearInput': verbOf('prompt', locating, (fields) =>
+    part('input', { text: '', mode: 'replace', target: targetOf(fields) }),
+  ),
+  'aiInput Input': input,
+  'aiKeyboardPress KeyboardPress': verbOf('prompt', { ...locating, keyName: text }, (fields) => {
+    const target = fields.locate || fields.keyName ? targetOf(fields) : undefined;
+    const press = part('key', { key: needed(fields.keyName ?? fields.prompt, '"keyName"') });
+    return target ? [part('tap', { target }), press] : press;
+  }),
+  'aiScroll Scroll': verbOf(
+    'prompt',
+    { ...locating, direction, scrollType, distance: positive },
+    (fields) => {
+      const [target, end] = [targetOf(fields), ends.get(fields.scrollType ?? '')];
+      if (end) return part('scroll-until', { direction: end, target });
+      return part('scroll', { direction: fields.direction ?? 'down', target, dp: fields.distance });
+    },
+  ),
+  'aiDragAndDrop DragAndDrop': verbOf('from', { from: place, to: place }, (fields) => {
+    const [from, to] = [fields.from, fields.to].map((locate) =>
+      needed(targetOf({ locate }), '"from" and "to"'),
+    );
+    return part('drag', { from, to });
+  }),
+  'aiPinch Pinch': gesture('pinch', ['in', 'out'], (way) => ({ scale: way === 'out' ? 2 : 0.5 })),
+  'aiSwipe Swipe': swipe,
+  CursorMove: verbOf('direction', { direction: z.enum(['left', 'right']), times: repeat }, (fields) =>
+    repeated(part('key', { key: `DPAD_${fields.direction.toUpperCase()}` }), fields.times),
+  ),
+  PullGesture: gesture('swipe', ['up', 'down'], (way) => ({ direction: way }), 800),
+  aiAssert: verbOf('prompt', { ...reading, errorMessage: text }, ({ prompt, errorMessage, name }) =>
+    part('judge', { statement: prompt }, { message: errorMessage, saveAs: name }),
+  ),
+  aiWaitFor: verbOf(
+    'prompt',
+    { ...reading, timeout, timeoutMs: timeout, checkIntervalMs: timeout },
+    (fields) =>
+      part('judge', { statement: fields.prompt, timeoutMs: fields.timeout ?? fields.timeoutMs ?? 15_000 }),
+  ),
+  aiQuery: query(),
+  aiBoolean: query({ type: 'boolean' }),
+  aiNumber: query({ type: 'number' }),
+  'aiString aiAsk': query({ type: 'string' }),
+  aiLocate: verbOf('prompt', { ...locating, name: text }, (fields) => {
+    const { describe, deep, context } = elementOf(fields);
+    return part('locate', { description: describe, deep, context }, { saveAs: fields.name ?? '', present });
+  }),
+  runAdbShell: verbOf('command', { command: z.string().min(1), timeout, name: text }, (fields) =>
+    part('shell', { line: fields.command, timeoutMs: fields.timeout }, { saveAs: fields.name ?? '' }),
+  ),
+  sleep: verbOf('timeMs', { timeMs: z.int().min(0).max(600_000) }, ({ timeMs: ms }) => part('wait', { ms })),
+  launch: verbOf('uri', uri, (fields) => part('launch', { app: fields.uri })),
+  terminate: verbOf('uri', uri, (fields) => part('stop-app', { app: fields.uri.split('/')[0] })),
+  'recordToReport logScreenshot': verbOf('title', { title: text, content: text }, ({ title, content }) =>
+    part('capture', { title: [title, content].filter(Boolean).join(': ') || undefined }),
+  ),
+  AndroidBackButton: button('BACK'),
+  AndroidHomeButton: button('HOME'),
+  AndroidRecentAppsButton: button('APP_SWITCH'),
+};
+
+const verbs = new Map(
+  Object.entries(table).flatMap(([names, verb]) => names.split(' ').map((name) => [name, verb] as const)),
 );
 
 export const midsceneVerbs = [...verbs.keys()].filter((name) => /^[a-z]|^Android/.test(name));
@@ -307,5 +231,6 @@ export function readMidsceneItem(given: Item, reader: Reader, contexts: Contexts
   const call = findName(Object.keys(contexts), first.key.replace(/^(?!ai)/i, 'ai')) ?? 'default';
   // A prompt has the flow's own background.
   const context = verb === act ? undefined : ((read.context as string | undefined) ?? contexts[call]);
-  return verb.steps(read, line).map((step) => ({ ...step, args: withContext(step.args, context), line }));
+  const parts = [atLine(line, () => verb.translate(read))].flat();
+  return parts.map((step) => ({ ...step, args: withContext(step.args, context), line }));
 }

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { emptyFlow, type Flow, type FlowStep } from '../flow';
-import { entryOf, findName, LineError, withoutKeys, type Item } from './document';
+import { entriesIn, entryOf, LineError, onlyKeys, withoutKeys, type Item } from './document';
 import type { Reader } from './fit';
 import { readMidsceneItem, type Contexts } from './midscene-steps';
+import { flag, nested, text } from './step-head';
 
 /** Options that tune Midscene's own machinery. A script means the same without them. */
 function tuning(names: string): Record<string, z.ZodOptional<z.ZodUnknown>> {
-  return Object.fromEntries(names.split(/\s+/).map((name) => [name, z.unknown().optional()]));
+  return Object.fromEntries(names.split(/\s+/).map((name) => [name, nested]));
 }
 
 const deviceTuning = tuning(`androidAdbPath imeStrategy screenshotStrategy usePhysicalDisplayIdForScreenshot
@@ -15,8 +16,6 @@ const deviceTuning = tuning(`androidAdbPath imeStrategy screenshotStrategy usePh
 
 const agentTuning = tuning(`testId groupDescription generateReport persistExecutionDump autoPrintReportMsg
   reportFileName outputFormat screenshotShrinkFactor`);
-
-const text = z.string().optional();
 
 const scriptSchema = z.strictObject({
   android: z
@@ -27,7 +26,7 @@ const scriptSchema = z.strictObject({
       displayId: z.int().min(0).optional(),
       remoteAdbHost: text,
       remoteAdbPort: z.int().min(1).max(65_535).optional(),
-      autoDismissKeyboard: z.boolean().optional(),
+      autoDismissKeyboard: flag,
       ...deviceTuning,
     })
     .optional(),
@@ -38,19 +37,15 @@ const scriptSchema = z.strictObject({
       aiActionContext: text,
       groupName: text,
       replanningCycleLimit: z.int().min(1).max(10_000).optional(),
-      cache: z.unknown().optional(),
+      cache: nested,
       ...agentTuning,
     })
     .optional(),
   config: z.strictObject({ output: text, ...tuning('unstableLogContent') }).optional(),
-  tasks: z.unknown().optional(),
+  tasks: nested,
 });
 
-const taskSchema = z.strictObject({
-  name: text,
-  continueOnError: z.boolean().optional(),
-  flow: z.unknown().optional(),
-});
+const taskSchema = z.strictObject({ name: text, continueOnError: flag, flow: nested });
 
 function readTask(item: Item, reader: Reader, contexts: Contexts): FlowStep[] {
   const head = reader.attempt(() => reader.fit(item, taskSchema, 'a task'));
@@ -67,16 +62,11 @@ const otherPlatforms = ['web', 'target', 'ios', 'harmony', 'computer', 'interfac
 export function readMidscene(root: Item, name: string, reader: Reader): Flow {
   // Midscene passes over keys that it does not know, and scripts keep notes and anchors under them.
   const known = [...Object.keys(scriptSchema.shape), ...otherPlatforms];
-  const extra = (root.kind === 'map' ? root.entries : []).filter(({ key }) => !findName(known, key));
-  const script = withoutKeys(
-    root,
-    extra.map(({ key }) => key),
+  const extra = entriesIn(withoutKeys(root, known));
+  const script = reader.attempt(() =>
+    reader.fit(onlyKeys(root, known), scriptSchema, 'a Midscene Android script'),
   );
-  const {
-    android = {},
-    agent = {},
-    config,
-  } = reader.attempt(() => reader.fit(script, scriptSchema, 'a Midscene Android script')) ?? {};
+  const { android = {}, agent = {}, config } = script ?? {};
   const line = entryOf(root, 'android')?.line ?? 1;
   const now = (value: string | undefined): string | undefined =>
     value ? reader.attempt(() => reader.now(value, line)) : undefined;

@@ -3,9 +3,8 @@ import { z } from 'zod';
 import { checkSchema, type Check } from '@shared/steps';
 import { wholePattern } from '@shared/tree/patterns';
 import { relations, rulesShape, selectorSchema, type Rules, type Selector } from '@shared/tree/selector';
-import { describeError } from '@shared/errors';
 import type { FlowTarget } from '../flow';
-import { entryOf, LineError, withoutKeys, type Item } from './document';
+import { atLine, entryOf, LineError, withoutKeys, type Item } from './document';
 import type { Reader } from './fit';
 import { isFixed } from './variables';
 import { flowTargetSchema } from './vocabulary';
@@ -17,11 +16,7 @@ const placeSchema = z.strictObject({ ...targetShape, ...rulesShape });
 export const targetFields = [...Object.keys(placeSchema.shape), ...relations];
 
 export function checkPattern(pattern: string, line: number): void {
-  try {
-    if (isFixed(pattern)) wholePattern(pattern);
-  } catch (error) {
-    throw new LineError(line, describeError(error));
-  }
+  if (isFixed(pattern)) atLine(line, () => wholePattern(pattern));
 }
 
 /** `places` allows a position or a description instead of an element. */

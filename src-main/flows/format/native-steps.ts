@@ -15,7 +15,7 @@ import {
 import type { Reader } from './fit';
 import { launchParts } from './launching';
 import { checkFields, checkPattern, readChecks, targetFields } from './native-selectors';
-import { entriesOf, fieldsOf, verbEntry } from './step-head';
+import { entriesOf, fieldsOf, flag, text, verbEntry } from './step-head';
 import { unmarkVariables } from './variables';
 import type { Verb, Vocabulary } from './vocabulary';
 
@@ -31,9 +31,6 @@ export interface Reading {
 
 type OwnVerb = (fields: Item, reading: Reading, verb: string) => Part[];
 
-const text = z.string().optional();
-const flag = z.boolean().optional();
-
 const permissionsSchema = z.record(z.string(), z.enum(['allow', 'deny']));
 
 const optionsSchema = z.strictObject({
@@ -44,12 +41,6 @@ const optionsSchema = z.strictObject({
   approve: flag,
 });
 const optionKeys = [...Object.keys(optionsSchema.shape), 'when'];
-
-function required(fields: Item, key: string, verb: string): Entry {
-  const entry = entryOf(fields, key);
-  if (!entry) throw new LineError(fields.line, `${verb} needs "${key}".`);
-  return entry;
-}
 
 /** Checks that the action's own step cannot hold follow it as steps. */
 function checksOf(fields: Item, reader: Reader): { check?: Check; after: Part[] } {
@@ -147,11 +138,8 @@ function readCondition(given: Entry | undefined, reading: Reading): FlowStep[] |
   const verb = entryOf(fields, 'value') ? expect : check;
   if (verb === check && entryOf(fields, 'screenChanged'))
     throw new LineError(line, `A condition takes ${checkFields.slice(1).join(', ')}, or value.`);
-  return verb(fields, reading, 'assert').map((part) => ({
-    ...part,
-    line,
-    path: reading.reader.neighbours.path,
-  }));
+  const { path } = reading.reader.neighbours;
+  return verb(fields, reading, 'assert').map((part) => ({ ...part, line, path }));
 }
 
 const blockSchemas = {
@@ -177,7 +165,9 @@ function readBlock(verb: keyof typeof blockSchemas, fields: Item, reading: Readi
     const block: Block = { ...called, variables: [given ?? {}, ...(called.variables ?? [])] };
     return { action: 'group', args: { title: `run ${run}` }, block };
   }
-  const block = { steps: readSteps(required(fields, 'steps', verb), reading) };
+  const steps = entryOf(fields, 'steps');
+  if (!steps) throw new LineError(fields.line, `${verb} needs "steps".`);
+  const block = { steps: readSteps(steps, reading) };
   const rest = withoutKeys(fields, verb === 'repeat' ? ['steps', 'while'] : ['steps']);
   const [times] = Object.values(reader.fit(rest, blockSchemas[verb], verb));
   if (verb === 'steps' || times === undefined) return { action: 'group', args: { title: 'steps' }, block };
@@ -228,11 +218,8 @@ function readStep(item: Item, reading: Reading): FlowStep {
     const args = argumentsOf(own, siblings, vocabulary.get(verb)?.main);
     const readParts = (Object.hasOwn(ownVerbs, verb) && ownVerbs[verb]) || readCommand;
     const label = `${verb} ${own.item.kind === 'scalar' ? unmarkVariables(own.item.text) : ''}`.trim();
-    return joinParts(
-      readParts(args, { ...reading, reader: current }, verb),
-      common,
-      verb === 'input' ? verb : label,
-    );
+    const parts = readParts(args, { ...reading, reader: current }, verb);
+    return joinParts(parts, common, verb === 'input' ? verb : label);
   };
   // Values reach a shell line as shell variables, and must not be put into its text.
   const step = verb === 'shell' ? read(fields, reader) : reader.step(fields, read);

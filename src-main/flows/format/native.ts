@@ -4,22 +4,23 @@ import { entryOf, LineError, type Item } from './document';
 import type { Reader } from './fit';
 import { readSelector } from './native-selectors';
 import { readSteps } from './native-steps';
+import { flag, nested, text } from './step-head';
 import { upgrade, versionOf } from './upgrade';
 import type { Vocabulary } from './vocabulary';
 
 const headSchema = z.strictObject({
   version: z.int().min(1).optional(),
-  name: z.string().optional(),
+  name: text,
   env: z.record(z.string(), z.string()).optional(),
   secrets: z.array(z.string()).optional(),
   timeoutMs: z.int().min(0).max(600_000).optional(),
-  scrollToFind: z.boolean().optional(),
-  expectCrash: z.boolean().optional(),
-  steps: z.unknown().optional(),
+  scrollToFind: flag,
+  expectCrash: flag,
+  steps: nested,
   app: z.string().refine(isPackage, 'Give the package, such as com.example.shop').optional(),
   tags: z.array(z.string()).optional(),
-  setup: z.unknown().optional(),
-  teardown: z.unknown().optional(),
+  setup: nested,
+  teardown: nested,
 });
 
 export function readNative(root: Item, name: string, reader: Reader, vocabulary: Vocabulary): Flow {
@@ -30,7 +31,11 @@ export function readNative(root: Item, name: string, reader: Reader, vocabulary:
       `The flow has format version ${version}, and this Tapscope reads up to ${flowVersion}. Update Tapscope.`,
     );
   }
-  const head = reader.attempt(() => reader.fit(root, headSchema, 'a flow')) ?? {};
+  const {
+    version: _,
+    env: defaults,
+    ...head
+  } = reader.attempt(() => reader.fit(root, headSchema, 'a flow')) ?? {};
   // Arguments and saved values come before the caller's, so no variable is known until its step runs.
   const given = reader.values;
   reader.values = () => undefined;
@@ -42,16 +47,6 @@ export function readNative(root: Item, name: string, reader: Reader, vocabulary:
     teardown: readSteps(entryOf(root, 'teardown'), reading),
   };
   const launched = everyStep(body).find(({ action }) => action === 'launch')?.args.app as string | undefined;
-  const flow: Flow = {
-    ...emptyFlow(head.name ?? name, 'tapscope'),
-    ...body,
-    app: head.app ?? launched?.split('/')[0],
-    tags: head.tags ?? [],
-    timeoutMs: head.timeoutMs,
-    scrollToFind: head.scrollToFind,
-    expectCrash: head.expectCrash,
-    defaults: head.env,
-    secrets: head.secrets ?? [],
-  };
-  return upgrade(flow, version, given);
+  const app = head.app ?? launched?.split('/')[0];
+  return upgrade({ ...emptyFlow(name, 'tapscope'), ...head, ...body, app, defaults }, version, given);
 }

@@ -46,12 +46,8 @@ export function neededVariables(flow: Flow, early: string[], values: Values, voc
       if (++count > maxSteps) throw new LineError(line, `The flow expands to more than ${maxSteps} steps.`);
       for (const { action, args, late, name, message, task } of [...(step.when ?? []), step]) {
         const names = variablesIn([late?.item ?? args, name, message, task]);
-        note(
-          names,
-          line,
-          variablesIn(args.secret && args.text),
-          vocabulary.get(action)?.spec.risk === 'shell',
-        );
+        const isShell = vocabulary.get(action)?.spec.risk === 'shell';
+        note(names, line, variablesIn(args.secret && args.text), isShell);
       }
       if (step.block) visit(step.block, known, defaults, 'format' in step.block ? line : caller);
       if (step.saveAs) saved.add(step.saveAs);

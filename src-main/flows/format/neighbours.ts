@@ -1,10 +1,10 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { maxFlowBytes, type FlowProblem } from '@shared/commands/flows';
-import { describeError, TapscopeError } from '@shared/errors';
+import { TapscopeError } from '@shared/errors';
 import { decodeText } from '@shared/text';
 import type { Flow } from '../flow';
-import { LineError } from './document';
+import { atLine, LineError } from './document';
 import type { Neighbours } from './fit';
 
 const maxNesting = 30;
@@ -34,20 +34,12 @@ export function neighboursOf(own?: Saved, callers: string[] = []): Neighbours {
   const find = (file: string, line: number): string => {
     if (!own) throw new LineError(line, `Save this flow, so that ${file} can be found beside it.`);
     const full = resolve(dirname(own.path), file);
-    try {
-      if (statSync(full).isFile()) return realpathSync(full);
-    } catch {
-      // Reported below, like a folder of that name.
-    }
+    if (existsSync(full) && statSync(full).isFile()) return realpathSync(full);
     throw new LineError(line, `There is no file ${full}.`);
   };
   const text = (file: string, line: number): string => {
     const full = find(file, line);
-    try {
-      return readFlowText(full);
-    } catch (error) {
-      throw new LineError(line, describeError(error));
-    }
+    return atLine(line, () => readFlowText(full));
   };
   const flow = (file: string, line: number): Flow => {
     const full = find(file, line);

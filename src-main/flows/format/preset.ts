@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import { fromToolAction, toolActions, toolActionShape } from '@shared/commands/tool-actions';
-import { describeError } from '@shared/errors';
 import { emptyFlow, type Flow, type FlowStep } from '../flow';
-import { entryOf, LineError, withoutNulls, type Item } from './document';
+import { atLine, entryOf, LineError, withoutNulls, type Item } from './document';
 import type { Reader } from './fit';
+import { number, text } from './step-head';
 
 const share = z.number().min(0).max(1);
 const unit = z.tuple([share, share]).optional();
 
 const actionSchema = z.strictObject({
   type: toolActionShape.action,
-  name: z.string().optional(),
-  comment: z.string().optional(),
+  name: text,
+  comment: text,
   at: unit,
   nx: share.optional(),
   ny: share.optional(),
@@ -19,11 +19,11 @@ const actionSchema = z.strictObject({
   to: unit,
   ms: z.int().min(0).max(600_000).optional(),
   settleMs: z.int().min(0).max(600_000).optional(),
-  pages: z.number().optional(),
-  notches: z.number().optional(),
-  key: z.string().optional(),
-  text: z.string().optional(),
-  package: z.string().optional(),
+  pages: number,
+  notches: number,
+  key: text,
+  text,
+  package: text,
 });
 
 function toStep(given: z.input<typeof actionSchema>, line: number): Pick<FlowStep, 'action' | 'args'> {
@@ -31,12 +31,8 @@ function toStep(given: z.input<typeof actionSchema>, line: number): Pick<FlowSte
   // A preset may give a place to any action, and only a touch has a use for it.
   const { args: schema, traits } = toolActions.get(action) ?? {};
   const place = schema?.shape.target && !traits?.types && (at ? { at } : { nx, ny });
-  try {
-    const { spec, args } = fromToolAction({ pages: 0.75, ...rest, ...place, action });
-    return { action: spec.name, args };
-  } catch (error) {
-    throw new LineError(line, describeError(error));
-  }
+  const { spec, args } = atLine(line, () => fromToolAction({ pages: 0.75, ...rest, ...place, action }));
+  return { action: spec.name, args };
 }
 
 /** A table of named actions, or a list. Each action is one task, under its name or its place from 1. */

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { FlowOutline, FlowProblem } from '@shared/commands/flows';
-import { describeError, TapscopeError } from '@shared/errors';
+import { TapscopeError } from '@shared/errors';
 import { parseKey } from '@shared/keys';
 import { describeSelector } from '@shared/tree/selector';
 import { selectByCss } from '@shared/tree/web/css';
 import { selectByXPath } from '@shared/tree/xpath';
 import { emptyFlow, everyStep, stepsOf, type Flow, type FlowStep, type FlowTarget } from '../flow';
-import { entryOf, LineError, readDocument, type Item } from './document';
+import { atLine, entriesIn, entryOf, LineError, readDocument, type Item } from './document';
 import { firstIssue, Reader } from './fit';
 import { isMaestro, readMaestro } from './maestro/flow';
 import { readMidscene } from './midscene';
@@ -66,16 +66,14 @@ function checkStep({ line, action, args, block }: FlowStep, vocabulary: Vocabula
   const issue = schema && firstIssue(schema, args);
   if (issue) throw new LineError(line, `"${z.core.toDotPath(issue.path)}" of ${action}: ${issue.message}.`);
   const fixed = (value: unknown): value is string => typeof value === 'string' && isFixed(value);
-  try {
+  atLine(line, () => {
     if (action === 'key' && fixed(args.key)) parseKey(args.key);
     for (const value of Object.values(args)) {
       const { xpath, where, css = where?.maestro?.css } = (value ?? {}) as FlowTarget;
       if (fixed(css)) selectByCss({ nodes: [] }, css);
       if (fixed(xpath)) selectByXPath({ nodes: [] }, xpath);
     }
-  } catch (error) {
-    throw new LineError(line, describeError(error));
-  }
+  });
 }
 
 const slips: Array<[RegExp, string]> = [
@@ -94,25 +92,18 @@ function slipsIn(source: string): FlowProblem[] {
 }
 
 function refuseUnknown(root: Item): never {
-  const files = entryOf(root, 'files');
-  if (files)
-    throw new LineError(
-      files.line,
-      '"files" is not supported. Name the scripts, or their folder, in the command.',
-    );
-  const cases = entryOf(root, 'cases');
-  if (cases)
-    throw new LineError(
-      cases.line,
-      `"cases" is for Midscene's test runner, whose steps a project defines in code. Write them as "tasks".`,
-    );
-  const outer = (root.kind === 'map' ? root.entries : []).find(({ item }) => entryOf(item, 'tasks'));
-  const tasks = outer && entryOf(outer.item, 'tasks');
-  if (tasks)
-    throw new LineError(
-      tasks.line,
-      `"tasks" is indented under "${outer.key}". Move it and its list to the left margin.`,
-    );
+  const refuse = (item: Item, key: string, why: string): void => {
+    const entry = entryOf(item, key);
+    if (entry) throw new LineError(entry.line, `"${key}" ${why}`);
+  };
+  refuse(root, 'files', 'is not supported. Name the scripts, or their folder, in the command.');
+  refuse(
+    root,
+    'cases',
+    `is for Midscene's test runner, whose steps a project defines in code. Write them as "tasks".`,
+  );
+  for (const { key, item } of entriesIn(root))
+    refuse(item, 'tasks', `is indented under "${key}". Move it and its list to the left margin.`);
   throw new LineError(
     root.line,
     'This is not a flow: it has no "steps", Maestro "appId", Midscene "tasks" or preset "actions".',

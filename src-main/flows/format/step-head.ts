@@ -1,4 +1,11 @@
+import { z } from 'zod';
 import { findName, LineError, mapOf, type Entry, type Item } from './document';
+
+export const text = z.string().optional();
+export const flag = z.boolean().optional();
+export const number = z.number().optional();
+/** A field that its verb reads by itself, or has no use for. */
+export const nested = z.unknown().optional();
 
 /** A step is a verb alone, or a map of which one key is the verb. */
 export function entriesOf(item: Item, example: string): Entry[] {

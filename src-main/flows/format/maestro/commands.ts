@@ -4,11 +4,11 @@
  */
 import { z } from 'zod';
 import { keyNameOf } from '@shared/keys';
-import type { Part } from '../../flow';
-import { entryOf, findName, LineError, withoutNulls, type Item } from '../document';
+import { part, type FlowTarget, type Part } from '../../flow';
+import { entriesIn, entryOf, findName, LineError, withoutNulls, type Item } from '../document';
 import type { Reader } from '../fit';
 import { launchParts } from '../launching';
-import { fieldsOf } from '../step-head';
+import { fieldsOf, flag, nested, number, text } from '../step-head';
 import { script } from '../variables';
 import { namesItsControl, placeOf, readPoint, readSelection, readTarget, requireElement } from './selectors';
 
@@ -28,12 +28,9 @@ export interface Translated {
   optional?: boolean;
 }
 
-type Command = (item: Item, reading: Reading) => Translated;
+type Command = (item: Item, reading: Reading, optionalByDefault?: boolean) => Translated;
 
-const text = z.string().optional();
-const flag = z.boolean().optional();
-const number = z.number().optional();
-const nested = z.unknown().optional();
+const word = z.string().min(1);
 const permissionsSchema = z.record(z.string(), z.string());
 const direction = z.enum(['up', 'down', 'left', 'right']);
 
@@ -44,15 +41,14 @@ function command<Shape extends z.ZodRawShape>(
   translate: (
     fields: z.input<z.ZodObject<Shape>>,
     reading: Reading & { item: Item; optional: boolean },
-  ) => Part[],
-  optionalByDefault = false,
+  ) => Part | Part[],
 ): Command {
   const schema = z.strictObject({ ...shape, label: text, optional: flag });
-  return (given, reading) => {
+  return (given, reading, isOptional = false) => {
     const item = withoutNulls(fieldsOf({ key: reading.verb, line: given.line, item: given }, main));
     const fields = reading.reader.fit(item, schema, reading.verb) as z.input<z.ZodObject<Shape>> & Translated;
-    const optional = fields.optional ?? optionalByDefault;
-    const parts = translate(fields, { ...reading, item, optional });
+    const optional = fields.optional ?? isOptional;
+    const parts = [translate(fields, { ...reading, item, optional })].flat();
     // Said inside its element, it makes the command optional too, and leaves its time-out as it is.
     const element = ['element', 'from', 'visible', 'notVisible']
       .map((key) => entryOf(item, key))
@@ -64,7 +60,16 @@ function command<Shape extends z.ZodRawShape>(
 
 const patience = (optional?: boolean): number => (optional ? optionalLookupMs : lookupMs);
 const fixed = (action: string, args: Part['args'] = {}): Command =>
-  command(null, {}, () => [{ action, args }]);
+  command(null, {}, () => part(action, args));
+
+/** A command of one key, which its own text gives. */
+function ofText(key: string, schema: z.ZodString, translate: (given: string) => Part): Command {
+  return command(key, { [key]: schema }, (fields) => translate(fields[key] as string));
+}
+
+function optionalByDefault(read: Command): Command {
+  return (item, reading) => read(item, reading, true);
+}
 
 function targetAt(key: string, { item, reader }: Reading & { item: Item }): unknown {
   const entry = entryOf(item, key);
@@ -78,24 +83,23 @@ export function seeing(element: unknown, visible: boolean, patienceMs: number): 
   return { action: 'assert', args: visible ? { element } : { element, state: { absent: true } }, patienceMs };
 }
 
+function aimedAt(target: FlowTarget, optional?: boolean): Partial<Part> {
+  return { patienceMs: patience(optional), namesItsControl: namesItsControl(target) };
+}
+
 function touch(action: string): Command {
   return (item, { reader, verb }) => {
     const selection = readSelection(item, reader, verb);
-    const { label, optional, repeat = 1, delay = 100 } = selection;
+    const { label, optional, repeat = 1, delay = 100, retryTapIfNoChange: retryIfStill } = selection;
     const target = placeOf(selection, reader, item.line, verb);
     if (repeat > 1000) throw new LineError(item.line, 'A tap can be repeated 1000 times at most.');
     const times = action === 'double-tap' ? 2 : Math.max(1, repeat);
     const isPlain =
       action === 'long-press' || times === 1 || (action === 'double-tap' && selection.delay === undefined);
-    const part = {
-      ...(isPlain
-        ? { action, args: { target, ...(action === 'long-press' && { ms: 3000 }) } }
-        : { action: 'tap', args: { target, times, delayMs: Math.max(0, delay) } }),
-      patienceMs: patience(optional),
-      retryIfStill: selection.retryTapIfNoChange,
-      namesItsControl: namesItsControl(target),
-    };
-    return { parts: [part], label, optional };
+    const press = isPlain
+      ? part(action, { target, ...(action === 'long-press' && { ms: 3000 }) })
+      : part('tap', { target, times, delayMs: Math.max(0, delay) });
+    return { parts: [{ ...press, ...aimedAt(target, optional), retryIfStill }], label, optional };
   };
 }
 
@@ -123,16 +127,13 @@ const swipe = command(
       const [from, to] = [start, end].map((point) => readPoint(point, reader, line));
       if (Boolean(from?.unit) !== Boolean(to?.unit))
         throw new LineError(line, 'A swipe takes percentages for both ends, or pixels for both.');
-      return [{ action: 'stroke', args: { from, to, ms } }];
+      return part('stroke', { from, to, ms });
     }
     if (!way || (start ?? end)) throw new LineError(line, 'swipe takes "direction", or "start" and "end".');
     const element = entryOf(item, 'from');
-    if (!element) return [{ action: 'fling', args: { direction: way, ms } }];
+    if (!element) return part('fling', { direction: way, ms });
     const from = placeOf(readSelection(element.item, reader, '"from"'), reader, line, '"from"');
-    const args = { from, direction: way, ms };
-    return [
-      { action: 'stroke', args, patienceMs: patience(optional), namesItsControl: namesItsControl(from) },
-    ];
+    return part('stroke', { from, direction: way, ms }, aimedAt(from, optional));
   },
 );
 
@@ -142,8 +143,8 @@ const scrollUntilVisible = command(
     ...{ element: z.unknown(), direction: direction.optional(), timeout: number, speed: number },
     ...{ visibilityPercentage: number, centerElement: flag, waitToSettleTimeoutMs: nested },
   },
-  ({ direction: way = 'down', timeout, speed = 40, visibilityPercentage = 100, centerElement }, reading) => {
-    const args = {
+  ({ direction: way = 'down', timeout, speed = 40, visibilityPercentage = 100, centerElement }, reading) =>
+    part('scroll-until', {
       element: targetAt('element', reading),
       direction: way,
       timeoutMs: milliseconds(timeout, 20_000),
@@ -153,9 +154,7 @@ const scrollUntilVisible = command(
       whole: visibilityPercentage >= 100,
       centre: centerElement,
       asserts: true,
-    };
-    return [{ action: 'scroll-until', args }];
-  },
+    }),
 );
 
 const extendedWaitUntil = command(
@@ -195,33 +194,27 @@ const launchApp = command(
     ...{ appId: text, clearState: flag, clearKeychain: flag, stopApp: flag },
     ...{ permissions: permissionsSchema.optional(), arguments: z.record(z.string(), z.unknown()).optional() },
   },
-  (
-    { appId, clearState, stopApp = true, permissions = { all: 'allow' }, arguments: given },
-    { app: own, item },
-  ) => {
-    const app = appId ?? own;
+  (fields, { app: own, item }) => {
+    const { appId: app = own, clearState, stopApp = true, permissions = { all: 'allow' } } = fields;
     const written = entryOf(item, 'arguments')?.item;
     // A number with a point is a Double to Maestro, even 1.0.
-    const doubles = (written?.kind === 'map' ? written.entries : []).flatMap(({ key, item: value }) =>
+    const doubles = (written ? entriesIn(written) : []).flatMap(({ key, item: value }) =>
       value.kind === 'scalar' && typeof value.value === 'number' && value.text.includes('.')
         ? [[key, { double: value.value }] as const]
         : [],
     );
-    const extras = given && { ...given, ...Object.fromEntries(doubles) };
+    const extras = fields.arguments && { ...fields.arguments, ...Object.fromEntries(doubles) };
     return launchParts({ app, clearState, restart: stopApp, permissions, lenient: true, extras }, app);
   },
 );
 
 /** To Maestro it is no error that the app is not installed. */
 const onApp = (action: string, key: string): Command =>
-  command(
-    'appId',
-    { appId: text },
-    ({ appId }, { app }) => [{ action, args: { [key]: appId ?? app } }],
-    true,
+  optionalByDefault(
+    command('appId', { appId: text }, ({ appId }, { app }) => part(action, { [key]: appId ?? app })),
   );
 
-const typing = (typed: string): Part[] => [{ action: 'type', args: { text: typed, once: true } }];
+const typing = (typed: string): Part => part('type', { text: typed, once: true });
 
 const random = (call: string): Command =>
   command(null, { length: number }, ({ length = 0 }) =>
@@ -229,9 +222,9 @@ const random = (call: string): Command =>
   );
 
 const switching = (control: string): Command =>
-  command('value', { value: z.enum(['enabled', 'disabled']) }, ({ value }) => [
-    { action: 'switch', args: { control, on: value === 'enabled' } },
-  ]);
+  command('value', { value: z.enum(['enabled', 'disabled']) }, ({ value }) =>
+    part('switch', { control, on: value === 'enabled' }),
+  );
 
 const orientations = ['portrait', 'landscape_left', 'upside_down', 'landscape_right'] as const;
 
@@ -245,16 +238,11 @@ export const commands: Record<string, Command> = {
   // An optional assertion waits as long as any other.
   assertVisible: onElement((element) => seeing(element, true, lookupMs)),
   assertNotVisible: onElement((element) => seeing(element, false, lookupMs)),
-  copyTextFrom: onElement((element, optional) => ({
-    action: 'read',
-    args: { element },
-    saveAs: copiedText,
-    patienceMs: patience(optional),
-  })),
+  copyTextFrom: onElement((element, optional) =>
+    part('read', { element }, { saveAs: copiedText, patienceMs: patience(optional) }),
+  ),
   extendedWaitUntil,
-  assertTrue: command('condition', { condition: z.string() }, ({ condition }) => [
-    { action: 'expect', args: { value: condition, truthy: true } },
-  ]),
+  assertTrue: ofText('condition', z.string(), (value) => part('expect', { value, truthy: true })),
   swipe,
   scroll: fixed('fling', { direction: 'up' }),
   scrollUntilVisible,
@@ -265,17 +253,15 @@ export const commands: Record<string, Command> = {
     const code = maestroKeys[findName(names, reader.now(key, item.line, 'Enter')) ?? ''];
     if (code === undefined)
       throw new LineError(item.line, `There is no key "${key}". Use one of: ${names.join(', ')}.`);
-    return [{ action: 'key', args: { key: keyNameOf(code) } }];
+    return part('key', { key: keyNameOf(code) });
   }),
-  inputText: command('text', { text: z.string() }, (fields) => typing(fields.text)),
+  inputText: ofText('text', z.string(), typing),
   pasteText: command(null, {}, () => typing(script(`${copiedText} ?? ''`))),
-  setClipboard: command('text', { text: z.string() }, (fields) => [
-    { action: 'set', args: { value: fields.text }, saveAs: copiedText },
-  ]),
+  setClipboard: ofText('text', z.string(), (value) => part('set', { value }, { saveAs: copiedText })),
   eraseText: command(
     'charactersToErase',
     { charactersToErase: z.int().min(0).max(10_000).optional() },
-    (fields) => [{ action: 'erase', args: { count: fields.charactersToErase ?? 50 } }],
+    (fields) => part('erase', { count: fields.charactersToErase ?? 50 }),
   ),
   inputRandomText: random('lorem().letters'),
   inputRandomNumber: random('number().withDigits'),
@@ -290,66 +276,42 @@ export const commands: Record<string, Command> = {
   clearState: onApp('apps.clear', 'package'),
   // The keychain is of iOS.
   clearKeychain: command(null, {}, () => []),
-  setPermissions: command(
-    null,
-    { appId: text, permissions: permissionsSchema },
-    ({ appId, permissions }, { app }) => [
-      { action: 'permissions', args: { app: appId ?? app, permissions, lenient: true } },
-    ],
+  setPermissions: command(null, { appId: text, permissions: permissionsSchema }, (fields, { app }) =>
+    part('permissions', { app: fields.appId ?? app, permissions: fields.permissions, lenient: true }),
   ),
-  openLink: command(
-    'link',
-    { link: z.string().min(1), browser: flag, autoVerify: flag },
-    ({ link, ...rest }, { app }) => [
-      {
-        action: 'open-link',
-        args: { url: link, browser: rest.browser, chooseApp: rest.autoVerify ? app : undefined },
-      },
-    ],
+  openLink: command('link', { link: word, browser: flag, autoVerify: flag }, (fields, { app }) =>
+    part('open-link', {
+      url: fields.link,
+      browser: fields.browser,
+      chooseApp: fields.autoVerify ? app : undefined,
+    }),
   ),
-  openBrowser: command('link', { link: z.string().min(1) }, ({ link }) => [
-    { action: 'open-link', args: { url: link, browser: true } },
-  ]),
-  waitForAnimationToEnd: command(null, { timeout: number }, ({ timeout }) => [
-    { action: 'settle', args: { timeoutMs: milliseconds(timeout, 15_000) } },
-  ]),
-  evalScript: command('script', { script: z.string() }, (fields) => [
-    { action: 'set', args: { value: fields.script } },
-  ]),
-  takeScreenshot: command('path', { path: z.string().min(1), cropOn: nested }, ({ path }, reading) => [
-    {
-      action: 'screenshot',
-      args: { file: `${path}.png`, element: targetAt('cropOn', reading) },
-      patienceMs: patience(reading.optional),
-    },
-  ]),
+  openBrowser: ofText('link', word, (url) => part('open-link', { url, browser: true })),
+  waitForAnimationToEnd: command(null, { timeout: number }, ({ timeout }) =>
+    part('settle', { timeoutMs: milliseconds(timeout, 15_000) }),
+  ),
+  evalScript: ofText('script', z.string(), (value) => part('set', { value })),
+  takeScreenshot: command('path', { path: word, cropOn: nested }, ({ path }, reading) => {
+    const args = { file: `${path}.png`, element: targetAt('cropOn', reading) };
+    return part('screenshot', args, { patienceMs: patience(reading.optional) });
+  }),
   assertScreenshot: command(
     'path',
-    { path: z.string().min(1), thresholdPercentage: number, cropOn: nested },
+    { path: word, thresholdPercentage: number, cropOn: nested },
     ({ path, thresholdPercentage: similarity = 95 }, reading) => {
       const picture = /\.(png|jpe?g|gif|w?bmp|tiff|hei[cf])$/i.test(path) ? path : `${path}.png`;
       const args = { picture, similarity, element: targetAt('cropOn', reading), asMaestro: true };
-      return [{ action: 'compare', args, patienceMs: patience(reading.optional) }];
+      return part('compare', args, { patienceMs: patience(reading.optional) });
     },
   ),
-  startRecording: command('path', { path: z.string().min(1) }, ({ path }) => [
-    { action: 'start-video', args: { file: `${path}.mp4` } },
-  ]),
+  startRecording: ofText('path', word, (path) => part('start-video', { file: `${path}.mp4` })),
   stopRecording: fixed('stop-video'),
-  assertWithAI: command(
-    'assertion',
-    { assertion: z.string().min(1) },
-    ({ assertion }) => [{ action: 'judge', args: { statement: assertion } }],
-    true,
-  ),
-  assertNoDefectsWithAI: command(null, {}, () => [{ action: 'judge', args: { statement: noDefects } }], true),
-  extractTextWithAI: command(
-    'query',
-    { query: z.string().min(1), outputVariable: text },
-    ({ query, outputVariable = 'aiOutput' }) => [
-      { action: 'query', args: { question: query, schema: { type: 'string' } }, saveAs: outputVariable },
-    ],
-    true,
+  assertWithAI: optionalByDefault(ofText('assertion', word, (statement) => part('judge', { statement }))),
+  assertNoDefectsWithAI: optionalByDefault(fixed('judge', { statement: noDefects })),
+  extractTextWithAI: optionalByDefault(
+    command('query', { query: word, outputVariable: text }, ({ query, outputVariable = 'aiOutput' }) =>
+      part('query', { question: query, schema: { type: 'string' } }, { saveAs: outputVariable }),
+    ),
   ),
   setAirplaneMode: switching('airplane-mode'),
   toggleAirplaneMode: fixed('switch', { control: 'airplane-mode' }),
@@ -357,12 +319,12 @@ export const commands: Record<string, Command> = {
   toggleDarkMode: fixed('switch', { control: 'dark-mode' }),
   assertDarkMode: fixed('expect-switch', { control: 'dark-mode', on: true }),
   assertLightMode: fixed('expect-switch', { control: 'dark-mode', on: false }),
-  setOrientation: command('orientation', { orientation: z.enum(orientations) }, ({ orientation }) => [
-    { action: 'orientation', args: { rotation: orientations.indexOf(orientation) } },
-  ]),
-  setLocation: command(null, { latitude: z.number(), longitude: z.number() }, ({ latitude, longitude }) => [
-    { action: 'travel', args: { points: [[latitude, longitude]] } },
-  ]),
+  setOrientation: command('orientation', { orientation: z.enum(orientations) }, ({ orientation }) =>
+    part('orientation', { rotation: orientations.indexOf(orientation) }),
+  ),
+  setLocation: command(null, { latitude: z.number(), longitude: z.number() }, ({ latitude, longitude }) =>
+    part('travel', { points: [[latitude, longitude]] }),
+  ),
   travel: command(
     null,
     { points: z.array(z.string()).min(1), speed: z.number().gt(0).optional() },
@@ -370,10 +332,10 @@ export const commands: Record<string, Command> = {
       const points = fields.points.map((point) => point.split(',').map(Number));
       if (points.some((point) => point.length !== 2 || point.some(Number.isNaN)))
         throw new LineError(item.line, 'Write each point as LATITUDE,LONGITUDE.');
-      return [{ action: 'travel', args: { points, speed: fields.speed ?? 4 } }];
+      return part('travel', { points, speed: fields.speed ?? 4 });
     },
   ),
-  addMedia: command('files', { files: z.array(z.string().min(1)) }, ({ files }, { reader, item }) => [
-    { action: 'add-media', args: { files: files.map((file) => reader.neighbours.find(file, item.line)) } },
-  ]),
+  addMedia: command('files', { files: z.array(word) }, ({ files }, { reader, item }) =>
+    part('add-media', { files: files.map((file) => reader.neighbours.find(file, item.line)) }),
+  ),
 };

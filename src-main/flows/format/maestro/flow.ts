@@ -1,9 +1,11 @@
 import { z } from 'zod';
-import { emptyFlow, joinParts, type Block, type Flow, type FlowStep, type Part } from '../../flow';
+import { emptyFlow, joinParts, part, type Block, type Flow, type FlowStep, type Part } from '../../flow';
 import { unsupportedIn } from '../../scripts/random-text';
 import {
+  entriesIn,
   entryOf,
   LineError,
+  onlyKeys,
   readMaestroDocuments,
   toPlain,
   withoutKeys,
@@ -13,15 +15,13 @@ import {
 } from '../document';
 import type { Reader } from '../fit';
 import { maxRounds } from '../native-steps';
-import { entriesOf, fieldsOf, verbEntry } from '../step-head';
+import { entriesOf, fieldsOf, flag, nested, text, verbEntry } from '../step-head';
 import { mapStrings, script, scriptsIn, unmarkVariables } from '../variables';
 import { commands, optionalLookupMs, seeing } from './commands';
 import { readTarget } from './selectors';
 
-const text = z.string().optional();
-const nested = z.unknown().optional();
 const env = z.record(z.string(), z.string()).optional();
-const common = { label: text, optional: z.boolean().optional() };
+const common = { label: text, optional: flag };
 
 const headSchema = z.object({
   appId: text,
@@ -50,7 +50,7 @@ export const maestroVerbs = [...Object.keys(commands), ...Object.keys(blockSchem
 
 /** A configuration and then commands, or what was meant to be. */
 export function isMaestro(source: string): boolean {
-  const documents = source.split(/^---/m).filter((part) => /^[ \t]*[^#\s%]/m.test(part));
+  const documents = source.split(/^---/m).filter((each) => /^[ \t]*[^#\s%]/m.test(each));
   return !/^(tasks|steps) *:/m.test(source) && (documents.length > 1 || /^["']?appId["']? *:/m.test(source));
 }
 
@@ -73,11 +73,8 @@ function readCondition(entry: Entry | undefined, reader: Reader): FlowStep[] | n
       ...place,
     }));
   });
-  const value =
-    given.true === undefined
-      ? []
-      : [{ ...place, action: 'expect', args: { value: given.true.trim(), truthy: true } }];
-  return [...value, ...seen];
+  if (given.true === undefined) return seen;
+  return [{ ...part('expect', { value: given.true.trim(), truthy: true }), ...place }, ...seen];
 }
 
 function readBlock(verb: keyof typeof blockSchemas, head: Entry, reader: Reader, app: string): Part {
@@ -102,41 +99,30 @@ function readBlock(verb: keyof typeof blockSchemas, head: Entry, reader: Reader,
     const source = reader.neighbours.text(unmarkVariables(file), line);
     refuseUnsupported(source, line, `${file}: `);
     const { path } = reader.neighbours;
-    called = {
-      steps: [{ action: 'set', args: { value: script(source) }, line, path, name: label ?? title }],
-    };
+    called = { steps: [{ ...part('set', { value: script(source) }), line, path, name: label ?? title }] };
   } else called = reader.neighbours.flow(unmarkVariables(file), line);
-  const step = {
-    ...group,
-    when,
-    block: { ...called, variables: [fields.env ?? {}, ...(called.variables ?? [])] },
-  };
-  if (verb === 'retry')
-    return {
-      ...step,
-      action: verb,
-      args: { times: maxRetries },
-      loop: { most: 3, capped: true, retries: true },
-    };
+  const block = { ...called, variables: [fields.env ?? {}, ...(called.variables ?? [])] };
+  const step = { ...group, when, block };
+  const looping = (rounds: string, loop: Part['loop']): Part => ({
+    ...step,
+    ...part(verb, { times: rounds }),
+    loop,
+  });
+  if (verb === 'retry') return looping(maxRetries, { most: 3, capped: true, retries: true });
   // Maestro loops for ever where nothing ends the loop.
-  const loop = { most: 10 * maxRounds, mustEnd: times === undefined };
-  return verb === 'repeat'
-    ? { ...step, action: verb, args: { times: times ?? String(loop.most) }, loop }
-    : step;
+  const most = 10 * maxRounds;
+  return verb === 'repeat' ? looping(times ?? String(most), { most, mustEnd: times === undefined }) : step;
 }
 
 /** Maestro reads two keys of `inputText` by hand, and suites that are green there have others, such as `id`. */
 function withoutDropped(item: Item, verb: string, reader: Reader): Item {
-  const others = withoutKeys(item, ['text', 'label', 'optional']);
-  if (verb !== 'inputText' || others.kind !== 'map') return item;
-  for (const { key, line } of others.entries)
+  if (verb !== 'inputText') return item;
+  const known = ['text', 'label', 'optional'];
+  for (const { key, line } of entriesIn(withoutKeys(item, known)))
     reader.warnings.push(
       `Line ${line}: As in Maestro, "${key}" does nothing: inputText types where the focus is.`,
     );
-  return withoutKeys(
-    item,
-    others.entries.map(({ key }) => key),
-  );
+  return onlyKeys(item, known);
 }
 
 function readCommand(item: Item, reader: Reader, app: string): FlowStep {

@@ -9,11 +9,8 @@ import {
 import type { FlowTarget } from '../../flow';
 import { entryOf, LineError, listOf, withoutKeys, withoutNulls, type Item } from '../document';
 import type { Reader } from '../fit';
+import { flag, number, text } from '../step-head';
 import { isFixed } from '../variables';
-
-const text = z.string().optional();
-const flag = z.boolean().optional();
-const number = z.number().optional();
 
 /** Maestro has one class for a selector and for the options of the commands that take one. */
 const optionsShape = {
@@ -30,23 +27,17 @@ const optionsShape = {
 };
 
 const fieldsSchema = z.strictObject({
-  ...{
-    text,
-    id: text,
-    css: text,
-    traits: text,
-    width: number,
-    height: number,
-    tolerance: number,
-    index: number,
-  },
+  text,
+  id: text,
+  css: text,
+  traits: text,
+  ...{ width: number, height: number, tolerance: number },
+  index: number,
   ...{ enabled: flag, selected: flag, checked: flag, focused: flag },
   ...optionsShape,
 });
 
-export type SelectorOptions = z.input<z.ZodObject<typeof optionsShape>>;
-
-export interface Selection extends SelectorOptions {
+export interface Selection extends z.input<z.ZodObject<typeof optionsShape>> {
   /** Null when only a point is given. */
   selector: MaestroSelector | null;
 }

@@ -68,7 +68,6 @@ export class VideoRecorder {
   #held: { frame: Frame; config: Config; time: number } | null = null;
   #frames = 0;
   #failed = false;
-  #finished: Promise<RecordedVideo> | null = null;
 
   private constructor(file: string) {
     this.file = file;
@@ -97,10 +96,6 @@ export class VideoRecorder {
       await recorder.#discard();
       throw error;
     }
-  }
-
-  finish(): Promise<RecordedVideo> {
-    return (this.#finished ??= this.#finish());
   }
 
   #watch(phone: Phone, { quality, withSecrets, signal }: RecordingOptions): Promise<void> {
@@ -193,7 +188,7 @@ export class VideoRecorder {
     this.#break();
   }
 
-  async #finish(): Promise<RecordedVideo> {
+  async finish(): Promise<RecordedVideo> {
     const endedAt = monotonicNow();
     await this.#filter?.catchUp();
     this.#unwatch();

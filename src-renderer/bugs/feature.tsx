@@ -1,16 +1,16 @@
 import './bugs.css';
 import { Bug } from 'lucide-react';
-import { type ReactNode, useEffect } from 'react';
+import type { ReactNode } from 'react';
 import type { Feature } from '../shell/feature';
 import { useWorkspace } from '../shell/workspace';
 import { attempt, Button } from '../ui';
 import { BugDialog } from './BugDialog';
 import { continueOrReport, EarlierDraft, useEarlierDraft } from './EarlierDraft';
-import { keepDrafts } from './keep-draft';
+import { useKeptDraft } from './keep-draft';
 import { useBug } from './store';
 
 function Dialogs(): ReactNode {
-  useEffect(keepDrafts, []);
+  useKeptDraft();
   return (
     <>
       <BugDialog />

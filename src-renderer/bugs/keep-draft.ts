@@ -1,68 +1,37 @@
+import { useState } from 'react';
 import { keepBugDraft, type ReportMedia } from '@shared/commands/bugs';
 import { delayClosing } from '@shared/commands/desktop';
 import { call } from '../bridge';
-import { attempt } from '../ui';
+import { useWork } from '../ui';
 import { type Draft, toReport } from './draft';
 import { hasSameMedia, madeOf } from './made';
 import { useBug } from './store';
 
 const restMs = 400;
 
-/**
- * Writes the open draft to disk whenever it rests: its words and pictures at once, and its video when that is made.
- * Quitting waits for that.
- */
-export function keepDrafts(): () => void {
-  let timer: number | undefined;
-  let unfinished: AbortController | null = null;
-  let written: { draft: Draft; media: ReportMedia } | null = null;
+const isCurrent = (draft: Draft): boolean => useBug.getState().draft === draft && !useBug.getState().saved;
 
-  const isCurrent = (draft: Draft): boolean => useBug.getState().draft === draft && !useBug.getState().saved;
-  const mediaAtHand = (draft: Draft): ReportMedia | null =>
-    written && hasSameMedia(written.draft, draft) ? written.media : null;
-
-  async function write(draft: Draft, media: ReportMedia): Promise<void> {
-    if (!isCurrent(draft)) return;
-    written = { draft, media };
-    await call(keepBugDraft, { report: toReport(draft), media });
-  }
-
-  async function keep(draft: Draft): Promise<void> {
-    // Frames that may show a secret go only into the zip that the tester saves.
-    const made = await madeOf({ ...draft, showsUnchecked: false });
-    const media = mediaAtHand(draft) ?? (await made.stills());
-    await write(draft, media);
-    if (!media.video && isCurrent(draft)) await write(draft, await made.whole());
-  }
-
-  function finish(): void {
-    unfinished?.abort();
-    unfinished = null;
-  }
-
-  const unsubscribe = useBug.subscribe(({ draft }, before) => {
-    if (draft === before.draft) return;
-    clearTimeout(timer);
-    if (!draft) {
-      written = null;
-      return finish();
-    }
-    if (!unfinished) {
-      const { signal } = (unfinished = new AbortController());
-      attempt(() => call(delayClosing, {}, { signal }));
-    }
-    const keepIt = (): Promise<void> =>
-      keep(draft)
-        .catch((error: unknown) => {
-          if (isCurrent(draft)) throw error;
-        })
-        .finally(() => useBug.getState().draft === draft && finish());
-    // What is still being gathered needs the same decoder, and changes the draft when it comes.
-    if (draft.loading === 0) timer = window.setTimeout(() => attempt(keepIt), restMs);
-  });
-  return () => {
-    unsubscribe();
-    clearTimeout(timer);
-    finish();
+/** Its words and pictures at once, and its video when that is made. */
+async function keep(draft: Draft, before: Draft | null): Promise<void> {
+  const write = async (media: ReportMedia): Promise<void> => {
+    if (isCurrent(draft)) await call(keepBugDraft, { report: toReport(draft), media });
   };
+  // Frames that may show a secret go only into the zip that the tester saves.
+  const made = await madeOf({ ...draft, showsUnchecked: false });
+  if (!before || !hasSameMedia(before, draft)) await write(await made.stills());
+  if (isCurrent(draft)) await write(await made.whole());
+}
+
+/** Writes the open draft to disk whenever it rests, and has quitting wait for that. */
+export function useKeptDraft(): void {
+  const draft = useBug((state) => (state.saved ? null : state.draft));
+  const [kept, setKept] = useState<Draft | null>(null);
+  const isUnkept = draft !== null && draft !== kept;
+  useWork((signal) => isUnkept && call(delayClosing, {}, { signal }), [isUnkept]);
+  useWork(
+    // What is still being gathered needs the same decoder, and changes the draft when it comes.
+    (signal) => draft?.loading === 0 && keep(draft, kept).finally(() => signal.aborted || setKept(draft)),
+    [draft],
+    restMs,
+  );
 }

@@ -20,8 +20,6 @@ const shortestSecret = 3;
 /** The log's lines reach us in batches, a little after they are written. */
 const logDelayMs = 1000;
 
-type Attach = (content: Uint8Array | string, extension: string) => AssetName;
-
 export interface ReportFiles {
   events: Array<EventBody & { at: number }>;
   /** By their paths in the run's folder. */
@@ -33,6 +31,7 @@ export class Report {
   readonly #report: BugReport;
   readonly #held: HeldClip;
   readonly #masker: Masker;
+  readonly #files: ReportFiles['files'] = new Map();
 
   constructor(report: BugReport, held: HeldClip, knownSecrets: Iterable<string>) {
     this.#report = report;
@@ -84,12 +83,7 @@ export class Report {
 
   assemble(media: ReportMedia): ReportFiles {
     const { title, from, to, steps, parts, screenTreeId } = this.#report;
-    const files: ReportFiles['files'] = new Map([[reportFiles.markdown, this.markdown]]);
-    const attach: Attach = (content, extension) => {
-      const name = `${randomBytes(12).toString('hex')}.${extension}`;
-      files.set(`${runFiles.assets}/${name}`, content);
-      return name;
-    };
+    const files = this.#files.set(reportFiles.markdown, this.markdown);
     const screenTree = this.#tree(screenTreeId);
     const log = parts.log ? this.log : null;
     if (media.video) files.set(reportFiles.video, media.video);
@@ -105,9 +99,9 @@ export class Report {
     const ids = [...steps, to].map(() => randomUUID());
     const happenings: ReportFiles['events'] = [
       ...steps.flatMap((step, index) =>
-        this.#stepEvents(step, media.steps[index]?.plain, [ids[index], ids[index + 1]], attach),
+        this.#stepEvents(step, media.steps[index]?.plain, [ids[index], ids[index + 1]]),
       ),
-      ...this.#observed(ids.at(-1) ?? '', to, media.end, undefined, attach),
+      ...this.#observed(ids.at(-1) ?? '', to, media.end),
       ...incidents.map((each) => ({ type: 'incident' as const, ...each })),
     ];
     const summary = `A bug report of ${countOf(steps.length, 'step')}. ${lastIncident ? describeIncident(lastIncident) : ''}`;
@@ -121,7 +115,9 @@ export class Report {
         planner: null,
       },
       ...happenings.sort((a, b) => a.at - b.at),
-      ...(log ? [{ type: 'logcat' as const, at: to, asset: attach(log, 'txt'), lines: this.logLines }] : []),
+      ...(log
+        ? [{ type: 'logcat' as const, at: to, asset: this.#attach(log, 'txt'), lines: this.logLines }]
+        : []),
       { type: 'run-end', at: to, outcome: 'unverified', summary: summary.trim(), error: null },
     ];
     return { files, events: this.#masker.value(events) };
@@ -132,7 +128,6 @@ export class Report {
     { at, durationMs, action, args, caption, points, treeId, node }: ReportStep,
     plain: ReportMedia['end'] | undefined,
     [before = '', after]: Array<string | undefined>,
-    attach: Attach,
   ): ReportFiles['events'] {
     const geometry = geometryAt(this.#held.clip, at);
     if (!geometry) return [];
@@ -148,7 +143,7 @@ export class Report {
     const outcome = { status: 'done', sent: true, verified: null, error: null } as const;
     const result = { stepId, action, ...outcome, targets, checks: [], warnings: [], durationMs };
     return [
-      ...this.#observed(before, at, plain, tree, attach),
+      ...this.#observed(before, at, plain, tree),
       {
         type: 'step-start',
         at,
@@ -167,19 +162,24 @@ export class Report {
     id: string,
     at: number,
     plain: ReportMedia['end'] | undefined,
-    tree: UiTree | undefined,
-    attach: Attach,
+    tree?: UiTree,
   ): ReportFiles['events'] {
     const { clip } = this.#held;
     const geometry = geometryAt(clip, at);
     const facts = { mime: 'image/jpeg', source: 'video', capturedAt: at, blank: null } as const;
     const observation = geometry && {
       ...{ id, serial: clip.serial, at, geometry },
-      picture: plain ? { ...facts, size: plain.size, asset: attach(plain.bytes, 'jpg') } : null,
-      tree: tree ? attach(this.#json(tree), 'json') : null,
+      picture: plain ? { ...facts, size: plain.size, asset: this.#attach(plain.bytes, 'jpg') } : null,
+      tree: tree ? this.#attach(this.#json(tree), 'json') : null,
       foreground: clip.foregrounds.findLast((entry) => entry.at < at)?.app ?? null,
     };
     return observation ? [{ type: 'observation', at, observation }] : [];
+  }
+
+  #attach(content: Uint8Array | string, extension: string): AssetName {
+    const name = `${randomBytes(12).toString('hex')}.${extension}`;
+    this.#files.set(`${runFiles.assets}/${name}`, content);
+    return name;
   }
 
   #tree(id: string | null): UiTree | undefined {

@@ -1,43 +1,45 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { VideoRecorder } from '@main/diagnostics/recording';
 import { logged } from '@main/support/debug-log';
 import { pause } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
-import { type Recording, recordings, recordVideo, startVideo, stopVideo } from '@shared/commands/recording';
+import {
+  type RecordedVideo,
+  type Recording,
+  recordings,
+  recordVideo,
+  startVideo,
+  stopVideo,
+} from '@shared/commands/recording';
 import { TapscopeError } from '@shared/errors';
 import { qualityPresets } from '@shared/video';
 import { type Command, type CommandContext, implement, type Services } from '../command';
 import { requireFolderOf } from './host-files';
 
-async function begin(
+type Options = { quality: keyof typeof qualityPresets; seconds: number; withSecrets?: boolean };
+
+/** Resolves with the first frame. The `video` ends when the time is up, it can go no further, or `until` aborts. */
+async function record(
   context: CommandContext,
   file: string,
-  quality: keyof typeof qualityPresets,
-  withSecrets = false,
-): Promise<VideoRecorder> {
+  { quality, seconds, withSecrets }: Options,
+  until: AbortSignal[],
+): Promise<{ video: Promise<RecordedVideo> }> {
   // The muxer is large, and most calls never record.
   const { VideoRecorder } = await import('@main/diagnostics/recording');
   const options = { quality: qualityPresets[quality], withSecrets, signal: context.signal };
-  return VideoRecorder.start(await context.phone(), file, options);
-}
-
-/** Resolves when the time is up, the recorder can go no further, or the signal says so. */
-async function untilOver(recorder: VideoRecorder, seconds: number, signal: AbortSignal): Promise<void> {
-  await Promise.race([recorder.broken, pause(seconds * 1000, signal)]);
+  const recorder = await VideoRecorder.start(await context.phone(), file, options);
+  const over = Promise.race([recorder.broken, pause(seconds * 1000, AbortSignal.any(until))]);
+  return { video: over.then(() => recorder.finish()) };
 }
 
 export function createRecordingCommands({ home, bus, onClose }: Services): Command[] {
-  const active = new Map<Recording, { recorder: VideoRecorder; stopping: AbortController }>();
+  const active = new Map<Recording, { video: Promise<RecordedVideo>; stopping: AbortController }>();
   const starting = new Set<string>();
   const closing = new AbortController();
   const unfinished = new Set<Promise<unknown>>();
-  const publish = (): void =>
-    bus.publish(
-      recordings,
-      [...active.keys()].map((recording) => ({ ...recording })),
-    );
+  const publish = (): void => bus.publish(recordings, structuredClone([...active.keys()]));
   /** An MP4 cannot be played until it is finished, so the host waits for that. */
   const track = <Result>(work: Promise<Result>): Promise<Result> => {
     unfinished.add(work);
@@ -49,7 +51,7 @@ export function createRecordingCommands({ home, bus, onClose }: Services): Comma
   });
 
   return [
-    implement(startVideo, async ({ quality, seconds }, context) => {
+    implement(startVideo, async (options, context) => {
       const { serial, displayId } = await context.phone();
       const key = `${serial} ${displayId}`;
       const earlier = [...active.keys()].find(
@@ -63,19 +65,15 @@ export function createRecordingCommands({ home, bus, onClose }: Services): Comma
       starting.add(key);
       try {
         await mkdir(join(home, 'recordings'), { recursive: true });
-        const file = join(
-          home,
-          'recordings',
-          `${new Date().toISOString().replace(/[:.]/g, '-')}-${randomUUID().slice(0, 4)}.mp4`,
-        );
-        const recorder = await begin(context, file, quality);
-        const recording = { serial, displayId, file, startedAt: monotonicNow(), over: false };
+        const name = `${new Date().toISOString().replace(/[:.]/g, '-')}-${randomUUID().slice(0, 4)}.mp4`;
+        const file = join(home, 'recordings', name);
         const stopping = new AbortController();
+        const { video } = await record(context, file, options, [stopping.signal, closing.signal]);
+        const recording = { serial, displayId, file, startedAt: monotonicNow(), over: false };
         if (earlier) active.delete(earlier);
-        active.set(recording, { recorder, stopping });
-        const over = untilOver(recorder, seconds, AbortSignal.any([stopping.signal, closing.signal]));
-        // An error reaches the caller of stop, who finishes the same recorder.
-        void track(over.then(() => recorder.finish()).catch(logged('finish a recording'))).then(() => {
+        active.set(recording, { video, stopping });
+        // An error reaches the caller of stop.
+        void track(video.catch(logged('finish a recording'))).then(() => {
           recording.over = true;
           publish();
         });
@@ -99,26 +97,20 @@ export function createRecordingCommands({ home, bus, onClose }: Services): Comma
         throw new TapscopeError('usage', 'Several recordings are running.', {
           cure: 'Name the device and display.',
         });
-      const [recording, { recorder, stopping }] = only;
+      const [recording, { video, stopping }] = only;
       stopping.abort();
       active.delete(recording);
       publish();
-      return recorder.finish();
+      return video;
     }),
 
-    implement(recordVideo, async ({ out, quality, seconds, withSecrets }, context) => {
+    implement(recordVideo, async ({ out, ...options }, context) => {
       const file = context.path(out);
       requireFolderOf(file);
-      const recorder = await begin(context, `${file}.${randomUUID().slice(0, 8)}.part`, quality, withSecrets);
+      const part = `${file}.${randomUUID().slice(0, 8)}.part`;
+      const { video } = await record(context, part, options, [context.signal, closing.signal]);
       context.progress('Recording. Ctrl+C ends it.');
-      const over = untilOver(recorder, seconds, AbortSignal.any([context.signal, closing.signal]));
-      return track(
-        over.then(async () => {
-          const video = await recorder.finish();
-          await rename(recorder.file, file);
-          return { ...video, file };
-        }),
-      );
+      return { ...(await track(video.then((saved) => rename(part, file).then(() => saved)))), file };
     }),
   ];
 }

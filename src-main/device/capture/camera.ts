@@ -24,6 +24,7 @@ import {
   fromPanel,
   isBlackWhereAppsDraw,
   isFlat,
+  middleOf,
   type Pixels,
   sameShape,
   VIDEO_SHAPE_TOLERANCE,
@@ -122,9 +123,7 @@ export class Camera {
     const { pixels, cause } = await this.#shoot(signal);
     if (cause) return cause;
     // The screen shows something. Is the video's flatness only that of an app with an empty middle?
-    const [left, top] = [Math.floor(pixels.width * 0.1), Math.floor(pixels.height * 0.1)];
-    if (isFlat(pixels, { left, top, width: pixels.width - 2 * left, height: pixels.height - 2 * top }))
-      return null;
+    if (isFlat(pixels, middleOf(pixels))) return null;
     const size = { width: pixels.width, height: pixels.height };
     const frame = await this.#frame({ mime: 'image/png', size, signal });
     if (!frame || !isFlat(await decode(frame.bytes))) return null;

@@ -1,5 +1,6 @@
+import type { Sharp } from 'sharp';
 import { TapscopeError } from '@shared/errors';
-import { fitInside, sameSize } from '@shared/geometry/sizes';
+import { fitInside, type Rectangle, sameSize } from '@shared/geometry/sizes';
 import type { Size } from '@shared/geometry/spaces';
 import { pixelsOf } from '@shared/geometry/view';
 import type { Picture } from '@shared/observation';
@@ -9,11 +10,6 @@ import { loadSharp } from '../images';
 export interface Pixels extends Size {
   data: Uint8Array;
   png?: Uint8Array;
-}
-
-interface Region extends Size {
-  left: number;
-  top: number;
 }
 
 /** Channel values this close are one colour. Video compression alone differs by a few. */
@@ -63,7 +59,7 @@ export function black({ width, height }: Size): Pixels {
 }
 
 /** Paints in place, rounding each region outwards. */
-export function paintBlack({ data, width, height }: Pixels, regions: Region[]): Pixels {
+export function paintBlack({ data, width, height }: Pixels, regions: Rectangle[]): Pixels {
   for (const region of regions) {
     const [left, top, right, bottom] = pixelsOf(region, { width, height });
     for (let row = top; row < bottom; row++)
@@ -75,7 +71,7 @@ export function paintBlack({ data, width, height }: Pixels, regions: Region[]): 
 /** Every pixel counts, so that a dark screen with one dim line of text is not flat. */
 export function isFlat(
   { data, width, height }: Pixels,
-  region: Region = { left: 0, top: 0, width, height },
+  region: Rectangle = { left: 0, top: 0, width, height },
 ): boolean {
   const first = (region.top * width + region.left) * 3;
   for (let row = 0; row < region.height; row++) {
@@ -88,31 +84,27 @@ export function isFlat(
   return true;
 }
 
-function isBlack(pixels: Pixels, region: Region): boolean {
+function isBlack(pixels: Pixels, region: Rectangle): boolean {
   const first = (region.top * pixels.width + region.left) * 3;
   return pixels.data.subarray(first, first + 3).every((value) => value <= BLACK) && isFlat(pixels, region);
 }
 
+/** Without a tenth on each side, where the system bars are. */
+export function middleOf({ width, height }: Size): Rectangle {
+  const [left, top] = [Math.floor(width * 0.1), Math.floor(height * 0.1)];
+  return { left, top, width: width - 2 * left, height: height - 2 * top };
+}
+
 /** A secure window is black, but the system bars and the keyboard around it are not. */
 export function isBlackWhereAppsDraw(pixels: Pixels): boolean {
-  const [left, top] = [Math.floor(pixels.width * 0.1), Math.floor(pixels.height * 0.1)];
-  return isBlack(pixels, {
-    left,
-    top,
-    width: pixels.width - 2 * left,
-    height: Math.ceil(pixels.height * 0.4),
-  });
+  return isBlack(pixels, { ...middleOf(pixels), height: Math.ceil(pixels.height * 0.4) });
 }
 
 export function sameShape(a: Size, b: Size, tolerance = 0.01): boolean {
   return Math.abs((a.width * b.height) / (a.height * b.width) - 1) <= tolerance;
 }
 
-async function pipeline({
-  data,
-  width,
-  height,
-}: Pixels): Promise<ReturnType<Awaited<ReturnType<typeof loadSharp>>>> {
+async function pipeline({ data, width, height }: Pixels): Promise<Sharp> {
   return (await loadSharp())(data, { raw: { width, height, channels: 3 } });
 }
 
@@ -129,13 +121,8 @@ export async function fromPanel(panel: Pixels, input: Size): Promise<Pixels> {
   };
   const image = await pipeline(panel);
   const shown = isBlack(panel, bar) ? image.extract(lit) : image;
-  return {
-    ...input,
-    data: await shown
-      .resize({ ...input, fit: 'fill' })
-      .raw()
-      .toBuffer(),
-  };
+  const resized = shown.resize({ ...input, fit: 'fill' });
+  return { ...input, data: await resized.raw().toBuffer() };
 }
 
 export async function encode(pixels: Pixels, size: Size, mime: Picture['mime']): Promise<Uint8Array> {

@@ -1,10 +1,9 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
-import { logged } from '@main/support/debug-log';
+import { logFailure, logged } from '@main/support/debug-log';
 import { describeError } from '@shared/errors';
 import type { AssetName, RunEvent } from '@shared/events';
-import { logFailure } from '@main/support/debug-log';
 import { isTextAsset, maskAsset, type LogStorage } from './event-log';
 import type { Masker } from './masker';
 import { assetPath, formatLog, runFiles } from './run-folder';

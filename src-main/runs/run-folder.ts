@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { describeError, TapscopeError } from '@shared/errors';
 import type { RunEvent } from '@shared/events';
 import { assetNameSchema, parseEvent } from '@shared/runs/event-schema';
+import { parseJson } from '@shared/text';
 
 export const runFormat = { format: 'tapscope-run', version: 1 } as const;
 
@@ -44,15 +45,12 @@ export function formatLog(events: RunEvent[]): string {
   return [runFormat, ...events].map((line) => `${JSON.stringify(line)}\n`).join('');
 }
 
+const headerSchema = z.object({ format: z.literal(runFormat.format), version: z.int() });
+
 function checkHeader(line: string): void {
-  let header;
-  try {
-    header = z.object({ format: z.literal(runFormat.format), version: z.int() }).parse(JSON.parse(line));
-  } catch (cause) {
-    throw new TapscopeError('unreadable-file', `${runFiles.events} does not begin like a Tapscope run.`, {
-      cause,
-    });
-  }
+  const header = headerSchema.safeParse(parseJson(line)).data;
+  if (!header)
+    throw new TapscopeError('unreadable-file', `${runFiles.events} does not begin like a Tapscope run.`);
   if (header.version > runFormat.version) {
     throw new TapscopeError(
       'newer-format',

@@ -27,26 +27,17 @@ export function isRunFile(path: string): boolean {
   return path.startsWith(prefix) && assetNameSchema.safeParse(path.slice(prefix.length)).success;
 }
 
-/** Decides on each entry. No name from the archive reaches the file system unless it is one that a run can hold. */
-class Admission {
-  readonly #limits: ArchiveLimits;
-  readonly #signal: AbortSignal | undefined;
-  #files = 0;
-  #bytes = 0;
-  #top: string | undefined;
+/** Gives an entry's path within the run, or null for one that is passed over. */
+type Admit = (name: string, type: 'file' | 'folder' | 'other', size: number) => string | null;
 
-  constructor(limits: ArchiveLimits, signal?: AbortSignal) {
-    this.#signal = signal;
-    this.#limits = limits;
-  }
-
-  /** The entry's path within the run, or null for one that is passed over. */
-  admit(name: string, type: 'file' | 'folder' | 'other', size: number): string | null {
-    this.#signal?.throwIfAborted();
-    const { files, fileBytes, totalBytes } = this.#limits;
-    if (++this.#files > files) throw new Error(`it holds more than ${files} files`);
+/** No name from the archive reaches the file system unless it is one that a run can hold. */
+function admission({ files, fileBytes, totalBytes }: ArchiveLimits, signal?: AbortSignal): Admit {
+  const seen: { files: number; bytes: number; top?: string } = { files: 0, bytes: 0 };
+  return (name, type, size) => {
+    signal?.throwIfAborted();
+    if (++seen.files > files) throw new Error(`it holds more than ${files} files`);
     if (size > fileBytes) throw new Error(`${name} is over ${fileBytes} bytes`);
-    if ((this.#bytes += size) > totalBytes) throw new Error(`it expands to over ${totalBytes} bytes`);
+    if ((seen.bytes += size) > totalBytes) throw new Error(`it expands to over ${totalBytes} bytes`);
     // Windows PowerShell writes backslashes.
     const whole = name.replaceAll('\\', '/').replace(/^(\.\/)+/, '');
     if (type === 'folder' || whole.endsWith('/') || litter.test(whole)) return null;
@@ -56,12 +47,12 @@ class Admission {
       return null;
     if (type !== 'file' || !isRunFile(path))
       throw new Error(`it holds ${JSON.stringify(name.slice(0, 200))}, which is no part of a run`);
-    if ((this.#top ??= top) !== top) throw new Error('it holds more than one run');
+    if ((seen.top ??= top) !== top) throw new Error('it holds more than one run');
     return path;
-  }
+  };
 }
 
-async function unpackTar(file: string, folder: string, admission: Admission): Promise<void> {
+async function unpackTar(file: string, folder: string, admit: Admit): Promise<void> {
   let failure: unknown;
   const attempt = (work: () => void): void => {
     try {
@@ -72,7 +63,7 @@ async function unpackTar(file: string, folder: string, admission: Admission): Pr
   };
   const accept = (entry: ReadEntry): void => {
     const type = entry.type === 'File' ? 'file' : entry.type === 'Directory' ? 'folder' : 'other';
-    const path = admission.admit(entry.path, type, entry.size);
+    const path = admit(entry.path, type, entry.size);
     if (path === null) return entry.resume();
     const chunks: Buffer[] = [];
     entry.on('end', () => attempt(() => writeFileSync(join(folder, path), Buffer.concat(chunks))));
@@ -97,10 +88,10 @@ async function unpackTar(file: string, folder: string, admission: Admission): Pr
 }
 
 /** yauzl expands no entry beyond its stated size, and leaves checksums to its caller. */
-async function unpackZip(file: string, folder: string, admission: Admission): Promise<void> {
+async function unpackZip(file: string, folder: string, admit: Admit): Promise<void> {
   const zip = await (await import('yauzl')).openPromise(file);
   for await (const entry of zip.eachEntry()) {
-    const path = admission.admit(entry.fileName, 'file', entry.uncompressedSize);
+    const path = admit(entry.fileName, 'file', entry.uncompressedSize);
     if (path === null) continue;
     const bytes = await buffer(await zip.openReadStreamPromise(entry));
     if (crc32(bytes) !== entry.crc32) throw new Error(`${basename(path)} is damaged`);
@@ -116,5 +107,5 @@ export async function unpack(
 ): Promise<void> {
   if ((await stat(file)).size > limits.totalBytes) throw new Error(`it is over ${limits.totalBytes} bytes`);
   const start = await text(createReadStream(file, { end: zipStart.length - 1 }));
-  await (start === zipStart ? unpackZip : unpackTar)(file, folder, new Admission(limits, signal));
+  await (start === zipStart ? unpackZip : unpackTar)(file, folder, admission(limits, signal));
 }

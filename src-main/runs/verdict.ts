@@ -1,6 +1,6 @@
 import type { ErrorInfo } from '@shared/errors';
 import type { EventOf, Incident } from '@shared/events';
-import { describeIncident } from '@shared/logs';
+import { describeIncident, packageOfProcess } from '@shared/logs';
 import type { Verdict } from '@shared/runs/model';
 import type { StepResult } from '@shared/steps';
 import type { Unsubscribe } from '@shared/topics';
@@ -83,8 +83,7 @@ export function verdictOf(
 ): Verdict {
   const { outcome, summary } = ending;
   const underTest = new Set(steps.flatMap(({ result }) => result.apps ?? []));
-  // An app's other processes are named `package:name`.
-  const own = incidents.filter((incident) => underTest.has(incident.package?.split(':')[0] ?? ''));
+  const own = incidents.filter((incident) => underTest.has(packageOfProcess(incident.package ?? '')));
   const unexpected = own.find(({ kind }) => !options.expectCrash || kind === 'anr');
   const fail = (error: ErrorInfo): Verdict => ({
     ...ending,

@@ -55,7 +55,7 @@ export function describeAudit({ steps, byTree, byVision, treeMisses, breaches }:
 }
 
 export function describeAgentRun(result: AgentRunResult): string {
-  const label = statusLabel({ status: result.outcome, impossible: isImpossible(result.error) || undefined });
+  const label = statusLabel({ status: result.outcome, impossible: isImpossible(result.error) });
   return [
     ...result.steps.flatMap((step, index) => [
       `${index + 1}. ${describeStep(step).split('\n')[0]}`,

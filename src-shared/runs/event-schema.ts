@@ -166,6 +166,7 @@ export const eventBodySchema = z.discriminatedUnion('type', [
     title: z.string(),
     serial: z.string(),
     planner: z.string().nullable(),
+    /** The earlier runs of its conversation, oldest first. */
     follows: strings.optional(),
   }),
   object({

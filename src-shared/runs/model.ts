@@ -1,24 +1,17 @@
 import type { ErrorInfo } from '../errors';
-import type { Incident, RunEvent, RunKind, RunOutcome } from '../events';
+import type { EventOf, Incident, RunEvent, RunOutcome } from '../events';
 import { defineTopic } from '../topics';
 
 /** A run whose log has no end is `running` while its writer lives, and `interrupted` after that. */
 export type RunStatus = RunOutcome | 'running' | 'interrupted' | 'unreadable';
 
-export interface RunInfo {
-  kind: RunKind;
-  title: string;
-  serial: string;
-  planner: string | null;
-  /** The earlier runs of its conversation, oldest first. */
-  follows?: string[];
-}
+export type RunInfo = Omit<EventOf<'run-start'>, 'type'>;
 
 export interface RunSummary extends RunInfo {
   id: string;
   status: RunStatus;
   /** It failed because the model found that the task cannot be done. */
-  impossible?: true;
+  impossible?: boolean;
   summary: string;
   startedAt: number;
   durationMs: number;

@@ -65,7 +65,7 @@ function narrateEnding(events: RunEvent[], end: EventOf<'run-end'>, steps: Timel
   };
   return {
     outcome,
-    label: statusLabel({ status: outcome, impossible: impossible || undefined }),
+    label: statusLabel({ status: outcome, impossible }),
     answer: outcome === 'stopped' ? '' : summary,
     impossible,
     basis: bases[outcome],

@@ -107,14 +107,12 @@ export const statusLabels: Record<RunStatus, string> = {
 };
 
 /** A task that the model declined has failed too, but nothing broke. */
-const impossibleLabel = 'Cannot be done';
-
 export function isImpossible(error: ErrorInfo | null | undefined): boolean {
   return error?.code === 'gave-up';
 }
 
 export function statusLabel({ status, impossible }: Pick<RunSummary, 'status' | 'impossible'>): string {
-  return impossible ? impossibleLabel : statusLabels[status];
+  return impossible ? 'Cannot be done' : statusLabels[status];
 }
 
 /** Keeps "sent" apart from "verified". */

@@ -5,17 +5,15 @@ import { closeUp } from '@shared/geometry/bounds';
 import type { Size } from '@shared/geometry/spaces';
 import { countOf } from '@shared/runs/timeline';
 import { formatBounds } from '@shared/tree/rectangles';
-import { markup, pictureSymbol, type Content, type Markup } from './markup';
-import { page } from './page';
+import { markup, outline, page, pictureSymbol, type Content, type Markup } from './markup';
 
 /** `pictureId` names a symbol of the page that shows the whole screen. */
 export function findingCard(finding: Finding, screen: Size, pictureId: string | null): Markup {
   const { rule, element, bounds, measured, message, cure, key, accepted } = finding;
-  const [left, top, right, bottom] = bounds;
   const view = closeUp(bounds, screen);
   const picture =
     pictureId &&
-    markup`<figure class="wide"><svg role="img" aria-label="${element}" viewBox="${view[0]} ${view[1]} ${view[2] - view[0]} ${view[3] - view[1]}"><use href="#${pictureId}" width="${screen.width}" height="${screen.height}"/><rect class="mark" x="${left}" y="${top}" width="${right - left}" height="${bottom - top}"/></svg></figure>`;
+    markup`<figure class="wide"><svg role="img" aria-label="${element}" viewBox="${view[0]} ${view[1]} ${view[2] - view[0]} ${view[3] - view[1]}"><use href="#${pictureId}" width="${screen.width}" height="${screen.height}"/>${outline(bounds)}</svg></figure>`;
   return markup`<div class="card step"><div><h3>${RULES[rule].title}: ${measured} ${accepted && markup`<span class="badge muted">Accepted</span>`}</h3>
 <p>${element} <span class="muted">${formatBounds(bounds)}</span></p><p>${message}</p><p>${cure}</p><p class="muted">Key: ${key}</p></div>${picture}</div>`;
 }

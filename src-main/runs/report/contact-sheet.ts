@@ -8,8 +8,7 @@ import {
   type Shot,
 } from '@shared/variants/model';
 import { findingCard } from './accessibility-report';
-import { markup, Markup, pictureSymbol, type Content } from './markup';
-import { page } from './page';
+import { markup, Markup, outline, page, pictureSymbol, type Content } from './markup';
 
 const style = new Markup(`<style>
 body { max-width: 1800px; }
@@ -25,7 +24,7 @@ function shotCard(shot: Shot, id: string): Markup {
   const boxes = marks.map(
     ({ bounds }, index) =>
       bounds &&
-      markup`<rect class="mark" x="${bounds[0]}" y="${bounds[1]}" width="${bounds[2] - bounds[0]}" height="${bounds[3] - bounds[1]}"/><text x="${bounds[2] - letter / 5}" y="${bounds[1] + letter}" font-size="${letter}" text-anchor="end">${index + 1}</text>`,
+      markup`${outline(bounds)}<text x="${bounds[2] - letter / 5}" y="${bounds[1] + letter}" font-size="${letter}" text-anchor="end">${index + 1}</text>`,
   );
   const figure =
     size &&

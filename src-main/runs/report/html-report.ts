@@ -1,9 +1,7 @@
 import { countOf, formatDuration } from '@shared/runs/timeline';
-import type { StoredRun } from '@shared/runs/model';
 import type { RunStore } from '../run-store';
-import { markup, type Content, type Markup } from './markup';
-import { page } from './page';
-import { badge, runSection, subjectOf, type Reported } from './run-section';
+import { markup, page, type Content, type Markup } from './markup';
+import { badge, kindOf, kinds, runSection, subjectOf, type Reported } from './run-section';
 
 /** A flow that could not begin, and so has no run. */
 export interface NotRun {
@@ -12,25 +10,13 @@ export interface NotRun {
   reason: string;
 }
 
-const kinds = ['Failed', 'Stopped', 'Flaky', 'Unverified', 'Passed'] as const;
-
-function kindOf({ run: { summary }, earlier }: Reported): (typeof kinds)[number] {
-  if (summary.status === 'stopped') return 'Stopped';
-  if (summary.status !== 'passed' && summary.status !== 'unverified') return 'Failed';
-  if (earlier.length > 0) return 'Flaky';
-  return summary.status === 'passed' ? 'Passed' : 'Unverified';
-}
-
 function overview(all: Reported[], notRun: NotRun[]): Markup {
-  const counts: Array<[string, number]> = kinds.map((kind) => [
-    kind,
-    all.filter((each) => kindOf(each) === kind).length,
-  ]);
-  const tiles = [...counts, ['Not run', notRun.length] as const].map(
-    ([kind, count]) =>
-      count > 0 &&
-      markup`<div class="card tile ${kind === 'Not run' ? 'failed' : kind.toLowerCase()}"><b>${count}</b>${kind}</div>`,
-  );
+  const tile = (name: string, tone: string, count: number): Content =>
+    count > 0 && markup`<div class="card tile ${tone}"><b>${count}</b>${name}</div>`;
+  const tiles = [
+    kinds.map((kind) => tile(kind, kind.toLowerCase(), all.filter((each) => kindOf(each) === kind).length)),
+    tile('Not run', 'failed', notRun.length),
+  ];
   const runs = all.map(({ run }) => run);
   const time = runs.reduce((sum, { summary }) => sum + summary.durationMs, 0);
   const row = (each: Reported): Markup => {
@@ -40,8 +26,6 @@ function overview(all: Reported[], notRun: NotRun[]): Markup {
       markup`<div class="muted">${each.earlier[0] && kindOf(each) === 'Flaky' ? `First try: ${each.earlier[0]}` : summary}</div>`;
     return markup`<tr><td>${badge(each)}<td><a href="#${each.id}">${title}</a>${why}<td>${serial}<td>${steps}<td>${formatDuration(durationMs)}</tr>`;
   };
-  const table = (rows: Content): Markup =>
-    markup`<table><tr><th>Outcome<th>Flow<th>Device<th>Steps<th>Time</tr>${rows}</table>`;
   const troubled = [
     ...all.filter((each) => kindOf(each) !== 'Passed').map(row),
     ...notRun.map(
@@ -49,9 +33,9 @@ function overview(all: Reported[], notRun: NotRun[]): Markup {
         markup`<tr><td><span class="badge failed">Not run</span><td>${title}<div class="muted">${reason}</div><td>${serial}<td><td></tr>`,
     ),
   ];
-  const subjects = [...new Set(runs.flatMap((run: StoredRun) => subjectOf(run)))];
+  const subjects = [...new Set(runs.flatMap(subjectOf))];
   return markup`<p class="muted">${[countOf(all.length + notRun.length, 'flow'), formatDuration(time), ...subjects].join(' · ')}</p>
-<div class="tiles">${tiles}</div>${troubled.length > 0 && markup`<div class="card overview">${table(troubled)}</div>`}`;
+<div class="tiles">${tiles}</div>${troubled.length > 0 && markup`<div class="card overview"><table><tr><th>Outcome<th>Flow<th>Device<th>Steps<th>Time</tr>${troubled}</table></div>`}`;
 }
 
 /** `earlier` has, by run, why the tries before it failed. */

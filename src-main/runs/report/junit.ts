@@ -1,5 +1,6 @@
 import { XMLBuilder } from 'fast-xml-parser';
 import { isBad, type FlowResult } from '@shared/commands/flows';
+import { groupBy } from '@shared/group-by';
 import { describeIncident } from '@shared/logs';
 
 /** A CI server follows a test by its names, so they stay the same from run to run. */
@@ -98,15 +99,12 @@ function testCase(test: TestCase): Record<string, unknown> {
 /** With `maestroSuite`, tests are named as `maestro test` names them, in a suite of that name for each device. */
 export function junitReport(cases: TestCase[], maestroSuite?: string): string {
   const groupOf = ({ suite, result }: TestCase): string => (maestroSuite ? result.serial : suite);
-  const suites = [...new Set(cases.map(groupOf))].map((group) => {
-    const own = cases.filter((each) => groupOf(each) === group);
-    return {
-      ...(maestroSuite ? { '@_name': maestroSuite, '@_device': group } : { '@_name': group }),
-      ...totals(own),
-      '@_timestamp': timestamp(Math.min(...own.map(({ result }) => result.startedAt))),
-      testcase: own.map((each) => ({ ...testCase(each), ...(maestroSuite && maestroNames(each)) })),
-    };
-  });
+  const suites = [...groupBy(cases, groupOf)].map(([group, own]) => ({
+    ...(maestroSuite ? { '@_name': maestroSuite, '@_device': group } : { '@_name': group }),
+    ...totals(own),
+    '@_timestamp': timestamp(Math.min(...own.map(({ result }) => result.startedAt))),
+    testcase: own.map((each) => ({ ...testCase(each), ...(maestroSuite && maestroNames(each)) })),
+  }));
   const builder = new XMLBuilder({ ignoreAttributes: false, format: true, suppressBooleanAttributes: false });
   const xml = builder.build({ testsuites: { '@_name': 'Tapscope', ...totals(cases), testsuite: suites } });
   return `<?xml version="1.0" encoding="UTF-8"?>\n${xml.replace(forbidden, '\ufffd')}`;

@@ -5,13 +5,14 @@ import { describeAudit } from '@shared/commands/agent';
 import type { FailureDetails } from '@shared/commands/flows';
 import type { AssetName } from '@shared/events';
 import type { Size } from '@shared/geometry/spaces';
-import { incidentNames } from '@shared/logs';
+import { nameIncident } from '@shared/logs';
 import type { StoredRun } from '@shared/runs/model';
 import {
   buildTimeline,
   countOf,
   formatDuration,
   statusLabel,
+  type TimelineEntry,
   type TimelineStep,
 } from '@shared/runs/timeline';
 import type { RunStore } from '../run-store';
@@ -73,14 +74,19 @@ function logcat(text: string | null, most: number): Content {
   return markup`<details class="card"><summary>Logcat, ${extent}${countOf(lines.length, 'line')}</summary><pre>${lines.slice(-most).join('\n')}</pre></details>`;
 }
 
-export function badge({
-  run: {
-    summary: { status, impossible },
-  },
-  earlier,
-}: Reported): Markup {
-  const isFlaky = earlier.length > 0 && (status === 'passed' || status === 'unverified');
-  return markup`<span class="badge ${isFlaky ? 'flaky' : status}">${isFlaky ? 'Flaky' : statusLabel({ status, impossible })}</span>`;
+export const kinds = ['Failed', 'Stopped', 'Flaky', 'Unverified', 'Passed'] as const;
+
+export function kindOf({ run: { summary }, earlier }: Reported): (typeof kinds)[number] {
+  if (summary.status === 'stopped') return 'Stopped';
+  if (summary.status !== 'passed' && summary.status !== 'unverified') return 'Failed';
+  if (earlier.length > 0) return 'Flaky';
+  return summary.status === 'passed' ? 'Passed' : 'Unverified';
+}
+
+export function badge(reported: Reported): Markup {
+  const { summary } = reported.run;
+  const isFlaky = kindOf(reported) === 'Flaky';
+  return markup`<span class="badge ${isFlaky ? 'flaky' : summary.status}">${isFlaky ? 'Flaky' : statusLabel(summary)}</span>`;
 }
 
 /** The device with its Android version, and each app with its own. */
@@ -104,21 +110,23 @@ function failureOf(
   return { step: named ?? steps.findLast(({ result }) => !result || result.status === 'failed'), details };
 }
 
-/** Runs of entries that have the same fold are put under it. */
-function folded(cards: Array<{ fold: string | null; card: Markup; isStep: boolean }>): Content {
-  const groups: Array<typeof cards> = [];
-  for (const each of cards) {
-    const last = groups.at(-1);
-    if (last && each.fold && last[0]?.fold === each.fold) last.push(each);
-    else groups.push([each]);
+/** Neighbours that have the same fold are put under it. */
+function folded(
+  entries: TimelineEntry[],
+  foldOf: (entry: TimelineEntry) => string | false,
+  cardOf: (entry: TimelineEntry) => Markup,
+): Content {
+  const groups: Array<{ fold: string | false; members: TimelineEntry[] }> = [];
+  for (const entry of entries) {
+    const [fold, last] = [foldOf(entry), groups.at(-1)];
+    if (last?.fold === fold) last.members.push(entry);
+    else groups.push({ fold, members: [entry] });
   }
-  return groups.map((group) => {
-    const count = group.filter(({ isStep }) => isStep).length;
-    const inner = group.map(({ card }) => card);
-    const fold = group[0]?.fold;
+  return groups.map(({ fold, members }) => {
+    const count = members.filter(({ type }) => type === 'step').length;
     return fold && count > 0
-      ? markup`<details class="fold"><summary>${countOf(count, 'step')} ${fold}</summary>${inner}</details>`
-      : inner;
+      ? markup`<details class="fold"><summary>${countOf(count, 'step')} ${fold}</summary>${members.map(cardOf)}</details>`
+      : members.map(cardOf);
   });
 }
 
@@ -138,41 +146,24 @@ export async function runSection(store: RunStore, reported: Reported, isFolded: 
     names,
     isFolded ? sides.folded : sides.open,
   );
-  const searches = new Set(
-    run.events.flatMap((event) => (event.type === 'step-start' && event.search ? event.stepId : [])),
+  const places = new Map(timeline.entries.map((entry, index) => [entry, `${id}-${index}`]));
+  const foldOf = (entry: TimelineEntry): string | false => {
+    if (entry.type !== 'step') return entry.type === 'note' && entry.level === 'info' && 'passed';
+    return entry.search ? 'to find an element' : entry.result?.status === 'done' && !isFolded && 'passed';
+  };
+  const cardOf = (entry: TimelineEntry): Markup => {
+    const anchor = places.get(entry) ?? '';
+    if (entry.type === 'note')
+      return markup`<p class="${entry.level === 'warning' ? 'warning' : 'muted'}">${entry.text}</p>`;
+    if (entry.type === 'model-call') return markup`<div class="card">${modelCall(entry.call)}</div>`;
+    if (entry.type === 'incident') return incidentCard(entry.incident, anchor);
+    if (entry !== failure.step) return stepCard(entry, pictures, anchor);
+    return markup`<p><a class="failed" href="#${id}-failure">${entry.number}. ${entry.caption}: shown above</a></p>`;
+  };
+  const jumps = [...places].map(
+    ([entry, anchor]) =>
+      entry.type === 'incident' && markup`<p><a href="#${anchor}">${nameIncident(entry.incident)}</a></p>`,
   );
-  const jumps: Markup[] = [];
-  const cards = timeline.entries.map((entry, index) => {
-    const anchor = `${id}-${index}`;
-    const passed = 'passed';
-    if (entry.type === 'note') {
-      const isWarning = entry.level === 'warning';
-      return {
-        fold: isWarning ? null : passed,
-        isStep: false,
-        card: markup`<p class="${isWarning ? 'warning' : 'muted'}">${entry.text}</p>`,
-      };
-    }
-    if (entry.type === 'model-call')
-      return { fold: null, isStep: false, card: markup`<div class="card">${modelCall(entry.call)}</div>` };
-    if (entry.type === 'incident') {
-      const { kind, package: app } = entry.incident;
-      jumps.push(
-        markup`<p><a href="#${anchor}">${incidentNames[kind]} in ${app ?? 'an unknown process'}</a></p>`,
-      );
-      return { fold: null, isStep: false, card: incidentCard(entry.incident, anchor) };
-    }
-    const fold = searches.has(entry.stepId)
-      ? 'to find an element'
-      : entry.result?.status === 'done' && !isFolded
-        ? passed
-        : null;
-    const card =
-      entry === failure.step
-        ? markup`<p><a class="failed" href="#${id}-failure">${entry.number}. ${entry.caption}: shown above</a></p>`
-        : stepCard(entry, pictures, anchor);
-    return { fold, isStep: true, card };
-  });
   const started = `${new Date(summary.startedAt).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
   const facts = [
     summary.kind,
@@ -189,7 +180,7 @@ export async function runSection(store: RunStore, reported: Reported, isFolded: 
   const body = markup`<p class="muted">${facts.filter(Boolean).join(' · ')}</p><p>${summary.summary}</p>
 ${earlier.map((why, index) => markup`<p class="warning">Try ${index + 1} failed: ${why}</p>`)}
 ${run.damage && markup`<p class="failed">${run.damage}</p>`}${audits}${jumps}
-${failure.step && failureCard(failure.step, failure.details, pictures, `${id}-failure`)}${folded(cards)}${logcat(log, isFolded ? maxLogLines / 10 : maxLogLines)}`;
+${failure.step && failureCard(failure.step, failure.details, pictures, `${id}-failure`)}${folded(timeline.entries, foldOf, cardOf)}${logcat(log, isFolded ? maxLogLines / 10 : maxLogLines)}`;
   const title = markup`<h2>${summary.title} ${badge(reported)}</h2>`;
   return isFolded
     ? markup`${symbols}<details class="run"><summary>${title}<span>${formatDuration(summary.durationMs)}</span></summary><div id="${id}">${body}</div></details>`

@@ -1,12 +1,12 @@
 import type { FailureDetails } from '@shared/commands/flows';
+import { area } from '@shared/geometry/bounds';
 import type { Size } from '@shared/geometry/spaces';
 import type { AssetName, Incident, ModelCall, StoredObservation } from '@shared/events';
 import { formatStageValue } from '@shared/geometry/trace';
 import { incidentNames } from '@shared/logs';
 import { formatDuration, stepVerdict, type TimelineStep } from '@shared/runs/timeline';
-import type { CheckResult, ResolvedTarget } from '@shared/steps';
-import { EVIDENCE_WORDS } from '@shared/steps';
-import { markup, type Content, type Markup } from './markup';
+import { type CheckResult, EVIDENCE_WORDS, type ResolvedTarget } from '@shared/steps';
+import { markup, outline, type Content, type Markup } from './markup';
 
 /** The element of each picture that the page holds. */
 export type Pictures = Map<AssetName, { id: string; size: Size }>;
@@ -16,16 +16,10 @@ function marks(targets: ResolvedTarget[]): Content {
   const points = targets.map(({ conversion: { input } }) => `${input.x},${input.y}`);
   return [
     targets.length > 1 && markup`<polyline class="mark" points="${points.join(' ')}"/>`,
-    targets.map(({ by, node, conversion: { input } }) => {
-      const [left, top, right, bottom] = node?.bounds ?? [0, 0, 0, 0];
-      return [
-        by === 'tree' &&
-          right > left &&
-          bottom > top &&
-          markup`<rect class="mark" x="${left}" y="${top}" width="${right - left}" height="${bottom - top}"/>`,
-        markup`<circle class="mark" cx="${input.x}" cy="${input.y}" r="2.5%"/>`,
-      ];
-    }),
+    targets.map(({ by, node, conversion: { input } }) => [
+      by === 'tree' && node && area(node.bounds) > 0 && outline(node.bounds),
+      markup`<circle class="mark" cx="${input.x}" cy="${input.y}" r="2.5%"/>`,
+    ]),
   ];
 }
 

@@ -1,6 +1,4 @@
-import { Markup } from './markup';
-
-export const reportStyle = new Markup(`
+export const reportStyle = `
 :root { color-scheme: light dark;
   --page: light-dark(#f5f6f8, #14161a); --card: light-dark(#fff, #1d2026); --line: light-dark(#dde0e6, #31363f);
   --text: light-dark(#1b1f27, #e4e7ec); --muted: light-dark(#5c6472, #9aa3b2); --good: light-dark(#17753a, #5fcf87);
@@ -36,4 +34,4 @@ circle.mark { fill: #ff2d7855; } .defs { position: absolute; width: 0; height: 0
 .badge { font-size: 12px; font-weight: 600; border: 1px solid; border-radius: 99px; padding: 1px 9px; white-space: nowrap; vertical-align: middle; }
 .muted { color: var(--muted); } .passed, .verified { color: var(--good); }
 .failed, .interrupted, .unreadable { color: var(--bad); } .warning, .flaky, .stopped, .unverified { color: var(--warn); }
-`);
+`;

@@ -1,9 +1,9 @@
-import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { z } from 'zod';
 import type { CommandSpec } from '@shared/commands/spec';
 
 type Field = z.core.JSONSchema.JSONSchema;
-type Parser = (text: string, previous: unknown) => unknown;
+type Parser = (text: string, previous?: unknown) => unknown;
 
 export function parseNumber(text: string): number {
   if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('Give a number.');
@@ -32,11 +32,7 @@ function listItem({ type, items, prefixItems }: Field): Field | null {
 
 function parserOf(field: Field): Parser {
   const item = listItem(field);
-  if (item)
-    return (text, previous) => [
-      ...((previous as unknown[] | undefined) ?? []),
-      parserOf(item)(text, undefined),
-    ];
+  if (item) return (text, previous = []) => [...(previous as unknown[]), parserOf(item)(text)];
   if (field.type === 'number' || field.type === 'integer') return parseNumber;
   return takesText(field) ? (text): string => text : parseJson;
 }
@@ -73,11 +69,7 @@ export function deriveArguments(command: Command, spec: CommandSpec): () => Reco
   for (const key of positionals) {
     const field = fields[key] ?? {};
     const name = listItem(field) ? `${key}...` : key;
-    command.addArgument(
-      new Argument(required.includes(key) ? `<${name}>` : `[${name}]`, help(field)).argParser(
-        parserOf(field),
-      ),
-    );
+    command.argument(required.includes(key) ? `<${name}>` : `[${name}]`, help(field), parserOf(field));
   }
   // `devices` is filled from the repeated --device.
   for (const [key, field] of Object.entries(fields)) {

@@ -18,12 +18,12 @@ function printable(text: string): string {
 export class Invocation {
   options: GlobalOptions = {};
   exitCode = 0;
+  readonly json: boolean;
   readonly #stop = new AbortController();
-  #json: boolean;
 
   constructor(argv: string[]) {
     // Known before parsing, so that a wrong call is answered in JSON too.
-    this.#json = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
+    this.json = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
   }
 
   /** The first Ctrl+C stops the call cleanly, and the second ends the process. */
@@ -62,24 +62,20 @@ export class Invocation {
   }
 
   print(value: unknown, text: () => string): void {
-    const output = this.#json ? toJson(value ?? null) : printable(text());
+    const output = this.json ? toJson(value ?? null) : printable(text());
     if (output) process.stdout.write(`${output.trimEnd()}\n`);
-  }
-
-  get json(): boolean {
-    return this.#json;
   }
 
   /** A part of a long output. It resolves once the reader has taken it, to false when the reader has gone. */
   printPart(text: string): Promise<boolean> {
     return new Promise((resolve) => {
-      process.stdout.write(this.#json ? text : printable(text), (error) => resolve(!error));
+      process.stdout.write(this.json ? text : printable(text), (error) => resolve(!error));
     });
   }
 
   /** A result that has no text of its own is printed as YAML. */
   async printResult(value: unknown, text?: () => string): Promise<void> {
-    if (text || this.#json || value === undefined) return this.print(value, text ?? (() => ''));
+    if (text || this.json || value === undefined) return this.print(value, text ?? (() => ''));
     const { stringify } = await import('yaml');
     this.print(value, () => stringify(JSON.parse(toJson(value))));
   }

@@ -26,8 +26,8 @@ async function openLog(
   const caller = invocation.caller(invocation.device);
   const { querySavedLog, streamOf } = await import('@main/diagnostics/logcat/query');
   if (from === undefined) {
-    const gateway = (await import('./open-gateway')).openGateway({ longLived: false });
-    return streamOf(await gateway.call(queryLog, query, caller).finally(() => gateway.close()));
+    const { withGateway } = await import('./with-gateway');
+    return streamOf(await withGateway({}, (gateway) => gateway.call(queryLog, query, caller)));
   }
   const { requireFile } = await import('@main/commands/toolbox/host-files');
   const { fileSource } = await import('@main/diagnostics/logcat/sources');

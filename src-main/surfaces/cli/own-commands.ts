@@ -5,16 +5,10 @@ import { launchVirtualPhone } from '@main/setup/virtual-phone-process';
 import type { Invocation } from './invocation';
 import { addLogcatCommand } from './logcat-command';
 
-interface VirtualOptions {
-  port: string;
-  profile: string;
-  pace: string;
-  replay?: string[];
-  fault?: string[];
-}
+type VirtualOptions = Record<'port' | 'profile' | 'pace', string> & { replay?: string[]; fault?: string[] };
 
 async function runVirtualPhone(
-  { port, profile, pace, replay, fault = [] }: VirtualOptions,
+  { replay, fault = [], ...named }: VirtualOptions,
   invocation: Invocation,
 ): Promise<void> {
   if (replay && replay.length !== 2) {
@@ -23,12 +17,7 @@ async function runVirtualPhone(
   if (!process.versions.electron) await (await import('@main/setup/set-up')).setUpForWindow();
   const stopped = once(invocation.signal, 'abort');
   const phone = await launchVirtualPhone([
-    '--port',
-    port,
-    '--profile',
-    profile,
-    '--pace',
-    pace,
+    ...Object.entries(named).flatMap(([name, value]) => [`--${name}`, value]),
     ...(replay ? ['--replay', ...replay] : []),
     ...fault.flatMap((name) => ['--fault', name]),
   ]);

@@ -27,13 +27,10 @@ function addTableCommand(program: Command, spec: CommandSpec, invocation: Invoca
     };
     const standalone = standaloneCommands.get(spec.name);
     if (standalone) return present(await callStandalone(dataFolder(), standalone, args, caller));
-    const { openGateway } = await import('./open-gateway');
-    const gateway = openGateway({ longLived: spec.cli?.lasting ?? false });
-    try {
-      await present(await gateway.callByName(spec.name, args, caller));
-    } finally {
-      await gateway.close();
-    }
+    const { withGateway } = await import('./with-gateway');
+    await withGateway({ longLived: spec.cli?.lasting }, (gateway) =>
+      gateway.callByName(spec.name, args, caller).then(present),
+    );
   });
 }
 

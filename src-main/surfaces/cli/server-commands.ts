@@ -9,25 +9,19 @@ import { dataFolder } from '@main/host/home';
 import { apiToken } from '@main/host/http-token';
 import { parseNumber } from './derive';
 import type { Invocation } from './invocation';
-import { openGateway } from './open-gateway';
+import { withGateway } from './with-gateway';
 
 /** A host that exits can hold its port a little longer than its socket. */
 const portRelease = { tries: 50, everyMs: 100 };
 
-async function withGateway(
-  invocation: Invocation,
+/** Ctrl+C is how a server is meant to end. */
+async function untilStopped(
+  { signal }: Invocation,
   body: (gateway: Gateway) => Promise<unknown>,
 ): Promise<void> {
-  const gateway = openGateway({ longLived: true });
-  const { signal } = invocation;
-  try {
-    await body(gateway);
-  } catch (error) {
-    // Ctrl+C is how a server is meant to end.
+  await withGateway({ longLived: true }, body).catch((error: unknown) => {
     if (!signal.aborted) throw error;
-  } finally {
-    await gateway.close();
-  }
+  });
 }
 
 async function serve(port: number, invocation: Invocation): Promise<void> {
@@ -48,7 +42,7 @@ async function serve(port: number, invocation: Invocation): Promise<void> {
     );
   };
   const caller = { ...invocation.caller(invocation.device), progress };
-  return withGateway(invocation, async (gateway) => {
+  return untilStopped(invocation, async (gateway) => {
     for (;;) {
       try {
         return await gateway.keepCalling(serveHttp.name, args, caller);
@@ -71,7 +65,7 @@ export function addServerCommands(program: Command, invocation: Invocation): voi
     )
     .action(async ({ tools }: { tools: ToolSet }) => {
       const { serveMcp } = await import('../mcp/server');
-      await withGateway(invocation, (gateway) =>
+      await untilStopped(invocation, (gateway) =>
         serveMcp(gateway, invocation.caller(invocation.device), tools),
       );
     });

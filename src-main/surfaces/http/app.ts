@@ -103,7 +103,8 @@ export function createApp(
     await next();
   });
 
-  for (const { method, path, spec, fixed } of routes) app[method](path, (c) => run(c, spec.name, fixed));
+  for (const [path, { method = 'post', spec, fixed }] of Object.entries(routes))
+    app[method](path, (c) => run(c, spec.name, fixed));
   app.post('/commands/:name', (c) => run(c, c.req.param('name'), {}, 'api'));
   app.get('/openapi.json', (c) =>
     answer(c, openApiDocument(table.specs('api'), new URL(c.req.url).origin), null),
@@ -135,15 +136,8 @@ export function createApp(
     const path = c.req.path.replace(/\/$/, '');
     const other = app.routes.find((route) => route.path === path);
     if (other) return answer(c, {}, { code: 'wrong-method', message: `${path} takes ${other.method}.` });
-    return answer(
-      c,
-      {},
-      {
-        code: 'no-route',
-        message: `There is no route ${c.req.path}.`,
-        cure: 'GET /api/openapi.json lists the routes.',
-      },
-    );
+    const cure = 'GET /api/openapi.json lists the routes.';
+    return answer(c, {}, { code: 'no-route', message: `There is no route ${c.req.path}.`, cure });
   });
   return app;
 }

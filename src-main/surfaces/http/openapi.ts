@@ -26,7 +26,7 @@ const failure = {
 };
 
 function operation(
-  method: 'get' | 'post',
+  method: string,
   { description, schema }: OfferedCommand,
   content = json({ type: 'object' }),
 ): object {
@@ -68,7 +68,7 @@ export function openApiDocument(offered: CommandSpec[], url: string): object {
       responses: { Failure: failure },
     },
     paths: Object.fromEntries([
-      ...routes.map(({ method, path, spec, summary }) => [
+      ...Object.entries(routes).map(([path, { method = 'post', spec, summary }]) => [
         `/api${path}`,
         operation(method, describeCommand({ ...spec, description: summary ?? spec.description })),
       ]),

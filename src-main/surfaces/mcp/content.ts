@@ -12,8 +12,8 @@ const shrinking = [1, 0.75, 0.5, 0.35, 0.25, 0.15];
 
 const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
-/** The body as JSON, without the pictures in it. */
-function liftPictures(body: unknown): { text: string; pictures: Image[] } {
+/** The body as JSON, and after it the pictures that were in it. */
+function withPictures(body: unknown): { content: CallToolResult['content']; pictures: Image[] } {
   const pictures: Image[] = [];
   const text = JSON.stringify(body, function (this: Record<string, unknown>, key, value: unknown) {
     const { [key]: original, mime } = this;
@@ -22,23 +22,18 @@ function liftPictures(body: unknown): { text: string; pictures: Image[] } {
     pictures.push(this as unknown as Image);
     return undefined;
   });
-  return { text, pictures };
-}
-
-function withPictures(body: unknown): CallToolResult['content'] {
-  const { text, pictures } = liftPictures(body);
   const images = pictures.map(({ bytes, mime }): ImageContent => ({
     type: 'image',
     mimeType: mime,
     data: Buffer.from(bytes).toString('base64'),
   }));
-  return [{ type: 'text', text }, ...images];
+  return { content: [{ type: 'text', text }, ...images], pictures };
 }
 
 /** Pictures become JPEG, and then smaller, until the result fits. */
 async function fitted(body: unknown): Promise<CallToolResult['content']> {
-  let content = withPictures(body);
-  const originals = liftPictures(body).pictures.map((picture) => [picture, { ...picture }] as const);
+  let { content, pictures } = withPictures(body);
+  const originals = pictures.map((picture) => [picture, { ...picture }] as const);
   for (const scale of originals.length > 0 ? shrinking : []) {
     if (sizeOf(content) <= mostBytes) break;
     const sharp = await loadSharp();
@@ -48,7 +43,7 @@ async function fitted(body: unknown): Promise<CallToolResult['content']> {
       Object.assign(picture, size, { bytes, mime: 'image/jpeg' });
     }
     const reduced = `Sent as JPEG at ${scale * 100}% of its size, to stay within 1 MB.`;
-    content = withPictures({ ...(body as object), reduced });
+    ({ content, pictures } = withPictures({ ...(body as object), reduced }));
   }
   if (sizeOf(content) <= mostBytes) return content;
   throw new TapscopeError(

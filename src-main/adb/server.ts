@@ -8,6 +8,7 @@ import {
   AdbServerClient,
   type AdbServerStream,
 } from '@yume-chan/adb';
+import { logFailure } from '@main/support/debug-log';
 import { TapscopeError } from '@shared/errors';
 import { type Connection, socketStreams } from './connection';
 import { parseAddress } from './tcp';
@@ -182,7 +183,8 @@ export class AdbServer {
     };
     let over = false;
     const hangUp = (): void => own.forEach((socket) => socket.destroy());
-    follow().catch(() => {
+    follow().catch((error: unknown) => {
+      if (this.running) logFailure('follow the adb server', error);
       over = true;
       hangUp();
       this.#devices = null;

@@ -1,6 +1,6 @@
 import { AdbFeature, type AdbSocket, AdbSync } from '@yume-chan/adb';
 import { MaybeConsumable, ReadableStream } from '@yume-chan/stream-extra';
-import { logged } from '@main/support/debug-log';
+import { logFailure, logged } from '@main/support/debug-log';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { Connection } from './connection';
 import { deviceSocket, type OpenSocket } from './device-socket';
@@ -87,7 +87,11 @@ export class Session {
     signal.addEventListener('abort', stop);
     try {
       shell = await this.#start(line, signal);
-      if (stdin) feed(shell, stdin).catch(stop);
+      if (stdin)
+        feed(shell, stdin).catch((error: unknown) => {
+          logFailure('feed a stream', error);
+          stop();
+        });
       for await (const output of readOutput(shell)) {
         if (signal.aborted) return;
         if (!('exitCode' in output)) yield 'stdout' in output ? output.stdout : output.stderr;

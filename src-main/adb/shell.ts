@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AdbShellProtocolId, AdbShellProtocolPacket, escapeArg } from '@yume-chan/adb';
 import { BufferedReadableStream } from '@yume-chan/stream-extra';
+import { logFailure, logged } from '@main/support/debug-log';
 import { TapscopeError } from '@shared/errors';
 import type { OpenSocket } from './device-socket';
 import type { ShellOptions, ShellResult } from './link';
@@ -48,7 +49,8 @@ export async function* readOutput(shell: Shell): AsyncGenerator<Output> {
       if (length > MAX_FRAME_BYTES) throw new RangeError('The frame is too long.');
       id = header.readUInt8(0);
       data = length > 0 ? await reader.readExactly(length) : new Uint8Array();
-    } catch {
+    } catch (error) {
+      if (error instanceof RangeError) logFailure('read a shell frame', error);
       throw shell.broken();
     }
     if (id === AdbShellProtocolId.Stdout) yield { stdout: data };
@@ -63,10 +65,9 @@ export async function feed(
 ): Promise<void> {
   // A command may stop reading. Its output then says why, so a failed write is not the error to report.
   const send = (id: AdbShellProtocolId, data: Uint8Array): Promise<boolean> =>
-    socket.write(framed ? AdbShellProtocolPacket.serialize({ id, data }) : data).then(
-      () => true,
-      () => false,
-    );
+    socket
+      .write(framed ? AdbShellProtocolPacket.serialize({ id, data }) : data)
+      .then(() => true, logged('write to a shell', false));
   for await (const chunk of stdin instanceof Uint8Array ? [stdin] : stdin) {
     for (let start = 0; start < chunk.length; start += STDIN_CHUNK) {
       if (!(await send(AdbShellProtocolId.Stdin, chunk.subarray(start, start + STDIN_CHUNK)))) return;

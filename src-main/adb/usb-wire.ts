@@ -46,7 +46,7 @@ export async function openUsbWire(serial: string, device: USBDevice): Promise<Wi
         if (packet.payload.length > 0) await send(packet.payload);
       } catch (error) {
         // This fails the pending read, which ends the connection.
-        logFailure('close USB', error);
+        logFailure('write to USB', error);
         await close();
       }
     },

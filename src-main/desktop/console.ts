@@ -11,7 +11,7 @@ import { requestedDevice } from '@shared/commands/desktop';
 import { settingsState } from '@shared/commands/settings';
 import { describeError } from '@shared/errors';
 import { appearanceSettings } from '@shared/settings/appearance';
-import { logged } from '@main/support/debug-log';
+import { logFailure, logged } from '@main/support/debug-log';
 import { createDesktopCommands } from './commands';
 import { Feeds } from './feeds';
 import { connectWindow } from './ipc';
@@ -91,7 +91,10 @@ export async function openConsole(request: ConsoleRequest): Promise<void> {
   app.setPath('userData', join(home, 'window'));
   if (!(await takeOverHosting(home, request.device))) return app.exit();
   // Electron would answer these with a dialog that blocks the main process, and the phone with it.
-  process.on('uncaughtException', (error) => console.error(error));
+  process.on('uncaughtException', (error) => {
+    console.error(error);
+    logFailure('run the window’s process', error);
+  });
   app
     .whenReady()
     .then(() => start(home, request))

@@ -1,4 +1,5 @@
 import { BrowserWindow, nativeTheme, screen, type Rectangle } from 'electron';
+import { logged } from '@main/support/debug-log';
 import { installedPath } from '@main/support/installation';
 import { monotonicNow } from '@shared/clock';
 import { desktopNotice } from '@shared/commands/desktop';
@@ -47,7 +48,8 @@ export function createWindow(bus: Bus, state: WindowState): BrowserWindow {
 
   let crashedAt = 0;
   const load = (): void => {
-    if (!window.isDestroyed()) window.loadFile(installedPath('out/renderer/index.html')).catch(console.error);
+    if (!window.isDestroyed())
+      window.loadFile(installedPath('out/renderer/index.html')).catch(logged('load the window'));
   };
   webContents.on('render-process-gone', (_, { reason }) => {
     if (reason === 'clean-exit') return;

@@ -5,6 +5,7 @@ import { Duplex, Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping';
+import pLimit from 'p-limit';
 import { WebSocket } from 'ws';
 import { z } from 'zod';
 import type { AdbLink, DeviceSocket } from '@main/adb/link';
@@ -51,16 +52,15 @@ function asStream(opening: Promise<DeviceSocket>): Duplex {
   const send = (chunks: Buffer[]): Promise<void> =>
     opening.then((socket) => socket.write(Buffer.concat(chunks)));
   let unsent: Buffer[] = [];
-  let sending = Promise.resolve();
+  const inTurn = pLimit(1);
   const stream = new Duplex({
     allowHalfOpen: false,
     read() {},
     write(chunk: Buffer, _encoding, done) {
       if (unsent.push(chunk) === 1) {
-        sending = sending
-          .then(() => setImmediate())
-          .then(() => send(unsent.splice(0)))
-          .catch((error: Error) => void stream.destroy(error));
+        inTurn(() => setImmediate().then(() => send(unsent.splice(0)))).catch(
+          (error: Error) => void stream.destroy(error),
+        );
       }
       done();
     },

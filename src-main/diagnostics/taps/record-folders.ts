@@ -1,12 +1,19 @@
 /** Where the tools keep their records. */
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { logFailure } from '@main/support/debug-log';
 
 const maxFolders = 200;
 
+/** Most places that are looked at do not exist, which is no failure. */
+function nothing(error: NodeJS.ErrnoException): null {
+  if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR') logFailure('look for a tool’s records', error);
+  return null;
+}
+
 /** The last by name, which for Maestro's runs are the newest. */
 export async function foldersIn(folder: string): Promise<string[]> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const entries = (await readdir(folder, { withFileTypes: true }).catch(nothing)) ?? [];
   return entries
     .filter((entry) => entry.isDirectory())
     .map(({ name }) => join(folder, name))
@@ -17,7 +24,7 @@ export async function foldersIn(folder: string): Promise<string[]> {
 /** Those of the paths that are files, the newest first. */
 export async function existing(paths: string[]): Promise<string[]> {
   const found = await Promise.all(
-    paths.map(async (path) => ({ path, stats: await stat(path).catch(() => null) })),
+    paths.map(async (path) => ({ path, stats: await stat(path).catch(nothing) })),
   );
   return found
     .filter(({ stats }) => stats?.isFile())
@@ -40,7 +47,7 @@ export async function logsIn(folder: string): Promise<string[]> {
 
 /** Midscene's reports where there are any, since they have the pictures; otherwise the logs. */
 export async function recordsIn(folder: string): Promise<string[]> {
-  const names = await readdir(join(folder, 'report')).catch(() => []);
+  const names = (await readdir(join(folder, 'report')).catch(nothing)) ?? [];
   const reports = await existing([
     join(folder, 'index.html'),
     ...names.map((name) => join(folder, 'report', name, name.endsWith('.html') ? '' : 'index.html')),

@@ -1,4 +1,5 @@
 import { Duplex, Readable, Writable } from 'node:stream';
+import pLimit from 'p-limit';
 import { littleEndian } from '../bytes';
 
 export type Command = 'CNXN' | 'AUTH' | 'OPEN' | 'OKAY' | 'WRTE' | 'CLSE';
@@ -18,10 +19,10 @@ export class AdbStream {
   readonly #localId: number;
   readonly #closing = new AbortController();
   readonly #unsent: Uint8Array[] = [];
+  readonly #inTurn = pLimit(1);
   #remoteId = 0;
   #credit = 0;
   #wake: (() => void) | undefined;
-  #writing = Promise.resolve();
 
   constructor(link: Link, localId: number, service: string) {
     this.#link = link;
@@ -35,8 +36,7 @@ export class AdbStream {
 
   write(data: Uint8Array | string): Promise<void> {
     if (data.length > 0) this.#unsent.push(typeof data === 'string' ? Buffer.from(data) : data);
-    this.#writing = this.#writing.then(() => this.#flush());
-    return this.#writing;
+    return this.#inTurn(() => this.#flush());
   }
 
   /** As in adbd, a packet takes all that was written while the last one waited for its acknowledgement. */
@@ -59,9 +59,8 @@ export class AdbStream {
   }
 
   /** Closes after what was written. */
-  async end(): Promise<void> {
-    await this.#writing;
-    this.close();
+  end(): Promise<void> {
+    return this.#inTurn(() => this.close());
   }
 
   close(): void {

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { BrowserWindow, MessageChannelMain, type NativeImage } from 'electron';
+import pLimit from 'p-limit';
 import type { DisplayState } from '../contract';
 import {
   type Conditions,
@@ -48,8 +49,10 @@ export class Display extends EventEmitter<{ resize: [] }> {
   readonly #panel: Panel;
   readonly #window: BrowserWindow;
   readonly #videos = new Map<number, VideoSink>();
+  readonly #loaded: Promise<void>;
+  readonly #inTurn = pLimit(1);
   #config: DisplayConfig;
-  #changing: Promise<unknown>;
+  #lastChange: Promise<void>;
   #nextVideo = 0;
   #picture: { version: number; image: NativeImage } | undefined;
 
@@ -82,7 +85,7 @@ export class Display extends EventEmitter<{ resize: [] }> {
     } satisfies Handlers<SystemApi>);
     port1.on('message', ({ data }) => void rpc.receive(data as Message)).start();
     this.page = rpc.remote;
-    this.#changing = this.#window
+    this.#lastChange = this.#loaded = this.#window
       .loadFile(pageFile('index.html'))
       .then(() => this.#window.webContents.postMessage('port', null, [port2]));
   }
@@ -123,7 +126,8 @@ export class Display extends EventEmitter<{ resize: [] }> {
 
   /** Changes take effect one after another, each resolving when the page has taken it. */
   change(change: Partial<DisplayConfig>): Promise<void> {
-    const done = this.#changing.then(async () => {
+    const done = this.#inTurn(async () => {
+      await this.#loaded;
       const before = this.size;
       this.#config = { ...this.#config, ...change };
       const { size, density } = this;
@@ -138,13 +142,13 @@ export class Display extends EventEmitter<{ resize: [] }> {
       if (before.width !== size.width || before.height !== size.height) this.emit('resize');
       await ready;
     });
-    this.#changing = done.catch(() => {});
+    this.#lastChange = done.catch(() => {});
     return done;
   }
 
   /** Resolves once no change is under way. */
   async steady(): Promise<void> {
-    for (let last; last !== this.#changing;) await (last = this.#changing);
+    for (let last; last !== this.#lastChange;) await (last = this.#lastChange);
   }
 
   async state(): Promise<DisplayState> {

@@ -1,4 +1,5 @@
 import { createServer } from 'node:http';
+import pLimit from 'p-limit';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { type AdbStream, asSocket } from '../adbd/stream';
 import type { WebView } from './web-view';
@@ -38,10 +39,11 @@ async function relay(client: WebSocket, view: WebView, owner: SocketOwner): Prom
   const hangUp = (): void => client.terminate();
   const toPage = (method: string, params: object): Promise<unknown> =>
     attached.then(({ sessionId }) => view.send(method, { sessionId, ...params })).catch(hangUp);
-  let turn = Promise.resolve();
+  const inTurn = pLimit(1);
   client.on('message', (data: Buffer) => {
     const forward = (): void => void toPage('Target.sendMessageToTarget', { message: String(data) });
-    turn = Promise.all([turn, view.caughtUp()]).then(forward);
+    const caughtUp = view.caughtUp();
+    void inTurn(() => caughtUp.then(forward));
   });
   client.on('error', hangUp);
   contents.once('destroyed', hangUp);

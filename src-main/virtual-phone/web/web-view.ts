@@ -1,4 +1,5 @@
 import { BrowserWindow, type NativeImage, type WebContents } from 'electron';
+import pLimit from 'p-limit';
 import type { WebInput, WebPicture, WebViewPlace } from '../page-contract';
 
 /** A session that is kept in memory, apart from the phone's own screens. */
@@ -17,7 +18,9 @@ const KEYS: Record<string, { key: string; code: number; text?: string; commands?
   SELECT_ALL: { key: 'a', code: 65, commands: ['selectAll'] },
 };
 const TOUCHES = { down: 'touchStart', move: 'touchMove', up: 'touchEnd' };
-const FLING_MS = 3000;
+const AFTER_DRAG_MS = 3000;
+/** Chromium takes a finger that has rested this long to have no speed. */
+const REST_MS = 100;
 const NEXT_FRAME = { expression: 'new Promise(requestAnimationFrame)', awaitPromise: true };
 const IS_EDITING = `(() => {
   let element = document.activeElement;
@@ -30,10 +33,11 @@ export class WebView {
   readonly contents: WebContents;
   place: WebViewPlace;
   readonly #window: BrowserWindow;
-  #work: Promise<unknown>;
+  readonly #queue = pLimit(1);
   #touched: Promise<unknown> = Promise.resolve();
   readonly #moves = new Map<number, object>();
   #draggedAt = -Infinity;
+  #restsAt = 0;
   #zoom = 1;
   #unshown: NativeImage | null = null;
   #showing: Promise<void> | null = null;
@@ -61,14 +65,12 @@ export class WebView {
       this.#showing ??= this.#show(show);
     });
     contents.debugger.attach();
-    this.#work = contents
-      .loadURL('about:blank')
-      .then(() =>
-        Promise.all([this.send('Emulation.setTouchEmulationEnabled', { enabled: true }), this.#fit()]),
-      )
-      .then(() => contents.loadURL(place.url))
-      // Chromium shows its own page for an address that does not load.
-      .catch(() => {});
+    // Chromium shows its own page for an address that does not load.
+    void this.#inTurn(async () => {
+      await contents.loadURL('about:blank');
+      await Promise.all([this.send('Emulation.setTouchEmulationEnabled', { enabled: true }), this.#fit()]);
+      await contents.loadURL(place.url);
+    });
   }
 
   close(): void {
@@ -90,7 +92,7 @@ export class WebView {
 
   /** Resolves when the page has loaded and has taken all input so far. */
   async steady(): Promise<void> {
-    await this.#work;
+    await this.#queue(() => {});
     await this.#touched;
     await this.#showing;
   }
@@ -98,7 +100,7 @@ export class WebView {
   /** A phone's page gets input and frames ahead of DevTools, while here a busy computer can starve either alone. */
   async caughtUp(): Promise<void> {
     await this.#touched;
-    if (performance.now() - this.#draggedAt > FLING_MS || this.contents.isDestroyed()) return;
+    if (performance.now() - this.#draggedAt > AFTER_DRAG_MS || this.contents.isDestroyed()) return;
     await this.send('Runtime.evaluate', NEXT_FRAME).catch(() => {});
   }
 
@@ -123,7 +125,7 @@ export class WebView {
 
   /** The view can be closed while something waits for it. */
   #inTurn(work: () => Promise<unknown>): Promise<unknown> {
-    return (this.#work = this.#work.then(work).catch(() => {}));
+    return this.#queue(work).catch(() => {});
   }
 
   #fit(): Promise<unknown> {
@@ -166,10 +168,14 @@ export class WebView {
         deltaX: 0,
         deltaY: input.by,
       });
+    // A finger never lets go with speed. Off the screen, nothing ends a fling at the page's end (the views that
+    // show call `StopFlingingIfNecessary`), and a tap that stops a fling is no click:
+    // https://source.chromium.org/chromium/chromium/src/+/main:components/input/tap_suppression_controller.cc
+    if (input.action !== 'up') this.#restsAt = input.action === 'move' ? input.time + REST_MS : 0;
     const touch = {
       type: TOUCHES[input.action],
       touchPoints: [{ ...at, id: input.pointer }],
-      timestamp: input.time / 1000,
+      timestamp: (input.action === 'up' ? Math.max(input.time, this.#restsAt) : input.time) / 1000,
     };
     if (input.action !== 'move') return this.#touch(touch);
     // As on Android, moves that come while the page is busy are merged.

@@ -58,8 +58,15 @@ export async function call<Args extends z.ZodObject, Result>(
   return outcome.value as Result;
 }
 
-export function subscribe<Value>(topic: Topic<Value>, listener: (value: Value) => void): Unsubscribe {
-  return bus.subscribe(topic, listener);
+/** Until the signal, or until the returned function is called. */
+export function subscribe<Value>(
+  topic: Topic<Value>,
+  listener: (value: Value) => void,
+  signal?: AbortSignal,
+): Unsubscribe {
+  const unsubscribe = bus.subscribe(topic, listener);
+  signal?.addEventListener('abort', unsubscribe);
+  return unsubscribe;
 }
 
 /** The topic's last value; undefined until there is one. */
@@ -101,6 +108,10 @@ export function pickSave(options: z.input<typeof chooseSavePath.args>): Promise<
 /** Sets the one listener for files dropped on the window. It also gets those that were dropped earlier. */
 export function onDrop(listener: DropListener): void {
   bridge.onDrop(listener);
+}
+
+export function nameOf(path: string): string {
+  return path.split(/[\\/]/).at(-1) ?? path;
 }
 
 /** The path of a dropped file. */

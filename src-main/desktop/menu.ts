@@ -20,7 +20,7 @@ export function menuTemplate(
       if (!event?.triggeredByAccelerator) choose(id);
     },
   });
-  const inAppMenu = ({ id }: Item): boolean => onMac && id === 'settings';
+  const inAppMenu = ({ title }: Item): boolean => onMac && title === 'Settings';
   const roles = (...names: Array<MenuItemConstructorOptions['role']>): MenuItemConstructorOptions[] => [
     { type: 'separator' },
     ...names.map((role) => ({ role })),

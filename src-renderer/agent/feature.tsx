@@ -45,7 +45,6 @@ export const feature: Feature = {
   Root: FollowRuns,
   actions: [
     {
-      id: 'agent.prompt',
       title: 'Write a prompt',
       menu: 'View',
       shortcut: 'Mod+L',
@@ -53,7 +52,6 @@ export const feature: Feature = {
       run: writePrompt,
     },
     {
-      id: 'agent.clear',
       title: 'New conversation',
       menu: 'View',
       keywords: 'agent clear forget steps',

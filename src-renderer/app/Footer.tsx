@@ -8,9 +8,9 @@ export function Footer(): ReactNode {
   const docks = useFeatures().flatMap(({ dock }) => dock ?? []);
   const shown = useWorkspace(({ dock, dockOpen }) => (dockOpen ? dock : null));
   return (
-    <footer className="footer-bar" data-pane>
+    <footer className="row footer-bar" data-pane>
       <Slot name="Footer" />
-      <div className="footer-status">
+      <div className="row footer-status">
         <Slot name="FooterStatus" />
       </div>
       {docks.map(({ id, title, icon }) => (

@@ -4,7 +4,7 @@ import { useEffect, useMemo, useState, type KeyboardEvent, type ReactNode } from
 import { useFeatures, type PaletteEntry } from '../shell/feature';
 import { formatShortcut } from '../shell/shortcuts';
 import { closeDialog } from '../shell/workspace';
-import { attempt, Dialog, Spinner } from '../ui';
+import { attempt, Dialog, Spinner, useAnswer } from '../ui';
 import { findActions } from './find-actions';
 
 function keepInView(row: HTMLElement | null): void {
@@ -22,21 +22,18 @@ export function Palette({ actions }: { actions: PaletteEntry[] }): ReactNode {
   const features = useFeatures();
   const [query, setQuery] = useState('');
   const [position, setPosition] = useState(0);
-  const [loaded, setLoaded] = useState<PaletteEntry[] | null>(null);
+  const load = async (): Promise<PaletteEntry[]> =>
+    (await Promise.all(features.map(async (feature) => (await feature.load?.()) ?? []))).flat();
+  const loaded = useAnswer(features, load).value;
   /** The query on which Enter was pressed before the phone had answered. */
   const [entered, setEntered] = useState<string | null>(null);
-  const asking = loaded === null;
+  const asking = loaded === undefined;
   const found = useMemo(() => {
     if (query.trim() === '') return actions;
     const suggested = features.flatMap((feature) => feature.suggest?.(query) ?? []);
     return findActions([...suggested, ...actions, ...(loaded ?? [])], query);
   }, [features, actions, loaded, query]);
 
-  useEffect(() => {
-    attempt(async () =>
-      setLoaded((await Promise.all(features.map(async (feature) => (await feature.load?.()) ?? []))).flat()),
-    );
-  }, [features]);
   useEffect(() => {
     if (entered === query && !asking) choose(found[0]);
   }, [entered, query, asking, found]);
@@ -51,8 +48,8 @@ export function Palette({ actions }: { actions: PaletteEntry[] }): ReactNode {
   };
 
   return (
-    <Dialog title="Commands" onClose={closeDialog} className="palette" bare>
-      <label className="palette-search">
+    <Dialog title="Commands" onClose={closeDialog} className="palette" width={560} bare>
+      <label className="row palette-search">
         <Search size={16} aria-hidden />
         <input
           role="combobox"
@@ -79,7 +76,7 @@ export function Palette({ actions }: { actions: PaletteEntry[] }): ReactNode {
       >
         {found.map((action, index) => (
           <button
-            key={action.id}
+            key={index}
             id={`palette-${index}`}
             type="button"
             role="option"

@@ -16,12 +16,12 @@ const usualScreen = { width: 1080, height: 2400 };
 
 /** The phone's pane is as wide as its picture needs at full height, until the person drags it. */
 function Columns(): ReactNode {
-  const locked = useWorkspace((workspace) => workspace.maximised !== null);
+  const { maximised, stageShares, grid: isSideBySide } = useWorkspace();
+  const locked = maximised !== null;
   const rows = useDefaultLayout({ id: 'side-rows', storage: localStorage });
   const { width, height } = useStage((stage) => stage.geometry?.input ?? usualScreen);
   const shape = width > height ? 'landscape' : 'portrait';
-  const share = useWorkspace((workspace) => workspace.stageShares[shape]);
-  const isSideBySide = useWorkspace((workspace) => workspace.grid);
+  const share = stageShares[shape];
   const stage = usePanelRef();
   useLayoutEffect(() => {
     const fit = (): void => {
@@ -57,7 +57,7 @@ function Columns(): ReactNode {
           <Panel id="tabs" minSize={140}>
             <div className="tabs-column">
               <Tabs />
-              <section className="messages" aria-label="Notices" data-pane>
+              <section className="stack messages" aria-label="Notices" data-pane>
                 <Slot name="Notices" />
                 <Toasts />
               </section>
@@ -78,8 +78,7 @@ function Columns(): ReactNode {
 /** Closing, maximising and an idle Agent pane hide or shrink a panel but never unmount it, so it keeps its state. */
 export function Panes(): ReactNode {
   const rows = useDefaultLayout({ id: 'dock-rows', storage: localStorage });
-  const maximised = useWorkspace((workspace) => workspace.maximised);
-  const dockOpen = useWorkspace((workspace) => workspace.dockOpen);
+  const { maximised, dockOpen } = useWorkspace();
   return (
     <main className="panes" data-maximised={maximised ?? undefined} data-dock={dockOpen}>
       <Group orientation="vertical" disabled={maximised !== null || !dockOpen} {...rows}>

@@ -16,29 +16,19 @@ const onThePicture: Row[] = [
   ['Give the keyboard back to the window', 'F6'],
 ];
 
-/** An action is in the first group that takes it. */
-const groups: Record<string, (action: Action) => boolean> = {
-  Phone: ({ menu }) => menu === 'Device',
-  Modes: ({ id }) => id.startsWith('mode.'),
-  'Tabs and panes': ({ id }) => /^(tab|layout|focus|maximise)\./.test(id),
-  'Tree and log': ({ id }) => /^(tree|logs|snapshot)\./.test(id),
-  General: () => true,
-};
+const names = ['Phone', 'Modes', 'Tabs and panes', 'Tree and log', 'General'];
 
 export function ShortcutList({ actions }: { actions: Action[] }): ReactNode {
-  const names = Object.keys(groups);
   const rowsOf = (name: string): Row[] =>
-    actions.flatMap((action): Row[] =>
-      action.shortcut && names.find((each) => groups[each]?.(action)) === name
-        ? [[action.title, action.shortcut]]
-        : [],
+    actions.flatMap(({ title, shortcut, menu, listed = menu === 'Device' ? 'Phone' : 'General' }): Row[] =>
+      shortcut && listed === name ? [[title, shortcut]] : [],
     );
   const sections = [
     ['On the picture', onThePicture] as const,
     ...names.map((name) => [name, rowsOf(name)] as const),
   ];
   return (
-    <Dialog title="Shortcuts" onClose={closeDialog} className="shortcuts">
+    <Dialog title="Shortcuts" onClose={closeDialog} className="shortcuts" width={960}>
       <div>
         {sections.map(([name, rows]) => (
           <section key={name} aria-label={name}>

@@ -63,7 +63,7 @@ function TabGroup<Id extends string>({
         .filter(({ id }) => opened.includes(id))
         .map(({ id, Pane }) => (
           <Activity key={id} mode={id === current ? 'visible' : 'hidden'}>
-            <div role="tabpanel" aria-labelledby={`tab-${id}`}>
+            <div className="fill" role="tabpanel" aria-labelledby={`tab-${id}`}>
               <Contained>
                 <Pane />
               </Contained>

@@ -8,7 +8,7 @@ import { Button, IconButton } from '../ui';
 
 export function TitleBar(): ReactNode {
   return (
-    <header className="title-bar" data-pane>
+    <header className="row title-bar" data-pane>
       <h1>
         <img src={logo} alt="Tapscope" />
       </h1>
@@ -22,7 +22,7 @@ export function TitleBar(): ReactNode {
       </Button>
       <button
         type="button"
-        className="title-search"
+        className="row title-search"
         aria-label="Search commands"
         onClick={() => openDialog('palette')}
       >

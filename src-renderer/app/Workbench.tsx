@@ -32,8 +32,7 @@ async function offerFiles(
 export function Workbench({ features: unordered }: { features: Feature[] }): ReactNode {
   const features = useMemo(() => unordered.toSorted((a, b) => a.order - b.order), [unordered]);
   const actions = useMemo(() => windowActions(features), [features]);
-  const dialog = useWorkspace((workspace) => workspace.dialog);
-  const presentation = useWorkspace((workspace) => workspace.presentation);
+  const { dialog, presentation } = useWorkspace();
   useActionBindings(actions);
   useEffect(() => onDrop((files, at) => attempt(() => offerFiles(features, files, at))), [features]);
   useEffect(() => subscribe(desktopNotice, (text) => toast(text, 'warning')), []);
@@ -43,7 +42,7 @@ export function Workbench({ features: unordered }: { features: Feature[] }): Rea
       {presentation ? (
         <>
           <Slot name="Presentation" />
-          <section className="messages presenting" aria-label="Notices">
+          <section className="stack messages presenting" aria-label="Notices">
             <Toasts presented />
           </section>
         </>

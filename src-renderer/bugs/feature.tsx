@@ -50,7 +50,6 @@ export const feature: Feature = {
   IncidentActions: IncidentButton,
   actions: [
     {
-      id: 'bugs.report',
       title: 'Report a bug…',
       menu: 'File',
       keywords: 'crash anr ticket issue jira defect repro steps video zip',

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { readClipboard, writeClipboard } from '@shared/commands/clipboard';
 import { call } from '../bridge';
 import { SharedClipboardSwitch } from '../tools/SharedClipboard';
-import { attempt, Button, copy, Dialog } from '../ui';
+import { Button, copy, Dialog } from '../ui';
 
 export function ClipboardDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [text, setText] = useState('');
@@ -21,28 +21,26 @@ export function ClipboardDialog({ onClose }: { onClose: () => void }): ReactNode
   }
 
   return (
-    <Dialog title="Phone clipboard" className="control-dialog" onClose={onClose}>
-      <div className="stack">
-        <textarea
-          aria-label="Clipboard text"
-          rows={6}
-          value={text}
-          onChange={({ target }) => setText(target.value)}
-        />
-        <div className="row wrap">
-          <Button icon={ArrowDownToLine} onClick={() => attempt(read)}>
-            Read from phone
-          </Button>
-          <Button icon={ArrowUpFromLine} onClick={() => attempt(write)}>
-            Send to phone
-          </Button>
-          <Button icon={Copy} disabled={text === ''} onClick={() => copy(text, 'the text')}>
-            Copy
-          </Button>
-        </div>
-        <output className="hint">{status}</output>
-        <SharedClipboardSwitch />
+    <Dialog title="Phone clipboard" className="control-dialog" width={440} onClose={onClose} stack>
+      <textarea
+        aria-label="Clipboard text"
+        rows={6}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+      />
+      <div className="row wrap">
+        <Button icon={ArrowDownToLine} run={read}>
+          Read from phone
+        </Button>
+        <Button icon={ArrowUpFromLine} run={write}>
+          Send to phone
+        </Button>
+        <Button icon={Copy} disabled={text === ''} onClick={() => copy(text, 'the text')}>
+          Copy
+        </Button>
       </div>
+      <output className="hint">{status}</output>
+      <SharedClipboardSwitch />
     </Dialog>
   );
 }

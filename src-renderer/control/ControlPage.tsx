@@ -5,48 +5,35 @@ import { mcpConfig, mcpHosts, type McpHost } from '@shared/commands/mcp-config';
 import { httpSettings } from '@shared/settings/api';
 import { controlSettings } from '@shared/settings/control';
 import { call, useSettings, useTopic } from '../bridge';
-import { attempt, Button, copy, Field, Notice, Section, Select, toast, Toggle } from '../ui';
+import { attempt, Button, copy, Field, InputField, Notice, Section, SelectField, toast, Toggle } from '../ui';
 import { ModePicker, modes } from './ModePicker';
 
 function Approvals(): ReactNode {
   const [{ mode, guardedWords, previewMs }, update] = useSettings(controlSettings);
   const saveWords = (text: string): void =>
-    attempt(() =>
-      update({
-        guardedWords: text
-          .split(/[,，]/)
-          .map((word) => word.trim())
-          .filter(Boolean),
-      }),
-    );
+    attempt(() => update({ guardedWords: text.split(/[,，]/).flatMap((word) => word.trim() || []) }));
   return (
     <Section title="Approvals">
       <Field label="Mode" hint={modes.find(({ value }) => value === mode)?.hint}>
         <ModePicker />
       </Field>
-      <Field
+      <InputField
         label="More guarded labels"
         hint="Separated by commas. A tap on a label that holds one of them asks first."
-      >
-        <input
-          placeholder="Publish, Send"
-          defaultValue={guardedWords.join(', ')}
-          onBlur={({ target }) => saveWords(target.value)}
-        />
-      </Field>
-      <Field
+        placeholder="Publish, Send"
+        defaultValue={guardedWords.join(', ')}
+        onDone={saveWords}
+      />
+      <InputField
         label="Pause before a planned tap (ms)"
         hint="Time to see its marker on the video. A ripple shows each tap either way."
-      >
-        <input
-          type="number"
-          min={0}
-          max={5000}
-          step={50}
-          defaultValue={previewMs}
-          onBlur={({ target }) => attempt(() => update({ previewMs: Number(target.value) }))}
-        />
-      </Field>
+        type="number"
+        min={0}
+        max={5000}
+        step={50}
+        defaultValue={previewMs}
+        onDone={(text) => attempt(() => update({ previewMs: Number(text) }))}
+      />
     </Section>
   );
 }
@@ -68,15 +55,14 @@ function HttpApi(): ReactNode {
         checked={enabled}
         onChange={(next) => attempt(() => update({ enabled: next }))}
       />
-      <Field label="Port">
-        <input
-          type="number"
-          min={0}
-          max={65_535}
-          defaultValue={port}
-          onBlur={({ target }) => attempt(() => update({ port: Number(target.value) }))}
-        />
-      </Field>
+      <InputField
+        label="Port"
+        type="number"
+        min={0}
+        max={65_535}
+        defaultValue={port}
+        onDone={(text) => attempt(() => update({ port: Number(text) }))}
+      />
       {problem && <Notice tone="danger">{problem}</Notice>}
       {url && (
         <Notice tone="success">
@@ -84,13 +70,10 @@ function HttpApi(): ReactNode {
         </Notice>
       )}
       <div className="row">
-        <Button
-          icon={Copy}
-          onClick={() => attempt(async () => copy((await call(httpToken, {})).token, 'the token'))}
-        >
+        <Button icon={Copy} run={async () => copy((await call(httpToken, {})).token, 'the token')}>
           Copy token
         </Button>
-        <Button icon={RefreshCw} onClick={() => attempt(renewToken)}>
+        <Button icon={RefreshCw} run={renewToken}>
           New token
         </Button>
       </div>
@@ -112,14 +95,15 @@ function Mcp(): ReactNode {
         While this window is open, a host’s agent acts through it, so you see each step and can take over. Its
         steps are kept as a run, which you can save as a flow.
       </p>
-      <Field
+      <SelectField
         label="Host"
         hint={`Paste the entry into ${mcpHosts[host].file}. It offers the fifteen core tools.`}
-      >
-        <Select label="Host" value={host} options={hostOptions} onChange={setHost} />
-      </Field>
+        value={host}
+        options={hostOptions}
+        onChange={setHost}
+      />
       <div>
-        <Button icon={Copy} onClick={() => attempt(copyEntry)}>
+        <Button icon={Copy} run={copyEntry}>
           Copy MCP entry
         </Button>
       </div>

@@ -6,13 +6,11 @@ import {
   Button,
   Dialog,
   ErrorNotice,
-  Field,
   Notice,
-  Select,
+  SelectField,
   Spinner,
   Toggle,
   useImageUrl,
-  attempt,
   useTask,
 } from '../ui';
 
@@ -52,31 +50,27 @@ export function LongshotDialog({ onClose }: { onClose: () => void }): ReactNode 
   }
 
   return (
-    <Dialog title="Long screenshot" className="control-dialog" onClose={onClose}>
-      <div className="stack">
-        <p className="hint">
-          Scrolls the list on the screen to its end, and stitches what it shows into one PNG.
-        </p>
-        <Toggle label="Start from the top" checked={fromTop} onChange={setFromTop} />
-        <Field label="Save as">
-          <Select label="Save as" value={tileHeight} options={tileOptions} onChange={setTileHeight} />
-        </Field>
-        <div className="row">
-          {stage ? (
-            <>
-              <Button onClick={cancel}>Cancel</Button>
-              <Spinner />
-              <output className="muted">{stage}</output>
-            </>
-          ) : (
-            <Button variant="primary" icon={ScrollText} onClick={() => attempt(capture)}>
-              Capture…
-            </Button>
-          )}
-        </div>
-        {error !== null && <ErrorNotice error={error} />}
-        {shot && <Saved shot={shot} />}
+    <Dialog title="Long screenshot" className="control-dialog" width={440} onClose={onClose} stack>
+      <p className="hint">
+        Scrolls the list on the screen to its end, and stitches what it shows into one PNG.
+      </p>
+      <Toggle label="Start from the top" checked={fromTop} onChange={setFromTop} />
+      <SelectField label="Save as" value={tileHeight} options={tileOptions} onChange={setTileHeight} />
+      <div className="row">
+        {stage ? (
+          <>
+            <Button onClick={cancel}>Cancel</Button>
+            <Spinner />
+            <output className="muted">{stage}</output>
+          </>
+        ) : (
+          <Button variant="primary" icon={ScrollText} run={capture}>
+            Capture…
+          </Button>
+        )}
       </div>
+      {error !== null && <ErrorNotice error={error} />}
+      {shot && <Saved shot={shot} />}
     </Dialog>
   );
 }

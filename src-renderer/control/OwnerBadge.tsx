@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { handBack, pauseControl, stopControl, takeOver, type DeviceControl } from '@shared/commands/control';
 import { call } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, Badge, Button, IconButton } from '../ui';
+import { Badge, Button, IconButton } from '../ui';
 import { useDeviceControl } from './use-control';
 
 function nameOf({ actor, title, runId }: NonNullable<DeviceControl['driver']>): string {
@@ -23,7 +23,7 @@ export function OwnerBadge(): ReactNode {
   const owner = driving ? `${nameOf(driving)} ${paused ? 'paused' : 'driving'}` : 'You have control';
   const Icon = driving ? Bot : Hand;
   return (
-    <fieldset className="control-owner" aria-label="Control">
+    <fieldset className="row control-owner" aria-label="Control">
       <output aria-label="Owner">
         <Badge
           tone={takenOver || paused ? 'warning' : 'accent'}
@@ -34,7 +34,7 @@ export function OwnerBadge(): ReactNode {
         </Badge>
       </output>
       {takenOver && (
-        <Button small variant="primary" onClick={() => attempt(() => call(handBack, {}))}>
+        <Button small variant="primary" run={() => call(handBack, {})}>
           Hand back
         </Button>
       )}
@@ -43,7 +43,7 @@ export function OwnerBadge(): ReactNode {
           small
           icon={Lock}
           label="Take control, and keep agents out"
-          onClick={() => attempt(() => call(takeOver, {}))}
+          run={() => call(takeOver, {})}
         />
       )}
       {driving && (
@@ -51,7 +51,7 @@ export function OwnerBadge(): ReactNode {
           small
           icon={paused ? Play : Pause}
           label={paused ? 'Resume' : 'Pause'}
-          onClick={() => attempt(() => call(pauseControl, { paused: !paused }))}
+          run={() => call(pauseControl, { paused: !paused })}
         />
       )}
       {other && (driving || other.runId !== null) && (
@@ -60,7 +60,7 @@ export function OwnerBadge(): ReactNode {
           icon={Square}
           className="control-stop"
           label="End it now"
-          onClick={() => attempt(() => call(stopControl, {}))}
+          run={() => call(stopControl, {})}
         />
       )}
     </fieldset>

@@ -25,17 +25,13 @@ function placeOf([x, y]: [number, number], { geometry, view }: Frame): { left: n
   return { left: at.x, top: at.y };
 }
 
-function Marker({
-  touch,
-  index,
-  movable,
-  frame,
-}: {
+interface PlannedProps {
   touch: PlannedTouch;
-  index: number;
   movable: boolean;
   frame: Frame;
-}): ReactNode {
+}
+
+function Marker({ touch, index, movable, frame }: PlannedProps & { index: number }): ReactNode {
   const at = touch.points[index] ?? [0, 0];
   const screen = frame.geometry.input;
   // A move that arrives after the step has gone on changes nothing, and needs no message.
@@ -74,15 +70,7 @@ function Marker({
   );
 }
 
-function Planned({
-  touch,
-  movable,
-  frame,
-}: {
-  touch: PlannedTouch;
-  movable: boolean;
-  frame: Frame;
-}): ReactNode {
+function Planned({ touch, movable, frame }: PlannedProps): ReactNode {
   const [from, to] = touch.points.map((each) => placeOf(each, frame));
   return (
     <>

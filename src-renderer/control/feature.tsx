@@ -26,13 +26,8 @@ function openLongshot(): Promise<void> {
 
 function ToolDialogs(): ReactNode {
   const { tool } = useOpenTool();
-  return (
-    <>
-      {tool === 'longshot' && <LongshotDialog onClose={() => open(null)} />}
-      {tool === 'clipboard' && <ClipboardDialog onClose={() => open(null)} />}
-      <ConfirmDialog />
-    </>
-  );
+  if (tool === 'longshot') return <LongshotDialog onClose={() => open(null)} />;
+  return tool && <ClipboardDialog onClose={() => open(null)} />;
 }
 
 export const feature: Feature = {
@@ -57,44 +52,38 @@ export const feature: Feature = {
   Layer: TouchLayer,
   PresentedLayer: TouchLayer,
   Indicators: OwnerBadge,
-  Root: ToolDialogs,
+  Root: [ToolDialogs, ConfirmDialog],
   actions: [
     {
-      id: 'control.stop',
       title: 'Stop whatever is driving',
       menu: 'Device',
       shortcut: 'Mod+.',
       run: () => call(stopControl, {}),
     },
     {
-      id: 'control.pause',
       title: 'Pause before the next step',
       menu: 'Device',
       run: () => call(pauseControl, { paused: true }),
     },
     {
-      id: 'control.take-over',
       title: 'Take control from agents',
       menu: 'Device',
       offered: { in: 'phone', label: 'Keep agents out', icon: Lock, group: 4 },
       run: () => call(takeOver, {}),
     },
-    { id: 'control.hand-back', title: 'Hand back or resume', menu: 'Device', run: () => call(handBack, {}) },
+    { title: 'Hand back or resume', menu: 'Device', run: () => call(handBack, {}) },
     {
-      id: 'control.end-session',
       title: 'End the run of an MCP or HTTP session',
       menu: 'Device',
       run: () => call(closeSessions, {}),
     },
     {
-      id: 'longshot',
       title: 'Long screenshot…',
       menu: 'Device',
       offered: { in: 'phone', label: 'Long screenshot…', icon: ScrollText, group: 1 },
       run: openLongshot,
     },
     {
-      id: 'clipboard',
       title: 'Phone clipboard…',
       menu: 'Device',
       offered: { in: 'phone', label: 'Phone clipboard…', icon: Clipboard, group: 1 },

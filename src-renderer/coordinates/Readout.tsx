@@ -1,5 +1,5 @@
 import { Crosshair, Pin } from 'lucide-react';
-import { useCallback, useEffect, useId, useState, type ReactNode } from 'react';
+import { useEffect, useId, useState, type ReactNode } from 'react';
 import { inputToCss } from '@shared/geometry/css';
 import type { Conversion, Point, Space } from '@shared/geometry/spaces';
 import { formatStageValue } from '@shared/geometry/trace';
@@ -8,7 +8,7 @@ import { useInspector, useStale } from '../inspector/store';
 import { type StageMode } from '../shell/feature';
 import { exactColourAt, isLossless } from '../stage/pixels';
 import { useStage, type StageState } from '../stage/store';
-import { attempt, copy, IconButton } from '../ui';
+import { attempt, copy, IconButton, useWindowEvent } from '../ui';
 import { openTrace } from './store';
 
 const meanings: Partial<Record<Space, string>> = {
@@ -28,35 +28,32 @@ const hints: Record<StageMode, string> = {
   watch: 'Taps from other tools are drawn on the picture. Your clicks and keys do not reach the phone.',
 };
 
+type HeldPointer = Pick<StageState, 'pointer'> & { pinned: boolean };
+
 /**
  * The pointer has to leave the picture to reach the readout, so the readout then goes back to the point
  * that was last clicked, or stays on the last one seen.
  */
-function useHeldPointer(): { pointer: StageState['pointer']; pinned: boolean } {
+function useHeldPointer(): HeldPointer {
   const live = useStage((stage) => stage.pointer);
-  const [held, setHeld] = useState<{ pointer: StageState['pointer']; pinned: boolean }>({
-    pointer: null,
-    pinned: false,
-  });
-  useEffect(() => {
-    const pin = (): void => {
-      const { pointer } = useStage.getState();
-      if (pointer) setHeld({ pointer, pinned: true });
-    };
-    const unsubscribe = useStage.subscribe(({ pointer }, before) => {
-      const seen = pointer ?? before.pointer;
-      if (!seen || pointer === before.pointer) return;
-      // The colour of a clicked point can arrive after the click.
-      setHeld((now) =>
-        now.pinned && now.pointer?.conversion !== seen.conversion ? now : { ...now, pointer: seen },
-      );
-    });
-    window.addEventListener('pointerup', pin, true);
-    return () => {
-      unsubscribe();
-      window.removeEventListener('pointerup', pin, true);
-    };
-  }, []);
+  const [held, setHeld] = useState<HeldPointer>({ pointer: null, pinned: false });
+  const pin = (): void => {
+    const { pointer } = useStage.getState();
+    if (pointer) setHeld({ pointer, pinned: true });
+  };
+  useWindowEvent('pointerup', pin, true);
+  useEffect(
+    () =>
+      useStage.subscribe(({ pointer }, before) => {
+        const seen = pointer ?? before.pointer;
+        if (!seen || pointer === before.pointer) return;
+        // The colour of a clicked point can arrive after the click.
+        setHeld((now) =>
+          now.pinned && now.pointer?.conversion !== seen.conversion ? now : { ...now, pointer: seen },
+        );
+      }),
+    [],
+  );
   return live ? { pointer: live, pinned: false } : held;
 }
 
@@ -82,28 +79,21 @@ function Value({ space, meaning, detail, onClick, children }: ValueProps): React
 }
 
 /** Video shifts colours, so a click, on the picture or on this value, reads the pixel from a screenshot. */
-function Colour({
-  pointer: { conversion, colour },
-}: {
-  pointer: NonNullable<StageState['pointer']>;
-}): ReactNode {
+function Colour({ conversion, colour }: NonNullable<StageState['pointer']>): ReactNode {
   const stored = useStage(({ frozen }) => frozen?.observation.picture ?? null);
   const [read, setRead] = useState<{ conversion: Conversion; colour: string } | null>(null);
-  const readExactly = useCallback(async (at: Conversion): Promise<string> => {
+  const readExactly = async (at: Conversion): Promise<string> => {
     const exact = await exactColourAt(at.input);
     setRead({ conversion: at, colour: exact });
     return exact;
-  }, []);
-  useEffect(() => {
-    const onClick = (): void => {
-      const { pointer, frozen, mode } = useStage.getState();
-      // In Drive mode the click itself changes the screen.
-      if (pointer && !frozen && (mode === 'measure' || mode === 'inspect'))
-        attempt(() => readExactly(pointer.conversion));
-    };
-    window.addEventListener('pointerup', onClick, true);
-    return () => window.removeEventListener('pointerup', onClick, true);
-  }, [readExactly]);
+  };
+  const onClick = (): void => {
+    const { pointer, frozen, mode } = useStage.getState();
+    // In Drive mode the click itself changes the screen.
+    if (pointer && !frozen && (mode === 'measure' || mode === 'inspect'))
+      attempt(() => readExactly(pointer.conversion));
+  };
+  useWindowEvent('pointerup', onClick, true);
 
   const exact = read?.conversion === conversion ? read.colour : stored && isLossless(stored) ? colour : null;
   const shown = exact ?? colour;
@@ -149,7 +139,7 @@ function PointReadout(): ReactNode {
   const hint = useStage(({ geometry, mode }) => geometry && hints[mode]);
   if (!pointer) {
     return (
-      <section className="coordinates-readout muted" aria-label="Readout">
+      <section className="row coordinates-readout muted" aria-label="Readout">
         <Crosshair size={13} aria-hidden />
         {hint ?? 'Point at a phone’s picture, and its coordinates show here.'}
       </section>
@@ -158,7 +148,7 @@ function PointReadout(): ReactNode {
   const { conversion } = pointer;
   const { x, y } = conversion.input;
   return (
-    <section className="coordinates-readout" aria-label="Readout">
+    <section className="row coordinates-readout" aria-label="Readout">
       <IconButton
         small
         icon={pinned ? Pin : Crosshair}
@@ -177,7 +167,7 @@ function PointReadout(): ReactNode {
         </Value>
       ))}
       <CssValue at={conversion.input} />
-      <Colour pointer={pointer} />
+      <Colour {...pointer} />
     </section>
   );
 }

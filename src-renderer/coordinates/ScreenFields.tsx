@@ -3,7 +3,7 @@ import { sizeText } from '@shared/commands/coordinates';
 import { plainGeometry } from '@shared/geometry/display';
 import { sameSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
-import { Field } from '../ui';
+import { InputField } from '../ui';
 
 /** What the user typed over the screen on the stage. Empty means: as that screen. */
 export interface TypedScreen {
@@ -40,21 +40,19 @@ export function ScreenFields({ value, shown, onChange }: ScreenFieldsProps): Rea
   const density = geometryOf({ ...value, density: '' }, shown)?.density;
   return (
     <>
-      <Field label="Screen">
-        <input
-          placeholder={`${width}x${height}`}
-          value={value.size}
-          onChange={({ target }) => onChange({ ...value, size: target.value })}
-        />
-      </Field>
-      <Field label="Density">
-        <input
-          inputMode="numeric"
-          placeholder={String(density ?? 'unknown')}
-          value={value.density}
-          onChange={({ target }) => onChange({ ...value, density: target.value })}
-        />
-      </Field>
+      <InputField
+        label="Screen"
+        placeholder={`${width}x${height}`}
+        value={value.size}
+        onText={(text) => onChange({ ...value, size: text })}
+      />
+      <InputField
+        label="Density"
+        inputMode="numeric"
+        placeholder={String(density ?? 'unknown')}
+        value={value.density}
+        onText={(text) => onChange({ ...value, density: text })}
+      />
     </>
   );
 }

@@ -73,7 +73,12 @@ export function TraceDetail({ trace, stage: selected, onStage, children }: Trace
           <ol className="coordinates-stages" aria-label="Conversions">
             {conversion.stages.map((stage, index) => (
               <li key={stage.label} data-role={index === hub ? 'hub' : index > hub ? 'shown' : 'step'}>
-                <button type="button" aria-current={index === selected} onClick={() => onStage(index)}>
+                <button
+                  type="button"
+                  className="list-row"
+                  aria-current={index === selected}
+                  onClick={() => onStage(index)}
+                >
                   <strong>{stage.label}</strong>
                   <code>{formatStageValue(stage)}</code>
                   <span className="hint">{describeSize(stage)}</span>

@@ -1,12 +1,12 @@
 import { Copy, Smartphone, Stethoscope } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { describeStages } from '@shared/commands/coordinates';
 import { TapscopeError } from '@shared/errors';
 import { describeBeyond, traceBeyond } from '@shared/geometry/beyond';
 import { point, type Conversion, type DisplayGeometry } from '@shared/geometry/spaces';
 import { traceInputPoint, traceUnitPoint } from '@shared/geometry/trace';
 import { useStage } from '../stage/store';
-import { attempt, Button, copy, IconButton } from '../ui';
+import { attempt, Button, copy, IconButton, Input, useWork } from '../ui';
 import { withScreen } from './recent';
 import {
   chooseStage,
@@ -41,13 +41,13 @@ export function PointField(): ReactNode {
     if (geometry) openTrace({ title: `Point ${typed}`, conversion: traceTyped(typed, geometry) });
   };
   return (
-    <input
+    <Input
       size={9}
       aria-label="A point to explain"
       placeholder="Explain x,y"
       disabled={!geometry}
       value={typed}
-      onChange={({ target }) => setTyped(target.value)}
+      onText={setTyped}
       onKeyDown={({ key }) => key === 'Enter' && attempt(explain)}
     />
   );
@@ -59,12 +59,11 @@ export function TraceView({ trace }: { trace: Trace }): ReactNode {
   const frozenId = useStage(({ frozen }) => frozen?.observation.id);
 
   // A step's picture is fetched only once somebody looks at it, and no video is decoded between quick taps.
-  useEffect(() => {
-    if (!touch) return undefined;
-    const load = (): void => void withScreen(touch).then((loaded) => completeTrace(touch, loaded));
-    const timer = setTimeout(load, touch.stored ? 0 : restMs);
-    return () => clearTimeout(timer);
-  }, [touch]);
+  useWork(
+    async () => touch && completeTrace(touch, await withScreen(touch)),
+    [touch],
+    touch?.stored ? 0 : restMs,
+  );
 
   return (
     <>
@@ -83,7 +82,7 @@ export function TraceView({ trace }: { trace: Trace }): ReactNode {
         <Button
           icon={Stethoscope}
           variant="primary"
-          onClick={() => attempt(async () => sendToDoctor(touch ? await withScreen(touch) : trace))}
+          run={async () => sendToDoctor(touch ? await withScreen(touch) : trace)}
         >
           It missed
         </Button>

@@ -1,10 +1,11 @@
 import { useEffect } from 'react';
 import { loadObservation } from '@shared/commands/runs';
-import { type EventOf, runEvents } from '@shared/events';
+import { type EventOf, type RunEvent, runEvents } from '@shared/events';
 import type { UiTree } from '@shared/tree/model';
 import { call, subscribe } from '../bridge';
 import { ClipReader } from '../rewind/clip-reader';
 import { useWorkspace } from '../shell/workspace';
+import { useWork } from '../ui';
 import { followSelectedNode } from './node-trace';
 import { addRecent, freshTree, makeTrace, showTrace, type RecentTouch, type Trace } from './store';
 
@@ -23,13 +24,12 @@ export async function withScreen(touch: RecentTouch): Promise<Trace> {
   return observation ? { ...touch, ...makeTrace({ ...touch, observation, geometry: null }) } : touch;
 }
 
-function followSteps(): () => void {
+function followSteps(signal: AbortSignal): void {
   let started: EventOf<'step-start'> | null = null;
   // A tap is logged when it is over, by which time it has changed the screen.
   let treeAtPress: UiTree | null = null;
-  const remember = (): void => void (treeAtPress = freshTree());
-  window.addEventListener('pointerdown', remember, true);
-  const unsubscribe = subscribe(runEvents, (event) => {
+  window.addEventListener('pointerdown', () => (treeAtPress = freshTree()), { signal, capture: true });
+  const take = (event: RunEvent): void => {
     if (event.type === 'step-start') started = event;
     if (event.type !== 'step-end') return;
     const { stepId, action, targets, status, sentAt } = event.result;
@@ -55,16 +55,13 @@ function followSteps(): () => void {
     if (!first) return;
     addRecent(touches);
     showTrace(first);
-  });
-  return () => {
-    unsubscribe();
-    window.removeEventListener('pointerdown', remember, true);
   };
+  subscribe(runEvents, take, signal);
 }
 
 /** Always mounted, so that the pane can explain a tap that was made while it was closed. */
 export function TouchFollower(): null {
-  useEffect(followSteps, []);
+  useWork(followSteps, []);
   useEffect(followSelectedNode, []);
   return null;
 }

@@ -9,7 +9,7 @@ import { cssSpaceAt } from '@shared/tree/web/pages';
 import { nodesAt } from '@shared/tree/hit-test';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { useInspector, type InspectorState } from '../inspector/store';
-import { readOnly } from '../shell/read-only';
+import { readOnly, setter } from '../shell/read-only';
 import { showTab } from '../shell/workspace';
 import { freeze, useStage } from '../stage/store';
 import { awaitIntended } from './doctor/store';
@@ -65,6 +65,8 @@ const store = create<CoordinatesState>(() => ({
 }));
 
 export const useCoordinates = readOnly(store);
+export const chooseStage = setter(store, 'stage');
+export const showFormulas = setter(store, 'formulas');
 
 /** The device's tree, unless the picture has changed since it was read. */
 export function freshTree({ live }: InspectorState = useInspector.getState()): UiTree | null {
@@ -120,10 +122,6 @@ export function sendToDoctor(request: TraceRequest): void {
   showView('doctor');
 }
 
-export function chooseStage(stage: number): void {
-  store.setState({ stage });
-}
-
 export function addRecent(touches: RecentTouch[]): void {
   store.setState(({ recent, view }) => ({
     recent: [...touches, ...recent].slice(0, touchesKept),
@@ -134,8 +132,4 @@ export function addRecent(touches: RecentTouch[]): void {
 /** Unless another trace has been chosen meanwhile. */
 export function completeTrace(shown: Trace, withItsScreen: Trace): void {
   if (store.getState().trace === shown) store.setState({ trace: withItsScreen });
-}
-
-export function showFormulas(formulas: boolean): void {
-  store.setState({ formulas });
 }

@@ -1,9 +1,9 @@
 import { Copy } from 'lucide-react';
-import { useCallback, useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { checkDevice } from '@shared/commands/devices';
 import { type DoctorReport, formatSeconds, formatWholeReport } from '@shared/doctor';
 import { call } from '../bridge';
-import { Badge, Button, copy, Dialog, ErrorNotice, Spinner, useTask } from '../ui';
+import { Badge, Button, copy, Dialog, ErrorNotice, Spinner, useTask, useWork } from '../ui';
 import { showDeviceDialog } from './store';
 
 const tones = { ok: 'success', warning: 'warning', failed: 'danger', unknown: 'neutral' } as const;
@@ -11,56 +11,51 @@ const tones = { ok: 'success', warning: 'warning', failed: 'danger', unknown: 'n
 export function CheckDialog(): ReactNode {
   const [result, setResult] = useState<DoctorReport | null>(null);
   const { stage, error, start } = useTask();
-  const check = useCallback(
-    (selfTest: boolean) =>
-      start('Checking', async (options) => setResult(await call(checkDevice, { selfTest }, options))),
-    [start],
-  );
-  useEffect(() => check(false), [check]);
+  const check = (selfTest: boolean): void =>
+    start('Checking', async (options) => setResult(await call(checkDevice, { selfTest }, options)));
+  useWork(() => check(false), []);
   return (
-    <Dialog title="Device check" className="devices-check" onClose={() => showDeviceDialog(null)}>
-      <div className="stack">
-        {error !== null && <ErrorNotice error={error} />}
-        {result && (
-          <table aria-label="Checks" aria-busy={stage !== null}>
-            <tbody>
-              {result.checks.map(({ name, status, detail, durationMs }) => (
-                <tr key={name}>
-                  <th scope="row">{name}</th>
-                  <td>
-                    <Badge tone={tones[status]}>{status}</Badge>
-                  </td>
-                  <td>{detail}</td>
-                  <td className="muted devices-check-time">{formatSeconds(durationMs)}</td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
-        )}
-        <div className="row devices-check-actions">
-          <output className="row grow muted">
-            {stage && <Spinner />}
-            {stage ?? (result && (result.passed ? 'Nothing failed.' : 'Something failed.'))}
-          </output>
-          <Button
-            disabled={stage !== null}
-            title="Taps, types and rotates in Settings for about two minutes, and puts everything back"
-            onClick={() => check(true)}
-          >
-            Run self-test
-          </Button>
-          <Button disabled={stage !== null} onClick={() => check(false)}>
-            Check again
-          </Button>
-          <Button
-            variant="primary"
-            icon={Copy}
-            disabled={!result}
-            onClick={() => result && copy(formatWholeReport(result), 'the report')}
-          >
-            Copy report
-          </Button>
-        </div>
+    <Dialog title="Device check" className="devices-check" onClose={() => showDeviceDialog(null)} stack>
+      {error !== null && <ErrorNotice error={error} />}
+      {result && (
+        <table aria-label="Checks" aria-busy={stage !== null}>
+          <tbody>
+            {result.checks.map(({ name, status, detail, durationMs }) => (
+              <tr key={name}>
+                <th scope="row">{name}</th>
+                <td>
+                  <Badge tone={tones[status]}>{status}</Badge>
+                </td>
+                <td>{detail}</td>
+                <td className="muted devices-check-time">{formatSeconds(durationMs)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      <div className="row devices-check-actions">
+        <output className="row grow muted">
+          {stage && <Spinner />}
+          {stage ?? (result && (result.passed ? 'Nothing failed.' : 'Something failed.'))}
+        </output>
+        <Button
+          disabled={stage !== null}
+          title="Taps, types and rotates in Settings for about two minutes, and puts everything back"
+          onClick={() => check(true)}
+        >
+          Run self-test
+        </Button>
+        <Button disabled={stage !== null} onClick={() => check(false)}>
+          Check again
+        </Button>
+        <Button
+          variant="primary"
+          icon={Copy}
+          disabled={!result}
+          onClick={() => result && copy(formatWholeReport(result), 'the report')}
+        >
+          Copy report
+        </Button>
       </div>
     </Dialog>
   );

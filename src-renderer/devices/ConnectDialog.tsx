@@ -1,9 +1,9 @@
-import { useState, type ReactNode, type SyntheticEvent } from 'react';
+import { useState, type ReactNode } from 'react';
 import { connectDevice, pairDevice } from '@shared/commands/devices';
 import { deviceSettings } from '@shared/settings/devices';
 import { call, useSettings } from '../bridge';
 import { showDevice } from '../shell/workspace';
-import { Button, Dialog, ErrorNotice, Field, Segmented, Spinner, useTask } from '../ui';
+import { Button, Dialog, ErrorNotice, Form, InputField, Segmented, Spinner, useTask } from '../ui';
 import { showDeviceDialog } from './store';
 
 const ways = [
@@ -16,8 +16,7 @@ function ConnectForm({ pairing }: { pairing: boolean }): ReactNode {
   const [address, setAddress] = useState('');
   const [code, setCode] = useState('');
   const { stage, error, start } = useTask();
-  const submit = (event: SyntheticEvent): void => {
-    event.preventDefault();
+  const submit = (): void =>
     start('Connecting', async (options) => {
       const { serial } = await (pairing
         ? call(pairDevice, { address, code }, options)
@@ -25,40 +24,38 @@ function ConnectForm({ pairing }: { pairing: boolean }): ReactNode {
       showDevice(serial);
       showDeviceDialog(null);
     });
-  };
   const hint = pairing
     ? 'On the phone: Developer options, Wireless debugging, Pair device with pairing code. It needs an adb server.'
     : 'A phone after "adb tcpip 5555", a paired phone, or an emulator. The port is 5555 unless you give one.';
   return (
-    <form className="stack" onSubmit={submit}>
-      <Field label="Address" hint={hint}>
-        <input
-          required
-          className="mono"
-          spellCheck={false}
-          list={pairing ? undefined : 'devices-recent'}
-          placeholder={pairing ? '192.168.1.20:37123' : '192.168.1.20:5555'}
-          value={address}
-          onChange={({ target }) => setAddress(target.value)}
-        />
-      </Field>
+    <Form className="stack" run={submit}>
+      <InputField
+        label="Address"
+        hint={hint}
+        required
+        className="mono"
+        spellCheck={false}
+        list={pairing ? undefined : 'devices-recent'}
+        placeholder={pairing ? '192.168.1.20:37123' : '192.168.1.20:5555'}
+        value={address}
+        onText={setAddress}
+      />
       <datalist id="devices-recent">
         {recentAddresses.map((recent) => (
           <option key={recent}>{recent}</option>
         ))}
       </datalist>
       {pairing && (
-        <Field label="Pairing code">
-          <input
-            required
-            className="mono"
-            inputMode="numeric"
-            pattern="\d{6}"
-            placeholder="Six digits"
-            value={code}
-            onChange={({ target }) => setCode(target.value.trim())}
-          />
-        </Field>
+        <InputField
+          label="Pairing code"
+          required
+          className="mono"
+          inputMode="numeric"
+          pattern="\d{6}"
+          placeholder="Six digits"
+          value={code}
+          onText={(text) => setCode(text.trim())}
+        />
       )}
       {error !== null && <ErrorNotice error={error} />}
       <div className="row">
@@ -70,7 +67,7 @@ function ConnectForm({ pairing }: { pairing: boolean }): ReactNode {
           {pairing ? 'Pair' : 'Connect'}
         </Button>
       </div>
-    </form>
+    </Form>
   );
 }
 
@@ -79,12 +76,12 @@ export function ConnectDialog({ way }: { way: 'connect' | 'pair' }): ReactNode {
     <Dialog
       title="Connect over the network"
       className="devices-connect"
+      width={440}
       onClose={() => showDeviceDialog(null)}
+      stack
     >
-      <div className="stack">
-        <Segmented label="How to connect" value={way} options={ways} onChange={showDeviceDialog} />
-        <ConnectForm key={way} pairing={way === 'pair'} />
-      </div>
+      <Segmented label="How to connect" value={way} options={ways} onChange={showDeviceDialog} />
+      <ConnectForm key={way} pairing={way === 'pair'} />
     </Dialog>
   );
 }

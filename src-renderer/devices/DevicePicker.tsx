@@ -1,12 +1,12 @@
 import './devices.css';
 import { ChevronDown, LayoutGrid, Plus, Smartphone, Stethoscope } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { startVirtualPhone } from '@shared/commands/virtual';
 import { deviceList, isVirtual } from '@shared/devices';
-import { call, useTopic } from '../bridge';
+import { useTopic } from '../bridge';
 import { useDevices, useShownDevice } from '../shell/devices';
-import { showDevice, useWorkspace } from '../shell/workspace';
+import { useWorkspace } from '../shell/workspace';
 import { showSideBySide } from '../stage/Stage';
+import { showVirtualPhone } from '../stage/Welcome';
 import { attempt, Badge, Button, Spinner } from '../ui';
 import { DeviceRow, stateNames, useFacts } from './DeviceRow';
 import { showDeviceDialog } from './store';
@@ -42,11 +42,7 @@ function DeviceList(): ReactNode {
           Connect or pair
         </Button>
         {!devices.some((each) => isVirtual(each) && each.state === 'ready') && (
-          <Button
-            variant="quiet"
-            icon={Smartphone}
-            onClick={closing(async () => showDevice((await call(startVirtualPhone, {})).serial))}
-          >
+          <Button variant="quiet" icon={Smartphone} onClick={closing(showVirtualPhone)}>
             Add a virtual phone
           </Button>
         )}
@@ -88,7 +84,7 @@ export function DevicePicker(): ReactNode {
     <>
       <button
         type="button"
-        className="devices-picker"
+        className="row devices-picker"
         data-state={state}
         data-testid="device-picker"
         popoverTarget={listId}

@@ -1,5 +1,5 @@
 import { Pencil, Unplug } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import {
   readDeviceFacts,
   disconnectDevice,
@@ -22,7 +22,17 @@ import { type NamedDevice } from '../shell/devices';
 import { showDevice, useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
 import { RecordingBadge } from '../tools/Recording';
-import { attempt, Badge, cureInWindow, IconButton, Select, Toggle, useAnswer } from '../ui';
+import {
+  attempt,
+  Badge,
+  cureInWindow,
+  IconButton,
+  Input,
+  Select,
+  Toggle,
+  useAnswer,
+  useReturns,
+} from '../ui';
 
 export const stateNames: Record<DeviceState, string> = {
   ready: 'Ready',
@@ -38,14 +48,9 @@ function DisplayPicker({ serial }: { serial: string }): ReactNode {
   const display = useWorkspace((workspace) => workspace.display);
   const [displays, setDisplays] = useState<DisplayInfo[]>([]);
   // Nothing announces a new display, so the list is read again whenever the window gets the focus back.
-  useEffect(() => {
-    const over = new AbortController();
-    const read = (): void =>
-      void call(listDisplays, {}, { device: serial, signal: over.signal }).then(setDisplays, () => {});
-    read();
-    window.addEventListener('focus', read, over);
-    return () => over.abort();
-  }, [serial]);
+  useAnswer(serial, (signal) => call(listDisplays, {}, { device: serial, signal }).then(setDisplays), [
+    useReturns(),
+  ]);
 
   const options = displays.map(({ id, name, size, on }) => ({
     value: id,
@@ -97,14 +102,14 @@ function NameField({ device, onDone }: { device: NamedDevice; onDone: () => void
     onDone();
   };
   return (
-    <input
+    <Input
       ref={selectAll}
       className="grow"
       aria-label="Name of the phone"
       maxLength={60}
       defaultValue={device.name}
       placeholder={device.model ?? device.serial}
-      onBlur={({ target }) => save(target.value.trim())}
+      onDone={(text) => save(text.trim())}
       onKeyDown={(event) => {
         if (event.key === 'Escape') event.currentTarget.value = names[device.serial] ?? '';
         else if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
@@ -157,7 +162,7 @@ export function DeviceRow({ device, onChosen }: { device: NamedDevice; onChosen:
         <span className="devices-buttons" hidden={renaming}>
           <IconButton icon={Pencil} label={`Rename ${name}`} onClick={() => setRenaming(true)} />
           {(shown || state === 'offline' || transport === 'tcp') && (
-            <IconButton icon={Unplug} label={`Disconnect ${name}`} onClick={() => attempt(disconnect)} />
+            <IconButton icon={Unplug} label={`Disconnect ${name}`} run={disconnect} />
           )}
         </span>
       </div>

@@ -1,37 +1,35 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { askLock, wakeDevice } from '@shared/commands/devices';
 import { call } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
-import { attempt, Button, Notice } from '../ui';
+import { Button, Notice, useWork } from '../ui';
 
 /** A screen that is off has the stage's own notice. */
 export function LockNotice(): ReactNode {
-  const device = useWorkspace((workspace) => workspace.device);
-  const display = useWorkspace((workspace) => workspace.display);
+  const { device, display } = useWorkspace();
   const shown = useStage(({ frozen, flat, liveGeometry }) => !frozen && !flat && liveGeometry !== null);
   const settledAt = useStage((stage) => stage.settledAt);
   const [lock, setLock] = useState<{ device: string; needsPin: boolean } | null>(null);
-  useEffect(() => {
-    if (!device || !shown) return undefined;
-    const asking = new AbortController();
-    call(askLock, {}, { device, display, signal: asking.signal }).then(
+  const ask = (signal: AbortSignal): void => {
+    if (!device || !shown) return;
+    call(askLock, {}, { device, display, signal }).then(
       (answer) =>
         setLock((before) => {
           if (answer.lock !== 'locked') return null;
           return before?.device === device ? before : { device, needsPin: false };
         }),
-      () => asking.signal.aborted || setLock(null),
+      () => signal.aborted || setLock(null),
     );
-    return () => asking.abort();
-  }, [device, display, shown, settledAt]);
+  };
+  useWork(ask, [device, display, shown, settledAt]);
   if (!shown || lock?.device !== device) return null;
   const wake = async (): Promise<void> => {
     const answer = await call(wakeDevice, {});
     setLock(answer.lock && { ...lock, needsPin: true });
   };
   const action = (
-    <Button small onClick={() => attempt(wake)}>
+    <Button small run={wake}>
       Wake
     </Button>
   );

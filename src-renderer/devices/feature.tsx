@@ -26,21 +26,11 @@ async function resume(): Promise<void> {
 
 function Root(): ReactNode {
   const { open } = useDeviceDialog();
-  const serial = useWorkspace((workspace) => workspace.device);
-  const displayId = useWorkspace((workspace) => workspace.display);
+  const { device: serial, display: displayId } = useWorkspace();
   useEffect(() => attempt(resume), []);
   useEffect(() => attempt(() => call(selectDevice, { serial, displayId })), [serial, displayId]);
   if (open === 'check') return <CheckDialog />;
   return open && <ConnectDialog way={open} />;
-}
-
-function Notices(): ReactNode {
-  return (
-    <>
-      <LockNotice />
-      <SlowTreeNotice />
-    </>
-  );
 }
 
 function SettingsPage(): ReactNode {
@@ -67,7 +57,7 @@ async function showNextDevice(): Promise<void> {
 export const feature: Feature = {
   order: 5,
   TitleStart: DevicePicker,
-  Notices,
+  Notices: [LockNotice, SlowTreeNotice],
   Root,
   settings: {
     id: 'devices',
@@ -78,7 +68,6 @@ export const feature: Feature = {
   },
   actions: [
     {
-      id: 'devices.list',
       title: 'Choose a phone',
       keywords: 'devices list picker rename disconnect display',
       menu: 'Device',
@@ -86,14 +75,12 @@ export const feature: Feature = {
       run: () => toggleDeviceList(),
     },
     {
-      id: 'devices.release',
       title: 'Leave the screen’s elements to other tools',
       keywords: 'release uiautomation appium maestro test talkback already registered dump',
       menu: 'Device',
       run: () => call(releaseUiAutomation, { released: true }),
     },
     {
-      id: 'devices.next',
       title: 'Next device',
       keywords: 'switch phone',
       menu: 'Device',
@@ -101,28 +88,24 @@ export const feature: Feature = {
       run: showNextDevice,
     },
     {
-      id: 'devices.connect',
       title: 'Connect by address',
       keywords: 'wifi wi-fi wireless tcp ip network adb emulator',
       menu: 'Device',
       run: () => showDeviceDialog('connect'),
     },
     {
-      id: 'devices.pair',
       title: 'Pair by code',
       keywords: 'wifi wi-fi wireless debugging',
       menu: 'Device',
       run: () => showDeviceDialog('pair'),
     },
     {
-      id: 'devices.check',
       title: 'Check device',
       keywords: 'doctor self-test diagnose troubleshoot',
       menu: 'Device',
       run: () => showDeviceDialog('check'),
     },
     {
-      id: 'devices.wake',
       title: 'Wake the phone',
       keywords: 'unlock lock screen sleep',
       menu: 'Device',

@@ -1,12 +1,9 @@
 import { create } from 'zustand';
-import { readOnly } from '../shell/read-only';
+import { readOnly, setter } from '../shell/read-only';
 
 export type DeviceDialog = 'connect' | 'pair' | 'check';
 
 const store = create<{ open: DeviceDialog | null }>(() => ({ open: null }));
 
 export const useDeviceDialog = readOnly(store);
-
-export function showDeviceDialog(open: DeviceDialog | null): void {
-  store.setState({ open });
-}
+export const showDeviceDialog = setter(store, 'open');

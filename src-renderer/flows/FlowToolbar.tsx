@@ -1,6 +1,5 @@
 import {
   CircleDot,
-  Ellipsis,
   FileInput,
   FilePlus,
   FolderOpen,
@@ -17,7 +16,7 @@ import type { ExportFormat } from '@shared/commands/flows';
 import { advanceFlow, type FlowProgress } from '@shared/commands/flows-pane';
 import { call } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, Button, Dialog, IconButton, openMenu } from '../ui';
+import { attempt, Button, Dialog, IconButton, MoreButton } from '../ui';
 import {
   exportFlow,
   fileName,
@@ -37,16 +36,14 @@ function ExportDialog({ onClose }: { onClose: () => void }): ReactNode {
     attempt(() => (to === 'copy' ? saveFlow({ as: true }) : exportFlow(to)));
   };
   return (
-    <Dialog title="Export the flow" onClose={onClose}>
-      <div className="stack">
-        <p className="muted">
-          Variables stay variables. A step that the other tool cannot take is named with its line.
-        </p>
-        <div className="row wrap">
-          <Button onClick={() => choose('maestro')}>Maestro YAML</Button>
-          <Button onClick={() => choose('webdriverio')}>WebdriverIO test</Button>
-          <Button onClick={() => choose('copy')}>Save as…</Button>
-        </div>
+    <Dialog title="Export the flow" onClose={onClose} stack>
+      <p className="muted">
+        Variables stay variables. A step that the other tool cannot take is named with its line.
+      </p>
+      <div className="row wrap">
+        <Button onClick={() => choose('maestro')}>Maestro YAML</Button>
+        <Button onClick={() => choose('webdriverio')}>WebdriverIO test</Button>
+        <Button onClick={() => choose('copy')}>Save as…</Button>
       </div>
     </Dialog>
   );
@@ -82,7 +79,7 @@ export function FlowToolbar({
           variant={recording ? 'danger' : undefined}
           title={title}
           disabled={!device && !recording}
-          onClick={() => attempt(toggleRecording)}
+          run={toggleRecording}
         >
           {recording ? 'Finish' : 'Record'}
         </Button>
@@ -97,37 +94,34 @@ export function FlowToolbar({
         icon={ListStart}
         label={`Run from here, line ${state.cursorLine}`}
         disabled={!canGo || busy}
-        onClick={() => attempt(() => playFlow({ fromLine: state.cursorLine }))}
+        run={() => playFlow({ fromLine: state.cursorLine })}
       />
       <span className="grow truncate hint flows-name" title={state.path ?? undefined}>
         {fileName(state)}
         {isUnsaved(state) && ' · edited'}
       </span>
-      <Button icon={Save} aria-label="Save the flow" onClick={() => attempt(saveFlow)}>
+      <Button icon={Save} aria-label="Save the flow" run={saveFlow}>
         Save
       </Button>
-      <IconButton
-        icon={Ellipsis}
-        label="More for the flow"
-        aria-haspopup="menu"
-        onClick={(event) =>
-          openMenu(event, 'Flow', [
-            [
-              { label: 'New flow', icon: FilePlus, disabled: busy, run: newFlow },
-              { label: 'Open a flow…', icon: FileInput, disabled: busy, run: () => openFlow() },
-              { label: 'Open a folder of flows…', icon: FolderOpen, disabled: busy, run: openFolder },
-            ],
-            [
-              {
-                label: 'Run, and store new pictures',
-                icon: ImageUp,
-                disabled: !canGo || busy,
-                run: () => playFlow({ acceptPictures: true }),
-              },
-            ],
-            [{ label: 'Export the flow…', icon: Share, disabled: !valid, run: () => setExporting(true) }],
-          ])
-        }
+      <MoreButton
+        of="the flow"
+        menu="Flow"
+        groups={() => [
+          [
+            { label: 'New flow', icon: FilePlus, disabled: busy, run: newFlow },
+            { label: 'Open a flow…', icon: FileInput, disabled: busy, run: () => openFlow() },
+            { label: 'Open a folder of flows…', icon: FolderOpen, disabled: busy, run: openFolder },
+          ],
+          [
+            {
+              label: 'Run, and store new pictures',
+              icon: ImageUp,
+              disabled: !canGo || busy,
+              run: () => playFlow({ acceptPictures: true }),
+            },
+          ],
+          [{ label: 'Export the flow…', icon: Share, disabled: !valid, run: () => setExporting(true) }],
+        ]}
       />
       {exporting && <ExportDialog onClose={() => setExporting(false)} />}
     </div>

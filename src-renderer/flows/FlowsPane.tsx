@@ -7,7 +7,7 @@ import { call, useTopic } from '../bridge';
 import { statusTones } from '../runs/StatusBadge';
 import { openRun } from '../runs/store';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, Button, cureInWindow, Dialog, EmptyState, Notice, useWork } from '../ui';
+import { Button, cureInWindow, Dialog, EmptyState, Input, Notice, useWork } from '../ui';
 import { FlowToolbar } from './FlowToolbar';
 import type { LineMark } from './line-marks';
 import { SuiteList } from './SuiteList';
@@ -49,13 +49,13 @@ function Variables({ outline }: { outline: FlowOutline }): ReactNode {
       {outline.variables.map(({ name, secret, set }) => (
         <label key={name} className="row">
           <code>{name}</code>
-          <input
+          <Input
             className="grow"
             type={secret ? 'password' : 'text'}
             placeholder={set ? 'Has a value' : 'Needs a value'}
             aria-invalid={!set}
             value={Object.hasOwn(variables, name) ? variables[name] : ''}
-            onChange={({ target }) => setVariable(name, target.value)}
+            onText={(text) => setVariable(name, text)}
           />
         </label>
       ))}
@@ -106,7 +106,7 @@ function OpenFlow({ text }: { text: string }): ReactNode {
           follow={follow}
         />
       </Suspense>
-      <div className="flows-foot">
+      <div className="stack flows-foot">
         {recording && (
           <Notice tone="accent">
             Drive the phone. To add a check, pick an element in Inspect mode and press “Assert this”.
@@ -143,15 +143,15 @@ function NoFlow(): ReactNode {
   const device = useWorkspace((workspace) => workspace.device);
   const actions = (
     <>
-      <Button icon={CircleDot} variant="primary" disabled={!device} onClick={() => attempt(toggleRecording)}>
+      <Button icon={CircleDot} variant="primary" disabled={!device} run={toggleRecording}>
         Record
       </Button>
-      <Button icon={FolderOpen} onClick={() => attempt(() => openFlow())}>
+      <Button icon={FolderOpen} run={() => openFlow()}>
         Open…
       </Button>
-      <Button onClick={() => attempt(openFolder)}>Open a folder…</Button>
+      <Button run={openFolder}>Open a folder…</Button>
       <Button onClick={newFlow}>Write one</Button>
-      <Button onClick={() => attempt(openExample)}>Example</Button>
+      <Button run={openExample}>Example</Button>
     </>
   );
   return (
@@ -170,15 +170,13 @@ export function FlowsPane(): ReactNode {
       {folder !== null && <SuiteList key={folder} folder={folder} />}
       {text === null ? folder === null && <NoFlow /> : <OpenFlow text={text} />}
       {replacement && (
-        <Dialog title="Discard the changes?" onClose={keepDraft}>
-          <div className="stack">
-            <p>{fileName(state)} has changes that are not saved.</p>
-            <div className="row">
-              <Button variant="danger" onClick={() => replaceDraft(replacement)}>
-                Discard
-              </Button>
-              <Button onClick={keepDraft}>Keep editing</Button>
-            </div>
+        <Dialog title="Discard the changes?" onClose={keepDraft} stack>
+          <p>{fileName(state)} has changes that are not saved.</p>
+          <div className="row">
+            <Button variant="danger" onClick={() => replaceDraft(replacement)}>
+              Discard
+            </Button>
+            <Button onClick={keepDraft}>Keep editing</Button>
           </div>
         </Dialog>
       )}

@@ -2,7 +2,7 @@ import { Play, Square, X } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { flowResultSaved, listSuite, type SuiteEntry } from '@shared/commands/flows-pane';
 import { countOf, statusLabels } from '@shared/runs/timeline';
-import { call, subscribe } from '../bridge';
+import { call, nameOf, subscribe } from '../bridge';
 import { statusTones } from '../runs/StatusBadge';
 import { useWorkspace } from '../shell/workspace';
 import { attempt, Badge, Button, errorInWindow, IconButton, Notice, useAnswer } from '../ui';
@@ -38,7 +38,7 @@ export function SuiteList({ folder }: { folder: string }): ReactNode {
     <section className="flows-suite" aria-label="Suite">
       <div className="toolbar">
         <strong className="truncate" title={folder}>
-          {folder.split(/[/\\]/).at(-1)}
+          {nameOf(folder)}
         </strong>
         <span className="grow hint">{entries === null ? 'Reading…' : countOf(listed.length, 'flow')}</span>
         {playingSuite ? (
@@ -51,7 +51,7 @@ export function SuiteList({ folder }: { folder: string }): ReactNode {
             icon={Play}
             title="Runs the files as they are saved"
             disabled={!device || recording || playing !== null || listed.length === 0}
-            onClick={() => attempt(() => playSuite(folder))}
+            run={() => playSuite(folder)}
           >
             Run all
           </Button>
@@ -63,7 +63,7 @@ export function SuiteList({ folder }: { folder: string }): ReactNode {
         {listed.map((entry) => (
           <li key={entry.path}>
             <button
-              className="row"
+              className="list-row"
               aria-current={entry.path === path}
               onClick={() => attempt(() => openFlow(entry.path))}
             >

@@ -47,30 +47,26 @@ export const feature: Feature = {
   Indicators: RecorderStatus,
   actions: [
     {
-      id: 'flows.open',
       title: 'Open a flow…',
       keywords: 'yaml test script maestro midscene',
       menu: 'File',
       run: () => openFlow(),
     },
     {
-      id: 'flows.open-folder',
       title: 'Open a folder of flows…',
       keywords: 'suite maestro workspace tests',
       menu: 'File',
       run: openFolder,
     },
     {
-      id: 'flows.assert',
       title: 'Assert the selected element',
       keywords: 'check verify expect',
       menu: 'Device',
       offered: { in: 'node', label: 'Assert this', icon: BadgeCheck },
       run: assertSelected,
     },
-    { id: 'flows.save', title: 'Save the flow', menu: 'File', run: () => saveFlow() },
+    { title: 'Save the flow', menu: 'File', run: () => saveFlow() },
     {
-      id: 'flows.record',
       title: 'Record a flow, or finish recording',
       keywords: 'test macro recorder',
       menu: 'Device',

@@ -4,8 +4,8 @@ import type { z } from 'zod';
 import { flowFromRun, isBad, run, type ExportFormat, type FlowResult } from '@shared/commands/flows';
 import * as specs from '@shared/commands/flows-pane';
 import { saveFile } from '@shared/commands/runs';
-import { call, pickOpen, pickSave, subscribe } from '../bridge';
-import { readOnly } from '../shell/read-only';
+import { call, nameOf, pickOpen, pickSave, subscribe } from '../bridge';
+import { readOnly, setter } from '../shell/read-only';
 import { showTab } from '../shell/workspace';
 import { setMode, unfreeze } from '../stage/store';
 import { attempt, toast } from '../ui';
@@ -49,6 +49,7 @@ const store = create<FlowsState>()(
 );
 
 export const useFlows = readOnly(store);
+export const moveCursor = setter(store, 'cursorLine');
 
 subscribe(specs.recorderState, (state) => {
   if (state && (state.recording || store.getState().recording)) {
@@ -59,7 +60,7 @@ subscribe(specs.recorderState, (state) => {
 const flowFiles = [{ name: 'Flow', extensions: ['yaml', 'yml', 'json'] }];
 
 export function fileName({ path }: Draft): string {
-  return path?.split(/[/\\]/).at(-1) ?? 'Untitled';
+  return nameOf(path ?? 'Untitled');
 }
 
 export function isUnsaved({ text, saved }: Draft): boolean {
@@ -199,10 +200,6 @@ export async function playSuite(folder: string): Promise<void> {
   } finally {
     store.setState({ playing: null, playingSuite: false });
   }
-}
-
-export function moveCursor(cursorLine: number): void {
-  store.setState({ cursorLine });
 }
 
 export function closeFolder(): void {

@@ -1,5 +1,5 @@
 import { Accessibility, CircleCheck, FileDown, RefreshCw } from 'lucide-react';
-import { useCallback, useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { RULES, type Finding } from '@shared/accessibility/model';
 import { acceptFinding, auditInWindow, type ShownAudit } from '@shared/commands/accessibility';
 import { boundsSize, closeUp } from '@shared/geometry/bounds';
@@ -8,7 +8,7 @@ import { countOf } from '@shared/runs/timeline';
 import { call, pickSave } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
-import { attempt, Badge, Button, EmptyState, ErrorNotice, Spinner, toast, useImageUrl } from '../ui';
+import { Badge, Button, EmptyState, ErrorNotice, Spinner, toast, useImageUrl, useWork } from '../ui';
 
 type Check = { audit: ShownAudit } | { error: unknown } | null;
 
@@ -67,7 +67,7 @@ function Findings({
               </p>
               <p className="muted">{finding.cure}</p>
             </div>
-            <Button small title={`Kept in ${acceptedFile}`} onClick={() => attempt(() => toggle(finding))}>
+            <Button small title={`Kept in ${acceptedFile}`} run={() => toggle(finding)}>
               {finding.accepted ? 'Reopen' : 'Accept'}
             </Button>
           </li>
@@ -110,18 +110,18 @@ export function AccessibilityView(): ReactNode {
 
 function CheckedScreen(): ReactNode {
   const [check, setCheck] = useState<Check>(null);
-  const run = useCallback((): void => {
+  const run = (): void => {
     call(auditInWindow, { observation: useStage.getState().frozen?.observation }).then(
       (audit) => setCheck({ audit }),
       (error: unknown) => setCheck({ error }),
     );
-  }, []);
-  useEffect(run, [run]);
-  const audit = check && 'audit' in check ? check.audit : null;
+  };
+  useWork(run, []);
   const again = (): void => {
     setCheck(null);
     run();
   };
+  const audit = check && 'audit' in check ? check.audit : null;
   return (
     <>
       <div className="toolbar">
@@ -132,12 +132,7 @@ function CheckedScreen(): ReactNode {
         <Button small icon={RefreshCw} disabled={!check} onClick={again}>
           Check again
         </Button>
-        <Button
-          small
-          icon={FileDown}
-          disabled={!audit}
-          onClick={() => audit && attempt(() => saveReport(audit))}
-        >
+        <Button small icon={FileDown} disabled={!audit} run={() => audit && saveReport(audit)}>
           Save report
         </Button>
       </div>

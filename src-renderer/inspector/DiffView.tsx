@@ -1,7 +1,7 @@
 import { FolderOpen, GitCompareArrows, Pin } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { diffTrees } from '@shared/tree/diff';
-import { attempt, Button, EmptyState, Notice } from '../ui';
+import { Button, EmptyState, Notice } from '../ui';
 import { DifferenceList } from './DifferenceList';
 import { chooseBaseline } from './snapshots';
 import { keepBaseline, useInspector } from './store';
@@ -18,7 +18,7 @@ export function DiffView(): ReactNode {
       <Button small icon={Pin} disabled={!tree} onClick={keep}>
         Keep this tree
       </Button>
-      <Button small icon={FolderOpen} onClick={() => attempt(chooseBaseline)}>
+      <Button small icon={FolderOpen} run={chooseBaseline}>
         From a file
       </Button>
     </>

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { formatSize } from '@shared/geometry/sizes';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
-import { attempt, Button, IconButton, Notice, Segmented } from '../ui';
+import { Button, IconButton, Notice, Segmented } from '../ui';
 import { AccessibilityView } from './AccessibilityView';
 import { DiffView } from './DiffView';
 import { assumeScreen, chooseSnapshot, saveShown } from './snapshots';
@@ -42,7 +42,7 @@ export function InspectorPane(): ReactNode {
   const frozen = useStage((stage) => stage.frozen !== null);
   const device = useWorkspace((workspace) => workspace.device);
   return (
-    <div className="inspector">
+    <div className="fill inspector">
       <div className="toolbar">
         <Segmented label="Inspector view" value={view} options={views} onChange={showInspectorView} />
         <TreeStatus />
@@ -54,13 +54,8 @@ export function InspectorPane(): ReactNode {
             disabled={frozen || !device}
             onClick={refresh}
           />
-          <IconButton icon={FolderOpen} label="Open a snapshot" onClick={() => attempt(chooseSnapshot)} />
-          <IconButton
-            icon={Save}
-            label="Save a snapshot"
-            disabled={!frozen && !device}
-            onClick={() => attempt(saveShown)}
-          />
+          <IconButton icon={FolderOpen} label="Open a snapshot" run={chooseSnapshot} />
+          <IconButton icon={Save} label="Save a snapshot" disabled={!frozen && !device} run={saveShown} />
         </span>
       </div>
       <FileWarnings />

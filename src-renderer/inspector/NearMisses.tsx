@@ -1,7 +1,7 @@
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { NearMiss } from '@shared/tree/locators/nearest';
-import { copy, IconButton } from '../ui';
+import { CopyButton } from '../ui';
 import { NodeName } from './NodeName';
 import { hover, select } from './store';
 
@@ -19,12 +19,7 @@ export function NearMisses({ nearest }: { nearest: NearMiss[] }): ReactNode {
             {working && (
               <p className="row">
                 <code className="grow">{working}</code>
-                <IconButton
-                  small
-                  icon={Copy}
-                  label="Copy the locator that works"
-                  onClick={() => copy(working, 'the locator')}
-                />
+                <CopyButton label="Copy the locator that works" text={working} what="the locator" />
               </p>
             )}
           </li>

@@ -6,7 +6,7 @@ import type { SelectorFormat } from '@shared/tree/locators/formats';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { useSettings } from '../bridge';
 import { useStage } from '../stage/store';
-import { attempt, Badge, Button, copy, IconButton, Segmented, Select } from '../ui';
+import { attempt, Badge, Button, CopyButton, Segmented, Select } from '../ui';
 
 const formats = [
   { value: 'tapscope', label: 'Tapscope' },
@@ -98,12 +98,7 @@ export function NodeSelectors({ tree, node }: { tree: UiTree; node: UiNode }): R
               {selector.code}
             </code>
             <Uniqueness selector={selector} whole={tree.status === 'ok'} />
-            <IconButton
-              small
-              icon={Copy}
-              label="Copy the selector"
-              onClick={() => copy(selector.code, 'the selector')}
-            />
+            <CopyButton label="Copy the selector" text={selector.code} what="the selector" />
           </li>
         ))}
       </ul>

@@ -29,7 +29,7 @@ const Row = memo(function Row({ node, top, indent, expanded }: RowProps): ReactN
   return (
     <div
       id={`node-${node.index}`}
-      className="node-row"
+      className="row node-row"
       role="treeitem"
       aria-level={node.depth + 1}
       aria-selected={selected}

@@ -1,11 +1,4 @@
-import {
-  useEffect,
-  useLayoutEffect,
-  useRef,
-  useSyncExternalStore,
-  type MouseEvent,
-  type ReactNode,
-} from 'react';
+import { useLayoutEffect, useRef, useSyncExternalStore, type MouseEvent, type ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { boundsSize } from '@shared/geometry/bounds';
 import { capLongSide, formatSize, scaleSize } from '@shared/geometry/sizes';
@@ -14,9 +7,10 @@ import { boundsToView, viewToInput } from '@shared/geometry/view';
 import { sight } from '@shared/tree/hit-test';
 import { labelOf, shortClass } from '@shared/tree/nodes';
 import type { StageLayerProps } from '../shell/feature';
-import { showTab, useWorkspace } from '../shell/workspace';
+import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
-import { Touches } from '../stage/touches';
+import { forwardWheel } from '../stage/touches';
+import { useWork } from '../ui';
 import { drawBoxes } from './draw-boxes';
 import { useNodeMenu } from './node-menu';
 import { hover, passesFilters, pick, pickableAt, showInspectorView, useInspector, useStale } from './store';
@@ -42,25 +36,20 @@ function watchPixelRatio(changed: () => void): () => void {
 
 function BoxCanvas({ geometry, view }: StageLayerProps): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const shown = useInspector(
-    useShallow(({ tree, interactiveOnly }) => ({
-      tree,
-      interactiveOnly,
-    })),
-  );
+  const tree = useInspector((state) => state.tree);
+  const interactiveOnly = useInspector((state) => state.interactiveOnly);
   const pixelRatio = useSyncExternalStore(watchPixelRatio, () => devicePixelRatio);
   const { width, height } = capLongSide(scaleSize(view, pixelRatio), LONGEST_CANVAS_SIDE);
   const screen = geometry.input;
 
   useLayoutEffect(() => {
     if (!canvas.current) return;
-    const { tree } = shown;
     const nodes =
       tree?.nodes.filter(
-        (node) => passesFilters(node, shown) && sight(tree, node, geometry).state === 'shown',
+        (node) => passesFilters(node, interactiveOnly) && sight(tree, node, geometry).state === 'shown',
       ) ?? [];
-    drawBoxes(canvas.current, { nodes, screen }, Math.max(1, Math.round(pixelRatio)));
-  }, [shown, geometry, screen, width, height, pixelRatio]);
+    drawBoxes(canvas.current, nodes, screen, Math.max(1, Math.round(pixelRatio)));
+  }, [tree, interactiveOnly, geometry, screen, width, height, pixelRatio]);
 
   return <canvas ref={canvas} width={width} height={height} data-testid="tree-boxes" />;
 }
@@ -114,18 +103,10 @@ export function Overlay(props: StageLayerProps): ReactNode {
   // The boxes of a screen that has gone would lie over whatever shows now.
   const fits = hasTree && !stale;
 
-  useEffect(() => {
-    const element = surface.current;
-    if (!element || !inspecting || !isLive) return undefined;
-    const touches = new Touches(element);
-    const onWheel = (event: WheelEvent): void => {
-      if (event.ctrlKey || event.metaKey) return;
-      event.preventDefault();
-      touches.wheel(event);
-    };
-    element.addEventListener('wheel', onWheel, { passive: false });
-    return () => element.removeEventListener('wheel', onWheel);
-  }, [inspecting, isLive]);
+  useWork(
+    (signal) => inspecting && isLive && surface.current && forwardWheel(surface.current, signal),
+    [inspecting, isLive],
+  );
 
   const inputPoint = ({ currentTarget, clientX, clientY }: MouseEvent): Point<'input'> => {
     const picture = currentTarget.getBoundingClientRect();
@@ -145,7 +126,6 @@ export function Overlay(props: StageLayerProps): ReactNode {
       onClick={(event) => {
         pick(inputPoint(event));
         showInspectorView('tree');
-        showTab('inspector');
       }}
     >
       {fits && (inspecting || alwaysBoxes) && <BoxCanvas {...props} />}

@@ -5,10 +5,10 @@ import { inspectorSettings } from '@shared/settings/inspector';
 import { call, subscribe, useSettings } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
-import { attempt, useAnswer } from '../ui';
+import { useAnswer, useWork } from '../ui';
 import { useAttention } from './attention';
 import { useTreeAccess } from './sources';
-import { noLiveTree, setFailure, syncTree, takeNews, updateLiveTree, useInspector } from './store';
+import { noLiveTree, setFailure, takeNews, updateLiveTree, useInspector } from './store';
 
 /** Shows every tree that is read. It reads only for somebody who is at the window, since a reading takes UiAutomation from other tools. */
 export function TreeFollower(): null {
@@ -34,14 +34,6 @@ export function TreeFollower(): null {
   const isAway = !focused || mode === 'watch' || (mode === 'drive' && !driving && !inspects);
   const served = useRef(refreshes);
 
-  useEffect(
-    () =>
-      useStage.subscribe((now, before) => {
-        if (now.frozen !== before.frozen || now.geometry !== before.geometry) syncTree();
-      }),
-    [],
-  );
-
   useEffect(() => {
     if (!wanted) return undefined;
     const unsubscribe = subscribe(treeNews, (news) => {
@@ -54,19 +46,18 @@ export function TreeFollower(): null {
     };
   }, [wanted, device, display]);
 
-  useEffect(() => {
-    if (!wanted) return undefined;
-    const stop = new AbortController();
+  const follow = async (signal: AbortSignal): Promise<void> => {
+    if (!wanted) return;
     const fresh = served.current !== refreshes;
     served.current = refreshes;
     setFailure(null);
-    call(followTree, { fresh }, { device, display, signal: stop.signal }).catch((failure: unknown) => {
-      if (stop.signal.aborted) return;
+    await call(followTree, { fresh }, { device, display, signal }).catch((failure: unknown) => {
+      if (signal.aborted) return;
       setFailure(failure);
       updateLiveTree(noLiveTree);
     });
-    return () => stop.abort();
-  }, [wanted, device, display, refreshes]);
+  };
+  useWork(follow, [wanted, device, display, refreshes]);
 
   // It fails only for want of the device, which `followTree` reports.
   useAnswer(
@@ -77,9 +68,7 @@ export function TreeFollower(): null {
     [reads, inspects, device, display, source, fallback, refreshes],
   );
 
-  useEffect(() => {
-    if (isAway) attempt(() => call(letGoOfUiAutomation, {}));
-  }, [isAway, focused, mode]);
+  useWork(() => isAway && call(letGoOfUiAutomation, {}), [isAway, focused, mode]);
 
   return null;
 }

@@ -1,17 +1,11 @@
-import { useEffect, useState, type ReactNode } from 'react';
-import { monotonicNow } from '@shared/clock';
+import type { ReactNode } from 'react';
 import { hasUsableLabels } from '@shared/tree/nodes';
 import { useStage } from '../stage/store';
-import { Badge, Spinner } from '../ui';
+import { Badge, Spinner, useNow } from '../ui';
 import { useInspector, useStale } from './store';
 
 function Age({ since }: { since: number }): ReactNode {
-  const [now, setNow] = useState(monotonicNow);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(monotonicNow()), 1000);
-    return () => clearInterval(timer);
-  }, []);
-  const seconds = Math.max(0, now - since) / 1000;
+  const seconds = Math.max(0, useNow(1000) - since) / 1000;
   if (seconds >= 120) return `${Math.floor(seconds / 60)} min old`;
   return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s old`;
 }

@@ -5,7 +5,7 @@ import { focusedNode, hasUsableLabels } from '@shared/tree/nodes';
 import { pageProblems } from '@shared/tree/web/pages';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
-import { attempt, Button, EmptyState, errorInWindow, IconButton, Notice } from '../ui';
+import { Button, EmptyState, errorInWindow, IconButton, Input, Notice } from '../ui';
 import { NearMisses } from './NearMisses';
 import { NodeDetails } from './NodeDetails';
 import { NodeTree } from './NodeTree';
@@ -22,7 +22,7 @@ function NoNodes(): ReactNode {
   const frozen = useStage((stage) => stage.frozen !== null);
   const device = useWorkspace((workspace) => workspace.device);
   const open = (
-    <Button icon={FolderOpen} onClick={() => attempt(chooseSnapshot)}>
+    <Button icon={FolderOpen} run={chooseSnapshot}>
       Open a snapshot
     </Button>
   );
@@ -79,7 +79,7 @@ function SearchBar({ rows }: { rows: Rows }): ReactNode {
   };
   return (
     <div className="toolbar">
-      <input
+      <Input
         id={SEARCH_FIELD_ID}
         className="grow"
         type="search"
@@ -87,7 +87,7 @@ function SearchBar({ rows }: { rows: Rows }): ReactNode {
         placeholder="Text, id, or a locator from a test"
         spellCheck={false}
         value={query}
-        onChange={({ target }) => setSearch(target.value)}
+        onText={setSearch}
         onKeyDown={onKeyDown}
       />
       {rows.flat && <output className="muted">{rows.nodes.length} found</output>}
@@ -125,7 +125,7 @@ export function TreeView(): ReactNode {
         <Notice>No node has focus. Press a D-pad key.</Notice>
       )}
       {hasNodes && (
-        <div className="tree-body" data-stale={stale}>
+        <div className="fill tree-body" data-stale={stale}>
           {rows.nodes.length > 0 ? (
             <NodeTree tree={tree} rows={rows} />
           ) : rows.nearest?.length ? (

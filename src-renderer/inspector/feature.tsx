@@ -1,8 +1,6 @@
 import { ListTree, SquareDashed } from 'lucide-react';
-import type { ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import type { Feature } from '../shell/feature';
-import { showTab } from '../shell/workspace';
 import { InspectorPane } from './InspectorPane';
 import { Overlay } from './Overlay';
 import { chooseSnapshot, dropSnapshot, saveShown } from './snapshots';
@@ -12,21 +10,11 @@ import { TreeFollower } from './TreeFollower';
 import { TreeAge } from './TreeStatus';
 import { SEARCH_FIELD_ID } from './TreeView';
 
-function focusSearch(): void {
-  flushSync(() => {
-    showTab('inspector');
-    showInspectorView('tree');
-  });
-  document.getElementById(SEARCH_FIELD_ID)?.focus();
-}
+const listed = 'Tree and log';
 
-function Root(): ReactNode {
-  return (
-    <>
-      <TreeFollower />
-      <ConsentDialog />
-    </>
-  );
+function focusSearch(): void {
+  flushSync(() => showInspectorView('tree'));
+  document.getElementById(SEARCH_FIELD_ID)?.focus();
 }
 
 export const feature: Feature = {
@@ -54,32 +42,27 @@ export const feature: Feature = {
   },
   Layer: Overlay,
   FooterStatus: TreeAge,
-  Root,
+  Root: [TreeFollower, ConsentDialog],
   drop: dropSnapshot,
   actions: [
-    { id: 'snapshot.open', title: 'Open a snapshot…', menu: 'File', shortcut: 'Mod+O', run: chooseSnapshot },
-    { id: 'snapshot.save', title: 'Save a snapshot…', menu: 'File', shortcut: 'Mod+S', run: saveShown },
-    { id: 'tree.refresh', title: 'Read the tree again', menu: 'View', shortcut: 'Mod+Shift+T', run: refresh },
+    { title: 'Open a snapshot…', menu: 'File', shortcut: 'Mod+O', listed, run: chooseSnapshot },
+    { title: 'Save a snapshot…', menu: 'File', shortcut: 'Mod+S', listed, run: saveShown },
+    { title: 'Read the tree again', menu: 'View', shortcut: 'Mod+Shift+T', listed, run: refresh },
     {
-      id: 'tree.search',
       title: 'Search the tree',
       keywords: 'selector locator xpath uiselector accessibility id find element',
       menu: 'View',
       shortcut: 'Mod+F',
+      listed,
       run: focusSearch,
     },
     {
-      id: 'tree.accessibility',
       title: 'Check accessibility',
       keywords: 'a11y contrast touch target label wcag talkback',
       menu: 'View',
-      run: (): void => {
-        showTab('inspector');
-        showInspectorView('accessibility');
-      },
+      run: () => showInspectorView('accessibility'),
     },
     {
-      id: 'tree.boxes',
       title: 'Show boxes while driving',
       menu: 'View',
       offered: {
@@ -92,17 +75,17 @@ export const feature: Feature = {
       run: () => toggleOption('alwaysBoxes'),
     },
     {
-      id: 'tree.next',
       title: 'Next node at this point',
       menu: 'View',
       shortcut: 'Mod+]',
+      listed,
       run: () => stepOverlap(1),
     },
     {
-      id: 'tree.previous',
       title: 'Previous node at this point',
       menu: 'View',
       shortcut: 'Mod+[',
+      listed,
       run: () => stepOverlap(-1),
     },
   ],

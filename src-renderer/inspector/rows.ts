@@ -1,5 +1,4 @@
 import { useDeferredValue, useMemo } from 'react';
-import { useShallow } from 'zustand/shallow';
 import { readLocator } from '@shared/tree/locators/locator';
 import { nearestTo, type NearMiss } from '@shared/tree/locators/nearest';
 import type { UiNode } from '@shared/tree/model';
@@ -18,17 +17,12 @@ export interface Rows {
 }
 
 export function useRows(): Rows {
-  const state = useInspector(
-    useShallow(({ tree, collapsed, interactiveOnly }) => ({
-      tree,
-      collapsed,
-      interactiveOnly,
-    })),
-  );
+  const tree = useInspector((state) => state.tree);
+  const collapsed = useInspector((state) => state.collapsed);
+  const interactiveOnly = useInspector((state) => state.interactiveOnly);
   const query = useDeferredValue(useInspector((each) => each.query.trim()));
   const geometry = useStage((stage) => stage.geometry);
   return useMemo(() => {
-    const { tree, collapsed, interactiveOnly } = state;
     const flat = query !== '' || interactiveOnly;
     const nodes: UiNode[] = [];
     if (!tree) return { nodes, flat, error: null };
@@ -37,7 +31,7 @@ export function useRows(): Rows {
         const found = query ? searchTree(tree, query, geometry) : tree.nodes;
         const locator = found.length === 0 ? readLocator(query) : null;
         if (locator) return { nodes, flat, error: null, nearest: nearestTo(tree, locator, geometry) };
-        return { nodes: found.filter((node) => passesFilters(node, state)), flat, error: null };
+        return { nodes: found.filter((node) => passesFilters(node, interactiveOnly)), flat, error: null };
       } catch (error) {
         return { nodes, flat, error };
       }
@@ -50,5 +44,5 @@ export function useRows(): Rows {
       nodes.push(node);
     }
     return { nodes, flat, error: null };
-  }, [state, query, geometry]);
+  }, [tree, collapsed, interactiveOnly, query, geometry]);
 }

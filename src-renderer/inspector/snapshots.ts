@@ -3,7 +3,7 @@ import { TapscopeError } from '@shared/errors';
 import { plainGeometry } from '@shared/geometry/display';
 import type { Size } from '@shared/geometry/spaces';
 import { SNAPSHOT_EXTENSION } from '@shared/tree/snapshot';
-import { call, pathOf, pickOpen, pickSave } from '../bridge';
+import { call, nameOf, pathOf, pickOpen, pickSave } from '../bridge';
 import { showGrid, showTab, useWorkspace } from '../shell/workspace';
 import { freeze, useStage } from '../stage/store';
 import { attempt, toast } from '../ui';
@@ -12,7 +12,6 @@ import { keepBaseline, setOpened, useInspector } from './store';
 const TREE_EXTENSIONS = [SNAPSHOT_EXTENSION, 'xml', 'uix', 'json', 'txt'];
 const PICTURE_EXTENSIONS = ['png', 'jpg', 'jpeg', 'webp'];
 const isPicture = (path: string): boolean => /\.(png|jpe?g|webp)$/i.test(path);
-const fileName = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;
 
 /** A picture or a tree that was opened alone, and waits for the other. */
 let lonePath: string | null = null;
@@ -32,7 +31,7 @@ export async function openSnapshotFiles(given: string[]): Promise<void> {
   lonePath = paths.length === 1 && !first.endsWith(SNAPSHOT_EXTENSION) ? first : null;
   setOpened(opened);
   showGrid(false);
-  freeze(paths.map(fileName).join(' + '), opened.observation);
+  freeze(paths.map(nameOf).join(' + '), opened.observation);
   showTab('inspector');
 }
 
@@ -68,7 +67,7 @@ export async function saveShown(): Promise<void> {
     ? call(saveSnapshot, { out, observation: frozen.observation })
     : call(takeSnapshot, { out }));
   toast(
-    [`Saved ${fileName(saved.path)}.`, ...saved.warnings].join(' '),
+    [`Saved ${nameOf(saved.path)}.`, ...saved.warnings].join(' '),
     saved.warnings.length > 0 ? 'warning' : 'success',
   );
 }
@@ -90,5 +89,5 @@ export async function chooseBaseline(): Promise<void> {
   if (from === undefined) return;
   const tree = await call(readTree, { from });
   if (tree.status === 'failed') throw new TapscopeError('tree-failed', tree.reason ?? '');
-  keepBaseline(fileName(from), tree);
+  keepBaseline(nameOf(from), tree);
 }

@@ -7,7 +7,19 @@ import { PHONE_SOURCES, SOURCE_NAMES, type PhoneSource } from '@shared/tree/mode
 import { describeFallback } from '@shared/tree/sources';
 import { call, useSettings, useTopic } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, Button, Dialog, Field, Notice, Section, Select, toast, Toggle } from '../ui';
+import {
+  attempt,
+  Button,
+  Dialog,
+  Field,
+  InputField,
+  Notice,
+  Section,
+  Select,
+  SelectField,
+  toast,
+  Toggle,
+} from '../ui';
 
 const sourceOptions = PHONE_SOURCES.map((value) => ({
   value,
@@ -38,19 +50,17 @@ export function ConsentDialog(): ReactNode {
     choose('uiautomator2');
   };
   return (
-    <Dialog title="Use UiAutomator2 on this phone?" className="consent-dialog" onClose={close}>
-      <div className="stack">
-        <p>It reads a tree without waiting for the screen to rest. {UIAUTOMATOR2_TERMS}</p>
-        <p className="muted">
-          Tapscope stops it after {releaseAfterSeconds} s without a reading. {HOW_TO_REMOVE}
-        </p>
-        <div className="row">
-          <span className="grow" />
-          <Button onClick={close}>Cancel</Button>
-          <Button variant="primary" onClick={allow}>
-            Install and use
-          </Button>
-        </div>
+    <Dialog title="Use UiAutomator2 on this phone?" onClose={close} stack>
+      <p>It reads a tree without waiting for the screen to rest. {UIAUTOMATOR2_TERMS}</p>
+      <p className="muted">
+        Tapscope stops it after {releaseAfterSeconds} s without a reading. {HOW_TO_REMOVE}
+      </p>
+      <div className="row">
+        <span className="grow" />
+        <Button onClick={close}>Cancel</Button>
+        <Button variant="primary" onClick={allow}>
+          Install and use
+        </Button>
       </div>
     </Dialog>
   );
@@ -158,14 +168,12 @@ export function InspectorSettings(): ReactNode {
           checked={settings.autoRefresh}
           onChange={(autoRefresh) => change({ autoRefresh })}
         />
-        <Field label="Let other tools read it when idle for">
-          <Select
-            label="Let other tools read it when idle for"
-            value={settings.releaseAfterSeconds}
-            options={releaseOptions}
-            onChange={(releaseAfterSeconds) => change({ releaseAfterSeconds })}
-          />
-        </Field>
+        <SelectField
+          label="Let other tools read it when idle for"
+          value={settings.releaseAfterSeconds}
+          options={releaseOptions}
+          onChange={(releaseAfterSeconds) => change({ releaseAfterSeconds })}
+        />
       </Section>
       <Section title="UiAutomator2">
         <Toggle
@@ -180,19 +188,19 @@ export function InspectorSettings(): ReactNode {
           }
         />
         <div className="row">
-          <Button disabled={!hasDevice} onClick={() => attempt(removeServer)}>
+          <Button disabled={!hasDevice} run={removeServer}>
             Remove it from this phone
           </Button>
         </div>
       </Section>
       <Section title="android layout">
-        <Field label="Path of the android program" hint="Leave it empty to look on the PATH.">
-          <input
-            defaultValue={settings.androidCli}
-            spellCheck={false}
-            onBlur={({ target }) => change({ androidCli: target.value.trim() })}
-          />
-        </Field>
+        <InputField
+          label="Path of the android program"
+          hint="Leave it empty to look on the PATH."
+          defaultValue={settings.androidCli}
+          spellCheck={false}
+          onDone={(text) => change({ androidCli: text.trim() })}
+        />
       </Section>
     </>
   );

@@ -6,7 +6,8 @@ import { sameElement } from '@shared/tree/identity';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { ancestorsOf, focusedNode, isInteractive } from '@shared/tree/nodes';
 import { SOURCE_ABILITIES } from '@shared/tree/sources';
-import { readOnly } from '../shell/read-only';
+import { readOnly, setter } from '../shell/read-only';
+import { showTab } from '../shell/workspace';
 import { useStage } from '../stage/store';
 
 export type InspectorView = 'tree' | 'diff' | 'accessibility';
@@ -70,9 +71,11 @@ const store = create<InspectorState>(() => ({
 }));
 
 export const useInspector = readOnly(store);
+export const setOpened = setter(store, 'opened');
+export const setFailure = setter(store, 'failure');
 
 /** Takes the tree that belongs to the stage's picture. A tree of another geometry is never shown. */
-export function syncTree(): void {
+function syncTree(): void {
   const { frozen, geometry } = useStage.getState();
   const { live, tree: before, selected, hovered, held, collapsed, followFocus } = store.getState();
   const fits = live.tree?.status === 'failed' || live.tree?.epoch === geometry?.epoch;
@@ -92,6 +95,10 @@ export function syncTree(): void {
   select(followFocus && tree ? focusedNode(tree) : tree && last && sameElement(last.tree, last.node, tree));
 }
 
+useStage.subscribe((now, before) => {
+  if (now.frozen !== before.frozen || now.geometry !== before.geometry) syncTree();
+});
+
 export function select(node: UiNode | null): void {
   store.setState(({ tree, collapsed, overlapping }) => {
     const above = new Set(tree && node ? ancestorsOf(tree, node).map(({ index }) => index) : []);
@@ -110,8 +117,8 @@ export function hover(hovered: UiNode | null, ghost: Bounds | null = null): void
 }
 
 export function pickableAt(at: Point<'input'>): UiNode[] {
-  const state = store.getState();
-  return state.tree ? nodesAt(state.tree, at).filter((node) => passesFilters(node, state)) : [];
+  const { tree, interactiveOnly } = store.getState();
+  return tree ? nodesAt(tree, at).filter((node) => passesFilters(node, interactiveOnly)) : [];
 }
 
 /** A click waits for a tree of the screen that it was made on. */
@@ -159,10 +166,7 @@ export function refresh(): void {
   store.setState(({ refreshes }) => ({ refreshes: refreshes + 1 }));
 }
 
-export function passesFilters(
-  node: UiNode,
-  { interactiveOnly }: Pick<InspectorState, 'interactiveOnly'>,
-): boolean {
+export function passesFilters(node: UiNode, interactiveOnly: boolean): boolean {
   // A TV's controls take focus, and often no taps.
   return !interactiveOnly || isInteractive(node) || node.focusable;
 }
@@ -175,6 +179,7 @@ export function useStale(): boolean {
 
 export function showInspectorView(view: InspectorView): void {
   store.setState({ view });
+  showTab('inspector');
 }
 
 export function setSearch(query: string): void {
@@ -187,10 +192,6 @@ export function toggleOption(option: 'interactiveOnly' | 'alwaysBoxes'): void {
 
 export function keepBaseline(title: string, tree: UiTree): void {
   store.setState({ baseline: { title, tree } });
-}
-
-export function setOpened(opened: OpenedSnapshot): void {
-  store.setState({ opened });
 }
 
 export function updateLiveTree(change: Partial<InspectorState['live']>): void {
@@ -218,8 +219,4 @@ export function takeNews({ tree, read, reading, stale }: TreeNews): void {
   if (!awaitedPick || !shown || (stale === true && !isFollowed)) return;
   store.setState({ awaitedPick: null });
   pickNow(awaitedPick);
-}
-
-export function setFailure(failure: unknown): void {
-  store.setState({ failure });
 }

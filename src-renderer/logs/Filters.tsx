@@ -1,6 +1,6 @@
 import { Bookmark, BookmarkPlus, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { Button, Dialog, Field, openMenu, Select } from '../ui';
+import { Button, Dialog, Form, InputField, openMenu, Select } from '../ui';
 import { levelOf, levels, withLevel, type Level } from './level-term';
 import { forgetFilter, saveFilter, setQuery, useLogs } from './store';
 
@@ -29,23 +29,26 @@ function NameDialog({ query, onClose }: { query: string; onClose: () => void }):
   const [name, setName] = useState('');
   return (
     <Dialog title="Save this filter" onClose={onClose}>
-      <form
+      <Form
         className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
+        run={() => {
           saveFilter(name.trim() || query, query);
           onClose();
         }}
       >
-        <Field label="Name" hint="It replaces a filter of the same name.">
-          <input placeholder={query} value={name} onChange={({ target }) => setName(target.value)} />
-        </Field>
+        <InputField
+          label="Name"
+          hint="It replaces a filter of the same name."
+          placeholder={query}
+          value={name}
+          onText={setName}
+        />
         <div>
           <Button type="submit" variant="primary">
             Save
           </Button>
         </div>
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -102,19 +102,19 @@ export function IncidentDialog(): ReactNode {
     <Dialog
       title={titleOf(incident)}
       className="logs-dialog"
+      width={900}
       onClose={() => useOpened.setState({ incident: null })}
+      stack
     >
-      <div className="stack">
-        <div className="row">
-          <span className="grow muted">
-            {[incident.time, incident.pid !== null && `pid ${incident.pid}`].filter(Boolean).join(' · ')}
-          </span>
-          <Button small icon={Copy} onClick={() => copy(stack, 'the stack')}>
-            Copy
-          </Button>
-        </div>
-        <Pre>{stack}</Pre>
+      <div className="row">
+        <span className="grow muted">
+          {[incident.time, incident.pid !== null && `pid ${incident.pid}`].filter(Boolean).join(' · ')}
+        </span>
+        <Button small icon={Copy} onClick={() => copy(stack, 'the stack')}>
+          Copy
+        </Button>
       </div>
+      <Pre>{stack}</Pre>
     </Dialog>
   );
 }

@@ -1,31 +1,28 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { followLog } from '@shared/commands/logs';
 import { deviceList } from '@shared/devices';
-import { logBatches } from '@shared/logs';
+import { type LogBatch, logBatches } from '@shared/logs';
 import { call, subscribe, useTopic } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
-import { IncidentDialog } from './Incidents';
+import { useWork } from '../ui';
 import { emptyLog, withBatch } from './live-log';
-import { followAgain, setSelection, updateLive, useLogs } from './store';
+import { followAgain, updateLive, useLogs } from './store';
 
 function Following({ serial, ready }: { serial: string; ready: boolean }): null {
   const round = useLogs(({ devices }) => devices[serial]?.round ?? 0);
 
-  useEffect(() => {
+  const follow = (signal: AbortSignal): void => {
     const { end } = useLogs.getState().devices[serial] ?? emptyLog;
     const followId = `${round} ${crypto.randomUUID()}`;
-    const stop = new AbortController();
-    const unsubscribe = subscribe(logBatches, (batch) => {
+    const take = (batch: LogBatch): void => {
       if (batch.followId === followId) updateLive((log) => withBatch(log, batch, end.position), serial);
-    });
-    call(followLog, { followId, after: end.time }, { device: serial, signal: stop.signal }).catch(
-      (error: unknown) => stop.signal.aborted || updateLive(() => ({ error }), serial),
-    );
-    return () => {
-      unsubscribe();
-      stop.abort();
     };
-  }, [serial, round]);
+    subscribe(logBatches, take, signal);
+    call(followLog, { followId, after: end.time }, { device: serial, signal }).catch(
+      (error: unknown) => signal.aborted || updateLive(() => ({ error }), serial),
+    );
+  };
+  useWork(follow, [serial, round]);
 
   useEffect(() => {
     if (ready && useLogs.getState().devices[serial]?.error) followAgain(serial);
@@ -39,23 +36,11 @@ export function LogFollower(): ReactNode {
   const listed = useTopic(deviceList)?.devices ?? [];
   const [staged, setStaged] = useState<string[]>([]);
   if (device && !staged.includes(device)) setStaged([...staged, device]);
-  useEffect(
-    () =>
-      useWorkspace.subscribe((now, before) => {
-        if (now.device !== before.device && !useLogs.getState().saved) setSelection(null);
-      }),
-    [],
-  );
 
-  return (
-    <>
-      {staged.map((serial) => {
-        const state = listed.find((each) => each.serial === serial)?.state;
-        return (
-          (state || serial === device) && <Following key={serial} serial={serial} ready={state === 'ready'} />
-        );
-      })}
-      <IncidentDialog />
-    </>
-  );
+  return staged.map((serial) => {
+    const state = listed.find((each) => each.serial === serial)?.state;
+    return (
+      (state || serial === device) && <Following key={serial} serial={serial} ready={state === 'ready'} />
+    );
+  });
 }

@@ -1,7 +1,6 @@
 /* oxlint-disable jsx-a11y/prefer-tag-over-role -- A native select cannot be virtualised. */
 import { Copy } from 'lucide-react';
 import {
-  useEffect,
   useLayoutEffect,
   useMemo,
   useRef,
@@ -12,7 +11,7 @@ import {
   type ReactNode,
 } from 'react';
 import type { LogLine } from '@shared/logs';
-import { copy, openMenu } from '../ui';
+import { copy, openMenu, useWindowEvent } from '../ui';
 import { type Columns, shorten } from './columns';
 import { firstIndex, indexFrom } from './live-log';
 import { RowCounter, rowHeight, rowsOf } from './rows';
@@ -93,11 +92,7 @@ export function LogList({ lines, columns, following }: LogListProps): ReactNode 
   useLayoutEffect(() => {
     if (scroller.current?.scrollTop === 0) scroller.current.scrollTop = place.current;
   }, []);
-  useEffect(() => {
-    const release = (): void => void (dragging.current = false);
-    window.addEventListener('pointerup', release);
-    return () => window.removeEventListener('pointerup', release);
-  }, []);
+  useWindowEvent('pointerup', () => (dragging.current = false));
 
   const onScroll = (): void => {
     const list = scroller.current;

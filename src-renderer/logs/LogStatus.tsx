@@ -70,5 +70,7 @@ function SavedStatus(): ReactNode {
 
 export function LogStatus({ shown }: { shown: LogLine[] }): ReactNode {
   const saved = useLogs((logs) => logs.saved !== null);
-  return <div className="logs-status">{saved ? <SavedStatus /> : <LiveStatus shown={shown.length} />}</div>;
+  return (
+    <div className="row logs-status">{saved ? <SavedStatus /> : <LiveStatus shown={shown.length} />}</div>
+  );
 }

@@ -1,9 +1,9 @@
 import './logs.css';
-import { Download, Ellipsis, FolderOpen, ScrollText } from 'lucide-react';
-import { type ReactNode, type RefCallback, useCallback, useEffect, useMemo, useState } from 'react';
+import { Download, FolderOpen, ScrollText } from 'lucide-react';
+import { type ReactNode, type RefCallback, useCallback, useMemo, useState } from 'react';
 import type { LogLine } from '@shared/logs';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, Button, EmptyState, ErrorNotice, IconButton, openMenu } from '../ui';
+import { Button, EmptyState, ErrorNotice, MoreButton, useWindowEvent } from '../ui';
 import { columnsFor, roomForProcess } from './columns';
 import { LevelPicker, SavedFilters } from './Filters';
 import { IncidentList } from './Incidents';
@@ -84,10 +84,7 @@ export function LogsPane(): ReactNode {
     () => (isSaved ? all : (liveFilter?.apply(all, live.revision) ?? all)),
     [isSaved, all, liveFilter, live.revision],
   );
-  useEffect(() => {
-    document.addEventListener('paste', openPasted);
-    return () => document.removeEventListener('paste', openPasted);
-  }, []);
+  useWindowEvent('paste', openPasted);
 
   if (!device && !saved) {
     return (
@@ -95,7 +92,7 @@ export function LogsPane(): ReactNode {
         icon={ScrollText}
         title="No log"
         actions={
-          <Button icon={FolderOpen} onClick={() => attempt(openLogFile)}>
+          <Button icon={FolderOpen} run={openLogFile}>
             Open a saved log
           </Button>
         }
@@ -109,37 +106,34 @@ export function LogsPane(): ReactNode {
   const columns = columnsFor(room, withProcess);
   const error = queryError ?? (saved ?? live).error;
   return (
-    <div className="logs">
-      <div className="dock-toolbar">
+    <div className="fill logs">
+      <div className="row dock-toolbar">
         <LevelPicker />
         <QueryLine lines={all} invalid={!filter} />
         <SavedFilters />
         <LogStatus shown={shown} />
-        <IconButton
-          icon={Ellipsis}
-          label="More for the log"
-          aria-haspopup="menu"
-          onClick={(event) =>
-            openMenu(event, 'Log', [
-              [
-                { label: 'Wrap long lines', checked: wrap, run: toggleWrap },
-                {
-                  label: 'Show the process columns',
-                  checked: withProcess,
-                  run: () => showProcessColumns(!withProcess),
-                },
-              ],
-              [
-                {
-                  label: 'Export the lines shown…',
-                  icon: Download,
-                  disabled: shown.length === 0,
-                  run: () => exportLines(shown),
-                },
-                { label: 'Open a saved log…', icon: FolderOpen, run: () => openLogFile() },
-              ],
-            ])
-          }
+        <MoreButton
+          of="the log"
+          menu="Log"
+          groups={() => [
+            [
+              { label: 'Wrap long lines', checked: wrap, run: toggleWrap },
+              {
+                label: 'Show the process columns',
+                checked: withProcess,
+                run: () => showProcessColumns(!withProcess),
+              },
+            ],
+            [
+              {
+                label: 'Export the lines shown…',
+                icon: Download,
+                disabled: shown.length === 0,
+                run: () => exportLines(shown),
+              },
+              { label: 'Open a saved log…', icon: FolderOpen, run: () => openLogFile() },
+            ],
+          ]}
         />
       </div>
       <div ref={measure} className="logs-ruler mono" aria-hidden>

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { queryKeys } from '@shared/log-query';
 import { type LogLine, packageOfProcess } from '@shared/logs';
+import { Input } from '../ui';
 import { levels } from './level-term';
 import { setQuery, useLogs } from './store';
 
@@ -44,7 +45,7 @@ export function QueryLine({ lines, invalid }: { lines: LogLine[]; invalid: boole
   const [values, setValues] = useState(fixedValues);
   return (
     <>
-      <input
+      <Input
         id={queryFieldId}
         type="search"
         className="grow mono"
@@ -55,7 +56,7 @@ export function QueryLine({ lines, invalid }: { lines: LogLine[]; invalid: boole
         list="logs-completions"
         value={query}
         onFocus={() => setValues(valuesIn(lines))}
-        onChange={({ target }) => setQuery(target.value)}
+        onText={setQuery}
       />
       <datalist id="logs-completions">
         {completions(query, values).map((completion) => (

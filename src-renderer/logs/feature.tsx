@@ -4,7 +4,7 @@ import { pathOf } from '../bridge';
 import type { Feature } from '../shell/feature';
 import { showDock, useWorkspace } from '../shell/workspace';
 import { attempt } from '../ui';
-import { IncidentNotice } from './Incidents';
+import { IncidentDialog, IncidentNotice } from './Incidents';
 import { cleared } from './live-log';
 import { LogFollower } from './LogFollower';
 import { LogsPane } from './LogsPane';
@@ -31,13 +31,13 @@ export const feature: Feature = {
     Pane: LogsPane,
   },
   Notices: IncidentNotice,
-  Root: LogFollower,
+  Root: [LogFollower, IncidentDialog],
   actions: [
     {
-      id: 'logs.search',
       title: 'Search the log',
       menu: 'View',
       shortcut: 'Mod+F',
+      listed: 'Tree and log',
       when: () =>
         Boolean(document.activeElement?.closest('.dock:has(.logs)')) &&
         useWorkspace.getState().dock === 'logs',
@@ -45,28 +45,24 @@ export const feature: Feature = {
       run: focusQuery,
     },
     {
-      id: 'logs.crashes',
       title: 'Show crashes in the log',
       menu: 'View',
       keywords: 'crash anr exception stack trace stacktrace fatal incident logcat',
       run: showCrashes,
     },
     {
-      id: 'logs.wrap',
       title: 'Wrap or unwrap log lines',
       menu: 'View',
       keywords: 'soft logcat',
       run: toggleWrap,
     },
     {
-      id: 'logs.clear',
       title: 'Clear the log',
       menu: 'View',
       keywords: 'logcat empty',
       run: () => updateLive(() => cleared),
     },
     {
-      id: 'logs.open',
       title: 'Open a saved log…',
       menu: 'File',
       keywords: 'logcat bugreport import android studio',

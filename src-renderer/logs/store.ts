@@ -4,8 +4,8 @@ import { locateInRunLog, readLogPage, type LogPage, type SavedLog } from '@share
 import { saveFile } from '@shared/commands/runs';
 import { compileLogFilter, exactTerm, type LogQuery } from '@shared/log-query';
 import { formatLogEntry, type LogLine } from '@shared/logs';
-import { call, pickOpen, pickSave } from '../bridge';
-import { readOnly } from '../shell/read-only';
+import { call, nameOf, pickOpen, pickSave } from '../bridge';
+import { readOnly, setter } from '../shell/read-only';
 import { showDock, useWorkspace } from '../shell/workspace';
 import { toast } from '../ui';
 import { emptyLog, indexFrom, type LiveLog } from './live-log';
@@ -61,6 +61,12 @@ const store = create<LogsState>()(
 );
 
 export const useLogs = readOnly(store);
+export const setSelection = setter(store, 'selection');
+export const showProcessColumns = setter(store, 'processColumns');
+
+useWorkspace.subscribe((now, before) => {
+  if (now.device !== before.device && !store.getState().saved) setSelection(null);
+});
 
 const typingPauseMs = 200;
 /** Shown before the line that a jump leads to. */
@@ -208,7 +214,7 @@ export function openLog(name: string, log: SavedLog, from = 0): Promise<boolean>
 
 export async function openLogFile(given?: string): Promise<void> {
   const [file] = given ? [given] : await pickOpen({ title: 'Open a saved log' });
-  if (file) await openLog(file.split(/[\\/]/).at(-1) ?? file, { file });
+  if (file) await openLog(nameOf(file), { file });
 }
 
 /** Opens a run's log. With a period of this computer's clock, such as a step's, the lines from it are selected. */
@@ -245,18 +251,10 @@ export async function exportLines(lines: LogLine[]): Promise<void> {
   toast(`Exported ${countLines(lines.length)} to ${out}`);
 }
 
-export function setSelection(selection: Selection | null): void {
-  store.setState({ selection });
-}
-
 export function noteRevealed(): void {
   store.setState({ reveal: null });
 }
 
 export function toggleWrap(): void {
   store.setState(({ wrap }) => ({ wrap: !wrap }));
-}
-
-export function showProcessColumns(processColumns: boolean): void {
-  store.setState({ processColumns });
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { z } from 'zod';
 import { describeConvention } from '@shared/geometry/convention';
 import { customFamilySchema, type CustomFamily } from '@shared/settings/models';
-import { Button, Field, Notice, Select } from '../ui';
+import { Button, Notice, SelectField } from '../ui';
 import { NumberField } from './NumberField';
 
 const orders = [
@@ -33,14 +33,12 @@ export function CustomFamilyFields({
   return (
     <>
       <div className="models-custom">
-        <Field label="Order">
-          <Select
-            label="Order"
-            value={value.order}
-            options={orders}
-            onChange={(order) => change({ order })}
-          />
-        </Field>
+        <SelectField
+          label="Order"
+          value={value.order}
+          options={orders}
+          onChange={(order) => change({ order })}
+        />
         <NumberField
           label="Range, 0 to"
           placeholder="pixels"
@@ -48,28 +46,24 @@ export function CustomFamilyFields({
           value={typeof value.range === 'number' ? value.range : null}
           onChange={(range) => change({ range: range ?? 'pixels' })}
         />
-        <Field label="Ask for">
-          <Select
-            label="Ask for"
-            value={value.shape}
-            options={shapes}
-            onChange={(shape) => change({ shape })}
-          />
-        </Field>
+        <SelectField
+          label="Ask for"
+          value={value.shape}
+          options={shapes}
+          onChange={(shape) => change({ shape })}
+        />
         <NumberField
           label="Pad to"
           schema={customFamilySchema.shape.padTo}
           value={value.padTo}
           onChange={(padTo) => change({ padTo })}
         />
-        <Field label="Replies in">
-          <Select
-            label="Replies in"
-            value={value.replies}
-            options={replies}
-            onChange={(next) => change({ replies: next })}
-          />
-        </Field>
+        <SelectField
+          label="Replies in"
+          value={value.replies}
+          options={replies}
+          onChange={(next) => change({ replies: next })}
+        />
       </div>
       {(value.scale ?? value.resizedBy) && (
         <Notice

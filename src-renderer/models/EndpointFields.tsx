@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ModelStatus } from '@shared/commands/models';
 import { endpointSchema, modelPresets, presetAt, type Endpoint } from '@shared/settings/models';
-import { Field, Notice, Select } from '../ui';
+import { InputField, Notice, SelectField } from '../ui';
 import { CustomFamilyFields } from './CustomFamilyFields';
 import { KeyField } from './KeyField';
 import { ModelNameField } from './ModelNameField';
@@ -46,41 +46,36 @@ export function EndpointFields({
         </Notice>
       )}
       <div className="models-grid">
-        <Field label="Preset">
-          <Select
-            label="Preset"
-            value={preset?.label ?? ''}
-            options={[
-              { value: '', label: 'Another server' },
-              ...modelPresets.map(({ label }) => ({ value: label, label })),
-            ]}
-            onChange={(label) => {
-              const chosen = modelPresets.find((each) => each.label === label);
-              change({
-                provider: chosen?.provider ?? 'openai',
-                baseUrl: chosen?.baseUrl ?? '',
-                maxLongSide: null,
-              });
-            }}
-          />
-        </Field>
-        <Field label="Wire format">
-          <Select
-            label="Wire format"
-            value={value.provider}
-            options={formats}
-            onChange={(provider) => change({ provider })}
-          />
-        </Field>
-        <Field label="Address">
-          <input
-            spellCheck={false}
-            maxLength={2000}
-            placeholder="http://127.0.0.1:11434/v1"
-            value={value.baseUrl}
-            onChange={({ target }) => change({ baseUrl: target.value })}
-          />
-        </Field>
+        <SelectField
+          label="Preset"
+          value={preset?.label ?? ''}
+          options={[
+            { value: '', label: 'Another server' },
+            ...modelPresets.map(({ label }) => ({ value: label, label })),
+          ]}
+          onChange={(label) => {
+            const chosen = modelPresets.find((each) => each.label === label);
+            change({
+              provider: chosen?.provider ?? 'openai',
+              baseUrl: chosen?.baseUrl ?? '',
+              maxLongSide: null,
+            });
+          }}
+        />
+        <SelectField
+          label="Wire format"
+          value={value.provider}
+          options={formats}
+          onChange={(provider) => change({ provider })}
+        />
+        <InputField
+          label="Address"
+          spellCheck={false}
+          maxLength={2000}
+          placeholder="http://127.0.0.1:11434/v1"
+          value={value.baseUrl}
+          onText={(text) => change({ baseUrl: text })}
+        />
         <ModelNameField
           key={`${value.provider} ${value.baseUrl} ${status.savedKeys[slot]}`}
           slot={slot}
@@ -94,30 +89,28 @@ export function EndpointFields({
           lasting={status.keysLast}
           onSaved={onKeySaved}
         />
-        <Field label="Family" hint={familyHint}>
-          <Select
-            label="Family"
-            value={value.family}
-            options={[
-              { value: '', label: 'From the model’s name' },
-              ...status.families.map(({ name, aliases }) => ({
-                value: name,
-                label: [name, ...aliases].join(', '),
-              })),
-              { value: 'custom', label: 'User-defined' },
-            ]}
-            onChange={(next) => change({ family: next })}
-          />
-        </Field>
-        <Field label="Proxy">
-          <input
-            spellCheck={false}
-            maxLength={2000}
-            placeholder="http://host:port or socks5://host:port"
-            value={value.proxy}
-            onChange={({ target }) => change({ proxy: target.value })}
-          />
-        </Field>
+        <SelectField
+          label="Family"
+          hint={familyHint}
+          value={value.family}
+          options={[
+            { value: '', label: 'From the model’s name' },
+            ...status.families.map(({ name, aliases }) => ({
+              value: name,
+              label: [name, ...aliases].join(', '),
+            })),
+            { value: 'custom', label: 'User-defined' },
+          ]}
+          onChange={(next) => change({ family: next })}
+        />
+        <InputField
+          label="Proxy"
+          spellCheck={false}
+          maxLength={2000}
+          placeholder="http://host:port or socks5://host:port"
+          value={value.proxy}
+          onText={(text) => change({ proxy: text })}
+        />
         <NumberField
           label="Longest side of a picture"
           placeholder="What the provider leaves alone"

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { setModelKey } from '@shared/commands/models';
 import { call } from '../bridge';
-import { attempt, Button, Field } from '../ui';
+import { attempt, Button, InputField } from '../ui';
 
 interface KeyFieldProps {
   baseUrl: string;
@@ -27,17 +27,17 @@ export function KeyField({ baseUrl, saved, lasting, onSaved }: KeyFieldProps): R
     : 'This system has no keychain, so the key is kept until Tapscope closes.';
   return (
     <div className="models-key">
-      <Field label="API key" hint={keeping}>
-        <input
-          type="password"
-          autoComplete="off"
-          placeholder={saved ? 'Saved. Type another to replace it' : 'None. Local servers need none'}
-          value={typed}
-          onChange={({ target }) => setTyped(target.value)}
-          onBlur={storeTyped}
-          onKeyDown={({ key }) => key === 'Enter' && storeTyped()}
-        />
-      </Field>
+      <InputField
+        label="API key"
+        hint={keeping}
+        type="password"
+        autoComplete="off"
+        placeholder={saved ? 'Saved. Type another to replace it' : 'None. Local servers need none'}
+        value={typed}
+        onText={setTyped}
+        onBlur={storeTyped}
+        onKeyDown={({ key }) => key === 'Enter' && storeTyped()}
+      />
       {saved && <Button onClick={() => store(null)}>Forget</Button>}
     </div>
   );

@@ -1,9 +1,9 @@
 import { Sparkles } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { findLocalModels, type LocalModel } from '@shared/commands/models';
 import { endpointSchema, modelSettings } from '@shared/settings/models';
 import { call, useSettings } from '../bridge';
-import { attempt, Button, toast } from '../ui';
+import { Button, toast, useReturns, useWork } from '../ui';
 import { useModelStatus } from './use-model-status';
 
 const MOST_OFFERED = 6;
@@ -15,24 +15,15 @@ function Offer(): ReactNode {
     await update({ planner: endpointSchema.parse({ baseUrl, name }) });
     toast(`${name} now plans your prompts.`, 'success');
   };
-  useEffect(() => {
-    const look = (): void => attempt(async () => setModels(await call(findLocalModels, {})));
-    look();
-    // Whoever starts Ollama meanwhile comes back to this window.
-    window.addEventListener('focus', look);
-    return (): void => window.removeEventListener('focus', look);
-  }, []);
+  // Whoever starts Ollama meanwhile comes back to this window.
+  useWork(async () => setModels(await call(findLocalModels, {})), [useReturns()]);
   if (models.length === 0) return null;
   return (
     <section className="local-models" aria-label="Models on this computer">
       <p className="muted">Let a model on this computer drive. It needs no key.</p>
       <div className="row wrap">
         {models.slice(0, MOST_OFFERED).map((model) => (
-          <Button
-            key={`${model.baseUrl} ${model.name}`}
-            icon={Sparkles}
-            onClick={() => attempt(() => choose(model))}
-          >
+          <Button key={`${model.baseUrl} ${model.name}`} icon={Sparkles} run={() => choose(model)}>
             Use {model.name} ({model.server})
           </Button>
         ))}

@@ -11,7 +11,7 @@ import { call, type CallOptions } from '../bridge';
 import { Button, ErrorNotice, Notice, Spinner, useTask } from '../ui';
 import { CalibrationReport } from './CalibrationReport';
 
-type Check = { kind: 'tested'; result: ConnectionTest } | { kind: 'calibrated'; result: Calibration };
+type Check = { tested?: ConnectionTest; calibrated?: Calibration };
 
 interface ModelChecksProps {
   slot: 'planner' | 'locator';
@@ -20,12 +20,13 @@ interface ModelChecksProps {
 
 export function ModelChecks({ slot, onCorrect }: ModelChecksProps): ReactNode {
   const { stage, error, result: check, cancel, ...task } = useTask<Check>();
+  const { tested, calibrated } = check ?? {};
   const start = (work: (options: CallOptions) => Promise<Check>): void =>
     task.start('Asking the model', work);
   const save = (result: Calibration): void =>
     start(async () => {
       if (result.proposal) await onCorrect(result.proposal);
-      return { kind: 'calibrated', result: { ...result, saved: true } };
+      return { calibrated: { ...result, saved: true } };
     });
   const busy = stage !== null;
   return (
@@ -35,10 +36,7 @@ export function ModelChecks({ slot, onCorrect }: ModelChecksProps): ReactNode {
           icon={PlugZap}
           disabled={busy}
           onClick={() =>
-            start(async (options) => ({
-              kind: 'tested',
-              result: await call(testModel, { role: slot }, options),
-            }))
+            start(async (options) => ({ tested: await call(testModel, { role: slot }, options) }))
           }
         >
           Test connection
@@ -48,10 +46,7 @@ export function ModelChecks({ slot, onCorrect }: ModelChecksProps): ReactNode {
           disabled={busy}
           title="Sends 6 to 12 generated pictures. No phone is touched."
           onClick={() =>
-            start(async (options) => ({
-              kind: 'calibrated',
-              result: await call(calibrate, { role: slot }, options),
-            }))
+            start(async (options) => ({ calibrated: await call(calibrate, { role: slot }, options) }))
           }
         >
           Calibrate
@@ -67,14 +62,10 @@ export function ModelChecks({ slot, onCorrect }: ModelChecksProps): ReactNode {
         )}
       </div>
       {error !== null && <ErrorNotice error={error} />}
-      {check?.kind === 'tested' && (
-        <Notice tone={check.result.sawPicture ? 'success' : 'warning'}>
-          {describeConnection(check.result)}
-        </Notice>
+      {tested && (
+        <Notice tone={tested.sawPicture ? 'success' : 'warning'}>{describeConnection(tested)}</Notice>
       )}
-      {check?.kind === 'calibrated' && (
-        <CalibrationReport result={check.result} onSave={() => save(check.result)} />
-      )}
+      {calibrated && <CalibrationReport result={calibrated} onSave={() => save(calibrated)} />}
     </>
   );
 }

@@ -2,7 +2,7 @@ import { useId, useState, type ReactNode } from 'react';
 import { listModels } from '@shared/commands/models';
 import { countOf } from '@shared/runs/timeline';
 import { call } from '../bridge';
-import { errorInWindow, Field } from '../ui';
+import { errorInWindow, Field, Input } from '../ui';
 
 interface ModelNameFieldProps {
   slot: 'planner' | 'locator';
@@ -29,14 +29,14 @@ export function ModelNameField({ slot, value, hasServer, onChange }: ModelNameFi
   };
   return (
     <Field label="Model name" hint={hint}>
-      <input
+      <Input
         spellCheck={false}
         maxLength={500}
         list={listId}
         placeholder="Choose from the server’s list, or type"
         value={value}
         onFocus={list}
-        onChange={({ target }) => onChange(target.value)}
+        onText={onChange}
       />
       <datalist id={listId}>
         {models.map(({ name, family }) => (

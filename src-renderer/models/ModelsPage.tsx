@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { modelSettings, type ModelSettings } from '@shared/settings/models';
 import { useSettings } from '../bridge';
-import { attempt, ErrorNotice, Field, Section, Select, Spinner, Toggle } from '../ui';
+import { attempt, ErrorNotice, Section, SelectField, Spinner, Toggle } from '../ui';
 import { EndpointFields } from './EndpointFields';
 import { ModelChecks } from './ModelChecks';
 import { NumberField } from './NumberField';
@@ -66,14 +66,13 @@ export function ModelsPage(): ReactNode {
       </Section>
       <Section title="Requests">
         <div className="models-grid">
-          <Field label="Thinking" hint="It makes every step slower and dearer.">
-            <Select
-              label="Thinking"
-              value={settings.thinking}
-              options={thinkingLevels}
-              onChange={(thinking) => change({ thinking })}
-            />
-          </Field>
+          <SelectField
+            label="Thinking"
+            hint="It makes every step slower and dearer."
+            value={settings.thinking}
+            options={thinkingLevels}
+            onChange={(thinking) => change({ thinking })}
+          />
           <NumberField
             label="Longest reply, tokens"
             hint="Thinking counts towards it."

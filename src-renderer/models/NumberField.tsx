@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { z } from 'zod';
-import { Field } from '../ui';
+import { InputField } from '../ui';
 
 interface NumberFieldProps<Value> {
   label: string;
@@ -23,23 +23,23 @@ export function NumberField<Value extends number | null>({
 }: NumberFieldProps<Value>): ReactNode {
   const [draft, setDraft] = useState<{ text: string; problem?: string } | null>(null);
   return (
-    <Field label={label} hint={draft?.problem ?? hint}>
-      <input
-        type="number"
-        step="any"
-        placeholder={placeholder}
-        aria-invalid={Boolean(draft?.problem)}
-        value={draft?.text ?? value ?? ''}
-        onChange={({ target: { value: text } }) => {
-          const parsed = schema.safeParse(text === '' ? null : Number(text));
-          setDraft({
-            text,
-            problem: parsed.error && (text === '' ? 'Give a number.' : parsed.error.issues[0]?.message),
-          });
-          if (parsed.success) onChange(parsed.data);
-        }}
-        onBlur={() => setDraft(null)}
-      />
-    </Field>
+    <InputField
+      label={label}
+      hint={draft?.problem ?? hint}
+      type="number"
+      step="any"
+      placeholder={placeholder}
+      aria-invalid={Boolean(draft?.problem)}
+      value={draft?.text ?? value ?? ''}
+      onChange={({ target: { value: text } }) => {
+        const parsed = schema.safeParse(text === '' ? null : Number(text));
+        setDraft({
+          text,
+          problem: parsed.error && (text === '' ? 'Give a number.' : parsed.error.issues[0]?.message),
+        });
+        if (parsed.success) onChange(parsed.data);
+      }}
+      onBlur={() => setDraft(null)}
+    />
   );
 }

@@ -35,7 +35,6 @@ export const feature: Feature = {
   },
   actions: [
     {
-      id: 'models.open',
       title: 'Set up or calibrate a model',
       menu: 'View',
       run: () => openSettings('models'),

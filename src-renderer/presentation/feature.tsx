@@ -40,7 +40,6 @@ export const feature: Feature = {
   Root: ReadyDialog,
   actions: [
     {
-      id: 'presentation.ready',
       title: 'Ready to present…',
       menu: 'View',
       shortcut: 'Shift+F5',

@@ -39,14 +39,12 @@ export const feature: Feature = {
   Layer: ChosenTouch,
   actions: [
     {
-      id: 'rewind.previous',
       title: 'Rewind to the previous tap',
       menu: 'View',
       keywords: 'replay history past timeline scrub',
       run: () => chooseNeighbour(-1),
     },
     {
-      id: 'rewind.next',
       title: 'Go on to the next tap',
       menu: 'View',
       keywords: 'rewind',

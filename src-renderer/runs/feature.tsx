@@ -44,7 +44,6 @@ export const feature: Feature = {
   Layer: StepMarks,
   actions: [
     {
-      id: 'runs.import',
       title: 'Open a run or a bug report…',
       menu: 'File',
       keywords: 'import exported zip',

@@ -9,7 +9,7 @@ import { Dialog, ErrorNotice } from '../ui';
 import { goToSetting } from './go-to-setting';
 
 export function SettingsDialog({ page, setting }: { page?: string; setting?: string }): ReactNode {
-  const pages = useFeatures().flatMap(({ settings }) => (settings ? [settings] : []));
+  const pages = useFeatures().flatMap(({ settings }) => settings ?? []);
   const current = pages.find(({ id }) => id === page) ?? pages[0];
   const problem = useTopic(settingsState)?.problem;
   const showSetting = useCallback(

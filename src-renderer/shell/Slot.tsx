@@ -28,12 +28,11 @@ type SlotName = Exclude<
 
 /** What every feature puts in one place of the window. */
 export function Slot({ name }: { name: SlotName }): ReactNode {
-  return useFeatures().map(
-    ({ [name]: Part }, index) =>
-      Part && (
-        <Contained key={index}>
-          <Part />
-        </Contained>
-      ),
-  );
+  return useFeatures()
+    .flatMap((feature) => feature[name] ?? [])
+    .map((Part, index) => (
+      <Contained key={index}>
+        <Part />
+      </Contained>
+    ));
 }

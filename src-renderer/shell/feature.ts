@@ -16,11 +16,12 @@ export interface StageLayerProps {
 
 /** An entry of the palette, of the native menu and of the list of shortcuts. */
 export interface Action {
-  id: string;
   title: string;
   menu: (typeof menuNames)[number];
   /** Such as `Mod+Shift+K`, where Mod is Ctrl, or Command on macOS. */
   shortcut?: string;
+  /** Its section in the list of shortcuts. By default that is Phone for the Device menu, and else General. */
+  listed?: 'Modes' | 'Tabs and panes' | 'Tree and log';
   /** The shortcut applies only while this holds, and then wins over an action that has no condition. */
   when?(this: void): boolean;
   /** Other words that people would type into the palette to find it, separated by spaces. */
@@ -84,7 +85,7 @@ export interface Feature {
   /** An icon button beside the picture, where there is room for eight in all. */
   StageTools?: ComponentType;
   /** `Notice`s, in the window's one place for messages. */
-  Notices?: ComponentType;
+  Notices?: ComponentType | ComponentType[];
   /** A strip of fixed height under the picture, while a device is on the stage. */
   StageTimeline?: ComponentType;
   /** Small buttons for the Inspector's selected node. */
@@ -98,7 +99,7 @@ export interface Feature {
   /** The whole window in presentation mode. */
   Presentation?: ComponentType;
   /** Always mounted: for effects and dialogs. */
-  Root?: ComponentType;
+  Root?: ComponentType | ComponentType[];
   actions?: Action[];
   /** Entries of the palette that depend on what is typed. */
   suggest?(query: string): PaletteEntry[];

@@ -6,3 +6,11 @@ export function readOnly<State>(
 ): UseBoundStore<Omit<StoreApi<State>, 'setState'>> {
   return store;
 }
+
+/** The action that sets one field. */
+export function setter<State, Key extends keyof State>(
+  store: StoreApi<State>,
+  key: Key,
+): (value: State[Key]) => void {
+  return (value) => store.setState((state) => ({ ...state, [key]: value }));
+}

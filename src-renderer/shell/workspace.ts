@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { readOnly } from './read-only';
+import { readOnly, setter } from './read-only';
 
 export type PaneName = 'stage' | 'tabs' | 'agent' | 'dock';
 export type TabId = 'inspector' | 'taps' | 'runs' | 'flows' | 'tools';
@@ -56,6 +56,8 @@ const store = create<Workspace>()(
 );
 
 export const useWorkspace = readOnly(store);
+export const showGrid = setter(store, 'grid');
+export const setPresenting = setter(store, 'presentation');
 
 export function showDevice(device: string | null, display = 0): void {
   store.setState({ device, display, grid: false });
@@ -65,10 +67,6 @@ export function showDevice(device: string | null, display = 0): void {
 export function leadWith(device: string): void {
   const now = store.getState();
   if (now.device !== device || now.display !== 0) store.setState({ device, display: 0 });
-}
-
-export function showGrid(grid: boolean): void {
-  store.setState({ grid });
 }
 
 /** Opens the tab, also behind a maximised pane. */
@@ -113,10 +111,6 @@ export function toggleMaximised(pane: PaneName): void {
     maximised: maximised === pane ? null : pane,
     dockOpen: dockOpen || pane === 'dock',
   }));
-}
-
-export function setPresenting(presentation: boolean): void {
-  store.setState({ presentation });
 }
 
 export function openDialog(name: 'palette' | 'shortcuts'): void {

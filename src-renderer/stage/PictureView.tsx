@@ -1,9 +1,9 @@
-import { useEffect, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { fitInside, scaleSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
 import { useFeatures } from '../shell/feature';
 import { Contained } from '../shell/Slot';
-import { useImageUrl } from '../ui';
+import { useImageUrl, useWork } from '../ui';
 import { DriveSurface } from './DriveSurface';
 import { liveElement } from './live';
 import { followPointer } from './pointer';
@@ -37,15 +37,14 @@ export function PictureView({
   /** The spot, as fractions of the picture, that stays under the pointer through a zoom. */
   const anchor = useRef<{ x: number; y: number; clientX: number; clientY: number } | null>(null);
 
-  useEffect(() => {
+  useWork((signal) => {
     const [viewport, picture] = [viewportRef.current, pictureRef.current];
-    if (!viewport || !picture) return undefined;
+    if (!viewport || !picture) return;
     const observer = new ResizeObserver(() =>
       setRoom({ width: viewport.offsetWidth - 2 * margin, height: viewport.offsetHeight - 2 * margin }),
     );
     observer.observe(viewport, { box: 'border-box' });
-    const listening = new AbortController();
-    const { signal } = listening;
+    signal.addEventListener('abort', () => observer.disconnect());
     const onWheel = (event: WheelEvent): void => {
       if (!event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
@@ -60,10 +59,6 @@ export function PictureView({
       picture.addEventListener(type, (event) => followPointer(picture, event), { signal, capture: true });
     }
     picture.addEventListener('pointerleave', () => setPointer(null), { signal });
-    return () => {
-      observer.disconnect();
-      listening.abort();
-    };
   }, []);
 
   const { width, height } = scaleSize(fitInside(geometry.input, room), zoom);

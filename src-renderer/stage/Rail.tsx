@@ -7,7 +7,6 @@ import {
   ChevronUp,
   Circle,
   CircleDot,
-  Ellipsis,
   Power,
   RotateCw,
   Square,
@@ -17,7 +16,7 @@ import type { ReactNode } from 'react';
 import { KEY } from '@shared/keys';
 import { Slot } from '../shell/Slot';
 import { useMenu } from '../shell/use-menu';
-import { attempt, IconButton, openMenu } from '../ui';
+import { IconButton, MoreButton } from '../ui';
 import { rotate, saveScreenshot } from './device-actions';
 import { useStage } from './store';
 import { pressKey } from './touches';
@@ -57,11 +56,11 @@ export function Rail(): ReactNode {
   const watching = useStage((stage) => stage.mode === 'watch');
   const menu = useMenu('phone');
   return (
-    <fieldset className="stage-rail" aria-label="Phone buttons">
+    <fieldset className="stack stage-rail" aria-label="Phone buttons">
       <fieldset disabled={frozen || watching}>
         <Keys keys={navigation} />
         <hr />
-        <IconButton icon={RotateCw} label="Rotate" onClick={() => attempt(rotate)} />
+        <IconButton icon={RotateCw} label="Rotate" run={rotate} />
         <IconButton icon={Power} label="Power" onClick={() => pressKey(KEY.POWER)} />
         <div id={padId} className="floating" popover="auto">
           <Keys keys={pad} />
@@ -69,15 +68,10 @@ export function Rail(): ReactNode {
       </fieldset>
       <hr />
       <fieldset disabled={frozen}>
-        <IconButton icon={Camera} label="Save a screenshot" onClick={() => attempt(saveScreenshot)} />
+        <IconButton icon={Camera} label="Save a screenshot" run={saveScreenshot} />
         <Slot name="StageTools" />
       </fieldset>
-      <IconButton
-        icon={Ellipsis}
-        label="More for the phone"
-        aria-haspopup="menu"
-        onClick={(event) => openMenu(event, 'Phone', menu())}
-      />
+      <MoreButton of="the phone" menu="Phone" groups={menu} />
     </fieldset>
   );
 }

@@ -20,11 +20,11 @@ import { Rail } from './Rail';
 import { setMode, setZoom, unfreeze, useStage } from './store';
 import { Welcome } from './Welcome';
 
-const modes = [
-  { value: 'drive', label: 'Drive' },
-  { value: 'inspect', label: 'Inspect' },
-  { value: 'measure', label: 'Measure' },
-  { value: 'watch', label: 'Watch' },
+export const modes = [
+  { value: 'drive', label: 'Drive', keywords: 'control mirror touch live' },
+  { value: 'inspect', label: 'Inspect', keywords: 'element pick' },
+  { value: 'measure', label: 'Measure', keywords: 'ruler distance pixel colour color loupe' },
+  { value: 'watch', label: 'Watch', keywords: 'observe read-only appium maestro midscene taps' },
 ] as const;
 
 const tabsOfModes: Partial<Record<StageMode, TabId>> = {
@@ -71,7 +71,7 @@ function Modes(): ReactNode {
   const zoom = useStage((stage) => stage.zoom);
   const maximised = useWorkspace((workspace) => workspace.maximised === 'stage');
   return (
-    <div className="stage-modes">
+    <div className="stack stage-modes">
       <Segmented label="Mode" value={mode} options={modes} onChange={chooseMode} />
       {zoom > 1 && (
         <Button small title="Fit the picture" onClick={() => setZoom(1)}>

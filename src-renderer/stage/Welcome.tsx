@@ -7,7 +7,7 @@ import { useOtherReadyDevices } from '../shell/devices';
 import { ShowOtherPhones } from '../shell/NoPhone';
 import { Slot } from '../shell/Slot';
 import { showDevice } from '../shell/workspace';
-import { attempt, Button, ErrorNotice, Select, Spinner } from '../ui';
+import { Button, ErrorNotice, Select, Spinner, useTask } from '../ui';
 
 export const virtualProfiles = [
   { value: 'phone', label: 'Phone, 1080×2400' },
@@ -27,17 +27,10 @@ export async function showVirtualPhone(profile = 'phone'): Promise<void> {
 export function Welcome(): ReactNode {
   const ready = useOtherReadyDevices().length > 0;
   const [profile, setProfile] = useState('phone');
-  const [starting, setStarting] = useState(false);
-  const [error, setError] = useState<unknown>(null);
-  const start = (): void => {
-    setStarting(true);
-    setError(null);
-    showVirtualPhone(profile)
-      .catch(setError)
-      .finally(() => setStarting(false));
-  };
+  const { stage, error, start } = useTask();
+  const starting = stage !== null;
   return (
-    <div className="stage-welcome">
+    <div className="stack stage-welcome">
       <div className="stage-welcome-mark">
         <Smartphone size={30} strokeWidth={1.5} aria-hidden />
       </div>
@@ -59,7 +52,7 @@ export function Welcome(): ReactNode {
           variant={ready ? undefined : 'primary'}
           icon={starting ? undefined : Play}
           disabled={starting}
-          onClick={start}
+          onClick={() => start('Starting', () => showVirtualPhone(profile))}
         >
           {starting && <Spinner label="Starting" />}
           Start a virtual phone
@@ -70,7 +63,7 @@ export function Welcome(): ReactNode {
       <p className="hint">
         Then ask it to <code>{examplePrompt}</code>
       </p>
-      <Button variant="quiet" icon={Presentation} onClick={() => attempt(playExample)}>
+      <Button variant="quiet" icon={Presentation} run={playExample}>
         Watch an example run
       </Button>
       <Slot name="Welcome" />

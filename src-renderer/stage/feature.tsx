@@ -10,7 +10,7 @@ import { showDevice, toggleMaximised, useWorkspace } from '../shell/workspace';
 import { copyScreenshot, drive, rotate, saveScreenshot } from './device-actions';
 import { playLive, useSideBySide } from './live';
 import { showPad } from './Rail';
-import { chooseMode, showSideBySide } from './Stage';
+import { chooseMode, modes, showSideBySide } from './Stage';
 import { StageNotices } from './StageNotices';
 import { setZoom, unfreeze, useStage } from './store';
 import { pressKey } from './touches';
@@ -20,8 +20,7 @@ import { showVirtualPhone } from './Welcome';
 const qualities = { light: 'Light', balanced: 'Balanced', full: 'Full' };
 
 function LiveVideo(): null {
-  const device = useWorkspace((workspace) => workspace.device);
-  const display = useWorkspace((workspace) => workspace.display);
+  const { device, display } = useWorkspace();
   const [{ quality }] = useSettings(stageSettings);
   const settingsKnown = useTopic(settingsState) !== undefined;
   const isAlone = !useSideBySide();
@@ -50,7 +49,6 @@ function outsideTextFields(): boolean {
 
 function keyAction(title: string, keyCode: number, keywords: string, shortcut?: string): Action {
   return {
-    id: `key.${keyCode}`,
     title,
     menu: 'Device',
     shortcut,
@@ -67,40 +65,15 @@ export const feature: Feature = {
   Indicators: OverrideBadge,
   FooterStatus: VideoFigures,
   actions: [
-    {
-      id: 'mode.drive',
-      title: 'Drive',
+    ...modes.map(({ value, label, keywords }, index): Action => ({
+      title: label,
       menu: 'View',
-      shortcut: 'Mod+1',
-      keywords: 'mode control mirror touch live',
-      run: () => chooseMode('drive'),
-    },
+      shortcut: `Mod+${index + 1}`,
+      listed: 'Modes',
+      keywords: `mode ${keywords}`,
+      run: () => chooseMode(value),
+    })),
     {
-      id: 'mode.inspect',
-      title: 'Inspect',
-      menu: 'View',
-      shortcut: 'Mod+2',
-      keywords: 'mode element pick',
-      run: () => chooseMode('inspect'),
-    },
-    {
-      id: 'mode.measure',
-      title: 'Measure',
-      menu: 'View',
-      shortcut: 'Mod+3',
-      keywords: 'mode ruler distance pixel colour color loupe',
-      run: () => chooseMode('measure'),
-    },
-    {
-      id: 'mode.watch',
-      title: 'Watch',
-      menu: 'View',
-      shortcut: 'Mod+4',
-      keywords: 'mode observe read-only appium maestro midscene taps',
-      run: () => chooseMode('watch'),
-    },
-    {
-      id: 'stage.grid',
       title: 'Side by side',
       menu: 'View',
       shortcut: 'Mod+G',
@@ -120,7 +93,6 @@ export const feature: Feature = {
       offered: { in: 'phone', label: 'Volume down', icon: Volume1 },
     },
     {
-      id: 'stage.pad',
       title: 'D-pad',
       menu: 'Device',
       keywords: 'tv remote arrows',
@@ -128,7 +100,6 @@ export const feature: Feature = {
       run: () => drive(showPad),
     },
     {
-      id: 'stage.rotate',
       title: 'Rotate',
       menu: 'Device',
       shortcut: 'Mod+R',
@@ -137,7 +108,6 @@ export const feature: Feature = {
       run: rotate,
     },
     {
-      id: 'stage.save',
       title: 'Save a screenshot',
       menu: 'File',
       shortcut: 'Mod+Shift+S',
@@ -145,7 +115,6 @@ export const feature: Feature = {
       run: saveScreenshot,
     },
     {
-      id: 'stage.copy',
       title: 'Copy a screenshot',
       menu: 'File',
       shortcut: 'Mod+Shift+C',
@@ -154,7 +123,6 @@ export const feature: Feature = {
       run: copyScreenshot,
     },
     {
-      id: 'stage.zoom-in',
       title: 'Zoom into the picture',
       menu: 'View',
       keywords: 'magnify enlarge',
@@ -162,7 +130,6 @@ export const feature: Feature = {
       run: () => setZoom(useStage.getState().zoom * 1.5),
     },
     {
-      id: 'maximise.stage',
       title: 'Maximise or restore the phone',
       menu: 'View',
       keywords: 'maximize expand enlarge full layout pane',
@@ -176,14 +143,12 @@ export const feature: Feature = {
       run: () => toggleMaximised('stage'),
     },
     {
-      id: 'stage.fit',
       title: 'Fit the picture',
       menu: 'View',
       keywords: 'zoom out reset',
       run: () => setZoom(1),
     },
     ...Object.entries(qualities).map(([value, label]): Action => ({
-      id: `stage.quality.${value}`,
       title: `Video quality: ${label}`,
       menu: 'View',
       keywords: 'setting resolution fps frame rate bitrate lag slow blurry',
@@ -196,7 +161,6 @@ export const feature: Feature = {
       run: () => call(updateSettings, { section: stageSettings.name, patch: { quality: value } }),
     })),
     {
-      id: 'stage.virtual',
       title: 'Start a virtual phone',
       menu: 'Device',
       keywords: 'emulator simulator demo try',

@@ -8,6 +8,11 @@ import { boundsToView, inputToView } from '@shared/geometry/view';
 
 export type MarkTone = 'tap' | 'box' | 'node' | 'miss' | 'guess' | 'bar';
 
+interface Mark {
+  tone: MarkTone;
+  name: string;
+}
+
 const nothing = { width: 1, height: 1 };
 
 export const Canvas = createContext<{ screen: Size; view: Size }>({ screen: nothing, view: nothing });
@@ -17,7 +22,7 @@ function usePlace([x, y]: Pair): { x: number; y: number } {
   return inputToView(point('input', x, y), screen, view);
 }
 
-export function Box({ bounds, tone, name }: { bounds: Bounds; tone: MarkTone; name: string }): ReactNode {
+export function Box({ bounds, tone, name }: Mark & { bounds: Bounds }): ReactNode {
   const { screen, view } = useContext(Canvas);
   const { left, top, width, height } = boundsToView(bounds, screen, view);
   return (
@@ -33,17 +38,7 @@ export function Box({ bounds, tone, name }: { bounds: Bounds; tone: MarkTone; na
   );
 }
 
-export function Dot({
-  at,
-  tone,
-  name,
-  hollow,
-}: {
-  at: Pair;
-  tone: MarkTone;
-  name: string;
-  hollow?: boolean;
-}): ReactNode {
+export function Dot({ at, tone, name, hollow }: Mark & { at: Pair; hollow?: boolean }): ReactNode {
   const { x, y } = usePlace(at);
   return (
     <circle

@@ -5,7 +5,7 @@ import type { Conversion, DisplayGeometry, Size } from '@shared/geometry/spaces'
 import type { Observation } from '@shared/observation';
 import type { VideoState } from '@shared/video';
 import type { StageMode } from '../shell/feature';
-import { readOnly } from '../shell/read-only';
+import { readOnly, setter } from '../shell/read-only';
 import { type PlayerEvent } from './player/messages';
 
 export interface StageState {
@@ -50,10 +50,8 @@ const store = create<StageState>(() => ({
 }));
 
 export const useStage = readOnly(store);
-
-export function setMode(mode: StageMode): void {
-  store.setState({ mode });
-}
+export const setMode = setter(store, 'mode');
+export const setPointer = setter(store, 'pointer');
 
 export function setZoom(zoom: number): void {
   store.setState({ zoom: Math.min(8, Math.max(1, zoom)) });
@@ -109,8 +107,4 @@ export function receivePlayerEvent(event: PlayerEvent): void {
 export function endLiveVideo(): void {
   store.setState({ ...noLiveVideo, pointer: null });
   setLiveGeometry(null);
-}
-
-export function setPointer(pointer: StageState['pointer']): void {
-  store.setState({ pointer });
 }

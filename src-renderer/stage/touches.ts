@@ -24,6 +24,20 @@ export function pressKey(keyCode: number): void {
   attempt(() => drive(() => call(manualKey, { keyCode })));
 }
 
+/** Scrolls the phone by the wheel. With Ctrl or Command, the wheel zooms the picture instead. */
+export function forwardWheel(picture: HTMLElement, signal: AbortSignal): void {
+  const onWheel = (event: WheelEvent): void => {
+    if (event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    const at = convertPointer(picture, event)?.input;
+    const epoch = useStage.getState().geometry?.epoch;
+    if (!at || epoch === undefined) return;
+    const [horizontal, vertical] = [event.deltaX / pixelsPerNotch, event.deltaY / pixelsPerNotch];
+    attempt(() => call(manualWheel, { point: [at.x, at.y], epoch, horizontal, vertical }));
+  };
+  picture.addEventListener('wheel', onWheel, { signal, passive: false });
+}
+
 /** Turns the pointer's events on the picture into fingers on the phone. */
 export class Touches {
   readonly #picture: Element;
@@ -61,14 +75,6 @@ export class Touches {
 
   liftAll(): void {
     for (const pointerId of this.#touches.keys()) this.up(pointerId);
-  }
-
-  wheel(event: WheelEvent): void {
-    const at = convertPointer(this.#picture, event)?.input;
-    const epoch = useStage.getState().geometry?.epoch;
-    if (!at || epoch === undefined) return;
-    const [horizontal, vertical] = [event.deltaX / pixelsPerNotch, event.deltaY / pixelsPerNotch];
-    attempt(() => call(manualWheel, { point: [at.x, at.y], epoch, horizontal, vertical }));
   }
 
   /** A pinch's second finger is the first one mirrored through the middle of the screen. */

@@ -1,10 +1,10 @@
 import { FileText, FolderOpen, X } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { readTouchMarks, switchTouchMark, touchMarks, type TouchMark } from '@shared/commands/taps';
 import { settingsChanged } from '@shared/devices';
 import { call, useTopic } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, Badge, Button, IconButton, Toggle } from '../ui';
+import { attempt, Badge, Button, IconButton, Toggle, useWork } from '../ui';
 import { chooseLogToFollow } from './records';
 import { followLogs, setReadTrees, useTaps } from './store';
 
@@ -14,14 +14,11 @@ const tones = { working: 'success', unknown: 'warning', unavailable: 'danger' } 
 function PhoneMarks({ device }: { device: string }): ReactNode {
   const [marks, setMarks] = useState<Record<TouchMark, boolean> | null>(null);
   const changed = useTopic(settingsChanged);
-  useEffect(() => {
-    const stop = new AbortController();
-    call(readTouchMarks, {}, { device, signal: stop.signal }).then(
-      setMarks,
-      () => stop.signal.aborted || setMarks(null),
-    );
-    return () => stop.abort();
-  }, [device, changed]);
+  useWork(
+    (signal) =>
+      call(readTouchMarks, {}, { device, signal }).then(setMarks, () => signal.aborted || setMarks(null)),
+    [device, changed],
+  );
   return (Object.keys(touchMarks) as TouchMark[]).map((mark) => (
     <Toggle
       key={mark}
@@ -48,10 +45,10 @@ export function Sources(): ReactNode {
         Android no “input tap”.
       </p>
       <div className="row wrap">
-        <Button small icon={FileText} onClick={() => attempt(() => chooseLogToFollow())}>
+        <Button small icon={FileText} run={() => chooseLogToFollow()}>
           Follow a log…
         </Button>
-        <Button small icon={FolderOpen} onClick={() => attempt(() => chooseLogToFollow(true))}>
+        <Button small icon={FolderOpen} run={() => chooseLogToFollow(true)}>
           Follow a folder…
         </Button>
         {follow.length > 0 && (

@@ -1,7 +1,6 @@
 import {
   ArrowLeft,
   ClipboardPaste,
-  Ellipsis,
   Eye,
   EyeOff,
   FileSearch,
@@ -13,6 +12,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TapRecord } from '@shared/taps/model';
+import { nameOf } from '../bridge';
 import { DoctorView } from '../coordinates/doctor/DoctorView';
 import { startMarking } from '../coordinates/doctor/store';
 import { showView, useCoordinates } from '../coordinates/store';
@@ -20,7 +20,7 @@ import { PointField, TraceView } from '../coordinates/TraceView';
 import { WorkbenchView } from '../coordinates/workbench/WorkbenchView';
 import { chooseMode } from '../stage/Stage';
 import { useStage } from '../stage/store';
-import { attempt, Button, EmptyState, ErrorNotice, IconButton, Notice, openMenu } from '../ui';
+import { Button, EmptyState, ErrorNotice, IconButton, MoreButton, Notice } from '../ui';
 import { chooseRecord, closeRecord, startWatching } from './records';
 import { Sources } from './Sources';
 import { useTaps } from './store';
@@ -29,7 +29,7 @@ import { TouchList, useRows } from './TouchList';
 
 function describeRecord({ kind, path, touches }: TapRecord): string {
   const taps = touches.filter((touch) => touch.kind !== 'swipe').length;
-  return `${kind}, ${taps} ${taps === 1 ? 'tap' : 'taps'}: ${path.split(/[\\/]/).at(-1)}`;
+  return `${kind}, ${taps} ${taps === 1 ? 'tap' : 'taps'}: ${nameOf(path)}`;
 }
 
 function Nothing({ watching }: { watching: boolean }): ReactNode {
@@ -76,7 +76,7 @@ function Toolbar({ watching }: { watching: boolean }): ReactNode {
       <Button icon={watching ? EyeOff : Eye} onClick={watching ? () => chooseMode('drive') : startWatching}>
         {watching ? 'Stop watching' : 'Watch a test'}
       </Button>
-      <Button icon={FileSearch} onClick={() => attempt(() => chooseRecord())}>
+      <Button icon={FileSearch} run={() => chooseRecord()}>
         Open a record
       </Button>
       <Button icon={MousePointerClick} disabled={!canMark} onClick={markMiss}>
@@ -84,12 +84,7 @@ function Toolbar({ watching }: { watching: boolean }): ReactNode {
       </Button>
       <span className="grow" />
       <PointField />
-      <IconButton
-        icon={Ellipsis}
-        label="More for taps"
-        aria-haspopup="menu"
-        onClick={(event) => openMenu(event, 'Taps', more)}
-      />
+      <MoreButton of="taps" menu="Taps" groups={() => more} />
     </div>
   );
 }
@@ -101,7 +96,7 @@ function Workbench(): ReactNode {
         <IconButton icon={ArrowLeft} label="Back to the taps" onClick={() => showView('trace')} />
         <h3>Where a model’s answer lands</h3>
       </div>
-      <div className="scroll coordinates-body">
+      <div className="stack scroll coordinates-body">
         <WorkbenchView />
       </div>
     </>
@@ -123,7 +118,7 @@ export function TapsPane(): ReactNode {
     doctor: <DoctorView />,
   }[view];
   return (
-    <div className="taps">
+    <div className="fill taps">
       <Toolbar watching={watching} />
       {record && (
         <div className="row taps-record">
@@ -142,7 +137,7 @@ export function TapsPane(): ReactNode {
       )}
       {rows.length > 0 && <TouchList rows={rows} short={detail !== null} />}
       {detail ? (
-        <section className="scroll coordinates-body" aria-label="Chosen touch">
+        <section className="stack scroll coordinates-body" aria-label="Chosen touch">
           {detail}
         </section>
       ) : rows.length === 0 ? (

@@ -7,7 +7,7 @@ import { makeTrace } from '../coordinates/store';
 import { TraceDetail } from '../coordinates/TraceDetail';
 import { setSearch } from '../inspector/store';
 import { showTab } from '../shell/workspace';
-import { attempt, Button, Notice, Spinner } from '../ui';
+import { Button, Notice, Spinner } from '../ui';
 import { itMissed } from './it-missed';
 import { useTaps, type Scene } from './store';
 
@@ -47,7 +47,7 @@ export function TouchDetail({ scene }: { scene: Scene }): ReactNode {
             icon={Stethoscope}
             variant={answered ? undefined : 'primary'}
             disabled={busy}
-            onClick={() => attempt(() => itMissed(scene, answered))}
+            run={() => itMissed(scene, answered)}
           >
             {answered ? 'Another element was meant' : 'It missed'}
           </Button>

@@ -5,11 +5,12 @@ import { call, subscribe } from '../bridge';
 import { showView } from '../coordinates/store';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
+import { useWork } from '../ui';
 import { followTimeline } from './scenes';
 import { addNews, addTree, beginWatch, failWatch, forgetWatched, setRecord, useTaps } from './store';
 
 /** One reading at a time, each time that the picture comes to rest. */
-function followSessionTrees(signal: AbortSignal): () => void {
+function followSessionTrees(signal: AbortSignal): void {
   let [reading, again] = [false, false];
   const read = async (): Promise<void> => {
     again = reading;
@@ -23,13 +24,13 @@ function followSessionTrees(signal: AbortSignal): () => void {
     if (again) await read();
   };
   void read();
-  return useStage.subscribe((now, before) => now.settledAt !== before.settledAt && void read());
+  const unsubscribe = useStage.subscribe((now, before) => now.settledAt !== before.settledAt && void read());
+  signal.addEventListener('abort', unsubscribe);
 }
 
 /** Always mounted: watches while the stage is in Watch mode. */
 export function Watcher(): null {
-  const device = useWorkspace((workspace) => workspace.device);
-  const display = useWorkspace((workspace) => workspace.display);
+  const { device, display } = useWorkspace();
   const watching = useStage(({ mode }) => mode === 'watch');
   // A phone that was away when watching began is watched once it is there.
   const present = useStage(({ liveGeometry }) => liveGeometry !== null);
@@ -46,31 +47,20 @@ export function Watcher(): null {
     showView('touch');
   }, [watching]);
 
-  useEffect(() => {
-    if (!watching || (device === null && follow.length === 0)) return undefined;
+  const watch = (signal: AbortSignal): void => {
+    if (!watching || (device === null && follow.length === 0)) return;
     const watchId = crypto.randomUUID();
-    const stop = new AbortController();
-    const unsubscribe = subscribe(watchNews, (news) => news.watchId === watchId && addNews(news));
+    subscribe(watchNews, (news) => news.watchId === watchId && addNews(news), signal);
+    signal.addEventListener('abort', () => addNews({ sources: [] }));
     beginWatch();
-    call(watchTaps, { watchId, follow }, { signal: stop.signal }).catch((failure: unknown) => {
-      if (!stop.signal.aborted) failWatch(failure);
-    });
-    return () => {
-      stop.abort();
-      unsubscribe();
-      addNews({ sources: [] });
-    };
-  }, [watching, device, display, present, follow]);
+    call(watchTaps, { watchId, follow }, { signal }).catch(
+      (failure: unknown) => signal.aborted || failWatch(failure),
+    );
+  };
+  useWork(watch, [watching, device, display, present, follow]);
 
-  useEffect(() => {
-    if (!watching || !readTrees || device === null) return undefined;
-    const stop = new AbortController();
-    const unsubscribe = followSessionTrees(stop.signal);
-    return () => {
-      stop.abort();
-      unsubscribe();
-    };
-  }, [watching, readTrees, device, display]);
+  const readsTrees = watching && readTrees && device !== null;
+  useWork((signal) => readsTrees && followSessionTrees(signal), [readsTrees, device, display]);
 
   return null;
 }

@@ -20,14 +20,12 @@ export const feature: Feature = {
   drop: dropRecord,
   actions: [
     {
-      id: 'taps.open',
       title: 'Open another tool’s report or log…',
       menu: 'File',
       keywords: 'appium maestro midscene dump taps',
       run: () => chooseRecord(),
     },
     {
-      id: 'taps.follow',
       title: 'Follow another tool’s log…',
       menu: 'File',
       keywords: 'appium maestro midscene watch tail',

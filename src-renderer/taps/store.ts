@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 import type { Observation } from '@shared/observation';
-import type { SourceStatus, TapRecord, Touch } from '@shared/taps/model';
+import type { SourceStatus, TapRecord, Touch, WatchNews } from '@shared/taps/model';
 import type { UiTree } from '@shared/tree/model';
-import { readOnly } from '../shell/read-only';
+import { readOnly, setter } from '../shell/read-only';
 
 /** The screen that a touch is drawn on. */
 export interface Scene {
@@ -50,6 +50,11 @@ const store = create<TapsState>(() => ({
 }));
 
 export const useTaps = readOnly(store);
+export const failWatch = setter(store, 'failure');
+export const setScene = setter(store, 'scene');
+export const setExplained = setter(store, 'explained');
+export const setBusy = setter(store, 'busy');
+export const setReadTrees = setter(store, 'readTrees');
 
 function withTouch(touches: Touch[], touch: Touch): Touch[] {
   const known = touches.some(({ id }) => id === touch.id);
@@ -58,15 +63,7 @@ function withTouch(touches: Touch[], touch: Touch): Touch[] {
     : [...touches, touch].slice(-touchesKept);
 }
 
-export function addNews({
-  touch,
-  sources,
-  note,
-}: {
-  touch?: Touch;
-  sources?: SourceStatus[];
-  note?: string;
-}): void {
+export function addNews({ touch, sources, note }: WatchNews): void {
   store.setState((state) => ({
     touches: touch ? withTouch(state.touches, touch) : state.touches,
     sources: sources ?? state.sources,
@@ -86,31 +83,11 @@ export function beginWatch(): void {
   store.setState({ failure: null, notes: [] });
 }
 
-export function failWatch(failure: unknown): void {
-  store.setState({ failure });
-}
-
 /** Null lists the live touches again. */
 export function setRecord(record: TapRecord | null): void {
   store.setState({ record, scene: null, explained: null });
 }
 
-export function setScene(scene: Scene): void {
-  store.setState({ scene });
-}
-
-export function setExplained(explained: string | null): void {
-  store.setState({ explained });
-}
-
-export function setBusy(busy: boolean): void {
-  store.setState({ busy });
-}
-
 export function followLogs(paths: string[]): void {
   store.setState({ follow: [...new Set(paths)] });
-}
-
-export function setReadTrees(readTrees: boolean): void {
-  store.setState({ readTrees });
 }

@@ -19,7 +19,7 @@ export function Toolbar({ serials }: { serials: string[] }): ReactNode {
   const [asking, setAsking] = useState(false);
   const variants = useFeatures()
     .flatMap(({ actions = [] }) => actions)
-    .find(({ id }) => id === 'variants');
+    .find(({ offered }) => offered?.label === 'Variants…');
   const isAlone = serials.length < 2;
   const choose = (event: MouseEvent): void =>
     openMenu(event, 'Phones', [

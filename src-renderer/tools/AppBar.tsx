@@ -1,4 +1,3 @@
-import { Ellipsis } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { readAppInFront, readAppVersion } from '@shared/commands/apps';
 import type { ForegroundApp } from '@shared/observation';
@@ -6,7 +5,7 @@ import { call } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { drive } from '../stage/device-actions';
 import { useStage } from '../stage/store';
-import { attempt, Button, IconButton, openMenu, useAnswer } from '../ui';
+import { Button, MoreButton, useAnswer } from '../ui';
 import { actionsOf, installedApps, type AppAction } from './app-actions';
 import { useTools } from './store';
 
@@ -68,17 +67,12 @@ function Bar(): ReactNode {
           variant="quiet"
           icon={action.icon}
           title={action.title}
-          onClick={() => attempt(guarded(action))}
+          run={guarded(action)}
         >
           {action.label}
         </Button>
       ))}
-      <IconButton
-        icon={Ellipsis}
-        label="More for the app"
-        aria-haspopup="menu"
-        onClick={(event) => openMenu(event, 'App', menu)}
-      />
+      <MoreButton of="the app" menu="App" groups={() => menu} />
     </fieldset>
   );
 }

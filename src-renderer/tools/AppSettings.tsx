@@ -12,7 +12,7 @@ const languages = ['default', 'en-US', 'de', 'es', 'fr', 'ar', 'ja', 'zh-Hans-CN
 
 function SettingsOf({ app }: { app: string }): ReactNode {
   const changes = useTools((tools) => tools.changes);
-  const reading = useReading(app, (signal) => call(readAppSettings, { package: app }, { signal }), changes);
+  const reading = useReading(app, (options) => call(readAppSettings, { package: app }, options), changes);
   const allow = (name: string, on: boolean): void =>
     changePhone(() =>
       call(setAppPermissions, { package: app, permissions: { [name]: on ? 'allow' : 'deny' } }),
@@ -49,12 +49,12 @@ function SettingsOf({ app }: { app: string }): ReactNode {
 
 export function AppSettings(): ReactNode {
   const chosen = useTools((tools) => tools.package);
-  const apps = useReading('apps', (signal) => call(listInstalledApps, {}, { signal })).value?.apps ?? [];
-  const options = new Map([
+  const apps = useReading('apps', (options) => call(listInstalledApps, {}, options)).value?.apps ?? [];
+  const choices = new Map([
     ['', 'Choose an app'],
     [chosen, chosen || 'Choose an app'],
   ]);
-  for (const app of apps) options.set(app.package, app.label ?? app.package);
+  for (const app of apps) choices.set(app.package, app.label ?? app.package);
   return (
     <Section
       title="An app's language and permissions"
@@ -62,7 +62,7 @@ export function AppSettings(): ReactNode {
         <Select
           label="App"
           value={chosen}
-          options={[...options].map(([value, label]) => ({ value, label }))}
+          options={[...choices].map(([value, label]) => ({ value, label }))}
           onChange={(name) => showTool('controls', { package: name })}
         />
       }

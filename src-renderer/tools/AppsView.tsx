@@ -1,9 +1,9 @@
-import { Ellipsis, Link, PackagePlus, PackageSearch } from 'lucide-react';
-import { useState, type MouseEvent, type ReactNode } from 'react';
+import { Link, PackagePlus, PackageSearch } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
 import { type InstalledApp, searchApps } from '@shared/apps';
 import { listInstalledApps, openDeepLink } from '@shared/commands/apps';
 import { call } from '../bridge';
-import { attempt, Badge, Button, EmptyState, IconButton, Notice, openMenu, Toggle } from '../ui';
+import { Badge, Button, EmptyState, Form, Input, MoreButton, Notice, openMenu, Toggle } from '../ui';
 import { actionsOf } from './app-actions';
 import { Answer, RefreshButton } from './ReadingParts';
 import { useTools } from './store';
@@ -13,24 +13,23 @@ import { useReading } from './use-reading';
 function AppRow({ app }: { app: InstalledApp }): ReactNode {
   const { open, restart, stop, log, files, settings, diagnose, clear, uninstall } = actionsOf(app);
   const name = app.label ?? app.package;
-  const showMenu = (event: MouseEvent): void =>
-    openMenu(event, name, [
-      [open, restart, stop],
-      [log, files, settings, diagnose],
-      [clear, uninstall],
-    ]);
+  const groups = [
+    [open, restart, stop],
+    [log, files, settings, diagnose],
+    [clear, uninstall],
+  ];
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- Its button opens the same menu.
-    <li className="list-row tools-row" onContextMenu={showMenu}>
+    <li className="list-row tools-row" onContextMenu={(event) => openMenu(event, name, groups)}>
       <span className="grow truncate" title={app.package}>
         {app.label && <strong>{app.label} </strong>}
         <span className={app.label ? 'muted' : undefined}>{app.package}</span>
       </span>
       {app.system && <Badge>System</Badge>}
-      <Button small variant="quiet" aria-label={open.title} onClick={() => attempt(open.run)}>
+      <Button small variant="quiet" aria-label={open.title} run={open.run}>
         Open
       </Button>
-      <IconButton small icon={Ellipsis} label={`More for ${name}`} aria-haspopup="menu" onClick={showMenu} />
+      <MoreButton small of={name} menu={name} groups={() => groups} />
     </li>
   );
 }
@@ -38,24 +37,18 @@ function AppRow({ app }: { app: InstalledApp }): ReactNode {
 function DeepLink(): ReactNode {
   const [url, setUrl] = useState('');
   return (
-    <form
-      className="toolbar tools-footer"
-      onSubmit={(event) => {
-        event.preventDefault();
-        attempt(() => call(openDeepLink, { url: url.trim() }));
-      }}
-    >
-      <input
+    <Form className="toolbar tools-footer" run={() => call(openDeepLink, { url: url.trim() })}>
+      <Input
         className="grow"
         aria-label="Deep link"
         placeholder="Deep link, such as shop://cart"
         value={url}
-        onChange={({ target }) => setUrl(target.value)}
+        onText={setUrl}
       />
       <Button type="submit" icon={Link} disabled={url.trim() === ''}>
         Open
       </Button>
-    </form>
+    </Form>
   );
 }
 
@@ -63,26 +56,22 @@ export function AppsView(): ReactNode {
   const [search, setSearch] = useState('');
   const [all, setAll] = useState(false);
   const changes = useTools((tools) => tools.changes);
-  const reading = useReading(String(all), (signal) => call(listInstalledApps, { all }, { signal }), changes);
+  const reading = useReading(String(all), (options) => call(listInstalledApps, { all }, options), changes);
   const order = (app: InstalledApp): string =>
     `${app.label ? Number(app.system) : 2} ${app.label ?? app.package}`;
   return (
     <>
       <div className="toolbar">
-        <input
+        <Input
           className="grow"
           type="search"
           aria-label="Search apps"
           placeholder="Search apps"
           value={search}
-          onChange={({ target }) => setSearch(target.value)}
+          onText={setSearch}
         />
         <Toggle label="All packages" checked={all} onChange={setAll} />
-        <Button
-          icon={PackagePlus}
-          title="Or drop APKs on the window"
-          onClick={() => attempt(() => install())}
-        >
+        <Button icon={PackagePlus} title="Or drop APKs on the window" run={() => install()}>
           Install…
         </Button>
         <RefreshButton reading={reading} />

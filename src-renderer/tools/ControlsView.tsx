@@ -43,13 +43,11 @@ export function RiskyChangeDialog(): ReactNode {
     changeControl(control, value, true);
   };
   return (
-    <Dialog title={`Turn ${controlLabels[control]} ${value}?`} className="tools-question" onClose={close}>
-      <div className="stack">
-        <p>{message}</p>
-        <div className="row">
-          <Button onClick={close}>Leave it</Button>
-          <Button onClick={goOn}>Turn it {value} anyway</Button>
-        </div>
+    <Dialog title={`Turn ${controlLabels[control]} ${value}?`} width={400} onClose={close} stack>
+      <p>{message}</p>
+      <div className="row">
+        <Button onClick={close}>Leave it</Button>
+        <Button onClick={goOn}>Turn it {value} anyway</Button>
       </div>
     </Dialog>
   );
@@ -59,7 +57,7 @@ function ChangedList(): ReactNode {
   const device = useWorkspace((workspace) => workspace.device);
   const live = useTopic(settingsChanged)?.[device ?? ''];
   // Changes that an earlier command left in place are on disk before any is announced.
-  const stored = useReading('changes', (signal) => call(listChanges, {}, { signal }));
+  const stored = useReading('changes', (options) => call(listChanges, {}, options));
   const changes = live ?? stored.value ?? [];
   const restore = (id?: string): void => changePhone(() => call(restoreChanges, { id }));
   return (
@@ -92,7 +90,7 @@ function ChangedList(): ReactNode {
 
 export function ControlsView(): ReactNode {
   const changes = useTools((tools) => tools.changes);
-  const reading = useReading('controls', (signal) => call(readControls, {}, { signal }), changes);
+  const reading = useReading('controls', (options) => call(readControls, {}, options), changes);
   return (
     <div className="scroll">
       <Section title="Phone" actions={<RefreshButton reading={reading} />}>

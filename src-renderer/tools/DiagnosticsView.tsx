@@ -10,7 +10,7 @@ import {
 } from '@shared/diagnostics';
 import { call, type CallOptions } from '../bridge';
 import { useStage } from '../stage/store';
-import { copy, EmptyState, IconButton, Select } from '../ui';
+import { copy, EmptyState, Form, IconButton, Select } from '../ui';
 import { Answer, RefreshButton } from './ReadingParts';
 import { ReportSections } from './ReportSections';
 import { showTool, useTools, type Subject } from './store';
@@ -84,7 +84,7 @@ export function DiagnosticsView(): ReactNode {
   const given = isQuery(subject) ? (lines[subject] ?? '') : hint ? name : '';
   const reading = useReading(
     `${subject} ${given}`,
-    (signal) => read(subject, given, { signal }),
+    (options) => read(subject, given, options),
     settledAt ?? 0,
   );
 
@@ -103,13 +103,7 @@ export function DiagnosticsView(): ReactNode {
 
   return (
     <>
-      <form
-        className="toolbar"
-        onSubmit={(event) => {
-          event.preventDefault();
-          submit(event.currentTarget);
-        }}
-      >
+      <Form className="toolbar" run={submit}>
         <Select
           label="Topic"
           value={subject}
@@ -134,7 +128,7 @@ export function DiagnosticsView(): ReactNode {
           onClick={() => reading.value && copyAnswer(reading.value)}
         />
         <RefreshButton reading={reading} />
-      </form>
+      </Form>
       <div className="scroll">
         <Answer reading={reading}>
           {({ package: about, sections }) => (

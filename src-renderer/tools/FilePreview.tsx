@@ -2,11 +2,11 @@ import { Copy, Download, FileQuestion } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { readDeviceFile } from '@shared/commands/files';
 import { decodeText } from '@shared/text';
-import { call } from '../bridge';
-import { attempt, Button, copy, Dialog, EmptyState, Notice, Pre, Segmented, useImageUrl } from '../ui';
+import { call, nameOf } from '../bridge';
+import { Button, copy, Dialog, EmptyState, Notice, Pre, Segmented, useImageUrl } from '../ui';
 import { Answer } from './ReadingParts';
 import { Rows } from './ReportSections';
-import { formatBytes, nameOf } from './store';
+import { formatBytes } from './store';
 import { pull } from './transfers';
 import { useReading } from './use-reading';
 
@@ -71,7 +71,7 @@ function Content({ path, bytes }: { path: string; bytes: Uint8Array }): ReactNod
             Copy
           </Button>
         )}
-        <Button icon={Download} onClick={() => attempt(() => pull(path))}>
+        <Button icon={Download} run={() => pull(path)}>
           Pull…
         </Button>
       </div>
@@ -92,7 +92,7 @@ function Content({ path, bytes }: { path: string; bytes: Uint8Array }): ReactNod
 }
 
 export function FilePreview({ path, onClose }: { path: string; onClose: () => void }): ReactNode {
-  const reading = useReading(path, (signal) => call(readDeviceFile, { path }, { signal }));
+  const reading = useReading(path, (options) => call(readDeviceFile, { path }, options));
   return (
     <Dialog title={nameOf(path)} className="tools-preview" onClose={onClose}>
       <Answer reading={reading}>{(bytes) => <Content path={path} bytes={bytes} />}</Answer>

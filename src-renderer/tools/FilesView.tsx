@@ -13,7 +13,7 @@ import {
 import { type DragEvent, type ReactNode, useState } from 'react';
 import { createFolder, deleteFile, type DeviceFile, listFiles } from '@shared/commands/files';
 import { call, pathOf } from '../bridge';
-import { attempt, Button, Dialog, EmptyState, IconButton, Notice, Pre } from '../ui';
+import { attempt, Button, Dialog, EmptyState, Form, IconButton, Input, Notice, Pre } from '../ui';
 import { FilePreview } from './FilePreview';
 import { Answer, RefreshButton } from './ReadingParts';
 import { changePhone, formatBytes, showTool, useTools } from './store';
@@ -55,7 +55,7 @@ function FileRow({
           small
           icon={Download}
           label={`Pull ${file.name}`}
-          onClick={() => attempt(() => (file.kind === 'folder' ? pullFolder : pull)(path))}
+          run={() => (file.kind === 'folder' ? pullFolder : pull)(path)}
         />
         <IconButton
           small
@@ -71,24 +71,16 @@ function FileRow({
 function NewFolder({ parent, onClose }: { parent: string; onClose: () => void }): ReactNode {
   const [name, setName] = useState('');
   return (
-    <Dialog title="New folder" className="tools-question" onClose={onClose}>
-      <form
+    <Dialog title="New folder" width={400} onClose={onClose}>
+      <Form
         className="row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          changePhone(() => call(createFolder, { path: `${parent}/${name.trim()}` }).then(onClose));
-        }}
+        run={() => changePhone(() => call(createFolder, { path: `${parent}/${name.trim()}` }).then(onClose))}
       >
-        <input
-          className="grow"
-          aria-label="Name"
-          value={name}
-          onChange={({ target }) => setName(target.value)}
-        />
+        <Input className="grow" aria-label="Name" value={name} onText={setName} />
         <Button type="submit" disabled={name.trim() === ''}>
           Create
         </Button>
-      </form>
+      </Form>
     </Dialog>
   );
 }
@@ -98,7 +90,7 @@ export function FilesView(): ReactNode {
   const [typed, setTyped] = useState<string | null>(null);
   const [isNaming, setNaming] = useState(false);
   const changes = useTools((tools) => tools.changes);
-  const reading = useReading(folder, (signal) => call(listFiles, { path: folder }, { signal }), changes);
+  const reading = useReading(folder, (options) => call(listFiles, { path: folder }, options), changes);
   const open = (path: string): void => {
     const clean = `/${path.split('/').filter(Boolean).join('/')}`;
     showTool('files', { folder: clean });
@@ -111,36 +103,26 @@ export function FilesView(): ReactNode {
   };
   return (
     <>
-      <form
-        className="toolbar"
-        onSubmit={(event) => {
-          event.preventDefault();
-          open(typed ?? folder);
-        }}
-      >
+      <Form className="toolbar" run={() => open(typed ?? folder)}>
         <IconButton
           icon={CornerLeftUp}
           label="Parent folder"
           disabled={folder === '/'}
           onClick={() => open(folder.replace(/[^/]*$/, ''))}
         />
-        <input
+        <Input
           className="grow mono"
           aria-label="Folder on the device"
           value={typed ?? folder}
-          onChange={({ target }) => setTyped(target.value)}
+          onText={setTyped}
         />
-        <Button icon={Upload} title="Or drop files on this list" onClick={() => attempt(() => push(folder))}>
+        <Button icon={Upload} title="Or drop files on this list" run={() => push(folder)}>
           Push…
         </Button>
-        <IconButton
-          icon={FolderUp}
-          label="Push a folder…"
-          onClick={() => attempt(() => pushFolder(folder))}
-        />
+        <IconButton icon={FolderUp} label="Push a folder…" run={() => pushFolder(folder)} />
         <IconButton icon={FolderPlus} label="New folder" onClick={() => setNaming(true)} />
         <RefreshButton reading={reading} />
-      </form>
+      </Form>
       {isNaming && <NewFolder parent={folder} onClose={() => setNaming(false)} />}
       <div className="scroll tools-list" onDrop={onDrop}>
         <Answer reading={reading}>

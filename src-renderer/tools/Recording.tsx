@@ -1,7 +1,6 @@
 import { CircleStop, Video, X } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode } from 'react';
 import { create } from 'zustand';
-import { monotonicNow } from '@shared/clock';
 import { revealFile } from '@shared/commands/desktop';
 import {
   type RecordedVideo,
@@ -13,7 +12,7 @@ import {
 import { formatDuration } from '@shared/runs/timeline';
 import { call, subscribe, useTopic } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, Badge, Button, IconButton, Notice } from '../ui';
+import { Badge, Button, IconButton, Notice, useNow } from '../ui';
 import { formatBytes } from './store';
 import { saveAs } from './transfers';
 
@@ -45,17 +44,13 @@ export function RecordButton(): ReactNode {
       className={recording && 'tools-recording'}
       icon={recording ? CircleStop : Video}
       label={recording ? 'Finish the video' : 'Record a video'}
-      onClick={() => attempt(toggleRecording)}
+      run={toggleRecording}
     />
   );
 }
 
 function Elapsed({ recording }: { recording: Recording }): ReactNode {
-  const [now, setNow] = useState(monotonicNow);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(monotonicNow()), 500);
-    return () => clearInterval(timer);
-  }, []);
+  const now = useNow(500);
   if (recording.over) return <Badge tone="warning">Recording ended</Badge>;
   const clock = new Date(Math.max(0, now - recording.startedAt)).toISOString().slice(14, 19);
   return <Badge tone="danger">REC {clock}</Badge>;
@@ -88,10 +83,10 @@ export function RecordedNotice(): ReactNode {
   if (!video || device === null) return null;
   const actions = (
     <>
-      <Button small onClick={() => attempt(() => saveAs(video.file))}>
+      <Button small run={() => saveAs(video.file)}>
         Save as…
       </Button>
-      <Button small onClick={() => attempt(() => call(revealFile, { path: video.file }))}>
+      <Button small run={() => call(revealFile, { path: video.file })}>
         Show
       </Button>
       <IconButton

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode } from 'react';
 import { maxTextLength } from '@shared/commands/actions';
 import { readClipboard, writeClipboard } from '@shared/commands/clipboard';
 import { copyText, readCopiedText } from '@shared/commands/desktop';
@@ -7,7 +7,7 @@ import { toErrorInfo } from '@shared/errors';
 import { clipboardSettings } from '@shared/settings/clipboard';
 import { call, type CallOptions, useSettings, useTopic } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, errorInWindow, toast, Toggle } from '../ui';
+import { attempt, errorInWindow, toast, Toggle, useWork } from '../ui';
 
 const POLL_MS = 700;
 /** The person may just have copied on the phone, or be about to paste elsewhere. */
@@ -67,16 +67,15 @@ export function SharedClipboard(): null {
   const isReady = useTopic(deviceList)?.devices.some(
     (each) => each.serial === device && each.state === 'ready',
   );
-  useEffect(() => {
-    if (!settings.follow || !device || !isReady) return undefined;
-    const ended = new AbortController();
-    follow(device, ended.signal).catch((error: unknown) => {
-      if (ended.signal.aborted || toErrorInfo(error).code === 'disconnected') return;
+  const share = (signal: AbortSignal): void => {
+    if (!settings.follow || !device || !isReady) return;
+    follow(device, signal).catch((error: unknown) => {
+      if (signal.aborted || toErrorInfo(error).code === 'disconnected') return;
       toast(`The clipboard is no longer shared. ${errorInWindow(error)}`, 'warning');
       attempt(() => update({ follow: false }));
     });
-    return () => ended.abort();
-  }, [settings.follow, device, isReady, update]);
+  };
+  useWork(share, [settings.follow, device, isReady]);
   return null;
 }
 

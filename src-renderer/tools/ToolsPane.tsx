@@ -22,7 +22,7 @@ export function ToolsPane(): ReactNode {
   const device = useWorkspace((workspace) => workspace.device);
   const view = useTools((tools) => tools.view);
   return (
-    <div className="tools">
+    <div className="fill tools">
       <div className="toolbar">
         <Segmented label="Tool" value={view} options={views} onChange={(chosen) => showTool(chosen)} />
       </div>

@@ -1,22 +1,21 @@
 import { Activity, Circle, FolderOpen, Save, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { maxTraceSeconds, type TraceAnalysis, type TraceCheck } from '@shared/traces';
+import { nameOf } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import {
-  attempt,
   Badge,
   Button,
   EmptyState,
   ErrorNotice,
-  Field,
   IconButton,
+  InputField,
   Notice,
   Section,
   Spinner,
 } from '../ui';
 import { FrameChart } from './FrameChart';
 import { Facts, Rows } from './ReportSections';
-import { nameOf } from './store';
 import {
   giveUpTrace,
   openTraceFile,
@@ -57,7 +56,7 @@ function Check({ title, status, found, measured, note, unit, examples }: TraceCh
 function Analysis({ analysis }: { analysis: TraceAnalysis }): ReactNode {
   const { file, verdict, summary, chart, checks, counts, missing, unsupported } = analysis;
   const save = (
-    <Button small icon={Save} title="For Perfetto's own viewer" onClick={() => attempt(() => saveAs(file))}>
+    <Button small icon={Save} title="For Perfetto's own viewer" run={() => saveAs(file)}>
       Save for Perfetto…
     </Button>
   );
@@ -104,28 +103,26 @@ export function TraceView(): ReactNode {
     name: 'seconds' | 'thresholdMs' | 'frameBudgetMs',
     max?: number,
   ): ReactNode => (
-    <Field label={label}>
-      <input
-        type="number"
-        min={1}
-        max={max}
-        step="any"
-        defaultValue={options[name]}
-        onChange={({ target }) => setTraceOptions({ [name]: Number(target.value) })}
-      />
-    </Field>
+    <InputField
+      label={label}
+      type="number"
+      min={1}
+      max={max}
+      step="any"
+      defaultValue={options[name]}
+      onText={(text) => setTraceOptions({ [name]: Number(text) })}
+    />
   );
   return (
     <div className="scroll">
       <div className="section">
         <div className="tools-options">
-          <Field label="Package">
-            <input
-              placeholder="All apps"
-              value={options.package}
-              onChange={({ target }) => setTraceOptions({ package: target.value.trim() })}
-            />
-          </Field>
+          <InputField
+            label="Package"
+            placeholder="All apps"
+            value={options.package}
+            onText={(text) => setTraceOptions({ package: text.trim() })}
+          />
           {number('Seconds', 'seconds', maxTraceSeconds)}
           {number('Threshold, ms', 'thresholdMs')}
           {number('Budget, ms', 'frameBudgetMs')}
@@ -146,7 +143,7 @@ export function TraceView(): ReactNode {
             </Button>
           )}
           {analysis && (
-            <Button disabled={busy !== null} onClick={() => attempt(() => openTraceFile(analysis.file))}>
+            <Button disabled={busy !== null} run={() => openTraceFile(analysis.file)}>
               Analyse again
             </Button>
           )}
@@ -163,7 +160,7 @@ export function TraceView(): ReactNode {
             icon={FolderOpen}
             label="Open a Perfetto file"
             disabled={busy !== null}
-            onClick={() => attempt(() => openTraceFile())}
+            run={() => openTraceFile()}
           />
         </div>
         {error !== null && (

@@ -1,30 +1,24 @@
 import { Smartphone, SquareTerminal } from 'lucide-react';
-import { type ReactNode } from 'react';
 import { pathOf } from '../bridge';
-import type { Feature } from '../shell/feature';
+import type { Action, Feature } from '../shell/feature';
 import { useStage } from '../stage/store';
 import { attempt } from '../ui';
 import { AppBar } from './AppBar';
 import { RiskyChangeDialog } from './ControlsView';
-import { RecordButton, RecordingTime, toggleRecording } from './Recording';
+import { RecordButton, RecordedNotice, RecordingTime, toggleRecording } from './Recording';
 import { SharedClipboard } from './SharedClipboard';
-import { showTool } from './store';
+import { showTool, type ToolView } from './store';
 import { suggestApps, suggestControls } from './suggest';
 import { TerminalView } from './TerminalView';
-import { ToolNotices } from './ToolNotices';
+import { TransferNotices } from './TransferNotices';
 import { ToolsPane } from './ToolsPane';
 import { openTraceFile, startTracing } from './trace-store';
 import { install, push } from './transfers';
 
 const isApp = (path: string): boolean => /\.(apks?|xapk|aab)$/i.test(path);
 
-function Root(): ReactNode {
-  return (
-    <>
-      <SharedClipboard />
-      <RiskyChangeDialog />
-    </>
-  );
+function opens(view: ToolView, title: string, keywords: string): Action {
+  return { title, keywords, menu: 'Device', run: () => showTool(view) };
 }
 
 export const feature: Feature = {
@@ -39,84 +33,42 @@ export const feature: Feature = {
   },
   StageTools: RecordButton,
   Indicators: RecordingTime,
-  Notices: ToolNotices,
+  Notices: [TransferNotices, RecordedNotice],
   TitleStart: AppBar,
-  Root,
+  Root: [SharedClipboard, RiskyChangeDialog],
   suggest: suggestControls,
   load: suggestApps,
   actions: [
     {
-      id: 'tools.video',
       title: 'Record a video, or finish it',
       menu: 'Device',
       shortcut: 'Mod+Shift+M',
       run: toggleRecording,
     },
     {
-      id: 'tools.install',
       title: 'Install an app…',
       keywords: 'apk sideload update',
       menu: 'Device',
       run: () => install(),
     },
+    opens('apps', 'Manage apps', 'uninstall clear data launch force stop deep link'),
+    opens('controls', 'Device controls', 'switches conditions settings'),
+    opens(
+      'controls',
+      "An app's language and permissions",
+      'locale permission grant revoke allow deny camera location',
+    ),
+    opens('controls', 'Put changed settings back', 'restore undo reset'),
+    opens('controls', 'Share the clipboard', 'sync follow copy paste'),
+    opens('files', 'Push or pull files', 'upload download folder delete sdcard explorer run-as database'),
+    opens('diagnostics', 'Diagnose the device', 'dumpsys memory battery thermal storage'),
     {
-      id: 'tools.apps',
-      title: 'Manage apps',
-      keywords: 'uninstall clear data launch force stop deep link',
-      menu: 'Device',
-      run: () => showTool('apps'),
-    },
-    {
-      id: 'tools.controls',
-      title: 'Device controls',
-      keywords: 'switches conditions settings',
-      menu: 'Device',
-      run: () => showTool('controls'),
-    },
-    {
-      id: 'tools.app-settings',
-      title: "An app's language and permissions",
-      keywords: 'locale permission grant revoke allow deny camera location',
-      menu: 'Device',
-      run: () => showTool('controls'),
-    },
-    {
-      id: 'tools.changed',
-      title: 'Put changed settings back',
-      keywords: 'restore undo reset',
-      menu: 'Device',
-      run: () => showTool('controls'),
-    },
-    {
-      id: 'tools.clipboard',
-      title: 'Share the clipboard',
-      keywords: 'sync follow copy paste',
-      menu: 'Device',
-      run: () => showTool('controls'),
-    },
-    {
-      id: 'tools.files',
-      title: 'Push or pull files',
-      keywords: 'upload download folder delete sdcard explorer run-as database',
-      menu: 'Device',
-      run: () => showTool('files'),
-    },
-    {
-      id: 'tools.diagnostics',
-      title: 'Diagnose the device',
-      keywords: 'dumpsys memory battery thermal storage',
-      menu: 'Device',
-      run: () => showTool('diagnostics'),
-    },
-    {
-      id: 'tools.trace',
       title: 'Record performance',
       keywords: 'perfetto systrace system trace jank frames profile',
       menu: 'Device',
       run: startTracing,
     },
     {
-      id: 'tools.open-trace',
       title: 'Open a performance recording…',
       keywords: 'perfetto trace',
       menu: 'File',

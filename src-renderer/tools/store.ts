@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { type ControlName } from '@shared/commands/controls';
 import type { ReportTopic } from '@shared/diagnostics';
 import { toErrorInfo } from '@shared/errors';
-import { readOnly } from '../shell/read-only';
+import { readOnly, setter } from '../shell/read-only';
 import { showTab } from '../shell/workspace';
 import { attempt } from '../ui';
 
@@ -32,14 +32,11 @@ const store = create<ToolsState>(() => ({
 }));
 
 export const useTools = readOnly(store);
+export const askFirst = setter(store, 'risky');
 
 export function showTool(view: ToolView, more: Partial<ToolsState> = {}): void {
   store.setState({ view, ...more });
   showTab('tools');
-}
-
-export function askFirst(risky: ToolsState['risky']): void {
-  store.setState({ risky });
 }
 
 export function noteChange(): void {
@@ -57,10 +54,6 @@ export function changePhone(change: () => Promise<unknown>): void {
       noteChange();
     }
   });
-}
-
-export function nameOf(path: string): string {
-  return path.split(/[\\/]/).at(-1) ?? path;
 }
 
 export function formatBytes(bytes: number): string {

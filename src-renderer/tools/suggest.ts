@@ -22,7 +22,7 @@ const keywords: Record<ControlName, string> = {
 };
 
 function entry(title: string, words: string, run: () => unknown): PaletteEntry {
-  return { id: title, title, keywords: words, menu: 'Device', run: () => drive(run) };
+  return { title, keywords: words, menu: 'Device', run: () => drive(run) };
 }
 
 const controlEntries = controlNames.flatMap((control) => {
@@ -59,8 +59,7 @@ export function suggestControls(query: string): PaletteEntry[] {
 
 export async function suggestApps(): Promise<PaletteEntry[]> {
   return (await installedApps()).flatMap((app) =>
-    Object.entries(actionsOf(app)).map(([verb, { title, keywords: words, sends, run }]): PaletteEntry => ({
-      id: `app.${verb}.${app.package}`,
+    Object.values(actionsOf(app)).map(({ title, keywords: words, sends, run }): PaletteEntry => ({
       title,
       keywords: `${words} app ${app.package}`,
       menu: 'App',

@@ -2,11 +2,11 @@ import { create } from 'zustand';
 import { installApp } from '@shared/commands/apps';
 import { pullFromDevice, pushToDevice, saveCopy, type Transfer as Copied } from '@shared/commands/files';
 import { toErrorInfo, type ErrorInfo } from '@shared/errors';
-import { call, type CallOptions, pickOpen, pickSave } from '../bridge';
+import { call, type CallOptions, nameOf, pickOpen, pickSave } from '../bridge';
 import { readOnly } from '../shell/read-only';
 import { useWorkspace } from '../shell/workspace';
 import { toast } from '../ui';
-import { nameOf, noteChange } from './store';
+import { noteChange } from './store';
 
 export interface Transfer {
   id: number;

@@ -1,5 +1,7 @@
-import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { useRef, useState } from 'react';
+import { type CallOptions } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
+import { useAnswer } from '../ui';
 
 export interface Reading<Value> {
   value: Value | null;
@@ -12,32 +14,21 @@ export interface Reading<Value> {
 /** Reads from the staged device whenever `question` changes. An answer is shown only beside its own question. */
 export function useReading<Value>(
   question: string,
-  read: (signal: AbortSignal) => Promise<Value>,
+  read: (options: CallOptions) => Promise<Value>,
   changes = 0,
 ): Reading<Value> {
   const key = `${useWorkspace(({ device, display }) => `${device} ${display}`)} ${question}`;
   const [repeats, setRepeats] = useState(0);
   const round = repeats + changes;
-  const [answer, setAnswer] = useState<{ key: string; round: number; value?: Value; error?: unknown } | null>(
-    null,
-  );
   const running = useRef<AbortController>(null);
-  const start = useEffectEvent(read);
-
-  useEffect(() => {
-    const controller = (running.current = new AbortController());
-    let wanted = true;
-    start(controller.signal).then(
-      (value) => wanted && setAnswer({ key, round, value }),
-      (error: unknown) => wanted && setAnswer({ key, round, error }),
+  const ask = (over: AbortSignal): Promise<{ round: number; value?: Value; error?: unknown }> => {
+    running.current = new AbortController();
+    return read({ signal: AbortSignal.any([over, running.current.signal]) }).then(
+      (value) => ({ round, value }),
+      (error: unknown) => ({ round, error }),
     );
-    return () => {
-      wanted = false;
-      controller.abort();
-    };
-  }, [key, round]);
-
-  const own = answer?.key === key ? answer : null;
+  };
+  const own = useAnswer(key, ask, [round]).value;
   return {
     value: own?.value ?? null,
     error: own?.error ?? null,

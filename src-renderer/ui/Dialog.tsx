@@ -6,6 +6,10 @@ interface DialogProps {
   title: string;
   onClose: () => void;
   className?: string;
+  /** In CSS pixels. */
+  width?: number;
+  /** Puts the children one under another. */
+  stack?: boolean;
   /** Without the title bar and the padding. */
   bare?: boolean;
   /** A click outside does not close it. */
@@ -24,6 +28,8 @@ export function Dialog({
   title,
   onClose,
   className = '',
+  width,
+  stack,
   bare,
   holdsWork,
   children,
@@ -32,6 +38,7 @@ export function Dialog({
     <dialog
       ref={open}
       className={`dialog ${className}`}
+      style={{ width }}
       aria-label={title}
       closedby={holdsWork ? 'closerequest' : 'any'}
       onClose={(event) => event.target === event.currentTarget && onClose()}
@@ -44,7 +51,7 @@ export function Dialog({
             <h2>{title}</h2>
             <IconButton icon={X} label="Close" onClick={onClose} />
           </header>
-          <div className="dialog-body">{children}</div>
+          <div className="dialog-body">{stack ? <div className="stack">{children}</div> : children}</div>
         </>
       )}
     </dialog>

@@ -1,17 +1,32 @@
-import type { LucideIcon } from 'lucide-react';
+import { Copy, type LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
+import { attempt, copy } from './toasts';
 
-interface ButtonProps extends ComponentProps<'button'> {
-  icon?: LucideIcon;
-  variant?: 'primary' | 'danger' | 'quiet';
+interface Pressable extends ComponentProps<'button'> {
   small?: boolean;
+  /** The work of a click. If it fails, the cause and the cure are shown. */
+  run?: () => unknown;
 }
 
-export function Button({ icon: Icon, variant, small, className, children, ...rest }: ButtonProps): ReactNode {
+interface ButtonProps extends Pressable {
+  icon?: LucideIcon;
+  variant?: 'primary' | 'danger' | 'quiet';
+}
+
+export function Button({
+  icon: Icon,
+  variant,
+  small,
+  run,
+  className,
+  children,
+  ...rest
+}: ButtonProps): ReactNode {
   return (
     <button
       type="button"
       className={['button', variant, small && 'small', className].filter(Boolean).join(' ')}
+      onClick={run && (() => attempt(run))}
       {...rest}
     >
       {Icon && <Icon size={small ? 12 : 14} aria-hidden />}
@@ -20,12 +35,11 @@ export function Button({ icon: Icon, variant, small, className, children, ...res
   );
 }
 
-interface IconButtonProps extends ComponentProps<'button'> {
+interface IconButtonProps extends Pressable {
   icon: LucideIcon;
   label: string;
   /** Makes it a toggle. */
   pressed?: boolean;
-  small?: boolean;
 }
 
 export function IconButton({
@@ -33,6 +47,7 @@ export function IconButton({
   label,
   pressed,
   small,
+  run,
   className,
   ...rest
 }: IconButtonProps): ReactNode {
@@ -44,11 +59,17 @@ export function IconButton({
       title={label}
       aria-label={label}
       aria-pressed={pressed}
+      onClick={run && (() => attempt(run))}
       {...rest}
     >
       <Icon size={small ? 13 : 16} aria-hidden />
     </button>
   );
+}
+
+/** `what` stands for the text in the message that confirms it. */
+export function CopyButton({ label, text, what }: { label: string; text: string; what?: string }): ReactNode {
+  return <IconButton small icon={Copy} label={label} onClick={() => copy(text, what)} />;
 }
 
 interface SegmentedProps<Value> {

@@ -1,15 +1,13 @@
-import type { ComponentProps, ReactNode } from 'react';
+import type { ComponentProps, ReactNode, SyntheticEvent } from 'react';
+import { attempt } from './toasts';
 
-/** Labels one plain `input`, `textarea` or `Select`. */
-export function Field({
-  label,
-  hint,
-  children,
-}: {
+interface Labelled {
   label: string;
   hint?: ReactNode;
-  children: ReactNode;
-}): ReactNode {
+}
+
+/** Labels one control. */
+export function Field({ label, hint, children }: Labelled & { children: ReactNode }): ReactNode {
   return (
     <div className="field">
       <label>
@@ -18,6 +16,31 @@ export function Field({
       </label>
       {hint && <span className="hint">{hint}</span>}
     </div>
+  );
+}
+
+interface InputProps extends ComponentProps<'input'> {
+  /** At each change. */
+  onText?: (text: string) => void;
+  /** When the focus leaves. */
+  onDone?: (text: string) => void;
+}
+
+export function Input({ onText, onDone, ...rest }: InputProps): ReactNode {
+  return (
+    <input
+      onChange={({ target }) => onText?.(target.value)}
+      onBlur={({ target }) => onDone?.(target.value)}
+      {...rest}
+    />
+  );
+}
+
+export function InputField({ label, hint, ...rest }: Labelled & InputProps): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      <Input {...rest} />
+    </Field>
   );
 }
 
@@ -53,9 +76,30 @@ export function Select<Value extends string | number>({
   );
 }
 
-interface ToggleProps {
-  label: string;
-  hint?: ReactNode;
+export function SelectField<Value extends string | number>({
+  hint,
+  ...rest
+}: Labelled & SelectProps<Value>): ReactNode {
+  return (
+    <Field label={rest.label} hint={hint}>
+      <Select {...rest} />
+    </Field>
+  );
+}
+
+/** A form that stays on the page. */
+export function Form({
+  run,
+  ...rest
+}: ComponentProps<'form'> & { run: (form: HTMLFormElement) => unknown }): ReactNode {
+  const submit = (event: SyntheticEvent<HTMLFormElement>): void => {
+    event.preventDefault();
+    attempt(() => run(event.currentTarget));
+  };
+  return <form onSubmit={submit} {...rest} />;
+}
+
+interface ToggleProps extends Labelled {
   checked: boolean;
   disabled?: boolean;
   onChange: (checked: boolean) => void;

@@ -1,12 +1,13 @@
-export { Button, IconButton, Segmented } from './buttons';
+export { Button, CopyButton, IconButton, Segmented } from './buttons';
 export { cureInWindow, errorInWindow } from './cures';
 export { Dialog } from './Dialog';
-export { Field, Select, Toggle } from './fields';
-export { Menu, openMenu, type MenuItem } from './menu';
+export { Field, Form, Input, InputField, Select, SelectField, Toggle } from './fields';
+export { Menu, MoreButton, openMenu, type MenuItem } from './menu';
 export { Badge, EmptyState, ErrorNotice, Notice, Section, Spinner, type Tone } from './status';
-export { attempt, copy, toast, Toasts } from './toasts';
+export { attempt, copy, toast } from './toasts';
+export { Toasts } from './ToastLayers';
 export { useImageUrl } from './use-image-url';
 export { Pre } from './Pre';
 export { Video } from './Video';
 export { useTask } from './use-task';
-export { useAnswer, useWork } from './use-work';
+export { useAnswer, useNow, useReturns, useWindowEvent, useWork } from './use-work';

@@ -1,7 +1,8 @@
-import { Check, type LucideIcon } from 'lucide-react';
+import { Check, Ellipsis, type LucideIcon } from 'lucide-react';
 import { Fragment, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { clamp } from '@shared/geometry/bounds';
+import { IconButton } from './buttons';
 import { attempt } from './toasts';
 
 export interface MenuItem {
@@ -36,6 +37,21 @@ export function openMenu(event: MouseEvent, label: string, given: Groups): void 
     .map((group) => group.flatMap((item) => item || []))
     .filter((group) => group.length > 0);
   useOpenMenu.setState({ menu: { label, groups, x, y, opener: document.activeElement } });
+}
+
+interface MoreButtonProps {
+  /** As in "More for the log". */
+  of: string;
+  menu: string;
+  small?: boolean;
+  groups: () => Groups;
+}
+
+export function MoreButton({ of, menu, small, groups }: MoreButtonProps): ReactNode {
+  const open = (event: MouseEvent): void => openMenu(event, menu, groups());
+  return (
+    <IconButton small={small} icon={Ellipsis} label={`More for ${of}`} aria-haspopup="menu" onClick={open} />
+  );
 }
 
 function close(): void {

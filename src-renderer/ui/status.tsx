@@ -13,15 +13,12 @@ const toneIcons = {
   danger: CircleAlert,
 };
 
-export function Badge({
-  tone = 'neutral',
-  title,
-  children,
-}: {
+interface Toned {
   tone?: Tone;
-  title?: string;
   children: ReactNode;
-}): ReactNode {
+}
+
+export function Badge({ tone = 'neutral', title, children }: Toned & { title?: string }): ReactNode {
   return (
     <span className="badge" data-tone={tone} title={title}>
       {children}
@@ -29,15 +26,7 @@ export function Badge({
   );
 }
 
-export function Notice({
-  tone = 'neutral',
-  action,
-  children,
-}: {
-  tone?: Tone;
-  action?: ReactNode;
-  children: ReactNode;
-}): ReactNode {
+export function Notice({ tone = 'neutral', action, children }: Toned & { action?: ReactNode }): ReactNode {
   const Icon = toneIcons[tone];
   return (
     <div className="notice" data-tone={tone} role={tone === 'danger' ? 'alert' : 'status'}>

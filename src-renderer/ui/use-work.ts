@@ -1,4 +1,5 @@
-import { useEffect, useState } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
+import { monotonicNow } from '@shared/clock';
 import { attempt } from './toasts';
 
 type Work<Value> = (signal: AbortSignal) => Value | Promise<Value>;
@@ -45,4 +46,30 @@ export function useAnswer<Value>(
   };
   useWork(ask, [subject, ...changes], restMs);
   return answer && answer.subject === subject ? answer : {};
+}
+
+/** Listens on the window while the component is shown. */
+export function useWindowEvent<Type extends keyof WindowEventMap>(
+  type: Type,
+  listener: (event: WindowEventMap[Type]) => void,
+  capture = false,
+): void {
+  const hear = useEffectEvent(listener);
+  useWork(
+    (signal) => window.addEventListener(type, (event) => hear(event), { capture, signal }),
+    [type, capture],
+  );
+}
+
+/** How often the window has got the focus back. */
+export function useReturns(): number {
+  const [returns, setReturns] = useState(0);
+  useWindowEvent('focus', () => setReturns(returns + 1));
+  return returns;
+}
+
+export function useNow(everyMs: number): number {
+  const [now, setNow] = useState(monotonicNow);
+  useWork(() => setNow(monotonicNow()), [now], everyMs);
+  return now;
 }

@@ -6,7 +6,17 @@ import { pickOpen } from '../bridge';
 import { useDevices } from '../shell/devices';
 import { useWorkspace } from '../shell/workspace';
 import { useChosenPhones } from '../together/store';
-import { attempt, Button, Dialog, EmptyState, ErrorNotice, Field, Segmented, Spinner, Toggle } from '../ui';
+import {
+  attempt,
+  Button,
+  Dialog,
+  EmptyState,
+  ErrorNotice,
+  InputField,
+  Segmented,
+  Spinner,
+  Toggle,
+} from '../ui';
 import { SheetView } from './SheetView';
 import { capture, choose, save, setOpen, stopCapture, useVariants } from './store';
 
@@ -40,8 +50,7 @@ async function chooseSource(source: string): Promise<void> {
 
 export function VariantsDialog(): ReactNode {
   const { devices, variants, languages, ignore, flow, work, sheet, error } = useVariants();
-  const shown = useWorkspace((workspace) => workspace.device);
-  const isGrid = useWorkspace((workspace) => workspace.grid);
+  const { device: shown, grid: isGrid } = useWorkspace();
   const together = useChosenPhones().map(({ serial }) => serial);
   const onStage = isGrid ? together : [shown ?? []].flat();
   const ready = useDevices().filter(({ state }) => state === 'ready');
@@ -78,20 +87,18 @@ export function VariantsDialog(): ReactNode {
             }
           />
         ))}
-        <Field label="Other languages">
-          <input
-            value={languages}
-            placeholder="de, ja, pt-BR"
-            onChange={({ target }) => choose({ languages: target.value })}
-          />
-        </Field>
-        <Field label="Never mark">
-          <input
-            value={ignore}
-            placeholder="Labels or ids, with commas"
-            onChange={({ target }) => choose({ ignore: target.value })}
-          />
-        </Field>
+        <InputField
+          label="Other languages"
+          value={languages}
+          placeholder="de, ja, pt-BR"
+          onText={(text) => choose({ languages: text })}
+        />
+        <InputField
+          label="Never mark"
+          value={ignore}
+          placeholder="Labels or ids, with commas"
+          onText={(text) => choose({ ignore: text })}
+        />
       </fieldset>
       <div className="stack variants-sheet">
         <div className="row">
@@ -104,7 +111,7 @@ export function VariantsDialog(): ReactNode {
           )}
           {work && <Spinner />}
           <output className="grow muted">{work?.progress ?? (sheet && summarizeSheet(sheet))}</output>
-          <Button icon={FileDown} disabled={!sheet || work !== null} onClick={() => attempt(save)}>
+          <Button icon={FileDown} disabled={!sheet || work !== null} run={save}>
             Save as HTML…
           </Button>
         </div>

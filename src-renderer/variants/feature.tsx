@@ -14,7 +14,6 @@ export const feature: Feature = {
   Root,
   actions: [
     {
-      id: 'variants',
       title: 'Variants of this screen…',
       menu: 'Device',
       keywords: 'contact sheet matrix compare translation localisation rtl layout',

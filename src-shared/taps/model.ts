@@ -69,12 +69,13 @@ export interface SourceStatus {
 }
 
 /** A touch that comes again under the same id replaces the earlier one. */
-export const watchNews = defineTopic<{
-  watchId: string;
+export interface WatchNews {
   touch?: Touch;
   sources?: SourceStatus[];
   note?: string;
-}>('taps.news');
+}
+
+export const watchNews = defineTopic<WatchNews & { watchId: string }>('taps.news');
 
 /** Such as `Midscene: tap “Sign in” at 540,955`. */
 export function describeTouch({ tool, kind, point, to, element }: Touch): string {

@@ -13,7 +13,7 @@ import type { Miss } from '@shared/taps/misses';
 import { exportSelectors } from '@shared/tree/export-selectors';
 import { useSettings } from '../../bridge';
 import { useStage } from '../../stage/store';
-import { Badge, Button, copy, ErrorNotice, IconButton, Notice } from '../../ui';
+import { Badge, Button, CopyButton, ErrorNotice, Notice } from '../../ui';
 import { Figure } from '../Figure';
 import { Box } from '../../stage/shapes';
 import { CorrectedMarks, PairMarks } from './DoctorMarks';
@@ -23,11 +23,9 @@ import { useDiagnosis } from './use-diagnosis';
 const tones = { none: 'success', cause: 'accent', tie: 'warning', unexplained: 'warning' } as const;
 const pairsDrawn = 20;
 
-function CopyDiagnosis({ report }: { report: string }): ReactNode {
-  return (
-    <IconButton small icon={Copy} label="Copy the diagnosis" onClick={() => copy(report, 'the diagnosis')} />
-  );
-}
+const copyDiagnosis = (report: string): ReactNode => (
+  <CopyButton label="Copy the diagnosis" text={report} what="the diagnosis" />
+);
 
 function Copyable({ label, code }: { label: string; code: string }): ReactNode {
   return (
@@ -35,7 +33,7 @@ function Copyable({ label, code }: { label: string; code: string }): ReactNode {
       <span className="grow">
         {label} <code>{code}</code>
       </span>
-      <IconButton small icon={Copy} label={`Copy ${code}`} onClick={() => copy(code)} />
+      <CopyButton label={`Copy ${code}`} text={code} />
     </p>
   );
 }
@@ -95,7 +93,7 @@ function OffsetAnswer({ outcome: { pairs, diagnosis, geometry } }: { outcome: Ou
   const report = `Screen ${formatSize(geometry.input)}\n${text.trim()}\n\n${describeDiagnosis(diagnosis)}`;
   return (
     <>
-      <Notice tone={tones[verdict]} action={<CopyDiagnosis report={report} />}>
+      <Notice tone={tones[verdict]} action={copyDiagnosis(report)}>
         {summary}
       </Notice>
       <div className="coordinates-split coordinates-answer">
@@ -159,7 +157,7 @@ function MissAnswer({
   const report = `${miss.summary}\n${miss.cure}`;
   return (
     <>
-      <Notice tone="accent" action={<CopyDiagnosis report={report} />}>
+      <Notice tone="accent" action={copyDiagnosis(report)}>
         {miss.summary}
       </Notice>
       <div className="coordinates-split coordinates-answer">

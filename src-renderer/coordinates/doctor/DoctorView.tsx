@@ -2,7 +2,7 @@ import { SlidersHorizontal, Stethoscope, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { defaultNoise } from '@shared/geometry/offset/fit';
 import { useStage } from '../../stage/store';
-import { Button, EmptyState, Field, IconButton, Notice } from '../../ui';
+import { Button, EmptyState, IconButton, InputField, Notice } from '../../ui';
 import { geometryOf, screenAdvice, ScreenFields } from '../ScreenFields';
 import { Answer } from './Answer';
 import { clearDoctor, editPairs, setAssumptions, useDoctor } from './store';
@@ -36,16 +36,15 @@ export function DoctorView(): ReactNode {
       {(optionsOpen || !shown || !geometry) && (
         <div className="coordinates-fields">
           <ScreenFields value={screen} shown={base} onChange={(typed) => setAssumptions({ screen: typed })} />
-          <Field label="Noise, ± px">
-            <input
-              type="number"
-              min={0}
-              max={500}
-              placeholder={String(defaultNoise)}
-              value={noise}
-              onChange={({ target }) => setAssumptions({ noise: target.value })}
-            />
-          </Field>
+          <InputField
+            label="Noise, ± px"
+            type="number"
+            min={0}
+            max={500}
+            placeholder={String(defaultNoise)}
+            value={noise}
+            onText={(text) => setAssumptions({ noise: text })}
+          />
         </div>
       )}
       {markedOn && <Answer />}

@@ -4,13 +4,7 @@ import { isBounds, middleOf, type TapPair } from '@shared/geometry/offset/cause'
 import { formatIntended, type Diagnosis } from '@shared/geometry/offset/doctor';
 import type { Pair } from '@shared/geometry/offset/mapping';
 import { sameSize } from '@shared/geometry/sizes';
-import {
-  point,
-  type Bounds,
-  type Conversion,
-  type DisplayGeometry,
-  type Size,
-} from '@shared/geometry/spaces';
+import { point, type Conversion, type DisplayGeometry, type Size } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
 import { controlAt } from '@shared/taps/controls';
 import { findMiss, type Evidence, type Miss } from '@shared/taps/misses';
@@ -18,7 +12,7 @@ import type { TapTool } from '@shared/taps/tools';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { refresh, useInspector } from '../../inspector/store';
 import { type StageMode } from '../../shell/feature';
-import { readOnly } from '../../shell/read-only';
+import { readOnly, setter } from '../../shell/read-only';
 import { setMode, useStage } from '../../stage/store';
 import type { TypedScreen } from '../ScreenFields';
 
@@ -91,6 +85,8 @@ const store = create<DoctorState>(() => ({
 }));
 
 export const useDoctor = readOnly(store);
+export const selectCause = setter(store, 'selected');
+export const setOutcome = setter(store, 'outcome');
 
 /** In Measure mode, as in Watch mode, no click can reach the phone. */
 export function startMarking(known: Omit<Marking, 'mode'> = {}): void {
@@ -195,7 +191,7 @@ export function explain(
   stopMarking();
 }
 
-function markMeant(meant: UiNode | TapPair['intended'], geometry: DisplayGeometry): void {
+export function markMeant(meant: UiNode | TapPair['intended'], geometry: DisplayGeometry): void {
   const { marking } = store.getState();
   if (!marking || !acceptsMarksOn(geometry)) return;
   const intended = 'index' in meant ? meant.bounds : meant;
@@ -207,10 +203,6 @@ function markMeant(meant: UiNode | TapPair['intended'], geometry: DisplayGeometr
 /** A person cannot point to a pixel, so a click for the intended side means the control under it. */
 export function mark(at: Pair, geometry: DisplayGeometry): void {
   markMeant((!store.getState().marking?.intended && controlUnder(at)) || at, geometry);
-}
-
-export function markBox(bounds: Bounds, geometry: DisplayGeometry): void {
-  markMeant(bounds, geometry);
 }
 
 export function clearDoctor(): void {
@@ -225,12 +217,4 @@ export function editPairs(text: string): void {
 
 export function setAssumptions(change: Partial<Pick<DoctorState, 'screen' | 'noise'>>): void {
   store.setState(change);
-}
-
-export function selectCause(selected: string): void {
-  store.setState({ selected });
-}
-
-export function setOutcome(outcome: Outcome | null): void {
-  store.setState({ outcome });
 }

@@ -5,7 +5,7 @@ import type { Conversion } from '@shared/geometry/spaces';
 import type { StageLayerProps } from '../../shell/feature';
 import { useStage } from '../../stage/store';
 import { copy } from '../../ui';
-import { mark, markBox, useDoctor } from '../doctor/store';
+import { mark, markMeant, useDoctor } from '../doctor/store';
 import { openTrace } from '../store';
 import { Loupe } from './Loupe';
 import { boxOf, setRuler, straighten, useRuler } from './ruler';
@@ -44,7 +44,7 @@ export function MeasureSurface({ geometry, view }: StageLayerProps): ReactNode {
           const { ruler } = useRuler.getState();
           if (down?.dragged && ruler && useDoctor.getState().marking) {
             setRuler(null);
-            return markBox(boxOf(ruler), geometry);
+            return markMeant(boxOf(ruler), geometry);
           }
           if (!down || down.dragged) return;
           const at = pairOf(down.conversion);

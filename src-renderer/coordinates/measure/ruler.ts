@@ -1,11 +1,12 @@
 import { create } from 'zustand';
 import type { Pair } from '@shared/geometry/offset/mapping';
 import type { Bounds } from '@shared/geometry/spaces';
-import { readOnly } from '../../shell/read-only';
+import { readOnly, setter } from '../../shell/read-only';
 
 const store = create<{ ruler: { from: Pair; to: Pair } | null }>(() => ({ ruler: null }));
 
 export const useRuler = readOnly(store);
+export const setRuler = setter(store, 'ruler');
 
 /** Along whichever axis the pointer has moved more. */
 export function straighten(from: Pair, to: Pair): Pair {
@@ -20,8 +21,4 @@ export function boxOf({ from, to }: { from: Pair; to: Pair }): Bounds {
     Math.max(from[0], to[0]) + 1,
     Math.max(from[1], to[1]) + 1,
   ];
-}
-
-export function setRuler(ruler: { from: Pair; to: Pair } | null): void {
-  store.setState({ ruler });
 }

@@ -1,5 +1,5 @@
 import { FlaskConical } from 'lucide-react';
-import { useEffect, useMemo, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { convert, type ConvertResult, type Reading } from '@shared/commands/coordinates';
 import { formatNumber } from '@shared/geometry/sizes';
 import { point, type DisplayGeometry } from '@shared/geometry/spaces';
@@ -8,7 +8,7 @@ import { call } from '../../bridge';
 import { useInspector } from '../../inspector/store';
 import { useModelStatus } from '../../models/use-model-status';
 import { useStage } from '../../stage/store';
-import { Button, EmptyState, ErrorNotice, Field, Notice, Select, Toggle } from '../../ui';
+import { Button, EmptyState, ErrorNotice, InputField, Notice, SelectField, Toggle, useWork } from '../../ui';
 import { Figure } from '../Figure';
 import { geometryOf, screenAdvice, ScreenFields } from '../ScreenFields';
 import { freshTree, makeTrace } from '../store';
@@ -81,30 +81,23 @@ export function WorkbenchView(): ReactNode {
   const geometry = useMemo(() => geometryOf(screen, shown), [screen, shown]);
   const [status] = useModelStatus();
 
-  useEffect(() => {
-    if (answer.trim() === '' || !geometry) {
-      showResult(null);
-      return undefined;
-    }
-    let current = true;
+  const place = async (signal: AbortSignal): Promise<void> => {
+    if (answer.trim() === '' || !geometry) return showResult(null);
     const { input, density } = geometry;
-    call(convert, {
+    const next = await call(convert, {
       family,
       answer,
       asSent,
       shrink: Number(shrink || 1),
       screen: `${input.width}x${input.height}`,
       density: density ?? undefined,
-    })
-      .then(
-        (converted) => toResult(converted, geometry),
-        (error: unknown): WorkbenchResult => ({ kind: 'refused', error }),
-      )
-      .then((next) => {
-        if (current) showResult(next);
-      }, reportError);
-    return () => void (current = false);
-  }, [answer, family, shrink, asSent, geometry, liveTree]);
+    }).then(
+      (converted) => toResult(converted, geometry),
+      (error: unknown): WorkbenchResult => ({ kind: 'refused', error }),
+    );
+    if (!signal.aborted) showResult(next);
+  };
+  useWork(place, [answer, family, shrink, asSent, geometry, liveTree]);
 
   const names = [...(status?.families.map(({ name }) => name) ?? []), 'custom'];
   return (
@@ -119,27 +112,24 @@ export function WorkbenchView(): ReactNode {
         onChange={({ target }) => editWorkbench({ answer: target.value })}
       />
       <div className="coordinates-fields">
-        <Field label="Family">
-          <Select
-            label="Family"
-            value={family}
-            options={[
-              { value: 'all', label: 'Every convention' },
-              ...names.map((name) => ({ value: name, label: name })),
-            ]}
-            onChange={(next) => editWorkbench({ family: next })}
-          />
-        </Field>
-        <Field label="Shrink">
-          <input
-            type="number"
-            min={1}
-            max={16}
-            step="any"
-            value={shrink}
-            onChange={({ target }) => editWorkbench({ shrink: target.value })}
-          />
-        </Field>
+        <SelectField
+          label="Family"
+          value={family}
+          options={[
+            { value: 'all', label: 'Every convention' },
+            ...names.map((name) => ({ value: name, label: name })),
+          ]}
+          onChange={(next) => editWorkbench({ family: next })}
+        />
+        <InputField
+          label="Shrink"
+          type="number"
+          min={1}
+          max={16}
+          step="any"
+          value={shrink}
+          onText={(text) => editWorkbench({ shrink: text })}
+        />
         <ScreenFields value={screen} shown={shown} onChange={(next) => editWorkbench({ screen: next })} />
       </div>
       {!geometry && <Notice tone="warning">{screenAdvice}</Notice>}

@@ -1,7 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button, ErrorNotice, IconButton, Notice } from '../ui';
-import { RecordedNotice } from './Recording';
 import { type Transfer, useTransfers } from './transfers';
 
 function TransferNotice({ title, stage, fraction, error, replace, cancel }: Transfer): ReactNode {
@@ -25,7 +24,7 @@ function TransferNotice({ title, stage, fraction, error, replace, cancel }: Tran
   );
 }
 
-export function ToolNotices(): ReactNode {
+export function TransferNotices(): ReactNode {
   const { transfers } = useTransfers();
   return (
     <>
@@ -33,7 +32,6 @@ export function ToolNotices(): ReactNode {
         <TransferNotice key={transfer.id} {...transfer} />
       ))}
       {transfers.length > 3 && <Notice>{transfers.length - 3} more transfers</Notice>}
-      <RecordedNotice />
     </>
   );
 }

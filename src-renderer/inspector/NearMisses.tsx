@@ -1,4 +1,3 @@
-import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { NearMiss } from '@shared/tree/locators/nearest';
 import { CopyButton } from '../ui';

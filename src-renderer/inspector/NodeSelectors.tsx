@@ -1,4 +1,3 @@
-import { Copy } from 'lucide-react';
 import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
 import { inspectorSettings } from '@shared/settings/inspector';
 import { exportSelectors, type ExportedSelector } from '@shared/tree/export-selectors';

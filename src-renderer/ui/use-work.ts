@@ -55,10 +55,11 @@ export function useWindowEvent<Type extends keyof WindowEventMap>(
   capture = false,
 ): void {
   const hear = useEffectEvent(listener);
-  useWork(
-    (signal) => window.addEventListener(type, (event) => hear(event), { capture, signal }),
-    [type, capture],
-  );
+  useEffect(() => {
+    const handle = (event: WindowEventMap[Type]): void => hear(event);
+    window.addEventListener(type, handle, capture);
+    return () => window.removeEventListener(type, handle, capture);
+  }, [type, capture]);
 }
 
 /** How often the window has got the focus back. */

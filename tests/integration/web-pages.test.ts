@@ -287,12 +287,6 @@ describe('what is on top', () => {
     await does(rig.host.call(tap, { target: { text: 'Far down' } }));
     await expect.poll(() => run('clicks')).toEqual(['far']);
   });
-
-  test("a tap is a click after a flick against the page's end", async () => {
-    const { run } = await show('<div id="all" style="height: 101vh"></div>');
-    await (await rig.device()).adb.runLine('input swipe 540 1900 540 500 60; input tap 540 1200');
-    await expect.poll(() => run('clicks')).toEqual(['all']);
-  });
 });
 
 test('each of several WebViews gets its own page, a hidden one none, and nothing is listed twice', async () => {

@@ -1,4 +1,3 @@
-import { Copy } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import {
   describeDetail,

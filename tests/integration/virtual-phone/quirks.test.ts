@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { startVirtualPhone, type VirtualPhone } from '../../support/virtual-phone';
+import { inPage } from '../../support/web-pages';
 import { dump, tap } from './screen';
 
 let phone: VirtualPhone;
@@ -143,4 +144,16 @@ test('an intent is recorded with its extras, and clearing an app takes its permi
   expect(await output('dumpsys package com.example.shop')).toContain('CAMERA: granted=true');
   await phone.shell('pm clear com.example.shop');
   expect(await output('dumpsys package com.example.shop')).toContain('CAMERA: granted=false');
+});
+
+test("in a WebView, a tap is a click after a flick against the page's end", async () => {
+  const url = 'https://site.example/';
+  await phone.servePages({
+    [url]: `<!doctype html><meta name="viewport" content="width=device-width"><script>clicks = 0</script>
+      <div style="height: 101vh" onclick="clicks++"></div>`,
+  });
+  await phone.stage({ elements: [{ url }] });
+  await inPage(phone, url, 'new Promise(requestAnimationFrame)');
+  await phone.shell('input swipe 900 1000 900 200 60; input tap 900 600');
+  await expect.poll(() => inPage(phone, url, 'clicks')).toBe(1);
 });

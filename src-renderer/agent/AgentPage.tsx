@@ -9,7 +9,8 @@ import {
   Field,
   Notice,
   Section,
-  Select,
+  InputField,
+  SelectField,
   toast,
   Toggle,
   useAnswer,
@@ -51,19 +52,19 @@ function OwnActions({ path, save }: { path: string; save: (path: string) => void
     <Section
       title="Your own actions"
       actions={
-        <Button small onClick={() => attempt(choose)}>
+        <Button small run={choose}>
           Choose a module…
         </Button>
       }
     >
-      <Field label="Module" hint="It runs with your rights on this computer. docs/agent.md has an example.">
-        <input
-          key={path}
-          placeholder="/path/to/actions.mjs"
-          defaultValue={path}
-          onBlur={({ target }) => save(target.value.trim())}
-        />
-      </Field>
+      <InputField
+        key={path}
+        label="Module"
+        hint="It runs with your rights on this computer. docs/agent.md has an example."
+        placeholder="/path/to/actions.mjs"
+        defaultValue={path}
+        onDone={(text) => save(text.trim())}
+      />
       {error !== undefined && <ErrorNotice error={error} />}
       {path && names && <Notice tone="success">Loaded: {names.join(', ') || 'no actions'}.</Notice>}
     </Section>
@@ -80,25 +81,20 @@ export function AgentPage(): ReactNode {
   return (
     <>
       <Section title="Finding targets">
-        <Field label="Policy" hint={policies.find(({ value }) => value === settings.policy)?.hint}>
-          <Select
-            label="Policy"
-            value={settings.policy}
-            options={policies}
-            onChange={(policy) => save({ policy })}
-          />
-        </Field>
-        <Field
+        <SelectField
+          label="Policy"
+          hint={policies.find(({ value }) => value === settings.policy)?.hint}
+          value={settings.policy}
+          options={policies}
+          onChange={(policy) => save({ policy })}
+        />
+        <SelectField
           label="Locate visual targets"
           hint={locateModes.find(({ value }) => value === settings.locate)?.hint}
-        >
-          <Select
-            label="Locate visual targets"
-            value={settings.locate}
-            options={locateModes}
-            onChange={(locate) => save({ locate })}
-          />
-        </Field>
+          value={settings.locate}
+          options={locateModes}
+          onChange={(locate) => save({ locate })}
+        />
         <Toggle
           label="Strict"
           hint="A breach of the policy fails the run."
@@ -109,21 +105,21 @@ export function AgentPage(): ReactNode {
       <Section title="Limits of a model’s run">
         <div className="agent-limits">
           {limits.map(([name, label]) => (
-            <Field key={name} label={label}>
-              <input
-                type="number"
-                min={1}
-                defaultValue={settings[name]}
-                onBlur={({ target }) => save({ [name]: Number(target.value) })}
-              />
-            </Field>
+            <InputField
+              key={name}
+              label={label}
+              type="number"
+              min={1}
+              defaultValue={settings[name]}
+              onDone={(text) => save({ [name]: Number(text) })}
+            />
           ))}
         </div>
       </Section>
       <Section
         title="Planning"
         actions={
-          <Button small onClick={() => attempt(emptyCache)}>
+          <Button small run={emptyCache}>
             Empty the cache
           </Button>
         }

@@ -17,7 +17,7 @@ function Conversation({ model }: { model: string | null }): ReactNode {
   const feeds = useFeeds();
   return (
     <>
-      <header>
+      <header className="row">
         <h2>Agent</h2>
         <button
           type="button"
@@ -62,9 +62,9 @@ export function AgentPane(): ReactNode {
   const [status] = useModelStatus();
   const idle = !unfolded && !maximised;
   return (
-    <section className="agent-pane" aria-label="Agent" data-idle={idle || undefined}>
+    <section className="fill agent-pane" aria-label="Agent" data-idle={idle || undefined}>
       {!idle && <Conversation model={status?.planner?.name ?? null} />}
-      <footer>
+      <footer className="stack">
         <PromptProblems status={status} />
         <RequestCard />
         <PromptBox>

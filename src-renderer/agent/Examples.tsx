@@ -53,6 +53,7 @@ export function Examples({ hasModel }: { hasModel: boolean }): ReactNode {
           <li key={example}>
             <button
               type="button"
+              className="row"
               title={example}
               onClick={() => {
                 setDraft(example);

@@ -11,13 +11,14 @@ import {
   formatDuration,
   type Timeline,
   type TimelineEntry,
+  type TimelineStep,
 } from '@shared/runs/timeline';
 import { call as callCommand } from '../bridge';
 import { openRunAsFlow } from '../flows/store';
 import { playRun } from '../replay/store';
+import { CallLinks, tokensOf } from '../runs/ModelCalls';
 import { openRun } from '../runs/store';
-import { attempt, Badge, Button, cureInWindow, Spinner, type Tone } from '../ui';
-import { CallLinks, tokensOf } from './CallLinks';
+import { Badge, Button, cureInWindow, Spinner, type Tone } from '../ui';
 import { StepRow } from './StepRow';
 import type { Feed } from './store';
 
@@ -35,22 +36,15 @@ function isDetail(entry: TimelineEntry): boolean {
   return entry.type === 'model-call' || (entry.type === 'note' && entry.level === 'info');
 }
 
-interface EntryProps {
-  entry: TimelineEntry;
-  timeline: Timeline;
+/** Any line but a step. */
+function Aside({
+  entry,
+  runId,
+}: {
+  entry: Exclude<TimelineEntry, TimelineStep>;
   runId: string | null;
-}
-
-function Entry({ entry, timeline, runId }: EntryProps): ReactNode {
+}): ReactNode {
   switch (entry.type) {
-    case 'step':
-      return (
-        <StepRow
-          step={entry}
-          runId={runId}
-          sameReason={entry.reason === timeline.steps[entry.number - 2]?.reason}
-        />
-      );
     case 'note':
       return (
         <li className="agent-aside" data-tone={entry.level}>
@@ -76,23 +70,20 @@ function Entry({ entry, timeline, runId }: EntryProps): ReactNode {
   }
 }
 
-function Ending({
-  feed: { start, end, runId, events },
-  timeline,
-}: {
-  feed: Feed;
-  timeline: Timeline;
-}): ReactNode {
+function Ending({ feed, timeline }: { feed: Feed; timeline: Timeline }): ReactNode {
+  const { start, end, runId, events } = feed;
   const { ending } = narrate(events);
   if (!start || !end || !ending || !runId) return null;
   const tokens = tokensOf(events.flatMap((event) => (event.type === 'model-call' ? [event.call] : [])));
   const facts = [formatDuration(end.at - start.at), tokens !== null && countOf(tokens, 'token')];
+  const asides = timeline.entries.filter((entry) => entry.type !== 'step');
+  const details = asides.filter(isDetail).slice(-shownEntries);
   const saveable =
     start.kind === 'agent' &&
     (end.outcome === 'passed' || end.outcome === 'unverified') &&
     timeline.steps.length > 0;
   return (
-    <div className="agent-ending">
+    <div className="stack agent-ending">
       <p>
         <Badge tone={ending.impossible ? 'neutral' : outcomeTones[end.outcome]}>{ending.label}</Badge>{' '}
         {ending.answer} {end.error?.cure && <span className="muted">{cureInWindow(end.error)}</span>}
@@ -114,24 +105,21 @@ function Ending({
           </p>
         ))}
         <ul>
-          {timeline.entries
-            .filter(isDetail)
-            .slice(-shownEntries)
-            .map((entry, index) => (
-              <Entry key={index} entry={entry} timeline={timeline} runId={runId} />
-            ))}
+          {details.map((entry, index) => (
+            <Aside key={index} entry={entry} runId={runId} />
+          ))}
         </ul>
       </details>
       <div className="row wrap">
-        <Button small icon={Play} onClick={() => attempt(() => playRun(runId))}>
+        <Button small icon={Play} run={() => playRun(runId)}>
           Replay
         </Button>
         {saveable && (
-          <Button small icon={ListPlus} onClick={() => attempt(() => openRunAsFlow(runId))}>
+          <Button small icon={ListPlus} run={() => openRunAsFlow(runId)}>
             Make a flow
           </Button>
         )}
-        <Button small icon={History} onClick={() => attempt(() => openRun(runId))}>
+        <Button small icon={History} run={() => openRun(runId)}>
           Open run
         </Button>
       </div>
@@ -144,13 +132,9 @@ export const FeedView = memo(function FeedView({ feed }: { feed: Feed }): ReactN
   const timeline = useMemo(() => buildTimeline(events), [events]);
   const entries = timeline.entries.filter((entry) => !isDetail(entry));
   const skipped = Math.max(0, entries.length - shownEntries);
-  const by = !start
-    ? null
-    : start.kind === 'flow'
-      ? 'Flow'
-      : start.planner === 'literal'
-        ? 'Plain steps'
-        : start.planner;
+  const isSameReason = ({ reason, number }: TimelineStep): boolean =>
+    reason === timeline.steps[number - 2]?.reason;
+  const by = start?.kind === 'flow' ? 'Flow' : start?.planner === 'literal' ? 'Plain steps' : start?.planner;
   return (
     <article className="agent-feed">
       <header>
@@ -161,14 +145,15 @@ export const FeedView = memo(function FeedView({ feed }: { feed: Feed }): ReactN
       </header>
       <ol>
         {skipped > 0 && <li className="agent-aside">{countOf(skipped, 'earlier line')} not shown.</li>}
-        {entries.slice(skipped).map((entry, index) => (
-          <Entry
-            key={entry.type === 'step' ? entry.stepId : skipped + index}
-            entry={entry}
-            timeline={timeline}
-            runId={runId}
-          />
-        ))}
+        {entries
+          .slice(skipped)
+          .map((entry, index) =>
+            entry.type === 'step' ? (
+              <StepRow key={entry.stepId} step={entry} runId={runId} sameReason={isSameReason(entry)} />
+            ) : (
+              <Aside key={skipped + index} entry={entry} runId={runId} />
+            ),
+          )}
         {thinking && (
           <li className="agent-thinking" aria-live="off">
             <Spinner label="The model is thinking" size={13} />
@@ -181,8 +166,8 @@ export const FeedView = memo(function FeedView({ feed }: { feed: Feed }): ReactN
         )}
       </ol>
       {!feed.end && runId && (start?.planner === 'MCP' || start?.planner === 'HTTP') && (
-        <div className="agent-session-end">
-          <Button small onClick={() => attempt(() => callCommand(closeSessions, { runId }))}>
+        <div className="agent-ending">
+          <Button small run={() => callCommand(closeSessions, { runId })}>
             End session
           </Button>
         </div>

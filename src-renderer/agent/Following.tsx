@@ -1,14 +1,8 @@
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, type ComponentProps, type ReactNode } from 'react';
 import { useAgent } from './store';
 
 /** Follows the newest line, unless the person has scrolled up to read. */
-export function Following({
-  className = '',
-  children,
-}: {
-  className?: string;
-  children: ReactNode;
-}): ReactNode {
+export function Following({ className = '', children }: ComponentProps<'div'>): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const atEnd = useRef(true);
   const pending = useAgent((state) => state.pending.length);

@@ -4,7 +4,7 @@ import { listSecrets, setSecret } from '@shared/commands/prompts';
 import { findPlainSecrets, freeName, replaceSecrets, type PlainSecret } from '@shared/prompt-secrets';
 import { wordsOf } from '@shared/runs/audience';
 import { call } from '../bridge';
-import { attempt, Button } from '../ui';
+import { Button } from '../ui';
 import { setDraft, useAgent } from './store';
 
 interface CoverProps {
@@ -53,7 +53,7 @@ export function SecretOffer({ secret }: { secret: PlainSecret }): ReactNode {
   return (
     <div className="row agent-secret-offer">
       <span className="muted grow">That looks like a secret, so it is masked.</span>
-      <Button small icon={KeyRound} onClick={() => attempt(() => makeVariable(secret))}>
+      <Button small icon={KeyRound} run={() => makeVariable(secret)}>
         Make it a variable
       </Button>
     </div>

@@ -8,7 +8,7 @@ import { secretAskedFor } from '@shared/secrets';
 import { useLiveStep } from './store';
 import { call, useTopic } from '../bridge';
 import { leadWith, showDevice, useWorkspace } from '../shell/workspace';
-import { attempt, Button, Pre } from '../ui';
+import { Button, Form, Pre } from '../ui';
 import { actorNames, answer, useRequests } from '../control/use-control';
 
 interface AnswerProps {
@@ -43,17 +43,12 @@ function takeFocus(field: HTMLInputElement | null): void {
 
 function AnswerForm({ request, presented }: AnswerProps): ReactNode {
   const [text, setText] = useState('');
-  if (request.choicesOnly) return <Choices request={request} presented={presented} />;
+  const choices = request.choices.length > 0 && <Choices request={request} presented={presented} />;
+  if (request.choicesOnly) return choices;
   return (
     <>
-      {request.choices.length > 0 && <Choices request={request} presented={presented} />}
-      <form
-        className="row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          answer(request, 'approve', text.trim());
-        }}
-      >
+      {choices}
+      <Form className="row" run={() => answer(request, 'approve', text.trim())}>
         <input
           id="agent-answer"
           ref={takeFocus}
@@ -68,22 +63,15 @@ function AnswerForm({ request, presented }: AnswerProps): ReactNode {
           {text.trim() ? 'Answer' : 'Done'}
         </Button>
         <Button onClick={() => answer(request, 'skip')}>Skip</Button>
-      </form>
+      </Form>
     </>
   );
 }
 
 function Decision({ request, movable }: { request: OperatorRequest; movable: boolean }): ReactNode {
   const device = request.serial ?? undefined;
-  const { kind, actor, text, reason, detail } = request;
-  const alike = useRequests().others.filter(
-    (other) =>
-      other.kind === kind &&
-      other.actor === actor &&
-      other.text === text &&
-      other.reason === reason &&
-      other.detail === detail,
-  );
+  const facts = ['kind', 'actor', 'text', 'reason', 'detail'] as const;
+  const alike = useRequests().others.filter((other) => facts.every((fact) => other[fact] === request[fact]));
   return (
     <div className="row wrap">
       <Button variant="primary" icon={Check} onClick={() => answer(request, 'approve')}>
@@ -97,7 +85,7 @@ function Decision({ request, movable }: { request: OperatorRequest; movable: boo
       <Button icon={SkipForward} onClick={() => answer(request, 'skip')}>
         Skip
       </Button>
-      <Button variant="quiet" icon={Square} onClick={() => attempt(() => call(stopControl, {}, { device }))}>
+      <Button variant="quiet" icon={Square} run={() => call(stopControl, {}, { device })}>
         Stop
       </Button>
       {movable && <span className="hint">Drag the marker to move the tap.</span>}
@@ -137,7 +125,7 @@ export function RequestCard({ presented = false }: { presented?: boolean }): Rea
     <section
       key={id}
       className="control-request"
-      data-guarded={guarded}
+      data-tone={guarded ? 'warning' : 'accent'}
       aria-label={isQuestion ? 'Question' : 'Approval'}
     >
       <div className="control-request-text" role="alert">

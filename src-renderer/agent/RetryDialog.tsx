@@ -5,7 +5,19 @@ import { call } from '../bridge';
 import { openTrace } from '../coordinates/store';
 import { useModelStatus } from '../models/use-model-status';
 import { traceOf } from '../runs/step-menu';
-import { attempt, Button, Dialog, ErrorNotice, Field, Notice, Pre, Select, Spinner, useTask } from '../ui';
+import {
+  attempt,
+  Button,
+  Dialog,
+  ErrorNotice,
+  Form,
+  InputField,
+  Notice,
+  Pre,
+  SelectField,
+  Spinner,
+  useTask,
+} from '../ui';
 
 interface RetryProps {
   step: TimelineStep;
@@ -15,7 +27,10 @@ interface RetryProps {
 
 export function RetryDialog({ step, runId, onClose }: RetryProps): ReactNode {
   const [status] = useModelStatus();
-  const families = status?.families.map(({ name }) => name) ?? [];
+  const families = [
+    { value: '', label: 'Automatic' },
+    ...(status?.families ?? []).map(({ name }) => ({ value: name, label: name })),
+  ];
   const [model, setModel] = useState('');
   const [family, setFamily] = useState('');
   const { stage: asking, error, result, start } = useTask<RetryResult>();
@@ -23,39 +38,27 @@ export function RetryDialog({ step, runId, onClose }: RetryProps): ReactNode {
     const args = { runId, step: step.stepId, model: model.trim() || undefined, family: family || undefined };
     start('Asking', ({ signal }) => call(retryStep, args, { signal }));
   };
+  const trace = async (
+    { model: name, observationId }: RetryResult,
+    target: RetryResult['targets'][number],
+  ): Promise<void> => {
+    onClose();
+    openTrace({
+      ...(await traceOf(runId, step, { ...target, observationId })),
+      title: `${name}: ${step.caption}`,
+    });
+  };
   return (
-    <Dialog title="Try another model" className="agent-retry" onClose={onClose}>
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          ask();
-        }}
-      >
+    <Dialog title="Try another model" onClose={onClose}>
+      <Form className="stack" run={ask}>
         <p>
           {step.caption}.{' '}
           <span className="muted">
             The stored screen goes to the server that is set up. The phone is not touched.
           </span>
         </p>
-        <Field label="Model">
-          <input
-            placeholder={status?.planner?.name}
-            value={model}
-            onChange={({ target }) => setModel(target.value)}
-          />
-        </Field>
-        <Field label="Family">
-          <Select
-            label="Family"
-            value={family}
-            options={[
-              { value: '', label: 'Automatic' },
-              ...families.map((name) => ({ value: name, label: name })),
-            ]}
-            onChange={setFamily}
-          />
-        </Field>
+        <InputField label="Model" placeholder={status?.planner?.name} value={model} onText={setModel} />
+        <SelectField label="Family" value={family} options={families} onChange={setFamily} />
         <div className="row">
           <Button type="submit" variant="primary" disabled={asking !== null}>
             Ask
@@ -66,30 +69,17 @@ export function RetryDialog({ step, runId, onClose }: RetryProps): ReactNode {
         {result && (
           <>
             <Notice tone="accent">{describeRetry(result)}</Notice>
-            {result.reply && <Pre>{result.reply}</Pre>}
-            <span className="agent-links">
+            {result.reply && <Pre className="runs-text">{result.reply}</Pre>}
+            <span className="runs-links">
               {result.targets.map((target, index) => (
-                <button
-                  key={index}
-                  type="button"
-                  onClick={() => {
-                    attempt(async () => {
-                      const trace = await traceOf(runId, step, {
-                        ...target,
-                        observationId: result.observationId,
-                      });
-                      openTrace({ ...trace, title: `${result.model}: ${step.caption}` });
-                    });
-                    onClose();
-                  }}
-                >
+                <button key={index} type="button" onClick={() => attempt(() => trace(result, target))}>
                   Trace of {target.conversion.input.x},{target.conversion.input.y}
                 </button>
               ))}
             </span>
           </>
         )}
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -1,32 +1,26 @@
 import { Trash2 } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { listSecrets, setSecret, shareSecret } from '@shared/commands/prompts';
 import { call } from '../bridge';
-import { attempt, Button, IconButton, Notice, Section } from '../ui';
+import { attempt, Button, Form, IconButton, Notice, Section, useWork } from '../ui';
 
+const none = { names: [] as string[], shared: [] as string[], lasting: true };
 const blank = { name: '', value: '' };
 
 export function SavedSecrets(): ReactNode {
-  const [{ names, shared, lasting }, setSaved] = useState({
-    names: [] as string[],
-    shared: [] as string[],
-    lasting: true,
-  });
+  const [{ names, shared, lasting }, setSaved] = useState(none);
   const [typed, setTyped] = useState(blank);
-  useEffect(() => attempt(async () => setSaved(await call(listSecrets, {}))), []);
+  const refresh = async (): Promise<void> => setSaved(await call(listSecrets, {}));
+  useWork(refresh, []);
   const name = typed.name.trim();
   const problem = name && setSecret.args.shape.name.safeParse(name).error?.issues[0]?.message;
-  const store = (secret: string, value: string | null): void =>
-    attempt(async () => {
-      await call(setSecret, { name: secret, value });
-      if (value !== null) setTyped(blank);
-      setSaved(await call(listSecrets, {}));
-    });
+  const store = async (secret: string, value: string | null): Promise<void> => {
+    await call(setSecret, { name: secret, value });
+    if (value !== null) setTyped(blank);
+    await refresh();
+  };
   const share = (secret: string, isShared: boolean): void =>
-    attempt(async () => {
-      await call(shareSecret, { name: secret, revoke: !isShared });
-      setSaved(await call(listSecrets, {}));
-    });
+    attempt(() => call(shareSecret, { name: secret, revoke: !isShared }).then(refresh));
   return (
     <Section title="Secrets">
       <p className="hint">
@@ -49,16 +43,10 @@ export function SavedSecrets(): ReactNode {
             />
             Share with outside agents
           </label>
-          <IconButton icon={Trash2} label={`Forget ${saved}`} onClick={() => store(saved, null)} />
+          <IconButton icon={Trash2} label={`Forget ${saved}`} run={() => store(saved, null)} />
         </div>
       ))}
-      <form
-        className="row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          store(name, typed.value);
-        }}
-      >
+      <Form className="row" run={() => store(name, typed.value)}>
         <input
           aria-label="Name of the secret"
           placeholder="NAME"
@@ -79,7 +67,7 @@ export function SavedSecrets(): ReactNode {
         <Button type="submit" disabled={name === '' || Boolean(problem) || typed.value === ''}>
           Save
         </Button>
-      </form>
+      </Form>
       {problem && <Notice tone="warning">{problem}.</Notice>}
     </Section>
   );

@@ -1,7 +1,6 @@
 import { Check, CircleSlash, SkipForward, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { narrateStep } from '@shared/runs/narration';
-import { speakCheck } from '@shared/runs/speech';
 import {
   countOf,
   formatDuration,
@@ -10,30 +9,26 @@ import {
   verdictMeanings,
 } from '@shared/runs/timeline';
 import { openTrace } from '../coordinates/store';
+import { tokensOf } from '../runs/ModelCalls';
+import { Findings, type StepProps } from '../runs/StepDetails';
 import { openStepMenu, traceOf } from '../runs/step-menu';
 import { openRun } from '../runs/store';
-import { attempt, Badge, Pre, Spinner } from '../ui';
-import { CallLinks, tokensOf } from './CallLinks';
+import { attempt, Spinner } from '../ui';
 import { RetryDialog } from './RetryDialog';
 
-interface StepProps {
-  step: TimelineStep;
-  runId: string | null;
-}
-
+const statusTones = { done: 'success', failed: 'danger', skipped: 'neutral', stopped: 'neutral' };
 const statusIcons = { done: Check, failed: X, skipped: SkipForward, stopped: CircleSlash };
 
 export function StepIcon({ step, size = 13 }: { step: TimelineStep; size?: number }): ReactNode {
   const { result } = step;
   if (!result) return <Spinner label="Running" size={size} />;
   const Icon = statusIcons[result.status];
-  return <Icon className="agent-status" data-status={result.status} size={size} aria-hidden />;
+  return <Icon className="agent-status" data-tone={statusTones[result.status]} size={size} aria-hidden />;
 }
 
 function Details({ step, runId }: StepProps): ReactNode {
   const [retrying, setRetrying] = useState(false);
   const { result, targets, modelCalls } = step;
-  const value = result?.value;
   const tokens = tokensOf(modelCalls);
   const facts = [
     ...new Set(targets.map(({ by }) => `By ${by}`)),
@@ -41,29 +36,10 @@ function Details({ step, runId }: StepProps): ReactNode {
     tokens !== null && countOf(tokens, 'token'),
   ];
   return (
-    <div className="agent-details">
+    <div className="stack agent-details">
       <p className="hint">{facts.filter(Boolean).join(' · ')}</p>
-      {modelCalls.map((each) => (
-        <div key={each.callId}>
-          {(each.error || each.reasoning !== step.reason) && (
-            <p className="muted agent-reasoning">{each.error?.message ?? each.reasoning}</p>
-          )}
-          <span className="hint">{`${each.role} · ${each.model} · ${formatDuration(each.durationMs)} `}</span>
-          <CallLinks call={each} runId={runId} />
-        </div>
-      ))}
-      {result?.checks.map(({ description, clause, passed, detail }) => (
-        <p key={description}>
-          <Badge tone={passed ? 'success' : passed === null ? 'warning' : 'danger'}>
-            {passed ? 'Holds' : passed === null ? 'Unknown' : 'Fails'}
-          </Badge>{' '}
-          {speakCheck({ description, clause })} <span className="muted">{detail}</span>
-        </p>
-      ))}
-      {value !== undefined && (
-        <Pre>{(typeof value === 'string' ? value : JSON.stringify(value, null, 1)).slice(0, 4000)}</Pre>
-      )}
-      <span className="agent-links">
+      <Findings runId={runId} step={step} spoken />
+      <span className="runs-links">
         {targets.map((target, index) => (
           <button
             key={index}
@@ -98,6 +74,7 @@ export function StepRow({ step, runId, sameReason }: StepProps & { sameReason: b
       {reason && !sameReason && <p className="agent-reason">{reason}</p>}
       <button
         type="button"
+        className="row"
         aria-expanded={open}
         onClick={() => setOpen(!open)}
         onContextMenu={(event) => openStepMenu(event, runId, step)}

@@ -1,5 +1,5 @@
 import { Copy, Download } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { previewBugLog, previewBugReport } from '@shared/commands/bugs';
 import { revealFile } from '@shared/commands/desktop';
 import type { Veil } from '@shared/rewind';
@@ -19,10 +19,11 @@ import {
   Segmented,
   Spinner,
   useAnswer,
+  useWork,
 } from '../ui';
 import { type Draft, stepsOf, titleOf, toReport } from './draft';
 import { veilsOf } from './media';
-import { ScreenMarker } from './ScreenMarker';
+import { ScreenMarker, type Veiled } from './ScreenMarker';
 import { StepList } from './StepList';
 import { closeDialog, discardReport, edit, reportBug, saveReport, useBug } from './store';
 
@@ -56,14 +57,11 @@ function usePreview(draft: Draft, view: View): { text: string; logLines: number 
 function useVeils({ reader, steps, markings, screen }: Draft): Veil[] {
   const [veils, setVeils] = useState<Veil[]>([]);
   // The screen's tree may settle some of them.
-  useEffect(
-    () => attempt(async () => setVeils(await veilsOf({ reader, steps, markings }))),
-    [reader, steps, markings, screen],
-  );
+  useWork(() => veilsOf({ reader, steps, markings }).then(setVeils), [reader, steps, markings, screen]);
   return veils;
 }
 
-function UncheckedFrames({ draft, veils }: { draft: Draft; veils: Veil[] }): ReactNode {
+function UncheckedFrames({ draft, veils }: Veiled): ReactNode {
   const { from, to, showsUnchecked } = draft;
   if (!veils.some((veil) => !veil.areas && veil.from < to && veil.to > from)) return null;
   return (
@@ -78,15 +76,7 @@ function UncheckedFrames({ draft, veils }: { draft: Draft; veils: Veil[] }): Rea
   );
 }
 
-function Parts({
-  draft,
-  veils,
-  logLines,
-}: {
-  draft: Draft;
-  veils: Veil[];
-  logLines: number | null;
-}): ReactNode {
+function Parts({ draft, veils, logLines }: Veiled & { logLines: number | null }): ReactNode {
   const { parts, screen, facts } = draft;
   const choices = [
     {
@@ -107,7 +97,7 @@ function Parts({
     facts.Android && `Android ${facts.Android}`,
   ];
   return (
-    <fieldset className="bugs-parts" aria-label="Included">
+    <fieldset className="row wrap bugs-parts" aria-label="Included">
       {choices.map(({ part, label, absent }) => (
         <label key={part} className="row">
           <input
@@ -151,7 +141,7 @@ function Footer({ draft }: { draft: Draft }): ReactNode {
       </output>
       {saved && (
         <>
-          <Button onClick={() => attempt(() => call(revealFile, { path: saved.file }))}>Show the zip</Button>
+          <Button run={() => call(revealFile, { path: saved.file })}>Show the zip</Button>
           <Button onClick={leaveFor(openRun)}>Open as a run</Button>
           <Button disabled={stepsOf(draft).length === 0} onClick={leaveFor(openRunAsFlow)}>
             Make a flow
@@ -162,18 +152,13 @@ function Footer({ draft }: { draft: Draft }): ReactNode {
         icon={Copy}
         variant={saved ? 'primary' : undefined}
         disabled={draft.loading > 0}
-        onClick={() => attempt(copyMarkdown)}
+        run={copyMarkdown}
       >
         Copy Markdown
       </Button>
       {!saved && <Button onClick={discardReport}>Discard</Button>}
       {!saved && (
-        <Button
-          icon={Download}
-          variant="primary"
-          disabled={draft.loading > 0}
-          onClick={() => attempt(saveReport)}
-        >
+        <Button icon={Download} variant="primary" disabled={draft.loading > 0} run={saveReport}>
           Save the zip…
         </Button>
       )}
@@ -189,7 +174,7 @@ function Editor({ draft }: { draft: Draft }): ReactNode {
   const veils = useVeils(draft);
   return (
     <div className="bugs-editor" inert={saving}>
-      <div className="bugs-words">
+      <div className="stack bugs-words">
         <input
           aria-label="Title"
           placeholder="What is wrong, in one line"

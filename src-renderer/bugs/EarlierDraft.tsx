@@ -76,8 +76,8 @@ function Editor({ draft }: { draft: KeptDraft }): ReactNode {
         <Button icon={Copy} onClick={() => copy(draft.markdown, 'the Markdown')}>
           Copy Markdown
         </Button>
-        <Button onClick={() => attempt(discard)}>Discard</Button>
-        <Button icon={Download} variant="primary" onClick={() => attempt(save)}>
+        <Button run={discard}>Discard</Button>
+        <Button icon={Download} variant="primary" run={save}>
           Save the zip…
         </Button>
       </footer>
@@ -90,7 +90,7 @@ export function EarlierDraft(): ReactNode {
   useEffect(() => void load(), []);
   if (!earlier || !shown) return null;
   const startAnew = (
-    <Button small onClick={() => attempt(() => discard().then(() => reportBug()))}>
+    <Button small run={() => discard().then(() => reportBug())}>
       Discard it and report what happened since
     </Button>
   );

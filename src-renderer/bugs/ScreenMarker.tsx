@@ -56,6 +56,11 @@ function Trimmer({ draft, edge, label }: { draft: Draft; edge: 'from' | 'to'; la
   );
 }
 
+export interface Veiled {
+  draft: Draft;
+  veils: Veil[];
+}
+
 export interface Shown {
   draft: Draft;
   /** `screen`, `video`, or the id of a step. */
@@ -68,9 +73,9 @@ const media = [
   { value: 'video', label: 'Video' },
 ];
 
-export function ScreenMarker({ draft, shown, onShow, veils }: Shown & { veils: Veil[] }): ReactNode {
+export function ScreenMarker({ draft, shown, onShow, veils }: Shown & Veiled): ReactNode {
   return (
-    <div className="bugs-screen">
+    <div className="stack bugs-screen">
       <Segmented label="What is shown" value={shown} options={media} onChange={onShow} />
       {shown === 'screen' ? (
         <Marker draft={draft} veils={veils} />
@@ -88,7 +93,7 @@ export function ScreenMarker({ draft, shown, onShow, veils }: Shown & { veils: V
   );
 }
 
-function Marker({ draft, veils }: { draft: Draft; veils: Veil[] }): ReactNode {
+function Marker({ draft, veils }: Veiled): ReactNode {
   const [kind, setKind] = useState<Marking['kind']>('outline');
   const [drag, setDrag] = useState<{ start: Point<'input'>; bounds: Bounds } | null>(null);
   const shown = draft.glimpse ?? draft.screen?.observation;

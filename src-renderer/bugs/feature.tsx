@@ -3,7 +3,7 @@ import { Bug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Feature } from '../shell/feature';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, Button } from '../ui';
+import { Button } from '../ui';
 import { BugDialog } from './BugDialog';
 import { continueOrReport, EarlierDraft, useEarlierDraft } from './EarlierDraft';
 import { useKeptDraft } from './keep-draft';
@@ -24,12 +24,7 @@ function TitleButton(): ReactNode {
   const hasEarlier = useEarlierDraft(({ earlier }) => earlier !== null);
   const hasDraft = useBug(({ draft }) => draft !== null) || hasEarlier;
   return (
-    <Button
-      variant="quiet"
-      icon={Bug}
-      disabled={!hasDevice && !hasDraft}
-      onClick={() => attempt(continueOrReport)}
-    >
+    <Button variant="quiet" icon={Bug} disabled={!hasDevice && !hasDraft} run={continueOrReport}>
       {hasDraft ? 'Continue the report' : 'Report a bug'}
     </Button>
   );
@@ -37,7 +32,7 @@ function TitleButton(): ReactNode {
 
 function IncidentButton(): ReactNode {
   return (
-    <Button small onClick={() => attempt(() => continueOrReport({ incident: true }))}>
+    <Button small run={() => continueOrReport({ incident: true })}>
       Report a bug
     </Button>
   );

@@ -108,16 +108,6 @@ export async function makeStepPicture(
   return { plain: { bytes, size: picture.size }, marked };
 }
 
-export async function makeVideo(
-  draft: Draft,
-  veils: Veil[],
-  captions: string[],
-  options: EncodeOptions,
-): Promise<ReportMedia['video']> {
-  const first = geometryAt(draft.reader.clip, draft.from)?.input;
-  return draft.parts.video && first ? encodeMovie(movieOf(draft, captions, first, veils), options) : null;
-}
-
 export async function makeMedia(
   draft: Draft,
   captions: string[],
@@ -136,5 +126,8 @@ export async function makeMedia(
       drawOutlines(...place, boundsOf(draft, 'outline'));
     });
   }
-  return { ...media, video: await makeVideo(draft, veils, captions, options) };
+  const first = geometryAt(draft.reader.clip, draft.from)?.input;
+  if (draft.parts.video && first)
+    media.video = await encodeMovie(movieOf(draft, captions, first, veils), options);
+  return media;
 }

@@ -2,7 +2,6 @@
 import type { Rectangle } from '@shared/geometry/sizes';
 import type { Bounds, Point, Size } from '@shared/geometry/spaces';
 import { boundsToView, inputToView } from '@shared/geometry/view';
-import { litBounds } from '@shared/runs/audience';
 import type { ResolvedTarget } from '@shared/steps';
 
 type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
@@ -64,19 +63,20 @@ export function drawSpotlight(context: Context, placement: Placement, targets: R
   const { screen, box } = placement;
   const points = targets.map(({ conversion }) => conversion.input);
   if (!points[0] || points.length > 1) return drawTouch(context, placement, points);
-  const bounds = litBounds(targets);
+  const bounds = targets[0]?.by === 'tree' && targets[0].node?.bounds;
   const { x, y } = inputToView(points[0], screen, box);
   const [left, top, width, height] = bounds
     ? rectangleOf(bounds, placement)
     : [box.left + x, box.top + y, 0, 0];
-  const room = bounds ? 12 : 54;
+  const unit = Math.max(box.width, box.height) / 1000;
+  const room = (bounds ? 12 : 54) * unit;
   const [whole, lit] = [new Path2D(), new Path2D()];
   whole.rect(box.left, box.top, box.width, box.height);
   lit.roundRect(left - room, top - room, width + 2 * room, height + 2 * room, room);
   context.save();
   context.clip(whole);
   whole.addPath(lit);
-  Object.assign(context, { fillStyle: '#0006', strokeStyle: markColour, lineWidth: 4 });
+  Object.assign(context, { fillStyle: '#0006', strokeStyle: markColour, lineWidth: 4 * unit });
   context.fill(whole, 'evenodd');
   context.stroke(lit);
   context.restore();

@@ -49,7 +49,7 @@ export function Captions({ events, thinking = '', activity, badge }: CaptionsPro
   return (
     <>
       <header className="presented-goal">
-        <p className="presented-by">
+        <p className="row presented-by">
           {badge}
           <Bot aria-hidden />
           {driverOf(run)}

@@ -11,7 +11,7 @@ import { RequestCard } from '../agent/RequestCard';
 import { useDeviceControl, useRequests } from '../control/use-control';
 import { useModelStatus } from '../models/use-model-status';
 import { Stage } from '../stage/Stage';
-import { attempt, Button } from '../ui';
+import { Button } from '../ui';
 import { saveRunVideo } from '../runs/save-video';
 import { Captions } from './Captions';
 import { openReadyCheck } from './ReadyDialog';
@@ -41,7 +41,7 @@ export function LiveView(): ReactNode {
   return (
     <>
       <Stage presented />
-      <aside aria-label="Captions">
+      <aside className="stack" aria-label="Captions">
         {starting !== null ? (
           <Captions events={startOf(starting, status?.planner?.name)} activity="Starting…" />
         ) : feed ? (
@@ -52,12 +52,12 @@ export function LiveView(): ReactNode {
             activity={activity()}
           />
         ) : (
-          <div className="presented-start">
+          <div className="fill presented-start">
             <h1>What should the phone do?</h1>
             <Examples hasModel={Boolean(status?.planner)} />
           </div>
         )}
-        <footer>
+        <footer className="stack">
           <PromptProblems status={status} presented />
           <RequestCard presented />
           {(control?.takenOver || control?.paused) && <OwnerBadge />}
@@ -74,10 +74,10 @@ export function LiveView(): ReactNode {
               <Button variant="quiet" icon={Eraser} onClick={clearFeeds}>
                 New conversation
               </Button>
-              <Button variant="quiet" icon={History} onClick={() => attempt(() => playRun(ended))}>
+              <Button variant="quiet" icon={History} run={() => playRun(ended)}>
                 Replay
               </Button>
-              <Button variant="quiet" icon={Film} onClick={() => attempt(() => saveRunVideo(ended))}>
+              <Button variant="quiet" icon={Film} run={() => saveRunVideo(ended)}>
                 Save as MP4
               </Button>
             </div>

@@ -1,5 +1,5 @@
 import { CircleAlert, CircleCheck, TriangleAlert } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { wakeDevice } from '@shared/commands/devices';
 import { testModel } from '@shared/commands/models';
@@ -9,10 +9,11 @@ import { focusPrompt } from '../agent/PromptBox';
 import { clearFeeds, setDraft } from '../agent/store';
 import { call } from '../bridge';
 import { openSettings, setPresenting, useWorkspace } from '../shell/workspace';
-import { attempt, Button, Dialog, errorInWindow, Spinner } from '../ui';
+import { attempt, Button, Dialog, errorInWindow, Spinner, useAnswer } from '../ui';
 
 const names = { model: 'Model', lock: 'Lock', tree: 'Tree', notifications: 'Notifications' };
 const icons = { ready: CircleCheck, warning: TriangleAlert, blocked: CircleAlert };
+const tones = { ready: 'success', warning: 'warning', blocked: 'danger' };
 
 type Found = Partial<Record<keyof typeof names, Readiness>>;
 
@@ -35,6 +36,12 @@ async function checkModel(signal: AbortSignal): Promise<Readiness> {
     : { state: 'warning', text: `${answered}, but may not see pictures.` };
 }
 
+function checkPhone(signal: AbortSignal): Promise<Found> {
+  const skipped: Readiness = { state: 'blocked', text: 'Not checked.' };
+  const failed = (error: unknown): Found => ({ lock: blocked(error), tree: skipped, notifications: skipped });
+  return call(checkPhoneReady, {}, { signal }).catch(failed);
+}
+
 async function start(device: string): Promise<void> {
   await call(startClean, {}, { device });
   clearFeeds();
@@ -51,32 +58,18 @@ async function start(device: string): Promise<void> {
 
 function Checks(): ReactNode {
   const device = useWorkspace((workspace) => workspace.device);
-  const [found, setFound] = useState<Found>({});
   const [round, setRound] = useState(0);
-  useEffect(() => {
-    const leaving = new AbortController();
-    const { signal } = leaving;
-    const add = (more: Found): unknown => signal.aborted || setFound((old) => ({ ...old, ...more }));
-    void checkModel(signal)
-      .catch(blocked)
-      .then((model) => add({ model }));
-    call(checkPhoneReady, {}, { signal }).then(add, (error: unknown) => {
-      const unknown: Readiness = { state: 'blocked', text: 'Not checked.' };
-      add({ lock: blocked(error), tree: unknown, notifications: unknown });
-    });
-    return () => leaving.abort();
-  }, [device, round]);
-  const again = (): void => {
-    setFound({});
-    setRound(round + 1);
-  };
+  const subject = `${device} ${round}`;
+  const model = useAnswer(subject, (signal) => checkModel(signal).catch(blocked)).value;
+  const found: Found = { model, ...useAnswer(subject, checkPhone).value };
+  const again = (): void => setRound(round + 1);
   const setUpModel = (): void => {
     close();
     openSettings('models');
   };
   const cures: Partial<Record<string, ReactNode>> = {
     model: <Button onClick={setUpModel}>Models</Button>,
-    lock: device && <Button onClick={() => attempt(() => call(wakeDevice, {}).then(again))}>Wake</Button>,
+    lock: device && <Button run={() => call(wakeDevice, {}).then(again)}>Wake</Button>,
   };
   return (
     <Dialog title="Ready to present" onClose={close}>
@@ -85,7 +78,7 @@ function Checks(): ReactNode {
           const { state, text = 'Checking…' } = found[key as keyof Found] ?? {};
           const Icon = state && icons[state];
           return (
-            <li key={key} data-state={state}>
+            <li key={key} data-state={state} data-tone={state && tones[state]}>
               {Icon ? <Icon size={16} aria-label={state} /> : <Spinner size={16} />}
               <strong>{name}</strong>
               <span>{text}</span>
@@ -100,7 +93,7 @@ function Checks(): ReactNode {
         <Button
           variant="primary"
           disabled={found.lock?.state !== 'ready'}
-          onClick={() => device && attempt(() => start(device))}
+          run={() => device && start(device)}
         >
           {found.model?.state === 'blocked' ? 'Start anyway' : 'Start clean'}
         </Button>

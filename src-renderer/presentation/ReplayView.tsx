@@ -1,8 +1,9 @@
-import { ChevronLeft, ChevronRight, Film, Pause, Play, RotateCcw } from 'lucide-react';
+import { Film, Pause, Play, RotateCcw } from 'lucide-react';
 import { useEffect, useMemo, type ReactNode } from 'react';
 import { statusLabels } from '@shared/runs/timeline';
 import { saveRunVideo } from '../runs/save-video';
-import { attempt, Button, IconButton } from '../ui';
+import { Stepper } from '../runs/Scrubber';
+import { Button, IconButton } from '../ui';
 import { waitingForApproval } from '@shared/runs/audience';
 import { Captions } from './Captions';
 import { ReplayScreen } from './ReplayScreen';
@@ -15,7 +16,7 @@ function Controls({ replay: { run, scenes, position, playing, fromLive } }: { re
   const last = scenes.length - 1;
   const go = (to: number): void => changeReplay({ position: to, playing: false });
   return (
-    <div className="presented-controls">
+    <div className="row presented-controls">
       {position === last ? (
         <IconButton
           icon={RotateCcw}
@@ -29,27 +30,8 @@ function Controls({ replay: { run, scenes, position, playing, fromLive } }: { re
           onClick={() => changeReplay({ playing: !playing })}
         />
       )}
-      <IconButton
-        icon={ChevronLeft}
-        label="Earlier"
-        disabled={position === 0}
-        onClick={() => go(position - 1)}
-      />
-      <IconButton
-        icon={ChevronRight}
-        label="Later"
-        disabled={position === last}
-        onClick={() => go(position + 1)}
-      />
-      <input
-        className="grow"
-        type="range"
-        aria-label="Position in the replay"
-        max={last}
-        value={position}
-        onChange={({ target }) => go(target.valueAsNumber)}
-      />
-      <Button icon={Film} onClick={() => attempt(() => saveRunVideo(run.summary.id))}>
+      <Stepper label="Position in the replay" position={position} last={last} go={go} />
+      <Button icon={Film} run={() => saveRunVideo(run.summary.id)}>
         Save as MP4
       </Button>
       <Button onClick={closeReplay}>{fromLive ? 'Back to live' : 'Close'}</Button>
@@ -74,13 +56,13 @@ export function ReplayView({ replay }: { replay: Replay }): ReactNode {
   return (
     <>
       <ReplayScreen runId={id} scene={scene} />
-      <aside aria-label="Captions">
+      <aside className="stack" aria-label="Captions">
         <Captions
           events={events}
           activity={scene.asking ? waitingForApproval : undefined}
           badge={<strong className="presented-badge">Replay</strong>}
         />
-        <footer>
+        <footer className="stack">
           {unfinished && <p className="presented-problem">{statusLabels[status]}: the run has no ending.</p>}
           <Controls replay={replay} />
           <p className="presented-origin">

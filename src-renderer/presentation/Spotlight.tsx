@@ -1,41 +1,41 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { controlState } from '@shared/commands/control';
 import type { Size } from '@shared/geometry/spaces';
-import { boundsToView, inputToView } from '@shared/geometry/view';
-import { litBounds } from '@shared/runs/audience';
 import type { ResolvedTarget } from '@shared/steps';
 import { useFeeds } from '../agent/store';
 import { useTopic } from '../bridge';
+import { drawSpotlight } from '../movie/drawing';
 import type { StageLayerProps } from '../shell/feature';
 import { useWorkspace } from '../shell/workspace';
 
 interface SpotlightProps {
   targets: ResolvedTarget[];
   screen: Size;
-  view: Size;
   fading?: boolean;
 }
 
-/** Dims the screen around what a step aims at. Nothing is drawn on it, so that its label can be read. */
-export function Spotlight({ targets, screen, view, fading }: SpotlightProps): ReactNode {
-  const bounds = litBounds(targets);
-  const [from, to] = targets.map(({ conversion }) => inputToView(conversion.input, screen, view));
+/** Drawn as it is in a run's video. */
+export function Spotlight({ targets, screen, fading }: SpotlightProps): ReactNode {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useEffect(() => {
+    const context = canvas.current?.getContext('2d');
+    context?.reset();
+    if (context) drawSpotlight(context, { screen, box: { left: 0, top: 0, ...screen } }, targets);
+  }, [targets, screen]);
+  if (targets.length === 0) return null;
   return (
-    <div className="presented-spotlight" data-fading={fading} data-testid="spotlight">
-      {bounds && <div style={boundsToView(bounds, screen, view)} />}
-      {!bounds && from && !to && <div data-point style={{ left: from.x, top: from.y }} />}
-      {from && to && (
-        <svg aria-hidden>
-          <line x1={from.x} y1={from.y} x2={to.x} y2={to.y} />
-          <circle cx={to.x} cy={to.y} r={16} />
-        </svg>
-      )}
-    </div>
+    <canvas
+      ref={canvas}
+      className="presented-spotlight"
+      data-fading={fading}
+      data-testid="spotlight"
+      {...screen}
+    />
   );
 }
 
 /** A tap is previewed too briefly for a room to follow, so its light fades for a moment after it is sent. */
-export function LiveSpotlight({ geometry, view }: StageLayerProps): ReactNode {
+export function LiveSpotlight({ geometry }: StageLayerProps): ReactNode {
   const presenting = useWorkspace((workspace) => workspace.presentation);
   const planned = useTopic(controlState)?.planned ?? [];
   const feed = useFeeds().at(-1);
@@ -45,7 +45,5 @@ export function LiveSpotlight({ geometry, view }: StageLayerProps): ReactNode {
   const aimed = aim.targets.map(({ conversion: { input } }) => [input.x, input.y]);
   // The operator has dragged the marker, which then shows in place of the light.
   if (waiting && waiting.points.join() !== aimed.join()) return null;
-  return (
-    <Spotlight key={aim.stepId} targets={aim.targets} screen={geometry.input} view={view} fading={!waiting} />
-  );
+  return <Spotlight key={aim.stepId} targets={aim.targets} screen={geometry.input} fading={!waiting} />;
 }

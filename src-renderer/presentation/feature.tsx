@@ -1,9 +1,9 @@
 import './presentation.css';
 import { Minimize2 } from 'lucide-react';
-import { useEffect, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Feature } from '../shell/feature';
 import { useStage } from '../stage/store';
-import { IconButton } from '../ui';
+import { IconButton, useWindowEvent } from '../ui';
 import { LiveView } from './LiveView';
 import { openReadyCheck, ReadyDialog } from './ReadyDialog';
 import { ReplayView } from './ReplayView';
@@ -21,10 +21,7 @@ function Presented(): ReactNode {
   const { replay } = usePresentation();
   const live = useStage((stage) => stage.geometry?.input);
   const screen = replay ? replay.scenes.find((scene) => scene.screen)?.screen?.geometry.input : live;
-  useEffect(() => {
-    window.addEventListener('keydown', leaveOnEscape, true);
-    return () => window.removeEventListener('keydown', leaveOnEscape, true);
-  }, []);
+  useWindowEvent('keydown', leaveOnEscape, true);
   return (
     <div className="presented" data-landscape={screen && screen.width > screen.height}>
       {replay ? <ReplayView replay={replay} /> : <LiveView />}

@@ -1,19 +1,16 @@
 import { Copy } from 'lucide-react';
-import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { reportFiles } from '@shared/bug-report';
 import { loadReportFile } from '@shared/commands/runs';
 import { call } from '../bridge';
-import { attempt, Button, copy, Pre, useImageUrl, Video } from '../ui';
+import { Button, copy, Pre, useImageUrl, useWork, Video } from '../ui';
 import { useStored } from './use-stored';
 
 type ReportFile = (typeof reportFiles)[keyof typeof reportFiles];
 
 /** Null when the run has no such file, and undefined until that is known. */
 export function useReportFile(runId: string, name: ReportFile): Uint8Array | null | undefined {
-  return useStored(
-    useCallback(() => call(loadReportFile, { runId, name }), [runId, name]),
-    runId,
-  ).value;
+  return useStored(() => call(loadReportFile, { runId, name }), runId).value;
 }
 
 /** What a bug report holds beside its steps and its log. */
@@ -21,10 +18,7 @@ export function ReportView({ runId, markdown }: { runId: string; markdown: Uint8
   const screen = useImageUrl(useReportFile(runId, reportFiles.screen));
   // Loaded once, or it would start again whenever another run is stored.
   const [video, setVideo] = useState<Uint8Array | null>(null);
-  useEffect(
-    () => attempt(() => call(loadReportFile, { runId, name: reportFiles.video }).then(setVideo)),
-    [runId],
-  );
+  useWork(() => call(loadReportFile, { runId, name: reportFiles.video }).then(setVideo), [runId]);
   const text = new TextDecoder().decode(markdown);
   return (
     <div className="scroll padded stack runs-report">

@@ -4,12 +4,10 @@ import { pruneRuns, runsUsage } from '@shared/commands/runs';
 import { countOf } from '@shared/runs/timeline';
 import { runsSettings } from '@shared/settings/runs';
 import { call, useSettings } from '../bridge';
-import { attempt, Button, Field, Section, Select, toast } from '../ui';
+import { attempt, Button, Section, SelectField, toast } from '../ui';
 import { useStored } from './use-stored';
 
 const choices = [256, 1024, 2048, 5120, 20_480, 102_400];
-
-const loadUsage = (): Promise<{ usedBytes: number; folder: string }> => call(runsUsage, {});
 
 function formatMegabytes(megabytes: number): string {
   return megabytes < 1024
@@ -23,31 +21,24 @@ async function prune(): Promise<void> {
 
 export function RetentionPage(): ReactNode {
   const [{ maxMegabytes }, update] = useSettings(runsSettings);
-  const { value: usage } = useStored(loadUsage);
+  const { value: usage } = useStored(() => call(runsUsage, {}));
   const sizes = [...new Set([...choices, maxMegabytes])].sort((a, b) => a - b);
   return (
     <Section title="Retention">
-      <Field
+      <SelectField
         label="Disk space for runs"
         hint="When a run ends, the oldest go until the rest fit. Pinned runs and the newest one always stay."
-      >
-        <Select
-          label="Disk space for runs"
-          value={maxMegabytes}
-          options={sizes.map((value) => ({ value, label: formatMegabytes(value) }))}
-          onChange={(value) => attempt(() => update({ maxMegabytes: value }))}
-        />
-      </Field>
+        value={maxMegabytes}
+        options={sizes.map((value) => ({ value, label: formatMegabytes(value) }))}
+        onChange={(value) => attempt(() => update({ maxMegabytes: value }))}
+      />
       {usage && (
         <div className="row">
           <span className="grow">Runs take {formatMegabytes(usage.usedBytes / 2 ** 20)}.</span>
-          <Button disabled={usage.usedBytes <= maxMegabytes * 2 ** 20} onClick={() => attempt(prune)}>
+          <Button disabled={usage.usedBytes <= maxMegabytes * 2 ** 20} run={prune}>
             Remove the oldest now
           </Button>
-          <Button
-            disabled={usage.usedBytes === 0}
-            onClick={() => attempt(() => call(revealFile, { path: usage.folder }))}
-          >
+          <Button disabled={usage.usedBytes === 0} run={() => call(revealFile, { path: usage.folder })}>
             Show the folder
           </Button>
         </div>

@@ -1,10 +1,10 @@
 import { Bot, CircleDot, FolderOpen, History, ListChecks, Pin, SearchX } from 'lucide-react';
-import { useCallback, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { listRuns, pinRun } from '@shared/commands/runs';
 import type { RunSummary } from '@shared/runs/model';
 import { countOf, formatDuration } from '@shared/runs/timeline';
 import { call } from '../bridge';
-import { attempt, Badge, Button, EmptyState, ErrorNotice, IconButton } from '../ui';
+import { Badge, Button, EmptyState, ErrorNotice, IconButton } from '../ui';
 import { StatusBadge } from './StatusBadge';
 import { importRuns, openRun, setSearch, useRuns } from './store';
 import { useStored } from './use-stored';
@@ -37,7 +37,7 @@ export function PinButton({ run }: { run: RunSummary }): ReactNode {
       icon={Pin}
       label="Pin, so that it is never removed"
       pressed={run.pinned}
-      onClick={() => attempt(() => call(pinRun, { runId: run.id, off: run.pinned }))}
+      run={() => call(pinRun, { runId: run.id, off: run.pinned })}
     />
   );
 }
@@ -63,7 +63,7 @@ function Row({ run }: { run: RunSummary }): ReactNode {
 export function RunList(): ReactNode {
   const search = useRuns((state) => state.search);
   const [limit, setLimit] = useState(pageSize);
-  const { value: runs, error } = useStored(useCallback(() => call(listRuns, { search }), [search]));
+  const { value: runs, error } = useStored(() => call(listRuns, { search }), undefined, [search]);
   return (
     <>
       <div className="toolbar">
@@ -75,11 +75,7 @@ export function RunList(): ReactNode {
           value={search}
           onChange={({ target }) => setSearch(target.value)}
         />
-        <IconButton
-          icon={FolderOpen}
-          label="Open an exported run"
-          onClick={() => attempt(() => importRuns())}
-        />
+        <IconButton icon={FolderOpen} label="Open an exported run" run={() => importRuns()} />
       </div>
       {error !== undefined && <ErrorNotice error={error} />}
       {runs?.length === 0 &&

@@ -1,5 +1,5 @@
-import { ArrowLeft, Clapperboard, Ellipsis, FileCode, Play, ScrollText, Share, Trash2 } from 'lucide-react';
-import { useCallback, useMemo, useState, type ReactNode } from 'react';
+import { ArrowLeft, Clapperboard, FileCode, Play, ScrollText, Share, Trash2 } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { reportFiles } from '@shared/bug-report';
 import { readRun, removeRun } from '@shared/commands/runs';
 import type { RunSummary } from '@shared/runs/model';
@@ -9,7 +9,7 @@ import { showRunLog } from '../logs/store';
 import { saveRunVideo } from './save-video';
 import { playRun } from '../replay/store';
 import { useFeatures } from '../shell/feature';
-import { attempt, Button, Dialog, ErrorNotice, IconButton, Notice, openMenu, Segmented } from '../ui';
+import { Button, Dialog, ErrorNotice, IconButton, type MenuItem, MoreButton, Notice, Segmented } from '../ui';
 import { ReportView, useReportFile } from './ReportView';
 import { factsOf, PinButton } from './RunList';
 import { Scrubber } from './Scrubber';
@@ -31,52 +31,34 @@ function RunActions({ run, isReport }: { run: RunSummary; isReport: boolean }): 
     await call(removeRun, { runId: run.id });
     closeRun();
   };
+  const exports = [
+    { label: 'Export as a video', icon: Clapperboard, run: () => saveRunVideo(run.id) },
+    { label: 'Save an HTML report', icon: FileCode, run: () => saveReport(run) },
+    { label: 'Export the run', icon: Share, run: () => exportRun(run) },
+  ];
+  const isKept = run.pinned || run.status === 'running';
+  const menu = (): MenuItem[][] => [
+    exports.map((item) => ({ ...item, disabled: !ended })),
+    [{ label: 'Delete the run', icon: Trash2, disabled: isKept, run: () => setDeleting(true) }],
+  ];
   return (
     <>
       {features.map(
         ({ RunActions: More }, index) => More && <More key={index} run={run} isReport={isReport} />,
       )}
-      <Button icon={Play} disabled={!ended} onClick={() => attempt(() => playRun(run.id))}>
+      <Button icon={Play} disabled={!ended} run={() => playRun(run.id)}>
         Replay
       </Button>
       <PinButton run={run} />
-      <IconButton
-        icon={Ellipsis}
-        label="More for the run"
-        aria-haspopup="menu"
-        onClick={(event) =>
-          openMenu(event, 'Run', [
-            [
-              {
-                label: 'Export as a video',
-                icon: Clapperboard,
-                disabled: !ended,
-                run: () => saveRunVideo(run.id),
-              },
-              { label: 'Save an HTML report', icon: FileCode, disabled: !ended, run: () => saveReport(run) },
-              { label: 'Export the run', icon: Share, disabled: !ended, run: () => exportRun(run) },
-            ],
-            [
-              {
-                label: 'Delete the run',
-                icon: Trash2,
-                disabled: run.pinned || run.status === 'running',
-                run: () => setDeleting(true),
-              },
-            ],
-          ])
-        }
-      />
+      <MoreButton of="the run" menu="Run" groups={menu} />
       {deleting && (
-        <Dialog title="Delete this run?" onClose={() => setDeleting(false)}>
-          <div className="stack">
-            <p>Its steps, pictures and log go for good.</p>
-            <div className="row">
-              <Button variant="danger" onClick={() => attempt(remove)}>
-                Delete
-              </Button>
-              <Button onClick={() => setDeleting(false)}>Keep</Button>
-            </div>
+        <Dialog title="Delete this run?" stack onClose={() => setDeleting(false)}>
+          <p>Its steps, pictures and log go for good.</p>
+          <div className="row">
+            <Button variant="danger" run={remove}>
+              Delete
+            </Button>
+            <Button onClick={() => setDeleting(false)}>Keep</Button>
           </div>
         </Dialog>
       )}
@@ -85,10 +67,7 @@ function RunActions({ run, isReport }: { run: RunSummary; isReport: boolean }): 
 }
 
 export function RunView({ runId }: { runId: string }): ReactNode {
-  const { value: run, error } = useStored(
-    useCallback(() => call(readRun, { runId }), [runId]),
-    runId,
-  );
+  const { value: run, error } = useStored(() => call(readRun, { runId }), runId);
   const timeline = useMemo(() => buildTimeline(run?.events ?? []), [run]);
   const [view, setView] = useState<(typeof views)[number]['value']>('steps');
   const markdown = useReportFile(runId, reportFiles.markdown);
@@ -107,7 +86,7 @@ export function RunView({ runId }: { runId: string }): ReactNode {
         <div className="toolbar">
           {markdown && <Segmented label="View" value={view} options={views} onChange={setView} />}
           {view === 'steps' && timeline.steps.length > 0 && <Scrubber steps={timeline.steps} />}
-          <Button small icon={ScrollText} onClick={() => attempt(() => showRunLog(runId))}>
+          <Button small icon={ScrollText} run={() => showRunLog(runId)}>
             Logcat
           </Button>
         </div>

@@ -1,14 +1,14 @@
 import { Route, ScanSearch, ScrollText, Stethoscope } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatNumber } from '@shared/geometry/sizes';
-import type { TimelineStep } from '@shared/runs/timeline';
-import type { CheckResult, ResolvedTarget } from '@shared/steps';
-import { EVIDENCE_WORDS } from '@shared/steps';
+import { speakCheck } from '@shared/runs/speech';
+import { checkVerdict, describeValue, type TimelineStep } from '@shared/runs/timeline';
+import { EVIDENCE_WORDS, type ResolvedTarget } from '@shared/steps';
 import { openTrace, sendToDoctor } from '../coordinates/store';
 import { showTab } from '../shell/workspace';
 import { setMode } from '../stage/store';
-import { attempt, Badge, Button, ErrorNotice, Notice, Pre, Segmented } from '../ui';
-import { ModelReply } from './ModelReply';
+import { Badge, Button, ErrorNotice, Notice, Pre, Segmented } from '../ui';
+import { ModelCallLine } from './ModelCalls';
 import { showLogOfStep, traceOf } from './step-menu';
 import { selectStep, type Side } from './store';
 
@@ -19,31 +19,38 @@ const origins: Record<TimelineStep['actor'], string> = {
   'outside-agent': 'An outside agent’s step',
 };
 
+const checkTones = { Held: 'success', Failed: 'danger', Unknown: 'warning' } as const;
+
 const sides = [
   { value: 'before', label: 'Before' },
   { value: 'after', label: 'After' },
 ] as const;
 
-function CheckLine({ check: { description, passed, detail } }: { check: CheckResult }): ReactNode {
+export interface StepProps {
+  runId: string | null;
+  step: TimelineStep;
+}
+
+/** The step's checks and its value, and the calls to a model behind it. `spoken` is for beside its spoken caption. */
+export function Findings({ runId, step, spoken }: StepProps & { spoken?: boolean }): ReactNode {
+  const value = describeValue(step);
   return (
-    <p>
-      <Badge tone={passed === null ? 'warning' : passed ? 'success' : 'danger'}>
-        {passed === null ? 'Unknown' : passed ? 'Held' : 'Failed'}
-      </Badge>{' '}
-      {description} <span className="muted">{detail}</span>
-    </p>
+    <>
+      {step.result?.checks.map((check, index) => (
+        <p key={index}>
+          <Badge tone={checkTones[checkVerdict(check)]}>{checkVerdict(check)}</Badge>{' '}
+          {spoken ? speakCheck(check) : check.description} <span className="muted">{check.detail}</span>
+        </p>
+      ))}
+      {value && <Pre className="runs-text">{value}</Pre>}
+      {step.modelCalls.map((call) => (
+        <ModelCallLine key={call.callId} runId={runId} call={call} told={spoken ? step.reason : null} />
+      ))}
+    </>
   );
 }
 
-function TargetLine({
-  runId,
-  step,
-  target,
-}: {
-  runId: string;
-  step: TimelineStep;
-  target: ResolvedTarget;
-}): ReactNode {
+function TargetLine({ runId, step, target }: StepProps & { target: ResolvedTarget }): ReactNode {
   const { by, conversion, match } = target;
   const explain = async (open: typeof openTrace): Promise<void> => {
     const request = await traceOf(runId, step, target);
@@ -60,10 +67,10 @@ function TargetLine({
           </span>
         )}
       </span>
-      <Button small icon={Route} onClick={() => attempt(() => explain(openTrace))}>
+      <Button small icon={Route} run={() => explain(openTrace)}>
         Explain
       </Button>
-      <Button small icon={Stethoscope} onClick={() => attempt(() => explain(sendToDoctor))}>
+      <Button small icon={Stethoscope} run={() => explain(sendToDoctor)}>
         It missed
       </Button>
     </div>
@@ -75,19 +82,10 @@ function inspect(): void {
   showTab('inspector');
 }
 
-export function StepDetails({
-  runId,
-  step,
-  side,
-}: {
-  runId: string;
-  step: TimelineStep;
-  side: Side;
-}): ReactNode {
+export function StepDetails({ runId, step, side }: StepProps & { runId: string; side: Side }): ReactNode {
   const { result } = step;
-  const value = typeof result?.value === 'string' ? result.value : JSON.stringify(result?.value, null, 2);
   return (
-    <div className="runs-details">
+    <div className="stack runs-details">
       <div className="row">
         <Segmented
           label="Screen"
@@ -101,7 +99,7 @@ export function StepDetails({
         <Button small icon={ScanSearch} disabled={!step[side]?.tree} onClick={inspect}>
           Inspect
         </Button>
-        <Button small icon={ScrollText} onClick={() => attempt(() => showLogOfStep(runId, step))}>
+        <Button small icon={ScrollText} run={() => showLogOfStep(runId, step)}>
           Show in log
         </Button>
       </div>
@@ -115,13 +113,7 @@ export function StepDetails({
       {step.targets.map((target, index) => (
         <TargetLine key={index} runId={runId} step={step} target={target} />
       ))}
-      {result?.checks.map((check, index) => (
-        <CheckLine key={index} check={check} />
-      ))}
-      {value && <Pre>{value}</Pre>}
-      {step.modelCalls.map((modelCall, index) => (
-        <ModelReply key={index} runId={runId} modelCall={modelCall} />
-      ))}
+      <Findings runId={runId} step={step} />
     </div>
   );
 }

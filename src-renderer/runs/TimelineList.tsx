@@ -10,7 +10,7 @@ import {
   verdictMeanings,
 } from '@shared/runs/timeline';
 import { Badge, Notice, Pre, type Tone } from '../ui';
-import { ModelReply } from './ModelReply';
+import { ModelCallLine } from './ModelCalls';
 import { openStepMenu } from './step-menu';
 import { StepDetails } from './StepDetails';
 import { deselect, selectStep, useRuns } from './store';
@@ -57,14 +57,14 @@ function StepRow({ runId, step }: { runId: string; step: TimelineStep }): ReactN
 
 function Entry({ runId, entry }: { runId: string; entry: TimelineEntry }): ReactNode {
   if (entry.type === 'step') return <StepRow runId={runId} step={entry} />;
-  if (entry.type === 'model-call') return <ModelReply runId={runId} modelCall={entry.call} />;
+  if (entry.type === 'model-call') return <ModelCallLine runId={runId} call={entry.call} />;
   if (entry.type === 'note')
     return <Notice tone={entry.level === 'warning' ? 'warning' : 'neutral'}>{entry.text}</Notice>;
   return (
     <Notice tone="danger">
-      <details className="runs-more">
+      <details>
         <summary>{describeIncident(entry.incident)}</summary>
-        <Pre>{entry.incident.stack.join('\n')}</Pre>
+        <Pre className="runs-text">{entry.incident.stack.join('\n')}</Pre>
       </details>
     </Notice>
   );
@@ -80,7 +80,7 @@ export function TimelineList({ runId, timeline }: { runId: string; timeline: Tim
       ))}
       {timeline.audits.map((audit, index) => (
         <li key={`audit ${index}`} className="hint" data-entry="audit">
-          <details className="runs-more" open={audit.breaches.length > 0}>
+          <details open={audit.breaches.length > 0}>
             <summary>How the targets were found</summary>
             Audit: {describeAudit(audit)}. {audit.breaches.join(' ')}
           </details>

@@ -6,14 +6,12 @@ import { useAnswer } from '../ui';
 
 const reloadAfterMs = 250;
 
-export interface Stored<Value> {
-  /** Undefined until the first answer. */
-  value?: Value;
-  error?: unknown;
-}
-
-/** Loads something of the stored runs, and again whenever they, or that one run, change. */
-export function useStored<Value>(load: () => Promise<Value>, runId?: string): Stored<Value> {
+/** Loads something of the stored runs, and again whenever they, that one run or one of `inputs` change. */
+export function useStored<Value>(
+  load: () => Promise<Value>,
+  runId?: string,
+  inputs: unknown[] = [],
+): { value?: Value; error?: unknown } {
   const [changes, setChanges] = useState(0);
   useEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -36,5 +34,5 @@ export function useStored<Value>(load: () => Promise<Value>, runId?: string): St
       for (const stop of stops) stop();
     };
   }, [runId]);
-  return useAnswer(null, load, [load, changes]);
+  return useAnswer(null, load, [runId, changes, ...inputs]);
 }

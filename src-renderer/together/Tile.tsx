@@ -116,7 +116,7 @@ export function Tile({ device, geometry, view, reports, onGeometry }: TileProps)
       data-leads={leads}
       data-behind={isBehind}
     >
-      <header title={`${name} · ${serial} · ${facts}`}>
+      <header className="row wrap" title={`${name} · ${serial} · ${facts}`}>
         <strong className="truncate">{name}</strong>
         {isVirtual(device) && !name.includes('Virtual') && <span className="muted">Virtual</span>}
         <IconButton small icon={Maximize2} label="Show this phone alone" onClick={() => showDevice(serial)} />
@@ -138,7 +138,7 @@ export function Tile({ device, geometry, view, reports, onGeometry }: TileProps)
         {geometry && <TouchLayer serial={serial} geometry={geometry} view={view} mode="drive" />}
       </div>
       {reports && (
-        <footer aria-live={isBehind ? 'polite' : 'off'}>
+        <footer className="stack" aria-live={isBehind ? 'polite' : 'off'}>
           <Progress serial={serial} />
         </footer>
       )}

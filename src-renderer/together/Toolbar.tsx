@@ -35,7 +35,7 @@ export function Toolbar({ serials }: { serials: string[] }): ReactNode {
       })),
     ]);
   return (
-    <div className="together-bar">
+    <div className="row together-bar">
       <Button small aria-haspopup="menu" onClick={choose}>
         {countOf(serials.length, 'phone')} <ChevronDown size={12} aria-hidden />
       </Button>

@@ -2,9 +2,7 @@
 import { ask } from '../commands/actions';
 import type { ErrorCode, ErrorInfo } from '../errors';
 import type { RunEvent } from '../events';
-import type { Bounds } from '../geometry/spaces';
 import { secretMask } from '../prompt-secrets';
-import type { ResolvedTarget } from '../steps';
 import { narrate, type NarratedStep, type Narration } from './narration';
 
 export interface PresentedStep extends NarratedStep {
@@ -105,11 +103,6 @@ export function plainly(text: string): string {
 /** Reasoning that is still arriving may end in half a name or half a box. */
 export function plainlySoFar(text: string): string {
   return plainly(text.replace(/(?:\$\{?\w*|(?:[[(][\d, ]*\]?)+|\b[a-z]+\.[\w.]*)$/, ''));
-}
-
-/** The element that a step's spotlight frames. A bare point, or a stroke, has none. */
-export function litBounds([first, second]: ResolvedTarget[]): Bounds | null {
-  return (!second && first?.by === 'tree' && first.node?.bounds) || null;
 }
 
 export function troubleOf({ code }: Pick<ErrorInfo, 'code'>): string | null {

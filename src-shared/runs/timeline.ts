@@ -1,6 +1,6 @@
 import type { ErrorInfo } from '../errors';
 import type { Audit, EventOf, Incident, ModelCall, RunEvent, StoredObservation } from '../events';
-import type { ResolvedTarget, StepResult } from '../steps';
+import type { CheckResult, ResolvedTarget, StepResult } from '../steps';
 import type { RunStatus, RunSummary } from './model';
 import { movedCaption, speakLook, wasTitled } from './speech';
 
@@ -121,6 +121,14 @@ export function stepVerdict({ result }: TimelineStep): string {
   if (result.status !== 'done') return result.sent ? `sent, ${result.status}` : result.status;
   if (result.verified) return 'verified';
   return result.sent ? 'sent' : 'done';
+}
+
+export function checkVerdict({ passed }: CheckResult): 'Held' | 'Failed' | 'Unknown' {
+  return passed === null ? 'Unknown' : passed ? 'Held' : 'Failed';
+}
+
+export function describeValue({ result }: TimelineStep): string | undefined {
+  return typeof result?.value === 'string' ? result.value : JSON.stringify(result?.value, null, 2);
 }
 
 export const verdictMeanings: Partial<Record<string, string>> = {

@@ -15,7 +15,7 @@ test('the first screen plays a whole run with no phone and no key, and saves it 
     await expect(captions.locator('[aria-current]')).toContainText(
       /is the cheapest.*Tap “Add” beside “Alpine Lamp”/,
     );
-    await expect(page.getByTestId('spotlight').locator('div')).toBeVisible();
+    await expect(page.getByTestId('spotlight')).toBeVisible();
     await expect(captions).not.toContainText('${');
     await page.screenshot({ path: test.info().outputPath('step.png') });
     await captions.getByRole('slider').press('End');

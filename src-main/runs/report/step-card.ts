@@ -4,7 +4,13 @@ import type { Size } from '@shared/geometry/spaces';
 import type { AssetName, Incident, ModelCall, StoredObservation } from '@shared/events';
 import { formatStageValue } from '@shared/geometry/trace';
 import { incidentNames } from '@shared/logs';
-import { formatDuration, stepVerdict, type TimelineStep } from '@shared/runs/timeline';
+import {
+  checkVerdict,
+  describeValue,
+  formatDuration,
+  stepVerdict,
+  type TimelineStep,
+} from '@shared/runs/timeline';
 import { type CheckResult, EVIDENCE_WORDS, type ResolvedTarget } from '@shared/steps';
 import { markup, outline, type Content, type Markup } from './markup';
 
@@ -44,10 +50,10 @@ function target({ by, conversion: { input, stages }, match }: ResolvedTarget): M
   return markup`<details><summary>At ${input.x},${input.y} by ${by}${score}</summary><table>${rows}</table></details>`;
 }
 
-function check({ description, passed, detail }: CheckResult): Markup {
-  const [tone, word] =
-    passed === null ? ['warning', 'Unknown'] : passed ? ['passed', 'Held'] : ['failed', 'Failed'];
-  return markup`<p><span class="${tone}">${word}:</span> ${description} <span class="muted">${detail}</span></p>`;
+function check(result: CheckResult): Markup {
+  const word = checkVerdict(result);
+  const tone = { Held: 'passed', Failed: 'failed', Unknown: 'warning' }[word];
+  return markup`<p><span class="${tone}">${word}:</span> ${result.description} <span class="muted">${result.detail}</span></p>`;
 }
 
 export function modelCall({ role, model, reasoning, reply, error, usage, durationMs }: ModelCall): Markup {
@@ -68,7 +74,7 @@ function stepText(step: TimelineStep, comparison?: Content): Markup {
   const facts = [step.action, `by ${step.actor}`, result && formatDuration(result.durationMs)].filter(
     Boolean,
   );
-  const value = typeof result?.value === 'string' ? result.value : JSON.stringify(result?.value, null, 2);
+  const value = describeValue(step);
   return markup`<div><h3>${step.number}. ${step.caption} <span class="badge ${tone}">${stepVerdict(step)}</span></h3>
 <p class="muted">${facts.join(' · ')}</p>${comparison}
 ${result?.error && markup`<p class="failed">${result.error.message} ${result.error.cure}</p>`}

@@ -32,10 +32,7 @@ function useAsset(runId: string | null, name: AssetName): { value?: Uint8Array; 
 function SentPicture({
   runId,
   image,
-}: {
-  runId: string | null;
-  image: ModelCall['images'][number];
-}): ReactNode {
+}: Pick<CallProps, 'runId'> & { image: ModelCall['images'][number] }): ReactNode {
   return (
     <figure>
       <img src={useImageUrl(useAsset(runId, image.asset).value)} alt="The screen as it was sent" />
@@ -56,22 +53,20 @@ function CallDialog({
     ? `${countOf(call.usage.input, 'token')} in, ${call.usage.output} out`
     : 'no usage reported';
   return (
-    <Dialog title={`${call.model} (${call.family})`} className="agent-call" onClose={() => onSide(null)}>
-      <div className="stack">
-        <div className="row">
-          <Segmented label="Side" value={side} options={sides} onChange={onSide} />
-          <span className="hint grow">{`${call.role} · ${formatDuration(call.durationMs)} · ${usage}`}</span>
-          <Button small icon={Copy} onClick={() => copy(text, `the ${side}`)}>
-            Copy
-          </Button>
-        </div>
-        {error !== null && <ErrorNotice error={error} />}
-        {side === 'reply' && call.reasoning && <p className="muted agent-reasoning">{call.reasoning}</p>}
-        <div className="agent-call-body">
-          <Pre>{text || '(empty)'}</Pre>
-          {side === 'request' &&
-            call.images.map((image) => <SentPicture key={image.asset} runId={runId} image={image} />)}
-        </div>
+    <Dialog title={`${call.model} (${call.family})`} width={900} stack onClose={() => onSide(null)}>
+      <div className="row">
+        <Segmented label="Side" value={side} options={sides} onChange={onSide} />
+        <span className="hint grow">{`${call.role} · ${formatDuration(call.durationMs)} · ${usage}`}</span>
+        <Button small icon={Copy} onClick={() => copy(text, `the ${side}`)}>
+          Copy
+        </Button>
+      </div>
+      {error !== null && <ErrorNotice error={error} />}
+      {side === 'reply' && call.reasoning && <p className="muted runs-reasoning">{call.reasoning}</p>}
+      <div className="runs-call">
+        <Pre className="runs-text">{text || '(empty)'}</Pre>
+        {side === 'request' &&
+          call.images.map((image) => <SentPicture key={image.asset} runId={runId} image={image} />)}
       </div>
     </Dialog>
   );
@@ -80,7 +75,7 @@ function CallDialog({
 export function CallLinks({ call, runId }: CallProps): ReactNode {
   const [side, setSide] = useState<Side | null>(null);
   return (
-    <span className="agent-links">
+    <span className="runs-links">
       {sides.map(({ value, label }) => (
         <button key={value} type="button" onClick={() => setSide(value)}>
           {label}
@@ -88,5 +83,17 @@ export function CallLinks({ call, runId }: CallProps): ReactNode {
       ))}
       {side && <CallDialog call={call} runId={runId} side={side} onSide={setSide} />}
     </span>
+  );
+}
+
+/** `told` is reasoning that stands above it already. */
+export function ModelCallLine({ call, runId, told }: CallProps & { told?: string | null }): ReactNode {
+  const { role, model, durationMs, error, reasoning } = call;
+  return (
+    <div>
+      {(error || reasoning !== told) && <p className="muted runs-reasoning">{error?.message ?? reasoning}</p>}
+      <span className="hint">{`${role} · ${model} · ${formatDuration(durationMs)} `}</span>
+      <CallLinks call={call} runId={runId} />
+    </div>
   );
 }

@@ -67,7 +67,6 @@ export interface Intent {
   command: 'start' | 'broadcast';
   action?: string;
   data?: string;
-  component?: string;
   extras: Record<string, string | number | boolean>;
 }
 
@@ -126,7 +125,6 @@ export interface ShellReply {
   stdout?: string | Uint8Array;
   stderr?: string;
   exitCode?: number;
-  delayMs?: number;
   /** Keeps running after the output, until the host closes the stream. */
   hang?: boolean;
 }

@@ -6,8 +6,9 @@ import { INSTRUMENTATION } from './appium/instrumentation';
 import type { AppiumServer } from './appium/server';
 import { APPS, findActivity } from './apps';
 import { join } from './bytes';
-import type { PhoneControl, ShellReply } from './contract';
-import { isFault } from './faults';
+import { choose } from './choice';
+import type { LogLine, PhoneControl, ShellReply } from './contract';
+import { FAULTS } from './faults';
 import { createPace } from './pace';
 import type { Handlers } from './rpc';
 import { runCaptured } from './shell/run';
@@ -90,10 +91,7 @@ function controls(phone: Phone, adbd: Adbd): Handlers<PhoneControl> {
       await phone.reset();
       await adbd.plug();
     },
-    setFault(name, on) {
-      if (!isFault(name)) throw new Error(`There is no fault "${String(name)}".`);
-      return phone.setFault(name, on);
-    },
+    setFault: (name, on) => phone.setFault(choose('fault', name, FAULTS), on),
     setPace: (name, options) => phone.setPace(createPace(name, options)),
     stage: (screens, timing) => phone.stage.show([screens].flat(), timing),
     servePages: (pages) => void (phone.web.pages = { ...phone.web.pages, ...pages }),
@@ -140,12 +138,8 @@ function controls(phone: Phone, adbd: Adbd): Handlers<PhoneControl> {
     readFile: (path) => phone.files.stat(path)?.content ?? null,
     setClipboard: (text) => phone.setClipboard(text),
     log(lines) {
-      for (const line of lines) {
-        const {
-          package: name,
-          secondsAgo = 0,
-          ...entry
-        } = typeof line === 'string' ? { message: line } : line;
+      for (const line of lines.map((each) => (typeof each === 'string' ? { message: each } : each))) {
+        const { package: name, secondsAgo = 0, ...entry }: LogLine = line;
         const pid = name ? phone.processes.startApp(name) : entry.pid;
         phone.log.write({ tag: 'Test', ...entry, pid, time: phone.now() - secondsAgo * 1000 });
       }

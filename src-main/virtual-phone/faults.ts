@@ -64,7 +64,3 @@ export const FAULTS = {
 } as const;
 
 export type Fault = keyof typeof FAULTS;
-
-export function isFault(name: string): name is Fault {
-  return Object.hasOwn(FAULTS, name);
-}

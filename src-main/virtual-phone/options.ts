@@ -1,6 +1,7 @@
-import { type Fault, FAULTS, isFault } from './faults';
-import { isPace, type PaceName, PACES } from './pace';
-import { isProfile, type Profile, PROFILES } from './profiles';
+import { choose } from './choice';
+import { type Fault, FAULTS } from './faults';
+import { type PaceName, PACES } from './pace';
+import { type Profile, PROFILES } from './profiles';
 import { loadReplay, type Replay } from './system/replay';
 
 export interface Options {
@@ -24,21 +25,15 @@ export function readOptions(argv: string[]): Options {
       if (values.length < count) throw new Error(`${flag} needs ${what}.`);
       return [values];
     });
+  const last = (flag: string, what: string): string | undefined => valuesOf(flag, 1, what).at(-1)?.[0];
 
-  const port = valuesOf('--port', 1, 'a port number').at(-1)?.[0] ?? '0';
+  const port = last('--port', 'a port number') ?? '0';
   if (!/^\d+$/.test(port) || Number(port) > 65535) {
     throw new Error(`"${port}" is not a port. Give a number up to 65535, or 0 for any free port.`);
   }
-  const profile = valuesOf('--profile', 1, 'a profile name').at(-1)?.[0] ?? 'phone';
-  if (!isProfile(profile)) {
-    throw new Error(`There is no profile "${profile}". Choose from ${Object.keys(PROFILES).join(', ')}.`);
-  }
-  const pace = valuesOf('--pace', 1, PACES.join(' or ')).at(-1)?.[0] ?? 'quick';
-  if (!isPace(pace)) throw new Error(`There is no pace "${pace}". Choose from ${PACES.join(', ')}.`);
-  const faults = valuesOf('--fault', 1, 'a fault name').map(([name = '']) => {
-    if (isFault(name)) return name;
-    throw new Error(`There is no fault "${name}". Choose from ${Object.keys(FAULTS).join(', ')}.`);
-  });
+  const profile = choose('profile', last('--profile', 'a profile name') ?? 'phone', PROFILES);
+  const pace = choose('pace', last('--pace', 'quick or real') ?? 'quick', PACES);
+  const faults = valuesOf('--fault', 1, 'a fault name').map(([name = '']) => choose('fault', name, FAULTS));
   const [picture, tree] =
     valuesOf('--replay', 2, 'a picture and a tree: --replay screen.png dump.xml').at(-1) ?? [];
   return {

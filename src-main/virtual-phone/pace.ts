@@ -1,6 +1,8 @@
+import { choose } from './choice';
+
 /** How slow and how restless the phone is. */
-export const PACES = ['quick', 'real'] as const;
-export type PaceName = (typeof PACES)[number];
+export const PACES = { quick: { isReal: false }, real: { isReal: true } };
+export type PaceName = keyof typeof PACES;
 
 /** In milliseconds. The dump's total of 2.2 s is widely reported; the other times are assumed. */
 const TIMES = {
@@ -51,16 +53,12 @@ export interface Pace {
   idleTimeout: number;
 }
 
-export function isPace(name: string): name is PaceName {
-  return PACES.some((pace) => pace === name);
-}
-
 export function createPace(name: PaceName, options: PaceOptions = {}): Pace {
-  const { factor = 1, slow = name === 'real', spinner = false } = options;
-  if (!isPace(name)) throw new Error(`There is no pace "${String(name)}". Choose from ${PACES.join(', ')}.`);
+  const { isReal } = PACES[choose('pace', name, PACES)];
+  const { factor = 1, slow = isReal, spinner = false } = options;
   if (!(factor > 0 && factor < Infinity)) throw new Error('The factor of a pace must be above zero.');
   const timeOf = (habit: Habit): number => {
-    const given = options[habit] ?? name === 'real';
+    const given = options[habit] ?? isReal;
     return given === true ? HABITS[habit] * factor : Number(given);
   };
   const delays = Object.entries(TIMES).map(([delay, time]) => [delay, slow ? time * factor : 0]);

@@ -37,7 +37,3 @@ export const PROFILES = {
 } satisfies Record<string, Panel[]>;
 
 export type Profile = keyof typeof PROFILES;
-
-export function isProfile(name: string): name is Profile {
-  return Object.hasOwn(PROFILES, name);
-}

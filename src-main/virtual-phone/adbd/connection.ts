@@ -76,12 +76,7 @@ export class Connection implements Link {
       this.#incoming.push(() => {
         if (this.#socket.destroyed) return;
         try {
-          this.#handle(
-            header.toString('latin1', 0, 4),
-            header.readUInt32LE(4),
-            header.readUInt32LE(8),
-            payload,
-          );
+          this.#handle(header, payload);
         } catch {
           this.close();
         }
@@ -89,7 +84,9 @@ export class Connection implements Link {
     }
   }
 
-  #handle(command: string, arg0: number, arg1: number, payload: Buffer): void {
+  #handle(header: Buffer, payload: Buffer): void {
+    const command = header.toString('latin1', 0, 4);
+    const [arg0, arg1] = [header.readUInt32LE(4), header.readUInt32LE(8)];
     if (command === 'CNXN') return this.#greet(arg0, arg1, String(payload));
     if (command === 'AUTH') return this.#authenticate(arg0, payload);
     if (!this.#online) return;

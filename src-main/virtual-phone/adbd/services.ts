@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { ByteReader, EndOfStream, join, littleEndian } from '../bytes';
+import { ByteReader, EndOfStream, join, littleEndian, pieces } from '../bytes';
 import { runLine } from '../shell/run';
 import { runTerminal } from '../shell/terminal';
 import type { Phone } from '../system/phone';
@@ -37,11 +37,8 @@ async function* framedStdin(stream: AdbStream, onResize: (size: string) => void)
 
 async function shellV2(phone: Phone, line: string, stream: AdbStream, isTerminal: boolean): Promise<void> {
   const channel = (id: number) => async (data: string | Uint8Array) => {
-    const bytes = join(data);
-    for (let at = 0; at < bytes.length; at += FRAME_BYTES) {
-      const part = bytes.subarray(at, at + FRAME_BYTES);
+    for (const part of pieces(join(data), FRAME_BYTES))
       await stream.write(join(Buffer.of(id), littleEndian(part.length), part));
-    }
   };
   const io = {
     out: channel(FRAME.stdout),

@@ -1,5 +1,5 @@
 /** The file transfer service, in both versions. */
-import { ByteReader, join, littleEndian } from '../bytes';
+import { ByteReader, join, littleEndian, pieces } from '../bytes';
 import { type Entry, FileError, type Files } from '../system/files';
 import type { AdbStream } from './stream';
 
@@ -20,18 +20,19 @@ function longStat(entry?: Entry): Buffer {
   return littleEndian(...head, ...owner, sizeOf(entry), 0, ...time, ...time, ...time);
 }
 
-async function readRequest(reader: ByteReader): Promise<[id: string, length: number]> {
-  const header = await reader.read(8);
-  return [header.toString('latin1', 0, 4), header.readUInt32LE(4)];
+/** The requests before the first of the kind `last`. */
+async function* requests(reader: ByteReader, last: string): AsyncGenerator<[id: string, length: number]> {
+  for (;;) {
+    const header = await reader.read(8);
+    const id = header.toString('latin1', 0, 4);
+    if (id === last) return;
+    yield [id, header.readUInt32LE(4)];
+  }
 }
 
 async function receiveFile(reader: ByteReader, files: Files, path: string, mode: number): Promise<Buffer> {
   const chunks = [];
-  for (
-    let [id, length] = await readRequest(reader);
-    id !== 'DONE';
-    [id, length] = await readRequest(reader)
-  ) {
+  for await (const [id, length] of requests(reader, 'DONE')) {
     if (id !== 'DATA' || length > CHUNK_BYTES) throw new FileError('oversize data message');
     chunks.push(await reader.read(length));
   }
@@ -41,11 +42,9 @@ async function receiveFile(reader: ByteReader, files: Files, path: string, mode:
 }
 
 function sendFile(content: Buffer): Buffer {
-  const parts = [];
-  for (let at = 0; at < content.length; at += CHUNK_BYTES) {
-    const chunk = content.subarray(at, at + CHUNK_BYTES);
-    parts.push(join('DATA', littleEndian(chunk.length), chunk));
-  }
+  const parts = Array.from(pieces(content, CHUNK_BYTES), (part) =>
+    join('DATA', littleEndian(part.length), part),
+  );
   return join(Buffer.concat(parts), 'DONE', littleEndian(0));
 }
 
@@ -85,11 +84,7 @@ async function answer(id: string, path: string, reader: ByteReader, files: Files
 
 export async function serveSync(stream: AdbStream, files: Files): Promise<void> {
   const reader = new ByteReader(stream.input);
-  for (
-    let [id, length] = await readRequest(reader);
-    id !== 'QUIT';
-    [id, length] = await readRequest(reader)
-  ) {
+  for await (const [id, length] of requests(reader, 'QUIT')) {
     try {
       if (length > LONGEST_PATH) throw new FileError('path too long');
       await stream.write(await answer(id, String(await reader.read(length)), reader, files));

@@ -1,5 +1,6 @@
 import type { TouchAction } from '../contract';
 import { type Call, sleep } from '../shell/tool';
+import type { Origin } from '../system/input';
 import { centreOf, ELEMENT_KEY, type Elements } from './elements';
 import { WebDriverError } from './errors';
 
@@ -20,7 +21,7 @@ const STEP_MS = 16;
 export async function perform(
   chains: ActionChain[],
   elements: Elements,
-  display: number,
+  sender: Origin,
   { phone, pid, signal }: Call,
 ): Promise<void> {
   const [chain, ...others] = chains.filter(({ type }) => type !== 'none');
@@ -31,14 +32,11 @@ export async function perform(
   const send = (action: TouchAction): void => {
     const time = Math.round(performance.now());
     downTime ??= time;
-    phone.input.inject(
-      { kind: 'touch', action, pointer: 0, ...at },
-      { source: 'uiautomator2', display, pid },
-    );
+    phone.input.inject({ kind: 'touch', action, pointer: 0, ...at }, sender);
     const event =
       `action=ACTION_${action.toUpperCase()}, actionButton=0, id[0]=0, x[0]=${at.x.toFixed(1)}, y[0]=${at.y.toFixed(1)}, ` +
       'toolType[0]=TOOL_TYPE_FINGER, buttonState=0, classification=NONE, metaState=0, flags=0x0, edgeFlags=0x0, pointerCount=1, ' +
-      `historySize=0, eventTime=${time}, downTime=${downTime}, deviceId=0, source=0x1002, displayId=${display}`;
+      `historySize=0, eventTime=${time}, downTime=${downTime}, deviceId=0, source=0x1002, displayId=${sender.display}`;
     phone.log.write({
       tag: 'appium',
       pid,

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { STATUS_BAR } from '../apps';
-import type { Input } from '../contract';
 import type { XmlMatch } from '../page-contract';
 import type { Call } from '../shell/tool';
 import type { Display } from '../system/display';
+import type { InputRouter, Origin } from '../system/input';
 import { MODEL } from '../system/properties';
 import { appiumXml, hasRoot, waitForIdle } from '../tools/hierarchy';
 import { type ActionChain, perform } from './actions';
@@ -38,12 +38,14 @@ export class AppiumServer {
   sessionId: string | null = null;
   isFinished = false;
   readonly #call: Call;
+  readonly #input: InputRouter;
   readonly #elements = new Elements((xpath) => this.#search(xpath));
   #settings = DEFAULT_SETTINGS;
   #capabilities = {};
 
   constructor(call: Call) {
     this.#call = call;
+    this.#input = call.phone.input;
   }
 
   async answer(method: string, url: string, body: string): Promise<[status: number, value: unknown]> {
@@ -111,10 +113,10 @@ export class AppiumServer {
         return rest === '/element' ? found[0] : found;
       }
       case 'POST ID/actions':
-        return perform(body.actions ?? [], this.#elements, this.#display.id, this.#call);
+        return perform(body.actions ?? [], this.#elements, this.#origin, this.#call);
       case 'POST ID/back':
       case 'POST ID/appium/device/press_keycode':
-        return this.#press(body.keycode ?? KEY.back);
+        return void this.#input.press(body.keycode ?? KEY.back, this.#origin);
       case 'GET ID/window/current/size':
         return size;
       case 'GET ID/orientation':
@@ -144,7 +146,7 @@ export class AppiumServer {
     if (!['click', 'value', 'clear'].includes(property)) throw unknownCommand();
     if (property === 'click' || element.focused !== 'true') {
       for (const action of ['down', 'up'] as const)
-        this.#inject({ kind: 'touch', action, pointer: 0, ...centreOf(element) });
+        this.#input.inject({ kind: 'touch', action, pointer: 0, ...centreOf(element) }, this.#origin);
     }
     return property === 'click' ? null : this.#type(body.text ?? '', body.replace ?? true);
   }
@@ -176,16 +178,11 @@ export class AppiumServer {
   async #type(given: string, replace: boolean): Promise<void> {
     if (!(await this.#display.state()).focused) throw noSuchElement();
     const text = given.replace(/\\n$/, '');
-    this.#inject({ kind: 'text', text, replace });
-    if (text !== given) this.#press(KEY.enter);
+    this.#input.inject({ kind: 'text', text, replace }, this.#origin);
+    if (text !== given) this.#input.press(KEY.enter, this.#origin);
   }
 
-  #press(keycode: number): void {
-    for (const action of ['down', 'up'] as const) this.#inject({ kind: 'key', action, keycode, meta: 0 });
-  }
-
-  #inject(input: Input): void {
-    const { phone, pid } = this.#call;
-    phone.input.inject(input, { source: 'uiautomator2', display: this.#display.id, pid });
+  get #origin(): Origin {
+    return { source: 'uiautomator2', display: this.#display.id, pid: this.#call.pid };
   }
 }

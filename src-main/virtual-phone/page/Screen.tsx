@@ -14,7 +14,7 @@ import { Keyboard } from './Keyboard';
 import { pressKey } from './keys';
 import { Overlays } from './Overlays';
 import { appLanguage, ask, device, type Dialog, scale, state, top } from './store';
-import { Button, Icon, Text, View } from './views';
+import { Button, Icon, namesOn, Text, View } from './views';
 
 const ACTIVITIES: Record<Activity, () => ReactElement> = {
   Launcher,
@@ -97,13 +97,7 @@ export function Screen(): ReactElement {
     '--keys': `min(${KEYBOARD.height}px, ${KEYBOARD.largestShare * 100}%)`,
   };
   return (
-    <div
-      className={Object.entries(classes)
-        .flatMap(([name, on]) => (on ? [name] : []))
-        .join(' ')}
-      data-app={top() === STAGED ? STAGED : appOf(top()).label}
-      style={style}
-    >
+    <div className={namesOn(classes)} data-app={top() === STAGED ? STAGED : appOf(top()).label} style={style}>
       <View type="FrameLayout" className="window" style={{ direction: isRightToLeft() ? 'rtl' : 'ltr' }}>
         <View type="FrameLayout" id="android:id/content" className="content">
           {state.stack.map((name) => {

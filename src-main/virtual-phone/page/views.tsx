@@ -29,6 +29,12 @@ export interface ViewProps {
   children?: ReactNode;
 }
 
+/** The names that are switched on, with spaces between. */
+export const namesOn = (switches: Record<string, unknown>): string =>
+  Object.keys(switches)
+    .filter((name) => switches[name])
+    .join(' ');
+
 export function View(props: ViewProps): ReactElement {
   const { type = 'LinearLayout', onClick, onLongClick, onSubmit, hue } = props;
   const flags = {
@@ -63,9 +69,7 @@ export function View(props: ViewProps): ReactElement {
       data-text={props.text}
       data-desc={props.desc}
       data-hint={props.hint}
-      data-flags={Object.entries({ ...flags, ...props.flags })
-        .flatMap(([name, on]) => (on ? [name] : []))
-        .join(' ')}
+      data-flags={namesOn({ ...flags, ...props.flags })}
       {...behaviour}
     >
       {props.children ?? props.text}
@@ -106,15 +110,7 @@ export function List({ id, children }: { id: string; children: ReactNode }): Rea
   );
 }
 
-export function Toolbar({
-  title,
-  up,
-  children,
-}: {
-  title: string;
-  up?: boolean;
-  children?: ReactNode;
-}): ReactElement {
+export function Toolbar({ title, up, children }: ViewProps & { title: string; up?: boolean }): ReactElement {
   return (
     <View type="android.view.ViewGroup" id="toolbar" className={up ? 'toolbar' : 'toolbar large'}>
       {up && <Icon of={ArrowLeft} desc="Navigate up" onClick={finish} />}

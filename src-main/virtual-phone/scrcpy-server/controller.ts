@@ -136,7 +136,7 @@ export class Controller {
     if (this.#phone.input.inject(input, this.#origin) || performance.now() - this.#lastDenial < DENIED_LOG_MS)
       return;
     this.#lastDenial = performance.now();
-    void this.#session.log('ERROR', INJECT_DENIED.replace(/^\S+ /, ''));
+    void this.#session.log('ERROR', INJECT_DENIED);
     void this.#session.log(
       'ERROR',
       'Make sure you have enabled "USB debugging (Security Settings)" and then rebooted your device.',

@@ -8,12 +8,19 @@ import type { Phone } from '../system/phone';
 import { findTool } from '../tools/index';
 import { parse, type Redirect, type Statement } from './parse';
 import { ShellSyntaxError, type Word } from './tokens';
-import { type Call, Failure, type Io, type Output, type Result, sleep, untilAborted } from './tool';
+import { type Call, Failure, type Io, type Output, type Result, untilAborted } from './tool';
 
 const SH = '/system/bin/sh';
 const KILLED = 137;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const BUILT_INS = ['sh', 'exit', 'export', 'env', 'exec', 'nohup', 'toybox', 'command', 'timeout', 'cd'];
+const ENV = {
+  '?': '0',
+  HOME: '/',
+  PATH: '/system/bin',
+  EXTERNAL_STORAGE: '/sdcard',
+  TMPDIR: '/data/local/tmp',
+};
 
 class Exit extends Failure {}
 
@@ -22,12 +29,12 @@ function collector(): { write: Output; bytes(): Buffer } {
   return { write: async (data) => void chunks.push(join(data)), bytes: () => Buffer.concat(chunks) };
 }
 
-class Shell {
+export class Shell {
   hasExited = false;
   readonly #phone: Phone;
   readonly #env: Map<string, string>;
 
-  constructor(phone: Phone, env: Iterable<[string, string]>) {
+  constructor(phone: Phone, env: Iterable<[string, string]> = Object.entries(ENV)) {
     this.#phone = phone;
     this.#env = new Map(env);
   }
@@ -214,7 +221,6 @@ async function runTool(argv: string[], call: Call): Promise<Result> {
   for (const script of call.phone.scripts) {
     const reply = argv.join(' ').search(script.pattern) >= 0 ? await script.run(argv) : undefined;
     if (!reply) continue;
-    if (reply.delayMs) await sleep(reply.delayMs, call.signal);
     await call.out(reply.stdout ?? '');
     await call.err(reply.stderr ?? '');
     return reply.hang ? untilAborted(call.signal) : reply.exitCode;
@@ -226,19 +232,8 @@ async function runTool(argv: string[], call: Call): Promise<Result> {
   return tool(args, call);
 }
 
-export function startShell(phone: Phone): Shell {
-  const env = {
-    '?': '0',
-    HOME: '/',
-    PATH: '/system/bin',
-    EXTERNAL_STORAGE: '/sdcard',
-    TMPDIR: '/data/local/tmp',
-  };
-  return new Shell(phone, Object.entries(env));
-}
-
 export function runLine(phone: Phone, line: string, io: Io): Promise<number> {
-  return startShell(phone).run([line], io);
+  return new Shell(phone).run([line], io);
 }
 
 export async function runCaptured(

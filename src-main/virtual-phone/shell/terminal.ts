@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import { Readable, Writable } from 'node:stream';
 import { join } from '../bytes';
 import type { Phone } from '../system/phone';
-import { startShell } from './run';
+import { Shell } from './run';
 import type { Io, Output } from './tool';
 
 const PROMPT = 'virtual:/ $ ';
@@ -15,7 +15,7 @@ export async function runTerminal(phone: Phone, io: Io): Promise<number> {
     write: (chunk: Buffer, _encoding, done) => void out(chunk).then(() => done()),
   });
   const editor = createInterface({ input: Readable.from(io.stdin), output, terminal: true, prompt: PROMPT });
-  const shell = startShell(phone);
+  const shell = new Shell(phone);
   let running: AbortController | undefined;
   let [exitCode, isOpen] = [0, true];
   editor.on('close', () => (isOpen = false));

@@ -37,14 +37,15 @@ export class Failure extends Error {
   }
 }
 
-/** What a system service says when a vendor withholds a permission from the shell. */
-export function denied(command: string, permission: string): Failure {
-  const reason = `Permission denial: requires android.permission.${permission}`;
-  return new Failure(
-    `\nException occurred while executing '${command}':\njava.lang.SecurityException: ${reason}`,
-    255,
-  );
-}
+export const unknownCommand = (command = ''): Failure => new Failure(`Unknown command: ${command}`, 255);
+
+/** What a system service says when it throws. */
+export const exception = (command: string, text: string): Failure =>
+  new Failure(`\nException occurred while executing '${command}':\njava.lang.${text}`, 255);
+
+/** A vendor withholds a permission from the shell. */
+export const denied = (command: string, permission: string): Failure =>
+  exception(command, `SecurityException: Permission denial: requires android.permission.${permission}`);
 
 export const lines = (all: string[]): string => all.map((line) => `${line}\n`).join('');
 

@@ -1,5 +1,5 @@
-import type { Log, LogEntry } from './log';
-import type { Processes } from './processes';
+import type { NewEntry } from './log';
+import type { Phone } from './phone';
 import { PROPERTIES } from './properties';
 
 export type CrashKind = 'java' | 'native' | 'anr';
@@ -11,21 +11,9 @@ export interface CrashRecord {
   text: string;
 }
 
-interface Target {
-  log: Log;
-  processes: Processes;
-  crashes: CrashRecord[];
-  now(): number;
-  forceStop(packageName: string): Promise<void>;
-}
-
 const DROP_BOX_TAGS = { java: 'data_app_crash', native: 'data_app_native_crash', anr: 'data_app_anr' };
 
-function report(
-  kind: CrashKind,
-  name: string,
-  pid: number,
-): (Pick<LogEntry, 'tag' | 'message'> & Partial<LogEntry>)[] {
+function report(kind: CrashKind, name: string, pid: number): NewEntry[] {
   if (kind === 'anr') {
     const message = `ANR in ${name} (${name}/.MainActivity)
 PID: ${pid}
@@ -66,7 +54,7 @@ Caused by: java.lang.NullPointerException: orders must not be null
 }
 
 /** Logs a crash as Android does, and ends the app. */
-export async function crash(phone: Target, packageName: string, kind: CrashKind): Promise<void> {
+export async function crash(phone: Phone, packageName: string, kind: CrashKind): Promise<void> {
   const pid = phone.processes.startApp(packageName);
   const entries = report(kind, packageName, pid);
   for (const entry of entries) phone.log.write(entry);

@@ -2,23 +2,7 @@ import { EventEmitter } from 'node:events';
 import { DelayLine } from '../adbd/delay-line';
 import type { DroppedInput, Input, InputSource, ReceivedInput, Resources } from '../contract';
 import { keyName } from '../keycodes';
-import type { Pace } from '../pace';
-import type { PageApi } from '../page-contract';
-import type { Remote } from '../rpc';
-import type { Power } from './power';
-
-/** The part of the phone that input acts on. */
-interface Target {
-  readonly screenOn: boolean;
-  readonly clipboard: string;
-  readonly power: Power;
-  readonly pace: Pace;
-  readonly shadeOpen: boolean;
-  setShade(open: boolean): Promise<void>;
-  volume: number;
-  has(fault: 'inject-denied' | 'shifted-touches'): boolean;
-  display(id: number): { page: Remote<PageApi>; density: number } | undefined;
-}
+import type { Phone } from './phone';
 
 export type Touch = Extract<Input, { kind: 'touch' }>;
 
@@ -30,7 +14,7 @@ export interface Origin {
 }
 
 export const INJECT_DENIED =
-  'java.lang.SecurityException: Injecting input events requires the caller (or the source of the ' +
+  'Injecting input events requires the caller (or the source of the ' +
   'instrumentation, if any) to have the INJECT_EVENTS permission.';
 
 const RECORDS_KEPT = 100_000;
@@ -46,12 +30,12 @@ export function isTypable(character: string): boolean {
 export class InputRouter extends EventEmitter<{ finger: [Touch] }> {
   received: ReceivedInput[] = [];
   dropped: DroppedInput[] = [];
-  readonly #phone: Target;
+  readonly #phone: Phone;
   readonly #reaction = new DelayLine(() => this.#phone.pace.delays.reaction);
   #lastDownY = 0;
   #down: (Resources['pointersDown'][number] & { pid: number })[] = [];
 
-  constructor(phone: Target) {
+  constructor(phone: Phone) {
     super();
     this.#phone = phone;
   }

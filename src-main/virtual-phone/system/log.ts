@@ -9,6 +9,8 @@ export interface LogEntry {
   buffer: 'main' | 'system' | 'crash';
 }
 
+export type NewEntry = Pick<LogEntry, 'tag' | 'message'> & Partial<LogEntry>;
+
 export const SYSTEM_SERVER_PID = 612;
 
 const ENTRIES_KEPT = 20_000;
@@ -32,7 +34,7 @@ export class Log extends EventEmitter<{ entry: [LogEntry] }> {
     this.write({ tag: 'ActivityManager', message: 'Posting BOOT_COMPLETED user #0' });
   }
 
-  write(given: Pick<LogEntry, 'tag' | 'message'> & Partial<LogEntry>): void {
+  write(given: NewEntry): void {
     const { tag, time = this.#now(), pid = SYSTEM_SERVER_PID, level = 'I', buffer = 'main' } = given;
     for (const message of given.message.split('\n')) {
       const entry = { time, pid, level, tag, message, buffer };

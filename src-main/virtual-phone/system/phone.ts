@@ -16,7 +16,7 @@ import { InputRouter } from './input';
 import { Log } from './log';
 import { Packages } from './packages';
 import { Power } from './power';
-import { APPIUM_SERVER, Processes } from './processes';
+import { Processes } from './processes';
 import { Rotation } from './rotation';
 import { LATIN_KEYBOARD, PINYIN_KEYBOARD, Settings } from './settings';
 import { Stage } from './stage';
@@ -49,11 +49,8 @@ export class Phone extends EventEmitter<{
   readonly reverses = new Map<string, { local: string; owner: object; dial(): Promise<AdbStream> }>();
   readonly web = new WebViews(this);
   readonly settings = new Settings();
-  readonly rotation = new Rotation(this.settings, () => this.display(0));
-  readonly power = new Power({
-    screenTimeout: () => this.#screenTimeout(),
-    changed: () => this.updateScreens(),
-  });
+  readonly rotation = new Rotation(this);
+  readonly power = new Power(this);
   scripts: Script[] = [];
   /** What `setprop` has set. */
   readonly properties = new Map<string, string>();
@@ -228,22 +225,12 @@ export class Phone extends EventEmitter<{
     this.processes.setForeign('idleApp', this.has('idle-uiautomator-app'));
     this.processes.setForeign('appium', this.has('uiautomation-held'));
     this.processes.setForeign('mobileMcp', this.has('mobile-mcp'));
-    this.settings.put(
-      'secure',
-      'default_input_method',
-      this.has('pinyin-keyboard') ? PINYIN_KEYBOARD : LATIN_KEYBOARD,
-    );
+    const keyboard = this.has('pinyin-keyboard') ? PINYIN_KEYBOARD : LATIN_KEYBOARD;
+    this.settings.put('secure', 'default_input_method', keyboard);
     this.power.restartTimeout();
     this.web.listen();
     this.emit('fault');
     await this.updateScreens();
-  }
-
-  #screenTimeout(): number | null {
-    const staysOn =
-      Number(this.settings.get('global', 'stay_on_while_plugged_in')) > 0 && !this.has('on-battery');
-    if (staysOn || this.processes.pidOf(APPIUM_SERVER)) return null;
-    return Number(this.settings.get('system', 'screen_off_timeout'));
   }
 
   async updateScreens(): Promise<void> {

@@ -1,10 +1,6 @@
 import type { LockKind } from '../contract';
-
-interface Target {
-  /** Milliseconds without input until the screen goes off, or null while something keeps it on. */
-  screenTimeout(): number | null;
-  changed(): Promise<void>;
-}
+import type { Phone } from './phone';
+import { APPIUM_SERVER } from './processes';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -15,9 +11,9 @@ export class Power {
   /** Null until a test gives the phone a lock. From then on it locks whenever it sleeps. */
   #lock: LockKind | null = null;
   #timer: NodeJS.Timeout | undefined;
-  readonly #phone: Target;
+  readonly #phone: Phone;
 
-  constructor(phone: Target) {
+  constructor(phone: Phone) {
     this.#phone = phone;
   }
 
@@ -30,8 +26,11 @@ export class Power {
 
   restartTimeout(): void {
     clearTimeout(this.#timer);
-    const timeout = this.#phone.screenTimeout();
-    if (timeout)
+    const { settings, processes } = this.#phone;
+    const staysOn =
+      Number(settings.get('global', 'stay_on_while_plugged_in')) > 0 && !this.#phone.has('on-battery');
+    const timeout = Number(settings.get('system', 'screen_off_timeout'));
+    if (timeout && !staysOn && !processes.pidOf(APPIUM_SERVER))
       this.#timer = setTimeout(() => void this.setAwake(false), Math.min(timeout, LONGEST_TIMER_MS));
   }
 
@@ -39,13 +38,13 @@ export class Power {
     this.awake = awake;
     this.locked ||= !awake && this.#lock !== null;
     if (awake) this.restartTimeout();
-    return this.#phone.changed();
+    return this.#phone.updateScreens();
   }
 
   lock(kind: LockKind): Promise<void> {
     this.#lock = kind;
     this.locked = true;
-    return this.#phone.changed();
+    return this.#phone.updateScreens();
   }
 
   /** A lock with a PIN opens only for its owner. */

@@ -1,23 +1,20 @@
-import type { Display } from './display';
-import type { Settings } from './settings';
+import type { Phone } from './phone';
 
 /** The first display follows the sensor under auto-rotate, and otherwise the `user_rotation` setting. */
 export class Rotation {
   /** What the app in front insists on. */
   forced: number | null = null;
   #sensor = 0;
-  readonly #settings: Settings;
-  readonly #display: () => Display | undefined;
+  readonly #phone: Phone;
 
-  constructor(settings: Settings, display: () => Display | undefined) {
-    this.#settings = settings;
-    this.#display = display;
+  constructor(phone: Phone) {
+    this.#phone = phone;
   }
 
   /** The rotation that it is locked in, or null under auto-rotate. */
   get lock(): number | null {
-    if (this.#settings.get('system', 'accelerometer_rotation') === '1') return null;
-    return Number(this.#settings.get('system', 'user_rotation')) & 3;
+    if (this.#phone.settings.get('system', 'accelerometer_rotation') === '1') return null;
+    return Number(this.#phone.settings.get('system', 'user_rotation')) & 3;
   }
 
   reset(): void {
@@ -26,8 +23,8 @@ export class Rotation {
   }
 
   setLock(rotation: number | null): Promise<void> {
-    if (rotation !== null) this.#settings.put('system', 'user_rotation', String(rotation & 3));
-    this.#settings.put('system', 'accelerometer_rotation', rotation === null ? '1' : '0');
+    if (rotation !== null) this.#phone.settings.put('system', 'user_rotation', String(rotation & 3));
+    this.#phone.settings.put('system', 'accelerometer_rotation', rotation === null ? '1' : '0');
     return this.apply();
   }
 
@@ -38,6 +35,6 @@ export class Rotation {
   }
 
   async apply(): Promise<void> {
-    await this.#display()?.change({ rotation: this.forced ?? this.lock ?? this.#sensor });
+    await this.#phone.display(0)?.change({ rotation: this.forced ?? this.lock ?? this.#sensor });
   }
 }

@@ -1,8 +1,15 @@
 import { instrument } from '../appium/instrumentation';
 import { type Activity, appOf, LAUNCHER } from '../apps';
 import type { Intent } from '../contract';
-import { type Arguments, type Call, Failure, lines, readArguments, type Tool } from '../shell/tool';
-import { crash } from '../system/crashes';
+import {
+  type Arguments,
+  type Call,
+  Failure,
+  lines,
+  readArguments,
+  type Tool,
+  unknownCommand,
+} from '../shell/tool';
 
 const INTENTS: Record<string, Activity> = {
   'android.settings.SETTINGS': 'Settings',
@@ -20,19 +27,12 @@ export function resolveIntent(
   given: Arguments,
   { phone }: Call,
 ): { package: string; activity: string; isMain: boolean } | undefined {
-  const [packageName = '', className] = (
-    given.value('-n') ??
-    given.value('-p') ??
-    given.words[0] ??
-    ''
-  ).split('/');
+  const component = given.value('-n') ?? given.value('-p') ?? given.words[0] ?? '';
+  const [packageName = '', className] = component.split('/');
   const data = given.value('-d') ?? given.words.find((word) => word.includes('://'));
   const isHome = given.options.get('-c')?.includes('android.intent.category.HOME');
-  const filtered =
-    INTENTS[
-      data?.replace('https://shop.example/', 'shop://').replace(/\/?(\?.*)?$/, '') ??
-        (className ? '' : (given.value('-a') ?? ''))
-    ];
+  const link = data?.replace('https://shop.example/', 'shop://').replace(/\/?(\?.*)?$/, '');
+  const filtered = INTENTS[link ?? (className ? '' : (given.value('-a') ?? ''))];
   if (data && !filtered) return undefined;
   const app = phone.packages.get(
     filtered ? appOf(filtered).package : isHome && !className ? LAUNCHER : packageName,
@@ -55,13 +55,7 @@ function readIntent(command: Intent['command'], args: string[], { phone }: Call)
     }
   }
   const given = readArguments(rest, INTENT_OPTIONS);
-  phone.intents.push({
-    command,
-    action: given.value('-a'),
-    data: given.value('-d'),
-    component: given.value('-n'),
-    extras,
-  });
+  phone.intents.push({ command, action: given.value('-a'), data: given.value('-d'), extras });
   return given;
 }
 
@@ -95,7 +89,6 @@ export const am: Tool = ([command = '', ...args], call) => {
   if (command === 'start' || command === 'start-activity') return start(args, call);
   if (command === 'force-stop') return call.phone.forceStop(target);
   if (command === 'kill') return killInBackground(target, call);
-  if (command === 'crash') return crash(call.phone, target, 'java');
   if (command === 'instrument') return instrument(target, call);
   if (command === 'get-standby-bucket') return call.phone.processes.pidOf(target) ? '10\n' : '40\n';
   if (command === 'get-current-user') return '0\n';
@@ -104,7 +97,7 @@ export const am: Tool = ([command = '', ...args], call) => {
       void call.phone.showClipboardOverlay(null);
     return 'Broadcast completed: result=0\n';
   }
-  throw new Failure(`Unknown command: ${command}`, 255);
+  throw unknownCommand(command);
 };
 
 export const monkey: Tool = async (args, { phone, out }) => {

@@ -1,6 +1,7 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Input, TouchAction } from '../contract';
 import { KEYCODES, META_CTRL, META_SHIFT } from '../keycodes';
-import { Failure, readArguments, sleep, type Tool } from '../shell/tool';
+import { exception, readArguments, sleep, type Tool, unknownCommand } from '../shell/tool';
 import { INJECT_DENIED, isTypable } from '../system/input';
 
 const SOURCES =
@@ -15,15 +16,14 @@ export const input: Tool = async (all, { phone, pid, signal }) => {
   const words = all.slice(SOURCES.test(all[0] ?? '') ? 1 : 0);
   const display = words[0] === '-d' ? Number(words.splice(0, 2)[1]) : 0;
   const [command = '', ...args] = words;
-  const exception = (text: string): Failure =>
-    new Failure(`\nException occurred while executing '${command}':\n${text}`, 255);
-  const numbers = (count: number, from = 0): number[] => {
-    const values = args.slice(from).map(Number);
+  const numbers = (count: number): number[] => {
+    const values = args.map(Number);
     if (values.length >= count && values.every(Number.isFinite)) return values;
-    throw exception(`java.lang.IllegalArgumentException: Invalid arguments for command: ${command}`);
+    throw exception(command, `IllegalArgumentException: Invalid arguments for command: ${command}`);
   };
   const inject = (event: Input): void => {
-    if (!phone.input.inject(event, { source: 'input', display, pid })) throw exception(INJECT_DENIED);
+    if (!phone.input.inject(event, { source: 'input', display, pid }))
+      throw exception(command, `SecurityException: ${INJECT_DENIED}`);
   };
   const touch = (action: TouchAction, x = 0, y = 0): void =>
     inject({ kind: 'touch', action, pointer: 0, x, y });
@@ -43,18 +43,14 @@ export const input: Tool = async (all, { phone, pid, signal }) => {
     const steps = Math.max(1, Math.round(duration / SWIPE_STEP_MS));
     const start = performance.now();
     for (let step = 1; step <= steps; step++) {
-      await new Promise((resolve) =>
-        setTimeout(resolve, start + (duration * step) / steps - performance.now()),
-      );
+      await setTimeout(Math.max(0, start + (duration * step) / steps - performance.now()));
       touch('move', x1 + ((x2 - x1) * step) / steps, y1 + ((y2 - y1) * step) / steps);
     }
     touch('up', x2, y2);
-  } else if (command === 'motionevent' && /^(down|move|up|cancel)$/i.test(args[0] ?? '')) {
-    touch(args[0]?.toLowerCase().replace('cancel', 'up') as TouchAction, ...numbers(2, 1));
   } else if (command === 'text') {
     const text = (args[0] ?? '').replaceAll('%s', ' ');
     if (!Array.from(text).every(isTypable)) {
-      throw exception('java.lang.NullPointerException: Attempt to get length of null array');
+      throw exception(command, 'NullPointerException: Attempt to get length of null array');
     }
     inject({ kind: 'text', text });
   } else if (command === 'keyevent') {
@@ -63,5 +59,5 @@ export const input: Tool = async (all, { phone, pid, signal }) => {
     const keys = readArguments(args, '-t').words.map(keycodeOf);
     const holds = (name: string): boolean => keys.includes(keycodeOf(`${name}_LEFT`));
     press(keys.at(-1) ?? 0, (holds('CTRL') ? META_CTRL : 0) | (holds('SHIFT') ? META_SHIFT : 0));
-  } else throw new Failure(`Unknown command: ${command}`, 255);
+  } else throw unknownCommand(command);
 };

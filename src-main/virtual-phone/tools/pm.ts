@@ -1,18 +1,20 @@
 import { randomInt } from 'node:crypto';
 import { INSTRUMENTATION } from '../appium/instrumentation';
-import { LAUNCHER } from '../apps';
 import { ByteReader } from '../bytes';
 import {
   type Arguments,
   type Call,
   denied,
+  exception,
   Failure,
   hasFlag,
   lines,
   readArguments,
   type Tool,
+  unknownCommand,
 } from '../shell/tool';
 import { InstallError, RUNTIME_PERMISSIONS } from '../system/packages';
+import type { Phone } from '../system/phone';
 import { APPIUM_SERVER } from '../system/processes';
 import { INTENT_OPTIONS, resolveIntent } from './activities';
 
@@ -76,11 +78,7 @@ function listPackages(given: Arguments, call: Call): string {
   const { phone } = call;
   const other = otherUser(call);
   if (other && !['0', 'current'].includes(given.value('--user') ?? 'all')) {
-    const reason = `Shell does not have permission to access user ${other.id}`;
-    throw new Failure(
-      `\nException occurred while executing 'list':\njava.lang.SecurityException: ${reason}`,
-      255,
-    );
+    throw exception('list', `SecurityException: Shell does not have permission to access user ${other.id}`);
   }
   const filter = given.words.slice(1).find((word) => word !== '-3') ?? '';
   const suffix = given.options.has('--show-versioncode') ? ' versionCode:1' : '';
@@ -97,20 +95,19 @@ function listPackages(given: Arguments, call: Call): string {
 
 async function setPermission(
   command: string,
-  { words: [name = '', permission = ''] }: Arguments,
-  { phone }: Call,
+  [name = '', permission = '']: string[],
+  phone: Phone,
 ): Promise<void> {
-  const exception = (text: string): Failure =>
-    new Failure(`\nException occurred while executing '${command}':\njava.lang.${text}`, 255);
   const found = phone.packages.get(name);
   if (phone.has('settings-denied')) throw denied(command, 'GRANT_RUNTIME_PERMISSIONS');
-  if (!found) throw exception(`IllegalArgumentException: Unknown package: ${name}`);
+  if (!found) throw exception(command, `IllegalArgumentException: Unknown package: ${name}`);
   if (permission === 'android.permission.INTERNET')
     throw exception(
+      command,
       `SecurityException: Permission ${permission} requested by ${name} is not a changeable permission type`,
     );
   if (!RUNTIME_PERMISSIONS.includes(permission))
-    throw exception(`SecurityException: Package ${name} has not requested permission ${permission}`);
+    throw exception(command, `SecurityException: Package ${name} has not requested permission ${permission}`);
   if (command === 'grant') found.granted.add(permission);
   // Android kills an app that loses a permission.
   else if (found.granted.delete(permission)) await phone.forceStop(name);
@@ -118,7 +115,7 @@ async function setPermission(
 
 export const pm: Tool = async ([command = '', ...args], call) => {
   const { phone } = call;
-  const given = readArguments(args, command.includes('-activit') ? INTENT_OPTIONS : '-S --user');
+  const given = readArguments(args, command === 'resolve-activity' ? INTENT_OPTIONS : '-S --user');
   const name = given.words.at(-1) ?? '';
   if (/^install-(create|write|commit|abandon)$/.test(command)) return session(command, given, call);
   switch (command) {
@@ -133,13 +130,6 @@ export const pm: Tool = async ([command = '', ...args], call) => {
       const target = resolveIntent(given, call);
       if (!target) return 'No activity found\n';
       return `priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true\n${target.package}/.${target.activity}\n`;
-    }
-    case 'query-activities': {
-      const apps = phone.packages.all().filter((app) => app.name !== LAUNCHER && app.activities.length > 0);
-      const entries = apps.map(
-        (app, index) => `  Activity #${index}:\n    ${app.name}/.${app.activities[0]}`,
-      );
-      return lines([`${apps.length} activities found:`, ...entries]);
     }
     case 'install':
       return install([await readApk(given.words.at(-1), given, call)], call);
@@ -157,8 +147,8 @@ export const pm: Tool = async ([command = '', ...args], call) => {
       return 'Success\n';
     case 'grant':
     case 'revoke':
-      return setPermission(command, given, call);
+      return setPermission(command, given.words, phone);
     default:
-      throw new Failure(`Unknown command: ${command}`, 255);
+      throw unknownCommand(command);
   }
 };

@@ -17,6 +17,8 @@ const date: Tool = (args, { phone }) => {
   return `${format.replace(/%(3N|.)/g, (found, field: string) => fields[field] ?? found)}\n`;
 };
 
+const FIXED_COLUMNS = { PPID: 1, VSZ: 14_800_000, S: 'S' };
+
 const ps: Tool = (args, { phone }) => {
   const given = readArguments(args, '-o -p');
   const usual = hasFlag(given, 'f')
@@ -27,26 +29,12 @@ const ps: Tool = (args, { phone }) => {
     .all()
     .filter(({ pid }) => pid === Number(given.value('-p') ?? pid))
     .map(({ pid, user, name, line }) => {
-      const [USER, NAME, ARGS] = [user, name, line];
-      const fields: Record<string, string | number> = {
-        USER,
-        UID: USER,
-        NAME,
-        ARGS,
-        CMD: ARGS,
-        CMDLINE: ARGS,
-      };
-      Object.assign(fields, { PID: pid, PPID: 1, VSZ: 14_800_000, RSS: 96_000 + pid, S: 'S' });
+      const fields: Record<string, string | number> = { ...FIXED_COLUMNS, PID: pid, RSS: 96_000 + pid };
+      Object.assign(fields, { USER: user, UID: user, NAME: name, ARGS: line, CMD: line, CMDLINE: line });
       return columns.map((column) => String(fields[column] ?? 0));
     });
-  return lines(
-    [columns, ...rows].map((row) =>
-      row
-        .map((cell) => cell.padEnd(8))
-        .join(' ')
-        .trimEnd(),
-    ),
-  );
+  const padded = [columns, ...rows].map((row) => row.map((cell) => cell.padEnd(8)));
+  return lines(padded.map((row) => row.join(' ').trimEnd()));
 };
 
 function matching(args: string[], phone: Phone, ownPid: number): Process[] {

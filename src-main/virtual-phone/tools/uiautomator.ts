@@ -55,13 +55,10 @@ export const uiautomator: Tool = async ([command, ...args], call) => {
   }
   if (phone.has('dump-noise')) await err(NOISE);
   // A new client has seen no events yet, so even a still screen costs it the quiet second.
-  const {
-    delays: { dumpQuiet: quiet },
-    idleTimeout,
-  } = phone.pace;
+  const quiet = phone.pace.delays.dumpQuiet;
   await phone.take('dumpQuiet', call.signal);
   if (phone.has('dump-restores-rotation') && quiet < SLOW_DUMP_MS) await sleep(SLOW_DUMP_MS, call.signal);
-  const limits = { quiet, timeout: idleTimeout - quiet };
+  const limits = { quiet, timeout: phone.pace.idleTimeout - quiet };
   if (phone.has('dump-error') || !(await waitForIdle(phone, display, limits, call.signal))) {
     throw new Failure('ERROR: could not get idle state.', 0);
   }

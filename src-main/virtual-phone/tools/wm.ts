@@ -1,4 +1,4 @@
-import { denied, Failure, lines, readArguments, type Tool } from '../shell/tool';
+import { denied, Failure, lines, readArguments, type Tool, unknownCommand } from '../shell/tool';
 import { LARGEST_SIDE } from '../system/display';
 import { isNamespace } from '../system/settings';
 import { isOn, MIRRORED } from './switches';
@@ -41,7 +41,7 @@ export const wm: Tool = async (args, { phone }) => {
     return display.id === 0 ? phone.rotation.setLock(wanted) : display.change({ rotation: wanted ?? 0 });
   }
   if (command === 'dismiss-keyguard') return phone.power.unlock();
-  throw new Failure(`Unknown command: ${command}`, 255);
+  throw unknownCommand(command);
 };
 
 export const settings: Tool = async (args, { phone }) => {

@@ -16,7 +16,7 @@ import {
   top,
 } from '../store';
 import { system } from '../system';
-import { Field, View, type ViewProps } from '../views';
+import { Field, namesOn, View, type ViewProps } from '../views';
 import { WebView } from '../web-view';
 
 /** Each element with its key in the app's state: its id, or else its place. */
@@ -142,10 +142,11 @@ function draw([key, described]: [string, StagedElement], index: number): ReactEl
   const { id, text, desc, hint, enabled = true, selected, checkable, scrollable, stars, onClick } = element;
   const type = classOf(element);
   const common: ViewProps = { type, id, desc, style: styleOf(element), unlisted: element.only === 'picture' };
+  const children = keyed(element.children, key).map(draw);
   if (element.url) {
     return (
       <WebView key={`${key} ${element.url}`} {...common} url={element.url} hidden={element.hidden}>
-        {keyed(element.children, key).map(draw)}
+        {children}
       </WebView>
     );
   }
@@ -163,7 +164,7 @@ function draw([key, described]: [string, StagedElement], index: number): ReactEl
         onFull={() => act(element.onFull ?? {}, component().package)}
         flags={{ enabled }}
       >
-        {keyed(element.children, key).map(draw)}
+        {children}
       </Field>
     );
   }
@@ -175,14 +176,14 @@ function draw([key, described]: [string, StagedElement], index: number): ReactEl
     if (onClick) act(onClick, component().package);
   };
   const rating = Number(state.fields[key] ?? 0);
-  const looks = { spinner: type.endsWith('ProgressBar'), list: scrollable, reacts, stars };
+  const looks = { element: true, spinner: type.endsWith('ProgressBar'), list: scrollable, reacts, stars };
   return (
     <View
       // A finger that came down on one element does not click the one that takes its place.
       key={`${key} ${text} ${index}`}
       {...common}
       text={stars ? rating.toFixed(1) : text}
-      className={Object.entries(looks).reduce((all, [name, on]) => (on ? `${all} ${name}` : all), 'element')}
+      className={namesOn(looks)}
       onClick={reacts ? click : undefined}
       flags={{
         enabled,
@@ -199,7 +200,7 @@ function draw([key, described]: [string, StagedElement], index: number): ReactEl
             <Star key={star} fill={star < rating ? 'currentColor' : 'none'} />
           ))
         : (text ?? (!element.children && desc ? '◆' : ''))}
-      {keyed(element.children, key).map(draw)}
+      {children}
     </View>
   );
 }

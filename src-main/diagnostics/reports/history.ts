@@ -16,7 +16,7 @@ export function parseNotifications(text: string, name?: string): Findings | null
       Importance: named(number(record, /\bimportance=(\d)/), importance),
       Title: word(record, /android\.title=(?:\w*String \()?(.*?)\)?$/m),
     }))
-    .filter(({ App }) => name === undefined || App === name);
+    .filter(({ App }) => !name || App === name);
   return { rows, note: rows.length === 0 ? 'No notification is shown.' : undefined };
 }
 

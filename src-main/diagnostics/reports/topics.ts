@@ -6,10 +6,13 @@ import { describeDropboxEntry, parseDropbox, parseNotifications } from './histor
 import * as network from './network';
 import type { SectionReader } from './reader';
 
+type Parse = (text: string, name: string, read: SectionReader) => Findings | null | Promise<Findings | null>;
+type Section = [title: string, words: string[], parse: Parse];
+
 const detailedCrashes = 30;
 
 /** Entries are printed one at a time, because the reports of ANRs run to megabytes and the newest come last. */
-async function readCrashes(read: SectionReader, listing: string, name?: string): Promise<Findings | null> {
+async function readCrashes(listing: string, name: string, read: SectionReader): Promise<Findings | null> {
   const entries = parseDropbox(listing);
   if (!entries) return null;
   const rows = [];
@@ -24,7 +27,7 @@ async function readCrashes(read: SectionReader, listing: string, name?: string):
       describeDropboxEntry((printed?.length === twins.length && printed[twins.indexOf(entry)]) || entry),
     );
   }
-  const own = rows.filter(({ App }) => name === undefined || App === undefined || App === name);
+  const own = rows.filter(({ App }) => !name || App === undefined || App === name);
   const scope =
     entries.length > detailedCrashes
       ? `The newest ${detailedCrashes} of ${entries.length} reports were read.`
@@ -35,74 +38,56 @@ async function readCrashes(read: SectionReader, listing: string, name?: string):
   };
 }
 
+const readProcesses: Parse = async (text, name, read) =>
+  app.parseAppProcesses(text, name) ?? app.parseAppProcesses((await read.output(['ps'])).text, name);
+
+const readUseByApp: Parse = async (text, _name, read) => {
+  const packages = await read.output(['pm', 'list', 'packages', '-U', ...(await read.userOption())]);
+  return network.parseNetworkUseByUid(text, network.parseUids(packages.text));
+};
+
 export const topicsOfOneApp: ReportTopic[] = ['app', 'background'];
 
 /** `name` is always given for the topics of one app; for crashes and notifications it narrows the list. */
-export function readTopic(
-  read: SectionReader,
-  topic: ReportTopic,
-  name?: string,
-): Array<Promise<ReportSection>> {
-  const own = name ?? '';
-  const ofApp =
-    (parse: (text: string, name: string) => Findings | null) =>
-    (text: string): Findings | null =>
-      parse(text, own);
-  switch (topic) {
-    case 'device':
-      return [
-        read.section('System', ['getprop'], device.parseProperties),
-        read.section('Memory', ['cat', '/proc/meminfo'], device.parseMemory),
-        read.section('Storage', ['df', '-k', '/data'], device.parseStorage),
-        read.section('Commands', ['which', ...device.usefulCommands], device.parseCommands),
-      ];
-    case 'app':
-      return [
-        read.section('Version', ['dumpsys', 'package', own], ofApp(app.parseVersion)),
-        read.section('Activities', ['dumpsys', 'activity', 'activities'], ofApp(app.parseActivities)),
-        read.section('Processes', ['ps', '-A', '-o', 'PID,NAME'], async (text) => {
-          return (
-            app.parseAppProcesses(text, own) ?? app.parseAppProcesses((await read.output(['ps'])).text, own)
-          );
-        }),
-        read.section('Memory', ['dumpsys', 'meminfo', own], app.parseAppMemory),
-        read.section('Frames', ['dumpsys', 'gfxinfo', own], app.parseFrames),
-        read.section('Permissions', ['dumpsys', 'package', own], ofApp(app.parsePermissions)),
-      ];
-    case 'background':
-      return [
-        read.section('Standby', ['am', 'get-standby-bucket', own], background.parseStandbyBucket),
-        read.section('Idle list', ['dumpsys', 'deviceidle'], ofApp(background.parseIdleExemption)),
-        read.section('Jobs', ['dumpsys', 'jobscheduler', own], ofApp(background.parseJobs)),
-        read.section('Alarms', ['dumpsys', 'alarm'], ofApp(background.parseAlarms)),
-      ];
-    case 'crashes':
-      return [
-        read.section('Crashes and ANRs', ['dumpsys', 'dropbox'], (text) => readCrashes(read, text, name)),
-      ];
-    case 'notifications':
-      return [
-        read.section('Notifications', ['dumpsys', 'notification'], (text) => parseNotifications(text, name)),
-      ];
-    case 'power':
-      return [
-        read.section('Battery', ['dumpsys', 'battery'], device.parseBattery),
-        read.section('Thermal', ['dumpsys', 'thermalservice'], device.parseThermal),
-      ];
-    case 'network':
-      return [
-        read.section('By network', ['dumpsys', 'netstats'], network.parseNetworkUse),
-        read.section('By app', ['dumpsys', 'netstats'], async (text) => {
-          const packages = await read.output(['pm', 'list', 'packages', '-U', ...(await read.userOption())]);
-          return network.parseNetworkUseByUid(text, network.parseUids(packages.text));
-        }),
-      ];
-    case 'connectivity':
-      return [
-        read.section('Wi-Fi', ['dumpsys', 'wifi'], network.parseWifi),
-        read.section('Networks', ['dumpsys', 'connectivity'], network.parseConnectivity),
-      ];
-    case 'doze':
-      return [read.section('Doze', ['dumpsys', 'deviceidle'], device.parseDoze)];
-  }
+export function readTopic(read: SectionReader, topic: ReportTopic, name = ''): Array<Promise<ReportSection>> {
+  const topics: Record<ReportTopic, Section[]> = {
+    device: [
+      ['System', ['getprop'], device.parseProperties],
+      ['Memory', ['cat', '/proc/meminfo'], device.parseMemory],
+      ['Storage', ['df', '-k', '/data'], device.parseStorage],
+      ['Commands', ['which', ...device.usefulCommands], device.parseCommands],
+    ],
+    app: [
+      ['Version', ['dumpsys', 'package', name], app.parseVersion],
+      ['Activities', ['dumpsys', 'activity', 'activities'], app.parseActivities],
+      ['Processes', ['ps', '-A', '-o', 'PID,NAME'], readProcesses],
+      ['Memory', ['dumpsys', 'meminfo', name], app.parseAppMemory],
+      ['Frames', ['dumpsys', 'gfxinfo', name], app.parseFrames],
+      ['Permissions', ['dumpsys', 'package', name], app.parsePermissions],
+    ],
+    background: [
+      ['Standby', ['am', 'get-standby-bucket', name], background.parseStandbyBucket],
+      ['Idle list', ['dumpsys', 'deviceidle'], background.parseIdleExemption],
+      ['Jobs', ['dumpsys', 'jobscheduler', name], background.parseJobs],
+      ['Alarms', ['dumpsys', 'alarm'], background.parseAlarms],
+    ],
+    crashes: [['Crashes and ANRs', ['dumpsys', 'dropbox'], readCrashes]],
+    notifications: [['Notifications', ['dumpsys', 'notification'], parseNotifications]],
+    power: [
+      ['Battery', ['dumpsys', 'battery'], device.parseBattery],
+      ['Thermal', ['dumpsys', 'thermalservice'], device.parseThermal],
+    ],
+    network: [
+      ['By network', ['dumpsys', 'netstats'], network.parseNetworkUse],
+      ['By app', ['dumpsys', 'netstats'], readUseByApp],
+    ],
+    connectivity: [
+      ['Wi-Fi', ['dumpsys', 'wifi'], network.parseWifi],
+      ['Networks', ['dumpsys', 'connectivity'], network.parseConnectivity],
+    ],
+    doze: [['Doze', ['dumpsys', 'deviceidle'], device.parseDoze]],
+  };
+  return topics[topic].map(([title, words, parse]) =>
+    read.section(title, words, (text) => parse(text, name, read)),
+  );
 }

@@ -170,28 +170,24 @@ export class Rewind {
     const to = monotonicNow();
     this.expire(to);
     const { groups, frameTimes, gaps } = this.#video.copy(to);
-    const { serial, displayId } = this;
     const from = Math.max(
       to - rewindMs,
       Math.min(frameTimes[0] ?? to, this.#marks.find(({ kind }) => kind !== 'tree')?.at ?? to),
     );
-    const states = {
-      lagMs: this.#phone?.screen.mostLagMs ?? 0,
-      geometries: [...this.#geometries],
-      foregrounds: [...this.#foregrounds],
-      typed: Object.fromEntries(this.#typed),
-    };
     return {
       clip: {
         id: randomUUID(),
-        serial,
-        displayId,
+        serial: this.serial,
+        displayId: this.displayId,
         from,
         to,
         frameTimes,
         gaps,
         marks: this.#marks,
-        ...states,
+        lagMs: this.#phone?.screen.mostLagMs ?? 0,
+        geometries: [...this.#geometries],
+        foregrounds: [...this.#foregrounds],
+        typed: Object.fromEntries(this.#typed),
       },
       groups,
       trees: new Map(this.#trees),

@@ -39,21 +39,18 @@ const actionsSchema = z.object({
   ),
 });
 const placeSchema = z.looseObject({
-  ...{
-    x: coordinate,
-    y: coordinate,
-    startX: coordinate,
-    startY: coordinate,
-    endX: coordinate,
-    endY: coordinate,
-  },
-  ...{
-    duration: coordinate,
-    ms: coordinate,
-    elementId: z.string().optional(),
-    element: z.string().optional(),
-  },
-  ...{ command: z.string().optional(), args: z.array(z.coerce.string()).or(z.string()).optional() },
+  x: coordinate,
+  y: coordinate,
+  startX: coordinate,
+  startY: coordinate,
+  endX: coordinate,
+  endY: coordinate,
+  duration: coordinate,
+  ms: coordinate,
+  elementId: z.string().optional(),
+  element: z.string().optional(),
+  command: z.string().optional(),
+  args: z.array(z.coerce.string()).or(z.string()).optional(),
 });
 const scriptSchema = z.object({ script: z.string(), args: z.array(z.unknown()).default([]) });
 const touchActionsSchema = z.object({
@@ -118,16 +115,11 @@ function readActions(body: unknown, session: Session): Gesture[] {
 }
 
 /** Appium's own gestures count from an element's top left corner. */
-function placeOf(
-  { x, y, elementId: id, element = id }: z.output<typeof placeSchema>,
-  session: Session,
-): Place {
-  const given = x !== undefined && y !== undefined;
-  if (element)
-    return given
-      ? relative(element, [x, y], 'top left corner', session)
-      : { at: null, element: session.element(element), stages: [] };
-  return given ? absolute(x, y, session) : { at: null, element: null, stages: [] };
+function placeOf(options: z.output<typeof placeSchema>, session: Session): Place {
+  const { x, y, elementId: id, element = id } = options;
+  if (x === undefined || y === undefined)
+    return { at: null, element: element ? session.element(element) : null, stages: [] };
+  return element ? relative(element, [x, y], 'top left corner', session) : absolute(x, y, session);
 }
 
 function readScript(body: unknown, session: Session): Gesture[] {

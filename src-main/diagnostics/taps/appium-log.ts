@@ -149,13 +149,8 @@ export function readAppiumLog(findings: Findings): LineReader {
     const args = parseJson(list);
     const isWhole = Array.isArray(args);
     const [address = '', body] = calls[name]?.(isWhole ? args : []) ?? [];
-    latest = {
-      address,
-      line,
-      at: seenAt ?? timeOf(text),
-      body: isWhole ? JSON.stringify(body ?? {}) : list,
-      result: '',
-    };
+    const json = isWhole ? JSON.stringify(body ?? {}) : list;
+    latest = { address, line, at: seenAt ?? timeOf(text), body: json, result: '' };
     open.set(pasted, latest);
     return true;
   }

@@ -73,10 +73,8 @@ export class FingerReader {
     if (code !== 'SYN_REPORT') return [];
 
     return [...this.#slots.values()].flatMap((each) => {
-      const {
-        finger,
-        place: [x, y],
-      } = each;
+      const { finger } = each;
+      const [x, y] = each.place;
       if (!finger) return [];
       if (x !== null && y !== null) finger.path[Math.min(finger.path.length, maxPathPoints)] = [x, y];
       if (!finger.lifted) return [];

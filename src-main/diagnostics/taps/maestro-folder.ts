@@ -3,6 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Touch } from '@shared/taps/model';
+import { readText } from './read-record';
 
 const commandsSchema = z.array(
   z.object({
@@ -17,6 +18,7 @@ const commandsSchema = z.array(
 );
 
 export interface StepFiles {
+  folder: string;
   picture: string | null;
   /** A path, or the tree itself, which older versions keep with a step's error. */
   tree: string | object | null;
@@ -31,10 +33,7 @@ export interface TapStep {
 }
 
 /** The steps that touch a point or an element, from every `commands*.json` of a folder, in order of time. */
-export async function readTapSteps(
-  folder: string,
-  readText: (path: string) => Promise<string>,
-): Promise<TapStep[]> {
+export async function readTapSteps(folder: string): Promise<TapStep[]> {
   const names = await readdir(folder);
   const lists = await Promise.all(
     names
@@ -53,7 +52,7 @@ export async function readTapSteps(
       .sort()[0];
     const picture = artifact(/^screenshots\//) ?? timed ?? null;
     const tree = artifact(/^screen-hierarchy\//) ?? (error?.hierarchyRoot as object | undefined) ?? null;
-    return picture || tree ? { picture, tree, after, at } : null;
+    return picture || tree ? { folder, picture, tree, after, at } : null;
   };
   return steps.flatMap((step, index) =>
     Object.keys(step.command).some((name) => name.startsWith('tapOn'))

@@ -114,19 +114,10 @@ export function findMidsceneDump(text: string): MidsceneDump | null {
   return values.length > 0 ? { tasks: [...executions.values()].flat(), images } : null;
 }
 
-function screenOf({
-  size: logical,
-  shotSize,
-  deprecatedDpr,
-  shrunkShotToLogicalRatio,
-}: z.output<typeof contextSchema>): MidsceneScreen | null {
+function screenOf(context: z.output<typeof contextSchema>): MidsceneScreen | null {
+  const { size: logical, shotSize: shot, deprecatedDpr, shrunkShotToLogicalRatio: shotPerDp } = context;
   if (logical?.dpr) return { shot: logical, dpr: logical.dpr, shotPerDp: 1 };
-  if (!shotSize || !shrunkShotToLogicalRatio) return null;
-  return {
-    shot: shotSize,
-    dpr: deprecatedDpr ?? shrunkShotToLogicalRatio,
-    shotPerDp: shrunkShotToLogicalRatio,
-  };
+  return shot && shotPerDp ? { shot, dpr: deprecatedDpr ?? shotPerDp, shotPerDp } : null;
 }
 
 /** The model's whole box. A task's own `rect` is often only a few pixels around the centre. */
@@ -158,15 +149,9 @@ export function readMidsceneDump({ tasks, images }: MidsceneDump, findings: Find
       continue;
     }
     const known = screenOf(context);
-    const before = tasks[index - 1];
+    const search = tasks[index - 1]?.subType === 'Locate' ? tasks[index - 1] : undefined;
     const traced =
-      known && locate && kind !== 'swipe'
-        ? traceMidscene(
-            locate.center,
-            boxOf(before?.subType === 'Locate' ? before : undefined, locate),
-            known,
-          )
-        : null;
+      known && locate && kind !== 'swipe' ? traceMidscene(locate.center, boxOf(search, locate), known) : null;
     const picture = context.screenshot ?? context.screenshotBase64;
     const address =
       typeof picture === 'string'

@@ -8,14 +8,14 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { isLargeFile, runJob } from '@main/support/jobs';
 import { describeError, TapscopeError } from '@shared/errors';
 import { sentStage } from '@shared/geometry/foreign';
-import type { StoredScreen, TapRecord, Touch } from '@shared/taps/model';
+import type { StoredScreen, TapRecord } from '@shared/taps/model';
 import { fileTree } from '@shared/tree/model';
 import { parseTree } from '@shared/tree/parse';
 import { isMaestroHierarchy } from '@shared/tree/parse-maestro';
 import { logged } from '@main/support/debug-log';
 import { withoutColours } from '../logcat/parse';
 import { logKindOf } from './log-kinds';
-import { readTapSteps, stepOf } from './maestro-folder';
+import { readTapSteps, type StepFiles, stepOf } from './maestro-folder';
 import { storedPicture } from './pictures';
 import { addNote, kindsRead, readRecordJob, readText } from './read-record';
 import { existing, foldersIn, recordsIn } from './record-folders';
@@ -40,34 +40,21 @@ async function addSentPoints(record: TapRecord, signal?: AbortSignal): Promise<v
   let unconfirmed = 0;
   for (const touch of record.touches) {
     await nextTurn(undefined, { signal });
-    const { at, durationMs, kind } = touch;
-    const logged = sent.find(
-      (each) =>
-        at !== null &&
-        each.at !== null &&
-        each.kind === kind &&
-        each.at >= at &&
-        each.at <= at + (durationMs ?? 0),
+    const from = touch.at ?? NaN;
+    const until = from + (touch.durationMs ?? 0);
+    const match = sent.find(
+      ({ kind, at }) => kind === touch.kind && at !== null && at >= from && at <= until,
     );
-    if (!logged?.point) {
+    if (!match?.point) {
       if (touch.point) unconfirmed++;
       continue;
     }
-    const { point, to, line, displayId, source } = logged;
+    const { point, to, line, displayId, source, at, durationMs } = match;
     const computed = touch.stages.map((stage) =>
       stage.label === 'Input' ? { ...stage, label: 'Expected' } : stage,
     );
     const stages = [...computed, sentStage(point, touch.screen, `sent to adb, by line ${line} of ${source}`)];
-    Object.assign(touch, {
-      point,
-      to,
-      line,
-      displayId,
-      source,
-      stages,
-      at: logged.at,
-      durationMs: logged.durationMs,
-    });
+    Object.assign(touch, { point, to, line, displayId, source, stages, at, durationMs });
   }
   if (unconfirmed === 0) return;
   record.notes.push(
@@ -101,37 +88,33 @@ async function addMidscenePictures(record: TapRecord, signal?: AbortSignal): Pro
   }
 }
 
+async function readStepScreen({ folder, picture, tree, after, at }: StepFiles): Promise<StoredScreen> {
+  const text =
+    typeof tree === 'string' ? await readText(await within(folder, tree)) : tree && JSON.stringify(tree);
+  return {
+    picture: picture === null ? null : await storedPicture(await readFile(await within(folder, picture)), at),
+    tree: text ? fileTree(parseTree(text)) : null,
+    ...(after && { after }),
+  };
+}
+
 async function addMaestroScreens(record: TapRecord, signal?: AbortSignal): Promise<void> {
   const logs = dirname(record.path);
   const top = basename(logs) === 'logs' ? dirname(logs) : logs;
-  const stored = async (folder: string, touch: Touch): Promise<StoredScreen | null> => {
-    const { files } = stepOf(touch, steps.get(folder) ?? []) ?? {};
-    if (!files) return null;
-    const { picture, tree, after, at } = files;
-    if (after)
-      record.notes.push(
-        `The picture of the tap on line ${touch.line} is from after it, when the next step failed.`,
-      );
-    const text =
-      typeof tree === 'string' ? await readText(await within(folder, tree)) : tree && JSON.stringify(tree);
-    return {
-      picture:
-        picture === null ? null : await storedPicture(await readFile(await within(folder, picture)), at),
-      tree: text ? fileTree(parseTree(text)) : null,
-      ...(after && { after }),
-    };
-  };
-  const steps = new Map<string, Awaited<ReturnType<typeof readTapSteps>>>();
   try {
     // A run of several flows keeps a folder for each beside its log.
-    for (const folder of [top, ...(await foldersIn(top))])
-      steps.set(folder, await readTapSteps(folder, readText));
+    const folders = [top, ...(await foldersIn(top))];
+    const steps = (await Promise.all(folders.map(readTapSteps))).flat();
     for (const touch of record.touches.filter(({ kind }) => kind !== 'swipe')) {
       await nextTurn(undefined, { signal });
-      const step = stepOf(touch, [...steps.values()].flat());
-      const [folder] = [...steps].find(([, own]) => step && own.includes(step)) ?? [];
-      const screen = folder && (await stored(folder, touch));
-      if (screen) [record.screens[touch.id], touch.screenId] = [screen, touch.id];
+      const files = stepOf(touch, steps)?.files;
+      if (!files) continue;
+      if (files.after)
+        record.notes.push(
+          `The picture of the tap on line ${touch.line} is from after it, when the next step failed.`,
+        );
+      record.screens[touch.id] = await readStepScreen(files);
+      touch.screenId = touch.id;
     }
   } catch (error) {
     record.notes.push(`The pictures beside the log cannot be read: ${describeError(error).slice(0, 200)}`);

@@ -67,20 +67,11 @@ export function inputTouches(line: string): Array<Omit<Found, 'tool'>> {
   const bare = line.replace(/["']([\w.-]+)["']/g, '$1');
   return [...bare.matchAll(inputCommand)].flatMap(([, display, verb, numbers = '']) => {
     const [x = 0, y = 0, toX, toY, duration = 300] = numbers.trim().split(/ +/).map(Number);
+    const from: Pair = [x, y];
     const displayId = Number(display ?? 0);
-    if (verb === 'tap') return { ...stroke([[x, y]], null), displayId };
-    return toX === undefined || toY === undefined
-      ? []
-      : {
-          ...stroke(
-            [
-              [x, y],
-              [toX, toY],
-            ],
-            duration,
-          ),
-          displayId,
-        };
+    if (verb === 'tap') return { ...stroke([from], null), displayId };
+    if (toX === undefined || toY === undefined) return [];
+    return { ...stroke([from, [toX, toY]], duration), displayId };
   });
 }
 

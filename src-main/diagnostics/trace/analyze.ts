@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
 import { TapscopeError } from '@shared/errors';
 import { packageOfProcess } from '@shared/logs';
-import { maxTraceBytes, type TraceAnalysis } from '@shared/traces';
+import { maxTraceBytes, type TraceAnalysis, type TraceCheck } from '@shared/traces';
 import { type Limits, runChecks } from './checks';
 import { type DecodedTrace, decodeTrace, oversized } from './decode';
 import { findSlices } from './intervals';
@@ -33,11 +33,7 @@ function targetPids(trace: DecodedTrace, { package: name, pid }: AnalysisOptions
   );
 }
 
-function judge({
-  checks,
-  missing,
-  unsupported,
-}: Pick<TraceAnalysis, 'checks' | 'missing' | 'unsupported'>): Pick<TraceAnalysis, 'verdict' | 'summary'> {
+function judge(checks: TraceCheck[], gaps: number): Pick<TraceAnalysis, 'verdict' | 'summary'> {
   const blind = checks.filter(({ status }) => status === 'no-data').length;
   const found = checks.filter(({ status }) => status === 'found');
   const caveat = blind > 0 ? ` No data for ${blind} of ${checks.length} checks.` : '';
@@ -51,7 +47,7 @@ function judge({
     const list = found.map(({ title, found: count }) => `${title} (${count})`).join(', ');
     return { verdict: 'found', summary: `${list}.${caveat}` };
   }
-  if (blind + missing.length + unsupported.length > 0) {
+  if (blind + gaps > 0) {
     return {
       verdict: 'incomplete',
       summary: `Nothing slow in what could be read, which was not everything.${caveat}`,
@@ -75,7 +71,7 @@ export async function analyzeTraceBytes(
   if (pids?.length === 0) missing.push(`a process of ${options.package}`);
   const unsupported = [...trace.unsupported];
   const { thresholdMs, frameBudgetMs } = options;
-  const { verdict, summary } = judge({ checks, missing, unsupported });
+  const { verdict, summary } = judge(checks, missing.length + unsupported.length);
   return {
     file,
     verdict,

@@ -16,24 +16,17 @@ const toMs = (nanoseconds: number): number => Math.round(nanoseconds / 1e4) / 10
 /** Apps are named by their package, where daemons have a path and kernel threads no dot. */
 const appName = /^(system_server|[a-z]\w*(\.\w+)+(:\S+)?)$/i;
 
-function check(
-  about: Pick<TraceCheck, 'id' | 'title' | 'note'> & { unit?: TraceCheck['unit']; lack: string },
-  measured: number,
-  found: TraceExample[],
-): TraceCheck {
-  const { id, title, note, unit = 'ms', lack } = about;
+interface Measurement extends Pick<TraceCheck, 'id' | 'title' | 'note' | 'measured'> {
+  unit?: TraceCheck['unit'];
+  /** Stands for the note when nothing was measured. */
+  lack: string;
+  found: TraceExample[];
+}
+
+function toCheck({ id, title, note, unit = 'ms', lack, measured, found }: Measurement): TraceCheck {
   const status = measured === 0 ? 'no-data' : found.length > 0 ? 'found' : 'none-found';
   const examples = found.toSorted((a, b) => b.value - a.value).slice(0, maxExamples);
-  return {
-    id,
-    title,
-    status,
-    measured,
-    found: found.length,
-    unit,
-    note: measured === 0 ? lack : note,
-    examples,
-  };
+  return { id, title, status, measured, found: found.length, unit, note: measured ? note : lack, examples };
 }
 
 /** Keeps the slowest frame of each stretch, so that no spike is lost. */
@@ -86,8 +79,10 @@ export async function runChecks(
     who: nameOf(tid),
     detail,
   });
-  const over = (limitMs: number, intervals: Interval[]): TraceExample[] =>
-    intervals.filter(({ length }) => length / 1e6 > limitMs).map(example);
+  const over = (limitMs: number, intervals: Interval[]): Pick<Measurement, 'measured' | 'found'> => ({
+    measured: intervals.length,
+    found: intervals.filter(({ length }) => length / 1e6 > limitMs).map(example),
+  });
 
   const own = slices.filter(({ tid }) => isTarget(tid));
   const doFrames = own.filter(({ detail }) => /^Choreographer#doFrame( -?\d+)?$/.test(detail));
@@ -123,70 +118,54 @@ export async function runChecks(
   const unseen = byThread.size === 0 ? ' Without wake-up events, the delay after a sleep is not seen.' : '';
 
   await pause();
-  const checks = [
-    check(
-      {
-        id: 'main-thread',
-        title: 'Long main-thread waits',
-        note: `Waits for a CPU or in the kernel of more than ${thresholdMs} ms. Sleep is not counted.${unseen}`,
-        lack: "There are no scheduling events of an app's main thread.",
-      },
-      mainWaits.length,
-      over(thresholdMs, mainWaits),
-    ),
-    check(
-      {
-        id: 'render-thread',
-        title: 'Long RenderThread waits',
-        note: `Waits and stretches of work of more than ${thresholdMs} ms.${unseen}`,
-        lack: 'No thread is known to be a RenderThread that waited or drew.',
-      },
-      rendering.length,
-      over(thresholdMs, rendering),
-    ),
-    check(
-      {
-        id: 'do-frame',
-        title: 'Slow doFrame',
-        note: `Frame callbacks of more than ${frameBudgetMs} ms.`,
-        lack: 'There is no Choreographer#doFrame slice: nothing was drawn, or the app was not traced.',
-      },
-      doFrames.length,
-      over(frameBudgetMs, doFrames),
-    ),
-    check(
-      {
-        id: 'frame-timeline',
-        title: 'Janky frames',
-        note: 'Frames that SurfaceFlinger marked as janky or dropped.',
-        lack: `The frame timeline has no frames${pids ? ' of that app' : ''}. It needs Android 12, and a screen that changes.`,
-      },
-      timeline.length,
-      timeline
+  const measurements: Measurement[] = [
+    {
+      id: 'main-thread',
+      title: 'Long main-thread waits',
+      note: `Waits for a CPU or in the kernel of more than ${thresholdMs} ms. Sleep is not counted.${unseen}`,
+      lack: "There are no scheduling events of an app's main thread.",
+      ...over(thresholdMs, mainWaits),
+    },
+    {
+      id: 'render-thread',
+      title: 'Long RenderThread waits',
+      note: `Waits and stretches of work of more than ${thresholdMs} ms.${unseen}`,
+      lack: 'No thread is known to be a RenderThread that waited or drew.',
+      ...over(thresholdMs, rendering),
+    },
+    {
+      id: 'do-frame',
+      title: 'Slow doFrame',
+      note: `Frame callbacks of more than ${frameBudgetMs} ms.`,
+      lack: 'There is no Choreographer#doFrame slice: nothing was drawn, or the app was not traced.',
+      ...over(frameBudgetMs, doFrames),
+    },
+    {
+      id: 'frame-timeline',
+      title: 'Janky frames',
+      note: 'Frames that SurfaceFlinger marked as janky or dropped.',
+      lack: `The frame timeline has no frames${pids ? ' of that app' : ''}. It needs Android 12, and a screen that changes.`,
+      measured: timeline.length,
+      found: timeline
         .filter(({ janky }) => janky)
         .map((frame) => ({ ...example({ ...frame, tid: frame.pid }), pid: frame.pid, tid: null })),
-    ),
-    check(
-      {
-        id: 'binder',
-        title: 'Binder delays',
-        note: `More than ${thresholdMs} ms from sending to receiving. The work and the reply are not included.`,
-        lack: 'No Binder transaction was seen both sent and received.',
-      },
-      transactions.length,
-      over(thresholdMs, transactions),
-    ),
-    check(
-      {
-        id: 'wake-ups',
-        title: 'Busy wake-ups',
-        unit: '/s',
-        note: `Threads woken ${busyWakeUpsPerSecond} times a second or more. That is no measure of power.`,
-        lack: 'There are no wake-up events.',
-      },
-      rates.length,
-      rates.filter(({ value }) => value >= busyWakeUpsPerSecond),
-    ),
+    },
+    {
+      id: 'binder',
+      title: 'Binder delays',
+      note: `More than ${thresholdMs} ms from sending to receiving. The work and the reply are not included.`,
+      lack: 'No Binder transaction was seen both sent and received.',
+      ...over(thresholdMs, transactions),
+    },
+    {
+      id: 'wake-ups',
+      title: 'Busy wake-ups',
+      unit: '/s',
+      note: `Threads woken ${busyWakeUpsPerSecond} times a second or more. That is no measure of power.`,
+      lack: 'There are no wake-up events.',
+      measured: rates.length,
+      found: rates.filter(({ value }) => value >= busyWakeUpsPerSecond),
+    },
   ];
 
   const point = ({ at, length }: { at: number; length: number }, slow: boolean): FramePoint => ({
@@ -200,7 +179,7 @@ export async function runChecks(
       : doFrames.map((frame) => point(frame, frame.length / 1e6 > frameBudgetMs));
   const source = timeline.length > 0 ? 'frame timeline' : 'doFrame';
   return {
-    checks,
+    checks: measurements.map(toCheck),
     chart: points.length > 0 ? { source, frames: points.length, points: thin(points) } : null,
     durationMs: toMs((events.at(-1)?.at ?? 0) - start),
   };

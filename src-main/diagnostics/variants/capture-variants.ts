@@ -33,7 +33,7 @@ interface Taken {
   shot: Shot;
 }
 
-const PICTURE_SIDE = 1400;
+const PICTURE_SIZE = { width: 1400, height: 1400, fit: 'inside', withoutEnlargement: true } as const;
 /** How long an app that is made anew may take to show its content again. */
 const RETURN_MS = 4000;
 
@@ -43,37 +43,21 @@ async function take(phone: Phone, title: string, { accepted, signal }: VariantsR
   const { observation, hasMoved } = seen;
   const { tree, geometry, picture, foreground } = observation;
   const sharp = await loadSharp();
-  const side = {
-    width: PICTURE_SIDE,
-    height: PICTURE_SIDE,
-    fit: 'inside',
-    withoutEnlargement: true,
-  } as const;
   const pixels = hasMoved ? null : await pixelsOf(observation);
   const image = pixels
     ? sharp(pixels.data, { raw: { ...geometry.input, channels: 3 } })
     : picture && sharp(picture.bytes);
-  const jpeg = await image?.resize(side).jpeg({ quality: 80 }).toBuffer();
-  const shot: Shot = {
-    title,
-    status: 'first',
-    marks: [],
-    notes: [],
-    size: geometry.input,
-    accessibility: null,
-    picture: jpeg,
-  };
-  if (!tree || tree.status === 'failed' || tree.status === 'empty')
-    return {
-      observation,
-      compared: null,
-      shot: { ...shot, status: 'failed', notes: [tree?.reason ?? 'There is no tree.'] },
-    };
+  const jpeg = await image?.resize(PICTURE_SIZE).jpeg({ quality: 80 }).toBuffer();
+  const shot = { title, marks: [], notes: [], size: geometry.input, accessibility: null, picture: jpeg };
+  if (!tree || tree.status === 'failed' || tree.status === 'empty') {
+    const notes = [tree?.reason ?? 'There is no tree.'];
+    return { observation, compared: null, shot: { ...shot, status: 'failed', notes } };
+  }
   const { findings, unknown } = await auditObservation(observation, accepted, signal, pixels);
   return {
     observation,
     compared: { subject: new Subject(tree, geometry, pixels), foreground, findings },
-    shot: { ...shot, accessibility: { findings, unknown } },
+    shot: { ...shot, status: 'first', accessibility: { findings, unknown } },
   };
 }
 
@@ -188,6 +172,7 @@ export async function captureScreenVariants(phone: Phone, request: VariantsReque
   const first = await take(phone, 'As it is', request);
   request.onShot(first.shot, first.compared ?? undefined);
   const changes = temporaryChanges(phone);
+  const target = { adb, displayId, changes, keep: false, signal };
   const variants = [...request.variants];
   /** The variant under which the app left the screen. */
   let leftUnder: string | undefined;
@@ -197,11 +182,8 @@ export async function captureScreenVariants(phone: Phone, request: VariantsReque
     try {
       if (conditions.language === ALL_LANGUAGES) {
         const found = await eachLanguage(phone, variant, first.observation, signal);
-        variants.splice(
-          index + 1,
-          0,
-          ...found.filter((each) => !variants.some((it) => it.title === each.title)),
-        );
+        const others = found.filter((each) => !variants.some((it) => it.title === each.title));
+        variants.splice(index + 1, 0, ...others);
         continue;
       }
       if (leftUnder)
@@ -212,13 +194,7 @@ export async function captureScreenVariants(phone: Phone, request: VariantsReque
             cure: 'Capture that variant last.',
           },
         );
-      const shot = await takeUnder(
-        phone,
-        { adb, displayId, changes, keep: false, signal },
-        variant,
-        first,
-        request,
-      );
+      const shot = await takeUnder(phone, target, variant, first, request);
       request.onShot(shot);
       if (shot.status === 'changed') leftUnder = title;
     } catch (error) {

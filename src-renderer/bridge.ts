@@ -2,7 +2,7 @@
 import { useCallback, useSyncExternalStore } from 'react';
 import type { z } from 'zod';
 import { advanceClockTo } from '@shared/clock';
-import type { Bridge, DropListener } from '@shared/bridge';
+import type { Bridge } from '@shared/bridge';
 import { chooseFiles, chooseSavePath } from '@shared/commands/desktop';
 import { settingsState, updateSettings } from '@shared/commands/settings';
 import type { CommandSpec } from '@shared/commands/spec';
@@ -12,6 +12,8 @@ import { Bus, type Topic, type Unsubscribe } from '@shared/topics';
 import { useWorkspace } from './shell/workspace';
 
 const { tapscope: bridge } = window as unknown as { tapscope: Bridge };
+
+export const { onDrop, pathOf } = bridge;
 
 export interface CallOptions {
   /** By default the device and display on the stage. */
@@ -105,16 +107,6 @@ export function pickSave(options: z.input<typeof chooseSavePath.args>): Promise<
   return call(chooseSavePath, options);
 }
 
-/** Sets the one listener for files dropped on the window. It also gets those that were dropped earlier. */
-export function onDrop(listener: DropListener): void {
-  bridge.onDrop(listener);
-}
-
 export function nameOf(path: string): string {
   return path.split(/[\\/]/).at(-1) ?? path;
-}
-
-/** The path of a dropped file. */
-export function pathOf(file: File): string {
-  return bridge.pathOf(file);
 }

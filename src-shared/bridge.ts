@@ -30,8 +30,9 @@ export interface Bridge {
   cancel(id: number): void;
   /** Starts the flow of messages, with the retained topics first. */
   listen(listener: (message: WindowMessage) => void): void;
-  onDrop(listener: DropListener): void;
-  pathOf(file: File): string;
+  /** Sets the one listener for files dropped on the window. It also gets those that were dropped earlier. */
+  onDrop(this: void, listener: DropListener): void;
+  pathOf(this: void, file: File): string;
 }
 
 const sizeSchema = z.object({ width: z.int().positive(), height: z.int().positive() });

@@ -3,7 +3,7 @@ import { askLock, wakeDevice } from '@shared/commands/devices';
 import { call } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
-import { Button, Notice, useWork } from '../ui';
+import { Notice, useWork } from '../ui';
 
 /** A screen that is off has the stage's own notice. */
 export function LockNotice(): ReactNode {
@@ -28,13 +28,8 @@ export function LockNotice(): ReactNode {
     const answer = await call(wakeDevice, {});
     setLock(answer.lock && { ...lock, needsPin: true });
   };
-  const action = (
-    <Button small run={wake}>
-      Wake
-    </Button>
-  );
   return (
-    <Notice tone="warning" action={!lock.needsPin && action}>
+    <Notice tone="warning" choices={{ Wake: !lock.needsPin && wake }}>
       Locked.{' '}
       <span className="muted">{lock.needsPin ? 'Enter its PIN or pattern.' : 'No app is in front.'}</span>
     </Notice>

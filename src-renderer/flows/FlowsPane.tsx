@@ -65,13 +65,11 @@ function Variables({ outline }: { outline: FlowOutline }): ReactNode {
 
 function Result({ result }: { result: FlowResult }): ReactNode {
   const { outcome, summary, error, runId, warnings, logError } = result;
-  const open = runId && (
-    <Button small onClick={() => openRun(runId)}>
-      Open the run
-    </Button>
-  );
   return (
-    <Notice tone={statusTones[outcome]} action={open}>
+    <Notice
+      tone={statusTones[outcome]}
+      choices={{ 'Open the run': runId !== null && (() => openRun(runId)) }}
+    >
       <strong>{statusLabels[outcome]}.</strong> {summary}{' '}
       <span className="muted">
         {[error && cureInWindow(error), logError, ...warnings].filter(Boolean).join(' ')}

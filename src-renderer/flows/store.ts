@@ -166,40 +166,36 @@ export async function toggleRecording(): Promise<void> {
   setMode('drive');
 }
 
-export async function playFlow(how: {
+async function play(playingSuite: boolean, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  const playing = new AbortController();
+  store.setState({ playing, playingSuite, result: null });
+  unfreeze();
+  await work(playing.signal).finally(() => store.setState({ playing: null, playingSuite: false }));
+}
+
+export function playFlow(how: {
   stepwise?: boolean;
   fromLine?: number;
   acceptPictures?: boolean;
 }): Promise<void> {
   const state = store.getState();
-  const playing = new AbortController();
-  store.setState({ playing, result: null });
-  unfreeze();
-  try {
-    const args = {
-      text: state.text ?? '',
-      name: fileName(state),
-      file: state.path,
-      variables: state.variables,
-      ...how,
-    };
-    store.setState({ result: await call(specs.playFlow, args, { signal: playing.signal }) });
-  } finally {
-    store.setState({ playing: null });
-  }
+  const args = {
+    text: state.text ?? '',
+    name: fileName(state),
+    file: state.path,
+    variables: state.variables,
+  };
+  return play(false, async (signal) => {
+    store.setState({ result: await call(specs.playFlow, { ...args, ...how }, { signal }) });
+  });
 }
 
-export async function playSuite(folder: string): Promise<void> {
-  const playing = new AbortController();
+export function playSuite(folder: string): Promise<void> {
   const env = Object.entries(store.getState().variables).map(([name, value]) => `${name}=${value}`);
-  store.setState({ playing, playingSuite: true, result: null });
-  unfreeze();
-  try {
-    const result = await call(run, { what: [folder], env }, { signal: playing.signal });
+  return play(true, async (signal) => {
+    const result = await call(run, { what: [folder], env }, { signal });
     toast(result.summary, isBad(result) ? 'warning' : 'success');
-  } finally {
-    store.setState({ playing: null, playingSuite: false });
-  }
+  });
 }
 
 export function closeFolder(): void {

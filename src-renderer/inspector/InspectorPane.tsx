@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { formatSize } from '@shared/geometry/sizes';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
-import { Button, IconButton, Notice, Segmented } from '../ui';
+import { IconButton, Notice, Segmented } from '../ui';
 import { AccessibilityView } from './AccessibilityView';
 import { DiffView } from './DiffView';
 import { assumeScreen, chooseSnapshot, saveShown } from './snapshots';
@@ -24,13 +24,11 @@ function FileWarnings(): ReactNode {
   const shown = useStage(({ frozen }) => frozen?.observation);
   if (!opened || opened.observation !== shown) return null;
   const { warnings, likelyScreen } = opened;
-  const action = likelyScreen && (
-    <Button small onClick={() => assumeScreen(likelyScreen)}>
-      Read it as {formatSize(likelyScreen)}
-    </Button>
-  );
+  const choices = likelyScreen
+    ? { [`Read it as ${formatSize(likelyScreen)}`]: () => assumeScreen(likelyScreen) }
+    : {};
   return warnings.map((warning) => (
-    <Notice key={warning} tone="warning" action={action}>
+    <Notice key={warning} tone="warning" choices={choices}>
       {warning}
     </Notice>
   ));

@@ -26,14 +26,12 @@ function withoutPackage(summary: string): string {
 export function IncidentNotice(): ReactNode {
   const incident = useLiveLog((log) => log.unseen);
   if (!incident) return null;
+  const choices = {
+    'Show stack': (): void => useOpened.setState({ incident }),
+    'Show in log': (): void => showLiveLines(incident),
+  };
   const actions = (
     <>
-      <Button small onClick={() => useOpened.setState({ incident })}>
-        Show stack
-      </Button>
-      <Button small onClick={() => showLiveLines(incident)}>
-        Show in log
-      </Button>
       <Slot name="IncidentActions" />
       <IconButton
         small
@@ -44,7 +42,7 @@ export function IncidentNotice(): ReactNode {
     </>
   );
   return (
-    <Notice tone="danger" action={actions}>
+    <Notice tone="danger" choices={choices} action={actions}>
       <strong>{titleOf(incident)}</strong>
       <div className="truncate" title={incident.summary}>
         {withoutPackage(incident.summary)}

@@ -156,13 +156,7 @@ export function LogsPane(): ReactNode {
       <SelectedLines lines={shown} room={wrap ? Infinity : columns.message} />
       {Boolean(error) && (
         <div className="logs-problem">
-          <ErrorNotice error={error}>
-            {error === live.error && (
-              <Button small onClick={() => followAgain()}>
-                Try again
-              </Button>
-            )}
-          </ErrorNotice>
+          <ErrorNotice error={error} choices={{ 'Try again': error === live.error && followAgain }} />
         </div>
       )}
     </div>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { z } from 'zod';
 import { describeConvention } from '@shared/geometry/convention';
 import { customFamilySchema, type CustomFamily } from '@shared/settings/models';
-import { Button, Notice, SelectField } from '../ui';
+import { Notice, SelectField } from '../ui';
 import { NumberField } from './NumberField';
 
 const orders = [
@@ -66,13 +66,7 @@ export function CustomFamilyFields({
         />
       </div>
       {(value.scale ?? value.resizedBy) && (
-        <Notice
-          action={
-            <Button small onClick={() => change({ scale: undefined, resizedBy: undefined })}>
-              Forget
-            </Button>
-          }
-        >
+        <Notice choices={{ Forget: () => change({ scale: undefined, resizedBy: undefined }) }}>
           Calibration found answers in {describeConvention(value)}.
         </Notice>
       )}

@@ -15,6 +15,13 @@ const thinkingLevels = [
   { value: 'provider', label: 'As the provider decides' },
 ] as const;
 
+const limits = [
+  ['maxOutputTokens', 'Longest reply, tokens', 'Thinking counts towards it.'],
+  ['shrink', 'Shrink', 'Divides a picture’s sides. Fewer tokens, coarser aim.'],
+  ['timeoutSeconds', 'Time-out, seconds', 'For one whole reply.'],
+  ['retries', 'Retries', 'After 429, 5xx or a broken connection.'],
+] as const;
+
 export function ModelsPage(): ReactNode {
   const [stored, update] = useSettings(modelSettings);
   // The stored value comes back a moment after each key press, which would move the caret.
@@ -73,34 +80,16 @@ export function ModelsPage(): ReactNode {
             options={thinkingLevels}
             onChange={(thinking) => change({ thinking })}
           />
-          <NumberField
-            label="Longest reply, tokens"
-            hint="Thinking counts towards it."
-            schema={shape.maxOutputTokens}
-            value={settings.maxOutputTokens}
-            onChange={(maxOutputTokens) => change({ maxOutputTokens })}
-          />
-          <NumberField
-            label="Shrink"
-            hint="Divides a picture’s sides. Fewer tokens, coarser aim."
-            schema={shape.shrink}
-            value={settings.shrink}
-            onChange={(shrink) => change({ shrink })}
-          />
-          <NumberField
-            label="Time-out, seconds"
-            hint="For one whole reply."
-            schema={shape.timeoutSeconds}
-            value={settings.timeoutSeconds}
-            onChange={(timeoutSeconds) => change({ timeoutSeconds })}
-          />
-          <NumberField
-            label="Retries"
-            hint="After 429, 5xx or a broken connection."
-            schema={shape.retries}
-            value={settings.retries}
-            onChange={(retries) => change({ retries })}
-          />
+          {limits.map(([name, label, hint]) => (
+            <NumberField
+              key={name}
+              label={label}
+              hint={hint}
+              schema={shape[name]}
+              value={settings[name]}
+              onChange={(value) => change({ [name]: value })}
+            />
+          ))}
         </div>
       </Section>
     </>

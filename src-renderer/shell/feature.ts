@@ -96,6 +96,8 @@ export interface Feature {
   RunActions?: ComponentType<{ run: RunSummary; isReport: boolean }>;
   /** The whole stage while it shows several phones. */
   SideBySide?: ComponentType;
+  /** Small buttons above those phones. */
+  SideBySideTools?: ComponentType;
   /** The whole window in presentation mode. */
   Presentation?: ComponentType;
   /** Always mounted: for effects and dialogs. */

@@ -6,7 +6,7 @@ import { call } from '../bridge';
 import { useShownDevice } from '../shell/devices';
 import { ShowOtherPhones } from '../shell/NoPhone';
 import { useWorkspace } from '../shell/workspace';
-import { Button, cureInWindow, ErrorNotice, Notice, useAnswer } from '../ui';
+import { cureInWindow, ErrorNotice, Notice, useAnswer } from '../ui';
 import { livePlayer } from './live';
 import { unfreeze, useStage } from './store';
 import { pressKey } from './touches';
@@ -30,20 +30,12 @@ function BlankNotice(): ReactNode {
   const { value, error } = useAnswer(null, (signal) => call(askBlankCause, {}, { signal }), [settledAt]);
   const cause = error ? 'unknown' : value?.cause;
   if (!cause) return null;
-  const actions: Partial<Record<BlankCause, ReactNode>> = {
-    'screen-off': (
-      <Button small onClick={() => pressKey(KEY.WAKEUP)}>
-        Wake
-      </Button>
-    ),
-    'stalled-stream': (
-      <Button small onClick={retry}>
-        Restart video
-      </Button>
-    ),
+  const choices = {
+    Wake: cause === 'screen-off' && ((): void => pressKey(KEY.WAKEUP)),
+    'Restart video': cause === 'stalled-stream' && retry,
   };
   return (
-    <Notice tone="warning" action={actions[cause]}>
+    <Notice tone="warning" choices={choices}>
       {blankCauses[cause]}
     </Notice>
   );
@@ -64,14 +56,7 @@ function LiveNotices(): ReactNode {
   return (
     <>
       {video.mode === 'fallback' && (
-        <Notice
-          tone="warning"
-          action={
-            <Button small onClick={retry}>
-              Retry video
-            </Button>
-          }
-        >
+        <Notice tone="warning" choices={{ 'Retry video': retry }}>
           Showing screenshots instead of video. <span className="muted">{video.reason}</span>
         </Notice>
       )}
@@ -87,14 +72,7 @@ export function StageNotices(): ReactNode {
   if (!frozen) return <LiveNotices />;
   const blank = frozen.observation.picture?.blank;
   return (
-    <Notice
-      tone="accent"
-      action={
-        <Button small onClick={unfreeze}>
-          {hasDevice ? 'Back to live' : 'Close'}
-        </Button>
-      }
-    >
+    <Notice tone="accent" choices={{ [hasDevice ? 'Back to live' : 'Close']: unfreeze }}>
       {frozen.title} {blank && <span className="muted">{blankCauses[blank.cause]}</span>}
     </Notice>
   );

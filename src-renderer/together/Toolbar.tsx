@@ -1,11 +1,11 @@
-import { ChevronDown, Images, Maximize2, Minimize2, Play, Plus, Square, X } from 'lucide-react';
+import { ChevronDown, Maximize2, Minimize2, Play, Plus, Square, X } from 'lucide-react';
 import { useState, type MouseEvent, type ReactNode } from 'react';
 import { startVirtualPhone } from '@shared/commands/virtual';
 import { countOf } from '@shared/runs/timeline';
 import { call } from '../bridge';
 import { statusTones } from '../runs/StatusBadge';
+import { Slot } from '../shell/Slot';
 import { useDevices } from '../shell/devices';
-import { useFeatures } from '../shell/feature';
 import { showGrid, toggleMaximised, useWorkspace } from '../shell/workspace';
 import { virtualProfiles } from '../stage/Welcome';
 import { Badge, Button, IconButton, openMenu, Toggle } from '../ui';
@@ -17,9 +17,6 @@ export function Toolbar({ serials }: { serials: string[] }): ReactNode {
   const { driven, running, result } = useTogether();
   const maximised = useWorkspace((workspace) => workspace.maximised === 'stage');
   const [asking, setAsking] = useState(false);
-  const variants = useFeatures()
-    .flatMap(({ actions = [] }) => actions)
-    .find(({ offered }) => offered?.label === 'Variants…');
   const isAlone = serials.length < 2;
   const choose = (event: MouseEvent): void =>
     openMenu(event, 'Phones', [
@@ -54,9 +51,7 @@ export function Toolbar({ serials }: { serials: string[] }): ReactNode {
           Run on all…
         </Button>
       )}
-      <Button small icon={Images} disabled={serials.length === 0 || running !== null} onClick={variants?.run}>
-        Variants…
-      </Button>
+      <Slot name="SideBySideTools" />
       <output className="row grow">
         {result ? (
           <>

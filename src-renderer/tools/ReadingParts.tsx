@@ -1,6 +1,6 @@
 import { RefreshCw, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, ErrorNotice, IconButton, Spinner } from '../ui';
+import { ErrorNotice, IconButton, Spinner } from '../ui';
 import type { Reading } from './use-reading';
 
 export function RefreshButton({ reading }: { reading: Reading<unknown> }): ReactNode {
@@ -26,11 +26,7 @@ export function Answer<Value>({
           <Spinner /> Reading from the device…
         </p>
       ) : (
-        <ErrorNotice error={reading.error}>
-          <Button small onClick={reading.again}>
-            Try again
-          </Button>
-        </ErrorNotice>
+        <ErrorNotice error={reading.error} choices={{ 'Try again': reading.again }} />
       )}
     </div>
   );

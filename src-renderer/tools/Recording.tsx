@@ -12,7 +12,7 @@ import {
 import { formatDuration } from '@shared/runs/timeline';
 import { call, subscribe, useTopic } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
-import { Badge, Button, IconButton, Notice, useNow } from '../ui';
+import { Badge, IconButton, Notice, useNow } from '../ui';
 import { formatBytes } from './store';
 import { saveAs } from './transfers';
 
@@ -81,24 +81,12 @@ export function RecordedNotice(): ReactNode {
   const device = useWorkspace((workspace) => workspace.device);
   const video = useFinished((finished) => (device === null ? undefined : finished[device]));
   if (!video || device === null) return null;
-  const actions = (
-    <>
-      <Button small run={() => saveAs(video.file)}>
-        Save as…
-      </Button>
-      <Button small run={() => call(revealFile, { path: video.file })}>
-        Show
-      </Button>
-      <IconButton
-        small
-        icon={X}
-        label="Dismiss the video"
-        onClick={() => useFinished.setState({ [device]: undefined })}
-      />
-    </>
-  );
+  const { file } = video;
+  const choices = { 'Save as…': () => saveAs(file), Show: () => call(revealFile, { path: file }) };
+  const forget = (): void => useFinished.setState({ [device]: undefined });
+  const dismiss = <IconButton small icon={X} label="Dismiss the video" onClick={forget} />;
   return (
-    <Notice tone={video.warnings.length > 0 ? 'warning' : 'success'} action={actions}>
+    <Notice tone={video.warnings.length > 0 ? 'warning' : 'success'} choices={choices} action={dismiss}>
       Recorded {formatDuration(video.durationMs)}, {formatBytes(video.bytes)}. {video.warnings.join(' ')}
     </Notice>
   );

@@ -163,15 +163,7 @@ export function TraceView(): ReactNode {
             run={() => openTraceFile()}
           />
         </div>
-        {error !== null && (
-          <ErrorNotice error={error}>
-            {running && (
-              <Button small onClick={giveUpTrace}>
-                Give up
-              </Button>
-            )}
-          </ErrorNotice>
-        )}
+        {error !== null && <ErrorNotice error={error} choices={{ 'Give up': running && giveUpTrace }} />}
       </div>
       {analysis ? (
         <Analysis analysis={analysis} />

@@ -1,17 +1,12 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, ErrorNotice, IconButton, Notice } from '../ui';
+import { ErrorNotice, IconButton, Notice } from '../ui';
 import { type Transfer, useTransfers } from './transfers';
 
 function TransferNotice({ title, stage, fraction, error, replace, cancel }: Transfer): ReactNode {
   if (error) {
     return (
-      <ErrorNotice error={{ ...error, message: `${title}: ${error.message}` }}>
-        {replace && (
-          <Button small onClick={replace}>
-            Replace
-          </Button>
-        )}
+      <ErrorNotice error={{ ...error, message: `${title}: ${error.message}` }} choices={{ Replace: replace }}>
         <IconButton small icon={X} label={`Dismiss ${title}`} onClick={cancel} />
       </ErrorNotice>
     );

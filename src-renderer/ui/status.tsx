@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, Info, LoaderCircle, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { toErrorInfo, type ErrorInfo } from '@shared/errors';
+import { Button } from './buttons';
 import { cureInWindow } from './cures';
 
 export type Tone = 'neutral' | 'accent' | 'success' | 'warning' | 'danger';
@@ -26,13 +27,30 @@ export function Badge({ tone = 'neutral', title, children }: Toned & { title?: s
   );
 }
 
-export function Notice({ tone = 'neutral', action, children }: Toned & { action?: ReactNode }): ReactNode {
+interface NoticeProps extends Toned {
+  /** What can be done about it, by the label of its button. One that is false is left out. */
+  choices?: Record<string, (() => unknown) | false | null | undefined>;
+  /** Other controls, after those buttons. */
+  action?: ReactNode;
+}
+
+export function Notice({ tone = 'neutral', choices = {}, action, children }: NoticeProps): ReactNode {
   const Icon = toneIcons[tone];
+  const offered = Object.entries(choices).flatMap(([label, run]) => (run ? { label, run } : []));
   return (
     <div className="notice" data-tone={tone} role={tone === 'danger' ? 'alert' : 'status'}>
       <Icon size={14} aria-hidden />
       <div className="grow">{children}</div>
-      {action && <div className="notice-actions">{action}</div>}
+      {(action || offered.length > 0) && (
+        <div className="notice-actions">
+          {offered.map(({ label, run }) => (
+            <Button key={label} small run={run}>
+              {label}
+            </Button>
+          ))}
+          {action}
+        </div>
+      )}
     </div>
   );
 }
@@ -41,12 +59,14 @@ function isErrorInfo(error: unknown): error is ErrorInfo {
   return typeof error === 'object' && error !== null && 'code' in error && 'message' in error;
 }
 
-/** The cause and the cure of a thrown error or an `ErrorInfo`. Children are what can be done about it. */
-export function ErrorNotice({ error, children }: { error: unknown; children?: ReactNode }): ReactNode {
+type ErrorNoticeProps = Pick<NoticeProps, 'choices'> & { error: unknown; children?: ReactNode };
+
+/** The cause and the cure of a thrown error or an `ErrorInfo`. Children are other controls. */
+export function ErrorNotice({ error, choices, children }: ErrorNoticeProps): ReactNode {
   const info = isErrorInfo(error) ? error : toErrorInfo(error);
   const cure = cureInWindow(info);
   return (
-    <Notice tone="danger" action={children}>
+    <Notice tone="danger" choices={choices} action={children}>
       {info.message} {cure && <span className="muted">{cure}</span>}
     </Notice>
   );

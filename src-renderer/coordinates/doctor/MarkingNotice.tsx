@@ -1,7 +1,7 @@
 import { useEffect, type ReactNode } from 'react';
 import { useInspector } from '../../inspector/store';
 import { useStage } from '../../stage/store';
-import { Button, Notice, useWindowEvent } from '../../ui';
+import { Notice, useWindowEvent } from '../../ui';
 import { acceptsMarksOn, addPair, clearDoctor, stopMarking, useDoctor } from './store';
 
 /** Beside the picture, while a click on it is awaited. */
@@ -18,28 +18,16 @@ export function MarkingNotice(): ReactNode {
 
   const { intended } = marking;
   const accepts = acceptsMarksOn(geometry);
-  const actions = (
-    <>
-      {!accepts && (
-        <Button small onClick={clearDoctor}>
-          Clear them
-        </Button>
-      )}
-      {accepts && intended && (
-        <Button small onClick={() => addPair({ intended, actual: null }, geometry)}>
-          It never arrived
-        </Button>
-      )}
-      <Button small onClick={stopMarking}>
-        Cancel
-      </Button>
-    </>
-  );
+  const choices = {
+    'Clear them': !accepts && clearDoctor,
+    'It never arrived': accepts && intended && ((): void => addPair({ intended, actual: null }, geometry)),
+    Cancel: stopMarking,
+  };
   const asking = canSnap
     ? 'Click the element that was meant.'
     : 'There is no tree of this screen. Drag a box around the element that was meant, or click it.';
   return (
-    <Notice tone={accepts ? 'accent' : 'warning'} action={actions}>
+    <Notice tone={accepts ? 'accent' : 'warning'} choices={choices}>
       {!accepts
         ? 'The earlier marks are of a screen of another size.'
         : intended

@@ -99,6 +99,7 @@ export function WorkbenchView(): ReactNode {
   };
   useWork(place, [answer, family, shrink, asSent, geometry, liveTree]);
 
+  const tryAll = (): void => editWorkbench({ family: 'all' });
   const names = [...(status?.families.map(({ name }) => name) ?? []), 'custom'];
   return (
     <>
@@ -134,13 +135,7 @@ export function WorkbenchView(): ReactNode {
       </div>
       {!geometry && <Notice tone="warning">{screenAdvice}</Notice>}
       {result?.kind === 'refused' && (
-        <ErrorNotice error={result.error}>
-          {family !== 'all' && (
-            <Button small onClick={() => editWorkbench({ family: 'all' })}>
-              Try every convention
-            </Button>
-          )}
-        </ErrorNotice>
+        <ErrorNotice error={result.error} choices={{ 'Try every convention': family !== 'all' && tryAll }} />
       )}
       {result?.kind === 'all' && <Readings {...result} />}
       {result?.kind === 'one' && (

@@ -43,17 +43,8 @@ export class Painter {
     if (this.#onGpu || !isInMemory(source) || size.width > own.width || size.height > own.height) {
       this.#resize(size);
       this.context.imageSmoothingQuality = size.width * 2 < own.width ? 'medium' : 'low';
-      return this.context.drawImage(
-        source,
-        own.left,
-        own.top,
-        own.width,
-        own.height,
-        0,
-        0,
-        size.width,
-        size.height,
-      );
+      const { left, top, width, height } = own;
+      return this.context.drawImage(source, left, top, width, height, 0, 0, size.width, size.height);
     }
     const frame = sameSize(whole, size) ? source.clone() : await this.#shrinker.shrink(source, size, own);
     if (!sameSize(this.#pixels, size)) this.#pixels = new ImageData(size.width, size.height);

@@ -9,11 +9,11 @@ function hasGpu(): boolean {
 /** Holds the newest frame, and draws that one alone, no larger than it is shown. */
 export class Screen {
   readonly canvas: OffscreenCanvas;
+  source: Drawable | null = null;
+  geometry: DisplayGeometry | null = null;
   readonly #painter: Painter;
   readonly #drawn: (sourceSize: Size) => void;
-  #source: Drawable | null = null;
   #shown: Size | null = null;
-  #geometry: DisplayGeometry | null = null;
   #pauses = 0;
   #skipped = false;
   #state: 'current' | 'due' | 'drawing' | 'outdated' = 'current';
@@ -24,23 +24,15 @@ export class Screen {
     this.#drawn = drawn;
   }
 
-  get source(): Drawable | null {
-    return this.#source;
-  }
-
-  get geometry(): DisplayGeometry | null {
-    return this.#geometry;
-  }
-
   /** Tells which part of a frame is the display. */
   describe(geometry: DisplayGeometry): void {
-    this.#geometry = geometry;
+    this.geometry = geometry;
     this.#schedule();
   }
 
   show(source: Drawable): void {
-    this.#source?.close();
-    this.#source = source;
+    this.source?.close();
+    this.source = source;
     this.#schedule();
   }
 
@@ -77,11 +69,11 @@ export class Screen {
   }
 
   async #draw(): Promise<void> {
-    if (!this.#source || !this.#shown) return;
-    const own = sizeOf(this.#source);
-    const part = this.#geometry ? videoContent(own, this.#geometry) : undefined;
+    if (!this.source || !this.#shown) return;
+    const own = sizeOf(this.source);
+    const part = this.geometry ? videoContent(own, this.geometry) : undefined;
     const { width, height } = this.#shown.width < (part ?? own).width ? this.#shown : (part ?? own);
-    await this.#painter.paint(this.#source, { width, height }, part);
+    await this.#painter.paint(this.source, { width, height }, part);
     this.#drawn(own);
   }
 }

@@ -29,13 +29,15 @@ function tapsOf(start: number, length: number, to: number): Taps {
   return taps;
 }
 
-function interpolatePlane(
+type ShrinkPlane = (
   source: Uint8Array,
   stride: number,
   columns: Taps,
   rows: Taps,
   target: Uint8Array,
-): void {
+) => void;
+
+const interpolatePlane: ShrinkPlane = (source, stride, columns, rows, target) => {
   const { first, second, share } = columns;
   let at = 0;
   for (let y = 0; y < rows.first.length; y++) {
@@ -51,19 +53,13 @@ function interpolatePlane(
       target[at++] = (above * (256 - down) + below * down + 32_768) >> 16;
     }
   }
-}
+};
 
 /**
  * Past half size the four samples weigh the same, and one 32-bit read holds both of a row. `source` must go on
  * for three bytes after its last row.
  */
-function averagePlane(
-  source: Uint8Array,
-  stride: number,
-  columns: Taps,
-  rows: Taps,
-  target: Uint8Array,
-): void {
+const averagePlane: ShrinkPlane = (source, stride, columns, rows, target) => {
   const words = new DataView(source.buffer, source.byteOffset, source.length);
   const { first } = columns;
   const shift = 8 * Math.min(3, Math.round(columns.step / 2));
@@ -79,7 +75,7 @@ function averagePlane(
         ((above & 255) + ((above >> shift) & 255) + (below & 255) + ((below >> shift) & 255) + 2) >> 2;
     }
   }
-}
+};
 
 function halved({ width, height }: Size): Size {
   return { width: (width + 1) >> 1, height: (height + 1) >> 1 };

@@ -47,11 +47,20 @@ async function readRecord(path: string): Promise<TapRecord> {
   }
   const log = withoutColours(text);
   const kind = logKindOf(log);
+  if (!kind && isMaestroHierarchy(text)) {
+    throw new TapscopeError(
+      'unknown-format',
+      `${name} is a tree from maestro hierarchy, and holds no taps.`,
+      {
+        cure: 'Open it with "tapscope tree --from".',
+        windowCure: 'Open it in the Inspector.',
+      },
+    );
+  }
   if (!kind) {
-    const [what, cure] = isMaestroHierarchy(text)
-      ? ['a tree from maestro hierarchy, and holds no taps', 'Open it with "tapscope tree --from".']
-      : ['no record of taps that Tapscope knows', kindsRead];
-    throw new TapscopeError('unknown-format', `${name} is ${what}.`, { cure });
+    throw new TapscopeError('unknown-format', `${name} is no record of taps that Tapscope knows.`, {
+      cure: kindsRead,
+    });
   }
   const { mtimeMs } = await stat(path);
   const reader = kind.reader(findings, () => mtimeMs);

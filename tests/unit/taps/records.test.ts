@@ -399,3 +399,10 @@ test('fingers are scaled from the panel’s units and turned, also when an axis 
     reader.toTouch(ended[0]!, { ...upright, input: { width: 2400, height: 1080 }, rotation: 1 }).point,
   ).toEqual([200, 979]);
 });
+
+test('a tree from maestro hierarchy is sent to the command or the pane that opens it', async () => {
+  await expect(open(maestroHierarchy)).rejects.toMatchObject({
+    cure: 'Open it with "tapscope tree --from".',
+    windowCure: 'Open it in the Inspector.',
+  });
+});

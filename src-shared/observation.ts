@@ -1,26 +1,24 @@
+import { z } from 'zod';
+import { sizeSchema } from './geometry/schema';
 import type { Bounds, DisplayGeometry, Size } from './geometry/spaces';
 import type { UiTree } from './tree/model';
 
 /** `secret`: Tapscope made it black, since a secret was typed on that screen and no tree tells where it shows. */
-export const blankCauses = [
-  'secure-window',
-  'screen-off',
-  'wrong-display',
-  'stalled-stream',
-  'secret',
-  'unknown',
-] as const;
-export type BlankCause = (typeof blankCauses)[number];
+const cause = z.enum(['secure-window', 'screen-off', 'wrong-display', 'stalled-stream', 'secret', 'unknown']);
+export type BlankCause = z.output<typeof cause>;
 
-export interface Picture {
-  bytes: Uint8Array;
-  mime: 'image/png' | 'image/jpeg';
+export const pictureSchema = z.object({
+  mime: z.enum(['image/png', 'image/jpeg']),
   /** Read from the picture itself. It always shows the whole display. */
-  size: Size;
+  size: sizeSchema,
   /** `withheld` is a black stand-in for a picture that the phone refused; `blank` then says why. */
-  source: 'video' | 'screencap' | 'screencap-file' | 'yadb' | 'file' | 'withheld';
-  capturedAt: number;
-  blank: { cause: BlankCause } | null;
+  source: z.enum(['video', 'screencap', 'screencap-file', 'yadb', 'file', 'withheld']),
+  capturedAt: z.number(),
+  blank: z.object({ cause }).nullable(),
+});
+
+export interface Picture extends z.output<typeof pictureSchema> {
+  bytes: Uint8Array;
   /** The same frame as a JPEG of another size, far sooner than resizing. Null once the screen has changed. */
   retake?(size: Size): Promise<Uint8Array | null>;
 }

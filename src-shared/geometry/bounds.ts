@@ -19,14 +19,14 @@ export function contains([left, top, right, bottom]: Bounds, { x, y }: Point<'in
   return x >= left && x < right && y >= top && y < bottom;
 }
 
+/** Inverted, and so without area, when the two share no pixel. */
+export function clip(a: Bounds, b: Bounds): Bounds {
+  return [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])];
+}
+
 /** Null when the two share no pixel. */
 export function intersect(a: Bounds, b: Bounds): Bounds | null {
-  const shared: Bounds = [
-    Math.max(a[0], b[0]),
-    Math.max(a[1], b[1]),
-    Math.min(a[2], b[2]),
-    Math.min(a[3], b[3]),
-  ];
+  const shared = clip(a, b);
   return area(shared) > 0 ? shared : null;
 }
 
@@ -66,17 +66,22 @@ export function around({ x, y }: Point<'input'>, screen: Size): Bounds {
   return [x - reach, y - reach, x + reach, y + reach];
 }
 
+/** Bounds of about this size with the same middle, moved to lie on the screen. */
+export function resizeWithin([left, top, right, bottom]: Bounds, wanted: Size, screen: Size): Bounds {
+  const width = Math.round(Math.min(screen.width, wanted.width));
+  const height = Math.round(Math.min(screen.height, wanted.height));
+  const x = clamp(Math.round((left + right - width) / 2), 0, screen.width - width);
+  const y = clamp(Math.round((top + bottom - height) / 2), 0, screen.height - height);
+  return [x, y, x + width, y + height];
+}
+
 /** The part of the screen that shows these bounds with some of what is around them. */
-export function closeUp([left, top, right, bottom]: Bounds, screen: Size): Bounds {
+export function closeUp(bounds: Bounds, screen: Size): Bounds {
   const least = Math.min(screen.width, screen.height) / 2;
-  const span = (start: number, end: number, shortest: number, limit: number): [number, number] => {
-    const length = Math.round(Math.min(limit, Math.max(shortest, end - start + least / 8)));
-    const from = clamp(Math.round((start + end - length) / 2), 0, limit - length);
-    return [from, from + length];
+  const { width, height } = boundsSize(bounds);
+  const wanted = {
+    width: Math.max(least, width + least / 8),
+    height: Math.max(least / 2.5, height + least / 8),
   };
-  const [across, down] = [
-    span(left, right, least, screen.width),
-    span(top, bottom, least / 2.5, screen.height),
-  ];
-  return [across[0], down[0], across[1], down[1]];
+  return resizeWithin(bounds, wanted, screen);
 }

@@ -1,4 +1,4 @@
-import { boundsSize, clamp, wholeScreen } from './bounds';
+import { boundsSize, resizeWithin, wholeScreen } from './bounds';
 import { leftAlone, type ResizeRule } from './resizing';
 import { capLongSide, ratio, scaleSize } from './sizes';
 import type { Bounds, ModelImage, Size } from './spaces';
@@ -37,16 +37,11 @@ export function planModelImage(screen: Size, plan: ImagePlan = {}): ModelImage {
 }
 
 /** The area to look at again around a first guess: twice its size, and at least 40% of the short side. */
-export function searchRegion([left, top, right, bottom]: Bounds, screen: Size): Bounds {
+export function searchRegion(guess: Bounds, screen: Size): Bounds {
   const least = Math.round(0.4 * Math.min(screen.width, screen.height));
-  const span = (from: number, to: number, limit: number): [number, number] => {
-    const length = Math.min(limit, Math.max(least, 2 * Math.round(to - from), 1));
-    const start = clamp(Math.round((from + to - length) / 2), 0, limit - length);
-    return [start, start + length];
-  };
-  const [x1, x2] = span(left, right, screen.width);
-  const [y1, y2] = span(top, bottom, screen.height);
-  return [x1, y1, x2, y2];
+  const twice = (length: number): number => Math.max(least, 2 * Math.round(length), 1);
+  const { width, height } = boundsSize(guess);
+  return resizeWithin(guess, { width: twice(width), height: twice(height) }, screen);
 }
 
 /** A position in the picture that was sent, in input pixels and not rounded. */

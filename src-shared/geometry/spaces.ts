@@ -1,3 +1,6 @@
+import type { z } from 'zod';
+import type { geometrySchema } from './schema';
+
 export type Space =
   'view' | 'video' | 'css' | 'model-image' | 'model-answer' | 'input' | 'dp' | 'unit' | 'panel';
 
@@ -23,31 +26,8 @@ export type Bounds = readonly [left: number, top: number, right: number, bottom:
 /** Quarter turns from the natural orientation, as Android counts them. */
 export type Rotation = 0 | 1 | 2 | 3;
 
-export interface SystemArea {
-  kind: 'status-bar' | 'navigation-bar' | 'cutout' | 'gesture' | 'keyboard';
-  bounds: Bounds;
-  /** A bar that lets taps through to the app, as that of gesture navigation does. */
-  passesTaps?: true;
-}
-
-export interface DisplayGeometry {
-  displayId: number;
-  /** Logical pixels: current rotation, override size, system bars included. */
-  input: Size;
-  /** Physical pixels in the natural orientation. */
-  panel: Size;
-  /** What `wm size` set, in the natural orientation. */
-  override: Size | null;
-  rotation: Rotation;
-  /** Null when unknown, as for a dropped picture. */
-  density: number | null;
-  /** Null when the device did not report them. */
-  systemAreas: SystemArea[] | null;
-  /** From Android 14, a video of another shape shows the display between bars, and is not stretched. */
-  letterboxed?: true;
-  /** Grows at each change of size or rotation. A point or tree from an older epoch is void. */
-  epoch: number;
-}
+export type DisplayGeometry = z.output<typeof geometrySchema>;
+export type SystemArea = NonNullable<DisplayGeometry['systemAreas']>[number];
 
 /** One step of a conversion, as the readout, the Coordinates pane and the log show it. */
 export interface TraceStage {

@@ -1,12 +1,7 @@
 import { area } from '../geometry/bounds';
 import type { Bounds } from '../geometry/spaces';
 
-export { area, centre, contains } from '../geometry/bounds';
-
-/** Inverted, and so without area, when the two share no pixel. */
-export function clip(a: Bounds, b: Bounds): Bounds {
-  return [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])];
-}
+export { area, centre, clip, contains } from '../geometry/bounds';
 
 /** The smallest rectangle around all of them. */
 export function union(all: Bounds[]): Bounds {

@@ -209,6 +209,19 @@ test('a secret that moves while the tree fails stays covered', async () => {
   expect(await markedPixels(await shot())).toBe(0);
 });
 
+test('a password typed while the tree fails blacks out its screen only until the tree shows its field', async () => {
+  await stage([field(300, { password: true })]);
+  await rig.host.call(tap, { target: { id: 'code' } });
+  await expect.poll(async () => (await rig.phone.state()).focused).toBe('code');
+  const { input: keys, screen } = await phone();
+  await rig.phone.setFault('null-root', true);
+  await keys.text('aspen-7120', { secret: true, field: null });
+  const blank = async () => (await (await phone()).capture()).blank;
+  expect(await blank()).toEqual({ cause: 'secret' });
+  await rig.phone.setFault('null-root', false);
+  await expect.poll(() => screen.look({ tree: 'optional', fresh: true }).then(blank)).toBeNull();
+});
+
 test('a screen on which a secret went into no known field is black, also after another secret, and others are not', async () => {
   await stage([field(300, { id: 'drawn', only: 'picture' }), field(900, { colour: undefined })]);
   const { warnings } = await type('maple-2210', { secret: true, target: { point: [500, 370] } });

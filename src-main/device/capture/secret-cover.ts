@@ -13,6 +13,7 @@ import { focusedField, isEditable } from '@shared/tree/nodes';
 import { SOURCE_ABILITIES } from '@shared/tree/sources';
 import type { GeometryTracker } from '../displays/geometry-tracker';
 import type { CaptureOptions } from './camera';
+import { contentOf } from '../input/read-back';
 import type { Screen } from '../screen/screen';
 import { black, decode, encode, paintBlack } from './pixels';
 import { areasToCover, type SecretPlaces, type TypedSecret, TypedSecrets } from './typed-secrets';
@@ -114,6 +115,10 @@ export class SecretCover {
     if (this.#isUnreadable) return;
     const isOvertaken = this.#screen().inputSince(tree.capturedAt);
     if (this.#doubt !== '' && !isOvertaken) this.#settleDoubt(tree);
+    // The tree failed before the typing, and has come back with nothing done since.
+    const [last, field] = [this.#secrets.lost.at(-1), focusedField(tree)];
+    if (last && field?.password && contentOf(field) !== '' && !this.#screen().inputSince(last.to))
+      last.field = field;
     const places = this.#secrets.placesIn(tree);
     if (places.areas.length > 0) this.#shownIn.add(this.#activity);
     // Input may have brought a secret since, so such a tree clears nothing.

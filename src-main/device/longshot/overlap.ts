@@ -77,7 +77,7 @@ export function findOverlap(before: RowPrints, after: RowPrints, expected: numbe
 export function findFloating(
   pictures: RowPrints[],
   { shift, shared: [first, last] }: Extract<Overlap, { kind: 'scrolled' }>,
-): Array<{ rows: Rows; isInNewer: boolean }> {
+): Array<[...Rows, isInNewer: boolean]> {
   const [before = [], after = []] = pictures.slice(-2);
   const background = Buffer.concat(after).sort()[(after.length * (after[0]?.length ?? 0)) >> 1] ?? 0;
   const standsOut = (y: number, column: number): number => {
@@ -85,7 +85,7 @@ export function findFloating(
     const stays = pictures.every((rows) => Math.abs((rows[y]?.[column] ?? 0) - shade) <= tolerance);
     return stays ? Math.abs(shade - background) : 0;
   };
-  const found = [];
+  const found: ReturnType<typeof findFloating> = [];
   for (let y = first; y < last; y++) {
     const from = y;
     let lead = 0;
@@ -93,7 +93,7 @@ export function findFloating(
       for (const [column, shade] of after[y]?.entries() ?? [])
         if (Math.abs(shade - (before[y + shift]?.[column] ?? 0)) > tolerance)
           lead += standsOut(y, column) - standsOut(y + shift, column);
-    if (lead !== 0) found.push({ rows: [from, y] as Rows, isInNewer: lead > 0 });
+    if (lead !== 0) found.push([from, y, lead > 0]);
   }
   return found;
 }

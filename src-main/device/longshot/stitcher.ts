@@ -27,10 +27,7 @@ export class Stitcher {
     this.#prints.push(rows);
     const rowBytes = next.width * 3;
     const [older, newer] = [this.#last.data.subarray(overlap.shift * rowBytes), next.data];
-    for (const {
-      rows: [from, to],
-      isInNewer,
-    } of findFloating(this.#prints, overlap)) {
+    for (const [from, to, isInNewer] of findFloating(this.#prints, overlap)) {
       const [covered, clear] = isInNewer ? [newer, older] : [older, newer];
       covered.set(clear.subarray(from * rowBytes, to * rowBytes), from * rowBytes);
     }

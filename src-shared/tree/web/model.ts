@@ -1,7 +1,7 @@
 /** What a tree holds of web pages: `page` on a WebView's node, and `web` on each node under it. */
 import { z } from 'zod';
+import { boundsSchema as bounds } from '../../geometry/schema';
 
-const bounds = z.tuple([z.int(), z.int(), z.int(), z.int()]).readonly();
 const number = z.number();
 const pair = z.tuple([number, number]).readonly();
 const yes = z.literal(true).optional();

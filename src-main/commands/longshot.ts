@@ -30,10 +30,9 @@ async function capturePixels({ phone, context }: Step): Promise<Pixels> {
   );
 }
 
-async function stitch(
-  step: Step,
-  maxSteps: number,
-): Promise<{ stitcher: Stitcher; ended: LongshotFacts['ended'] }> {
+type Stitched = { stitcher: Stitcher; ended: LongshotFacts['ended'] };
+
+async function stitch(step: Step, maxSteps: number): Promise<Stitched> {
   const seen = await step.look({ tree: 'optional' });
   const stitcher = new Stitcher(await capturePixels(step));
   for (let scrolls = 0; scrolls < maxSteps; scrolls++) {
@@ -64,7 +63,7 @@ export function createLongshotCommands(services: Services): Command[] {
         const { error } = await context.call(scrollUntil, { direction: 'up' });
         if (error) throw TapscopeError.from(error);
       }
-      let taken: Awaited<ReturnType<typeof stitch>> | undefined;
+      let taken: Stitched | undefined;
       const { error, warnings } = await performStep(services, context, takeLongshot, args, {
         perform: async ({ maxSteps }, step) => void (taken = await stitch(step, maxSteps)),
       });

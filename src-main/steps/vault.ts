@@ -114,10 +114,8 @@ export class Vault {
 
   /** A reply, an error or a line of progress as an outside caller may have it. */
   hide<Value>(reply: Value): Value {
-    return [this.named, this.#inReplies].reduce(
-      (hidden, masker) => (masker.secrets.length > 0 ? masker.value(hidden, true) : hidden),
-      reply,
-    );
+    const maskers = [this.named, this.#inReplies].filter(({ secrets }) => secrets.length > 0);
+    return maskers.reduce((hidden, masker) => masker.value(hidden, true), reply);
   }
 }
 

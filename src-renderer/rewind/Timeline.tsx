@@ -1,12 +1,12 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
 import { monotonicNow } from '@shared/clock';
 import { describeIncident } from '@shared/logs';
 import { type Mark, rewindMs } from '@shared/rewind';
 import { describeToast } from '@shared/tree/sources';
 import { useWorkspace } from '../shell/workspace';
 import { useStage, type StageState } from '../stage/store';
-import { Button, IconButton } from '../ui';
+import { Button, IconButton, useNow } from '../ui';
 import { backToLive, chooseMark, clockOf, displayKey, endScrub, scrubTo, useRewind } from './store';
 
 const stepMs = 100;
@@ -33,16 +33,6 @@ export function chooseNeighbour(direction: -1 | 1): void {
   else if (direction > 0) backToLive();
 }
 
-/** With nothing to move along, it leaves an idle window idle. */
-function useNow(ticking: boolean): number {
-  const [now, setNow] = useState(monotonicNow);
-  useEffect(() => {
-    const timer = ticking ? setInterval(() => setNow(monotonicNow()), tickMs) : undefined;
-    return () => clearInterval(timer);
-  }, [ticking]);
-  return now;
-}
-
 /** What the picture is, while it is not rewound. */
 function stateOfPicture({ frozen, video, videoSize }: StageState): string {
   if (frozen) return 'Stored';
@@ -57,7 +47,8 @@ export function Timeline(): ReactNode {
   const at = useRewind((state) => state.at);
   const chosen = useRewind((state) => state.chosen?.id);
   const present = useStage(stateOfPicture);
-  const now = useNow(!clip && live.length > 0);
+  // With nothing to move along, an idle window stays idle.
+  const now = useNow(tickMs, !clip && live.length > 0);
   const end = clip?.to ?? Math.max(now, live.at(-1)?.at ?? 0);
   const marks = (clip?.marks ?? live).filter((mark) => mark.at >= end - rewindMs);
   const place = (time: number): string => `${Math.max(0, 100 - (100 * (end - time)) / rewindMs)}%`;

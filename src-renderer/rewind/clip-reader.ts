@@ -83,16 +83,16 @@ export class ClipReader {
     const mime = 'image/jpeg';
     const frame = await this.withFrame(at, (source) => encodeFrame(source, { mime }, geometry));
     if (!frame || !geometry) return null;
-    const picture = {
-      bytes: frame.bytes,
-      mime,
-      size: frame.size,
-      source: 'video',
-      capturedAt: at,
-      blank: null,
-    } as const;
+    const { bytes, size } = frame;
+    const picture = { bytes, mime, size, source: 'video', capturedAt: at, blank: null } as const;
     const foreground = this.clip.foregrounds.findLast((entry) => entry.at < at)?.app ?? null;
-    return { id: crypto.randomUUID(), serial: this.clip.serial, at, geometry, picture, tree, foreground };
+    return { ...this.nothingAt(at, geometry), picture, tree, foreground };
+  }
+
+  /** A moment of which no video came. */
+  nothingAt(at: number, geometry: Observation['geometry']): Observation {
+    const { serial } = this.clip;
+    return { id: crypto.randomUUID(), serial, at, geometry, picture: null, tree: null, foreground: null };
   }
 
   loadTree(treeId: string): Promise<UiTree> {

@@ -83,11 +83,7 @@ async function readerFor(at: number): Promise<ClipReader> {
 
 async function observeWithTree(reader: ClipReader, at: number): Promise<Observation | null> {
   const sample = at >= reader.clip.from ? await reader.sampleAt(at) : null;
-  if (!sample) return null;
-  const observation = await reader.observe(at);
-  return (
-    observation && { ...observation, tree: (await reader.findTree(at, sample, treesTried))?.tree ?? null }
-  );
+  return sample && reader.observe(at, (await reader.findTree(at, sample, treesTried))?.tree);
 }
 
 function show(title: string, shown: Observation): void {
@@ -142,17 +138,7 @@ export function scrubTo(at: number): void {
       const { geometry } = useStage.getState();
       if (wanted() === null) return leave();
       if (observation) show(`Rewound to ${clockOf(observation.at)}`, observation);
-      else if (geometry) {
-        const nothing = { picture: null, tree: null, foreground: null };
-        const { serial } = reader.clip;
-        show(`No video came at ${clockOf(moment)}`, {
-          id: crypto.randomUUID(),
-          serial,
-          at: moment,
-          geometry,
-          ...nothing,
-        });
-      }
+      else if (geometry) show(`No video came at ${clockOf(moment)}`, reader.nothingAt(moment, geometry));
     }
   };
   attempt(() => follow().finally(() => (scrubbing = false)));

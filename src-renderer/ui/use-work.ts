@@ -69,8 +69,8 @@ export function useReturns(): number {
   return returns;
 }
 
-export function useNow(everyMs: number): number {
+export function useNow(everyMs: number, ticking = true): number {
   const [now, setNow] = useState(monotonicNow);
-  useWork(() => setNow(monotonicNow()), [now], everyMs);
+  useWork(() => ticking && setNow(monotonicNow()), [now, ticking], everyMs);
   return now;
 }

@@ -50,26 +50,10 @@ export function nodeFromAttributes(
 
 /** A node's attributes under Android's own names. */
 export function attributesOf(node: UiNode): Record<string, string> {
-  return {
-    text: node.text,
-    'content-desc': node.desc,
-    'resource-id': node.id,
-    class: node.class,
-    package: node.package,
-    hint: node.hint,
-    bounds: formatBounds(node.bounds),
-    clickable: String(node.clickable),
-    'long-clickable': String(node.longClickable),
-    scrollable: String(node.scrollable),
-    checkable: String(node.checkable),
-    checked: String(node.checked),
-    enabled: String(node.enabled),
-    focusable: String(node.focusable),
-    focused: String(node.focused),
-    selected: String(node.selected),
-    password: String(node.password),
-    ...node.extra,
-  };
+  const renamed = { 'content-desc': node.desc, 'resource-id': node.id, 'long-clickable': node.longClickable };
+  const values: Record<string, unknown> = { ...node, ...renamed, bounds: formatBounds(node.bounds) };
+  const fields = [...FIELD_ATTRIBUTES].map((name) => [name, String(values[name])] as const);
+  return { ...Object.fromEntries(fields), ...node.extra };
 }
 
 export function parseBounds(text: string): Bounds | null {

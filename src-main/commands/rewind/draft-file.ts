@@ -24,11 +24,9 @@ export class DraftFile {
 
   keep({ events, files }: ReportFiles): Promise<void> {
     const log = formatLog(events.map((event, sequence) => ({ ...event, runId: null, sequence })));
-    const all = [[runFiles.events, log] as const, ...files].map(([name, content]) => [
-      name,
-      Buffer.from(content),
-    ]);
-    return this.inTurn(() => this.#write(Object.fromEntries(all) as Files));
+    const all: Files = { [runFiles.events]: Buffer.from(log) };
+    for (const [name, content] of files) all[name] = Buffer.from(content);
+    return this.inTurn(() => this.#write(all));
   }
 
   read(): Promise<KeptDraft | null> {

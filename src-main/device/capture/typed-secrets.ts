@@ -25,6 +25,8 @@ export interface TypedSecret {
   to: number;
 }
 
+type Typing = Omit<TypedSecret, 'from' | 'to'>;
+
 interface Secret extends TypedSecret {
   /** A tree has shown it. Until then the field is taken to hold it, since some never tell their text. */
   reported: boolean;
@@ -99,11 +101,7 @@ export class TypedSecrets {
    * `continues` is for a person's typing, which comes a character at a time. One that is `reported` is looked for by
    * its text alone. Returns what ends the typing.
    */
-  add(
-    { text, field, screen }: Omit<TypedSecret, 'from' | 'to'>,
-    continues = false,
-    reported = false,
-  ): () => void {
+  add({ text, field, screen }: Typing, continues = false, reported = false): () => void {
     const last = this.#secrets.at(-1);
     const goesOn = continues && last && field && isSameField(last.field, field);
     const secret = goesOn ? last : { text: '', field, screen, reported, from: monotonicNow(), to: 0 };

@@ -1,6 +1,7 @@
 import { areasAt, type Clip, type FrameGroup } from '@shared/rewind';
 import type { HeldClip } from './rewind';
 import { veilsOf } from './veils';
+import { numbered } from './video-buffer';
 
 /** Later motion is left to the run's pictures. */
 const maxBytes = 128 * 2 ** 20;
@@ -54,7 +55,6 @@ export class RunFootage {
   video(to: number): RunVideo | null {
     const takes = [...this.#takes].sort(([a], [b]) => a - b).map(([, take]) => take);
     if (takes.length === 0) return null;
-    let count = 0;
     return {
       from: this.#from,
       to,
@@ -63,11 +63,7 @@ export class RunFootage {
         .map(({ until }, index) => ({ from: until, to: takes[index + 1]?.times[0] ?? to + 1 }))
         .filter((gap) => gap.from < gap.to),
       geometries: [...this.#geometries.values()],
-      groups: takes.map(({ config, frames }) => ({
-        config,
-        frames,
-        first: (count += frames.length) - frames.length,
-      })),
+      groups: numbered(takes),
     };
   }
 }

@@ -13,8 +13,14 @@ interface Group {
   bytes: number;
 }
 
-export interface VideoCopy extends Pick<Clip, 'frameTimes' | 'gaps'> {
-  groups: FrameGroup[];
+/** Copies of groups that follow each other, each with the place of its keyframe. */
+export function numbered(groups: Array<Omit<FrameGroup, 'first'>>): FrameGroup[] {
+  let count = 0;
+  return groups.map(({ config, frames }) => ({
+    config,
+    frames: [...frames],
+    first: (count += frames.length) - frames.length,
+  }));
 }
 
 /** The newest packets of one display, as they came. Frames depend on their keyframe, so they go in whole groups. */
@@ -74,17 +80,12 @@ export class VideoBuffer {
   }
 
   /** Shares the frames' bytes, and is not changed by later packets. */
-  copy(now: number): VideoCopy {
-    let count = 0;
+  copy(now: number): Pick<Clip, 'frameTimes' | 'gaps'> & { groups: FrameGroup[] } {
     const open = this.#interruptedAt === null ? [] : [{ from: this.#interruptedAt, to: now + 1 }];
     return {
       frameTimes: this.#groups.flatMap(({ times }) => times),
       gaps: [...this.#gaps, ...open],
-      groups: this.#groups.map(({ config, frames }) => ({
-        config,
-        frames: [...frames],
-        first: (count += frames.length) - frames.length,
-      })),
+      groups: numbered(this.#groups),
     };
   }
 

@@ -34,15 +34,9 @@ export function breachOf(
   return skippedTree ? `${action} went by vision although the tree had the element` : null;
 }
 
-/** Counted from the results of steps, never from what a planner says of itself. */
-export function auditOf(steps: ExecutedStep[], policy: Policy, missesBeforeActing: number): Audit {
-  const audit: Audit = {
-    steps: steps.length,
-    byTree: 0,
-    byVision: 0,
-    treeMisses: missesBeforeActing,
-    breaches: [],
-  };
+/** Counted from the results of steps, never from what a planner says. `treeMisses` are those that led to no step. */
+export function auditOf(steps: ExecutedStep[], policy: Policy, treeMisses: number): Audit {
+  const audit: Audit = { steps: steps.length, byTree: 0, byVision: 0, treeMisses, breaches: [] };
   for (const [index, { result, traits, afterMiss }] of steps.entries()) {
     if (!result.sent) {
       if (missCodes.has(result.error?.code ?? '')) audit.treeMisses++;

@@ -2,7 +2,6 @@ import type { RunEvent } from '@shared/events';
 import { narrate } from '@shared/runs/narration';
 import { shorten } from '@shared/text';
 import { planTaskSchema } from './planning/prompt';
-import {} from './screen-text';
 
 const keptPrompts = 6;
 const keptSteps = 10;

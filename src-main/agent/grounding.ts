@@ -15,7 +15,7 @@ import { captionOf, isEditable, shortId, tapOwner } from '@shared/tree/nodes';
 import { describeSelector, type Selector } from '@shared/tree/selector';
 import { cssSpaceOf } from '@shared/tree/web/pages';
 import { phrase } from '@shared/wording';
-import { locateByVision, lookCloser, type LocatorNeeds, type VisualMatch } from './locator';
+import { locateByVision, type LocatorNeeds } from './locator';
 import { blankReasons, treeProblem } from './screen-text';
 
 /** Any of three ways to name an element. */
@@ -56,10 +56,8 @@ function byTree(
 ): Grounded {
   const way = tree && reach(tree, node, geometry);
   if (way?.state !== 'free') {
-    const why =
-      way?.state === 'covered'
-        ? `covered${way.by === 'keyboard' ? ' by the keyboard' : ''}`
-        : 'not on the screen';
+    const cover = way?.state === 'covered' && (way.by === 'keyboard' ? 'covered by the keyboard' : 'covered');
+    const why = cover || 'not on the screen';
     throw new TapscopeError('covered', phrase`${node} is ${why}.`, {
       cure: 'Close what covers it, or scroll.',
     });
@@ -124,72 +122,48 @@ function missAt({ input }: Conversion, { tree }: Observation): string | null {
     : `The tree names nothing at ${input.x},${input.y}.`;
 }
 
-async function findInPicture(
-  { selector, seenAt }: ElementHint,
-  observation: Observation,
-  { locator, deep }: GroundingNeeds,
-): Promise<VisualMatch> {
-  const description = selector?.text ?? selector?.desc ?? selector?.id;
-  if (!locator || !description || (seenAt && !deep)) return { conversion: seenAt ?? null, callIds: [] };
-  return seenAt
-    ? lookCloser(locator, description, observation, seenAt)
-    : locateByVision(locator, description, observation, deep);
+/** The cause and the cure, when the picture has not given the element either. */
+function whyUnseen(selector: Selector, { picture }: Observation, needs: GroundingNeeds): [string, string] {
+  if (needs.policy === 'tree-only')
+    return ['The policy allows no vision.', 'Scroll to it, or use another label.'];
+  if (!needs.locator)
+    return ['No model is set up to look for it.', 'Use its exact label, or set up a model in Settings.'];
+  if (picture?.blank)
+    return [`The picture is blank: ${blankReasons[picture.blank.cause]}.`, 'Use a label that the tree has.'];
+  const cure = 'Scroll to it, or describe it another way.';
+  return [`The model does not see ${describeSelector(selector)} in the picture.`, cure];
 }
 
 /** Throws `not-found`, `ambiguous`, `covered` or `off-screen` when there is nothing to aim at. */
 export async function ground(
-  hint: ElementHint,
+  { node, selector, seenAt }: ElementHint,
   observation: Observation,
   needs: GroundingNeeds,
 ): Promise<Grounded> {
-  const { node, selector, seenAt } = hint;
-  const { policy } = needs;
-  const { tree, picture } = observation;
+  const { policy, locator, deep } = needs;
+  const { tree } = observation;
   if (node && seenAt && tree && !contains((tapOwner(tree, node) ?? node).bounds, seenAt.input))
     throw disagreement(node, seenAt);
   if (node) return byTree(node, numbered(node, observation), observation);
 
-  let miss: string | null = null;
-  if (policy !== 'vision-only') {
-    const found = selector
-      ? askTree(selector, seenAt, observation)
-      : seenAt
-        ? missAt(seenAt, observation)
-        : null;
-    if (found && typeof found !== 'string') return found;
-    miss = found;
-    if (miss) needs.onMiss(miss);
-  }
+  const found =
+    policy !== 'vision-only' &&
+    (selector ? askTree(selector, seenAt, observation) : seenAt && missAt(seenAt, observation));
+  if (found && typeof found !== 'string') return found;
+  const miss = found || null;
+  if (miss) needs.onMiss(miss);
+  const description = selector?.text ?? selector?.desc ?? selector?.id;
+  const maySee = policy !== 'tree-only';
   const { conversion, callIds } =
-    policy === 'tree-only'
-      ? { conversion: null, callIds: [] }
-      : await findInPicture(hint, observation, needs);
+    maySee && locator && description && (deep || !seenAt)
+      ? await locateByVision(locator, description, observation, { deep, seenAt })
+      : { conversion: maySee && seenAt, callIds: [] };
   if (!conversion) {
-    const [why, cure] =
-      policy === 'tree-only'
-        ? ['The policy allows no vision.', 'Scroll to it, or use another label.']
-        : !needs.locator
-          ? ['No model is set up to look for it.', 'Use its exact label, or set up a model in Settings.']
-          : picture?.blank
-            ? [
-                `The picture is blank: ${blankReasons[picture.blank.cause]}.`,
-                'Use a label that the tree has.',
-              ]
-            : [
-                `The model does not see ${describeSelector(selector ?? {})} in the picture.`,
-                'Scroll to it, or describe it another way.',
-              ];
+    const [why, cure] = whyUnseen(selector ?? {}, observation, needs);
     throw new TapscopeError('not-found', [miss, why].filter(Boolean).join(' '), { cure });
   }
   const { x, y } = conversion.input;
   const target: Target = { ...(selector?.text && { text: selector.text }), point: [x, y] };
-  return {
-    by: 'vision',
-    target,
-    conversion,
-    node: tree && tapReceiverAt(tree, conversion.input),
-    miss,
-    warnings: [],
-    callIds,
-  };
+  const under = tree && tapReceiverAt(tree, conversion.input);
+  return { by: 'vision', target, conversion, node: under, miss, warnings: [], callIds };
 }

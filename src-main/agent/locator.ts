@@ -2,8 +2,8 @@ import { answerBounds } from '@shared/geometry/answer';
 import { searchRegion } from '@shared/geometry/model-image';
 import type { Bounds, Conversion } from '@shared/geometry/spaces';
 import type { Observation, Picture } from '@shared/observation';
-import type { Answer, ModelCalls } from './model-calls';
-import type { ModelClient } from './models/client';
+import type { ModelCalls } from './model-calls';
+import type { Message, ModelClient } from './models/client';
 import { answerFormat } from './models/families';
 import { nativeFormats } from './planning/native-prompts';
 import { isFields } from './replies/json';
@@ -31,7 +31,7 @@ async function look(
   observation: Observation,
   picture: Picture,
   region?: Bounds,
-): Promise<Answer<Conversion | null>> {
+): Promise<VisualMatch> {
   const { geometry } = observation;
   const sent = await client.prepare(picture, geometry.input, region);
   const native = client.family.native && nativeFormats[client.family.native];
@@ -40,15 +40,9 @@ async function look(
     ? `Tap ${JSON.stringify(description)}. Finish instead if it is not on this screen.`
     : `Find this element in the phone's screenshot: ${JSON.stringify(description)}\n` +
       `Reply with JSON only: {${field}}. ${meaning} If it is not there, reply {"found": false}.`;
-  const question = {
-    role: 'locate' as const,
-    system: native?.system,
-    messages: [{ role: 'user' as const, content: [sent, text] }],
-    observation,
-    pictures: [sent],
-    task: { description },
-  };
-  return calls.ask(client, question, (reply) => {
+  const messages: Message[] = [{ role: 'user', content: [sent, text] }];
+  const question = { system: native?.system, messages, observation, pictures: [sent], task: { description } };
+  const { value, callIds } = await calls.ask(client, { role: 'locate', ...question }, (reply) => {
     if (!native) {
       const answer = withoutReasoning(reply);
       return notSeen.test(answer) ? null : client.locate(answer, sent.image, geometry);
@@ -58,35 +52,28 @@ async function look(
       ? client.locate(args.target, sent.image, geometry)
       : null;
   });
-}
-
-/** Crops around a first guess, enlarges it twice, locates again and maps back. */
-export async function lookCloser(
-  needs: LocatorNeeds,
-  description: string,
-  observation: Observation,
-  guess: Conversion,
-): Promise<VisualMatch> {
-  const { picture, geometry } = observation;
-  if (!picture || picture.blank) return { conversion: null, callIds: [] };
-  const sharper = picture.size.width < geometry.input.width ? await needs.sharper?.() : undefined;
-  const region = searchRegion(answerBounds(guess), geometry.input);
-  const source = sharper && !sharper.blank ? sharper : picture;
-  const { value, callIds } = await look(needs, description, observation, source, region);
   return { conversion: value, callIds };
 }
 
-/** A blank picture is never shown to the model. */
+/**
+ * Looks at the whole picture, unless the planner saw the element itself. With `deep` it then crops around that guess,
+ * enlarges it twice, and locates again. A blank picture is never shown to the model.
+ */
 export async function locateByVision(
   needs: LocatorNeeds,
   description: string,
   observation: Observation,
-  deep: boolean,
+  { deep, seenAt }: { deep: boolean; seenAt?: Conversion },
 ): Promise<VisualMatch> {
-  const { picture } = observation;
+  const { picture, geometry } = observation;
   if (!picture || picture.blank) return { conversion: null, callIds: [] };
-  const first = await look(needs, description, observation, picture);
-  if (!first.value || !deep) return { conversion: first.value, callIds: first.callIds };
-  const second = await lookCloser(needs, description, observation, first.value);
+  const first = seenAt
+    ? { conversion: seenAt, callIds: [] }
+    : await look(needs, description, observation, picture);
+  if (!first.conversion || !deep) return first;
+  const sharper = picture.size.width < geometry.input.width ? await needs.sharper?.() : undefined;
+  const region = searchRegion(answerBounds(first.conversion), geometry.input);
+  const source = sharper && !sharper.blank ? sharper : picture;
+  const second = await look(needs, description, observation, source, region);
   return { conversion: second.conversion, callIds: [...first.callIds, ...second.callIds] };
 }

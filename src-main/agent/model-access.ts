@@ -15,12 +15,8 @@ export interface PromptContext extends CommandContext {
 }
 
 /** Null when no model is set up. */
-export function findModel(
-  { settings, secrets }: Engine,
-  { env, systemProxy }: CommandContext,
-  role: ModelRole,
-): ModelConfig | null {
-  return resolveModel(role, { settings, secrets, env, systemProxy });
+export function findModel(engine: Engine, context: CommandContext, role: ModelRole): ModelConfig | null {
+  return resolveModel(role, { ...engine, ...context });
 }
 
 type Accepted = Map<string, Pick<ModelConfig, 'jsonMode' | 'reasoning'>>;
@@ -28,12 +24,9 @@ type Accepted = Map<string, Pick<ModelConfig, 'jsonMode' | 'reasoning'>>;
 /** By host, what each server took in the end, so that a refusal is paid for once and not at every step. */
 const accepted = new WeakMap<Engine['settings'], Accepted>();
 
-export function openModel(
-  { settings, secrets, vault }: Engine,
-  { env, systemProxy }: CommandContext,
-  role: ModelRole,
-): ModelClient {
-  const config = requireModel(role, { settings, secrets, env, systemProxy });
+export function openModel(engine: Engine, context: CommandContext, role: ModelRole): ModelClient {
+  const { settings, vault } = engine;
+  const config = requireModel(role, { ...engine, ...context });
   // Local servers take placeholders such as "none", and masking those would ruin the log.
   if (config.apiKey && config.apiKey.length >= 12) vault.conceal(config.apiKey);
   const known: Accepted = accepted.get(settings) ?? new Map();
@@ -47,20 +40,16 @@ export function openModel(
 export function createCalls(
   { bus, runs, vault }: Engine,
   { events, signal, variables }: CommandContext,
-  {
-    maxTokens = Infinity,
-    hide,
-    offerRetry,
-  }: Partial<Pick<CallNeeds, 'maxTokens' | 'hide' | 'offerRetry'>> = {},
+  own: Partial<Pick<CallNeeds, 'maxTokens' | 'hide' | 'offerRetry'>> = {},
 ): ModelCalls {
   const { runId } = events;
   const { masker } = runs.active(runId) ?? runs.outside;
   return new ModelCalls({
     events,
     signal,
-    maxTokens,
-    offerRetry,
-    hide: hide ?? ((text): string => vault.hide(variables?.hide(text) ?? text)),
+    maxTokens: Infinity,
+    hide: (text) => vault.hide(variables?.hide(text) ?? text),
+    ...own,
     stream: (callId, role, text) =>
       bus.publish(reasoningStream, { runId, callId, role, text: masker.text(text) }),
   });

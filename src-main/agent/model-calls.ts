@@ -9,7 +9,6 @@ import { estimateInput } from './models/context';
 import type { ModelPicture } from './models/picture';
 import { thoughtIn } from './replies/json';
 import { malformed } from './replies/proposal';
-import {} from './screen-text';
 
 /** How often a reply that cannot be read is asked for again. */
 export const maxRepairs = 2;
@@ -53,10 +52,8 @@ function estimateTokens(question: Question, { text, reasoning }: ModelReply): nu
 
 function hideIn(message: Message, hide: (text: string) => string): Message {
   if (message.role === 'assistant') return { ...message, content: hide(message.content) };
-  return {
-    ...message,
-    content: message.content.map((part) => (typeof part === 'string' ? hide(part) : part)),
-  };
+  const content = message.content.map((part) => (typeof part === 'string' ? hide(part) : part));
+  return { ...message, content };
 }
 
 /** Every question to a model goes through here: logged, streamed, counted, and asked again when unreadable. */
@@ -154,12 +151,8 @@ export class ModelCalls {
         onReasoning: append('reasoning'),
         onRetry: (reason, waitMs) => {
           Object.assign(partial, { text: '', reasoning: '' });
-          events.emit({
-            type: 'note',
-            level: 'warning',
-            kind: 'retry',
-            text: `${reason} Trying again in ${Math.ceil(waitMs / 1000)} s.`,
-          });
+          const text = `${reason} Trying again in ${Math.ceil(waitMs / 1000)} s.`;
+          events.emit({ type: 'note', level: 'warning', kind: 'retry', text });
         },
       });
       this.usage.input += reply.usage?.input ?? 0;
@@ -170,14 +163,9 @@ export class ModelCalls {
       const { details, ...info } = toErrorInfo(error);
       const { request = '' } = Object(details) as { request?: string };
       const durationMs = Math.round(performance.now() - started);
+      const broken = { ...partial, usage: null, truncated: true, durationMs, request };
       const failure = TapscopeError.from(info);
-      this.#log(
-        client,
-        question,
-        callId,
-        { ...partial, usage: null, truncated: true, durationMs, request },
-        failure,
-      );
+      this.#log(client, question, callId, broken, failure);
       throw failure;
     } finally {
       clearTimeout(flush);

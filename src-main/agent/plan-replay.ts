@@ -137,13 +137,9 @@ export async function replayPlan(
       const targets = Object.entries(step.targets).map(([key, { selector }]) => [key, selector] as const);
       const secret = step.secretAt && { text: prompt.slice(...step.secretAt), secret: true };
       const args = { ...step.args, ...Object.fromEntries(targets), ...secret };
-      const { error } = await session.perform({
-        action: step.action,
-        args,
-        options: { observation },
-        closing: step.action === 'assert',
-      });
-      mismatch = error?.message ?? null;
+      const { action } = step;
+      const planned = { action, args, options: { observation }, closing: action === 'assert' };
+      mismatch = (await session.perform(planned)).error?.message ?? null;
     }
     if (!mismatch) continue;
     session.note(

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { buildTimeline } from '@shared/runs/timeline';
 import { ground, type Grounded, type GroundingNeeds } from './grounding';
 import { groundIntent, planStep } from './planning/plan-step';
 import { planTaskSchema } from './planning/prompt';
@@ -22,24 +23,18 @@ export async function retryStoredStep(
   caller: CommandContext,
 ): Promise<RetryResult> {
   const { runs, table } = engine;
-  const events = await runs.events(runId);
-  const starts = events.filter((event) => event.type === 'step-start');
-  const start = starts.find(({ stepId }, index) => stepId === step || String(index + 1) === step);
-  if (!start)
+  const { steps } = buildTimeline(await runs.events(runId));
+  const stored = steps.find(({ stepId, number }) => stepId === step || String(number) === step);
+  if (!stored)
     throw new TapscopeError(
       'not-found',
-      `The run has ${starts.length} steps, and none is ${JSON.stringify(step)}.`,
+      `The run has ${steps.length} steps, and none is ${JSON.stringify(step)}.`,
     );
-  const end = events
-    .filter((event) => event.type === 'step-end')
-    .find(({ result }) => result.stepId === start.stepId);
-  const planCall = events
-    .flatMap((event) => (event.type === 'model-call' ? [event.call] : []))
-    .find(({ callId, role }) => role === 'plan' && start.modelCallIds.includes(callId));
+  const planCall = stored.modelCalls.find(({ role }) => role === 'plan');
   const task = planTaskSchema.safeParse(planCall?.task).data;
-  const node = end?.result.targets[0]?.node;
-  const description = describedTarget.safeParse(start.args).data?.target.text ?? (node ? labelOf(node) : '');
-  const observationId = planCall?.observationId ?? end?.before;
+  const node = stored.result?.targets[0]?.node;
+  const description = describedTarget.safeParse(stored.args).data?.target.text ?? (node ? labelOf(node) : '');
+  const observationId = planCall?.observationId ?? stored.before?.id;
   if (!observationId || (!task && !description)) {
     throw new TapscopeError('not-found', 'No model planned this step, and it names no element to look for.');
   }
@@ -61,44 +56,36 @@ export async function retryStoredStep(
     locator: { client, calls },
     onMiss: () => {},
   };
-  const report = (
-    targets: Grounded[],
-  ): Pick<RetryResult, 'model' | 'family' | 'observationId' | 'targets'> => ({
-    model: client.name,
-    family: client.family.name,
-    observationId,
-    targets: targets.map(({ by, conversion, node: found }, index) => {
-      const stored = end?.result.targets[index]?.conversion.input;
+  const asked = { model: client.name, family: client.family.name, observationId };
+  const compared = (targets: Grounded[]): RetryResult['targets'] =>
+    targets.map(({ by, conversion, node: found }, index) => {
+      const was = stored.result?.targets[index]?.conversion.input;
       return {
         by,
         conversion,
         node: found,
-        distance: stored ? Math.round(distance(stored, conversion.input)) : null,
+        distance: was ? Math.round(distance(was, conversion.input)) : null,
       };
-    }),
-  });
+    });
 
   if (!task) {
     const found = await ground({ selector: { text: description } }, observation, needs);
-    return {
-      ...report([found]),
-      thought: '',
-      reply: '',
-      action: start.action,
-      args: { target: found.target },
-    };
+    const args = { target: found.target };
+    return { ...asked, targets: compared([found]), thought: '', reply: '', action: stored.action, args };
   }
   // The earlier replies are in the first model's format.
   const history = task.history.map((entry) =>
     client.family.name === planCall?.family ? entry : { ...entry, reply: undefined },
   );
-  const { value: intent, reply } = await planStep(
-    client,
-    calls,
-    { ...task, history, policy: needs.policy },
-    table.specs('planner'),
-    observation,
-  );
+  const again = { ...task, history, policy: needs.policy };
+  const { value: intent, reply } = await planStep(client, calls, again, table.specs('planner'), observation);
   const { args, targets } = await groundIntent(intent, observation, needs);
-  return { ...report(targets), thought: intent.thought, reply, action: intent.action, args };
+  return {
+    ...asked,
+    targets: compared(targets),
+    thought: intent.thought,
+    reply,
+    action: intent.action,
+    args,
+  };
 }

@@ -27,7 +27,6 @@ import type { Engine } from '@main/steps/engine';
 import { Variables } from '@main/steps/variables';
 import { findPlainSecrets, replaceSecrets, secretMask } from '@shared/prompt-secrets';
 import { createActionSpace } from '@main/steps/action-space';
-import { screensDiffer } from '@main/device/screen-changes';
 import { askerFor, createCalls, findModel, locatorFor, openModel, type PromptContext } from './model-access';
 
 type Request = z.output<typeof runAgent.args>;
@@ -194,7 +193,6 @@ class PromptRun {
       operator: this.#operator,
       evidence: this.#evidence,
       openJudge: () => askerFor(engine, { ...context, prompt: { calls, policy } } as PromptContext),
-      differ: screensDiffer,
     }).run();
   }
 

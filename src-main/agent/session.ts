@@ -139,12 +139,7 @@ export class PromptSession {
     this.note(`No app is called ${JSON.stringify(app)}, so that label is tapped on the screen.`);
     const args = { target, ...(check !== undefined && { check }) };
     this.needs.events.emit({ type: 'recovered', stepIds: [failed.stepId] });
-    return this.perform({
-      action: 'tap',
-      args,
-      options: { ...options, observation },
-      closing: true,
-    });
+    return this.perform({ action: 'tap', args, options: { ...options, observation }, closing: true });
   }
 
   /** The tree could not give a target, and no step was made of the attempt. */

@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { warmSharp } from '@main/device/images';
+import { logged } from '@main/support/debug-log';
 import { replaceFile } from '@main/support/write-output';
 import { installedPath } from '@main/support/installation';
 import { implement, type Command, type CommandContext, type Services } from './command';
@@ -82,9 +83,9 @@ export function createPaneCommands(services: Services): Command[] {
           },
         });
         // A part of a flow, or text that is not saved, says nothing of the file.
-        const saved = flow.path && !fromLine && (await readFile(flow.path, 'utf8').catch(() => null));
-        if (flow.path && saved && saved.replace(/\r\n?/g, '\n') === text)
-          await keepResult(services, flow.path, result);
+        const path = !fromLine && flow.path;
+        const saved = path && (await readFile(path, 'utf8').catch(logged('read the played flow')));
+        if (path && saved && saved.replace(/\r\n?/g, '\n') === text) await keepResult(services, path, result);
         return result;
       } finally {
         bus.publish(specs.flowProgress, null);

@@ -56,7 +56,7 @@ export class Gateway {
   }
 
   async close(): Promise<void> {
-    const own = await this.#own?.catch(() => null);
+    const own = await this.#own?.catch(logged('start the host', null));
     clearTimeout(this.#lasting);
     this.#own = null;
     await Promise.all([own?.close(), this.#retiring]);

@@ -30,12 +30,9 @@ export async function locate(
   const isInexact = found && found.outcome !== 'match';
   if (isInexact && policy === 'tree-only') throw matchError(found);
   const hasModel = findModel(engine, context, 'locator') !== null;
+  const text = isInexact && given.context ? `${description} (Background: ${given.context})` : description;
   const { by, target, conversion, node, warnings, callIds } = await ground(
-    {
-      selector: {
-        text: isInexact && given.context ? `${description} (Background: ${given.context})` : description,
-      },
-    },
+    { selector: { text } },
     observation,
     {
       policy: isInexact ? 'vision-only' : policy,
@@ -44,17 +41,8 @@ export async function locate(
       onMiss: (reason) => events.emit({ type: 'note', level: 'info', text: `Tree miss. ${reason}` }),
     },
   );
-  const against =
-    by === 'vision' ? aimAtPoint(target, observation.geometry, observation, conversion).warnings : [];
-  const located = {
-    by,
-    target,
-    conversion,
-    node,
-    warnings: [...warnings, ...against],
-    modelCallIds: callIds,
-  };
-  return { located, observation };
+  if (by === 'vision') warnings.push(...aimAtPoint(target, geometry, observation, conversion).warnings);
+  return { located: { by, target, conversion, node, warnings, modelCallIds: callIds }, observation };
 }
 
 export const judge: ActionOf<typeof specs.judge> = {

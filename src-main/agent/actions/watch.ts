@@ -22,11 +22,12 @@ const maxFrames = 24;
 const framesPerCall = 6;
 
 /** Keeps the frames where something changed. Past the limit, the one that stood the shortest goes. */
-async function keepFrames(step: Step, frames: Observation[], goesOn: () => boolean): Promise<boolean> {
-  const {
-    phone,
-    context: { signal },
-  } = step;
+async function keepFrames(
+  { phone, context }: Step,
+  frames: Observation[],
+  goesOn: () => boolean,
+): Promise<boolean> {
+  const { signal } = context;
   let complete = true;
   let takenAt = 0;
   do {
@@ -36,15 +37,8 @@ async function keepFrames(step: Step, frames: Observation[], goesOn: () => boole
         phone.capture({ mime: 'image/jpeg', signal }),
         phone.geometry(),
       ]);
-      const frame = {
-        id: randomUUID(),
-        serial: phone.serial,
-        at: picture.capturedAt,
-        geometry,
-        picture,
-        tree: null,
-        foreground: null,
-      };
+      const seen = { serial: phone.serial, at: picture.capturedAt, geometry, picture };
+      const frame = { id: randomUUID(), ...seen, tree: null, foreground: null };
       const last = frames.at(-1);
       if (!last || ((await screensDiffer(last, frame)) ?? !last.picture?.blank !== !picture.blank))
         frames.push(frame);
@@ -100,6 +94,8 @@ async function watchScreen(
   step: Step,
 ): Promise<void> {
   const { engine, context } = step;
+  // Without a model it fails now, and not after the watching.
+  if (statement) askerFor(engine, context);
   const until = monotonicNow() + ms;
   let over = false;
   const goesOn = (): boolean => !over && monotonicNow() < until;
@@ -136,8 +132,5 @@ export const watch: ActionOf<typeof specs.watch> = {
     });
   },
 
-  perform: (args, step) => {
-    if (args.statement) askerFor(step.engine, step.context);
-    return watchScreen(args, step);
-  },
+  perform: watchScreen,
 };

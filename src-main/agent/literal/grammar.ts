@@ -9,11 +9,10 @@ export interface Instruction {
 export type TextOf = (operand: string) => string | null;
 
 type Groups = Partial<Record<string, string>>;
-type Rule = [
-  pattern: string,
-  action: string,
-  args: (groups: Groups, text: TextOf) => Record<string, unknown> | null,
-];
+type Args = Record<string, unknown>;
+/** A part of the arguments that could not be read is null. */
+type Build = (groups: Groups, text: TextOf) => Args;
+type Rule = [pattern: string, action: string, build: Build];
 
 const keys = new Map([
   ['back', 'BACK'],
@@ -77,23 +76,18 @@ const described = new RegExp(
   'i',
 );
 
-function target(words: string | undefined, text: TextOf): Target | null {
+function target(words: string | undefined, text: TextOf): Args | null {
   if (!words) return null;
   const [, x, y] = /^(?:at )?\(?(\d+)(?: ?, ?| )(\d+)\)?$/i.exec(words) ?? [];
   if (x && y) return { point: [Number(x), Number(y)] };
   const [, id] = /^id ("\d+")$/i.exec(words) ?? [];
-  if (id) return nonEmpty({ id: text(id) || null });
+  if (id) return { id: text(id) || null };
   const [, ordinal, label = words.replace(/^the /i, ''), kind] = described.exec(words) ?? [];
-  return nonEmpty({
+  return {
     text: text(label) || null,
     ...(ordinal && { nth: ordinals.indexOf(ordinal.toLowerCase()) }),
     ...(kind && kinds[kind.toLowerCase()] && { kind: kinds[kind.toLowerCase()] }),
-  });
-}
-
-/** Null when any part of it could not be read. */
-function nonEmpty<Args extends object>(args: Args): { [Key in keyof Args]: Exclude<Args[Key], null> } | null {
-  return Object.values(args).includes(null) ? null : (args as never);
+  };
 }
 
 function milliseconds({ amount, unit = '' }: Groups): number {
@@ -101,27 +95,28 @@ function milliseconds({ amount, unit = '' }: Groups): number {
 }
 
 const label = ({ what = '' }: Groups, text: TextOf): string | null => text(what) || null;
-const aimed: Rule[2] = ({ what }, text) => nonEmpty({ target: target(what, text) });
-const app: Rule[2] = (groups, text) => nonEmpty({ app: label(groups, text) });
-const present: Rule[2] = (groups, text) => nonEmpty({ textPresent: label(groups, text) });
-const absent: Rule[2] = (groups, text) => nonEmpty({ textAbsent: label(groups, text) });
+const aimed: Build = ({ what }, text) => ({ target: target(what, text) });
+const app: Build = (groups, text) => ({ app: label(groups, text) });
+const present: Build = (groups, text) => ({ textPresent: label(groups, text) });
+const absent: Build = (groups, text) => ({ textAbsent: label(groups, text) });
 const way = (groups: Groups): string => groups.direction?.toLowerCase() ?? 'down';
+const pressed: Build = ({ key = '' }) => ({ key: key.toUpperCase() });
 
-const typed =
-  (mode: string): Rule[2] =>
-  ({ what, field }, text) =>
-    nonEmpty({
-      text: what === undefined ? '' : text(what),
-      mode,
-      ...(field && { target: target(field, text) }),
-    });
+function typed(mode: string): Build {
+  return ({ what, field }, text) => ({
+    text: what === undefined ? '' : text(what),
+    mode,
+    ...(field && { target: target(field, text) }),
+  });
+}
 
-const waited =
-  (condition: Rule[2]): Rule[2] =>
-  (groups, text) => {
-    const args = condition(groups, text);
-    return args && groups.amount ? { ...args, timeoutMs: milliseconds(groups) } : args;
-  };
+/** With the clause's duration, if it gives one, as this argument. */
+function timed(key: string, build: Build): Build {
+  return (groups, text) => ({
+    ...build(groups, text),
+    ...(groups.amount && { [key]: milliseconds(groups) }),
+  });
+}
 
 /** "my password" and "a poem" describe a text and are not one. */
 const describing = '(?:an?|the|my|your|our|some|any) ';
@@ -137,8 +132,8 @@ const rules: Rule[] = [
     'key',
     ({ key = '' }) => ({ key: keys.get(key.toLowerCase()) }),
   ],
-  ['(?:go )?(?<key>back|home)', 'key', ({ key = '' }) => ({ key: key.toUpperCase() })],
-  ['press key (?<key>\\w+)', 'key', ({ key = '' }) => ({ key: key.toUpperCase() })],
+  ['(?:go )?(?<key>back|home)', 'key', pressed],
+  ['press key (?<key>\\w+)', 'key', pressed],
   [`(?:open|launch|start) (?:the )?(?<what>${operand})(?: app)?`, 'launch', app],
   [`(?:stop|force[- ]stop) (?:the )?(?<what>${operand})(?: app)?`, 'stop-app', app],
   ['double[- ]?(?:tap|click)(?: on)? (?<what>.+)', 'double-tap', aimed],
@@ -160,29 +155,27 @@ const rules: Rule[] = [
   [
     `scroll(?: ${direction})? (?:to|until) (?<what>${operand})${shown}`,
     'scroll-until',
-    (groups, text) => nonEmpty({ text: label(groups, text), direction: way(groups) }),
+    (groups, text) => ({ text: label(groups, text), direction: way(groups) }),
   ],
   [`scroll(?: ${direction})?`, 'scroll', (groups) => ({ direction: way(groups) })],
   [
     `swipe ${direction}(?: on (?<what>.+))?`,
     'swipe',
-    (groups, text) =>
-      nonEmpty({ direction: way(groups), ...(groups.what && { target: target(groups.what, text) }) }),
+    (groups, text) => ({ direction: way(groups), ...(groups.what && { target: target(groups.what, text) }) }),
   ],
   [
     '(?:drag|swipe)(?: from)? (?<from>.+?) (?:to|onto) (?<to>.+)',
     'drag',
-    ({ from, to }, text) => nonEmpty({ from: target(from, text), to: target(to, text) }),
+    ({ from, to }, text) => ({ from: target(from, text), to: target(to, text) }),
   ],
   ['zoom (?<way>in|out)', 'pinch', (groups) => ({ scale: groups.way?.toLowerCase() === 'in' ? 2 : 0.5 })],
   [`(?:wait|sleep)(?: for)? ${duration}`, 'wait', (groups) => ({ ms: milliseconds(groups) })],
-  [`wait (?:for|until) (?<what>${operand}) ${gone}${within}`, 'wait-for', waited(absent)],
-  [`wait (?:for|until) (?<what>${operand})${shown}${within}`, 'wait-for', waited(present)],
+  [`wait (?:for|until) (?<what>${operand}) ${gone}${within}`, 'wait-for', timed('timeoutMs', absent)],
+  [`wait (?:for|until) (?<what>${operand})${shown}${within}`, 'wait-for', timed('timeoutMs', present)],
   [
     `watch for (?<what>${quoted})${within}`,
     'watch',
-    (groups, text) =>
-      nonEmpty({ text: label(groups, text), ...(groups.amount && { ms: milliseconds(groups) }) }),
+    timed('ms', (groups, text) => ({ text: label(groups, text) })),
   ],
   [`${expect} (?:no|not) (?<what>${quoted})`, 'assert', absent],
   [`${expect} (?<what>${quoted}) ${gone}`, 'assert', absent],
@@ -192,9 +185,10 @@ const rules: Rule[] = [
     ({ what, state = '' }, text) => {
       const wanted = states[state.toLowerCase()] ?? {};
       const element = target(what, text);
-      return (
-        element && { element: 'checked' in wanted ? { kind: 'toggle', ...element } : element, state: wanted }
-      );
+      return {
+        element: element && 'checked' in wanted ? { kind: 'toggle', ...element } : element,
+        state: wanted,
+      };
     },
   ],
   [`${expect} (?<what>${quoted}|${bareLabel})${shown}`, 'assert', present],
@@ -207,12 +201,16 @@ export const verbs =
   'press|hit|go|open|launch|start|stop|force|double|long|hold|tap|click|touch|select|choose|type|enter|input|' +
   'append|fill|clear|scroll|swipe|drag|zoom|wait|sleep|watch|expect|assert|verify|check';
 
+function isWhole(value: unknown): boolean {
+  return value !== null && (typeof value !== 'object' || Object.values(value).every(isWhole));
+}
+
 export function readInstruction(clause: string, text: TextOf): Instruction | null {
   for (const [pattern, action, build] of compiled) {
     const match = pattern.exec(clause);
     if (!match) continue;
     const args = build(match.groups ?? {}, text);
-    return args && { action, args };
+    return isWhole(args) ? { action, args } : null;
   }
   return null;
 }

@@ -13,10 +13,8 @@ export async function runLiterally(session: PromptSession, instructions: Instruc
     const next = instructions[index + 1];
     const nextSpec = session.needs.actions.actions().find(({ name }) => name === next?.action);
     const readAhead = next !== undefined && readsTree(nextSpec, next.args);
-    const result = await session.perform({
-      ...instruction,
-      options: { findTimeoutMs, written: true, readAhead },
-    });
+    const options = { findTimeoutMs, written: true, readAhead };
+    const result = await session.perform({ ...instruction, options });
     if (result.status === 'done') done++;
     else if (result.status !== 'skipped') throw stepFailure(session.steps.length, result);
   }

@@ -21,7 +21,6 @@ export interface CalibrationOptions {
 
 interface Round {
   image: ModelImage;
-  /** An unreadable reply has no numbers. */
   sightings: Array<Sighting & { reply: string; latencyMs: number }>;
   /** Null when no convention makes the answers follow the targets. */
   found: Convention | null;
@@ -30,6 +29,7 @@ interface Round {
 /** A median miss beyond this share of the screen's short side is more than a finger is wide. */
 const usableMiss = 0.06;
 
+/** None for a reply that cannot be read, which the result warns of. */
 function numbersOf(reply: string, { order }: Convention): number[] {
   try {
     return readAnswerNumbers(reply.split('</think>').at(-1), order);

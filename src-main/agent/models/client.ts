@@ -1,5 +1,5 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import type { ModelMessage } from 'ai';
+import { pause } from '@main/support/waiting';
 import { TapscopeError } from '@shared/errors';
 import type { TokenUsage } from '@shared/events';
 import { traceAnswer } from '@shared/geometry/answer';
@@ -130,9 +130,8 @@ export class ModelClient {
         throw new TapscopeError(code, message + asked + tried, { cure, details });
       }
       request.onRetry?.(message, waitMs);
-      await delay(waitMs, undefined, { signal: request.signal }).catch(() =>
-        request.signal?.throwIfAborted(),
-      );
+      // An abort is thrown by the next attempt.
+      await pause(waitMs, request.signal);
     }
   }
 
@@ -162,7 +161,9 @@ export class ModelClient {
     globalThis.AI_SDK_LOG_WARNINGS = false;
     const config = { ...this.#config, jsonMode: this.#config.jsonMode && request.json === true };
     const maxOutputTokens = Math.min(config.maxOutputTokens, request.maxOutputTokens ?? Infinity);
+    const mostCharacters = (maxOutputTokens + (config.reasoning.budget ?? 0)) * mostCharactersPerToken;
     const transport = createTransport(config);
+    const sent = (): string => maskKeys(transport.request(), config);
     const timeout = config.timeoutMs > 0 ? AbortSignal.timeout(config.timeoutMs) : undefined;
     const abortSignal = AbortSignal.any([request.signal, timeout].filter((signal) => signal !== undefined));
     try {
@@ -189,17 +190,8 @@ export class ModelClient {
       for await (const part of fullStream) {
         if (part.type === 'error') throw part.error;
         if (part.type === 'raw') isOllama ||= isFromOllama(part.rawValue);
-        if (
-          text.length + reasoning.length >
-          (maxOutputTokens + (config.reasoning.budget ?? 0)) * mostCharactersPerToken
-        )
-          return {
-            text,
-            reasoning,
-            usage: null,
-            truncated: true,
-            request: maskKeys(transport.request(), config),
-          };
+        if (text.length + reasoning.length > mostCharacters)
+          return { text, reasoning, usage: null, truncated: true, request: sent() };
         if (part.type === 'text-delta') {
           text += part.text;
           request.onText?.(part.text);
@@ -216,7 +208,7 @@ export class ModelClient {
               message: `The provider ended the reply of "${config.name}" with the reason "${part.rawFinishReason}".`,
               cure: 'Try again, reword the prompt, or use another model for this screen.',
               retryable: false,
-              details: { request: maskKeys(transport.request(), config) },
+              details: { request: sent() },
             };
           }
           const { inputTokens: input, outputTokens: output = 0 } = part.totalUsage;
@@ -225,21 +217,21 @@ export class ModelClient {
             isOllama &&
             input !== undefined &&
             (await cutFailure(request, { input, output }, config, (again) => this.#attempt(again, false)));
-          if (cut) return { ...cut, details: { request: maskKeys(transport.request(), config) } };
+          if (cut) return { ...cut, details: { request: sent() } };
           return {
             // A server whose parser misses the end of the thinking puts the whole reply there.
             text: text.trim() === '' ? lastAnswerIn(reasoning) : text,
             reasoning,
             usage: input === undefined ? null : { input, output },
             truncated: part.finishReason === 'length',
-            request: maskKeys(transport.request(), config),
+            request: sent(),
           };
         }
       }
       throw new Error('the stream ended early');
     } catch (error) {
       request.signal?.throwIfAborted();
-      const details = { request: maskKeys(transport.request(), config) };
+      const details = { request: sent() };
       if (timeout?.aborted) {
         const message = `The model "${config.name}" did not finish its reply in ${config.timeoutMs / 1000} s.`;
         const cure = 'Raise the time-out or the shrink in Settings, under Models.';

@@ -100,11 +100,8 @@ export function explainFailure(error: unknown, config: ModelConfig, sentPicture:
     const cause = config.apiKey
       ? `${host} rejected the API key`
       : `${host} needs an API key, and none is set`;
-    return failure(
-      'model-key',
-      cause,
-      'Enter the key in Settings, under Models, or set TAPSCOPE_MODEL_API_KEY.',
-    );
+    const cure = 'Enter the key in Settings, under Models, or set TAPSCOPE_MODEL_API_KEY.';
+    return failure('model-key', cause, cure);
   }
   if (status !== 429 && overContext.test(text)) {
     const cure =
@@ -146,12 +143,8 @@ export function explainFailure(error: unknown, config: ModelConfig, sentPicture:
     const route = config.proxy ? ` through the proxy ${new URL(config.proxy).host}` : '';
     const dropped = inner.code === 'ECONNRESET' || inner.code === 'UND_ERR_SOCKET';
     const cause = dropped ? `The connection to ${host}${route} broke` : `Cannot reach ${host}${route}`;
-    return failure(
-      'model-unreachable',
-      cause,
-      'Check that the server runs, and the address and proxy.',
-      dropped,
-    );
+    const cure = 'Check that the server runs, and the address and proxy.';
+    return failure('model-unreachable', cause, cure, dropped);
   }
   const cure = 'Check the address and the wire format, and look at the server’s log.';
   return failure('model-reply', `${host} sent no complete reply`, cure);

@@ -173,9 +173,12 @@ export function findFamily(name: string, custom: CustomFamily = customFamilySche
   });
 }
 
-export function guessFamilyName(modelName: string): string {
-  return families.find(({ models }) => models?.test(modelName))?.name ?? 'custom';
+/** A model of a server's list, with its family where the name tells it. */
+export function withFamily(name: string): { name: string; family: string | null } {
+  return { name, family: families.find(({ models }) => models?.test(name))?.name ?? null };
 }
+
+export const guessFamilyName = (modelName: string): string => withFamily(modelName).family ?? 'custom';
 
 export function describeFamily({ key, convention, padTo = 1 }: Family): string {
   const padding = padTo > 1 ? `, padded to ${padTo}` : '';
@@ -189,10 +192,7 @@ export function answerFormat(family: Family, image: Size): { field: string; mean
     range === 'pixels'
       ? `pixels of the ${formatSize(image).replace('×', 'x')} image`
       : `normalized to 0-${range === 'unit-or-pixels' ? 1 : range} of the image's width and height`;
-  return {
-    field: answerField(family),
-    meaning: `Coordinates are ${unit}, from its top left corner.`,
-  };
+  return { field: answerField(family), meaning: `Coordinates are ${unit}, from its top left corner.` };
 }
 
 export function answerField({ key, convention }: Family): string {

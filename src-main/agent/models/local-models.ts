@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { LocalModel } from '@shared/commands/models';
-import { guessFamilyName } from './families';
+import { withFamily } from './families';
 
 const USUAL_SERVERS = 'http://127.0.0.1:11434,http://127.0.0.1:1234';
 const TIMEOUT_MS = 3000;
@@ -58,12 +58,10 @@ export async function localModels(addresses = USUAL_SERVERS, stop: AbortSignal):
     ['LM Studio', inLmStudio],
   ] as const;
   const found = origins.filter(Boolean).flatMap((origin) =>
-    servers.map(async ([server, list]) =>
-      (await list(origin, signal)).map((name): LocalModel => {
-        const family = guessFamilyName(name);
-        return { server, baseUrl: `${origin}/v1`, name, family: family === 'custom' ? null : family };
-      }),
-    ),
+    servers.map(async ([server, list]) => {
+      const names = await list(origin, signal);
+      return names.map((name) => ({ server, baseUrl: `${origin}/v1`, ...withFamily(name) }));
+    }),
   );
   return (await Promise.all(found))
     .flat()

@@ -4,7 +4,7 @@ import { TapscopeError } from '@shared/errors';
 import type { Provider } from '@shared/settings/models';
 import type { ModelConfig } from './config';
 import { explainFailure } from './failures';
-import { guessFamilyName } from './families';
+import { withFamily } from './families';
 import { createTransport } from './transport';
 
 const timeoutMs = 15_000;
@@ -56,20 +56,12 @@ export async function listServerModels(
     });
     if (!response.ok) {
       const { statusText: message, status: statusCode } = response;
-      throw new APICallError({
-        message,
-        url,
-        requestBodyValues: {},
-        statusCode,
-        responseBody: await response.text(),
-      });
+      const responseBody = await response.text();
+      throw new APICallError({ message, url, requestBodyValues: {}, statusCode, responseBody });
     }
     const listed = names.safeParse(await response.json()).data;
     if (!listed) throw new Error('the answer is no list of models');
-    return listed.toSorted().map((name) => {
-      const family = guessFamilyName(name);
-      return { name, family: family === 'custom' ? null : family };
-    });
+    return listed.toSorted().map(withFamily);
   } catch (error) {
     signal.throwIfAborted();
     throw TapscopeError.from(explainFailure(error, config, false));

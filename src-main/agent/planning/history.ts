@@ -2,7 +2,6 @@ import { sayToModel } from '@shared/phrase';
 import type { StepResult } from '@shared/steps';
 import { shorten } from '@shared/text';
 import { nameNode } from '@shared/tree/nodes';
-import {} from '../screen-text';
 import type { PlanTask } from './prompt';
 
 const keptSteps = 12;
@@ -13,24 +12,14 @@ const notesLength = 6000;
 const listedApps = 80;
 
 /** What came of a step, as the model is told. Toasts are told apart, since one may come after its step. */
-export function describeResult({
-  action,
-  status,
-  sent,
-  targets,
-  checks,
-  warnings,
-  error,
-  value,
-}: StepResult): string {
+export function describeResult(result: StepResult): string {
+  const { action, status, sent, targets, checks, warnings, error, value } = result;
   const touched = targets.flatMap(({ node }) => (node ? nameNode(node) : []));
+  const to = (word: string): string => (touched.length > 0 ? ` ${word} ${touched.join(', ')}` : '');
   const moved = targets.some(({ by }) => by === 'operator')
-    ? [
-        `The operator moved the touch, so it did not go to your target${touched.length > 0 ? ` but to ${touched.join(', ')}` : ''}.`,
-      ]
+    ? [`The operator moved the touch, so it did not go to your target${to('but to')}.`]
     : [];
-  const under =
-    targets.every(({ by }) => by === 'vision') && touched.length > 0 ? ` to ${touched.join(', ')}` : '';
+  const under = targets.every(({ by }) => by === 'vision') ? to('to') : '';
   const passed = checks.flatMap(({ passed: holds, own, description, detail }) => {
     if (own || holds === false) return [];
     return holds

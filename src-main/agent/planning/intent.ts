@@ -41,7 +41,8 @@ export interface IntentFacts extends Pick<Observation, 'tree' | 'geometry'> {
   convert: ((answer: unknown) => Conversion) | null;
 }
 
-const selectorKeys = Object.keys(selectorSchema.shape).filter((key) => key !== 'xpath' && key !== 'css');
+const hintSchema = selectorSchema.omit({ xpath: true, css: true });
+const selectorKeys = Object.keys(hintSchema.shape);
 
 function conform<Schema extends z.ZodType>(
   schema: Schema,
@@ -84,12 +85,7 @@ function readHint(given: unknown, spec: CommandSpec, facts: IntentFacts): Elemen
   );
   const way = policy === 'vision-only' ? '"text"' : '"node" or "text"';
   const shape = `the keys ${way}${convert ? ', and the coordinates that you were asked for' : ''}`;
-  const selector = conform(
-    selectorSchema.omit({ xpath: true, css: true }),
-    Object.fromEntries(named),
-    'target',
-    shape,
-  );
+  const selector = conform(hintSchema, Object.fromEntries(named), 'target', shape);
   const answer = coordinateKeys.map((key) => fields[key]).find((value) => value !== undefined);
   const hint: ElementHint = {};
   if (node !== undefined) hint.node = readNode(node, facts);

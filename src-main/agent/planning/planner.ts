@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { screensDiffer } from '@main/device/screen-changes';
 import type { Ending } from '@main/runs/verdict';
 import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
@@ -22,7 +23,7 @@ import { describeResult, History } from './history';
 import { finishSchema, moreSchema, type Intent } from './intent';
 import { withoutOwnTyping } from './own-typing';
 import { carryOver, describeIntent, groundIntent, planStep } from './plan-step';
-import { Progress, type ScreensDiffer } from './progress';
+import { Progress } from './progress';
 import type { PlanTask } from './prompt';
 import { topicsFor } from './topics';
 
@@ -35,7 +36,6 @@ export interface PlannerNeeds extends Pick<PlanTask, 'goal' | 'context' | 'conve
   evidence: Evidence;
   /** The model that takes the closing look. */
   openJudge(): Asker;
-  differ: ScreensDiffer;
 }
 
 /** No other action would fare better, or trying one would be a way round the gate. */
@@ -67,7 +67,7 @@ export class ModelPlanner {
   readonly #session: PromptSession;
   readonly #needs: PlannerNeeds;
   readonly #history = new History();
-  readonly #progress: Progress;
+  readonly #progress = new Progress();
   readonly #followUps: Array<PlannedStep & { dueAt: number }> = [];
   readonly #topics = new Set<string>();
   #models: ReturnType<PlannerNeeds['openModels']>;
@@ -86,7 +86,6 @@ export class ModelPlanner {
     this.#session = session;
     this.#needs = needs;
     this.#models = needs.openModels();
-    this.#progress = new Progress(needs.differ);
     for (const { args, result } of session.steps)
       this.#remember(`${result.action} ${JSON.stringify(args)}`, result);
   }
@@ -148,7 +147,7 @@ export class ModelPlanner {
 
   /** Adds what the last step changed to its line in the history, as soon as a new tree can tell. */
   async #tell(now: Observation): Promise<Observation> {
-    const { evidence, operator, differ } = this.#needs;
+    const { evidence, operator } = this.#needs;
     const toasts = evidence.takeToasts();
     if (toasts.length > 0) this.#history.append(toasts.map(describeToast).join(' '));
     if (now.outdated) return now;
@@ -158,7 +157,7 @@ export class ModelPlanner {
     this.#touched = null;
     if (!before || operator.hasUntold) return now;
     const change = hasList ? describeChange(before, now) : '';
-    const differs = change || toasts.length > 0 ? null : await differ(before, now);
+    const differs = change || toasts.length > 0 ? null : await screensDiffer(before, now);
     const told = differs === null ? change : differs ? 'The picture changed.' : 'Nothing changed.';
     if (told) this.#history.append(told);
     this.#advice = differs === false ? afterNoChange : undefined;

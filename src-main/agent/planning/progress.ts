@@ -1,3 +1,4 @@
+import { screensDiffer } from '@main/device/screen-changes';
 import { TapscopeError } from '@shared/errors';
 import type { Observation } from '@shared/observation';
 
@@ -7,32 +8,21 @@ const stillWarning = 2;
 const stillAllowed = 6;
 const cure = 'Look at the run’s steps, say more in the prompt, or use a stronger model.';
 
-/** Null when it cannot be told. */
-export type ScreensDiffer = (before: Observation, after: Observation) => Promise<boolean | null>;
-
 /** Notices a model that goes round in circles, and a screen that nothing moves. */
 export class Progress {
-  readonly #differ: ScreensDiffer;
   #recent: Array<{ step: string; screen: Observation }> = [];
   #touched: Observation | null = null;
   #still = 0;
   #repeats = 0;
 
-  constructor(differ: ScreensDiffer) {
-    this.#differ = differ;
-  }
-
   /** Takes the screen that the next step is planned on, and gives what the model should be warned of. */
   async observed(screen: Observation): Promise<string[]> {
     if (this.#touched)
-      this.#still = (await this.#differ(this.#touched, screen)) === false ? this.#still + 1 : 0;
+      this.#still = (await screensDiffer(this.#touched, screen)) === false ? this.#still + 1 : 0;
     this.#touched = null;
     if (this.#still >= stillAllowed) {
-      throw new TapscopeError(
-        'stuck',
-        `The screen is stuck: ${this.#still} steps in a row changed nothing.`,
-        { cure },
-      );
+      const message = `The screen is stuck: ${this.#still} steps in a row changed nothing.`;
+      throw new TapscopeError('stuck', message, { cure });
     }
     return [
       ...(this.#still >= stillWarning ? [`Your last ${this.#still} actions did not change the screen.`] : []),
@@ -49,7 +39,7 @@ export class Progress {
     // Waiting on an unchanged screen is what waiting is for.
     if (action === 'wait') return;
     for (const earlier of this.#recent) {
-      if (earlier.step === step && (await this.#differ(earlier.screen, screen)) === false) this.#repeats++;
+      if (earlier.step === step && (await screensDiffer(earlier.screen, screen)) === false) this.#repeats++;
     }
     if (this.#repeats >= repeatsAllowed) {
       const message = `The model is repeating itself: it chose the same ${action} on the same screen ${this.#repeats + 1} times.`;

@@ -101,7 +101,9 @@ export function planQuestion(
   );
   const common = { role: 'plan' as const, observation, pictures, task };
 
-  const { native } = client.family;
+  const native = client.family.native && nativeFormats[client.family.native];
+  const isToldScale = native ? native.isToldScale : task.locate !== 'second-call';
+  const scale = picture && isToldScale ? answerFormat(client.family, picture.image.size).meaning : '';
   if (native) {
     const messages: Message[] = [];
     let text = paragraphs(context && `Background: ${context}`, brief);
@@ -109,22 +111,13 @@ export function planQuestion(
       messages.push({ role: 'user', content: [text] }, { role: 'assistant', content: reply ?? did });
       text = `Result: ${came}`;
     }
-    const scale =
-      picture && nativeFormats[native].isToldScale
-        ? answerFormat(client.family, picture.image.size).meaning
-        : '';
     messages.push({ role: 'user', content: [paragraphs(text, screen, scale, ...warnings), ...pictures] });
-    return { ...common, system: nativeFormats[native].system, messages };
+    return { ...common, system: native.system, messages };
   }
   const lines = history.map(({ did, came }, index) => `${earlier + index + 1}. ${did} => ${came}`);
   const past = lines.length > 0 ? `Steps so far:\n${lines.join('\n')}` : 'Nothing has been done yet.';
-  const scale =
-    picture && task.locate !== 'second-call' ? answerFormat(client.family, picture.image.size).meaning : '';
   const text = paragraphs(scale, `The screen now:\n${screen}`, ...warnings);
   const system = systemPrompt(task, actions, targetRules(task, client));
-  return {
-    ...common,
-    system,
-    messages: [{ role: 'user', content: [paragraphs(brief, past), ...pictures, text] }],
-  };
+  const content = [paragraphs(brief, past), ...pictures, text];
+  return { ...common, system, messages: [{ role: 'user', content }] };
 }

@@ -1,7 +1,7 @@
 /** The `mobile_use` tool calls of MAI-UI and GUI-Owl. */
 import { z } from 'zod';
 import { readObject } from './json';
-import { ask, finish, key, pause, strokeMs, withoutTags } from './native-actions';
+import { ask, drag, finish, flick, key, launch, pause, touch, withoutTags } from './native-actions';
 import { malformed, withoutReasoning, type Proposal, type ProposedAction } from './proposal';
 
 const place = z.array(z.number()).transform((point) => ({ point }));
@@ -34,26 +34,23 @@ function toAction(call: z.output<typeof callSchema>, thought: string): ProposedA
   switch (call.action) {
     case 'click':
     case 'double_click':
-      return { action: call.action === 'click' ? 'tap' : 'double-tap', args: { target: call.coordinate } };
+      return touch(call.action === 'click' ? 'tap' : 'double-tap', call.coordinate);
     case 'long_press':
-      return {
-        action: 'long-press',
-        args: { target: call.coordinate, ...(call.time && pause(String(call.time)).args) },
-      };
+      return touch('long-press', call.coordinate, call.time);
     case 'swipe':
     case 'scroll': {
       const { direction, coordinate: from, coordinate2: to } = call;
-      if (from && to) return { action: 'drag', args: { from, to, ms: strokeMs } };
+      if (from && to) return flick(from, to);
       if (!direction || to)
         throw malformed(`${call.action} needs a direction, or both coordinate and coordinate2.`);
       return { action: call.action, args: { direction, target: from } };
     }
     case 'drag':
-      return { action: 'drag', args: { from: call.start_coordinate, to: call.end_coordinate } };
+      return drag(call.start_coordinate, call.end_coordinate);
     case 'type':
       return { action: 'input', args: { text: call.text, target: call.coordinate, mode: 'append' } };
     case 'open':
-      return { action: 'launch', args: { app: call.text } };
+      return launch(call.text);
     case 'key':
       return key(call.text);
     case 'system_button':

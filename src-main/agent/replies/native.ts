@@ -1,63 +1,51 @@
 /** The replies that UI-TARS and AutoGLM were trained on. */
-import { ask, finish, key, pause, strokeMs, withoutTags } from './native-actions';
+import { ask, drag, finish, flick, key, launch, pause, touch, withoutTags } from './native-actions';
 import { malformed, withoutReasoning, type Proposal, type ProposedAction } from './proposal';
 import { PythonCall } from './python-call';
 
-function read(source: string, toAction: (call: PythonCall) => ProposedAction): ProposedAction {
-  const call = new PythonCall(source);
-  const action = toAction(call);
+type Calls = Record<string, (call: PythonCall) => ProposedAction>;
+
+function read(call: PythonCall, calls: Calls, name = call.verb, written = `${name}()`): ProposedAction {
+  const action = Object.hasOwn(calls, name) && calls[name]?.(call);
+  if (!action) throw malformed(`There is no action ${written}.`);
   call.refuseLeftovers();
   return action;
 }
 
-function uiTarsAction(call: PythonCall): ProposedAction {
-  const start = (): unknown => call.place('point', 'start_box', 'start_point');
-  const end = (): unknown => call.place('end_point', 'end_box');
-  switch (call.verb) {
-    case 'click':
-    case 'left_single':
-      return { action: 'tap', args: { target: start() } };
-    case 'left_double':
-      return { action: 'double-tap', args: { target: start() } };
-    case 'long_press': {
-      const time = call.text('time');
-      return { action: 'long-press', args: { target: start(), ...(time && pause(time).args) } };
-    }
-    case 'type': {
-      const [content, target] = [call.text('content', 'text'), start()];
-      const submit = content?.endsWith('\n');
-      const text = submit ? content?.slice(0, -1) : content;
-      return { action: 'input', args: { text, target, mode: 'append', ...(submit && { submit }) } };
-    }
-    case 'scroll':
-    case 'swipe': {
-      const [from, to] = [start(), end()];
-      // https://github.com/bytedance/UI-TARS/issues/103
-      if (to) return { action: 'drag', args: { from, to, ms: strokeMs } };
-      const direction = call.text('direction');
-      if (!direction) throw malformed(`${call.verb}() needs a direction, or an end_point.`);
-      return { action: call.verb, args: { direction, target: from } };
-    }
-    case 'drag':
-      return { action: 'drag', args: { from: start(), to: end() } };
-    case 'open_app':
-      return { action: 'launch', args: { app: call.text('app_name', 'app', 'content') } };
-    case 'press_home':
-      return key('home');
-    case 'press_back':
-      return key('back');
-    case 'hotkey':
-      return key(call.text('key'));
-    case 'wait':
-      return pause(call.text('time', 'duration'));
-    case 'call_user':
-      return ask(call.text('content'));
-    case 'finished':
-      return finish(call.text('content', 'message'));
-    default:
-      throw malformed(`There is no action ${call.verb}().`);
-  }
+const start = (call: PythonCall): unknown => call.place('point', 'start_box', 'start_point');
+const end = (call: PythonCall): unknown => call.place('end_point', 'end_box');
+
+function stroke(call: PythonCall): ProposedAction {
+  const [from, to] = [start(call), end(call)];
+  // https://github.com/bytedance/UI-TARS/issues/103
+  if (to) return flick(from, to);
+  const direction = call.text('direction');
+  if (!direction) throw malformed(`${call.verb}() needs a direction, or an end_point.`);
+  return { action: call.verb, args: { direction, target: from } };
 }
+
+const uiTars: Calls = {
+  click: (call) => touch('tap', start(call)),
+  left_single: (call) => touch('tap', start(call)),
+  left_double: (call) => touch('double-tap', start(call)),
+  long_press: (call) => touch('long-press', start(call), call.text('time')),
+  type(call) {
+    const [content, target] = [call.text('content', 'text'), start(call)];
+    const submit = content?.endsWith('\n');
+    const text = submit ? content?.slice(0, -1) : content;
+    return { action: 'input', args: { text, target, mode: 'append', ...(submit && { submit }) } };
+  },
+  scroll: stroke,
+  swipe: stroke,
+  drag: (call) => drag(start(call), end(call)),
+  open_app: (call) => launch(call.text('app_name', 'app', 'content')),
+  press_home: () => key('home'),
+  press_back: () => key('back'),
+  hotkey: (call) => key(call.text('key')),
+  wait: (call) => pause(call.text('time', 'duration')),
+  call_user: (call) => ask(call.text('content')),
+  finished: (call) => finish(call.text('content', 'message')),
+};
 
 export function parseUiTars(reply: string): Proposal {
   const text = withoutReasoning(reply);
@@ -68,48 +56,37 @@ export function parseUiTars(reply: string): Proposal {
   // Of several calls only the first is taken: the screen must be seen again after it.
   const [first = call] = call.split(/(?<=['"(]\))\s*\n\s*(?=(?:Thought:|Action:|[a-z_]+\())/);
   const thought = withoutTags(text.slice(0, found.index)).replace(/^Thought:\s*/, '');
-  return { thought, ...read(first, uiTarsAction) };
+  return { thought, ...read(new PythonCall(first), uiTars) };
 }
 
-function autoGlmAction(call: PythonCall): ProposedAction {
-  if (call.verb === 'finish') return finish(call.text('message'));
-  const name = call.text('action') ?? '';
-  // AutoGLM adds a message to a touch that concerns money or privacy, and expects the user to be asked.
-  const touch = (action: string): ProposedAction => {
-    const guard = call.text('message');
-    return { action, args: { target: call.place('element') }, ...(guard !== undefined && { guard }) };
-  };
-  switch (name.toLowerCase().replace('_', ' ')) {
-    case 'tap':
-      return touch('tap');
-    case 'double tap':
-      return touch('double-tap');
-    case 'long press':
-      return touch('long-press');
-    case 'swipe':
-      return { action: 'drag', args: { from: call.place('start'), to: call.place('end'), ms: strokeMs } };
-    case 'type':
-    case 'type name':
-      return {
-        action: 'input',
-        args: { text: call.text('text'), target: call.place('element'), mode: 'replace' },
-      };
-    case 'launch':
-      return { action: 'launch', args: { app: call.text('app') } };
-    case 'back':
-    case 'home':
-      return key(name);
-    case 'wait':
-      return pause(call.text('duration'));
-    case 'take over':
-    case 'interact':
-      return ask(call.text('message'));
-    case 'note':
-      return { ...pause('0'), notes: call.text('message') };
-    default:
-      throw malformed(`There is no action "${name}".`);
-  }
+/** AutoGLM adds a message to a touch that concerns money or privacy, and expects the user to be asked. */
+function guarded(action: string, call: PythonCall): ProposedAction {
+  const guard = call.text('message');
+  return { ...touch(action, call.place('element')), ...(guard !== undefined && { guard }) };
 }
+
+function replace(call: PythonCall): ProposedAction {
+  return {
+    action: 'input',
+    args: { text: call.text('text'), target: call.place('element'), mode: 'replace' },
+  };
+}
+
+const autoGlm: Calls = {
+  tap: (call) => guarded('tap', call),
+  'double tap': (call) => guarded('double-tap', call),
+  'long press': (call) => guarded('long-press', call),
+  swipe: (call) => flick(call.place('start'), call.place('end')),
+  type: replace,
+  'type name': replace,
+  launch: (call) => launch(call.text('app')),
+  back: () => key('back'),
+  home: () => key('home'),
+  wait: (call) => pause(call.text('duration')),
+  'take over': (call) => ask(call.text('message')),
+  interact: (call) => ask(call.text('message')),
+  note: (call) => ({ ...pause('0'), notes: call.text('message') }),
+};
 
 export function parseAutoGlm(reply: string): Proposal {
   const answer = /<answer>([^]*?)(?:<\/answer>|$)/.exec(reply)?.[1] ?? withoutReasoning(reply);
@@ -118,5 +95,10 @@ export function parseAutoGlm(reply: string): Proposal {
   const found = /\bdo\(\s*action\s*=/.exec(answer) ?? (endsInCall && /\bfinish\(\s*message\s*=/.exec(answer));
   if (!found) throw malformed('The reply has neither do(action=...) nor finish(message=...).');
   const [first = ''] = answer.slice(found.index).split(/(?<=["\]]\))\s*\n\s*(?=do\(|finish\()/);
-  return { thought: withoutTags(reply.slice(0, reply.lastIndexOf(first))), ...read(first, autoGlmAction) };
+  const call = new PythonCall(first);
+  const thought = withoutTags(reply.slice(0, reply.lastIndexOf(first)));
+  if (call.verb === 'finish')
+    return { thought, ...read(call, { finish: () => finish(call.text('message')) }) };
+  const name = call.text('action') ?? '';
+  return { thought, ...read(call, autoGlm, name.toLowerCase().replace('_', ' '), `"${name}"`) };
 }

@@ -186,7 +186,7 @@ export class Recorder {
     const touched = (event.args.target ?? event.args.from) !== undefined;
     const [atTouch, seen] = [touched && this.#atTouch, this.#seen];
     // Asked now, since the geometry knows of the keyboard only until this very key has closed it.
-    const known = this.#phone.geometry().catch(() => seen?.geometry);
+    const known = this.#phone.geometry().catch(logged('read the geometry', seen?.geometry));
     this.#enqueue(async () => {
       const geometry = (await known) ?? (await this.#phone.geometry());
       this.#onGesture(event, atTouch || { seen, last: seen, geometry });

@@ -1,5 +1,6 @@
 import { on } from 'node:events';
 import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads';
+import { logged } from '@main/support/debug-log';
 import { installedPath } from '@main/support/installation';
 import { monotonicNow } from '@shared/clock';
 import { describeError, TapscopeError } from '@shared/errors';
@@ -71,7 +72,7 @@ export class Sandbox {
       env: {},
     });
     // Between two scripts nobody waits for an error. The next script then runs into its time limit.
-    worker.on('error', () => {});
+    worker.on('error', logged('run the scripts’ thread'));
     this.#thread = { worker, answers: port1 };
     await this.#answer(defaultLimits.ms, signal);
   }

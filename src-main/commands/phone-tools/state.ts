@@ -8,7 +8,7 @@ import { phoneStatus, phoneStream, phoneTakeover } from '@shared/commands/phone-
 import { toErrorInfo } from '@shared/errors';
 import { qualityPresets } from '@shared/video';
 import { describeCommands } from './offered';
-import { VideoSessions } from './sessions';
+import { VideoSessions } from './video-sessions';
 
 /** The `adb` on the PATH, if there is one, in its own words. Asking for its version starts no server. */
 async function describeAdbProgram(): Promise<object> {

@@ -9,6 +9,7 @@ import { captionOf } from '@shared/wording';
 import { implement, type Command, type CommandContext, type Services } from '../command';
 import { keepCurrent } from '../inspector/follow';
 import { Group } from './group';
+import { onAnyScreen } from './move';
 
 /** Drive all: its commands, and the place where a person's launches and device controls reach the other phones. */
 export class Together {
@@ -45,18 +46,11 @@ export class Together {
     }
     const result = await context.call(spec, given, { approved: hazard !== null });
     if (spec.traits?.step && (result as StepResult).error) return result;
-    group?.spread(
-      device,
-      captionOf(spec, args),
-      {
-        anyScreen: true,
-        repeat: async (follower) => {
-          await follower.approve(hazard);
-          await follower.call(spec, given);
-        },
-      },
-      true,
-    );
+    const move = onAnyScreen(async (follower) => {
+      await follower.approve(hazard);
+      await follower.call(spec, given);
+    });
+    group?.spread(device, captionOf(spec, args), move, true);
     return result;
   }
 

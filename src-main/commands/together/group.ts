@@ -14,7 +14,7 @@ import { stepWords } from '@shared/rewind-steps';
 import { nameOf, touchedNode } from '@shared/tree/touched';
 import { Follower, sighted, type Ask, type Sighted } from './follower';
 import { keyMove, needsScreen, textMove } from './keys';
-import { unrepeatable, type Move } from './move';
+import { onAnyScreen, unrepeatable, type Move } from './move';
 import { touchMove } from './touches';
 
 /** Keystrokes closer together than this go into one field. */
@@ -130,7 +130,7 @@ export class Group {
     const lead = { phone, signal, seen: keyed.seen };
     if (action === 'input') return textMove(lead, String(args.text), keyed.midWord);
     if (action === 'key') return keyMove(lead, String(args.key), keyed);
-    if (action === 'rotate') return { anyScreen: true, repeat: (follower) => follower.phone.input.rotate() };
+    if (action === 'rotate') return onAnyScreen((follower) => follower.phone.input.rotate());
     return touchMove({ ...lead, seen: touched }, action, args);
   }
 
@@ -191,7 +191,7 @@ export class Group {
         const { driver } = this.#engine.control.stateOf(phone.serial);
         if (driver && driver.actor !== 'person')
           throw new TapscopeError('busy', `It is in use by "${driver.title}".`);
-        await move.repeat(new Follower(this.#engine, phone, this.#caller, ask));
+        await move(new Follower(this.#engine, phone, this.#caller, ask));
         return null;
       } catch (error) {
         const { code, message } = toErrorInfo(error);

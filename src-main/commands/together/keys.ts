@@ -13,7 +13,7 @@ import { sameElement } from '@shared/tree/identity';
 import { focusedField, focusedNode, isEditable } from '@shared/tree/nodes';
 import { captionOf } from '@shared/wording';
 import { outOfStep, showsSame, sighted, type Follower, type Sighted } from './follower';
-import { unread, unrepeatable, type Lead, type Move } from './move';
+import { onAnyScreen, unread, unrepeatable, type Lead, type Move } from './move';
 
 const anyScreenKeys: number[] = [KEY.HOME, KEY.APP_SWITCH, KEY.POWER, KEY.VOLUME_UP, KEY.VOLUME_DOWN];
 const pressingKeys: number[] = [KEY.ENTER, KEY.NUMPAD_ENTER, KEY.DPAD_CENTER, KEY.SPACE];
@@ -51,21 +51,19 @@ async function approvePress(follower: Follower, { tree }: Sighted, submits: bool
 
 export function textMove({ seen }: Lead, text: string, midWord: boolean): Move {
   if (!seen) return unrepeatable(unread);
-  return {
-    repeat: async (follower) => {
-      const { phone, engine } = follower;
-      const now = await sameFocus(follower, seen, midWord);
-      if (/\s/.test(text)) await approvePress(follower, now, /[\r\n]/.test(text));
-      const field = focusedField(now.tree);
-      const secret = (field !== null && isSecretField(field)) || undefined;
-      await engine.control.inTurn(phone.serial, async () => {
-        await phone.input.text(text, { secret });
-      });
-      const { serial, displayId } = phone;
-      const args = { text: secretMask, mode: 'append' };
-      const start = { action: input.name, args, caption: captionOf(input, args), serial, displayId };
-      new StepLog(engine.runs.outside, { actor: 'person', ...start }).end({});
-    },
+  return async (follower) => {
+    const { phone, engine } = follower;
+    const now = await sameFocus(follower, seen, midWord);
+    if (/\s/.test(text)) await approvePress(follower, now, /[\r\n]/.test(text));
+    const field = focusedField(now.tree);
+    const secret = (field !== null && isSecretField(field)) || undefined;
+    await engine.control.inTurn(phone.serial, async () => {
+      await phone.input.text(text, { secret });
+    });
+    const { serial, displayId } = phone;
+    const args = { text: secretMask, mode: 'append' };
+    const start = { action: input.name, args, caption: captionOf(input, args), serial, displayId };
+    new StepLog(engine.runs.outside, { actor: 'person', ...start }).end({});
   };
 }
 
@@ -73,19 +71,17 @@ export function textMove({ seen }: Lead, text: string, midWord: boolean): Move {
 export function keyMove({ seen }: Lead, key: string, { midWord = false, hadKeyboard = false } = {}): Move {
   const { keyCode } = parseKey(key);
   const press = (follower: Follower): Promise<void> => follower.call(keyAction, { key });
-  if (!needsScreen(keyCode)) return { anyScreen: true, repeat: press };
-  if (keyCode === KEY.BACK && hadKeyboard) return { repeat: (follower) => follower.call(closeKeyboard, {}) };
+  if (!needsScreen(keyCode)) return onAnyScreen(press);
+  if (keyCode === KEY.BACK && hadKeyboard) return (follower) => follower.call(closeKeyboard, {});
   if (!seen) return unrepeatable(unread);
-  return {
-    repeat: async (follower) => {
-      if (keyCode === KEY.BACK) {
-        if (hasKeyboard((await follower.sameScreen(seen)).geometry)) await follower.call(closeKeyboard, {});
-      } else {
-        const now = await sameFocus(follower, seen, midWord);
-        if (pressingKeys.includes(keyCode)) await approvePress(follower, now, keyCode !== KEY.SPACE);
-      }
-      await press(follower);
-    },
+  return async (follower) => {
+    if (keyCode === KEY.BACK) {
+      if (hasKeyboard((await follower.sameScreen(seen)).geometry)) await follower.call(closeKeyboard, {});
+    } else {
+      const now = await sameFocus(follower, seen, midWord);
+      if (pressingKeys.includes(keyCode)) await approvePress(follower, now, keyCode !== KEY.SPACE);
+    }
+    await press(follower);
   };
 }
 
@@ -102,8 +98,6 @@ export async function keyboardTapMove({ phone, seen, signal }: Lead): Promise<Mo
     return unrepeatable(`The key led to ${after ? describeScreen(after) : 'another screen'}. ${cure}`);
   if (same.text === field.text) return null;
   const text = same.text === same.hint ? '' : same.text;
-  return {
-    repeat: async (follower) =>
-      follower.call(input, { text, mode: 'replace' }, await sameFocus(follower, seen, false)),
-  };
+  return async (follower) =>
+    follower.call(input, { text, mode: 'replace' }, await sameFocus(follower, seen, false));
 }

@@ -19,7 +19,7 @@ import type { UiNode } from '@shared/tree/model';
 import { captionOf, isEditable, isKind, shortId } from '@shared/tree/nodes';
 import { middleOf, outOfStep, type Follower, type Found, type Sighted } from './follower';
 import { keyboardTapMove, keyMove } from './keys';
-import { unread, unrepeatable, type Lead, type Move } from './move';
+import { onAnyScreen, unread, unrepeatable, type Lead, type Move } from './move';
 
 type Args = Record<string, unknown>;
 
@@ -40,15 +40,17 @@ function meantAt({ tree, geometry }: Sighted, at: Point<'input'>): UiNode | null
   return pixelsToDp(Math.min(width, height), geometry.density ?? baseDensity) > largest ? null : node;
 }
 
-/** Finds the element, and asks if it is guarded on this phone. */
-async function aim(follower: Follower, element: Shown): Promise<Found> {
-  const found = await follower.reveal(element);
-  const { tree, node, geometry } = found;
-  const { guardedWords } = follower.engine.settings.get(controlSettings);
-  const way = reach(tree, node, geometry);
-  const hazard = hazardOfNodes(tree, [node], guardedWords);
-  await follower.approve(hazard ?? (way.state === 'free' ? hazardAt(tree, way.point, guardedWords) : null));
-  return found;
+/** `send` is given the same element, once it is within reach and, if it is guarded on that phone, approved. */
+function elementMove(element: Shown, send: (follower: Follower, found: Found) => Promise<void>): Move {
+  return async (follower) => {
+    const found = await follower.reveal(element);
+    const { tree, node, geometry } = found;
+    const { guardedWords } = follower.engine.settings.get(controlSettings);
+    const way = reach(tree, node, geometry);
+    const hazard = hazardOfNodes(tree, [node], guardedWords);
+    await follower.approve(hazard ?? (way.state === 'free' ? hazardAt(tree, way.point, guardedWords) : null));
+    await send(follower, found);
+  };
 }
 
 /** The same share of the way along a slider. */
@@ -88,21 +90,14 @@ async function pressMove(lead: Lead, seen: Sighted, action: string, args: Args):
   if (isTap && isLauncher(node.package)) {
     await lead.phone.settle({ byTrees: true, signal: lead.signal });
     const app = (await lead.phone.foreground(lead.signal))?.package;
-    if (app && !isLauncher(app))
-      return {
-        anyScreen: true,
-        repeat: (follower) => follower.call(actions.launch, { app }),
-      };
+    if (app && !isLauncher(app)) return onAnyScreen((follower) => follower.call(actions.launch, { app }));
   }
   const element = { ...seen, node };
-  return {
-    repeat: async (follower) => {
-      const found = await aim(follower, element);
-      const target = bar ? along(bar, at, found) : { node: found.node.index };
-      if (!isTap) await follower.call(actions.longPress, { target, ms: args.ms as number }, found);
-      else if (!isAlreadySet(element, found)) await follower.call(actions.tap, { target }, found);
-    },
-  };
+  return elementMove(element, async (follower, found) => {
+    const target = bar ? along(bar, at, found) : { node: found.node.index };
+    if (!isTap) await follower.call(actions.longPress, { target, ms: args.ms as number }, found);
+    else if (!isAlreadySet(element, found)) await follower.call(actions.tap, { target }, found);
+  });
 }
 
 function isIn({ geometry }: Sighted, at: Point<'input'>, ...kinds: Array<SystemArea['kind']>): boolean {
@@ -116,13 +111,11 @@ function listMove(
   list: Shown,
   send: (follower: Follower, target: Target, list: Found) => Promise<void>,
 ): Move {
-  return {
-    repeat: async (follower) => {
-      const now = await follower.sameScreen(list);
-      const theirs = counterpartOf(list, now);
-      const middle = theirs?.node.scrollable && middleOf(theirs);
-      if (theirs && middle) await send(follower, { point: middle }, { ...now, node: theirs.node });
-    },
+  return async (follower) => {
+    const now = await follower.sameScreen(list);
+    const theirs = counterpartOf(list, now);
+    const middle = theirs?.node.scrollable && middleOf(theirs);
+    if (theirs && middle) await send(follower, { point: middle }, { ...now, node: theirs.node });
   };
 }
 
@@ -156,30 +149,17 @@ async function dragMove(lead: Lead, seen: Sighted, args: Args): Promise<Move | n
     );
   const bar = nodesAt(seen.tree, from).find(({ class: name }) => slider.test(name));
   if (bar && !isVertical)
-    return {
-      repeat: async (follower) => {
-        const found = await aim(follower, { ...seen, node: bar });
-        await follower.call(
-          actions.drag,
-          { from: along(bar, from, found), to: along(bar, to, found), ms },
-          found,
-        );
-      },
-    };
+    return elementMove({ ...seen, node: bar }, (follower, found) =>
+      follower.call(actions.drag, { from: along(bar, from, found), to: along(bar, to, found), ms }, found),
+    );
   const [node, goal] = [from, to].map((at) => meantAt(seen, at));
   if (holdMs > 0 && node && goal && goal !== node)
-    return {
-      repeat: async (follower) => {
-        const found = await aim(follower, { ...seen, node });
-        const end = counterpartOf({ ...seen, node: goal }, found);
-        if (!end) throw outOfStep('It lacks the element that you dragged to.');
-        await follower.call(
-          actions.drag,
-          { from: { node: found.node.index }, to: { node: end.node.index }, ms, holdMs },
-          found,
-        );
-      },
-    };
+    return elementMove({ ...seen, node }, (follower, found) => {
+      const end = counterpartOf({ ...seen, node: goal }, found);
+      if (!end) throw outOfStep('It lacks the element that you dragged to.');
+      const ends = { from: { node: found.node.index }, to: { node: end.node.index } };
+      return follower.call(actions.drag, { ...ends, ms, holdMs }, found);
+    });
   const inner = listAt(seen, from);
   const pager = nodesAt(seen.tree, from).find((each) => each.scrollable && sideways.test(each.class));
   // Sideways in a list of rows, a stroke is meant for one row, and may delete it.
@@ -193,12 +173,9 @@ async function dragMove(lead: Lead, seen: Sighted, args: Args): Promise<Move | n
         : follower.call(actions.scroll, { direction: opposite[heading], pages, target }, found);
     });
   if (!node || isVertical) return unnamed(lead);
-  return {
-    repeat: async (follower) => {
-      const found = await aim(follower, { ...seen, node });
-      await swipe(follower, { node: found.node.index }, found);
-    },
-  };
+  return elementMove({ ...seen, node }, (follower, found) =>
+    swipe(follower, { node: found.node.index }, found),
+  );
 }
 
 /** Null for a touch that did nothing. */
@@ -216,11 +193,9 @@ export async function touchMove(lead: Lead, action: string, args: Args): Promise
   if (action !== 'pinch') return pressMove(lead, seen, action, args);
   const [node] = nodesAt(seen.tree, at);
   if (!node) return unnamed(lead);
-  return {
-    repeat: async (follower) => {
-      const found = await follower.reveal({ ...seen, node });
-      const { scale, ms } = args as { scale: number; ms: number };
-      await follower.call(actions.pinch, { scale, ms, target: { node: found.node.index } }, found);
-    },
+  return async (follower) => {
+    const found = await follower.reveal({ ...seen, node });
+    const { scale, ms } = args as { scale: number; ms: number };
+    await follower.call(actions.pinch, { scale, ms, target: { node: found.node.index } }, found);
   };
 }

@@ -3,7 +3,7 @@ import type { Size } from '@shared/geometry/spaces';
 import type { Unsubscribe } from '@shared/topics';
 import { qualityPresets, type VideoQuality } from '@shared/video';
 
-interface Session {
+interface VideoSession {
   quality: VideoQuality;
   size: Size | null;
   frames: number;
@@ -13,7 +13,7 @@ interface Session {
 
 /** The video that outside callers keep running, one session for each display. */
 export class VideoSessions {
-  readonly #sessions = new Map<Phone, Session>();
+  readonly #sessions = new Map<Phone, VideoSession>();
 
   qualityOf(phone: Phone): VideoQuality {
     return this.#sessions.get(phone)?.quality ?? qualityPresets.balanced;
@@ -31,7 +31,7 @@ export class VideoSessions {
     // While the old quality is still asked for, the stream would keep it, and its size would be reported.
     this.stop(phone);
     return new Promise((resolve) => {
-      const session: Session = { quality, size: null, frames: 0, bytes: 0, stop: () => {} };
+      const session: VideoSession = { quality, size: null, frames: 0, bytes: 0, stop: () => {} };
       this.#sessions.set(phone, session);
       signal.addEventListener('abort', () => resolve(), { once: true });
       session.stop = phone.video.watch(

@@ -99,7 +99,7 @@ export async function answerQuery(
     const { answer, missing } = readObject(reply);
     if ((answer ?? null) === null && typeof missing === 'string') {
       throw new TapscopeError(
-        'no-operator',
+        'unreadable-screen',
         `The model finds no answer on the screen: ${shorten(missing, 500)}`,
       );
     }

@@ -367,6 +367,21 @@ describe('questions about the screen', () => {
     expect(rig.model.requests[1]?.text).toContain('does not fit the schema');
   });
 
+  test('a query that the screen does not answer fails its step, and the model goes on', async () => {
+    const { steps } = await rig.run(
+      script(
+        act('query', { question: 'The total' }),
+        '{"missing": "No cart."}',
+        act('key', { key: 'HOME' }),
+        finish(),
+      ),
+    );
+    expect(steps).toMatchObject([
+      { error: { code: 'unreadable-screen' } },
+      { action: 'key', status: 'done' },
+    ]);
+  });
+
   test('watching keeps the frames that changed, and shows them to the model', async () => {
     await rig.show('NoteActivity');
     const { x, y } = (await rig.host.call(locateElement, { description: 'Save' })).conversion.input;

@@ -152,6 +152,7 @@ export class Report {
         action,
         args,
         caption: this.#clean(caption),
+        titled: true,
         modelCallIds: [],
       },
       { type: 'step-end', at, result, before, after: after ?? null },

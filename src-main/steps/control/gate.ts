@@ -50,7 +50,8 @@ export function refusal(text: string, hazard: Hazard, policy: CallerPolicy): Tap
       : policy.commandLine
         ? 'Pass --yes to approve it, or open the console.'
         : 'Open the console and approve it there, or start the server with --yes.';
-  const message = `${text}: this needs approval, because ${hazard.reason}`;
+  // The description of a user's own action may end in a full stop.
+  const message = `${text.replace(/\.$/, '')}: this needs approval, because ${hazard.reason}`;
   return new TapscopeError('needs-approval', message, {
     cure,
     windowCure: 'Run it again with the console open, and approve it there.',

@@ -30,61 +30,57 @@ export function createAccessibilityCommands({ runs, home }: Services): Command[]
   }
 
   return [
-    implement(
-      specs.checkAccessibility,
-      async ({ from, density, run, out, accepted, accept = [] }, context) => {
-        if (from && run)
-          throw new TapscopeError('usage', 'Two things to check were given.', {
-            cure: 'Give --from or --run, not both.',
-          });
-        if (density && !from)
-          throw new TapscopeError('usage', 'The phone tells its own density.', {
-            cure: 'Give --density only with --from.',
-          });
-        const file = context.path(accepted ?? specs.ACCEPTED_FILE);
-        const known = await readAccepted(file, { mustExist: accepted !== undefined && accept.length === 0 });
-        const source = run
-          ? screensOfRun(run)
-          : [
-              from
-                ? await saved(from, density, context)
-                : await screenToAudit(await context.phone(), context.signal),
-            ];
-        const screens: AuditedScreen[] = [];
-        const reported = new Set<string>();
-        for await (const observation of source) {
-          context.signal.throwIfAborted();
-          const screen = await auditObservation(observation, known, context.signal);
-          // A run shows one screen many times.
-          const findings = screen.findings.filter(({ key }) => !reported.has(key));
-          const unknown = screen.unknown.filter((each) => !reported.has(JSON.stringify(each)));
-          for (const { key } of findings) reported.add(key);
-          for (const each of unknown) reported.add(JSON.stringify(each));
-          screens.push({ observation, findings, unknown });
-        }
-        if (screens.length === 0)
-          throw new TapscopeError('not-found', `The run ${run} holds no screen with a tree.`, {
-            cure: 'Choose another run.',
-          });
+    implement(specs.checkAccessibility, async (args, context) => {
+      const { from, density, run, out, accepted, accept = [] } = args;
+      if (from && run)
+        throw new TapscopeError('usage', 'Two things to check were given.', {
+          cure: 'Give --from or --run, not both.',
+        });
+      if (density && !from)
+        throw new TapscopeError('usage', 'The phone tells its own density.', {
+          cure: 'Give --density only with --from.',
+        });
+      const file = context.path(accepted ?? specs.ACCEPTED_FILE);
+      const known = await readAccepted(file, { mustExist: accepted !== undefined && accept.length === 0 });
+      const source = run
+        ? screensOfRun(run)
+        : [
+            from
+              ? await saved(from, density, context)
+              : await screenToAudit(await context.phone(), context.signal),
+          ];
+      const screens: AuditedScreen[] = [];
+      const reported = new Set<string>();
+      for await (const observation of source) {
+        context.signal.throwIfAborted();
+        const screen = await auditObservation(observation, known, context.signal);
+        // A run shows one screen many times.
+        const findings = screen.findings.filter(({ key }) => !reported.has(key));
+        const unknown = screen.unknown.filter((each) => !reported.has(JSON.stringify(each)));
+        for (const { key } of findings) reported.add(key);
+        for (const each of unknown) reported.add(JSON.stringify(each));
+        screens.push({ observation, findings, unknown });
+      }
+      if (screens.length === 0)
+        throw new TapscopeError('not-found', `The run ${run} holds no screen with a tree.`, {
+          cure: 'Choose another run.',
+        });
 
-        const findings = screens.flatMap((screen) => screen.findings);
-        const missing = accept.find(
-          (key) => key !== 'all' && !findings.some((finding) => finding.key === key),
-        );
-        if (missing) {
-          throw new TapscopeError('usage', `No finding here has the key ${missing}.`, {
-            cure: 'Copy a key as it is printed, or give --accept all.',
-          });
-        }
-        const chosen = findings.filter(({ key }) => accept.includes('all') || accept.includes(key));
-        const keys = chosen.map(({ key }) => key);
-        if (keys.length > 0) await setAccepted(file, keys, true);
-        for (const finding of chosen) finding.accepted = true;
-        if (out) await writeOutput(context.path(out), await accessibilityReport(screens));
-        const unknown = screens.flatMap((screen) => screen.unknown);
-        return { findings, unknown, screens: screens.length, file: out ? context.path(out) : null };
-      },
-    ),
+      const findings = screens.flatMap((screen) => screen.findings);
+      const missing = accept.find((key) => key !== 'all' && !findings.some((finding) => finding.key === key));
+      if (missing) {
+        throw new TapscopeError('usage', `No finding here has the key ${missing}.`, {
+          cure: 'Copy a key as it is printed, or give --accept all.',
+        });
+      }
+      const chosen = findings.filter(({ key }) => accept.includes('all') || accept.includes(key));
+      const keys = chosen.map(({ key }) => key);
+      if (keys.length > 0) await setAccepted(file, keys, true);
+      for (const finding of chosen) finding.accepted = true;
+      if (out) await writeOutput(context.path(out), await accessibilityReport(screens));
+      const unknown = screens.flatMap((screen) => screen.unknown);
+      return { findings, unknown, screens: screens.length, file: out ? context.path(out) : null };
+    }),
 
     implement(specs.auditInWindow, async ({ observation, out }, context) => {
       const screen = await auditObservation(

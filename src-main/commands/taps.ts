@@ -144,20 +144,18 @@ export function createTapCommands({ bus, phones, control }: Services): Command[]
       return context.call(specs.readTouchMarks, {});
     }),
 
-    implement(
-      specs.diagnosePairs,
-      async ({ pairs: text, screen, density, panel, webview, ...rest }, context) => {
-        const pairs = readPairs(text);
-        const phone = !screen && context.device ? await context.phone() : null;
-        const geometry = await phone?.geometry();
-        // The tool that missed may still be at work, and must keep UiAutomation.
-        const mayRead = phone && !webview && (await phone.device.sources.isFree(context.signal));
-        const tree = mayRead ? (await phone.screen.look({ signal: context.signal })).tree : null;
-        const web = webview ? { web: { view: webview, space: null } } : tree && webFactsFor(tree, pairs);
-        const known = geometry ? factsOf(geometry) : { screen: screen ?? usualScreenFor(pairs) };
-        const facts = { ...known, ...web, ...rest, ...(density && { density }), ...(panel && { panel }) };
-        return { ...diagnoseOffset(pairs, facts), screenAssumed: !screen && !geometry };
-      },
-    ),
+    implement(specs.diagnosePairs, async (args, context) => {
+      const { pairs: text, screen, density, panel, webview, ...rest } = args;
+      const pairs = readPairs(text);
+      const phone = !screen && context.device ? await context.phone() : null;
+      const geometry = await phone?.geometry();
+      // The tool that missed may still be at work, and must keep UiAutomation.
+      const mayRead = phone && !webview && (await phone.device.sources.isFree(context.signal));
+      const tree = mayRead ? (await phone.screen.look({ signal: context.signal })).tree : null;
+      const web = webview ? { web: { view: webview, space: null } } : tree && webFactsFor(tree, pairs);
+      const known = geometry ? factsOf(geometry) : { screen: screen ?? usualScreenFor(pairs) };
+      const facts = { ...known, ...web, ...rest, ...(density && { density }), ...(panel && { panel }) };
+      return { ...diagnoseOffset(pairs, facts), screenAssumed: !screen && !geometry };
+    }),
   ];
 }

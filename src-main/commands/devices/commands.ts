@@ -64,6 +64,9 @@ export function createDeviceCommands(services: Services): Command[] {
         void remember({ lastShown: serial });
     }),
     implement(specs.readDeviceFacts, async ({ serial }, { signal }) => {
+      // The window may ask just after Disconnect, and a link would bring the phone back.
+      if (!directory.snapshot.devices.some((it) => it.serial === serial))
+        return { android: null, screen: null };
       const adb = directory.link(serial);
       const [release, sizes] = await Promise.all([
         adb.run(['getprop', 'ro.build.version.release'], { signal }),

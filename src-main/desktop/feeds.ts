@@ -20,7 +20,7 @@ export class Feeds implements FrameSource {
       feed.close();
       this.#feeds.delete(feed);
     });
-    void feed.start(() => this.#phones.get(request.serial, request.display));
+    void feed.start(() => this.#phones.getForWindow(request.serial, request.display));
   }
 
   async frame(serial: string, displayId: number, request: FrameRequest): Promise<Frame | null> {

@@ -115,6 +115,7 @@ export class Phone {
         ),
     });
 
+    if (displayId === 0) this.input.turnBack('left over').catch(logged('turn the screen back'));
     let lastEpoch = 0;
     this.onGeometry(({ epoch }) => {
       if (epoch !== lastEpoch) this.input.endStale((lastEpoch = epoch));
@@ -193,7 +194,8 @@ export class Phone {
     await within(2000, this.input.liftFingers(), () => {});
     const released = this.trees.close();
     // After the release, since a UiAutomation client writes back the rotation that it found.
-    await within(3000, this.input.turnBack(released), () => {}).catch(logged('turn the screen back'));
+    if (this.displayId === 0)
+      await within(3000, this.input.turnBack('mine', released), () => {}).catch(logged('turn the screen back'));
     await Promise.allSettled([released, this.#route.close(), this.#feed.close()]);
     this.#tracker.close();
   }

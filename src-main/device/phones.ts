@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DeviceDirectory, type DirectoryOptions } from '@main/adb/directory';
+import { disconnectedError } from '@main/adb/problems';
+import { parseAddress } from '@main/adb/tcp';
 import { within } from '@main/support/waiting';
 import { type DeviceList, deviceList, settingsChanged, treeAccess } from '@shared/devices';
 import { TapscopeError } from '@shared/errors';
@@ -50,6 +52,8 @@ export class Phones {
   readonly #home: string;
   readonly #env: DirectoryOptions['env'];
   readonly #devices = new Map<string, Device>();
+  /** What has been disconnected, and not asked for since. */
+  readonly #dismissed = new Set<string>();
   readonly #phones = new Map<string, Phone>();
 
   constructor({ bus, settings, env = process.env, ...rest }: PhonesOptions) {
@@ -74,6 +78,7 @@ export class Phones {
   device(serial: string): Device {
     const known = this.#devices.get(serial);
     if (known) return known;
+    this.#dismissed.delete(serial);
     const source = treeSourceOf(this.#env);
     const device = new Device(this.directory.link(serial), this.#home, this.#settings);
     this.#devices.set(serial, device);
@@ -123,6 +128,13 @@ export class Phones {
     return phone;
   }
 
+  /** The window's calls can be on their way when Disconnect is pressed, and must not dial that address again. */
+  async getForWindow(device?: string, display?: number): Promise<Phone> {
+    const isGone = device && this.#dismissed.has(device) && parseAddress(device) && !this.directory.server.find(device);
+    if (isGone) throw disconnectedError(device);
+    return this.get(device, display);
+  }
+
   /** A mistyped address is not kept in the list, but a phone that is asking its user is. */
   async connect(serial: string, promptMs?: number): Promise<void> {
     const link = this.device(serial).adb;
@@ -137,6 +149,7 @@ export class Phones {
 
   async disconnect(serial: string): Promise<void> {
     if (this.current?.serial === serial) this.current = null;
+    this.#dismissed.add(serial);
     await this.#leave((other) => other === serial);
     await this.directory.forget(serial);
   }

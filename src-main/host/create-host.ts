@@ -92,7 +92,7 @@ export function createHost(options: HostOptions): Host {
   const control = new Control(base);
   const table = new CommandTable({
     phone: ({ device, display, env, surface }) =>
-      phones.get(device, display, surface === 'window' ? undefined : env),
+      surface === 'window' ? phones.getForWindow(device, display) : phones.get(device, display, env),
     events: () => runs.outside,
     guard: (command, args, context) => {
       if (together.spreads(command, context)) return together.spread(command, args, context);

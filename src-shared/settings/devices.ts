@@ -7,6 +7,8 @@ export const rememberedDevice = z.object({
   serial: z.string(),
   treeSource: z.enum(PHONE_SOURCES).nullable().default(null),
   typingFailedAt: z.partialRecord(z.enum(TYPING_ROUTES), z.number()).default({}),
+  /** A turn by scrcpy that is still to be undone, and the process that made it. */
+  turned: z.object({ to: z.int(), pid: z.int() }).nullable().default(null),
 });
 
 export const deviceSettings = defineSettings(

@@ -15,7 +15,14 @@ test('the first screen plays a whole run with no phone and no key, and saves it 
     await expect(captions.locator('[aria-current]')).toContainText(
       /is the cheapest.*Tap “Add” beside “Alpine Lamp”/,
     );
+    const litShare = (canvas: HTMLCanvasElement) => {
+      const { data } = canvas.getContext('2d')!.getImageData(0, 0, canvas.width, canvas.height);
+      return data.filter((value, at) => at % 4 === 3 && value === 0).length / (data.length / 4);
+    };
+    const lit = () => page.getByTestId('spotlight').evaluate(litShare);
     await expect(page.getByTestId('spotlight')).toBeVisible();
+    await expect.poll(lit, 'all but the button is dimmed').toBeLessThan(0.1);
+    expect(await lit()).toBeGreaterThan(0.002);
     await expect(captions).not.toContainText('${');
     await page.screenshot({ path: test.info().outputPath('step.png') });
     await captions.getByRole('slider').press('End');

@@ -7,7 +7,7 @@ import { listApps } from '@main/device/apps/app-index';
 import { clearApp } from '@main/device/apps/lifecycle';
 import { diagnose } from '@shared/commands/diagnostics';
 import { launch, stopApp } from '@shared/commands/actions';
-import {
+import { connectDevice, disconnectDevice,
   checkDevice,
   chooseTreeSource,
   listChanges,
@@ -229,6 +229,16 @@ test.each(['dump', 'uiautomator2'] as const)(
   },
 );
 
+test('a call of the window that comes after Disconnect does not bring the phone back', async () => {
+  const { host } = await open();
+  await host.call(disconnectDevice, { serial: virtual.address });
+  const late = () => host.call(listChanges, {}, { surface: 'window', actor: 'person', device: virtual.address });
+  await expect(late()).rejects.toMatchObject({ code: 'disconnected' });
+  expect(host.phones.directory.has(virtual.address)).toBe(false);
+  await host.call(connectDevice, { address: virtual.address });
+  expect(await late()).toEqual([]);
+});
+
 describe('where the phone refuses to change settings, a rotation is undone', () => {
   beforeEach(async () => {
     await virtual.open('Settings');
@@ -253,6 +263,18 @@ describe('where the phone refuses to change settings, a rotation is undone', () 
     await phone.input.rotate();
     expect(await rotation()).toBe(1);
     await open(afterKill(home));
+    await expect.poll(rotation).toBe(0);
+  });
+
+  test('at the next connection after a kill, also when scrcpy made it', async () => {
+    await virtual.onShell('wm user-rotation', 'Unknown command: user-rotation\n');
+    const { phone, home } = await open();
+    await phone.input.rotate();
+    await expect.poll(rotation).toBe(1);
+    const copy = temporaryFolder();
+    const stored = readFileSync(join(home, 'settings.json'), 'utf8');
+    writeFileSync(join(copy, 'settings.json'), stored.replace(`"pid": ${process.pid}`, `"pid": ${endedPid()}`));
+    await open(copy);
     await expect.poll(rotation).toBe(0);
   });
 

@@ -1,12 +1,13 @@
 import type { ControlChannel, TouchPhase } from '@main/mirror/control-channel';
 import type { VideoFeed } from '@main/mirror/video-feed';
+import { isRunning } from '@main/support/is-running';
 import { pause } from '@main/support/waiting';
 import type { TypingRoute } from '@shared/devices';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import { contains, nearestPixel, wholeScreen } from '@shared/geometry/bounds';
 import type { Path } from '@shared/geometry/gestures';
 import { formatSize } from '@shared/geometry/sizes';
-import type { DisplayGeometry, Point, Rotation } from '@shared/geometry/spaces';
+import type { DisplayGeometry, Point } from '@shared/geometry/spaces';
 import { logFailure } from '@main/support/debug-log';
 import type { SecretCover } from '../capture/secret-cover';
 import type { Device } from '../device';
@@ -67,7 +68,6 @@ export class DeviceInput {
   readonly #fingers = new Fingers();
   readonly #drags = new Map<number, Drag>();
   readonly #heldKeys = new Set<number>();
-  #turnedByScrcpy: { to: Rotation } | undefined;
   #gesture: AbortController | undefined;
 
   constructor(
@@ -227,18 +227,24 @@ export class DeviceInput {
     const refusal = await this.#device.turn(turned, displayId).catch((error: unknown) => error);
     if (refusal === undefined) return this.#route.noteInput();
     if (toErrorInfo(refusal).code !== 'refused') throw refusal;
-    // scrcpy works on any version, but leaves auto-rotate as it is.
-    if (!(await this.#rotateByScrcpy())) throw refusal;
-    this.#turnedByScrcpy = this.#turnedByScrcpy?.to === rotation ? undefined : { to: turned };
+    // scrcpy works on any version, but leaves auto-rotate as it is, and could not turn back to 180° or 270°.
+    if (rotation > 1 || displayId !== 0) throw refusal;
+    const { memory } = this.#device;
+    const before = memory.value.turned;
+    await memory.update({ turned: before?.to === rotation ? null : { to: turned, pid: process.pid } });
+    if (await this.#rotateByScrcpy()) return;
+    await memory.update({ turned: before });
+    throw refusal;
   }
 
   /** Undoes a rotation by scrcpy, which no shell command can, unless the screen has been turned since. */
-  async turnBack(after: Promise<void>): Promise<void> {
-    if (!this.#turnedByScrcpy) return;
+  async turnBack(whose: 'mine' | 'left over', after?: Promise<void>): Promise<void> {
+    const { memory } = this.#device;
+    const { turned } = memory.value;
+    if (!turned || (whose === 'mine' ? turned.pid !== process.pid : isRunning(turned.pid))) return;
     await after;
     const { rotation } = (await this.#tracker.reread()).geometry;
-    if (rotation === this.#turnedByScrcpy.to) await this.#rotateByScrcpy();
-    this.#turnedByScrcpy = undefined;
+    if (rotation !== turned.to || (await this.#rotateByScrcpy())) await memory.update({ turned: null });
   }
 
   #rotateByScrcpy(): Promise<boolean> {

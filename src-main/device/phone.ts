@@ -195,7 +195,9 @@ export class Phone {
     const released = this.trees.close();
     // After the release, since a UiAutomation client writes back the rotation that it found.
     if (this.displayId === 0)
-      await within(3000, this.input.turnBack('mine', released), () => {}).catch(logged('turn the screen back'));
+      await within(3000, this.input.turnBack('mine', released), () => {}).catch(
+        logged('turn the screen back'),
+      );
     await Promise.allSettled([released, this.#route.close(), this.#feed.close()]);
     this.#tracker.close();
   }

@@ -130,7 +130,8 @@ export class Phones {
 
   /** The window's calls can be on their way when Disconnect is pressed, and must not dial that address again. */
   async getForWindow(device?: string, display?: number): Promise<Phone> {
-    const isGone = device && this.#dismissed.has(device) && parseAddress(device) && !this.directory.server.find(device);
+    const isGone =
+      device && this.#dismissed.has(device) && parseAddress(device) && !this.directory.server.find(device);
     if (isGone) throw disconnectedError(device);
     return this.get(device, display);
   }

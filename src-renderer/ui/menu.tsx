@@ -122,24 +122,26 @@ export function Menu(): ReactNode {
   const { menu } = useOpenMenu();
   if (!menu) return null;
   return (
-    <div
-      key={`${menu.x} ${menu.y}`}
-      ref={show}
-      className="floating menu"
-      popover="manual"
-      role="menu"
-      aria-label={menu.label}
-      tabIndex={-1}
-      onKeyDown={onKeyDown}
-    >
-      {menu.groups.map((items, group) => (
-        <Fragment key={group}>
-          {group > 0 && <hr />}
-          {items.map((item) => (
-            <Item key={item.label} item={item} />
-          ))}
-        </Fragment>
-      ))}
-    </div>
+    <nav aria-label="Open menu" style={{ display: 'contents' }}>
+      <div
+        key={`${menu.x} ${menu.y}`}
+        ref={show}
+        className="floating menu"
+        popover="manual"
+        role="menu"
+        aria-label={menu.label}
+        tabIndex={-1}
+        onKeyDown={onKeyDown}
+      >
+        {menu.groups.map((items, group) => (
+          <Fragment key={group}>
+            {group > 0 && <hr />}
+            {items.map((item) => (
+              <Item key={item.label} item={item} />
+            ))}
+          </Fragment>
+        ))}
+      </div>
+    </nav>
   );
 }

@@ -7,7 +7,9 @@ import { listApps } from '@main/device/apps/app-index';
 import { clearApp } from '@main/device/apps/lifecycle';
 import { diagnose } from '@shared/commands/diagnostics';
 import { launch, stopApp } from '@shared/commands/actions';
-import { connectDevice, disconnectDevice,
+import {
+  connectDevice,
+  disconnectDevice,
   checkDevice,
   chooseTreeSource,
   listChanges,
@@ -232,7 +234,8 @@ test.each(['dump', 'uiautomator2'] as const)(
 test('a call of the window that comes after Disconnect does not bring the phone back', async () => {
   const { host } = await open();
   await host.call(disconnectDevice, { serial: virtual.address });
-  const late = () => host.call(listChanges, {}, { surface: 'window', actor: 'person', device: virtual.address });
+  const late = () =>
+    host.call(listChanges, {}, { surface: 'window', actor: 'person', device: virtual.address });
   await expect(late()).rejects.toMatchObject({ code: 'disconnected' });
   expect(host.phones.directory.has(virtual.address)).toBe(false);
   await host.call(connectDevice, { address: virtual.address });
@@ -273,7 +276,10 @@ describe('where the phone refuses to change settings, a rotation is undone', () 
     await expect.poll(rotation).toBe(1);
     const copy = temporaryFolder();
     const stored = readFileSync(join(home, 'settings.json'), 'utf8');
-    writeFileSync(join(copy, 'settings.json'), stored.replace(`"pid": ${process.pid}`, `"pid": ${endedPid()}`));
+    writeFileSync(
+      join(copy, 'settings.json'),
+      stored.replace(`"pid": ${process.pid}`, `"pid": ${endedPid()}`),
+    );
     await open(copy);
     await expect.poll(rotation).toBe(0);
   });

@@ -164,8 +164,11 @@ test('what a person does on a page is recorded by its names, without the passwor
     await expect.poll(() => isReady).toBe(true);
     const { tree, geometry } = await (await rig.device()).screen.look();
     const { x, y } = requireNode(tree!, selector, geometry).point;
-    for (const phase of ['down', 'up'] as const)
-      await rig.host.call(manualTouch, { phase, finger: 0, point: [x, y], epoch: geometry.epoch }, byHand);
+    await Promise.all(
+      (['down', 'up'] as const).map((phase) =>
+        rig.host.call(manualTouch, { phase, finger: 0, point: [x, y], epoch: geometry.epoch }, byHand),
+      ),
+    );
     isReady = false;
     for (const text of typed) await rig.host.call(manualText, { text }, byHand);
   }

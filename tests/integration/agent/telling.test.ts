@@ -426,8 +426,11 @@ describe('the operator', () => {
       const interrupted = async () => {
         await rig.host.call(manualKey, { keyCode: 3 }, inWindow);
         await stage({ elements });
-        for (const phase of ['down', 'up'] as const)
-          await rig.host.call(manualTouch, { phase, finger: 0, point: [540, 1200], epoch }, inWindow);
+        await Promise.all(
+          (['down', 'up'] as const).map((phase) =>
+            rig.host.call(manualTouch, { phase, finger: 0, point: [540, 1200], epoch }, inWindow),
+          ),
+        );
         await rig.host.call(handBack, {}, inWindow);
         return act('key', { key: 'BACK' });
       };

@@ -57,9 +57,12 @@ const ready = () => expect.poll(() => recorder?.recording && recorder.ready).toB
 async function touch(...points: Array<[number, number]>) {
   const { epoch } = await (await host.phones.get(phone.address)).geometry();
   const events = [['down', points[0]!], ...points.slice(1).map((at) => ['move', at]), ['up', points.at(-1)!]];
-  for (const [phase, point] of events as Array<['down', [number, number]]>) {
-    await host.call(manualTouch, { phase, finger: 0, point, epoch }, byHand);
-  }
+  // As in the window, the finger does not wait for its press to arrive, which would make a long press of it.
+  await Promise.all(
+    (events as Array<['down', [number, number]]>).map(([phase, point]) =>
+      host.call(manualTouch, { phase, finger: 0, point, epoch }, byHand),
+    ),
+  );
   recorder = null;
 }
 
@@ -204,9 +207,13 @@ test('typing on the phone’s own keyboard is one step, and a drag of a list is 
   await phone.open('CatalogActivity');
   await host.call(pane.startRecording, { text: 'steps:\n  - wait: 1\n' }, byHand);
   await tapByHand({ kind: 'input' });
+  const keyboard = async () =>
+    (await (await host.phones.get(phone.address)).geometry()).systemAreas?.find(
+      ({ kind }) => kind === 'keyboard',
+    );
+  await expect.poll(keyboard).toBeDefined();
   await ready();
-  const { systemAreas } = await (await host.phones.get(phone.address)).geometry();
-  const [left, top, right, bottom] = systemAreas!.find(({ kind }) => kind === 'keyboard')!.bounds;
+  const [left, top, right, bottom] = (await keyboard())!.bounds;
   await touch([(left + right) / 2, top + (bottom - top) * 0.3]);
   await ready();
   const [typed] = Object.values((await phone.state()).fields);

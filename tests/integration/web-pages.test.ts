@@ -7,7 +7,7 @@ import { assert, input, key, scrollUntil, tap } from '@shared/commands/actions';
 import { previewBugLog } from '@shared/commands/bugs';
 import { recorderState, startRecording, stopRecording } from '@shared/commands/flows-pane';
 import { queryLog } from '@shared/commands/logs';
-import { manualText, manualTouch } from '@shared/commands/manual';
+import { manualText } from '@shared/commands/manual';
 import { holdClip, keepRewind } from '@shared/commands/rewind';
 import { diagnosePairs } from '@shared/commands/taps';
 import type { StepResult } from '@shared/steps';
@@ -19,6 +19,7 @@ import { bestSelector } from '@shared/tree/rank-selectors';
 import { searchTree } from '@shared/tree/search';
 import { decodeSnapshot, encodeSnapshot } from '@shared/tree/snapshot';
 import { isElement } from '@shared/tree/web/elements';
+import { touchByHand } from '../support/by-hand';
 import { MARK, markedPixels } from '../support/marked';
 import { followPageLog, pageLines } from '../support/page-log';
 import { HIT } from '../support/seeded-pages';
@@ -164,11 +165,7 @@ test('what a person does on a page is recorded by its names, without the passwor
     await expect.poll(() => isReady).toBe(true);
     const { tree, geometry } = await (await rig.device()).screen.look();
     const { x, y } = requireNode(tree!, selector, geometry).point;
-    await Promise.all(
-      (['down', 'up'] as const).map((phase) =>
-        rig.host.call(manualTouch, { phase, finger: 0, point: [x, y], epoch: geometry.epoch }, byHand),
-      ),
-    );
+    await touchByHand(rig.host, geometry.epoch, [x, y]);
     isReady = false;
     for (const text of typed) await rig.host.call(manualText, { text }, byHand);
   }

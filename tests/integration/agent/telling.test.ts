@@ -9,10 +9,11 @@ import {
   moveTarget,
   type ControlState,
 } from '@shared/commands/control';
-import { manualKey, manualTouch } from '@shared/commands/manual';
+import { manualKey } from '@shared/commands/manual';
 import { setSecret } from '@shared/commands/prompts';
 import { narrate } from '@shared/runs/narration';
 import { modelSettings } from '@shared/settings/models';
+import { touchByHand } from '../../support/by-hand';
 import { lookSays, type SeenRequest } from '../../support/model-endpoint';
 import { inPixels, sightedModel } from '../../support/sighted-model';
 import { act, agentRig, filesIn, finish, numberOf, script, tapNode } from './support';
@@ -426,11 +427,7 @@ describe('the operator', () => {
       const interrupted = async () => {
         await rig.host.call(manualKey, { keyCode: 3 }, inWindow);
         await stage({ elements });
-        await Promise.all(
-          (['down', 'up'] as const).map((phase) =>
-            rig.host.call(manualTouch, { phase, finger: 0, point: [540, 1200], epoch }, inWindow),
-          ),
-        );
+        await touchByHand(rig.host, epoch, [540, 1200]);
         await rig.host.call(handBack, {}, inWindow);
         return act('key', { key: 'BACK' });
       };

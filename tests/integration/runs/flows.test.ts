@@ -6,11 +6,12 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest
 import { checkAccessibility } from '@shared/commands/accessibility';
 import * as flows from '@shared/commands/flows';
 import * as pane from '@shared/commands/flows-pane';
-import { manualKey, manualRotate, manualText, manualTouch } from '@shared/commands/manual';
+import { manualKey, manualRotate, manualText } from '@shared/commands/manual';
 import { exportRun, importRun } from '@shared/commands/runs';
 import { KEY } from '@shared/keys';
 import { buildTimeline } from '@shared/runs/timeline';
 import type { Selector } from '@shared/tree/selector';
+import { touchByHand } from '../../support/by-hand';
 import { cli, cliPath, spawnCli } from '../../support/cli';
 import { isolatedEnv, repository, temporaryFolder } from '../../support/environment';
 import { startHost, type TestHost } from '../../support/host';
@@ -56,13 +57,7 @@ const ready = () => expect.poll(() => recorder?.recording && recorder.ready).toB
 
 async function touch(...points: Array<[number, number]>) {
   const { epoch } = await (await host.phones.get(phone.address)).geometry();
-  const events = [['down', points[0]!], ...points.slice(1).map((at) => ['move', at]), ['up', points.at(-1)!]];
-  // As in the window, the finger does not wait for its press to arrive, which would make a long press of it.
-  await Promise.all(
-    (events as Array<['down', [number, number]]>).map(([phase, point]) =>
-      host.call(manualTouch, { phase, finger: 0, point, epoch }, byHand),
-    ),
-  );
+  await touchByHand(host, epoch, ...points);
   recorder = null;
 }
 

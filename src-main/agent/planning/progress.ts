@@ -20,6 +20,8 @@ export class Progress {
     if (this.#touched)
       this.#still = (await screensDiffer(this.#touched, screen)) === false ? this.#still + 1 : 0;
     this.#touched = null;
+    // Decoding is most of a comparison and is kept, so it is done while the model thinks.
+    for (const earlier of this.#recent) screensDiffer(earlier.screen, screen).catch(() => {});
     if (this.#still >= stillAllowed) {
       const message = `The screen is stuck: ${this.#still} steps in a row changed nothing.`;
       throw new TapscopeError('stuck', message, { cure });

@@ -127,7 +127,8 @@ export async function playFlow(
   const { serial } = phone;
   await refuseTooNew(engine, phone, flow, context.signal);
   const known = (variable: string): string | undefined => values(variable) ?? flow.defaults?.[variable];
-  const variables = new Variables(engine.vault, 'flow', undefined, flow.secrets);
+  const typedAsSecret = outline.variables.flatMap(({ name, secret }) => (secret ? name : []));
+  const variables = new Variables(engine.vault, 'flow', undefined, [...flow.secrets, ...typedAsSecret]);
   const names = [...outline.variables.map(({ name }) => name), ...Object.keys(read.forScripts)];
   const secretNames = names.filter((name) => variables.note(name, known(name)));
   const name = unmarkVariables(

@@ -16,6 +16,11 @@ const structure = new Set(
 /** Fields that hold whatever a model or a phone answered, under any key. */
 const freeForm = new Set(['value', 'details', 'extra']);
 
+/** Fields that a caller wrote, in which even an id or a package may be a variable's value. */
+const written = new Set(['args', 'clause']);
+
+type Part = 'own' | 'written' | 'free';
+
 /** A secret as it stands in JSON, in JSON inside JSON, in a URL, in XML and in a shell line. */
 function spellings(secret: string): string[] {
   const json = JSON.stringify(secret).slice(1, -1);
@@ -105,7 +110,7 @@ export class Masker {
 
   /** A copy. The text of a password node is masked whether or not it is known. */
   value<Value>(value: Value, keepsBytes = false): Value {
-    return this.#copy(value, false, keepsBytes) as Value;
+    return this.#copy(value, 'own', keepsBytes) as Value;
   }
 
   json(text: string): string {
@@ -115,21 +120,22 @@ export class Masker {
     return masked === JSON.stringify(value) ? text : masked;
   }
 
-  #copy(value: unknown, free: boolean, keepsBytes: boolean): unknown {
+  #copy(value: unknown, part: Part, keepsBytes: boolean): unknown {
     if (typeof value === 'string') return this.text(value);
-    if (typeof value === 'number' && free && this.#secrets.has(String(value))) return secretMask;
+    if (typeof value === 'number' && part === 'free' && this.#secrets.has(String(value))) return secretMask;
     if (value === null || typeof value !== 'object') return value;
     if (value instanceof Uint8Array) return keepsBytes ? value : `${value.length} bytes`;
-    if (Array.isArray(value)) return value.map((item) => this.#copy(item, free, keepsBytes));
+    if (Array.isArray(value)) return value.map((item) => this.#copy(item, part, keepsBytes));
     const copy = Object.fromEntries(
       Object.entries(value).map(([key, item]: [string, unknown]) => {
         const isName =
-          !free &&
+          part === 'own' &&
           structure.has(key) &&
           (typeof item === 'string' || key === 'modelCallIds' || key === 'apps');
         // A trace stage's `value` is a point.
-        const isFree = free || (freeForm.has(key) && !('space' in value));
-        return [key, isName ? item : this.#copy(item, isFree, keepsBytes)];
+        const isFree = part === 'free' || (freeForm.has(key) && !('space' in value));
+        const inner = isFree ? 'free' : written.has(key) ? 'written' : part;
+        return [key, isName ? item : this.#copy(item, inner, keepsBytes)];
       }),
     );
     const node = copy as Partial<UiNode>;

@@ -96,9 +96,8 @@ export class Vault {
 
   /** Another process may have typed a saved or shared secret, and the screen may still show it. */
   recallDeclared({ env }: Pick<Caller, 'env'>): void {
-    const user = { surface: 'window', actor: 'person', env } as const;
-    for (const name of [...this.saved, ...this.shared])
-      this.named.learn(this.valueFor(user, name) ?? '', name);
+    const sources = this.sourcesFor({ surface: 'window', actor: 'person', env });
+    for (const name of [...this.saved, ...this.shared]) this.named.learn(valueIn(sources, name) ?? '', name);
   }
 
   /** Also hides what is `covered` in pictures, such as a secret that was edited or that a field has formatted. */

@@ -47,6 +47,28 @@ describe('a secret', () => {
     expect(toldModel()).not.toContain(planted.DEPLOY_TOKEN);
   });
 
+  test('that a flow types with `secret: true` reaches its ai step and its title as its name', async () => {
+    await stage([note]);
+    rig.model.play(script(finish()));
+    const steps = [{ input: '${ACCOUNT}', secret: true, target: { id: 'note' } }, { ai: 'Look for ${ACCOUNT}' }];
+    const file = join(rig.host.home, 'account.yaml');
+    writeFileSync(file, JSON.stringify({ name: 'Sign in ${ACCOUNT}', steps }));
+    const result = await call('run', { what: [file], env: ['ACCOUNT=482913'] });
+    expect(await typed()).toBe('482913');
+    expect(toldModel()).toContain('Look for ${ACCOUNT}');
+    expect(toldModel() + JSON.stringify(result)).not.toContain('482913');
+  });
+
+  test.each([{ package: '${LENT}' }, { element: { id: '${LENT}' } }, { element: { class: '${LENT}' } }])(
+    'is not read back, nor stored, from an outside agent’s check of %j',
+    async (check) => {
+      await stage([note]);
+      const reply = await call('wait-for', { ...check, timeoutMs: 0 }, mcp);
+      expect(reply.checks).toMatchObject([{ passed: false, clause: check }]);
+      expect(JSON.stringify(reply) + filesIn(join(rig.host.home, 'runs'))).not.toContain(planted.LENT);
+    },
+  );
+
   test.each([
     ['lovelace', '${PASSWORD}', 'lovelace'],
     ['${SHOP_LOGIN}', '${SHOP_LOGIN}', planted.SHOP_LOGIN],

@@ -1,11 +1,22 @@
 import { Copy } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { loadAsset } from '@shared/commands/runs';
+import { TapscopeError } from '@shared/errors';
 import type { AssetName, ModelCall } from '@shared/events';
 import { formatSize } from '@shared/geometry/sizes';
 import { countOf, formatDuration } from '@shared/runs/timeline';
 import { call as callCommand } from '../bridge';
-import { Button, copy, Dialog, ErrorNotice, Pre, Segmented, useImageUrl, useAnswer } from '../ui';
+import {
+  Button,
+  copy,
+  Dialog,
+  errorInWindow,
+  ErrorNotice,
+  Pre,
+  Segmented,
+  useImageUrl,
+  useAnswer,
+} from '../ui';
 
 const sides = [
   { value: 'request', label: 'Raw request' },
@@ -91,7 +102,9 @@ export function ModelCallLine({ call, runId, told }: CallProps & { told?: string
   const { role, model, durationMs, error, reasoning } = call;
   return (
     <div>
-      {(error || reasoning !== told) && <p className="muted runs-reasoning">{error?.message ?? reasoning}</p>}
+      {(error || reasoning !== told) && (
+        <p className="muted runs-reasoning">{error ? errorInWindow(TapscopeError.from(error)) : reasoning}</p>
+      )}
       <span className="hint">{`${role} · ${model} · ${formatDuration(durationMs)} `}</span>
       <CallLinks call={call} runId={runId} />
     </div>

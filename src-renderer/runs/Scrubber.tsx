@@ -18,7 +18,7 @@ export function Stepper({ label, position, last, place, small, go }: StepperProp
   const stepTo = (to: number): object => ({ small, disabled: to < 0 || to > last, onClick: () => go(to) });
   return (
     <>
-      <IconButton icon={ChevronLeft} label="Earlier" {...stepTo(position - 1)} />
+      <IconButton icon={ChevronLeft} label="Earlier screen" {...stepTo(position - 1)} />
       <input
         className="grow"
         type="range"
@@ -28,7 +28,7 @@ export function Stepper({ label, position, last, place, small, go }: StepperProp
         value={Math.max(0, position)}
         onChange={({ target }) => go(target.valueAsNumber)}
       />
-      <IconButton icon={ChevronRight} label="Later" {...stepTo(position + 1)} />
+      <IconButton icon={ChevronRight} label="Later screen" {...stepTo(position + 1)} />
     </>
   );
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { formatNumber } from '@shared/geometry/sizes';
 import { speakCheck } from '@shared/runs/speech';
 import { checkVerdict, describeValue, type TimelineStep } from '@shared/runs/timeline';
+import { shorten } from '@shared/text';
 import { EVIDENCE_WORDS, type ResolvedTarget } from '@shared/steps';
 import { openTrace, sendToDoctor } from '../coordinates/store';
 import { showTab } from '../shell/workspace';
@@ -42,7 +43,7 @@ export function Findings({ runId, step, spoken }: StepProps & { spoken?: boolean
           {spoken ? speakCheck(check) : check.description} <span className="muted">{check.detail}</span>
         </p>
       ))}
-      {value && <Pre className="runs-text">{value}</Pre>}
+      {value && <Pre className="runs-text">{spoken ? shorten(value, 4000) : value}</Pre>}
       {step.modelCalls.map((call) => (
         <ModelCallLine key={call.callId} runId={runId} call={call} told={spoken ? step.reason : null} />
       ))}

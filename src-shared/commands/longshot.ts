@@ -15,7 +15,7 @@ export interface LongshotFacts extends Size {
 }
 
 export const longshotArgs = {
-  maxSteps: z.int().min(1).max(60).default(30).describe('The most scrolls, each of two fifths of the list'),
+  maxSteps: z.int().min(1).max(75).default(38).describe('The most scrolls, each of two fifths of the list'),
   tileHeight: z
     .int()
     .min(200)

@@ -50,7 +50,10 @@ describe('a secret', () => {
   test('that a flow types with `secret: true` reaches its ai step and its title as its name', async () => {
     await stage([note]);
     rig.model.play(script(finish()));
-    const steps = [{ input: '${ACCOUNT}', secret: true, target: { id: 'note' } }, { ai: 'Look for ${ACCOUNT}' }];
+    const steps = [
+      { input: '${ACCOUNT}', secret: true, target: { id: 'note' } },
+      { ai: 'Look for ${ACCOUNT}' },
+    ];
     const file = join(rig.host.home, 'account.yaml');
     writeFileSync(file, JSON.stringify({ name: 'Sign in ${ACCOUNT}', steps }));
     const result = await call('run', { what: [file], env: ['ACCOUNT=482913'] });

@@ -60,7 +60,7 @@ test('a presented run', async () => {
     await look('ending');
     await button('Replay').click();
     await button('Pause the replay').click();
-    await button('Later').click();
+    await button('Later screen').click();
     await look('replay');
     await page.getByLabel('Position in the replay').press('End');
     await look('replayed');

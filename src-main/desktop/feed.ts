@@ -175,7 +175,8 @@ export class Feed {
     while (this.#phone && this.#state.mode === 'fallback' && !signal.aborted) {
       try {
         const picture = await this.#phone.capture({ lossless: true, uncovered: true, signal });
-        this.#post({ type: 'picture', picture: cloneable(picture) });
+        // Once the video is back, a late screenshot would cover it until the screen next changes.
+        if (this.#state.mode === 'fallback') this.#post({ type: 'picture', picture: cloneable(picture) });
         await delay(pollPauseMs);
       } catch (error) {
         this.#post({ type: 'failed', error: toErrorInfo(error) });

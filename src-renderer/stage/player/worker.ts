@@ -17,6 +17,8 @@ let port: MessagePort | undefined;
 let screen: Screen | undefined;
 let showing: Size | undefined;
 let reported = 0;
+/** Counts packets, so that a screenshot that is slow to decode does not cover a newer frame. */
+let packets = 0;
 let tally: { frames: number; bytes: number; since: number } | null = null;
 
 const tell = (event: PlayerEvent): void => postMessage(event);
@@ -69,15 +71,23 @@ async function sample({ id, x, y, radius }: PlayerCommand & { type: 'sample' }):
   tell({ type: 'sample', id, pixels });
 }
 
+async function showScreenshot(bytes: Uint8Array): Promise<void> {
+  count(0, bytes.length);
+  const before = packets;
+  const bitmap = await createImageBitmap(new Blob([bytes as BlobPart]));
+  if (packets !== before) return bitmap.close();
+  showing = undefined;
+  screen?.show(bitmap);
+}
+
 async function receive(message: FeedMessage): Promise<void> {
   switch (message.type) {
     case 'packet':
+      packets++;
       count(0, message.packet.data.length);
       return decoder.push(message.packet);
     case 'picture':
-      count(0, message.picture.bytes.length);
-      showing = undefined;
-      return screen?.show(await createImageBitmap(new Blob([message.picture.bytes as BlobPart])));
+      return showScreenshot(message.picture.bytes);
     case 'frame-request':
       return answer(message);
     case 'geometry':

@@ -64,6 +64,7 @@ test('a live reader that fails is named, with the offer of UiAutomator2, which o
   await expect(offer).toContainText(
     /basic one, which is slower.*NoSuchMethodError.*two APKs.*ports 6790 and 7810.*To remove it/,
   );
+  await expect(page.getByText('The screen never came to rest')).toBeVisible();
   await button('Use UiAutomator2').click();
   await expect.poll(async () => (await phone.treeReads()).at(-1)?.source).toBe('uiautomator2');
   await expect(status()).toHaveText(/^\d+ nodes$/);

@@ -276,7 +276,7 @@ export class Screen {
       if (!this.#needs.adb.connected || this.isReading) return false;
       if (current && this.#usable && !(frames.live && timeline.changedSince(current.heldAt))) return false;
       if (now() < idle.until && !this.inputSince(idle.since) && frames.movingSince < idle.since) return false;
-      return pace.hasQuickTrees || !this.latest || judgeRest(timeline, now(), false).is === 'rests';
+      return pace.hasQuickTrees || !this.#usable || judgeRest(timeline, now(), false).is === 'rests';
     };
     this.#followers++;
     while (!until.aborted && !signal.aborted) {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Difference } from '@main/device/screen-changes';
 import {
+  hasPausedAfterInput,
   isNewest,
   isStale,
   windowsNeededSince,
@@ -94,6 +95,17 @@ describe('the window for a wrong tap', () => {
     expect(phone.touch({ since: 0 })()).toEqual(needsTree);
     phone.pass(100);
     expect(verdict(1)).toEqual(needsTree);
+  });
+
+  test.each([
+    [60, by('tree')],
+    [150, needsTree],
+  ])('quick trees: one that has just come, when the touch must wait %i ms for a picture', (ms, expected) => {
+    const phone = fakePhone();
+    phone.read('live', ['Next']);
+    phone.read('live', ['Next']);
+    phone.timeline.exposedAt = phone.now() + ms;
+    expect(phone.touch({ since: 0 })()).toEqual(expected);
   });
 
   test('quick trees: a target that has only just come to its place is read again', () => {
@@ -331,5 +343,30 @@ describe('what a step need not fetch again', () => {
     expect(windowsNeededSince(phone.timeline)).toBe(endedAt - 250);
     phone.pass(500);
     expect(windowsNeededSince(phone.timeline)).toBe(phone.now());
+  });
+});
+
+describe('the picture after an input is begun with its last tree', () => {
+  test('on a screen that was at rest: once the video has shown the effect and paused', () => {
+    const phone = fakePhone();
+    phone.tap();
+    expect(hasPausedAfterInput(phone.timeline)).toBe(false);
+    phone.pass(50);
+    phone.frame();
+    expect(hasPausedAfterInput(phone.timeline)).toBe(false);
+    phone.rest();
+    expect(hasPausedAfterInput(phone.timeline)).toBe(true);
+  });
+
+  test('on one that was moving: once a tree has shown the effect, and for one picture only', () => {
+    const phone = fakePhone();
+    phone.read('live', ['Next']);
+    phone.frame();
+    phone.tap();
+    expect(hasPausedAfterInput(phone.timeline)).toBe(false);
+    phone.read('live', ['Done']);
+    expect(hasPausedAfterInput(phone.timeline)).toBe(true);
+    phone.read('live', ['', 'Done']);
+    expect(hasPausedAfterInput(phone.timeline)).toBe(false);
   });
 });

@@ -123,10 +123,12 @@ export function isInMotion({ frames, now }: Timeline): boolean {
   );
 }
 
-/** Whether the video has shown the last input's effect, and then no more. */
+/** Whether the last input's effect has shown and seems over, so that a picture taken now is likely to be kept. */
 export function hasPausedAfterInput(timeline: Timeline): boolean {
-  const { input } = timeline;
-  return input?.metRest === true && input.shown && videoShowsPresent(timeline) && !isInMotion(timeline);
+  const { input, current, isVideoLate } = timeline;
+  if (input?.metRest === true) return input.shown && !isVideoLate && !isInMotion(timeline);
+  // The video cannot tell. One tree has shown the effect, and the next is to agree with it.
+  return input?.answered === true && current?.previous === null;
 }
 
 /** For somebody who is looking at the tree. A flicker, as of the status bar's clock, has a moment to be checked. */
@@ -213,8 +215,8 @@ function judgeQuick(timeline: Timeline, reading: Reading, question: Question, du
   const isNew = readings > 0 || (isJustRead(timeline, reading) && reading.from >= since);
   if (touches) {
     // An input waits for the `screencap` under way, and the tree would age meanwhile.
-    const isInTime =
-      readings > 0 ? now - reading.to <= HELD_UP_MS || readings > 2 : now >= timeline.exposedAt;
+    const touchAt = readings > 0 ? now : Math.max(now, timeline.exposedAt);
+    const isInTime = touchAt - reading.to <= HELD_UP_MS || readings > 2;
     if (isNew && isInTime && staysInPlace(reading, touches)) return holds('tree');
     const readAt = timeline.exposedAt - timeline.pace.treeMs;
     return now < readAt ? wait(readAt) : NEEDS_TREE;

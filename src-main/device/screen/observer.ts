@@ -9,7 +9,13 @@ import type { Camera, CaptureOptions } from '../capture/camera';
 import type { DisplayState, GeometryTracker } from '../displays/geometry-tracker';
 import { comparePictures, hasSameWindows, isComplete, isSameLayout, treesDiffer } from '../screen-changes';
 import type { PhoneTrees } from '../tree/trees';
-import { hasPausedAfterInput, isSilentSince, pictureHolds, windowsNeededSince } from './freshness';
+import {
+  hasPausedAfterInput,
+  isSilentSince,
+  pictureHolds,
+  videoShowsPresent,
+  windowsNeededSince,
+} from './freshness';
 import type { Input, Reading, Timeline } from './timeline';
 
 const TURN_ATTEMPTS = 3;
@@ -104,7 +110,9 @@ export class Observer {
   async readWithPictureAhead(signal?: AbortSignal): Promise<Reading> {
     const { camera, timeline } = this.#needs;
     const isAtHand = this.#shot && isSilentSince(timeline, this.#shot.askedAt);
-    if (isAtHand || !hasPausedAfterInput(timeline)) return this.read({ signal });
+    // A frame that is about to come is sooner than a `screencap`.
+    const awaitsFrame = camera.usesVideo && !videoShowsPresent(timeline);
+    if (isAtHand || awaitsFrame || !hasPausedAfterInput(timeline)) return this.read({ signal });
     const read = this.read({ signal });
     const picture = this.#capture({ onTaken: () => read.catch(() => {}), signal });
     picture.then((taken) => camera.retakeAhead(taken)).catch(() => {});

@@ -23,7 +23,10 @@ export type UiNode = UiTree['nodes'][number];
 export type UiWindow = NonNullable<UiNode['window']>;
 
 /** What a parser knows of a tree. */
-export type ParsedTree = Pick<UiTree, 'status' | 'reason' | 'nodes'>;
+export interface ParsedTree extends Pick<UiTree, 'status' | 'reason' | 'nodes'> {
+  /** It failed for its size, which is not the fault of whatever read it. */
+  overLimit?: boolean;
+}
 
 export function failedTree(reason: string): ParsedTree {
   return { status: 'failed', reason, nodes: [] };
@@ -36,6 +39,6 @@ export function completeTree(nodes: UiNode[]): ParsedTree {
 }
 
 /** A tree that came from no device. */
-export function fileTree(parsed: ParsedTree): UiTree {
+export function fileTree({ overLimit: _, ...parsed }: ParsedTree): UiTree {
   return { ...parsed, source: 'file', capturedAt: monotonicNow(), durationMs: 0, epoch: 0 };
 }

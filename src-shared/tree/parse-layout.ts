@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { parseJson } from '../text';
 import { nodeFromAttributes, type Attributes } from './attributes';
-import { OVER_LIMIT, TREE_LIMITS } from './limits';
+import { oversizedTree, TREE_LIMITS } from './limits';
 import { completeTree, failedTree, type ParsedTree, type UiNode } from './model';
 
 const text = z.string().optional();
@@ -26,7 +26,7 @@ const elementSchema = z
 
 /** Reads what `android layout` prints: a list, nested in newer releases, in which most elements have a centre and no size. */
 export function parseLayout(output: string): ParsedTree {
-  if (output.length > TREE_LIMITS.bytes) return failedTree(OVER_LIMIT.bytes);
+  if (output.length > TREE_LIMITS.bytes) return oversizedTree('bytes');
   const list = parseJson(output.slice(Math.max(0, layoutStart(output)), output.lastIndexOf(']') + 1));
   if (list === undefined) {
     const said = JSON.stringify(output.trim().slice(0, 160));
@@ -43,8 +43,8 @@ export function parseLayout(output: string): ParsedTree {
       return failedTree(`This is not a list from android layout (at ${where}: ${error.issues[0]?.message}).`);
     }
     const node = nodeFromAttributes(attributesIn(element), nodes.length, parent);
-    if (nodes.push(node) > TREE_LIMITS.nodes) return failedTree(OVER_LIMIT.nodes);
-    if (node.depth >= TREE_LIMITS.depth) return failedTree(OVER_LIMIT.depth);
+    if (nodes.push(node) > TREE_LIMITS.nodes) return oversizedTree('nodes');
+    if (node.depth >= TREE_LIMITS.depth) return oversizedTree('depth');
     for (const child of element.children.toReversed()) waiting.push([child, node]);
   }
   return completeTree(nodes);

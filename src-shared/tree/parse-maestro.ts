@@ -1,6 +1,6 @@
 import { parseJson } from '../text';
 import { nodeFromAttributes, type Attributes } from './attributes';
-import { OVER_LIMIT, TREE_LIMITS } from './limits';
+import { oversizedTree, TREE_LIMITS } from './limits';
 import { completeTree, failedTree, type ParsedTree, type UiNode } from './model';
 
 /** Maestro prints notices, such as the device that it runs on, before the JSON. */
@@ -17,7 +17,7 @@ export function isMaestroHierarchy(text: string): boolean {
 
 /** Reads what `maestro hierarchy` prints: https://github.com/mobile-dev-inc/Maestro/issues/1056 */
 export function parseMaestroHierarchy(text: string): ParsedTree {
-  if (text.length > TREE_LIMITS.bytes) return failedTree(OVER_LIMIT.bytes);
+  if (text.length > TREE_LIMITS.bytes) return oversizedTree('bytes');
   const root = parseJson(text.slice(text.search(start), text.lastIndexOf('}') + 1));
   if (!root) return failedTree('The JSON of maestro hierarchy is cut short or damaged. Run it again.');
   const nodes: UiNode[] = [];
@@ -33,8 +33,8 @@ export function parseMaestroHierarchy(text: string): ParsedTree {
     // The outer levels stand for the document and its <hierarchy>, and are no views.
     const isView = parent !== null || attributes.bounds !== undefined;
     const node = isView ? nodeFromAttributes(attributes, nodes.length, parent) : null;
-    if (node && nodes.push(node) > TREE_LIMITS.nodes) return failedTree(OVER_LIMIT.nodes);
-    if (node && node.depth >= TREE_LIMITS.depth) return failedTree(OVER_LIMIT.depth);
+    if (node && nodes.push(node) > TREE_LIMITS.nodes) return oversizedTree('nodes');
+    if (node && node.depth >= TREE_LIMITS.depth) return oversizedTree('depth');
     for (const child of Array.isArray(children) ? children.toReversed() : []) waiting.push([child, node]);
   }
   return completeTree(nodes);

@@ -1,6 +1,6 @@
 import { XMLParser } from 'fast-xml-parser';
 import { nodeFromAttributes, parseBounds, type Attributes } from './attributes';
-import { OVER_LIMIT, TREE_LIMITS } from './limits';
+import { oversizedTree, TREE_LIMITS } from './limits';
 import { completeTree, failedTree, type ParsedTree, type UiNode, type UiWindow } from './model';
 import { isBarShaped } from './windows';
 
@@ -27,19 +27,19 @@ const parser = new XMLParser({
  * With `displayId`, only that display's windows are read. A dump that names no displays is of display 0.
  */
 export function parseTreeXml(text: string, displayId?: number): ParsedTree {
-  if (text.length > TREE_LIMITS.bytes) return failedTree(OVER_LIMIT.bytes);
+  if (text.length > TREE_LIMITS.bytes) return oversizedTree('bytes');
   const opening = /<(hierarchy|displays)[\s/>]/.exec(text);
   if (!opening) return failedTree(describeNoXml(text));
   const { xml, whole } = cutOut(text.slice(opening.index), opening[1] ?? '');
   // Tags are counted first, so that an oversized tree is refused before it is built.
-  if (countTags(xml) > TREE_LIMITS.nodes + 100) return failedTree(OVER_LIMIT.nodes);
+  if (countTags(xml) > TREE_LIMITS.nodes + 100) return oversizedTree('nodes');
 
   let elements: Element[];
   try {
     elements = parser.parse(joinSurrogates(xml)) as Element[];
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);
-    if (/nested tags/i.test(message)) return failedTree(OVER_LIMIT.depth);
+    if (/nested tags/i.test(message)) return oversizedTree('depth');
     return failedTree(`The tree's XML is damaged (${message.slice(0, 160)}). Read or save it again.`);
   }
   if (displayId !== undefined && (displayId !== 0 || opening[1] === 'displays')) {
@@ -53,8 +53,8 @@ export function parseTreeXml(text: string, displayId?: number): ParsedTree {
 
   const nodes: UiNode[] = [];
   collect(elements, null, nodes);
-  if (nodes.length > TREE_LIMITS.nodes) return failedTree(OVER_LIMIT.nodes);
-  if (nodes.some((node) => node.depth >= TREE_LIMITS.depth)) return failedTree(OVER_LIMIT.depth);
+  if (nodes.length > TREE_LIMITS.nodes) return oversizedTree('nodes');
+  if (nodes.some((node) => node.depth >= TREE_LIMITS.depth)) return oversizedTree('depth');
   if (whole) return completeTree(nodes);
   if (nodes.length === 0) return failedTree('The XML ends before its first node. Read or save it again.');
   const reason = `The XML ends early, after ${nodes.length} nodes, so others may be missing. Read or save it again.`;

@@ -142,7 +142,7 @@ async function prepareCleanUp(phone: Phone): Promise<() => Promise<Verdict>> {
     // A scrcpy server that is just starting has not deleted its jar yet.
     const left = files.filter((name) => !name.endsWith('.jar'));
     if (left.length > 0) return ['failed', `left on the phone: ${left.join(', ')}`];
-    if (holder) return ['warning', `the screen’s elements are held by ${holder}`];
+    if (holder) return ['warning', `the screen’s elements are held by ${holder.name}`];
     return [
       'ok',
       'the rotation settings are as they were, no file is left, and other tools can read the screen',

@@ -5,7 +5,7 @@ import { describeError, toErrorInfo } from '@shared/errors';
 import type { Unsubscribe } from '@shared/topics';
 import { failedTree } from '@shared/tree/model';
 import { disagreement } from './disagreement';
-import { findHolder, heldReason, OTHER_DUMP } from './holder';
+import { findHolder, heldReason } from './holder';
 import type { LiveRecord, LiveRecords } from './live-records';
 import type { LiveSource } from './live-source';
 import { u2JarPath } from './reader-files';
@@ -208,7 +208,7 @@ export class CheckedLiveSource implements Source {
     }
     const holder = await findHolder(this.#parts.adb, signal);
     if (holder)
-      return { ...failedTree(heldReason(holder)), held: true, transient: holder.startsWith(OTHER_DUMP) };
+      return { ...failedTree(heldReason(holder)), held: true, transient: holder.isDump };
     // Refused once, it may have met a tool that has just left. Refused where a dump is not, it is at fault.
     const reading = await this.#dump(displayId, signal);
     if (!reading.held && ++this.#refusals > 1) await this.#note('failed', describeError(error));

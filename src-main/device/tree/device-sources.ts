@@ -11,7 +11,7 @@ import type { DeviceMemory } from '../device-memory';
 import { readThroughSession } from './appium-session';
 import { CheckedLiveSource } from './checked-live-source';
 import { DumpSource } from './dump-source';
-import { findHolder, heldReason, OTHER_DUMP } from './holder';
+import { findHolder, heldReason } from './holder';
 import { LayoutSource } from './layout-source';
 import { LiveRecords } from './live-records';
 import { LiveSource } from './live-source';
@@ -135,7 +135,7 @@ export class DeviceSources {
         isDrivenByAnother(this.#adb, signal),
       ]);
       if (holder) this.#heldAt ||= monotonicNow();
-      if (holder) return `The screen’s elements are held by ${holder}.`;
+      if (holder) return `The screen’s elements are held by ${holder.name}.`;
       return driven ? 'Another tool is driving this phone.' : null;
     };
     // Our own dump would be taken for another's, so this waits its turn unless readings are quick.
@@ -169,7 +169,7 @@ export class DeviceSources {
     return this.whileReleased(async () => {
       const holder = await findHolder(this.#adb, signal);
       if (!holder) return uninstallServer(this.#adb, signal);
-      throw new TapscopeError('uiautomation-held', `Nothing was removed, since ${holder} is running.`, {
+      throw new TapscopeError('uiautomation-held', `Nothing was removed, since ${holder.name} is running.`, {
         cure: 'Try again when it has finished.',
       });
     });
@@ -205,7 +205,7 @@ export class DeviceSources {
     // Each refused dump writes a crash into the log of the test that is running.
     const wasHeld = !this.holding && monotonicNow() - this.#heldAt < HOLDER_TRUST_MS;
     const holder = wasHeld ? await findHolder(this.#adb, signal) : null;
-    if (holder && !holder.startsWith(OTHER_DUMP)) return { ...failedTree(heldReason(holder)), held: true };
+    if (holder && !holder.isDump) return { ...failedTree(heldReason(holder)), held: true };
     const reading = await this.#hold(
       source,
       () => this.#sources[source].read(displayId, signal),

@@ -4,9 +4,9 @@ import { shellLine } from '@main/adb/shell';
 import { temporaryPath } from '@main/adb/temporary-files';
 import { logFailure, logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
-import { OVER_LIMIT, TREE_LIMITS } from '@shared/tree/limits';
+import { oversizedTree, TREE_LIMITS } from '@shared/tree/limits';
 import { failedTree } from '@shared/tree/model';
-import { findHolder, heldReason, OTHER_DUMP } from './holder';
+import { findHolder, heldReason } from './holder';
 import { parsePhoneTree } from './parse-job';
 import { keepRotationLock } from './rotation-lock';
 import type { SourceTree, Source } from './source';
@@ -86,7 +86,7 @@ export class DumpSource implements Source {
     const first = await this.#adb.runLine(`${shellLine(words)} && cat ${file}`, options);
     // MIUI's writes its file, prints a stack trace and exits 1: https://github.com/callstackincubator/agent-device/issues/322
     const second = first.exitCode === 1 ? await this.#adb.runLine(`cat ${file}`, options) : null;
-    if (first.cut || second?.cut) return failedTree(OVER_LIMIT.bytes);
+    if (first.cut || second?.cut) return oversizedTree('bytes');
     const stdout = first.stdout + (second?.stdout ?? '');
     const start = stdout.search(/<\?xml|<hierarchy|<displays/);
     const output = `${start < 0 ? stdout : stdout.slice(0, start)}\n${first.stderr}`;
@@ -129,12 +129,7 @@ export class DumpSource implements Source {
     if (error) return failedTree(`The basic reader failed (${error}). Read again.`);
     if (exitCode === 137 || /^Killed|already registered/m.test(output)) {
       const holder = await findHolder(this.#adb, signal);
-      // Another dump, such as one that was just cancelled, lets go by itself.
-      return {
-        ...failedTree(heldReason(holder)),
-        held: true,
-        transient: !holder || holder.startsWith(OTHER_DUMP),
-      };
+      return { ...failedTree(heldReason(holder)), held: true, transient: !holder || holder.isDump };
     }
     if (exitCode === 127 || /uiautomator: .*not found/.test(output)) {
       return failedTree(

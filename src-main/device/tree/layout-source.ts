@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { OVER_LIMIT, TREE_LIMITS } from '@shared/tree/limits';
+import { oversizedTree, TREE_LIMITS } from '@shared/tree/limits';
 import { failedTree } from '@shared/tree/model';
 import { parseLayout } from '@shared/tree/parse-layout';
 import type { SourceTree, Source } from './source';
@@ -53,7 +53,7 @@ export class LayoutSource implements Source {
           `The program "${program}" was not found. Install Google's Android CLI, or give its path in Settings, under Inspector.`,
         );
       }
-      if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') return failedTree(OVER_LIMIT.bytes);
+      if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') return oversizedTree('bytes');
       const how = killed
         ? 'did not end in 30 s'
         : `failed (${String(code)}): ${JSON.stringify((stderr || stdout).trim().slice(0, 200))}`;

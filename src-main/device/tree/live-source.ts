@@ -2,7 +2,6 @@ import type { AdbLink } from '@main/adb/link';
 import { unless } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
 import { TapscopeError } from '@shared/errors';
-import { OVER_LIMIT } from '@shared/tree/limits';
 import { failedTree, type ParsedTree, type UiNode } from '@shared/tree/model';
 import { area } from '@shared/tree/rectangles';
 import { arrangeWindows, windowsOf } from '@shared/tree/windows';
@@ -89,7 +88,7 @@ export class LiveSource implements Source {
 
   async #parse(xml: string, displayId: number, signal: AbortSignal): Promise<SourceTree> {
     const all = await parsePhoneTree(xml, signal);
-    if (Object.values<string | null>(OVER_LIMIT).includes(all.reason)) return all;
+    if (all.overLimit) return all;
     if (all.status === 'failed') throw new TapscopeError('failed', 'It gave no readable tree.');
     const { nodes, list } = await this.#order.place(ofDisplay(all.nodes, displayId), displayId);
     // Every display is clipped to the size of the first.

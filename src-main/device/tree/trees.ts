@@ -80,7 +80,7 @@ export function createTrees({ sources, pages, displayId, tracker }: TreesOptions
     // Counted from the first failure, since one dump can itself take two seconds.
     let deadline: number | undefined;
     for (;;) {
-      const { transient, held: _held, ...tree } = await attempt(source, signal);
+      const { transient, held: _held, overLimit: _over, ...tree } = await attempt(source, signal);
       deadline ??= monotonicNow() + RETRY_FOR_MS;
       if (!(transient || tree.status === 'empty') || monotonicNow() + RETRY_EVERY_MS > deadline) return tree;
       await sleep(RETRY_EVERY_MS, undefined, { signal });

@@ -155,7 +155,7 @@ export class UiAutomator2Source implements Source {
       });
     }
     // Installing or starting would end a running server, which may be the user's own test suite.
-    const holder = client ?? (answers ? `a server on port ${PORT}` : null);
+    const holder = client ?? (answers ? { name: `a server on port ${PORT}`, isDump: false } : null);
     if (holder) throw new TapscopeError('uiautomation-held', heldReason(holder));
     if (!installed) await installServer(this.#adb, signal);
 

@@ -16,6 +16,7 @@ export type EventOf<Type extends EventBody['type']> = Extract<EventBody, { type:
 export type Actor = EventOf<'step-start'>['actor'];
 export type RunKind = EventOf<'run-start'>['kind'];
 export type RunOutcome = EventOf<'run-end'>['outcome'];
+export type Doubt = NonNullable<EventOf<'run-end'>['doubt']>;
 export type StoredObservation = z.infer<typeof storedObservationSchema>;
 export type ModelCall = z.infer<typeof modelCallSchema>;
 export type TokenUsage = NonNullable<ModelCall['usage']>;

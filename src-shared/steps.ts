@@ -86,6 +86,8 @@ export interface ResolvedTarget {
 export interface StepOptions {
   stepId?: string;
   caption?: string;
+  /** The label of the row that `caption` names its target by. */
+  row?: string;
   /** A model's reason for the step, in plain words. */
   reason?: string;
   /** What the step was planned on. Node numbers refer to its tree. */

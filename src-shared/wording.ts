@@ -4,12 +4,14 @@ import type { Conversion } from './geometry/spaces';
 import type { Phrase } from './phrase';
 import type { Check, Target } from './steps';
 import type { UiNode } from './tree/model';
-import { nameNode } from './tree/nodes';
+import { isKind, isReadable, labelOf, nameNode } from './tree/nodes';
 import { describeSelector } from './tree/selector';
 
 type State = NonNullable<Check['state']>;
 
 export interface Wording {
+  /** What a model, a person or the phone wrote, such as a question or an app's name, where it stands unquoted. */
+  foreign(text: string): string;
   quote(text: string): string;
   /** `lead` stands before bare coordinates. */
   target(target: Target, lead?: string): string;
@@ -18,6 +20,7 @@ export interface Wording {
 }
 
 export const exactWording: Wording = {
+  foreign: (text) => text,
   quote: (text) => JSON.stringify(text),
   target({ node, point, unit, ...selector }, lead = 'at ') {
     const place = point ?? unit;
@@ -53,7 +56,7 @@ export function clausesOf({
 
 export function describeClause(clause: Check, say = exactWording): string {
   const { element, state = {} } = clause;
-  if (clause.package) return `${clause.package} is in front`;
+  if (clause.package) return `${say.foreign(clause.package)} is in front`;
   if (clause.textPresent) return `${say.quote(clause.textPresent)} is on the screen`;
   if (clause.textAbsent) return `${say.quote(clause.textAbsent)} is not on the screen`;
   if (!element) return `the screen ${clause.screenChanged ? 'changed' : 'did not change'}`;
@@ -70,6 +73,12 @@ export function captionOf(
   say = exactWording,
 ): string {
   return spec.caption?.(args as Record<string, unknown>, say) ?? spec.description;
+}
+
+export function nameBeside(node: UiNode, row: string, say = exactWording): string {
+  const label = labelOf(node);
+  const unlabelled = isKind(node, 'toggle') ? 'the switch' : 'the button';
+  return `${isReadable(label) ? say.quote(label) : unlabelled} beside ${say.quote(row)}`;
 }
 
 function partsOf(value: string | UiNode | Conversion | Phrase): Phrase {

@@ -1,4 +1,5 @@
 import type { RunEvent } from '@shared/events';
+import { sayToModel } from '@shared/phrase';
 import { narrate } from '@shared/runs/narration';
 import { shorten } from '@shared/text';
 import { planTaskSchema } from './planning/prompt';
@@ -9,6 +10,9 @@ const keptSteps = 10;
 function describeRun(events: RunEvent[], index: number, runs: unknown[]): string {
   const { goal, lines, ending } = narrate(events);
   const sent = lines.filter(({ step }) => step.result?.sent).map(({ caption }) => caption);
+  // A summary may quote an error or a caption, whose input pixels mean nothing to a model.
+  const { error, doubt } = events.findLast((event) => event.type === 'run-end') ?? {};
+  const answer = error?.phrase ? sayToModel(error) : doubt?.claim;
   const lastPlan = events.findLast((event) => event.type === 'model-call' && event.call.role === 'plan');
   const { notes, saw = [] } =
     (lastPlan?.type === 'model-call' && planTaskSchema.safeParse(lastPlan.call.task).data) || {};
@@ -17,7 +21,7 @@ function describeRun(events: RunEvent[], index: number, runs: unknown[]): string
     sent.length > 0 && `Steps: ${sent.length > keptSteps ? '…; ' : ''}${sent.slice(-keptSteps).join('; ')}.`,
     notes && `Notes: ${shorten(notes, 1500)}`,
     index === runs.length - 1 && saw.length > 0 && `Its last screens read: ${JSON.stringify(saw)}`,
-    ending && `${ending.label}. ${shorten(ending.answer, 1000)}`,
+    ending && `${ending.label}. ${shorten(answer ?? ending.answer, 1000)}`,
   ]
     .filter(Boolean)
     .join('\n  ');

@@ -7,6 +7,7 @@ import { traceNodePoint } from '@shared/geometry/trace';
 import type { Observation } from '@shared/observation';
 import type { Target } from '@shared/steps';
 import { shorten } from '@shared/text';
+import { sayExactly, type Phrase } from '@shared/phrase';
 import { reach, tapReceiverAt } from '@shared/tree/hit-test';
 import { fitLabel, normalizeLabel } from '@shared/tree/labels';
 import { findNode, matchError, type Match } from '@shared/tree/match';
@@ -81,7 +82,7 @@ function askTree(
   selector: Selector,
   seenAt: Conversion | undefined,
   observation: Observation,
-): Grounded | string {
+): Grounded | string | Phrase {
   const { tree, geometry } = observation;
   if (!tree) return 'The tree was not read.';
   const found = findNode(tree, selector, geometry);
@@ -91,7 +92,7 @@ function askTree(
     const meant = found.code === 'ambiguous' ? found.candidates.find(pointedAt) : undefined;
     if (meant) return byTree(meant, numbered(meant, observation), observation);
     if (noCaseForVision.has(found.code)) throw matchError(found);
-    return found.message;
+    return found.parts ?? found.message;
   }
   if (!seenAt || pointedAt(found.node)) return byTree(found.node, selector, observation, found.warnings);
   if (!isExact(found, selector))
@@ -113,13 +114,13 @@ export function isExact({ node }: Match, { text }: Selector): boolean {
 }
 
 /** Bare coordinates are a miss only where the tree names nothing. */
-function missAt({ input }: Conversion, { tree }: Observation): string | null {
+function missAt(seenAt: Conversion, { tree }: Observation): string | Phrase | null {
   const problem = treeProblem(tree);
   if (problem || !tree) return problem;
-  const receiver = tapReceiverAt(tree, input);
+  const receiver = tapReceiverAt(tree, seenAt.input);
   return receiver && (captionOf(tree, receiver) || isEditable(receiver))
     ? null
-    : `The tree names nothing at ${input.x},${input.y}.`;
+    : phrase`The tree names nothing at ${seenAt}.`;
 }
 
 /** The cause and the cure, when the picture has not given the element either. */
@@ -149,8 +150,8 @@ export async function ground(
   const found =
     policy !== 'vision-only' &&
     (selector ? askTree(selector, seenAt, observation) : seenAt && missAt(seenAt, observation));
-  if (found && typeof found !== 'string') return found;
-  const miss = found || null;
+  if (found && typeof found !== 'string' && 'by' in found) return found;
+  const miss = found ? sayExactly([found].flat()) : null;
   if (miss) needs.onMiss(miss);
   const description = selector?.text ?? selector?.desc ?? selector?.id;
   const maySee = policy !== 'tree-only';
@@ -160,7 +161,7 @@ export async function ground(
       : { conversion: maySee && seenAt, callIds: [] };
   if (!conversion) {
     const [why, cure] = whyUnseen(selector ?? {}, observation, needs);
-    throw new TapscopeError('not-found', [miss, why].filter(Boolean).join(' '), { cure });
+    throw new TapscopeError('not-found', found ? phrase`${found} ${why}` : why, { cure });
   }
   const { x, y } = conversion.input;
   const target: Target = { ...(selector?.text && { text: selector.text }), point: [x, y] };

@@ -1,6 +1,6 @@
 import type { EventLog } from '@main/runs/event-log';
 import type { EventBody } from '@shared/events';
-import { speakStep } from '@shared/runs/speech';
+import { speakStep } from '@shared/runs/narration';
 import { buildTimeline } from '@shared/runs/timeline';
 import type { Unsubscribe } from '@shared/topics';
 
@@ -27,6 +27,6 @@ export class OperatorSteps {
     const events = this.#untold
       .splice(0)
       .map((event, sequence) => ({ ...event, runId: null, sequence, at: 0 }));
-    return buildTimeline(events).steps.map(speakStep);
+    return buildTimeline(events).steps.map((step) => speakStep(step));
   }
 }

@@ -12,6 +12,7 @@ import type { ActionSpace, EventSink } from '@shared/ports';
 import type { StepOptions, StepResult } from '@shared/steps';
 import { findNode } from '@shared/tree/match';
 import { tapOwner } from '@shared/tree/nodes';
+import { phrase } from '@shared/wording';
 import { auditOf, breachOf, type ExecutedStep } from './audit';
 import type { ClosingLook } from './closing/look';
 import { isExact } from './grounding';
@@ -179,6 +180,7 @@ export function outOfSteps(maxSteps: number): TapscopeError {
 }
 
 export function stepFailure(number: number, { action, error }: StepResult): TapscopeError {
-  const message = `Step ${number} (${action}) failed: ${error?.message ?? 'no reason was given.'}`;
-  return TapscopeError.from({ code: 'failed', ...error, message, phrase: undefined });
+  const why = error?.phrase ?? error?.message ?? 'no reason was given.';
+  const message = phrase`Step ${String(number)} (${action}) failed: ${why}`;
+  return new TapscopeError(error?.code ?? 'failed', message, error ?? {});
 }

@@ -8,7 +8,7 @@ const shortSecret = 4;
 /** Names and references that Tapscope or the app's maker chose. Masking them would break the log. */
 const structure = new Set(
   `type kind outcome status action actor role level code by space source mime asset request tree runId stepId
-  apps job callId modelCallIds observationId before after id class package activity serial family cause`.split(
+  apps job callId stepIds modelCallIds observationId before after id class package activity serial family cause`.split(
     /\s+/,
   ),
 );
@@ -17,7 +17,7 @@ const structure = new Set(
 const freeForm = new Set(['value', 'details', 'extra']);
 
 /** Fields that a caller wrote, in which even an id or a package may be a variable's value. */
-const written = new Set(['args', 'clause']);
+const written = new Set(['args', 'clause', 'clauses']);
 
 type Part = 'own' | 'written' | 'free';
 
@@ -131,7 +131,7 @@ export class Masker {
         const isName =
           part === 'own' &&
           structure.has(key) &&
-          (typeof item === 'string' || key === 'modelCallIds' || key === 'apps');
+          (typeof item === 'string' || ['stepIds', 'modelCallIds', 'apps'].includes(key));
         // A trace stage's `value` is a point.
         const isFree = part === 'free' || (freeForm.has(key) && !('space' in value));
         const inner = isFree ? 'free' : written.has(key) ? 'written' : part;

@@ -1,5 +1,5 @@
 import type { ErrorInfo } from '@shared/errors';
-import type { EventBody, RunOutcome } from '@shared/events';
+import type { Doubt, EventBody, RunOutcome } from '@shared/events';
 import { DiskStorage } from './disk-storage';
 import { EventLog, type LogNeeds } from './event-log';
 
@@ -28,9 +28,9 @@ export class Run extends EventLog {
     if (!this.#ended) super.emit(body);
   }
 
-  end(outcome: RunOutcome, summary: string, error: ErrorInfo | null = null): void {
+  end(outcome: RunOutcome, summary: string, error: ErrorInfo | null = null, doubt?: Doubt): void {
     if (this.#ended) return;
-    this.emit({ type: 'run-end', outcome, summary, error });
+    this.emit({ type: 'run-end', outcome, summary, error, doubt });
     this.#ended = true;
     this.#disk.close();
     this.#onEnd();

@@ -1,7 +1,8 @@
 import type { ErrorInfo } from '@shared/errors';
-import type { EventOf, Incident } from '@shared/events';
+import type { Doubt, EventOf, Incident } from '@shared/events';
 import { describeIncident, packageOfProcess } from '@shared/logs';
 import type { Verdict } from '@shared/runs/model';
+import { speakDoubt } from '@shared/runs/speech';
 import type { StepResult } from '@shared/steps';
 import type { Unsubscribe } from '@shared/topics';
 import type { EventLog } from './event-log';
@@ -12,6 +13,9 @@ export interface Ending extends Omit<Verdict, 'outcome'> {
   /** The ids of the steps of a tear-down, after which no check is needed. */
   cleanup?: string[];
 }
+
+/** The doubt is for the run's log alone. */
+export type Judged = Verdict & { doubt?: Doubt };
 
 export interface JudgedStep extends Pick<EventOf<'step-start'>, 'caption' | 'optional'> {
   result: StepResult;
@@ -38,8 +42,6 @@ export function provesOutcome({ status, checks }: Pick<StepResult, 'status' | 'c
   return status === 'done' && asked.length > 0 && asked.every(({ passed }) => passed);
 }
 
-const captionsOf = (steps: JudgedStep[]): string => steps.map(({ caption }) => caption).join('; ');
-
 const askedChecks = ({ result }: JudgedStep): StepResult['checks'] => result.checks.filter(({ own }) => !own);
 
 /** Input that failed is made up for by the same step done later. A check is not: it was false when it was made. */
@@ -50,15 +52,15 @@ function leftFailed(steps: JudgedStep[]): JudgedStep[] {
     .filter((step) => askedChecks(step).length > 0 || lastStatus.get(step.caption) !== 'done');
 }
 
-/** Why a run that came to its end has not passed. Null when it has. */
-function doubtOf(steps: JudgedStep[], crashed: boolean): string | null {
+/** Why a run that came to its end has not passed. Null when it has, and `unproved` where nothing was checked. */
+function doubtOf(steps: JudgedStep[], crashed: boolean): [Doubt['kind'], JudgedStep[]] | 'unproved' | null {
   const counted = steps.filter(
     ({ optional, result }) => !optional || result.sent || result.status === 'done',
   );
   const skipped = counted.filter(({ result }) => result.status === 'skipped');
-  if (skipped.length > 0) return `The operator skipped: ${captionsOf(skipped)}.`;
+  if (skipped.length > 0) return ['skipped', skipped];
   const failed = leftFailed(steps);
-  if (failed.length > 0) return `These steps failed: ${captionsOf(failed)}.`;
+  if (failed.length > 0) return ['failed', failed];
   if (crashed) return null;
   const last = counted.findLast(
     (step) =>
@@ -67,11 +69,11 @@ function doubtOf(steps: JudgedStep[], crashed: boolean): string | null {
       step.result.status !== 'done' ||
       askedChecks(step).length > 0,
   );
-  if (last?.earned !== undefined) return last.earned ? null : '';
+  if (last?.earned !== undefined) return last.earned ? null : 'unproved';
   if (last && provesOutcome(last.result)) return null;
   return last && counted.some(({ result }) => provesOutcome(result))
-    ? `No check held after the last step (${last.caption}).`
-    : '';
+    ? ['unchecked', [last]]
+    : 'unproved';
 }
 
 /** The one verdict, for prompts, flows and reports. `ending` keeps its other fields. */
@@ -80,7 +82,7 @@ export function verdictOf(
   steps: JudgedStep[],
   incidents: Incident[],
   options: VerdictOptions = {},
-): Verdict {
+): Judged {
   const { outcome, summary } = ending;
   const underTest = new Set(steps.flatMap(({ result }) => result.apps ?? []));
   const own = incidents.filter((incident) => underTest.has(packageOfProcess(incident.package ?? '')));
@@ -106,9 +108,13 @@ export function verdictOf(
   if (options.expectCrash && own.length === 0 && !options.blind)
     return fail({ code: 'check-failed', message: 'The flow expects a crash, and the app did not crash.' });
   const judged = steps.filter(({ result }) => !cleanup.includes(result.stepId) || provesOutcome(result));
-  const doubt = options.blind ?? doubtOf(judged, own.length > 0);
-  if (doubt === null) return { ...ending, outcome: 'passed' };
-  return { ...ending, outcome: 'unverified', summary: `${summary} ${doubt}`.trim() };
+  const found = options.blind ? (['blind', []] as const) : doubtOf(judged, own.length > 0);
+  if (found === null) return { ...ending, outcome: 'passed' };
+  if (found === 'unproved') return { ...ending, outcome: 'unverified' };
+  const [kind, doubted] = found;
+  const why = options.blind || speakDoubt(kind, doubted.map(({ caption }) => caption));
+  const doubt = { claim: summary, kind, stepIds: doubted.map(({ result }) => result.stepId) };
+  return { ...ending, outcome: 'unverified', summary: `${summary} ${why}`.trim(), doubt };
 }
 
 const noInput: StepResult = {
@@ -138,7 +144,7 @@ export class RunFacts {
     });
   }
 
-  verdict(ending: Ending, options?: VerdictOptions): Verdict {
+  verdict(ending: Ending, options?: VerdictOptions): Judged {
     this.#stop();
     return verdictOf(ending, this.#steps, this.incidents, options);
   }

@@ -1,7 +1,7 @@
 import type { Phone } from '@main/device/phone';
 import { captureLog, type CapturedLog } from '@main/diagnostics/logcat/capture';
 import type { Run } from '@main/runs/run';
-import { RunFacts, type Ending } from '@main/runs/verdict';
+import { RunFacts, type Ending, type Judged } from '@main/runs/verdict';
 import { monotonicNow } from '@shared/clock';
 import { toErrorInfo } from '@shared/errors';
 import type { Actor, Incident, RunKind } from '@shared/events';
@@ -91,13 +91,13 @@ export function recordRun(
       const { blind, ...rest } = await log.finish();
       keep(rest);
       // A recording is a record of what happened, a crash included, and no test.
-      const verdict: Verdict =
+      const { doubt, ...verdict }: Judged =
         info.kind === 'recording'
           ? { ...ending, outcome: 'unverified' }
           : facts.verdict(ending, { expectCrash, blind });
       onJudged?.();
       await pictures;
-      run.end(verdict.outcome, verdict.summary, verdict.error);
+      run.end(verdict.outcome, verdict.summary, verdict.error, doubt);
       return resultOf(run, verdict, facts.incidents);
     },
   };

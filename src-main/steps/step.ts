@@ -81,13 +81,13 @@ export class Step {
     this.policy = policyOf(context);
     this.since = context.calledAt;
     this.before = this.options.observation ?? null;
-    const { stepId, modelCallIds, reason, optional, search } = this.options;
+    const { stepId, modelCallIds, reason, optional, search, row } = this.options;
     const about = { actor: context.actor, action: spec.name, args, caption: this.options.caption ?? caption };
-    const titled = this.options.caption !== undefined;
+    const titled = this.options.caption !== undefined && !search && !row;
     const { serial, displayId } = phone;
     this.log = new StepLog(
       context.events,
-      { ...about, titled, modelCallIds, serial, displayId, reason, optional, search },
+      { ...about, titled, modelCallIds, serial, displayId, reason, optional, search, row },
       stepId,
     );
   }

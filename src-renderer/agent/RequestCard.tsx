@@ -1,8 +1,8 @@
 import { Check, MessageCircleQuestion, ShieldAlert, ShieldCheck, SkipForward, Square } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { controlState, stopControl, type OperatorRequest } from '@shared/commands/control';
-import { plainly } from '@shared/runs/audience';
-import { speakStep } from '@shared/runs/speech';
+import { plainly, roomWording } from '@shared/runs/audience';
+import { speakStep } from '@shared/runs/narration';
 import { countOf } from '@shared/runs/timeline';
 import { secretAskedFor } from '@shared/secrets';
 import { useLiveStep } from './store';
@@ -106,8 +106,8 @@ export function RequestCard({ presented = false }: { presented?: boolean }): Rea
   const Icon = isQuestion ? MessageCircleQuestion : guarded ? ShieldAlert : ShieldCheck;
   const elsewhere = serial !== null && serial !== device;
   const heading = `${actorNames[actor]} ${isQuestion ? 'asks' : 'wants to'}`;
-  const spoken = step && !isQuestion ? speakStep({ ...step, caption: text }) : text;
   const say = presented ? plainly : String;
+  const spoken = step && !isQuestion ? speakStep({ ...step, caption: text }, presented ? roomWording : undefined) : say(text);
   const exact = [
     detail && (
       <Pre key="detail" className="mono">
@@ -132,7 +132,7 @@ export function RequestCard({ presented = false }: { presented?: boolean }): Rea
         <Icon size={16} aria-hidden />
         <div className="grow">
           {!request.choicesOnly && <span className="muted">{heading}: </span>}
-          <strong>{say(spoken)}</strong>
+          <strong>{spoken}</strong>
           {requests.length > 1 && <span className="muted"> ({requests.length - 1} more waiting)</span>}
           {step?.reason && <p className="control-reason">Its reason: {say(step.reason)}</p>}
           {reason && <p>Guarded, because {say(reason)}</p>}

@@ -291,7 +291,7 @@ const onApp = { main: 'app', anyScreen: true, namesApp: true } as const;
 export const launch = defineAction('launch', 'Open an app', {
   args: { app, check },
   inFlows: { extras: z.record(z.string(), z.unknown()).optional() },
-  caption: (args) => `Open ${args.app}`,
+  caption: (args, say) => `Open ${say.foreign(args.app)}`,
   sample: { app: 'Settings' },
   tool: {},
   opensApp: true,
@@ -300,7 +300,7 @@ export const launch = defineAction('launch', 'Open an app', {
 
 export const stopApp = defineAction('stop-app', 'Force an app to stop', {
   args: { app, check },
-  caption: (args) => `Stop ${args.app}`,
+  caption: (args, say) => `Stop ${say.foreign(args.app)}`,
   sample: { app: 'Settings' },
   ...onApp,
 });
@@ -362,7 +362,7 @@ export const ask = defineAction(
       question: z.string().min(1).max(2000),
       choices: z.array(z.string().min(1).max(200)).max(8).optional(),
     },
-    caption: ({ question }) => `Ask: ${question}`,
+    caption: ({ question }, say) => `Ask: ${say.foreign(question)}`,
     sample: { question: 'Which account should I use?' },
     risk: 'read',
     offeredTo: ['planner', 'api'],

@@ -134,7 +134,7 @@ export const judge = defineCommand<StepResult>()('judge', {
   risk: 'read',
   offeredTo: ['planner', 'api'],
   traits: { step: true, checks: true, needsModel: true, passive: true },
-  caption: ({ statement, timeoutMs }) => `${timeoutMs > 0 ? 'Wait until' : 'Check that'} ${statement}`,
+  caption: ({ statement, timeoutMs }, say) => `${timeoutMs > 0 ? 'Wait until' : 'Check that'} ${say.foreign(statement)}`,
   sample: { statement: 'The chart shows three bars' },
   cli: { ...stepPresentation, positionals: ['statement'] },
 });
@@ -149,7 +149,7 @@ export const query = defineCommand<StepResult>()('query', {
   risk: 'read',
   offeredTo: ['planner', 'api'],
   traits: { step: true, needsModel: true, passive: true },
-  caption: ({ question }) => `Read: ${question}`,
+  caption: ({ question }, say) => `Read: ${say.foreign(question)}`,
   sample: { question: 'The total price', schema: { type: 'number' } },
   cli: {
     ...stepPresentation,
@@ -168,8 +168,8 @@ export const watch = defineCommand<StepResult>()('watch', {
   risk: 'read',
   offeredTo: ['planner', 'api'],
   traits: { step: true, checks: true, needsModel: true },
-  caption: ({ text, statement }, say) =>
-    text ? `Watch for ${say.quote(text)}` : `Watch whether ${statement}`,
+  caption: ({ text, statement = '' }, say) =>
+    text ? `Watch for ${say.quote(text)}` : `Watch whether ${say.foreign(statement)}`,
   sample: { text: 'Saved' },
   cli: { ...stepPresentation, positionals: ['text'] },
 });

@@ -56,7 +56,7 @@ export const settle = defineVerb('settle', 'Wait for the screen to rest', {
 
 export const killApp = defineVerb('kill-app', 'End an app that is in the background', {
   args: { app: name },
-  caption: ({ app }) => `End ${app} if it is in the background`,
+  caption: ({ app }, say) => `End ${say.foreign(app)} if it is in the background`,
   anyScreen: true,
 });
 
@@ -66,7 +66,7 @@ export const openLink = defineVerb('open-link', 'Open a link, in a browser or an
     browser: flag,
     chooseApp: text.describe('The answer, if Android asks which app is to open it'),
   },
-  caption: ({ url }) => `Open ${url}`,
+  caption: ({ url }, say) => `Open ${say.foreign(url)}`,
 });
 
 export const permissions = defineVerb('permissions', "Allow or deny an app's permissions, by name or group", {
@@ -77,9 +77,9 @@ export const permissions = defineVerb('permissions', "Allow or deny an app's per
       'As in Maestro: a name that the app does not ask for is passed over, a refusal warns, and nothing is put back',
     ),
   },
-  caption: (args) =>
-    `Permissions of ${args.app}: ${Object.entries(args.permissions)
-      .map((entry) => entry.join(' '))
+  caption: (args, say) =>
+    `Permissions of ${say.foreign(args.app)}: ${Object.entries(args.permissions)
+      .map(([permission, state]) => `${say.foreign(permission)} ${state}`)
       .join(', ')}`,
   anyScreen: true,
   passive: true,
@@ -127,14 +127,14 @@ export const addMedia = defineVerb('add-media', 'Add pictures or videos to the g
 
 export const capture = defineVerb('capture', 'Keep the screen in the report', {
   args: { title: text },
-  caption: ({ title }) => title ?? 'Capture the screen',
+  caption: ({ title }, say) => (title === undefined ? 'Capture the screen' : say.foreign(title)),
   main: 'title',
   risk: 'read',
 });
 
 export const screenshot = defineVerb('screenshot', 'Save a picture of the screen or of an element', {
   args: { file: name, element: selectorSchema.optional() },
-  caption: ({ file }) => `Save ${file}`,
+  caption: ({ file }, say) => `Save ${say.foreign(file)}`,
   anyScreen: true,
   seeks: true,
   ...looks,
@@ -151,7 +151,7 @@ export const compare = defineVerb('compare', 'Hold the screen or an element agai
     similarity: z.number().min(0).max(100).default(100),
     asMaestro: flag.describe('Compare once, the status bar too, and look where screenshots go as well'),
   },
-  caption: ({ picture }) => `Compare with ${picture}`,
+  caption: ({ picture }, say) => `Compare with ${say.foreign(picture)}`,
   checks: true,
   seeks: true,
   ...looks,
@@ -166,7 +166,7 @@ export const accessible = defineVerb('accessible', 'Check contrast, touch target
 
 export const startVideo = defineVerb('start-video', 'Record the screen', {
   args: { file: name },
-  caption: ({ file }) => `Record ${file}`,
+  caption: ({ file }, say) => `Record ${say.foreign(file)}`,
   risk: 'read',
   anyScreen: true,
 });

@@ -3,7 +3,8 @@ import { ask } from '../commands/actions';
 import type { ErrorCode, ErrorInfo } from '../errors';
 import type { RunEvent } from '../events';
 import { secretMask } from '../prompt-secrets';
-import { narrate, type NarratedStep, type Narration } from './narration';
+import { narrate, type NarratedEnding, type NarratedStep, type Narration } from './narration';
+import { plainWordingWith, speakDoubt, speakRefuted } from './speech';
 
 export interface PresentedStep extends NarratedStep {
   /** What the operator did about it: an approval, or the answer to its question. */
@@ -18,6 +19,7 @@ export interface Presented extends Narration {
 
 export const waitingForApproval = 'Waiting for the operator’s approval';
 
+const unknownTrouble = 'That did not work.';
 const troubles: Array<[sentence: string, ...codes: ErrorCode[]]> = [
   ['That is not on the screen.', 'not-found', 'off-screen', 'gone'],
   ['Something covers it.', 'covered'],
@@ -31,6 +33,7 @@ const troubles: Array<[sentence: string, ...codes: ErrorCode[]]> = [
   ['The app did not open.', 'launch-failed'],
   ['The app crashed or stopped answering.', 'app-crashed'],
   ['The text did not go into the field.', 'text-refused', 'not-focused'],
+  ['That was not approved.', 'declined', 'needs-approval'],
   ['The phone is locked.', 'locked'],
   ['The connection to the phone is lost.', 'disconnected', 'offline', 'no-device', 'input-lost'],
   ['Something else is driving the phone.', 'busy', 'taken-over'],
@@ -76,7 +79,7 @@ function appOf(name: string): string {
   return wordsOf(part).replace(/^./, (first) => first.toUpperCase());
 }
 
-/** Words that a model, a person or the phone wrote, alone or quoted in ours, less what only an engineer reads. */
+/** Words that a model, a person or the phone wrote, less what only an engineer reads. */
 export function plainly(text: string): string {
   return text
     .replace(/(?<=\b(?:password|passcode|pin|code|key|token)(?: is |: ?| ))\$\{\w+\}/gi, secretMask)
@@ -100,6 +103,8 @@ export function plainly(text: string): string {
     );
 }
 
+export const roomWording = plainWordingWith(plainly);
+
 /** Reasoning that is still arriving may end in half a name or half a box. */
 export function plainlySoFar(text: string): string {
   return plainly(text.replace(/(?:\$\{?\w*|(?:[[(][\d, ]*\]?)+|\b[a-z]+\.[\w.]*)$/, ''));
@@ -119,39 +124,42 @@ function setbackOf(last: RunEvent | undefined): string | null {
 
 function answerTo({ action, result }: NarratedStep['step']): string | null {
   const answer = action === ask.name && result?.value;
-  return typeof answer === 'string' ? plainly(`The operator answered: “${answer}”`) : null;
+  return typeof answer === 'string' ? `The operator answered: ${plainly(`“${answer}”`)}` : null;
+}
+
+function answerOf({ outcome, answer, impossible }: NarratedEnding, events: RunEvent[], lines: NarratedStep[]): string {
+  const { error, doubt } = events.findLast((event) => event.type === 'run-end') ?? {};
+  if (doubt) {
+    const captions = lines.flatMap(({ step, caption }) => (doubt.stepIds.includes(step.stepId) ? caption : []));
+    return `${plainly(doubt.claim)} ${speakDoubt(doubt.kind, captions)}`.trim();
+  }
+  if (!error || outcome !== 'failed' || impossible) return plainly(answer);
+  const last = events.findLast(({ type }) => type === 'closing-look' || type === 'step-end');
+  return error.code === 'unfounded' && last?.type === 'closing-look' ? speakRefuted(last, roomWording) : (troubleOf(error) ?? unknownTrouble);
 }
 
 export function present(events: RunEvent[]): Presented {
-  const { goal, planner, lines, ending } = narrate(events);
+  const { goal, planner, lines, ending } = narrate(events, roomWording);
   const approved = new Set<string>();
   let stepId = '';
   for (const event of events) {
     if (event.type === 'step-start' && event.actor !== 'person') stepId = event.stepId;
     if (isApproval(event)) approved.add(stepId);
   }
-  const error = events.findLast((event) => event.type === 'run-end')?.error;
-  const isRefuted = error?.code === 'unfounded' && events.some(({ type }) => type === 'closing-look');
-  const trouble = error && ending?.outcome === 'failed' && !isRefuted ? troubleOf(error) : null;
   return {
-    goal: goal && plainly(goal),
+    goal,
     planner,
-    lines: lines.map(({ step, caption, reason, problem }) => {
-      const failure = step.result?.status === 'failed' && step.result.error;
+    lines: lines.map((line) => {
+      const { stepId: id, result } = line.step;
+      const failure = result?.status === 'failed' && result.error;
       return {
-        step,
-        caption: plainly(caption),
-        reason: reason && plainly(reason),
-        problem: failure ? (troubleOf(failure) ?? 'That did not work.') : problem,
-        response: approved.has(step.stepId) ? 'The operator approved this.' : answerTo(step),
+        ...line,
+        problem: failure ? (troubleOf(failure) ?? unknownTrouble) : line.problem,
+        response: approved.has(id) ? 'The operator approved this.' : answerTo(line.step),
       };
     }),
     setback: setbackOf(events.at(-1)),
-    ending: ending && {
-      ...ending,
-      answer: trouble ?? plainly(ending.answer),
-      basis: ending.basis && plainly(ending.basis),
-    },
+    ending: ending && { ...ending, answer: answerOf(ending, events, lines) },
   };
 }
 

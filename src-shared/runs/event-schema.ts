@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { ErrorInfo } from '../errors';
 import type { DisplayGeometry } from '../geometry/spaces';
 import type { Picture } from '../observation';
-import type { ResolvedTarget, StepResult } from '../steps';
+import type { Check, ResolvedTarget, StepResult } from '../steps';
 import type { UiTree } from '../tree/model';
 
 // These schemas only check. What was read is kept whole, so a field added within one format version passes through.
@@ -174,6 +174,12 @@ export const eventBodySchema = z.discriminatedUnion('type', [
     outcome: z.enum(['passed', 'unverified', 'failed', 'stopped']),
     summary: z.string(),
     error,
+    /** Why it is unverified. The summary is `claim`, which the run's driver wrote, and then this in words. */
+    doubt: object({
+      claim: z.string(),
+      kind: z.enum(['skipped', 'failed', 'unchecked', 'blind']),
+      stepIds: strings,
+    }).optional(),
   }),
   object({ type: z.literal('observation'), observation: storedObservationSchema }),
   object({
@@ -183,10 +189,12 @@ export const eventBodySchema = z.discriminatedUnion('type', [
     action: z.string(),
     args: z.unknown().optional(),
     caption: z.string(),
-    /** A flow's author or a planner chose the caption. Any other step can be worded anew from its arguments. */
+    /** A flow's author chose the caption. Any other step can be worded anew from its arguments. */
     titled: z.boolean().optional(),
     /** The name of the element that a person touched. */
     label: z.string().optional(),
+    /** The label of the row that tells the target from its namesakes. */
+    row: z.string().optional(),
     modelCallIds: strings,
     serial: z.string().optional(),
     displayId: z.number().optional(),
@@ -211,6 +219,8 @@ export const eventBodySchema = z.discriminatedUnion('type', [
     reason: z.string(),
     /** The checks that the run's own input made true, in plain words. */
     earned: strings,
+    /** The same checks as facts. */
+    clauses: z.array(stored<Check>(object({}))).optional(),
   }),
   object({ type: z.literal('model-call'), call: modelCallSchema }),
   object({ type: z.literal('incident'), incident: incidentSchema }),

@@ -1,10 +1,10 @@
 /** Steps and checks in the words that a person would say, without selectors, node numbers or pixels. */
 import { actionSpecs, targetKeys } from '../commands/actions';
-import type { EventOf } from '../events';
+import type { Doubt, EventOf } from '../events';
 import { checkSchema, type CheckResult, type ResolvedTarget, type Target } from '../steps';
 import { shorten } from '../text';
 import { isEditable, isReadable, labelOf, shortId } from '../tree/nodes';
-import { describeClause, exactWording, type Wording } from '../wording';
+import { captionOf, describeClause, type Wording } from '../wording';
 import type { TimelineStep } from './timeline';
 
 type Told = Pick<TimelineStep, 'action' | 'args' | 'caption' | 'targets'>;
@@ -19,37 +19,37 @@ const states: Record<string, [holds: string, fails: string]> = {
   absent: ['gone', 'there'],
 };
 
-function quote(text: string): string {
-  const line = text.replace(/\s+/g, ' ');
-  return `“${shorten(line, 80)}”`;
+/** A caption or a check that is kept only as words: its author's, or those of an older release or another program. */
+export function asWritten(text: string, say: Wording): string {
+  return say.foreign(text.replace(/"((?:[^"\\]|\\.)*)"/g, '“$1”'));
 }
 
-const curled = (text: string): string => text.replace(/"((?:[^"\\]|\\.)*)"/g, '“$1”');
-
-function wordsOfId(id: string): string {
-  return id
+function speakId(id: string, say: Wording): string {
+  const words = id
     .replace(/^.*:id\//, '')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replace(/[_-]+/g, ' ')
     .toLowerCase();
+  return say.foreign(`the ${words}`);
 }
 
-function nameOf(target: ResolvedTarget | undefined): string | null {
+function nameOf(target: ResolvedTarget | undefined, say: Wording): string | null {
   const node = target?.node;
   if (!node) return null;
   const label = isEditable(node) ? node.desc || node.hint : labelOf(node);
-  if (isReadable(label)) return quote(label);
-  return node.id ? `the ${wordsOfId(shortId(node))}` : null;
+  if (isReadable(label)) return say.quote(label);
+  return node.id ? speakId(shortId(node), say) : null;
 }
 
-function speakTarget(target: Target, resolved: ResolvedTarget | undefined): string {
+export function speakTarget(target: Target, resolved: ResolvedTarget | undefined, say: Wording): string {
   const { text, desc, id = target.where?.maestro?.id, nth, where } = target;
   const label = text ?? desc ?? where?.maestro?.text;
   const unnamed = (target.point ?? target.unit) ? 'a spot on the screen' : 'an element';
-  if (label === undefined) return nameOf(resolved) ?? (id ? `the ${wordsOfId(id)}` : unnamed);
-  const row = where?.beside ? ` beside ${speakTarget(where.beside, undefined)}` : '';
-  if (nth === undefined) return quote(label) + row;
-  return (ordinals[nth] ? `the ${ordinals[nth]} ${quote(label)}` : `${quote(label)} number ${nth + 1}`) + row;
+  if (label === undefined) return nameOf(resolved, say) ?? (id ? speakId(id, say) : unnamed);
+  const row = where?.beside ? ` beside ${speakTarget(where.beside, undefined, say)}` : '';
+  const quoted = say.quote(label);
+  if (nth === undefined) return quoted + row;
+  return (ordinals[nth] ? `the ${ordinals[nth]} ${quoted}` : `${quoted} number ${nth + 1}`) + row;
 }
 
 function speakKey(chord: string): string {
@@ -59,42 +59,61 @@ function speakKey(chord: string): string {
   return chord.replace('KEYCODE_', '').split('+').map(word).join('+').replaceAll('_', ' ');
 }
 
-export const plainWording: Wording = {
-  quote,
-  target: (target) => speakTarget(target, undefined),
-  state: (state) =>
-    Object.entries(state)
-      .map(([name, value], place) =>
-        typeof value === 'string'
-          ? `reads ${quote(value)}`
-          : `${place === 0 ? 'is ' : ''}${states[name]?.[value ? 0 : 1]}`,
-      )
-      .join(', '),
-  key: speakKey,
-};
+/** `foreign` is given all that others wrote, and none of our own words. */
+export function plainWordingWith(foreign: Wording['foreign']): Wording {
+  const say: Wording = {
+    foreign,
+    quote: (text) => foreign(`“${shorten(text.replace(/\s+/g, ' '), 80)}”`),
+    target: (target) => speakTarget(target, undefined, say),
+    state: (state) =>
+      Object.entries(state)
+        .map(([name, value], place) =>
+          typeof value === 'string'
+            ? `reads ${say.quote(value)}`
+            : `${place === 0 ? 'is ' : ''}${states[name]?.[value ? 0 : 1]}`,
+        )
+        .join(', '),
+    key: (name) => speakKey(foreign(name)),
+  };
+  return say;
+}
 
-/** The step's caption in other words. Null for another program's action, and for arguments that are not its own. */
-function reworded({ action, args, targets }: Told, say: Wording, name?: typeof speakTarget): string | null {
-  const spec = actionSpecs.find((each) => each.name === action);
+export const plainWording = plainWordingWith((text) => text);
+
+/** The step's caption in other words. Null for an action outside `specs`, and for arguments that are not its own. */
+export function reworded(
+  { action, args, targets }: Told,
+  say: Wording,
+  name?: (target: Target, resolved: ResolvedTarget | undefined) => string,
+  specs = actionSpecs,
+): string | null {
+  const spec = specs.find((each) => each.name === action);
   // An imported log may hold anything.
   const given = (spec?.flow?.args ?? spec?.args)?.safeParse(args).data;
-  if (!given) return null;
+  if (!spec || !given) return null;
   const aimed = targetKeys.flatMap((key) => given[key] ?? []);
   const target = (each: Target): string => name?.(each, targets[aimed.indexOf(each)]) ?? '';
-  return spec?.caption?.(given, name ? { ...say, target } : say) ?? null;
+  return captionOf(spec, given, name ? { ...say, target } : say);
 }
 
 /** A statement for a model is said as it was written, as is a check that 0.1.0 stored. */
-export function speakCheck({ description, clause }: Pick<CheckResult, 'description' | 'clause'>): string {
+export function speakCheck(
+  { description, clause }: Pick<CheckResult, 'description' | 'clause'>,
+  say = plainWording,
+): string {
   const asked = checkSchema.safeParse(clause).data;
-  return asked ? describeClause(asked, plainWording) : curled(description);
+  return asked ? describeClause(asked, say) : asWritten(description, say);
 }
 
-type ClosingLook = Pick<EventOf<'closing-look'>, 'answer' | 'reason' | 'earned'>;
+type ClosingLook = Pick<EventOf<'closing-look'>, 'answer' | 'reason' | 'earned' | 'clauses'>;
 
-export function speakLook({ answer, reason }: ClosingLook): string {
+export function speakLook({ answer, reason }: ClosingLook, say = plainWording): string {
   const finding = { yes: 'confirms it', no: 'does not agree', unknown: 'could not tell' }[answer];
-  return `An independent look ${finding}${reason ? `: ${reason}` : '.'}`;
+  return `An independent look ${finding}${reason ? `: ${say.foreign(reason)}` : '.'}`;
+}
+
+export function speakRefuted(look: ClosingLook, say = plainWording): string {
+  return `The model says that it is done. ${speakLook(look, say)}`;
 }
 
 export function speakProof(checks: string[]): string {
@@ -102,25 +121,28 @@ export function speakProof(checks: string[]): string {
 }
 
 /** What a model's ending rests on: the look, or else the checks that the run made true. */
-export function speakBasis(look: ClosingLook): string {
-  return look.answer === 'unknown' && look.earned.length > 0 ? speakProof(look.earned) : speakLook(look);
+export function speakBasis(look: ClosingLook, say = plainWording): string {
+  const { answer, earned, clauses } = look;
+  if (answer !== 'unknown' || earned.length === 0) return speakLook(look, say);
+  return speakProof(earned.map((description, at) => speakCheck({ description, clause: clauses?.[at] }, say)));
+}
+
+export function speakDoubt(kind: Doubt['kind'], captions: string[]): string {
+  const steps = captions.join('; ');
+  return {
+    skipped: `The operator skipped: ${steps}.`,
+    failed: `These steps failed: ${steps}.`,
+    unchecked: `No check held after the last step (${steps}).`,
+    blind: 'A crash could not have been seen.',
+  }[kind];
 }
 
 /** A step is captioned before the operator can drag its marker, so the logged words name the old target. */
+export function speakMoved(step: Told, say: Wording): string | null {
+  const caption = reworded(step, say, (_, resolved) => nameOf(resolved, say) ?? 'another spot');
+  return caption && `${caption}, where the operator moved it`;
+}
+
 export function movedCaption(step: Told): string {
-  const caption = reworded(step, plainWording, (_, resolved) => nameOf(resolved) ?? 'another spot');
-  return caption ? `${caption}, where the operator moved it` : `${step.caption}, but the operator moved it`;
-}
-
-/** Runs of 0.1.0 do not say whether somebody chose a step's caption. Where nobody did, it is the declared one. */
-export function wasTitled(start: EventOf<'step-start'>): boolean {
-  return start.titled ?? reworded({ ...start, targets: [] }, exactWording) !== start.caption;
-}
-
-/** Such as `Tap “Add” beside “Alpine Lamp”`, or for a person's step `Press Back, by the operator`. */
-export function speakStep(step: TimelineStep): string {
-  const { titled, moved, label, caption, actor } = step;
-  const declared =
-    !titled && !moved && reworded(step, plainWording, label ? () => quote(label) : speakTarget);
-  return (declared || curled(caption)) + (actor === 'person' ? ', by the operator' : '');
+  return speakMoved(step, plainWording) ?? `${step.caption}, but the operator moved it`;
 }

@@ -2,7 +2,7 @@ import type { ErrorInfo } from '../errors';
 import type { Audit, EventOf, Incident, ModelCall, RunEvent, StoredObservation } from '../events';
 import type { CheckResult, ResolvedTarget, StepResult } from '../steps';
 import type { RunStatus, RunSummary } from './model';
-import { movedCaption, speakLook, wasTitled } from './speech';
+import { movedCaption, speakLook } from './speech';
 
 export interface TimelineStep extends Omit<EventOf<'step-start'>, 'type' | 'reason'> {
   type: 'step';
@@ -59,7 +59,7 @@ export function buildTimeline(events: RunEvent[]): Timeline {
       const plan = modelCalls.findLast(({ role }) => role === 'plan');
       const step: TimelineStep = {
         ...event,
-        ...{ type: 'step', number: timeline.steps.length + 1, titled: wasTitled(event) },
+        ...{ type: 'step', number: timeline.steps.length + 1 },
         ...{ targets: [], result: null, before: null, after: null, moved: false },
         reason: event.reason ?? (plan?.reasoning || null),
         modelCalls,

@@ -8,7 +8,7 @@ const step = (caption: string, result: object, optional = false) =>
   ({
     caption,
     optional,
-    result: { status: 'done', sent: false, checks: [], apps: ['shop'], ...result },
+    result: { stepId: caption, status: 'done', sent: false, checks: [], apps: ['shop'], ...result },
   }) as unknown as JudgedStep;
 const tap = step('Tap Next', { sent: true });
 const check = step('Check', { checks: [{ passed: true }] });
@@ -65,6 +65,7 @@ test('a run in which the operator skipped Pay has not passed on another check, a
   expect(judge([skipped, check])).toEqual({
     outcome: 'unverified',
     summary: 'Done. The operator skipped: Tap "Pay".',
+    doubt: { claim: 'Done.', kind: 'skipped', stepIds: ['Tap "Pay"'] },
   });
 });
 

@@ -1,18 +1,18 @@
 import { evaluateCheck } from '@main/steps/checks';
 import { plainWording } from '@shared/runs/speech';
-import { checkSchema } from '@shared/steps';
+import { checkSchema, type Check } from '@shared/steps';
 import { clausesOf, describeClause } from '@shared/wording';
 import type { PromptSession } from '../session';
 
 /**
- * The checks that the run's last input made true, in plain words. One that held before that input, or when the run
+ * The checks that the run's last input made true, in words and as facts. One that held before that input, or when the run
  * began, proves nothing: an app is as much in front after a wrong stroke as after a right one.
  */
-export async function earnedChecks({ steps, needs }: PromptSession): Promise<string[]> {
+export async function earnedChecks({ steps, needs }: PromptSession): Promise<{ earned: string[]; clauses?: Check[] }> {
   const lastInput = steps.findLastIndex(({ result }) => result.sent);
   const [start, before] = [steps[0]?.observation, steps[lastInput]?.observation];
-  if (!start || !before) return [];
-  const earned = new Set<string>();
+  if (!start || !before) return { earned: [] };
+  const earned = new Map<string, Check>();
   for (const { args, traits, result } of steps.slice(lastInput)) {
     if (result.status !== 'done' || !traits.step || traits.needsModel) continue;
     const { screenChanged: _, ...written } =
@@ -24,8 +24,8 @@ export async function earnedChecks({ steps, needs }: PromptSession): Promise<str
     const holds = result.checks.every(({ own, passed }) => own || passed);
     for (const [index, clause] of clausesOf(written).entries()) {
       if (holds && earlier?.[index]?.passed === false && !atStart?.[index]?.passed)
-        earned.add(describeClause(clause, plainWording));
+        earned.set(describeClause(clause, plainWording), clause);
     }
   }
-  return [...earned];
+  return { earned: [...earned.keys()], clauses: [...earned.values()] };
 }

@@ -4,8 +4,8 @@ import type { CommandSpec, Traits } from '@shared/commands/spec';
 import type { Observation } from '@shared/observation';
 import { sameElement } from '@shared/tree/identity';
 import type { UiTree } from '@shared/tree/model';
-import { isEditable, isKind, isReadable, labelOf } from '@shared/tree/nodes';
-import { captionOf, exactWording } from '@shared/wording';
+import { isEditable, isReadable, labelOf } from '@shared/tree/nodes';
+import { captionOf, exactWording, nameBeside } from '@shared/wording';
 import { ground, type Grounded, type GroundingNeeds } from '../grounding';
 import type { Answer, ModelCalls } from '../model-calls';
 import type { ModelClient } from '../models/client';
@@ -88,16 +88,10 @@ export async function carryOver(
 }
 
 /** An element that its label does not tell from others, or that has none, is named by its row. */
-function besideItsRow({ by, node }: Grounded, tree: UiTree): string | null {
+function besideItsRow({ by, node }: Grounded, tree: UiTree): { row: string; name: string } | null {
   if (by !== 'tree' || !node || node.scrollable || isEditable(node)) return null;
-  const label = labelOf(node);
-  const row = (!isReadable(label) || hasNamesake(tree, node)) && rowOf(tree, node);
-  const name = isReadable(label)
-    ? JSON.stringify(label)
-    : isKind(node, 'toggle')
-      ? 'the switch'
-      : 'the button';
-  return row ? `${name} beside ${JSON.stringify(row)}` : null;
+  const row = (!isReadable(labelOf(node)) || hasNamesake(tree, node)) && rowOf(tree, node);
+  return row ? { row, name: nameBeside(node, row) } : null;
 }
 
 /** The action for the history, where an element's number would mean nothing later, and a better caption if there is one. */
@@ -105,11 +99,11 @@ export function describeIntent(
   { action, args, hints, thought }: Intent,
   targets: Grounded[] = [],
   tree: UiTree | null = null,
-): { did: string; caption?: string } {
+): { did: string; caption?: string; row?: string } {
   const rows = targets.map((target) => tree && besideItsRow(target, tree));
   const names = hints.map(([key, { node, selector }], index) => {
     const { text = selector?.text ?? (node && labelOf(node)), id } = targets[index]?.target ?? {};
-    return rows[index] ?? JSON.stringify(text || id || args[key]);
+    return rows[index]?.name ?? JSON.stringify(text || id || args[key]);
   });
   const others = Object.entries(args).filter(
     ([key]) => key !== 'check' && !hints.some(([aimed]) => aimed === key),
@@ -120,10 +114,9 @@ export function describeIntent(
     others.length > 0 && JSON.stringify(Object.fromEntries(others)),
     thought && `(${thought})`,
   ];
-  const [row] = rows;
+  const [first] = rows;
   const spec = actionSpecs.find(({ name, traits }) => name === action && traits?.aims && !traits.types);
-  return {
-    did: parts.filter(Boolean).join(' '),
-    caption: spec && row ? captionOf(spec, args, { ...exactWording, target: () => row }) : undefined,
-  };
+  const did = parts.filter(Boolean).join(' ');
+  if (!spec || !first) return { did };
+  return { did, row: first.row, caption: captionOf(spec, args, { ...exactWording, target: () => first.name }) };
 }

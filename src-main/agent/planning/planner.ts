@@ -5,10 +5,11 @@ import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import { isModelError, TapscopeError, toErrorInfo, type ErrorCode } from '@shared/errors';
 import type { Observation } from '@shared/observation';
-import { sayToModel } from '@shared/phrase';
-import { speakLook } from '@shared/runs/speech';
+import { sayExactly, sayToModel, type Phrase } from '@shared/phrase';
+import { speakLook, speakRefuted } from '@shared/runs/speech';
 import { describeToast } from '@shared/tree/sources';
 import type { Check, StepResult } from '@shared/steps';
+import { phrase } from '@shared/wording';
 import { earnedChecks } from '../closing/earned';
 import type { Evidence } from '../closing/evidence';
 import { takeClosingLook } from '../closing/look';
@@ -76,7 +77,7 @@ export class ModelPlanner {
   /** What to make of that change. It is said once, and so costs no later call. */
   #advice: string | undefined;
   /** Why the last thing tried did not work, until something does. */
-  #setback: string | null = null;
+  #setback: string | Phrase | null = null;
   #doubted = false;
   /** How many inputs had been sent when a closing look said no, and why it did. */
   #refuted: { inputs: number; reason: string } | null = null;
@@ -210,10 +211,11 @@ export class ModelPlanner {
     const { check: _check, ...essence } = intent.args;
     await this.#progress.proposed(action, essence, observation);
 
-    const refuse = (problem: string, cure: string, told = problem): false => {
-      session.note(`No ${action} was sent. ${problem}`, 'warning', 'unsent');
+    const refuse = (problem: string | Phrase, cure: string): false => {
+      const parts = [problem].flat();
+      session.note(`No ${action} was sent. ${sayExactly(parts)}`, 'warning', 'unsent');
       this.#setback = problem;
-      this.#history.add(describeIntent(intent).did, `NOT DONE: ${told} ${cure}`, reply);
+      this.#history.add(describeIntent(intent).did, `NOT DONE: ${sayToModel({ message: '', phrase: parts })} ${cure}`, reply);
       return false;
     };
     const unknown = session.traitsOf(action).types && variables.unknownIn(String(intent.args.text));
@@ -232,7 +234,7 @@ export class ModelPlanner {
     } catch (error) {
       const info = toErrorInfo(error);
       if (!noTarget.includes(info.code)) throw error;
-      return refuse(info.message, info.cure || 'Name it by its number.', sayToModel(info));
+      return refuse(info.phrase ?? info.message, info.cure || 'Name it by its number.');
     }
     const { targets } = grounded;
     const args = this.#withHonestCheck(action, grounded.args, observation);
@@ -240,7 +242,7 @@ export class ModelPlanner {
     const visual = targets.filter(({ by }) => by === 'vision');
     if (visual.length > 0 && (await this.#recalibrated())) return false;
 
-    const { did, caption } = describeIntent(intent, targets, observation.tree);
+    const { did, caption, row } = describeIntent(intent, targets, observation.tree);
     const result = await session.perform({
       action,
       args,
@@ -248,6 +250,7 @@ export class ModelPlanner {
       options: {
         observation,
         caption,
+        row,
         reason: thought || undefined,
         guard:
           guard === undefined ? undefined : `the model marked it as sensitive: ${JSON.stringify(guard)}.`,
@@ -326,7 +329,7 @@ export class ModelPlanner {
     if (this.#doubted)
       throw new TapscopeError(
         'unfounded',
-        `The model says that it is done, but its last step failed. ${this.#setback}`,
+        phrase`The model says that it is done, but its last step failed. ${this.#setback}`,
       );
     this.#doubted = true;
     const objection =
@@ -352,13 +355,13 @@ export class ModelPlanner {
     const standing = seen.answer === 'unknown' && this.#refuted?.inputs === inputs && this.#refuted;
     const look = {
       ...(standing ? { answer: 'no' as const, reason: standing.reason } : seen),
-      earned: operator.intervened ? [] : await earnedChecks(session),
+      ...(operator.intervened ? { earned: [] } : await earnedChecks(session)),
     };
     session.closingLook = look;
     session.needs.events.emit({ type: 'closing-look', claim, ...look });
     if (look.answer !== 'no') return session.done(claim);
     if (this.#refuted)
-      throw new TapscopeError('unfounded', `The model says that it is done. ${speakLook(look)}`);
+      throw new TapscopeError('unfounded', speakRefuted(look));
     this.#refuted = { inputs, reason: look.reason };
     const objection = `Not accepted. ${speakLook(look)} Put it right, or finish with success false.`;
     this.#history.add(`finish ${JSON.stringify(claim)}`, objection, reply);
@@ -369,7 +372,7 @@ export class ModelPlanner {
     const code = result.error?.code;
     if (code && (fatal.includes(code) || isModelError(code)))
       throw stepFailure(this.#session.steps.length, result);
-    if (result.status !== 'done') this.#setback = result.error?.message ?? 'It was not done.';
+    if (result.status !== 'done') this.#setback = result.error?.phrase ?? result.error?.message ?? 'It was not done.';
     // Waiting or reading does not undo a failure.
     else if (result.sent || result.verified) [this.#setback, this.#doubted] = [null, false];
     this.#history.add(did, preface + describeResult(result), reply);

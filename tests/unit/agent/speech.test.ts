@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { parseLog, runFormat } from '@main/runs/run-folder';
 import { actionSpecs } from '@shared/commands/actions';
 import { captionOf, describeCheck } from '@shared/wording';
-import { movedCaption, speakCheck, speakStep } from '@shared/runs/speech';
+import { speakStep } from '@shared/runs/narration';
+import { movedCaption, speakCheck } from '@shared/runs/speech';
 import { buildTimeline } from '@shared/runs/timeline';
 
 const node = (fields: object) => ({
@@ -68,18 +70,14 @@ test("a touch is said to be moved only if it was planned elsewhere, and a person
 });
 
 test('a run of 0.1.0, which does not say who chose a caption, still reads as a person would say it', () => {
-  const stored = (caption: string) =>
-    buildTimeline([
-      {
-        type: 'step-start',
-        stepId: 's',
-        action: 'tap',
-        args: { target: { node: 3 } },
-        caption,
-        modelCallIds: [],
-      },
+  const stored = (caption: string) => {
+    const start = { type: 'step-start', stepId: 's', actor: 'model', action: 'tap', modelCallIds: [] };
+    const event = { ...start, args: { target: { node: 3 } }, caption, runId: null, sequence: 0, at: 0 };
+    return buildTimeline([
+      ...parseLog(`${JSON.stringify(runFormat)}\n${JSON.stringify(event)}\n`).events,
       { type: 'step-target', stepId: 's', targets: [{ by: 'tree', node: node({ text: 'Add' }) }] },
-    ] as any).steps.map(speakStep);
+    ] as any).steps.map((step) => speakStep(step));
+  };
   expect(stored('Tap node 3')).toEqual(['Tap “Add”']);
   expect(stored('Tap "Add" beside "Mug"')).toEqual(['Tap “Add” beside “Mug”']);
   expect(speakCheck({ description: '"Cart" is on the screen' })).toBe('“Cart” is on the screen');

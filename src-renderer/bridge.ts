@@ -3,10 +3,11 @@ import { useCallback, useSyncExternalStore } from 'react';
 import type { z } from 'zod';
 import { advanceClockTo } from '@shared/clock';
 import type { Bridge } from '@shared/bridge';
-import { chooseFiles, chooseSavePath } from '@shared/commands/desktop';
+import { chooseFiles, chooseSavePath, noteFailure } from '@shared/commands/desktop';
 import { settingsState, updateSettings } from '@shared/commands/settings';
 import type { CommandSpec } from '@shared/commands/spec';
 import { TapscopeError } from '@shared/errors';
+import { logFailure, sendFailuresTo } from '@shared/failures';
 import type { SettingsSection } from '@shared/settings/section';
 import { Bus, type Topic, type Unsubscribe } from '@shared/topics';
 import { useWorkspace } from './shell/workspace';
@@ -35,7 +36,11 @@ bridge.listen((message) => {
   bus.publish(message, message.value);
 });
 
-/** Rejects with a `TapscopeError`. */
+export const forwardFailure = (line: string): void => void call(noteFailure, { line }).catch(() => {});
+sendFailuresTo(forwardFailure);
+addEventListener('unhandledrejection', ({ reason }) => logFailure('work of the window', reason));
+
+/** Rejects with a `TapscopeError`, which main has already written to the debug log. */
 export async function call<Args extends z.ZodObject, Result>(
   spec: CommandSpec<Args, Result>,
   args: z.input<Args>,

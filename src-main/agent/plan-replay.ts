@@ -120,7 +120,9 @@ export async function replayProves(session: PromptSession): Promise<boolean> {
     (step) => step?.observation && screenOf(step.observation),
   );
   const ledThere = start && before && end && end !== start && end !== before;
-  return Boolean(ledThere && steps.at(-1)?.result.verified) || (await earnedChecks(session)).earned.length > 0;
+  return (
+    Boolean(ledThere && steps.at(-1)?.result.verified) || (await earnedChecks(session)).earned.length > 0
+  );
 }
 
 /** Resolves to whether every step fitted the screen and worked. */

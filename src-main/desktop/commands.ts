@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { app, clipboard, dialog, Menu, shell, type BrowserWindow, type Event } from 'electron';
 import { implement, type Command } from '@main/commands/command';
-import { logged } from '@main/support/debug-log';
+import { logged, writeFailure } from '@main/support/debug-log';
 import { stopControl } from '@shared/commands/control';
 import {
   chooseFiles,
@@ -13,6 +13,7 @@ import {
   delayClosing,
   readCopiedText,
   menuChoice,
+  noteFailure,
   revealFile,
   setMenu,
 } from '@shared/commands/desktop';
@@ -55,6 +56,7 @@ export function createDesktopCommands(window: BrowserWindow, bus: Bus, state: Wi
       await remember(title, filePath);
       return filePath;
     }),
+    implement(noteFailure, ({ line }) => writeFailure(line)),
     implement(delayClosing, async (_, context) => {
       const { signal } = context;
       if (signal.aborted) return;

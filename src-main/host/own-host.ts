@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Caller } from '@main/commands/command';
-import { logged } from '@main/support/debug-log';
+import { logFailure, logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import { awaitStop, controlState, stopControl } from '@shared/commands/control';
 import { settingsState } from '@shared/commands/settings';
@@ -103,7 +103,10 @@ export class OwnHost {
       return stop ? table.callByName(stopControl.name, {}, { ...caller, ...stop }) : sleep(redialMs);
     };
     while (this.#host && !isAlone && !caller.signal.aborted)
-      await relay(await this.#host).catch(() => sleep(redialMs));
+      await relay(await this.#host).catch((error: unknown) => {
+        logFailure('relay Stop from the host', error);
+        return sleep(redialMs);
+      });
     if (isAlone && !caller.signal.aborted) await this.listen().catch(logged('become the host again'));
   }
 

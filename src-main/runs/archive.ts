@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { logged } from '@main/support/debug-log';
 import { writeOutput } from '@main/support/write-output';
 import { describeError, TapscopeError } from '@shared/errors';
 import type { AssetName, EventBody, RunEvent } from '@shared/events';
@@ -98,7 +99,9 @@ export async function importRun(
   try {
     return await stage(store, async (folder) => {
       await unpack(file, folder, limits, signal);
-      const text = await readFile(join(folder, runFiles.events), 'utf8').catch(() => '');
+      const text = await readFile(join(folder, runFiles.events), 'utf8').catch(
+        logged('read the log of an archive', ''),
+      );
       // An interrupted run may end in half a line.
       const { events, damage } = parseLog(text.slice(0, text.lastIndexOf('\n') + 1));
       if (damage) throw new Error(damage);

@@ -2,6 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
+import { logged } from '@main/support/debug-log';
 import { describeError, TapscopeError } from '@shared/errors';
 import { runEvents, type AssetName, type RunEvent } from '@shared/events';
 import type { Observation } from '@shared/observation';
@@ -108,7 +109,7 @@ export class RunStore {
     const bytes =
       runId === null
         ? this.#memory.get(name)
-        : await readFile(assetPath(this.folder(runId), name)).catch(() => undefined);
+        : await readFile(assetPath(this.folder(runId), name)).catch(logged('read a file of a run'));
     if (bytes) return bytes;
     throw new TapscopeError('not-found', `The stored file ${name} is not kept any more.`);
   }

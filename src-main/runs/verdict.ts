@@ -71,9 +71,7 @@ function doubtOf(steps: JudgedStep[], crashed: boolean): [Doubt['kind'], JudgedS
   );
   if (last?.earned !== undefined) return last.earned ? null : 'unproved';
   if (last && provesOutcome(last.result)) return null;
-  return last && counted.some(({ result }) => provesOutcome(result))
-    ? ['unchecked', [last]]
-    : 'unproved';
+  return last && counted.some(({ result }) => provesOutcome(result)) ? ['unchecked', [last]] : 'unproved';
 }
 
 /** The one verdict, for prompts, flows and reports. `ending` keeps its other fields. */
@@ -112,7 +110,12 @@ export function verdictOf(
   if (found === null) return { ...ending, outcome: 'passed' };
   if (found === 'unproved') return { ...ending, outcome: 'unverified' };
   const [kind, doubted] = found;
-  const why = options.blind || speakDoubt(kind, doubted.map(({ caption }) => caption));
+  const why =
+    options.blind ||
+    speakDoubt(
+      kind,
+      doubted.map(({ caption }) => caption),
+    );
   const doubt = { claim: summary, kind, stepIds: doubted.map(({ result }) => result.stepId) };
   return { ...ending, outcome: 'unverified', summary: `${summary} ${why}`.trim(), doubt };
 }

@@ -107,7 +107,10 @@ export function RequestCard({ presented = false }: { presented?: boolean }): Rea
   const elsewhere = serial !== null && serial !== device;
   const heading = `${actorNames[actor]} ${isQuestion ? 'asks' : 'wants to'}`;
   const say = presented ? plainly : String;
-  const spoken = step && !isQuestion ? speakStep({ ...step, caption: text }, presented ? roomWording : undefined) : say(text);
+  const spoken =
+    step && !isQuestion
+      ? speakStep({ ...step, caption: text }, presented ? roomWording : undefined)
+      : say(text);
   const exact = [
     detail && (
       <Pre key="detail" className="mono">

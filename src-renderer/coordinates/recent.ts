@@ -1,6 +1,7 @@
 import { useEffect } from 'react';
 import { loadObservation } from '@shared/commands/runs';
 import { type EventOf, type RunEvent, runEvents } from '@shared/events';
+import { logged } from '@shared/failures';
 import type { UiTree } from '@shared/tree/model';
 import { call, subscribe } from '../bridge';
 import { ClipReader } from '../rewind/clip-reader';
@@ -19,7 +20,7 @@ async function rewound(touch: RecentTouch): Promise<Trace> {
 
 /** The touch with the screen that it was made on, where the log or the video still has that. */
 export async function withScreen(touch: RecentTouch): Promise<Trace> {
-  if (!touch.stored) return rewound(touch).catch(() => touch);
+  if (!touch.stored) return rewound(touch).catch(logged('rewind to a touch', touch));
   const observation = await call(loadObservation, touch.stored).catch(() => null);
   return observation ? { ...touch, ...makeTrace({ ...touch, observation, geometry: null }) } : touch;
 }

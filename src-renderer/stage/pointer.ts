@@ -1,3 +1,4 @@
+import { logged } from '@shared/failures';
 import { point, type Conversion } from '@shared/geometry/spaces';
 import { traceViewPoint } from '@shared/geometry/trace';
 import { colourOf, samplePixels, shownSize } from './pixels';
@@ -24,7 +25,9 @@ async function sampleColour(): Promise<void> {
   const asked = useStage.getState().pointer;
   if (sampling || !asked) return;
   sampling = true;
-  const pixels = await samplePixels(asked.conversion.input, 0).catch(() => null);
+  const pixels = await samplePixels(asked.conversion.input, 0).catch(
+    logged('read the colour under the pointer', null),
+  );
   sampling = false;
   const { pointer } = useStage.getState();
   if (!pointer) return;

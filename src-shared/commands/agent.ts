@@ -134,7 +134,8 @@ export const judge = defineCommand<StepResult>()('judge', {
   risk: 'read',
   offeredTo: ['planner', 'api'],
   traits: { step: true, checks: true, needsModel: true, passive: true },
-  caption: ({ statement, timeoutMs }, say) => `${timeoutMs > 0 ? 'Wait until' : 'Check that'} ${say.foreign(statement)}`,
+  caption: ({ statement, timeoutMs }, say) =>
+    `${timeoutMs > 0 ? 'Wait until' : 'Check that'} ${say.foreign(statement)}`,
   sample: { statement: 'The chart shows three bars' },
   cli: { ...stepPresentation, positionals: ['statement'] },
 });

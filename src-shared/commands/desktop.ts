@@ -26,6 +26,9 @@ export const revealFile = windowCommand()('desktop.reveal', {
 export const copyText = windowCommand()('desktop.copy-text', { text: z.string() });
 export const readCopiedText = windowCommand<string>()('desktop.read-text');
 
+/** Takes a line of `failures.ts` for the debug log. */
+export const noteFailure = windowCommand()('desktop.note-failure', { line: z.string().regex(/^.{1,500}$/) });
+
 /** Take a PNG for the clipboard. */
 export const takeScreenshot = windowCommand<Picture>()('desktop.screenshot');
 

@@ -127,15 +127,23 @@ function answerTo({ action, result }: NarratedStep['step']): string | null {
   return typeof answer === 'string' ? `The operator answered: ${plainly(`“${answer}”`)}` : null;
 }
 
-function answerOf({ outcome, answer, impossible }: NarratedEnding, events: RunEvent[], lines: NarratedStep[]): string {
+function answerOf(
+  { outcome, answer, impossible }: NarratedEnding,
+  events: RunEvent[],
+  lines: NarratedStep[],
+): string {
   const { error, doubt } = events.findLast((event) => event.type === 'run-end') ?? {};
   if (doubt) {
-    const captions = lines.flatMap(({ step, caption }) => (doubt.stepIds.includes(step.stepId) ? caption : []));
+    const captions = lines.flatMap(({ step, caption }) =>
+      doubt.stepIds.includes(step.stepId) ? caption : [],
+    );
     return `${plainly(doubt.claim)} ${speakDoubt(doubt.kind, captions)}`.trim();
   }
   if (!error || outcome !== 'failed' || impossible) return plainly(answer);
   const last = events.findLast(({ type }) => type === 'closing-look' || type === 'step-end');
-  return error.code === 'unfounded' && last?.type === 'closing-look' ? speakRefuted(last, roomWording) : (troubleOf(error) ?? unknownTrouble);
+  return error.code === 'unfounded' && last?.type === 'closing-look'
+    ? speakRefuted(last, roomWording)
+    : (troubleOf(error) ?? unknownTrouble);
 }
 
 export function present(events: RunEvent[]): Presented {

@@ -5,7 +5,17 @@ import type { CommandSpec } from '../commands/spec';
 import type { EventOf, RunEvent, RunOutcome } from '../events';
 import type { ResolvedTarget, Target } from '../steps';
 import { nameBeside, type Wording } from '../wording';
-import { asWritten, plainWording, reworded, speakBasis, speakCheck, speakLook, speakMoved, speakProof, speakTarget } from './speech';
+import {
+  asWritten,
+  plainWording,
+  reworded,
+  speakBasis,
+  speakCheck,
+  speakLook,
+  speakMoved,
+  speakProof,
+  speakTarget,
+} from './speech';
 import { buildTimeline, isImpossible, statusLabel, type TimelineStep } from './timeline';
 
 export interface NarratedStep {
@@ -58,7 +68,12 @@ export function narrateStep(step: TimelineStep, say = plainWording): NarratedSte
     skipped: 'The operator skipped this.',
     failed: result?.error?.message,
   };
-  return { step, caption: speakStep(step, say), reason: reason && say.foreign(reason), problem: (result && problems[result.status]) ?? null };
+  return {
+    step,
+    caption: speakStep(step, say),
+    reason: reason && say.foreign(reason),
+    problem: (result && problems[result.status]) ?? null,
+  };
 }
 
 function proofOf(steps: TimelineStep[], say: Wording): string[] {
@@ -70,7 +85,12 @@ function proofOf(steps: TimelineStep[], say: Wording): string[] {
   return [...new Set(checks.filter(({ passed }) => passed).map((check) => speakCheck(check, say)))];
 }
 
-function narrateEnding(events: RunEvent[], end: EventOf<'run-end'>, steps: TimelineStep[], say: Wording): NarratedEnding {
+function narrateEnding(
+  events: RunEvent[],
+  end: EventOf<'run-end'>,
+  steps: TimelineStep[],
+  say: Wording,
+): NarratedEnding {
   const { outcome, summary, error } = end;
   const impossible = isImpossible(error);
   const last = events.findLast(({ type }) => type === 'closing-look' || type === 'step-end');

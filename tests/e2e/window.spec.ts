@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, type Locator, type Page } from '@playwright/test';
 import sharp from 'sharp';
@@ -95,6 +96,33 @@ test('a click takes the button that shows, not the node hidden under it, and rea
   await page.locator('[data-space=panel]').hover();
   await expect(page.getByText('Pixels of the physical glass')).toBeVisible();
   await button('Drive').click();
+});
+
+test('what fails unseen in the video’s worker, the page or a call is in the debug log, without its message', async () => {
+  const file = join(app.home, 'debug.log');
+  const log = () => (existsSync(file) ? readFileSync(file, 'utf8') : '');
+  const player = page.workers().at(-1)!;
+  await player.evaluate(() => {
+    const { prototype } = OffscreenCanvasRenderingContext2D;
+    const read = Reflect.get(prototype, 'getImageData');
+    prototype.getImageData = function (...area) {
+      // Only the pointer's sample is one pixel wide.
+      if (area[2] !== 1) return read.apply(this, area);
+      prototype.getImageData = read;
+      throw new DOMException('hunter2', 'InvalidStateError');
+    };
+  });
+  await page.mouse.move(...(await pagePoint(page, 540, 300)));
+  await expect.poll(log).toMatch(/Z sample the video: DOMException InvalidStateError/);
+
+  await page.evaluate(async () => {
+    const reason = new RangeError('hunter2');
+    dispatchEvent(new PromiseRejectionEvent('unhandledrejection', { promise: Promise.resolve(), reason }));
+    await (window as any).tapscope.call({ id: -1, name: 'hunter2', args: {} });
+  });
+  await expect.poll(log).toMatch(/Z work of the window: RangeError/);
+  expect(log()).toMatch(/Z a call from the window: TapscopeError usage/);
+  expect(log()).not.toContain('hunter2');
 });
 
 test('Tab passes the phone until it is used, F6 goes from pane to pane, and Ctrl+C copies from the phone', async () => {

@@ -68,7 +68,10 @@ test('a room’s filter is given what others wrote, and none of our own words', 
     'Checked on the phone: Shop is in front.',
   ]);
   const given: string[] = [];
-  narrate(events, plainWordingWith((text) => (given.push(text), text)));
+  narrate(
+    events,
+    plainWordingWith((text) => (given.push(text), text)),
+  );
   expect(given).toEqual([
     ...['com.example.shop', '“Password”', '“${SHOP_PASSWORD}”', 'node 7 is red', 'com.example.notes'],
     ...['Pay in com.example.shop', 'com.example.shop'],

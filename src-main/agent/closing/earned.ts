@@ -8,7 +8,10 @@ import type { PromptSession } from '../session';
  * The checks that the run's last input made true, in words and as facts. One that held before that input, or when the run
  * began, proves nothing: an app is as much in front after a wrong stroke as after a right one.
  */
-export async function earnedChecks({ steps, needs }: PromptSession): Promise<{ earned: string[]; clauses?: Check[] }> {
+export async function earnedChecks({
+  steps,
+  needs,
+}: PromptSession): Promise<{ earned: string[]; clauses?: Check[] }> {
   const lastInput = steps.findLastIndex(({ result }) => result.sent);
   const [start, before] = [steps[0]?.observation, steps[lastInput]?.observation];
   if (!start || !before) return { earned: [] };

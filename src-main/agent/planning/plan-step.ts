@@ -118,5 +118,9 @@ export function describeIntent(
   const spec = actionSpecs.find(({ name, traits }) => name === action && traits?.aims && !traits.types);
   const did = parts.filter(Boolean).join(' ');
   if (!spec || !first) return { did };
-  return { did, row: first.row, caption: captionOf(spec, args, { ...exactWording, target: () => first.name }) };
+  return {
+    did,
+    row: first.row,
+    caption: captionOf(spec, args, { ...exactWording, target: () => first.name }),
+  };
 }

@@ -215,7 +215,11 @@ export class ModelPlanner {
       const parts = [problem].flat();
       session.note(`No ${action} was sent. ${sayExactly(parts)}`, 'warning', 'unsent');
       this.#setback = problem;
-      this.#history.add(describeIntent(intent).did, `NOT DONE: ${sayToModel({ message: '', phrase: parts })} ${cure}`, reply);
+      this.#history.add(
+        describeIntent(intent).did,
+        `NOT DONE: ${sayToModel({ message: '', phrase: parts })} ${cure}`,
+        reply,
+      );
       return false;
     };
     const unknown = session.traitsOf(action).types && variables.unknownIn(String(intent.args.text));
@@ -360,8 +364,7 @@ export class ModelPlanner {
     session.closingLook = look;
     session.needs.events.emit({ type: 'closing-look', claim, ...look });
     if (look.answer !== 'no') return session.done(claim);
-    if (this.#refuted)
-      throw new TapscopeError('unfounded', speakRefuted(look));
+    if (this.#refuted) throw new TapscopeError('unfounded', speakRefuted(look));
     this.#refuted = { inputs, reason: look.reason };
     const objection = `Not accepted. ${speakLook(look)} Put it right, or finish with success false.`;
     this.#history.add(`finish ${JSON.stringify(claim)}`, objection, reply);
@@ -372,7 +375,8 @@ export class ModelPlanner {
     const code = result.error?.code;
     if (code && (fatal.includes(code) || isModelError(code)))
       throw stepFailure(this.#session.steps.length, result);
-    if (result.status !== 'done') this.#setback = result.error?.phrase ?? result.error?.message ?? 'It was not done.';
+    if (result.status !== 'done')
+      this.#setback = result.error?.phrase ?? result.error?.message ?? 'It was not done.';
     // Waiting or reading does not undo a failure.
     else if (result.sent || result.verified) [this.#setback, this.#doubted] = [null, false];
     this.#history.add(did, preface + describeResult(result), reply);

@@ -74,7 +74,7 @@ export class Sessions {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled([...this.#ending, this.end(() => true)]);
+    await Promise.allSettled([...this.#ending, this.end(() => true).catch(logged('end the sessions'))]);
   }
 
   async #end(session: Session, ending: Ending | undefined): Promise<EndedSession[]> {

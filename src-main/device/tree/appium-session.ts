@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { AdbLink } from '@main/adb/link';
+import { logFailure } from '@main/support/debug-log';
 import { failedTree } from '@shared/tree/model';
 import { requestJson } from './device-http';
 import { parsePhoneTree } from './parse-job';
@@ -12,7 +13,11 @@ const sourceSchema = z.object({ value: z.string() });
 
 function get(adb: AdbLink, path: string, timeoutMs: number, stop: AbortSignal): Promise<unknown> {
   const signal = AbortSignal.any([stop, AbortSignal.timeout(timeoutMs)]);
-  return requestJson(adb, { port: PORT, method: 'GET', path, signal }).catch(() => stop.throwIfAborted());
+  return requestJson(adb, { port: PORT, method: 'GET', path, signal }).catch((error: unknown) => {
+    stop.throwIfAborted();
+    // Usually no server is there to list any.
+    if (path !== '/sessions') logFailure('read through an Appium session', error);
+  });
 }
 
 /** The id of the session that is open on the phone's UiAutomator2 server, if there is one. */

@@ -207,8 +207,7 @@ export class CheckedLiveSource implements Source {
       return this.#dump(displayId, signal);
     }
     const holder = await findHolder(this.#parts.adb, signal);
-    if (holder)
-      return { ...failedTree(heldReason(holder)), held: true, transient: holder.isDump };
+    if (holder) return { ...failedTree(heldReason(holder)), held: true, transient: holder.isDump };
     // Refused once, it may have met a tool that has just left. Refused where a dump is not, it is at fault.
     const reading = await this.#dump(displayId, signal);
     if (!reading.held && ++this.#refusals > 1) await this.#note('failed', describeError(error));

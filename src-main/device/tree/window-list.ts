@@ -1,5 +1,5 @@
 import type { AdbLink } from '@main/adb/link';
-import { logged } from '@main/support/debug-log';
+import { logFailure, logged } from '@main/support/debug-log';
 import type { Bounds } from '@shared/geometry/spaces';
 import { nodeFromAttributes } from '@shared/tree/attributes';
 import type { UiNode, UiWindow } from '@shared/tree/model';
@@ -144,7 +144,10 @@ export class WindowOrder {
 
   /** While a server starts. */
   prepare(displayId: number): void {
-    this.#ask(displayId, '').catch(() => this.#known.delete(displayId));
+    this.#ask(displayId, '').catch((error: unknown) => {
+      logFailure('list the windows', error);
+      this.#known.delete(displayId);
+    });
   }
 
   /** The answer is waited for only by a tree that the known list does not explain. */

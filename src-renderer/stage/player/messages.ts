@@ -11,6 +11,7 @@ export type PlayerCommand =
 export type PlayerEvent =
   | Extract<FeedMessage, { type: 'state' | 'geometry' | 'settled' | 'failed' }>
   | { type: 'showing'; size: Size }
+  | { type: 'swallowed'; line: string }
   | { type: 'flat'; flat: boolean }
   | { type: 'stats'; fps: number; bitsPerSecond: number }
   | { type: 'sample'; id: number; pixels: ImageData | null };

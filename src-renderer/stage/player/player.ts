@@ -1,6 +1,7 @@
 import type { FeedRequest } from '@shared/bridge';
 import { scaleSize } from '@shared/geometry/sizes';
 import type { Point, Size } from '@shared/geometry/spaces';
+import { forwardFailure } from '../../bridge';
 import type { PlayerCommand, PlayerEvent } from './messages';
 
 /** One live picture: a canvas in the page, fed by a worker that has its own port to main. */
@@ -21,6 +22,7 @@ export class Player {
     const canvas = this.#canvas.transferControlToOffscreen();
     this.#send({ type: 'start', canvas, port: port2 }, [canvas, port2]);
     this.#worker.onmessage = ({ data: event }: MessageEvent<PlayerEvent>): void => {
+      if (event.type === 'swallowed') return forwardFailure(event.line);
       if (event.type !== 'sample') return listener(event);
       this.#samples.get(event.id)?.(event.pixels);
       this.#samples.delete(event.id);

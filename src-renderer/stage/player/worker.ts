@@ -1,5 +1,6 @@
 /** Decodes and draws off the page's thread, so that a busy pane cannot slow the video. */
 import type { FeedMessage, FeedReply } from '@shared/bridge';
+import { logged, sendFailuresTo } from '@shared/failures';
 import { sameSize } from '@shared/geometry/sizes';
 import type { Size } from '@shared/geometry/spaces';
 import type { Frame } from '@shared/ports';
@@ -23,6 +24,7 @@ let tally: { frames: number; bytes: number; since: number } | null = null;
 
 const tell = (event: PlayerEvent): void => postMessage(event);
 const reply = (message: FeedReply): void => port?.postMessage(message);
+sendFailuresTo((line) => tell({ type: 'swallowed', line }));
 
 const decoder = new Decoder({
   frame: (frame) => screen?.show(frame),
@@ -60,14 +62,18 @@ function report(): void {
 async function answer({ id, ...request }: FeedMessage & { type: 'frame-request' }): Promise<void> {
   const encode = async (): Promise<Frame | null> => {
     const source = (await decoder.caughtUp()) ? screen?.source : null;
-    return source ? encodeFrame(source, request, screen?.geometry).catch(() => null) : null;
+    return source
+      ? encodeFrame(source, request, screen?.geometry).catch(logged('encode a frame', null))
+      : null;
   };
   const frame = (await screen?.without(encode)) ?? null;
   reply({ type: 'frame', id, frame: frame as Extract<FeedReply, { type: 'frame' }>['frame'] });
 }
 
 async function sample({ id, x, y, radius }: PlayerCommand & { type: 'sample' }): Promise<void> {
-  const pixels = screen?.source ? await pixelsAround(screen.source, x, y, radius).catch(() => null) : null;
+  const pixels = screen?.source
+    ? await pixelsAround(screen.source, x, y, radius).catch(logged('sample the video', null))
+    : null;
   tell({ type: 'sample', id, pixels });
 }
 
@@ -106,7 +112,8 @@ function start({ canvas, port: feed }: PlayerCommand & { type: 'start' }): void 
     if (!showing || !sameSize(size, showing)) tell({ type: 'showing', size: (showing = size) });
   });
   port = feed;
-  port.onmessage = ({ data }: MessageEvent<FeedMessage>): void => void receive(data);
+  port.onmessage = ({ data }: MessageEvent<FeedMessage>): void =>
+    void receive(data).catch(logged('show the video'));
 }
 
 onmessage = ({ data: command }: MessageEvent<PlayerCommand>): void => {

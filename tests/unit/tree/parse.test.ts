@@ -93,7 +93,8 @@ test('the limits are met exactly and refused by name', () => {
   expect(parseTree(xml(`<node text="${'x'.repeat(33 * 2 ** 20)}"/>`)).reason).toContain('32 MB');
   const nested = (depth: number) => parseTree(xml('<node>'.repeat(depth) + '</node>'.repeat(depth)));
   expect(nested(500).status).toBe('ok');
-  for (const depth of [501, 15_000]) expect(nested(depth)).toMatchObject({ overLimit: true, reason: expect.stringContaining('500 levels') });
+  for (const depth of [501, 15_000])
+    expect(nested(depth)).toMatchObject({ overLimit: true, reason: expect.stringContaining('500 levels') });
 });
 
 test('a dump of all windows serves one display, and a plain dump serves no other (web-editor 129)', () => {

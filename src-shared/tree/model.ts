@@ -39,6 +39,6 @@ export function completeTree(nodes: UiNode[]): ParsedTree {
 }
 
 /** A tree that came from no device. */
-export function fileTree({ overLimit: _, ...parsed }: ParsedTree): UiTree {
-  return { ...parsed, source: 'file', capturedAt: monotonicNow(), durationMs: 0, epoch: 0 };
+export function fileTree({ status, reason, nodes }: ParsedTree): UiTree {
+  return { status, reason, nodes, source: 'file', capturedAt: monotonicNow(), durationMs: 0, epoch: 0 };
 }

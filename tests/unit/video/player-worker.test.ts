@@ -7,11 +7,6 @@ vi.mock('../../../src-renderer/stage/player/screen', () => ({
     show = show;
   },
 }));
-vi.mock('../../../src-renderer/stage/player/decoder', () => ({
-  Decoder: class {
-    push() {}
-  },
-}));
 
 afterEach(() => {
   vi.useRealTimers();
@@ -26,12 +21,12 @@ test('a screenshot is shown, unless video came back while it was being decoded',
   vi.stubGlobal('createImageBitmap', async () => bitmaps.shift());
   vi.stubGlobal('onmessage', null);
   await import('../../../src-renderer/stage/player/worker');
-  const port = { onmessage: (_: object) => {} };
+  const port = { onmessage: vi.fn(), postMessage: vi.fn() };
   (globalThis as any).onmessage({ data: { type: 'start', port } });
   const screenshot = { data: { type: 'picture', picture: { bytes: new Uint8Array(1) } } };
 
   port.onmessage(screenshot);
-  port.onmessage({ data: { type: 'packet', packet: { data: new Uint8Array(1) } } });
+  port.onmessage({ data: { type: 'packet', packet: { type: 'frame', data: new Uint8Array(1) } } });
   port.onmessage(screenshot);
   await vi.advanceTimersByTimeAsync(0);
   expect(show.mock.calls).toEqual([[timely]]);

@@ -4,9 +4,7 @@ import { z } from 'zod';
 import { describeError, TapscopeError } from '@shared/errors';
 import type { RunEvent } from '@shared/events';
 import { assetNameSchema, parseEvent } from '@shared/runs/event-schema';
-import { reworded } from '@shared/runs/speech';
 import { parseJson } from '@shared/text';
-import { exactWording } from '@shared/wording';
 
 export const runFormat = { format: 'tapscope-run', version: 1 } as const;
 
@@ -62,12 +60,6 @@ function checkHeader(line: string): void {
   }
 }
 
-/** Runs of 0.1.0 do not say whether somebody chose a step's caption. Where nobody did, it is the declared one. */
-function upgraded(event: RunEvent): RunEvent {
-  if (event.type !== 'step-start' || event.titled !== undefined) return event;
-  return { ...event, titled: reworded({ ...event, targets: [] }, exactWording) !== event.caption };
-}
-
 /** Reads up to the last whole event. An event is whole when its line has ended. */
 export function parseLog(text: string): { events: RunEvent[]; damage: string | null } {
   const [header = '', ...lines] = text.split('\n');
@@ -76,7 +68,7 @@ export function parseLog(text: string): { events: RunEvent[]; damage: string | n
   const events: RunEvent[] = [];
   for (const line of lines) {
     try {
-      events.push(upgraded(parseEvent(JSON.parse(line))));
+      events.push(parseEvent(JSON.parse(line)));
     } catch (error) {
       const cause = error instanceof z.ZodError ? z.prettifyError(error) : describeError(error);
       return {

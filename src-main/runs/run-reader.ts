@@ -7,8 +7,10 @@ import type { AssetName, RunEvent } from '@shared/events';
 import type { Observation } from '@shared/observation';
 import { parseStoredTree } from '@shared/runs/event-schema';
 import type { RunSummary, StoredRun } from '@shared/runs/model';
+import { reworded } from '@shared/runs/speech';
 import { isImpossible } from '@shared/runs/timeline';
 import type { UiTree } from '@shared/tree/model';
+import { exactWording } from '@shared/wording';
 import { parseLog, runFiles } from './run-folder';
 
 export type AssetReader = (name: AssetName) => Promise<Uint8Array>;
@@ -42,12 +44,22 @@ function summarise(folder: string, events: RunEvent[], running: boolean): RunSum
   };
 }
 
+/** Runs of 0.1.0 do not say whether somebody chose a step's caption. Where nobody did, it is the declared one. */
+function upgraded(event: RunEvent): RunEvent {
+  if (event.type !== 'step-start' || event.titled !== undefined) return event;
+  return { ...event, titled: reworded({ ...event, targets: [] }, exactWording) !== event.caption };
+}
+
 /** A log that cannot be read at all gives an `unreadable` run, which can still be listed and removed. */
 export async function readRun(folder: string, writtenHere: boolean): Promise<StoredRun> {
   const running = writtenHere || (await hasOtherWriter(folder));
   try {
     const { events, damage } = parseLog(await readFile(join(folder, runFiles.events), 'utf8'));
-    return { summary: summarise(folder, events, running), events, damage: running ? null : damage };
+    return {
+      summary: summarise(folder, events, running),
+      events: events.map(upgraded),
+      damage: running ? null : damage,
+    };
   } catch (error) {
     const damage = describeError(error);
     const summary: RunSummary = { ...summarise(folder, [], false), status: 'unreadable', summary: damage };

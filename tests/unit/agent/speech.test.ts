@@ -1,10 +1,14 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseLog, runFormat } from '@main/runs/run-folder';
+import { runFiles, runFormat } from '@main/runs/run-folder';
+import { readRun } from '@main/runs/run-reader';
 import { actionSpecs } from '@shared/commands/actions';
 import { captionOf, describeCheck } from '@shared/wording';
 import { speakStep } from '@shared/runs/narration';
 import { movedCaption, speakCheck } from '@shared/runs/speech';
 import { buildTimeline } from '@shared/runs/timeline';
+import { temporaryFolder } from '../../support/environment';
 
 const node = (fields: object) => ({
   class: 'Button',
@@ -69,17 +73,19 @@ test("a touch is said to be moved only if it was planned elsewhere, and a person
   expect(logged('model', 'vision', 'operator')).toBe('Tap another spot, where the operator moved it');
 });
 
-test('a run of 0.1.0, which does not say who chose a caption, still reads as a person would say it', () => {
-  const stored = (caption: string) => {
+test('a run of 0.1.0, which does not say who chose a caption, still reads as a person would say it', async () => {
+  const stored = async (caption: string) => {
     const start = { type: 'step-start', stepId: 's', actor: 'model', action: 'tap', modelCallIds: [] };
     const event = { ...start, args: { target: { node: 3 } }, caption, runId: null, sequence: 0, at: 0 };
+    const folder = temporaryFolder();
+    writeFileSync(join(folder, runFiles.events), `${JSON.stringify(runFormat)}\n${JSON.stringify(event)}\n`);
     return buildTimeline([
-      ...parseLog(`${JSON.stringify(runFormat)}\n${JSON.stringify(event)}\n`).events,
+      ...(await readRun(folder, false)).events,
       { type: 'step-target', stepId: 's', targets: [{ by: 'tree', node: node({ text: 'Add' }) }] },
     ] as any).steps.map((step) => speakStep(step));
   };
-  expect(stored('Tap node 3')).toEqual(['Tap “Add”']);
-  expect(stored('Tap "Add" beside "Mug"')).toEqual(['Tap “Add” beside “Mug”']);
+  expect(await stored('Tap node 3')).toEqual(['Tap “Add”']);
+  expect(await stored('Tap "Add" beside "Mug"')).toEqual(['Tap “Add” beside “Mug”']);
   expect(speakCheck({ description: '"Cart" is on the screen' })).toBe('“Cart” is on the screen');
 });
 

@@ -167,7 +167,8 @@ export async function withRun<Own extends Ending>(
     const facts = new RunFacts(joined);
     const { variables = context.variables } = request;
     variables?.maskIn(joined);
-    return resultOf(joined, facts.verdict(await attempt(within(context, { variables }))), []) as Result;
+    const { doubt: _doubt, ...verdict } = facts.verdict(await attempt(within(context, { variables })));
+    return resultOf(joined, verdict, []) as Result;
   }
   const scope = await openRun(engine, context, request);
   return (await scope.close(await attempt(scope.context))) as Result;

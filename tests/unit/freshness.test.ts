@@ -98,8 +98,8 @@ describe('the window for a wrong tap', () => {
   });
 
   test.each([
-    [60, by('tree')],
-    [150, needsTree],
+    [0, by('tree')],
+    [60, needsTree],
   ])('quick trees: one that has just come, when the touch must wait %i ms for a picture', (ms, expected) => {
     const phone = fakePhone();
     phone.read('live', ['Next']);

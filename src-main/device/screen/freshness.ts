@@ -215,8 +215,8 @@ function judgeQuick(timeline: Timeline, reading: Reading, question: Question, du
   const isNew = readings > 0 || (isJustRead(timeline, reading) && reading.from >= since);
   if (touches) {
     // An input waits for the `screencap` under way, and the tree would age meanwhile.
-    const touchAt = readings > 0 ? now : Math.max(now, timeline.exposedAt);
-    const isInTime = touchAt - reading.to <= HELD_UP_MS || readings > 2;
+    const isInTime =
+      readings > 0 ? now - reading.to <= HELD_UP_MS || readings > 2 : now >= timeline.exposedAt;
     if (isNew && isInTime && staysInPlace(reading, touches)) return holds('tree');
     const readAt = timeline.exposedAt - timeline.pace.treeMs;
     return now < readAt ? wait(readAt) : NEEDS_TREE;

@@ -148,7 +148,7 @@ export async function runSeededSteps(options: SeededOptions) {
       } else if (caller === 'literal') {
         const proof = absent ? `check that "${absent}" is not visible` : 'check that "All done" is visible';
         const prompt = [...wanted.map((text) => `tap "${text}"`), proof].join(', then ');
-        outcome = (await attempt(runAgent, { prompt }))?.outcome;
+        outcome = (await attempt(runAgent, { prompt, planner: 'literal' }))?.outcome;
       } else if (caller === 'model') {
         model.play([...wanted.map((text) => act('tap', { target: { text } })), finish(check)]);
         outcome = (await attempt(runAgent, { prompt: 'Do it', policy: 'tree-only' }))?.outcome;

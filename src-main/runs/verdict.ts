@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ErrorInfo } from '@shared/errors';
 import type { Doubt, EventOf, Incident } from '@shared/events';
 import { describeIncident, packageOfProcess } from '@shared/logs';
@@ -17,7 +18,7 @@ export interface Ending extends Omit<Verdict, 'outcome'> {
 /** The doubt is for the run's log alone. */
 export type Judged = Verdict & { doubt?: Doubt };
 
-export interface JudgedStep extends Pick<EventOf<'step-start'>, 'caption' | 'optional'> {
+export interface JudgedStep extends Pick<EventOf<'step-start'>, 'caption' | 'optional' | 'args' | 'serial'> {
   result: StepResult;
   /** If it failed, a retry or our own planner has dealt with that. */
   recovered?: boolean;
@@ -44,12 +45,21 @@ export function provesOutcome({ status, checks }: Pick<StepResult, 'status' | 'c
 
 const askedChecks = ({ result }: JudgedStep): StepResult['checks'] => result.checks.filter(({ own }) => !own);
 
-/** Input that failed is made up for by the same step done later. A check is not: it was false when it was made. */
+/** What a step does to which phone, whatever it checks afterwards and however long it may take. */
+function inputOf({ args, serial, result }: JudgedStep): object {
+  const input = Object.entries(args ?? {}).filter(
+    ([name, value]) => value !== undefined && name !== 'check' && name !== 'timeoutMs',
+  );
+  return { action: result.action, serial, input: Object.fromEntries(input) };
+}
+
+/** Input that failed is made up for by the same input done later. A check is not: it was false when it was made. */
 function leftFailed(steps: JudgedStep[]): JudgedStep[] {
-  const lastStatus = new Map(steps.map(({ caption, result }) => [caption, result.status]));
+  const isRedone = (step: JudgedStep): boolean =>
+    steps.findLast((other) => isDeepStrictEqual(inputOf(other), inputOf(step)))?.result.status === 'done';
   return steps
     .filter(({ result, optional, recovered }) => result.status === 'failed' && !optional && !recovered)
-    .filter((step) => askedChecks(step).length > 0 || lastStatus.get(step.caption) !== 'done');
+    .filter((step) => askedChecks(step).length > 0 || !isRedone(step));
 }
 
 /** Why a run that came to its end has not passed. Null when it has, and `unproved` where nothing was checked. */
@@ -141,9 +151,10 @@ export class RunFacts {
       if (event.type === 'closing-look')
         this.#steps.push({ caption: 'the closing look', result: noInput, earned: isEarned(event) });
       if (event.type !== 'step-end') return;
-      const { caption = event.result.action, optional, actor } = starts.get(event.result.stepId) ?? {};
+      const { result } = event;
+      const { caption = result.action, optional, args, serial, actor } = starts.get(result.stepId) ?? {};
       // Our planner sees each failure, and ends the run as failed unless it finds another way.
-      this.#steps.push({ caption, optional, result: event.result, recovered: actor === 'model' });
+      this.#steps.push({ caption, optional, args, serial, result, recovered: actor === 'model' });
     });
   }
 

@@ -8,6 +8,7 @@ const step = (caption: string, result: object, optional = false) =>
   ({
     caption,
     optional,
+    args: { about: caption },
     result: { stepId: caption, status: 'done', sent: false, checks: [], apps: ['shop'], ...result },
   }) as unknown as JudgedStep;
 const tap = step('Tap Next', { sent: true });
@@ -51,12 +52,33 @@ test.each<[string, JudgedStep[], Incident[], VerdictOptions, string]>([
     'unverified',
   ],
   ['a failed check, and then a good one', [tap, refuted, check], [], {}, 'failed'],
-  ['a failed check that holds later', [tap, { ...refuted, caption: 'Check' }, check], [], {}, 'failed'],
+  ['a failed check that holds later', [tap, { ...refuted, args: check.args }, check], [], {}, 'failed'],
   ['a failed check that a retry covers', [tap, { ...refuted, recovered: true }, check], [], {}, 'passed'],
   ['an optional check that failed', [tap, { ...refuted, optional: true }, check], [], {}, 'passed'],
   ['a check that could not be made', [tap, unknown, check], [], {}, 'unverified'],
   ['a failed tap, and then a good check', [failed(), check], [], {}, 'unverified'],
-  ['a failed tap that is done later', [failed(), { ...tap, caption: 'Tap Gone' }, check], [], {}, 'passed'],
+  ['a failed tap that is done later', [failed(), { ...tap, args: failed().args }, check], [], {}, 'passed'],
+  [
+    'a failed tap that is done later with a check and more time',
+    [failed(), { ...tap, args: { about: 'Tap Gone', check: { textPresent: 'Paid' }, timeoutMs: 9 } }, check],
+    [],
+    {},
+    'passed',
+  ],
+  [
+    'a failed step, and another one with the same caption',
+    [failed(), { ...tap, caption: 'Tap Gone' }, check],
+    [],
+    {},
+    'unverified',
+  ],
+  [
+    'a failed tap that is done on another phone',
+    [failed(), { ...tap, args: failed().args, serial: 'other' }, check],
+    [],
+    {},
+    'unverified',
+  ],
 ])('a run with %s', (_, steps, incidents, options, outcome) => {
   expect(judge(steps, incidents, options).outcome).toBe(outcome);
 });

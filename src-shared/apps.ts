@@ -55,3 +55,6 @@ export function matchApps(apps: InstalledApp[], name: string): InstalledApp[] {
 export function isLauncher(name: string): boolean {
   return /launcher|trebuchet|\.home$/i.test(name);
 }
+
+/** A launch takes a link in place of an app. */
+export const isLink = (app: string): boolean => app.includes('://');

@@ -1,7 +1,7 @@
 import { secretMask } from '@shared/prompt-secrets';
 import { readTree } from '@main/runs/run-reader';
 import type { Engine } from '@main/steps/engine';
-import { isLauncher } from '@shared/apps';
+import { isLauncher, isLink } from '@shared/apps';
 import { targetKeys } from '@shared/commands/actions';
 import { TapscopeError } from '@shared/errors';
 import { buildTimeline, statusLabels, type TimelineStep } from '@shared/runs/timeline';
@@ -45,7 +45,10 @@ function fromLaunch(steps: TimelineStep[]): { app: string | undefined; steps: Ti
     [before, after].some((seen) => isLauncher(seen?.foreground?.package ?? ''));
   const first = steps.findIndex((step) => traitsOf(step).opensApp || !isHome(step));
   const own = steps[first];
-  if (own && traitsOf(own).opensApp) return { app: undefined, steps: steps.slice(first) };
+  if (own && traitsOf(own).opensApp) {
+    const opened = isLink(String(Object(own.args).app)) ? own.after?.foreground?.package : undefined;
+    return { app: opened && !isLauncher(opened) ? opened : undefined, steps: steps.slice(first) };
+  }
   const opener = steps.at(first < 0 ? -1 : first - 1);
   const app = (own?.before ?? opener?.after)?.foreground?.package;
   if (!app || isLauncher(app)) return { app: undefined, steps };

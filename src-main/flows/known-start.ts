@@ -1,5 +1,6 @@
 /** What makes the steps that a person or a model took replay by themselves. */
 import { hazardOfNodes } from '@main/steps/control/hazards';
+import { isLink } from '@shared/apps';
 import type { Observation } from '@shared/observation';
 import type { UiNode } from '@shared/tree/model';
 import type { StepDraft } from './flow';
@@ -11,6 +12,8 @@ import { traitsOf } from './format/vocabulary';
  */
 export function withKnownStart(drafts: StepDraft[]): StepDraft[] {
   const first = drafts.findIndex((draft) => traitsOf(draft).opensApp);
+  // A link names no app to restart.
+  if (isLink(String(drafts[first]?.args.app))) return drafts;
   const signsIn = drafts.some(({ args }) => args.secret === true);
   const start = signsIn ? { clearState: true } : { restart: true };
   return drafts.map((draft, place) =>

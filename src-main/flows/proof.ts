@@ -1,4 +1,5 @@
-/** What a label on the screen proves, and what to say when it is not there. */
+/** What to say when a label is not on the screen. */
+import { bare } from '@main/steps/typed-texts';
 import type { FailureDetails } from '@shared/commands/flows';
 import type { Traits } from '@shared/commands/spec';
 import type { ErrorInfo } from '@shared/errors';
@@ -8,31 +9,6 @@ import type { UiTree } from '@shared/tree/model';
 import { nearestId, nearestLabels, shownLabels } from '@shared/tree/nearest-labels';
 import { describeSelector, type Selector } from '@shared/tree/selector';
 import { elementOf, wantedBy } from './reveal';
-
-/** A field may lay out what was typed in its own way. */
-const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '') || text;
-
-/** The texts that a run has typed. */
-export class TypedTexts {
-  readonly #texts: string[] = [];
-
-  add(text: string): void {
-    if (text !== '') this.#texts.push(bare(text));
-  }
-
-  overlaps(text: string): boolean {
-    return this.#texts.some((typed) => typed.includes(bare(text)) || bare(text).includes(typed));
-  }
-
-  /** A label alone is not found in a field that the run typed it into. */
-  discount<Given extends Selector>(selector: Given): Given {
-    const { text, where, id, xpath, css, kind } = selector;
-    if (text === undefined || !where?.match || (id ?? xpath ?? css ?? selector.class) || kind === 'input')
-      return selector;
-    const isTyped = where.match === 'regex' ? this.#texts.length > 0 : this.overlaps(text);
-    return isTyped ? { ...selector, where: { ...where, outsideFields: true } } : selector;
-  }
-}
 
 export interface Attempt {
   traits: Traits;

@@ -61,7 +61,8 @@ export class Sequencer {
     const failure = await this.#list([...(block.setup ?? []), ...block.steps], within);
     // After a Stop, nothing more is sent.
     if (failure?.outcome === 'stopped') return failure;
-    const later = await this.#player.unchecked(() => this.#list(block.teardown ?? [], within));
+    const tearDown = (): Promise<Failure | null> => this.#list(block.teardown ?? [], within);
+    const later = await this.#player.unchecked(tearDown, { isTeardown: true });
     if (failure && later) this.warnings.push(`The tear-down failed too. ${later.summary}`);
     return failure ?? later;
   }

@@ -25,7 +25,7 @@ import { copiedText } from './format/maestro/commands';
 import { fillShellLine } from './format/variables';
 import { vocabularyOf, type Vocabulary } from './format/vocabulary';
 import { locateDescribed, type AgentOptions } from './prompts';
-import { explainFailure, TypedTexts } from './proof';
+import { explainFailure } from './proof';
 import { patience, reveal, wantedBy } from './reveal';
 import { Scope } from './scope';
 import { requestAsStep } from './scripts/request-step';
@@ -94,10 +94,9 @@ export function failedWith(thrown: unknown, { signal }: CommandContext): Played 
 export class StepPlayer {
   /** The scope around the flow. */
   readonly scope: Scope;
-  /** Is told the packages that the steps launched, acted on or checked. */
   readonly warnings: string[] = [];
   readonly subject: Subject;
-  /** The ids of the steps that need no check after them. */
+  /** The ids of the steps that prove nothing and need no check after them. */
   readonly cleanup: string[] = [];
   readonly #engine: Engine;
   readonly #context: CommandContext;
@@ -106,7 +105,6 @@ export class StepPlayer {
   readonly #flow: Flow;
   readonly #agent: AgentOptions;
   readonly #setting: Omit<FlowSetting, 'folder'>;
-  readonly #typed = new TypedTexts();
   #lastInputAt = monotonicNow();
   #treeBeforeInput: UiTree | null = null;
   #unnamed = 0;
@@ -156,10 +154,16 @@ export class StepPlayer {
     return Object.fromEntries([...this.scope.run.saved].filter(([name]) => name !== copiedText));
   }
 
-  /** What is done meanwhile needs no check after it for the flow to pass. */
-  async unchecked<Result>(body: () => Promise<Result>): Promise<Result> {
+  /**
+   * What is done meanwhile needs no check after it for the flow to pass. What a tear-down checks after input of its
+   * own says nothing of the steps before it.
+   */
+  async unchecked<Result>(body: () => Promise<Result>, { isTeardown = false } = {}): Promise<Result> {
+    let checksCount = true;
     const stop = this.#engine.runs.active(this.#context.events.runId)?.onEvent((event) => {
-      if (event.type === 'step-end' && event.result.status === 'done') this.cleanup.push(event.result.stepId);
+      if (event.type !== 'step-end' || event.result.status !== 'done') return;
+      if (isTeardown && event.result.sent) checksCount = false;
+      if (!checksCount || !provesOutcome(event.result)) this.cleanup.push(event.result.stepId);
     });
     return body().finally(stop);
   }
@@ -244,8 +248,8 @@ export class StepPlayer {
   }
 
   #discounted(args: Args, key: string): Args {
-    const selector = selectorOf(args[key]);
-    return selector ? { ...args, [key]: this.#typed.discount(selector) } : args;
+    const [selector, { typed }] = [selectorOf(args[key]), this.#context];
+    return selector && typed ? { ...args, [key]: typed.discount(selector) } : args;
   }
 
   async #argumentsOf({ args: written }: FlowStep, spec: CommandSpec, scope: Scope): Promise<Args> {
@@ -269,7 +273,6 @@ export class StepPlayer {
       const options = Object.entries({ ...(await scope.fill(this.#flow.agent ?? {})), ...this.#agent });
       return { ...Object.fromEntries(options.filter(([key]) => key in spec.args.shape)), ...args };
     }
-    if (types) this.#typed.add(String(variables?.fill(args.text ?? '') ?? args.text));
     return step && !types ? this.#discounted(args, checks || searches ? 'element' : 'target') : args;
   }
 

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { ErrorInfo } from '@shared/errors';
 import type { Doubt, EventOf, Incident } from '@shared/events';
 import { describeIncident, packageOfProcess } from '@shared/logs';
@@ -11,16 +10,16 @@ import type { EventLog } from './event-log';
 /** How the driver of a run ended it. Whether "done" is a pass is not the driver's to say. */
 export interface Ending extends Omit<Verdict, 'outcome'> {
   outcome: 'done' | 'failed' | 'stopped';
-  /** The ids of the steps of a tear-down, after which no check is needed. */
+  /** The ids of the steps that prove nothing and need no check after them, as those of a tear-down. */
   cleanup?: string[];
 }
 
 /** The doubt is for the run's log alone. */
 export type Judged = Verdict & { doubt?: Doubt };
 
-export interface JudgedStep extends Pick<EventOf<'step-start'>, 'caption' | 'optional' | 'args' | 'serial'> {
+export interface JudgedStep extends Pick<EventOf<'step-start'>, 'caption' | 'optional'> {
   result: StepResult;
-  /** If it failed, a retry or our own planner has dealt with that. */
+  /** If it failed, a retry, the same call or our own planner has dealt with that. */
   recovered?: boolean;
   /** Set on the entry that stands for a model's claim to be done: whether the claim was borne out. */
   earned?: boolean;
@@ -30,6 +29,8 @@ export interface VerdictOptions {
   expectCrash?: boolean;
   /** Why a crash may not have been seen. */
   blind?: string | null;
+  /** The apps that Android opened during the run. Null when its log is too incomplete to tell. */
+  opened?: string[] | null;
 }
 
 /** A model chooses its own checks, so they count only where the run made them true and no look says no. */
@@ -45,21 +46,10 @@ export function provesOutcome({ status, checks }: Pick<StepResult, 'status' | 'c
 
 const askedChecks = ({ result }: JudgedStep): StepResult['checks'] => result.checks.filter(({ own }) => !own);
 
-/** What a step does to which phone, whatever it checks afterwards and however long it may take. */
-function inputOf({ args, serial, result }: JudgedStep): object {
-  const input = Object.entries(args ?? {}).filter(
-    ([name, value]) => value !== undefined && name !== 'check' && name !== 'timeoutMs',
-  );
-  return { action: result.action, serial, input: Object.fromEntries(input) };
-}
-
-/** Input that failed is made up for by the same input done later. A check is not: it was false when it was made. */
 function leftFailed(steps: JudgedStep[]): JudgedStep[] {
-  const isRedone = (step: JudgedStep): boolean =>
-    steps.findLast((other) => isDeepStrictEqual(inputOf(other), inputOf(step)))?.result.status === 'done';
-  return steps
-    .filter(({ result, optional, recovered }) => result.status === 'failed' && !optional && !recovered)
-    .filter((step) => askedChecks(step).length > 0 || !isRedone(step));
+  return steps.filter(
+    ({ result, optional, recovered }) => result.status === 'failed' && !optional && !recovered,
+  );
 }
 
 /** Why a run that came to its end has not passed. Null when it has, and `unproved` where nothing was checked. */
@@ -67,10 +57,14 @@ function doubtOf(steps: JudgedStep[], crashed: boolean): [Doubt['kind'], JudgedS
   const counted = steps.filter(
     ({ optional, result }) => !optional || result.sent || result.status === 'done',
   );
-  const skipped = counted.filter(({ result }) => result.status === 'skipped');
+  const skipped = steps.filter(({ result }) => result.status === 'skipped');
   if (skipped.length > 0) return ['skipped', skipped];
   const failed = leftFailed(steps);
   if (failed.length > 0) return ['failed', failed];
+  const unknown = steps.filter(
+    (step) => !step.optional && !step.recovered && askedChecks(step).some(({ passed }) => passed === null),
+  );
+  if (unknown.length > 0) return ['unknown', unknown];
   if (crashed) return null;
   const last = counted.findLast(
     (step) =>
@@ -84,6 +78,8 @@ function doubtOf(steps: JudgedStep[], crashed: boolean): [Doubt['kind'], JudgedS
   return last && counted.some(({ result }) => provesOutcome(result)) ? ['unchecked', [last]] : 'unproved';
 }
 
+const strayCrash = 'An app crashed, and the log is too incomplete to tell whether the run had opened it.';
+
 /** The one verdict, for prompts, flows and reports. `ending` keeps its other fields. */
 export function verdictOf(
   { cleanup = [], ...ending }: Ending,
@@ -92,8 +88,10 @@ export function verdictOf(
   options: VerdictOptions = {},
 ): Judged {
   const { outcome, summary } = ending;
-  const underTest = new Set(steps.flatMap(({ result }) => result.apps ?? []));
+  const underTest = new Set([...steps.flatMap(({ result }) => result.apps ?? []), ...(options.opened ?? [])]);
   const own = incidents.filter((incident) => underTest.has(packageOfProcess(incident.package ?? '')));
+  const blind =
+    options.blind ?? (options.opened === null && own.length < incidents.length ? strayCrash : null);
   const unexpected = own.find(({ kind }) => !options.expectCrash || kind === 'anr');
   const fail = (error: ErrorInfo): Verdict => ({
     ...ending,
@@ -113,15 +111,15 @@ export function verdictOf(
     .flatMap(askedChecks)
     .find(({ passed }) => passed === false);
   if (refuted) return fail({ code: 'check-failed', message: `A check failed: ${refuted.description}.` });
-  if (options.expectCrash && own.length === 0 && !options.blind)
+  if (options.expectCrash && own.length === 0 && !blind)
     return fail({ code: 'check-failed', message: 'The flow expects a crash, and the app did not crash.' });
-  const judged = steps.filter(({ result }) => !cleanup.includes(result.stepId) || provesOutcome(result));
-  const found = options.blind ? (['blind', []] as const) : doubtOf(judged, own.length > 0);
+  const judged = steps.filter(({ result }) => !cleanup.includes(result.stepId));
+  const found = blind ? (['blind', []] as const) : doubtOf(judged, own.length > 0);
   if (found === null) return { ...ending, outcome: 'passed' };
   if (found === 'unproved') return { ...ending, outcome: 'unverified' };
   const [kind, doubted] = found;
   const why =
-    options.blind ||
+    blind ||
     speakDoubt(
       kind,
       doubted.map(({ caption }) => caption),
@@ -152,9 +150,9 @@ export class RunFacts {
         this.#steps.push({ caption: 'the closing look', result: noInput, earned: isEarned(event) });
       if (event.type !== 'step-end') return;
       const { result } = event;
-      const { caption = result.action, optional, args, serial, actor } = starts.get(result.stepId) ?? {};
+      const { caption = result.action, optional, actor } = starts.get(result.stepId) ?? {};
       // Our planner sees each failure, and ends the run as failed unless it finds another way.
-      this.#steps.push({ caption, optional, args, serial, result, recovered: actor === 'model' });
+      this.#steps.push({ caption, optional, result, recovered: actor === 'model' });
     });
   }
 

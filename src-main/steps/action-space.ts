@@ -18,6 +18,12 @@ export function readsTree(spec: CommandSpec | undefined, args: Record<string, un
   return named || Boolean(traits.types ?? traits.needsTree) || (Boolean(traits.checks) && needsTree(args));
 }
 
+/** The facts of a call that threw before it became a step. */
+export function unsent(thrown: unknown): Partial<StepResult> {
+  const error = toErrorInfo(thrown);
+  return { status: statusOf(error), sent: false, error };
+}
+
 /** The planner's view of the command table, or a flow's. It acts as `context.actor`. */
 export function createActionSpace(
   engine: Engine,
@@ -54,12 +60,7 @@ export function createActionSpace(
         // A call that never became a step is still in the log.
         const { stepId, caption = name, modelCallIds, optional } = options;
         const start = { actor: context.actor, action: name, args: null, caption, modelCallIds, optional };
-        const error = toErrorInfo(thrown);
-        return new StepLog(context.events, start, stepId).end({
-          status: statusOf(error),
-          sent: false,
-          error,
-        });
+        return new StepLog(context.events, start, stepId).end(unsent(thrown));
       }
     },
   };

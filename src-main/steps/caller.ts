@@ -5,6 +5,7 @@ import type { CommandSpec } from '@shared/commands/spec';
 import type { Actor } from '@shared/events';
 import type { EventSink } from '@shared/ports';
 import type { StepOptions } from '@shared/steps';
+import type { TypedTexts } from './typed-texts';
 import type { Variables } from './variables';
 
 export type Environment = Record<string, string | undefined>;
@@ -21,6 +22,7 @@ export interface Caller {
   approved?: boolean;
   /** Those of the flow, prompt or session that this call is a part of. */
   variables?: Variables;
+  typed?: TypedTexts;
   /** The caller's folder and environment, which differ from the host's for a forwarded call. */
   cwd: string;
   env: Environment;

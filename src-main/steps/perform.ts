@@ -62,6 +62,15 @@ async function aim(
   return aim(step, targets, prepare, false);
 }
 
+function discountReadBacks({ checks, context, after, warnings }: Step): void {
+  for (const check of checks.filter((each) => context.typed?.isReadBack(each, after?.tree))) {
+    check.own = true;
+    warnings.push(
+      `That ${check.description} proves nothing, since only the field that it was typed into has it.`,
+    );
+  }
+}
+
 /** One step, from its target to its result. Throws only for a wrong call, and when the device is absent or in use. */
 export async function performStep<Args>(
   engine: Engine,
@@ -87,11 +96,13 @@ export async function performStep<Args>(
     const prepared = await aim(step, targets, () => action.prepare?.(args, step), true);
     const toasts = watchToasts(step.phone.screen, check);
     stops.push(toasts.stop);
+    if (step.traits.types) context.typed?.add((args as { text: string }).text);
     await action.perform(args, step, prepared);
 
     if (step.policy.paced) await step.settle();
     await step.verify(check, toasts);
     await rejectCheckBehindLock(step, step.traits.checks ? (args as Check) : check);
+    discountReadBacks(step);
     return await step.end();
   } catch (error) {
     return await step.end(error);

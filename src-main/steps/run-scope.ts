@@ -9,6 +9,7 @@ import type { RunInfo, RunResult, Verdict } from '@shared/runs/model';
 import { describeFallback, describeToast } from '@shared/tree/sources';
 import { within, type CommandContext } from './caller';
 import type { Engine } from './engine';
+import { TypedTexts } from './typed-texts';
 import type { Variables } from './variables';
 
 export interface RunRequest extends Omit<RunInfo, 'serial'> {
@@ -88,13 +89,13 @@ export function recordRun(
       stopToasts();
       const { fallback } = phone.device.sources.access;
       if (fallback) run.emit({ type: 'note', level: 'info', text: describeFallback(fallback) });
-      const { blind, ...rest } = await log.finish();
+      const { blind, opened, ...rest } = await log.finish();
       keep(rest);
       // A recording is a record of what happened, a crash included, and no test.
       const { doubt, ...verdict }: Judged =
         info.kind === 'recording'
           ? { ...ending, outcome: 'unverified' }
-          : facts.verdict(ending, { expectCrash, blind });
+          : facts.verdict(ending, { expectCrash, blind, opened });
       onJudged?.();
       await pictures;
       run.end(verdict.outcome, verdict.summary, verdict.error, doubt);
@@ -129,6 +130,7 @@ export async function openRun(
   const scoped = {
     events: run,
     variables: info.variables,
+    typed: new TypedTexts(),
     session: undefined,
     signal: lease.signal,
     device: serial,

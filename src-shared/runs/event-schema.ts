@@ -177,7 +177,7 @@ export const eventBodySchema = z.discriminatedUnion('type', [
     /** Why it is unverified. The summary is `claim`, which the run's driver wrote, and then this in words. */
     doubt: object({
       claim: z.string(),
-      kind: z.enum(['skipped', 'failed', 'unchecked', 'blind']),
+      kind: z.enum(['skipped', 'failed', 'unknown', 'unchecked', 'blind']),
       stepIds: strings,
     }).optional(),
   }),

@@ -132,6 +132,7 @@ export function speakDoubt(kind: Doubt['kind'], captions: string[]): string {
   return {
     skipped: `The operator skipped: ${steps}.`,
     failed: `These steps failed: ${steps}.`,
+    unknown: `The phone could not answer a check of these steps: ${steps}.`,
     unchecked: `No check held after the last step (${steps}).`,
     blind: 'A crash could not have been seen.',
   }[kind];

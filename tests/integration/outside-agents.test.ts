@@ -136,19 +136,6 @@ test.each([
 });
 
 test.each([
-  ['the same list', { target: { text: 'Deals' } }, 'passed'],
-  ['another place', {}, 'unverified'],
-])('a failed scroll is made up for only by itself: %s', async (_, again, status) => {
-  const call = (name: string, args = {}) => post(`/commands/${name}`, args, 'repeater');
-  await phone.open('Settings');
-  expect(await call('scroll', { target: { text: 'Deals' } })).toMatchObject({ ok: false });
-  await phone.open('CatalogActivity');
-  expect(await call('scroll', again)).toMatchObject({ ok: true });
-  await call('wait-for', { package: 'com.example.shop' });
-  expect((await call('session.end')).runs).toMatchObject([{ status }]);
-});
-
-test.each([
   ['is unreadable', () => phone.onShell('logcat', { stderr: 'Unable to open log device', exitCode: 1 })],
   ['is silent', () => phone.onShell('logcat', '')],
   ['begins late', () => phone.onShell('date', () => sleep(2000, undefined))],

@@ -8,7 +8,6 @@ const step = (caption: string, result: object, optional = false) =>
   ({
     caption,
     optional,
-    args: { about: caption },
     result: { stepId: caption, status: 'done', sent: false, checks: [], apps: ['shop'], ...result },
   }) as unknown as JudgedStep;
 const tap = step('Tap Next', { sent: true });
@@ -52,33 +51,42 @@ test.each<[string, JudgedStep[], Incident[], VerdictOptions, string]>([
     'unverified',
   ],
   ['a failed check, and then a good one', [tap, refuted, check], [], {}, 'failed'],
-  ['a failed check that holds later', [tap, { ...refuted, args: check.args }, check], [], {}, 'failed'],
+  ['a failed check that holds later', [tap, { ...refuted, caption: 'Check' }, check], [], {}, 'failed'],
   ['a failed check that a retry covers', [tap, { ...refuted, recovered: true }, check], [], {}, 'passed'],
   ['an optional check that failed', [tap, { ...refuted, optional: true }, check], [], {}, 'passed'],
   ['a check that could not be made', [tap, unknown, check], [], {}, 'unverified'],
   ['a failed tap, and then a good check', [failed(), check], [], {}, 'unverified'],
-  ['a failed tap that is done later', [failed(), { ...tap, args: failed().args }, check], [], {}, 'passed'],
+  ['a failed tap that is made up for', [{ ...failed(), recovered: true }, tap, check], [], {}, 'passed'],
+  ['a failed tap, and a namesake', [failed(), { ...tap, caption: 'Tap Gone' }, check], [], {}, 'unverified'],
   [
-    'a failed tap that is done later with a check and more time',
-    [failed(), { ...tap, args: { about: 'Tap Gone', check: { textPresent: 'Paid' }, timeoutMs: 9 } }, check],
-    [],
-    {},
-    'passed',
-  ],
-  [
-    'a failed step, and another one with the same caption',
-    [failed(), { ...tap, caption: 'Tap Gone' }, check],
+    'a tap whose check stayed unknown',
+    [step('Tap', { sent: true, checks: [{ passed: null }] }), check],
     [],
     {},
     'unverified',
   ],
   [
-    'a failed tap that is done on another phone',
-    [failed(), { ...tap, args: failed().args, serial: 'other' }, check],
+    'an optional tap that the operator skipped',
+    [{ ...skipped, optional: true }, check],
     [],
     {},
     'unverified',
   ],
+  [
+    'a crash of an app that it opened and never saw',
+    [tap, check],
+    [incident('maps')],
+    { opened: ['maps'] },
+    'failed',
+  ],
+  [
+    'a crash of an app that it may have opened',
+    [tap, check],
+    [incident('maps')],
+    { opened: null },
+    'unverified',
+  ],
+  ['no crash, and no word of what it opened', [tap, check], [], { opened: null }, 'passed'],
 ])('a run with %s', (_, steps, incidents, options, outcome) => {
   expect(judge(steps, incidents, options).outcome).toBe(outcome);
 });

@@ -1,17 +1,22 @@
 import type { Phone } from '@main/device/phone';
 import type { Ending } from '@main/runs/verdict';
+import { unsent } from '@main/steps/action-space';
 import { within } from '@main/steps/caller';
 import type { Engine } from '@main/steps/engine';
 import { recordRun, type RecordedRun } from '@main/steps/run-scope';
 import { StepLog } from '@main/steps/step-log';
+import { TypedTexts } from '@main/steps/typed-texts';
 import { Variables } from '@main/steps/variables';
 import { logged } from '@main/support/debug-log';
 import { stopControl } from '@shared/commands/control';
 import { runEvents } from '@shared/events';
 import type { EndedSession } from '@shared/commands/outside-agents';
 import { countOf } from '@shared/runs/timeline';
+import type { StepResult } from '@shared/steps';
 import type { Caller, Command, CommandContext } from '../command';
 import type { Guard } from '../table';
+import { InputWatch, type OtherInput } from './other-input';
+import { Setbacks } from './setbacks';
 
 /** A session's run names its surface as its planner. */
 const surfaces = ['MCP', 'HTTP'];
@@ -25,6 +30,10 @@ export interface Session extends RecordedRun {
   steps: number;
   /** The secrets that the operator gave it as answers. */
   variables: Variables;
+  typed: TypedTexts;
+  setbacks: Setbacks;
+  /** What another caller did last, unless a step of its own has followed. */
+  noted: OtherInput | null;
   calls: Set<Promise<unknown>>;
   idle: NodeJS.Timeout;
 }
@@ -41,12 +50,10 @@ export class Sessions {
   constructor(engine: Engine) {
     this.#engine = engine;
     // What others do to the device meanwhile is noted, or the verdict and a flow would pass over it unsaid.
-    engine.control.onManual((event) => {
-      if (event.type === 'gesture') this.#note(event.phone.serial, event.action, `${event.action}, by hand`);
-    });
+    const watch = new InputWatch(surfaces);
     engine.bus.subscribe(runEvents, (event) => {
-      if (event.type === 'run-start' && !surfaces.includes(event.planner ?? ''))
-        this.#note(event.serial, 'run', `The run "${event.title}"`);
+      const input = watch.inputOf(event);
+      if (input) this.#note(input, event.runId);
     });
   }
 
@@ -102,15 +109,19 @@ export class Sessions {
       serial,
       steps: 0,
       variables: new Variables(this.#engine.vault, 'call'),
+      typed: new TypedTexts(),
+      setbacks: new Setbacks(),
+      noted: null,
       calls: new Set(),
       idle: setTimeout(() => {
         if (session.calls.size > 0) session.idle.refresh();
         else void this.end((each) => each === session);
       }, idleMs).unref(),
     };
-    session.run.onEvent(({ type }) => {
-      if (type === 'step-start') session.steps++;
-      if (type === 'step-end') session.idle.refresh();
+    session.run.onEvent((event) => {
+      if (event.type !== 'step-start' || event.actor === 'person') return;
+      session.steps++;
+      session.noted = null;
     });
     this.#open.add(session);
     return session;
@@ -124,20 +135,49 @@ export class Sessions {
       .then((phone) => this.#sessionOf(context, phone))
       .catch(logged('open a session', null));
     if (!session) return control.guard(command, args, context);
-    const { run: events, variables } = session;
-    // A script's taps stay as quick as they can be, and an assertion waits for no picture.
-    const storesScreens = context.surface === 'mcp' && command.spec.risk !== 'read';
-    const call = control.guard(command, args, within(context, { events, variables, storesScreens }));
+    const call = this.#logged(session, command, args, context);
     session.calls.add(call);
-    const result = await call.finally(() => session.calls.delete(call));
-    // Such as clearing an app, which is no step by itself, and which a flow must repeat.
-    const { name: action, description: caption, traits } = command.spec;
-    if (!traits?.step) new StepLog(events, { actor: context.actor, action, args, caption }).end({});
+    return call.finally(() => session.calls.delete(call));
+  }
+
+  async #logged(
+    session: Session,
+    command: Command,
+    args: unknown,
+    context: CommandContext,
+  ): Promise<unknown> {
+    const { run: events, variables, typed, serial } = session;
+    const { spec } = command;
+    const start = { actor: context.actor, action: spec.name, caption: spec.description, serial };
+    const ended = (result: StepResult): void => {
+      session.idle.refresh();
+      const stepIds = session.setbacks.add(spec, args, context.display ?? 0, result);
+      if (stepIds.length > 0) events.emit({ type: 'recovered', stepIds });
+    };
+    // A script's taps stay as quick as they can be, and an assertion waits for no picture.
+    const storesScreens = context.surface === 'mcp' && spec.risk !== 'read';
+    const inner = within(context, { events, variables, typed, storesScreens });
+    let result: unknown;
+    try {
+      result = await this.#engine.control.guard(command, args, inner);
+    } catch (thrown) {
+      const facts = unsent(thrown);
+      // A wrong call is no step, whether its schema or its action finds it wrong.
+      if (facts.error?.code !== 'usage') ended(new StepLog(events, { ...start, args: null }).end(facts));
+      throw thrown;
+    }
+    // Clearing an app, for one, is no step by itself, and a flow must repeat it.
+    ended(spec.traits?.step ? (result as StepResult) : new StepLog(events, { ...start, args }).end({}));
     return result;
   }
 
-  #note(serial: string, action: string, caption: string): void {
-    for (const { run } of [...this.#open].filter((session) => session.serial === serial))
-      new StepLog(run, { actor: 'person', action, args: {}, caption, serial }).end({});
+  /** A note names no device, so that it is not itself passed on to other sessions. */
+  #note(input: OtherInput, runId: string | null): void {
+    const { serial, action, caption } = input;
+    for (const session of this.#open) {
+      if (session.serial !== serial || session.run.runId === runId || session.noted === input) continue;
+      new StepLog(session.run, { actor: 'person', action, args: {}, caption }).end({});
+      session.noted = input;
+    }
   }
 }

@@ -15,6 +15,8 @@ import { LogTail } from './tail';
 const maxCharacters = 8 * 1024 * 1024;
 const catchUpMs = 3000;
 const dropBoxMs = 10_000;
+/** An app that crashes as it opens, from a link or an icon, is on no screen. Android logs each start of an activity. */
+const activityStart = { tag: /^Activity(Task)?Manager$/, message: /^START u\d+ \{.*\bcmp=([\w.]+)\// };
 
 export interface CapturedLog {
   /** Redacted, in the threadtime format. */
@@ -34,8 +36,8 @@ export interface CaptureListener {
 export interface LogCapture {
   /** What has come since the last call. */
   take(): CapturedLog;
-  /** The rest. `blind` says why a crash may not have been seen. */
-  finish(): Promise<CapturedLog & { blind: string | null }>;
+  /** The rest. `blind` says why a crash may not have been seen, and `opened` is null if lines are missing. */
+  finish(): Promise<CapturedLog & { blind: string | null; opened: string[] | null }>;
 }
 
 /** Follows the log from now until `finish`. Neither waits for logcat to start, and neither throws. */
@@ -48,6 +50,7 @@ export function captureLog(phone: LoggedPhone, listener: CaptureListener): LogCa
     listener.onIncident(incident);
   };
   const finder = new IncidentFinder(report);
+  const opened = new Set<string>();
   let lines: string[] = [];
   let characters = 0;
   let dropped = 0;
@@ -56,6 +59,8 @@ export function captureLog(phone: LoggedPhone, listener: CaptureListener): LogCa
   const wanted = new OwnLineFilter((entry) => {
     names.label(entry);
     finder.add(entry, monotonicNow());
+    const app = activityStart.tag.test(entry.tag) && activityStart.message.exec(entry.message)?.[1];
+    if (app) opened.add(app);
     const line = formatLogEntry(entry);
     lines.push(line);
     characters += line.length;
@@ -98,7 +103,7 @@ export function captureLog(phone: LoggedPhone, listener: CaptureListener): LogCa
       pages.stop();
       wanted.release();
       finder.closeAll();
-      if (gap === null) return { ...take(), blind: null };
+      if (gap === null) return { ...take(), blind: null, opened: [...opened] };
       listener.onWarning?.(`The log is incomplete. ${gap}`);
       const filed =
         tail.startedAt !== null &&
@@ -110,6 +115,7 @@ export function captureLog(phone: LoggedPhone, listener: CaptureListener): LogCa
         if (!reported.has(`${incident.kind} ${incident.pid}`)) report(incident);
       return {
         ...take(),
+        opened: null,
         blind: whole ? null : `A crash may have been missed, since the log is incomplete. ${gap}`,
       };
     },

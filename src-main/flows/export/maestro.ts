@@ -1,3 +1,4 @@
+import { isLink } from '@shared/apps';
 import { stringify } from 'yaml';
 import type { Direction } from '@shared/commands/actions';
 import { opposite } from '@shared/geometry/gestures';
@@ -105,7 +106,7 @@ function commandsOf(step: FlowStep, writing: Writing, on: () => Fields): Command
     key: () => ({ pressKey: keyName(step, String(args.key)) }),
     'close-keyboard': () => 'hideKeyboard',
     launch() {
-      if (String(args.app).includes('://')) return { openLink: values.text(args.app) };
+      if (isLink(String(args.app))) return { openLink: values.text(args.app) };
       const extras = args.extras && filled(args.extras);
       // By default Maestro stops the app and grants it every permission.
       return { launchApp: { appId: app(), stopApp: false, permissions: {}, arguments: extras } };

@@ -1,3 +1,4 @@
+import { isLink } from '@shared/apps';
 import type { Direction } from '@shared/commands/actions';
 import { opposite } from '@shared/geometry/gestures';
 import { parseKey } from '@shared/keys';
@@ -167,7 +168,7 @@ function lines(step: FlowStep, exporting: Exporting): string[] {
       return `await driver.pressKeyCode(${keyCode}${meta ? `, ${meta}` : ''});`;
     },
     'close-keyboard': () => 'if (await driver.isKeyboardShown()) await driver.hideKeyboard();',
-    launch: () => (String(args.app).includes('://') ? link(args.app) : `await driver.activateApp(${app()});`),
+    launch: () => (isLink(String(args.app)) ? link(args.app) : `await driver.activateApp(${app()});`),
     'stop-app': () => `await driver.terminateApp(${app()});`,
     'apps.clear': () => `await driver.execute('mobile: clearApp', { appId: ${js(args.package)} });`,
     'apps.open-link': () => link(args.url),

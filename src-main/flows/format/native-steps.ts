@@ -1,4 +1,5 @@
 /** The steps of our own format. A verb is read by its command's schema, unless it has a shorter form here. */
+import { isLink } from '@shared/apps';
 import { z } from 'zod';
 import type { Check } from '@shared/steps';
 import { isPackage, joinParts, type Block, type FlowStep, type Part } from '../flow';
@@ -63,7 +64,7 @@ const launchSchema = z.strictObject({
 const launch: OwnVerb = (fields, { reader, app: own }) => {
   const { app = own, ...rest } = reader.fit(withoutKeys(fields, ['check']), launchSchema, 'launch');
   if (!app) throw new LineError(fields.line, 'launch needs an app: name it here, or as "app" at the top.');
-  const owner = app.includes('://') ? own : app.split('/')[0];
+  const owner = isLink(app) ? own : app.split('/')[0];
   const needsPackage = rest.clearState || rest.permissions || (rest.restart && !owner);
   if (needsPackage && !isPackage(owner ?? ''))
     throw new LineError(fields.line, 'This start needs the package of the app, here or as "app" at the top.');

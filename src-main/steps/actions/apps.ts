@@ -1,5 +1,6 @@
 import { findPackage, guessPackage, listApps } from '@main/device/apps/app-index';
 import * as lifecycle from '@main/device/apps/lifecycle';
+import { isLink } from '@shared/apps';
 import * as specs from '@shared/commands/actions';
 import type * as verbs from '@shared/commands/flow-verbs';
 import { describeError, TapscopeError } from '@shared/errors';
@@ -34,7 +35,6 @@ async function awaitFront(step: Step, name: string): Promise<void> {
   });
 }
 
-const isLink = (app: string): boolean => app.includes('://');
 const partsOf = (app: string): string[] => (/^\w+(\.\w+)+\/[\w.$]+$/.test(app) ? app.split('/') : [app]);
 
 /** An app, one of its activities, or a link. */

@@ -46,6 +46,39 @@ describe('the verdict of a flow', () => {
     expect((await rig.flow(`expectCrash: true\n${steps}`)).outcome).toBe('passed');
   });
 
+  test('so does the crash of an app that a link opens, and that never shows', async () => {
+    await rig.phone.onShell(/^am start/, async () => {
+      const intent =
+        'act=android.intent.action.VIEW dat=shop://catalog/... cmp=com.example.shop/.CatalogActivity';
+      await rig.phone.log([{ tag: 'ActivityTaskManager', message: `START u0 {${intent}} from uid 2000` }]);
+      await rig.phone.crash('com.example.shop');
+      return { stdout: 'Starting: Intent { }\n' };
+    });
+    await rig.stage(screenOf(player));
+    expect(await rig.flow('steps:\n  - launch: shop://catalog\n  - assert: Player')).toMatchObject({
+      outcome: 'failed',
+      error: { code: 'app-crashed' },
+    });
+  });
+
+  test.each([
+    ['before', '  - assert: Player\n  - key: VOLUME_UP', 'passed'],
+    ['after', '  - key: VOLUME_UP\n  - assert: Player', 'unverified'],
+  ])('a tear-down that checks %s its own input', async (_, teardown, outcome) => {
+    await rig.stage(screenOf(player, button('Play', 1, { onClick: { show: screenOf(player) } })));
+    expect(await rig.flow(`steps:\n  - tap: Play\nteardown:\n${teardown}`)).toMatchObject({ outcome });
+  });
+
+  test('text that a prompt typed proves nothing, in the prompt or in the flow around it', async () => {
+    const form = screenOf({ hint: 'Find', editable: true, bounds: button('', 0).bounds });
+    await rig.stage(form);
+    const prompt = 'type "Unicorn" into Find';
+    expect(await rig.literal(`${prompt}, expect "Unicorn"`)).toMatchObject({ outcome: 'unverified' });
+    await rig.stage(form);
+    const flow = await rig.flow(`timeoutMs: 300\nsteps:\n  - ai: '${prompt}'\n  - assert: Unicorn`);
+    expect(flow).toMatchObject({ outcome: 'failed', summary: expect.stringContaining('only in the field') });
+  });
+
   test('a tap after the last check leaves it unverified, also in JUnit', async () => {
     await rig.stage(screenOf(player, button('Save', 1, { enabled: false })));
     const flow = await rig.flow('steps:\n  - assert: Player\n  - tap: Save');

@@ -1,0 +1,37 @@
+import type { CheckResult } from '@shared/steps';
+import { nodesWithText } from '@shared/tree/labels';
+import type { UiTree } from '@shared/tree/model';
+import { isEditable } from '@shared/tree/nodes';
+import type { Selector } from '@shared/tree/selector';
+
+/** A field may lay out what was typed in its own way. */
+export const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '') || text;
+
+/** The texts that a run has typed, whoever typed them for it. In their fields they prove nothing about the app. */
+export class TypedTexts {
+  readonly #texts: string[] = [];
+
+  add(text: string): void {
+    if (text !== '') this.#texts.push(bare(text));
+  }
+
+  /** A label alone is not found in a field that the run typed it into. */
+  discount<Given extends Selector>(selector: Given): Given {
+    const { text, where, id, xpath, css, kind } = selector;
+    if (text === undefined || !where?.match || (id ?? xpath ?? css ?? selector.class) || kind === 'input')
+      return selector;
+    const isTyped = where.match === 'regex' ? this.#texts.length > 0 : this.#overlaps(text);
+    return isTyped ? { ...selector, where: { ...where, outsideFields: true } } : selector;
+  }
+
+  /** Whether a check for a text has held only by what the run typed. */
+  isReadBack({ clause, passed }: CheckResult, tree: UiTree | null | undefined): boolean {
+    const text = clause?.textPresent;
+    const holders = text && passed && tree && this.#overlaps(text) ? nodesWithText(tree, text) : [];
+    return holders.length > 0 && holders.every(isEditable);
+  }
+
+  #overlaps(text: string): boolean {
+    return this.#texts.some((typed) => typed.includes(bare(text)) || bare(text).includes(typed));
+  }
+}

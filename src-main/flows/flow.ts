@@ -72,6 +72,8 @@ export interface Block {
 export interface Flow extends Block {
   name: string;
   format: NonNullable<FlowOutline['format']>;
+  /** A check also holds by what the flow typed into a field. */
+  countsTypedText?: boolean;
   /** Values that come after the caller's environment, and before `.env` and saved secrets. */
   beforeFiles?: Record<string, string>;
   /** As in Maestro, a check need not come after the last input. */

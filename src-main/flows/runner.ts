@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Phone } from '@main/device/phone';
-import type { CommandContext } from '@main/steps/caller';
+import { within, type CommandContext } from '@main/steps/caller';
 import type { Engine } from '@main/steps/engine';
 import { withRun } from '@main/steps/run-scope';
 import { Variables } from '@main/steps/variables';
@@ -84,7 +84,8 @@ async function playSteps(
 ): Promise<Ending & Findings> {
   const flow = options.fromLine ? from(read.flow, options.fromLine) : read.flow;
   const masker = engine.runs.active(context.events.runId)?.masker;
-  const player = new StepPlayer(engine, context, read, (await context.phone()).adb, options);
+  const playing = flow.countsTypedText ? within(context, { typed: undefined }) : context;
+  const player = new StepPlayer(engine, playing, read, (await context.phone()).adb, options);
   const sequencer = new Sequencer(player, context, { ...options, path: read.path, masker });
   const failure = await sequencer.play(flow);
   const warnings = [...flow.warnings, ...sequencer.warnings];

@@ -59,6 +59,7 @@ export function upgrade(flow: Flow, version: number, given: Values): Flow {
     ...flow,
     steps: flow.steps.map(upgraded),
     app: undefined,
+    countsTypedText: true,
     defaults: Object.fromEntries(defaults),
     // It knew no .env.
     beforeFiles: Object.fromEntries(defaults),

@@ -90,6 +90,29 @@ export const KEY = {
   PASTE: 279,
 } as const;
 
+/**
+ * NUMPAD_5 and a gamepad's A, C, X, Y, Z, THUMBL, THUMBR, START and 1 to 16 fall back to DPAD_CENTER or SPACE,
+ * depending on the key map: see https://github.com/aosp-mirror/platform_frameworks_base/tree/main/data/keyboards.
+ */
+const LIKE_CENTER = [
+  149,
+  96,
+  98,
+  99,
+  100,
+  101,
+  106,
+  107,
+  108,
+  ...Array.from({ length: 16 }, (_, n) => 188 + n),
+];
+
+/** What a key can press: a button that has the focus, or like Enter also the button of a field's form. */
+export function pressedBy(keyCode: number): 'button' | 'form' | null {
+  if ([KEY.ENTER, KEY.NUMPAD_ENTER, KEY.DPAD_CENTER, ...LIKE_CENTER].includes(keyCode)) return 'form';
+  return keyCode === KEY.SPACE ? 'button' : null;
+}
+
 /** The bits of a key event's meta state. */
 export const META = { shift: 0x1, alt: 0x2, ctrl: 0x1000, meta: 0x10000 } as const;
 

@@ -82,6 +82,12 @@ export interface ResolvedTarget {
   where?: Selector['where'];
 }
 
+/** The patterns that a selector's author wrote, with no variable in them. */
+export interface Spelling {
+  text?: string;
+  id?: string;
+}
+
 /** What a planner or a flow knows about a step, beyond its arguments. */
 export interface StepOptions {
   stepId?: string;
@@ -105,6 +111,8 @@ export interface StepOptions {
   search?: boolean;
   /** Its author approved it, as `--yes` would. */
   approved?: boolean;
+  /** It is approved if these spell out the control that they find. */
+  spelling?: Spelling;
   /** Why its planner wants it approved. This can only add a question. */
   guard?: string;
   flow?: FlowSetting;

@@ -8,9 +8,9 @@ import { implement, type Command, type CommandContext } from './command';
 
 function targetOf({ x, y, ...target }: Omit<specs.PressArgs, 'check'>): Target {
   const named = Object.values(target).some((value) => value !== undefined);
-  if (x !== undefined && y !== undefined && !named) return { point: [x, y] };
+  if (x !== undefined && y !== undefined) return { ...target, point: [x, y] };
   if (x === undefined && y === undefined && named) return target;
-  throw new TapscopeError('usage', 'Say where to touch, in one way.', {
+  throw new TapscopeError('usage', 'Say where to touch.', {
     cure: 'Give X and Y in input pixels, or --text LABEL.',
   });
 }

@@ -9,15 +9,12 @@ import type { Vocabulary } from './format/vocabulary';
 /** Warns of the steps that the gate will stop a person's run at, as far as the flow's text tells. */
 export function stepsThatAsk(flow: Flow, vocabulary: Vocabulary, guardedWords: string[]): string[] {
   const ownApps = [flow, ...everyStep(flow).flatMap(({ block }) => block ?? [])].map(({ app }) => app);
-  const asks = ({ action, args, namesItsControl }: FlowStep): boolean => {
+  const asks = ({ action, args }: FlowStep): boolean => {
     if (scriptsIn(JSON.stringify(args)).some((source) => /\bhttp\.\w+\(/.test(source))) return true;
     const spec = vocabulary.get(action)?.spec;
     const { resetsApp, activates, types } = spec?.traits ?? {};
     if (spec && hazardOf(spec)) return !(resetsApp && ownApps.includes(String(args.package)));
-    const targets =
-      activates && !types && !namesItsControl
-        ? targetKeys.map((key) => args[key] as FlowTarget | undefined)
-        : [];
+    const targets = activates && !types ? targetKeys.map((key) => args[key] as FlowTarget | undefined) : [];
     return targets.some((target) =>
       guardedLabel(target?.text ?? target?.desc ?? target?.describe ?? '', guardedWords),
     );

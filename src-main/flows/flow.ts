@@ -1,5 +1,5 @@
 import type { FlowOutline } from '@shared/commands/flows';
-import type { Target } from '@shared/steps';
+import type { Spelling, Target } from '@shared/steps';
 import type { Selector } from '@shared/tree/selector';
 import type { Item } from './format/document';
 
@@ -26,8 +26,8 @@ export interface FlowStep {
   optional?: boolean;
   /** The step needs no approval from an operator. */
   approve?: boolean;
-  /** Its author wrote the label that it touches, in a format that has no word for an approval. */
-  namesItsControl?: boolean;
+  /** How its author named what it touches, in a format that has no word for an approval. */
+  spelling?: Spelling;
   /** Checks that must all hold, or the step is left out. A loop asks them before each round. */
   when?: FlowStep[];
   block?: Block;

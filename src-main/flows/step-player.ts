@@ -188,7 +188,7 @@ export class StepPlayer {
     try {
       const args = await this.#argumentsOf(step, spec, scope);
       options.caption = step.name && (await scope.text(step.name));
-      options.approved ||= this.#isVouchedFor(step, spec, args, scope);
+      Object.assign(options, this.#vouchFor(step, spec, args, scope));
       // Nothing is typed at the cursor, whereas an empty text with a mode clears the field.
       if (spec.traits?.types && args.text === '' && !args.mode) return nothingToDo;
       const played = await this.#findAndPerform(step, spec, args, scope, options);
@@ -276,11 +276,11 @@ export class StepPlayer {
     return step && !types ? this.#discounted(args, checks || searches ? 'element' : 'target') : args;
   }
 
-  /** Whether the flow approves the step without saying so. The gate counts that only when a person runs the flow. */
-  #isVouchedFor(step: FlowStep, { traits }: CommandSpec, args: Args, scope: Scope): boolean {
+  /** How the flow approves the step without saying so. The gate counts that only when a person runs the flow. */
+  #vouchFor({ spelling }: FlowStep, { traits }: CommandSpec, args: Args, scope: Scope): StepOptions {
     const { control, hasWindow } = this.#engine;
-    if (step.namesItsControl) return !(hasWindow() && control.mode === 'approve');
-    return Boolean(traits?.resetsApp) && scope.apps.includes(String(args.package));
+    if (spelling) return hasWindow() && control.mode === 'approve' ? {} : { spelling };
+    return traits?.resetsApp && scope.apps.includes(String(args.package)) ? { approved: true } : {};
   }
 
   async #findAndPerform(

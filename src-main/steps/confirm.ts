@@ -62,7 +62,7 @@ export async function followPoint(
   const [earlier, later] = [readable(before), readable(now)];
 
   requireSameGeometry(before.geometry, now.geometry);
-  const under = later && nodeUnder(later, conversion);
+  const under = later && nodeUnder(later, conversion.input);
   if (earlier && later && (under !== (node && sameElement(earlier, node, later)) || (node && !under))) {
     throw targetChanged(
       phrase`${under ?? 'Nothing'} is now at ${conversion} in place of ${node ?? 'what was there'}`,

@@ -44,6 +44,8 @@ export class Step {
   readonly checks: CheckResult[] = [];
   readonly warnings: string[] = [];
   readonly toasts: string[] = [];
+  /** The reasons of the hazards that the gate has let it pass. */
+  readonly approvedHazards = new Set<string>();
   targets: ResolvedTarget[] = [];
   /** Its keys go to whatever has the focus in `before`, which is then judged and confirmed as a target is. */
   aimsAtFocus = false;

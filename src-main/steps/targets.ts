@@ -1,5 +1,5 @@
 import { TapscopeError } from '@shared/errors';
-import { point, type Conversion, type DisplayGeometry } from '@shared/geometry/spaces';
+import { point, type Conversion, type DisplayGeometry, type Point } from '@shared/geometry/spaces';
 import { traceInputPoint, traceNodePoint, traceUnitPoint } from '@shared/geometry/trace';
 import type { Observation } from '@shared/observation';
 import type { ResolvedTarget, Target } from '@shared/steps';
@@ -39,7 +39,7 @@ export function validateTarget({ node, point: pixels, unit, ...selector }: Targe
   });
 }
 
-export function nodeUnder(tree: UiTree, { input }: Conversion): UiNode | null {
+export function nodeUnder(tree: UiTree, input: Point<'input'>): UiNode | null {
   const receiver = tapReceiverAt(tree, input);
   const label = nodesAt(tree, input).find(
     (node) => labelOf(node) !== '' && (!receiver || node === receiver || isInside(tree, node, receiver)),
@@ -92,7 +92,7 @@ export function aimAtPoint(
     by: vision ? 'vision' : 'point',
     conversion,
     observationId: seen?.id ?? null,
-    node: seen?.tree ? nodeUnder(seen.tree, conversion) : null,
+    node: seen?.tree ? nodeUnder(seen.tree, conversion.input) : null,
     match: null,
   };
   const judged = seen && (vision || target.text !== undefined);

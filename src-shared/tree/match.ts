@@ -1,5 +1,5 @@
 import { TapscopeError } from '../errors';
-import { contains, pointWithin } from '../geometry/bounds';
+import { boundsSize, contains, pointWithin } from '../geometry/bounds';
 import { point, type Point } from '../geometry/spaces';
 import { sayExactly, type Phrase } from '../phrase';
 import { phrase } from '../wording';
@@ -117,6 +117,15 @@ export function findNode(tree: ParsedTree, selector: Selector, screen: Screen | 
   const seen = best.length === 0 && all[0] && sight(tree, all[0].node, screen);
   if (seen && seen.state === 'hidden' && seen.under)
     return miss('not-found', `${wanted} ${describeUnseen(seen)}.`, 'Go back to that screen.', []);
+  if (seen && seen.state === 'shown' && (selector.where?.offset ?? selector.where?.at)) {
+    const { width, height } = boundsSize(seen.bounds);
+    return miss(
+      'off-screen',
+      `${wanted} is on the screen, but the point named within it lies outside the ${width} by ${height} pixels that show.`,
+      "Count from the element's top left corner, or give a point of the screen alone.",
+      all,
+    );
+  }
   if (best.length === 0) {
     return miss(
       'off-screen',

@@ -1,10 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { hazardAt, hazardOfForm } from '@main/steps/control/hazards';
+import {
+  hazardAt,
+  hazardOfForm,
+  hazardOfStroke,
+  mayWorkControl,
+  spellsOut,
+} from '@main/steps/control/hazards';
 import { policyOf, type Caller } from '@main/steps/caller';
 import { decide, type GateFacts } from '@main/steps/control/gate';
 import { centre } from '@shared/geometry/bounds';
+import type { Stroke } from '@shared/geometry/gestures';
 import { point } from '@shared/geometry/spaces';
+import { parseKey, pressedBy } from '@shared/keys';
+import type { Spelling } from '@shared/steps';
 import { decodeText } from '@shared/text';
 import { parseTree } from '@shared/tree/parse';
 import { captures, hasCaptures } from '../support/captures';
@@ -42,11 +51,11 @@ test.each<[Partial<Facts>, string]>([
   expect(decide({ ...all, policy: policyOf(all) })).toBe(decision);
 });
 
+const treeOf = (nodes: string) =>
+  parseTree(`<hierarchy><node class="FrameLayout" bounds="[0,0][1000,2000]">${nodes}</node></hierarchy>`);
+
 function hazardOn(nodes: string, more: string[] = []) {
-  const tree = parseTree(
-    `<hierarchy><node class="FrameLayout" bounds="[0,0][1000,2000]">${nodes}</node></hierarchy>`,
-  );
-  return hazardAt(tree, point('input', 900, 50), more)?.reason ?? null;
+  return hazardAt(treeOf(nodes), point('input', 900, 50), more)?.reason ?? null;
 }
 
 const button = (attributes: string, inside = '') =>
@@ -108,6 +117,10 @@ test.each<[string, string[], boolean]>([
   ['Card number', ['Apply coupon', 'Pay now'], true],
   ['Type the name to confirm', ['Cancel', 'Delete'], true],
   ['Password', ['Reset password', 'Sign in'], false],
+  ['Email', ['Reset password'], true],
+  ['Email', ['Reset password', 'Back to sign in'], true],
+  ['Password', ['Show password', 'Close account'], true],
+  ['Type the name to confirm', ['Close', 'Delete backup'], true],
   ['Title', ['Save', 'Delete'], false],
   ['Search products', ['Buy'], false],
 ])('Enter in the field "%s" above %j is guarded: %s', (hint, labels, isGuarded) => {
@@ -115,4 +128,53 @@ test.each<[string, string[], boolean]>([
   const buttons = labels.map((text) => button(`text="${text}"`)).join('');
   const tree = parseTree(`<hierarchy><node bounds="[0,0][1000,2000]">${field}${buttons}</node></hierarchy>`);
   expect(hazardOfForm(tree, tree.nodes[1]!, []) !== null).toBe(isGuarded);
+});
+
+const screen = { input: { width: 1000, height: 2000 } };
+const stroke = (x: number, y: number, toX: number, toY: number): Stroke => [
+  point('input', x, y),
+  point('input', toX, toY),
+];
+const pay = button('text="Pay now"');
+const list = (name: string) =>
+  `<node class="${name}" scrollable="true" bounds="[0,0][1000,2000]">${pay}</node>`;
+const slider = `<node bounds="[0,0][1000,100]"><node clickable="true" bounds="[0,0][100,100]"/>
+  <node class="TextView" text="Slide to pay" bounds="[400,30][600,70]"/></node>`;
+
+test.each<[string, boolean, string, Stroke]>([
+  ['along a button', true, pay, stroke(200, 50, 800, 50)],
+  ['of a few pixels', true, pay, stroke(500, 50, 500, 53)],
+  ['across a list that goes down', true, list('ScrollView'), stroke(200, 50, 800, 50)],
+  ['from the knob of a slider', true, slider, stroke(50, 50, 950, 50)],
+  ['off a button', false, pay, stroke(500, 50, 500, 200)],
+  ['below a button', false, pay, stroke(200, 500, 800, 500)],
+  ['that moves a list', false, list('ScrollView'), stroke(500, 10, 500, 90)],
+  ['that moves a carousel', false, list('HorizontalScrollView'), stroke(800, 50, 200, 50)],
+])('a stroke %s is guarded: %s', (_, isGuarded, nodes, moved) => {
+  expect(mayWorkControl(moved, screen)).toBe(true);
+  expect(hazardOfStroke(treeOf(nodes), moved, screen, []) !== null).toBe(isGuarded);
+});
+
+test('a long stroke up or down needs no tree', () => {
+  expect(mayWorkControl(stroke(500, 1500, 500, 500), screen)).toBe(false);
+});
+
+test.each<[Spelling, boolean]>([
+  [{ text: 'Pay \\$5' }, true],
+  [{ text: 'pay.*' }, true],
+  [{ id: 'pay_button' }, true],
+  [{ text: 'P.....' }, false],
+  [{ text: 'P.y.*' }, false],
+  [{ text: 'Delete|.*' }, false],
+  [{ id: '.*button' }, false],
+])('the selector %j spells out "Pay $5": %s', (spelling, isSpeltOut) => {
+  const { nodes } = treeOf(button('text="Pay $5" resource-id="a:id/pay_button"'));
+  expect(spellsOut(spelling, nodes[1]!, [])).toBe(isSpeltOut);
+});
+
+test('the keys that Android takes for Enter or Space press what those do', () => {
+  const pressed = (...keys: string[]) => new Set(keys.map((key) => pressedBy(parseKey(key).keyCode)));
+  expect(pressed('ENTER', 'DPAD_CENTER', '96', '100', '108', '149', '188', '203')).toEqual(new Set(['form']));
+  expect(pressed('SPACE')).toEqual(new Set(['button']));
+  expect(pressed('BACK', 'TAB', '97')).toEqual(new Set([null]));
 });

@@ -5,7 +5,7 @@ import { StepLog } from '@main/steps/step-log';
 import { input, key as keyAction } from '@shared/commands/actions';
 import { closeKeyboard } from '@shared/commands/flow-verbs';
 import { hasKeyboard } from '@shared/geometry/display';
-import { KEY, parseKey } from '@shared/keys';
+import { KEY, parseKey, pressedBy } from '@shared/keys';
 import { isSecretField } from '@shared/secrets';
 import { controlSettings } from '@shared/settings/control';
 import { counterpartOf, describeScreen } from '@shared/tree/counterpart';
@@ -16,7 +16,6 @@ import { outOfStep, showsSame, sighted, type Follower, type Sighted } from './fo
 import { onAnyScreen, unread, unrepeatable, type Lead, type Move } from './move';
 
 const anyScreenKeys: number[] = [KEY.HOME, KEY.APP_SWITCH, KEY.POWER, KEY.VOLUME_UP, KEY.VOLUME_DOWN];
-const pressingKeys: number[] = [KEY.ENTER, KEY.NUMPAD_ENTER, KEY.DPAD_CENTER, KEY.SPACE];
 
 export function needsScreen(keyCode: number | null): boolean {
   return keyCode === null || !anyScreenKeys.includes(keyCode);
@@ -79,7 +78,8 @@ export function keyMove({ seen }: Lead, key: string, { midWord = false, hadKeybo
       if (hasKeyboard((await follower.sameScreen(seen)).geometry)) await follower.call(closeKeyboard, {});
     } else {
       const now = await sameFocus(follower, seen, midWord);
-      if (pressingKeys.includes(keyCode)) await approvePress(follower, now, keyCode !== KEY.SPACE);
+      const presses = pressedBy(keyCode);
+      if (presses) await approvePress(follower, now, presses === 'form');
     }
     await press(follower);
   };

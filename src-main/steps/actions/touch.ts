@@ -12,14 +12,17 @@ import {
   strokeFrom,
   strokeThrough,
   type Path,
+  type Stroke,
 } from '@shared/geometry/gestures';
 import { point, type Bounds, type Point, type Size } from '@shared/geometry/spaces';
+import { approveRepeat, approveStrokes } from '../approve';
 import type { ActionOf } from '../perform';
 import { pointOf } from '../resolve';
 import type { Step } from '../step';
 
 /** Android wants 40 to 300 ms between the taps of a double tap. */
 const doubleTapGapMs = 60;
+const longestDoubleTapGapMs = 300;
 
 /** The target's point, or else the middle of the screen. */
 export async function areaOf(step: Step): Promise<{ at: Point<'input'>; screen: Size }> {
@@ -35,9 +38,15 @@ export function shareOf(dp: number, direction: specs.Direction, area: Bounds, { 
   return dpToPixels(dp, geometry?.density ?? baseDensity) / (isVertical(direction) ? height : width);
 }
 
-export function sendGesture(step: Step, fingers: Path[]): Promise<void> {
-  const starts = fingers.flatMap((path) => path[0]?.point ?? []);
-  return step.send((options) => step.phone.input.gesture(fingers, options), starts);
+export async function sendGesture(step: Step, fingers: Path[]): Promise<void> {
+  const strokes = fingers.flatMap(([first, ...rest]): Stroke[] =>
+    first ? [[first.point, (rest.at(-1) ?? first).point]] : [],
+  );
+  await approveStrokes(step, strokes);
+  await step.send(
+    (options) => step.phone.input.gesture(fingers, options),
+    strokes.map(([from]) => from),
+  );
 }
 
 export function sendTap(step: Step): Promise<void> {
@@ -50,17 +59,26 @@ export const tap: ActionOf<typeof specs.tap> = {
   prepare: async ({ times = 1 }, step) => {
     if (times > 1) await step.phone.warm();
   },
-  perform: ({ times = 1, delayMs = doubleTapGapMs }, step) => {
+  perform: async ({ times = 1, delayMs = doubleTapGapMs }, step) => {
     const at = pointOf(step);
-    const all = async (options: InputOptions): Promise<void> => {
+    // Any other tap may meet the next screen. Reading a tree would pull a double tap apart.
+    const isDouble = times === 2 && delayMs <= longestDoubleTapGapMs;
+    const together = step.gateReadsTree && !isDouble ? 1 : times;
+    const burst = async (options: InputOptions): Promise<void> => {
       await step.phone.input.tap(at, options);
-      for (let done = 1; done < times; done++) {
+      for (let done = 1; done < together; done++) {
         step.markSent();
         await sleep(delayMs, undefined, options);
         await step.phone.input.tap(at, options);
       }
     };
-    return step.send(all, [at]);
+    await step.send(burst, [at]);
+    for (let done = together; done < times; done++) {
+      await sleep(delayMs, undefined, { signal: step.context.signal });
+      await step.hold();
+      await approveRepeat(step);
+      await sendTap(step);
+    }
   },
 };
 
@@ -70,7 +88,10 @@ export const doubleTap: ActionOf<typeof specs.doubleTap> = {
 };
 
 export const longPress: ActionOf<typeof specs.longPress> = {
-  perform: ({ ms }, step) => sendGesture(step, [flickPath(pointOf(step), pointOf(step), ms)]),
+  perform: ({ ms }, step) => {
+    const at = pointOf(step);
+    return step.send((options) => step.phone.input.gesture([flickPath(at, at, ms)], options), [at]);
+  },
 };
 
 export const drag: ActionOf<typeof specs.drag> = {

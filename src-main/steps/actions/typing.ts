@@ -6,7 +6,7 @@ import * as specs from '@shared/commands/actions';
 import type * as verbs from '@shared/commands/flow-verbs';
 import { TapscopeError } from '@shared/errors';
 import { contains } from '@shared/geometry/bounds';
-import { KEY, parseKey } from '@shared/keys';
+import { KEY, parseKey, pressedBy } from '@shared/keys';
 import type { EventSink } from '@shared/ports';
 import { isSecretField, isSecretName } from '@shared/secrets';
 import type { Target } from '@shared/steps';
@@ -14,6 +14,7 @@ import { sameElement } from '@shared/tree/identity';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { focusedField, focusedNode, isEditable } from '@shared/tree/nodes';
 import { captionOf, phrase } from '@shared/wording';
+import { approveEnter } from '../approve';
 import { hazardOfNodes } from '../control/hazards';
 import type { Action, ActionOf } from '../perform';
 import { pointOf } from '../resolve';
@@ -31,7 +32,6 @@ interface TypingRequest {
   once?: boolean;
 }
 
-const enterKeys: number[] = [KEY.ENTER, KEY.NUMPAD_ENTER, KEY.DPAD_CENTER];
 /** A paste is acknowledged before it lands. */
 const readBackMs = 800;
 
@@ -52,7 +52,8 @@ function noteSecret(
 /** A person who took over may have left the focus in another field. */
 async function holdOnField(step: Step, field: UiNode | null): Promise<void> {
   if (!(await step.hold())) return;
-  const now = focusedField((await step.look({ fresh: true })).tree);
+  step.after = await step.look({ fresh: true });
+  const now = focusedField(step.after.tree);
   const identity = (node: UiNode | null): string =>
     JSON.stringify(node && [node.package, node.id, node.hint, node.password]);
   if (identity(now) !== identity(field)) throw targetChanged('The focus has moved');
@@ -86,7 +87,8 @@ async function focusTarget(step: Step, secret: boolean): Promise<Pick<Typing, 'b
     timeoutMs: readBackMs,
     signal: step.context.signal,
   } as const;
-  const { tree } = await step.phone.screen.waitFor((now) => isMeant(now.tree), options);
+  const seen = await step.phone.screen.waitFor((now) => isMeant(now.tree), options);
+  const { tree } = seen;
   if (lacksPageOf(field, tree) && !isMeant(tree))
     throw new TapscopeError(
       'not-focused',
@@ -101,6 +103,7 @@ async function focusTarget(step: Step, secret: boolean): Promise<Pick<Typing, 'b
   }
   if (!holder && focused && !step.policy.byHand && hazardOfNodes(tree, [focused], step.guardedWords))
     throw new TapscopeError('not-focused', 'A guarded button has the focus, so nothing was typed.');
+  if (step.presses === 'form') await approveEnter(step, seen);
   return { before: tree, field: holder };
 }
 
@@ -177,6 +180,7 @@ export const typing: Action<TypingRequest> = {
     if (mishap && text !== '')
       return void Object.assign(check, { passed: false, detail: `Enter was not pressed. ${check.detail}` });
     await holdOnField(step, field);
+    await approveEnter(step, step.after);
     await step.send(({ signal }) => step.phone.input.key(KEY.ENTER, { signal }));
   },
 };
@@ -184,8 +188,7 @@ export const typing: Action<TypingRequest> = {
 export const key: ActionOf<typeof specs.key> = {
   validate: ({ key: name }) => void parseKey(name),
   prepare: async ({ key: name }, step) => {
-    const { keyCode } = parseKey(name);
-    step.presses = enterKeys.includes(keyCode) ? 'form' : keyCode === KEY.SPACE ? 'button' : null;
+    step.presses = pressedBy(parseKey(name).keyCode);
     step.aimsAtFocus = step.presses !== null && step.gateReadsTree;
     if (step.aimsAtFocus) await step.lookBefore({ tree: 'optional', picture: 'optional' });
   },

@@ -1,11 +1,15 @@
-import type { Point } from '@shared/geometry/spaces';
+import { boundsSize, contains } from '@shared/geometry/bounds';
+import type { Stroke } from '@shared/geometry/gestures';
+import { point, type Point } from '@shared/geometry/spaces';
+import type { Spelling } from '@shared/steps';
 import { shorten } from '@shared/text';
-import { tapReceiverAt, nodesAt } from '@shared/tree/hit-test';
+import { tapReceiverAt, nodesAt, type Screen } from '@shared/tree/hit-test';
 import { normalizeLabel } from '@shared/tree/labels';
 import type { UiNode } from '@shared/tree/model';
 import {
   descendantsOf,
   isEditable,
+  isKind,
   isShown,
   labelOf,
   shortId,
@@ -13,7 +17,9 @@ import {
   tapOwner,
   type Nodes,
 } from '@shared/tree/nodes';
+import { shownList } from '@shared/tree/scroll-area';
 import { hasUnansweredPage } from '@shared/tree/web/pages';
+import { isInBarOrKeyboard } from '@shared/tree/windows';
 import type { Hazard } from './gate';
 
 /** Words that stand between spaces, and those of languages that have none. */
@@ -39,8 +45,16 @@ const spends = wordsOf(
   '支付(?![宝寶]|方式)|(?<!待)付款|[购購][买買]|转账|轉帳|提交订单|下单|購入|支払う|결제|구매',
 );
 const searches = /search|query|filter|suche|recherche|buscar|поиск|搜索|搜尋|検索|검색/i;
-/** Enter never presses these, though they stand between a field and its form's button. */
-const sideways = /cancel|close|back|password|abbrechen|annuler|отмена|取消|キャンセル|취소/i;
+const leaves = /cancel|close|back|abbrechen|annuler|отмена|取消|キャンセル|취소/i;
+const password = /passwor[dt]|mot de passe|contraseña|senha|парол|密[码碼]|パスワード|비밀번호/i;
+const signsIn = wordsOf(
+  ['(?:sign|log) ?[io]n|next|continue|anmelden|connexion|se connecter|iniciar sesión|entrar|accedi|войти'],
+  '登[录錄入]|ログイン|로그인',
+);
+const slides = wordsOf(
+  ['slide|swipe|drag|wischen|schieben|glisse[rz]|desliz[ae]r?|scorri|проведите|сдвиньте'],
+  '滑|スライド|スワイプ|밀어',
+);
 const assent =
   /^(?:ok|okay|yes|confirm|continue|proceed|accept|ja|oui|sí|sim|да|确定|确认|確定|確認|是|はい|확인)[.!]?$/iu;
 
@@ -48,16 +62,36 @@ const assent =
 const maxControlLabels = 4;
 /** A screen with no more labels than this is taken for a dialog. */
 const maxDialogLabels = 8;
+/** A button or a slider's track is no taller than this share of the screen. */
+const maxBarShare = 1 / 8;
 
 function quote(label: string): string {
   return JSON.stringify(shorten(label, 80));
 }
 
+const fold = (label: string): string => normalizeLabel(label).toLowerCase();
+const wordsOfId = (id: string): string => id.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]/g, ' ');
+
+function guardedWordIn(label: string, moreWords: string[]): string | undefined {
+  const plain = fold(label);
+  const listed = moreWords.map(fold).find((word) => plain.includes(word));
+  return listed ?? (destroys.exec(plain) ?? spends.exec(plain))?.[0];
+}
+
 /** Whether a control with this label is guarded. */
 export function guardedLabel(label: string, moreWords: string[]): boolean {
-  const plain = normalizeLabel(label).toLowerCase();
-  const isListed = moreWords.some((word) => plain.includes(normalizeLabel(word).toLowerCase()));
-  return isListed || destroys.test(plain) || spends.test(plain);
+  return guardedWordIn(label, moreWords) !== undefined;
+}
+
+/** Whether a selector's patterns hold, letter for letter, the node's label or the word that guards it. */
+export function spellsOut({ text = '', id = '' }: Spelling, node: UiNode, moreWords: string[]): boolean {
+  const holds = (pattern: string, part: string | undefined): boolean =>
+    !!part && [pattern, pattern.replace(/\\(\W)/g, '$1')].some((each) => fold(each).includes(part));
+  return (
+    [node.text, node.desc, node.hint].some(
+      (label) => holds(text, fold(label)) || holds(text, guardedWordIn(label, moreWords)),
+    ) || holds(wordsOfId(id), guardedWordIn(wordsOfId(shortId(node)), moreWords))
+  );
 }
 
 /** Why activating these nodes may lose data or spend money; null when nothing suggests it. */
@@ -77,10 +111,7 @@ export function hazardOfNodes(tree: Nodes, touched: UiNode[], moreWords: string[
     if (label) return found(`it touches ${quote(label)}.`);
 
     // An icon has no label, but its id often says what it does.
-    const id = shortId(control)
-      .replace(/([a-z])([A-Z])/g, '$1 $2')
-      .replace(/[_-]/g, ' ');
-    if (labels.length === 0 && takesTaps(control) && warns(id))
+    if (labels.length === 0 && takesTaps(control) && warns(wordsOfId(shortId(control))))
       return found(`it touches #${shortId(control)}.`);
 
     if (!labels.some((each) => assent.test(normalizeLabel(each)))) continue;
@@ -103,7 +134,17 @@ export function hazardOfForm(tree: Nodes, field: UiNode, moreWords: string[]): H
     const control = node.package === field.package && labelOf(node) !== '' && tapOwner(tree, node);
     return control && !isEditable(control) && !isEditable(node) && !control.checkable;
   });
-  const next = buttons.find((node) => node.index > field.index && !sideways.test(labelOf(node)));
+  // An icon in the field's own row clears it or shows its text.
+  const isOfField = ({ text, bounds }: UiNode): boolean =>
+    text === '' && bounds[1] < field.bounds[3] && bounds[3] > field.bounds[1];
+  const following = buttons.filter((node) => node.index > field.index && !isOfField(node));
+  const hasSignIn = following.map(labelOf).some((label) => signsIn.test(label) && !leaves.test(label));
+  // "Cancel" and "Show password" stand before a form's button, and so does "Reset password" before "Sign in".
+  const isAside = (label: string): boolean =>
+    guardedLabel(label, moreWords)
+      ? hasSignIn && password.test(label)
+      : leaves.test(label) || password.test(label);
+  const next = following.find((node) => !isAside(labelOf(node)));
   const paying = buttons.filter((node) => spends.test(normalizeLabel(labelOf(node))));
   const hazard = hazardOfNodes(tree, next ? [next, ...paying] : paying, moreWords);
   return hazard && { ...hazard, reason: `Enter may submit the form, as if ${hazard.reason}` };
@@ -115,6 +156,55 @@ export function hazardAt(tree: Nodes, at: Point<'input'>, moreWords: string[]): 
   return hazardOfNodes(
     tree,
     touched.flatMap((node) => node ?? []),
+    moreWords,
+  );
+}
+
+const isSideways = ([from, to]: Stroke): boolean => Math.abs(to.x - from.x) > Math.abs(to.y - from.y);
+
+/** A long stroke up or down leaves whatever it began on, and only scrolls. */
+export function mayWorkControl(stroke: Stroke, { input }: Screen): boolean {
+  return isSideways(stroke) || Math.abs(stroke[1].y - stroke[0].y) <= input.height * maxBarShare;
+}
+
+/** Whether a list takes the stroke away from the controls in it. */
+export function movesList(tree: Nodes, stroke: Stroke, screen: Screen): boolean {
+  return shownList(tree, screen, isSideways(stroke) ? 'horizontal' : 'vertical', stroke[0]) !== undefined;
+}
+
+/** A stroke clicks a control that it never leaves, and works a slider that it runs along, from a knob with no label. */
+export function hazardOfStroke(
+  tree: Nodes,
+  stroke: Stroke,
+  screen: Screen,
+  moreWords: string[],
+): Hazard | null {
+  const [from, to] = stroke;
+  const isFree = !movesList(tree, stroke, screen);
+  const receiver = tapReceiverAt(tree, from);
+  const touched = isFree && receiver && contains(receiver.bounds, to) ? [receiver] : [];
+  if (isSideways(stroke)) {
+    const middle = point('input', (from.x + to.x) / 2, from.y);
+    const isTrack = (node: UiNode): boolean =>
+      contains(node.bounds, middle) &&
+      boundsSize(node.bounds).height <= screen.input.height * maxBarShare &&
+      !isKind(node, 'text');
+    // A button inside a row is a control of its own, and says nothing of the row.
+    const partsOf = (track: UiNode): UiNode[] =>
+      [track, ...descendantsOf(tree, track)].filter((part) => tapOwner(tree, part) === tapOwner(tree, track));
+    // A knob is taller than the words beside it.
+    const isAlong = ({ bounds: [left, top, right, bottom] }: UiNode): boolean =>
+      Math.abs(from.y - (top + bottom) / 2) <= bottom - top &&
+      Math.min(from.x, to.x) < right &&
+      Math.max(from.x, to.x) > left;
+    touched.push(
+      ...(isFree ? nodesAt(tree, from).filter(isTrack).flatMap(partsOf) : []),
+      ...tree.nodes.filter((node) => isShown(node) && isAlong(node) && slides.test(labelOf(node))),
+    );
+  }
+  return hazardOfNodes(
+    tree,
+    touched.filter((node) => !isInBarOrKeyboard(tree, node)),
     moreWords,
   );
 }

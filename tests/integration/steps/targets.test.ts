@@ -219,6 +219,75 @@ test('without --yes, every point that an HTTP script taps is judged', async () =
   expect(await rig.dumps()).toBe(reads);
 });
 
+describe('the gate', () => {
+  const refused = { error: { code: 'needs-approval' } };
+  const maestro = (step: string) => rig.flow(`appId: com.example.staged\n---\n- ${step}`);
+  const refusedRun = { outcome: 'failed', summary: expect.stringContaining('needs approval') };
+
+  test('judges each tap of a repeat, which a written label does not approve', async () => {
+    const onClick = { show: screenOf(button('Delete account', 0)) };
+    await rig.stage(screenOf(button('Next', 0, { onClick })));
+    expect(await maestro('tapOn: { text: Next, repeat: 2, delay: 400 }')).toMatchObject(refusedRun);
+    expect(await rig.clicked()).toEqual(['Next']);
+  });
+
+  test('lets a harmless repeat through, and one of the label that was written', async () => {
+    await rig.stage(screenOf(button('Remove one', 0), button('Add', 1)));
+    await maestro('tapOn: { text: Add, repeat: 3 }\n- tapOn: { text: Remove one, repeat: 3 }');
+    await expect.poll(rig.clicked).toEqual(['Add', 'Remove one'].flatMap((label) => [label, label, label]));
+  });
+
+  test('judges Enter by the field that a tap has led to', async () => {
+    const amount = button('', 0, { id: 'amount', editable: true, focused: true });
+    const onClick = { show: screenOf(amount, button('Pay', 1)) };
+    await rig.stage(screenOf(button('Other amount', 0, { onClick })));
+    const args = { text: '500', mode: 'replace', submit: true } as const;
+    expect(await rig.host.call(act.input, { ...args, target: { point: [500, 370] } }, byHttp)).toMatchObject(
+      refused,
+    );
+    expect(await rig.host.call(act.key, { key: '96' }, byHttp)).toMatchObject(refused);
+    expect(await rig.phone.keys()).toEqual([]);
+  });
+
+  test('stops strokes along a guarded bar, and a pattern that does not spell it out', async () => {
+    await rig.stage(screenOf(button('Pay now', 0, { bounds: [40, 1100, 1040, 1300] })));
+    expect(await rig.host.call(act.swipe, { direction: 'right' }, byHttp)).toMatchObject(refused);
+    expect(await rig.host.call(act.scroll, { direction: 'left' }, byHttp)).toMatchObject(refused);
+    expect(await maestro('swipe: { direction: RIGHT }')).toMatchObject(refusedRun);
+    expect(await maestro('tapOn: P.y now')).toMatchObject(refusedRun);
+    expect(await rig.phone.taps()).toEqual([]);
+  });
+
+  test('reads no tree for a scroll down', async () => {
+    await rig.useDump();
+    await rig.stage(afterShift);
+    const before = await rig.dumps();
+    expect(await rig.host.call(act.scroll, { direction: 'down' }, byHttp)).toMatchObject({ status: 'done' });
+    expect(await rig.dumps()).toBe(before);
+  });
+
+  test('goes by all that is said of a place that the tree lacks', async () => {
+    await rig.stage(screenOf(button('Slide to pay', 0, { only: 'picture' })));
+    const drag = (text: string, reason?: string) =>
+      rig.host.call(
+        act.drag,
+        { from: { point: [200, 370], text }, to: { point: [850, 370] } },
+        { ...byHttp, step: { reason } },
+      );
+    expect(await drag('Slide to pay')).toMatchObject(refused);
+    expect(await drag('the knob', 'Pay for the order')).toMatchObject(refused);
+  });
+
+  test('leaves alone a point that a person gives, and holds it against its text', async () => {
+    await rig.stage(screenOf(button('Pay', 0), button('Help', 1)));
+    expect(await rig.host.call(tapShorthand, { x: 500, y: 370, text: 'Help' })).toMatchObject({
+      sent: false,
+    });
+    await rig.host.call(tapShorthand, { x: 500, y: 370, text: 'Pay' });
+    await expect.poll(rig.clicked).toEqual(['Pay']);
+  });
+});
+
 test('a node number means the element that its caller saw, whoever has inspected since', async () => {
   const numberOf = async (label: string) => {
     const { nodes } = (await rig.host.call(phoneInspect, { filter: label }, byHttp)) as {

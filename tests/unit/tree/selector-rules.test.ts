@@ -53,6 +53,12 @@ test.each<[Selector, string]>([
   [{ id: 'row_Mug', where: { offset: [10, 900] } }, 'off-screen'],
 ])('%j gives %s', (selector, result) => expect(found(selector)).toBe(result));
 
+test('an offset outside an element that shows is not blamed on scrolling', () => {
+  const result = JSON.stringify(findNode(tree, { id: 'row_Mug', where: { offset: [10, 900] } }, geometry));
+  expect(result).toContain('outside the 1080 by 200 pixels');
+  expect(result).not.toContain('Scroll');
+});
+
 test('a named point that another control covers is refused, and not moved', () => {
   const covered = screenOf(button('Bar', row(1)), button('Close', [900, 200, 1080, 400]));
   expect(findNode(covered, { text: 'Bar', where: { at: [0.95, 0.5] } }, geometry)).toMatchObject({

@@ -10,7 +10,7 @@ import type { Reader } from '../fit';
 import { launchParts } from '../launching';
 import { fieldsOf, flag, nested, number, text } from '../step-head';
 import { script } from '../variables';
-import { namesItsControl, placeOf, readPoint, readSelection, readTarget, requireElement } from './selectors';
+import { placeOf, readPoint, readSelection, readTarget, requireElement, spellingOf } from './selectors';
 
 export const lookupMs = 17_000;
 export const optionalLookupMs = 7000;
@@ -84,7 +84,7 @@ export function seeing(element: unknown, visible: boolean, patienceMs: number): 
 }
 
 function aimedAt(target: FlowTarget, optional?: boolean): Partial<Part> {
-  return { patienceMs: patience(optional), namesItsControl: namesItsControl(target) };
+  return { patienceMs: patience(optional), spelling: spellingOf(target) };
 }
 
 function touch(action: string): Command {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { guardedLabel } from '@main/steps/control/hazards';
+import type { Spelling } from '@shared/steps';
 import {
   maestroRelations,
   maestroSelectorSchema,
@@ -104,11 +104,8 @@ export function placeOf(selection: Selection, reader: Reader, line: number, subj
   return { where: { maestro: requireElement(selection, line, subject), ...within } };
 }
 
-/** A pattern, a script, an id or a point could mean any control, unless it spells out what that does. */
-export function namesItsControl({ where }: FlowTarget): boolean {
-  const { text: label = '', id = '' } = where?.maestro ?? {};
-  const isLiteral = /[\p{L}\p{N}]/u.test(label) && isFixed(label) && !/\.[*+{]|\\[wSDp]|\[/.test(label);
-  const spellsOut = (written: string): boolean =>
-    isFixed(written) && guardedLabel(written.replaceAll('_', ' '), []);
-  return isLiteral || spellsOut(label) || spellsOut(id);
+/** What a variable or a script gives is not the author's word. */
+export function spellingOf({ where }: FlowTarget): Spelling {
+  const fixed = (written = ''): string => (isFixed(written) ? written : '');
+  return { text: fixed(where?.maestro?.text), id: fixed(where?.maestro?.id) };
 }

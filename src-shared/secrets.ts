@@ -5,6 +5,9 @@ const secretWords =
 /** These say so only in an identifier: "Boarding pass" is no password, and `DB_PASS` is. */
 const secretParts = /(?:^| )(?:pass|key)(?: |$)/;
 
+/** Tapscope's own keys are never typed into a phone, whoever asks. */
+export const ownKeys = /^(TAPSCOPE_TOKEN|(TAPSCOPE|MIDSCENE|OPENAI)_\w*(API_KEY|INIT_CONFIG_JSON))$/;
+
 /** Whether a label, an id or a variable's name says that its value is secret: `card_cvv`, `etPin`, `API_KEY`. */
 export function isSecretName(name: string): boolean {
   const words = name

@@ -6,7 +6,8 @@ import type { Asker } from './questions';
 import { reasoningStream, type Policy } from '@shared/commands/agent';
 import { agentSettings } from '@shared/settings/agent';
 import type { ModelRole } from '@shared/settings/models';
-import type { CommandContext } from '@main/steps/caller';
+import { Masker, shortSecret } from '@main/runs/masker';
+import { policyOf as callerPolicyOf, type CommandContext } from '@main/steps/caller';
 import type { Engine } from '@main/steps/engine';
 
 /** A prompt's steps are called with this, so that the questions they ask share its policy and its tokens. */
@@ -37,18 +38,30 @@ export function openModel(engine: Engine, context: CommandContext, role: ModelRo
   );
 }
 
+/** `written` is the text of a prompt. A value that it spells out is needed as it is, also once it has been typed. */
 export function createCalls(
   { bus, runs, vault }: Engine,
-  { events, signal, variables }: CommandContext,
-  own: Partial<Pick<CallNeeds, 'maxTokens' | 'hide' | 'offerRetry'>> = {},
+  context: CommandContext,
+  { written, ...own }: Partial<Pick<CallNeeds, 'maxTokens' | 'offerRetry'>> & { written?: string } = {},
 ): ModelCalls {
+  const { events, signal, variables } = context;
   const { runId } = events;
   const { masker } = runs.active(runId) ?? runs.outside;
+  const hideEarlier = (text: string): string => {
+    if (written === undefined) return vault.hide(text);
+    // An outside agent could ask the model to spell out a PIN that another process typed.
+    return callerPolicyOf(context).outside ? vault.named.text(text) : text;
+  };
+  const hide = (text: string): string => {
+    // A shorter one may be a node's number, and its field is marked as `secret` instead.
+    const typed = masker.secrets.filter((each) => each.length >= shortSecret && !written?.includes(each));
+    return new Masker(typed).text(hideEarlier(variables?.hide(text) ?? text));
+  };
   return new ModelCalls({
     events,
     signal,
     maxTokens: Infinity,
-    hide: (text) => vault.hide(variables?.hide(text) ?? text),
+    hide,
     ...own,
     stream: (callId, role, text) =>
       bus.publish(reasoningStream, { runId, callId, role, text: masker.text(text) }),

@@ -121,14 +121,10 @@ class PromptRun {
     this.#engine = engine;
     this.#context = context;
     this.#options = options;
-    const { maxTokens, variables } = options;
-    // An outside agent could ask the model to spell out a PIN that is on the screen.
-    const hide = callerPolicyOf(context).outside
-      ? (text: string): string => engine.vault.named.text(variables.hide(text))
-      : variables.hide;
+    const { maxTokens, goal, background } = options;
     this.#calls = createCalls(engine, context, {
       maxTokens,
-      hide,
+      written: `${goal} ${background}`,
       offerRetry: (error) => offerRetry(engine, context, serial, error),
     });
     this.#evidence = new Evidence(trees);

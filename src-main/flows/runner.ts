@@ -9,10 +9,12 @@ import { monotonicNow } from '@shared/clock';
 import type { FlowResult } from '@shared/commands/flows';
 import { describeError, TapscopeError } from '@shared/errors';
 import type { RunOutcome } from '@shared/events';
+import { secretMask } from '@shared/prompt-secrets';
 import type { Ending } from '@main/runs/verdict';
 import { countOf } from '@shared/runs/timeline';
 import type { LoadedFlow } from './files';
-import { everyStep, stepsOf, type Flow } from './flow';
+import { everyStep, stepsOf, type Flow, type FlowStep } from './flow';
+import { labelOf } from './format/read-flow';
 import { fill, unmarkVariables } from './format/variables';
 import { vocabularyOf } from './format/vocabulary';
 import { Sequencer, type Listeners } from './sequencer';
@@ -83,11 +85,23 @@ async function playSteps(
   options: PlayOptions,
 ): Promise<Ending & Findings> {
   const flow = options.fromLine ? from(read.flow, options.fromLine) : read.flow;
-  const masker = engine.runs.active(context.events.runId)?.masker;
+  const run = engine.runs.active(context.events.runId);
+  const masker = run?.masker;
+  const vocabulary = vocabularyOf(engine.table.specs());
+  // A text to type is logged only once the tree has shown a plain field for it, and its label follows the log.
+  const logsText = new Set<string | null>();
+  const stopListening = run?.onEvent((event) => {
+    if (event.type === 'step-start' && (event.args as { text?: unknown } | null)?.text !== secretMask)
+      logsText.add(event.stepId);
+  });
+  const label = (step: FlowStep, stepId: string | null): string => {
+    const text = labelOf(step, vocabulary.get(step.action)?.spec.traits?.types && !logsText.has(stepId));
+    return masker?.text(text) ?? text;
+  };
   const playing = flow.countsTypedText ? within(context, { typed: undefined }) : context;
   const player = new StepPlayer(engine, playing, read, (await context.phone()).adb, options);
-  const sequencer = new Sequencer(player, context, { ...options, path: read.path, masker });
-  const failure = await sequencer.play(flow);
+  const sequencer = new Sequencer(player, context, { ...options, path: read.path, label });
+  const failure = await sequencer.play(flow).finally(stopListening);
   const warnings = [...flow.warnings, ...sequencer.warnings];
   await player.close().catch((error: unknown) => warnings.push(describeError(error)));
   warnings.push(...player.warnings);

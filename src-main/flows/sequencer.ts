@@ -5,7 +5,6 @@ import type { CommandContext } from '@main/steps/caller';
 import type { FlowStepReport } from '@shared/commands/flows';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { Block, Flow, FlowStep } from './flow';
-import { labelOf } from './format/read-flow';
 import { failedWith, type Played, type StepPlayer, type Surroundings } from './step-player';
 
 export interface Listeners {
@@ -17,7 +16,8 @@ export interface Listeners {
 interface Setting extends Listeners {
   /** The flow's own file. */
   path?: string;
-  masker?: { text(text: string): string };
+  /** A step's line in the reports, given the id that it had in the run. */
+  label(step: FlowStep, stepId: string | null): string;
 }
 
 /** What a step inherits from the steps around it. */
@@ -166,7 +166,7 @@ export class Sequencer {
     { line = step.line, scope }: Within,
   ): Promise<Failure | null> {
     const { status, stepId, error, absent } = played;
-    const label = this.#setting.masker?.text(labelOf(step)) ?? labelOf(step);
+    const label = this.#setting.label(step, stepId);
     const report = { line, label, status, stepId };
     const place = this.#place(step);
     this.steps.push(report);

@@ -1,9 +1,10 @@
 import { secretMask } from '@shared/prompt-secrets';
 import { parseJson } from '@shared/text';
 import type { UiNode } from '@shared/tree/model';
+import { maskedText } from '@shared/tree/nodes';
 
 /** A shorter secret is masked only where it stands alone, or it would eat into every word. */
-const shortSecret = 4;
+export const shortSecret = 4;
 
 /** Names and references that Tapscope or the app's maker chose. Masking them would break the log. */
 const structure = new Set(
@@ -108,7 +109,7 @@ export class Masker {
       .join('…');
   }
 
-  /** A copy. The text of a password node is masked whether or not it is known. */
+  /** A copy. The text of a password or `secret` node is masked whether or not it is known. */
   value<Value>(value: Value, keepsBytes = false): Value {
     return this.#copy(value, 'own', keepsBytes) as Value;
   }
@@ -138,8 +139,8 @@ export class Masker {
         return [key, isName ? item : this.#copy(item, inner, keepsBytes)];
       }),
     );
-    const node = copy as Partial<UiNode>;
-    if (node.password === true && node.text && node.text !== node.hint) node.text = secretMask;
+    // A step's arguments have `secret` and `text` too, and no `password`.
+    if (typeof copy.password === 'boolean' && copy.text) copy.text = maskedText(copy as UiNode);
     return copy;
   }
 }

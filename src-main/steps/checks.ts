@@ -11,7 +11,7 @@ import { describeUnseen, sight } from '@shared/tree/hit-test';
 import { asDumped, nodesWithText } from '@shared/tree/labels';
 import { findNode, matchError, toastIn } from '@shared/tree/match';
 import type { UiNode, UiTree } from '@shared/tree/model';
-import { nameNode } from '@shared/tree/nodes';
+import { maskedText, nameNode } from '@shared/tree/nodes';
 import type { Selector } from '@shared/tree/selector';
 import { describeBlindSpots, hasUnreadWindow } from '@shared/tree/sources';
 import { hasBlankWebView, hasUnansweredPage, pageProblems } from '@shared/tree/web/pages';
@@ -119,7 +119,9 @@ function findElement(now: Observation, selector: Selector, state: Check['state']
     return { passed: null, detail: 'A password cannot be read.' };
   const actual = { ...node, ...statesOf(tree, node) };
   const wrong = names.filter((name) => wanted[name] !== undefined && actual[name] !== wanted[name]);
-  const facts = wrong.map((name) => `, with ${name} ${JSON.stringify(actual[name])}`).join('');
+  const facts = wrong
+    .map((name) => `, with ${name} ${JSON.stringify(name === 'text' ? maskedText(node) : actual[name])}`)
+    .join('');
   return { passed: !absent && wrong.length === 0, detail: `Found ${nameNode(node)}${facts}.` };
 }
 

@@ -6,6 +6,7 @@ import { monotonicNow } from '@shared/clock';
 import { toErrorInfo } from '@shared/errors';
 import type { Actor, Incident, RunKind } from '@shared/events';
 import type { RunInfo, RunResult, Verdict } from '@shared/runs/model';
+import type { UiTree } from '@shared/tree/model';
 import { describeFallback, describeToast } from '@shared/tree/sources';
 import { within, type CommandContext } from './caller';
 import type { Engine } from './engine';
@@ -61,6 +62,11 @@ export function recordRun(
 ): RecordedRun {
   const run = runs.start({ ...info, serial: phone.serial }, id);
   variables?.maskIn(run);
+  const maskShown = (tree: UiTree | null | undefined): void => {
+    for (const text of phone.secrets.spellingsIn(tree)) run.secret(text);
+  };
+  maskShown(phone.screen.latest?.tree);
+  const stopMasking = phone.trees.onTree(maskShown);
   const facts = new RunFacts(run);
   const log = captureLog(phone, {
     onIncident: (incident) => run.emit({ type: 'incident', incident }),
@@ -98,6 +104,7 @@ export function recordRun(
           : facts.verdict(ending, { expectCrash, blind, opened });
       onJudged?.();
       await pictures;
+      stopMasking();
       run.end(verdict.outcome, verdict.summary, verdict.error, doubt);
       return resultOf(run, verdict, facts.incidents);
     },

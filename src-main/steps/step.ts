@@ -228,6 +228,8 @@ export class Step {
     for (const { description, detail } of error ? [] : checks.filter(({ passed }) => passed === null))
       warnings.push(`It is unknown whether ${description}. ${detail ?? ''}`.trim());
     if (policy.keepsEvidence && !context.signal.aborted) await this.#keepAfter(error);
+    for (const seen of [this.before, this.after, this.phone.screen.latest])
+      this.engine.vault.hideInReplies(this.phone.secrets.spellingsIn(seen?.tree));
 
     const held = allHold(checks);
     const apps = this.#apps();

@@ -3,7 +3,7 @@ import { isOrdinary, Masker } from '@main/runs/masker';
 import { TapscopeError } from '@shared/errors';
 import type { Bounds } from '@shared/geometry/spaces';
 import { secretMask } from '@shared/prompt-secrets';
-import { isSecretName } from '@shared/secrets';
+import { isSecretName, ownKeys } from '@shared/secrets';
 import { secretSettings } from '@shared/settings/control';
 import type { Secrets, Settings } from '@shared/settings/section';
 import type { UiTree } from '@shared/tree/model';
@@ -11,8 +11,6 @@ import { policyOf, type Caller, type Environment } from './caller';
 
 /** The keychain cannot list its entries, so the names are an entry too, and last exactly as long as the values. */
 const namesEntry = 'variables';
-/** Tapscope's own keys are never typed into a phone, whoever asks. */
-const ownKeys = /^(TAPSCOPE_TOKEN|(TAPSCOPE|MIDSCENE|OPENAI)_\w*(API_KEY|INIT_CONFIG_JSON))$/;
 
 export type User = Pick<Caller, 'surface' | 'actor' | 'env'>;
 
@@ -59,6 +57,11 @@ export class Vault {
     if (!isOrdinary(secret)) this.conceal(secret);
   }
 
+  /** A secret that a screen has shown could be read back by any later call, however ordinary it is. */
+  hideInReplies(spellings: string[]): void {
+    for (const spelling of spellings) this.#inReplies.learn(spelling);
+  }
+
   /** Hides a key or a password in every reply and log, from now on. */
   conceal(secret: string): void {
     if (this.distinct.has(secret)) return;
@@ -84,14 +87,15 @@ export class Vault {
   /** Where a caller's variables come from, in order: the environment, then `files` such as `.env`, then the keychain. */
   sourcesFor(caller: User, files: Environment[] = []): Environment[] {
     const saved = this.saved.map((name) => [name, this.#keychain.get(`variable:${name}`) ?? undefined]);
-    const all = [caller.env, ...files, Object.fromEntries(saved) as Environment];
+    const all = [caller.env, ...files, Object.fromEntries(saved) as Environment].map((source) =>
+      Object.fromEntries(Object.entries(source).filter(([name]) => !ownKeys.test(name))),
+    );
     if (!policyOf(caller).outside) return all;
-    const shared = this.shared.filter((name) => !ownKeys.test(name));
-    return [Object.fromEntries(shared.map((name) => [name, valueIn(all, name)]))];
+    return [Object.fromEntries(this.shared.map((name) => [name, valueIn(all, name)]))];
   }
 
   valueFor(user: User, name: string): string | undefined {
-    return ownKeys.test(name) ? undefined : valueIn(this.sourcesFor(user), name);
+    return valueIn(this.sourcesFor(user), name);
   }
 
   /** Another process may have typed a saved or shared secret, and the screen may still show it. */

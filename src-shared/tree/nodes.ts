@@ -1,4 +1,5 @@
 import { shorten } from '../text';
+import { secretMask } from '../prompt-secrets';
 import type { UiNode, UiTree } from './model';
 import { area, formatBounds } from './rectangles';
 import type { Selector } from './selector';
@@ -45,7 +46,12 @@ export function isKind(node: UiNode, kind: NonNullable<Selector['kind']>): boole
 
 /** What a person would call the node. Never the text of a password field. */
 export function labelOf(node: UiNode): string {
-  return (node.password ? '' : node.text.trim()) || node.desc.trim() || node.hint.trim();
+  return (node.password || node.secret ? '' : node.text.trim()) || node.desc.trim() || node.hint.trim();
+}
+
+/** Its text as a reply, a log or a model may have it. */
+export function maskedText({ password, secret, text, hint }: UiNode): string {
+  return (password || secret) && text && text !== hint ? secretMask : text;
 }
 
 /** Icon fonts put private-use characters where a label would be. */

@@ -40,6 +40,8 @@ const nodeSchema = z.object({
   focused: flag,
   selected: flag,
   password: flag,
+  /** On a field that holds a typed secret in a form that no search for its text finds: cut, formatted or in boxes. */
+  secret: z.literal(true).optional(),
   /** The source's attributes that have no field above. */
   extra: z.record(text, text),
   /** On a WebView's node. */

@@ -1,5 +1,4 @@
 import { describeChange, describeScreen, isOtherScreen } from '@main/agent/screen-text';
-import { secretMask } from '@shared/prompt-secrets';
 import { screenAfterStep } from '@shared/commands/api';
 import { phoneInspect } from '@shared/commands/phone-tools';
 import { TapscopeError } from '@shared/errors';
@@ -10,7 +9,7 @@ import type { Observation } from '@shared/observation';
 import { visibleBounds } from '@shared/tree/hit-test';
 import { normalizeLabel } from '@shared/tree/labels';
 import type { UiNode, UiTree } from '@shared/tree/model';
-import { describeNode, isInteractive, labelOf } from '@shared/tree/nodes';
+import { describeNode, isInteractive, labelOf, maskedText } from '@shared/tree/nodes';
 import { implement, type Command, type CommandContext, type Services } from '../command';
 import { roundUnit } from './results';
 
@@ -21,7 +20,7 @@ function describe(node: UiNode, tree: UiTree, geometry: DisplayGeometry): object
   const visible = visibleBounds(tree, node, geometry);
   const { x, y } = inputToUnit(centre(visible), geometry.input);
   return {
-    text: node.password && node.text && node.text !== node.hint ? secretMask : node.text,
+    text: maskedText(node),
     desc: node.desc,
     id: node.id,
     class: node.class,

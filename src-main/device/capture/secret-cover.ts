@@ -110,6 +110,7 @@ export class SecretCover {
 
   /** Takes every tree of the display, whoever asked for it. */
   see(tree: UiTree): void {
+    if (this.isAlert) this.#secrets.mark(tree);
     this.#isUnreadable = tree.status !== 'ok';
     if (this.#isUnreadable && this.#doubtedIn !== this.#activity) this.#doubt = '';
     if (this.#isUnreadable) return;
@@ -125,6 +126,10 @@ export class SecretCover {
     if (isOvertaken && places.areas.length === 0) return;
     [this.#tree, this.#epoch, this.#places] = [tree, tree.epoch, places];
     if (places.emptied && places.areas.length === 0) this.#shownIn.delete(this.#activity);
+  }
+
+  spellingsIn(tree: UiTree | null | undefined): string[] {
+    return tree ? this.#secrets.spellingsIn(tree) : [];
   }
 
   /** Whether the screen is known to show no secret, by evidence from after this call. */

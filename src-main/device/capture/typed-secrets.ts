@@ -84,6 +84,19 @@ function shows(node: UiNode, secret: string, isItsField: boolean): boolean {
   );
 }
 
+/** The part of a label that is the secret, with whatever separators and case the app gave it. */
+function spellingIn(label: string, secret: string): string[] {
+  if (label.includes(secret)) return [secret];
+  const wanted = bare(secret);
+  if (wanted.length < TELLING_LENGTH || !bare(label).includes(wanted)) return [];
+  const signs = [...label.matchAll(/[\p{L}\p{N}]/gu)].flatMap((sign) =>
+    Array<RegExpExecArray>(sign[0].toLowerCase().length).fill(sign),
+  );
+  const at = bare(label).indexOf(wanted);
+  const [first, last] = [signs[at], signs[at + wanted.length - 1]];
+  return first && last ? [label.slice(first.index, last.index + last[0].length)] : [];
+}
+
 /** The secrets that were typed on one display, and where a tree shows them. */
 export class TypedSecrets {
   #secrets: Secret[] = [];
@@ -108,6 +121,44 @@ export class TypedSecrets {
     if (!goesOn) this.#secrets = [...this.#secrets.slice(1 - MAX_SECRETS), secret];
     Object.assign(secret, { text: secret.text + text, to: Infinity });
     return () => void (secret.to = monotonicNow());
+  }
+
+  /** Marks the fields that would give a secret away even with its text masked. */
+  mark({ nodes }: UiTree): void {
+    const whole = this.#searchable.sort((a, b) => b.length - a.length);
+    const fields = nodes.filter((node) => isEditable(node) && !node.password && contentOf(node) !== '');
+    for (const { field, text } of this.#secrets) {
+      const isBesideIt = fields.some((node) => isSameField(field, node));
+      for (const node of fields) {
+        const rest = whole.reduce((left, each) => left.replaceAll(each, ''), node.text);
+        if (!isBesideIt && bare(rest).length === 1) continue;
+        if (shows({ ...node, text: rest, desc: '' }, bare(text), isSameField(field, node)))
+          node.secret = true;
+      }
+    }
+  }
+
+  /** The texts by which a tree gives a secret away, apart from what `mark` covers. */
+  spellingsIn({ nodes }: UiTree): string[] {
+    const secrets = this.#searchable;
+    if (secrets.length === 0) return [];
+    const labels = nodes.flatMap((node) => (isEditable(node) ? node.desc : [node.text, node.desc]));
+    const contents = nodes.filter((node) => isEditable(node) && !node.password).map(contentOf);
+    // A plain word is in labels by chance, as "password" is in "Forgot password?".
+    const distinct = secrets.filter((secret) => /\P{L}/u.test(secret));
+    const marked = nodes.filter(({ secret, text }) => secret && text.length >= TELLING_LENGTH);
+    return [
+      ...secrets.filter((secret) => contents.some((content) => content.includes(secret))),
+      ...distinct.flatMap((secret) => labels.flatMap((label) => spellingIn(label, secret))),
+      // An app may repeat a field, as in "No results for …".
+      ...marked.map(({ text }) => text).filter((text) => labels.some((label) => label.includes(text))),
+    ];
+  }
+
+  get #searchable(): string[] {
+    return [...new Set(this.#secrets.map(({ text }) => text))].filter(
+      ({ length }) => length >= TELLING_LENGTH,
+    );
   }
 
   placesIn(tree: UiTree): SecretPlaces {

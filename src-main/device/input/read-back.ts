@@ -117,8 +117,9 @@ export function readBack({ text, mode, secret, before, field }: Typing, tree: Ui
   };
   const gone = (): ReadBack =>
     result(null, 'It was typed once, and the screen has moved on from the field.', 'gone');
+  const isSecret = secret || field?.secret || now?.secret;
   const sideBySide = (intended: string, actual: string): string =>
-    secret
+    isSecret
       ? 'It holds something else.'
       : `Intended: ${JSON.stringify(intended)}\nActual:   ${JSON.stringify(actual)}`;
   if (tree?.status === 'failed') return result(null, tree.reason);
@@ -146,7 +147,7 @@ export function readBack({ text, mode, secret, before, field }: Typing, tree: Ui
   const wholes =
     mode === 'replace' || !field ? [text] : [contentOf(field) + text, ...(field.hint ? [] : [text])];
   if ((mode === 'replace' || now.text !== field?.text) && wholes.some((whole) => isFormatted(actual, whole)))
-    return result(true, secret ? null : `The field shows it as ${JSON.stringify(actual)}.`);
+    return result(true, isSecret ? null : `The field shows it as ${JSON.stringify(actual)}.`);
   if (!now.focused) {
     const joined = acrossBoxes(tree, now, text);
     if (joined === text || isFormatted(joined, text))

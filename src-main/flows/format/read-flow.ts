@@ -2,6 +2,8 @@ import { z } from 'zod';
 import type { FlowOutline, FlowProblem } from '@shared/commands/flows';
 import { TapscopeError } from '@shared/errors';
 import { parseKey } from '@shared/keys';
+import { secretMask } from '@shared/prompt-secrets';
+import { ownKeys } from '@shared/secrets';
 import { describeSelector } from '@shared/tree/selector';
 import { selectByCss } from '@shared/tree/web/css';
 import { selectByXPath } from '@shared/tree/xpath';
@@ -15,7 +17,7 @@ import { neededVariables } from './needed-variables';
 import { neighboursOf, type Saved } from './neighbours';
 import { readPreset } from './preset';
 import { hasStrictVariables } from './upgrade';
-import { isFixed, unmarkVariables, type Values } from './variables';
+import { isFixed, replaceFixed, unmarkVariables, type Values } from './variables';
 import type { Vocabulary } from './vocabulary';
 
 export interface ReadFlow {
@@ -49,10 +51,12 @@ function shown(value: unknown): string {
 }
 
 /** One line for lists and messages. Variables stay names, so it holds no value of one. */
-export function labelOf({ name, action, args, block, loop }: FlowStep): string {
+export function labelOf({ name, action, args, block, loop }: FlowStep, masksText = false): string {
   if (block && !loop) return unmarkVariables(name ?? String(args.title));
   const { mode: _mode, secret, check: _check, ...rest } = args;
   if (secret && isFixed(String(rest.text))) rest.text = '(secret)';
+  else if ((secret || masksText) && typeof rest.text === 'string')
+    rest.text = replaceFixed(rest.text, secretMask);
   const [first, ...others] = Object.values(rest).filter((value) => value !== undefined);
   const words = [first, others.find((value) => typeof value === 'object' && !Array.isArray(value))];
   return unmarkVariables(
@@ -176,7 +180,9 @@ export function readFlow(
       ? []
       : {
           line,
-          message: `The variable ${unset} is not set. Set it in the environment or in .env, or give it a default under "env". An outside agent gets it only once it is shared, with \`tapscope secrets share ${unset}\`.`,
+          message: ownKeys.test(unset)
+            ? `The variable ${unset} is one of Tapscope’s own keys. Use another variable.`
+            : `The variable ${unset} is not set. Set it in the environment or in .env, or give it a default under "env". An outside agent gets it only once it is shared, with \`tapscope secrets share ${unset}\`.`,
         },
   );
   return { flow, outline, values, foreign, calls: [...flows.keys()], missing };

@@ -55,6 +55,14 @@ export function isFixed(text: string): boolean {
   return !/[\ufdd0\ufdd2]/.test(text);
 }
 
+/** The text with its variables and scripts, and `standIn` for each stretch between them. */
+export function replaceFixed(text: string, standIn: string): string {
+  return text.replace(
+    /([\ufdd0\ufdd2][^\ufdd1\ufdd3]*.)|[^\ufdd0\ufdd2]+/g,
+    (_, mark?: string) => mark ?? standIn,
+  );
+}
+
 /** Of `cart.total`, the variable `cart`. */
 export function rootOf(name: string): string {
   return name.split('.')[0] ?? name;

@@ -72,6 +72,7 @@ export const read: ActionOf<typeof verbs.read> = {
     const node = await awaitElement(step, element);
     if (node.password)
       throw new TapscopeError('check-unknown', phrase`${node} is a password, and cannot be read.`);
+    if (node.secret) step.context.events.secret(node.text);
     const inside = step.before?.tree && !element.where?.maestro ? captionOf(step.before.tree, node) : '';
     step.value = node.text || (element.where?.maestro && node.hint) || node.desc || (node.hint ? '' : inside);
   },

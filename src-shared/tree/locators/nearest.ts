@@ -78,7 +78,7 @@ function compare(
   { value, fields }: Wanted,
   field: Field,
 ): { score: number; difference: string | null } {
-  const actual = field === 'text' && node.password ? '' : node[field];
+  const actual = field === 'text' && (node.password || node.secret) ? '' : node[field];
   const asked = fields.includes(field);
   const has = `its ${fieldNames[field]} is ${quote(actual.slice(0, 80))}`;
   const result = (score: number, how: string): ReturnType<typeof compare> => ({

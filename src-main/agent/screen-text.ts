@@ -18,6 +18,7 @@ import {
   isKind,
   isReadable,
   labelOf,
+  maskedText,
   perTree,
   shortId,
   tapOwner,
@@ -136,7 +137,7 @@ function describe(tree: UiTree, node: UiNode, others: UiNode[], geometry: Displa
   }
   const identity = parts.join(' ');
   if (isEditable(node) && node.text && node.text !== node.hint) {
-    parts.push(node.password || node.secret ? 'filled' : `holds ${quote(node.text)}`);
+    parts.push(node.password ? 'filled' : `holds ${quote(maskedText(node))}`);
   }
   const { enabled, selected } = statesOf(tree, node);
   if (!enabled) parts.push('disabled');

@@ -171,9 +171,9 @@ describe('a secret', () => {
   );
 });
 
-test('an input of ordinary text that fails is named as what it is', async () => {
+test('an input whose field is not found is named by its target, and not called a secret', async () => {
   await stage([note]);
   const { runs } = await flow([{ input: { text: 'Hello', target: 'Nickname', submit: true } }]);
-  expect(runs[0].steps[0]).toMatchObject({ status: 'failed', label: expect.stringContaining('Hello') });
+  expect(runs[0].steps[0]).toMatchObject({ status: 'failed', label: 'input ••••••, Nickname' });
   expect(runs[0].summary).not.toMatch(/secret|true/);
 });

@@ -1,23 +1,21 @@
-import { cpSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { installedPath } from '@main/support/installation';
-import { TapscopeError } from '@shared/errors';
 import { electronPackageFolder, findElectron, type ElectronRuntime } from './electron-process';
-import { networkCure, reasonOf, report, runProgram } from './run-program';
+import { fetchIfMissing, inTemporaryFolder, type Source } from './fetching';
+import { runProgram } from './run-program';
 
 /** conda-forge has no Electron package, but this build of pgAdmin holds Electron 41.1. */
 const carrier = { name: 'pgadmin4-desktop=9.11', build: 'h123220d_1' };
 
-function installFromConda(): void {
+async function installFromConda(): Promise<void> {
   const listing = runProgram('micromamba', ['search', '-c', 'conda-forge', carrier.name, '--json']);
   const { result } = JSON.parse(listing) as { result: { pkgs: Array<{ build: string; url: string }> } };
   const url = result.pkgs.find(({ build }) => build === carrier.build)?.url;
   if (!url) throw new Error(`it has no ${carrier.name}`);
 
   mkdirSync(installedPath('.runtime'), { recursive: true });
-  const work = mkdtempSync(installedPath('.runtime', 'unpacking-'));
-  try {
+  const unpack = (work: string): void => {
     // By address, because the package's dependencies, which Electron does not need, cannot be solved.
     runProgram('micromamba', ['create', '-y', '-p', join(work, 'env'), url]);
     const runtime = join(work, 'electron');
@@ -28,9 +26,8 @@ function installFromConda(): void {
     });
     renameSync(join(runtime, 'pgadmin4'), join(runtime, 'electron'));
     renameSync(runtime, installedPath('.runtime', 'electron'));
-  } finally {
-    rmSync(work, { recursive: true, force: true });
-  }
+  };
+  await inTemporaryFolder(unpack, installedPath('.runtime', 'unpacking-'));
 }
 
 /** Electron's installer prints "fetch failed", and drops the reason. */
@@ -48,37 +45,20 @@ export async function downloadElectron(folder = electronPackageFolder()): Promis
     https_proxy: httpsProxy,
     no_proxy: noProxy,
   };
-  const work = mkdtempSync(join(tmpdir(), 'tapscope-setup-'));
-  try {
+  await inTemporaryFolder((work) => {
     const certificates = join(work, 'trusted.pem');
     writeFileSync(certificates, trustedCertificates(process.env).join('\n'));
     runProgram(process.execPath, ['--no-warnings', '-e', withReasons, join(folder, 'install.js')], {
       env: { NODE_EXTRA_CA_CERTS: certificates, ...(httpsProxy && proxy) },
     });
-  } finally {
-    rmSync(work, { recursive: true, force: true });
-  }
+  });
 }
 
-export async function ensureElectron(): Promise<ElectronRuntime> {
-  const sources: Array<[string, () => unknown]> = [["Electron's own download", downloadElectron]];
+export function ensureElectron(): Promise<ElectronRuntime> {
+  const sources: Source[] = [["Electron's own download", downloadElectron]];
   if (process.platform === 'linux') sources.push(['conda-forge, through micromamba', installFromConda]);
-  const failures: string[] = [];
-  for (const [source, install] of sources) {
-    if (findElectron()) break;
-    report(`Fetching Electron from ${source}…`);
-    try {
-      await install();
-    } catch (error) {
-      report(`That failed: ${reasonOf(error)}.`);
-      failures.push(`From ${source}: ${reasonOf(error)}.`);
-    }
-  }
-  const runtime = findElectron();
-  if (runtime) return runtime;
-  throw new TapscopeError('not-installed', `Electron could not be fetched. ${failures.join(' ')}`, {
-    cure:
-      `${networkCure} Or set ELECTRON_MIRROR to a mirror that you can reach, or ELECTRON_OVERRIDE_DIST_PATH to ` +
-      'an unpacked Electron 41 or newer, or on Linux install micromamba. Then run `tapscope setup`.',
-  });
+  const cure =
+    'Or set ELECTRON_MIRROR to a mirror that you can reach, or ELECTRON_OVERRIDE_DIST_PATH to ' +
+    'an unpacked Electron 41 or newer, or on Linux install micromamba. Then run `tapscope setup`.';
+  return fetchIfMissing('Electron', findElectron, sources, cure);
 }

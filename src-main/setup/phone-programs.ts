@@ -1,12 +1,11 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { u2JarHash, u2JarPath, u2JarVersion } from '@main/device/tree/reader-files';
 import { scrcpyServerHash, scrcpyServerPath, scrcpyVersion } from '@main/mirror/server-file';
 import { replaceFile } from '@main/support/write-output';
-import { TapscopeError } from '@shared/errors';
-import { networkCure, reasonOf, report, runProgram } from './run-program';
+import { fetchIfMissing, inTemporaryFolder } from './fetching';
+import { runProgram } from './run-program';
 
 /** A file that runs on the phone. It is fetched and checked, never committed. */
 interface PhoneProgram {
@@ -36,38 +35,21 @@ export async function download(url: string): Promise<Uint8Array> {
   }
 }
 
-async function fromCarrier({ unpack }: PhoneProgram): Promise<Uint8Array> {
-  const folder = mkdtempSync(join(tmpdir(), 'tapscope-setup-'));
-  try {
-    return await unpack(folder);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
-
-async function ensure(program: PhoneProgram): Promise<string> {
-  const { name, path, hash, release, carrier, meanwhile } = program;
+function ensure({ name, path, hash, release, carrier, unpack, meanwhile }: PhoneProgram): Promise<string> {
   const isGenuine = (bytes: Uint8Array): boolean => createHash('sha256').update(bytes).digest('hex') === hash;
-  if (existsSync(path) && isGenuine(readFileSync(path))) return path;
-  const failures: string[] = [];
-  for (const [source, take] of [
-    ["its makers' release", (): Promise<Uint8Array> => download(release)],
-    [carrier, (): Promise<Uint8Array> => fromCarrier(program)],
-  ] as const) {
-    report(`Fetching the ${name} from ${source}…`);
-    try {
-      const bytes = await take();
-      if (!isGenuine(bytes)) throw new Error('the file has the wrong hash');
-      await replaceFile(path, bytes);
-      return path;
-    } catch (error) {
-      report(`That failed: ${reasonOf(error)}.`);
-      failures.push(`From ${source}: ${reasonOf(error)}.`);
-    }
-  }
-  throw new TapscopeError('not-installed', `The ${name} could not be fetched. ${failures.join(' ')}`, {
-    cure: `${networkCure} Or save ${release} as ${path}. Until then, ${meanwhile}.`,
-  });
+  const keep = async (bytes: Uint8Array): Promise<void> => {
+    if (!isGenuine(bytes)) throw new Error('the file has the wrong hash');
+    await replaceFile(path, bytes);
+  };
+  return fetchIfMissing(
+    `the ${name}`,
+    () => (existsSync(path) && isGenuine(readFileSync(path)) ? path : null),
+    [
+      ["its makers' release", () => download(release).then(keep)],
+      [carrier, () => inTemporaryFolder(unpack).then(keep)],
+    ],
+    `Or save ${release} as ${path}. Until then, ${meanwhile}.`,
+  );
 }
 
 export function ensureScrcpyServer(): Promise<string> {

@@ -45,9 +45,6 @@ export function reasonOf(error: unknown): string {
   return cause instanceof Error ? reasonOf(cause) : (message || String(code)).replace(/\.$/, '');
 }
 
-export const networkCure =
-  "Behind a company's proxy, set HTTPS_PROXY, and TAPSCOPE_CA_FILE to its certificate.";
-
 export function report(text: string): void {
   process.stderr.write(`[set-up] ${text}\n`);
 }

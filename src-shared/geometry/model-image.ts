@@ -1,6 +1,6 @@
 import { boundsSize, resizeWithin, wholeScreen } from './bounds';
 import { leftAlone, type ResizeRule } from './resizing';
-import { capLongSide, ratio, scaleSize } from './sizes';
+import { capLongSide, ratio, scaleSize, toMultiple } from './sizes';
 import type { Bounds, ModelImage, Size } from './spaces';
 
 export interface ImagePlan {
@@ -18,10 +18,6 @@ export interface ImagePlan {
 }
 
 const smallestLongSide = 56;
-
-function toMultiple({ width, height }: Size, step: number, round: (value: number) => number): Size {
-  return { width: Math.max(1, round(width / step)) * step, height: Math.max(1, round(height / step)) * step };
-}
 
 /** The largest picture that meets the plan. */
 export function planModelImage(screen: Size, plan: ImagePlan = {}): ModelImage {

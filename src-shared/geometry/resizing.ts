@@ -1,5 +1,5 @@
 /** What providers do to a picture before their model sees it. Answers in pixels refer to the result. */
-import { capLongSide, sameSize, scaleSize } from './sizes';
+import { capLongSide, sameSize, scaleSize, toMultiple } from './sizes';
 import type { Size } from './spaces';
 
 function capShortSide(size: Size, shortSide: number): Size {
@@ -19,10 +19,8 @@ function capPatches(size: Size, patch: number, count: number): Size {
 function smartResize({ width, height }: Size, mostPixels: number): Size {
   const patch = 28;
   const fewestPixels = 4 * patch * patch;
-  const snap = (scale: number, round: (value: number) => number): Size => ({
-    width: Math.max(1, round((width * scale) / patch)) * patch,
-    height: Math.max(1, round((height * scale) / patch)) * patch,
-  });
+  const snap = (scale: number, round: (value: number) => number): Size =>
+    toMultiple({ width: width * scale, height: height * scale }, patch, round);
   // Python rounds a half to the even neighbour.
   const nearest = snap(1, (value) => (value % 1 === 0.5 ? 2 * Math.round(value / 2) : Math.round(value)));
   const pixels = nearest.width * nearest.height;

@@ -33,6 +33,11 @@ export function capLongSide(size: Size, longSide: number): Size {
   return scaleSize(size, Math.min(1, longSide / Math.max(size.width, size.height)));
 }
 
+/** Rounds each side to a multiple of `step`, and never to nothing. */
+export function toMultiple({ width, height }: Size, step: number, round: (value: number) => number): Size {
+  return { width: Math.max(1, round(width / step)) * step, height: Math.max(1, round(height / step)) * step };
+}
+
 /** The size after that many quarter turns. */
 export function turnSize(size: Size, quarterTurns: number): Size {
   return quarterTurns % 2 === 0 ? size : { width: size.height, height: size.width };

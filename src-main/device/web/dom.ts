@@ -54,7 +54,6 @@ export interface DomNode {
 }
 
 export interface DomDocument {
-  frameId: string;
   url: string;
   title: string;
   root: DomNode;
@@ -147,7 +146,6 @@ function unpack(
   if (!root) throw new Error('The page has no document.');
   const [left, top, right, bottom] = root.box ?? [0, 0, 0, 0];
   return {
-    frameId: string(snapshot.frameId),
     url: string(snapshot.documentURL),
     title: string(snapshot.title),
     root,

@@ -1,5 +1,5 @@
 /** Hangs each page under its WebView's node, in place of what accessibility said of it. */
-import { area, boundsSize, intersect } from '@shared/geometry/bounds';
+import { area, boundsSize, clip } from '@shared/geometry/bounds';
 import { sameSize } from '@shared/geometry/sizes';
 import { TREE_LIMITS } from '@shared/tree/limits';
 import type { UiNode } from '@shared/tree/model';
@@ -14,7 +14,7 @@ function pageFor(tree: Nodes, host: UiNode, isOnlyHost: boolean, pages: ShownPag
   const [best, next] = pages
     .map((page) => {
       const view = page.view ?? host.bounds;
-      const shared = area(intersect(view, host.bounds) ?? [0, 0, 0, 0]);
+      const shared = area(clip(view, host.bounds));
       const isNamed = page.title !== '' && titles.includes(page.title);
       // A tab does not say where it is, so among several windows only its title can.
       const isElsewhere = shared < area(host.bounds) / 2 || !(page.view || isOnlyHost || isNamed);

@@ -255,9 +255,7 @@ class Builder {
     if (node.tag === '#text' || styleOf(document, node, 'display') === 'inline') {
       const lines = linesOf(node);
       if (lines.some((line) => line[1] >= ((lines[0]?.[1] ?? 0) + (lines[0]?.[3] ?? 0)) / 2))
-        return lines
-          .flatMap((line) => [place(line) ?? NOWHERE])
-          .reduce((a, b) => (area(b) > area(a) ? b : a));
+        return lines.map((line) => place(line) ?? NOWHERE).reduce((a, b) => (area(b) > area(a) ? b : a));
     }
     const local = shape && isTurned(shape) ? boxWithin(shape, SQUARE) : null;
     if (!isTurned(toInput)) return local && (place(local) ?? false);

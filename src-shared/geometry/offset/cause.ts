@@ -80,3 +80,10 @@ export interface Cause {
 export function footOf(intended: Pair | Bounds): Pair {
   return isBounds(intended) ? [middleOf(intended)[0], intended[3] - 1] : intended;
 }
+
+/** The mean of where the taps that arrived were aimed. Null when fewer than `least` of them did. */
+export function meanAim(pairs: TapPair[], least: number): Pair | null {
+  const aimed = pairs.filter(({ actual }) => actual).map(({ intended }) => middleOf(intended));
+  const mean = (axis: 0 | 1): number => aimed.reduce((sum, at) => sum + at[axis], 0) / aimed.length;
+  return aimed.length < least ? null : [mean(0), mean(1)];
+}

@@ -6,7 +6,15 @@ import { contains, intersect, wholeScreen } from '../bounds';
 import { formatNumber, formatSize } from '../sizes';
 import { point, type Size } from '../spaces';
 import { distanceLeft, predict } from './aim';
-import { isBounds, middleOf, type Cause, type Landmark, type OffsetFacts, type TapPair } from './cause';
+import {
+  isBounds,
+  meanAim,
+  middleOf,
+  type Cause,
+  type Landmark,
+  type OffsetFacts,
+  type TapPair,
+} from './cause';
 import { defaultNoise, fitCause, type Fit } from './fit';
 import {
   applyMapping,
@@ -81,10 +89,9 @@ const otherOffset: Cause = {
   name: 'An offset of no known kind',
   cure: 'Two causes may be at work. Apply the correction, then mark new points.',
   variants({ screen: { width, height } }, pairs) {
-    const aimed = pairs.filter(({ actual }) => actual).map(({ intended }) => middleOf(intended));
-    if (aimed.length === 0) return [];
-    const mean = (axis: 0 | 1): number => aimed.reduce((sum, at) => sum + at[axis], 0) / aimed.length;
-    const [meanX, meanY] = [mean(0), mean(1)];
+    const mean = meanAim(pairs, 1);
+    if (!mean) return [];
+    const [meanX, meanY] = mean;
     const shifts: Array<[number, number]> = [
       [-width, width],
       [-height, height],

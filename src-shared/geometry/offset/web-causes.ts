@@ -3,14 +3,7 @@ import { cssMapping, type CssSpace, type PageGeometry } from '../css';
 import { baseDensity } from '../display';
 import { formatNumber } from '../sizes';
 import type { Bounds } from '../spaces';
-import {
-  middleOf,
-  type Cause,
-  type OffsetFacts,
-  type OpenVariant,
-  type TapPair,
-  type Variant,
-} from './cause';
+import { meanAim, type Cause, type OffsetFacts, type OpenVariant, type TapPair, type Variant } from './cause';
 import { compose, gap, applyMapping, invert, shifting, type Mapping } from './mapping';
 import { commonDensities } from './screen-causes';
 
@@ -57,10 +50,9 @@ function unknownZoom(
   growth: [number, number],
   detail: string,
 ): OpenVariant[] {
-  const aimed = pairs.filter(({ actual }) => actual).map(({ intended }) => middleOf(intended));
-  if (!web || web.space || aimed.length < 2) return [];
-  const mean = (axis: 0 | 1): number => aimed.reduce((sum, at) => sum + at[axis], 0) / aimed.length;
-  const [meanX, meanY] = [mean(0), mean(1)];
+  const mean = meanAim(pairs, 2);
+  if (!web || web.space || !mean) return [];
+  const [meanX, meanY] = mean;
   // Scaling about the mean keeps the three numbers independent.
   const make = ([x = 0, y = 0, grow = 0]: number[]): Variant => ({
     detail,

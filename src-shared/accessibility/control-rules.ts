@@ -1,4 +1,5 @@
 import { centre, contains } from '../geometry/bounds';
+import { groupBy } from '../group-by';
 import { controlLabelledBy } from '../tree/labelled-control';
 import { normalizeLabel } from '../tree/labels';
 import type { UiNode } from '../tree/model';
@@ -94,13 +95,7 @@ function spoken({ tree }: Subject, node: UiNode): string {
 }
 
 function groupsBy(subject: Subject, nodes: UiNode[], keyOf: (node: UiNode) => string): UiNode[][] {
-  const groups = new Map<string, UiNode[]>();
-  for (const node of nodes.filter(keyOf)) {
-    const key = `${rootOf(subject.tree, node).index} ${keyOf(node)}`;
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(node);
-  }
+  const groups = groupBy(nodes.filter(keyOf), (node) => `${rootOf(subject.tree, node).index} ${keyOf(node)}`);
   return [...groups.values()].filter((group) => group.length > 1);
 }
 

@@ -5,6 +5,7 @@ import { reach, visibleBounds } from '../tree/hit-test';
 import type { UiNode, UiTree } from '../tree/model';
 import { ancestorsOf, focusedField, isShown } from '../tree/nodes';
 import { hasCentreOnly } from '../tree/parse-layout';
+import { placementOf } from '../tree/placement';
 import { isInBarOrKeyboard } from '../tree/windows';
 import { inkIn, type Ink, type ScreenPixels } from './ink';
 
@@ -61,7 +62,7 @@ export class Subject {
   }
 
   isInPage(node: UiNode): boolean {
-    return ancestorsOf(this.tree, node).some((each) => each.class.endsWith('WebView'));
+    return placementOf(this.tree, node).inWebView;
   }
 
   /** Half scrolled out of a list, a row reports only the part that shows: it ends where the list does. */

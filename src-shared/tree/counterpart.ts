@@ -5,7 +5,6 @@ import { normalizeLabel } from './labels';
 import type { UiNode, UiTree } from './model';
 import {
   ancestorsOf,
-  captionOf,
   countOf,
   descendantsOf,
   isEditable,
@@ -17,6 +16,7 @@ import {
   shortId,
 } from './nodes';
 import { area } from './rectangles';
+import { fullNameOf } from './touched';
 import { isInBarOrKeyboard, rootOf } from './windows';
 
 export type Seen = Pick<Observation, 'geometry'> & { tree: UiTree };
@@ -110,7 +110,7 @@ export function listAround(element: Shown): Shown | undefined {
 
 function nameOf({ tree, node }: Shown): string {
   if (node.scrollable) return '';
-  return normalizeLabel(isEditable(node) ? node.hint || node.desc : captionOf(tree, node)).toLowerCase();
+  return normalizeLabel(fullNameOf(tree, node)).toLowerCase();
 }
 
 /** The row, card or form that holds the element, with its other labels. */

@@ -1,4 +1,5 @@
 import { centre, distance } from '../geometry/bounds';
+import { groupBy } from '../group-by';
 import { attributesOf } from './attributes';
 import type { UiNode } from './model';
 import { captionOf, isInteractive, labelOf, shortId, type Nodes } from './nodes';
@@ -104,15 +105,8 @@ function differences(
   const partners = new Map<UiNode, UiNode>();
   const unpaired = new Set(before);
   for (const key of keys) {
-    const waiting = new Map<string, UiNode[]>();
-    for (const node of [...unpaired].reverse()) {
-      const parts = key(node);
-      if (!parts) continue;
-      const name = JSON.stringify(parts);
-      const list = waiting.get(name) ?? [];
-      list.push(node);
-      waiting.set(name, list);
-    }
+    const keyed = [...unpaired].reverse().filter(key);
+    const waiting = groupBy(keyed, (node) => JSON.stringify(key(node)));
     for (const node of after) {
       const partner = partners.has(node) ? undefined : waiting.get(JSON.stringify(key(node)))?.pop();
       if (!partner) continue;

@@ -59,6 +59,14 @@ export function isReadable(label: string): boolean {
   return /[^\s\p{Co}\p{Cf}\uFFFC\uFFFD]/u.test(label);
 }
 
+/** A longer text is content rather than a name. */
+const LONGEST_NAME = 80;
+
+/** Whether a selector may go by this label. */
+export function isName(label: string): boolean {
+  return isReadable(label) && label.length <= LONGEST_NAME;
+}
+
 /** False for a canvas, a game or a view that hides its content from accessibility. */
 export function hasUsableLabels(tree: Nodes): boolean {
   // The status bar's clock and the keyboard's keys say nothing of the app under them.

@@ -31,7 +31,7 @@ export interface Placement {
 
 const NOWHERE: Bounds = [0, 0, 0, 0];
 
-export function isLabel({ node, bounds }: Placement): boolean {
+export function isLabel({ node, bounds }: Pick<Placement, 'node' | 'bounds'>): boolean {
   return area(bounds) > 0 && isReadable(labelOf(node));
 }
 
@@ -68,7 +68,7 @@ function place(node: UiNode, parent: Placement | null): Placement {
     bounds,
     list,
     inWebView: isWebView || (parent?.inWebView ?? false),
-    labels: Number(area(bounds) > 0 && isReadable(labelOf(node))),
+    labels: Number(isLabel({ node, bounds })),
     controls: Number(area(bounds) > 0 && takesTaps(node)),
   };
 }

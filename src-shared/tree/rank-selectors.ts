@@ -8,6 +8,7 @@ import {
   descendantsOf,
   isEditable,
   isInside,
+  isName,
   isReadable,
   labelOf,
   parentOf,
@@ -21,15 +22,11 @@ import type { Selector } from './selector';
 import { cssSelectors } from './web/selectors';
 import { tagOf, tagsOf, xpathLiteral } from './xpath';
 
-/** A longer text is content rather than a name. */
-const LONGEST_LABEL = 80;
-
 /** Selectors that could name the node, the one most likely to survive a new build first. */
 export function candidateSelectors(tree: Nodes, node: UiNode): Selector[] {
-  const usable = (label: string): boolean => isReadable(label) && label.length <= LONGEST_LABEL;
   // A field's text is its value, which changes.
-  const text = !isEditable(node) && usable(node.text) ? node.text : '';
-  const desc = usable(node.desc) ? node.desc : '';
+  const text = !isEditable(node) && isName(node.text) ? node.text : '';
+  const desc = isName(node.desc) ? node.desc : '';
   const { id } = node;
   const selectors: Array<Selector | ''> = [
     id && { id },
@@ -112,7 +109,7 @@ function innerLabels(tree: Nodes, node: UiNode): Selector[] {
   if (!takesTaps(node)) return [];
   return descendantsOf(tree, node)
     .map(labelOf)
-    .filter((label) => isReadable(label) && label.length <= LONGEST_LABEL)
+    .filter(isName)
     .slice(0, 2)
     .map((text) => ({ text }));
 }

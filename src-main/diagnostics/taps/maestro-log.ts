@@ -2,6 +2,7 @@ import { boundsStage, sentStage } from '@shared/geometry/foreign';
 import type { Pair } from '@shared/geometry/offset/mapping';
 import type { Bounds, Size } from '@shared/geometry/spaces';
 import type { NamedElement } from '@shared/taps/model';
+import { escapeRegExp } from '@shared/tree/patterns';
 import { sizeOf, stroke, type Findings, type LineReader } from './touch';
 
 export const maestroLogSign =
@@ -25,7 +26,7 @@ function readElement(text: string): NamedElement {
   const label = attribute('text') || attribute('accessibilityText') || attribute('hintText');
   const id = attribute('resource-id');
   const bounds = /^\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]/.exec(attribute('bounds'))?.slice(1).map(Number);
-  const literal = JSON.stringify((label || id).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const literal = JSON.stringify(escapeRegExp(label || id));
   return {
     name: label || id || attribute('class') || 'an element',
     locator: label || id ? `tapOn: { ${label ? 'text' : 'id'}: ${literal} }` : null,

@@ -5,7 +5,7 @@ import {
   descendantsOf,
   isEditable,
   isInside,
-  isReadable,
+  isName,
   isShown,
   type Nodes,
 } from '../nodes';
@@ -18,8 +18,6 @@ export interface Anchor {
   row: UiNode;
 }
 
-const longestLabel = 80;
-
 /** The best first. `alike` are the elements that the node has to be told from, and the row holds none of them. */
 export function anchorsOf(tree: Nodes, node: UiNode, alike: UiNode[]): Anchor[] {
   const anchors = new Map<UiNode, Anchor>();
@@ -28,14 +26,7 @@ export function anchorsOf(tree: Nodes, node: UiNode, alike: UiNode[]): Anchor[] 
     for (const each of descendantsOf(tree, row).slice(0, 50)) {
       const field = each.text === '' || isEditable(each) ? 'desc' : 'text';
       const label = each[field];
-      if (
-        each === node ||
-        anchors.has(each) ||
-        !isShown(each) ||
-        !isReadable(label) ||
-        label.length > longestLabel
-      )
-        continue;
+      if (each === node || anchors.has(each) || !isShown(each) || !isName(label)) continue;
       if (countOf(tree, field, label) === 1) anchors.set(each, { node: each, field, row });
     }
   }

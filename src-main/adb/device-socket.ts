@@ -11,6 +11,11 @@ export interface OpenSocket extends DeviceSocket {
   readable: ReadableStream<Uint8Array>;
 }
 
+/** Never throws, and does not wait for a connection that is lost. */
+export async function closeSocket(socket: AdbSocket, lost: AbortSignal): Promise<void> {
+  await unless(Promise.resolve(socket.close()), lost).catch(logged('close a socket'));
+}
+
 /** Makes a Tango socket fail, where it would wait for ever, once `lost` aborts. */
 export function deviceSocket(socket: AdbSocket, lost: AbortSignal): OpenSocket {
   const reader = socket.readable.getReader();
@@ -20,7 +25,7 @@ export function deviceSocket(socket: AdbSocket, lost: AbortSignal): OpenSocket {
     if (closed) return;
     closed = true;
     reader.cancel().catch(logged('stop reading a socket'));
-    await unless(Promise.resolve(socket.close()), lost).catch(logged('close a socket'));
+    await closeSocket(socket, lost);
   };
   let end = (): void => {};
   const readable = new ReadableStream<Uint8Array>(

@@ -3,7 +3,7 @@ import { MaybeConsumable, ReadableStream } from '@yume-chan/stream-extra';
 import { logFailure, logged } from '@main/support/debug-log';
 import { TapscopeError, toErrorInfo } from '@shared/errors';
 import type { Connection } from './connection';
-import { deviceSocket, type OpenSocket } from './device-socket';
+import { closeSocket, deviceSocket, type OpenSocket } from './device-socket';
 import type { ShellOptions, ShellResult, TransferOptions } from './link';
 import { OWN_TERMINAL } from './own-lines';
 import { disconnectedError } from './problems';
@@ -138,7 +138,7 @@ export class Session {
       await unless(written, this.lost, signal, failed.signal);
     } finally {
       clearTimeout(idle);
-      const closing = this.#closeRaw(socket);
+      const closing = closeSocket(socket, this.lost);
       // Only now, or the file that was cut short would be announced as whole.
       over = true;
       await closing;
@@ -163,7 +163,7 @@ export class Session {
       }
     } finally {
       // Cancelling Tango's stream instead would first read the rest of the file.
-      await this.#closeRaw(socket);
+      await closeSocket(socket, this.lost);
     }
   }
 
@@ -204,13 +204,9 @@ export class Session {
     try {
       return await unless(answered, signal);
     } catch (error) {
-      opening.then((late) => this.#closeRaw(late)).catch(logged('open a socket that was given up'));
+      opening.then((late) => closeSocket(late, this.lost)).catch(logged('open a socket that was given up'));
       throw error;
     }
-  }
-
-  async #closeRaw(socket: AdbSocket): Promise<void> {
-    await unless(Promise.resolve(socket.close()), this.lost).catch(logged('close a socket'));
   }
 
   #stalled(path: string): TapscopeError {

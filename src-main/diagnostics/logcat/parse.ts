@@ -1,8 +1,6 @@
 import type { LogEntry } from '@shared/logs';
 import { type EntryStart, parseEntryStart, parseLogLine } from './line-formats';
 
-export { parseLogLine } from './line-formats';
-
 /** adb on Windows doubles the carriage return of an old device. */
 export const lineBreak = /\r{0,2}\n|\r/;
 

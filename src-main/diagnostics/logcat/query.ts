@@ -16,7 +16,7 @@ import { OwnLineFilter } from './own-lines';
 import { type LoggedPhone, readPageEntries } from './page-entries';
 import { forEachMatch, searchLog, type SearchResult, survey } from './search';
 import { type LogSource, type ReadOptions, textSource } from './sources';
-import { logcat } from './tail';
+import { bufferCure, logcat } from './tail';
 
 export interface LogRequest extends LogFilter {
   seconds?: number;
@@ -139,9 +139,7 @@ export async function queryDeviceLog(
       const complaint = redact(stderr || stdout)
         .slice(0, 500)
         .trim();
-      throw new TapscopeError('failed', `logcat gave no log: ${complaint}`, {
-        cure: 'Check that "Logger buffer sizes" is not off in the developer options.',
-      });
+      throw new TapscopeError('failed', `logcat gave no log: ${complaint}`, { cure: bufferCure });
     },
   };
   const result = toResult(

@@ -1,6 +1,7 @@
 /** A run's events carry this computer's time and its log the device's, and this relates the two. */
 import { type DeviceClock, millisecondsOf } from '@shared/logs';
-import { lineBreak, parseLogLine } from './parse';
+import { parseLogLine } from './line-formats';
+import { lineBreak } from './parse';
 import { textSource } from './sources';
 
 export interface LogPiece {

@@ -6,14 +6,15 @@ import { TapscopeError, toErrorInfo, type ErrorInfo } from '@shared/errors';
 import type { LogEntry } from '@shared/logs';
 import { redact } from '../redact';
 import { isEarlier, readDeviceClock, toLogTime } from './clock';
-import { lineBreak, parseLogLine } from './parse';
+import { parseLogLine } from './line-formats';
+import { lineBreak } from './parse';
 
 export const logcat = ['logcat', '-v', 'threadtime', '-b', 'main', '-b', 'system', '-b', 'crash'];
 
 const maxLineLength = 65_536;
 const maxFruitlessStarts = 3;
 const markTag = 'TapscopeMark';
-const cure = 'Check that "Logger buffer sizes" is not off in the developer options.';
+export const bufferCure = 'Check that "Logger buffer sizes" is not off in the developer options.';
 
 export interface TailListener {
   entry(entry: LogEntry): void;
@@ -64,7 +65,7 @@ export class LogTail {
       fruitless = isLost || monotonicNow() - began >= 2000 ? 0 : fruitless + 1;
       if (fruitless >= maxFruitlessStarts)
         throw new TapscopeError('failed', `logcat keeps ending on the device. ${ended.message}`.trim(), {
-          cure,
+          cure: bufferCure,
         });
       await pause(300, signal);
     }
@@ -83,7 +84,7 @@ export class LogTail {
     await this.#read([bytes], signal);
     // adbd may log the command, and with it the mark.
     if (!new RegExp(`${markTag} *: ${mark}`).test(stdout))
-      throw new TapscopeError('failed', 'logcat is unreadable, or behind.', { cure });
+      throw new TapscopeError('failed', 'logcat is unreadable, or behind.', { cure: bufferCure });
   }
 
   /** A device that restarted may have an earlier time, and would then seem to log nothing. */

@@ -31,7 +31,7 @@ test(
     await hand.tap(lead, { id: 'password' });
     await hand.type(lead, 'lovelace1815');
     await hand.tap(lead, { text: 'Sign in', kind: 'button' });
-    await shows('Alpine');
+    for (const phone of phones) await hand.seesBanner(phone);
     await hand.tap(lead, { desc: 'Add Alpine Mug' });
     await hand.tap(lead, { text: 'Cart' });
     await shows('Checkout');
@@ -183,11 +183,7 @@ describe.each(['live', 'dump'] as const)(
 
     test('a long press stays one on both, also when the screen has yet to be read', async () => {
       await show((phone) => phone.open('CatalogActivity'));
-      // The banner moves the rows, and a hand would aim anew.
-      for (const phone of phones)
-        await expect
-          .poll(async () => (await phone.state()).changes.at(-1)?.name, { timeout: 30_000 })
-          .toBe('late content');
+      for (const phone of phones) await hand.seesBanner(phone);
       await hand.gesture(lead, 900, [await hand.find(lead, { text: 'Alpine Mug' })]);
       for (const { clicks } of await followed())
         expect(clicks.at(-1)).toMatchObject({ label: 'Alpine Mug', long: true });

@@ -58,6 +58,15 @@ export async function driveTogether(phones: VirtualPhone[]) {
     const { point } = requireNode(parseTreeXml(await phone.screenXml()), selector, await device.geometry());
     return [point.x, point.y];
   }
+  /** A late banner moves the rows. A hand aims by the video, which shows that after the phone does. */
+  async function seesBanner(phone: VirtualPhone) {
+    const { screen } = await host.phones.get(phone.address);
+    const isShown = async () => {
+      const change = (await phone.state()).changes.at(-1);
+      return change?.name === 'late content' && screen.changedSince(change.time);
+    };
+    await expect.poll(isShown, patiently).toBe(true);
+  }
   return {
     host,
     state,
@@ -65,6 +74,7 @@ export async function driveTogether(phones: VirtualPhone[]) {
     stroke,
     gesture,
     find,
+    seesBanner,
     tap: async (phone: VirtualPhone, selector: Selector) => stroke(phone, await find(phone, selector)),
     /** A key at a time, as the window sends them. */
     type: (phone: VirtualPhone, text: string) =>

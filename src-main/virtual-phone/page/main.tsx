@@ -163,7 +163,7 @@ const handlers: Handlers<PageApi> = {
   evaluate,
   setToggle: committing((id, on) => (state.toggles[id] = on)),
   quietFor: () => (isIdle() ? performance.now() - lastEvent : null),
-  startVideo,
+  startVideo: (id, settings) => startVideo(id, settings, { drawn: drawnVersion, now: () => version }),
   stopVideo,
 };
 

@@ -12,6 +12,12 @@ const REPEATS = 10;
 const REPEAT_MS = 100;
 const FIRST_FRAME_MS = 1000;
 
+/** Of the page: the last that is known to be drawn, and the present one. */
+interface Versions {
+  drawn: number;
+  now(): number;
+}
+
 /** Where the first slice starts in an Annex B keyframe: what comes before is SPS and PPS. */
 function sliceOffset(data: Uint8Array): number {
   const at = data.findIndex(
@@ -44,7 +50,7 @@ class VideoStream {
     });
   }
 
-  async run(): Promise<void> {
+  async run(versions: Versions): Promise<void> {
     const { width, height, bitRate, maxFps } = this.#settings;
     const frameRate = Math.min(maxFps || 60, 60);
     this.#encoder.configure({
@@ -56,19 +62,25 @@ class VideoStream {
       latencyMode: 'realtime',
       avc: { format: 'annexb' },
     });
-    // Chromium's capture of a still page now and then gives no first frame. Android's always does.
-    while (!this.#frame && this.#encoder.state !== 'closed') await this.#capture(frameRate);
+    for (let { drawn } = versions; this.#encoder.state !== 'closed'; drawn = versions.now())
+      await this.#capture(frameRate, () => versions.now() !== drawn);
     this.#frame?.close();
     this.#frame = undefined;
   }
 
-  async #capture(frameRate: number): Promise<void> {
+  /**
+   * Ends when it must begin again. Unlike Android's, Chromium's capture now and then gives no first frame, or misses a
+   * change that is made while it starts.
+   */
+  async #capture(frameRate: number, hasChanged: () => boolean): Promise<void> {
     const video = { width: device.width, height: device.height, frameRate, cursor: 'never' };
     [this.#track] = (await navigator.mediaDevices.getDisplayMedia({ video })).getVideoTracks();
     if (this.#encoder.state === 'closed') return this.stop();
-    const silent = setTimeout(() => this.#track?.stop(), FIRST_FRAME_MS);
+    let silent = setTimeout(() => this.#track?.stop(), FIRST_FRAME_MS);
+    let frames = 0;
     for await (const frame of new MediaStreamTrackProcessor({ track: this.#track }).readable) {
       clearTimeout(silent);
+      if (++frames === 1) silent = setTimeout(() => hasChanged() && this.#track?.stop(), REPEAT_MS);
       this.#frame?.close();
       this.#frame = this.#letterboxed(frame);
       this.#isFresh = true;
@@ -143,10 +155,10 @@ class VideoStream {
 
 const streams = new Map<number, VideoStream>();
 
-export function startVideo(id: number, settings: VideoSettings): void {
+export function startVideo(id: number, settings: VideoSettings, versions: Versions): void {
   const stream = new VideoStream(id, settings);
   streams.set(id, stream);
-  stream.run().catch((error: unknown) => system().encoderFailed(id, String(error)));
+  stream.run(versions).catch((error: unknown) => system().encoderFailed(id, String(error)));
 }
 
 export function stopVideo(id: number): void {

@@ -21,7 +21,6 @@ import {
   hazardOfForm,
   hazardOfNodes,
   hazardOfStroke,
-  mayWorkControl,
   movesList,
   spellsOut,
 } from './control/hazards';
@@ -227,13 +226,10 @@ export function approveEnter(step: Step, seen: Observation | null): Promise<void
   return approveInput(step, ({ tree }) => hazardOfKeys(step, tree, focusedNode(tree)), seen);
 }
 
-/** Before fingers move. Strokes that can only scroll cost no tree. */
-export async function approveStrokes(step: Step, all: Stroke[]): Promise<void> {
+/** Before fingers move. */
+export async function approveStrokes(step: Step, strokes: Stroke[]): Promise<void> {
   // Whoever approved a touch on the target approved the stroke from it.
   if (!step.gateReadsTree || (step.traits.activates && step.approvedHazards.size > 0)) return;
-  const screen = step.geometry ?? (await step.phone.geometry());
-  const strokes = all.filter((stroke) => mayWorkControl(stroke, screen));
-  if (strokes.length === 0) return;
   const hazardOfOne = ({ tree, geometry }: Sight, stroke: Stroke): Hazard | null => {
     const node = nodeUnder(tree, stroke[0]);
     const hazard = hazardOfStroke(tree, stroke, geometry, step.guardedWords);
@@ -247,7 +243,7 @@ export async function approveStrokes(step: Step, all: Stroke[]): Promise<void> {
   const isKnown =
     isSight(before) &&
     ((confirmedAt !== null && !phone.screen.inputSince(confirmedAt)) ||
-      (!options.observation && strokes.every((stroke) => movesList(before.tree, stroke, screen))));
+      (!options.observation && strokes.every((stroke) => movesList(before.tree, stroke, before.geometry))));
   await approveInput(
     step,
     (seen) => strokes.map((stroke) => hazardOfOne(seen, stroke)).find(Boolean) ?? null,

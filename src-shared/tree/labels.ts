@@ -40,15 +40,15 @@ export function asDumped(text: string, dots = '..'): string {
   return text.replace(/[\u{10000}-\u{10ffff}]/gu, dots);
 }
 
-const fold = (label: string): string => normalizeLabel(label).toLowerCase().replaceAll('ς', 'σ');
+export const foldLabel = (label: string): string => normalizeLabel(label).toLowerCase().replaceAll('ς', 'σ');
 const foldedLabels = perTree(({ nodes }) =>
-  nodes.map(({ text, desc, hint }) => [text, desc, hint].filter(Boolean).map(fold).join('\n')),
+  nodes.map(({ text, desc, hint }) => [text, desc, hint].filter(Boolean).map(foldLabel).join('\n')),
 );
 
 /** The nodes in which the text occurs at all, or does with dots for its emoji. Only these need a closer look. */
 export function mentioning(tree: Nodes, text: string): UiNode[] {
-  const [labels, wanted] = [foldedLabels(tree), fold(text)];
-  const dotted = fold(asDumped(normalizeLabel(text)));
+  const [labels, wanted] = [foldedLabels(tree), foldLabel(text)];
+  const dotted = foldLabel(asDumped(normalizeLabel(text)));
   return tree.nodes.filter(
     ({ index }) => labels[index]?.includes(wanted) || (dotted !== wanted && labels[index]?.includes(dotted)),
   );

@@ -1,12 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import {
-  hazardAt,
-  hazardOfForm,
-  hazardOfStroke,
-  mayWorkControl,
-  spellsOut,
-} from '@main/steps/control/hazards';
+import { hazardAt, hazardOfForm, hazardOfStroke, spellsOut } from '@main/steps/control/hazards';
 import { policyOf, type Caller } from '@main/steps/caller';
 import { decide, type GateFacts } from '@main/steps/control/gate';
 import { centre } from '@shared/geometry/bounds';
@@ -118,13 +112,16 @@ test.each<[string, string[], boolean]>([
   ['Type the name to confirm', ['Cancel', 'Delete'], true],
   ['Password', ['Reset password', 'Sign in'], false],
   ['Email', ['Reset password'], true],
+  ['Email', ['Reset password', 'Sign in'], true],
+  ['New password', ['Reset password', 'Sign in'], true],
+  ['新密码', ['重置密码', '登录'], true],
   ['Email', ['Reset password', 'Back to sign in'], true],
   ['Password', ['Show password', 'Close account'], true],
   ['Type the name to confirm', ['Close', 'Delete backup'], true],
   ['Title', ['Save', 'Delete'], false],
   ['Search products', ['Buy'], false],
 ])('Enter in the field "%s" above %j is guarded: %s', (hint, labels, isGuarded) => {
-  const field = `<node class="EditText" hint="${hint}" clickable="true" bounds="[0,0][1000,100]"/>`;
+  const field = `<node class="EditText" hint="${hint}" password="${/password|密码/i.test(hint)}" clickable="true" bounds="[0,0][1000,100]"/>`;
   const buttons = labels.map((text) => button(`text="${text}"`)).join('');
   const tree = parseTree(`<hierarchy><node bounds="[0,0][1000,2000]">${field}${buttons}</node></hierarchy>`);
   expect(hazardOfForm(tree, tree.nodes[1]!, []) !== null).toBe(isGuarded);
@@ -136,6 +133,7 @@ const stroke = (x: number, y: number, toX: number, toY: number): Stroke => [
   point('input', toX, toY),
 ];
 const pay = button('text="Pay now"');
+const tall = '<node class="Button" clickable="true" text="Pay now" bounds="[0,0][1000,1600]"/>';
 const list = (name: string) =>
   `<node class="${name}" scrollable="true" bounds="[0,0][1000,2000]">${pay}</node>`;
 const slider = `<node bounds="[0,0][1000,100]"><node clickable="true" bounds="[0,0][100,100]"/>
@@ -146,17 +144,15 @@ test.each<[string, boolean, string, Stroke]>([
   ['of a few pixels', true, pay, stroke(500, 50, 500, 53)],
   ['across a list that goes down', true, list('ScrollView'), stroke(200, 50, 800, 50)],
   ['from the knob of a slider', true, slider, stroke(50, 50, 950, 50)],
+  ['down a tall button', true, tall, stroke(500, 200, 500, 1500)],
+  ['up from below "Swipe up to buy"', true, label('Swipe up to buy', 1800), stroke(500, 1950, 500, 500)],
+  ['out of a tall button', false, tall, stroke(500, 200, 500, 1900)],
   ['off a button', false, pay, stroke(500, 50, 500, 200)],
   ['below a button', false, pay, stroke(200, 500, 800, 500)],
   ['that moves a list', false, list('ScrollView'), stroke(500, 10, 500, 90)],
   ['that moves a carousel', false, list('HorizontalScrollView'), stroke(800, 50, 200, 50)],
 ])('a stroke %s is guarded: %s', (_, isGuarded, nodes, moved) => {
-  expect(mayWorkControl(moved, screen)).toBe(true);
   expect(hazardOfStroke(treeOf(nodes), moved, screen, []) !== null).toBe(isGuarded);
-});
-
-test('a long stroke up or down needs no tree', () => {
-  expect(mayWorkControl(stroke(500, 1500, 500, 500), screen)).toBe(false);
 });
 
 test.each<[Spelling, boolean]>([

@@ -99,6 +99,11 @@ export class SecretCover {
     return this.#noteTyping(() => {});
   }
 
+  /** Called before a plain text is typed over a field's own. */
+  replacing(text: string): void {
+    this.#secrets.overwrite = text;
+  }
+
   /** A finger on the phone's own keyboard types what we cannot read, and lights up its key. */
   touching(point: Point<'input'>): void {
     const areas = this.#tracker.known?.geometry.systemAreas ?? [];

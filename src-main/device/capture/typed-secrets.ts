@@ -30,6 +30,8 @@ type Typing = Omit<TypedSecret, 'from' | 'to'>;
 interface Secret extends TypedSecret {
   /** A tree has shown it. Until then the field is taken to hold it, since some never tell their text. */
   reported: boolean;
+  /** Its field has not been seen empty or overwritten since, so any text there may be an edit of it. */
+  inField: boolean;
 }
 
 export interface SecretPlaces {
@@ -74,7 +76,9 @@ function holdsPart(node: UiNode, secret: string): boolean {
   return false;
 }
 
-function shows(node: UiNode, secret: string, isItsField: boolean): boolean {
+function shows(node: UiNode, { text, inField }: Secret, isItsField: boolean): boolean {
+  if (isItsField && inField && contentOf(node) !== '') return true;
+  const secret = bare(text);
   const isBox = isEditable(node) && bare(contentOf(node)).length === 1;
   if ((isItsField || isBox) && holdsPart(node, secret)) return true;
   return [node.text, node.desc].some((label) =>
@@ -99,6 +103,8 @@ function spellingIn(label: string, secret: string): string[] {
 
 /** The secrets that were typed on one display, and where a tree shows them. */
 export class TypedSecrets {
+  /** The last plain text that was typed over a field's own. */
+  overwrite = '';
   #secrets: Secret[] = [];
 
   /** Those that went where no tree shows a field, as into a game, so that nothing tells where they are. */
@@ -117,9 +123,12 @@ export class TypedSecrets {
   add({ text, field, screen }: Typing, continues = false, reported = false): () => void {
     const last = this.#secrets.at(-1);
     const goesOn = continues && last && field && isSameField(last.field, field);
-    const secret = goesOn ? last : { text: '', field, screen, reported, from: monotonicNow(), to: 0 };
+    const secret = goesOn
+      ? last
+      : { text: '', field, screen, reported, inField: true, from: monotonicNow(), to: 0 };
     if (!goesOn) this.#secrets = [...this.#secrets.slice(1 - MAX_SECRETS), secret];
-    Object.assign(secret, { text: secret.text + text, to: Infinity });
+    Object.assign(secret, { text: secret.text + text, inField: true, to: Infinity });
+    this.overwrite = '';
     return () => void (secret.to = monotonicNow());
   }
 
@@ -127,13 +136,12 @@ export class TypedSecrets {
   mark({ nodes }: UiTree): void {
     const whole = this.#searchable.sort((a, b) => b.length - a.length);
     const fields = nodes.filter((node) => isEditable(node) && !node.password && contentOf(node) !== '');
-    for (const { field, text } of this.#secrets) {
-      const isBesideIt = fields.some((node) => isSameField(field, node));
+    for (const secret of this.#secrets) {
+      const own = this.#fieldsOf(secret, nodes);
       for (const node of fields) {
         const rest = whole.reduce((left, each) => left.replaceAll(each, ''), node.text);
-        if (!isBesideIt && bare(rest).length === 1) continue;
-        if (shows({ ...node, text: rest, desc: '' }, bare(text), isSameField(field, node)))
-          node.secret = true;
+        if (own.length === 0 && bare(rest).length === 1) continue;
+        if (shows({ ...node, text: rest, desc: '' }, secret, own.includes(node))) node.secret = true;
       }
     }
   }
@@ -155,6 +163,15 @@ export class TypedSecrets {
     ];
   }
 
+  /** Also notes when the secret has left them. An older tree shows nothing of what a password field holds. */
+  #fieldsOf(secret: Secret, nodes: UiNode[]): UiNode[] {
+    const fields = nodes.filter((node) => isSameField(secret.field, node));
+    const isRid = (node: UiNode): boolean => !node.password && ['', this.overwrite].includes(contentOf(node));
+    if (secret.reported && secret.to < Infinity && fields.length > 0 && fields.every(isRid))
+      secret.inField = false;
+    return fields;
+  }
+
   get #searchable(): string[] {
     return [...new Set(this.#secrets.map(({ text }) => text))].filter(
       ({ length }) => length >= TELLING_LENGTH,
@@ -166,11 +183,10 @@ export class TypedSecrets {
     const showing = new Set<UiNode>();
     let [hidden, emptied] = [false, false];
     for (const secret of this.#secrets) {
-      const text = bare(secret.text);
-      const fields = nodes.filter((node) => isSameField(secret.field, node));
+      const fields = this.#fieldsOf(secret, nodes);
       // Only beside its own field is a lone character a box of a code.
       const candidates = nodes.filter((node) => fields.length > 0 || bare(contentOf(node)).length !== 1);
-      const found = candidates.filter((node) => !node.password && shows(node, text, fields.includes(node)));
+      const found = candidates.filter((node) => !node.password && shows(node, secret, fields.includes(node)));
       secret.reported ||= found.length > 0 || fields.some(({ password }) => password);
       for (const node of secret.reported ? found : fields) showing.add(node);
       // A page that does not answer is still drawn, with all that was typed into it.

@@ -197,6 +197,7 @@ export class DeviceInput {
       requireSendable(text);
       if (text === '' && !options.replacing) return 'keys';
       const { secret, field } = options;
+      if (options.replacing && !secret) this.#cover.replacing(text);
       const isByHand = secret === undefined && field === undefined;
       const end =
         secret && text.trim() !== ''

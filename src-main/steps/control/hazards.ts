@@ -4,7 +4,7 @@ import { point, type Point } from '@shared/geometry/spaces';
 import type { Spelling } from '@shared/steps';
 import { shorten } from '@shared/text';
 import { tapReceiverAt, nodesAt, type Screen } from '@shared/tree/hit-test';
-import { normalizeLabel } from '@shared/tree/labels';
+import { foldLabel, normalizeLabel } from '@shared/tree/labels';
 import type { UiNode } from '@shared/tree/model';
 import {
   descendantsOf,
@@ -47,6 +47,10 @@ const spends = wordsOf(
 const searches = /search|query|filter|suche|recherche|buscar|поиск|搜索|搜尋|検索|검색/i;
 const leaves = /cancel|close|back|abbrechen|annuler|отмена|取消|キャンセル|취소/i;
 const password = /passwor[dt]|mot de passe|contraseña|senha|парол|密[码碼]|パスワード|비밀번호/i;
+const newPassword = new RegExp(
+  `(?:new|neues|nouveau|nueva|nov[ao]|новый|新しい|新|새) ?(?:${password.source})`,
+  'i',
+);
 const signsIn = wordsOf(
   ['(?:sign|log) ?[io]n|next|continue|anmelden|connexion|se connecter|iniciar sesión|entrar|accedi|войти'],
   '登[录錄入]|ログイン|로그인',
@@ -69,12 +73,11 @@ function quote(label: string): string {
   return JSON.stringify(shorten(label, 80));
 }
 
-const fold = (label: string): string => normalizeLabel(label).toLowerCase();
 const wordsOfId = (id: string): string => id.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]/g, ' ');
 
 function guardedWordIn(label: string, moreWords: string[]): string | undefined {
-  const plain = fold(label);
-  const listed = moreWords.map(fold).find((word) => plain.includes(word));
+  const plain = foldLabel(label);
+  const listed = moreWords.map(foldLabel).find((word) => plain.includes(word));
   return listed ?? (destroys.exec(plain) ?? spends.exec(plain))?.[0];
 }
 
@@ -86,10 +89,10 @@ export function guardedLabel(label: string, moreWords: string[]): boolean {
 /** Whether a selector's patterns hold, letter for letter, the node's label or the word that guards it. */
 export function spellsOut({ text = '', id = '' }: Spelling, node: UiNode, moreWords: string[]): boolean {
   const holds = (pattern: string, part: string | undefined): boolean =>
-    !!part && [pattern, pattern.replace(/\\(\W)/g, '$1')].some((each) => fold(each).includes(part));
+    !!part && [pattern, pattern.replace(/\\(\W)/g, '$1')].some((each) => foldLabel(each).includes(part));
   return (
     [node.text, node.desc, node.hint].some(
-      (label) => holds(text, fold(label)) || holds(text, guardedWordIn(label, moreWords)),
+      (label) => holds(text, foldLabel(label)) || holds(text, guardedWordIn(label, moreWords)),
     ) || holds(wordsOfId(id), guardedWordIn(wordsOfId(shortId(node)), moreWords))
   );
 }
@@ -138,11 +141,15 @@ export function hazardOfForm(tree: Nodes, field: UiNode, moreWords: string[]): H
   const isOfField = ({ text, bounds }: UiNode): boolean =>
     text === '' && bounds[1] < field.bounds[3] && bounds[3] > field.bounds[1];
   const following = buttons.filter((node) => node.index > field.index && !isOfField(node));
-  const hasSignIn = following.map(labelOf).some((label) => signsIn.test(label) && !leaves.test(label));
+  // A form that resets a password may link to "Sign in" too, but asks for no password, a new one, or two.
+  const isSignIn =
+    tree.nodes.filter((node) => node.password).length === 1 &&
+    !tree.nodes.some((node) => newPassword.test(`${labelOf(node)} ${wordsOfId(shortId(node))}`)) &&
+    following.map(labelOf).some((label) => signsIn.test(label) && !leaves.test(label));
   // "Cancel" and "Show password" stand before a form's button, and so does "Reset password" before "Sign in".
   const isAside = (label: string): boolean =>
     guardedLabel(label, moreWords)
-      ? hasSignIn && password.test(label)
+      ? isSignIn && password.test(label)
       : leaves.test(label) || password.test(label);
   const next = following.find((node) => !isAside(labelOf(node)));
   const paying = buttons.filter((node) => spends.test(normalizeLabel(labelOf(node))));
@@ -162,17 +169,15 @@ export function hazardAt(tree: Nodes, at: Point<'input'>, moreWords: string[]): 
 
 const isSideways = ([from, to]: Stroke): boolean => Math.abs(to.x - from.x) > Math.abs(to.y - from.y);
 
-/** A long stroke up or down leaves whatever it began on, and only scrolls. */
-export function mayWorkControl(stroke: Stroke, { input }: Screen): boolean {
-  return isSideways(stroke) || Math.abs(stroke[1].y - stroke[0].y) <= input.height * maxBarShare;
-}
-
 /** Whether a list takes the stroke away from the controls in it. */
 export function movesList(tree: Nodes, stroke: Stroke, screen: Screen): boolean {
   return shownList(tree, screen, isSideways(stroke) ? 'horizontal' : 'vertical', stroke[0]) !== undefined;
 }
 
-/** A stroke clicks a control that it never leaves, and works a slider that it runs along, from a knob with no label. */
+/**
+ * A stroke clicks a control that it never leaves, and works a slider that it runs along, from a knob with no label.
+ * "Swipe up to buy" takes a stroke from anywhere.
+ */
 export function hazardOfStroke(
   tree: Nodes,
   stroke: Stroke,
@@ -183,6 +188,7 @@ export function hazardOfStroke(
   const isFree = !movesList(tree, stroke, screen);
   const receiver = tapReceiverAt(tree, from);
   const touched = isFree && receiver && contains(receiver.bounds, to) ? [receiver] : [];
+  const sliders = tree.nodes.filter((node) => isShown(node) && slides.test(labelOf(node)));
   if (isSideways(stroke)) {
     const middle = point('input', (from.x + to.x) / 2, from.y);
     const isTrack = (node: UiNode): boolean =>
@@ -199,9 +205,9 @@ export function hazardOfStroke(
       Math.max(from.x, to.x) > left;
     touched.push(
       ...(isFree ? nodesAt(tree, from).filter(isTrack).flatMap(partsOf) : []),
-      ...tree.nodes.filter((node) => isShown(node) && isAlong(node) && slides.test(labelOf(node))),
+      ...sliders.filter(isAlong),
     );
-  }
+  } else if (isFree) touched.push(...sliders);
   return hazardOfNodes(
     tree,
     touched.filter((node) => !isInBarOrKeyboard(tree, node)),

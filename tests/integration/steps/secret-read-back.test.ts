@@ -39,6 +39,32 @@ test('an outside agent cannot read a secret back by editing it', async () => {
   expect(seen).not.toContain('Tr0u');
 });
 
+test('a field stays hidden when its secret is broken up, until it is overwritten or emptied', async () => {
+  await rig.host.vault.share('SHOP_PASSWORD', true);
+  await rig.stage(screenOf(title, field('memo')));
+  const target = { id: 'memo' };
+  const env = { SHOP_PASSWORD: 'Zq7wK9' };
+  const typeSecret: [string, object] = ['input', { text: '${SHOP_PASSWORD}', mode: 'replace', target }];
+  const read: [string, object] = ['assert', { element: target, state: { text: 'other' } }];
+  const erase = (count: number) => Array(count).fill(['key', { key: 'DEL' }]);
+
+  const brokenUp = await session(
+    [typeSecret, ...erase(3), ['input', { text: 'xy', mode: 'append' }], read],
+    env,
+  );
+  expect(brokenUp).toContain('with text \\"••••••\\"');
+  expect(brokenUp).not.toContain('Zq7');
+
+  const overwritten = await session([['input', { text: 'Lisbon', mode: 'replace', target }], read], env);
+  expect(overwritten).toContain('with text \\"Lisbon\\"');
+
+  const emptied = await session(
+    [typeSecret, ...erase(6), ['input', { text: 'Porto', mode: 'append' }], read],
+    env,
+  );
+  expect(emptied).toContain('with text \\"Porto\\"');
+});
+
 test('a PIN on the screen reaches no model, reply or run, also later and in the app’s own format', async () => {
   await rig.stage(screenOf(title, field('etPin')));
   const asked: string[] = [];

@@ -258,12 +258,22 @@ describe('the gate', () => {
     expect(await rig.phone.taps()).toEqual([]);
   });
 
-  test('reads no tree for a scroll down', async () => {
+  test('stops a scroll down that would never leave a tall guarded control', async () => {
+    await rig.stage(screenOf(button('Pay now', 0, { bounds: [0, 100, 1080, 2300] })));
+    expect(await rig.host.call(act.scroll, { direction: 'down' }, byHttp)).toMatchObject(refused);
+    expect(await rig.host.call(act.swipe, { direction: 'up' }, byHttp)).toMatchObject(refused);
+    expect(await rig.phone.taps()).toEqual([]);
+  });
+
+  test('reads one tree for a scroll, and none with --yes', async () => {
     await rig.useDump();
     await rig.stage(afterShift);
     const before = await rig.dumps();
-    expect(await rig.host.call(act.scroll, { direction: 'down' }, byHttp)).toMatchObject({ status: 'done' });
-    expect(await rig.dumps()).toBe(before);
+    for (const yes of [true, false]) {
+      const result = await rig.host.call(act.scroll, { direction: 'down' }, { ...byHttp, yes });
+      expect(result).toMatchObject({ status: 'done' });
+      expect(await rig.dumps()).toBe(before + Number(!yes));
+    }
   });
 
   test('goes by all that is said of a place that the tree lacks', async () => {

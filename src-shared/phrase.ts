@@ -1,6 +1,6 @@
 /** A sentence that keeps its pixels as facts, since a model knows other pixels than the phone's. */
 import type { Bounds } from './geometry/spaces';
-import { formatBounds } from './tree/rectangles';
+import { formatBounds } from './geometry/bounds';
 
 type Fact = { element: string; bounds: Bounds } | { point: number[]; answered?: number[] };
 export type Phrase = Array<string | Fact>;

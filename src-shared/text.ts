@@ -19,6 +19,12 @@ export function shorten(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…` : text;
 }
 
+/** Without what a field's format or the keyboard may add or change. */
+export const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+
+/** The same, but a text of signs alone stays. */
+export const bare = (text: string): string => lettersOf(text) || text.trim();
+
 /** Undefined for a text that is no JSON. */
 export function parseJson(text: string): unknown {
   try {

@@ -1,5 +1,5 @@
 /** What lies over the elements of a screen, or cuts them off, as a model is told it. */
-import { area, centre, sameBounds } from '@shared/tree/rectangles';
+import { area, centre, sameBounds } from '@shared/geometry/bounds';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
 import { blockerAt, reach, visibleBounds } from '@shared/tree/hit-test';
 import type { UiNode, UiTree } from '@shared/tree/model';

@@ -1,5 +1,5 @@
 /** What to say when a label is not on the screen. */
-import { bare } from '@main/steps/typed-texts';
+import { bare } from '@shared/text';
 import type { FailureDetails } from '@shared/commands/flows';
 import type { Traits } from '@shared/commands/spec';
 import type { ErrorInfo } from '@shared/errors';

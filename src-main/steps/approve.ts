@@ -20,6 +20,7 @@ import {
   hazardAt,
   hazardOfForm,
   hazardOfNodes,
+  hazardOfPress,
   hazardOfStroke,
   movesList,
   spellsOut,
@@ -98,12 +99,8 @@ function mayPressInUnansweredPage(tree: UiTree, field: UiNode | null | undefined
 /** Why the step's keys may press something guarded, with the focus on this node. */
 function hazardOfKeys(step: Step, tree: UiTree, node: UiNode | null | undefined): Hazard | null {
   const { presses, guardedWords: words } = step;
-  const hazards = [
-    node && hazardOfNodes(tree, [node], words),
-    presses === 'form' && node && isEditable(node) && hazardOfForm(tree, node, words),
-    step.gateReadsTree && presses && mayPressInUnansweredPage(tree, node, presses) && unseen,
-  ];
-  return hazards.find(Boolean) || null;
+  const isUnseen = step.gateReadsTree && presses && mayPressInUnansweredPage(tree, node, presses);
+  return hazardOfPress(tree, node, presses === 'form', words) ?? (isUnseen ? unseen : null);
 }
 
 /** Why what the step is about to touch may lose data or spend money. What cannot be seen may. */
@@ -239,14 +236,12 @@ export async function approveStrokes(step: Step, strokes: Stroke[]): Promise<voi
       : hazardOfDescription(step, node, descriptionsOf(step)[0]);
   };
   const { before, confirmedAt, options, phone } = step;
-  // A list stays a list from stroke to stroke, so the step's own look serves for all of them.
-  const isKnown =
-    isSight(before) &&
-    ((confirmedAt !== null && !phone.screen.inputSince(confirmedAt)) ||
-      (!options.observation && strokes.every((stroke) => movesList(before.tree, stroke, before.geometry))));
-  await approveInput(
-    step,
-    (seen) => strokes.map((stroke) => hazardOfOne(seen, stroke)).find(Boolean) ?? null,
-    isKnown ? before : await step.look({ tree: 'optional' }),
-  );
+  const isConfirmed = isSight(before) && confirmedAt !== null && !phone.screen.inputSince(confirmedAt);
+  const own = step.strokeJudgedOn ?? (options.observation ? null : before);
+  // A list stays a list from stroke to stroke, so one look of the step's own serves for all of them.
+  const isList = isSight(own) && strokes.every((stroke) => movesList(own.tree, stroke, own.geometry));
+  step.strokeJudgedOn = isConfirmed ? before : isList ? own : await step.look({ tree: 'optional' });
+  const judge = (seen: Sight): Hazard | null =>
+    strokes.map((stroke) => hazardOfOne(seen, stroke)).find(Boolean) ?? null;
+  await approveInput(step, judge, step.strokeJudgedOn);
 }

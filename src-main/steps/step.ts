@@ -51,6 +51,8 @@ export class Step {
   aimsAtFocus = false;
   /** What its keys can press: a button that has the focus, or with Enter also the button of a field's form. */
   presses: 'button' | 'form' | null = null;
+  /** The screen on which the gate judged its last stroke. */
+  strokeJudgedOn: Observation | null = null;
   value: unknown;
   before: Observation | null;
   after: Observation | null = null;

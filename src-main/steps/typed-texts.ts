@@ -1,11 +1,9 @@
 import type { CheckResult } from '@shared/steps';
+import { bare } from '@shared/text';
 import { nodesWithText } from '@shared/tree/labels';
 import type { UiTree } from '@shared/tree/model';
 import { isEditable } from '@shared/tree/nodes';
 import type { Selector } from '@shared/tree/selector';
-
-/** A field may lay out what was typed in its own way. */
-export const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '') || text;
 
 /** The texts that a run has typed, whoever typed them for it. In their fields they prove nothing about the app. */
 export class TypedTexts {

@@ -1,4 +1,4 @@
-import { centre, contains } from '../geometry/bounds';
+import { centre, contains, formatBounds } from '../geometry/bounds';
 import { groupBy } from '../group-by';
 import { controlLabelledBy } from '../tree/labelled-control';
 import { normalizeLabel } from '../tree/labels';
@@ -15,7 +15,6 @@ import {
   labelOf,
   takesTaps,
 } from '../tree/nodes';
-import { formatBounds } from '../tree/rectangles';
 import { SOURCE_ABILITIES } from '../tree/sources';
 import { rootOf } from '../tree/windows';
 import type { Measurement } from './model';

@@ -1,4 +1,4 @@
-import { area, boundsSize } from '../geometry/bounds';
+import { area, boundsSize, sameBounds } from '../geometry/bounds';
 import type { UiNode } from '../tree/model';
 import {
   ancestorsOf,
@@ -10,7 +10,6 @@ import {
   labelOf,
   takesTaps,
 } from '../tree/nodes';
-import { sameBounds } from '../tree/rectangles';
 import type { Subject } from './subject';
 
 /** Dividers, bullets and a rating's stars are thinner than this share of the screen's short side: about 12 dp. */

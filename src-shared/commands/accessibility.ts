@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { RULES, type Audit, type Finding } from '../accessibility/model';
 import { countOf } from '../runs/timeline';
-import { formatBounds } from '../tree/rectangles';
+import { formatBounds } from '../geometry/bounds';
 import { observationSchema } from '../tree/snapshot';
 import { defineCommand, windowCommand } from './spec';
 

@@ -1,6 +1,6 @@
 import type { Bounds } from '../geometry/spaces';
 import type { UiNode } from './model';
-import { formatBounds } from './rectangles';
+import { formatBounds } from '../geometry/bounds';
 
 const FIELD_ATTRIBUTES = new Set([
   ...['text', 'content-desc', 'resource-id', 'class', 'package', 'hint', 'bounds'],

@@ -1,5 +1,5 @@
 import type { Bounds } from '../geometry/spaces';
-import { overlaps, union } from './rectangles';
+import { overlaps, union } from '../geometry/bounds';
 
 interface Boxed {
   bounds: Bounds;

@@ -1,6 +1,6 @@
 /** The same element on another phone, whose screen has another size, and may have another language or state. */
 import type { Observation } from '../observation';
-import { wholeScreen } from '../geometry/bounds';
+import { area, wholeScreen } from '../geometry/bounds';
 import { normalizeLabel } from './labels';
 import type { UiNode, UiTree } from './model';
 import {
@@ -15,7 +15,6 @@ import {
   parentOf,
   shortId,
 } from './nodes';
-import { area } from './rectangles';
 import { fullNameOf } from './touched';
 import { isInBarOrKeyboard, rootOf } from './windows';
 

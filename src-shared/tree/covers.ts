@@ -2,13 +2,12 @@
  * What can lie over a node. A tree does not say what is opaque, so bars and pages are told from transparent
  * overlays by their shape and by what they hold.
  */
-import { boundsSize } from '../geometry/bounds';
+import { area, boundsSize, centre, clip, overlaps, union } from '../geometry/bounds';
 import type { Bounds } from '../geometry/spaces';
 import { boxesOver, indexBoxes } from './box-index';
 import { perTree, takesTaps, tapOwner, type Nodes } from './nodes';
 import { hasCentreOnly } from './parse-layout';
 import { holds, isLabel, placementsOf, type Placement } from './placement';
-import { area, centre, clip, overlaps, union } from './rectangles';
 
 /** Under a control a node may still be seen. Under a bar it is out of sight for now, and under a page it is gone. */
 export type Effect = 'takes-touch' | 'covers' | 'replaces';

@@ -1,10 +1,9 @@
-import { centre, distance } from '../geometry/bounds';
+import { centre, distance, formatBounds, sameBounds } from '../geometry/bounds';
 import { groupBy } from '../group-by';
 import { attributesOf } from './attributes';
 import type { UiNode } from './model';
 import { captionOf, isInteractive, labelOf, shortId, type Nodes } from './nodes';
 import { hasCentreOnly } from './parse-layout';
-import { formatBounds, sameBounds } from './rectangles';
 
 export interface FieldChange {
   field: string;

@@ -1,12 +1,21 @@
 /** The one rule for where an element shows and where it takes a touch. */
-import { boundsSize, wholeScreen } from '../geometry/bounds';
+import {
+  area,
+  boundsSize,
+  centre,
+  clip,
+  contains,
+  outside,
+  overlaps,
+  sameBounds,
+  wholeScreen,
+} from '../geometry/bounds';
 import type { Bounds, DisplayGeometry, Point, SystemArea } from '../geometry/spaces';
 import { COVERS_READ, coversOver, type Cover, type Effect } from './covers';
 import type { UiNode } from './model';
 import { captionOf, labelOf, nameNode, takesTaps, type Nodes } from './nodes';
 import { hasCentreOnly } from './parse-layout';
 import { holds, placementOf, type Placement } from './placement';
-import { area, around, centre, clip, contains, overlaps, sameBounds } from './rectangles';
 
 export type Screen = Pick<DisplayGeometry, 'input' | 'systemAreas'>;
 
@@ -119,7 +128,7 @@ function cutOut(whole: Bounds, holes: Array<{ bounds: Bounds }>): Bounds[] {
   let parts = [whole];
   for (const hole of holes) {
     parts = parts
-      .flatMap((part) => around(part, hole.bounds))
+      .flatMap((part) => outside(part, hole.bounds))
       .filter((part) => thickness(part) >= least)
       .sort((a, b) => area(b) - area(a))
       .slice(0, PARTS_KEPT);

@@ -1,6 +1,6 @@
 import type { UiNode } from './model';
 import { ancestorsOf, captionOf, isEditable, type Nodes } from './nodes';
-import { sameBounds } from './rectangles';
+import { sameBounds } from '../geometry/bounds';
 
 /**
  * The node of a later tree that is the same element, wherever it has moved; null when it is gone or cannot be

@@ -10,7 +10,7 @@ import {
   takesTaps,
   type Nodes,
 } from './nodes';
-import { centre, contains } from './rectangles';
+import { centre, contains } from '../geometry/bounds';
 
 /** How many levels above a label its control is looked for. */
 const LEVELS = 3;

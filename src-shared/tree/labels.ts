@@ -40,6 +40,7 @@ export function asDumped(text: string, dots = '..'): string {
   return text.replace(/[\u{10000}-\u{10ffff}]/gu, dots);
 }
 
+/** For comparing labels in any case. */
 export const foldLabel = (label: string): string => normalizeLabel(label).toLowerCase().replaceAll('ς', 'σ');
 const foldedLabels = perTree(({ nodes }) =>
   nodes.map(({ text, desc, hint }) => [text, desc, hint].filter(Boolean).map(foldLabel).join('\n')),

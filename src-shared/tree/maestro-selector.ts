@@ -4,14 +4,13 @@
  */
 import { z } from 'zod';
 import { TapscopeError } from '../errors';
-import { area, boundsSize, wholeScreen } from '../geometry/bounds';
+import { area, boundsSize, clip, wholeScreen } from '../geometry/bounds';
 import { statesOf } from './control-state';
 import { sight, type Screen } from './hit-test';
 import { asDumped } from './labels';
 import type { UiNode } from './model';
 import { holdersOf, isInside, remembered, type Nodes } from './nodes';
 import { javaPattern } from './patterns';
-import { clip } from './rectangles';
 import { maestroSelectorSchema, selectorStates, type MaestroSelector } from './selector';
 import { selectByCss } from './web/css';
 import { windowOf } from './windows';

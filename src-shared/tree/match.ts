@@ -1,5 +1,5 @@
 import { TapscopeError } from '../errors';
-import { boundsSize, contains, pointWithin } from '../geometry/bounds';
+import { boundsSize, contains, overlaps, pointWithin, sameBounds } from '../geometry/bounds';
 import { point, type Point } from '../geometry/spaces';
 import { sayExactly, type Phrase } from '../phrase';
 import { phrase } from '../wording';
@@ -34,7 +34,6 @@ import {
   tapOwner,
 } from './nodes';
 import { wholePattern } from './patterns';
-import { overlaps, sameBounds } from './rectangles';
 import { related } from './relations';
 import { describeSelector, relations, selectorStates, type Rules, type Selector } from './selector';
 import { isInBarOrKeyboard, rootOf, windowOf } from './windows';

@@ -1,7 +1,7 @@
 import { shorten } from '../text';
 import { secretMask } from '../prompt-secrets';
 import type { UiNode, UiTree } from './model';
-import { area, formatBounds } from './rectangles';
+import { area, formatBounds } from '../geometry/bounds';
 import type { Selector } from './selector';
 
 /** Enough of a tree to walk it. */

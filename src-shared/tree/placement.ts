@@ -2,7 +2,7 @@
 import type { Bounds } from '../geometry/spaces';
 import type { UiNode } from './model';
 import { isReadable, isShown, labelOf, perTree, subtreeEnd, takesTaps, type Nodes } from './nodes';
-import { area, clip } from './rectangles';
+import { area, clip } from '../geometry/bounds';
 
 export interface Placement {
   node: UiNode;

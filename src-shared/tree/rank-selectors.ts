@@ -17,7 +17,7 @@ import {
   takesTaps,
   type Nodes,
 } from './nodes';
-import { sameBounds } from './rectangles';
+import { sameBounds } from '../geometry/bounds';
 import type { Selector } from './selector';
 import { cssSelectors } from './web/selectors';
 import { tagOf, tagsOf, xpathLiteral } from './xpath';

@@ -1,9 +1,8 @@
-import { centre, distance } from '../geometry/bounds';
+import { centre, clip, distance } from '../geometry/bounds';
 import type { Bounds } from '../geometry/spaces';
 import { boxesOver, indexBoxes, type BoxIndex } from './box-index';
 import type { UiNode } from './model';
 import { ancestorsOf, holdersOf, insidesOf, isInside, isShown, type Nodes } from './nodes';
-import { clip } from './rectangles';
 import { relations, type Relation, type Selector } from './selector';
 
 type Side = Exclude<Relation, 'inside' | 'contains'>;

@@ -1,11 +1,10 @@
 /** Where a stroke has to go to move a list. */
-import { wholeScreen } from '../geometry/bounds';
+import { area, centre, contains, wholeScreen } from '../geometry/bounds';
 import type { Bounds, Point } from '../geometry/spaces';
 import { sight, type Screen } from './hit-test';
 import type { UiNode } from './model';
 import type { Nodes } from './nodes';
 import { placementOf } from './placement';
-import { area, centre, contains } from './rectangles';
 
 export type Axis = 'vertical' | 'horizontal';
 

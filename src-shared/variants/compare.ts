@@ -1,6 +1,6 @@
 import type { Finding } from '../accessibility/model';
 import type { Subject } from '../accessibility/subject';
-import { boundsSize } from '../geometry/bounds';
+import { area, boundsSize, sameBounds } from '../geometry/bounds';
 import type { ForegroundApp } from '../observation';
 import { countOf } from '../runs/timeline';
 import { shorten } from '../text';
@@ -8,7 +8,6 @@ import { sight } from '../tree/hit-test';
 import type { UiNode } from '../tree/model';
 import { captionOf, isEditable, isInside, isReadable, shortClass, shortId } from '../tree/nodes';
 import { placementOf } from '../tree/placement';
-import { area, sameBounds } from '../tree/rectangles';
 import {
   newlyOverlapped,
   whyClipped,

@@ -1,12 +1,11 @@
 /** What the trees say of a variant's layout. Android leaves out what is off the screen, and clips the rest. */
 import type { Subject } from '../accessibility/subject';
-import { boundsSize } from '../geometry/bounds';
+import { area, boundsSize, clip } from '../geometry/bounds';
 import type { Bounds } from '../geometry/spaces';
 import { describeBlocker, sight } from '../tree/hit-test';
 import type { UiNode } from '../tree/model';
 import { ancestorsOf, isInside } from '../tree/nodes';
 import { placementOf } from '../tree/placement';
-import { area, clip } from '../tree/rectangles';
 import { rootOf } from '../tree/windows';
 import type { Mark } from './model';
 import type { Pairing } from './pairing';

@@ -1,9 +1,7 @@
 import type { Observation } from '@shared/observation';
 import type { Check } from '@shared/steps';
-import { nodesWithText, normalizeLabel } from '@shared/tree/labels';
+import { foldLabel, nodesWithText } from '@shared/tree/labels';
 import { isEditable } from '@shared/tree/nodes';
-
-const fold = (text: string): string => normalizeLabel(text).toLowerCase();
 
 /**
  * A check without the conditions that the model's own typing would fulfil: a search for "Unicorn Saddle" shows
@@ -16,7 +14,7 @@ export function withoutOwnTyping(
   isTyping = false,
 ): Check {
   const isOwn = (text: string | undefined): boolean => {
-    if (!text || !typed.some((each) => fold(each).includes(fold(text)))) return false;
+    if (!text || !typed.some((each) => foldLabel(each).includes(foldLabel(text)))) return false;
     const holders = tree ? nodesWithText(tree, text) : [];
     return (isTyping || holders.length > 0) && holders.every(isEditable);
   };

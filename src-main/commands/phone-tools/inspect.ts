@@ -7,7 +7,7 @@ import { inputToUnit } from '@shared/geometry/display';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
 import { visibleBounds } from '@shared/tree/hit-test';
-import { normalizeLabel } from '@shared/tree/labels';
+import { foldLabel } from '@shared/tree/labels';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { describeNode, isInteractive, labelOf, maskedText } from '@shared/tree/nodes';
 import { implement, type Command, type CommandContext, type Services } from '../command';
@@ -65,10 +65,9 @@ export function createInspectingTools({ control, vault }: Services): Command[] {
       const { tree, geometry, foreground } = shown;
       if (!tree || tree.status === 'failed')
         throw new TapscopeError('tree-failed', tree?.reason ?? 'The tree could not be read.');
-      const plain = (text: string): string => normalizeLabel(text).toLowerCase();
-      const wanted = plain(filter);
+      const wanted = foldLabel(filter);
       const keeps = (node: UiNode): boolean =>
-        !wanted || [labelOf(node), node.desc, node.id].some((text) => plain(text).includes(wanted));
+        !wanted || [labelOf(node), node.desc, node.id].some((text) => foldLabel(text).includes(wanted));
       const kept = tree.nodes.filter(
         (node) => (all || isInteractive(node) || labelOf(node) !== '') && keeps(node),
       );

@@ -1,6 +1,6 @@
 /** Text and keys go only to a phone that shows the same screen, with the focus on the same element. */
 import { secretMask } from '@shared/prompt-secrets';
-import { hazardOfForm, hazardOfNodes } from '@main/steps/control/hazards';
+import { hazardOfPress } from '@main/steps/control/hazards';
 import { StepLog } from '@main/steps/step-log';
 import { input, key as keyAction } from '@shared/commands/actions';
 import { closeKeyboard } from '@shared/commands/flow-verbs';
@@ -43,9 +43,7 @@ async function sameFocus(follower: Follower, seen: Sighted, midWord: boolean): P
 
 async function approvePress(follower: Follower, { tree }: Sighted, submits: boolean): Promise<void> {
   const { guardedWords } = follower.engine.settings.get(controlSettings);
-  const node = focusedNode(tree);
-  if (node && !isEditable(node)) await follower.approve(hazardOfNodes(tree, [node], guardedWords));
-  else if (node && submits) await follower.approve(hazardOfForm(tree, node, guardedWords));
+  await follower.approve(hazardOfPress(tree, focusedNode(tree), submits, guardedWords));
 }
 
 export function textMove({ seen }: Lead, text: string, midWord: boolean): Move {

@@ -1,6 +1,7 @@
 import { monotonicNow } from '@shared/clock';
 import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
 import type { ForegroundApp } from '@shared/observation';
+import { bare } from '@shared/text';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { isEditable, isShown } from '@shared/tree/nodes';
 import { unansweredNodes } from '@shared/tree/web/pages';
@@ -56,11 +57,6 @@ export function areasToCover(
   return [...areas, [left, top, right, top + Math.ceil((bottom - top) * SUGGESTIONS_SHARE)]];
 }
 
-/** Without what a field's format or the keyboard may add or change. */
-function bare(text: string): string {
-  return text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase() || text.trim();
-}
-
 function isSameField(field: UiNode | null, node: UiNode): boolean {
   if (!field || !isEditable(node) || node.package !== field.package || node.id !== field.id) return false;
   return field.id !== '' || (node.hint === field.hint && (field.hint !== '' || node.focused));
@@ -76,9 +72,7 @@ function holdsPart(node: UiNode, secret: string): boolean {
   return false;
 }
 
-function shows(node: UiNode, { text, inField }: Secret, isItsField: boolean): boolean {
-  if (isItsField && inField && contentOf(node) !== '') return true;
-  const secret = bare(text);
+function shows(node: UiNode, secret: string, isItsField: boolean): boolean {
   const isBox = isEditable(node) && bare(contentOf(node)).length === 1;
   if ((isItsField || isBox) && holdsPart(node, secret)) return true;
   return [node.text, node.desc].some((label) =>
@@ -141,7 +135,9 @@ export class TypedSecrets {
       for (const node of fields) {
         const rest = whole.reduce((left, each) => left.replaceAll(each, ''), node.text);
         if (own.length === 0 && bare(rest).length === 1) continue;
-        if (shows({ ...node, text: rest, desc: '' }, secret, own.includes(node))) node.secret = true;
+        const mayBeEdit = secret.inField && own.includes(node) && rest !== '';
+        if (mayBeEdit || shows({ ...node, text: rest, desc: '' }, bare(secret.text), own.includes(node)))
+          node.secret = true;
       }
     }
   }
@@ -183,11 +179,13 @@ export class TypedSecrets {
     const showing = new Set<UiNode>();
     let [hidden, emptied] = [false, false];
     for (const secret of this.#secrets) {
+      const text = bare(secret.text);
       const fields = this.#fieldsOf(secret, nodes);
       // Only beside its own field is a lone character a box of a code.
       const candidates = nodes.filter((node) => fields.length > 0 || bare(contentOf(node)).length !== 1);
-      const found = candidates.filter((node) => !node.password && shows(node, secret, fields.includes(node)));
+      const found = candidates.filter((node) => !node.password && shows(node, text, fields.includes(node)));
       secret.reported ||= found.length > 0 || fields.some(({ password }) => password);
+      if (secret.inField) found.push(...fields.filter((node) => !node.password && contentOf(node) !== ''));
       for (const node of secret.reported ? found : fields) showing.add(node);
       // A page that does not answer is still drawn, with all that was typed into it.
       const mayHold = ({ package: app }: UiNode): boolean => (secret.field?.package ?? app) === app;

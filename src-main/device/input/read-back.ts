@@ -1,4 +1,5 @@
 import type { CheckResult } from '@shared/steps';
+import { lettersOf } from '@shared/text';
 import { asDumped } from '@shared/tree/labels';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { focusedField, isEditable } from '@shared/tree/nodes';
@@ -82,8 +83,6 @@ function acrossBoxes(now: UiTree, first: UiNode, text: string): string {
 const COMPOSED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/gu;
 /** Auto-correction changes a letter here and there. */
 const GARBLED_SHARE = 0.75;
-
-const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
 /** How typing `text` into a field that held `old` can have left `actual`. */
 function mishapOf(actual: string, old: string, text: string): Mishap {

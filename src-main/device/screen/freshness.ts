@@ -1,10 +1,9 @@
 /** Whether what was seen still holds. Pure: it reads the timeline and the pace, and fetches nothing. */
-import { contains } from '@shared/geometry/bounds';
+import { contains, sameBounds } from '@shared/geometry/bounds';
 import type { Bounds } from '@shared/geometry/spaces';
 import type { Observation, Picture } from '@shared/observation';
 import type { Evidence } from '@shared/steps';
 import type { UiNode, UiTree } from '@shared/tree/model';
-import { sameBounds } from '@shared/tree/rectangles';
 import { rowOf } from '../screen-changes';
 import { QUIET_MS } from './frames';
 import { ANSWER_MS, LEAST_ANSWER_MS } from './pace';

@@ -1,6 +1,6 @@
 import type { UiNode } from '@shared/tree/model';
 import { isShown, shortClass, shortId, type Nodes } from '@shared/tree/nodes';
-import { area, clip, formatBounds } from '@shared/tree/rectangles';
+import { area, clip, formatBounds } from '@shared/geometry/bounds';
 import { isInBarOrKeyboard } from '@shared/tree/windows';
 
 /** A clock or a counter may move on between two readings of a screen that rests. */

@@ -3,7 +3,7 @@ import { unless } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
 import { TapscopeError } from '@shared/errors';
 import { failedTree, type ParsedTree, type UiNode } from '@shared/tree/model';
-import { area } from '@shared/tree/rectangles';
+import { area } from '@shared/geometry/bounds';
 import { arrangeWindows, windowsOf } from '@shared/tree/windows';
 import { parsePhoneTree } from './parse-job';
 import { ReaderProcess } from './reader-process';

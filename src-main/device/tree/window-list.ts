@@ -4,7 +4,7 @@ import type { Bounds } from '@shared/geometry/spaces';
 import { nodeFromAttributes } from '@shared/tree/attributes';
 import type { UiNode, UiWindow } from '@shared/tree/model';
 import { descendantsOf, labelOf, takesTaps } from '@shared/tree/nodes';
-import { area, clip, formatBounds, union } from '@shared/tree/rectangles';
+import { area, clip, formatBounds, union } from '@shared/geometry/bounds';
 import { arrangeWindows, isBarShaped } from '@shared/tree/windows';
 import { frameOf, hasFlag, keysIn, visibleWindows } from '../displays/dumpsys-window';
 import { printed } from '../displays/read-display';

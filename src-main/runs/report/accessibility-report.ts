@@ -1,10 +1,9 @@
 import { loadSharp } from '@main/device/images';
 import type { AuditedScreen } from '@main/diagnostics/accessibility/audit-observation';
 import { RULES, type Finding } from '@shared/accessibility/model';
-import { closeUp } from '@shared/geometry/bounds';
+import { closeUp, formatBounds } from '@shared/geometry/bounds';
 import type { Size } from '@shared/geometry/spaces';
 import { countOf } from '@shared/runs/timeline';
-import { formatBounds } from '@shared/tree/rectangles';
 import { markup, outline, page, pictureSymbol, type Content, type Markup } from './markup';
 
 /** `pictureId` names a symbol of the page that shows the whole screen. */

@@ -157,6 +157,19 @@ export function hazardOfForm(tree: Nodes, field: UiNode, moreWords: string[]): H
   return hazard && { ...hazard, reason: `Enter may submit the form, as if ${hazard.reason}` };
 }
 
+/** A key presses the button that has the focus, and one that `submits` also that of a field's form. */
+export function hazardOfPress(
+  tree: Nodes,
+  focused: UiNode | null | undefined,
+  submits: boolean,
+  moreWords: string[],
+): Hazard | null {
+  if (!focused) return null;
+  return submits && isEditable(focused)
+    ? hazardOfForm(tree, focused, moreWords)
+    : hazardOfNodes(tree, [focused], moreWords);
+}
+
 /** A point is judged by the control that would get the touch and by the label under it. */
 export function hazardAt(tree: Nodes, at: Point<'input'>, moreWords: string[]): Hazard | null {
   const touched = [tapReceiverAt(tree, at), nodesAt(tree, at).find((node) => labelOf(node) !== '')];

@@ -267,7 +267,8 @@ describe('the gate', () => {
 
   test('reads one tree for a scroll, and none with --yes', async () => {
     await rig.useDump();
-    await rig.stage(afterShift);
+    const children = Array.from({ length: 60 }, (_, row) => ({ text: `Row ${row}` }));
+    await rig.stage(screenOf({ class: 'ScrollView', scrollable: true, height: 800, children }));
     const before = await rig.dumps();
     for (const yes of [true, false]) {
       const result = await rig.host.call(act.scroll, { direction: 'down' }, { ...byHttp, yes });

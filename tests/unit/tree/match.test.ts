@@ -9,7 +9,7 @@ import { findNode } from '@shared/tree/match';
 import { isShown, labelOf } from '@shared/tree/nodes';
 import { parseTree } from '@shared/tree/parse';
 import { bestSelector } from '@shared/tree/rank-selectors';
-import { contains } from '@shared/tree/rectangles';
+import { contains } from '@shared/geometry/bounds';
 import { captures, hasCaptures } from '../../support/captures';
 import { button, field, geometry, label, node, row, screenOf, xml } from './build';
 import { requireNode } from '../../support/require-node';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { DOMParser } from '@xmldom/xmldom';
 import { describe, expect, test } from 'vitest';
-import { formatBounds } from '@shared/tree/rectangles';
+import { formatBounds } from '@shared/geometry/bounds';
 import { hasUsableLabels } from '@shared/tree/nodes';
 import { parseTree } from '@shared/tree/parse';
 import { parseTreeXml } from '@shared/tree/parse-xml';

@@ -2,12 +2,12 @@
 import fc from 'fast-check';
 import { parseJsonProposal, thoughtIn } from '@main/agent/replies/json';
 import { parseAutoGlm, parseUiTars } from '@main/agent/replies/native';
-import { parseLog } from '@main/diagnostics/logcat/parse';
 import { logKindOf } from '@main/diagnostics/taps/log-kinds';
 import { findMidsceneDump } from '@main/diagnostics/taps/midscene-dump';
 import { TapscopeError } from '@shared/errors';
 import { parseTree } from '@shared/tree/parse';
 import { searchTree } from '@shared/tree/search';
+import { parseLog } from '../support/saved-log';
 import { button, row, screenOf } from '../unit/tree/build';
 
 const tree = screenOf(button('a', row(0)));

@@ -3,13 +3,13 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseJsonProposal } from '@main/agent/replies/json';
 import { parseAutoGlm, parseUiTars } from '@main/agent/replies/native';
-import { parseLog } from '@main/diagnostics/logcat/parse';
 import { logKindOf } from '@main/diagnostics/taps/log-kinds';
 import { findMidsceneDump } from '@main/diagnostics/taps/midscene-dump';
 import { TapscopeError } from '@shared/errors';
 import { exportSelectors } from '@shared/tree/export-selectors';
 import { parseTree } from '@shared/tree/parse';
 import { searchTree } from '@shared/tree/search';
+import { parseLog } from '../support/saved-log';
 import { appiumLog, maestroLog } from '../support/tap-records';
 import { button, geometry, row, screenOf, screenXml } from './tree/build';
 

@@ -171,10 +171,3 @@ export class TextLogReader implements LogReader {
     this.#emit(entry);
   }
 }
-
-export function parseLog(text: string): { entries: LogEntry[]; unparsed: number } {
-  const entries: LogEntry[] = [];
-  const reader = new TextLogReader((entry) => entries.push(entry));
-  reader.write(text);
-  return { unparsed: reader.end(), entries };
-}

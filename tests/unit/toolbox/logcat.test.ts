@@ -2,13 +2,13 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { isEarlier } from '@main/diagnostics/logcat/clock';
 import { OwnLineFilter } from '@main/diagnostics/logcat/own-lines';
-import { parseLog, TextLogReader } from '@main/diagnostics/logcat/parse';
+import { TextLogReader } from '@main/diagnostics/logcat/parse';
 import { locatePeriod } from '@main/diagnostics/logcat/run-log';
 import { fileSource, textSource } from '@main/diagnostics/logcat/sources';
 import { redact } from '@main/diagnostics/redact';
 import { formatLogEntry, type LogEntry, logLevels } from '@shared/logs';
 import { capture, hasCaptures } from '../../support/captures';
-import { readSavedLog } from '../../support/saved-log';
+import { parseLog, readSavedLog } from '../../support/saved-log';
 
 const read = (lines: string[], query = {}) => readSavedLog(textSource('test', lines.join('\n')), query);
 const stack = [

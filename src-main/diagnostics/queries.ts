@@ -1,4 +1,4 @@
-import type { AdbLink } from '@main/adb/link';
+import type { AdbLink, ShellResult } from '@main/adb/link';
 import type { QueryResult } from '@shared/diagnostics';
 import { TapscopeError } from '@shared/errors';
 import { redact } from './redact';
@@ -93,16 +93,17 @@ export function troubleIn(output: string): { missing: boolean; text: string } | 
   return null;
 }
 
+/** Whether the output reached its limit, or dumpsys gave up on the service. */
+export const isCut = ({ cut, stdout }: ShellResult): boolean =>
+  cut || /\*\*\* SERVICE .* DUMP TIMEOUT/.test(stdout);
+
 export async function runQuery(adb: AdbLink, words: string[], limits: QueryLimits): Promise<QueryResult> {
-  const { stdout, stderr, exitCode, cut } = await adb.run(words, limits);
+  const result = await adb.run(words, limits);
+  const { stdout, stderr, exitCode } = result;
   const command = words.join(' ');
   const trouble = troubleIn(stdout.trim() || stderr)?.text ?? (exitCode ? (stderr || stdout).trim() : null);
   if (trouble !== null) {
     throw new TapscopeError('failed', `"${command}" failed: ${redact(trouble).slice(0, 1000)}`);
   }
-  return {
-    command,
-    text: redact(stdout || stderr),
-    cut: cut || /\*\*\* SERVICE .* DUMP TIMEOUT/.test(stdout),
-  };
+  return { command, text: redact(stdout || stderr), cut: isCut(result) };
 }

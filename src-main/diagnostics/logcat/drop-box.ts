@@ -3,7 +3,7 @@ import type { AdbLink } from '@main/adb/link';
 import type { Incident } from '@shared/events';
 import { millisecondsOf } from '@shared/logs';
 import { redact } from '../redact';
-import { describeDropboxEntry, parseDropbox, type DropboxEntry } from '../reports/history';
+import { describeDropboxEntry, incidentKindOf, parseDropbox, type DropboxEntry } from '../reports/history';
 
 /** Android stops filing the crashes of a process that keeps crashing (DropboxRateLimiter). */
 const rateLimit = { entries: 6, ms: 3_600_000 };
@@ -12,7 +12,7 @@ function incidentOf(entry: DropboxEntry): Incident {
   const { App, Cause } = describeDropboxEntry(entry);
   const { tag, time, body } = entry;
   return {
-    kind: tag.endsWith('_anr') ? 'anr' : tag.endsWith('_native_crash') ? 'native-crash' : 'java-crash',
+    kind: incidentKindOf(tag) ?? 'java-crash',
     package: App ?? null,
     pid: Number(/^PID: (\d+)/m.exec(body)?.[1]) || null,
     time: `${time.slice(5)}.000`,

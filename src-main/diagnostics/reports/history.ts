@@ -1,5 +1,6 @@
 import type { Findings } from '@shared/diagnostics';
-import { packageOfProcess } from '@shared/logs';
+import type { Incident } from '@shared/events';
+import { incidentNames, packageOfProcess } from '@shared/logs';
 import { blocks, named, number, word } from './text';
 
 const importance = ['none', 'min', 'low', 'default', 'high', 'max'];
@@ -43,20 +44,21 @@ export function parseDropbox(text: string): DropboxEntry[] | null {
     .reverse();
 }
 
+/** Null for a report of the system's watchdog. */
+export function incidentKindOf(tag: string): Incident['kind'] | null {
+  if (tag.endsWith('_native_crash')) return 'native-crash';
+  if (tag.endsWith('_crash')) return 'java-crash';
+  return tag.endsWith('_anr') ? 'anr' : null;
+}
+
 export function describeDropboxEntry({ time, tag, body }: DropboxEntry): Record<string, string | undefined> {
   const process = word(body, /^Process: (\S+)/m);
-  const Kind = tag.endsWith('_native_crash')
-    ? 'Native crash'
-    : tag.endsWith('_crash')
-      ? 'Java crash'
-      : tag.endsWith('_anr')
-        ? 'ANR'
-        : 'Watchdog';
+  const kind = incidentKindOf(tag);
   const cause =
-    Kind === 'Java crash' ? /\n\n(.+)/ : Kind === 'Native crash' ? /^(signal \d+.*)/m : /^Subject: (.*)/m;
+    kind === 'java-crash' ? /\n\n(.+)/ : kind === 'native-crash' ? /^(signal \d+.*)/m : /^Subject: (.*)/m;
   return {
     Time: time,
-    Kind,
+    Kind: kind ? incidentNames[kind] : 'Watchdog',
     App: word(body, /^Package: (\S+)/m) ?? (process && packageOfProcess(process)),
     Cause: word(body, cause)?.slice(0, 300),
   };

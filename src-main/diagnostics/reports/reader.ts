@@ -2,7 +2,7 @@ import type { AdbLink } from '@main/adb/link';
 import { userOption } from '@main/device/apps/users';
 import type { Fact, ReportSection } from '@shared/diagnostics';
 import { describeError } from '@shared/errors';
-import { troubleIn } from '../queries';
+import { isCut, troubleIn } from '../queries';
 import { redact } from '../redact';
 import type { Parser } from './text';
 
@@ -48,9 +48,9 @@ export class SectionReader {
     const { timeoutMs, signal } = this.#options;
     const output =
       this.#outputs.get(words.join(' ')) ??
-      this.#adb.run(words, { timeoutMs, signal, maxBytes }).then(({ stdout, stderr, cut }) => ({
-        text: (stdout.trim() ? stdout : stderr).replaceAll('\r', ''),
-        cut: cut || /\*\*\* SERVICE .* DUMP TIMEOUT/.test(stdout),
+      this.#adb.run(words, { timeoutMs, signal, maxBytes }).then((result) => ({
+        text: (result.stdout.trim() ? result.stdout : result.stderr).replaceAll('\r', ''),
+        cut: isCut(result),
       }));
     this.#outputs.set(words.join(' '), output);
     return output;

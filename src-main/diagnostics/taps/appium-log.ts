@@ -101,10 +101,11 @@ export function readAppiumLog(findings: Findings): LineReader {
   }
 
   function learn({ address, body, result }: Request): void {
-    const find = /(?:^|\/)elements?$/.test(address) ? findSchema.safeParse(parseJson(body)).data : undefined;
+    const isSearch = /(?:^|\/)elements?$/.test(address);
+    const find = isSearch ? findSchema.safeParse(parseJson(body)).data : undefined;
     const used = /^element\/([^/]+)\//.exec(address)?.[1];
     if (used) adopt(used);
-    if (/(?:^|\/)elements?$/.test(address)) {
+    if (isSearch) {
       const sought = find && result === '' && appiumElement(find.using, find.value);
       const afterOthers = unanswered !== null && sought && unanswered.element.locator !== sought.locator;
       unanswered = sought

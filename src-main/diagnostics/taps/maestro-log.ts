@@ -3,7 +3,7 @@ import type { Pair } from '@shared/geometry/offset/mapping';
 import type { Bounds, Size } from '@shared/geometry/spaces';
 import type { NamedElement } from '@shared/taps/model';
 import { escapeRegExp } from '@shared/tree/patterns';
-import { sizeOf, stroke, type Findings, type LineReader } from './touch';
+import { sizeOf, stroke, type Findings, type Found, type LineReader } from './touch';
 
 export const maestroLogSign =
   /Tapping at \(-?\d+, -?\d+\)|Got device info: DeviceInfo\(|\] maestro\.[\w.$]+: /;
@@ -67,16 +67,17 @@ export function readMaestroLog(findings: Findings, writtenAt: () => number): Lin
         screen = sizeOf(/widthPixels=(\d+), heightPixels=(\d+)/.exec(text));
       if (text.trimEnd().endsWith(' RUNNING'))
         [described, tried, long] = [[], null, /\bLong press on /.test(text)];
-      const found = { tool: 'maestro', line, screen } as const;
+      const tell = (found: Omit<Found, 'tool'>): void =>
+        findings.touch({ tool: 'maestro', line, screen, at: timeOf(text, writtenAt()), ...found });
       const swipe = /^[^"]*?Swipe from \((\d+), ?(\d+)\) to \((\d+), ?(\d+)\) in (\d+) ms RUNNING/
         .exec(text)
         ?.slice(1)
         .map(Number);
       if (swipe) {
         const path = [swipe.slice(0, 2), swipe.slice(2, 4)] as Pair[];
-        findings.touch({ ...found, ...stroke(path, swipe[4] ?? null), at: timeOf(text, writtenAt()) });
+        tell(stroke(path, swipe[4] ?? null));
       } else if (/^[^"]*?: (?:Swiping [A-Z]+ |Scrolling vertically)/.test(text)) {
-        findings.touch({ ...found, kind: 'swipe', at: timeOf(text, writtenAt()) });
+        tell({ kind: 'swipe' });
       }
 
       const [, first, x, y] = /^[^"]*?\b(?:(Try t)|T)apping at \((-?\d+), (-?\d+)\)/.exec(text) ?? [];
@@ -92,14 +93,7 @@ export function readMaestroLog(findings: Findings, writtenAt: () => number): Lin
             sentStage(point, screen, 'its middle, after Maestro read it again'),
           ]
         : [sentStage(point, screen, 'as the log gives it')];
-      findings.touch({
-        ...found,
-        kind: long ? 'long-press' : 'tap',
-        at: timeOf(text, writtenAt()),
-        point,
-        element,
-        stages,
-      });
+      tell({ kind: long ? 'long-press' : 'tap', point, element, stages });
       described = [];
     },
   };

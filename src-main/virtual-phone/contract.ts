@@ -55,7 +55,6 @@ export interface PhoneState extends DisplayState {
   uiAutomationHeld: boolean;
   clipboard: string;
   clipboardOverlay: string | null;
-  volume: number;
   packages: string[];
   shadeOpen: boolean;
   /** Every `am start` and `am broadcast`. */
@@ -184,14 +183,12 @@ export interface PhoneControl {
   open(activity: string, display?: number): void;
   /** Shows the lock screen, now and after every sleep. `KEYCODE_SLEEP` turns the screen off. */
   lock(kind?: LockKind): void;
-  /** As its owner would, with the PIN if there is one. */
-  unlock(): void;
   /** A real finger on the first display, in display pixels: down at the first point, up at the last. */
   finger(path: { x: number; y: number }[], durationMs?: number): void;
   /** Quarter turns from the natural orientation, 0 to 3. */
-  rotate(rotation: number, display?: number): void;
+  rotate(rotation: number): void;
   /** As `wm size`; null removes the override. */
-  setSize(size: Size | null, display?: number): void;
+  setSize(size: Size | null): void;
   /** Serves another captured screen and tree. */
   replay(picture: string, tree: string): void;
   /** Installs Appium's server, as a test that comes with it would. */

@@ -56,7 +56,7 @@ function controls(phone: Phone, adbd: Adbd): Handlers<PhoneControl> {
     },
     async state() {
       const displays = await Promise.all(phone.displays.map((each) => each.state()));
-      const { screenOn, uiAutomationHeld, clipboard, clipboardOverlay, volume } = phone;
+      const { screenOn, uiAutomationHeld, clipboard, clipboardOverlay } = phone;
       const first = displays[0] ?? (await display().state());
       return {
         ...first,
@@ -66,7 +66,6 @@ function controls(phone: Phone, adbd: Adbd): Handlers<PhoneControl> {
         uiAutomationHeld,
         clipboard,
         clipboardOverlay,
-        volume,
         shadeOpen: phone.shadeOpen,
         intents: phone.intents,
         location: phone.location,
@@ -115,7 +114,6 @@ function controls(phone: Phone, adbd: Adbd): Handlers<PhoneControl> {
       );
     },
     lock: (kind = 'swipe') => phone.power.lock(kind),
-    unlock: () => phone.power.unlock({ byOwner: true }),
     async finger(path, durationMs = 60) {
       const origin = { source: 'finger', display: 0, pid: 0 } as const;
       for (const [index, point] of path.entries()) {
@@ -125,9 +123,8 @@ function controls(phone: Phone, adbd: Adbd): Handlers<PhoneControl> {
           phone.input.inject({ kind: 'touch', action: 'up', pointer: 0, ...point }, origin);
       }
     },
-    rotate: (rotation, id) =>
-      id ? display(id).change({ rotation: rotation & 3 }) : phone.rotation.turn(rotation),
-    setSize: (size, id) => display(id).change({ size }),
+    rotate: (rotation) => phone.rotation.turn(rotation),
+    setSize: (size) => display().change({ size }),
     async replay(picture, tree) {
       await display().change({ replay: loadReplay(picture, tree), size: null, rotation: 0 });
       await phone.rotation.turn(0);

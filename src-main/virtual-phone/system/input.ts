@@ -87,14 +87,12 @@ export class InputRouter extends EventEmitter<{ finger: [Touch] }> {
     if (phone.shadeOpen && (isSwipeUp || key === 'BACK' || key === 'HOME')) void phone.setShade(false);
     if (key === 'POWER') void power.setAwake(!phone.screenOn);
     if (key === 'WAKEUP' || key === 'SLEEP') void power.setAwake(key === 'WAKEUP');
-    if (key === 'VOLUME_UP') phone.volume = Math.min(phone.volume + 1, 15);
-    if (key === 'VOLUME_DOWN') phone.volume = Math.max(phone.volume - 1, 0);
     return true;
   }
 
-  press(keycode: number, origin: Origin, meta = 0): boolean {
+  press(keycode: number, origin: Origin): boolean {
     return (['down', 'up'] as const).every((action) =>
-      this.inject({ kind: 'key', action, keycode, meta }, origin),
+      this.inject({ kind: 'key', action, keycode, meta: 0 }, origin),
     );
   }
 

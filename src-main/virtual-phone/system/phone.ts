@@ -33,7 +33,7 @@ const CLIPBOARD_OVERLAY_MS = 6000;
 export class Phone extends EventEmitter<{
   fault: [];
   clip: [];
-  clipboard: [text: string];
+  clipboard: [];
   toast: [text: string];
 }> {
   readonly displays: Display[];
@@ -66,7 +66,6 @@ export class Phone extends EventEmitter<{
   readonly sentFrames: { index: number; time: number }[] = [];
   clipboard = '';
   clipboardOverlay: string | null = null;
-  volume = 0;
   pace = createPace('quick');
   /** Whether one of this phone's own commands has UiAutomation. */
   uiAutomationInUse = false;
@@ -138,7 +137,6 @@ export class Phone extends EventEmitter<{
       shadeOpen: false,
       clipboard: '',
       clipboardOverlay: null,
-      volume: 8,
       pace: createPace(pace),
     });
     const { files, log, processes, packages, input, stage, settings, rotation, power } = this;
@@ -190,7 +188,7 @@ export class Phone extends EventEmitter<{
     if (text === this.clipboard) return;
     if (this.has('clipboard-overlay')) void this.showClipboardOverlay(text);
     this.clipboard = text;
-    this.emit('clipboard', text);
+    this.emit('clipboard');
   }
 
   showClipboardOverlay(text: string | null): Promise<void> {

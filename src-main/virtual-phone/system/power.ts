@@ -47,9 +47,9 @@ export class Power {
     return this.#phone.updateScreens();
   }
 
-  /** A lock with a PIN opens only for its owner. */
-  async unlock({ byOwner = false } = {}): Promise<void> {
-    if (!byOwner && (this.#lock === 'pin' || !this.awake)) return;
+  /** A lock with a PIN stays shut. */
+  async unlock(): Promise<void> {
+    if (this.#lock === 'pin' || !this.awake) return;
     this.locked = false;
     await this.setAwake(true);
   }

@@ -35,7 +35,7 @@ export function isNamespace(name: string): name is Namespace {
 }
 
 /** The settings provider. Emits `change`. */
-export class Settings extends EventEmitter<{ change: [name: string] }> {
+export class Settings extends EventEmitter<{ change: [] }> {
   #values = structuredClone<Record<Namespace, Record<string, string>>>(DEFAULTS);
 
   reset(): void {
@@ -55,6 +55,6 @@ export class Settings extends EventEmitter<{ change: [name: string] }> {
     if (value === this.get(namespace, name)) return;
     if (value === null) delete this.#values[namespace][name];
     else this.#values[namespace][name] = value;
-    this.emit('change', name);
+    this.emit('change');
   }
 }

@@ -77,6 +77,7 @@ function controls(phone: Phone, adbd: Adbd): Handlers<PhoneControl> {
     clearInputs: () => phone.input.clearRecords(),
     resources: () => ({
       ...adbd.resources(),
+      reverses: [...phone.reverses.keys()],
       processes: phone.processes.commands().map((command) => command.line),
       files: phone.files.paths(),
       pointersDown: phone.input.pointersDown(),

@@ -7,14 +7,12 @@ import { Connection } from './connection';
 
 /** The phone's ADB daemon, on a loopback port. */
 export class Adbd {
-  readonly #phone: Phone;
   readonly #server: Server;
   readonly #connections = new Set<Connection>();
   #port = 0;
 
   constructor(phone: Phone) {
     const knownKeys: KeyObject[] = [];
-    this.#phone = phone;
     this.#server = createServer((socket) => {
       const connection = new Connection(socket, phone, knownKeys);
       this.#connections.add(connection);
@@ -42,12 +40,8 @@ export class Adbd {
     if (this.#server.listening) await once(this.#server.close(), 'close');
   }
 
-  resources(): Pick<Resources, 'connections' | 'sockets' | 'reverses'> {
+  resources(): Pick<Resources, 'connections' | 'sockets'> {
     const streams = [...this.#connections].flatMap((connection) => [...connection.streams.values()]);
-    return {
-      connections: this.#connections.size,
-      sockets: streams.map((stream) => stream.service),
-      reverses: [...this.#phone.reverses.keys()],
-    };
+    return { connections: this.#connections.size, sockets: streams.map((stream) => stream.service) };
   }
 }

@@ -5,7 +5,7 @@ import type { Phone } from '../system/phone';
 import { PROPERTIES } from '../system/properties';
 import { isSignedBy, readPublicKey } from './auth';
 import { DelayLine } from './delay-line';
-import { findService } from './services';
+import { findService, type Host } from './services';
 import { AdbStream, type Command, type Link } from './stream';
 
 const VERSION = 0x01000001;
@@ -16,16 +16,16 @@ const AUTH = { token: 1, signature: 2, publicKey: 3 };
 const FEATURES = 'shell_v2,cmd,stat_v2,ls_v2,fixed_push_mkdir,abb_exec,sendrecv_v2,delayed_ack'.split(',');
 
 /** The daemon's side of one host's connection. */
-export class Connection implements Link {
+export class Connection implements Host, Link {
   maxPayload = MAX_PAYLOAD;
   delayedAck = false;
+  features: string[] = [];
   readonly streams = new Map<number, AdbStream>();
   readonly #socket: Socket;
   readonly #phone: Phone;
   readonly #knownKeys: KeyObject[];
   readonly #incoming = new DelayLine(() => this.#phone.pace.delays.roundTrip / 2);
   readonly #outgoing = new DelayLine(() => this.#phone.pace.delays.roundTrip / 2);
-  #features: string[] = [];
   #token = randomBytes(20);
   #online = false;
   #needsChecksums = true;
@@ -111,8 +111,8 @@ export class Connection implements Link {
     const withheld = (feature: string): boolean =>
       phone.has('no-shell-v2') ||
       (phone.has('common-commands-only') && ['cmd', 'abb_exec'].includes(feature));
-    this.#features = FEATURES.filter((feature) => !withheld(feature));
-    this.delayedAck = this.#features.includes('delayed_ack') && banner.includes('delayed_ack');
+    this.features = FEATURES.filter((feature) => !withheld(feature));
+    this.delayedAck = this.features.includes('delayed_ack') && banner.includes('delayed_ack');
     if (phone.has('auth') || phone.has('unauthorised')) this.#challenge();
     else this.#welcome();
   }
@@ -140,15 +140,14 @@ export class Connection implements Link {
     const product = ['name', 'model', 'device'].map(
       (key) => `ro.product.${key}=${PROPERTIES[`ro.product.${key}`]};`,
     );
-    const banner = `device::${product.join('')}features=${this.#features.join(',')}`;
+    const banner = `device::${product.join('')}features=${this.features.join(',')}`;
     this.send('CNXN', VERSION, this.maxPayload, Buffer.from(banner));
     this.#online = true;
   }
 
   #open(remoteId: number, window: number, name: string): void {
     if (this.#phone.has('corrupt-adb')) return void this.#socket.write(Buffer.alloc(24, 0x7f));
-    const host = { owner: this, features: this.#features, dial: (service: string) => this.dial(service) };
-    const service = window > 0 === this.delayedAck ? findService(name, this.#phone, host) : undefined;
+    const service = window > 0 === this.delayedAck ? findService(name, this.#phone, this) : undefined;
     if (!service) return this.send('CLSE', 0, remoteId);
     const [, stream] = this.#addStream(name);
     stream.acknowledged(remoteId, window);

@@ -8,7 +8,6 @@ import type { AdbStream } from './stream';
 import { serveSync } from './sync';
 
 export interface Host {
-  owner: object;
   features: string[];
   dial(service: string): Promise<AdbStream>;
 }
@@ -71,9 +70,9 @@ async function rawShell(phone: Phone, line: string, stream: AdbStream, cooked: b
 
 function reverse(phone: Phone, request: string, host: Host): string {
   const sized = (text: string): string => text.length.toString(16).padStart(4, '0') + text;
-  const own = [...phone.reverses].filter(([, { owner }]) => owner === host.owner);
+  const own = [...phone.reverses].filter(([, { owner }]) => owner === host);
   const [, remote = '', local] = /^forward:(?:norebind:)?(.+);(.+)$/.exec(request) ?? [];
-  if (local) phone.reverses.set(remote, { local, owner: host.owner, dial: () => host.dial(local) });
+  if (local) phone.reverses.set(remote, { local, owner: host, dial: () => host.dial(local) });
   else if (request === 'list-forward')
     return sized(own.map(([name, to]) => `host ${name} ${to.local}\n`).join(''));
   else if (request === 'killforward-all') for (const [name] of own) phone.reverses.delete(name);

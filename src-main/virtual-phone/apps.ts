@@ -1,5 +1,6 @@
 /** The apps that come with the phone. The first activity of each is the one that the launcher starts. */
 export const LAUNCHER = 'com.android.launcher3';
+export const SHOP = 'com.example.shop';
 
 export const APPS = [
   { package: LAUNCHER, label: 'Launcher', system: true, activities: ['Launcher', 'RecentsActivity'] },
@@ -10,7 +11,7 @@ export const APPS = [
     activities: ['Settings', 'WifiActivity', 'SubSettings', 'SearchActivity'],
   },
   {
-    package: 'com.example.shop',
+    package: SHOP,
     label: 'Shop',
     system: false,
     activities: [
@@ -37,7 +38,7 @@ export const STAGED = 'Staged';
 export type Activity = App['activities'][number] | typeof STAGED;
 
 /** The one app whose data `run-as` reaches. */
-export const DEBUGGABLE = 'com.example.shop';
+export const DEBUGGABLE = SHOP;
 /** A staged screen of this package is a browser's tab or a Custom Tab. */
 export const BROWSER = 'com.android.chrome';
 export const SECURE_ACTIVITY: Activity = 'VaultActivity';

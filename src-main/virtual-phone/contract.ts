@@ -80,6 +80,7 @@ export interface Location {
   longitude: number;
 }
 
+export type CrashKind = 'java' | 'native' | 'anr';
 export type LockKind = 'swipe' | 'pin';
 export type InputSource = 'scrcpy' | 'input' | 'uiautomator2' | 'finger';
 export type TouchAction = 'down' | 'move' | 'up';
@@ -92,6 +93,8 @@ export type Input =
   | { kind: 'text'; text: string; replace?: boolean }
   /** `chord` is Ctrl+V, and not KEYCODE_PASTE. */
   | { kind: 'paste'; text: string; chord: boolean };
+
+export type Touch = Extract<Input, { kind: 'touch' }>;
 
 export type ReceivedInput = Input & {
   source: InputSource;
@@ -204,7 +207,7 @@ export interface PhoneControl {
   readFile(path: string): Uint8Array | null;
   setClipboard(text: string): void;
   log(lines: (string | LogLine)[]): void;
-  crash(packageName: string, kind?: 'java' | 'native' | 'anr'): void;
+  crash(packageName: string, kind?: CrashKind): void;
   /** How long a dump waits for a busy screen; ten seconds, as on a phone, until set. */
   setIdleTimeout(milliseconds: number): void;
   /** Makes scrcpy's video loop over a clip, or show the screen again. */

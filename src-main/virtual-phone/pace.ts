@@ -57,21 +57,14 @@ export function createPace(name: PaceName, options: PaceOptions = {}): Pace {
   const { isReal } = PACES[choose('pace', name, PACES)];
   const { factor = 1, slow = isReal, spinner = false } = options;
   if (!(factor > 0 && factor < Infinity)) throw new Error('The factor of a pace must be above zero.');
-  const timeOf = (habit: Habit): number => {
-    const given = options[habit] ?? isReal;
-    return given === true ? HABITS[habit] * factor : Number(given);
-  };
+  const habits = Object.entries(HABITS).map(([habit, time]) => {
+    const given = options[habit as Habit] ?? isReal;
+    return [habit, given === true ? time * factor : Number(given)];
+  });
   const delays = Object.entries(TIMES).map(([delay, time]) => [delay, slow ? time * factor : 0]);
   return {
     delays: { ...(Object.fromEntries(delays) as Pace['delays']), ...options.times },
-    habits: {
-      caret: timeOf('caret'),
-      clock: timeOf('clock'),
-      transitions: timeOf('transitions'),
-      lateContent: timeOf('lateContent'),
-      scrollbars: timeOf('scrollbars'),
-      spinner,
-    },
+    habits: { ...(Object.fromEntries(habits) as Record<Habit, number>), spinner },
     idleTimeout: IDLE_TIMEOUT_MS * factor,
   };
 }

@@ -1,6 +1,6 @@
 /** The calls between the phone's main process and the page that is one of its displays. */
 import type { Activity } from './apps';
-import type { AppState, ReceivedInput, TouchAction } from './contract';
+import type { AppState, ReceivedInput, Touch } from './contract';
 import { createPace, type Habits } from './pace';
 import type { Size } from './profiles';
 import type { Bounds, StagedScreen } from './staging';
@@ -95,7 +95,7 @@ export interface WebPicture extends Size {
 
 /** Positions are display pixels. */
 export type WebInput =
-  | { kind: 'touch'; action: TouchAction; pointer: number; x: number; y: number; time: number }
+  | (Touch & { time: number })
   | { kind: 'wheel'; x: number; y: number; by: number }
   | { kind: 'key'; key: string }
   | { kind: 'text'; text: string };

@@ -91,8 +91,8 @@ export function enter(): void {
   slide(transitions ? 0 : 1);
   stop('scrollbars');
   scrollbar.style.cssText = '';
-  if (!transitions) showScrollbar(1);
   if (transitions) timers.transitions = window.setTimeout(step, FRAME_MS);
+  else showScrollbar(1);
   if (!lateContent || !LOADS_LATE.includes(activity) || state.loaded.includes(activity)) return;
   timers.lateContent = window.setTimeout(() => {
     state.loaded.push(activity);

@@ -1,4 +1,4 @@
-import { type Activity, APPS, appOf, findActivity, findApp, STAGED } from '../apps';
+import { type Activity, APPS, appOf, findActivity, findApp, SHOP, STAGED } from '../apps';
 import type { AppState } from '../contract';
 import { NORMAL_CONDITIONS, type PageSetup } from '../page-contract';
 import { componentOf, type StagedScreen } from '../staging';
@@ -163,7 +163,7 @@ export function back(): void {
 export function forceStop(packageName: string): void {
   if (component().package === packageName) home();
   setStack(without(...taskOf(packageName).filter((name) => name !== 'Launcher')));
-  if (packageName !== 'com.example.shop') return;
+  if (packageName !== SHOP) return;
   for (const field of ['email', 'password', 'search', 'address']) delete state.fields[field];
   state.signInError = '';
 }
@@ -171,7 +171,7 @@ export function forceStop(packageName: string): void {
 export function clearData(packageName: string): void {
   forceStop(packageName);
   const { shop, canvas } = initialState(0);
-  if (packageName === 'com.example.shop') state.shop = shop;
+  if (packageName === SHOP) state.shop = shop;
   if (packageName === 'com.example.sketch') state.canvas = canvas;
   if (packageName === 'com.example.notes') for (const field of ['title', 'note']) delete state.fields[field];
 }

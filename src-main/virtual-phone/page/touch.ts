@@ -1,10 +1,8 @@
 /** Turns raw touches into clicks, long presses, scrolling and flings, as Android's views do. */
 import { STAGED } from '../apps';
-import type { Input } from '../contract';
+import type { Touch } from '../contract';
 import { changes, commit, device, now, scale, state, top } from './store';
 import { touchWebView, wheelWebView } from './web-input';
-
-type Touch = Extract<Input, { kind: 'touch' }>;
 
 interface Gesture {
   pointer: number;

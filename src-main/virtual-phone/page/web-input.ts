@@ -1,4 +1,4 @@
-import type { Input } from '../contract';
+import type { Touch } from '../contract';
 import type { WebInput } from '../page-contract';
 import { commit, state } from './store';
 import { system } from './system';
@@ -15,8 +15,7 @@ function pageAt(x: number, y: number): Element | undefined {
 const send = (page: Element, input: WebInput): Promise<boolean> => system().webViewInput(page.id, input);
 
 /** Each of these returns whether a WebView took the input. */
-export function touchWebView(input: Extract<Input, { kind: 'touch' }>, time: number): boolean {
-  const { action, pointer, x, y } = input;
+export function touchWebView({ action, pointer, x, y }: Touch, time: number): boolean {
   if (!held?.page.isConnected) held = undefined;
   if (action === 'down' && !held) {
     const page = pageAt(x, y);

@@ -1,8 +1,7 @@
+import type { CrashKind } from '../contract';
 import type { NewEntry } from './log';
 import type { Phone } from './phone';
 import { PROPERTIES } from './properties';
-
-export type CrashKind = 'java' | 'native' | 'anr';
 
 /** An entry of the system's drop box. */
 export interface CrashRecord {

@@ -1,10 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { DelayLine } from '../adbd/delay-line';
-import type { DroppedInput, Input, InputSource, ReceivedInput, Resources } from '../contract';
+import type { DroppedInput, Input, InputSource, ReceivedInput, Resources, Touch } from '../contract';
 import { keyName } from '../keycodes';
 import type { Phone } from './phone';
-
-export type Touch = Extract<Input, { kind: 'touch' }>;
 
 export interface Origin {
   source: InputSource;

@@ -1,6 +1,6 @@
+import type { Touch } from '../contract';
 import { Failure, hasFlag, lines, readArguments, type Tool, untilAborted } from '../shell/tool';
 import type { Display } from '../system/display';
-import type { Touch } from '../system/input';
 
 const DEVICE = '/dev/input/event2';
 /** Like many touch panels, it counts in units of its own and knows nothing of rotation. */

@@ -1,13 +1,12 @@
 /** The phone's side of `resources/tree-reader`. The pushed files must be there, but they are not run. */
 import { Failure, type Tool, untilAborted } from '../shell/tool';
 import { readerXml } from './hierarchy';
+import { ALREADY_REGISTERED } from './uiautomator';
 
 export const READER_CLASS = 'tapscope.TreeReader';
 const TAG = 'AccessibilityNodeInfoDumper';
 const CRASH =
   'error java.lang.NoSuchMethodError: No direct method <init>(Landroid/os/Looper;)V in class Landroid/app/UiAutomation;\n';
-const REFUSAL =
-  'error java.lang.IllegalStateException: UiAutomationService android.accessibilityservice.IAccessibilityServiceClient$Stub$Proxy@5e2d1c7already registered!\n';
 
 export const treeReader: Tool = async (_args, { phone, env, stdin, out, signal, pid }) => {
   const files = env.get('CLASSPATH')?.split(':') ?? [];
@@ -16,7 +15,7 @@ export const treeReader: Tool = async (_args, { phone, env, stdin, out, signal, 
     throw new Failure('Aborted', 134);
   await phone.take('readerStart', signal);
   if (phone.has('reader-crashes')) return CRASH;
-  if (phone.uiAutomationHeld) return REFUSAL;
+  if (phone.uiAutomationHeld) return `error ${ALREADY_REGISTERED}\n`;
   const say = (line: string): Promise<void> => out(`${line.replace(/[\r\n]+/g, ' ')}\n`);
   const sayToast = (text: string): void => void say(`toast ${text}`).catch(() => {});
   phone.uiAutomationInUse = true;

@@ -12,6 +12,9 @@ const NOISE = lines([
 /** Long enough for a rotation to be made meanwhile. */
 const SLOW_DUMP_MS = 1000;
 
+export const ALREADY_REGISTERED =
+  'java.lang.IllegalStateException: UiAutomationService android.accessibilityservice.IAccessibilityServiceClient$Stub$Proxy@5e2d1c7already registered!';
+
 const DUMP_STACK = [
   'com.android.uiautomator.core.UiAutomationShellWrapper.connect(UiAutomationShellWrapper.java:36)',
   'com.android.commands.uiautomator.DumpCommand.run(DumpCommand.java:78)',
@@ -24,7 +27,7 @@ export function takeUiAutomation({ phone, pid, signal }: Call, callers: string[]
   if (phone.uiAutomationHeld) {
     const message = `FATAL EXCEPTION: main
 PID: ${pid}
-java.lang.IllegalStateException: UiAutomationService android.accessibilityservice.IAccessibilityServiceClient$Stub$Proxy@5e2d1c7already registered!
+${ALREADY_REGISTERED}
 \tat android.os.Parcel.readException(Parcel.java:3024)
 \tat android.app.UiAutomationConnection.registerUiTestAutomationServiceLocked(UiAutomationConnection.java:614)
 \tat android.app.UiAutomation.connect(UiAutomation.java:337)

@@ -1,5 +1,6 @@
 import { Bug, Gift, LogOut, MessageCircle, ShoppingBag, Tag, Truck, User, UserX, X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { SHOP } from '../../apps';
 import { ask, open, openAlone, state, toast } from '../store';
 import { system } from '../system';
 import { Button, Field, Icon, List, Row, Text, Toolbar, View } from '../views';
@@ -126,7 +127,7 @@ export function AccountActivity(): ReactElement {
             title="Crash the app"
             icon={Bug}
             hue={330}
-            onClick={() => void system().crash('com.example.shop')}
+            onClick={() => void system().crash(SHOP)}
           />
           <Row id="sign_out" title="Sign out" icon={LogOut} hue={150} onClick={signOut} />
           <Row id="delete_account" title="Delete account" icon={UserX} hue={25} onClick={askToDelete} />

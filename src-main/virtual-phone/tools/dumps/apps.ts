@@ -1,10 +1,9 @@
 /** The services that describe one app. Their shapes are Android's; their figures are made up. */
-import { DEBUGGABLE } from '../../apps';
+import { DEBUGGABLE, SHOP } from '../../apps';
 import { lines, type Tool } from '../../shell/tool';
 import { appId } from '../../system/processes';
 import { apkPath } from '../pm';
 
-const SHOP = 'com.example.shop';
 const SHOP_UID = 10_000 + appId(SHOP);
 
 function ofRunningApp(dump: (name: string, pid: number) => string): Tool {

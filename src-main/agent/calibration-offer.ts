@@ -19,9 +19,9 @@ export async function offerCalibration(
   if (!config?.unknownConvention) return false;
   const doubt = `Tapscope does not know how ${config.name} gives positions, so a tap by the picture may miss.`;
   if (!engine.hasWindow()) {
-    const text = `${doubt} Calibrate it, or set its family.`;
-    context.events.emit({ type: 'note', level: 'warning', text });
-    return false;
+    throw new TapscopeError('answer-refused', `Nothing was tapped. ${doubt}`, {
+      cure: `Run \`tapscope calibrate --role ${role} --save\`, or set its family in TAPSCOPE_MODEL_FAMILY, which for pixels is "custom".`,
+    });
   }
   const text = `${doubt} Calibration sends it 12 generated pictures, once.`;
   const { operator } = engine.control;

@@ -1,6 +1,7 @@
 /** What a flow leaves to the agent: whole prompts, and targets that are given in words. */
 import type { z } from 'zod';
 import { locate } from '@main/agent/actions/reading';
+import { offerCalibration } from '@main/agent/calibration-offer';
 import type { CommandContext } from '@main/steps/caller';
 import type { Engine } from '@main/steps/engine';
 import { targetKeys } from '@shared/commands/actions';
@@ -47,7 +48,12 @@ export async function locateDescribed(
   for (const key of targetKeys) {
     const { describe: description, exact = true, ...target } = (args[key] ?? {}) as FlowTarget;
     if (!description) continue;
-    const found = await locate(engine, { ...target, description, exact, policy }, context);
+    const find = (): ReturnType<typeof locate> =>
+      locate(engine, { ...target, description, exact, policy }, context);
+    let found = await find();
+    const isSeen = found.located.by === 'vision';
+    if (isSeen && (await offerCalibration(engine, context, 'locator', found.observation.serial)))
+      found = await find();
     args[key] = found.located.target;
     all.push(found.located);
     observation ??= found.observation;

@@ -1,9 +1,14 @@
+import { policyOf } from '@main/steps/caller';
 import { readClipboard, writeClipboard } from '@shared/commands/clipboard';
 import { TapscopeError } from '@shared/errors';
+import { secretMask } from '@shared/prompt-secrets';
 import { onPhone, type Command } from './command';
 
 export const clipboardCommands: Command[] = [
-  onPhone(readClipboard, async ({ input }) => ({ text: await input.readClipboard() })),
+  onPhone(readClipboard, async ({ input, secrets }, _, context) => {
+    const text = await input.readClipboard();
+    return { text: text && policyOf(context).outside && secrets.occurIn(text) ? secretMask : text };
+  }),
   onPhone(writeClipboard, async ({ input }, { text }, { events }) => {
     // The text itself may be a password on its way to a field.
     events.emit({ type: 'note', level: 'info', text: `The clipboard is set to ${text.length} characters.` });

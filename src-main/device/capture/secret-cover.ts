@@ -133,6 +133,10 @@ export class SecretCover {
     if (places.emptied && places.areas.length === 0) this.#shownIn.delete(this.#activity);
   }
 
+  occurIn(text: string): boolean {
+    return this.#secrets.occurIn(text);
+  }
+
   spellingsIn(tree: UiTree | null | undefined): string[] {
     return tree ? this.#secrets.spellingsIn(tree) : [];
   }

@@ -2,10 +2,12 @@ import { monotonicNow } from '@shared/clock';
 import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
 import type { ForegroundApp } from '@shared/observation';
 import { bare } from '@shared/text';
+import { sameElement } from '@shared/tree/identity';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { isEditable, isShown } from '@shared/tree/nodes';
 import { unansweredNodes } from '@shared/tree/web/pages';
 import { contentOf } from '../input/read-back';
+import { isAnotherField } from '../input/same-field';
 import { TOAST_CLASS } from '../tree/toasts';
 
 /** This many characters in a row are a part of a secret. Fewer occur in any label. */
@@ -31,8 +33,6 @@ type Typing = Omit<TypedSecret, 'from' | 'to'>;
 interface Secret extends TypedSecret {
   /** A tree has shown it. Until then the field is taken to hold it, since some never tell their text. */
   reported: boolean;
-  /** Its field has not been seen empty or overwritten since, so any text there may be an edit of it. */
-  inField: boolean;
 }
 
 export interface SecretPlaces {
@@ -62,14 +62,18 @@ function isSameField(field: UiNode | null, node: UiNode): boolean {
   return field.id !== '' || (node.hint === field.hint && (field.hint !== '' || node.focused));
 }
 
+function sharesRun(text: string, secret: string): boolean {
+  for (let at = 0; at + TELLING_LENGTH <= secret.length; at++)
+    if (text.includes(secret.slice(at, at + TELLING_LENGTH))) return true;
+  return false;
+}
+
 /** Also when a part has been erased, or the field is one box of a code. */
 function holdsPart(node: UiNode, secret: string): boolean {
   const content = bare(contentOf(node));
-  if (content === '') return false;
-  if (content.includes(secret) || secret.includes(content)) return true;
-  for (let at = 0; at + TELLING_LENGTH <= content.length; at++)
-    if (secret.includes(content.slice(at, at + TELLING_LENGTH))) return true;
-  return false;
+  return (
+    content !== '' && (content.includes(secret) || secret.includes(content) || sharesRun(content, secret))
+  );
 }
 
 function shows(node: UiNode, secret: string, isItsField: boolean): boolean {
@@ -100,6 +104,8 @@ export class TypedSecrets {
   /** The last plain text that was typed over a field's own. */
   overwrite = '';
   #secrets: Secret[] = [];
+  /** Where each was last seen in its field. */
+  readonly #sightings = new WeakMap<Secret, { tree: UiTree; node: UiNode }>();
 
   /** Those that went where no tree shows a field, as into a game, so that nothing tells where they are. */
   get lost(): TypedSecret[] {
@@ -117,26 +123,26 @@ export class TypedSecrets {
   add({ text, field, screen }: Typing, continues = false, reported = false): () => void {
     const last = this.#secrets.at(-1);
     const goesOn = continues && last && field && isSameField(last.field, field);
-    const secret = goesOn
-      ? last
-      : { text: '', field, screen, reported, inField: true, from: monotonicNow(), to: 0 };
+    const secret = goesOn ? last : { text: '', field, screen, reported, from: monotonicNow(), to: 0 };
     if (!goesOn) this.#secrets = [...this.#secrets.slice(1 - MAX_SECRETS), secret];
-    Object.assign(secret, { text: secret.text + text, inField: true, to: Infinity });
-    this.overwrite = '';
+    Object.assign(secret, { text: secret.text + text, to: Infinity });
     return () => void (secret.to = monotonicNow());
   }
 
   /** Marks the fields that would give a secret away even with its text masked. */
-  mark({ nodes }: UiTree): void {
+  mark(tree: UiTree): void {
+    const { nodes } = tree;
     const whole = this.#searchable.sort((a, b) => b.length - a.length);
     const fields = nodes.filter((node) => isEditable(node) && !node.password && contentOf(node) !== '');
     for (const secret of this.#secrets) {
-      const own = this.#fieldsOf(secret, nodes);
+      const { field, text } = secret;
+      const holder = this.#holderOf(secret, tree);
+      const isBesideIt = fields.some((node) => isSameField(field, node));
       for (const node of fields) {
         const rest = whole.reduce((left, each) => left.replaceAll(each, ''), node.text);
-        if (own.length === 0 && bare(rest).length === 1) continue;
-        const mayBeEdit = secret.inField && own.includes(node) && rest !== '';
-        if (mayBeEdit || shows({ ...node, text: rest, desc: '' }, bare(secret.text), own.includes(node)))
+        if (node === holder && rest !== '') node.secret = true;
+        if (!isBesideIt && bare(rest).length === 1) continue;
+        if (shows({ ...node, text: rest, desc: '' }, bare(text), isSameField(field, node)))
           node.secret = true;
       }
     }
@@ -159,13 +165,29 @@ export class TypedSecrets {
     ];
   }
 
-  /** Also notes when the secret has left them. An older tree shows nothing of what a password field holds. */
-  #fieldsOf(secret: Secret, nodes: UiNode[]): UiNode[] {
-    const fields = nodes.filter((node) => isSameField(secret.field, node));
-    const isRid = (node: UiNode): boolean => !node.password && ['', this.overwrite].includes(contentOf(node));
-    if (secret.reported && secret.to < Infinity && fields.length > 0 && fields.every(isRid))
-      secret.inField = false;
-    return fields;
+  /** Its field, for as long as that has been neither emptied nor overwritten, since any text there may be an edit of it. */
+  #holderOf(secret: Secret, tree: UiTree): UiNode | undefined {
+    const last = this.#sightings.get(secret);
+    const same = last && sameElement(last.tree, last.node, tree);
+    const node =
+      same && !isAnotherField(last.tree, last.node, tree, same)
+        ? same
+        : tree.nodes.find(
+            (each) =>
+              isSameField(secret.field, each) && (each.password || holdsPart(each, bare(secret.text))),
+          );
+    if (!node) return undefined;
+    // What it read before the typing may be its hint. An older tree shows nothing of what a password field holds.
+    const harmless = ['', this.overwrite, secret.field?.text ?? ''].map(bare);
+    if (!node.password && harmless.includes(bare(contentOf(node))))
+      return void this.#sightings.delete(secret);
+    this.#sightings.set(secret, { tree, node });
+    return node;
+  }
+
+  /** Whether a text holds four characters in a row of one. */
+  occurIn(text: string): boolean {
+    return this.#secrets.some((secret) => sharesRun(bare(text), bare(secret.text)));
   }
 
   get #searchable(): string[] {
@@ -180,12 +202,13 @@ export class TypedSecrets {
     let [hidden, emptied] = [false, false];
     for (const secret of this.#secrets) {
       const text = bare(secret.text);
-      const fields = this.#fieldsOf(secret, nodes);
+      const fields = nodes.filter((node) => isSameField(secret.field, node));
       // Only beside its own field is a lone character a box of a code.
       const candidates = nodes.filter((node) => fields.length > 0 || bare(contentOf(node)).length !== 1);
       const found = candidates.filter((node) => !node.password && shows(node, text, fields.includes(node)));
       secret.reported ||= found.length > 0 || fields.some(({ password }) => password);
-      if (secret.inField) found.push(...fields.filter((node) => !node.password && contentOf(node) !== ''));
+      const holder = this.#holderOf(secret, tree);
+      if (holder && !holder.password && !found.includes(holder)) found.push(holder);
       for (const node of secret.reported ? found : fields) showing.add(node);
       // A page that does not answer is still drawn, with all that was typed into it.
       const mayHold = ({ package: app }: UiNode): boolean => (secret.field?.package ?? app) === app;

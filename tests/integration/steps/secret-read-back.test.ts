@@ -65,6 +65,44 @@ test('a field stays hidden when its secret is broken up, until it is overwritten
   expect(emptied).toContain('with text \\"Porto\\"');
 });
 
+test('a field with no id is followed without the focus, and the clipboard gives no part of its secret', async () => {
+  await rig.host.vault.share('SHOP_PASSWORD', true);
+  const other: StagedElement = { editable: true, bounds: [100, 500, 900, 640] };
+  await rig.stage(screenOf(title, field(''), other));
+  const keys = ['DEL', 'ctrl+a', 'ctrl+c'].map((key): [string, object] => ['key', { key }]);
+  const seen = await session(
+    [
+      ['input', { text: '${SHOP_PASSWORD}', mode: 'replace', target: { point: [500, 370] } }],
+      ...keys,
+      ['tap', { target: { point: [500, 570] } }],
+      ['phone.inspect', {}],
+      ['phone.clipboard', {}],
+    ],
+    { SHOP_PASSWORD: 'Kp9vW2mmL7zz' },
+  );
+  expect(seen).toContain('{"text":"••••••"}');
+  expect(seen).not.toContain('Kp9v');
+});
+
+test('other fields stay readable after a password, and so does one that formats what overwrote it', async () => {
+  const secretly = (text: string): [string, object] => [
+    'input',
+    { text, secret: true, mode: 'replace', target: { point: [500, 370] } },
+  ];
+  await rig.stage(screenOf(title, { ...field(''), password: true }));
+  await session([secretly('hunter2Xq')]);
+  await rig.phone.reset();
+  await rig.stage(
+    screenOf({ ...title, text: 'Profile' }, { ...field(''), text: 'Ada Lovelace', focused: true }),
+  );
+  expect(await session([['phone.inspect', {}]])).toContain('Ada Lovelace');
+
+  await rig.stage(screenOf(title, { ...field('expiry'), format: '##/##' }));
+  const overwrite: [string, object] = ['input', { text: '0431', mode: 'replace', target: { id: 'expiry' } }];
+  await session([secretly('1299'), overwrite]);
+  expect(await session([['phone.inspect', {}]])).toContain('04/31');
+});
+
 test('a PIN on the screen reaches no model, reply or run, also later and in the app’s own format', async () => {
   await rig.stage(screenOf(title, field('etPin')));
   const asked: string[] = [];

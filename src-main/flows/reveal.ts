@@ -7,6 +7,7 @@ import { monotonicNow } from '@shared/clock';
 import { scrollUntil, type Direction } from '@shared/commands/actions';
 import { closeKeyboard } from '@shared/commands/flow-verbs';
 import type { Traits } from '@shared/commands/spec';
+import { TapscopeError } from '@shared/errors';
 import { hasKeyboard } from '@shared/geometry/display';
 import type { Observation } from '@shared/observation';
 import type { ActionSpace } from '@shared/ports';
@@ -59,12 +60,13 @@ export async function reveal(
   const isHidden = (now = seen): boolean => hiding.includes(state(now));
   const act = async (name: string, args: object, doing: string): Promise<unknown> => {
     const caption = `${doing} to find ${describeSelector(selector)}`;
-    const { value } = await actions.perform(name, args, {
+    const { value, error } = await actions.perform(name, args, {
       caption,
       search: true,
       optional: true,
       readAhead: true,
     });
+    if (error?.code === 'needs-approval') throw TapscopeError.from(error);
     seen = await screen.look(options);
     return value;
   };

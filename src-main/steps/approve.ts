@@ -22,6 +22,7 @@ import {
   hazardOfNodes,
   hazardOfPress,
   hazardOfStroke,
+  isLikeScroll,
   movesList,
   spellsOut,
 } from './control/hazards';
@@ -231,9 +232,8 @@ export async function approveStrokes(step: Step, strokes: Stroke[]): Promise<voi
     const node = nodeUnder(tree, stroke[0]);
     const hazard = hazardOfStroke(tree, stroke, geometry, step.guardedWords);
     if (hazard || movesList(tree, stroke, geometry)) return hazard;
-    return isUnread(tree, node, stroke[0])
-      ? unseen
-      : hazardOfDescription(step, node, descriptionsOf(step)[0]);
+    if (isUnread(tree, node, stroke[0])) return unseen;
+    return isLikeScroll(stroke, geometry) ? null : hazardOfDescription(step, node, descriptionsOf(step)[0]);
   };
   const { before, confirmedAt, options, phone } = step;
   const isConfirmed = isSight(before) && confirmedAt !== null && !phone.screen.inputSince(confirmedAt);

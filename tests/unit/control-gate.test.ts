@@ -110,20 +110,36 @@ test.skipIf(!hasCaptures)('of the controls on real screens, only those that dele
 test.each<[string, string[], boolean]>([
   ['Card number', ['Apply coupon', 'Pay now'], true],
   ['Type the name to confirm', ['Cancel', 'Delete'], true],
-  ['Password', ['Reset password', 'Sign in'], false],
   ['Email', ['Reset password'], true],
-  ['Email', ['Reset password', 'Sign in'], true],
-  ['New password', ['Reset password', 'Sign in'], true],
-  ['新密码', ['重置密码', '登录'], true],
   ['Email', ['Reset password', 'Back to sign in'], true],
   ['Password', ['Show password', 'Close account'], true],
   ['Type the name to confirm', ['Close', 'Delete backup'], true],
   ['Title', ['Save', 'Delete'], false],
   ['Search products', ['Buy'], false],
 ])('Enter in the field "%s" above %j is guarded: %s', (hint, labels, isGuarded) => {
-  const field = `<node class="EditText" hint="${hint}" password="${/password|密码/i.test(hint)}" clickable="true" bounds="[0,0][1000,100]"/>`;
+  const field = `<node class="EditText" hint="${hint}" clickable="true" bounds="[0,0][1000,100]"/>`;
   const buttons = labels.map((text) => button(`text="${text}"`)).join('');
   const tree = parseTree(`<hierarchy><node bounds="[0,0][1000,2000]">${field}${buttons}</node></hierarchy>`);
+  expect(hazardOfForm(tree, tree.nodes[1]!, []) !== null).toBe(isGuarded);
+});
+
+test.each<[string, boolean, [string, number], [string, number, string?]]>([
+  ['a link above the sign-in button', false, ['Reset password', 300], ['Sign in', 1000]],
+  ['a link above Next', false, ['Reset password', 300], ['Next', 1000]],
+  ['the button above a sign-in link', true, ['Reset password', 1000], ['Sign in', 200]],
+  ['as wide as the sign-in link', true, ['重置密码', 1000], ['登录', 1000]],
+  [
+    'the button above a sign-in text of full width',
+    true,
+    ['Reset password', 300],
+    ['Sign in', 1000, 'TextView'],
+  ],
+])('Enter where "Reset password" is %s is guarded: %s', (_, isGuarded, ...controls) => {
+  const nodes = controls.map(
+    ([text, width, kind = 'Button'], row) =>
+      `<node class="${kind}" text="${text}" clickable="true" bounds="[0,${row + 2}00][${width},${row + 3}00]"/>`,
+  );
+  const tree = treeOf(`<node class="EditText" hint="Password" bounds="[0,0][1000,100]"/>${nodes.join('')}`);
   expect(hazardOfForm(tree, tree.nodes[1]!, []) !== null).toBe(isGuarded);
 });
 
@@ -146,6 +162,9 @@ test.each<[string, boolean, string, Stroke]>([
   ['from the knob of a slider', true, slider, stroke(50, 50, 950, 50)],
   ['down a tall button', true, tall, stroke(500, 200, 500, 1500)],
   ['up from below "Swipe up to buy"', true, label('Swipe up to buy', 1800), stroke(500, 1950, 500, 500)],
+  ['down past "Swipe up to buy"', false, label('Swipe up to buy', 1800), stroke(500, 500, 500, 1500)],
+  ['up past "Swipe left to delete"', false, label('Swipe left to delete', 300), stroke(500, 1500, 500, 500)],
+  ['up past ski wear on sale', false, label('滑雪服 已有200人购买', 300), stroke(500, 1500, 500, 500)],
   ['out of a tall button', false, tall, stroke(500, 200, 500, 1900)],
   ['off a button', false, pay, stroke(500, 50, 500, 200)],
   ['below a button', false, pay, stroke(200, 500, 800, 500)],

@@ -62,9 +62,9 @@ export async function scrollOnce(
 }
 
 export const scroll: ActionOf<typeof specs.scroll> = {
-  // In a run the stroke goes through the list, and not through whatever lies in the middle of the screen.
+  // Where a tree is read anyway, the stroke goes through the list, and not through whatever lies in the middle of the screen.
   prepare: async (_, step) => {
-    if (step.policy.keepsEvidence) await step.lookBefore({ tree: 'optional' });
+    if (step.policy.keepsEvidence || step.gateReadsTree) await step.lookBefore({ tree: 'optional' });
   },
   perform: async ({ direction, pages, dp }, step) => {
     const geometry = (step.geometry ??= await step.phone.geometry());

@@ -47,10 +47,6 @@ const spends = wordsOf(
 const searches = /search|query|filter|suche|recherche|buscar|поиск|搜索|搜尋|検索|검색/i;
 const leaves = /cancel|close|back|abbrechen|annuler|отмена|取消|キャンセル|취소/i;
 const password = /passwor[dt]|mot de passe|contraseña|senha|парол|密[码碼]|パスワード|비밀번호/i;
-const newPassword = new RegExp(
-  `(?:new|neues|nouveau|nueva|nov[ao]|новый|新しい|新|새) ?(?:${password.source})`,
-  'i',
-);
 const signsIn = wordsOf(
   ['(?:sign|log) ?[io]n|next|continue|anmelden|connexion|se connecter|iniciar sesión|entrar|accedi|войти'],
   '登[录錄入]|ログイン|로그인',
@@ -59,6 +55,8 @@ const slides = wordsOf(
   ['slide|swipe|drag|wischen|schieben|glisse[rz]|desliz[ae]r?|scorri|проведите|сдвиньте'],
   '滑|スライド|スワイプ|밀어',
 );
+const upwards = wordsOf(['up|oben|haut|arriba|cima|alto|вверх'], '上滑|向上|上に|上へ|위로');
+const downwards = wordsOf(['down|unten|bas|abajo|baixo|basso|вниз'], '下滑|向下|下に|下へ|아래로');
 const assent =
   /^(?:ok|okay|yes|confirm|continue|proceed|accept|ja|oui|sí|sim|да|确定|确认|確定|確認|是|はい|확인)[.!]?$/iu;
 
@@ -141,17 +139,17 @@ export function hazardOfForm(tree: Nodes, field: UiNode, moreWords: string[]): H
   const isOfField = ({ text, bounds }: UiNode): boolean =>
     text === '' && bounds[1] < field.bounds[3] && bounds[3] > field.bounds[1];
   const following = buttons.filter((node) => node.index > field.index && !isOfField(node));
-  // A form that resets a password may link to "Sign in" too, but asks for no password, a new one, or two.
-  const isSignIn =
-    tree.nodes.filter((node) => node.password).length === 1 &&
-    !tree.nodes.some((node) => newPassword.test(`${labelOf(node)} ${wordsOfId(shortId(node))}`)) &&
-    following.map(labelOf).some((label) => signsIn.test(label) && !leaves.test(label));
-  // "Cancel" and "Show password" stand before a form's button, and so does "Reset password" before "Sign in".
-  const isAside = (label: string): boolean =>
+  const width = (node: UiNode): number => boundsSize((tapOwner(tree, node) ?? node).bounds).width;
+  const signIn = following.find((node) => signsIn.test(labelOf(node)) && !leaves.test(labelOf(node)));
+  // A sign-in form links to "Reset password" and a reset form to "Sign in". The form's own button is the wider one.
+  const isLink = (node: UiNode): boolean =>
+    !!signIn && width(signIn) > width(node) && !tapOwner(tree, signIn)?.class.endsWith('TextView');
+  // "Cancel" and "Show password" stand before a form's button.
+  const isAside = (node: UiNode, label = labelOf(node)): boolean =>
     guardedLabel(label, moreWords)
-      ? isSignIn && password.test(label)
+      ? isLink(node) && password.test(label)
       : leaves.test(label) || password.test(label);
-  const next = following.find((node) => !isAside(labelOf(node)));
+  const next = following.find((node) => !isAside(node));
   const paying = buttons.filter((node) => spends.test(normalizeLabel(labelOf(node))));
   const hazard = hazardOfNodes(tree, next ? [next, ...paying] : paying, moreWords);
   return hazard && { ...hazard, reason: `Enter may submit the form, as if ${hazard.reason}` };
@@ -181,6 +179,11 @@ export function hazardAt(tree: Nodes, at: Point<'input'>, moreWords: string[]): 
 }
 
 const isSideways = ([from, to]: Stroke): boolean => Math.abs(to.x - from.x) > Math.abs(to.y - from.y);
+
+/** A long stroke up or down is how anybody scrolls, also to find a button that says Buy. */
+export function isLikeScroll(stroke: Stroke, { input }: Screen): boolean {
+  return !isSideways(stroke) && Math.abs(stroke[1].y - stroke[0].y) > input.height * maxBarShare;
+}
 
 /** Whether a list takes the stroke away from the controls in it. */
 export function movesList(tree: Nodes, stroke: Stroke, screen: Screen): boolean {
@@ -220,7 +223,7 @@ export function hazardOfStroke(
       ...(isFree ? nodesAt(tree, from).filter(isTrack).flatMap(partsOf) : []),
       ...sliders.filter(isAlong),
     );
-  } else if (isFree) touched.push(...sliders);
+  } else touched.push(...sliders.filter((node) => (to.y < from.y ? upwards : downwards).test(labelOf(node))));
   return hazardOfNodes(
     tree,
     touched.filter((node) => !isInBarOrKeyboard(tree, node)),

@@ -220,6 +220,8 @@ test('without --yes, every point that an HTTP script taps is judged', async () =
 });
 
 describe('the gate', () => {
+  const children = Array.from({ length: 60 }, (_, row) => ({ text: `Row ${row}` }));
+  const longList = { class: 'ScrollView', scrollable: true, height: 600, children };
   const refused = { error: { code: 'needs-approval' } };
   const maestro = (step: string) => rig.flow(`appId: com.example.staged\n---\n- ${step}`);
   const refusedRun = { outcome: 'failed', summary: expect.stringContaining('needs approval') };
@@ -265,16 +267,23 @@ describe('the gate', () => {
     expect(await rig.phone.taps()).toEqual([]);
   });
 
-  test('reads one tree for a scroll, and none with --yes', async () => {
+  test('lets a model scroll to find Buy, and says so when a flow’s search is refused', async () => {
+    await rig.stage(screenOf(button('Profile', 0)));
+    const step = { reason: 'Scroll down to find the Buy button' };
+    expect(await rig.host.call(act.scroll, {}, { ...byHttp, step })).toMatchObject({ status: 'done' });
+    await rig.stage(screenOf({ text: 'Swipe up to buy' }, longList));
+    expect(await rig.flow('timeoutMs: 2000\nsteps:\n  - tap: Row 50')).toMatchObject(refusedRun);
+  });
+
+  test('reads no tree between the strokes of a scroll, and none at all with --yes', async () => {
     await rig.useDump();
-    const children = Array.from({ length: 60 }, (_, row) => ({ text: `Row ${row}` }));
-    await rig.stage(screenOf({ class: 'ScrollView', scrollable: true, height: 800, children }));
-    const before = await rig.dumps();
-    for (const yes of [true, false]) {
-      const result = await rig.host.call(act.scroll, { direction: 'down' }, { ...byHttp, yes });
-      expect(result).toMatchObject({ status: 'done' });
-      expect(await rig.dumps()).toBe(before + Number(!yes));
-    }
+    await rig.stage(screenOf(longList));
+    const scroll = (yes: boolean) => rig.host.call(act.scroll, { pages: 3 }, { ...byHttp, yes });
+    expect(await scroll(false)).toMatchObject({ status: 'done' });
+    const [reads, [firstTouch]] = await Promise.all([rig.phone.treeReads(), rig.phone.inputs()]);
+    expect(reads.at(-1)!.time).toBeLessThanOrEqual(firstTouch!.time);
+    expect(await scroll(true)).toMatchObject({ status: 'done' });
+    expect(await rig.dumps()).toBe(reads.length);
   });
 
   test('goes by all that is said of a place that the tree lacks', async () => {

@@ -1,4 +1,3 @@
-import './control.css';
 import type { ReactNode } from 'react';
 import { clamp } from '@shared/geometry/bounds';
 import { Button, Pre } from '../ui';

@@ -1,4 +1,3 @@
-import './control.css';
 import { Bot, Hand, Lock, Pause, Play, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { handBack, pauseControl, stopControl, takeOver, type DeviceControl } from '@shared/commands/control';

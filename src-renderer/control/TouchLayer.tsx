@@ -1,4 +1,3 @@
-import './control.css';
 import { useEffect, useState, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
 import { controlState, moveTarget, touchesSent, type PlannedTouch } from '@shared/commands/control';
 import { nearestPixel } from '@shared/geometry/bounds';
@@ -78,7 +77,7 @@ function Planned({ touch, movable, frame }: PlannedProps): ReactNode {
         <div className="control-box" style={boundsToView(touch.bounds, frame.geometry.input, frame.view)} />
       )}
       {from && to && (
-        <svg aria-hidden>
+        <svg className="stage-layer" aria-hidden>
           <line x1={from.left} y1={from.top} x2={to.left} y2={to.top} />
         </svg>
       )}
@@ -111,7 +110,7 @@ export function TouchLayer({ serial, ...frame }: StageLayerProps & { serial?: st
 
   if (frozen) return null;
   return (
-    <div className="control-layer">
+    <div className="stage-layer control-layer">
       {planned
         .filter((touch) => touch.serial === device && touch.displayId === displayId)
         .map((touch) => (

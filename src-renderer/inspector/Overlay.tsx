@@ -51,7 +51,9 @@ function BoxCanvas({ geometry, view }: StageLayerProps): ReactNode {
     drawBoxes(canvas.current, nodes, screen, Math.max(1, Math.round(pixelRatio)));
   }, [tree, interactiveOnly, geometry, screen, width, height, pixelRatio]);
 
-  return <canvas ref={canvas} width={width} height={height} data-testid="tree-boxes" />;
+  return (
+    <canvas ref={canvas} className="stage-layer" width={width} height={height} data-testid="tree-boxes" />
+  );
 }
 
 function Highlights({ geometry, view, mode }: StageLayerProps): ReactNode {
@@ -117,7 +119,7 @@ export function Overlay(props: StageLayerProps): ReactNode {
   return (
     <div
       ref={surface}
-      className="tree-overlay"
+      className="stage-layer tree-overlay"
       aria-hidden
       data-inspecting={inspecting}
       onPointerMove={(event) => hover((fits && pickableAt(inputPoint(event))[0]) || null)}

@@ -26,7 +26,7 @@ export function Spotlight({ targets, screen, fading }: SpotlightProps): ReactNod
   return (
     <canvas
       ref={canvas}
-      className="presented-spotlight"
+      className="stage-layer presented-spotlight"
       data-fading={fading}
       data-testid="spotlight"
       {...screen}

@@ -29,7 +29,7 @@ function KeepRewind(): null {
 function ChosenTouch({ geometry, view }: StageLayerProps): ReactNode {
   const chosen = useRewind((state) => state.chosen);
   if (chosen?.kind !== 'step') return null;
-  return <TouchMarks view={view} points={chosen.points.map((at) => inputToView(at, geometry.input, view))} />;
+  return <TouchMarks points={chosen.points.map((at) => inputToView(at, geometry.input, view))} />;
 }
 
 export const feature: Feature = {

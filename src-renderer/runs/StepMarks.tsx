@@ -14,5 +14,5 @@ export function StepMarks({ geometry, view }: StageLayerProps): ReactNode {
   const { targets } = selected.step;
   const points = targets.map(({ conversion }) => inputToView(conversion.input, geometry.input, view));
   const boxes = targets.flatMap(({ node }) => (node ? boundsToView(node.bounds, geometry.input, view) : []));
-  return <TouchMarks view={view} points={points} boxes={boxes} />;
+  return <TouchMarks points={points} boxes={boxes} />;
 }

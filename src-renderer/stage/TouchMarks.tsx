@@ -1,18 +1,17 @@
 import './marks.css';
 import type { ReactNode } from 'react';
 import type { Rectangle } from '@shared/geometry/sizes';
-import type { Point, Size } from '@shared/geometry/spaces';
+import type { Point } from '@shared/geometry/spaces';
 
 interface TouchMarksProps {
-  view: Size;
   points: Array<Point<'view'>>;
   boxes?: Rectangle[];
 }
 
 /** A touch that has happened, over the screen from before it. */
-export function TouchMarks({ view, points, boxes = [] }: TouchMarksProps): ReactNode {
+export function TouchMarks({ points, boxes = [] }: TouchMarksProps): ReactNode {
   return (
-    <svg className="runs-marks" width={view.width} height={view.height} aria-hidden>
+    <svg className="stage-layer runs-marks" aria-hidden>
       {boxes.map(({ left, top, width, height }, index) => (
         <rect key={index} x={left} y={top} width={width} height={height} />
       ))}

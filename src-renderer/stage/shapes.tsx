@@ -130,13 +130,7 @@ export function MarksLayer({
   children: ReactNode;
 }): ReactNode {
   return (
-    <svg
-      className="marks-layer"
-      width={view.width}
-      height={view.height}
-      data-testid={`${name}-layer`}
-      aria-hidden
-    >
+    <svg className="stage-layer marks-layer" data-testid={`${name}-layer`} aria-hidden>
       <Canvas value={{ screen, view }}>{children}</Canvas>
     </svg>
   );

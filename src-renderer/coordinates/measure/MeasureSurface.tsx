@@ -23,7 +23,7 @@ export function MeasureSurface({ geometry, view }: StageLayerProps): ReactNode {
   return (
     <>
       <div
-        className="coordinates-surface"
+        className="stage-layer coordinates-surface"
         onPointerDown={(event) => {
           const conversion = useStage.getState().pointer?.conversion;
           if (event.button !== 0 || !conversion) return;

@@ -62,7 +62,7 @@ function Aside({
       const problem = call.error?.code === 'stopped' ? null : call.error?.message;
       return (
         <li className="agent-aside" data-tone={problem ? 'warning' : 'info'}>
-          <span className="agent-clamp">{problem ?? (call.reasoning || `Asked ${call.model}.`)}</span>
+          <span className="clamp">{problem ?? (call.reasoning || `Asked ${call.model}.`)}</span>
           <CallLinks call={call} runId={runId} />
         </li>
       );
@@ -138,7 +138,7 @@ export const FeedView = memo(function FeedView({ feed }: { feed: Feed }): ReactN
   return (
     <article className="agent-feed">
       <header>
-        <h3 className="agent-clamp grow" title={start?.title}>
+        <h3 className="clamp grow" title={start?.title}>
           {start?.title ?? 'Outside agent'}
         </h3>
         {by && <span className="hint truncate">{by}</span>}

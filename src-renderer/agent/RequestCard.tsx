@@ -112,13 +112,9 @@ export function RequestCard({ presented = false }: { presented?: boolean }): Rea
       ? speakStep({ ...step, caption: text }, presented ? roomWording : undefined)
       : say(text);
   const exact = [
-    detail && (
-      <Pre key="detail" className="mono">
-        {detail}
-      </Pre>
-    ),
+    detail && <Pre key="detail">{detail}</Pre>,
     ...warnings.map((warning) => (
-      <p key={warning} className="control-warning">
+      <p key={warning} className="warning">
         {warning}
       </p>
     )),

@@ -69,7 +69,7 @@ export function RetryDialog({ step, runId, onClose }: RetryProps): ReactNode {
         {result && (
           <>
             <Notice tone="accent">{describeRetry(result)}</Notice>
-            {result.reply && <Pre className="runs-text">{result.reply}</Pre>}
+            {result.reply && <Pre className="well runs-text">{result.reply}</Pre>}
             <span className="runs-links">
               {result.targets.map((target, index) => (
                 <button key={index} type="button" onClick={() => attempt(() => trace(result, target))}>

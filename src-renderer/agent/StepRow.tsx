@@ -79,7 +79,7 @@ export function StepRow({ step, runId, sameReason }: StepProps & { sameReason: b
         onClick={() => setOpen(!open)}
         onContextMenu={(event) => openStepMenu(event, runId, step)}
       >
-        <span className="agent-number">{number}</span>
+        <span className="step-number agent-number">{number}</span>
         <StepIcon step={step} />
         <span className="grow truncate" title={caption}>
           {caption}

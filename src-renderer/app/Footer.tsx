@@ -10,7 +10,7 @@ export function Footer(): ReactNode {
   return (
     <footer className="row footer-bar" data-pane>
       <Slot name="Footer" />
-      <div className="row footer-status">
+      <div className="row hint footer-status">
         <Slot name="FooterStatus" />
       </div>
       {docks.map(({ id, title, icon }) => (

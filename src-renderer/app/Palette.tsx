@@ -88,7 +88,7 @@ export function Palette({ actions }: { actions: PaletteEntry[] }): ReactNode {
           >
             <span className="grow truncate">{action.title}</span>
             {action.shortcut && <kbd>{formatShortcut(action.shortcut)}</kbd>}
-            <span className="palette-menu">{action.menu}</span>
+            <span className="hint palette-menu">{action.menu}</span>
           </button>
         ))}
       </div>

@@ -189,7 +189,7 @@ function Editor({ draft }: { draft: Draft }): ReactNode {
           onChange={({ target }) => edit({ notes: target.value })}
         />
         <Segmented label="View" value={view} options={views} onChange={setView} />
-        <div className="bugs-view">
+        <div className="scroll well bugs-view">
           {view === 'steps' ? <StepList draft={draft} shown={shown} onShow={setShown} /> : <Pre>{text}</Pre>}
         </div>
         {draft.problems.map((problem) => (

@@ -63,7 +63,7 @@ function Editor({ draft }: { draft: KeptDraft }): ReactNode {
           value={draft.markdown}
           onChange={({ target }) => reword(target.value)}
         />
-        <div className="bugs-picture">
+        <div className="well bugs-picture">
           {video ? (
             <Video bytes={video} />
           ) : (

@@ -81,7 +81,7 @@ export function ScreenMarker({ draft, shown, onShow, veils }: Shown & Veiled): R
         <Marker draft={draft} veils={veils} />
       ) : (
         <>
-          <div className="bugs-picture">
+          <div className="well bugs-picture">
             <Preview key={shown} draft={draft} shown={shown} />
           </div>
           <p className="hint">This is what will be saved.</p>
@@ -141,7 +141,7 @@ function Marker({ draft, veils }: Veiled): ReactNode {
           onClick={() => edit({ markings: draft.markings.slice(0, -1) })}
         />
       </div>
-      <div className="bugs-picture">
+      <div className="well bugs-picture">
         {screen && url ? (
           <svg
             viewBox={`0 0 ${screen.width} ${screen.height}`}

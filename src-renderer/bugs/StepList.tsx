@@ -38,7 +38,7 @@ export function StepList({ draft, shown, onShow }: Shown): ReactNode {
             checked={step.included}
             onChange={({ target }) => editStep(step.id, { included: target.checked })}
           />
-          <span className="bugs-number">{included.indexOf(step) + 1 || ''}</span>
+          <span className="step-number">{included.indexOf(step) + 1 || ''}</span>
           <input
             className="grow"
             aria-label="The step in words"

@@ -37,9 +37,9 @@ export function ConfirmDialog(): ReactNode {
       <div className="stack">
         <strong>{text}?</strong>
         {reason && <p className="muted">It needs your word, because {reason}</p>}
-        {detail && <Pre className="mono">{detail}</Pre>}
+        {detail && <Pre>{detail}</Pre>}
         {warnings.map((warning) => (
-          <p key={warning} className="control-warning">
+          <p key={warning} className="warning">
             {warning}
           </p>
         ))}

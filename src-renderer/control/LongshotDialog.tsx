@@ -32,7 +32,7 @@ function Saved({
         <span className="mono">{files[0]}</span>
         {files.length > 1 && ` and ${files.length - 1} more`}. {warnings.join(' ')}
       </Notice>
-      <div className="control-preview">{url && <img src={url} alt="The long screenshot" />}</div>
+      <div className="well control-preview">{url && <img src={url} alt="The long screenshot" />}</div>
     </>
   );
 }

@@ -79,7 +79,7 @@ export function TraceDetail({ trace, stage: selected, onStage, children }: Trace
                   aria-current={index === selected}
                   onClick={() => onStage(index)}
                 >
-                  <strong>{stage.label}</strong>
+                  <strong className="semibold">{stage.label}</strong>
                   <code>{formatStageValue(stage)}</code>
                   <span className="hint">{describeSize(stage)}</span>
                   <span className="hint formula">{stage.formula}</span>

@@ -90,7 +90,7 @@ export function DevicePicker(): ReactNode {
         popoverTarget={listId}
       >
         <span className="devices-dot" aria-hidden />
-        <strong className="truncate">
+        <strong className="truncate semibold">
           {device?.name ?? serial ?? (ready > 0 ? 'Choose a phone' : 'No phone')}
         </strong>
         {device && isVirtual(device) && <Badge tone="accent">Virtual</Badge>}

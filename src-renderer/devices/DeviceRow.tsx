@@ -150,7 +150,7 @@ export function DeviceRow({ device, onChosen }: { device: NamedDevice; onChosen:
             <span className="devices-dot" aria-hidden />
             <span className="grow devices-names">
               <span className="row">
-                <strong className="truncate">{name}</strong>
+                <strong className="truncate semibold">{name}</strong>
                 {isVirtual(device) && <Badge tone="accent">Virtual</Badge>}
                 <RecordingBadge serial={serial} />
               </span>

@@ -104,7 +104,7 @@ function OpenFlow({ text }: { text: string }): ReactNode {
           follow={follow}
         />
       </Suspense>
-      <div className="stack flows-foot">
+      <div className="stack flows-foot unless-empty">
         {recording && (
           <Notice tone="accent">
             Drive the phone. To add a check, pick an element in Inspect mode and press “Assert this”.
@@ -121,7 +121,7 @@ function OpenFlow({ text }: { text: string }): ReactNode {
         {result && <Result result={result} />}
         {problems.slice(0, 20).map(({ line, message }, index) => (
           <Notice key={index} tone="danger">
-            <span className="flows-problem" title={message}>
+            <span className="clamp" title={message}>
               Line {line}: {message}
             </span>
           </Notice>

@@ -17,7 +17,7 @@ export function NearMisses({ nearest }: { nearest: NearMiss[] }): ReactNode {
             <p className="muted">{difference}</p>
             {working && (
               <p className="row">
-                <code className="grow">{working}</code>
+                <code className="grow verbatim">{working}</code>
                 <CopyButton label="Copy the locator that works" text={working} what="the locator" />
               </p>
             )}

@@ -107,7 +107,7 @@ export function NodeDetails({ tree, node }: { tree: UiTree; node: UiNode }): Rea
             <Fragment key={`${name} ${value}`}>
               <dt>{name}</dt>
               <dd>
-                <button type="button" className="mono" title="Copy" onClick={() => copy(value)}>
+                <button type="button" className="mono verbatim" title="Copy" onClick={() => copy(value)}>
                   {value}
                 </button>
               </dd>

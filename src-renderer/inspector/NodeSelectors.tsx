@@ -93,7 +93,7 @@ export function NodeSelectors({ tree, node }: { tree: UiTree; node: UiNode }): R
       <ul>
         {selectors.slice(0, all ? undefined : 1).map((selector) => (
           <li key={selector.code} className="row">
-            <code className="grow" title={selector.code}>
+            <code className="grow clamp verbatim" title={selector.code}>
               {selector.code}
             </code>
             <Uniqueness selector={selector} whole={tree.status === 'ok'} />

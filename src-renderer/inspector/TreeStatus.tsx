@@ -41,7 +41,7 @@ export function TreeAge(): ReactNode {
   const stale = useStale();
   const isUsed = useStage(({ mode }) => mode === 'inspect' || mode === 'measure');
   if (!tree || frozen) return null;
-  if (tree.status !== 'ok') return <span className="tree-warning">Tree {tree.status}</span>;
+  if (tree.status !== 'ok') return <span className="warning">Tree {tree.status}</span>;
   if (!isUsed) return null;
-  return stale ? <span className="tree-warning">Tree out of date</span> : <span>Tree up to date</span>;
+  return stale ? <span className="warning">Tree out of date</span> : <span>Tree up to date</span>;
 }

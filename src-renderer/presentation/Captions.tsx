@@ -61,20 +61,20 @@ export function Captions({ events, thinking = '', activity, badge }: CaptionsPro
           {lines.slice(-shownSteps).map((line, index, shown) => (
             <li key={line.step.stepId} aria-current={line === current ? 'step' : undefined}>
               {line.reason && line.reason !== shown[index - 1]?.reason && (
-                <p className="presented-reason">{line.reason}</p>
+                <p className="clamp presented-reason">{line.reason}</p>
               )}
               <p className="presented-caption">
                 <StepIcon step={line.step} />
                 {line.caption}
               </p>
-              {line.response && <p className="presented-response">{line.response}</p>}
-              {line.problem && <p className="presented-problem">{line.problem}</p>}
+              {line.response && <p className="success">{line.response}</p>}
+              {line.problem && <p className="warning">{line.problem}</p>}
             </li>
           ))}
-          {setback && <li className="presented-problem">{setback}</li>}
+          {setback && <li className="warning">{setback}</li>}
           {activity && !ending && (
             <li aria-current={thought ? 'step' : undefined} aria-live="off">
-              {thought && <p className="presented-reason">{thought}</p>}
+              {thought && <p className="clamp presented-reason">{thought}</p>}
               <p className="presented-caption muted">
                 <Spinner />
                 {activity}

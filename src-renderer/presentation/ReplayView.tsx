@@ -63,7 +63,7 @@ export function ReplayView({ replay }: { replay: Replay }): ReactNode {
           badge={<strong className="presented-badge">Replay</strong>}
         />
         <footer className="stack">
-          {unfinished && <p className="presented-problem">{statusLabels[status]}: the run has no ending.</p>}
+          {unfinished && <p className="warning">{statusLabels[status]}: the run has no ending.</p>}
           <Controls replay={replay} />
           <p className="presented-origin">
             {isExample ? exampleOrigin : `Recorded ${date}. Waits are shortened.`}

@@ -75,7 +75,7 @@ function CallDialog({
       {error !== null && <ErrorNotice error={error} />}
       {side === 'reply' && call.reasoning && <p className="muted runs-reasoning">{call.reasoning}</p>}
       <div className="runs-call">
-        <Pre className="runs-text">{text || '(empty)'}</Pre>
+        <Pre className="well runs-text">{text || '(empty)'}</Pre>
         {side === 'request' &&
           call.images.map((image) => <SentPicture key={image.asset} runId={runId} image={image} />)}
       </div>

@@ -43,7 +43,7 @@ export function Findings({ runId, step, spoken }: StepProps & { spoken?: boolean
           {spoken ? speakCheck(check) : check.description} <span className="muted">{check.detail}</span>
         </p>
       ))}
-      {value && <Pre className="runs-text">{spoken ? shorten(value, 4000) : value}</Pre>}
+      {value && <Pre className="well runs-text">{spoken ? shorten(value, 4000) : value}</Pre>}
       {step.modelCalls.map((call) => (
         <ModelCallLine key={call.callId} runId={runId} call={call} told={spoken ? step.reason : null} />
       ))}

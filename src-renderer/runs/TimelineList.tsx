@@ -39,7 +39,7 @@ function StepRow({ runId, step }: { runId: string; step: TimelineStep }): ReactN
           side ? deselect() : selectStep(step, step.before || !step.after ? 'before' : 'after')
         }
       >
-        <span className="runs-number">{step.number}</span>
+        <span className="step-number runs-number">{step.number}</span>
         <span className="grow truncate" title={step.caption}>
           {step.caption}
         </span>
@@ -64,7 +64,7 @@ function Entry({ runId, entry }: { runId: string; entry: TimelineEntry }): React
     <Notice tone="danger">
       <details>
         <summary>{describeIncident(entry.incident)}</summary>
-        <Pre className="runs-text">{entry.incident.stack.join('\n')}</Pre>
+        <Pre className="well runs-text">{entry.incident.stack.join('\n')}</Pre>
       </details>
     </Notice>
   );

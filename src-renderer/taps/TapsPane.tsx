@@ -122,7 +122,7 @@ export function TapsPane(): ReactNode {
       <Toolbar watching={watching} />
       {record && (
         <div className="row taps-record">
-          <strong className="grow truncate" title={record.path} data-testid="taps-title">
+          <strong className="grow truncate semibold" title={record.path} data-testid="taps-title">
             {describeRecord(record)}
           </strong>
           <IconButton small icon={X} label="Close the record" onClick={closeRecord} />

@@ -69,7 +69,7 @@ export function SideBySide(): ReactNode {
             Plug one in, or choose some from the list above.
           </EmptyState>
         )}
-        <div className="together-tiles" style={{ gap, maxWidth: width }}>
+        <div className="together-tiles unless-empty" style={{ gap, maxWidth: width }}>
           {phones.map((phone) => {
             const fitted = fitInside(sizeOf(phone.serial), { width: widest * height, height });
             return (

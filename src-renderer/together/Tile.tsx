@@ -28,7 +28,7 @@ function Progress({ serial }: { serial: string }): ReactNode {
     const back = (catchUp: boolean) => (): void => attempt(() => call(rejoin, { serial, catchUp }));
     return (
       <>
-        <p className="together-missed" title={`Missed: ${move}. ${reason}`}>
+        <p className="clamp warning together-missed" title={`Missed: ${move}. ${reason}`}>
           <TriangleAlert size={12} aria-hidden /> <strong>Missed: {move}.</strong> {reason}
         </p>
         <div className="row">
@@ -55,7 +55,7 @@ function Progress({ serial }: { serial: string }): ReactNode {
     const isBusy = Boolean(driver ?? state?.pending);
     return (
       <p className="row muted">
-        {isBusy ? <Spinner size={12} /> : <Check size={12} className="together-good" aria-hidden />}
+        {isBusy ? <Spinner size={12} /> : <Check size={12} className="success" aria-hidden />}
         <span className="truncate">{driver?.title ?? (isBusy ? 'Following…' : 'Nothing missed')}</span>
       </p>
     );
@@ -72,7 +72,7 @@ function Progress({ serial }: { serial: string }): ReactNode {
           </Button>
         )}
       </div>
-      <p className="muted" title={summary}>
+      <p className="clamp muted" title={summary}>
         {summary}
       </p>
     </>

@@ -54,7 +54,7 @@ function Bar(): ReactNode {
   return (
     <fieldset className="tools-app-bar" aria-label="App">
       <span className="truncate" title={[app.package, app.activity].filter(Boolean).join('\n')}>
-        <strong>{app.label ?? app.package}</strong>{' '}
+        <strong className="semibold">{app.label ?? app.package}</strong>{' '}
         <span className="muted">
           {[app.version, app.inFront ? app.activity?.split('.').at(-1) : 'not in front']
             .filter(Boolean)

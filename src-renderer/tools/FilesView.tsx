@@ -145,7 +145,8 @@ export function FilesView(): ReactNode {
               )}
               {unread.length > 0 && (
                 <Notice tone="warning">
-                  Lines of an unknown format, shown raw:<Pre className="tools-raw">{unread.join('\n')}</Pre>
+                  Lines of an unknown format, shown raw:
+                  <Pre className="well tools-raw">{unread.join('\n')}</Pre>
                 </Notice>
               )}
               {files.length + unread.length === 0 && (

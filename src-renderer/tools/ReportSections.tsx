@@ -82,7 +82,7 @@ export function ReportSections({
       {raw !== undefined && (
         <details open={showRaw || status === 'unknown-format'}>
           <summary className="hint mono truncate">{command}</summary>
-          <Pre className="tools-raw">{raw}</Pre>
+          <Pre className="well tools-raw">{raw}</Pre>
         </details>
       )}
     </Section>

@@ -27,7 +27,7 @@ export function Toasts({ presented = false }: { presented?: boolean }): ReactNod
   const problemLayer = useTopLayer(behindDialog, toasts);
   return (
     <>
-      <div ref={problemLayer} className="toasts" popover="manual">
+      <div ref={problemLayer} className="toasts unless-empty" popover="manual">
         {toasts
           .filter(({ tone }) => tone !== 'success')
           .map((shown) => (
@@ -40,7 +40,7 @@ export function Toasts({ presented = false }: { presented?: boolean }): ReactNod
             </Notice>
           ))}
       </div>
-      <div ref={successLayer} className="floating toast-success" popover="manual">
+      <div ref={successLayer} className="floating toast-success unless-empty" popover="manual">
         {success && <Notice tone="success">{say(success)}</Notice>}
       </div>
     </>

@@ -42,7 +42,7 @@ export function Notice({ tone = 'neutral', choices = {}, action, children }: Not
       <Icon size={14} aria-hidden />
       <div className="grow">{children}</div>
       {(action || offered.length > 0) && (
-        <div className="notice-actions">
+        <div className="row wrap notice-actions unless-empty">
           {offered.map(({ label, run }) => (
             <Button key={label} small run={run}>
               {label}

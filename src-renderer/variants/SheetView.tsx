@@ -59,7 +59,9 @@ function ShotCard({ shot }: { shot: Shot }): ReactNode {
       ))}
       {accessibility && (
         <details>
-          <summary>Accessibility: {countOf(accessibility.findings.length, 'finding')}</summary>
+          <summary className="muted">
+            Accessibility: {countOf(accessibility.findings.length, 'finding')}
+          </summary>
           {accessibility.findings.map((finding) => (
             <p key={`${finding.rule} ${finding.node}`}>
               {url && size && <CloseUp finding={finding} screen={size} url={url} />}

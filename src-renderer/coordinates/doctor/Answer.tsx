@@ -30,7 +30,7 @@ function Copyable({ label, code }: { label: string; code: string }): ReactNode {
   return (
     <p className="row">
       <span className="grow">
-        {label} <code>{code}</code>
+        {label} <code className="verbatim">{code}</code>
       </span>
       <CopyButton label={`Copy ${code}`} text={code} />
     </p>

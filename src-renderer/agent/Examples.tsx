@@ -53,7 +53,7 @@ export function Examples({ hasModel }: { hasModel: boolean }): ReactNode {
           <li key={example}>
             <button
               type="button"
-              className="row"
+              className="row wide-button"
               title={example}
               onClick={() => {
                 setDraft(example);

@@ -74,7 +74,7 @@ export function StepRow({ step, runId, sameReason }: StepProps & { sameReason: b
       {reason && !sameReason && <p className="agent-reason">{reason}</p>}
       <button
         type="button"
-        className="row"
+        className="row wide-button"
         aria-expanded={open}
         onClick={() => setOpen(!open)}
         onContextMenu={(event) => openStepMenu(event, runId, step)}

@@ -22,7 +22,7 @@ export function TitleBar(): ReactNode {
       </Button>
       <button
         type="button"
-        className="row title-search"
+        className="row title-field title-search"
         aria-label="Search commands"
         onClick={() => openDialog('palette')}
       >

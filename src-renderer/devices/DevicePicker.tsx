@@ -84,7 +84,7 @@ export function DevicePicker(): ReactNode {
     <>
       <button
         type="button"
-        className="row devices-picker"
+        className="row title-field devices-picker"
         data-state={state}
         data-testid="device-picker"
         popoverTarget={listId}

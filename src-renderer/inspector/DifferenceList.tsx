@@ -35,7 +35,7 @@ export function DifferenceList({ result: { same, differences }, names }: Differe
         {differences.length === 0 ? 'No differences' : `${differences.length} differ`}, {same} the same
       </output>
       <div ref={scroller} className="differences scroll" onPointerLeave={() => hover(null)}>
-        <ul aria-label="Differences" style={{ height: list.getTotalSize() }}>
+        <ul className="virtual-list" aria-label="Differences" style={{ height: list.getTotalSize() }}>
           {list.getVirtualItems().map(({ index, start }) => {
             const difference = differences[index];
             const node = difference?.after ?? difference?.before;
@@ -45,6 +45,7 @@ export function DifferenceList({ result: { same, differences }, names }: Differe
               <li key={index} ref={list.measureElement} data-index={index} style={{ top: start }}>
                 <button
                   type="button"
+                  className="wide-button"
                   onPointerEnter={() => show(difference)}
                   onFocus={() => show(difference)}
                   onBlur={() => hover(null)}

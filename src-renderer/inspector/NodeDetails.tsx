@@ -102,7 +102,7 @@ export function NodeDetails({ tree, node }: { tree: UiTree; node: UiNode }): Rea
       </header>
       <div className="scroll stack">
         <NodeSelectors tree={tree} node={node} />
-        <dl aria-label="Attributes">
+        <dl className="facts" aria-label="Attributes">
           {rows.map(([name = '', value = '']) => (
             <Fragment key={`${name} ${value}`}>
               <dt>{name}</dt>

@@ -145,7 +145,7 @@ export function NodeTree({ tree, rows: { nodes, flat } }: { tree: UiTree; rows: 
       onPointerMove={(event) => hover(nodeAt(event))}
       onPointerLeave={() => hover(null)}
     >
-      <div style={{ height: list.getTotalSize() }}>
+      <div className="virtual-list" style={{ height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ index, start }) => {
           const node = nodes[index];
           return (

@@ -31,10 +31,10 @@ export function CalibrationReport({
         >
           {saved ? 'The correction is saved.' : calibrationVerdicts[verdict]}
         </Notice>
-        <dl aria-label="Calibration">
+        <dl className="facts" aria-label="Calibration">
           {calibrationFacts(result).map(([label, value]) => (
             <div key={label}>
-              <dt className="muted">{label}</dt>
+              <dt>{label}</dt>
               <dd>{value}</dd>
             </div>
           ))}

@@ -75,7 +75,7 @@ export function TouchList({ rows, short }: { rows: Row[]; short: boolean }): Rea
   useEffect(() => list.scrollToIndex(inSight), [list, inSight]);
   return (
     <div ref={scroller} className="scroll taps-list" data-short={short}>
-      <ol aria-label="Touches" style={{ height: list.getTotalSize() }}>
+      <ol className="virtual-list" aria-label="Touches" style={{ height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ index, start }) => {
           const { id, at, line, text, problem, source, choose } = rows[index] as Row;
           return (

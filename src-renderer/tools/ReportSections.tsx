@@ -15,7 +15,7 @@ export function Facts({ facts = {} }: Pick<Findings, 'facts'>): ReactNode {
   const known = Object.entries(facts).filter(([, value]) => value !== undefined);
   if (known.length === 0) return null;
   return (
-    <dl className="tools-facts">
+    <dl className="facts tools-facts">
       {known.map(([name, value]) => (
         <div key={name}>
           <dt>{withoutBytes(name)}</dt>

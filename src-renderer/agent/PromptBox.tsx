@@ -54,7 +54,7 @@ export function PromptBox({ children }: { children?: ReactNode }): ReactNode {
   };
 
   return (
-    <div className="agent-prompt">
+    <div className="row wrap agent-prompt">
       {secrets[0] && <SecretOffer secret={secrets[0]} />}
       {children}
       <div className="agent-prompt-text">

@@ -127,7 +127,7 @@ export function RequestCard({ presented = false }: { presented?: boolean }): Rea
       data-tone={guarded ? 'warning' : 'accent'}
       aria-label={isQuestion ? 'Question' : 'Approval'}
     >
-      <div className="control-request-text" role="alert">
+      <div className="row top control-request-text" role="alert">
         <Icon size={16} aria-hidden />
         <div className="grow">
           {!request.choicesOnly && <span className="muted">{heading}: </span>}

@@ -35,7 +35,7 @@ export function ShortcutList({ actions }: { actions: Action[] }): ReactNode {
             <h3>{name}</h3>
             <dl>
               {rows.map(([title, keys]) => (
-                <div key={title}>
+                <div key={title} className="row">
                   <dt>{title}</dt>
                   <dd>
                     <kbd>{formatShortcut(keys)}</kbd>

@@ -8,7 +8,7 @@ import { IconButton } from '../ui';
 
 interface TabGroupProps<Id> {
   label: string;
-  className: string;
+  className?: string;
   tabs: Array<Tab<Id>>;
   /** Null while none is shown. */
   current: Id | null;
@@ -19,7 +19,7 @@ interface TabGroupProps<Id> {
 
 function TabGroup<Id extends string>({
   label,
-  className,
+  className = '',
   tabs,
   current,
   onChoose,
@@ -78,7 +78,7 @@ export function Tabs(): ReactNode {
   const tabs = useFeatures().flatMap(({ tab }) => tab ?? []);
   const current = useWorkspace(({ tab }) => tab);
   return (
-    <TabGroup label="Tabs" className="side-tabs" tabs={tabs} current={current} onChoose={showTab}>
+    <TabGroup label="Tabs" tabs={tabs} current={current} onChoose={showTab}>
       <MaximiseButton pane="tabs" />
     </TabGroup>
   );

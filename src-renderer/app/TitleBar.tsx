@@ -13,7 +13,7 @@ export function TitleBar(): ReactNode {
         <img src={logo} alt="Tapscope" />
       </h1>
       <Slot name="TitleStart" />
-      <div className="title-indicators">
+      <div className="row title-indicators">
         <Slot name="Indicators" />
       </div>
       <Slot name="TitleEnd" />

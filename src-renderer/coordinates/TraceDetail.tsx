@@ -53,7 +53,7 @@ export function TraceDetail({ trace, stage: selected, onStage, children }: Trace
   const beyond = describeBeyond(conversion.input, geometry);
   const hub = conversion.stages.findLastIndex(({ space }) => space === 'input');
   return (
-    <div className="coordinates-split">
+    <div className="row top coordinates-split">
       <div className="stack grow">
         {beyond && <Notice tone="warning">{beyond}</Notice>}
         <p className="coordinates-landing">

@@ -142,7 +142,7 @@ export function DeviceRow({ device, onChosen }: { device: NamedDevice; onChosen:
   );
   return (
     <li className="devices-item" data-state={state}>
-      <div className="devices-head">
+      <div className="row devices-head">
         {renaming ? (
           <NameField device={device} onDone={() => setRenaming(false)} />
         ) : (

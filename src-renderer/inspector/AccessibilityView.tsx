@@ -55,7 +55,7 @@ function Findings({
       )}
       <ul aria-label="Findings">
         {findings.map((finding) => (
-          <li key={`${finding.rule} ${finding.node}`} data-accepted={finding.accepted}>
+          <li key={`${finding.rule} ${finding.node}`} className="row top" data-accepted={finding.accepted}>
             {url && <CloseUp finding={finding} screen={observation.geometry.input} url={url} />}
             <div className="grow">
               <h4>

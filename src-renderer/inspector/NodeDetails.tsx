@@ -91,7 +91,7 @@ export function NodeDetails({ tree, node }: { tree: UiTree; node: UiNode }): Rea
     ...values.filter(([name]) => !named(name)),
   ];
   return (
-    <section className="node-details" aria-label="Selected node">
+    <section className="fill node-details" aria-label="Selected node">
       <header className="row">
         <h3 className="row grow">
           <NodeName node={node} />

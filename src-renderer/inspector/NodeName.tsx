@@ -6,7 +6,9 @@ export function NodeName({ node }: { node: UiNode }): ReactNode {
   const label = labelOf(node);
   return (
     <span className="node-name truncate">
-      <span data-interactive={isInteractive(node)}>{node.web?.tag ?? shortClass(node)}</span>
+      <span className="muted" data-interactive={isInteractive(node)}>
+        {node.web?.tag ?? shortClass(node)}
+      </span>
       {label && <bdi> “{label.slice(0, 200)}”</bdi>}
       {node.id && <span className="muted mono"> #{shortId(node)}</span>}
     </span>

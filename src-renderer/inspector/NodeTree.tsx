@@ -39,7 +39,7 @@ const Row = memo(function Row({ node, top, indent, expanded }: RowProps): ReactN
       data-shown={isShown(node)}
       style={{ top, height: ROW_HEIGHT, paddingLeft: 4 + indent }}
     >
-      <span className="twisty">{expanded !== undefined && <Chevron size={12} aria-hidden />}</span>
+      <span className="row muted twisty">{expanded !== undefined && <Chevron size={12} aria-hidden />}</span>
       <NodeName node={node} />
       {node.focused && <Badge tone="accent">focused</Badge>}
     </div>

@@ -16,7 +16,7 @@ export function CalibrationReport({
   const { screen, samples, verdict, proposal, saved, warnings } = result;
   const view = fitInside(screen, { width: 110, height: 190 });
   return (
-    <div className="models-report">
+    <div className="row top models-report">
       <div className="stack grow">
         <Notice
           tone={saved ? 'success' : tones[verdict]}

@@ -26,7 +26,7 @@ export function KeyField({ baseUrl, saved, lasting, onSaved }: KeyFieldProps): R
     ? 'Kept by the system’s keychain, for this server alone.'
     : 'This system has no keychain, so the key is kept until Tapscope closes.';
   return (
-    <div className="models-key">
+    <div className="row top models-key">
       <InputField
         label="API key"
         hint={keeping}

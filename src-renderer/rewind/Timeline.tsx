@@ -61,7 +61,7 @@ export function Timeline(): ReactNode {
   const missing = clip ? [{ from: 0, to: clip.from }, ...clip.gaps] : [];
 
   return (
-    <fieldset className="rewind" aria-label="Rewind" data-past={at !== null}>
+    <fieldset className="row rewind" aria-label="Rewind" data-past={at !== null}>
       <IconButton
         small
         icon={ChevronLeft}

@@ -74,7 +74,7 @@ function CallDialog({
       </div>
       {error !== null && <ErrorNotice error={error} />}
       {side === 'reply' && call.reasoning && <p className="muted runs-reasoning">{call.reasoning}</p>}
-      <div className="runs-call">
+      <div className="row top runs-call">
         <Pre className="well runs-text">{text || '(empty)'}</Pre>
         {side === 'request' &&
           call.images.map((image) => <SentPicture key={image.asset} runId={runId} image={image} />)}

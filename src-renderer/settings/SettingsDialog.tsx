@@ -18,7 +18,7 @@ export function SettingsDialog({ page, setting }: { page?: string; setting?: str
   );
   return (
     <Dialog title="Settings" onClose={closeDialog} className="settings">
-      <nav aria-label="Settings pages">
+      <nav className="stack" aria-label="Settings pages">
         {pages.map(({ id, title, icon: Icon }) => (
           <button
             key={id}
@@ -32,7 +32,7 @@ export function SettingsDialog({ page, setting }: { page?: string; setting?: str
           </button>
         ))}
       </nav>
-      <div className="settings-page" key={current?.id} ref={showSetting}>
+      <div className="scroll settings-page" key={current?.id} ref={showSetting}>
         {problem && <ErrorNotice error={problem} />}
         <Contained>{current && <current.Page />}</Contained>
       </div>

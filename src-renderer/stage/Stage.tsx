@@ -100,7 +100,7 @@ export function Stage({ presented = false }: { presented?: boolean }): ReactNode
 
   if (presented) {
     return (
-      <main className="stage" aria-label="Screen">
+      <main className="fill stage" aria-label="Screen">
         {picture}
       </main>
     );
@@ -122,7 +122,7 @@ export function Stage({ presented = false }: { presented?: boolean }): ReactNode
         {geometry && <Rail />}
       </div>
       {device && (
-        <div className="stage-timeline">
+        <div className="row stage-timeline">
           <Slot name="StageTimeline" />
         </div>
       )}

@@ -96,7 +96,7 @@ function Workbench(): ReactNode {
         <IconButton icon={ArrowLeft} label="Back to the taps" onClick={() => showView('trace')} />
         <h3>Where a model’s answer lands</h3>
       </div>
-      <div className="stack scroll coordinates-body">
+      <div className="stack scroll padded coordinates-body">
         <WorkbenchView />
       </div>
     </>
@@ -137,7 +137,7 @@ export function TapsPane(): ReactNode {
       )}
       {rows.length > 0 && <TouchList rows={rows} short={detail !== null} />}
       {detail ? (
-        <section className="stack scroll coordinates-body" aria-label="Chosen touch">
+        <section className="stack scroll padded coordinates-body" aria-label="Chosen touch">
           {detail}
         </section>
       ) : rows.length === 0 ? (

@@ -9,7 +9,7 @@ interface Labelled {
 /** Labels one control. */
 export function Field({ label, hint, children }: Labelled & { children: ReactNode }): ReactNode {
   return (
-    <div className="field">
+    <div className="stack field">
       <label>
         <span>{label}</span>
         {children}

@@ -96,6 +96,7 @@ function Item({ item: { label, icon, keys, checked, disabled, run } }: { item: M
   return (
     <button
       type="button"
+      className="row"
       role={checked === undefined ? 'menuitem' : 'menuitemcheckbox'}
       aria-checked={checked}
       tabIndex={-1}

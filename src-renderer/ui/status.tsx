@@ -102,7 +102,7 @@ export function Section({
 }): ReactNode {
   return (
     <section className="section" aria-label={title}>
-      <header>
+      <header className="row">
         <h3>{title}</h3>
         {actions}
       </header>

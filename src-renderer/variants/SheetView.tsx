@@ -14,7 +14,12 @@ function ShotCard({ shot }: { shot: Shot }): ReactNode {
   const tone =
     status === 'sound' ? 'success' : status === 'marked' ? 'danger' : isFault(shot) ? 'warning' : 'neutral';
   return (
-    <article aria-label={title} data-across={size !== null && size.width > size.height} data-large={isLarge}>
+    <article
+      className="stack"
+      aria-label={title}
+      data-across={size !== null && size.width > size.height}
+      data-large={isLarge}
+    >
       <h4>{title}</h4>
       <Badge tone={tone}>{describeStatus(shot)}</Badge>
       {url && size && (

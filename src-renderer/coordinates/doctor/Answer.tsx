@@ -95,7 +95,7 @@ function OffsetAnswer({ outcome: { pairs, diagnosis, geometry } }: { outcome: Ou
       <Notice tone={tones[verdict]} action={copyDiagnosis(report)}>
         {summary}
       </Notice>
-      <div className="coordinates-split coordinates-answer">
+      <div className="row top coordinates-split coordinates-answer">
         <div className="stack grow">
           <ol aria-label="Causes">
             {leading.map((cause) => (
@@ -159,7 +159,7 @@ function MissAnswer({
       <Notice tone="accent" action={copyDiagnosis(report)}>
         {miss.summary}
       </Notice>
-      <div className="coordinates-split coordinates-answer">
+      <div className="row top coordinates-split coordinates-answer">
         <div className="stack grow">
           <p>{miss.cure}</p>
           <LineToChange subject={subject} />

@@ -40,7 +40,7 @@ function Readings({ readings, geometry }: { readings: Reading[]; geometry: Displ
     frozen?.observation.geometry.input === geometry.input ? frozen.observation : null,
   );
   return (
-    <div className="coordinates-split">
+    <div className="row top coordinates-split">
       <ul className="grow" aria-label="Conventions">
         {readings.map(({ families, convention, landing, refusal }, index) => (
           <li key={families[0]}>

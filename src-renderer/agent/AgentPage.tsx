@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { checkUserActions, clearPlanCache } from '@shared/commands/agent';
-import { agentSettings, type AgentSettings } from '@shared/settings/agent';
+import { agentSettings } from '@shared/settings/agent';
 import { call, pickOpen, useSettings } from '../bridge';
 import {
   attempt,
@@ -39,14 +39,14 @@ const limits = [
   ['maxTokens', 'Tokens'],
 ] as const;
 
-function OwnActions({ path, save }: { path: string; save: (path: string) => void }): ReactNode {
+function OwnActions({ path, save }: { path: string; save: (path: string) => Promise<void> }): ReactNode {
   const { value: names, error } = useAnswer(path, () => call(checkUserActions, {}));
   const choose = async (): Promise<void> => {
     const [chosen] = await pickOpen({
       title: 'Choose a module of actions',
       filters: [{ name: 'JavaScript', extensions: ['mjs', 'js', 'cjs'] }],
     });
-    if (chosen) save(chosen);
+    if (chosen) await save(chosen);
   };
   return (
     <Section
@@ -73,7 +73,6 @@ function OwnActions({ path, save }: { path: string; save: (path: string) => void
 
 export function AgentPage(): ReactNode {
   const [settings, update] = useSettings(agentSettings);
-  const save = (patch: Partial<AgentSettings>): void => attempt(() => update(patch));
   const emptyCache = async (): Promise<void> => {
     await call(clearPlanCache, {});
     toast('The plan cache is empty.');
@@ -86,20 +85,20 @@ export function AgentPage(): ReactNode {
           hint={policies.find(({ value }) => value === settings.policy)?.hint}
           value={settings.policy}
           options={policies}
-          onChange={(policy) => save({ policy })}
+          onChange={(policy) => update({ policy })}
         />
         <SelectField
           label="Locate visual targets"
           hint={locateModes.find(({ value }) => value === settings.locate)?.hint}
           value={settings.locate}
           options={locateModes}
-          onChange={(locate) => save({ locate })}
+          onChange={(locate) => update({ locate })}
         />
         <Toggle
           label="Strict"
           hint="A breach of the policy fails the run."
           checked={settings.strict}
-          onChange={(strict) => save({ strict })}
+          onChange={(strict) => update({ strict })}
         />
       </Section>
       <Section title="Limits of a model’s run">
@@ -111,7 +110,7 @@ export function AgentPage(): ReactNode {
               type="number"
               min={1}
               defaultValue={settings[name]}
-              onDone={(text) => save({ [name]: Number(text) })}
+              onDone={(text) => update({ [name]: Number(text) })}
             />
           ))}
         </div>
@@ -129,18 +128,18 @@ export function AgentPage(): ReactNode {
             rows={3}
             placeholder="Close any cookie banner first."
             defaultValue={settings.context}
-            onBlur={({ target }) => save({ context: target.value })}
+            onBlur={({ target }) => attempt(() => update({ context: target.value }))}
           />
         </Field>
         <Toggle
           label="Cache plans"
           hint="A prompt that passed is replayed with no model calls, for as long as it fits the screen."
           checked={settings.cache}
-          onChange={(cache) => save({ cache })}
+          onChange={(cache) => update({ cache })}
         />
       </Section>
       <SavedSecrets />
-      <OwnActions path={settings.actionsModule} save={(actionsModule) => save({ actionsModule })} />
+      <OwnActions path={settings.actionsModule} save={(actionsModule) => update({ actionsModule })} />
     </>
   );
 }

@@ -8,7 +8,7 @@ import { secretAskedFor } from '@shared/secrets';
 import { useLiveStep } from './store';
 import { call, useTopic } from '../bridge';
 import { leadWith, showDevice, useWorkspace } from '../shell/workspace';
-import { Button, Form, Pre } from '../ui';
+import { Button, Form, Input, Pre } from '../ui';
 import { actorNames, answer, useRequests } from '../control/use-control';
 
 interface AnswerProps {
@@ -49,7 +49,7 @@ function AnswerForm({ request, presented }: AnswerProps): ReactNode {
     <>
       {choices}
       <Form className="row" run={() => answer(request, 'approve', text.trim())}>
-        <input
+        <Input
           id="agent-answer"
           ref={takeFocus}
           className="grow"
@@ -57,7 +57,7 @@ function AnswerForm({ request, presented }: AnswerProps): ReactNode {
           type={secretAskedFor(request.text) || (presented && text.includes('${')) ? 'password' : 'text'}
           placeholder={secretAskedFor(request.text) ? 'The secret' : 'Your answer'}
           value={text}
-          onChange={({ target }) => setText(target.value)}
+          onText={setText}
         />
         <Button type="submit" variant="primary">
           {text.trim() ? 'Answer' : 'Done'}

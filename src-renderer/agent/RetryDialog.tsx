@@ -6,13 +6,13 @@ import { openTrace } from '../coordinates/store';
 import { useModelStatus } from '../models/use-model-status';
 import { traceOf } from '../runs/step-menu';
 import {
-  attempt,
   Button,
   Dialog,
   ErrorNotice,
   Form,
   InputField,
   Notice,
+  PlainButton,
   Pre,
   SelectField,
   Spinner,
@@ -72,9 +72,9 @@ export function RetryDialog({ step, runId, onClose }: RetryProps): ReactNode {
             {result.reply && <Pre className="well runs-text">{result.reply}</Pre>}
             <span className="runs-links">
               {result.targets.map((target, index) => (
-                <button key={index} type="button" onClick={() => attempt(() => trace(result, target))}>
+                <PlainButton key={index} run={() => trace(result, target)}>
                   Trace of {target.conversion.input.x},{target.conversion.input.y}
-                </button>
+                </PlainButton>
               ))}
             </span>
           </>

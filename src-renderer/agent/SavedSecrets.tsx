@@ -2,7 +2,7 @@ import { Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { listSecrets, setSecret, shareSecret } from '@shared/commands/prompts';
 import { call } from '../bridge';
-import { attempt, Button, Form, IconButton, Notice, Section, useWork } from '../ui';
+import { attempt, Button, Form, IconButton, Input, Notice, Section, useWork } from '../ui';
 
 const none = { names: [] as string[], shared: [] as string[], lasting: true };
 const blank = { name: '', value: '' };
@@ -47,22 +47,22 @@ export function SavedSecrets(): ReactNode {
         </div>
       ))}
       <Form className="row" run={() => store(name, typed.value)}>
-        <input
+        <Input
           aria-label="Name of the secret"
           placeholder="NAME"
           aria-invalid={Boolean(problem)}
           spellCheck={false}
           value={typed.name}
-          onChange={({ target }) => setTyped({ ...typed, name: target.value })}
+          onText={(text) => setTyped({ ...typed, name: text })}
         />
-        <input
+        <Input
           className="grow"
           type="password"
           autoComplete="off"
           aria-label="Value of the secret"
           placeholder="Value"
           value={typed.value}
-          onChange={({ target }) => setTyped({ ...typed, value: target.value })}
+          onText={(value) => setTyped({ ...typed, value })}
         />
         <Button type="submit" disabled={name === '' || Boolean(problem) || typed.value === ''}>
           Save

@@ -13,7 +13,7 @@ import { tokensOf } from '../runs/ModelCalls';
 import { Findings, type StepProps } from '../runs/StepDetails';
 import { openStepMenu, traceOf } from '../runs/step-menu';
 import { openRun } from '../runs/store';
-import { attempt, Spinner } from '../ui';
+import { PlainButton, Spinner } from '../ui';
 import { RetryDialog } from './RetryDialog';
 
 const statusTones = { done: 'success', failed: 'danger', skipped: 'neutral', stopped: 'neutral' };
@@ -41,23 +41,17 @@ function Details({ step, runId }: StepProps): ReactNode {
       <Findings runId={runId} step={step} spoken />
       <span className="runs-links">
         {targets.map((target, index) => (
-          <button
+          <PlainButton
             key={index}
-            type="button"
-            onClick={() => attempt(async () => openTrace(await traceOf(runId, step, target)))}
+
+            run={async () => openTrace(await traceOf(runId, step, target))}
           >
             Explain {target.conversion.input.x},{target.conversion.input.y}
-          </button>
+          </PlainButton>
         ))}
-        {runId && (
-          <button type="button" onClick={() => attempt(() => openRun(runId, step.stepId))}>
-            Before and after
-          </button>
-        )}
+        {runId && <PlainButton run={() => openRun(runId, step.stepId)}>Before and after</PlainButton>}
         {runId && result && (modelCalls.length > 0 || targets.length > 0) && (
-          <button type="button" onClick={() => setRetrying(true)}>
-            Try another model
-          </button>
+          <PlainButton run={() => setRetrying(true)}>Try another model</PlainButton>
         )}
       </span>
       {retrying && runId && <RetryDialog step={step} runId={runId} onClose={() => setRetrying(false)} />}

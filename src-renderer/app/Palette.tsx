@@ -4,7 +4,7 @@ import { useEffect, useMemo, useState, type KeyboardEvent, type ReactNode } from
 import { useFeatures, type PaletteEntry } from '../shell/feature';
 import { formatShortcut } from '../shell/shortcuts';
 import { closeDialog } from '../shell/workspace';
-import { attempt, Dialog, Spinner, useAnswer } from '../ui';
+import { attempt, Dialog, ListRow, Spinner, useAnswer } from '../ui';
 import { findActions } from './find-actions';
 
 function keepInView(row: HTMLElement | null): void {
@@ -75,13 +75,11 @@ export function Palette({ actions }: { actions: PaletteEntry[] }): ReactNode {
         hidden={found.length === 0}
       >
         {found.map((action, index) => (
-          <button
+          <ListRow
             key={index}
             id={`palette-${index}`}
-            type="button"
             role="option"
             tabIndex={-1}
-            className="list-row"
             aria-selected={index === position}
             ref={index === position ? keepInView : undefined}
             onClick={() => choose(action)}
@@ -89,7 +87,7 @@ export function Palette({ actions }: { actions: PaletteEntry[] }): ReactNode {
             <span className="grow truncate">{action.title}</span>
             {action.shortcut && <kbd>{formatShortcut(action.shortcut)}</kbd>}
             <span className="hint palette-menu">{action.menu}</span>
-          </button>
+          </ListRow>
         ))}
       </div>
       {found.length === 0 && (

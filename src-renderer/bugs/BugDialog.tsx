@@ -14,6 +14,7 @@ import {
   Button,
   copy,
   Dialog,
+  Input,
   Notice,
   Pre,
   Segmented,
@@ -175,11 +176,11 @@ function Editor({ draft }: { draft: Draft }): ReactNode {
   return (
     <div className="bugs-editor" inert={saving}>
       <div className="stack bugs-words">
-        <input
+        <Input
           aria-label="Title"
           placeholder="What is wrong, in one line"
           value={titleOf(draft)}
-          onChange={({ target }) => edit({ title: target.value })}
+          onText={(title) => edit({ title })}
         />
         <textarea
           aria-label="Description"

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { geometryAt } from '@shared/rewind';
-import { useImageUrl } from '../ui';
+import { Input, useImageUrl } from '../ui';
 import { type Draft, stepsOf } from './draft';
 import { Boxes, type Shown } from './ScreenMarker';
 import { type DraftStep, wordsOf } from './steps';
@@ -39,11 +39,11 @@ export function StepList({ draft, shown, onShow }: Shown): ReactNode {
             onChange={({ target }) => editStep(step.id, { included: target.checked })}
           />
           <span className="step-number">{included.indexOf(step) + 1 || ''}</span>
-          <input
+          <Input
             className="grow"
             aria-label="The step in words"
             value={wordsOf(step)}
-            onChange={({ target }) => editStep(step.id, { edited: target.value })}
+            onText={(edited) => editStep(step.id, { edited })}
           />
           {step.typed && (
             <label className="row bugs-secret">

@@ -5,13 +5,13 @@ import { mcpConfig, mcpHosts, type McpHost } from '@shared/commands/mcp-config';
 import { httpSettings } from '@shared/settings/api';
 import { controlSettings } from '@shared/settings/control';
 import { call, useSettings, useTopic } from '../bridge';
-import { attempt, Button, copy, Field, InputField, Notice, Section, SelectField, toast, Toggle } from '../ui';
+import { Button, copy, Field, InputField, Notice, Section, SelectField, toast, Toggle } from '../ui';
 import { ModePicker, modes } from './ModePicker';
 
 function Approvals(): ReactNode {
   const [{ mode, guardedWords, previewMs }, update] = useSettings(controlSettings);
-  const saveWords = (text: string): void =>
-    attempt(() => update({ guardedWords: text.split(/[,，]/).flatMap((word) => word.trim() || []) }));
+  const saveWords = (text: string): Promise<void> =>
+    update({ guardedWords: text.split(/[,，]/).flatMap((word) => word.trim() || []) });
   return (
     <Section title="Approvals">
       <Field label="Mode" hint={modes.find(({ value }) => value === mode)?.hint}>
@@ -32,7 +32,7 @@ function Approvals(): ReactNode {
         max={5000}
         step={50}
         defaultValue={previewMs}
-        onDone={(text) => attempt(() => update({ previewMs: Number(text) }))}
+        onDone={(text) => update({ previewMs: Number(text) })}
       />
     </Section>
   );
@@ -53,7 +53,7 @@ function HttpApi(): ReactNode {
         label="Serve the HTTP API"
         hint="On this computer only, to callers that have the token."
         checked={enabled}
-        onChange={(next) => attempt(() => update({ enabled: next }))}
+        onChange={(next) => update({ enabled: next })}
       />
       <InputField
         label="Port"
@@ -61,7 +61,7 @@ function HttpApi(): ReactNode {
         min={0}
         max={65_535}
         defaultValue={port}
-        onDone={(text) => attempt(() => update({ port: Number(text) }))}
+        onDone={(text) => update({ port: Number(text) })}
       />
       {problem && <Notice tone="danger">{problem}</Notice>}
       {url && (

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { controlSettings } from '@shared/settings/control';
 import { useSettings } from '../bridge';
-import { attempt, Select } from '../ui';
+import { Select } from '../ui';
 
 export const modes = [
   { value: 'approve', label: 'Approve each step', hint: 'Every step that touches the phone waits for you.' },
@@ -17,7 +17,7 @@ export function ModePicker(): ReactNode {
       title={modes.find(({ value }) => value === mode)?.hint}
       value={mode}
       options={modes}
-      onChange={(next) => attempt(() => update({ mode: next }))}
+      onChange={(next) => update({ mode: next })}
     />
   );
 }

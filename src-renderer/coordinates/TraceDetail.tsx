@@ -5,7 +5,7 @@ import { formatNumber, formatSize, sameSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry, ModelImage, TraceStage } from '@shared/geometry/spaces';
 import { formatStageValue } from '@shared/geometry/trace';
 import { describeNode } from '@shared/tree/nodes';
-import { Notice } from '../ui';
+import { ListRow, Notice } from '../ui';
 import { Figure } from './Figure';
 import { showFormulas, useCoordinates, type Trace } from './store';
 import { TraceMarks } from './TraceMarks';
@@ -73,18 +73,13 @@ export function TraceDetail({ trace, stage: selected, onStage, children }: Trace
           <ol className="coordinates-stages" aria-label="Conversions">
             {conversion.stages.map((stage, index) => (
               <li key={stage.label} data-role={index === hub ? 'hub' : index > hub ? 'shown' : 'step'}>
-                <button
-                  type="button"
-                  className="list-row"
-                  aria-current={index === selected}
-                  onClick={() => onStage(index)}
-                >
+                <ListRow aria-current={index === selected} onClick={() => onStage(index)}>
                   <strong className="semibold">{stage.label}</strong>
                   <code>{formatStageValue(stage)}</code>
                   <span className="hint">{describeSize(stage)}</span>
                   <span className="hint formula">{stage.formula}</span>
                   <span className="hint">{describeFactor(stage)}</span>
-                </button>
+                </ListRow>
               </li>
             ))}
           </ol>

@@ -7,7 +7,7 @@ import { useDevices, useShownDevice } from '../shell/devices';
 import { useWorkspace } from '../shell/workspace';
 import { showSideBySide } from '../stage/Stage';
 import { showVirtualPhone } from '../stage/Welcome';
-import { attempt, Badge, Button, Spinner } from '../ui';
+import { Badge, Button, Spinner } from '../ui';
 import { DeviceRow, stateNames, useFacts } from './DeviceRow';
 import { showDeviceDialog } from './store';
 
@@ -21,9 +21,9 @@ function DeviceList(): ReactNode {
   const server = useTopic(deviceList)?.server;
   const devices = useDevices();
   const shown = useWorkspace((workspace) => workspace.device);
-  const closing = (act: () => unknown) => (): void => {
+  const closing = (act: () => unknown) => (): unknown => {
     toggleDeviceList(false);
-    attempt(act);
+    return act();
   };
   return (
     <>
@@ -38,11 +38,11 @@ function DeviceList(): ReactNode {
       </ul>
       <hr />
       <div className="devices-actions">
-        <Button variant="quiet" icon={Plus} onClick={closing(() => showDeviceDialog('connect'))}>
+        <Button variant="quiet" icon={Plus} run={closing(() => showDeviceDialog('connect'))}>
           Connect or pair
         </Button>
         {!devices.some((each) => isVirtual(each) && each.state === 'ready') && (
-          <Button variant="quiet" icon={Smartphone} onClick={closing(showVirtualPhone)}>
+          <Button variant="quiet" icon={Smartphone} run={closing(showVirtualPhone)}>
             Add a virtual phone
           </Button>
         )}
@@ -50,7 +50,7 @@ function DeviceList(): ReactNode {
           variant="quiet"
           icon={LayoutGrid}
           disabled={devices.length === 0}
-          onClick={closing(() => showSideBySide())}
+          run={closing(() => showSideBySide())}
         >
           Side by side
         </Button>
@@ -58,7 +58,7 @@ function DeviceList(): ReactNode {
           variant="quiet"
           icon={Stethoscope}
           disabled={!shown}
-          onClick={closing(() => showDeviceDialog('check'))}
+          run={closing(() => showDeviceDialog('check'))}
         >
           Check device
         </Button>

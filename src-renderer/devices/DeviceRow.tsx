@@ -28,6 +28,7 @@ import {
   cureInWindow,
   IconButton,
   Input,
+  ListRow,
   Select,
   Toggle,
   useAnswer,
@@ -88,7 +89,7 @@ function ReleaseSwitch(): ReactNode {
       label="Let Tapscope read the screen’s elements"
       hint="Android allows one reader at a time. Switch this off while your own tests run."
       checked={!access?.released}
-      onChange={(on) => attempt(() => call(releaseUiAutomation, { released: !on }))}
+      onChange={(on) => call(releaseUiAutomation, { released: !on })}
     />
   );
 }
@@ -146,7 +147,7 @@ export function DeviceRow({ device, onChosen }: { device: NamedDevice; onChosen:
         {renaming ? (
           <NameField device={device} onDone={() => setRenaming(false)} />
         ) : (
-          <button type="button" className="list-row" aria-current={shown} onClick={choose}>
+          <ListRow aria-current={shown} onClick={choose}>
             <span className="devices-dot" aria-hidden />
             <span className="grow devices-names">
               <span className="row">
@@ -157,7 +158,7 @@ export function DeviceRow({ device, onChosen }: { device: NamedDevice; onChosen:
               {line(model !== name && model, facts)}
               {line(stateNames[state], transport && transportNames[transport], serial !== name && serial)}
             </span>
-          </button>
+          </ListRow>
         )}
         <span className="devices-buttons" hidden={renaming}>
           <IconButton icon={Pencil} label={`Rename ${name}`} onClick={() => setRenaming(true)} />

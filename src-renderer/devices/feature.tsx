@@ -41,7 +41,7 @@ function SettingsPage(): ReactNode {
         label="Keep the phone awake"
         hint="While it is shown or in a run. Its own setting is put back afterwards."
         checked={keepAwake}
-        onChange={(on) => attempt(() => update({ keepAwake: on }))}
+        onChange={(on) => update({ keepAwake: on })}
       />
     </Section>
   );

@@ -63,10 +63,8 @@ export function FlowToolbar({
   const busy = recording || playing !== null;
   const canGo = playing ? progress?.waiting : valid && device !== null && !recording;
   const title = device ? undefined : 'Connect a device first';
-  const go = (stepwise: boolean): void =>
-    attempt(() =>
-      progress ? call(advanceFlow, { runId: progress.runId, stepwise }) : playFlow({ stepwise }),
-    );
+  const go = (stepwise: boolean): Promise<unknown> =>
+    progress ? call(advanceFlow, { runId: progress.runId, stepwise }) : playFlow({ stepwise });
   return (
     <div className="toolbar flows-toolbar">
       {playing ? (
@@ -84,10 +82,10 @@ export function FlowToolbar({
           {recording ? 'Finish' : 'Record'}
         </Button>
       )}
-      <Button icon={Play} variant="primary" title={title} disabled={!canGo} onClick={() => go(false)}>
+      <Button icon={Play} variant="primary" title={title} disabled={!canGo} run={() => go(false)}>
         Run
       </Button>
-      <Button icon={StepForward} title={title} disabled={!canGo} onClick={() => go(true)}>
+      <Button icon={StepForward} title={title} disabled={!canGo} run={() => go(true)}>
         Step
       </Button>
       <IconButton

@@ -5,7 +5,7 @@ import { countOf, statusLabels } from '@shared/runs/timeline';
 import { call, nameOf, subscribe } from '../bridge';
 import { statusTones } from '../runs/StatusBadge';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, Badge, Button, errorInWindow, IconButton, Notice, useAnswer } from '../ui';
+import { Badge, Button, errorInWindow, IconButton, ListRow, Notice, useAnswer } from '../ui';
 import { closeFolder, openFlow, playSuite, useFlows } from './store';
 
 function useSuite(folder: string): SuiteEntry[] | string | null {
@@ -62,15 +62,11 @@ export function SuiteList({ folder }: { folder: string }): ReactNode {
       <ul className="scroll">
         {listed.map((entry) => (
           <li key={entry.path}>
-            <button
-              className="list-row"
-              aria-current={entry.path === path}
-              onClick={() => attempt(() => openFlow(entry.path))}
-            >
+            <ListRow aria-current={entry.path === path} run={() => openFlow(entry.path)}>
               <span className="truncate">{entry.name}</span>
               <span className="grow truncate hint">{entry.file}</span>
               <Outcome entry={entry} />
-            </button>
+            </ListRow>
           </li>
         ))}
       </ul>

@@ -5,7 +5,7 @@ import type { SelectorFormat } from '@shared/tree/locators/formats';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { useSettings } from '../bridge';
 import { useStage } from '../stage/store';
-import { attempt, Badge, Button, CopyButton, Segmented, Select } from '../ui';
+import { Badge, Button, CopyButton, Segmented, Select } from '../ui';
 
 const formats = [
   { value: 'tapscope', label: 'Tapscope' },
@@ -64,14 +64,14 @@ export function NodeSelectors({ tree, node }: { tree: UiTree; node: UiNode }): R
           label="Selector format"
           value={selectorFormat}
           options={formats.filter(({ value }) => !unfit[value])}
-          onChange={(next) => attempt(() => update({ selectorFormat: next }))}
+          onChange={(next) => update({ selectorFormat: next })}
         />
         {selectorFormat === 'appium' && (
           <Select
             label="Language"
             value={appiumLanguage}
             options={languages}
-            onChange={(next) => attempt(() => update({ appiumLanguage: next }))}
+            onChange={(next) => update({ appiumLanguage: next })}
           />
         )}
         <span className="grow" />

@@ -153,7 +153,6 @@ async function removeServer(): Promise<void> {
 export function InspectorSettings(): ReactNode {
   const [settings, update] = useSettings(inspectorSettings);
   const hasDevice = useTreeAccess() !== undefined;
-  const change = (patch: Partial<typeof settings>): void => attempt(() => update(patch));
   return (
     <>
       <Section title="Tree">
@@ -166,13 +165,13 @@ export function InspectorSettings(): ReactNode {
           label="Read again when the picture changes"
           hint="While you drive, inspect, search or show boxes."
           checked={settings.autoRefresh}
-          onChange={(autoRefresh) => change({ autoRefresh })}
+          onChange={(autoRefresh) => update({ autoRefresh })}
         />
         <SelectField
           label="Let other tools read it when idle for"
           value={settings.releaseAfterSeconds}
           options={releaseOptions}
-          onChange={(releaseAfterSeconds) => change({ releaseAfterSeconds })}
+          onChange={(releaseAfterSeconds) => update({ releaseAfterSeconds })}
         />
       </Section>
       <Section title="UiAutomator2">
@@ -181,7 +180,7 @@ export function InspectorSettings(): ReactNode {
           hint={UIAUTOMATOR2_TERMS}
           checked={settings.allowUiAutomator2}
           onChange={(allowUiAutomator2) =>
-            change({
+            update({
               allowUiAutomator2,
               ...(!allowUiAutomator2 && settings.source === 'uiautomator2' && { source: 'live' }),
             })
@@ -199,7 +198,7 @@ export function InspectorSettings(): ReactNode {
           hint="Leave it empty to look on the PATH."
           defaultValue={settings.androidCli}
           spellCheck={false}
-          onDone={(text) => change({ androidCli: text.trim() })}
+          onDone={(text) => update({ androidCli: text.trim() })}
         />
       </Section>
     </>

@@ -5,7 +5,7 @@ import type { Incident } from '@shared/events';
 import { describeIncident, incidentNames, type LocatedIncident } from '@shared/logs';
 import { countOf } from '@shared/runs/timeline';
 import { Slot } from '../shell/Slot';
-import { attempt, Badge, Button, copy, Dialog, IconButton, Notice, Pre } from '../ui';
+import { attempt, Badge, Button, copy, Dialog, IconButton, ListRow, Notice, Pre } from '../ui';
 import { closeSavedLog, showLines, updateLive, useLiveLog, useLogs } from './store';
 
 const useOpened = create<{ incident: Incident | null }>(() => ({ incident: null }));
@@ -63,11 +63,10 @@ export function IncidentList({
     <ul className="logs-incidents" aria-label="Incidents">
       {incidents.toReversed().map((incident, index) => (
         <li key={incidents.length - index} className="row">
-          <button
-            type="button"
-            className="list-row grow"
+          <ListRow
+            className="grow"
             title={describeIncident(incident)}
-            onClick={() => attempt(() => showLines(incident.positions))}
+            run={() => showLines(incident.positions)}
           >
             <Badge tone={incident.kind === 'anr' ? 'warning' : 'danger'}>
               {incidentNames[incident.kind]}
@@ -76,7 +75,7 @@ export function IncidentList({
               {incident.package} <span className="muted">{incident.summary}</span>
             </span>
             <span className="hint">{/\d\d:\d\d:\d\d/.exec(incident.time ?? '')?.[0]}</span>
-          </button>
+          </ListRow>
           <Button small variant="quiet" onClick={() => useOpened.setState({ incident })}>
             Stack
           </Button>

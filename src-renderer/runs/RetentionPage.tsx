@@ -4,7 +4,7 @@ import { pruneRuns, runsUsage } from '@shared/commands/runs';
 import { countOf } from '@shared/runs/timeline';
 import { runsSettings } from '@shared/settings/runs';
 import { call, useSettings } from '../bridge';
-import { attempt, Button, Section, SelectField, toast } from '../ui';
+import { Button, Section, SelectField, toast } from '../ui';
 import { useStored } from './use-stored';
 
 const choices = [256, 1024, 2048, 5120, 20_480, 102_400];
@@ -30,7 +30,7 @@ export function RetentionPage(): ReactNode {
         hint="When a run ends, the oldest go until the rest fit. Pinned runs and the newest one always stay."
         value={maxMegabytes}
         options={sizes.map((value) => ({ value, label: formatMegabytes(value) }))}
-        onChange={(value) => attempt(() => update({ maxMegabytes: value }))}
+        onChange={(value) => update({ maxMegabytes: value })}
       />
       {usage && (
         <div className="row">

@@ -4,7 +4,7 @@ import { listRuns, pinRun } from '@shared/commands/runs';
 import type { RunSummary } from '@shared/runs/model';
 import { countOf, formatDuration } from '@shared/runs/timeline';
 import { call } from '../bridge';
-import { Badge, Button, EmptyState, ErrorNotice, IconButton } from '../ui';
+import { Badge, Button, EmptyState, ErrorNotice, IconButton, Input, ListRow } from '../ui';
 import { StatusBadge } from './StatusBadge';
 import { importRuns, openRun, setSearch, useRuns } from './store';
 import { useStored } from './use-stored';
@@ -46,7 +46,7 @@ function Row({ run }: { run: RunSummary }): ReactNode {
   const Icon = kindIcons[run.kind];
   return (
     <li className="row">
-      <button type="button" className="list-row grow" onClick={() => openRun(run.id)}>
+      <ListRow className="grow" onClick={() => openRun(run.id)}>
         <Icon size={15} className="muted" aria-label={run.kind} />
         <span className="grow runs-lines">
           <span className="truncate">{run.title}</span>
@@ -54,7 +54,7 @@ function Row({ run }: { run: RunSummary }): ReactNode {
         </span>
         {run.incidents > 0 && <Badge tone="danger">{countOf(run.incidents, 'incident')}</Badge>}
         <StatusBadge run={run} />
-      </button>
+      </ListRow>
       <PinButton run={run} />
     </li>
   );
@@ -67,13 +67,13 @@ export function RunList(): ReactNode {
   return (
     <>
       <div className="toolbar">
-        <input
+        <Input
           className="grow"
           type="search"
           aria-label="Search runs"
           placeholder="Search titles, steps, errors, devices"
           value={search}
-          onChange={({ target }) => setSearch(target.value)}
+          onText={setSearch}
         />
         <IconButton icon={FolderOpen} label="Open an exported run" run={() => importRuns()} />
       </div>

@@ -9,7 +9,7 @@ import {
   type TimelineStep,
   verdictMeanings,
 } from '@shared/runs/timeline';
-import { Badge, Notice, Pre, type Tone } from '../ui';
+import { Badge, ListRow, Notice, Pre, type Tone } from '../ui';
 import { ModelCallLine } from './ModelCalls';
 import { openStepMenu } from './step-menu';
 import { StepDetails } from './StepDetails';
@@ -29,9 +29,7 @@ function StepRow({ runId, step }: { runId: string; step: TimelineStep }): ReactN
   }, [side]);
   return (
     <div ref={row}>
-      <button
-        type="button"
-        className="list-row"
+      <ListRow
         aria-current={side !== null}
         aria-expanded={side !== null}
         onContextMenu={(event) => openStepMenu(event, runId, step)}
@@ -49,7 +47,7 @@ function StepRow({ runId, step }: { runId: string; step: TimelineStep }): ReactN
         <Badge tone={toneOf(step)} title={verdictMeanings[stepVerdict(step)]}>
           {stepVerdict(step)}
         </Badge>
-      </button>
+      </ListRow>
       {side && <StepDetails runId={runId} step={step} side={side} />}
     </div>
   );

@@ -5,7 +5,7 @@ import { useTopic } from '../bridge';
 import { useFeatures } from '../shell/feature';
 import { Contained } from '../shell/Slot';
 import { closeDialog, openSettings } from '../shell/workspace';
-import { Dialog, ErrorNotice } from '../ui';
+import { Dialog, ErrorNotice, ListRow } from '../ui';
 import { goToSetting } from './go-to-setting';
 
 export function SettingsDialog({ page, setting }: { page?: string; setting?: string }): ReactNode {
@@ -20,16 +20,10 @@ export function SettingsDialog({ page, setting }: { page?: string; setting?: str
     <Dialog title="Settings" onClose={closeDialog} className="settings">
       <nav className="stack" aria-label="Settings pages">
         {pages.map(({ id, title, icon: Icon }) => (
-          <button
-            key={id}
-            type="button"
-            className="list-row"
-            aria-current={id === current?.id}
-            onClick={() => openSettings(id)}
-          >
+          <ListRow key={id} aria-current={id === current?.id} onClick={() => openSettings(id)}>
             <Icon size={14} aria-hidden />
             {title}
-          </button>
+          </ListRow>
         ))}
       </nav>
       <div className="scroll settings-page" key={current?.id} ref={showSetting}>

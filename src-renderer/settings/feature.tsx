@@ -4,7 +4,7 @@ import { settingsState } from '@shared/commands/settings';
 import { appearanceSettings } from '@shared/settings/appearance';
 import { useSettings, useTopic } from '../bridge';
 import type { Feature } from '../shell/feature';
-import { attempt, Section, Segmented, toast, cureInWindow } from '../ui';
+import { Section, Segmented, toast, cureInWindow } from '../ui';
 
 const themes = [
   { value: 'system', label: 'As the system' },
@@ -21,7 +21,7 @@ function AppearancePage(): ReactNode {
           label="Theme"
           value={theme}
           options={themes}
-          onChange={(next) => attempt(() => update({ theme: next }))}
+          onChange={(next) => update({ theme: next })}
         />
       </div>
     </Section>

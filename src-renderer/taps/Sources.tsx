@@ -4,7 +4,7 @@ import { readTouchMarks, switchTouchMark, touchMarks, type TouchMark } from '@sh
 import { settingsChanged } from '@shared/devices';
 import { call, useTopic } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
-import { attempt, Badge, Button, IconButton, Toggle, useWork } from '../ui';
+import { Badge, Button, IconButton, Toggle, useWork } from '../ui';
 import { chooseLogToFollow } from './records';
 import { followLogs, setReadTrees, useTaps } from './store';
 
@@ -25,7 +25,7 @@ function PhoneMarks({ device }: { device: string }): ReactNode {
       label={mark === 'show_touches' ? `${touchMarks[mark]} (fingers only)` : touchMarks[mark]}
       checked={marks?.[mark] ?? false}
       disabled={!marks}
-      onChange={(on) => attempt(async () => setMarks(await call(switchTouchMark, { mark, on }, { device })))}
+      onChange={(on) => call(switchTouchMark, { mark, on }, { device }).then(setMarks)}
     />
   ));
 }

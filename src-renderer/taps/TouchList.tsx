@@ -2,7 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useMemo, useRef, type ReactNode } from 'react';
 import { describeTouch, type Touch } from '@shared/taps/model';
 import { showTrace, showView, useCoordinates, type RecentTouch } from '../coordinates/store';
-import { attempt, Badge } from '../ui';
+import { Badge, ListRow } from '../ui';
 import { missedItsElement } from './it-missed';
 import { chooseTouch, leaveScene } from './scenes';
 import { useTaps } from './store';
@@ -80,12 +80,7 @@ export function TouchList({ rows, short }: { rows: Row[]; short: boolean }): Rea
           const { id, at, line, text, problem, source, choose } = rows[index] as Row;
           return (
             <li key={id} style={{ top: start, height: rowHeight }}>
-              <button
-                type="button"
-                className="list-row"
-                aria-current={id === chosenId}
-                onClick={() => attempt(choose)}
-              >
+              <ListRow aria-current={id === chosenId} run={choose}>
                 <span className="hint">
                   {at === null ? `line ${line ?? '?'}` : new Date(at).toLocaleTimeString('en-GB')}
                 </span>
@@ -98,7 +93,7 @@ export function TouchList({ rows, short }: { rows: Row[]; short: boolean }): Rea
                     {source}
                   </span>
                 )}
-              </button>
+              </ListRow>
             </li>
           );
         })}

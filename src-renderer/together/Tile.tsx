@@ -14,7 +14,7 @@ import type { NamedDevice } from '../shell/devices';
 import { leadWith, showDevice, useWorkspace } from '../shell/workspace';
 import { DriveSurface } from '../stage/DriveSurface';
 import { playTile } from '../stage/live';
-import { attempt, Badge, Button, IconButton, Spinner } from '../ui';
+import { Badge, Button, IconButton, Spinner } from '../ui';
 import { leastWidth } from './arrange';
 import { useTogether } from './store';
 
@@ -25,26 +25,17 @@ function Progress({ serial }: { serial: string }): ReactNode {
   const run = runs.find(({ outcome }) => outcome === 'failed') ?? runs.at(-1);
   if (state?.missed) {
     const { move, reason } = state.missed;
-    const back = (catchUp: boolean) => (): void => attempt(() => call(rejoin, { serial, catchUp }));
+    const back = (catchUp: boolean) => () => call(rejoin, { serial, catchUp });
     return (
       <>
         <p className="clamp warning together-missed" title={`Missed: ${move}. ${reason}`}>
           <TriangleAlert size={12} aria-hidden /> <strong>Missed: {move}.</strong> {reason}
         </p>
         <div className="row">
-          <Button
-            small
-            title={`Make the ${countOf(state.pending, 'move')} that it missed`}
-            onClick={back(true)}
-          >
+          <Button small title={`Make the ${countOf(state.pending, 'move')} that it missed`} run={back(true)}>
             Catch up
           </Button>
-          <Button
-            small
-            variant="quiet"
-            title="Follow from here on, without those moves"
-            onClick={back(false)}
-          >
+          <Button small variant="quiet" title="Follow from here on, without those moves" run={back(false)}>
             Rejoin
           </Button>
         </div>

@@ -86,7 +86,7 @@ export function SharedClipboardSwitch(): ReactNode {
       label="Share the clipboard"
       hint="Text that you copy on this computer or on the phone can be pasted on the other."
       checked={settings.follow}
-      onChange={(on) => attempt(() => update({ follow: on }))}
+      onChange={(on) => update({ follow: on })}
     />
   );
 }

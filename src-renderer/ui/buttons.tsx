@@ -2,44 +2,42 @@ import { Copy, type LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import { attempt, copy } from './toasts';
 
-interface Pressable extends ComponentProps<'button'> {
-  small?: boolean;
+interface PlainButtonProps extends ComponentProps<'button'> {
   /** The work of a click. If it fails, the cause and the cure are shown. */
   run?: () => unknown;
 }
 
-interface ButtonProps extends Pressable {
-  icon?: LucideIcon;
-  variant?: 'primary' | 'danger' | 'quiet';
+/** It has no look of its own. */
+export function PlainButton({ run, ...rest }: PlainButtonProps): ReactNode {
+  return <button type="button" onClick={run && (() => attempt(run))} {...rest} />;
 }
 
-export function Button({
-  icon: Icon,
-  variant,
-  small,
-  run,
-  className,
-  children,
-  ...rest
-}: ButtonProps): ReactNode {
+export function ListRow({ className = '', ...rest }: PlainButtonProps): ReactNode {
+  return <PlainButton className={`list-row ${className}`} {...rest} />;
+}
+
+interface ButtonProps extends PlainButtonProps {
+  icon?: LucideIcon;
+  variant?: 'primary' | 'danger' | 'quiet';
+  small?: boolean;
+}
+
+export function Button({ icon: Icon, variant, small, className, children, ...rest }: ButtonProps): ReactNode {
+  const classes = ['button', variant, small && 'small', className].filter(Boolean).join(' ');
   return (
-    <button
-      type="button"
-      className={['button', variant, small && 'small', className].filter(Boolean).join(' ')}
-      onClick={run && (() => attempt(run))}
-      {...rest}
-    >
+    <PlainButton className={classes} {...rest}>
       {Icon && <Icon size={small ? 12 : 14} aria-hidden />}
       {children}
-    </button>
+    </PlainButton>
   );
 }
 
-interface IconButtonProps extends Pressable {
+interface IconButtonProps extends PlainButtonProps {
   icon: LucideIcon;
   label: string;
   /** Makes it a toggle. */
   pressed?: boolean;
+  small?: boolean;
 }
 
 export function IconButton({
@@ -47,23 +45,14 @@ export function IconButton({
   label,
   pressed,
   small,
-  run,
   className,
   ...rest
 }: IconButtonProps): ReactNode {
   const classes = ['icon-button', small && 'small', className].filter(Boolean).join(' ');
   return (
-    <button
-      type="button"
-      className={classes}
-      title={label}
-      aria-label={label}
-      aria-pressed={pressed}
-      onClick={run && (() => attempt(run))}
-      {...rest}
-    >
+    <PlainButton className={classes} title={label} aria-label={label} aria-pressed={pressed} {...rest}>
       <Icon size={small ? 13 : 16} aria-hidden />
-    </button>
+    </PlainButton>
   );
 }
 
@@ -76,7 +65,8 @@ interface SegmentedProps<Value> {
   label: string;
   value: Value;
   options: ReadonlyArray<{ value: Value; label: string; icon?: LucideIcon }>;
-  onChange: (value: Value) => void;
+  /** If it fails, the cause and the cure are shown. */
+  onChange: (value: Value) => unknown;
 }
 
 export function Segmented<Value extends string | number>({
@@ -88,15 +78,14 @@ export function Segmented<Value extends string | number>({
   return (
     <fieldset className="segmented" aria-label={label}>
       {options.map(({ icon: Icon, ...option }) => (
-        <button
+        <PlainButton
           key={option.value}
-          type="button"
           aria-pressed={option.value === value}
-          onClick={() => onChange(option.value)}
+          run={() => onChange(option.value)}
         >
           {Icon && <Icon size={13} aria-hidden />}
           {option.label}
-        </button>
+        </PlainButton>
       ))}
     </fieldset>
   );

@@ -22,15 +22,15 @@ export function Field({ label, hint, children }: Labelled & { children: ReactNod
 interface InputProps extends ComponentProps<'input'> {
   /** At each change. */
   onText?: (text: string) => void;
-  /** When the focus leaves. */
-  onDone?: (text: string) => void;
+  /** When the focus leaves. If it fails, the cause and the cure are shown. */
+  onDone?: (text: string) => unknown;
 }
 
 export function Input({ onText, onDone, ...rest }: InputProps): ReactNode {
   return (
     <input
       onChange={({ target }) => onText?.(target.value)}
-      onBlur={({ target }) => onDone?.(target.value)}
+      onBlur={({ target }) => attempt(() => onDone?.(target.value))}
       {...rest}
     />
   );
@@ -49,7 +49,8 @@ interface SelectProps<Value> extends Omit<ComponentProps<'select'>, 'value' | 'o
   label: string;
   value: Value;
   options: ReadonlyArray<{ value: Value; label: string }>;
-  onChange: (value: Value) => void;
+  /** If it fails, the cause and the cure are shown. */
+  onChange: (value: Value) => unknown;
 }
 
 export function Select<Value extends string | number>({
@@ -63,7 +64,7 @@ export function Select<Value extends string | number>({
       aria-label={label}
       onChange={({ target }) => {
         const chosen = options[target.selectedIndex];
-        if (chosen) onChange(chosen.value);
+        if (chosen) attempt(() => onChange(chosen.value));
       }}
       {...rest}
     >
@@ -102,7 +103,8 @@ export function Form({
 interface ToggleProps extends Labelled {
   checked: boolean;
   disabled?: boolean;
-  onChange: (checked: boolean) => void;
+  /** If it fails, the cause and the cure are shown. */
+  onChange: (checked: boolean) => unknown;
 }
 
 export function Toggle({ label, hint, checked, disabled, onChange }: ToggleProps): ReactNode {
@@ -115,7 +117,7 @@ export function Toggle({ label, hint, checked, disabled, onChange }: ToggleProps
           aria-checked={checked}
           checked={checked}
           disabled={disabled}
-          onChange={({ target }) => onChange(target.checked)}
+          onChange={({ target }) => attempt(() => onChange(target.checked))}
         />
         <span>{label}</span>
       </label>

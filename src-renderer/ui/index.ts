@@ -1,4 +1,4 @@
-export { Button, CopyButton, IconButton, Segmented } from './buttons';
+export { Button, CopyButton, IconButton, ListRow, PlainButton, Segmented } from './buttons';
 export { cureInWindow, errorInWindow } from './cures';
 export { Dialog } from './Dialog';
 export { Field, Form, Input, InputField, Select, SelectField, Toggle } from './fields';

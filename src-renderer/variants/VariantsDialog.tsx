@@ -6,17 +6,7 @@ import { pickOpen } from '../bridge';
 import { useDevices } from '../shell/devices';
 import { useWorkspace } from '../shell/workspace';
 import { useChosenPhones } from '../together/store';
-import {
-  attempt,
-  Button,
-  Dialog,
-  EmptyState,
-  ErrorNotice,
-  InputField,
-  Segmented,
-  Spinner,
-  Toggle,
-} from '../ui';
+import { Button, Dialog, EmptyState, ErrorNotice, InputField, Segmented, Spinner, Toggle } from '../ui';
 import { SheetView } from './SheetView';
 import { capture, choose, save, setOpen, stopCapture, useVariants } from './store';
 
@@ -63,7 +53,7 @@ export function VariantsDialog(): ReactNode {
           label="Screens"
           value={flow ? 'flow' : 'screen'}
           options={SOURCES}
-          onChange={(source) => attempt(() => chooseSource(source))}
+          onChange={(source) => chooseSource(source)}
         />
         {flow && <span className="hint">{flow}</span>}
         <h3>Phones</h3>

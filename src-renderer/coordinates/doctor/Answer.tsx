@@ -12,7 +12,7 @@ import type { Miss } from '@shared/taps/misses';
 import { exportSelectors } from '@shared/tree/export-selectors';
 import { useSettings } from '../../bridge';
 import { useStage } from '../../stage/store';
-import { Badge, Button, CopyButton, ErrorNotice, Notice } from '../../ui';
+import { Badge, Button, CopyButton, ErrorNotice, ListRow, Notice } from '../../ui';
 import { Figure } from '../Figure';
 import { Box } from '../../stage/shapes';
 import { CorrectedMarks, PairMarks } from './DoctorMarks';
@@ -59,10 +59,10 @@ function Cause({ cause, open }: { cause: RankedCause; open: boolean }): ReactNod
   const detail = describeDetail(cause);
   return (
     <li>
-      <button type="button" className="list-row" aria-current={open} onClick={() => selectCause(cause.id)}>
+      <ListRow aria-current={open} onClick={() => selectCause(cause.id)}>
         <span className="grow">{cause.name}</span>
         {cause.tied && <Badge tone="warning">tied</Badge>}
-      </button>
+      </ListRow>
       {open && (
         <div className="coordinates-advice">
           <p className="muted">

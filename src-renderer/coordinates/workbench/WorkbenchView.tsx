@@ -8,7 +8,17 @@ import { call } from '../../bridge';
 import { useInspector } from '../../inspector/store';
 import { useModelStatus } from '../../models/use-model-status';
 import { useStage } from '../../stage/store';
-import { Button, EmptyState, ErrorNotice, InputField, Notice, SelectField, Toggle, useWork } from '../../ui';
+import {
+  Button,
+  EmptyState,
+  ErrorNotice,
+  InputField,
+  ListRow,
+  Notice,
+  SelectField,
+  Toggle,
+  useWork,
+} from '../../ui';
 import { Figure } from '../Figure';
 import { geometryOf, screenAdvice, ScreenFields } from '../ScreenFields';
 import { freshTree, makeTrace } from '../store';
@@ -44,9 +54,8 @@ function Readings({ readings, geometry }: { readings: Reading[]; geometry: Displ
       <ul className="grow" aria-label="Conventions">
         {readings.map(({ families, convention, landing, refusal }, index) => (
           <li key={families[0]}>
-            <button
-              type="button"
-              className="list-row coordinates-reading"
+            <ListRow
+              className="coordinates-reading"
               title={refusal?.message}
               onClick={() => editWorkbench({ family: families[0], stage: 1 })}
             >
@@ -58,7 +67,7 @@ function Readings({ readings, geometry }: { readings: Reading[]; geometry: Displ
                 <span className="hint">{families.join(', ')}</span>
               </span>
               {landing ? <code>{landing.input.join(',')}</code> : <span className="muted">refused</span>}
-            </button>
+            </ListRow>
           </li>
         ))}
       </ul>

@@ -82,14 +82,12 @@ export function AgentPage(): ReactNode {
       <Section title="Finding targets">
         <SelectField
           label="Policy"
-          hint={policies.find(({ value }) => value === settings.policy)?.hint}
           value={settings.policy}
           options={policies}
           onChange={(policy) => update({ policy })}
         />
         <SelectField
           label="Locate visual targets"
-          hint={locateModes.find(({ value }) => value === settings.locate)?.hint}
           value={settings.locate}
           options={locateModes}
           onChange={(locate) => update({ locate })}

@@ -28,13 +28,9 @@ import { ScreenMarker, type Veiled } from './ScreenMarker';
 import { StepList } from './StepList';
 import { closeDialog, discardReport, edit, reportBug, saveReport, useBug } from './store';
 
-const views = [
-  { value: 'steps', label: 'Steps' },
-  { value: 'markdown', label: 'Ticket' },
-  { value: 'log', label: 'Log' },
-] as const;
+const views = { steps: 'Steps', markdown: 'Ticket', log: 'Log' };
 
-type View = (typeof views)[number]['value'];
+type View = keyof typeof views;
 
 const previewAfterMs = 200;
 const shownLogCharacters = 200_000;

@@ -68,10 +68,7 @@ export interface Shown {
   onShow: (shown: string) => void;
 }
 
-const media = [
-  { value: 'screen', label: 'Screen' },
-  { value: 'video', label: 'Video' },
-];
+const media = { screen: 'Screen', video: 'Video' };
 
 export function ScreenMarker({ draft, shown, onShow, veils }: Shown & Veiled): ReactNode {
   return (

@@ -6,10 +6,7 @@ import { showDevice } from '../shell/workspace';
 import { Button, Dialog, ErrorNotice, Form, InputField, Segmented, Spinner, useTask } from '../ui';
 import { showDeviceDialog } from './store';
 
-const ways = [
-  { value: 'connect', label: 'By address' },
-  { value: 'pair', label: 'Pair by code' },
-] as const;
+const ways = { connect: 'By address', pair: 'Pair by code' };
 
 function ConnectForm({ pairing }: { pairing: boolean }): ReactNode {
   const [{ recentAddresses }] = useSettings(deviceSettings);

@@ -13,11 +13,7 @@ import { refresh, showInspectorView, useInspector } from './store';
 import { TreeStatus } from './TreeStatus';
 import { TreeView } from './TreeView';
 
-const views = [
-  { value: 'tree', label: 'Tree' },
-  { value: 'diff', label: 'Diff' },
-  { value: 'accessibility', label: 'Accessibility' },
-] as const;
+const views = { tree: 'Tree', diff: 'Diff', accessibility: 'Accessibility' };
 
 function FileWarnings(): ReactNode {
   const opened = useInspector((state) => state.opened);

@@ -22,11 +22,7 @@ const standIns: Record<'web' | 'native', Partial<Record<SelectorFormat, Selector
   native: { css: 'appium', xpath: 'appium' },
 };
 
-const languages = [
-  { value: 'java', label: 'Java' },
-  { value: 'python', label: 'Python' },
-  { value: 'javascript', label: 'JavaScript' },
-] as const;
+const languages = { java: 'Java', python: 'Python', javascript: 'JavaScript' };
 
 function Uniqueness({
   selector: { matches, positional },

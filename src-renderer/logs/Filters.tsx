@@ -1,7 +1,7 @@
 import { Bookmark, BookmarkPlus, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Button, Dialog, Form, InputField, openMenu, Select } from '../ui';
-import { levelOf, levels, withLevel, type Level } from './level-term';
+import { levelOf, withLevel, type Level } from './level-term';
 import { forgetFilter, saveFilter, setQuery, useLogs } from './store';
 
 const levelNames: Record<Level, string> = {
@@ -19,7 +19,7 @@ export function LevelPicker(): ReactNode {
     <Select
       label="Lowest level"
       value={levelOf(query)}
-      options={levels.map((value) => ({ value, label: levelNames[value] }))}
+      options={levelNames}
       onChange={(level) => setQuery(withLevel(query, level))}
     />
   );

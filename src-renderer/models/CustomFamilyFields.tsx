@@ -5,21 +5,15 @@ import { customFamilySchema, type CustomFamily } from '@shared/settings/models';
 import { Notice, SelectField } from '../ui';
 import { NumberField } from './NumberField';
 
-const orders = [
-  { value: 'xy', label: 'x first' },
-  { value: 'yx', label: 'y first' },
-] as const;
-const shapes = [
-  { value: 'box', label: 'A box' },
-  { value: 'point', label: 'A point' },
-] as const;
-const replies = [
-  { value: 'json', label: 'JSON' },
-  { value: 'ui-tars', label: 'UI-TARS' },
-  { value: 'auto-glm', label: 'AutoGLM' },
-  { value: 'mai-ui', label: 'MAI-UI' },
-  { value: 'gui-owl', label: 'GUI-Owl' },
-] as const;
+const orders = { xy: 'x first', yx: 'y first' };
+const shapes = { box: 'A box', point: 'A point' };
+const replies = {
+  json: 'JSON',
+  'ui-tars': 'UI-TARS',
+  'auto-glm': 'AutoGLM',
+  'mai-ui': 'MAI-UI',
+  'gui-owl': 'GUI-Owl',
+};
 const rangeSchema = z.number().positive().nullable();
 
 export function CustomFamilyFields({

@@ -7,11 +7,7 @@ import { KeyField } from './KeyField';
 import { ModelNameField } from './ModelNameField';
 import { NumberField } from './NumberField';
 
-const formats = [
-  { value: 'openai', label: 'OpenAI-compatible' },
-  { value: 'anthropic', label: 'Anthropic' },
-  { value: 'gemini', label: 'Gemini' },
-] as const;
+const formats = { openai: 'OpenAI-compatible', anthropic: 'Anthropic', gemini: 'Gemini' };
 
 interface EndpointFieldsProps {
   slot: 'planner' | 'locator';

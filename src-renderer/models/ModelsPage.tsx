@@ -9,11 +9,7 @@ import { useModelStatus } from './use-model-status';
 
 const { shape } = modelSettings.schema;
 
-const thinkingLevels = [
-  { value: 'off', label: 'Off, or the lowest' },
-  { value: 'on', label: 'On' },
-  { value: 'provider', label: 'As the provider decides' },
-] as const;
+const thinkingLevels = { off: 'Off, or the lowest', on: 'On', provider: 'As the provider decides' };
 
 const limits = [
   ['maxOutputTokens', 'Longest reply, tokens', 'Thinking counts towards it.'],

@@ -18,10 +18,7 @@ import { closeRun, exportRun, saveReport } from './store';
 import { TimelineList } from './TimelineList';
 import { useStored } from './use-stored';
 
-const views = [
-  { value: 'steps', label: 'Steps' },
-  { value: 'report', label: 'Report' },
-] as const;
+const views = { steps: 'Steps', report: 'Report' };
 
 function RunActions({ run, isReport }: { run: RunSummary; isReport: boolean }): ReactNode {
   const features = useFeatures();
@@ -69,7 +66,7 @@ function RunActions({ run, isReport }: { run: RunSummary; isReport: boolean }): 
 export function RunView({ runId }: { runId: string }): ReactNode {
   const { value: run, error } = useStored(() => call(readRun, { runId }), runId);
   const timeline = useMemo(() => buildTimeline(run?.events ?? []), [run]);
-  const [view, setView] = useState<(typeof views)[number]['value']>('steps');
+  const [view, setView] = useState<keyof typeof views>('steps');
   const markdown = useReportFile(runId, reportFiles.markdown);
   return (
     <>

@@ -22,10 +22,7 @@ const origins: Record<TimelineStep['actor'], string> = {
 
 const checkTones = { Held: 'success', Failed: 'danger', Unknown: 'warning' } as const;
 
-const sides = [
-  { value: 'before', label: 'Before' },
-  { value: 'after', label: 'After' },
-] as const;
+const sides = { before: 'Before', after: 'After' };
 
 export interface StepProps {
   runId: string | null;

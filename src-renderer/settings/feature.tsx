@@ -6,11 +6,7 @@ import { useSettings, useTopic } from '../bridge';
 import type { Feature } from '../shell/feature';
 import { Section, Segmented, toast, cureInWindow } from '../ui';
 
-const themes = [
-  { value: 'system', label: 'As the system' },
-  { value: 'light', label: 'Light' },
-  { value: 'dark', label: 'Dark' },
-] as const;
+const themes = { system: 'As the system', light: 'Light', dark: 'Dark' };
 
 function AppearancePage(): ReactNode {
   const [{ theme }, update] = useSettings(appearanceSettings);

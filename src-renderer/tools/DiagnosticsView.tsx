@@ -107,7 +107,7 @@ export function DiagnosticsView(): ReactNode {
         <Select
           label="Topic"
           value={subject}
-          options={(Object.keys(subjects) as Subject[]).map((value) => ({ value, label: subjects[value] }))}
+          options={subjects}
           onChange={(chosen) => showTool('diagnostics', { subject: chosen })}
         />
         {hint ? (

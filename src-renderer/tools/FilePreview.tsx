@@ -12,10 +12,7 @@ import { useReading } from './use-reading';
 
 /** More would make the window stall while it lays the text out. */
 const shownCharacters = 200_000;
-const views = [
-  { value: 'table', label: 'Preferences' },
-  { value: 'text', label: 'XML' },
-] as const;
+const views = { table: 'Preferences', text: 'XML' };
 
 function textOf(bytes: Uint8Array): string | null {
   try {

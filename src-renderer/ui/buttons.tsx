@@ -1,5 +1,6 @@
 import { Copy, type LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
+import { listOf, type Options } from './options';
 import { attempt, copy } from './toasts';
 
 interface PlainButtonProps extends ComponentProps<'button'> {
@@ -64,7 +65,7 @@ export function CopyButton({ label, text, what }: { label: string; text: string;
 interface SegmentedProps<Value> {
   label: string;
   value: Value;
-  options: ReadonlyArray<{ value: Value; label: string; icon?: LucideIcon }>;
+  options: Options<NoInfer<Value>>;
   /** If it fails, the cause and the cure are shown. */
   onChange: (value: Value) => unknown;
 }
@@ -77,7 +78,7 @@ export function Segmented<Value extends string | number>({
 }: SegmentedProps<Value>): ReactNode {
   return (
     <fieldset className="segmented" aria-label={label}>
-      {options.map(({ icon: Icon, ...option }) => (
+      {listOf(options).map(({ icon: Icon, ...option }) => (
         <PlainButton
           key={option.value}
           aria-pressed={option.value === value}

@@ -1,4 +1,5 @@
 import type { ComponentProps, ReactNode, SyntheticEvent } from 'react';
+import { listOf, type Options } from './options';
 import { attempt } from './toasts';
 
 interface Labelled {
@@ -48,7 +49,7 @@ interface SelectProps<Value> extends Omit<ComponentProps<'select'>, 'value' | 'o
   /** The name for screen readers. */
   label: string;
   value: Value;
-  options: ReadonlyArray<{ value: Value; label: string }>;
+  options: Options<NoInfer<Value>>;
   /** If it fails, the cause and the cure are shown. */
   onChange: (value: Value) => unknown;
 }
@@ -63,12 +64,12 @@ export function Select<Value extends string | number>({
     <select
       aria-label={label}
       onChange={({ target }) => {
-        const chosen = options[target.selectedIndex];
+        const chosen = listOf(options)[target.selectedIndex];
         if (chosen) attempt(() => onChange(chosen.value));
       }}
       {...rest}
     >
-      {options.map((option) => (
+      {listOf(options).map((option) => (
         <option key={option.value} value={option.value}>
           {option.label}
         </option>
@@ -82,7 +83,10 @@ export function SelectField<Value extends string | number>({
   ...rest
 }: Labelled & SelectProps<Value>): ReactNode {
   return (
-    <Field label={rest.label} hint={hint}>
+    <Field
+      label={rest.label}
+      hint={hint ?? listOf(rest.options).find(({ value }) => value === rest.value)?.hint}
+    >
       <Select {...rest} />
     </Field>
   );

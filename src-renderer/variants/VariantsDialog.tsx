@@ -23,10 +23,7 @@ const OFFERED = [
   'language=all',
 ];
 
-const SOURCES = [
-  { value: 'screen', label: 'This screen' },
-  { value: 'flow', label: 'A flow…' },
-];
+const SOURCES = { screen: 'This screen', flow: 'A flow…' };
 
 const toggled = (list: string[], item: string): string[] =>
   list.includes(item) ? list.filter((each) => each !== item) : [...list, item];

@@ -65,7 +65,7 @@ function OwnActions({ path, save }: { path: string; save: (path: string) => Prom
         defaultValue={path}
         onDone={(text) => save(text.trim())}
       />
-      {error !== undefined && <ErrorNotice error={error} />}
+      <ErrorNotice error={error} />
       {path && names && <Notice tone="success">Loaded: {names.join(', ') || 'no actions'}.</Notice>}
     </Section>
   );

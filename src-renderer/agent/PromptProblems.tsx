@@ -3,7 +3,7 @@ import type { ModelStatus } from '@shared/commands/models';
 import { type ErrorInfo, toErrorInfo } from '@shared/errors';
 import { plainly, troubleOf } from '@shared/runs/audience';
 import { openSettings } from '../shell/workspace';
-import { Button, ErrorNotice } from '../ui';
+import { ErrorNotice } from '../ui';
 import { useAgent } from './store';
 
 /** Why a prompt cannot begin. */
@@ -18,11 +18,5 @@ export function PromptProblems({
   const say = (problem: ErrorInfo): ErrorInfo =>
     presented ? { code: problem.code, message: troubleOf(problem) ?? plainly(problem.message) } : problem;
   if (!status?.problem) return error !== null && <ErrorNotice error={say(toErrorInfo(error))} />;
-  return (
-    <ErrorNotice error={say(status.problem)}>
-      <Button small onClick={() => openSettings('models')}>
-        Models
-      </Button>
-    </ErrorNotice>
-  );
+  return <ErrorNotice error={say(status.problem)} choices={{ Models: () => openSettings('models') }} />;
 }

@@ -5,10 +5,11 @@ import { plainly, roomWording } from '@shared/runs/audience';
 import { speakStep } from '@shared/runs/narration';
 import { countOf } from '@shared/runs/timeline';
 import { secretAskedFor } from '@shared/secrets';
+import { ExactWords } from '../control/ExactWords';
 import { useLiveStep } from './store';
 import { call, useTopic } from '../bridge';
 import { leadWith, showDevice, useWorkspace } from '../shell/workspace';
-import { Button, Form, Input, Pre } from '../ui';
+import { Button, Form, Input } from '../ui';
 import { actorNames, answer, useRequests } from '../control/use-control';
 
 interface AnswerProps {
@@ -111,14 +112,7 @@ export function RequestCard({ presented = false }: { presented?: boolean }): Rea
     step && !isQuestion
       ? speakStep({ ...step, caption: text }, presented ? roomWording : undefined)
       : say(text);
-  const exact = [
-    detail && <Pre key="detail">{detail}</Pre>,
-    ...warnings.map((warning) => (
-      <p key={warning} className="warning">
-        {warning}
-      </p>
-    )),
-  ].filter(Boolean);
+  const exact = <ExactWords request={request} />;
   return (
     // Keyed, so that a key held on Approve does not approve the next request too.
     <section
@@ -135,7 +129,7 @@ export function RequestCard({ presented = false }: { presented?: boolean }): Rea
           {requests.length > 1 && <span className="muted"> ({requests.length - 1} more waiting)</span>}
           {step?.reason && <p className="control-reason">Its reason: {say(step.reason)}</p>}
           {reason && <p>Guarded, because {say(reason)}</p>}
-          {presented && exact.length > 0 ? (
+          {presented && (detail || warnings.length > 0) ? (
             <details>
               <summary>{detail ? 'Exactly what it will run' : countOf(warnings.length, 'warning')}</summary>
               {exact}

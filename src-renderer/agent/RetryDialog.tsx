@@ -65,7 +65,7 @@ export function RetryDialog({ step, runId, onClose }: RetryProps): ReactNode {
           </Button>
           {asking && <Spinner label="Asking" />}
         </div>
-        {error !== null && <ErrorNotice error={error} />}
+        <ErrorNotice error={error} />
         {result && (
           <>
             <Notice tone="accent">{describeRetry(result)}</Notice>

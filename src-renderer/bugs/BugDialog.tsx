@@ -10,7 +10,6 @@ import { openRun } from '../runs/store';
 import { formatBytes } from '../tools/store';
 import {
   errorInWindow,
-  attempt,
   Button,
   copy,
   Dialog,
@@ -21,6 +20,7 @@ import {
   Spinner,
   useAnswer,
   useWork,
+  Warnings,
 } from '../ui';
 import { type Draft, stepsOf, titleOf, toReport } from './draft';
 import { veilsOf } from './media';
@@ -189,11 +189,7 @@ function Editor({ draft }: { draft: Draft }): ReactNode {
         <div className="scroll well bugs-view">
           {view === 'steps' ? <StepList draft={draft} shown={shown} onShow={setShown} /> : <Pre>{text}</Pre>}
         </div>
-        {draft.problems.map((problem) => (
-          <Notice key={problem} tone="warning">
-            {problem}
-          </Notice>
-        ))}
+        <Warnings warnings={draft.problems} />
         <Parts draft={draft} veils={veils} logLines={logLines} />
       </div>
       <ScreenMarker draft={draft} veils={veils} shown={shown} onShow={setShown} />
@@ -205,20 +201,14 @@ export function BugDialog(): ReactNode {
   const draft = useBug((state) => state.draft);
   const dialog = useBug((state) => state.dialog);
   if (!draft || dialog === 'closed') return null;
-  const startAnew = (): void => {
+  const startAnew = (): Promise<void> => {
     discardReport();
-    attempt(reportBug);
+    return reportBug();
   };
   return (
     <Dialog title="Report a bug" className="bugs-dialog" holdsWork onClose={closeDialog}>
       {dialog === 'reopened' && (
-        <Notice
-          action={
-            <Button small onClick={startAnew}>
-              Discard it and report what happened since
-            </Button>
-          }
-        >
+        <Notice choices={{ 'Discard it and report what happened since': startAnew }}>
           This is your unsaved draft from {new Date(draft.reader.clip.to).toLocaleTimeString()}.
         </Notice>
       )}

@@ -1,5 +1,5 @@
 /** The draft that was open when Tapscope last quit. Its clip has gone, so only its words can still be changed. */
-import { Copy, Download } from 'lucide-react';
+import { Download } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { create } from 'zustand';
 import {
@@ -11,7 +11,17 @@ import {
 } from '@shared/commands/bugs';
 import { call } from '../bridge';
 import { readOnly } from '../shell/read-only';
-import { attempt, Button, copy, Dialog, ErrorNotice, Notice, toast, useImageUrl, Video } from '../ui';
+import {
+  attempt,
+  Button,
+  CopyTextButton,
+  Dialog,
+  ErrorNotice,
+  Notice,
+  toast,
+  useImageUrl,
+  Video,
+} from '../ui';
 import { pickZip, reportBug } from './store';
 
 type Earlier = KeptDraft | { error: unknown };
@@ -73,9 +83,7 @@ function Editor({ draft }: { draft: KeptDraft }): ReactNode {
       </div>
       <footer className="row">
         <span className="grow muted">{!video && 'It has no video.'}</span>
-        <Button icon={Copy} onClick={() => copy(draft.markdown, 'the Markdown')}>
-          Copy Markdown
-        </Button>
+        <CopyTextButton label="Copy Markdown" text={draft.markdown} what="the Markdown" />
         <Button run={discard}>Discard</Button>
         <Button icon={Download} variant="primary" run={save}>
           Save the zip…
@@ -89,11 +97,7 @@ export function EarlierDraft(): ReactNode {
   const { earlier, shown } = store();
   useEffect(() => void load(), []);
   if (!earlier || !shown) return null;
-  const startAnew = (
-    <Button small run={() => discard().then(() => reportBug())}>
-      Discard it and report what happened since
-    </Button>
-  );
+  const startAnew = { 'Discard it and report what happened since': () => discard().then(() => reportBug()) };
   return (
     <Dialog
       title="Report a bug"
@@ -104,11 +108,11 @@ export function EarlierDraft(): ReactNode {
       {'error' in earlier ? (
         <>
           <p>Your unsaved draft cannot be opened. It is bug-draft.zip, in the data folder.</p>
-          <ErrorNotice error={earlier.error}>{startAnew}</ErrorNotice>
+          <ErrorNotice error={earlier.error} choices={startAnew} />
         </>
       ) : (
         <>
-          <Notice action={startAnew}>
+          <Notice choices={startAnew}>
             This is your unsaved draft from {new Date(earlier.at).toLocaleString()}.
           </Notice>
           <Editor draft={earlier} />

@@ -1,9 +1,9 @@
-import { ArrowDownToLine, ArrowUpFromLine, Copy } from 'lucide-react';
+import { ArrowDownToLine, ArrowUpFromLine } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { readClipboard, writeClipboard } from '@shared/commands/clipboard';
 import { call } from '../bridge';
 import { SharedClipboardSwitch } from '../tools/SharedClipboard';
-import { Button, copy, Dialog } from '../ui';
+import { Button, CopyTextButton, Dialog } from '../ui';
 
 export function ClipboardDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [text, setText] = useState('');
@@ -35,9 +35,7 @@ export function ClipboardDialog({ onClose }: { onClose: () => void }): ReactNode
         <Button icon={ArrowUpFromLine} run={write}>
           Send to phone
         </Button>
-        <Button icon={Copy} disabled={text === ''} onClick={() => copy(text, 'the text')}>
-          Copy
-        </Button>
+        <CopyTextButton disabled={text === ''} text={text} what="the text" />
       </div>
       <output className="hint">{status}</output>
       <SharedClipboardSwitch />

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { clamp } from '@shared/geometry/bounds';
-import { Button, Pre } from '../ui';
+import { Button } from '../ui';
+import { ExactWords } from './ExactWords';
 import { answer, useRequests } from './use-control';
 
 const gap = 8;
@@ -24,7 +25,7 @@ function openAtFocus(dialog: HTMLDialogElement | null): void {
 export function ConfirmDialog(): ReactNode {
   const [request] = useRequests().own;
   if (!request) return null;
-  const { id, text, reason, detail, warnings } = request;
+  const { id, text, reason } = request;
   return (
     <dialog
       key={id}
@@ -37,12 +38,7 @@ export function ConfirmDialog(): ReactNode {
       <div className="stack">
         <strong>{text}?</strong>
         {reason && <p className="muted">It needs your word, because {reason}</p>}
-        {detail && <Pre>{detail}</Pre>}
-        {warnings.map((warning) => (
-          <p key={warning} className="warning">
-            {warning}
-          </p>
-        ))}
+        <ExactWords request={request} />
         <div className="row">
           <span className="grow" />
           <Button onClick={() => answer(request, 'skip')}>Cancel</Button>

@@ -1,11 +1,21 @@
-import { Copy, RefreshCw } from 'lucide-react';
+import { RefreshCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { httpState, httpToken } from '@shared/commands/api';
 import { mcpConfig, mcpHosts, type McpHost } from '@shared/commands/mcp-config';
 import { httpSettings } from '@shared/settings/api';
 import { controlSettings } from '@shared/settings/control';
 import { call, useSettings, useTopic } from '../bridge';
-import { Button, copy, Field, InputField, Notice, Section, SelectField, toast, Toggle } from '../ui';
+import {
+  Button,
+  CopyTextButton,
+  Field,
+  InputField,
+  Notice,
+  Section,
+  SelectField,
+  toast,
+  Toggle,
+} from '../ui';
 import { ModePicker, modes } from './ModePicker';
 
 function Approvals(): ReactNode {
@@ -47,6 +57,7 @@ async function renewToken(): Promise<void> {
 function HttpApi(): ReactNode {
   const [{ enabled, port }, update] = useSettings(httpSettings);
   const { url, problem } = useTopic(httpState) ?? {};
+  const readToken = async (): Promise<string> => (await call(httpToken, {})).token;
   return (
     <Section title="HTTP API">
       <Toggle
@@ -70,9 +81,7 @@ function HttpApi(): ReactNode {
         </Notice>
       )}
       <div className="row">
-        <Button icon={Copy} run={async () => copy((await call(httpToken, {})).token, 'the token')}>
-          Copy token
-        </Button>
+        <CopyTextButton label="Copy token" text={readToken} what="the token" />
         <Button icon={RefreshCw} run={renewToken}>
           New token
         </Button>
@@ -88,7 +97,7 @@ const hostOptions = Object.entries(mcpHosts).map(([value, { title }]) => ({
 
 function Mcp(): ReactNode {
   const [host, setHost] = useState<McpHost>('claude-desktop');
-  const copyEntry = async (): Promise<void> => copy((await call(mcpConfig, { host })).text, 'the MCP entry');
+  const readEntry = async (): Promise<string> => (await call(mcpConfig, { host })).text;
   return (
     <Section title="MCP">
       <p className="hint">
@@ -103,9 +112,7 @@ function Mcp(): ReactNode {
         onChange={setHost}
       />
       <div>
-        <Button icon={Copy} run={copyEntry}>
-          Copy MCP entry
-        </Button>
+        <CopyTextButton label="Copy MCP entry" text={readEntry} what="the MCP entry" />
       </div>
     </Section>
   );

@@ -69,7 +69,7 @@ export function LongshotDialog({ onClose }: { onClose: () => void }): ReactNode 
           </Button>
         )}
       </div>
-      {error !== null && <ErrorNotice error={error} />}
+      <ErrorNotice error={error} />
       {shot && <Saved shot={shot} />}
     </Dialog>
   );

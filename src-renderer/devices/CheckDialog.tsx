@@ -16,7 +16,7 @@ export function CheckDialog(): ReactNode {
   useWork(() => check(false), []);
   return (
     <Dialog title="Device check" className="devices-check" onClose={() => showDeviceDialog(null)} stack>
-      {error !== null && <ErrorNotice error={error} />}
+      <ErrorNotice error={error} />
       {result && (
         <table aria-label="Checks" aria-busy={stage !== null}>
           <tbody>

@@ -54,7 +54,7 @@ function ConnectForm({ pairing }: { pairing: boolean }): ReactNode {
           onText={(text) => setCode(text.trim())}
         />
       )}
-      {error !== null && <ErrorNotice error={error} />}
+      <ErrorNotice error={error} />
       <div className="row">
         <output className="row grow muted">
           {stage && <Spinner />}

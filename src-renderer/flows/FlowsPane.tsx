@@ -7,7 +7,7 @@ import { call, useTopic } from '../bridge';
 import { statusTones } from '../runs/StatusBadge';
 import { openRun } from '../runs/store';
 import { useWorkspace } from '../shell/workspace';
-import { Button, cureInWindow, Dialog, EmptyState, Input, Notice, useWork } from '../ui';
+import { Button, cureInWindow, Dialog, EmptyState, Input, Notice, useWork, Warnings } from '../ui';
 import { FlowToolbar } from './FlowToolbar';
 import type { LineMark } from './line-marks';
 import { SuiteList } from './SuiteList';
@@ -126,11 +126,7 @@ function OpenFlow({ text }: { text: string }): ReactNode {
             </span>
           </Notice>
         ))}
-        {warnings.map((warning, index) => (
-          <Notice key={index} tone="warning">
-            {warning}
-          </Notice>
-        ))}
+        <Warnings warnings={warnings} />
         {outline && outline.variables.length > 0 && !recording && <Variables outline={outline} />}
       </div>
     </>

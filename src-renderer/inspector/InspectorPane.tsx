@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { formatSize } from '@shared/geometry/sizes';
 import { useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
-import { IconButton, Notice, Segmented } from '../ui';
+import { IconButton, Segmented, Warnings } from '../ui';
 import { AccessibilityView } from './AccessibilityView';
 import { DiffView } from './DiffView';
 import { assumeScreen, chooseSnapshot, saveShown } from './snapshots';
@@ -23,11 +23,7 @@ function FileWarnings(): ReactNode {
   const choices = likelyScreen
     ? { [`Read it as ${formatSize(likelyScreen)}`]: () => assumeScreen(likelyScreen) }
     : {};
-  return warnings.map((warning) => (
-    <Notice key={warning} tone="warning" choices={choices}>
-      {warning}
-    </Notice>
-  ));
+  return <Warnings warnings={warnings} choices={choices} />;
 }
 
 export function InspectorPane(): ReactNode {

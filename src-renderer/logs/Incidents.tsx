@@ -1,11 +1,11 @@
-import { Copy, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import type { Incident } from '@shared/events';
 import { describeIncident, incidentNames, type LocatedIncident } from '@shared/logs';
 import { countOf } from '@shared/runs/timeline';
 import { Slot } from '../shell/Slot';
-import { attempt, Badge, Button, copy, Dialog, IconButton, ListRow, Notice, Pre } from '../ui';
+import { attempt, Badge, Button, CopyTextButton, Dialog, IconButton, ListRow, Notice, Pre } from '../ui';
 import { closeSavedLog, showLines, updateLive, useLiveLog, useLogs } from './store';
 
 const useOpened = create<{ incident: Incident | null }>(() => ({ incident: null }));
@@ -107,9 +107,7 @@ export function IncidentDialog(): ReactNode {
         <span className="grow muted">
           {[incident.time, incident.pid !== null && `pid ${incident.pid}`].filter(Boolean).join(' · ')}
         </span>
-        <Button small icon={Copy} onClick={() => copy(stack, 'the stack')}>
-          Copy
-        </Button>
+        <CopyTextButton small text={stack} what="the stack" />
       </div>
       <Pre>{stack}</Pre>
     </Dialog>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { calibrationFacts, calibrationVerdicts, type Calibration } from '@shared/commands/models';
 import { fitInside } from '@shared/geometry/sizes';
 import { Canvas, Dot, Line } from '../stage/shapes';
-import { Button, Notice, Pre } from '../ui';
+import { Button, Notice, Pre, Warnings } from '../ui';
 
 const tones = { matches: 'success', differs: 'warning', unreliable: 'danger' } as const;
 
@@ -39,11 +39,7 @@ export function CalibrationReport({
             </div>
           ))}
         </dl>
-        {warnings.map((warning) => (
-          <Notice key={warning} tone="warning">
-            {warning}
-          </Notice>
-        ))}
+        <Warnings warnings={warnings} />
         <details>
           <summary className="muted">The model’s replies</summary>
           {samples.map(({ target, reply }) => (

@@ -61,7 +61,7 @@ export function ModelChecks({ slot, onCorrect }: ModelChecksProps): ReactNode {
           </>
         )}
       </div>
-      {error !== null && <ErrorNotice error={error} />}
+      <ErrorNotice error={error} />
       {tested && (
         <Notice tone={tested.sawPicture ? 'success' : 'warning'}>{describeConnection(tested)}</Notice>
       )}

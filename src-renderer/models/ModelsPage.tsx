@@ -56,7 +56,7 @@ export function ModelsPage(): ReactNode {
           </p>
         )}
         {endpoint('planner')}
-        {status.problem && <ErrorNotice error={status.problem} />}
+        <ErrorNotice error={status.problem} />
       </Section>
       <Section title="Locator">
         <Toggle

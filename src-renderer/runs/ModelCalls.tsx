@@ -1,4 +1,3 @@
-import { Copy } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { loadAsset } from '@shared/commands/runs';
 import { TapscopeError } from '@shared/errors';
@@ -7,8 +6,7 @@ import { formatSize } from '@shared/geometry/sizes';
 import { countOf, formatDuration } from '@shared/runs/timeline';
 import { call as callCommand } from '../bridge';
 import {
-  Button,
-  copy,
+  CopyTextButton,
   Dialog,
   errorInWindow,
   ErrorNotice,
@@ -68,11 +66,9 @@ function CallDialog({
       <div className="row">
         <Segmented label="Side" value={side} options={sides} onChange={onSide} />
         <span className="hint grow">{`${call.role} · ${formatDuration(call.durationMs)} · ${usage}`}</span>
-        <Button small icon={Copy} onClick={() => copy(text, `the ${side}`)}>
-          Copy
-        </Button>
+        <CopyTextButton small text={text} what={`the ${side}`} />
       </div>
-      {error !== null && <ErrorNotice error={error} />}
+      <ErrorNotice error={error} />
       {side === 'reply' && call.reasoning && <p className="muted runs-reasoning">{call.reasoning}</p>}
       <div className="row top runs-call">
         <Pre className="well runs-text">{text || '(empty)'}</Pre>

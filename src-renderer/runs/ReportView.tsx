@@ -1,9 +1,8 @@
-import { Copy } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { reportFiles } from '@shared/bug-report';
 import { loadReportFile } from '@shared/commands/runs';
 import { call } from '../bridge';
-import { Button, copy, Pre, useImageUrl, useWork, Video } from '../ui';
+import { CopyTextButton, Pre, useImageUrl, useWork, Video } from '../ui';
 import { useStored } from './use-stored';
 
 type ReportFile = (typeof reportFiles)[keyof typeof reportFiles];
@@ -27,9 +26,7 @@ export function ReportView({ runId, markdown }: { runId: string; markdown: Uint8
         {screen && <img src={screen} alt="The screen, as the tester marked it" />}
       </div>
       <div className="row">
-        <Button small icon={Copy} onClick={() => copy(text, 'the Markdown')}>
-          Copy Markdown
-        </Button>
+        <CopyTextButton small label="Copy Markdown" text={text} what="the Markdown" />
       </div>
       <Pre>{text}</Pre>
     </div>

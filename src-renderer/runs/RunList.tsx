@@ -77,7 +77,7 @@ export function RunList(): ReactNode {
         />
         <IconButton icon={FolderOpen} label="Open an exported run" run={() => importRuns()} />
       </div>
-      {error !== undefined && <ErrorNotice error={error} />}
+      <ErrorNotice error={error} />
       {runs?.length === 0 &&
         (search ? (
           <EmptyState icon={SearchX} title="No run matches">

@@ -78,7 +78,7 @@ export function RunView({ runId }: { runId: string }): ReactNode {
         {run && <StatusBadge run={run.summary} />}
         {run && <RunActions run={run.summary} isReport={!!markdown} />}
       </div>
-      {error !== undefined && <ErrorNotice error={error} />}
+      <ErrorNotice error={error} />
       {run && (
         <div className="toolbar">
           {markdown && <Segmented label="View" value={view} options={views} onChange={setView} />}

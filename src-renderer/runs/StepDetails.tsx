@@ -8,7 +8,7 @@ import { EVIDENCE_WORDS, type ResolvedTarget } from '@shared/steps';
 import { openTrace, sendToDoctor } from '../coordinates/store';
 import { showTab } from '../shell/workspace';
 import { setMode } from '../stage/store';
-import { Badge, Button, ErrorNotice, Notice, Pre, Segmented } from '../ui';
+import { Badge, Button, ErrorNotice, Pre, Segmented, Warnings } from '../ui';
 import { ModelCallLine } from './ModelCalls';
 import { showLogOfStep, traceOf } from './step-menu';
 import { selectStep, type Side } from './store';
@@ -101,13 +101,9 @@ export function StepDetails({ runId, step, side }: StepProps & { runId: string; 
           Show in log
         </Button>
       </div>
-      {result?.error && <ErrorNotice error={result.error} />}
+      <ErrorNotice error={result?.error} />
       {result?.confirmedBy && <p className="muted">Sent because {EVIDENCE_WORDS[result.confirmedBy]}.</p>}
-      {result?.warnings.map((warning, index) => (
-        <Notice key={index} tone="warning">
-          {warning}
-        </Notice>
-      ))}
+      <Warnings warnings={result?.warnings} />
       {step.targets.map((target, index) => (
         <TargetLine key={index} runId={runId} step={step} target={target} />
       ))}

@@ -27,7 +27,7 @@ export function SettingsDialog({ page, setting }: { page?: string; setting?: str
         ))}
       </nav>
       <div className="scroll settings-page" key={current?.id} ref={showSetting}>
-        {problem && <ErrorNotice error={problem} />}
+        <ErrorNotice error={problem} />
         <Contained>{current && <current.Page />}</Contained>
       </div>
     </Dialog>

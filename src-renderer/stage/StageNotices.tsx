@@ -60,7 +60,7 @@ function LiveNotices(): ReactNode {
           Showing screenshots instead of video. <span className="muted">{video.reason}</span>
         </Notice>
       )}
-      {failure && <ErrorNotice error={failure} />}
+      <ErrorNotice error={failure} />
       {flat && <BlankNotice />}
     </>
   );

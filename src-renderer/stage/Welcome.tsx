@@ -59,7 +59,7 @@ export function Welcome(): ReactNode {
         </Button>
         <Select label="Profile" value={profile} options={virtualProfiles} onChange={setProfile} />
       </div>
-      {error !== null && <ErrorNotice error={error} />}
+      <ErrorNotice error={error} />
       <p className="hint">
         Then ask it to <code>{examplePrompt}</code>
       </p>

@@ -128,7 +128,7 @@ export function TapsPane(): ReactNode {
           <IconButton small icon={X} label="Close the record" onClick={closeRecord} />
         </div>
       )}
-      {watching && failure !== null && <ErrorNotice error={failure} />}
+      {watching && <ErrorNotice error={failure} />}
       {watching && <Sources />}
       {notes.length > 0 && (
         <Notice tone="warning">

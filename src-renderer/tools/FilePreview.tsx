@@ -1,9 +1,9 @@
-import { Copy, Download, FileQuestion } from 'lucide-react';
+import { Download, FileQuestion } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { readDeviceFile } from '@shared/commands/files';
 import { decodeText } from '@shared/text';
 import { call, nameOf } from '../bridge';
-import { Button, copy, Dialog, EmptyState, Notice, Pre, Segmented, useImageUrl } from '../ui';
+import { Button, CopyTextButton, Dialog, EmptyState, Notice, Pre, Segmented, useImageUrl } from '../ui';
 import { Answer } from './ReadingParts';
 import { Rows } from './ReportSections';
 import { formatBytes } from './store';
@@ -63,11 +63,7 @@ function Content({ path, bytes }: { path: string; bytes: Uint8Array }): ReactNod
         <span className="grow truncate muted">
           {formatBytes(bytes.length)} · {path}
         </span>
-        {text && (
-          <Button icon={Copy} onClick={() => copy(text, 'the text')}>
-            Copy
-          </Button>
-        )}
+        {text && <CopyTextButton text={text} what="the text" />}
         <Button icon={Download} run={() => pull(path)}>
           Pull…
         </Button>

@@ -163,7 +163,7 @@ export function TraceView(): ReactNode {
             run={() => openTraceFile()}
           />
         </div>
-        {error !== null && <ErrorNotice error={error} choices={{ 'Give up': running && giveUpTrace }} />}
+        <ErrorNotice error={error} choices={{ 'Give up': running && giveUpTrace }} />
       </div>
       {analysis ? (
         <Analysis analysis={analysis} />

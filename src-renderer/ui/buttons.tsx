@@ -62,6 +62,26 @@ export function CopyButton({ label, text, what }: { label: string; text: string;
   return <IconButton small icon={Copy} label={label} onClick={() => copy(text, what)} />;
 }
 
+interface CopyTextButtonProps extends ButtonProps {
+  label?: string;
+  /** Or what makes it at the click. */
+  text: string | (() => string | Promise<string>);
+  what: string;
+}
+
+/** A `CopyButton` that shows its label. */
+export function CopyTextButton({ label = 'Copy', text, what, ...rest }: CopyTextButtonProps): ReactNode {
+  return (
+    <Button
+      icon={Copy}
+      run={async () => copy(typeof text === 'string' ? text : await text(), what)}
+      {...rest}
+    >
+      {label}
+    </Button>
+  );
+}
+
 interface SegmentedProps<Value> {
   label: string;
   value: Value;

@@ -55,14 +55,26 @@ export function Notice({ tone = 'neutral', choices = {}, action, children }: Not
   );
 }
 
+export function Warnings({
+  warnings = [],
+  choices,
+}: Pick<NoticeProps, 'choices'> & { warnings?: string[] }): ReactNode {
+  return warnings.map((warning, index) => (
+    <Notice key={index} tone="warning" choices={choices}>
+      {warning}
+    </Notice>
+  ));
+}
+
 function isErrorInfo(error: unknown): error is ErrorInfo {
   return typeof error === 'object' && error !== null && 'code' in error && 'message' in error;
 }
 
 type ErrorNoticeProps = Pick<NoticeProps, 'choices'> & { error: unknown; children?: ReactNode };
 
-/** The cause and the cure of a thrown error or an `ErrorInfo`. Children are other controls. */
+/** The cause and the cure of a thrown error or an `ErrorInfo`, if there is one. Children are other controls. */
 export function ErrorNotice({ error, choices, children }: ErrorNoticeProps): ReactNode {
+  if (error === null || error === undefined) return null;
   const info = isErrorInfo(error) ? error : toErrorInfo(error);
   const cure = cureInWindow(info);
   return (

@@ -4,7 +4,7 @@ import { boundsSize } from '@shared/geometry/bounds';
 import { countOf } from '@shared/runs/timeline';
 import { describeStatus, isFault, MARK_TITLES, type Sheet, type Shot } from '@shared/variants/model';
 import { CloseUp } from '../inspector/AccessibilityView';
-import { Badge, Notice, useImageUrl } from '../ui';
+import { Badge, useImageUrl, Warnings } from '../ui';
 
 function ShotCard({ shot }: { shot: Shot }): ReactNode {
   const { title, status, size, picture, marks, notes, accessibility } = shot;
@@ -84,11 +84,7 @@ function ShotCard({ shot }: { shot: Shot }): ReactNode {
 export function SheetView({ sheet: { rows, problems } }: { sheet: Sheet }): ReactNode {
   return (
     <>
-      {problems.map(({ serial, message }) => (
-        <Notice key={serial} tone="warning">
-          {serial}: {message}
-        </Notice>
-      ))}
+      <Warnings warnings={problems.map(({ serial, message }) => `${serial}: ${message}`)} />
       {rows.map(({ screen, phone, serial, shots }) => (
         <section key={`${screen} ${serial}`}>
           <h3>

@@ -102,7 +102,7 @@ export function VariantsDialog(): ReactNode {
             Save as HTML…
           </Button>
         </div>
-        {error !== null && <ErrorNotice error={error} />}
+        <ErrorNotice error={error} />
         {sheet ? (
           <SheetView sheet={sheet} />
         ) : (

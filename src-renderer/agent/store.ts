@@ -8,7 +8,7 @@ import { runsChanged } from '@shared/runs/model';
 import { buildTimeline, type TimelineStep } from '@shared/runs/timeline';
 import type { Unsubscribe } from '@shared/topics';
 import { call, subscribe } from '../bridge';
-import { readOnly } from '../shell/read-only';
+import { readOnly, setter } from '../shell/read-only';
 import { useWorkspace } from '../shell/workspace';
 
 const keptFeeds = 10;
@@ -54,6 +54,8 @@ const store = create<AgentState>(() => ({
 }));
 
 export const useAgent = readOnly(store);
+export const setDraft = setter(store, 'draft');
+export const setUnfolded = setter(store, 'unfolded');
 
 /** What concerns the device on the stage. */
 export function useFeeds(): Feed[] {
@@ -190,12 +192,4 @@ export async function submitPrompt(prompt: string): Promise<void> {
       starting: null,
     }));
   }
-}
-
-export function setDraft(draft: string): void {
-  store.setState({ draft });
-}
-
-export function setUnfolded(unfolded: boolean): void {
-  store.setState({ unfolded });
 }

@@ -4,7 +4,7 @@ import { previewBugLog, previewBugReport } from '@shared/commands/bugs';
 import { revealFile } from '@shared/commands/desktop';
 import type { Veil } from '@shared/rewind';
 import { countOf, formatDuration } from '@shared/runs/timeline';
-import { call } from '../bridge';
+import { call, nameOf } from '../bridge';
 import { openRunAsFlow } from '../flows/store';
 import { openRun } from '../runs/store';
 import { formatBytes } from '../tools/store';
@@ -133,7 +133,7 @@ function Footer({ draft }: { draft: Draft }): ReactNode {
       {draft.loading > 0 && <Spinner label="Gathering the report" />}
       <output className="grow truncate muted" title={saved?.file}>
         {saved
-          ? `Saved ${saved.file.split(/[\\/]/).at(-1)}, ${formatBytes(saved.bytes)}.`
+          ? `Saved ${nameOf(saved.file)}, ${formatBytes(saved.bytes)}.`
           : 'Typed text and known secrets are masked, and covered in pictures and video.'}
       </output>
       {saved && (

@@ -4,6 +4,8 @@ import { area, wholeScreen } from '@shared/geometry/bounds';
 import { type Bounds, point, type Point } from '@shared/geometry/spaces';
 import { viewToInput } from '@shared/geometry/view';
 import type { Veil } from '@shared/rewind';
+import { boxOf } from '../coordinates/measure/ruler';
+import { MarkedPicture } from '../stage/MarkedPicture';
 import { Button, IconButton, Segmented, Spinner, useImageUrl } from '../ui';
 import type { Draft, Marking } from './draft';
 import { coversAt } from './media';
@@ -24,7 +26,7 @@ const hints = {
 const smallestBox = 100;
 
 function between(a: Point<'input'>, b: Point<'input'>): Bounds {
-  return [Math.min(a.x, b.x), Math.min(a.y, b.y), Math.max(a.x, b.x) + 1, Math.max(a.y, b.y) + 1];
+  return boxOf({ from: [a.x, a.y], to: [b.x, b.y] });
 }
 
 export function Boxes({ markings }: { markings: Array<Omit<Marking, 'at'>> }): ReactNode {
@@ -140,8 +142,10 @@ function Marker({ draft, veils }: Veiled): ReactNode {
       </div>
       <div className="well bugs-picture">
         {screen && url ? (
-          <svg
-            viewBox={`0 0 ${screen.width} ${screen.height}`}
+          <MarkedPicture
+            url={url}
+            screen={screen}
+
             aria-label="The screen to mark"
             onPointerDown={begin}
             onPointerMove={(event) =>
@@ -149,9 +153,8 @@ function Marker({ draft, veils }: Veiled): ReactNode {
             }
             onPointerUp={finish}
           >
-            <image href={url} {...screen} preserveAspectRatio="none" />
             <Boxes markings={markings.filter((each) => !draft.glimpse || each.kind === 'cover')} />
-          </svg>
+          </MarkedPicture>
         ) : draft.loading > 0 ? (
           <Spinner size={20} />
         ) : (

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
+import { clamp } from '@shared/geometry/bounds';
 import { geometryAt } from '@shared/rewind';
+import { MarkedPicture } from '../stage/MarkedPicture';
 import { Input, useImageUrl } from '../ui';
 import { type Draft, stepsOf } from './draft';
 import { Boxes, type Shown } from './ScreenMarker';
@@ -13,13 +15,18 @@ function Excerpt({ step, draft }: { step: DraftStep; draft: Draft }): ReactNode 
   const [at] = step.points;
   if (!url || !screen || !at) return <span className="bugs-excerpt hint">Show the picture</span>;
   const width = Math.min(screen.width, screen.height);
-  const left = Math.min(Math.max(0, at.x - width / 2), screen.width - width);
+  const left = clamp(at.x - width / 2, 0, screen.width - width);
   return (
-    <svg className="bugs-excerpt" viewBox={`${left} ${at.y - width / 8} ${width} ${width / 4}`} aria-hidden>
-      <image href={url} {...screen} preserveAspectRatio="none" />
+    <MarkedPicture
+      url={url}
+      screen={screen}
+      className="bugs-excerpt"
+      viewBox={`${left} ${at.y - width / 8} ${width} ${width / 4}`}
+      aria-hidden
+    >
       <Boxes markings={draft.markings.filter(({ kind }) => kind === 'cover')} />
       <circle cx={at.x} cy={at.y} r={width / 20} />
-    </svg>
+    </MarkedPicture>
   );
 }
 

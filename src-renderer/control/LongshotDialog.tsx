@@ -1,6 +1,7 @@
 import { ScrollText } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { saveLongshot, type SavedLongshot } from '@shared/commands/longshot';
+import { countOf } from '@shared/runs/timeline';
 import { call, pickSave } from '../bridge';
 import {
   Button,
@@ -28,8 +29,7 @@ function Saved({
   return (
     <>
       <Notice tone={warnings.length > 0 ? 'warning' : 'success'}>
-        Saved {width}×{height} from {screens} {screens === 1 ? 'screen' : 'screens'} as{' '}
-        <span className="mono">{files[0]}</span>
+        Saved {width}×{height} from {countOf(screens, 'screen')} as <span className="mono">{files[0]}</span>
         {files.length > 1 && ` and ${files.length - 1} more`}. {warnings.join(' ')}
       </Notice>
       <div className="well control-preview">{url && <img src={url} alt="The long screenshot" />}</div>

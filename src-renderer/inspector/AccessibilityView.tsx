@@ -7,6 +7,7 @@ import type { Size } from '@shared/geometry/spaces';
 import { countOf } from '@shared/runs/timeline';
 import { call, pickSave } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
+import { MarkedPicture } from '../stage/MarkedPicture';
 import { useStage } from '../stage/store';
 import { Badge, Button, EmptyState, ErrorNotice, Spinner, toast, useImageUrl, useWork } from '../ui';
 
@@ -24,10 +25,9 @@ export function CloseUp({
   const view = closeUp(finding.bounds, screen);
   const { width, height } = boundsSize(view);
   return (
-    <svg viewBox={`${view[0]} ${view[1]} ${width} ${height}`} aria-hidden>
-      <image href={url} {...screen} preserveAspectRatio="none" />
+    <MarkedPicture url={url} screen={screen} viewBox={`${view[0]} ${view[1]} ${width} ${height}`} aria-hidden>
       <rect x={finding.bounds[0]} y={finding.bounds[1]} {...boundsSize(finding.bounds)} />
-    </svg>
+    </MarkedPicture>
   );
 }
 
@@ -93,7 +93,7 @@ async function saveReport({ observation }: ShownAudit): Promise<void> {
   const out = await pickSave({ title: 'Save the report', defaultName: 'accessibility.html', filters });
   if (out === null) return;
   await call(auditInWindow, { observation, out });
-  toast('Saved the report.', 'success');
+  toast('Saved the report.');
 }
 
 /** Checks the shown screen when it opens, and again on request, since an exact picture takes the phone a while. */

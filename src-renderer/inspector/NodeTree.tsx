@@ -1,6 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { memo, useEffect, useMemo, useRef, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
+import { clamp } from '@shared/geometry/bounds';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { isShown, parentOf } from '@shared/tree/nodes';
 import { Badge } from '../ui';
@@ -106,7 +107,7 @@ export function NodeTree({ tree, rows: { nodes, flat } }: { tree: UiTree; rows: 
   };
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    const go = (to: number): void => select(nodes[Math.min(Math.max(to, 0), nodes.length - 1)] ?? null);
+    const go = (to: number): void => select(nodes[clamp(to, 0, nodes.length - 1)] ?? null);
     const open = selected ? expanded(selected) : undefined;
     const moves: Record<string, () => void> = {
       ArrowDown: () => go(position + 1),

@@ -4,6 +4,7 @@ import { inspectorSettings } from '@shared/settings/inspector';
 import { exportSelectors } from '@shared/tree/export-selectors';
 import type { UiNode } from '@shared/tree/model';
 import { labelOf } from '@shared/tree/nodes';
+import { formatBounds } from '@shared/tree/rectangles';
 import { currentSettings } from '../bridge';
 import { useMenu } from '../shell/use-menu';
 import { useStage } from '../stage/store';
@@ -26,7 +27,6 @@ export function useNodeMenu(): (event: MouseEvent, node: UiNode | null) => void 
       appiumLanguage,
     );
     const label = node.password ? '' : labelOf(node);
-    const [left, top, right, bottom] = node.bounds;
     openMenu(event, 'Element', [
       [
         selector && {
@@ -36,7 +36,7 @@ export function useNodeMenu(): (event: MouseEvent, node: UiNode | null) => void 
         },
         label && { label: 'Copy the text', run: () => copy(label) },
         node.id && { label: 'Copy the id', run: () => copy(node.id) },
-        { label: 'Copy the bounds', run: () => copy(`[${left},${top}][${right},${bottom}]`) },
+        { label: 'Copy the bounds', run: () => copy(formatBounds(node.bounds)) },
       ],
       ...offered(),
     ]);

@@ -146,7 +146,6 @@ async function removeServer(): Promise<void> {
   const { removed } = await call(removeUiAutomator2, {});
   toast(
     removed.length > 0 ? 'UiAutomator2 was removed from the phone.' : 'UiAutomator2 is not on this phone.',
-    'success',
   );
 }
 

@@ -10,6 +10,7 @@ import {
   type PointerEvent,
   type ReactNode,
 } from 'react';
+import { clamp } from '@shared/geometry/bounds';
 import type { LogLine } from '@shared/logs';
 import { copy, openMenu, useWindowEvent } from '../ui';
 import { type Columns, shorten } from './columns';
@@ -108,7 +109,7 @@ export function LogList({ lines, columns, following }: LogListProps): ReactNode 
     setPaused(true);
   };
   const choose = (index: number, gesture: Gesture): void => {
-    const [line, list] = [lines[Math.min(lines.length - 1, Math.max(0, index))], scroller.current];
+    const [line, list] = [lines[clamp(index, 0, lines.length - 1)], scroller.current];
     if (!line || !list) return;
     pause();
     setSelection(selectLine(useLogs.getState().selection, lines, line.position, gesture));
@@ -147,7 +148,7 @@ export function LogList({ lines, columns, following }: LogListProps): ReactNode 
     else if (step === undefined) return;
     else {
       const from = selection ? indexFrom(lines, selection.focus) : indexAt(list.scrollTop) - Math.sign(step);
-      const index = Math.min(lines.length - 1, Math.max(0, from + step));
+      const index = clamp(from + step, 0, lines.length - 1);
       choose(index, event.shiftKey ? 'extend' : 'replace');
       list.scrollTop = Math.min(topOf(index), Math.max(list.scrollTop, topOf(index + 1) - list.clientHeight));
     }

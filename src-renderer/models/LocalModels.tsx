@@ -13,7 +13,7 @@ function Offer(): ReactNode {
   const [, update] = useSettings(modelSettings);
   const choose = async ({ baseUrl, name }: LocalModel): Promise<void> => {
     await update({ planner: endpointSchema.parse({ baseUrl, name }) });
-    toast(`${name} now plans your prompts.`, 'success');
+    toast(`${name} now plans your prompts.`);
   };
   // Whoever starts Ollama meanwhile comes back to this window.
   useWork(async () => setModels(await call(findLocalModels, {})), [useReturns()]);

@@ -1,6 +1,6 @@
 /** The one maker of MP4s with captions and touches, for bug reports and for stored runs. */
 import { describeError, TapscopeError } from '@shared/errors';
-import { wholeScreen } from '@shared/geometry/bounds';
+import { clamp, wholeScreen } from '@shared/geometry/bounds';
 import { capLongSide, fitInside, type Rectangle, scaleSize } from '@shared/geometry/sizes';
 import type { Bounds, Point, Size } from '@shared/geometry/spaces';
 import { contextOf, type Drawable, Painter, sizeOf } from '../stage/player/painter';
@@ -124,7 +124,7 @@ class Composer {
         context,
         placement,
         touch.points,
-        Math.min(1, Math.max(0, at - touch.at) / Math.max(1, touch.durationMs)),
+        clamp((at - touch.at) / Math.max(1, touch.durationMs), 0, 1),
       );
     }
   }

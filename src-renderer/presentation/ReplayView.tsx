@@ -1,9 +1,9 @@
 import { Film, Pause, Play, RotateCcw } from 'lucide-react';
-import { useEffect, useMemo, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { statusLabels } from '@shared/runs/timeline';
 import { saveRunVideo } from '../runs/save-video';
 import { Stepper } from '../runs/Scrubber';
-import { Button, IconButton } from '../ui';
+import { Button, IconButton, useWork } from '../ui';
 import { waitingForApproval } from '@shared/runs/audience';
 import { Captions } from './Captions';
 import { ReplayScreen } from './ReplayScreen';
@@ -43,11 +43,8 @@ export function ReplayView({ replay }: { replay: Replay }): ReactNode {
   const { run, scenes, position, playing, isExample } = replay;
   const scene = scenes[position];
   const isLast = position === scenes.length - 1;
-  useEffect(() => {
-    if (!playing || isLast) return undefined;
-    const timer = setTimeout(() => changeReplay({ position: position + 1 }), scene?.holdMs);
-    return () => clearTimeout(timer);
-  }, [playing, isLast, position, scene]);
+  const advance = (): unknown => playing && !isLast && changeReplay({ position: position + 1 });
+  useWork(advance, [playing, isLast, position, scene], scene?.holdMs);
   const events = useMemo(() => run.events.slice(0, scene?.told), [run, scene]);
   if (!scene) return null;
   const { id, status, startedAt } = run.summary;

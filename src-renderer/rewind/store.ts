@@ -4,7 +4,7 @@ import { type Mark, rewindMarks } from '@shared/rewind';
 import { subscribe } from '../bridge';
 import { readOnly } from '../shell/read-only';
 import { useWorkspace } from '../shell/workspace';
-import { freeze, unfreeze, useStage } from '../stage/store';
+import { freeze, takeOffStage, useStage } from '../stage/store';
 import { attempt, toast } from '../ui';
 import { ClipReader } from './clip-reader';
 import { isSameScreen } from './likeness';
@@ -51,7 +51,7 @@ function leave(): void {
 export function backToLive(): void {
   const { shown } = store.getState();
   leave();
-  if (shown && useStage.getState().frozen?.observation === shown) unfreeze();
+  takeOffStage(shown);
 }
 
 /** Keeps the marks, and lets the clip go when the stage shows anything else. */

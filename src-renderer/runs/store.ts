@@ -4,9 +4,9 @@ import type { Observation } from '@shared/observation';
 import type { RunSummary } from '@shared/runs/model';
 import { buildTimeline, type TimelineStep } from '@shared/runs/timeline';
 import { call, pickOpen, pickSave } from '../bridge';
-import { readOnly } from '../shell/read-only';
+import { readOnly, setter } from '../shell/read-only';
 import { showTab } from '../shell/workspace';
-import { freeze, unfreeze, useStage } from '../stage/store';
+import { freeze, takeOffStage } from '../stage/store';
 import { attempt, toast } from '../ui';
 
 export type Side = 'before' | 'after';
@@ -23,6 +23,7 @@ export interface RunsState {
 const store = create<RunsState>(() => ({ runId: null, search: '', selected: null, shown: null }));
 
 export const useRuns = readOnly(store);
+export const setSearch = setter(store, 'search');
 
 const runFiles = [{ name: 'Tapscope run', extensions: ['tapscope'] }];
 const importable = [
@@ -30,8 +31,7 @@ const importable = [
 ];
 
 export function deselect(): void {
-  const { shown } = store.getState();
-  if (shown && useStage.getState().frozen?.observation === shown) unfreeze();
+  takeOffStage(store.getState().shown);
   store.setState({ selected: null, shown: null });
 }
 
@@ -71,10 +71,6 @@ export function openRun(runId: string, stepId?: string): void {
     const step = stepId ? steps.find((each) => each.stepId === stepId) : failure;
     if (step && store.getState().runId === runId) selectStep(step, step.before ? 'before' : 'after');
   });
-}
-
-export function setSearch(search: string): void {
-  store.setState({ search });
 }
 
 export function closeRun(): void {

@@ -1,8 +1,8 @@
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import { runEvents } from '@shared/events';
 import { runsChanged } from '@shared/runs/model';
 import { subscribe } from '../bridge';
-import { useAnswer } from '../ui';
+import { useAnswer, useWork } from '../ui';
 
 const reloadAfterMs = 250;
 
@@ -13,7 +13,7 @@ export function useStored<Value>(
   inputs: unknown[] = [],
 ): { value?: Value; error?: unknown } {
   const [changes, setChanges] = useState(0);
-  useEffect(() => {
+  const watch = (signal: AbortSignal): void => {
     let timer: ReturnType<typeof setTimeout> | undefined;
     const reload = (): void => {
       timer = undefined;
@@ -22,17 +22,10 @@ export function useStored<Value>(
     const changed = (): void => {
       timer ??= setTimeout(reload, reloadAfterMs);
     };
-    const stops = [
-      subscribe(runsChanged, changed),
-      subscribe(
-        runEvents,
-        (event) => event.runId !== null && (runId ?? event.runId) === event.runId && changed(),
-      ),
-    ];
-    return () => {
-      clearTimeout(timer);
-      for (const stop of stops) stop();
-    };
-  }, [runId]);
+    subscribe(runsChanged, changed, signal);
+    subscribe(runEvents, ({ runId: id }) => id !== null && (runId ?? id) === id && changed(), signal);
+    signal.addEventListener('abort', () => clearTimeout(timer));
+  };
+  useWork(watch, [runId]);
   return useAnswer(null, load, [runId, changes, ...inputs]);
 }

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { monotonicNow } from '@shared/clock';
 import type { ErrorInfo } from '@shared/errors';
+import { clamp } from '@shared/geometry/bounds';
 import type { Conversion, DisplayGeometry, Size } from '@shared/geometry/spaces';
 import type { Observation } from '@shared/observation';
 import type { VideoState } from '@shared/video';
@@ -54,7 +55,7 @@ export const setMode = setter(store, 'mode');
 export const setPointer = setter(store, 'pointer');
 
 export function setZoom(zoom: number): void {
-  store.setState({ zoom: Math.min(8, Math.max(1, zoom)) });
+  store.setState({ zoom: clamp(zoom, 1, 8) });
 }
 
 function setLiveGeometry(liveGeometry: DisplayGeometry | null): void {
@@ -81,6 +82,11 @@ export function unfreeze(): void {
       ? { frozen: null, geometry: liveGeometry, pointer: null, mode: mode === 'watch' ? mode : 'drive' }
       : {},
   );
+}
+
+/** Leaves alone a picture that has been put on the stage since. */
+export function takeOffStage(observation: Observation | null | undefined): void {
+  if (observation && store.getState().frozen?.observation === observation) unfreeze();
 }
 
 export function receivePlayerEvent(event: PlayerEvent): void {

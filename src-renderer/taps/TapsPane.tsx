@@ -11,6 +11,7 @@ import {
   X,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { countOf } from '@shared/runs/timeline';
 import type { TapRecord } from '@shared/taps/model';
 import { nameOf } from '../bridge';
 import { DoctorView } from '../coordinates/doctor/DoctorView';
@@ -29,7 +30,7 @@ import { TouchList, useRows } from './TouchList';
 
 function describeRecord({ kind, path, touches }: TapRecord): string {
   const taps = touches.filter((touch) => touch.kind !== 'swipe').length;
-  return `${kind}, ${taps} ${taps === 1 ? 'tap' : 'taps'}: ${nameOf(path)}`;
+  return `${kind}, ${countOf(taps, 'tap')}: ${nameOf(path)}`;
 }
 
 function Nothing({ watching }: { watching: boolean }): ReactNode {

@@ -11,7 +11,7 @@ import { stopMarking } from '../coordinates/doctor/store';
 import { showView } from '../coordinates/store';
 import { displayKey, showBefore, useRewind } from '../rewind/store';
 import { showGrid, useWorkspace } from '../shell/workspace';
-import { freeze, unfreeze, useStage } from '../stage/store';
+import { freeze, takeOffStage, useStage } from '../stage/store';
 import { setExplained, setRecord, setScene, useTaps, type Scene } from './store';
 
 function observationOf(
@@ -70,8 +70,7 @@ export function showScene(scene: Scene): void {
 
 /** Takes the chosen touch's screen away, if that is what is shown. */
 export function leaveScene(): void {
-  const { scene } = useTaps.getState();
-  if (scene && scene.observation === useStage.getState().frozen?.observation) unfreeze();
+  takeOffStage(useTaps.getState().scene?.observation);
 }
 
 let wanted: string | null = null;

@@ -3,7 +3,7 @@ import { run, type BatchResult } from '@shared/commands/flows';
 import { maxPhonesTogether } from '@shared/commands/together';
 import { call } from '../bridge';
 import { useDevices, type NamedDevice } from '../shell/devices';
-import { readOnly } from '../shell/read-only';
+import { readOnly, setter } from '../shell/read-only';
 
 interface TogetherState {
   leftOut: string[];
@@ -16,6 +16,7 @@ interface TogetherState {
 const store = create<TogetherState>(() => ({ leftOut: [], driven: null, running: null, result: null }));
 
 export const useTogether = readOnly(store);
+export const setDriven = setter(store, 'driven');
 
 export function useChosenPhones(): NamedDevice[] {
   const { leftOut, driven } = useTogether();
@@ -32,10 +33,6 @@ export function choosePhone(serial: string, chosen: boolean): void {
     leftOut: [...leftOut.filter((each) => each !== serial), ...(chosen ? [] : [serial])],
     driven: null,
   }));
-}
-
-export function setDriven(driven: string[] | null): void {
-  store.setState({ driven });
 }
 
 export function forgetResult(): void {

@@ -4,6 +4,7 @@ import { boundsSize } from '@shared/geometry/bounds';
 import { countOf } from '@shared/runs/timeline';
 import { describeStatus, isFault, MARK_TITLES, type Sheet, type Shot } from '@shared/variants/model';
 import { CloseUp } from '../inspector/AccessibilityView';
+import { MarkedPicture } from '../stage/MarkedPicture';
 import { Badge, useImageUrl, Warnings } from '../ui';
 
 function ShotCard({ shot }: { shot: Shot }): ReactNode {
@@ -29,8 +30,7 @@ function ShotCard({ shot }: { shot: Shot }): ReactNode {
           aria-pressed={isLarge}
           onClick={() => setLarge(!isLarge)}
         >
-          <svg viewBox={`0 0 ${size.width} ${size.height}`} aria-hidden>
-            <image href={url} {...size} preserveAspectRatio="none" />
+          <MarkedPicture url={url} screen={size} aria-hidden>
             {marks.map(
               ({ kind, bounds }, index) =>
                 bounds && (
@@ -47,7 +47,7 @@ function ShotCard({ shot }: { shot: Shot }): ReactNode {
                   </g>
                 ),
             )}
-          </svg>
+          </MarkedPicture>
         </button>
       )}
       <ol>

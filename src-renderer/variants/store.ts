@@ -3,7 +3,7 @@ import { captureVariants, saveSheet, SHEET_FILE } from '@shared/commands/variant
 import { USUAL_VARIANTS } from '@shared/variants/conditions';
 import type { Sheet } from '@shared/variants/model';
 import { call, pickSave } from '../bridge';
-import { readOnly } from '../shell/read-only';
+import { readOnly, setter } from '../shell/read-only';
 import { toast } from '../ui';
 
 export interface Choices {
@@ -39,7 +39,7 @@ export const useVariants = readOnly(store);
 export const choose = (choices: Partial<Choices>): void => store.setState(choices);
 
 /** Closing stops nothing, since a flow may need an answer in the window behind. */
-export const setOpen = (isOpen: boolean): void => store.setState({ isOpen });
+export const setOpen = setter(store, 'isOpen');
 
 export const stopCapture = (): void => store.getState().work?.stop.abort();
 

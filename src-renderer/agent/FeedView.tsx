@@ -18,7 +18,7 @@ import { openRunAsFlow } from '../flows/store';
 import { playRun } from '../replay/store';
 import { CallLinks, tokensOf } from '../runs/ModelCalls';
 import { openRun } from '../runs/store';
-import { Badge, Button, cureInWindow, Spinner, type Tone } from '../ui';
+import { Badge, Button, cureInWindow, joinFacts, Spinner, type Tone } from '../ui';
 import { StepRow } from './StepRow';
 import type { Feed } from './store';
 
@@ -98,7 +98,7 @@ function Ending({ feed, timeline }: { feed: Feed; timeline: Timeline }): ReactNo
         ))}
       <details>
         <summary className="hint">Details</summary>
-        <p className="hint">{facts.filter(Boolean).join(' · ')}</p>
+        <p className="hint">{joinFacts(facts)}</p>
         {timeline.audits.map((audit, index) => (
           <p key={index} className="hint">
             Audit: {describeAudit(audit)}

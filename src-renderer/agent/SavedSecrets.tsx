@@ -2,7 +2,7 @@ import { Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { listSecrets, setSecret, shareSecret } from '@shared/commands/prompts';
 import { call } from '../bridge';
-import { attempt, Button, Form, IconButton, Input, Notice, Section, useWork } from '../ui';
+import { Button, Checkbox, Form, IconButton, Input, Notice, Section, useWork } from '../ui';
 
 const none = { names: [] as string[], shared: [] as string[], lasting: true };
 const blank = { name: '', value: '' };
@@ -19,8 +19,8 @@ export function SavedSecrets(): ReactNode {
     if (value !== null) setTyped(blank);
     await refresh();
   };
-  const share = (secret: string, isShared: boolean): void =>
-    attempt(() => call(shareSecret, { name: secret, revoke: !isShared }).then(refresh));
+  const share = (secret: string, isShared: boolean): Promise<void> =>
+    call(shareSecret, { name: secret, revoke: !isShared }).then(refresh);
   return (
     <Section title="Secrets">
       <p className="hint">
@@ -34,15 +34,12 @@ export function SavedSecrets(): ReactNode {
         <div key={saved} className="row">
           <code className="grow truncate">{`\${${saved}}`}</code>
           {!names.includes(saved) && <span className="hint">From the environment</span>}
-          <label className="row">
-            <input
-              type="checkbox"
-              aria-label={`Share ${saved} with outside agents`}
-              checked={shared.includes(saved)}
-              onChange={({ target }) => share(saved, target.checked)}
-            />
-            Share with outside agents
-          </label>
+          <Checkbox
+            label="Share with outside agents"
+            aria-label={`Share ${saved} with outside agents`}
+            checked={shared.includes(saved)}
+            onChange={(on) => share(saved, on)}
+          />
           <IconButton icon={Trash2} label={`Forget ${saved}`} run={() => store(saved, null)} />
         </div>
       ))}

@@ -13,7 +13,7 @@ import { tokensOf } from '../runs/ModelCalls';
 import { Findings, type StepProps } from '../runs/StepDetails';
 import { openStepMenu, traceOf } from '../runs/step-menu';
 import { openRun } from '../runs/store';
-import { PlainButton, Spinner } from '../ui';
+import { joinFacts, PlainButton, Spinner } from '../ui';
 import { RetryDialog } from './RetryDialog';
 
 const statusTones = { done: 'success', failed: 'danger', skipped: 'neutral', stopped: 'neutral' };
@@ -37,7 +37,7 @@ function Details({ step, runId }: StepProps): ReactNode {
   ];
   return (
     <div className="stack agent-details">
-      <p className="hint">{facts.filter(Boolean).join(' · ')}</p>
+      <p className="hint">{joinFacts(facts)}</p>
       <Findings runId={runId} step={step} spoken />
       <span className="runs-links">
         {targets.map((target, index) => (

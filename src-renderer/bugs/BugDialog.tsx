@@ -1,4 +1,4 @@
-import { Copy, Download } from 'lucide-react';
+import { Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { previewBugLog, previewBugReport } from '@shared/commands/bugs';
 import { revealFile } from '@shared/commands/desktop';
@@ -9,11 +9,13 @@ import { openRunAsFlow } from '../flows/store';
 import { openRun } from '../runs/store';
 import { formatBytes } from '../tools/store';
 import {
+  Checkbox,
+  CopyTextButton,
   errorInWindow,
   Button,
-  copy,
   Dialog,
   Input,
+  joinFacts,
   Notice,
   Pre,
   Segmented,
@@ -62,14 +64,12 @@ function UncheckedFrames({ draft, veils }: Veiled): ReactNode {
   const { from, to, showsUnchecked } = draft;
   if (!veils.some((veil) => !veil.areas && veil.from < to && veil.to > from)) return null;
   return (
-    <label className="row" title="Text was typed or covered, and no tree tells whether these frames show it.">
-      <input
-        type="checkbox"
-        checked={showsUnchecked}
-        onChange={({ target }) => edit({ showsUnchecked: target.checked })}
-      />
-      Frames that may show a secret
-    </label>
+    <Checkbox
+      label="Frames that may show a secret"
+      title="Text was typed or covered, and no tree tells whether these frames show it."
+      checked={showsUnchecked}
+      onChange={(on) => edit({ showsUnchecked: on })}
+    />
   );
 }
 
@@ -96,18 +96,16 @@ function Parts({ draft, veils, logLines }: Veiled & { logLines: number | null })
   return (
     <fieldset className="row wrap bugs-parts" aria-label="Included">
       {choices.map(({ part, label, absent }) => (
-        <label key={part} className="row">
-          <input
-            type="checkbox"
-            checked={parts[part] && !absent}
-            disabled={absent}
-            onChange={({ target }) => edit({ parts: { ...parts, [part]: target.checked } })}
-          />
-          {label}
-        </label>
+        <Checkbox
+          key={part}
+          label={label}
+          checked={parts[part] && !absent}
+          disabled={absent}
+          onChange={(on) => edit({ parts: { ...parts, [part]: on } })}
+        />
       ))}
       <UncheckedFrames draft={draft} veils={veils} />
-      <p className="hint">{about.filter(Boolean).join(' · ') || 'Reading the versions…'}</p>
+      <p className="hint">{joinFacts(about) || 'Reading the versions…'}</p>
     </fieldset>
   );
 }
@@ -118,8 +116,8 @@ function Footer({ draft }: { draft: Draft }): ReactNode {
     discardReport();
     if (saved) go(saved.runId);
   };
-  const copyMarkdown = async (): Promise<void> =>
-    copy((await call(previewBugReport, { report: toReport(draft) })).markdown, 'the Markdown');
+  const readMarkdown = async (): Promise<string> =>
+    (await call(previewBugReport, { report: toReport(draft) })).markdown;
   if (saving) {
     return (
       <footer className="row">
@@ -145,14 +143,13 @@ function Footer({ draft }: { draft: Draft }): ReactNode {
           </Button>
         </>
       )}
-      <Button
-        icon={Copy}
+      <CopyTextButton
+        label="Copy Markdown"
         variant={saved ? 'primary' : undefined}
         disabled={draft.loading > 0}
-        run={copyMarkdown}
-      >
-        Copy Markdown
-      </Button>
+        text={readMarkdown}
+        what="the Markdown"
+      />
       {!saved && <Button onClick={discardReport}>Discard</Button>}
       {!saved && (
         <Button icon={Download} variant="primary" disabled={draft.loading > 0} run={saveReport}>

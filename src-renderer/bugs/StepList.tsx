@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { clamp } from '@shared/geometry/bounds';
 import { geometryAt } from '@shared/rewind';
 import { MarkedPicture } from '../stage/MarkedPicture';
-import { Input, useImageUrl } from '../ui';
+import { Checkbox, Input, useImageUrl } from '../ui';
 import { type Draft, stepsOf } from './draft';
 import { Boxes, type Shown } from './ScreenMarker';
 import { type DraftStep, wordsOf } from './steps';
@@ -53,14 +53,12 @@ export function StepList({ draft, shown, onShow }: Shown): ReactNode {
             onText={(edited) => editStep(step.id, { edited })}
           />
           {step.typed && (
-            <label className="row bugs-secret">
-              <input
-                type="checkbox"
-                checked={step.showsText}
-                onChange={({ target }) => editStep(step.id, { showsText: target.checked, edited: null })}
-              />
-              Not a secret
-            </label>
+            <Checkbox
+              label="Not a secret"
+              className="bugs-secret"
+              checked={step.showsText}
+              onChange={(on) => editStep(step.id, { showsText: on, edited: null })}
+            />
           )}
           <button
             type="button"

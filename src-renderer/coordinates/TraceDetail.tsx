@@ -5,7 +5,7 @@ import { formatNumber, formatSize, sameSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry, ModelImage, TraceStage } from '@shared/geometry/spaces';
 import { formatStageValue } from '@shared/geometry/trace';
 import { describeNode } from '@shared/tree/nodes';
-import { ListRow, Notice } from '../ui';
+import { joinFacts, ListRow, Notice } from '../ui';
 import { Figure } from './Figure';
 import { showFormulas, useCoordinates, type Trace } from './store';
 import { TraceMarks } from './TraceMarks';
@@ -35,7 +35,7 @@ function describeScreen({ input, density, rotation, override, panel }: DisplayGe
     rotation !== 0 && `turned by ${rotation * 90}°`,
     override && `size override on a ${formatSize(panel)} panel`,
   ];
-  return facts.filter(Boolean).join(' · ');
+  return joinFacts(facts);
 }
 
 interface TraceDetailProps {

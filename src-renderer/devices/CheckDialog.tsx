@@ -1,9 +1,8 @@
-import { Copy } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { checkDevice } from '@shared/commands/devices';
 import { type DoctorReport, formatSeconds, formatWholeReport } from '@shared/doctor';
 import { call } from '../bridge';
-import { Badge, Button, copy, Dialog, ErrorNotice, Spinner, useTask, useWork } from '../ui';
+import { Badge, Button, CopyTextButton, Dialog, ErrorNotice, useTask, useWork, WorkStatus } from '../ui';
 import { showDeviceDialog } from './store';
 
 const tones = { ok: 'success', warning: 'warning', failed: 'danger', unknown: 'neutral' } as const;
@@ -34,10 +33,10 @@ export function CheckDialog(): ReactNode {
         </table>
       )}
       <div className="row devices-check-actions">
-        <output className="row grow muted">
-          {stage && <Spinner />}
-          {stage ?? (result && (result.passed ? 'Nothing failed.' : 'Something failed.'))}
-        </output>
+        <WorkStatus
+          stage={stage}
+          ending={result && (result.passed ? 'Nothing failed.' : 'Something failed.')}
+        />
         <Button
           disabled={stage !== null}
           title="Taps, types and rotates in Settings for about two minutes, and puts everything back"
@@ -48,14 +47,13 @@ export function CheckDialog(): ReactNode {
         <Button disabled={stage !== null} onClick={() => check(false)}>
           Check again
         </Button>
-        <Button
+        <CopyTextButton
           variant="primary"
-          icon={Copy}
+          label="Copy report"
           disabled={!result}
-          onClick={() => result && copy(formatWholeReport(result), 'the report')}
-        >
-          Copy report
-        </Button>
+          text={result ? formatWholeReport(result) : ''}
+          what="the report"
+        />
       </div>
     </Dialog>
   );

@@ -3,7 +3,7 @@ import { connectDevice, pairDevice } from '@shared/commands/devices';
 import { deviceSettings } from '@shared/settings/devices';
 import { call, useSettings } from '../bridge';
 import { showDevice } from '../shell/workspace';
-import { Button, Dialog, ErrorNotice, Form, InputField, Segmented, Spinner, useTask } from '../ui';
+import { Button, Dialog, ErrorNotice, Form, InputField, Segmented, useTask, WorkStatus } from '../ui';
 import { showDeviceDialog } from './store';
 
 const ways = { connect: 'By address', pair: 'Pair by code' };
@@ -56,10 +56,7 @@ function ConnectForm({ pairing }: { pairing: boolean }): ReactNode {
       )}
       <ErrorNotice error={error} />
       <div className="row">
-        <output className="row grow muted">
-          {stage && <Spinner />}
-          {stage}
-        </output>
+        <WorkStatus stage={stage} />
         <Button type="submit" variant="primary" disabled={stage !== null}>
           {pairing ? 'Pair' : 'Connect'}
         </Button>

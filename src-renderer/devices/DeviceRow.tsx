@@ -28,6 +28,7 @@ import {
   cureInWindow,
   IconButton,
   Input,
+  joinFacts,
   ListRow,
   Select,
   Toggle,
@@ -79,7 +80,7 @@ export function useFacts(device: DeviceInfo | undefined, geometry?: DisplayGeome
     [size],
   );
   const { screen, android } = value ?? {};
-  return [screen && formatSize(screen), android && `Android ${android}`].filter(Boolean).join(' · ');
+  return joinFacts([screen && formatSize(screen), android && `Android ${android}`]);
 }
 
 function ReleaseSwitch(): ReactNode {
@@ -139,7 +140,7 @@ export function DeviceRow({ device, onChosen }: { device: NamedDevice; onChosen:
     return call(disconnectDevice, { serial });
   };
   const line = (...parts: Array<string | null | false>): ReactNode => (
-    <span className="truncate muted">{parts.filter(Boolean).join(' · ')}</span>
+    <span className="truncate muted">{joinFacts(parts)}</span>
   );
   return (
     <li className="devices-item" data-state={state}>

@@ -5,7 +5,18 @@ import type { Incident } from '@shared/events';
 import { describeIncident, incidentNames, type LocatedIncident } from '@shared/logs';
 import { countOf } from '@shared/runs/timeline';
 import { Slot } from '../shell/Slot';
-import { attempt, Badge, Button, CopyTextButton, Dialog, IconButton, ListRow, Notice, Pre } from '../ui';
+import {
+  attempt,
+  Badge,
+  Button,
+  CopyTextButton,
+  Dialog,
+  IconButton,
+  joinFacts,
+  ListRow,
+  Notice,
+  Pre,
+} from '../ui';
 import { closeSavedLog, showLines, updateLive, useLiveLog, useLogs } from './store';
 
 const useOpened = create<{ incident: Incident | null }>(() => ({ incident: null }));
@@ -105,7 +116,7 @@ export function IncidentDialog(): ReactNode {
     >
       <div className="row">
         <span className="grow muted">
-          {[incident.time, incident.pid !== null && `pid ${incident.pid}`].filter(Boolean).join(' · ')}
+          {joinFacts([incident.time, incident.pid !== null && `pid ${incident.pid}`])}
         </span>
         <CopyTextButton small text={stack} what="the stack" />
       </div>

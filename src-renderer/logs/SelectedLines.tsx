@@ -2,7 +2,7 @@ import { Copy, X } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { exactTerm } from '@shared/log-query';
 import { type LogLine, packageOfProcess } from '@shared/logs';
-import { Button, copy, IconButton, type MenuItem, Pre } from '../ui';
+import { Button, copy, IconButton, joinFacts, type MenuItem, Pre } from '../ui';
 import { selectedLines } from './selection';
 import { addTerm, countLines, formatLines, setSelection, showLines, useLogs } from './store';
 
@@ -44,7 +44,7 @@ export function SelectedLines({ lines, room }: { lines: LogLine[]; room: number 
     <section className="logs-detail" aria-label="Selected lines">
       <div className="row wrap">
         <span className="grow hint truncate">
-          {single ? facts.filter(Boolean).join(' · ') : `${countLines(selected.length)} selected`}
+          {single ? joinFacts(facts) : `${countLines(selected.length)} selected`}
         </span>
         {actionsOn(selected).map(({ label, run }) => (
           <Button key={label} small run={run}>

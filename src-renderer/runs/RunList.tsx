@@ -4,7 +4,7 @@ import { listRuns, pinRun } from '@shared/commands/runs';
 import type { RunSummary } from '@shared/runs/model';
 import { countOf, formatDuration } from '@shared/runs/timeline';
 import { call } from '../bridge';
-import { Badge, Button, EmptyState, ErrorNotice, IconButton, Input, ListRow } from '../ui';
+import { Badge, Button, EmptyState, ErrorNotice, IconButton, Input, joinFacts, ListRow } from '../ui';
 import { StatusBadge } from './StatusBadge';
 import { importRuns, openRun, setSearch, useRuns } from './store';
 import { useStored } from './use-stored';
@@ -26,9 +26,7 @@ export function factsOf(run: RunSummary): string {
     countOf(run.steps, 'step'),
     formatDuration(run.durationMs),
   ];
-  return run.status === 'unreadable'
-    ? run.summary
-    : [...facts, run.imported && 'imported'].filter(Boolean).join(' · ');
+  return run.status === 'unreadable' ? run.summary : joinFacts([...facts, run.imported && 'imported']);
 }
 
 export function PinButton({ run }: { run: RunSummary }): ReactNode {

@@ -5,7 +5,7 @@ import { call } from '../bridge';
 import { useWorkspace } from '../shell/workspace';
 import { drive } from '../stage/device-actions';
 import { useStage } from '../stage/store';
-import { Button, MoreButton, useAnswer } from '../ui';
+import { Button, joinFacts, MoreButton, useAnswer } from '../ui';
 import { actionsOf, installedApps, type AppAction } from './app-actions';
 import { useTools } from './store';
 
@@ -56,9 +56,7 @@ function Bar(): ReactNode {
       <span className="truncate" title={[app.package, app.activity].filter(Boolean).join('\n')}>
         <strong className="semibold">{app.label ?? app.package}</strong>{' '}
         <span className="muted">
-          {[app.version, app.inFront ? app.activity?.split('.').at(-1) : 'not in front']
-            .filter(Boolean)
-            .join(' · ')}
+          {joinFacts([app.version, app.inFront ? app.activity?.split('.').at(-1) : 'not in front'])}
         </span>
       </span>
       {[restart, clear, log].map((action) => (

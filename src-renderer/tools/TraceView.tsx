@@ -12,7 +12,7 @@ import {
   InputField,
   Notice,
   Section,
-  Spinner,
+  WorkStatus,
 } from '../ui';
 import { FrameChart } from './FrameChart';
 import { Facts, Rows } from './ReportSections';
@@ -97,6 +97,8 @@ function Analysis({ analysis }: { analysis: TraceAnalysis }): ReactNode {
 export function TraceView(): ReactNode {
   const device = useWorkspace((workspace) => workspace.device);
   const { options, running, busy, analysis, error } = useTrace();
+  const until = running && !error ? new Date(running.endsAt).toLocaleTimeString() : null;
+  const tracing = until && `Tracing until ${until}. Use the app now.`;
 
   const number = (
     label: string,
@@ -147,15 +149,7 @@ export function TraceView(): ReactNode {
               Analyse again
             </Button>
           )}
-          <output className="row grow muted">
-            {(busy ?? (running && !error)) && (
-              <>
-                <Spinner />
-                {busy ??
-                  `Tracing until ${new Date(running?.endsAt ?? 0).toLocaleTimeString()}. Use the app now.`}
-              </>
-            )}
-          </output>
+          <WorkStatus stage={busy ?? tracing} />
           <IconButton
             icon={FolderOpen}
             label="Open a Perfetto file"

@@ -129,3 +129,17 @@ export function Toggle({ label, hint, checked, disabled, onChange }: ToggleProps
     </div>
   );
 }
+
+interface CheckboxProps extends Omit<ComponentProps<'input'>, 'onChange'> {
+  label: string;
+  onChange: (checked: boolean) => unknown;
+}
+
+export function Checkbox({ label, title, className = '', onChange, ...rest }: CheckboxProps): ReactNode {
+  return (
+    <label className={`row ${className}`} title={title}>
+      <input type="checkbox" onChange={({ target }) => attempt(() => onChange(target.checked))} {...rest} />
+      {label}
+    </label>
+  );
+}

@@ -1,9 +1,9 @@
-export { Button, CopyButton, CopyTextButton, IconButton, ListRow, PlainButton, Segmented } from './buttons';
+export * from './buttons';
 export { cureInWindow, errorInWindow } from './cures';
 export { Dialog } from './Dialog';
-export { Field, Form, Input, InputField, Select, SelectField, Toggle } from './fields';
+export * from './fields';
 export { Menu, MoreButton, openMenu, type MenuItem } from './menu';
-export { Badge, EmptyState, ErrorNotice, Notice, Section, Spinner, type Tone, Warnings } from './status';
+export * from './status';
 export { attempt, copy, toast } from './toasts';
 export { Toasts } from './ToastLayers';
 export { useImageUrl } from './use-image-url';

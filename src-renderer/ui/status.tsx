@@ -126,3 +126,18 @@ export function Section({
 export function Spinner({ label = 'Working', size = 14 }: { label?: string; size?: number }): ReactNode {
   return <LoaderCircle className="spinner" size={size} aria-label={label} />;
 }
+
+/** What is being done, or how it ended. It takes the rest of its row. */
+export function WorkStatus({ stage, ending }: { stage: string | null; ending?: string | null }): ReactNode {
+  return (
+    <output className="row grow muted">
+      {stage && <Spinner />}
+      {stage ?? ending}
+    </output>
+  );
+}
+
+/** One line, without what is false or empty. */
+export function joinFacts(facts: Array<string | number | false | null | undefined>): string {
+  return facts.filter(Boolean).join(' · ');
+}

@@ -5,14 +5,13 @@ import { fitInside } from '@shared/geometry/sizes';
 import { Contained, Slot } from '../shell/Slot';
 import { setStageShare, useWorkspace } from '../shell/workspace';
 import { Stage } from '../stage/Stage';
-import { useStage } from '../stage/store';
+import { useStage, usualScreen } from '../stage/store';
 import { Toasts } from '../ui';
 import { Dock, Tabs } from './Tabs';
 
 /** What lies around the picture, in CSS pixels: the window's bars and the timeline, the modes and the buttons. */
 const around = { width: 168, height: 116 };
 const least = { stage: 360, side: 440 };
-const usualScreen = { width: 1080, height: 2400 };
 
 /** The phone's pane is as wide as its picture needs at full height, until the person drags it. */
 function Columns(): ReactNode {

@@ -1,11 +1,11 @@
 import { EyeOff, Square, Undo2 } from 'lucide-react';
 import { type PointerEvent, type ReactNode, useState } from 'react';
 import { area, wholeScreen } from '@shared/geometry/bounds';
-import { type Bounds, point, type Point } from '@shared/geometry/spaces';
-import { viewToInput } from '@shared/geometry/view';
+import { type Bounds, type Point } from '@shared/geometry/spaces';
 import type { Veil } from '@shared/rewind';
 import { boxOf } from '../coordinates/measure/ruler';
 import { MarkedPicture } from '../stage/MarkedPicture';
+import { pixelAt } from '../stage/pointer';
 import { Button, IconButton, Segmented, Spinner, useImageUrl } from '../ui';
 import type { Draft, Marking } from './draft';
 import { coversAt } from './media';
@@ -99,10 +99,10 @@ function Marker({ draft, veils }: Veiled): ReactNode {
   const url = useImageUrl(shown?.picture?.bytes);
   const screen = shown?.geometry.input;
   const at = shown?.picture?.capturedAt ?? 0;
-  const pointOf = ({ currentTarget, clientX, clientY }: PointerEvent): Point<'input'> => {
+  const pointOf = (event: PointerEvent): Point<'input'> => {
     // A drag may begin beside the picture.
-    const box = (currentTarget.firstElementChild ?? currentTarget).getBoundingClientRect();
-    return viewToInput(point('view', clientX - box.left, clientY - box.top), box, screen ?? box);
+    const image = event.currentTarget.firstElementChild ?? event.currentTarget;
+    return pixelAt(image, event, screen ?? image.getBoundingClientRect());
   };
   const begin = (event: PointerEvent): void => {
     // Marks belong on the screen at the end. A cover holds for every picture.

@@ -2,10 +2,11 @@ import { useEffect, useState, type KeyboardEvent, type PointerEvent, type ReactN
 import { controlState, moveTarget, touchesSent, type PlannedTouch } from '@shared/commands/control';
 import { nearestPixel } from '@shared/geometry/bounds';
 import { point, type Point } from '@shared/geometry/spaces';
-import { boundsToView, inputToView, viewToInput } from '@shared/geometry/view';
+import { boundsToView, inputToView } from '@shared/geometry/view';
 import { call, subscribe, useTopic } from '../bridge';
 import type { StageLayerProps } from '../shell/feature';
 import { useWorkspace } from '../shell/workspace';
+import { pixelAt } from '../stage/pointer';
 import { useStage } from '../stage/store';
 import { useDeviceControl } from './use-control';
 
@@ -37,11 +38,9 @@ function Marker({ touch, index, movable, frame }: PlannedProps & { index: number
   const move = ({ x, y }: Point<'input'>): void =>
     void call(moveTarget, { stepId: touch.stepId, index, point: [x, y] }).catch(() => {});
   const follow = (event: PointerEvent<HTMLElement>): void => {
-    const layer = event.currentTarget.parentElement?.getBoundingClientRect();
-    if (!layer || !event.currentTarget.hasPointerCapture(event.pointerId)) return;
-    move(
-      viewToInput(point('view', event.clientX - layer.left, event.clientY - layer.top), frame.view, screen),
-    );
+    const marker = event.currentTarget;
+    if (marker.parentElement && marker.hasPointerCapture(event.pointerId))
+      move(pixelAt(marker.parentElement, event, screen));
   };
   const nudge = (event: KeyboardEvent): void => {
     const arrow = arrows[event.key];

@@ -80,13 +80,13 @@ export const feature: Feature = {
     {
       title: 'Long screenshot…',
       menu: 'Device',
-      offered: { in: 'phone', label: 'Long screenshot…', icon: ScrollText, group: 1 },
+      offered: { in: 'phone', icon: ScrollText, group: 1 },
       run: openLongshot,
     },
     {
       title: 'Phone clipboard…',
       menu: 'Device',
-      offered: { in: 'phone', label: 'Phone clipboard…', icon: Clipboard, group: 1 },
+      offered: { in: 'phone', icon: Clipboard, group: 1 },
       run: () => open('clipboard'),
     },
   ],

@@ -3,6 +3,7 @@ import { sizeText } from '@shared/commands/coordinates';
 import { plainGeometry } from '@shared/geometry/display';
 import { sameSize } from '@shared/geometry/sizes';
 import type { DisplayGeometry } from '@shared/geometry/spaces';
+import { usualScreen } from '../stage/store';
 import { InputField } from '../ui';
 
 /** What the user typed over the screen on the stage. Empty means: as that screen. */
@@ -11,7 +12,7 @@ export interface TypedScreen {
   density: string;
 }
 
-const exampleScreen = plainGeometry({ width: 1080, height: 2400 });
+const exampleScreen = plainGeometry(usualScreen);
 
 /** Null while what is typed is no size or density. */
 export function geometryOf(

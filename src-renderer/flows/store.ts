@@ -57,7 +57,7 @@ subscribe(specs.recorderState, (state) => {
   }
 });
 
-const flowFiles = [{ name: 'Flow', extensions: ['yaml', 'yml', 'json'] }];
+export const flowFiles = [{ name: 'Flow', extensions: ['yaml', 'yml', 'json'] }];
 
 export function fileName({ path }: Draft): string {
   return nameOf(path ?? 'Untitled');

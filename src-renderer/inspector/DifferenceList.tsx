@@ -1,7 +1,6 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { useRef, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import type { Difference, TreeDifferences } from '@shared/tree/diff';
-import { Badge } from '../ui';
+import { Badge, useVirtualList } from '../ui';
 import { NodeName } from './NodeName';
 import { hover, select, showInspectorView, useInspector } from './store';
 
@@ -15,13 +14,7 @@ interface DifferenceListProps {
 
 /** Pointing at a row outlines both places on the stage. */
 export function DifferenceList({ result: { same, differences }, names }: DifferenceListProps): ReactNode {
-  const scroller = useRef<HTMLDivElement>(null);
-  // oxlint-disable-next-line react/incompatible-library -- React Compiler is not used.
-  const list = useVirtualizer({
-    count: differences.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => 2 * LINE_HEIGHT,
-  });
+  const [scroller, list] = useVirtualList(differences.length, 2 * LINE_HEIGHT);
   const show = ({ before, after }: Difference): void => hover(after, before?.bounds ?? null);
   const open = ({ after }: Difference): void => {
     if (!after || useInspector.getState().tree?.nodes[after.index] !== after) return;

@@ -1,10 +1,9 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronDown, ChevronRight } from 'lucide-react';
-import { memo, useEffect, useMemo, useRef, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
+import { memo, useEffect, useMemo, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
 import { clamp } from '@shared/geometry/bounds';
 import type { UiNode, UiTree } from '@shared/tree/model';
 import { isShown, parentOf } from '@shared/tree/nodes';
-import { Badge } from '../ui';
+import { Badge, useVirtualList } from '../ui';
 import { useNodeMenu } from './node-menu';
 import { NodeName } from './NodeName';
 import type { Rows } from './rows';
@@ -48,15 +47,10 @@ const Row = memo(function Row({ node, top, indent, expanded }: RowProps): ReactN
 });
 
 export function NodeTree({ tree, rows: { nodes, flat } }: { tree: UiTree; rows: Rows }): ReactNode {
-  const scroller = useRef<HTMLDivElement>(null);
   const selected = useInspector((state) => state.selected);
   const showMenu = useNodeMenu();
   const collapsed = useInspector((state) => state.collapsed);
-  // oxlint-disable-next-line react/incompatible-library -- React Compiler is not used.
-  const list = useVirtualizer({
-    count: nodes.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
+  const [scroller, list] = useVirtualList(nodes.length, ROW_HEIGHT, {
     overscan: 6,
     scrollPaddingStart: ROW_HEIGHT,
     scrollPaddingEnd: ROW_HEIGHT,
@@ -92,7 +86,7 @@ export function NodeTree({ tree, rows: { nodes, flat } }: { tree: UiTree; rows: 
       clearTimeout(timer);
       unsubscribe();
     };
-  }, [list, nodes]);
+  }, [list, nodes, scroller]);
 
   const nodeAt = ({ target }: MouseEvent): UiNode | null =>
     tree.nodes[Number((target as Element).closest<HTMLElement>('[data-node]')?.dataset.node)] ?? null;

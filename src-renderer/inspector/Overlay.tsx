@@ -2,12 +2,13 @@ import { useLayoutEffect, useRef, useSyncExternalStore, type MouseEvent, type Re
 import { useShallow } from 'zustand/shallow';
 import { boundsSize } from '@shared/geometry/bounds';
 import { capLongSide, formatSize, scaleSize } from '@shared/geometry/sizes';
-import { point, type Bounds, type Point } from '@shared/geometry/spaces';
-import { boundsToView, viewToInput } from '@shared/geometry/view';
+import { type Bounds, type Point } from '@shared/geometry/spaces';
+import { boundsToView } from '@shared/geometry/view';
 import { sight } from '@shared/tree/hit-test';
 import { labelOf, shortClass } from '@shared/tree/nodes';
 import type { StageLayerProps } from '../shell/feature';
 import { useWorkspace } from '../shell/workspace';
+import { pixelAt } from '../stage/pointer';
 import { useStage } from '../stage/store';
 import { forwardWheel } from '../stage/touches';
 import { useWork } from '../ui';
@@ -110,10 +111,8 @@ export function Overlay(props: StageLayerProps): ReactNode {
     [inspecting, isLive],
   );
 
-  const inputPoint = ({ currentTarget, clientX, clientY }: MouseEvent): Point<'input'> => {
-    const picture = currentTarget.getBoundingClientRect();
-    return viewToInput(point('view', clientX - picture.left, clientY - picture.top), picture, geometry.input);
-  };
+  const inputPoint = (event: MouseEvent): Point<'input'> =>
+    pixelAt(event.currentTarget, event, geometry.input);
 
   // The pane's tree does by keyboard all that the pointer does here.
   return (

@@ -67,7 +67,6 @@ export const feature: Feature = {
       menu: 'View',
       offered: {
         in: 'phone',
-        label: 'Show boxes while driving',
         icon: SquareDashed,
         group: 2,
         checked: () => useInspector.getState().alwaysBoxes,

@@ -26,10 +26,11 @@ export interface Action {
   when?(this: void): boolean;
   /** Other words that people would type into the palette to find it, separated by spaces. */
   keywords?: string;
-  /** Also offered, under this label, in the menu beside the phone or in that of the Inspector's selected node. */
+  /** Also offered in the menu beside the phone or in that of the Inspector's selected node. */
   offered?: {
     in: 'phone' | 'node';
-    label: string;
+    /** By default the title. */
+    label?: string;
     icon?: LucideIcon;
     group?: number;
     checked?(this: void): boolean;

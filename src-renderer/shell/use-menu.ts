@@ -7,9 +7,9 @@ export function useMenu(place: NonNullable<Action['offered']>['in']): () => Menu
   const actions = useFeatures().flatMap((feature) => feature.actions ?? []);
   return () => {
     const groups: MenuItem[][] = [];
-    for (const { offered, shortcut, run } of actions) {
+    for (const { title, offered, shortcut, run } of actions) {
       if (offered?.in !== place) continue;
-      const { label, icon, group = 0, checked } = offered;
+      const { label = title, icon, group = 0, checked } = offered;
       const keys = shortcut && formatShortcut(shortcut);
       (groups[group] ??= []).push({ label, icon, keys, checked: checked?.(), run });
     }

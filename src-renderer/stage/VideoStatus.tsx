@@ -9,7 +9,6 @@ export function VideoFigures(): ReactNode {
   return (
     size && (
       <span
-        data-testid="video-figures"
         title={`The video is ${formatSize(size)}, at ${(bitsPerSecond / 1e6).toFixed(1)} Mbit/s. A still screen sends no frames.`}
       >
         {fps < 0.5 ? 'Still screen' : `${Math.round(fps)} fps`}

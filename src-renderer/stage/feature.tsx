@@ -86,17 +86,17 @@ export const feature: Feature = {
     keyAction('Power', KEY.POWER, 'lock wake sleep screen off'),
     {
       ...keyAction('Volume up', KEY.VOLUME_UP, 'sound louder'),
-      offered: { in: 'phone', label: 'Volume up', icon: Volume2 },
+      offered: { in: 'phone', icon: Volume2 },
     },
     {
       ...keyAction('Volume down', KEY.VOLUME_DOWN, 'sound quieter'),
-      offered: { in: 'phone', label: 'Volume down', icon: Volume1 },
+      offered: { in: 'phone', icon: Volume1 },
     },
     {
       title: 'D-pad',
       menu: 'Device',
       keywords: 'tv remote arrows',
-      offered: { in: 'phone', label: 'D-pad', icon: Gamepad2 },
+      offered: { in: 'phone', icon: Gamepad2 },
       run: () => drive(showPad),
     },
     {
@@ -119,7 +119,7 @@ export const feature: Feature = {
       menu: 'File',
       shortcut: 'Mod+Shift+C',
       keywords: 'capture picture image clipboard',
-      offered: { in: 'phone', label: 'Copy a screenshot', icon: Images, group: 1 },
+      offered: { in: 'phone', icon: Images, group: 1 },
       run: copyScreenshot,
     },
     {

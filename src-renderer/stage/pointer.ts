@@ -1,6 +1,7 @@
 import { logged } from '@shared/failures';
-import { point, type Conversion } from '@shared/geometry/spaces';
+import { point, type Conversion, type Point, type Size } from '@shared/geometry/spaces';
 import { traceViewPoint } from '@shared/geometry/trace';
+import { viewToInput } from '@shared/geometry/view';
 import { colourOf, samplePixels, shownSize } from './pixels';
 import { setPointer, useStage } from './store';
 
@@ -16,6 +17,16 @@ export function convertPointer(picture: Element, { clientX, clientY }: ClientPos
   const { left, top, width, height } = picture.getBoundingClientRect();
   const frame = { view: { width, height }, video: shownSize() ?? geometry.input, geometry };
   return traceViewPoint(point('view', clientX - left, clientY - top), frame);
+}
+
+/** The pixel under the pointer, in an element that shows the whole of a screen. */
+export function pixelAt(
+  picture: Element,
+  { clientX, clientY }: ClientPosition,
+  screen: Size,
+): Point<'input'> {
+  const box = picture.getBoundingClientRect();
+  return viewToInput(point('view', clientX - box.left, clientY - box.top), box, screen);
 }
 
 let sampling = false;

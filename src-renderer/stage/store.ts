@@ -31,6 +31,9 @@ export interface StageState {
   pointer: { conversion: Conversion; colour: string | null } | null;
 }
 
+/** Stands in for a screen whose size is not known. */
+export const usualScreen = { width: 1080, height: 2400 };
+
 const noLiveVideo = {
   liveGeometry: null,
   videoSize: null,

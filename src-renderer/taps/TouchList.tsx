@@ -1,8 +1,7 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useMemo, useRef, type ReactNode } from 'react';
+import { useEffect, useMemo, type ReactNode } from 'react';
 import { describeTouch, type Touch } from '@shared/taps/model';
 import { showTrace, showView, useCoordinates, type RecentTouch } from '../coordinates/store';
-import { Badge, ListRow } from '../ui';
+import { Badge, ListRow, useVirtualList } from '../ui';
 import { missedItsElement } from './it-missed';
 import { chooseTouch, leaveScene } from './scenes';
 import { useTaps } from './store';
@@ -63,14 +62,7 @@ export function TouchList({ rows, short }: { rows: Row[]; short: boolean }): Rea
       ? recent.find(({ conversion }) => conversion === trace?.conversion)?.id
       : undefined;
   });
-  const scroller = useRef<HTMLDivElement>(null);
-  // oxlint-disable-next-line react/incompatible-library
-  const list = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
-    overscan: 20,
-  });
+  const [scroller, list] = useVirtualList(rows.length, rowHeight, { overscan: 20 });
   const inSight = chosenId === undefined ? rows.length - 1 : rows.findIndex(({ id }) => id === chosenId);
   useEffect(() => list.scrollToIndex(inSight), [list, inSight]);
   return (

@@ -1,6 +1,7 @@
 import { FileText, Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { pickOpen } from '../bridge';
+import { flowFiles } from '../flows/store';
 import { Button, Dialog, Form, InputField } from '../ui';
 import { runOnAll } from './store';
 
@@ -11,8 +12,7 @@ export function RunDialog({ serials, onClose }: { serials: string[]; onClose: ()
     return runOnAll(serials, what);
   };
   const runFlows = async (): Promise<void> => {
-    const filters = [{ name: 'Flow', extensions: ['yaml', 'yml', 'json'] }];
-    const what = await pickOpen({ title: 'Run a flow on all phones', filters });
+    const what = await pickOpen({ title: 'Run a flow on all phones', filters: flowFiles });
     if (what.length > 0) await run({ what });
   };
   return (

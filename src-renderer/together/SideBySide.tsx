@@ -7,14 +7,13 @@ import type { DisplayGeometry, Size } from '@shared/geometry/spaces';
 import { call } from '../bridge';
 import { leadWith, useWorkspace } from '../shell/workspace';
 import { Rail } from '../stage/Rail';
-import { setMode } from '../stage/store';
+import { setMode, usualScreen } from '../stage/store';
 import { EmptyState, useWork } from '../ui';
 import { arrange, gap } from './arrange';
 import { setDriven, useChosenPhones, useTogether } from './store';
 import { Tile } from './Tile';
 import { Toolbar } from './Toolbar';
 
-const usualScreen = { width: 1080, height: 2400 };
 /** Of a tile's header and footer, as `together.css` has them. */
 const heights = { header: 42, footer: 84 };
 

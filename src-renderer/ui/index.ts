@@ -10,4 +10,5 @@ export { useImageUrl } from './use-image-url';
 export { Pre } from './Pre';
 export { Video } from './Video';
 export { useTask } from './use-task';
+export { useVirtualList } from './use-virtual-list';
 export { useAnswer, useNow, useReturns, useWindowEvent, useWork } from './use-work';

@@ -100,7 +100,7 @@ export function AgentPage(): ReactNode {
         />
       </Section>
       <Section title="Limits of a model’s run">
-        <div className="agent-limits">
+        <div className="equal-columns agent-limits">
           {limits.map(([name, label]) => (
             <InputField
               key={name}

@@ -54,7 +54,7 @@ function Columns(): ReactNode {
       <Panel id="side" minSize={least.side}>
         <Group orientation="vertical" disabled={locked} {...rows}>
           <Panel id="tabs" minSize={140}>
-            <div className="tabs-column">
+            <div className="fill tabs-column">
               <Tabs />
               <section className="stack messages" aria-label="Notices" data-pane>
                 <Slot name="Notices" />

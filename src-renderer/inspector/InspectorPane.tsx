@@ -37,7 +37,7 @@ export function InspectorPane(): ReactNode {
         <Segmented label="Inspector view" value={view} options={views} onChange={showInspectorView} />
         <TreeStatus />
         {!frozen && <SourcePicker />}
-        <span className="inspector-buttons">
+        <span className="button-group">
           <IconButton
             icon={RefreshCw}
             label="Read the tree again"

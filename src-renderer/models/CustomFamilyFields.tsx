@@ -26,7 +26,7 @@ export function CustomFamilyFields({
   const change = (patch: Partial<CustomFamily>): void => onChange({ ...value, ...patch });
   return (
     <>
-      <div className="models-custom">
+      <div className="equal-columns models-custom">
         <SelectField
           label="Order"
           value={value.order}

@@ -50,7 +50,7 @@ function FileRow({
         <span className="hint">{file.modified}</span>
       </button>
       {shown && <FilePreview path={path} onClose={() => setShown(false)} />}
-      <span className="tools-actions">
+      <span className="button-group">
         <IconButton
           small
           icon={Download}

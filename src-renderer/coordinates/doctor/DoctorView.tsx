@@ -34,7 +34,7 @@ export function DoctorView(): ReactNode {
         />
       </div>
       {(optionsOpen || !shown || !geometry) && (
-        <div className="coordinates-fields">
+        <div className="equal-columns coordinates-fields">
           <ScreenFields value={screen} shown={base} onChange={(typed) => setAssumptions({ screen: typed })} />
           <InputField
             label="Noise, ± px"

@@ -121,7 +121,7 @@ export function WorkbenchView(): ReactNode {
         value={answer}
         onChange={({ target }) => editWorkbench({ answer: target.value })}
       />
-      <div className="coordinates-fields">
+      <div className="equal-columns coordinates-fields">
         <SelectField
           label="Family"
           value={family}

@@ -7,7 +7,7 @@ import { areasAt, geometryAt, lastCharacterMs, type Veil } from '@shared/rewind'
 import { call } from '../bridge';
 import { drawCovers, drawOutlines, drawTouch, type Placement } from '../movie/drawing';
 import { type EncodeOptions, encodeMovie, type Movie } from '../movie/encode';
-import { contextOf } from '../stage/player/painter';
+import { bitmapOf, contextOf } from '../stage/player/painter';
 import { boundsOf, type Draft, incidentsOf, stepsOf } from './draft';
 import { type DraftStep, isHiddenTyping, pictureStep } from './steps';
 
@@ -22,7 +22,7 @@ async function redraw(
   type: string,
   draw: Draw,
 ): Promise<Uint8Array<ArrayBuffer>> {
-  const image = await createImageBitmap(new Blob([bytes as BlobPart]));
+  const image = await bitmapOf(bytes);
   const { width, height } = image;
   const context = contextOf(new OffscreenCanvas(width, height), { alpha: false, willReadFrequently: true });
   context.drawImage(image, 0, 0);

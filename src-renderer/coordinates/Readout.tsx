@@ -8,7 +8,7 @@ import { useInspector, useStale } from '../inspector/store';
 import { type StageMode } from '../shell/feature';
 import { exactColourAt, isLossless } from '../stage/pixels';
 import { useStage, type StageState } from '../stage/store';
-import { attempt, copy, IconButton, useWindowEvent } from '../ui';
+import { attempt, copy, IconButton, PlainButton, useWindowEvent } from '../ui';
 import { openTrace } from './store';
 
 const meanings: Partial<Record<Space, string>> = {
@@ -62,19 +62,19 @@ interface ValueProps {
   /** Shown while the value is pointed at. */
   meaning: string;
   detail: string;
-  onClick: () => void;
+  run: () => unknown;
   children: ReactNode;
 }
 
-function Value({ space, meaning, detail, onClick, children }: ValueProps): ReactNode {
+function Value({ space, meaning, detail, run, children }: ValueProps): ReactNode {
   const id = useId();
   return (
-    <button type="button" data-space={space} aria-describedby={id} onClick={onClick}>
+    <PlainButton data-space={space} aria-describedby={id} run={run}>
       {children}
       <span id={id} className="floating" role="tooltip" aria-hidden>
         {meaning} <span className="hint">{detail}</span>
       </span>
-    </button>
+    </PlainButton>
   );
 }
 
@@ -106,7 +106,7 @@ function Colour({ conversion, colour }: NonNullable<StageState['pointer']>): Rea
         exact ? 'The exact colour, from a screenshot.' : `The colour ${rough}, which can be a few shades off.`
       }
       detail={exact || stored ? 'Click to copy.' : 'Click to read and copy the exact one.'}
-      onClick={() => attempt(async () => copy(exact ?? (stored ? shown : await readExactly(conversion))))}
+      run={async () => copy(exact ?? (stored ? shown : await readExactly(conversion)))}
     >
       <span className="coordinates-colour" style={{ background: shown }} /> <code>{shown}</code>
       {!exact && <span className="muted">{stored ? 'roughly' : 'in video'}</span>}
@@ -127,7 +127,7 @@ function CssValue({ at }: { at: Point<'input'> }): ReactNode {
       space="css"
       meaning={`CSS pixels of the ${space.frames.length > 0 ? 'frame' : 'page'}, as clientX, clientY and getBoundingClientRect give them.`}
       detail="“Explain this point” shows how it is worked out. Click to copy."
-      onClick={() => copy(value)}
+      run={() => copy(value)}
     >
       <span className="muted">css</span> <code>{value}</code>
     </Value>
@@ -161,7 +161,7 @@ function PointReadout(): ReactNode {
           space={stage.space}
           meaning={meanings[stage.space] ?? stage.label}
           detail={`${stage.formula}. Click to copy.`}
-          onClick={() => copy(formatStageValue(stage))}
+          run={() => copy(formatStageValue(stage))}
         >
           <span className="muted">{stage.space}</span> <code>{formatStageValue(stage)}</code>
         </Value>

@@ -23,7 +23,6 @@ import { showDevice, useWorkspace } from '../shell/workspace';
 import { useStage } from '../stage/store';
 import { RecordingBadge } from '../tools/Recording';
 import {
-  attempt,
   Badge,
   cureInWindow,
   IconButton,
@@ -98,10 +97,10 @@ function ReleaseSwitch(): ReactNode {
 /** An empty name brings the model's back. */
 function NameField({ device, onDone }: { device: NamedDevice; onDone: () => void }): ReactNode {
   const [{ names }, update] = useSettings(deviceSettings);
-  const save = (typed: string): void => {
+  const save = (typed: string): Promise<void> => {
     const { [device.serial]: _old, ...others } = names;
-    attempt(() => update({ names: typed ? { ...others, [device.serial]: typed } : others }));
     onDone();
+    return update({ names: typed ? { ...others, [device.serial]: typed } : others });
   };
   return (
     <Input

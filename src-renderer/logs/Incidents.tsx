@@ -5,25 +5,14 @@ import type { Incident } from '@shared/events';
 import { describeIncident, incidentNames, type LocatedIncident } from '@shared/logs';
 import { countOf } from '@shared/runs/timeline';
 import { Slot } from '../shell/Slot';
-import {
-  attempt,
-  Badge,
-  Button,
-  CopyTextButton,
-  Dialog,
-  IconButton,
-  joinFacts,
-  ListRow,
-  Notice,
-  Pre,
-} from '../ui';
+import { Badge, Button, CopyTextButton, Dialog, IconButton, joinFacts, ListRow, Notice, Pre } from '../ui';
 import { closeSavedLog, showLines, updateLive, useLiveLog, useLogs } from './store';
 
 const useOpened = create<{ incident: Incident | null }>(() => ({ incident: null }));
 
-function showLiveLines({ positions }: LocatedIncident): void {
+function showLiveLines({ positions }: LocatedIncident): Promise<void> {
   if (useLogs.getState().saved) closeSavedLog();
-  attempt(() => showLines(positions));
+  return showLines(positions);
 }
 
 const titleOf = (incident: Incident): string =>
@@ -39,7 +28,7 @@ export function IncidentNotice(): ReactNode {
   if (!incident) return null;
   const choices = {
     'Show stack': (): void => useOpened.setState({ incident }),
-    'Show in log': (): void => showLiveLines(incident),
+    'Show in log': (): Promise<void> => showLiveLines(incident),
   };
   const actions = (
     <>

@@ -7,6 +7,7 @@ import type { StoredRun } from '@shared/runs/model';
 import { formatDuration } from '@shared/runs/timeline';
 import { call } from '../bridge';
 import { type Scene, scenesOf } from '../replay/scenes';
+import { bitmapOf } from '../stage/player/painter';
 import { drawSpotlight } from './drawing';
 import type { Movie } from './encode';
 import { drawSlide, type Slide, slideSize, stageOf } from './slide';
@@ -94,7 +95,7 @@ export function movieOf(runs: FilmedRun[]): Movie {
       const { screen } = scene;
       if (!screen?.picture) return null;
       const bytes = await call(loadAsset, { runId: run.summary.id, name: screen.picture.asset });
-      const image = await createImageBitmap(new Blob([bytes as BlobPart]));
+      const image = await bitmapOf(bytes);
       return draw(image, screen.geometry.input).finally(() => image.close());
     },
   };

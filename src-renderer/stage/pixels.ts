@@ -4,6 +4,7 @@ import { inputToVideo, videoContent } from '@shared/geometry/view';
 import type { Picture } from '@shared/observation';
 import { call } from '../bridge';
 import { livePlayer } from './live';
+import { bitmapOf } from './player/painter';
 import { pixelsAround } from './player/stills';
 import { useStage } from './store';
 
@@ -23,9 +24,7 @@ export async function samplePixels(at: Point<'input'>, radius: number): Promise<
   const centre = inputToVideo(at, geometry.input, videoContent(size, geometry));
   const picture = frozen?.observation.picture;
   if (!picture) return (await livePlayer()?.sample(centre, radius)) ?? null;
-  if (decoded?.picture !== picture) {
-    decoded = { picture, bitmap: createImageBitmap(new Blob([picture.bytes as BlobPart])) };
-  }
+  if (decoded?.picture !== picture) decoded = { picture, bitmap: bitmapOf(picture.bytes) };
   return pixelsAround(await decoded.bitmap, centre.x, centre.y, radius);
 }
 
@@ -45,9 +44,7 @@ export async function exactColourAt(at: Point<'input'>): Promise<string> {
   if (!screen || !isLossless(picture))
     throw new Error('The phone gave no screenshot, so the exact colour is unknown.');
   const { x, y } = inputToVideo(at, screen, picture.size);
-  const bitmap = await createImageBitmap(new Blob([picture.bytes as BlobPart]), {
-    colorSpaceConversion: 'none',
-  });
+  const bitmap = await bitmapOf(picture.bytes, { colorSpaceConversion: 'none' });
   const pixel = await pixelsAround(bitmap, x, y, 0);
   bitmap.close();
   return colourOf(pixel);

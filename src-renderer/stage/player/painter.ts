@@ -10,6 +10,10 @@ export function sizeOf(source: Drawable): Size {
     : { width: source.width, height: source.height };
 }
 
+export function bitmapOf(bytes: Uint8Array, options?: ImageBitmapOptions): Promise<ImageBitmap> {
+  return createImageBitmap(new Blob([bytes as BlobPart]), options);
+}
+
 export function contextOf(
   canvas: OffscreenCanvas,
   settings: CanvasRenderingContext2DSettings,

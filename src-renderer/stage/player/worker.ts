@@ -6,6 +6,7 @@ import type { Size } from '@shared/geometry/spaces';
 import type { Frame } from '@shared/ports';
 import { Decoder } from './decoder';
 import type { PlayerCommand, PlayerEvent } from './messages';
+import { bitmapOf } from './painter';
 import { Screen } from './screen';
 import { encodeFrame, pixelsAround, spreadOf } from './stills';
 
@@ -80,7 +81,7 @@ async function sample({ id, x, y, radius }: PlayerCommand & { type: 'sample' }):
 async function showScreenshot(bytes: Uint8Array): Promise<void> {
   count(0, bytes.length);
   const before = packets;
-  const bitmap = await createImageBitmap(new Blob([bytes as BlobPart]));
+  const bitmap = await bitmapOf(bytes);
   if (packets !== before) return bitmap.close();
   showing = undefined;
   screen?.show(bitmap);

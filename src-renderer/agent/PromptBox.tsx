@@ -57,7 +57,7 @@ export function PromptBox({ children }: { children?: ReactNode }): ReactNode {
     <div className="row wrap agent-prompt">
       {secrets[0] && <SecretOffer secret={secrets[0]} />}
       {children}
-      <div className="agent-prompt-text">
+      <div className="grow agent-prompt-text">
         <textarea
           id={promptId}
           aria-label="Prompt"

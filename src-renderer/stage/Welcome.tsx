@@ -30,7 +30,7 @@ export function Welcome(): ReactNode {
   const { stage, error, start } = useTask();
   const starting = stage !== null;
   return (
-    <div className="stack stage-welcome">
+    <div className="centred stage-welcome">
       <div className="stage-welcome-mark">
         <Smartphone size={30} strokeWidth={1.5} aria-hidden />
       </div>

@@ -51,7 +51,9 @@ export function Dialog({
             <h2>{title}</h2>
             <IconButton icon={X} label="Close" onClick={onClose} />
           </header>
-          <div className="dialog-body">{stack ? <div className="stack">{children}</div> : children}</div>
+          <div className="scroll dialog-body">
+            {stack ? <div className="stack">{children}</div> : children}
+          </div>
         </>
       )}
     </dialog>

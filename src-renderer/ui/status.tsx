@@ -94,7 +94,7 @@ interface EmptyStateProps {
 
 export function EmptyState({ icon: Icon, title, children, actions }: EmptyStateProps): ReactNode {
   return (
-    <div className="empty-state">
+    <div className="centred empty-state">
       <Icon size={24} strokeWidth={1.5} aria-hidden />
       <h3>{title}</h3>
       {children && <p>{children}</p>}

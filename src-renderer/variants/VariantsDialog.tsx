@@ -87,7 +87,7 @@ export function VariantsDialog(): ReactNode {
           onText={(text) => choose({ ignore: text })}
         />
       </fieldset>
-      <div className="stack variants-sheet">
+      <div className="stack scroll variants-sheet">
         <div className="row">
           {work ? (
             <Button onClick={stopCapture}>Stop</Button>

@@ -66,7 +66,7 @@ export function FlowToolbar({
   const go = (stepwise: boolean): Promise<unknown> =>
     progress ? call(advanceFlow, { runId: progress.runId, stepwise }) : playFlow({ stepwise });
   return (
-    <div className="toolbar flows-toolbar">
+    <div className="toolbar">
       {playing ? (
         <Button icon={Square} variant="danger" onClick={() => playing.abort()}>
           Stop

@@ -111,12 +111,6 @@ export function nodesWithText(tree: Nodes, text: string, screen: Screen | null =
   return [...found.shown, ...found.covered];
 }
 
-/** Whether a person can see the text. */
-export function hasText(tree: Nodes, text: string, screen: Screen | null = null): boolean {
-  const [node] = nodesWithText(tree, text, screen);
-  return node !== undefined && sight(tree, node, screen).state !== 'covered';
-}
-
 function placeIn(value: string, wanted: string, midWord: boolean): keyof typeof VERBS | null {
   if (value === wanted) return 'exact';
   for (let at = value.indexOf(wanted); at >= 0; at = value.indexOf(wanted, at + 1)) {

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { keepTreeCurrent } from '@shared/commands/devices';
-import { hasText } from '@shared/tree/labels';
 import { startHost } from '../support/host';
 import { startVirtualPhone } from '../support/virtual-phone';
+import { hasText } from '../support/has-text';
 
 const WATCHED_MS = 40_000;
 

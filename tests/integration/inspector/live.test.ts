@@ -8,7 +8,6 @@ import { readTree } from '@shared/commands/inspector';
 import { runEvents } from '@shared/events';
 import { inspectorSettings } from '@shared/settings/inspector';
 import { formatTree } from '@shared/tree/format';
-import { hasText } from '@shared/tree/labels';
 import { windowsOf } from '@shared/tree/windows';
 import { temporaryFolder } from '../../support/environment';
 import { startHost } from '../../support/host';
@@ -18,6 +17,7 @@ import {
   startVirtualPhone,
   type VirtualPhone,
 } from '../../support/virtual-phone';
+import { hasText } from '../../support/has-text';
 
 let virtual: VirtualPhone;
 

@@ -6,10 +6,10 @@ import { UiAutomator2Source } from '@main/device/tree/uiautomator2-source';
 import { compareTreeSources, readTree } from '@shared/commands/inspector';
 import { point } from '@shared/geometry/spaces';
 import { inspectorSettings } from '@shared/settings/inspector';
-import { hasText } from '@shared/tree/labels';
 import { startHost, type TestHost } from '../../support/host';
 import { startVirtualPhone, type VirtualPhone } from '../../support/virtual-phone';
 import { requireNode } from '../../support/require-node';
+import { hasText } from '../../support/has-text';
 
 let virtual: VirtualPhone;
 let host: TestHost;

@@ -4,7 +4,6 @@ import { describe, expect, test } from 'vitest';
 import { point } from '@shared/geometry/spaces';
 import { nodesAt, tapReceiverAt } from '@shared/tree/hit-test';
 import { sameElement } from '@shared/tree/identity';
-import { hasText } from '@shared/tree/labels';
 import { findNode } from '@shared/tree/match';
 import { isShown, labelOf } from '@shared/tree/nodes';
 import { parseTree } from '@shared/tree/parse';
@@ -13,6 +12,7 @@ import { contains } from '@shared/geometry/bounds';
 import { captures, hasCaptures } from '../../support/captures';
 import { button, field, geometry, label, node, row, screenOf, xml } from './build';
 import { requireNode } from '../../support/require-node';
+import { hasText } from '../../support/has-text';
 
 const find = (tree: any, text: string, more = {}) => findNode(tree, { text, ...more }, geometry);
 const get = (tree: any, text: string, more = {}) => requireNode(tree, { text, ...more }, geometry);

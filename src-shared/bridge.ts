@@ -3,8 +3,8 @@ import { z } from 'zod';
 import type { ErrorInfo } from './errors';
 import type { DisplayGeometry } from './geometry/spaces';
 import type { Picture } from './observation';
-import type { FrameRequest } from './ports';
-import type { VideoPacket, VideoState } from './video';
+import { frameSchema, type FrameRequest } from './ports';
+import { videoQualitySchema, type VideoPacket, type VideoState } from './video';
 
 export const windowCallSchema = z.strictObject({
   id: z.int(),
@@ -35,14 +35,12 @@ export interface Bridge {
   pathOf(this: void, file: File): string;
 }
 
-const sizeSchema = z.object({ width: z.int().positive(), height: z.int().positive() });
-
 /** Posted to the page's own window, with a port, to open a video feed. */
 export const feedRequestSchema = z.strictObject({
   type: z.literal('open-feed'),
   serial: z.string(),
   display: z.int().min(0),
-  quality: z.strictObject({ maxSize: z.int().min(0), maxFps: z.int().min(0), bitRate: z.int().positive() }),
+  quality: videoQualitySchema,
 });
 
 export type FeedRequest = z.infer<typeof feedRequestSchema>;
@@ -61,18 +59,7 @@ export const feedReplySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('decoded'), frames: z.int() }),
   z.object({ type: z.literal('decoder-error'), message: z.string() }),
   z.object({ type: z.literal('retry') }),
-  z.object({
-    type: z.literal('frame'),
-    id: z.int(),
-    frame: z
-      .object({
-        bytes: z.instanceof(Uint8Array),
-        size: sizeSchema,
-        videoSize: sizeSchema,
-        spread: z.number(),
-      })
-      .nullable(),
-  }),
+  z.object({ type: z.literal('frame'), id: z.int(), frame: frameSchema.nullable() }),
 ]);
 
 export type FeedReply = z.infer<typeof feedReplySchema>;

@@ -1,7 +1,8 @@
 /** The query line of the log, in the syntax of Android Studio's Logcat window. */
 import { RE2JS } from 're2js';
+import type { LogFilter } from './commands/logs';
 import { TapscopeError } from './errors';
-import { type LogFilter, type LogLine, logLevels, millisecondsOf, packageOfProcess } from './logs';
+import { type LogLine, logLevels, millisecondsOf, packageOfProcess } from './logs';
 
 /** `newest` is the time of the log's last entry, from which `age:` counts. */
 type Test = (line: LogLine, newest: string | null) => boolean;

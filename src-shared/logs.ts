@@ -36,16 +36,6 @@ export interface DeviceClock {
   time: string;
 }
 
-export interface LogFilter {
-  query?: string;
-  /** This level and above. */
-  level?: LogLevel;
-  tag?: string;
-  text?: string;
-  package?: string;
-  pid?: number;
-}
-
 /** What the live log gained since the last batch. */
 export interface LogBatch {
   followId: string;

@@ -23,10 +23,8 @@ export interface Picture extends z.output<typeof pictureSchema> {
   retake?(size: Size): Promise<Uint8Array | null>;
 }
 
-export interface ForegroundApp {
-  package: string;
-  activity: string | null;
-}
+export const foregroundSchema = z.object({ package: z.string(), activity: z.string().nullable() });
+export type ForegroundApp = z.output<typeof foregroundSchema>;
 
 /** What one display showed at one moment. A part that was not asked for is null. */
 export interface Observation {

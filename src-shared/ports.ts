@@ -1,5 +1,7 @@
+import { z } from 'zod';
 import type { CommandSpec } from './commands/spec';
 import type { AssetName, EventBody } from './events';
+import { sizeSchema } from './geometry/schema';
 import type { Size } from './geometry/spaces';
 import type { Observation } from './observation';
 import type { StepOptions, StepResult } from './steps';
@@ -18,14 +20,15 @@ export interface FrameRequest {
   signal?: AbortSignal;
 }
 
-export interface Frame {
-  bytes: Uint8Array;
-  size: Size;
+export const frameSchema = z.object({
+  bytes: z.instanceof(Uint8Array),
+  size: sizeSchema,
   /** The decoded size, which tells whether the frame is from before a rotation. */
-  videoSize: Size;
+  videoSize: sizeSchema,
   /** The largest difference between two samples of one colour channel; near 0 for a flat picture. */
-  spread: number;
-}
+  spread: z.number(),
+});
+export type Frame = z.output<typeof frameSchema>;
 
 /** A decoder's newest frame. */
 export interface FrameSource {

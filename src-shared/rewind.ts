@@ -1,8 +1,9 @@
 import type { Incident } from './events';
-import type { Bounds, DisplayGeometry, Point, Size } from './geometry/spaces';
+import type { Bounds, DisplayGeometry, Point } from './geometry/spaces';
 import type { ForegroundApp } from './observation';
 import { defineTopic } from './topics';
 import type { UiTree } from './tree/model';
+import type { VideoPacket } from './video';
 
 /** Every time here is of `monotonicNow`. */
 export const rewindMs = 120_000;
@@ -99,7 +100,7 @@ export interface Veil extends Span {
 
 /** A keyframe and the frames that depend on it. */
 export interface FrameGroup {
-  config: { type: 'config'; data: Uint8Array; size: Size; codec: string };
+  config: Extract<VideoPacket, { type: 'config' }>;
   /** The place of its keyframe among a clip's `frameTimes`. */
   first: number;
   frames: Uint8Array[];

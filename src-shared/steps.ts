@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import type { ErrorInfo } from './errors';
+import { pairSchema } from './geometry/schema';
 import type { Conversion } from './geometry/spaces';
 import type { Observation } from './observation';
 import type { UiNode } from './tree/model';
 import { selectorSchema, type Selector } from './tree/selector';
 import { describeToast } from './tree/sources';
-
-const pair = z.tuple([z.number(), z.number()]);
 
 /**
  * Where an action lands: a selector, a node's number, input pixels or unit coordinates.
@@ -14,8 +13,8 @@ const pair = z.tuple([z.number(), z.number()]);
  */
 export const targetSchema = selectorSchema.extend({
   node: z.int().min(0).optional().describe('The number of a node in the tree last seen'),
-  point: pair.optional().describe('Input pixels'),
-  unit: pair.optional().describe('0 to 1 of the screen'),
+  point: pairSchema.optional().describe('Input pixels'),
+  unit: pairSchema.optional().describe('0 to 1 of the screen'),
 });
 
 export type Target = z.infer<typeof targetSchema>;

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { Size } from './geometry/spaces';
 
 export const qualityPresets = {
@@ -6,12 +7,15 @@ export const qualityPresets = {
   full: { maxSize: 0, maxFps: 60, bitRate: 16_000_000 },
 } as const;
 
-export interface VideoQuality {
+export const qualityNameSchema = z.enum(['light', 'balanced', 'full']);
+
+export const videoQualitySchema = z.strictObject({
   /** The long side in pixels; 0 leaves it uncapped. */
-  maxSize: number;
-  maxFps: number;
-  bitRate: number;
-}
+  maxSize: z.int().min(0),
+  maxFps: z.int().min(0),
+  bitRate: z.int().positive(),
+});
+export type VideoQuality = z.output<typeof videoQualitySchema>;
 
 /** H.264 in Annex B. `config` holds the SPS and PPS. */
 export type VideoPacket =

@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import { pairSchema } from '../geometry/schema';
 import type { Observation } from '../observation';
 import type { Veil } from '../rewind';
 import { windowCommand } from './spec';
 
 const clipId = z.string();
 const bytes = z.instanceof(Uint8Array);
-const pair = z.tuple([z.number(), z.number()]);
 const bounds = z.tuple([z.number(), z.number(), z.number(), z.number()]).readonly();
 const picture = z.strictObject({ bytes, size: z.strictObject({ width: z.int(), height: z.int() }) });
 
@@ -15,7 +15,7 @@ const step = z.strictObject({
   action: z.string(),
   args: z.record(z.string(), z.unknown()),
   caption: z.string(),
-  points: z.array(pair),
+  points: z.array(pairSchema),
   /** A tree of the screen before the step, and the node in it that was touched. */
   treeId: z.string().nullable(),
   node: z.int().nullable(),

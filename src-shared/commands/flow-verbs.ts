@@ -1,5 +1,6 @@
 /** The actions that only flows have, in any format. Their names begin with `flow.`, which no user's action can. */
 import { z } from 'zod';
+import { pairSchema } from '../geometry/schema';
 import { targetSchema } from '../steps';
 import { selectorSchema } from '../tree/selector';
 import { defineAction, direction, type ActionSpec, type Declaration } from './actions';
@@ -108,10 +109,7 @@ export const orientation = defineVerb('orientation', 'Turn the screen', {
 
 export const travel = defineVerb('travel', 'Set the location, or move it along a route', {
   args: {
-    points: z
-      .array(z.tuple([z.number(), z.number()]))
-      .min(1)
-      .describe('Latitude and longitude'),
+    points: z.array(pairSchema).min(1).describe('Latitude and longitude'),
     speed: z.number().gt(0).default(4).describe('Metres a second'),
   },
   caption: ({ points }) =>

@@ -47,6 +47,8 @@ const query = z.strictObject({
   lines: z.int().min(1).max(maxQueryLines).optional().describe(`The newest N; ${maxQueryLines} at most`),
 });
 
+export type LogFilter = Omit<z.output<typeof query>, 'seconds' | 'lines'>;
+
 const oneOwner = [
   (args: { package?: string; pid?: number }): boolean => args.package === undefined || args.pid === undefined,
   'Give a package or a pid, not both',

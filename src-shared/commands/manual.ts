@@ -1,28 +1,24 @@
 /** A person's live input from the stage. Calls take effect in the order they are made: do not await them. */
 import { z } from 'zod';
+import { pairSchema, traceStageSchema } from '../geometry/schema';
 import { maxTextLength } from './actions';
 import { windowCommand } from './spec';
 
 const position = {
-  point: z.tuple([z.number(), z.number()]).describe('Input pixels'),
+  point: pairSchema.describe('Input pixels'),
   epoch: z.int().describe('The geometry epoch that the point was made in'),
 };
-
-const stageSchema = z.object({
-  space: z.enum(['view', 'video', 'css', 'model-image', 'model-answer', 'input', 'dp', 'unit', 'panel']),
-  label: z.string(),
-  value: z.array(z.number()),
-  size: z.object({ width: z.number(), height: z.number() }).nullable(),
-  factor: z.object({ x: z.number(), y: z.number() }).nullable(),
-  formula: z.string(),
-});
 
 /** One event of a finger. */
 export const manualTouch = windowCommand()('manual.touch', {
   phase: z.enum(['down', 'move', 'up']),
   finger: z.int().min(0).max(9),
   ...position,
-  stages: z.array(stageSchema).max(20).optional().describe('The trace from view to input, for down and up'),
+  stages: z
+    .array(traceStageSchema)
+    .max(20)
+    .optional()
+    .describe('The trace from view to input, for down and up'),
 });
 
 export const manualWheel = windowCommand()('manual.wheel', {

@@ -1,6 +1,7 @@
 /** The twelve tools that outside agents get over MCP and HTTP. Every coordinate is 0 to 1 of the screen. */
 import { z } from 'zod';
 import { checkSchema } from '../steps';
+import { qualityNameSchema } from '../video';
 import { maxTextLength } from './actions';
 import { longshotArgs } from './longshot';
 import { defineCommand, type CommandSpec, type Risk, type Strict } from './spec';
@@ -137,7 +138,7 @@ export const phoneStream = defineTool(
   'Start or stop the video session, or change its quality',
   {
     action: z.enum(['start', 'stop', 'quality', 'status']).default('start'),
-    quality: z.enum(['light', 'balanced', 'full']).optional(),
+    quality: qualityNameSchema.optional(),
     ...qualityFields,
   },
 );

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineTopic } from '../topics';
+import { qualityNameSchema } from '../video';
 import { defineCommand } from './spec';
 
 export const maxRecordingSeconds = 3600;
@@ -23,7 +24,7 @@ export interface RecordedVideo {
 
 export const recordings = defineTopic<Recording[]>('recordings', { retained: true });
 
-const quality = z.enum(['light', 'balanced', 'full']).default('balanced').describe('At least this quality');
+const quality = qualityNameSchema.default('balanced').describe('At least this quality');
 const seconds = z
   .number()
   .positive()

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import type { Clip, FrameGroup, Span } from '../rewind';
 import type { UiTree } from '../tree/model';
+import { qualityNameSchema } from '../video';
 import { windowCommand } from './spec';
 
 const clipId = z.string();
 
 /** Keep the display's last two minutes, until the call is stopped. */
-export const keepRewind = windowCommand()('rewind.keep', { quality: z.enum(['light', 'balanced', 'full']) });
+export const keepRewind = windowCommand()('rewind.keep', { quality: qualityNameSchema });
 
 /** Copy the rewind buffer, so that it can be looked through while the phone goes on. */
 export const holdClip = windowCommand<Clip>()('rewind.hold', {

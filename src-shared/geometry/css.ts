@@ -1,21 +1,12 @@
 /** CSS pixels: from a place in a web page, or in one of its frames, to the display and back. */
+import type { z } from 'zod';
 import { boundsSize } from './bounds';
 import { applyMapping, compose, describeMapping, invert, type Mapping, type Pair } from './offset/mapping';
+import type { pageGeometrySchema } from './schema';
 import { formatNumber } from './sizes';
 import { point, type Bounds, type Point, type Size, type TraceStage } from './spaces';
 
-export interface PageGeometry {
-  /** The whole WebView, also where a list or the screen's edge cuts it off. */
-  view: Bounds;
-  /** Input pixels in one CSS pixel, at a zoom of 1. */
-  pixelRatio: number;
-  /** From pinching, or below 1 for a page that is shrunk to fit, as one without a viewport tag is. */
-  zoom: number;
-  /** The page's scroll offset, in CSS pixels. `getBoundingClientRect` has taken it off already. */
-  scroll: Readonly<Pair>;
-  /** `visualViewport`'s offset: how far a zoomed page is panned beyond its scroll. */
-  pan: Readonly<Pair>;
-}
+export type PageGeometry = z.output<typeof pageGeometrySchema>;
 
 /** Where CSS pixels count from: a page, and the frames in it from the outermost inwards. */
 export interface CssSpace {

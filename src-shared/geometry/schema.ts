@@ -1,7 +1,8 @@
-/** A display's geometry as it is stored and sent. Its types in `spaces.ts` come from these. */
+/** Geometry as it is stored and sent. Its types in `spaces.ts` and `css.ts` come from these. */
 import { z } from 'zod';
 
 export const sizeSchema = z.object({ width: z.int().min(1), height: z.int().min(1) });
+export const pairSchema = z.tuple([z.number(), z.number()]);
 export const boundsSchema = z.tuple([z.int(), z.int(), z.int(), z.int()]).readonly();
 
 const systemAreaSchema = z.object({
@@ -28,4 +29,27 @@ export const geometrySchema = z.object({
   letterboxed: z.literal(true).optional(),
   /** Grows at each change of size or rotation. A point or tree from an older epoch is void. */
   epoch: z.int(),
+});
+
+export const traceStageSchema = z.object({
+  space: z.enum(['view', 'video', 'css', 'model-image', 'model-answer', 'input', 'dp', 'unit', 'panel']),
+  label: z.string(),
+  /** Two numbers for a point, four for a box. */
+  value: z.array(z.number()),
+  size: z.object({ width: z.number(), height: z.number() }).nullable(),
+  factor: z.object({ x: z.number(), y: z.number() }).nullable(),
+  formula: z.string(),
+});
+
+export const pageGeometrySchema = z.object({
+  /** The whole WebView, also where a list or the screen's edge cuts it off. */
+  view: boundsSchema,
+  /** Input pixels in one CSS pixel, at a zoom of 1. */
+  pixelRatio: z.number(),
+  /** From pinching, or below 1 for a page that is shrunk to fit, as one without a viewport tag is. */
+  zoom: z.number(),
+  /** The page's scroll offset, in CSS pixels. `getBoundingClientRect` has taken it off already. */
+  scroll: pairSchema.readonly(),
+  /** `visualViewport`'s offset: how far a zoomed page is panned beyond its scroll. */
+  pan: pairSchema.readonly(),
 });

@@ -1,17 +1,12 @@
 import type { Size } from './spaces';
 
-export interface Factor {
-  x: number;
-  y: number;
-}
-
 /** A place for something drawn, in the units of whatever holds it. */
 export interface Rectangle extends Size {
   readonly left: number;
   readonly top: number;
 }
 
-export function ratio(from: Size, to: Size): Factor {
+export function ratio(from: Size, to: Size): { x: number; y: number } {
   return { x: to.width / from.width, y: to.height / from.height };
 }
 

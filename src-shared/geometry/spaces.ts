@@ -1,8 +1,7 @@
 import type { z } from 'zod';
-import type { geometrySchema } from './schema';
+import type { geometrySchema, traceStageSchema } from './schema';
 
-export type Space =
-  'view' | 'video' | 'css' | 'model-image' | 'model-answer' | 'input' | 'dp' | 'unit' | 'panel';
+export type Space = TraceStage['space'];
 
 /** A point names its space, so that mixing two spaces does not compile. */
 export interface Point<S extends Space> {
@@ -30,15 +29,7 @@ export type DisplayGeometry = z.output<typeof geometrySchema>;
 export type SystemArea = NonNullable<DisplayGeometry['systemAreas']>[number];
 
 /** One step of a conversion, as the readout, the Coordinates pane and the log show it. */
-export interface TraceStage {
-  space: Space;
-  label: string;
-  /** Two numbers for a point, four for a box. */
-  value: number[];
-  size: Size | null;
-  factor: { x: number; y: number } | null;
-  formula: string;
-}
+export type TraceStage = z.output<typeof traceStageSchema>;
 
 /** How the picture that a model is sent was made from the screen. */
 export interface ModelImage {

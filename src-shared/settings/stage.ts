@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { qualityNameSchema } from '../video';
 import { defineSettings } from './section';
 
 export const stageSettings = defineSettings(
   'stage',
-  z.object({ quality: z.enum(['light', 'balanced', 'full']).default('balanced') }),
+  z.object({ quality: qualityNameSchema.default('balanced') }),
 );

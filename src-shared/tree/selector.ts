@@ -40,17 +40,7 @@ export interface Rules extends States, Partial<Record<Relation, Selector>> {
 }
 
 /** Finds one node. Every field that is given must hold. */
-export interface Selector {
-  text?: string;
-  desc?: string;
-  id?: string;
-  class?: string;
-  xpath?: string;
-  css?: string;
-  kind?: 'button' | 'input' | 'toggle' | 'text' | 'image';
-  nth?: number;
-  where?: Rules;
-}
+export type Selector = z.output<typeof selectorSchema>;
 
 function each<Key extends string, Schema>(keys: readonly Key[], schema: Schema): Record<Key, Schema> {
   return Object.fromEntries(keys.map((key) => [key, schema])) as Record<Key, Schema>;

@@ -2,7 +2,7 @@ import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { z } from 'zod';
 import { TapscopeError } from '../errors';
 import { geometrySchema } from '../geometry/schema';
-import { type Observation, pictureSchema } from '../observation';
+import { foregroundSchema, type Observation, pictureSchema } from '../observation';
 import { treeSchema } from './schema';
 
 export const SNAPSHOT_EXTENSION = 'tapsnap';
@@ -12,16 +12,14 @@ const VERSION = 1;
 const MANIFEST = 'snapshot.json';
 const PICTURES = { 'image/png': 'screen.png', 'image/jpeg': 'screen.jpg' } as const;
 
-const text = z.string();
-
 const manifestSchema = z.object({
-  id: text,
-  serial: text,
+  id: z.string(),
+  serial: z.string(),
   at: z.number(),
   geometry: geometrySchema,
   picture: pictureSchema.nullable(),
   tree: treeSchema.nullable(),
-  foreground: z.object({ package: text, activity: text.nullable() }).nullable(),
+  foreground: foregroundSchema.nullable(),
 });
 
 export const observationSchema = manifestSchema.extend({

@@ -1,14 +1,8 @@
-import type { LogResult } from '@shared/commands/logs';
+import type { LogFilter, LogResult } from '@shared/commands/logs';
 import { TapscopeError } from '@shared/errors';
 import type { Incident } from '@shared/events';
 import { compileLogFilter } from '@shared/log-query';
-import {
-  type LocatedIncident,
-  type LogEntry,
-  type LogFilter,
-  type LogLine,
-  packageOfProcess,
-} from '@shared/logs';
+import { type LocatedIncident, type LogEntry, type LogLine, packageOfProcess } from '@shared/logs';
 import { listProcesses } from '../processes';
 import { redact } from '../redact';
 import { isEarlier, readDeviceClock, toLogTime } from './clock';

@@ -1,9 +1,8 @@
 /** What a tree holds of web pages: `page` on a WebView's node, and `web` on each node under it. */
 import { z } from 'zod';
-import { boundsSchema as bounds } from '../../geometry/schema';
+import { boundsSchema as bounds, pageGeometrySchema } from '../../geometry/schema';
 
 const number = z.number();
-const pair = z.tuple([number, number]).readonly();
 const yes = z.literal(true).optional();
 
 export const webElementSchema = z.object({
@@ -35,7 +34,7 @@ export const webPageSchema = z.discriminatedUnion('state', [
     title: z.string(),
     /** The app's DevTools socket. */
     socket: z.string(),
-    geometry: z.object({ view: bounds, pixelRatio: number, zoom: number, scroll: pair, pan: pair }),
+    geometry: pageGeometrySchema,
     /** Elements off the screen for which the tree had no room. */
     leftOut: z.int(),
     /** Frames on the screen that did not answer. */

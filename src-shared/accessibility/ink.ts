@@ -1,4 +1,4 @@
-import { boundsSize } from '../geometry/bounds';
+import { boundsSize, clamp } from '../geometry/bounds';
 import type { Bounds, Size } from '../geometry/spaces';
 
 /** A picture in input pixels, three bytes a pixel. */
@@ -71,7 +71,7 @@ function distanceFromBlend(colour: Colour, from: Colour, to: Colour): number {
   const line = start.map((value, at) => (end[at] ?? 0) - value);
   const offset = start.map((value, at) => (point[at] ?? 0) - value);
   const dot = (a: number[]): number => a.reduce((sum, value, at) => sum + value * (line[at] ?? 0), 0);
-  const share = Math.min(1, Math.max(0, dot(offset) / dot(line)));
+  const share = clamp(dot(offset) / dot(line), 0, 1);
   return Math.hypot(...offset.map((value, at) => value - share * (line[at] ?? 0)));
 }
 

@@ -1,6 +1,6 @@
 /** Other tools' conversions, as stages of a trace. */
 import { baseDensity } from './display';
-import { ratio } from './sizes';
+import { formatNumber, ratio } from './sizes';
 import type { Pair } from './offset/mapping';
 import type { Bounds, Size, TraceStage } from './spaces';
 import { scalingFormula } from './trace';
@@ -80,9 +80,7 @@ export function traceMidscene(
         size: logical,
         factor: { x: shrink, y: shrink },
         formula:
-          shotPerDp === 1
-            ? 'the picture is in dp already'
-            : `round(centre ÷ ${Number(shotPerDp.toFixed(4))})`,
+          shotPerDp === 1 ? 'the picture is in dp already' : `round(centre ÷ ${formatNumber(shotPerDp, 4)})`,
       },
       { ...sentStage(point, screen, `round(${scalingFormula(logical, screen)})`), factor },
     ],

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { formatBounds } from '../geometry/bounds';
 import { parseJson } from '../text';
 import { nodeFromAttributes, type Attributes } from './attributes';
 import { oversizedTree, TREE_LIMITS } from './limits';
@@ -73,7 +74,7 @@ function attributesIn(element: z.output<typeof elementSchema>): Attributes {
   const centre = /^\[(-?\d{1,9}), ?(-?\d{1,9})\]$/.exec(element.center ?? '');
   if (centre && !element.bounds) {
     const [x, y] = [Number(centre[1]), Number(centre[2])];
-    attributes.bounds = `[${x},${y}][${x + 1},${y + 1}]`;
+    attributes.bounds = formatBounds([x, y, x + 1, y + 1]);
     attributes['bounds-from'] = 'center';
   }
   return attributes;

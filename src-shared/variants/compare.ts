@@ -1,6 +1,7 @@
 import type { Finding } from '../accessibility/model';
 import type { Subject } from '../accessibility/subject';
 import { area, boundsSize, sameBounds } from '../geometry/bounds';
+import { baseDensity, pixelsToDp } from '../geometry/display';
 import type { ForegroundApp } from '../observation';
 import { countOf } from '../runs/timeline';
 import { shorten } from '../text';
@@ -75,7 +76,7 @@ function textFaults(
   const boxGrowth = boundsSize(node.bounds).height / (boundsSize(was.bounds).height * scale);
   if (now.isCut && boxGrowth < Math.max(growth * 0.9, 1.05))
     return [{ kind: 'cut', message: 'has letters that run out of its box.' }];
-  const isLarge = (before.height * 160) / (first.density ?? 160) >= LARGE_TEXT_DP;
+  const isLarge = pixelsToDp(before.height, first.density ?? baseDensity) >= LARGE_TEXT_DP;
   const isAsBefore = Math.abs(now.height - before.height * scale) <= 1 && boxGrowth < 1.05;
   return growth >= LEAST_GROWTH && isAsBefore && !isLarge
     ? [{ kind: 'not-grown', message: 'is as small as before. Give its size in sp.' }]

@@ -1,5 +1,6 @@
 import type { FailureDetails } from '@shared/commands/flows';
 import { area } from '@shared/geometry/bounds';
+import { formatNumber } from '@shared/geometry/sizes';
 import type { Size } from '@shared/geometry/spaces';
 import type { AssetName, Incident, ModelCall, StoredObservation } from '@shared/events';
 import { formatStageValue } from '@shared/geometry/trace';
@@ -46,7 +47,7 @@ function target({ by, conversion: { input, stages }, match }: ResolvedTarget): M
   const rows = stages.map(
     (stage) => markup`<tr><td>${stage.label}<td>${formatStageValue(stage)}<td>${stage.formula}</tr>`,
   );
-  const score = match && `, score ${Number(match.score.toFixed(2))} (${match.reasons.join(', ')})`;
+  const score = match && `, score ${formatNumber(match.score)} (${match.reasons.join(', ')})`;
   return markup`<details><summary>At ${input.x},${input.y} by ${by}${score}</summary><table>${rows}</table></details>`;
 }
 

@@ -2,19 +2,11 @@
 import { TapscopeError } from '../../errors';
 import { cureFor } from '../../taps/cures';
 import { TOOL_NAMES } from '../../taps/tools';
-import { contains, intersect, wholeScreen } from '../bounds';
+import { contains, formatBounds, intersect, wholeScreen } from '../bounds';
 import { formatNumber, formatSize } from '../sizes';
 import { point, type Size } from '../spaces';
 import { distanceLeft, predict } from './aim';
-import {
-  isBounds,
-  meanAim,
-  middleOf,
-  type Cause,
-  type Landmark,
-  type OffsetFacts,
-  type TapPair,
-} from './cause';
+import { isBounds, meanAim, middleOf, type Cause, type OffsetFacts, type TapPair } from './cause';
 import { defaultNoise, fitCause, type Fit } from './fit';
 import {
   applyMapping,
@@ -69,7 +61,7 @@ export interface Diagnosis {
   /** The likeliest first. */
   causes: RankedCause[];
   /** The tap that would break a tie, and where each tied cause puts it. */
-  nextPoint: { at: Pair; element: Landmark | null; landings: Array<{ id: string; at: Pair | null }> } | null;
+  nextPoint: (Trial & { landings: Array<{ id: string; at: Pair | null }> }) | null;
 }
 
 /** Causes are tied until the marks make one about thirty times as likely as the other. */
@@ -133,9 +125,7 @@ function checkPairs(pairs: TapPair[], { screen }: OffsetFacts): void {
 
 /** As pairs are written: `x,y` or `[l,t][r,b]`. */
 export function formatIntended(intended: TapPair['intended']): string {
-  return isBounds(intended)
-    ? `[${intended.slice(0, 2).join()}][${intended.slice(2).join()}]`
-    : intended.join();
+  return isBounds(intended) ? formatBounds(intended) : intended.join();
 }
 
 export function hits({ intended, actual }: TapPair, noise = defaultNoise): boolean {
@@ -222,18 +212,10 @@ export function diagnoseOffset(pairs: TapPair[], facts: OffsetFacts): Diagnosis 
   const close = possible.filter((fit) => fit.cost - (possible[0] as Fit).cost <= tieCost);
   const named = close.filter(({ cause }) => cause !== noOffset && cause !== otherOffset);
   const maybeNone = close.some(({ cause }) => cause === noOffset);
+  const onlyPoints = !pairs.some(({ intended }) => isBounds(intended));
   // Taps that all hit are given a cause only when three or more agree on it.
-  const clear =
-    missed === 0 &&
-    (maybeNone ||
-      named.length === 0 ||
-      pairs.length < 3 ||
-      !pairs.some(({ intended }) => isBounds(intended)));
-  const oneRoughMark =
-    pairs.length === 1 &&
-    arrived === 1 &&
-    named[0]?.aim !== 'exact' &&
-    !pairs.some(({ intended }) => isBounds(intended));
+  const clear = missed === 0 && (maybeNone || named.length === 0 || pairs.length < 3 || onlyPoints);
+  const oneRoughMark = pairs.length === 1 && arrived === 1 && named[0]?.aim !== 'exact' && onlyPoints;
   const doubtful =
     named.length === 0 ||
     oneRoughMark ||

@@ -1,10 +1,10 @@
 import { Copy } from 'lucide-react';
 import type { MouseEvent } from 'react';
+import { formatBounds } from '@shared/geometry/bounds';
 import { inspectorSettings } from '@shared/settings/inspector';
 import { exportSelectors } from '@shared/tree/export-selectors';
 import type { UiNode } from '@shared/tree/model';
 import { labelOf } from '@shared/tree/nodes';
-import { formatBounds } from '@shared/tree/rectangles';
 import { currentSettings } from '../bridge';
 import { useMenu } from '../shell/use-menu';
 import { useStage } from '../stage/store';

@@ -6,7 +6,7 @@ import { point, type Bounds, type DisplayGeometry, type Point, type Size } from 
 import { boundsToView } from '@shared/geometry/view';
 import type { Observation, Picture } from '@shared/observation';
 import type { UiNode, UiTree } from '@shared/tree/model';
-import { hasUsableLabels, isEditable } from '@shared/tree/nodes';
+import { hasUsableLabels, isEditable, isToast } from '@shared/tree/nodes';
 import { hasUnansweredPage } from '@shared/tree/web/pages';
 import { isInBarOrKeyboard } from '@shared/tree/windows';
 import { loadSharp } from './images';
@@ -153,7 +153,7 @@ function onlyIn(tree: UiTree, other: UiTree): Placed[] {
 
 /** The place of each node that only one of the trees has. A toast that has left is no change. */
 export function changedPlaces(before: UiTree, after: UiTree): string[] {
-  const gone = onlyIn(before, after).filter(({ node }) => node.class !== 'android.widget.Toast');
+  const gone = onlyIn(before, after).filter(({ node }) => !isToast(node));
   return [...gone, ...onlyIn(after, before)].map(({ place }) => place);
 }
 

@@ -4,6 +4,7 @@ import { writeAppium, type Strategy } from './locators/appium-code';
 import type { AppiumLanguage, SelectorFormat } from './locators/formats';
 import { matchLocator, type Locator } from './locators/locator';
 import { quote } from './locators/strings';
+import { inMaestroOrder } from './maestro-selector';
 import { findNode } from './match';
 import type { ParsedTree, UiNode } from './model';
 import { isEditable, isReadable, remembered } from './nodes';
@@ -186,10 +187,7 @@ export function exportSelectors(
       if (!hasUnique()) for (const locator of tool.anchored(first, node, anchor)) add(locator);
     }
     // Maestro counts from the top of the screen, and the others in the tree's order.
-    const counted =
-      format === 'maestro'
-        ? alike.toSorted((a, b) => a.bounds[1] - b.bounds[1] || a.bounds[0] - b.bounds[0])
-        : alike;
+    const counted = format === 'maestro' ? inMaestroOrder(alike) : alike;
     if (counted.includes(node))
       add(tool.plain({ ...first, nth: counted.indexOf(node) }, node), { positional: true });
   }

@@ -9,11 +9,11 @@ import { statesOf } from './control-state';
 import { sight, type Screen } from './hit-test';
 import { asDumped } from './labels';
 import type { UiNode } from './model';
-import { holdersOf, isInside, remembered, type Nodes } from './nodes';
+import { holdersOf, isInside, isToast, remembered, type Nodes } from './nodes';
 import { javaPattern } from './patterns';
 import { maestroSelectorSchema, selectorStates, type MaestroSelector } from './selector';
 import { selectByCss } from './web/css';
-import { windowOf } from './windows';
+import { isInAppWindow } from './windows';
 
 type Test = (node: UiNode) => boolean;
 
@@ -32,6 +32,11 @@ export function shareOnScreen({ bounds }: UiNode, screen: Screen | null): number
   const whole = wholeScreen(screen.input);
   const shown = area(clip(bounds, whole));
   return shown === area(whole) ? 1 : shown / area(bounds);
+}
+
+/** As its `index` counts: from the top of the screen, and then from the left. */
+export function inMaestroOrder(nodes: UiNode[]): UiNode[] {
+  return nodes.toSorted((a, b) => a.bounds[1] - b.bounds[1] || a.bounds[0] - b.bounds[0]);
 }
 
 function hasTrait(node: UiNode, trait: string): boolean {
@@ -107,20 +112,18 @@ function select(tree: Nodes, all: UiNode[], selector: MaestroSelector): UiNode[]
     found = found.filter((node) => holders.has(node));
   }
   // The keyboard's keys and the bars count only where the app has no such element.
-  const ofApp = found.filter((node) => ['app', 'popup'].includes(windowOf(tree, node)?.kind ?? 'app'));
+  const ofApp = found.filter((node) => isInAppWindow(tree, node));
   if (ofApp.length > 0) found = ofApp;
   if (selector.index === undefined)
     return found.toSorted((a, b) => Number(b.clickable) - Number(a.clickable));
-  const byPlace = found.toSorted((a, b) => a.bounds[1] - b.bounds[1] || a.bounds[0] - b.bounds[0]);
-  const chosen = byPlace.at(selector.index);
+  const chosen = inMaestroOrder(found).at(selector.index);
   return chosen ? [chosen] : [];
 }
 
 function nodesOnScreen(tree: Nodes, screen: Screen | null): UiNode[] {
   const shown = tree.nodes.filter(
     (node) =>
-      node.class === 'android.widget.Toast' ||
-      (shareOnScreen(node, screen) >= 0.1 && sight(tree, node, screen).state !== 'hidden'),
+      isToast(node) || (shareOnScreen(node, screen) >= 0.1 && sight(tree, node, screen).state !== 'hidden'),
   );
   return [...new Set([...shown, ...holdersOf(tree, shown)])].sort((a, b) => a.index - b.index);
 }

@@ -25,6 +25,7 @@ import {
   isEditable,
   isInside,
   isKind,
+  isToast,
   labelOf,
   nameNode,
   remembered,
@@ -36,7 +37,7 @@ import {
 import { wholePattern } from './patterns';
 import { related } from './relations';
 import { describeSelector, relations, selectorStates, type Rules, type Selector } from './selector';
-import { isInBarOrKeyboard, rootOf, windowOf } from './windows';
+import { isInAppWindow, isInBarOrKeyboard, rootOf } from './windows';
 import { selectByCss } from './web/css';
 import { hasUnansweredPage, pageProblems } from './web/pages';
 import { selectByXPath } from './xpath';
@@ -160,7 +161,7 @@ export function findNode(tree: ParsedTree, selector: Selector, screen: Screen | 
 /** A toast is seen, though it has no bounds to touch. */
 export function toastIn(found: MatchResult): UiNode | undefined {
   const unseen = found.outcome === 'miss' && found.code === 'off-screen' ? found.candidates : [];
-  return unseen.find((node) => node.class === 'android.widget.Toast');
+  return unseen.find(isToast);
 }
 
 export function matchError({ code, message, parts, cure, candidates }: NoMatch): TapscopeError {
@@ -359,8 +360,7 @@ function bestReachable(
 
 /** Of equal matches in several windows: the app's before the system's, and a pop-up's before what it lies on. */
 function inFront<Found extends Candidate>(tree: ParsedTree, equals: Found[]): Found[] {
-  const isOfApp = ({ node }: Found): boolean =>
-    ['app', 'popup'].includes(windowOf(tree, node)?.kind ?? 'app');
+  const isOfApp = ({ node }: Found): boolean => isInAppWindow(tree, node);
   const kept = equals.some(isOfApp) ? equals.filter(isOfApp) : equals;
   const roots = [...new Set(kept.map(({ node }) => rootOf(tree, node)))].filter(({ window }) => window);
   return kept.filter(({ node }) => {

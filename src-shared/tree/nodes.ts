@@ -22,6 +22,10 @@ export function isInteractive(node: UiNode): boolean {
   return takesTaps(node) || node.scrollable;
 }
 
+export const TOAST_CLASS = 'android.widget.Toast';
+
+export const isToast = (node: UiNode): boolean => node.class === TOAST_CLASS;
+
 export function isShown(node: UiNode): boolean {
   return (
     area(node.bounds) > 0 && node.extra.displayed !== 'false' && node.extra['visible-to-user'] !== 'false'

@@ -17,6 +17,11 @@ export function windowsOf(tree: Nodes): Array<UiWindow & { root: UiNode }> {
   return tree.nodes.flatMap((root) => (root.window ? [{ ...root.window, root }] : []));
 }
 
+/** In a tree that names no windows, every node is. */
+export function isInAppWindow(tree: Nodes, node: UiNode): boolean {
+  return ['app', 'popup'].includes(windowOf(tree, node)?.kind ?? 'app');
+}
+
 /** The keyboard and the bars are there whatever app is, and say nothing of it. */
 export function isInBarOrKeyboard(tree: Nodes, node: UiNode): boolean {
   const kind = windowOf(tree, node)?.kind;

@@ -4,11 +4,10 @@ import type { ForegroundApp } from '@shared/observation';
 import { bare } from '@shared/text';
 import { sameElement } from '@shared/tree/identity';
 import type { UiNode, UiTree } from '@shared/tree/model';
-import { isEditable, isShown } from '@shared/tree/nodes';
+import { isEditable, isShown, isToast } from '@shared/tree/nodes';
 import { unansweredNodes } from '@shared/tree/web/pages';
 import { contentOf } from '../input/read-back';
 import { isAnotherField } from '../input/same-field';
-import { TOAST_CLASS } from '../tree/toasts';
 
 /** This many characters in a row are a part of a secret. Fewer occur in any label. */
 const TELLING_LENGTH = 4;
@@ -219,7 +218,7 @@ export class TypedSecrets {
     }
     const shown = [...showing].filter((node) => isShown(node));
     // No source tells where a toast is.
-    const isToasted = [...showing].some((node) => node.class === TOAST_CLASS);
+    const isToasted = [...showing].some(isToast);
     return {
       focused: shown.some(({ focused, page }) => focused || page !== undefined),
       areas: isToasted ? [EVERYWHERE] : shown.map(({ bounds }) => bounds),

@@ -3,13 +3,12 @@ import { Changes } from '@main/support/waiting';
 import { monotonicNow } from '@shared/clock';
 import { nodeFromAttributes } from '@shared/tree/attributes';
 import type { UiNode } from '@shared/tree/model';
+import { TOAST_CLASS } from '@shared/tree/nodes';
 import { visibleWindows } from '../displays/dumpsys-window';
 import { printed } from '../displays/read-display';
 
 /** Android's long toast. No source tells when one goes. */
 const TOAST_MS = 3500;
-
-export const TOAST_CLASS = 'android.widget.Toast';
 
 /** For checks, a toast that may still show is a root without bounds, as in Appium's page source. */
 export function withToasts(nodes: UiNode[], toasts: string[]): UiNode[] {

@@ -6,6 +6,7 @@ import { logFailure, logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import { describeError, TapscopeError } from '@shared/errors';
 import { failedTree } from '@shared/tree/model';
+import { isToast } from '@shared/tree/nodes';
 import { arrangeWindows } from '@shared/tree/windows';
 import { stopApp } from '../apps/lifecycle';
 import { requestJson, type DeviceRequest } from './device-http';
@@ -13,7 +14,7 @@ import { findHolder, heldReason } from './holder';
 import { parsePhoneTree } from './parse-job';
 import { keepRotationLock } from './rotation-lock';
 import type { SourceTree, Source } from './source';
-import { TOAST_CLASS, type Toasts, withToasts } from './toasts';
+import { type Toasts, withToasts } from './toasts';
 import { hasServer, installServer, SERVER_PACKAGE, TEST_PACKAGE } from './uiautomator2-install';
 import { WindowOrder } from './window-list';
 
@@ -93,9 +94,9 @@ export class UiAutomator2Source implements Source {
     const parsed = await parsePhoneTree(xml, signal);
     const roots = parsed.nodes.filter(({ parent }) => parent === null);
     // The server lists a toast as a root for 3.5 s.
-    const toasts = roots.filter((root) => root.class === TOAST_CLASS).map(({ text }) => text);
+    const toasts = roots.filter(isToast).map(({ text }) => text);
     for (const text of toasts) if (!this.#toasts.showing.includes(text)) this.#toasts.add(text);
-    const windows = roots.filter((root) => root.class !== TOAST_CLASS).map((root) => ({ root }));
+    const windows = roots.filter((root) => !isToast(root)).map((root) => ({ root }));
     const { nodes } = await this.#order.place(arrangeWindows(parsed.nodes, windows), displayId);
     const tree = { ...parsed, nodes: withToasts(nodes, toasts), capturedAt };
     if (!tree.nodes.some((node) => node.depth + 1 >= MAX_DEPTH)) return tree;

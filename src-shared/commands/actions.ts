@@ -10,7 +10,7 @@ export const maxTextLength = 100_000;
 /** The arguments that hold a target, in the order of `StepResult.targets` and `StepOptions.vision`. */
 export const targetKeys = ['target', 'from', 'to'] as const;
 
-const check = checkSchema.optional().describe('What must hold afterwards');
+export const check = checkSchema.optional().describe('What must hold afterwards');
 const target = targetSchema.describe('The element or point');
 const area = targetSchema.optional().describe('Where; by default the middle of the screen');
 export const direction = z.enum(['up', 'down', 'left', 'right']);
@@ -49,6 +49,8 @@ export interface Declaration<Shape extends z.ZodRawShape, More extends z.ZodRawS
   offeredTo?: Audience[];
 }
 
+export const stepPresentation = { text: describeStep, failed: ({ status }: StepResult) => status !== 'done' };
+
 export function defineAction<Shape extends z.ZodRawShape, More extends z.ZodRawShape = None>(
   name: string,
   description: string,
@@ -77,7 +79,7 @@ export function defineAction<Shape extends z.ZodRawShape, More extends z.ZodRawS
     sample,
     tool,
     flow: { verb, args: z.strictObject({ ...args, ...inFlows }) as Strict<Shape & More> },
-    cli: { positionals: main && [main], text: describeStep, failed: ({ status }) => status !== 'done' },
+    cli: { positionals: main && [main], ...stepPresentation },
   };
 }
 

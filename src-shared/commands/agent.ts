@@ -6,6 +6,7 @@ import { isImpossible, statusLabel } from '../runs/timeline';
 import { describeStep, type StepResult, type Target } from '../steps';
 import { defineTopic } from '../topics';
 import type { UiNode } from '../tree/model';
+import { stepPresentation } from './actions';
 import { defineCommand, windowCommand, type CommandSpec } from './spec';
 
 export const maxPromptLength = 100_000;
@@ -122,8 +123,6 @@ export const locateElement = defineCommand<Located>()('locate', {
       [`${input.x},${input.y} (${by})`, ...warnings.map((warning) => `Warning: ${warning}`)].join('\n'),
   },
 });
-
-const stepPresentation = { text: describeStep, failed: ({ status }: StepResult) => status !== 'done' };
 
 export const judge = defineCommand<StepResult>()('judge', {
   description: 'Have the model check a statement about the screen, when no exact text can',

@@ -53,16 +53,13 @@ export const readDeviceFacts = windowCommand<{ android: string | null; screen: S
   { serial: address },
 );
 
+const devicePresentation = { text: describeDevice, failed: ({ state }: DeviceInfo) => state !== 'ready' };
+
 export const connectDevice = defineCommand<DeviceInfo>()('devices.connect', {
   description: 'Connect to a phone on the network, through the adb server if one runs',
   args: { address: address.describe('host:port; the port is 5555 unless given') },
   risk: 'host',
-  cli: {
-    name: 'connect',
-    positionals: ['address'],
-    text: describeDevice,
-    failed: ({ state }) => state !== 'ready',
-  },
+  cli: { name: 'connect', positionals: ['address'], ...devicePresentation },
 });
 
 export const disconnectDevice = defineCommand<{ serial: string }>()('devices.disconnect', {
@@ -89,12 +86,7 @@ export const pairDevice = defineCommand<DeviceInfo>()('devices.pair', {
       .describe('The port to connect on, where mDNS does not find it'),
   },
   risk: 'host',
-  cli: {
-    name: 'pair',
-    positionals: ['address', 'code'],
-    text: describeDevice,
-    failed: ({ state }) => state !== 'ready',
-  },
+  cli: { name: 'pair', positionals: ['address', 'code'], ...devicePresentation },
 });
 
 export const listDisplays = defineCommand<DisplayInfo[]>()('displays', {

@@ -114,15 +114,12 @@ const config = word.optional().describe("A Maestro workspace's configuration; by
 export const run = defineCommand<BatchResult | (AgentRunResult & Reports)>()('run', {
   description: 'Carry out a prompt or run flows, on one device or several at once',
   args: {
-    what: z.array(z.string().min(1)).default([]).describe('A prompt in quotes, or flow files and folders'),
+    what: z.array(word).default([]).describe('A prompt in quotes, or flow files and folders'),
     prompt: z.string().optional().describe('A prompt that could be mistaken for a path'),
-    devices: z
-      .array(z.string().min(1))
-      .default([])
-      .describe('The prompt, or every flow, runs on each of these'),
+    devices: z.array(word).default([]).describe('The prompt, or every flow, runs on each of these'),
     share: z.boolean().optional().describe('Run each flow once, on whichever device is free'),
-    tag: z.array(z.string().min(1)).default([]).describe('Only flows with one of these tags'),
-    excludeTag: z.array(z.string().min(1)).default([]).describe('No flows with one of these tags'),
+    tag: z.array(word).default([]).describe('Only flows with one of these tags'),
+    excludeTag: z.array(word).default([]).describe('No flows with one of these tags'),
     env,
     config,
     retries: z.int().min(0).max(10).default(0).describe('Run a failed flow again, up to this many times'),
@@ -135,13 +132,9 @@ export const run = defineCommand<BatchResult | (AgentRunResult & Reports)>()('ru
       .regex(/^[1-9]\d*\/[1-9]\d*$/, 'Write it as i/n, such as 1/3')
       .optional()
       .describe('Run part i of n of the flows, written i/n'),
-    junit: z.string().min(1).optional().describe("The JUnit XML file; by default in the run's folder"),
-    report: z.string().min(1).optional().describe("The HTML report; by default in the run's folder"),
-    actions: z
-      .string()
-      .min(1)
-      .optional()
-      .describe('Of a JSON preset: the actions to run, with commas between'),
+    junit: word.optional().describe("The JUnit XML file; by default in the run's folder"),
+    report: word.optional().describe("The HTML report; by default in the run's folder"),
+    actions: word.optional().describe('Of a JSON preset: the actions to run, with commas between'),
     ...agentOptions,
   },
   risk: 'host',
@@ -198,7 +191,7 @@ export const maestroTest = defineCommand<BatchResult>()('test', {
 
 export const checkFlows = defineCommand<Array<FlowOutline & { file: string }>>()('flows.check', {
   description: 'Read flows without running them, and name what is wrong with its line',
-  args: { paths: z.array(z.string().min(1)).min(1).describe('Flow files and folders') },
+  args: { paths: z.array(word).min(1).describe('Flow files and folders') },
   risk: 'read',
   cli: {
     positionals: ['paths'],
@@ -223,25 +216,28 @@ export interface Exported {
   warnings: string[];
 }
 
+const out = word.optional().describe('The file to write; by default it is printed');
+const fileOrText = ({ file, text }: { file: string | null; text: string }): string => file ?? text.trimEnd();
+
 export const exportFlow = defineCommand<Exported & { file: string | null }>()('flows.export', {
   description: 'Write a flow as Maestro YAML or as a WebdriverIO test',
   args: {
-    file: z.string().min(1).describe('The flow'),
+    file: word.describe('The flow'),
     to: exportFormat,
-    out: z.string().min(1).optional().describe('The file to write; by default it is printed'),
+    out,
   },
   risk: 'host',
-  cli: { positionals: ['file'], text: ({ file, text }) => file ?? text.trimEnd() },
+  cli: { positionals: ['file'], text: fileOrText },
 });
 
 export const flowFromRun = defineCommand<{ text: string; file: string | null }>()('flows.from-run', {
   description: 'Make a flow that repeats a passed run with no model',
   args: {
     runId: z.string().describe('The id of a run, as `runs list` shows it'),
-    out: z.string().min(1).optional().describe('The file to write; by default it is printed'),
+    out,
   },
   risk: 'host',
-  cli: { positionals: ['runId'], text: ({ file, text }) => file ?? text.trimEnd() },
+  cli: { positionals: ['runId'], text: fileOrText },
 });
 
 export interface Preset {
@@ -262,8 +258,8 @@ export const listPresets = defineCommand<{ folder: string; presets: Preset[] }>(
 export const runPreset = defineCommand<FlowResult>()('presets.run', {
   description: 'Run named actions of a JSON preset, in order',
   args: {
-    names: z.array(z.string().min(1)).min(1).max(1000).describe('The actions to run'),
-    map: z.string().min(1).optional().describe('The preset; by default the first that has these actions'),
+    names: z.array(word).min(1).max(1000).describe('The actions to run'),
+    map: word.optional().describe('The preset; by default the first that has these actions'),
   },
   risk: 'input',
   offeredTo: ['api'],

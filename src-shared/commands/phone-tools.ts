@@ -1,8 +1,7 @@
 /** The twelve tools that outside agents get over MCP and HTTP. Every coordinate is 0 to 1 of the screen. */
 import { z } from 'zod';
-import { checkSchema } from '../steps';
 import { qualityNameSchema } from '../video';
-import { maxTextLength } from './actions';
+import { check, maxTextLength } from './actions';
 import { longshotArgs } from './longshot';
 import { defineCommand, type CommandSpec, type Risk, type Strict } from './spec';
 import { toolActionShape, toolTargetShape } from './tool-actions';
@@ -18,7 +17,6 @@ function defineTool<Shape extends z.ZodRawShape>(
 
 const text = z.string().max(maxTextLength);
 const appName = z.string().min(1).max(500);
-const check = checkSchema.optional().describe('What must hold afterwards');
 const human = z
   .boolean()
   .optional()

@@ -2,9 +2,9 @@
 import { z } from 'zod';
 import { TapscopeError } from '../errors';
 import { keyNameOf } from '../keys';
-import { checkSchema, type Target } from '../steps';
+import type { Target } from '../steps';
 import { selectorSchema } from '../tree/selector';
-import { actionSpecs, maxTextLength } from './actions';
+import { actionSpecs, check, maxTextLength } from './actions';
 import type { CommandSpec } from './spec';
 
 export const toolActions = new Map(
@@ -40,7 +40,7 @@ export const toolActionShape = {
     .describe('For text: replaces that of the field named, or is typed at the cursor'),
   submit: z.boolean().optional().describe('For text: press Enter afterwards'),
   package: z.string().min(1).max(500).optional().describe('For launch'),
-  check: checkSchema.optional().describe('What must hold afterwards'),
+  check,
 };
 
 export type ToolAction = z.output<z.ZodObject<typeof toolActionShape>>;

@@ -9,7 +9,7 @@ import type { UiNode } from '../tree/model';
 import { stepPresentation } from './actions';
 import { defineCommand, windowCommand, type CommandSpec } from './spec';
 
-export const maxPromptLength = 100_000;
+const maxPromptLength = 100_000;
 
 export const policies = ['tree-first', 'tree-only', 'vision-only'] as const;
 export type Policy = (typeof policies)[number];

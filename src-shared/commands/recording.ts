@@ -3,7 +3,7 @@ import { defineTopic } from '../topics';
 import { qualityNameSchema } from '../video';
 import { defineCommand } from './spec';
 
-export const maxRecordingSeconds = 3600;
+const maxRecordingSeconds = 3600;
 
 export interface Recording {
   serial: string;

@@ -5,7 +5,7 @@ import type { Convention } from './convention';
 
 type Order = Convention['order'];
 
-export const maxAnswerLength = 100_000;
+const maxAnswerLength = 100_000;
 
 const answerKeys = [
   'bbox',

@@ -42,7 +42,7 @@ export function unitToInput({ x, y }: Point<'unit'>, screen: Size): Point<'input
 }
 
 /** Where a pixel of a display of `size`, turned by `rotation`, lies in the natural orientation. */
-export function toNatural(x: number, y: number, size: Size, rotation: Rotation): [number, number] {
+function toNatural(x: number, y: number, size: Size, rotation: Rotation): [number, number] {
   const right = size.width - 1;
   const bottom = size.height - 1;
   if (rotation === 1) return [bottom - y, x];

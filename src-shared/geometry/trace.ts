@@ -82,7 +82,7 @@ export function completeTrace(
 }
 
 /** The stage that scales a point of something of size `from` to input and rounds it. */
-export function inputStage(input: Point<'input'>, from: Size, screen: Size): TraceStage {
+function inputStage(input: Point<'input'>, from: Size, screen: Size): TraceStage {
   return {
     ...givenStage(input, 'Input', screen, `round(${scalingFormula(from, screen)})`),
     factor: ratio(from, screen),

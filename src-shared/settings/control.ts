@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineSettings } from './section';
 
-export const controlModes = ['approve', 'guarded', 'automatic'] as const;
+const controlModes = ['approve', 'guarded', 'automatic'] as const;
 export type ControlMode = (typeof controlModes)[number];
 
 export const controlSettings = defineSettings(

@@ -45,7 +45,7 @@ const generalCures: Record<Miss['id'], string> = {
   restless: 'Wait for the animation or the scroll to end before the tap.',
 };
 
-export function nameOf(tree: Nodes, node: UiNode): string {
+function nameOf(tree: Nodes, node: UiNode): string {
   const caption = captionOf(tree, node);
   return caption
     ? `“${caption.slice(0, 60)}”`

@@ -44,7 +44,7 @@ function wordsOf(node: UiNode): string {
 const isLabel = (node: UiNode): boolean => wordsOf(node) !== '';
 const inside = ({ tree, node }: Shown): UiNode[] => [node, ...descendantsOf(tree, node)];
 
-export function labelsIn(element: Shown): string[] {
+function labelsIn(element: Shown): string[] {
   return inside(element).filter(isLabel).map(wordsOf);
 }
 
@@ -60,7 +60,7 @@ export function frontWindow(seen: Seen): Shown | undefined {
   return windows.findLast(({ node }) => node.window?.kind !== 'system') ?? windows.at(-1);
 }
 
-export function isDialog({ node, geometry }: Shown): boolean {
+function isDialog({ node, geometry }: Shown): boolean {
   return area(node.bounds) < DIALOG_SHARE * area(wholeScreen(geometry.input));
 }
 

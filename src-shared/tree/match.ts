@@ -91,7 +91,6 @@ export function findNode(tree: ParsedTree, selector: Selector, screen: Screen | 
       'tree-failed',
       `The tree could not be read, so ${wanted} was not looked for.`,
       tree.reason ?? '',
-      [],
     );
   }
   if (tree.status === 'truncated') {
@@ -116,7 +115,7 @@ export function findNode(tree: ParsedTree, selector: Selector, screen: Screen | 
   }
   const seen = best.length === 0 && all[0] && sight(tree, all[0].node, screen);
   if (seen && seen.state === 'hidden' && seen.under)
-    return miss('not-found', `${wanted} ${describeUnseen(seen)}.`, 'Go back to that screen.', []);
+    return miss('not-found', `${wanted} ${describeUnseen(seen)}.`, 'Go back to that screen.');
   if (seen && seen.state === 'shown' && (selector.where?.offset ?? selector.where?.at)) {
     const { width, height } = boundsSize(seen.bounds);
     return miss(
@@ -371,7 +370,7 @@ function inFront<Found extends Candidate>(tree: ParsedTree, equals: Found[]): Fo
 
 function mayBeInPage(tree: ParsedTree, wanted: string): NoMatch {
   const message = `It cannot be told whether ${wanted} is in the web page. ${pageProblems(tree)[0]}`;
-  return miss('no-labels', message, 'Try again, tap a point, or use a vision model.', []);
+  return miss('no-labels', message, 'Try again, tap a point, or use a vision model.');
 }
 
 function missing(tree: ParsedTree, wanted: string, { id, css, where }: Selector): NoMatch {
@@ -380,14 +379,13 @@ function missing(tree: ParsedTree, wanted: string, { id, css, where }: Selector)
   if (needsPage && tree.nodes.some(({ page }) => page && page.state !== 'read'))
     return mayBeInPage(tree, wanted);
   if (tree.status === 'empty')
-    return miss('tree-empty', `The tree is empty, so ${wanted} is not in it.`, cure, []);
+    return miss('tree-empty', `The tree is empty, so ${wanted} is not in it.`, cure);
   // To Maestro, what is not in the tree is not there.
   if (!hasUsableLabels(tree) && !where?.maestro) {
     return miss(
       'no-labels',
       `This screen has no usable labels, so ${wanted} cannot be found in its tree.`,
       cure,
-      [],
     );
   }
   const wantedId = id ?? where?.maestro?.id;
@@ -397,7 +395,6 @@ function missing(tree: ParsedTree, wanted: string, { id, css, where }: Selector)
     'not-found',
     `Nothing on the screen matches ${wanted}.${nearest ? ` The nearest id is ${JSON.stringify(nearest)}.` : ''}`,
     [blind, ...pageProblems(tree), 'Check the spelling, or scroll to it.'].filter(Boolean).join(' '),
-    [],
   );
 }
 
@@ -405,7 +402,7 @@ function miss(
   code: Extract<NoMatch, { outcome: 'miss' }>['code'],
   message: string,
   cure: string,
-  found: Candidate[],
+  found: Candidate[] = [],
 ): NoMatch {
   return { outcome: 'miss', code, message, cure, candidates: found.map(({ node }) => node) };
 }
@@ -414,7 +411,7 @@ function refuse(
   code: Extract<NoMatch, { outcome: 'refused' }>['code'],
   message: string,
   cure: string,
-  found: Candidate[],
+  found: Candidate[] = [],
 ): NoMatch {
   const candidates = found.map(({ node }) => node);
   const listed = candidates

@@ -8,7 +8,7 @@ export const maxBacklogBytes = 512 * 1024;
 const keyframeGapMs = 2000;
 
 /** 4 bytes of length, 1 of flag (1 configuration, 2 keyframe, 0 other), 8 of microseconds, then Annex B. */
-export function frameOf(packet: VideoPacket): Buffer {
+function frameOf(packet: VideoPacket): Buffer {
   const header = Buffer.alloc(13);
   header.writeUInt32BE(packet.data.length);
   if (packet.type === 'config') header.writeUInt8(1, 4);

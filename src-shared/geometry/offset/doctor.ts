@@ -23,7 +23,7 @@ import { separatingTap, type Trial } from './separate';
 import { amountOf, describeDoubt, describeOneMiss, describeSymptom, type Amount } from './symptom';
 import { webCauses } from './web-causes';
 
-export const maxPairs = 1000;
+const maxPairs = 1000;
 
 export interface RankedCause {
   id: string;

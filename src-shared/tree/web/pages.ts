@@ -15,7 +15,7 @@ import {
 } from '../nodes';
 import type { ReadPage, WebPage } from './model';
 
-export const ALLOW_DEBUGGING = 'WebView.setWebContentsDebuggingEnabled(true)';
+const ALLOW_DEBUGGING = 'WebView.setWebContentsDebuggingEnabled(true)';
 
 const isWebView = (node: UiNode): boolean => /(^|\.)WebView$/.test(node.class);
 
@@ -81,7 +81,7 @@ export function hasBlankWebView(tree: Nodes): boolean {
 }
 
 /** What a user must know of a page that is not in the tree, or not whole. */
-export function describePageProblem(page: WebPage): string | null {
+function describePageProblem(page: WebPage): string | null {
   switch (page.state) {
     case 'no-debugging':
       return `This WebView does not allow debugging, so only what accessibility gives is shown. The app's developer can allow it with: ${ALLOW_DEBUGGING}`;

@@ -20,7 +20,9 @@ export interface FocusSummary {
 }
 
 function labelsOf(nodes: UiNode[], limit: number): Labels {
-  const words = nodes.flatMap(({ text, desc, password }) => (password ? [desc] : [text, desc]));
+  const words = nodes.flatMap(({ text, desc, password, secret }) =>
+    password || secret ? [desc] : [text, desc],
+  );
   const labels = [...new Set(words.map((word) => word.trim().slice(0, 200)).filter(Boolean))];
   return { labels: labels.slice(0, limit), cut: labels.length > limit };
 }

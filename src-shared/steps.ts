@@ -4,6 +4,7 @@ import { pairSchema } from './geometry/schema';
 import type { Conversion } from './geometry/spaces';
 import type { Observation } from './observation';
 import type { UiNode } from './tree/model';
+import { maskedText } from './tree/nodes';
 import { selectorSchema, type Selector } from './tree/selector';
 import { describeToast } from './tree/sources';
 
@@ -157,7 +158,7 @@ export interface StepResult {
 /** What came of a step, for a person to read. It keeps "sent" apart from "verified". */
 export function describeStep(result: StepResult): string {
   const places = result.targets.map(({ by, conversion: { input }, node }) => {
-    const label = node && by === 'tree' ? ` ${JSON.stringify(node.text || node.desc || node.id)}` : '';
+    const label = node && by === 'tree' ? ` ${JSON.stringify(maskedText(node) || node.desc || node.id)}` : '';
     return ` ${input.x},${input.y} (${by}${label})`;
   });
   const proof = result.verified === null ? 'unverified' : result.verified ? 'verified' : 'check failed';

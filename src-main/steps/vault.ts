@@ -117,8 +117,8 @@ export class Vault {
 
   /** A reply, an error or a line of progress as an outside caller may have it. */
   hide<Value>(reply: Value): Value {
-    const maskers = [this.named, this.#inReplies].filter(({ secrets }) => secrets.length > 0);
-    return maskers.reduce((hidden, masker) => masker.value(hidden, true), reply);
+    // The last one also masks a secret's field, even when it knows no text.
+    return this.#inReplies.value(this.named.secrets.length > 0 ? this.named.value(reply, true) : reply, true);
   }
 }
 

@@ -1,6 +1,6 @@
 import { sight, type Screen } from './hit-test';
 import type { UiNode } from './model';
-import { perTree, type Nodes } from './nodes';
+import { isToast, perTree, type Nodes } from './nodes';
 import { isInBarOrKeyboard } from './windows';
 
 export interface LabelFit {
@@ -106,7 +106,7 @@ export function nodesWithText(tree: Nodes, text: string, screen: Screen | null =
       (value) => value && placeIn(normalizeLabel(value).toLowerCase(), wanted, false),
     );
     if (!hasIt || isInBarOrKeyboard(tree, node)) continue;
-    found[node.class === 'android.widget.Toast' ? 'shown' : sight(tree, node, screen).state].push(node);
+    found[isToast(node) ? 'shown' : sight(tree, node, screen).state].push(node);
   }
   return [...found.shown, ...found.covered];
 }

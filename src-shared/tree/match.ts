@@ -166,9 +166,9 @@ export function toastIn(found: MatchResult): UiNode | undefined {
 export function matchError({ code, message, parts, cure, candidates }: NoMatch): TapscopeError {
   const listed = candidates
     .slice(0, LISTED)
-    .map(({ text, desc, id, class: className, bounds, index, password }) => ({
+    .map(({ text, desc, id, class: className, bounds, index, password, secret }) => ({
       index,
-      text: password ? '' : text,
+      text: password || secret ? '' : text,
       desc,
       id,
       class: className,

@@ -77,6 +77,8 @@ test('a field with no id is followed without the focus, and the clipboard gives 
       ['tap', { target: { point: [500, 570] } }],
       ['phone.inspect', {}],
       ['phone.clipboard', {}],
+      ['focus', {}],
+      ['tap', { target: { class: 'EditText' } }],
     ],
     { SHOP_PASSWORD: 'Kp9vW2mmL7zz' },
   );

@@ -58,6 +58,9 @@ export async function reveal(
   // To Maestro, what is in the tree is visible.
   const hiding = ['missing', toTouch && 'blocked', (toTouch || !selector.where?.maestro) && 'covered'];
   const isHidden = (now = seen): boolean => hiding.includes(state(now));
+  const isThere = (now: Observation): boolean => !isHidden(now) && state(now) !== 'unknown';
+  const until = (holds: typeof isThere, end: number): Promise<Observation> =>
+    screen.waitFor(holds, { ...options, timeoutMs: Math.max(0, end - monotonicNow()) });
   const act = async (name: string, args: object, doing: string): Promise<unknown> => {
     const caption = `${doing} to find ${describeSelector(selector)}`;
     const { value, error } = await actions.perform(name, args, {
@@ -66,21 +69,19 @@ export async function reveal(
       optional: true,
       readAhead: true,
     });
-    if (error?.code === 'needs-approval') throw TapscopeError.from(error);
-    seen = await screen.look(options);
+    // It may yet come by itself.
+    const isRefused = error?.code === 'needs-approval';
+    seen = await (isRefused ? until(isThere, deadline) : screen.look(options));
+    if (isRefused && !isThere(seen)) throw TapscopeError.from(error);
     return value;
   };
 
   // Only the page can say whether it has to be scrolled.
   const isTold = (now: Observation): boolean => state(now) !== 'unknown' || !hasUnansweredPage(now.tree);
-  if (!isTold(seen))
-    seen = await screen.waitFor(isTold, { ...options, timeoutMs: Math.max(0, deadline - monotonicNow()) });
+  if (!isTold(seen)) seen = await until(isTold, deadline);
   // Waiting does not move the keyboard.
   const mayCome = state() === 'missing' || !hasKeyboard(seen.geometry);
-  if (isHidden() && mayCome && monotonicNow() < scrollAt) {
-    const isThere = (now: Observation): boolean => !isHidden(now) && state(now) !== 'unknown';
-    seen = await screen.waitFor(isThere, { ...options, timeoutMs: scrollAt - monotonicNow() });
-  }
+  if (isHidden() && mayCome && monotonicNow() < scrollAt) seen = await until(isThere, scrollAt);
   if (isHidden() && hasKeyboard(seen.geometry)) await act(closeKeyboard.name, {}, 'Close the keyboard');
   // After a crash the home screen shows, where a stroke opens the app drawer or the shade.
   const isHome = isLauncher(seen.foreground?.package ?? '') && !listAt('down', seen.tree, seen.geometry);

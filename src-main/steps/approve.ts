@@ -237,7 +237,10 @@ export async function approveStrokes(step: Step, strokes: Stroke[]): Promise<voi
   };
   const { before, confirmedAt, options, phone } = step;
   const isConfirmed = isSight(before) && confirmedAt !== null && !phone.screen.inputSince(confirmedAt);
-  const own = step.strokeJudgedOn ?? (options.observation ? null : before);
+  const own =
+    (step.strokeJudgedOn && phone.screen.sinceInput) ??
+    step.strokeJudgedOn ??
+    (options.observation ? null : before);
   // A list stays a list from stroke to stroke, so one look of the step's own serves for all of them.
   const isList = isSight(own) && strokes.every((stroke) => movesList(own.tree, stroke, own.geometry));
   step.strokeJudgedOn = isConfirmed ? before : isList ? own : await step.look({ tree: 'optional' });

@@ -123,8 +123,16 @@ test.each<[string, string[], boolean]>([
   expect(hazardOfForm(tree, tree.nodes[1]!, []) !== null).toBe(isGuarded);
 });
 
-test.each<[string, boolean, [string, number], [string, number, string?]]>([
+test.each<[string, boolean, [string, number, string?], [string, number, string?]]>([
   ['a link above the sign-in button', false, ['Reset password', 300], ['Sign in', 1000]],
+  ['a text above the sign-in button', false, ['Reset password', 1000, 'TextView'], ['Sign in', 200]],
+  [
+    'a text above a wider sign-in text',
+    false,
+    ['Reset password', 300, 'TextView'],
+    ['Sign in', 900, 'TextView'],
+  ],
+  ['the button above a long link', true, ['Reset password', 400], ['Remember it? Sign in', 700]],
   ['a link above Next', false, ['Reset password', 300], ['Next', 1000]],
   ['the button above a sign-in link', true, ['Reset password', 1000], ['Sign in', 200]],
   ['as wide as the sign-in link', true, ['重置密码', 1000], ['登录', 1000]],
@@ -164,6 +172,12 @@ test.each<[string, boolean, string, Stroke]>([
   ['up from below "Swipe up to buy"', true, label('Swipe up to buy', 1800), stroke(500, 1950, 500, 500)],
   ['down past "Swipe up to buy"', false, label('Swipe up to buy', 1800), stroke(500, 500, 500, 1500)],
   ['up past "Swipe left to delete"', false, label('Swipe left to delete', 300), stroke(500, 1500, 500, 500)],
+  [
+    'down past a hint',
+    false,
+    label('Pull down to refresh, swipe left to delete'),
+    stroke(500, 500, 500, 1500),
+  ],
   ['up past ski wear on sale', false, label('滑雪服 已有200人购买', 300), stroke(500, 1500, 500, 500)],
   ['out of a tall button', false, tall, stroke(500, 200, 500, 1900)],
   ['off a button', false, pay, stroke(500, 50, 500, 200)],

@@ -11,6 +11,7 @@ import { agentSettings } from '@shared/settings/agent';
 import type { CheckResult } from '@shared/steps';
 import { findNode, matchError } from '@shared/tree/match';
 import { ground } from '../grounding';
+import { doubtAbout } from '../calibration-offer';
 import { askerFor, createCalls, findModel, locatorFor, policyOf } from '../model-access';
 import { answerQuery, compileSchema, judgeStatement } from '../questions';
 
@@ -29,7 +30,7 @@ export async function locate(
   const found = exact && tree && findNode(tree, { text: description, where: { match: 'whole' } }, geometry);
   const isInexact = found && found.outcome !== 'match';
   if (isInexact && policy === 'tree-only') throw matchError(found);
-  const hasModel = findModel(engine, context, 'locator') !== null;
+  const model = findModel(engine, context, 'locator');
   const text = isInexact && given.context ? `${description} (Background: ${given.context})` : description;
   const { by, target, conversion, node, warnings, callIds } = await ground(
     { selector: { text } },
@@ -37,11 +38,12 @@ export async function locate(
     {
       policy: isInexact ? 'vision-only' : policy,
       deep: deep ?? engine.settings.get(agentSettings).locate === 'deep',
-      locator: hasModel ? locatorFor(engine, context, createCalls(engine, context)) : null,
+      locator: model && locatorFor(engine, context, createCalls(engine, context)),
       onMiss: (reason) => events.emit({ type: 'note', level: 'info', text: `Tree miss. ${reason}` }),
     },
   );
   if (by === 'vision') warnings.push(...aimAtPoint(target, geometry, observation, conversion).warnings);
+  if (by === 'vision' && model?.unknownConvention) warnings.push(doubtAbout(model.name));
   return { located: { by, target, conversion, node, warnings, modelCallIds: callIds }, observation };
 }
 

@@ -1,4 +1,5 @@
 import { monotonicNow } from '@shared/clock';
+import { sameBounds } from '@shared/geometry/bounds';
 import type { Bounds, DisplayGeometry } from '@shared/geometry/spaces';
 import type { ForegroundApp } from '@shared/observation';
 import { bare } from '@shared/text';
@@ -61,18 +62,14 @@ function isSameField(field: UiNode | null, node: UiNode): boolean {
   return field.id !== '' || (node.hint === field.hint && (field.hint !== '' || node.focused));
 }
 
-function sharesRun(text: string, secret: string): boolean {
-  for (let at = 0; at + TELLING_LENGTH <= secret.length; at++)
-    if (text.includes(secret.slice(at, at + TELLING_LENGTH))) return true;
-  return false;
-}
-
 /** Also when a part has been erased, or the field is one box of a code. */
 function holdsPart(node: UiNode, secret: string): boolean {
   const content = bare(contentOf(node));
-  return (
-    content !== '' && (content.includes(secret) || secret.includes(content) || sharesRun(content, secret))
-  );
+  if (content === '') return false;
+  if (content.includes(secret) || secret.includes(content)) return true;
+  for (let at = 0; at + TELLING_LENGTH <= content.length; at++)
+    if (secret.includes(content.slice(at, at + TELLING_LENGTH))) return true;
+  return false;
 }
 
 function shows(node: UiNode, secret: string, isItsField: boolean): boolean {
@@ -103,6 +100,7 @@ export class TypedSecrets {
   /** The last plain text that was typed over a field's own. */
   overwrite = '';
   #secrets: Secret[] = [];
+  readonly #shown = new Set<string>();
   /** Where each was last seen in its field. */
   readonly #sightings = new WeakMap<Secret, { tree: UiTree; node: UiNode }>();
 
@@ -168,25 +166,29 @@ export class TypedSecrets {
   #holderOf(secret: Secret, tree: UiTree): UiNode | undefined {
     const last = this.#sightings.get(secret);
     const same = last && sameElement(last.tree, last.node, tree);
+    // A password that is revealed stays where it is.
+    const hasLeft =
+      same && last.node.password && !same.password && !sameBounds(last.node.bounds, same.bounds);
+    const holdsIt = (each: UiNode): boolean =>
+      isSameField(secret.field, each) && (each.password || holdsPart(each, bare(secret.text)));
     const node =
-      same && !isAnotherField(last.tree, last.node, tree, same)
-        ? same
-        : tree.nodes.find(
-            (each) =>
-              isSameField(secret.field, each) && (each.password || holdsPart(each, bare(secret.text))),
-          );
+      same && !hasLeft && !isAnotherField(last.tree, last.node, tree, same) ? same : tree.nodes.find(holdsIt);
     if (!node) return undefined;
     // What it read before the typing may be its hint. An older tree shows nothing of what a password field holds.
     const harmless = ['', this.overwrite, secret.field?.text ?? ''].map(bare);
     if (!node.password && harmless.includes(bare(contentOf(node))))
       return void this.#sightings.delete(secret);
     this.#sightings.set(secret, { tree, node });
+    if (!node.password) this.#shown.add(bare(node.text));
     return node;
   }
 
-  /** Whether a text holds four characters in a row of one. */
+  /** Whether a text is a part of what a secret's field has shown, or holds that. */
   occurIn(text: string): boolean {
-    return this.#secrets.some((secret) => sharesRun(bare(text), bare(secret.text)));
+    const copied = bare(text);
+    return [...this.#shown].some(
+      (shown) => shown.includes(copied) || (shown.length >= TELLING_LENGTH && copied.includes(shown)),
+    );
   }
 
   get #searchable(): string[] {

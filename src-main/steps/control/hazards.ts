@@ -139,11 +139,13 @@ export function hazardOfForm(tree: Nodes, field: UiNode, moreWords: string[]): H
   const isOfField = ({ text, bounds }: UiNode): boolean =>
     text === '' && bounds[1] < field.bounds[3] && bounds[3] > field.bounds[1];
   const following = buttons.filter((node) => node.index > field.index && !isOfField(node));
-  const width = (node: UiNode): number => boundsSize((tapOwner(tree, node) ?? node).bounds).width;
-  const signIn = following.find((node) => signsIn.test(labelOf(node)) && !leaves.test(labelOf(node)));
-  // A sign-in form links to "Reset password" and a reset form to "Sign in". The form's own button is the wider one.
+  const controlOf = (node: UiNode): UiNode => tapOwner(tree, node) ?? node;
+  const width = (node: UiNode): number => boundsSize(controlOf(node).bounds).width;
+  const isText = (node: UiNode): boolean => controlOf(node).class.endsWith('TextView');
+  const signIn = following.find((node) => signsIn.exec(labelOf(node))?.[0] === labelOf(node));
+  // A sign-in form links to "Reset password", and a reset form to "Sign in". A link is plain text, or the narrower.
   const isLink = (node: UiNode): boolean =>
-    !!signIn && width(signIn) > width(node) && !tapOwner(tree, signIn)?.class.endsWith('TextView');
+    !!signIn && (isText(node) === isText(signIn) ? width(node) < width(signIn) : isText(node));
   // "Cancel" and "Show password" stand before a form's button.
   const isAside = (node: UiNode, label = labelOf(node)): boolean =>
     guardedLabel(label, moreWords)
@@ -223,7 +225,18 @@ export function hazardOfStroke(
       ...(isFree ? nodesAt(tree, from).filter(isTrack).flatMap(partsOf) : []),
       ...sliders.filter(isAlong),
     );
-  } else touched.push(...sliders.filter((node) => (to.y < from.y ? upwards : downwards).test(labelOf(node))));
+  } else {
+    const words = [slides, to.y < from.y ? upwards : downwards];
+    const saysSo = (clause: string): boolean =>
+      words.every((word) => word.test(clause)) && guardedLabel(clause, moreWords);
+    touched.push(
+      ...sliders.filter((node) =>
+        labelOf(node)
+          .split(/[.,;!\n，。；！]/)
+          .some(saysSo),
+      ),
+    );
+  }
   return hazardOfNodes(
     tree,
     touched.filter((node) => !isInBarOrKeyboard(tree, node)),

@@ -46,10 +46,15 @@ test('a field stays hidden when its secret is broken up, until it is overwritten
   const env = { SHOP_PASSWORD: 'Zq7wK9' };
   const typeSecret: [string, object] = ['input', { text: '${SHOP_PASSWORD}', mode: 'replace', target }];
   const read: [string, object] = ['assert', { element: target, state: { text: 'other' } }];
+  const copy: Array<[string, object]> = [
+    ['key', { key: 'ctrl+a' }],
+    ['key', { key: 'ctrl+c' }],
+    ['phone.clipboard', {}],
+  ];
   const erase = (count: number) => Array(count).fill(['key', { key: 'DEL' }]);
 
   const brokenUp = await session(
-    [typeSecret, ...erase(3), ['input', { text: 'xy', mode: 'append' }], read],
+    [typeSecret, ...erase(3), ['input', { text: 'xy', mode: 'append' }], read, ...copy],
     env,
   );
   expect(brokenUp).toContain('with text \\"••••••\\"');
@@ -95,7 +100,7 @@ test('other fields stay readable after a password, and so does one that formats 
   await session([secretly('hunter2Xq')]);
   await rig.phone.reset();
   await rig.stage(
-    screenOf({ ...title, text: 'Profile' }, { ...field(''), text: 'Ada Lovelace', focused: true }),
+    screenOf(title, { ...field(''), bounds: [100, 500, 900, 640], text: 'Ada Lovelace', focused: true }),
   );
   expect(await session([['phone.inspect', {}]])).toContain('Ada Lovelace');
 

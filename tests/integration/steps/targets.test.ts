@@ -275,6 +275,14 @@ describe('the gate', () => {
     expect(await rig.flow('timeoutMs: 2000\nsteps:\n  - tap: Row 50')).toMatchObject(refusedRun);
   });
 
+  test('judges each stroke of a search on the tree that came before it', async () => {
+    const rows = [...children.slice(0, 30), { text: 'Swipe up to buy' }, ...children, { text: 'The end' }];
+    await rig.stage(screenOf({ ...longList, children: rows }));
+    expect(await rig.host.call(act.scrollUntil, { text: 'The end' }, byHttp)).toMatchObject({
+      error: { code: 'needs-approval' },
+    });
+  });
+
   test('reads no tree between the strokes of a scroll, and none at all with --yes', async () => {
     await rig.useDump();
     await rig.stage(screenOf(longList));

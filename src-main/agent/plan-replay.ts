@@ -1,3 +1,4 @@
+import { provesOutcome } from '@main/runs/verdict';
 import { targetKeys } from '@shared/commands/actions';
 import type { Observation } from '@shared/observation';
 import { elementAt } from '@shared/tree/element-at';
@@ -120,9 +121,8 @@ export async function replayProves(session: PromptSession): Promise<boolean> {
     (step) => step?.observation && screenOf(step.observation),
   );
   const ledThere = start && before && end && end !== start && end !== before;
-  return (
-    Boolean(ledThere && steps.at(-1)?.result.verified) || (await earnedChecks(session)).earned.length > 0
-  );
+  const isChecked = steps.slice(-1).some(({ result }) => provesOutcome(result));
+  return (!!ledThere && isChecked) || (await earnedChecks(session)).earned.length > 0;
 }
 
 /** Resolves to whether every step fitted the screen and worked. */

@@ -24,6 +24,7 @@ import { gateReadsTree } from '@main/steps/control/gate';
 import { agentSettings, type AgentSettings } from '@shared/settings/agent';
 import { endingOf, withRun } from '@main/steps/run-scope';
 import type { Engine } from '@main/steps/engine';
+import { TypedTexts } from '@main/steps/typed-texts';
 import { Variables } from '@main/steps/variables';
 import { findPlainSecrets, replaceSecrets, secretMask } from '@shared/prompt-secrets';
 import { createActionSpace } from '@main/steps/action-space';
@@ -263,7 +264,7 @@ export async function runPrompt(
       const limit = new TimeLimit(options.maxSeconds, engine.bus, phone.serial);
       const signal = AbortSignal.any([scope.signal, limit.signal]);
       const actor = model ? 'model' : caller.actor === 'person' ? 'flow' : caller.actor;
-      const context: CommandContext = { ...scope, signal, actor };
+      const context: CommandContext = { ...scope, signal, actor, typed: scope.typed ?? new TypedTexts() };
       const run = new PromptRun(
         engine,
         context,

@@ -63,7 +63,7 @@ async function aim(
 }
 
 function discountReadBacks({ checks, context, after, warnings }: Step): void {
-  for (const check of checks.filter((each) => context.typed?.isReadBack(each, after?.tree))) {
+  for (const check of checks.filter((each) => context.typed?.isReadBack(each, after?.tree, context.actor))) {
     check.own = true;
     warnings.push(
       `That ${check.description} proves nothing, since only the field that it was typed into has it.`,

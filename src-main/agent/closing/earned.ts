@@ -25,8 +25,9 @@ export async function earnedChecks({
       [start, before].map((screen) => evaluateCheck(check, null, screen)),
     );
     const holds = result.checks.every(({ own, passed }) => own || passed);
+    const made = result.checks.filter(({ clause }) => clause && clause.screenChanged === undefined);
     for (const [index, clause] of clausesOf(written).entries()) {
-      if (holds && earlier?.[index]?.passed === false && !atStart?.[index]?.passed)
+      if (holds && !made[index]?.own && earlier?.[index]?.passed === false && !atStart?.[index]?.passed)
         earned.set(describeClause(clause, plainWording), clause);
     }
   }

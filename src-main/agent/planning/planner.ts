@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { screensDiffer } from '@main/device/screen-changes';
-import type { Ending } from '@main/runs/verdict';
+import { provesOutcome, type Ending } from '@main/runs/verdict';
 import { logged } from '@main/support/debug-log';
 import { monotonicNow } from '@shared/clock';
 import { isModelError, TapscopeError, toErrorInfo, type ErrorCode } from '@shared/errors';
@@ -8,7 +8,7 @@ import type { Observation } from '@shared/observation';
 import { sayExactly, sayToModel, type Phrase } from '@shared/phrase';
 import { speakLook, speakRefuted } from '@shared/runs/speech';
 import { describeToast } from '@shared/tree/sources';
-import type { Check, StepResult } from '@shared/steps';
+import type { StepResult } from '@shared/steps';
 import { phrase } from '@shared/wording';
 import { earnedChecks } from '../closing/earned';
 import type { Evidence } from '../closing/evidence';
@@ -22,7 +22,6 @@ import { describeChange, isOtherScreen } from '../screen-text';
 import { outOfSteps, stepFailure, type PlannedStep, type PromptSession } from '../session';
 import { describeResult, History } from './history';
 import { finishSchema, moreSchema, type Intent } from './intent';
-import { withoutOwnTyping } from './own-typing';
 import { carryOver, describeIntent, groundIntent, planStep } from './plan-step';
 import { Progress } from './progress';
 import type { PlanTask } from './prompt';
@@ -52,8 +51,6 @@ const fatal: ErrorCode[] = [
 ];
 const sdkDelayMs = 400;
 const noTarget: ErrorCode[] = ['not-found', 'ambiguous', 'covered', 'off-screen'];
-const ownTypingNote =
-  'The model’s check would only find the text that it typed itself, which proves nothing.';
 
 const afterNoChange =
   'Your last action left the screen as it was. After a scroll, the list ends here. Otherwise it missed or is slow: wait, or try another way.';
@@ -240,9 +237,7 @@ export class ModelPlanner {
       if (!noTarget.includes(info.code)) throw error;
       return refuse(info.phrase ?? info.message, info.cure || 'Name it by its number.');
     }
-    const { targets } = grounded;
-    const args = this.#withHonestCheck(action, grounded.args, observation);
-    if (!args) return refuse(ownTypingNote, 'Check for something that the app itself shows.');
+    const { args, targets } = grounded;
     const visual = targets.filter(({ by }) => by === 'vision');
     if (visual.length > 0 && (await this.#recalibrated())) return false;
 
@@ -273,24 +268,6 @@ export class ModelPlanner {
     return result.status === 'done' && result.targets.every(({ by }) => by !== 'operator');
   }
 
-  /** Null when checking is all that the action does, and nothing is left to check. */
-  #withHonestCheck(action: string, args: Intent['args'], screen: Observation): Intent['args'] | null {
-    const { steps, needs } = this.#session;
-    const { types, checks, step, needsModel } = this.#session.traitsOf(action);
-    if (!step || needsModel) return args;
-    const typings = [
-      ...steps.filter(({ traits }) => traits.types).map((each) => each.args),
-      ...(types ? [args] : []),
-    ];
-    const typed = typings.map(({ text }) => needs.variables.fill(String(text)));
-    const given = (checks ? args : args.check) as Check | undefined;
-    if (!given) return args;
-    const honest = withoutOwnTyping(needs.variables.fill(given), typed, screen, types);
-    const kept = Object.fromEntries(Object.entries(given).filter(([key]) => key in honest));
-    if (!checks) return { ...args, check: kept };
-    return Object.keys(kept).some((key) => key !== 'timeoutMs') ? kept : null;
-  }
-
   async #recalibrated(): Promise<boolean> {
     if (this.#hasTappedVisually) return false;
     this.#hasTappedVisually = true;
@@ -315,20 +292,15 @@ export class ModelPlanner {
     const did = `finish ${JSON.stringify(args)}`;
     // A toast has gone by the time that a check looks for it. The closing look is told its words.
     if (claimed.textPresent && this.#needs.evidence.wasToast(claimed.textPresent)) delete claimed.textPresent;
-    const conditions = this.#withHonestCheck('assert', claimed, observation);
-    if (conditions) {
-      await this.#progress.proposed('finish', conditions, observation);
+    const hasCheck = Object.keys(claimed).length > 0;
+    if (hasCheck) {
+      await this.#progress.proposed('finish', claimed, observation);
       const options = { observation, modelCallIds: callIds, reason: thought || undefined };
-      const result = await this.#session.perform({
-        action: 'assert',
-        args: conditions,
-        options,
-        closing: true,
-      });
+      const result = await this.#session.perform({ action: 'assert', args: claimed, options, closing: true });
       // A check that the phone cannot answer neither proves nor refutes.
       const unknown = result.checks.length > 0 && result.verified === null;
       if (!unknown) this.#remember(did, result, '', reply);
-    } else if (Object.keys(claimed).length > 0) this.#session.note(ownTypingNote, 'warning');
+    }
     if (this.#setback === null) return this.#close(message || 'The model says that it is done.', reply);
     if (this.#doubted)
       throw new TapscopeError(
@@ -338,7 +310,7 @@ export class ModelPlanner {
     this.#doubted = true;
     const objection =
       'Not accepted, because the last step failed. Go on, or go where the app itself shows the result and check that, or finish with success false.';
-    if (conditions) this.#history.append(objection);
+    if (hasCheck) this.#history.append(objection);
     else this.#history.add(did, objection, reply);
     return null;
   }
@@ -378,7 +350,7 @@ export class ModelPlanner {
     if (result.status !== 'done')
       this.#setback = result.error?.phrase ?? result.error?.message ?? 'It was not done.';
     // Waiting or reading does not undo a failure.
-    else if (result.sent || result.verified) [this.#setback, this.#doubted] = [null, false];
+    else if (result.sent || provesOutcome(result)) [this.#setback, this.#doubted] = [null, false];
     this.#history.add(did, preface + describeResult(result), reply);
     const followUp = followUpSchema.safeParse(result.value).data?.followUp;
     // Only Tapscope's own dotted commands ask for one: the value of a query is whatever the screen says.

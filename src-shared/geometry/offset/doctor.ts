@@ -6,7 +6,7 @@ import { contains, formatBounds, intersect, wholeScreen } from '../bounds';
 import { formatNumber, formatSize } from '../sizes';
 import { point, type Size } from '../spaces';
 import { distanceLeft, predict } from './aim';
-import { isBounds, meanAim, middleOf, type Cause, type OffsetFacts, type TapPair } from './cause';
+import { isBounds, meanAim, type Cause, type OffsetFacts, type TapPair } from './cause';
 import { defaultNoise, fitCause, type Fit } from './fit';
 import {
   applyMapping,
@@ -39,8 +39,6 @@ export interface RankedCause {
   /** The marks cannot tell it from the first. */
   tied: boolean;
   mapping: Mapping;
-  /** Where this cause puts each of the taps; null for a lost one. */
-  predicted: Array<Pair | null>;
   /** Where each tap would have landed with the correction; null for a lost one. */
   corrected: Array<Pair | null>;
   /** What to send in place of (x, y). Null when no other point helps. */
@@ -263,7 +261,6 @@ export function diagnoseOffset(pairs: TapPair[], facts: OffsetFacts): Diagnosis 
         fits: leading.includes(fit),
         tied: verdict !== 'cause' && !clear && named.includes(fit),
         mapping: variant.mapping,
-        predicted: pairs.map(({ intended }) => landing(fit, middleOf(intended))),
         corrected: pairs.map(({ actual }) => actual && round(applyMapping(undo, actual))),
         correction: variant.mapping === unchanged ? null : describeMapping(undo),
         cure: cureFor(cause.id, facts.tool, cause.cure),

@@ -181,6 +181,10 @@ describe('what the model is told', () => {
       finish(own),
     ]);
     expect(result.outcome).toBe('unverified');
+    expect(told(1)).toContain('proves nothing');
+    const inField = { element: { id: 'search' }, state: { text: 'Griffin Bridle' } };
+    const named = [act('input', { target: { id: 'search' }, text: 'Griffin Bridle' }), finish(inField)];
+    expect(await rig.run(named)).toMatchObject({ outcome: 'unverified', steps: [{}, { verified: true }] });
     const found = [act('input', { target: 'Search', text: 'Zen Bike' }), finish({ textPresent: 'Zen Bike' })];
     expect((await rig.run(found)).outcome).toBe('passed');
   });

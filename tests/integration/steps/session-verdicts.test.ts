@@ -72,6 +72,7 @@ test('text that a session typed is no proof in its field', async () => {
     verified: true,
     warnings: [expect.stringContaining('proves nothing')],
   });
+  await call('assert', { element: { text: 'Unicorn' } });
   expect((await call('session.end')).runs).toMatchObject([{ status: 'unverified' }]);
 });
 

@@ -27,6 +27,7 @@ export async function offerCalibration(
   if (!engine.hasWindow()) {
     throw new TapscopeError('answer-refused', `Nothing was tapped. ${doubt}`, {
       cure: `Run \`tapscope calibrate --role ${role} --save\`, or set its family in TAPSCOPE_MODEL_FAMILY, which for pixels is "custom".`,
+      windowCure: 'Calibrate it, or choose its family, in Settings, under Models.',
     });
   }
   const text = `${doubt} Calibration sends it 12 generated pictures, once.`;

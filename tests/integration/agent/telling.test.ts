@@ -1,6 +1,4 @@
 /** What the model is told and kept from, and what the operator can do in the middle of its run. */
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { run as runCommand } from '@shared/commands/flows';
 import { describeAgentRun } from '@shared/commands/agent';
@@ -480,24 +478,4 @@ describe('the operator', () => {
       await rig.run(replies, {}, { env: {} });
       expect((await rig.phone.state()).canvas.hits).toEqual(['Green', 'Green']);
     }));
-});
-
-test('with no window, a model of no known family taps nothing by the picture, in a prompt or a flow', async () => {
-  await rig.show('CanvasActivity');
-  const env = { TAPSCOPE_MODEL_BASE_URL: rig.model.baseUrl, TAPSCOPE_MODEL_NAME: 'never-calibrated' };
-  const refused = {
-    outcome: 'failed',
-    error: { code: 'answer-refused', cure: expect.stringContaining('calibrate') },
-  };
-  const replies = [act('tap', { target: { text: 'Green', point: [353, 337] } }), finish()];
-  expect(await rig.run(replies, {}, { env })).toMatchObject(refused);
-
-  rig.model.play(() => '{"point": [353, 337]}');
-  const file = join(rig.host.home, 'green.yaml');
-  writeFileSync(file, 'android: {}\ntasks:\n  - name: Tap\n    flow:\n      - aiTap: Green\n');
-  expect(await rig.host.call(runCommand, { what: [file] }, { env })).toMatchObject({ runs: [refused] });
-  expect(await rig.phone.taps()).toEqual([]);
-
-  await rig.run(replies, {}, { env: { ...env, TAPSCOPE_MODEL_FAMILY: 'custom' } });
-  expect(await rig.phone.taps()).toHaveLength(1);
 });

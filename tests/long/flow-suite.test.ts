@@ -5,6 +5,9 @@ import { runFlows } from '../support/flows';
 import { startHost, type TestHost } from '../support/host';
 import { startVirtualPhone, type VirtualPhone } from '../support/virtual-phone';
 
+// The banner shifts the layout unannounced, about when the next tap would land, which is inside the window for a wrong tap.
+const banner = 'wait-for: New season, new colours';
+
 const signIn = `version: 2
 app: com.example.shop
 steps:
@@ -13,7 +16,8 @@ steps:
     target: Email
   - input: \${PASSWORD}
     target: Password
-    submit: true`;
+    submit: true
+  - ${banner}`;
 
 const addMug = 'tap: { text: Add, beside: Alpine Mug }';
 
@@ -52,6 +56,7 @@ const features: Record<string, [string, ...string[]]> = {
   'sign-out': [
     'sign_out',
     'tap: Account',
+    banner,
     'assert: ada@example.com',
     'tap: Sign out',
     'assert: Welcome back',
@@ -59,6 +64,7 @@ const features: Record<string, [string, ...string[]]> = {
   'delete-account': [
     'delete_account',
     'tap: Account',
+    banner,
     'tap: Delete account\n    approve: true',
     'assert: Delete your account?',
   ],
@@ -110,7 +116,7 @@ test.concurrent('each of them fails when its feature is broken', async () => {
   const phone = phones[2]!;
   for (const [name, [control]] of Object.entries(features)) {
     await phone.reset();
-    await phone.setPace('quick');
+    await phone.setPace('quick', { lateContent: 1 });
     await phone.breakControls([control]);
     const { outcome, summary, error } = await runFlows(
       host,

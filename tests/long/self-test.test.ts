@@ -126,8 +126,10 @@ test('it names no fault on a phone that has none', async () => {
 
 /** These change nothing that a user would meet. */
 const HARMLESS: Fault[] = ['dump-exits-1', 'dump-one-window', 'idle-uiautomator-app'];
+/** The self-test stays in Settings. */
+const OF_OTHER_APPS: Fault[] = ['landscape-app', 'webview-no-debugging', 'devtools-stalls'];
 const faults = (Object.keys(FAULTS) as Fault[]).filter(
-  (fault) => !HARMLESS.includes(fault) && fault !== 'landscape-app',
+  (fault) => !HARMLESS.includes(fault) && !OF_OTHER_APPS.includes(fault),
 );
 
 test('it passes with habits that are harmless', async () => {

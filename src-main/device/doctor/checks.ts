@@ -5,6 +5,7 @@ import { describeError } from '@shared/errors';
 import { formatSize, sameSize, turnSize } from '@shared/geometry/sizes';
 import type { Size } from '@shared/geometry/spaces';
 import { hasUsableLabels } from '@shared/tree/nodes';
+import { isInBarOrKeyboard } from '@shared/tree/windows';
 import { qualityPresets } from '@shared/video';
 import { extractPng, pngSize, sameShape, VIDEO_SHAPE_TOLERANCE } from '../capture/pixels';
 import { parseWmSize } from '../displays/dumpsys-display';
@@ -218,7 +219,8 @@ export function chainChecks(phone: Phone, signal: AbortSignal): Check[] {
           return [tree.status === 'failed' ? 'failed' : 'warning', `${tree.status}: ${tree.reason}`];
         const facts = `${tree.nodes.length} nodes from ${tree.source} in ${tree.durationMs} ms, root [${tree.nodes[0]?.bounds.join(',')}]`;
         if (!hasUsableLabels(tree)) return ['warning', `${facts}; no usable labels on this screen`];
-        const bottom = Math.max(...tree.nodes.map(({ parent, bounds }) => (parent === null ? bounds[3] : 0)));
+        const roots = tree.nodes.filter((node) => node.parent === null && !isInBarOrKeyboard(tree, node));
+        const bottom = Math.max(0, ...roots.map(({ bounds }) => bounds[3]));
         const short = (await phone.geometry()).input.height - bottom;
         return noticed(facts, [short > 0 && `the tree ends ${short} px above the bottom of the screen`]);
       },

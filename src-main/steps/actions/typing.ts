@@ -107,6 +107,14 @@ async function focusTarget(step: Step, secret: boolean): Promise<Pick<Typing, 'b
   return { before: tree, field: holder };
 }
 
+/** Some fields never report the focus, so only their text tells that the tap was ignored. */
+function isUntouched({ targets: [target], before, after }: Step): boolean {
+  const field = target?.node;
+  if (!field || !isEditable(field) || !before?.tree || !after?.tree) return false;
+  const now = sameElement(before.tree, field, after.tree);
+  return !!now && !now.focused && !now.password && now.text === field.text;
+}
+
 async function typeChecked(step: Step, typed: Typing): Promise<Typed> {
   let untouched: string | undefined;
   const { check, routes, mishap } = await typeAndReadBack(step.phone.input, typed, {
@@ -175,6 +183,11 @@ export const typing: Action<TypingRequest> = {
       : { before: seen, field: focusedField(seen) };
     const secret = noteSecret(request, step.context.events, field) || aimedAtSecret;
     const { check, mishap } = await typeChecked(step, { text, mode, secret, before, field, once });
+    if (check.passed === null && !field && isUntouched(step))
+      Object.assign(check, {
+        passed: false,
+        detail: 'The field did not take the focus, and has not changed.',
+      });
     if (check.passed === false || !submit) return;
     if (mishap === 'gone') return void step.warnings.push('Enter was not pressed, since the field has gone.');
     if (mishap && text !== '')

@@ -69,6 +69,16 @@ describe('the verdict of a flow', () => {
     expect(await rig.flow(`steps:\n  - tap: Play\nteardown:\n${teardown}`)).toMatchObject({ outcome });
   });
 
+  test('typing fails where the field ignores its tap and stays as it was', async () => {
+    await rig.stage(screenOf(button('', 0, { id: 'dead', editable: true })));
+    await rig.phone.breakControls(['dead']);
+    const result = await rig.flow('steps:\n  - input: Zen Tent\n    target: { id: dead }');
+    expect(result).toMatchObject({
+      outcome: 'failed',
+      summary: expect.stringContaining('did not take the focus'),
+    });
+  });
+
   test('text that a prompt typed proves nothing, in the prompt or in the flow around it', async () => {
     const form = screenOf({ hint: 'Find', editable: true, bounds: button('', 0).bounds });
     await rig.stage(form);

@@ -1,7 +1,6 @@
 /** What a flow leaves to the agent: whole prompts, and targets that are given in words. */
 import type { z } from 'zod';
 import { locate } from '@main/agent/actions/reading';
-import { offerCalibration } from '@main/agent/calibration-offer';
 import type { CommandContext } from '@main/steps/caller';
 import type { Engine } from '@main/steps/engine';
 import { targetKeys } from '@shared/commands/actions';
@@ -48,12 +47,7 @@ export async function locateDescribed(
   for (const key of targetKeys) {
     const { describe: description, exact = true, ...target } = (args[key] ?? {}) as FlowTarget;
     if (!description) continue;
-    const find = (): ReturnType<typeof locate> =>
-      locate(engine, { ...target, description, exact, policy }, context);
-    let found = await find();
-    const isSeen = found.located.by === 'vision';
-    if (isSeen && (await offerCalibration(engine, context, 'locator', found.observation.serial)))
-      found = await find();
+    const found = await locate(engine, { ...target, description, exact, policy }, context);
     args[key] = found.located.target;
     all.push(found.located);
     observation ??= found.observation;

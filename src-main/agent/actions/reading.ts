@@ -11,7 +11,7 @@ import { agentSettings } from '@shared/settings/agent';
 import type { CheckResult } from '@shared/steps';
 import { findNode, matchError } from '@shared/tree/match';
 import { ground } from '../grounding';
-import { doubtAbout } from '../calibration-offer';
+import { doubtAbout, offerCalibration } from '../calibration-offer';
 import { askerFor, createCalls, findModel, locatorFor, policyOf } from '../model-access';
 import { answerQuery, compileSchema, judgeStatement } from '../questions';
 
@@ -20,9 +20,10 @@ const forModel = { tree: 'optional', picture: true, forShow: true } as const;
 /** Finds a description in the tree, or else in the picture, and gives the observation that it was found in. */
 export async function locate(
   engine: Engine,
-  { description, deep, exact, ...given }: z.input<typeof specs.flowLocateArgs>,
+  args: z.input<typeof specs.flowLocateArgs>,
   context: CommandContext,
 ): Promise<{ located: specs.Located; observation: Observation }> {
+  const { description, deep, exact, ...given } = args;
   const { events, signal, calledAt: since } = context;
   const observation = await (await context.phone()).screen.look({ ...forModel, since, signal });
   const { tree, geometry } = observation;
@@ -42,6 +43,8 @@ export async function locate(
       onMiss: (reason) => events.emit({ type: 'note', level: 'info', text: `Tree miss. ${reason}` }),
     },
   );
+  if (by === 'vision' && (await offerCalibration(engine, context, 'locator', observation.serial)))
+    return locate(engine, args, context);
   if (by === 'vision') warnings.push(...aimAtPoint(target, geometry, observation, conversion).warnings);
   if (by === 'vision' && model?.unknownConvention) warnings.push(doubtAbout(model.name));
   return { located: { by, target, conversion, node, warnings, modelCallIds: callIds }, observation };

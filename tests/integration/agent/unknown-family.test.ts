@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { locateElement } from '@shared/commands/agent';
 import { answerRequest, controlState } from '@shared/commands/control';
 import { run } from '@shared/commands/flows';
 import { calibrate } from '@shared/commands/models';
@@ -25,6 +26,7 @@ test('with no window, a prompt or a flow taps nothing by the picture until the m
   const replies = [act('tap', { target: { text: 'Green', point: [353, 337] } }), finish()];
   expect(await rig.run(replies, {}, { env })).toMatchObject({ outcome: 'failed', error });
   expect(await tapGreenTwice(env)).toMatchObject({ runs: [{ outcome: 'failed', error }] });
+  await expect(rig.host.call(locateElement, { description: 'Green' }, { env })).rejects.toMatchObject(error);
   expect(await rig.phone.taps()).toEqual([]);
 
   rig.model.play(sightedModel(inPixels));

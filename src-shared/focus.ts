@@ -1,6 +1,6 @@
 import type { Bounds } from './geometry/spaces';
 import type { UiNode, UiTree } from './tree/model';
-import { descendantsOf, focusedNode, isShown } from './tree/nodes';
+import { descendantsOf, focusedNode, isShown, publicText } from './tree/nodes';
 
 const maxFocusLabels = 16;
 const maxVisibleLabels = 40;
@@ -20,9 +20,7 @@ export interface FocusSummary {
 }
 
 function labelsOf(nodes: UiNode[], limit: number): Labels {
-  const words = nodes.flatMap(({ text, desc, password, secret }) =>
-    password || secret ? [desc] : [text, desc],
-  );
+  const words = nodes.flatMap((node) => [publicText(node), node.desc]);
   const labels = [...new Set(words.map((word) => word.trim().slice(0, 200)).filter(Boolean))];
   return { labels: labels.slice(0, limit), cut: labels.length > limit };
 }

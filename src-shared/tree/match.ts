@@ -27,6 +27,7 @@ import {
   isKind,
   isToast,
   labelOf,
+  publicText,
   nameNode,
   remembered,
   shortClass,
@@ -164,16 +165,10 @@ export function toastIn(found: MatchResult): UiNode | undefined {
 }
 
 export function matchError({ code, message, parts, cure, candidates }: NoMatch): TapscopeError {
-  const listed = candidates
-    .slice(0, LISTED)
-    .map(({ text, desc, id, class: className, bounds, index, password, secret }) => ({
-      index,
-      text: password || secret ? '' : text,
-      desc,
-      id,
-      class: className,
-      bounds,
-    }));
+  const listed = candidates.slice(0, LISTED).map((node) => {
+    const { index, desc, id, class: className, bounds } = node;
+    return { index, text: publicText(node), desc, id, class: className, bounds };
+  });
   return new TapscopeError(code, parts ?? message, { cure, details: { candidates: listed } });
 }
 

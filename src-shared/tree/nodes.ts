@@ -48,9 +48,14 @@ export function isKind(node: UiNode, kind: NonNullable<Selector['kind']>): boole
   }
 }
 
+/** Empty for a password, and for a field that may hold a secret. */
+export function publicText({ password, secret, text }: UiNode): string {
+  return password || secret ? '' : text;
+}
+
 /** What a person would call the node. Never the text of a password field. */
 export function labelOf(node: UiNode): string {
-  return (node.password || node.secret ? '' : node.text.trim()) || node.desc.trim() || node.hint.trim();
+  return publicText(node).trim() || node.desc.trim() || node.hint.trim();
 }
 
 /** Its text as a reply, a log or a model may have it. */

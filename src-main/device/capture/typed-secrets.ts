@@ -165,6 +165,7 @@ export class TypedSecrets {
   /** Its field, for as long as that has been neither emptied nor overwritten, since any text there may be an edit of it. */
   #holderOf(secret: Secret, tree: UiTree): UiNode | undefined {
     const last = this.#sightings.get(secret);
+    if (last?.tree === tree) return last.node;
     const same = last && sameElement(last.tree, last.node, tree);
     // A password that is revealed stays where it is.
     const hasLeft =

@@ -139,9 +139,9 @@ export function hazardOfForm(tree: Nodes, field: UiNode, moreWords: string[]): H
   const isOfField = ({ text, bounds }: UiNode): boolean =>
     text === '' && bounds[1] < field.bounds[3] && bounds[3] > field.bounds[1];
   const following = buttons.filter((node) => node.index > field.index && !isOfField(node));
-  const controlOf = (node: UiNode): UiNode => tapOwner(tree, node) ?? node;
-  const width = (node: UiNode): number => boundsSize(controlOf(node).bounds).width;
-  const isText = (node: UiNode): boolean => controlOf(node).class.endsWith('TextView');
+  const ownerOf = (node: UiNode): UiNode => tapOwner(tree, node) ?? node;
+  const width = (node: UiNode): number => boundsSize(ownerOf(node).bounds).width;
+  const isText = (node: UiNode): boolean => ownerOf(node).class.endsWith('TextView');
   const signIn = following.find((node) => signsIn.exec(labelOf(node))?.[0] === labelOf(node));
   // A sign-in form links to "Reset password", and a reset form to "Sign in". A link is plain text, or the narrower.
   const isLink = (node: UiNode): boolean =>

@@ -4,7 +4,7 @@ import type { Screen } from '../hit-test';
 import { normalizeLabel } from '../labels';
 import type { ParsedTree, UiNode } from '../model';
 import { likeness } from '../nearest-labels';
-import { isShown, shortId } from '../nodes';
+import { isShown, shortId, publicText } from '../nodes';
 import type { Locator } from './locator';
 import { quote, readString } from './strings';
 
@@ -78,7 +78,7 @@ function compare(
   { value, fields }: Wanted,
   field: Field,
 ): { score: number; difference: string | null } {
-  const actual = field === 'text' && (node.password || node.secret) ? '' : node[field];
+  const actual = field === 'text' ? publicText(node) : node[field];
   const asked = fields.includes(field);
   const has = `its ${fieldNames[field]} is ${quote(actual.slice(0, 80))}`;
   const result = (score: number, how: string): ReturnType<typeof compare> => ({

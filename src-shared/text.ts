@@ -19,8 +19,12 @@ export function shorten(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…` : text;
 }
 
-/** Without what a field's format or the keyboard may add or change. */
-export const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+/** Without what a field's format or the keyboard may add or change. "İ" leaves a dot in lower case. */
+export const lettersOf = (text: string): string =>
+  text
+    .replace(/[^\p{L}\p{N}]/gu, '')
+    .toLowerCase()
+    .replace(/\p{M}/gu, '');
 
 /** The same, but a text of signs alone stays. */
 export const bare = (text: string): string => lettersOf(text) || text.trim();

@@ -264,7 +264,9 @@ export async function runPrompt(
       const limit = new TimeLimit(options.maxSeconds, engine.bus, phone.serial);
       const signal = AbortSignal.any([scope.signal, limit.signal]);
       const actor = model ? 'model' : caller.actor === 'person' ? 'flow' : caller.actor;
-      const context: CommandContext = { ...scope, signal, actor, typed: scope.typed ?? new TypedTexts() };
+      // A flow may count typed text as proof, but a model's own never is.
+      const typed = scope.typed ?? (model ? new TypedTexts() : undefined);
+      const context: CommandContext = { ...scope, signal, actor, typed };
       const run = new PromptRun(
         engine,
         context,

@@ -88,7 +88,7 @@ function spellingIn(label: string, secret: string): string[] {
   const wanted = bare(secret);
   if (wanted.length < TELLING_LENGTH || !bare(label).includes(wanted)) return [];
   const signs = [...label.matchAll(/[\p{L}\p{N}]/gu)].flatMap((sign) =>
-    Array<RegExpExecArray>(sign[0].toLowerCase().length).fill(sign),
+    Array<RegExpExecArray>(bare(sign[0]).length).fill(sign),
   );
   const at = bare(label).indexOf(wanted);
   const [first, last] = [signs[at], signs[at + wanted.length - 1]];

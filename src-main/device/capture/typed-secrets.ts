@@ -137,7 +137,7 @@ export class TypedSecrets {
       const isBesideIt = fields.some((node) => isSameField(field, node));
       for (const node of fields) {
         const rest = whole.reduce((left, each) => left.replaceAll(each, ''), node.text);
-        if (node === holder && rest !== '') node.secret = true;
+        if ((node === holder && rest !== '') || this.#isCopy({ ...node, text: rest })) node.secret = true;
         if (!isBesideIt && bare(rest).length === 1) continue;
         if (shows({ ...node, text: rest, desc: '' }, bare(text), isSameField(field, node)))
           node.secret = true;
@@ -192,6 +192,13 @@ export class TypedSecrets {
     );
   }
 
+  /** Whether another field was given that, as by pasting. What a field read before the typing is no copy. */
+  #isCopy(node: UiNode): boolean {
+    const content = isEditable(node) && !node.password ? contentOf(node) : '';
+    const isOld = (): boolean => this.#secrets.some(({ field }) => field?.text === content);
+    return bare(content).length >= TELLING_LENGTH && this.occurIn(content) && !isOld();
+  }
+
   get #searchable(): string[] {
     return [...new Set(this.#secrets.map(({ text }) => text))].filter(
       ({ length }) => length >= TELLING_LENGTH,
@@ -219,6 +226,7 @@ export class TypedSecrets {
       hidden ||= isPassword;
       emptied = secret.reported && fields.length > 0 && !isPassword && found.length === 0;
     }
+    for (const node of nodes) if (this.#isCopy(node)) showing.add(node);
     const shown = [...showing].filter((node) => isShown(node));
     // No source tells where a toast is.
     const isToasted = [...showing].some(isToast);

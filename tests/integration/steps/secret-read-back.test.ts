@@ -80,6 +80,7 @@ test('a field with no id is followed without the focus, and the clipboard gives 
       ['input', { text: '${SHOP_PASSWORD}', mode: 'replace', target: { point: [500, 370] } }],
       ...keys,
       ['tap', { target: { point: [500, 570] } }],
+      ['key', { key: 'ctrl+v' }],
       ['phone.inspect', {}],
       ['phone.clipboard', {}],
       ['focus', {}],
@@ -88,6 +89,7 @@ test('a field with no id is followed without the focus, and the clipboard gives 
     { SHOP_PASSWORD: 'Kp9vW2mmL7zz' },
   );
   expect(seen).toContain('{"text":"••••••"}');
+  expect((await rig.device()).secrets.areas).toContainEqual(other.bounds);
   expect(seen).not.toContain('Kp9v');
 });
 
